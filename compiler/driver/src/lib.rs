@@ -1,0 +1,1 @@
+//! Runs the compiler's phases in order.

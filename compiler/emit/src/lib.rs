@@ -1,0 +1,1 @@
+//! Lowered IR to an object file and an executable.

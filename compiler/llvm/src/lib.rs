@@ -1,0 +1,1 @@
+//! Safe owners for LLVM modules and target machines.

@@ -1,0 +1,1 @@
+//! The typed program to the par dialect.

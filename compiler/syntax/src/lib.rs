@@ -1,0 +1,3 @@
+//! Chapel text to syntax trees.
+
+pub mod ast;

@@ -1,0 +1,1 @@
+//! Finding, installing and running NVIDIA's compile-time pieces.

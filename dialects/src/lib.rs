@@ -1,0 +1,1 @@
+//! The par dialect, typed views of operations, and the IR builder.

@@ -1,0 +1,163 @@
+//! The data that compiled code and the runtime share.
+//!
+//! The passes lay these structures out in generated code and the runtime reads them, so both take
+//! sizes and offsets from here. The interface is internal: an executable always carries the runtime
+//! of the compiler that built it.
+
+mod geometry;
+
+use std::ffi::{c_char, c_void};
+use std::sync::atomic::{AtomicPtr, AtomicU32};
+
+pub use geometry::Geometry;
+
+/// A NUL-terminated `file:line`.
+pub type Site = *const c_char;
+
+/// The sublocale of a node's own processors; its GPUs count from 0.
+pub const HOST: i64 = -1;
+
+/// The highest rank of an array or a loop.
+pub const MAX_RANK: usize = 8;
+
+/// What the generated `main` hands to the runtime.
+#[repr(C)]
+pub struct Program {
+    /// Declares the configs, initialises the modules and calls Chapel's `main`.
+    pub entry: extern "C" fn(),
+    /// `chpl_gpuBinary`, or null in a build without the NVIDIA back end.
+    pub fatbin: *const u8,
+    pub fatbin_size: u64,
+    /// What the fatbin was built for, such as `sm_80, sm_90`.
+    pub architectures: *const c_char,
+    /// 1 if kernels were also compiled for the emulated GPU.
+    pub emulated: u64,
+    /// The checks that kernels can fail, indexed by [`Failure::check`].
+    pub checks: *const Check,
+}
+
+/// The header of an array, or of a view of one. `rank` [`Dim`]s follow it in memory.
+#[repr(C)]
+pub struct Array {
+    /// The first element, in the memory of `sublocale`. An allocation is 16-aligned at least.
+    pub data: *mut u8,
+    /// The runtime's record of the allocation, shared with its views.
+    pub storage: *const c_void,
+    pub sublocale: i64,
+    pub rank: i64,
+    pub element_size: i64,
+}
+
+/// One dimension of an array: index `first + p * step` is `p * pitch` elements from `data`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct Dim {
+    pub first: i64,
+    pub step: i64,
+    pub count: i64,
+    /// The bounds as the program wrote them, which a stride may not reach.
+    pub low: i64,
+    pub high: i64,
+    pub pitch: i64,
+}
+
+/// One parallel loop of the program: a mutable global that the compiler fills in.
+#[repr(C)]
+pub struct Loop {
+    pub site: Site,
+    /// The kernel's name in the fatbin, or null if the loop cannot run on a GPU.
+    pub kernel: *const c_char,
+    /// Why it cannot, for the warning; null to fall back in silence.
+    pub reason: *const c_char,
+    /// Runs iterations `begin..end`, numbered in row-major order, and adds to `accumulator`.
+    pub host:
+        unsafe extern "C" fn(arguments: *const u8, begin: i64, end: i64, accumulator: *mut u8),
+    /// Merges one accumulator into another, in a loop that reduces.
+    pub combine: Option<unsafe extern "C" fn(arguments: *const u8, into: *mut u8, from: *const u8)>,
+    /// Runs one thread of the kernel on the emulated GPU.
+    pub emulated: Option<unsafe extern "C" fn(arguments: *const u8, thread: *mut Thread)>,
+    pub rank: u64,
+    /// The size of the argument buffer, which starts with a [`KernelHeader`].
+    pub arguments_size: u64,
+    /// The parts of that buffer that depend on where the loop runs.
+    pub captures: *const Capture,
+    pub capture_count: u64,
+    /// The size of the accumulator; 0 if the loop does not reduce.
+    pub result_size: u64,
+    /// How many iterations one thread takes at a time along x, y and z.
+    pub points: [u64; 3],
+    /// Shared memory per block; the emulated GPU provides it as [`Thread::shared`].
+    pub shared_size: u64,
+    /// 1 if threads meet at barriers or shuffles, so that emulated ones need fibers.
+    pub cooperative: u64,
+    /// 1 if an iteration only stores a value, so that a short loop is not worth sharing out.
+    pub trivial: u64,
+    /// Null at first; the runtime's own.
+    pub state: AtomicPtr<c_void>,
+}
+
+/// The start of every argument buffer. The runtime fills it in before a launch.
+#[repr(C)]
+pub struct KernelHeader {
+    pub failure: *mut Failure,
+    /// Device memory for one accumulator a block.
+    pub partials: *mut u8,
+    /// How many blocks have finished. The last one merges `partials` and resets this to 0.
+    pub finished: *mut u32,
+    /// Where that block leaves the result: host memory that the device can write.
+    pub result: *mut u8,
+}
+
+#[repr(C)]
+pub struct Capture {
+    pub kind: CaptureKind,
+    pub offset: u64,
+    /// The size of a [`CaptureKind::Variable`].
+    pub size: u64,
+    /// 1 if the loop may store through it.
+    pub written: u64,
+    /// The Chapel name, for messages.
+    pub name: *const c_char,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u64)]
+pub enum CaptureKind {
+    /// A copy of an [`Array`] and its dimensions. The runtime points `data` at memory that the
+    /// loop can reach and sets `sublocale` to match.
+    Array,
+    /// A pointer to a host variable. A kernel gets a copy, which comes back if it is `written`.
+    Variable,
+}
+
+/// One thread of an emulated kernel. Each array is x, y, z.
+#[repr(C)]
+pub struct Thread {
+    pub thread_index: [u32; 3],
+    pub block_index: [u32; 3],
+    pub block_size: [u32; 3],
+    pub grid_size: [u32; 3],
+    /// The block's shared memory, 16-aligned.
+    pub shared: *mut u8,
+    /// The runtime's own.
+    pub scheduler: *mut c_void,
+}
+
+/// A run-time check in the program's text.
+#[repr(C)]
+pub struct Check {
+    pub site: Site,
+    /// What follows `error: `, with `{}` for each value. Null for a bounds check, whose values are
+    /// the index, low bound, high bound and step of each dimension.
+    pub message: *const c_char,
+    pub value_count: u64,
+}
+
+/// Where a kernel reports a failed check, in host memory: a trap would kill the context.
+#[repr(C)]
+pub struct Failure {
+    /// The thread that changes this from 0 fills in the rest.
+    pub raised: AtomicU32,
+    pub check: u32,
+    pub values: [i64; 4 * MAX_RANK],
+}

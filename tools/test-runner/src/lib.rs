@@ -1,0 +1,1 @@
+//! Runs Chapel programs against their expected output.

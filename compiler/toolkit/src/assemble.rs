@@ -1,0 +1,92 @@
+//! PTX to a cubin, through `ptxas`.
+
+use std::fs;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::{Architecture, Error, PtxVersion, Toolkit, tool};
+
+/// How PTX becomes machine code, whether `ptxas` or the driver does the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CodeOptions {
+    /// Has no effect with [`DebugInfo::Full`], since `ptxas` cannot do both.
+    pub optimize: bool,
+    pub debug_info: DebugInfo,
+    /// The most registers that a thread may use.
+    pub max_registers: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DebugInfo {
+    None,
+    /// Line tables, for profilers. With `optimize`, the PTX's `.target` must not say `debug`.
+    Lines,
+    /// Lines and variables, for `cuda-gdb`.
+    Full,
+}
+
+impl Default for CodeOptions {
+    fn default() -> Self {
+        Self { optimize: true, debug_info: DebugInfo::None, max_registers: None }
+    }
+}
+
+impl CodeOptions {
+    /// The flags that differ from the defaults of `ptxas`, which are also ours.
+    pub(crate) fn flags(&self) -> Vec<String> {
+        let mut flags: Vec<String> = match self.debug_info {
+            DebugInfo::None => vec![],
+            DebugInfo::Lines => vec!["--generate-line-info".into()],
+            // The last two are what `nvcc -G` adds, so that breakpoints land on every line.
+            DebugInfo::Full => {
+                vec!["-g".into(), "--dont-merge-basicblocks".into(), "--return-at-end".into()]
+            }
+        };
+        if !self.optimize || self.debug_info == DebugInfo::Full {
+            flags.push("-O0".into());
+        }
+        flags.extend(self.max_registers.map(|count| format!("-maxrregcount={count}")));
+        flags
+    }
+}
+
+impl Toolkit {
+    /// Assembles `ptx` to a cubin, leaving no file behind.
+    pub fn assemble(
+        &self,
+        ptx: &str,
+        architecture: Architecture,
+        options: &CodeOptions,
+    ) -> Result<Vec<u8>, Error> {
+        // The names are relative, because debug information records the command line.
+        const INPUT: &str = "kernels.ptx";
+        const OUTPUT: &str = "kernels.cubin";
+        let folder = TempDir::with_prefix("belfry-ptxas-")?;
+        fs::write(folder.path().join(INPUT), ptx)?;
+        let mut command = Command::new(self.ptxas());
+        command.current_dir(&folder).arg(format!("--gpu-name={architecture}"));
+        command.args(options.flags()).args([INPUT, "-o", OUTPUT]);
+        match tool::run(&mut command, self.print_commands) {
+            Ok(()) => Ok(fs::read(folder.path().join(OUTPUT))?),
+            Err(Error::Failed { message, .. }) if message.contains("for option 'gpu-name'") => {
+                Err(Error::UnsupportedArchitecture { ptxas: self.ptxas().into(), architecture })
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The highest `.version` that this `ptxas` reads. Asking costs one run of it.
+    pub fn highest_ptx_version(&self) -> Result<PtxVersion, Error> {
+        // Before CUDA 13 no flag tells this, but the refusal of a later version does.
+        let mut command = Command::new(self.ptxas());
+        command.args(["--input-as-string", ".version 99.0"]);
+        let Err(refusal) = tool::run(&mut command, false) else {
+            return Ok(PtxVersion::new(99, 0));
+        };
+        let text = refusal.to_string();
+        text.split_once("current version is '")
+            .and_then(|(_, rest)| PtxVersion::parse(rest.split('\'').next()?))
+            .ok_or(refusal)
+    }
+}

@@ -1,0 +1,31 @@
+//! Running one of the toolkit's programs.
+
+use std::iter;
+use std::process::{Command, Stdio};
+
+use crate::Error;
+
+/// Runs `command` to its end, and turns a failure into an error with all that it printed.
+pub(crate) fn run(command: &mut Command, echo: bool) -> Result<(), Error> {
+    if echo {
+        println!("{}", command_line(command));
+    }
+    let output = command
+        .stdin(Stdio::null())
+        .output()
+        .map_err(|source| Error::CannotRun { program: command.get_program().into(), source })?;
+    if output.status.success() {
+        return Ok(());
+    }
+    let printed = [output.stdout, output.stderr].concat();
+    let message = match String::from_utf8_lossy(&printed).trim_end() {
+        "" => output.status.to_string(),
+        text => text.to_owned(),
+    };
+    Err(Error::Failed { command: command_line(command), message })
+}
+
+fn command_line(command: &Command) -> String {
+    let words = iter::once(command.get_program()).chain(command.get_args());
+    words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
+}

@@ -1,3 +1,37 @@
 //! Chapel text to syntax trees.
+//!
+//! `lexer` cuts the text into tokens, `parser` is a cursor over them that reports errors and
+//! recovers from them, and `grammar` has a function for each rule of the language.
 
 pub mod ast;
+mod grammar;
+mod lexer;
+mod parser;
+
+use belfry_diagnostics::{Diagnostic, FileId, Span};
+
+/// Parses one file. Any text yields a tree: a statement that does not parse is left in it as
+/// [`ast::StmtKind::Error`].
+///
+/// Recursion is bounded by [`NESTING_LIMIT`], which takes more stack than a thread has by default.
+pub fn parse(file: FileId, text: &str) -> Parsed {
+    let (lexemes, errors) = lexer::tokenize(file, text);
+    let mut parser = parser::Parser::new(text, lexemes, errors);
+    let statements = parser.file();
+    let span = Span { file, start: 0, end: text.len() as u32 };
+    Parsed { file: ast::Block { statements, span }, errors: parser.into_errors() }
+}
+
+#[derive(Debug)]
+pub struct Parsed {
+    pub file: ast::Block,
+    /// In the order of the text.
+    pub errors: Vec<Diagnostic>,
+}
+
+/// How deep statements and expressions may nest. Chains such as `a + b + c` and `else if` are flat.
+pub const NESTING_LIMIT: usize = 1000;
+
+fn syntax_error(span: Span, message: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(span, format!("syntax error: {message}"))
+}

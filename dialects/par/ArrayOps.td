@@ -1,0 +1,112 @@
+// Rectangular arrays. An *index* is Chapel's; a *position* counts from 0 in iteration order.
+
+def AllocOp : ParOp<"alloc", [PerDimension<5, "bounds">]> {
+  let summary = "a new array on the current locale";
+  let description = [{
+    Takes first, step, count, low and high for each dimension.
+
+        %A = par.alloc "A" zeroed (%c1, %c1, %n, %c1, %n) : !par.array<1 x f64>
+  }];
+  let arguments = (ins Variadic<I64>:$bounds, StrAttr:$name, UnitAttr:$zeroed);
+  let results = (outs Array:$array);
+  let assemblyFormat =
+      "$name (`zeroed` $zeroed^)? ` ` `(` $bounds `)` attr-dict `:` qualified(type($array))";
+}
+
+def FreeOp : ParOp<"free"> {
+  let summary = "releases an array or a view";
+  let description = [{ par.free %A : !par.array<1 x f64> }];
+  let arguments = (ins Array:$array);
+  let assemblyFormat = "$array attr-dict `:` qualified(type($array))";
+}
+
+def ViewOp : ParOp<"view", [PerDimension<6, "bounds", "view">,
+    Requires<"the element types are the same", "ViewOp",
+             "op.getArray().getType().getElement() == op.getView().getType().getElement()">]> {
+  let summary = "an array that shares another's storage";
+  let description = [{
+    Starts `offset` elements after the array's first, and takes first, step, count, low, high and
+    pitch for each dimension of the result.
+
+        %odd = par.view %A[%c0] (%c1, %c2, %half, %c1, %n, %c2)
+            : !par.array<1 x f64> -> !par.array<1 x f64, strided>
+  }];
+  let arguments = (ins Array:$array, I64:$offset, Variadic<I64>:$bounds);
+  let results = (outs Array:$view);
+  let assemblyFormat = [{
+    $array `[` $offset `]` ` ` `(` $bounds `)` attr-dict
+    `:` qualified(type($array)) `->` qualified(type($view))
+  }];
+}
+
+def DimOp : ParOp<"dim", [Requires<"the array has that dimension", "DimOp",
+                                   "op.getDimension() < op.getArray().getType().getRank()">]> {
+  let summary = "one fact about a dimension";
+  let description = [{ %rows = par.dim "count" %A[0] : !par.array<2 x f64> }];
+  let arguments = (ins Arg<Array, "", [MemRead]>:$array, I64Attr:$dimension,
+                       WordAttr<["first", "step", "count", "low", "high", "pitch"]>:$field);
+  let results = (outs I64:$value);
+  let assemblyFormat = "$field $array `[` $dimension `]` attr-dict `:` qualified(type($array))";
+}
+
+def SublocaleOp : ParOp<"sublocale"> {
+  let summary = "where an array lives: -1 for the host, or a GPU's number";
+  let description = [{ %home = par.sublocale %A : !par.array<1 x f64> }];
+  let arguments = (ins Arg<Array, "", [MemRead]>:$array);
+  let results = (outs I64:$value);
+  let assemblyFormat = "$array attr-dict `:` qualified(type($array))";
+}
+
+class AccessOp<string mnemonic> : ParOp<mnemonic, [PerDimension<1, "indices">, RefersToElement]> {
+  let arguments = (ins Arg<Array, "", [MemRead]>:$array, Variadic<I64>:$indices, UnitAttr:$write);
+  let results = (outs Ref:$ref);
+  let assemblyFormat =
+      "(`write` $write^)? $array `[` $indices `]` attr-dict `:` qualified(type($array))";
+}
+
+def ElementOp : AccessOp<"element"> {
+  let summary = "the address of the element with these indices, unchecked";
+  let description = [{
+    Without `write`, nothing may be stored through the result. Host code that names an element of
+    a device array gets its place in the host's mirror.
+
+        %a = par.element write %A[%i, %j] : !par.array<2 x f64>
+  }];
+}
+
+def ElementAtOp : AccessOp<"element_at"> {
+  let summary = "the address of the element at these positions, unchecked";
+  let description = [{ %a = par.element_at %A[%p] : !par.array<1 x f64> }];
+}
+
+def CheckBoundsOp : ParOp<"check_bounds", [PerDimension<1, "indices">]> {
+  let summary = "stops the program unless the array has these indices";
+  let description = [{ par.check_bounds %A[%i] : !par.array<1 x f64> }];
+  let arguments = (ins Array:$array, Variadic<I64>:$indices);
+  let assemblyFormat = "$array `[` $indices `]` attr-dict `:` qualified(type($array))";
+}
+
+class PinningOp<string mnemonic> : ParOp<mnemonic, [RefersToElement]> {
+  let arguments = (ins Array:$array, Ref:$ref);
+  let assemblyFormat = "$array `,` $ref attr-dict `:` qualified(type($array))";
+}
+
+def PinOp : PinningOp<"pin"> {
+  let summary = "keeps an element's address coherent across launches and copies";
+  let description = [{ par.pin %A, %a : !par.array<1 x f64> }];
+}
+
+def UnpinOp : PinningOp<"unpin"> {
+  let summary = "ends a `par.pin`";
+  let description = [{ par.unpin %A, %a : !par.array<1 x f64> }];
+}
+
+def CopyOp : ParOp<"copy", [Requires<"the ranks and element types are the same", "CopyOp", [{
+    op.getTo().getType().getRank() == op.getFrom().getType().getRank() &&
+    op.getTo().getType().getElement() == op.getFrom().getType().getElement() }]>]> {
+  let summary = "copies between arrays with the same counts, on any locales";
+  let description = [{ par.copy %to, %from : !par.array<1 x f64>, !par.array<1 x f64, strided> }];
+  let arguments = (ins Array:$to, Array:$from);
+  let assemblyFormat =
+      "$to `,` $from attr-dict `:` qualified(type($to)) `,` qualified(type($from))";
+}

@@ -1,0 +1,72 @@
+// What the passes turn parallel loops into. The front end emits none of these.
+
+def CountLaunchOp : ParOp<"count_launch"> {
+  let summary = "records one of the source's launches for GpuDiagnostics";
+  let description = [{
+    It stays whatever happens to the loop, because programs assert these counts.
+
+        par.count_launch (%rows, %columns)
+  }];
+  let arguments = (ins Variadic<I64>:$extents, UnitAttr:$initializer);
+  let assemblyFormat = "(`initializer` $initializer^)? ` ` `(` $extents `)` attr-dict";
+}
+
+def LoopOp : ParOp<"loop", [Symbol]> {
+  let summary = "an outlined parallel loop, and the versions of it that exist";
+  let description = [{
+    `body` runs one iteration: it takes the positions, the accumulators and the captures, and
+    returns the accumulators. `combine` takes two sets of accumulators and the captures.
+
+        par.loop @chpl_gpu_kernel_a_line_3_ rank 1 body @body {eligible}
+
+    An `eligible` loop has a kernel of its own name, and `captures` gives the name of each capture
+    and whether it is written. Another may have a `reason`, for the warning. Later passes add the
+    kernel's shape (`points`, `shared_size`) and the functions that the runtime calls.
+  }];
+  let arguments = (ins SymbolNameAttr:$sym_name, I64Attr:$rank, FlatSymbolRefAttr:$body,
+                       OptionalAttr<FlatSymbolRefAttr>:$combine, OptionalAttr<LoopKindAttr>:$kind,
+                       UnitAttr:$eligible, OptionalAttr<ArrayAttr>:$captures,
+                       OptionalAttr<StrAttr>:$reason, OptionalAttr<ArrayAttr>:$points,
+                       OptionalAttr<I64Attr>:$shared_size, OptionalAttr<FlatSymbolRefAttr>:$host,
+                       OptionalAttr<FlatSymbolRefAttr>:$host_combine,
+                       OptionalAttr<FlatSymbolRefAttr>:$emulated);
+  let assemblyFormat = "$sym_name `rank` $rank `body` $body (`combine` $combine^)? attr-dict";
+  let extraClassDeclaration = [{
+    bool isPrivate() { return true; }
+    bool canDiscardOnUseEmpty() { return true; }
+  }];
+}
+
+def LaunchOp : ParOp<"launch", [AttrSizedOperandSegments,
+                                DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
+  let summary = "runs an outlined loop where the current locale says";
+  let description = [{
+        %sum = par.launch @loop(%n) captures(%A : !par.array<1 x f64>) reduce(%zero : f64) -> f64
+  }];
+  let arguments = (ins Variadic<I64>:$extents, Variadic<AnyType>:$identities,
+                       Variadic<AnyType>:$captures, FlatSymbolRefAttr:$loop);
+  let results = (outs Variadic<AnyType>:$totals);
+  let assemblyFormat = [{
+    $loop `(` $extents `)` (`captures` `(` $captures^ `:` type($captures) `)`)?
+    (`reduce` `(` $identities^ `:` type($identities) `)` `->` type($totals))? attr-dict
+  }];
+}
+
+def SharedOp : ParOp<"shared", [Pure]> {
+  let summary = "the address of a block's shared memory, of which a kernel has one piece";
+  let description = [{ %shared = par.shared : !par.ref<tuple<f64, f64>> }];
+  let results = (outs Ref:$ref);
+  let assemblyFormat = "attr-dict `:` qualified(type($ref))";
+}
+
+def ArriveOp : ParOp<"arrive"> {
+  let summary = "adds 1 to a counter that blocks share, and returns its old value";
+  let description = [{
+    A thread sees whatever those that arrived before it had stored.
+
+        %earlier = par.arrive %finished
+  }];
+  let arguments = (ins Pointer:$counter);
+  let results = (outs I32:$earlier);
+  let assemblyFormat = "$counter attr-dict";
+}

@@ -1,0 +1,8 @@
+// The `par` dialect. docs/par-dialect.md gives the reasons for its shape.
+
+include "Types.td"
+
+include "ArrayOps.td"
+include "ControlOps.td"
+include "KernelOps.td"
+include "MemoryOps.td"

@@ -1,0 +1,208 @@
+//! The operations of the `llvm` dialect that `par` is lowered to.
+
+use super::{Builder, segments};
+use crate::ir::{Key, Recipe};
+use crate::ops::{LlvmFunction, LlvmGlobal};
+use crate::{Attribute, Operation, Type, Value, intern};
+
+named_enum! {
+    Linkage {
+        External = "#llvm.linkage<external>",
+        Internal = "#llvm.linkage<internal>",
+    }
+}
+
+named_enum! {
+    /// Kinds of memory that never overlap, told to LLVM as type-based alias tags.
+    MemoryClass {
+        Header = "[#llvm.tbaa_tag<offset = 0, \
+            base_type = <id = \"header\", members = {<#llvm.tbaa_root<id = \"belfry\">, 0>}>, \
+            access_type = <id = \"header\", members = {<#llvm.tbaa_root<id = \"belfry\">, 0>}>>]",
+        Data = "[#llvm.tbaa_tag<offset = 0, \
+            base_type = <id = \"data\", members = {<#llvm.tbaa_root<id = \"belfry\">, 0>}>, \
+            access_type = <id = \"data\", members = {<#llvm.tbaa_root<id = \"belfry\">, 0>}>>]",
+    }
+}
+
+impl Operation {
+    /// Promises that a load, store or call touches only one class of memory.
+    pub fn set_memory_class(self, class: MemoryClass) {
+        self.set(Key::new("tbaa"), Attribute::parse(class.name()));
+    }
+}
+
+impl LlvmFunction {
+    pub fn mark_never_returns(self) {
+        self.set(Key::new("passthrough"), Attribute::parse(r#"["noreturn", "cold"]"#));
+    }
+
+    pub fn mark_always_returns(self) {
+        self.set(Key::new("will_return"), true);
+    }
+}
+
+/// Symbols.
+impl Builder {
+    /// A declaration, until its body is given blocks. As in C, an `i1` is passed as 0 or 1.
+    pub fn llvm_function(
+        &self,
+        symbol: &str,
+        inputs: &[Type],
+        result: Option<Type>,
+        linkage: Linkage,
+    ) -> LlvmFunction {
+        let extension = |&ty: &Type| {
+            Attribute::dictionary(&[("llvm.zeroext", (ty == Type::i1()).then(Attribute::unit))])
+        };
+        let function: LlvmFunction = self.make_from(Recipe {
+            attributes: &[linkage.attribute(), ("no_unwind", Attribute::unit())],
+            regions: 1,
+            ..Recipe::default()
+        });
+        let extensions = inputs.contains(&Type::i1()).then(|| inputs.iter().map(extension));
+        function.set(Key::new("arg_attrs"), extensions.map(Vec::from_iter));
+        function.set_symbol(intern(symbol)).set_signature(Type::llvm_function(inputs, result))
+    }
+
+    /// A global whose initializer, if it is given a block, ends in [`Builder::llvm_return`].
+    pub fn llvm_global(&self, symbol: &str, ty: Type, linkage: Linkage, space: u32) -> LlvmGlobal {
+        let space = ("addr_space", Attribute::integer(Type::i32(), space.into()));
+        let attributes = &[linkage.attribute(), space];
+        self.make_from::<LlvmGlobal>(Recipe { attributes, regions: 1, ..Recipe::default() })
+            .set_symbol(intern(symbol))
+            .set_value_type(ty)
+    }
+
+    /// A constant global that holds exactly `bytes`.
+    pub fn llvm_bytes(&self, symbol: &str, bytes: &[u8], linkage: Linkage) -> LlvmGlobal {
+        self.llvm_global(symbol, Type::llvm_array(Type::i8(), bytes.len()), linkage, 0)
+            .set_constant(true)
+            .set_bytes(Attribute::string(bytes).as_bytes())
+    }
+
+    pub fn address_of(&self, symbol: &str, space: u32) -> Value {
+        let name = [("global_name", Attribute::symbol(symbol))];
+        self.value("llvm.mlir.addressof", &[], Type::pointer_in(space), &name)
+    }
+
+    pub fn llvm_call(&self, callee: &str, arguments: &[Value], results: &[Type]) -> Operation {
+        let attributes = &[
+            ("callee", Attribute::symbol(callee)),
+            ("op_bundle_sizes", Attribute::dense_i32(&[])),
+            segments(&[arguments, &[]]),
+        ];
+        let name = "llvm.call";
+        self.emit(Recipe { name, operands: arguments, results, attributes, ..Recipe::default() })
+    }
+
+    pub fn llvm_return(&self, values: &[Value]) {
+        self.emit(Recipe { name: "llvm.return", operands: values, ..Recipe::default() });
+    }
+}
+
+/// Values.
+impl Builder {
+    /// An `i64` that a global's initializer may hold.
+    pub fn llvm_i64(&self, value: i64) -> Value {
+        let ty = Type::i64();
+        self.value("llvm.mlir.constant", &[], ty, &[("value", Attribute::integer(ty, value))])
+    }
+
+    pub fn llvm_zero(&self, ty: Type) -> Value {
+        self.value("llvm.mlir.zero", &[], ty, &[])
+    }
+
+    /// A struct or array of type `ty`, made of `parts`.
+    pub fn aggregate(&self, ty: Type, parts: &[Value]) -> Value {
+        let insert = |whole, (index, &part)| self.insert_value(whole, index, part);
+        parts.iter().enumerate().fold(self.llvm_zero(ty), insert)
+    }
+
+    pub fn insert_value(&self, whole: Value, index: usize, part: Value) -> Value {
+        self.value("llvm.insertvalue", &[whole, part], whole.ty(), &[position(index)])
+    }
+
+    pub fn extract_value(&self, whole: Value, index: usize, part: Type) -> Value {
+        self.value("llvm.extractvalue", &[whole], part, &[position(index)])
+    }
+
+    /// The square root by LLVM's own rules, which round correctly unless `approximate`.
+    pub fn llvm_sqrt(&self, value: Value, approximate: bool) -> Value {
+        let flags = if approximate { "#llvm.fastmath<afn>" } else { "#llvm.fastmath<none>" };
+        let flags = [("fastmathFlags", Attribute::parse(flags))];
+        self.value("llvm.intr.sqrt", &[value], value.ty(), &flags)
+    }
+}
+
+/// Memory.
+impl Builder {
+    pub fn alloca(&self, ty: Type) -> Value {
+        self.value("llvm.alloca", &[self.i32(1)], Type::pointer(), &[element_type(ty)])
+    }
+
+    /// `pointer` plus `count` values of type `unit`.
+    pub fn offset(&self, pointer: Value, count: Value, unit: Type) -> Value {
+        const DYNAMIC: i32 = i32::MIN;
+        let attributes = [indices(&[DYNAMIC]), element_type(unit)];
+        self.value("llvm.getelementptr", &[pointer, count], Type::pointer(), &attributes)
+    }
+
+    pub fn offset_bytes(&self, pointer: Value, bytes: usize) -> Value {
+        if bytes == 0 { pointer } else { self.offset(pointer, self.i64(bytes as i64), Type::i8()) }
+    }
+
+    pub fn llvm_load(&self, pointer: Value, ty: Type, class: MemoryClass) -> Operation {
+        let (operands, results) = (&[pointer], &[ty]);
+        let load = self.emit(Recipe { name: "llvm.load", operands, results, ..Recipe::default() });
+        load.set_memory_class(class);
+        load
+    }
+
+    pub fn llvm_store(&self, value: Value, pointer: Value) -> Operation {
+        let operands = &[value, pointer];
+        let store = self.emit(Recipe { name: "llvm.store", operands, ..Recipe::default() });
+        store.set_memory_class(MemoryClass::Data);
+        store
+    }
+
+    /// Adds to an integer in memory and returns its old value, with a fence on each side.
+    pub fn fetch_add(&self, pointer: Value, amount: Value) -> Value {
+        const ADD: i64 = 1;
+        const MONOTONIC: i64 = 2;
+        const SEQUENTIALLY_CONSISTENT: i64 = 7;
+        let number = |value| Attribute::integer(Type::i64(), value);
+        let scope = ("syncscope", Attribute::string("device"));
+        let attributes = &[("ordering", number(SEQUENTIALLY_CONSISTENT)), scope];
+        let fence = || self.emit(Recipe { name: "llvm.fence", attributes, ..Recipe::default() });
+        let update = [("bin_op", number(ADD)), ("ordering", number(MONOTONIC)), scope];
+        fence();
+        let old = self.value("llvm.atomicrmw", &[pointer, amount], amount.ty(), &update);
+        fence();
+        old
+    }
+}
+
+impl Operation {
+    /// States what the address of a load or store is a multiple of.
+    pub fn set_access_alignment(self, bytes: usize) {
+        self.set(Key::new("alignment"), bytes);
+    }
+}
+
+impl Linkage {
+    fn attribute(self) -> (&'static str, Attribute) {
+        ("linkage", Attribute::parse(self.name()))
+    }
+}
+
+fn position(index: usize) -> (&'static str, Attribute) {
+    ("position", Attribute::dense_i64(&[index as i64]))
+}
+
+fn indices(constants: &[i32]) -> (&'static str, Attribute) {
+    ("rawConstantIndices", Attribute::dense_i32(constants))
+}
+
+fn element_type(ty: Type) -> (&'static str, Attribute) {
+    ("elem_type", Attribute::of_type(ty))
+}

@@ -1,0 +1,104 @@
+//! Making IR, one line for each operation.
+
+mod control;
+mod gpu;
+mod llvm;
+mod par;
+mod scalar;
+
+pub use llvm::{Linkage, MemoryClass};
+
+use crate::ir::Recipe;
+use crate::ops::Op;
+use crate::{Attribute, Block, Location, Operation, Type, Value};
+
+/// An insertion point and a location. It is `Copy`, and its methods take `&self`, so calls nest.
+///
+/// A method that makes an operation with regions returns its view, with empty first blocks that
+/// the caller fills and terminates.
+#[derive(Clone, Copy)]
+pub struct Builder {
+    block: Block,
+    anchor: Option<Operation>,
+    pub location: Location,
+}
+
+impl Builder {
+    pub fn at_end(block: Block, location: Location) -> Self {
+        Self { block, anchor: None, location }
+    }
+
+    pub fn at_start(block: Block, location: Location) -> Self {
+        Self { block, anchor: block.first(), location }
+    }
+
+    /// Inserts just before `operation`, with its location.
+    pub fn before(operation: Operation) -> Self {
+        Self { block: operation.block(), anchor: Some(operation), location: operation.location() }
+    }
+
+    /// Inserts just after `operation`, with its location.
+    pub fn after(operation: Operation) -> Self {
+        Self { anchor: operation.next(), ..Self::before(operation) }
+    }
+
+    /// The same location, at the end of another block.
+    pub fn in_block(&self, block: Block) -> Self {
+        Self::at_end(block, self.location)
+    }
+
+    /// The same insertion point, with another location.
+    pub fn located(&self, location: Location) -> Self {
+        Self { location, ..*self }
+    }
+
+    pub fn block(&self) -> Block {
+        self.block
+    }
+
+    /// Adds a block to the region that is being filled.
+    pub fn new_block(&self, arguments: &[Type]) -> Block {
+        self.block.region().add_block(arguments)
+    }
+
+    /// Moves an existing operation here.
+    pub fn insert(&self, operation: Operation) -> Operation {
+        self.block.insert(operation, self.anchor);
+        operation
+    }
+
+    /// Inserts a deep copy of `operation`, which uses the same outside values.
+    pub fn clone_operation(&self, operation: Operation) -> Operation {
+        self.insert(operation.detached_copy())
+    }
+
+    fn emit(&self, recipe: Recipe) -> Operation {
+        self.insert(Operation::create(recipe, self.location))
+    }
+
+    fn make<T: Op>(&self, operands: &[Value], results: &[Type]) -> T {
+        self.make_from(Recipe { operands, results, ..Recipe::default() })
+    }
+
+    fn make_from<T: Op>(&self, recipe: Recipe) -> T {
+        T::of(self.emit(Recipe { name: T::NAME, ..recipe })).expect("it has that name")
+    }
+
+    /// An operation with one result and no view.
+    fn value(
+        &self,
+        name: &str,
+        operands: &[Value],
+        result: Type,
+        attributes: &[(&str, Attribute)],
+    ) -> Value {
+        let results = &[result];
+        self.emit(Recipe { name, operands, results, attributes, ..Recipe::default() }).result()
+    }
+}
+
+/// The attribute that says how an operation's operands divide into groups.
+fn segments(groups: &[&[Value]]) -> (&'static str, Attribute) {
+    let sizes: Vec<i32> = groups.iter().map(|group| group.len() as i32).collect();
+    ("operandSegmentSizes", Attribute::dense_i32(&sizes))
+}

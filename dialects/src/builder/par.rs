@@ -1,0 +1,231 @@
+//! The operations of the `par` dialect.
+
+use super::{Builder, segments};
+use crate::ir::Recipe;
+use crate::ops::{self, DimField, Elemental, Forall, Global, Loop, LoopKind, On};
+use crate::{Attribute, Type, Value, intern};
+
+/// Variables, tuples, raw pointers and globals.
+impl Builder {
+    pub fn variable(&self, ty: Type, name: Option<&str>) -> Value {
+        let variable = self.make::<ops::Variable>(&[], &[Type::reference(ty)]);
+        variable.set_chapel_name(name.map(intern)).result()
+    }
+
+    pub fn load(&self, reference: Value) -> Value {
+        self.make::<ops::Load>(&[reference], &[reference.ty().element()]).result()
+    }
+
+    pub fn store(&self, value: Value, reference: Value) {
+        self.make::<ops::Store>(&[value, reference], &[]);
+    }
+
+    pub fn field(&self, reference: Value, index: usize) -> Value {
+        let part = Type::reference(reference.ty().element().part(index));
+        self.make::<ops::Field>(&[reference], &[part]).set_index(index).result()
+    }
+
+    pub fn component(&self, reference: Value, index: Value) -> Value {
+        let part = Type::reference(reference.ty().element().part(0));
+        self.make::<ops::Component>(&[reference, index], &[part]).result()
+    }
+
+    pub fn tuple(&self, parts: &[Value]) -> Value {
+        self.make::<ops::Tuple>(parts, &[Type::tuple(&Value::types(parts))]).result()
+    }
+
+    /// One part of a tuple. It emits nothing if the tuple was made by [`Builder::tuple`].
+    pub fn extract(&self, tuple: Value, index: usize) -> Value {
+        if let Some(made) = tuple.defined_by::<ops::Tuple>() {
+            return made.parts()[index];
+        }
+        self.make::<ops::Extract>(&[tuple], &[tuple.ty().part(index)]).set_index(index).result()
+    }
+
+    /// Every part of a tuple.
+    pub fn unpack(&self, tuple: Value) -> Vec<Value> {
+        (0..tuple.ty().parts().len()).map(|index| self.extract(tuple, index)).collect()
+    }
+
+    pub fn zero(&self, ty: Type) -> Value {
+        self.make::<ops::Zero>(&[], &[ty]).result()
+    }
+
+    pub fn size_of(&self, ty: Type) -> Value {
+        self.make::<ops::SizeOf>(&[], &[Type::i64()]).set_measured(ty).result()
+    }
+
+    pub fn string(&self, bytes: impl AsRef<[u8]>) -> Value {
+        let bytes = Attribute::string(&bytes).as_bytes().expect("the attribute is a string");
+        self.make::<ops::StringLiteral>(&[], &[Type::pointer()]).set_bytes(bytes).result()
+    }
+
+    pub fn address(&self, reference: Value) -> Value {
+        self.make::<ops::Address>(&[reference], &[Type::pointer()]).result()
+    }
+
+    pub fn deref(&self, pointer: Value, index: Value, pointee: Type) -> Value {
+        self.make::<ops::Dereference>(&[pointer, index], &[Type::reference(pointee)]).result()
+    }
+
+    pub fn global(&self, symbol: &str, chapel_name: &str, ty: Type, constant: bool) -> Global {
+        self.make::<Global>(&[], &[])
+            .set_symbol(intern(symbol))
+            .set_chapel_name(intern(chapel_name))
+            .set_value_type(ty)
+            .set_constant(constant)
+    }
+
+    pub fn global_ref(&self, global: Global) -> Value {
+        let reference = Type::reference(global.value_type());
+        self.make::<ops::GlobalRef>(&[], &[reference]).set_global(global.symbol()).result()
+    }
+}
+
+/// Arrays.
+impl Builder {
+    /// `dims` holds the first, step, count, low and high of each dimension.
+    pub fn alloc(&self, array: Type, dims: &[[Value; 5]], name: &str, zeroed: bool) -> Value {
+        let alloc = self.make::<ops::Alloc>(dims.as_flattened(), &[array]);
+        alloc.set_chapel_name(intern(name)).set_zeroed(zeroed).result()
+    }
+
+    pub fn free(&self, array: Value) {
+        self.make::<ops::Free>(&[array], &[]);
+    }
+
+    /// `dims` holds the first, step, count, low, high and pitch of each dimension of the result.
+    pub fn view(&self, array: Value, offset: Value, dims: &[[Value; 6]], strided: bool) -> Value {
+        let view = Type::array(dims.len(), array.ty().element(), strided);
+        let operands = [&[array, offset], dims.as_flattened()].concat();
+        self.make::<ops::ArrayView>(&operands, &[view]).result()
+    }
+
+    pub fn dim(&self, array: Value, dimension: usize, field: DimField) -> Value {
+        let dim = self.make::<ops::Dim>(&[array], &[Type::i64()]);
+        dim.set_dimension(dimension).set_field(field).result()
+    }
+
+    pub fn sublocale(&self, array: Value) -> Value {
+        self.make::<ops::Sublocale>(&[array], &[Type::i64()]).result()
+    }
+
+    pub fn element(&self, array: Value, indices: &[Value], write: bool) -> Value {
+        self.access::<ops::Element>(array, indices).set_writes(write).result()
+    }
+
+    pub fn element_at(&self, array: Value, positions: &[Value], write: bool) -> Value {
+        self.access::<ops::ElementAt>(array, positions).set_writes(write).result()
+    }
+
+    fn access<T: ops::Op>(&self, array: Value, indices: &[Value]) -> T {
+        self.make(&[&[array], indices].concat(), &[Type::reference(array.ty().element())])
+    }
+
+    pub fn check_bounds(&self, array: Value, indices: &[Value]) {
+        self.make::<ops::CheckBounds>(&[&[array], indices].concat(), &[]);
+    }
+
+    pub fn pin(&self, array: Value, element: Value) {
+        self.make::<ops::Pin>(&[array, element], &[]);
+    }
+
+    pub fn unpin(&self, array: Value, element: Value) {
+        self.make::<ops::Unpin>(&[array, element], &[]);
+    }
+
+    pub fn copy(&self, to: Value, from: Value) {
+        self.make::<ops::ArrayCopy>(&[to, from], &[]);
+    }
+}
+
+/// Parallel loops, locales and checks. Their regions are left by [`Builder::par_yield`].
+impl Builder {
+    /// The body takes the positions and then the accumulators. With `identities`, `combine` takes
+    /// two sets of accumulators.
+    pub fn forall(&self, kind: LoopKind, extents: &[Value], identities: &[Value]) -> Forall {
+        let totals = Value::types(identities);
+        let operands = [extents, identities].concat();
+        let forall: Forall = self.make_from(Recipe {
+            operands: &operands,
+            results: &totals,
+            attributes: &[segments(&[extents, identities])],
+            regions: 2,
+            ..Recipe::default()
+        });
+        forall.body().add_block(&Value::types(&operands));
+        if !totals.is_empty() {
+            forall.combine().add_block(&totals.repeat(2));
+        }
+        forall.set_kind((kind != LoopKind::Forall).then_some(kind))
+    }
+
+    /// The body takes the positions. The result's type may be set once the body is known.
+    pub fn elemental(&self, extents: &[Value], element: Type) -> Elemental {
+        let results = &[Type::expr(extents.len(), element)];
+        let elemental: Elemental =
+            self.make_from(Recipe { operands: extents, results, regions: 1, ..Recipe::default() });
+        elemental.body().add_block(&Value::types(extents));
+        elemental
+    }
+
+    pub fn apply(&self, expr: Value, positions: &[Value]) -> Value {
+        self.make::<ops::Apply>(&[&[expr], positions].concat(), &[expr.ty().element()]).result()
+    }
+
+    pub fn on(&self, node: Value, sublocale: Value) -> On {
+        let operands = &[node, sublocale];
+        let on: On = self.make_from(Recipe { operands, regions: 1, ..Recipe::default() });
+        on.body().add_block(&[]);
+        on
+    }
+
+    pub fn par_yield(&self, values: &[Value]) {
+        self.make::<ops::Yield>(values, &[]);
+    }
+
+    /// `message` has a `{}` for each of the `i64` values.
+    pub fn check(&self, ok: Value, message: &str, values: &[Value]) {
+        self.make::<ops::Check>(&[&[ok], values].concat(), &[]).set_message(intern(message));
+    }
+
+    pub fn assert_on_gpu(&self) {
+        self.make::<ops::AssertOnGpu>(&[], &[]);
+    }
+}
+
+/// What parallel loops become.
+impl Builder {
+    pub fn count_launch(&self, extents: &[Value], initializer: bool) {
+        self.make::<ops::CountLaunch>(extents, &[]).set_initializer(initializer);
+    }
+
+    pub fn outlined_loop(&self, symbol: &str, rank: usize, body: &str) -> Loop {
+        self.make::<Loop>(&[], &[]).set_symbol(intern(symbol)).set_rank(rank).set_body(body)
+    }
+
+    pub fn launch(
+        &self,
+        target: Loop,
+        extents: &[Value],
+        identities: &[Value],
+        captures: &[Value],
+    ) -> Vec<Value> {
+        let groups = [extents, identities, captures];
+        let launch: ops::Launch = self.make_from(Recipe {
+            operands: &groups.concat(),
+            results: &Value::types(identities),
+            attributes: &[segments(&groups)],
+            ..Recipe::default()
+        });
+        launch.set_target(target.symbol()).results()
+    }
+
+    pub fn shared(&self, ty: Type) -> Value {
+        self.make::<ops::Shared>(&[], &[Type::reference(ty)]).result()
+    }
+
+    pub fn arrive(&self, counter: Value) -> Value {
+        self.make::<ops::Arrive>(&[counter], &[Type::i32()]).result()
+    }
+}

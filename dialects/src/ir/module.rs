@@ -1,0 +1,112 @@
+//! The owner of a program's IR.
+
+use melior::pass::PassManager;
+use melior::utility::parse_pass_pipeline;
+use mlir_sys::MlirModule;
+use rustc_hash::FxHashMap;
+
+use super::context::{self, reporting};
+use super::{Block, Key, Location, Operation, printed, string_ref};
+use crate::Diagnostic;
+
+pub struct Module(MlirModule);
+
+impl Module {
+    pub fn new() -> Self {
+        Self(mlir!(mlirModuleCreateEmpty(Location::unknown().0)))
+    }
+
+    /// Reads and verifies printed IR. Operations without a location get their place in `file`.
+    pub fn parse(text: &str, file: &str) -> Result<Self, Diagnostic> {
+        let starts_module = |line: &str| line.starts_with("module ");
+        // The parser takes exactly one operation, and reads a NUL after the text.
+        let source = match text.lines().any(starts_module) {
+            true => format!("{text}\0"),
+            false => format!("module {{ {text}\n}}\0"),
+        };
+        let (source, file) = (string_ref(&source[..source.len() - 1]), string_ref(file));
+        reporting(|| {
+            let parsed = mlir!(mlirOperationCreateParse(context::raw(), source, file));
+            let module = mlir!(mlirModuleFromOperation(Operation::non_null(parsed)?.0));
+            (!module.ptr.is_null()).then(|| Self(module))
+        })
+    }
+
+    pub fn operation(&self) -> Operation {
+        Operation(mlir!(mlirModuleGetOperation(self.0)))
+    }
+
+    pub fn body(&self) -> Block {
+        Block(mlir!(mlirModuleGetBody(self.0)))
+    }
+
+    pub fn symbols(&self) -> SymbolTable {
+        SymbolTable::of(self.body())
+    }
+
+    pub fn verify(&self) -> Result<(), Diagnostic> {
+        reporting(|| mlir!(mlirOperationVerify(self.operation().0)).then_some(()))
+    }
+
+    /// Runs MLIR's own passes, given in its pipeline syntax, without verifying.
+    pub fn run_mlir_passes(&self, pipeline: &str) -> Result<(), Diagnostic> {
+        context::register_passes();
+        let manager = PassManager::new(context::context());
+        manager.enable_verifier(false);
+        let anchored = format!("builtin.module({pipeline})");
+        parse_pass_pipeline(manager.as_operation_pass_manager(), &anchored)
+            .map_err(Diagnostic::unlocated)?;
+        let run = || mlir!(mlirPassManagerRunOnOp(manager.to_raw(), self.operation().0));
+        reporting(|| (run().value != 0).then_some(()))
+    }
+
+    /// The IR as text. With `locations`, parsing it gives back exactly this module.
+    pub fn print(&self, locations: bool) -> String {
+        let flags = mlir!(mlirOpPrintingFlagsCreate());
+        mlir!(mlirOpPrintingFlagsEnableDebugInfo(flags, locations, false));
+        let module = self.operation().0;
+        let text = printed(|sink, to| mlir!(mlirOperationPrintWithFlags(module, flags, sink, to)));
+        mlir!(mlirOpPrintingFlagsDestroy(flags));
+        text
+    }
+}
+
+impl Default for Module {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Drop for Module {
+    fn drop(&mut self) {
+        mlir!(mlirModuleDestroy(self.0));
+    }
+}
+
+/// The symbols that a block defines, by name.
+pub struct SymbolTable(FxHashMap<&'static str, Operation>);
+
+const SYMBOL: Key<Option<&str>> = Key::new(crate::ops::SYMBOL_NAME);
+
+impl SymbolTable {
+    pub fn of(block: Block) -> Self {
+        let named = |operation: Operation| Some((operation.get(SYMBOL)?, operation));
+        Self(block.operations().into_iter().filter_map(named).collect())
+    }
+
+    pub fn get(&self, name: &str) -> Option<Operation> {
+        self.0.get(name).copied()
+    }
+
+    /// Records a symbol that was added to the block.
+    pub fn insert(&mut self, operation: Operation) {
+        self.0.insert(operation.get(SYMBOL).expect("the operation is a symbol"), operation);
+    }
+
+    /// `stem`, followed by a number if that name is taken.
+    pub fn unused_name(&self, stem: &str) -> String {
+        let numbered = (2..).map(|number| format!("{stem}{number}"));
+        let mut candidates = std::iter::once(stem.to_owned()).chain(numbered);
+        candidates.find(|name| self.get(name).is_none()).expect("numbers do not run out")
+    }
+}

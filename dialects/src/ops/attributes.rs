@@ -1,0 +1,116 @@
+//! The values of the `par` dialect's attributes.
+
+use crate::Location;
+
+named_enum! {
+    /// The Chapel construct that a parallel loop came from.
+    LoopKind {
+        Forall = "forall",
+        /// On the host it stays on the calling thread.
+        Foreach = "foreach",
+        /// A promotion, loop expression or reduction.
+        Expression = "expression",
+        /// The default initialisation of an array.
+        Initializer = "initializer",
+    }
+}
+
+named_enum! {
+    /// How the program claims that a loop can run on a GPU.
+    Assertion {
+        /// `@assertOnGpu`
+        OnGpu = "on_gpu",
+        /// `@gpu.assertEligible`
+        Eligible = "eligible",
+        /// A call of `assertOnGpu()` at the top level of the body, found by a pass.
+        Call = "call",
+    }
+}
+
+named_enum! {
+    /// The facts about an array's dimension, in the order in which its header holds them.
+    DimField {
+        First = "first",
+        Step = "step",
+        Count = "count",
+        Low = "low",
+        High = "high",
+        Pitch = "pitch",
+    }
+}
+
+record! {
+    /// One reason why a loop cannot run on a GPU.
+    Obstacle {
+        kind: ObstacleKind,
+        /// The Chapel name of the function or variable at fault, if there is one.
+        name: Option<&'static str>,
+        /// The declaration of the function at fault, or else the operation.
+        at: Location,
+        /// The calls that lead there, starting in the loop's body.
+        calls: Vec<CallStep>,
+    }
+}
+
+named_enum! {
+    ObstacleKind {
+        Recursion = "recursion",
+        /// A callee is marked `pragma "no gpu codegen"`.
+        NoGpuCallee = "no_gpu_callee",
+        /// So is the function that holds the loop.
+        NoGpuParent = "no_gpu_parent",
+        /// A callee uses a module-level `var`.
+        OuterVariable = "outer_variable",
+        Extern = "extern",
+        /// Allocation, `on`, a bulk copy, or a call into the runtime.
+        Primitive = "primitive",
+        /// An array that a kernel could only reach through other memory.
+        IndirectArray = "indirect_array",
+    }
+}
+
+record! {
+    CallStep {
+        callee: &'static str,
+        /// Where the callee is declared.
+        declared: Location,
+        at: Location,
+    }
+}
+
+record! {
+    /// What the runtime is told about one capture of an eligible loop.
+    Capture {
+        name: Option<&'static str>,
+        /// Whether the loop may store into the array, or through the reference.
+        written: bool,
+    }
+}
+
+record! {
+    /// A check that an NVIDIA kernel can fail. The kernel reports its place in the module's list.
+    KernelCheck {
+        at: Location,
+        /// `None` for a bounds check.
+        message: Option<&'static str>,
+        values: usize,
+    }
+}
+
+named_enum! {
+    /// What a thread can ask about its place in a launch.
+    ThreadQuery {
+        ThreadIndex = "gpu.thread_id",
+        BlockIndex = "gpu.block_id",
+        BlockSize = "gpu.block_dim",
+        GridSize = "gpu.grid_dim",
+    }
+}
+
+named_enum! {
+    Axis {
+        X = "#gpu<dim x>",
+        Y = "#gpu<dim y>",
+        Z = "#gpu<dim z>",
+    }
+}

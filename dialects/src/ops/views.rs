@@ -1,0 +1,346 @@
+//! The table of views: each operation's name, operands, regions and attributes.
+
+use std::ops::Deref;
+
+use super::{
+    Assertion, Axis, Capture, DimField, KernelCheck, LoopKind, Obstacle, Op, Operands, ThreadQuery,
+};
+use crate::ir::{Key, Symbol};
+use crate::{Attribute, Block, Module, Operation, Region, Type, Value, intern};
+
+/// `View = "name" (operands) [regions] { getter, setter: Type = "attribute" }`
+macro_rules! views {
+    ($(
+        $view:ident = $name:literal
+        $(($($operand:ident: $operand_type:ty = $place:expr),*))?
+        $([$($region:ident = $region_index:literal),*])?
+        $({$($(#[$doc:meta])* $getter:ident $(, $setter:ident)?: $type:ty = $key:expr;)*})?
+    )*) => {
+        /// An operation, by kind.
+        #[derive(Clone, Copy, Debug)]
+        pub enum View { $($view($view),)* Other }
+
+        impl Operation {
+            pub fn view(self) -> View {
+                match self.name() { $($name => View::$view($view(self)),)* _ => View::Other }
+            }
+        }
+
+        $(
+            #[doc = concat!("`", $name, "`")]
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+            pub struct $view(Operation);
+
+            impl Op for $view {
+                const NAME: &str = $name;
+
+                fn of(operation: Operation) -> Option<Self> {
+                    operation.is::<Self>().then_some(Self(operation))
+                }
+            }
+
+            impl Deref for $view {
+                type Target = Operation;
+
+                fn deref(&self) -> &Operation {
+                    &self.0
+                }
+            }
+
+            impl $view {
+                $($(pub fn $operand(self) -> $operand_type { $place.pick(self.0.operands()) })*)?
+                $($(pub fn $region(self) -> Region { self.0.region($region_index) })*)?
+                $($(attribute! { $(#[$doc])* $getter $(, $setter)?: $type = $key })*)?
+            }
+        )*
+    };
+}
+
+macro_rules! attribute {
+    ($(#[$doc:meta])* $getter:ident: $type:ty = $key:expr) => {
+        $(#[$doc])*
+        pub fn $getter(self) -> $type {
+            self.0.get(Key::new($key))
+        }
+    };
+    ($(#[$doc:meta])* $getter:ident, $setter:ident: $type:ty = $key:expr) => {
+        attribute!($(#[$doc])* $getter: $type = $key);
+
+        pub fn $setter(self, value: $type) -> Self {
+            self.0.set(Key::new($key), value);
+            self
+        }
+    };
+}
+
+/// Accessors for attributes that name a symbol.
+macro_rules! references {
+    ($($view:ident { $($getter:ident, $setter:ident: $type:ty = $key:literal;)* })*) => {
+        $(impl $view {
+            $(
+                pub fn $getter(self) -> $type {
+                    let name = self.0.get::<Option<Symbol>>(Key::new($key)).map(|name| name.0);
+                    Presence::from_option(name)
+                }
+
+                pub fn $setter(self, name: &str) -> Self {
+                    self.0.set(Key::new($key), Symbol(intern(name)));
+                    self
+                }
+            )*
+        })*
+    };
+}
+
+/// A name that is always there, or one that may not be.
+trait Presence {
+    fn from_option(name: Option<Name>) -> Self;
+}
+
+impl Presence for Name {
+    fn from_option(name: Option<Name>) -> Self {
+        name.expect("the verifier requires the symbol")
+    }
+}
+
+impl Presence for Option<Name> {
+    fn from_option(name: Option<Name>) -> Self {
+        name
+    }
+}
+
+type Name = &'static str;
+type Values = Vec<Value>;
+
+views! {
+    Variable = "par.variable" { chapel_name, set_chapel_name: Option<Name> = "name"; }
+    Load = "par.load" (reference: Value = 0)
+    Store = "par.store" (value: Value = 0, reference: Value = 1)
+    Field = "par.field" (reference: Value = 0) { index, set_index: usize = "index"; }
+    Component = "par.component" (reference: Value = 0, index: Value = 1)
+    Tuple = "par.tuple" (parts: Values = 0..)
+    Extract = "par.extract" (tuple: Value = 0) { index, set_index: usize = "index"; }
+    Zero = "par.zero"
+    SizeOf = "par.size_of" { measured, set_measured: Type = "measured"; }
+    StringLiteral = "par.string" { bytes, set_bytes: &'static [u8] = "bytes"; }
+    Address = "par.address" (reference: Value = 0)
+    Dereference = "par.deref" (pointer: Value = 0, index: Value = 1)
+    Global = "par.global" {
+        symbol, set_symbol: Name = super::SYMBOL_NAME;
+        chapel_name, set_chapel_name: Name = "chapel_name";
+        value_type, set_value_type: Type = "value_type";
+        is_constant, set_constant: bool = "constant";
+    }
+    GlobalRef = "par.global_ref"
+
+    Alloc = "par.alloc" (bounds: Values = 0..) {
+        chapel_name, set_chapel_name: Name = "name";
+        is_zeroed, set_zeroed: bool = "zeroed";
+    }
+    Free = "par.free" (array: Value = 0)
+    ArrayView = "par.view" (array: Value = 0, offset: Value = 1, bounds: Values = 2..)
+    Dim = "par.dim" (array: Value = 0) {
+        dimension, set_dimension: usize = "dimension";
+        field, set_field: DimField = "field";
+    }
+    Sublocale = "par.sublocale" (array: Value = 0)
+    Element = "par.element" (array: Value = 0, indices: Values = 1..) {
+        writes, set_writes: bool = "write";
+    }
+    ElementAt = "par.element_at" (array: Value = 0, positions: Values = 1..) {
+        writes, set_writes: bool = "write";
+    }
+    CheckBounds = "par.check_bounds" (array: Value = 0, indices: Values = 1..)
+    Pin = "par.pin" (array: Value = 0, element: Value = 1)
+    Unpin = "par.unpin" (array: Value = 0, element: Value = 1)
+    ArrayCopy = "par.copy" (destination: Value = 0, source: Value = 1)
+
+    Forall = "par.forall" [body = 0, combine = 1] {
+        /// A plain `forall` if absent.
+        kind, set_kind: Option<LoopKind> = "kind";
+        assertion, set_assertion: Option<Assertion> = "assertion";
+        is_eligible, set_eligible: bool = "eligible";
+        obstacles, set_obstacles: Option<Vec<Obstacle>> = "obstacles";
+    }
+    Elemental = "par.elemental" (extents: Values = 0..) [body = 0]
+    Apply = "par.apply" (expr: Value = 0, positions: Values = 1..)
+    On = "par.on" (node: Value = 0, sublocale: Value = 1) [body = 0]
+    Yield = "par.yield" (values: Values = 0..)
+    Check = "par.check" (ok: Value = 0, values: Values = 1..) {
+        message, set_message: Name = "message";
+    }
+    AssertOnGpu = "par.assert_on_gpu"
+
+    CountLaunch = "par.count_launch" (extents: Values = 0..) {
+        is_initializer, set_initializer: bool = "initializer";
+    }
+    Loop = "par.loop" {
+        symbol, set_symbol: Name = super::SYMBOL_NAME;
+        rank, set_rank: usize = "rank";
+        kind, set_kind: Option<LoopKind> = "kind";
+        is_eligible, set_eligible: bool = "eligible";
+        captures, set_captures: Option<Vec<Capture>> = "captures";
+        reason, set_reason: Option<Name> = "reason";
+        points, set_points: Option<Vec<usize>> = "points";
+        shared_size, set_shared_size: Option<usize> = "shared_size";
+    }
+    Launch = "par.launch"
+    Shared = "par.shared"
+    Arrive = "par.arrive" (counter: Value = 0)
+
+    Function = "func.func" [body = 0] {
+        symbol, set_symbol: Name = super::SYMBOL_NAME;
+        visibility, set_visibility: Option<Name> = "sym_visibility";
+        signature, set_signature: Type = "function_type";
+        /// Absent from module initialisers and whatever else the user did not declare.
+        chapel_name, set_chapel_name: Option<Name> = "par.name";
+        /// The Chapel name of each argument, for the runtime's messages about arrays.
+        argument_names, set_argument_names: Option<Vec<Name>> = "par.argument_names";
+        is_inline, set_inline: bool = "par.inline";
+        /// `pragma "no gpu codegen"`
+        is_no_gpu, set_no_gpu: bool = "par.no_gpu";
+        /// The function of libdevice that a kernel calls instead of this extern.
+        libdevice_twin, set_libdevice_twin: Option<Name> = "par.libdevice";
+        /// Whether an array in this function is a copy of a header, whose elements are in reach.
+        holds_headers, set_holds_headers: bool = "par.holds_headers";
+    }
+    Call = "func.call" (arguments: Values = 0..)
+    Return = "func.return" (values: Values = 0..)
+
+    Constant = "arith.constant" { integer: Option<i64> = "value"; }
+    Poison = "ub.poison"
+    If = "scf.if" (condition: Value = 0) [then_region = 0, else_region = 1]
+    For = "scf.for" [body = 0]
+    While = "scf.while" [before = 0, after = 1]
+    ExecuteRegion = "scf.execute_region" [body = 0]
+    ScfYield = "scf.yield" (values: Values = 0..)
+    Unreachable = "llvm.unreachable"
+
+    GpuModule = "gpu.module" [body = 0] { symbol, set_symbol: Name = super::SYMBOL_NAME; }
+    Kernel = "gpu.func" [body = 0] {
+        symbol, set_symbol: Name = super::SYMBOL_NAME;
+        signature, set_signature: Type = "function_type";
+        is_entry_point, set_entry_point: bool = "gpu.kernel";
+    }
+    KernelReturn = "gpu.return"
+    Barrier = "gpu.barrier"
+    Shuffle = "gpu.shuffle" (value: Value = 0, lane_mask: Value = 1)
+
+    LlvmFunction = "llvm.func" [body = 0] {
+        symbol, set_symbol: Name = super::SYMBOL_NAME;
+        signature, set_signature: Type = "function_type";
+    }
+    LlvmGlobal = "llvm.mlir.global" [initializer = 0] {
+        symbol, set_symbol: Name = super::SYMBOL_NAME;
+        is_constant, set_constant: bool = "constant";
+        alignment, set_alignment: Option<usize> = "alignment";
+        bytes, set_bytes: Option<&'static [u8]> = "value";
+        value_type, set_value_type: Type = "global_type";
+    }
+}
+
+references! {
+    GlobalRef { global, set_global: Name = "global"; }
+    Call { callee, set_callee: Name = "callee"; }
+    Launch { target, set_target: Name = "loop"; }
+    Loop {
+        body, set_body: Name = "body";
+        combine, set_combine: Option<Name> = "combine";
+        host, set_host: Option<Name> = "host";
+        host_combine, set_host_combine: Option<Name> = "host_combine";
+        emulated, set_emulated: Option<Name> = "emulated";
+    }
+}
+
+impl Forall {
+    pub fn extents(self) -> Values {
+        let mut operands = self.operands();
+        operands.truncate(operands.len() - self.results().len());
+        operands
+    }
+
+    pub fn identities(self) -> Values {
+        self.operands().split_off(self.extents().len())
+    }
+}
+
+impl Function {
+    /// The function that C's `main` runs.
+    pub const ENTRY_POINT: &str = "chpl_program";
+
+    pub fn inputs(self) -> Vec<Type> {
+        self.signature().signature().0
+    }
+
+    pub fn outputs(self) -> Vec<Type> {
+        self.signature().signature().1
+    }
+
+    pub fn is_extern(self) -> bool {
+        self.body().is_empty()
+    }
+
+    /// Turns a declaration into a definition, whose first block takes the arguments.
+    pub fn add_entry(self) -> Block {
+        self.body().add_block(&self.inputs())
+    }
+
+    /// The name to show the user.
+    pub fn display_name(self) -> Name {
+        self.chapel_name().unwrap_or_else(|| self.symbol())
+    }
+}
+
+impl Kernel {
+    /// Brings the signature up to date with the types of the first block's arguments.
+    pub fn update_signature(self) {
+        self.set_signature(Type::function(&Value::types(&self.body().entry().arguments()), &[]));
+    }
+}
+
+impl For {
+    /// Asks LLVM and `ptxas` not to unroll the loop.
+    pub fn keep_rolled(self) {
+        let annotation = Attribute::parse("#llvm.loop_annotation<unroll = <disable = true>>");
+        self.set(Key::new("loop_annotation"), annotation);
+    }
+}
+
+impl ThreadQuery {
+    pub(crate) const AXIS: &str = "dimension";
+
+    /// What `operation` asks, if it is such a query.
+    pub fn of(operation: Operation) -> Option<(Self, Axis)> {
+        let query = Self::from_name(operation.name())?;
+        let asked: Attribute = operation.get(Key::new(Self::AXIS));
+        let axis = Axis::ALL.iter().find(|axis| Attribute::parse(axis.name()) == asked)?;
+        Some((query, *axis))
+    }
+}
+
+const FATBIN: Key<Option<&[u8]>> = Key::new("par.fatbin");
+const KERNEL_CHECKS: Key<Option<Vec<KernelCheck>>> = Key::new("par.kernel_checks");
+
+impl Module {
+    /// The kernels' machine code, between `build-fatbin` and `embed-fatbin`.
+    pub fn fatbin(&self) -> Option<&'static [u8]> {
+        self.operation().get(FATBIN)
+    }
+
+    pub fn set_fatbin(&self, bytes: Option<&[u8]>) {
+        self.operation().set(FATBIN, bytes.and_then(|bytes| Attribute::string(bytes).as_bytes()));
+    }
+
+    pub fn kernel_checks(&self) -> Vec<KernelCheck> {
+        self.operation().get(KERNEL_CHECKS).unwrap_or_default()
+    }
+
+    pub fn set_kernel_checks(&self, checks: Vec<KernelCheck>) {
+        self.operation().set(KERNEL_CHECKS, (!checks.is_empty()).then_some(checks));
+    }
+
+    /// The module's own operations of one kind.
+    pub fn top_level<T: Op>(&self) -> Vec<T> {
+        self.body().operations().into_iter().filter_map(T::of).collect()
+    }
+}

@@ -18,7 +18,7 @@ use crate::lexer::Token;
 use crate::parser::{Parse, Parser};
 
 /// Names that are used like any other, but that no variable may take.
-const RESERVED_NAMES: [&str; 18] = [
+const RESERVED_NAMES: [&str; 17] = [
     "bool",
     "bytes",
     "complex",
@@ -28,7 +28,6 @@ const RESERVED_NAMES: [&str; 18] = [
     "int",
     "locale",
     "nil",
-    "noinit",
     "none",
     "nothing",
     "real",

@@ -18,6 +18,7 @@ pub struct Parser<'a> {
     lexemes: Vec<Lexeme>,
     /// For each opening bracket that is closed, the position of its partner.
     closers: Vec<Option<usize>>,
+    braces_balance: bool,
     position: usize,
     depth: usize,
     errors: Vec<Diagnostic>,
@@ -34,7 +35,18 @@ pub type Parse<T> = Result<T, Reported>;
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, lexemes: Vec<Lexeme>, errors: Vec<Diagnostic>) -> Self {
         let closers = recovery::match_brackets(&lexemes);
-        Self { text, lexemes, closers, position: 0, depth: 0, errors, stumbled_at: None }
+        let count = |token| lexemes.iter().filter(|lexeme| lexeme.token == token).count();
+        let braces_balance = count(Token::OpenBrace) == count(Token::CloseBrace);
+        Self {
+            text,
+            lexemes,
+            closers,
+            braces_balance,
+            position: 0,
+            depth: 0,
+            errors,
+            stumbled_at: None,
+        }
     }
 
     fn lexeme(&self, ahead: usize) -> Lexeme {
@@ -59,6 +71,11 @@ impl<'a> Parser<'a> {
     pub fn is_closed(&self, opener: Span) -> bool {
         let position = self.lexemes.partition_point(|lexeme| lexeme.span.start < opener.start);
         self.closers[position].is_some()
+    }
+
+    /// Whether the file has as many `}` as `{`.
+    pub fn braces_balance(&self) -> bool {
+        self.braces_balance
     }
 
     pub fn at(&self, token: Token) -> bool {
@@ -210,8 +227,7 @@ impl Parser<'_> {
         if self.depth == NESTING_LIMIT {
             let message = format!("this is nested more than {NESTING_LIMIT} levels deep");
             let reported = self.error(self.span(), message);
-            self.position = self.lexemes.len() - 1;
-            self.stumbled_at = Some(self.position);
+            self.give_up();
             return Err(reported);
         }
         self.depth += 1;
@@ -265,8 +281,12 @@ impl Parser<'_> {
         Reported(())
     }
 
+    /// The errors in order. Of those on one line, the later mostly follow from the first.
     pub fn into_errors(mut self) -> Vec<Diagnostic> {
-        self.errors.sort_by_key(|error| error.span.map(|span| span.start));
+        let start = |error: &Diagnostic| error.span.map_or(0, |span| span.start as usize);
+        self.errors.sort_by_key(start);
+        let line_ends: Vec<_> = self.text.match_indices('\n').map(|(offset, _)| offset).collect();
+        self.errors.dedup_by_key(|error| line_ends.partition_point(|&end| end < start(error)));
         self.errors
     }
 }

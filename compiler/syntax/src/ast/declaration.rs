@@ -44,8 +44,9 @@ pub struct UseClause {
 #[derive(Debug)]
 pub enum Limit {
     None,
-    /// `only a, b as c`, and `import M.{a, b as c}`. `except *` is an empty list.
+    /// `only a, b as c`, and `import M.{a, b as c}`. `only;` is an empty list.
     Only(Vec<Renamed>),
+    /// `except a, b`. A `*` here names the operator.
     Except(Vec<Ident>),
 }
 

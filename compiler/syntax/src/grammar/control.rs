@@ -109,7 +109,11 @@ impl Parser<'_> {
 
     pub(super) fn labeled_statement(&mut self) -> Parse<StmtKind> {
         self.advance();
-        Ok(StmtKind::Labeled { label: self.name()?, body: Box::new(self.statement()?) })
+        let label = self.name()?;
+        if !self.at_loop() && !matches!(self.peek(), Token::At | Token::Pragma) {
+            return Err(self.expected("a loop after the label"));
+        }
+        Ok(StmtKind::Labeled { label, body: Box::new(self.statement()?) })
     }
 
     /// `on target body` or `on target var x = ...;`

@@ -1,8 +1,8 @@
 //! Declarations of variables and types.
 
 use crate::ast::{
-    AggregateDecl, AggregateKind, Declarator, EnumConstant, EnumDecl, Forwarding, InterfaceDecl,
-    Linkage, Pattern, Stmt, StmtKind, VarDecl, VarKind,
+    AggregateDecl, AggregateKind, Declarator, EnumConstant, EnumDecl, ExprKind, Forwarding,
+    InterfaceDecl, Linkage, Literal, Pattern, Stmt, StmtKind, VarDecl, VarKind,
 };
 use crate::lexer::Token;
 use crate::parser::{Parse, Parser};
@@ -46,6 +46,11 @@ impl Parser<'_> {
             Union => AggregateKind::Union,
             _ => return Err(self.expected("a declaration")),
         };
+        if let Linkage::Extern(Some(name)) | Linkage::Export(Some(name)) = &linkage
+            && !matches!(name.kind, ExprKind::Literal(Literal::String(_)))
+        {
+            self.error(name.span, "expected a string literal as the C name of a type");
+        }
         self.aggregate(kind, linkage).map(StmtKind::Aggregate)
     }
 
@@ -87,10 +92,13 @@ impl Parser<'_> {
     }
 
     pub(super) fn declarator(&mut self) -> Parse<Declarator> {
+        if self.at(Token::Underscore) {
+            return Err(self.expected("a name"));
+        }
         Ok(Declarator {
             pattern: self.pattern()?,
             ty: self.after(Token::Colon, Self::expression)?,
-            init: self.after(Token::Assign, Self::value)?,
+            init: self.after(Token::Assign, Self::initializer)?,
         })
     }
 
@@ -117,8 +125,12 @@ impl Parser<'_> {
         use StmtKind::*;
         let start = self.span();
         let member = self.statement()?;
-        if !matches!(member.kind, Empty | Var(_) | Proc(_) | Aggregate(_) | Enum(_) | Forwarding(_))
-        {
+        let is_member = matches!(
+            member.kind,
+            Empty | Var(_) | Proc(_) | Aggregate(_) | Enum(_) | Forwarding(_)
+        );
+        // Where a `}` is missing, that is the mistake, and this statement is not meant to be here.
+        if !is_member && self.braces_balance() {
             let found = self.source(start);
             self.error(start, format!("expected a field, a method or a type, found '{found}'"));
         }

@@ -3,7 +3,9 @@
 use belfry_diagnostics::Span;
 
 use super::operator::{self, Infix, Precedence};
-use crate::ast::{BinaryOp, Expr, ExprKind, Linkage, ReduceOp, TypeDecorator, VarDecl, VarKind};
+use crate::ast::{
+    BinaryOp, Expr, ExprKind, Linkage, ReduceOp, TypeDecorator, UnaryOp, VarDecl, VarKind,
+};
 use crate::lexer::Token;
 use crate::parser::{Parse, Parser};
 
@@ -26,6 +28,14 @@ impl Parser<'_> {
             _ => return self.expression(),
         };
         Ok(self.node(start, kind))
+    }
+
+    /// What follows the `=` of a declaration or an assignment: a value, or `noinit`.
+    pub(super) fn initializer(&mut self) -> Parse<Expr> {
+        if !self.at(Token::Noinit) {
+            return self.value();
+        }
+        Ok(Expr { kind: ExprKind::Name(self.spelling().into()), span: self.advance() })
     }
 
     /// An expression whose infix operators all bind tighter than `floor`.
@@ -79,6 +89,7 @@ impl Parser<'_> {
         } else {
             match self.peek() {
                 Token::DotDot | Token::DotDotLess => self.range(None)?,
+                Token::PlusPlus | Token::MinusMinus => self.doubled_sign()?,
                 Token::If => return self.conditional(Self::else_branch),
                 Token::For | Token::Forall | Token::Foreach => self.loop_expression()?,
                 Token::Let => self.let_expression()?,
@@ -87,6 +98,17 @@ impl Parser<'_> {
             }
         };
         Ok(self.node(start, kind))
+    }
+
+    /// `--x` is two signs: Chapel has no decrement.
+    fn doubled_sign(&mut self) -> Parse<ExprKind> {
+        let op = if self.at(Token::PlusPlus) { UnaryOp::Plus } else { UnaryOp::Negate };
+        let second = Span { start: self.span().start + 1, ..self.span() };
+        let operand = self.right_operand(Precedence::Sign)?;
+        Ok(ExprKind::Unary {
+            op,
+            operand: Box::new(self.node(second, ExprKind::Unary { op, operand })),
+        })
     }
 
     /// `..`, `..high` or `..<high`
@@ -119,11 +141,12 @@ impl Parser<'_> {
     fn decorator(&self) -> Option<(TypeDecorator, Precedence)> {
         let next = self.peek_ahead(1);
         let applies = || self.starts_element(1) && next != Token::Question;
+        let starts_type = matches!(next, Token::Name | Token::Query) || management(next).is_some();
         match self.peek() {
             Token::Atomic => Some((TypeDecorator::Atomic, Precedence::Lowest)),
             Token::Sparse => Some((TypeDecorator::Sparse, Precedence::Cast)),
             Token::Sync if applies() => Some((TypeDecorator::Sync, Precedence::Lowest)),
-            Token::Name if self.at_word("single") && matches!(next, Token::Name | Token::Query) => {
+            Token::Name if self.at_word("single") && starts_type => {
                 Some((TypeDecorator::Single, Precedence::Lowest))
             }
             token => Some((management(token).filter(|_| applies())?, Precedence::Cast)),

@@ -9,6 +9,11 @@ use crate::lexer::Token;
 use crate::parser::{Parse, Parser};
 
 impl Parser<'_> {
+    pub(super) fn at_loop(&self) -> bool {
+        use Token::*;
+        matches!(self.peek(), For | Forall | Foreach | Coforall | While | Do | OpenBracket)
+    }
+
     /// `forall i in D with (...) body`, and likewise `for`, `foreach` and `coforall`.
     pub(super) fn loop_statement(&mut self) -> Parse<StmtKind> {
         Ok(StmtKind::Loop { header: self.loop_header()?, body: self.body()? })
@@ -129,7 +134,7 @@ impl Parser<'_> {
             _ => return Ok(TaskIntent { name, kind: TaskIntentKind::Outer(intent) }),
         };
         let ty = self.after(Token::Colon, Self::expression)?;
-        let init = self.after(Token::Assign, Self::value)?;
+        let init = self.after(Token::Assign, Self::initializer)?;
         Ok(TaskIntent { name, kind: TaskIntentKind::Private { kind, ty, init } })
     }
 

@@ -37,9 +37,14 @@ impl Parser<'_> {
         Ok(UseDecl { is_import, clauses })
     }
 
-    /// `A.B as C`
+    /// `A.B as C` or `A.B as _`
     fn use_clause(&mut self) -> Parse<UseClause> {
-        Ok(UseClause { path: self.path()?, rename: self.rename()?, limit: Limit::None })
+        let path = self.path()?;
+        let rename = self.after(Token::As, |it| match it.peek() {
+            Token::Underscore => Ok(it.advance_as_name()),
+            _ => it.name(),
+        })?;
+        Ok(UseClause { path, rename, limit: Limit::None })
     }
 
     /// `A.b as c`, `A.+` or `A.{b, c as d}`
@@ -82,21 +87,20 @@ impl Parser<'_> {
     }
 
     fn rename(&mut self) -> Parse<Option<Ident>> {
-        self.after(Token::As, |it| match it.peek() {
-            Token::Underscore => Ok(it.advance_as_name()),
-            _ => it.name(),
-        })
+        self.after(Token::As, Self::name)
     }
 
-    /// A name, an operator or `init=`.
+    /// A name, an operator, `init=` or `postfix!`.
     pub(super) fn symbol_name(&mut self) -> Parse<Ident> {
         if operator::is_overloadable(self.peek()) {
             return Ok(self.advance_as_name());
         }
         let name = self.name()?;
-        if name.name == "init" && self.eat(Token::Assign) {
-            return Ok(Ident { name: "init=".into(), span: self.since(name.span) });
-        }
-        Ok(name)
+        let joined = match name.name.as_str() {
+            "init" if self.eat(Token::Assign) => "init=",
+            "postfix" if self.eat(Token::Bang) => "postfix!",
+            _ => return Ok(name),
+        };
+        Ok(Ident { name: joined.into(), span: self.since(name.span) })
     }
 }

@@ -10,16 +10,21 @@ use crate::parser::{Parse, Parser};
 impl Parser<'_> {
     pub(super) fn operand(&mut self) -> Parse<Expr> {
         let start = self.span();
-        let is_number = self.at(Token::Number);
         let mut operand = self.atom()?;
-        if is_number && !self.at(Token::Dot) {
-            return Ok(operand);
-        }
-        use Token::*;
-        while matches!(self.peek(), Dot | OpenParen | OpenBracket | Bang | Question) {
+        while self.at_suffix_of(&operand) {
             operand = self.suffix(start, operand)?;
         }
         Ok(operand)
+    }
+
+    fn at_suffix_of(&self, base: &Expr) -> bool {
+        use Token::*;
+        match (self.peek(), &base.kind) {
+            (Dot, _) => true,
+            (_, ExprKind::Literal(Literal::Int(_) | Literal::Real(_) | Literal::Imag(_))) => false,
+            (Question, ExprKind::Unary { op: UnaryOp::Nilable, .. }) => false,
+            (token, _) => matches!(token, OpenParen | OpenBracket | Bang | Question),
+        }
     }
 
     /// One of `.member`, `(actuals)`, `[actuals]`, `!` and `?`.
@@ -113,8 +118,8 @@ impl Parser<'_> {
     pub(super) fn string(&mut self) -> Parse<String> {
         let span = self.expect(Token::Quoted)?;
         match quoted::value(self.source(span)) {
-            Ok(Literal::String(text)) => Ok(text),
-            Ok(_) => Err(self.error(span, "expected a string without a prefix")),
+            Ok(Literal::String(text) | Literal::CString(text)) => Ok(text),
+            Ok(_) => Err(self.error(span, "expected a string, found bytes")),
             Err(message) => Err(self.error(span, message)),
         }
     }
@@ -140,39 +145,44 @@ impl Parser<'_> {
         Ok(self.node(start, kind))
     }
 
-    /// `new owned M.C(int)(a)`. The last of the first run of calls holds the arguments, so in
-    /// `new C().f()` the method is called on the new object.
+    /// `new owned M.C(int)(a)`. Members and calls bind tighter than `new`, so the last call holds
+    /// the arguments, even in `new C().f(a)`. A `?` after it applies to the new object.
     fn new_expression(&mut self) -> Parse<ExprKind> {
-        self.advance();
-        let start = self.span();
-        let decorator = management(self.peek());
-        if decorator.is_some() {
-            self.advance();
+        let keyword = self.advance();
+        let decorator = management(self.peek()).map(|decorator| (decorator, self.advance()));
+        let call = self.constructor_call()?;
+        let (call, is_nilable) = match call.kind {
+            ExprKind::Unary { op: UnaryOp::Nilable, operand } => (*operand, true),
+            _ => (call, false),
+        };
+        let ExprKind::Call { callee: mut ty, actuals, .. } = call.kind else {
+            return Err(self.expected("'(' and the arguments of 'new'"));
+        };
+        if let Some((decorator, start)) = decorator {
+            ty = Box::new(Expr {
+                span: start.to(ty.span),
+                kind: ExprKind::Decorated { decorator, ty },
+            });
         }
-        let mut ty = self.constructed_type()?;
-        if let Some(decorator) = decorator {
-            ty = self.node(start, ExprKind::Decorated { decorator, ty: Box::new(ty) });
+        let kind = ExprKind::New { ty, actuals };
+        if !is_nilable {
+            return Ok(kind);
         }
-        let actuals = self.enclosed_list(Token::OpenParen, Self::actual)?;
-        Ok(ExprKind::New { ty: Box::new(ty), actuals })
+        let operand = Box::new(Expr { kind, span: keyword.to(call.span) });
+        Ok(ExprKind::Unary { op: UnaryOp::Nilable, operand })
     }
 
-    /// The type after `new`, up to the parenthesis of the arguments.
-    fn constructed_type(&mut self) -> Parse<Expr> {
-        use Token::*;
+    fn constructor_call(&mut self) -> Parse<Expr> {
         let start = self.span();
-        let mut ty = match self.peek() {
-            OpenParen => self.parenthesized()?,
-            Name => self.word()?,
+        let mut call = match self.peek() {
+            Token::OpenParen => self.parenthesized()?,
+            Token::Name => self.word()?,
             _ => return Err(self.expected("a type after 'new'")),
         };
-        loop {
-            match self.peek() {
-                OpenParen if self.peek_past_brackets(0) != Some(OpenParen) => return Ok(ty),
-                OpenParen | OpenBracket | Dot | Question => ty = self.suffix(start, ty)?,
-                _ => return Err(self.expected("'(' and the arguments of 'new'")),
-            }
+        while self.at_suffix_of(&call) && !self.at(Token::Bang) {
+            call = self.suffix(start, call)?;
         }
+        Ok(call)
     }
 
     /// `__primitive("name", actuals)`

@@ -191,20 +191,20 @@ impl Parser<'_> {
         if !self.at_word("lambda") || self.peek_ahead(1) != OpenParen {
             return false;
         }
-        let only_formals_fit = matches!(
+        let starts_formals = matches!(
             (self.peek_ahead(2), self.peek_ahead(3)),
             (Name, Colon) | (CloseParen | Const | In | Out | InOut | Ref | Param | Type, _)
         );
-        match self.peek_past_brackets(1) {
-            Some(OpenBrace | Throws) => only_formals_fit || self.peek_ahead(2) == Name,
-            Some(Colon) => only_formals_fit,
-            _ => false,
-        }
+        starts_formals
+            && matches!(
+                self.peek_past_brackets(1),
+                Some(OpenBrace | Colon | Throws | Const | Ref | Param | Type | Return)
+            )
     }
 
     pub(super) fn lambda(&mut self) -> Parse<ExprKind> {
         let mut procedure = self.anonymous_signature()?;
-        procedure.body = Some(self.block()?);
+        procedure.body = self.procedure_body()?;
         Ok(ExprKind::Proc(procedure))
     }
 

@@ -3,7 +3,7 @@
 use belfry_diagnostics::Span;
 
 use super::operator;
-use crate::ast::{Actual, Attribute, Block, Expr, ExprKind, Ident, Stmt, StmtKind, Visibility};
+use crate::ast::{Actual, Attribute, Block, ExprKind, Ident, Stmt, StmtKind, Visibility};
 use crate::lexer::Token;
 use crate::parser::{Parse, Parser};
 
@@ -61,6 +61,11 @@ impl<'a> Parser<'a> {
         self.nested(|it| {
             let (attributes, pragmas) = it.annotations()?;
             let start = it.span();
+            if !(attributes.is_empty() && pragmas.is_empty() || it.at_annotatable()) {
+                return Err(
+                    it.expected("a declaration, a loop or a block after an attribute or pragma")
+                );
+            }
             let (visibility, kind) = match it.peek() {
                 Token::Include => it.include()?,
                 Token::Public | Token::Private => (it.visibility(), it.declaration()?),
@@ -105,9 +110,10 @@ impl<'a> Parser<'a> {
         let kind = if self.at(Token::Semicolon) {
             StmtKind::Empty
         } else if self.eat(Token::Return) {
-            StmtKind::Return(self.result()?)
+            let is_bare = matches!(self.peek(), Token::Semicolon | Token::CloseBrace);
+            StmtKind::Return((!is_bare).then(|| self.value()).transpose()?)
         } else if self.eat(Token::Yield) {
-            StmtKind::Yield(self.result()?)
+            StmtKind::Yield(Some(self.value()?))
         } else if self.eat(Token::Break) {
             StmtKind::Break(self.optional_name())
         } else if self.eat(Token::Continue) {
@@ -125,11 +131,6 @@ impl<'a> Parser<'a> {
         };
         self.semicolon()?;
         Ok(kind)
-    }
-
-    fn result(&mut self) -> Parse<Option<Expr>> {
-        let absent = matches!(self.peek(), Token::Semicolon | Token::CloseBrace);
-        (!absent).then(|| self.value()).transpose()
     }
 
     fn optional_name(&mut self) -> Option<Ident> {
@@ -150,7 +151,7 @@ impl<'a> Parser<'a> {
         use ExprKind::*;
         let start = self.span();
         if !self.starts_expression(0)
-            && !matches!(self.peek(), Token::OpenBrace | Token::Implements | Token::Underscore)
+            && !matches!(self.peek(), Token::OpenBrace | Token::Implements)
         {
             return Err(self.expected("a statement"));
         }
@@ -166,7 +167,7 @@ impl<'a> Parser<'a> {
                 self.error(span, format!("expected a variable before '{}'", self.spelling()));
             }
             self.advance();
-            let value = self.value()?;
+            let value = self.initializer()?;
             self.semicolon()?;
             return Ok(StmtKind::Assign { op, target: first, value });
         }
@@ -201,6 +202,13 @@ impl<'a> Parser<'a> {
                 return Ok((attributes, pragmas));
             }
         }
+    }
+
+    fn at_annotatable(&self) -> bool {
+        use Token::*;
+        self.at_declaration()
+            || self.at_loop()
+            || matches!(self.peek(), Public | Private | Include | On | OpenBrace)
     }
 
     /// Chapel 1.28 spelled `@deprecated` without the `@`.

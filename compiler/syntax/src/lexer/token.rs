@@ -61,7 +61,7 @@ tokens! {
     For = "for", Forall = "forall", Foreach = "foreach", Forwarding = "forwarding", If = "if",
     Implements = "implements", Import = "import", In = "in", Include = "include", Inline = "inline",
     InOut = "inout", Interface = "interface", Iter = "iter", Label = "label", Let = "let",
-    Lifetime = "lifetime", Local = "local", Manage = "manage", Module = "module", New = "new",
+    Lifetime = "lifetime", Local = "local", Manage = "manage", Module = "module", New = "new", Noinit = "noinit",
     On = "on", Only = "only", Operator = "operator", Otherwise = "otherwise", Out = "out",
     Override = "override", Owned = "owned", Param = "param", Pragma = "pragma", Private = "private",
     Proc = "proc", Prototype = "prototype", Public = "public", Record = "record", Reduce = "reduce",

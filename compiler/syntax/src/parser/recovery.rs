@@ -16,6 +16,13 @@ impl Parser<'_> {
         if let Ok(parsed) = rule(self) {
             return Some(parsed);
         }
+        // With a brace astray here, nothing later can be placed in its block.
+        if !self.braces_balance
+            && self.position > start
+            && matches!(self.peek(), OpenBrace | CloseBrace | Invalid)
+        {
+            self.give_up();
+        }
         // Walk again from the start, so as to leave every bracket that the error is inside.
         let failure = std::mem::replace(&mut self.position, start);
         while self.position < failure {
@@ -26,6 +33,12 @@ impl Parser<'_> {
             if self.at_plain_block() { check_block(self) } else { self.skip_tree() }
         }
         None
+    }
+
+    /// Goes to the end of the file, where open blocks then close in silence.
+    pub(super) fn give_up(&mut self) {
+        self.position = self.lexemes.len() - 1;
+        self.stumbled_at = Some(self.position);
     }
 
     /// Skips a token, or a pair of brackets and all between them.

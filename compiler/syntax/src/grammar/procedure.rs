@@ -126,7 +126,7 @@ impl Parser<'_> {
             Ok(Variadic { count: it.starts_expression(0).then(|| it.expression()).transpose()? })
         })?;
         let default =
-            if variadic.is_none() { self.after(Token::Assign, Self::value)? } else { None };
+            if variadic.is_none() { self.after(Token::Assign, Self::initializer)? } else { None };
         Ok(Formal { intent, pattern, ty, default, variadic })
     }
 

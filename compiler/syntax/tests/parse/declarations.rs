@@ -20,16 +20,16 @@ fn variables() {
 fn procedures() {
     check_statements(
         r#"
-        proc f { }                                   ==> (proc f {})
-        proc f() do return 1;                        ==> (proc f () {(return 1)})
-        inline iter ref R.these() ref { }            ==> (inline iter ref R these () ref {})
-        override proc (owned C).f(): int throws;     ==> (override proc (owned C) f () :int throws)
-        proc f(): proc(): int { }                    ==> (proc f () :(proc () :int) {})
+        proc f { }                                    ==> (proc f {})
+        proc f() do return 1;                         ==> (proc f () {(return 1)})
+        inline iter ref R.these() ref { }             ==> (inline iter ref R these () ref {})
+        override proc (owned C).f(): int throws;      ==> (override proc (owned C) f () :int throws)
+        proc f(): proc(): int { }                     ==> (proc f () :(proc () :int) {})
         proc f() lifetime a < b, return a where c { } ==> (proc f () where c lifetime {})
-        proc init=(other) { }                        ==> (proc init= ((other)) {})
-        operator R.<=>(a, b) { }                     ==> (operator R <=> ((a) (b)) {})
-        operator :(a, type t) { }                    ==> (operator : ((a) (type t)) {})
-        pragma "p" export name proc f() { }          ==> p ((export name) proc f () {})
+        proc init=(other) { }                         ==> (proc init= ((other)) {})
+        operator R.<=>(a, b) { }                      ==> (operator R <=> ((a) (b)) {})
+        operator :(a, type t) { }                     ==> (operator : ((a) (type t)) {})
+        pragma "p" export name proc f() { }           ==> p ((export name) proc f () {})
         "#,
     );
 }

@@ -25,15 +25,15 @@ fn check_recovery(text: &str, tree: &str, messages: &[&str]) {
 fn bad_tokens() {
     check_messages(
         r#"
-        x = `;            ==> unexpected character '`'
-        /* a /* b */      ==> expected '*/' to close this comment, found the end of the file
-        x = "a;           ==> expected a quote to close this string, found the end of the line
-        x = """a";        ==> expected three quotes to close this string, found the end of the file
-        extern { { }      ==> expected '}' to close this extern block, found the end of the file
-        x = "\u00e9";     ==> expected an escape such as '\n' or '\x41', found '\u'
-        x = "\xg";        ==> expected a hexadecimal digit after '\x'
-        x = "\xff";       ==> this string is not valid UTF-8; write b"..." for arbitrary bytes
-        x = 1e999;        ==> the number '1e999' is too large for a 64-bit real
+        x = `;        ==> unexpected character '`'
+        /* a /* b */  ==> expected '*/' to close this comment, found the end of the file
+        x = "a;       ==> expected a quote to close this string, found the end of the line
+        x = """a";    ==> expected three quotes to close this string, found the end of the file
+        extern { { }  ==> expected '}' to close this extern block, found the end of the file
+        x = "\u00e9"; ==> expected an escape such as '\n' or '\x41', found '\u'
+        x = "\xg";    ==> expected a hexadecimal digit after '\x'
+        x = "\xff";   ==> this string is not valid UTF-8; write b"..." for arbitrary bytes
+        x = 1e999;    ==> the number '1e999' is too large for a 64-bit real
         x = 18446744073709551616; ==> the integer '18446744073709551616' does not fit in 64 bits
         "#,
     );
@@ -62,16 +62,16 @@ fn bad_expressions() {
 fn bad_statements() {
     check_messages(
         "
-        a == b;               ==> expected a statement, found an expression whose value is unused
-        a + b = c;            ==> expected a variable before '='
-        if a = b { }          ==> expected 'then' or '{', found '='
-        for i in D f();       ==> expected 'do' or '{', found 'f'
-        for a.b in D { }      ==> expected a name or a tuple of names before 'in'
+        a == b;                ==> expected a statement, found an expression whose value is unused
+        a + b = c;             ==> expected a variable before '='
+        if a = b { }           ==> expected 'then' or '{', found '='
+        for i in D f();        ==> expected 'do' or '{', found 'f'
+        for a.b in D { }       ==> expected a name or a tuple of names before 'in'
         for D with (ref x) { } ==> a 'for' loop cannot have a 'with' clause
-        begin with (x) f;     ==> expected a task intent such as 'ref x' or '+ reduce x', found 'x'
-        label l f();          ==> expected a loop after the label, found 'f'
-        select x { f(); }     ==> expected 'when' or 'otherwise', found 'f'
-        try var x = f();      ==> expected a statement that is not a declaration, found 'var'
+        begin with (x) f;      ==> expected a task intent such as 'ref x' or '+ reduce x', found 'x'
+        label l f();           ==> expected a loop after the label, found 'f'
+        select x { f(); }      ==> expected 'when' or 'otherwise', found 'f'
+        try var x = f();       ==> expected a statement that is not a declaration, found 'var'
         ",
     );
 }

@@ -89,11 +89,12 @@ fn tasks_and_locality() {
 fn errors_and_resources() {
     check_statements(
         "
-        try! f();                               ==> (try ! {(call f)})
-        try { } catch e: E { } catch (e) { } catch { } ==> (try {} (catch e E {}) (catch e {}) (catch {}))
-        throw new E();                          ==> (throw (new E))
-        defer delete a, b;                      ==> (defer {(delete a b)})
-        manage m as const ref r, n do f;        ==> (manage (m constref r) (n) {f})
+        try! f();                        ==> (try ! {(call f)})
+        try { } catch e: E { } catch { } ==> (try {} (catch e E {}) (catch {}))
+        try { } catch (e) { }            ==> (try {} (catch e {}))
+        throw new E();                   ==> (throw (new E))
+        defer delete a, b;               ==> (defer {(delete a b)})
+        manage m as const ref r, n do f; ==> (manage (m constref r) (n) {f})
         ",
     );
 }

@@ -1,0 +1,38 @@
+# Each target first installs what it needs and the machine lacks, and says so.
+
+TARGET   := $(or $(CARGO_TARGET_DIR),target)
+BELFRY   := $(TARGET)/release/belfry
+CARGO    := scripts/with-llvm cargo
+GPU_ARCH ?= sm_90
+
+.PHONY: build toolkit run test lint bench-build
+.NOTPARALLEL:
+
+# belfry and belfry-opt.
+build:
+	$(CARGO) build --release --locked -p belfry
+
+# NVIDIA's ptxas, libdevice and libnvfatbin, for this user.
+toolkit: build
+	@scripts/need-pip
+	$(BELFRY) setup
+
+run: toolkit
+	$(BELFRY) examples/jacobi.chpl -o $(TARGET)/jacobi
+	$(TARGET)/jacobi
+
+# Every test that needs no GPU.
+test: toolkit
+	$(CARGO) test --release --locked --workspace
+	python3 -m unittest discover --start-directory bench
+	BELFRY_BIN="$(abspath $(TARGET)/release)" scripts/with-llvm scripts/lit --verbose tests/lit
+	$(BELFRY) test tests/programs examples
+
+lint:
+	cargo fmt --all --check
+	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+	scripts/lint-python $(TARGET)/python
+
+# Both sides of the benchmarks, for bench/run.py to run on a machine with a GPU.
+bench-build: toolkit
+	python3 bench/build.py --compiler $(BELFRY) --gpu-arch $(GPU_ARCH)

@@ -1,0 +1,252 @@
+#!/usr/bin/env python3
+"""Runs the Chapel programs and their CUDA baselines on this machine's GPU, and compares them."""
+
+from __future__ import annotations
+
+import argparse
+import hashlib
+import json
+import math
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+BENCH = Path(__file__).resolve().parent
+RESULTS_VERSION = 1
+TIME_LIMIT_SECONDS = 300
+NVCC_FLAGS = ["-O3", "-std=c++17", "--extended-lambda"]
+
+# Relative. nbody sums in single precision, where the order of the terms shows.
+TOLERANCE = 1e-9
+WIDER_TOLERANCES = {"nbody": 1e-4}
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    try:
+        names = arguments.names or program_names()
+        built = [name for name in names if (BENCH / "build" / name).is_file()]
+        absent = [name for name in names if name not in built]
+        if not built or (absent and arguments.names):
+            raise Failure(f"not built: {', '.join(absent)}; run 'make bench-build'")
+        card = describe_card()
+        baselines = find_baselines(card)
+        results = [measure(name, baselines, arguments.runs) for name in built]
+        print(f"\n{card}; milliseconds, median of {arguments.runs}\n\n{table(results)}")
+        if absent:
+            print(f"\nNot built: {', '.join(absent)}")
+        for result in results:
+            if result.problem:
+                print(f"\n{result.name}: {result.problem}")
+        if arguments.save:
+            arguments.save.write_text(as_ron(results, card), encoding="utf-8")
+    except (Failure, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    return 1 if any(result.problem for result in results) else 0
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help="default: all that are built")
+    parser.add_argument("--runs", type=int, default=3, help="runs of each side (default: 3)")
+    parser.add_argument("--save", type=Path, metavar="FILE", help="write the results as RON")
+    arguments = parser.parse_args()
+    if arguments.runs < 1:
+        parser.error("--runs must be at least 1")
+    for name in arguments.names:
+        if name not in program_names():
+            parser.error(f"no program is named '{name}'; there are {', '.join(program_names())}")
+    return arguments
+
+
+def program_names() -> list[str]:
+    return sorted(source.stem for source in BENCH.glob("*.chpl"))
+
+
+class Failure(Exception):
+    """Something that the user can act on."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    checksum: float
+    ms: float
+
+
+@dataclass
+class Result:
+    name: str
+    belfry: list[Sample] = field(default_factory=list)
+    plain: list[Sample] = field(default_factory=list)
+    tuned: list[Sample] = field(default_factory=list)
+    problem: str | None = None
+
+    def sides(self) -> dict[str, list[Sample]]:
+        return {"belfry": self.belfry, "plain": self.plain, "tuned": self.tuned}
+
+    def medians(self) -> list[float]:
+        return [statistics.median(sample.ms for sample in side) for side in self.sides().values()]
+
+    def ratios(self) -> list[float]:
+        """Belfry's time over the plain variant's, and over the faster variant's."""
+        belfry, plain, tuned = self.medians()
+        return [belfry / plain, belfry / min(plain, tuned)]
+
+
+def measure(name: str, baselines: Path, runs: int) -> Result:
+    """Alternates the two sides, so that a drift of the card's clocks falls on both."""
+    print(f"Running {name}", file=sys.stderr)
+    result = Result(name)
+    try:
+        for _ in range(runs):
+            result.belfry.append(parse_sample(output_of([BENCH / "build" / name]), ""))
+            cuda = output_of([baselines, name])
+            result.plain.append(parse_sample(cuda, f"{name} plain "))
+            result.tuned.append(parse_sample(cuda, f"{name} tuned "))
+        check_checksums(result)
+    except Failure as failure:
+        result.problem = str(failure)
+    return result
+
+
+def parse_sample(output: str, label: str) -> Sample:
+    """Reads `checksum X ms T` after `label`, whether on one line or on two."""
+    match = re.search(rf"^{re.escape(label)}checksum (\S+)\s+ms (\S+)$", output, re.MULTILINE)
+    try:
+        if match and 0 < float(match[2]) < math.inf:
+            return Sample(checksum=float(match[1]), ms=float(match[2]))
+    except ValueError:
+        pass
+    raise Failure(f"expected '{label}checksum X ms T' with a positive time, but got:\n{output}")
+
+
+def check_checksums(result: Result) -> None:
+    expected = result.plain[0].checksum
+    tolerance = WIDER_TOLERANCES.get(result.name, TOLERANCE)
+    for side, samples in result.sides().items():
+        for checksum in (sample.checksum for sample in samples):
+            agrees = math.isfinite(checksum) and math.isclose(checksum, expected, rel_tol=tolerance)
+            if not agrees:
+                raise Failure(f"{side} has checksum {checksum:.12e}, but plain has {expected:.12e}")
+
+
+def output_of(command: list[str | Path]) -> str:
+    """Stdout and stderr together. CHPL_GPU makes a missing GPU an error, so nothing is emulated."""
+    name = Path(command[0]).name
+    try:
+        finished = subprocess.run(
+            command,
+            env={**os.environ, "CHPL_GPU": "nvidia"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+            timeout=TIME_LIMIT_SECONDS,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise Failure(f"{name} was stopped after {TIME_LIMIT_SECONDS} s") from None
+    except OSError as error:
+        raise Failure(f"cannot run {name}: {error.strerror}") from None
+    if finished.returncode != 0:
+        raise Failure(f"{name} ended with status {finished.returncode}:\n{finished.stdout}".strip())
+    return finished.stdout
+
+
+def describe_card() -> str:
+    query = ["--query-gpu=name,driver_version", "--format=csv,noheader"]
+    try:
+        cards = output_of(["nvidia-smi", *query])
+    except Failure:
+        return "Unknown card"
+    distinct = dict.fromkeys(cards.strip().splitlines())
+    return " or ".join(card.replace(", ", ", driver ") for card in distinct)
+
+
+def find_baselines(card: str) -> Path:
+    built = BENCH / "build" / "baselines"
+    if built.is_file():
+        return built
+    nvcc = find_nvcc()
+    if nvcc is None:
+        raise Failure("the baselines are not built, and there is no nvcc; put it on PATH")
+    return build_baselines(nvcc, "native", card)
+
+
+def find_nvcc() -> str | None:
+    roots = [os.environ.get("CHPL_CUDA_PATH"), os.environ.get("CUDA_HOME"), "/usr/local/cuda"]
+    candidates = ["nvcc", *(f"{root}/bin/nvcc" for root in roots if root)]
+    return next(filter(None, map(shutil.which, candidates)), None)
+
+
+def build_baselines(nvcc: str, architecture: str, card: str = "") -> Path:
+    """nvcc is slow, so its output is kept under a name made from all that went into it."""
+    source = BENCH / "baselines.cu"
+    flags = [*NVCC_FLAGS, f"-arch={architecture}"]
+    inputs = repr([source.read_bytes(), flags, card, output_of([nvcc, "--version"])])
+    executable = BENCH / "cache" / f"baselines-{hashlib.sha256(inputs.encode()).hexdigest()[:12]}"
+    if not executable.is_file():
+        print(f"Building the baselines with {nvcc}", file=sys.stderr)
+        executable.parent.mkdir(exist_ok=True)
+        partial = executable.with_suffix(".partial")
+        output_of([nvcc, *flags, source, "-o", partial])
+        partial.rename(executable)
+    return executable
+
+
+def table(results: list[Result]) -> str:
+    """In Markdown. A wrong result gets no times, and no part in the mean."""
+    rows = [["Program", "Belfry", "Plain", "Tuned", "To plain", "To faster", "Checksum"]]
+    for result in results:
+        if result.problem:
+            rows.append([result.name, *[""] * 5, "FAILED"])
+        else:
+            times = [f"{ms:.3f}" for ms in result.medians()]
+            rows.append([result.name, *times, *(f"{ratio:.2f}" for ratio in result.ratios()), "ok"])
+    ratios = [result.ratios() for result in results if not result.problem]
+    if len(ratios) > 1:
+        means = [f"{statistics.geometric_mean(column):.2f}" for column in zip(*ratios)]
+        rows.append(["geometric mean", "", "", "", *means, ""])
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    rows.insert(1, ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])])
+    lines = [[row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in rows]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def as_ron(results: list[Result], card: str) -> str:
+    flags = BENCH / "build" / "flags"
+    lines = [
+        "(",
+        f"    version: {RESULTS_VERSION},",
+        f"    card: {ron_string(card)},",
+        f"    flags: {ron_string(flags.read_text().strip() if flags.is_file() else '')},",
+        "    programs: [",
+    ]
+    for result in results:
+        problem = f"Some({ron_string(result.problem)})" if result.problem else "None"
+        fields = [f"name: {ron_string(result.name)}", f"problem: {problem}"]
+        for side, samples in result.sides().items():
+            fields.append(f"{side}: [{', '.join(map(ron_sample, samples))}]")
+        lines += ["        (", *(f"            {text}," for text in fields), "        ),"]
+    return "\n".join([*lines, "    ],", ")", ""])
+
+
+def ron_sample(sample: Sample) -> str:
+    checksum = "NaN" if math.isnan(sample.checksum) else repr(sample.checksum)
+    return f"(checksum: {checksum}, ms: {sample.ms!r})"
+
+
+def ron_string(text: str) -> str:
+    """RON has JSON's escapes, but for those of control characters."""
+    return json.dumps(re.sub(r"[\x00-\x08\x0b-\x1f]", " ", text), ensure_ascii=False)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

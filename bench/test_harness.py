@@ -1,0 +1,143 @@
+"""Tests of build.py and run.py, on a copy of them beside fake executables."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+BASELINES = """echo cuda >>"$LOG"
+echo "$1 plain checksum 1.000000000000e+03 ms 4.0"
+echo "$1 tuned checksum 1.000000000000e+03 ms 2.0"
+"""
+
+
+class HarnessTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.bench = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.bench)
+        for script in ["build.py", "run.py"]:
+            shutil.copy(Path(__file__).with_name(script), self.bench)
+        for source in ["dot.chpl", "nbody.chpl", "baselines.cu", "log"]:
+            (self.bench / source).touch()
+        self.fake("bin/nvidia-smi", "echo 'Fake Card, 580.1'")
+        self.fake("build/baselines", BASELINES)
+
+    def fake(self, name: str, script: str) -> None:
+        path = self.bench / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(f"#!/bin/sh\n{script}\n")
+        path.chmod(0o755)
+
+    def fake_program(self, name: str, checksum: str = "1000", ms: str = "3") -> None:
+        self.fake(
+            f"build/{name}", f'echo $CHPL_GPU >>"$LOG"; echo checksum {checksum}; echo ms {ms}'
+        )
+
+    def fake_nvcc(self) -> None:
+        self.fake("template", BASELINES)
+        script = '[ $1 = --version ] && exit; echo $4 >>"$LOG"; cp template "$7"'
+        self.fake("bin/nvcc", script)
+
+    def call(self, *arguments: str, status: int = 0) -> str:
+        path = f"{self.bench / 'bin'}:{os.environ['PATH']}"
+        finished = subprocess.run(
+            [sys.executable, *arguments],
+            cwd=self.bench,
+            env={**os.environ, "PATH": path, "LOG": str(self.bench / "log")},
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        output = finished.stdout + finished.stderr
+        self.assertEqual(finished.returncode, status, output)
+        self.assertNotIn("Traceback", output)
+        return output
+
+    def log(self) -> list[str]:
+        return (self.bench / "log").read_text().split()
+
+    def assert_row(self, output: str, row: str) -> None:
+        self.assertIn(row.split(), [line.replace("|", " ").split() for line in output.splitlines()])
+
+    def test_sides_alternate_and_medians_are_compared(self) -> None:
+        # The log has 1, 3 and 5 lines at the three runs, so the times are 2, 10 and 26.
+        self.fake_program("dot", ms='$(($(wc -l <"$LOG") * $(wc -l <"$LOG") + 1))')
+        output = self.call("run.py")
+        self.assertEqual(self.log(), ["nvidia", "cuda"] * 3)
+        self.assertIn("Fake Card, driver 580.1", output)
+        self.assert_row(output, "dot 10.000 4.000 2.000 2.50 5.00 ok")
+        self.assertIn("Not built: nbody", output)
+
+    def test_the_mean_is_geometric(self) -> None:
+        self.fake_program("dot", ms="2")
+        self.fake_program("nbody", ms="32")
+        self.assert_row(self.call("run.py"), "geometric mean 2.00 4.00")
+
+    def test_checksums_must_agree_within_the_programs_tolerance(self) -> None:
+        cases = [
+            ("dot", "1000.0000005", 0),
+            ("dot", "1000.000002", 1),
+            ("dot", "nan", 1),
+            ("nbody", "1000.05", 0),
+            ("nbody", "1000.2", 1),
+        ]
+        for name, checksum, status in cases:
+            with self.subTest(name=name, checksum=checksum):
+                self.fake_program(name, checksum)
+                output = self.call("run.py", name, status=status)
+                self.assertEqual("belfry has checksum" in output, status == 1)
+
+    def test_a_program_that_fails_is_reported_and_the_rest_still_run(self) -> None:
+        self.fake_program("nbody")
+        cases = [("echo no GPU >&2; exit 1", "status 1:\nno GPU"), ("echo ms 1", "but got:\nms 1")]
+        for script, message in cases:
+            self.fake("build/dot", script)
+            output = self.call("run.py", status=1)
+            self.assertIn(message, output)
+            self.assert_row(output, "dot FAILED")
+            self.assert_row(output, "nbody 3.000 4.000 2.000 0.75 1.50 ok")
+
+    def test_a_named_program_must_exist_and_be_built(self) -> None:
+        self.fake_program("dot")
+        self.assertIn("there are dot, nbody", self.call("run.py", "dog", status=2))
+        self.assertIn("not built: nbody", self.call("run.py", "dot", "nbody", status=1))
+
+    def test_results_are_saved_as_ron(self) -> None:
+        self.fake_program("dot")
+        (self.bench / "build/flags").write_text("--fast\n")
+        self.call("run.py", "--runs=1", "--save=results.ron")
+        expected = """(
+            version: 1, card: "Fake Card, driver 580.1", flags: "--fast",
+            programs: [ (
+                name: "dot", problem: None,
+                belfry: [(checksum: 1000.0, ms: 3.0)],
+                plain: [(checksum: 1000.0, ms: 4.0)],
+                tuned: [(checksum: 1000.0, ms: 2.0)],
+            ), ],
+        )"""
+        self.assertEqual((self.bench / "results.ron").read_text().split(), expected.split())
+
+    def test_missing_baselines_are_built_once_for_each_version_of_their_source(self) -> None:
+        self.fake_program("dot")
+        self.fake_nvcc()
+        (self.bench / "build/baselines").unlink()
+        for source, builds in [("first", 1), ("first", 1), ("second", 2)]:
+            (self.bench / "baselines.cu").write_text(source)
+            self.call("run.py")
+            self.assertEqual(self.log().count("-arch=native"), builds)
+
+    def test_a_program_that_does_not_compile_is_left_out(self) -> None:
+        self.fake_program("nbody")
+        self.fake_nvcc()
+        self.fake("belfry", 'case $4 in *nbody*) echo not yet; exit 1; esac; echo $1 $2 $3 >"$6"')
+        output = self.call("build.py", "--compiler=./belfry", "--gpu-arch=sm_80")
+        self.assertIn("nbody: left out\n    belfry ended with status 1:\n    not yet", output)
+        build = self.bench / "build"
+        self.assertEqual(sorted(os.listdir(build)), ["baselines", "dot", "flags"])
+        self.assertEqual((build / "dot").read_text(), "--fast --gpu=nvidia --gpu-arch=sm_80\n")
+        self.assertEqual(self.log(), ["-arch=sm_80"])

@@ -1,1 +1,21 @@
 //! The library linked into every executable.
+//!
+//! [`entry`] holds the C functions that compiled code calls; `docs/runtime.md` describes the model
+//! behind them. Threads, the CUDA driver and devices all start on first use.
+
+mod array;
+mod checks;
+mod compiled;
+mod config;
+mod diagnostics;
+pub mod entry;
+mod gpu;
+mod launch;
+mod memory;
+mod output;
+mod process;
+mod settings;
+mod system;
+mod task;
+mod text;
+mod workers;

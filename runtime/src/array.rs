@@ -1,0 +1,92 @@
+//! Arrays: where their elements are kept, and how they move.
+
+mod mirror;
+mod region;
+mod storage;
+mod transfer;
+
+use belfry_abi::{Array, Dim};
+
+pub use region::Region;
+pub use storage::{DeviceStorage, Storage};
+pub use transfer::transfer;
+
+use crate::compiled::{Header, Label, Site};
+use crate::diagnostics::{self, Event};
+use crate::task;
+
+/// What the program says about a new array.
+pub struct Declaration<'a> {
+    pub site: Site,
+    pub name: Label,
+    pub element_size: usize,
+    pub dims: &'a [Dim],
+    pub is_zeroed: bool,
+}
+
+/// A row-major array on the task's locale.
+pub fn create(declaration: &Declaration) -> *mut Array {
+    let size = declaration.size();
+    let mut dims = declaration.dims.to_vec();
+    let mut pitch = 1_i64;
+    for dim in dims.iter_mut().rev() {
+        dim.pitch = pitch;
+        // Only an empty array, whose pitches are never used, can wrap.
+        pitch = pitch.wrapping_mul(dim.count);
+    }
+    if declaration.is_zeroed && dims.iter().all(|dim| dim.count > 0) {
+        diagnostics::record_launch(declaration.site, Event::InitializerLaunch);
+    }
+    Header::create(Storage::new(declaration, size), declaration.element_size, &dims)
+}
+
+/// Assigns one array to another of the same shape.
+pub fn copy(site: Site, to: Header, from: Header) {
+    if !to.dims.iter().map(|dim| dim.count).eq(from.dims.iter().map(|dim| dim.count)) {
+        let (to, from) = (shape(to.dims), shape(from.dims));
+        let message =
+            format_args!("halt reached - cannot assign {from} elements to an array of {to}");
+        task::fail(site, message);
+    }
+    let target = to.region();
+    if target.size() == 0 {
+        return;
+    }
+    diagnostics::record_copy(site, to.locale, from.locale, target.size());
+    for storage in [from, to].into_iter().filter_map(Header::device_storage) {
+        storage.before_device_access();
+    }
+    transfer(site, target, from.region());
+    if let Some(storage) = to.device_storage() {
+        storage.after_device_write();
+    }
+}
+
+impl Declaration<'_> {
+    /// In bytes.
+    fn size(&self) -> usize {
+        if self.dims.iter().any(|dim| dim.count <= 0) {
+            return 0;
+        }
+        let mut counts = self.dims.iter().map(|dim| dim.count);
+        let size = counts.try_fold(self.element_size as i64, i64::checked_mul);
+        size.unwrap_or_else(|| {
+            let (shape, each) = (shape(self.dims), self.element_size);
+            let message = format_args!("{self} is too large: {shape} elements of {each} bytes");
+            task::fail(self.site, message)
+        }) as usize
+    }
+}
+
+impl std::fmt::Display for Declaration<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match &*self.name.text() {
+            "" => write!(formatter, "an array"),
+            name => write!(formatter, "array '{name}'"),
+        }
+    }
+}
+
+fn shape(dims: &[Dim]) -> String {
+    dims.iter().map(|dim| dim.count.to_string()).collect::<Vec<_>>().join(" x ")
+}

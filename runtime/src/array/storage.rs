@@ -1,0 +1,127 @@
+//! The allocation behind an array and its views.
+
+use std::sync::OnceLock;
+
+use super::mirror::Mirror;
+use super::{Declaration, Region};
+use crate::compiled::Site;
+use crate::gpu::DeviceMemory;
+use crate::memory::{Address, Bytes, HostMemory};
+use crate::system;
+use crate::task::{self, Locale};
+
+pub enum Storage {
+    Host(HostMemory),
+    Device(DeviceStorage),
+}
+
+pub struct DeviceStorage {
+    memory: DeviceMemory,
+    size: usize,
+    site: Site,
+    /// Made when the host first asks for an element.
+    mirror: OnceLock<Box<Mirror>>,
+}
+
+impl Storage {
+    pub(super) fn new(declaration: &Declaration, size: usize) -> Storage {
+        let &Declaration { site, is_zeroed, .. } = declaration;
+        let Locale::Gpu(gpu) = task::locale() else {
+            return Storage::Host(HostMemory::new(size, is_zeroed).unwrap_or_else(|| {
+                let (size, total) = (Bytes(size as u64), Bytes(system::physical_memory()));
+                let message = format_args!(
+                    "out of memory: {declaration} needs {size}, and this machine has {total}"
+                );
+                task::fail(site, message)
+            }));
+        };
+        let memory = DeviceMemory::new(site, gpu, size, declaration);
+        if is_zeroed && size > 0 {
+            task::with_stream(gpu, site, |stream| stream.zero(site, memory.start(), size));
+        }
+        Storage::Device(DeviceStorage { memory, size, site, mirror: OnceLock::new() })
+    }
+
+    pub fn start(&self) -> Address {
+        match self {
+            Storage::Host(memory) => memory.start(),
+            Storage::Device(storage) => storage.memory.start(),
+        }
+    }
+
+    pub fn locale(&self) -> Locale {
+        self.on_device().map_or(Locale::Host, |storage| Locale::Gpu(storage.memory.gpu()))
+    }
+
+    #[inline]
+    pub fn on_device(&self) -> Option<&DeviceStorage> {
+        match self {
+            Storage::Host(_) => None,
+            Storage::Device(storage) => Some(storage),
+        }
+    }
+}
+
+impl DeviceStorage {
+    /// Where the host can read, or write, the element at a device address.
+    #[inline]
+    pub fn touch(&self, element: Address, size: usize, is_write: bool) -> Address {
+        let offset = element - self.memory.start();
+        if offset >= self.size {
+            self.refuse_access();
+        }
+        self.mirror().access(offset..self.size.min(offset + size), is_write)
+    }
+
+    /// Where the host can read, or write, all of `region`: the twin of its first element.
+    pub fn make_resident(&self, region: &Region, is_write: bool) -> Address {
+        let span = region.span();
+        if span.is_empty() {
+            return region.start;
+        }
+        self.touch(span.start, span.end - span.start, is_write) + (region.start - span.start)
+    }
+
+    /// Keeps an address from [`DeviceStorage::touch`] coherent until it is unpinned.
+    pub fn pin(&self, element: Address, size: usize) {
+        self.mirror().pin(element, size);
+    }
+
+    pub fn unpin(&self, element: Address) {
+        self.mirror().unpin(element);
+    }
+
+    /// To be called before a kernel or a copy that uses the array is queued.
+    #[inline]
+    pub fn before_device_access(&self) {
+        if let Some(mirror) = self.mirror.get() {
+            mirror.flush();
+        }
+    }
+
+    /// To be called after a kernel or a copy that may write the array is queued.
+    #[inline]
+    pub fn after_device_write(&self) {
+        // A sibling that refills the mirror does not wait for our stream.
+        if task::has_siblings() {
+            task::wait();
+        }
+        if let Some(mirror) = self.mirror.get() {
+            mirror.invalidate();
+        }
+    }
+
+    #[inline]
+    fn mirror(&self) -> &Mirror {
+        let memory = &self.memory;
+        self.mirror.get_or_init(|| {
+            Box::new(Mirror::new(self.site, memory.gpu(), memory.start(), self.size))
+        })
+    }
+
+    /// Reached only in a program built without checks.
+    #[cold]
+    fn refuse_access(&self) -> ! {
+        task::fail(self.site, "halt reached - an index into the array made here is out of bounds")
+    }
+}

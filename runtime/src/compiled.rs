@@ -1,0 +1,119 @@
+//! Safe views of the data that compiled code hands over.
+//!
+//! Each view has one unsafe constructor, whose caller vouches for the compiler's output.
+#![allow(unsafe_code)]
+
+mod header;
+mod parallel_loop;
+
+use std::borrow::Cow;
+use std::ffi::{CStr, c_char};
+use std::sync::OnceLock;
+use std::{fmt, ptr, slice};
+
+pub use header::Header;
+pub use parallel_loop::{Arguments, ArrayCapture, ParallelLoop, VariableCapture};
+
+/// The running program's kernels and checks.
+pub struct Program {
+    pub fatbin: Option<&'static [u8]>,
+    pub architectures: Label,
+    pub has_emulated_kernels: bool,
+    checks: *const belfry_abi::Check,
+}
+
+// SAFETY: `checks` points at constants.
+unsafe impl Send for Program {}
+// SAFETY: as above.
+unsafe impl Sync for Program {}
+
+static PROGRAM: OnceLock<Program> = OnceLock::new();
+
+impl Program {
+    /// # Safety
+    /// Everything that `program` points at is constant and lives as long as the process.
+    pub unsafe fn register(program: &belfry_abi::Program) {
+        let size = program.fatbin_size as usize;
+        // SAFETY: the caller's promise.
+        PROGRAM.get_or_init(|| unsafe {
+            Program {
+                fatbin: program
+                    .fatbin
+                    .as_ref()
+                    .map(|_| slice::from_raw_parts(program.fatbin, size)),
+                architectures: Label::new(program.architectures),
+                has_emulated_kernels: program.emulated != 0,
+                checks: program.checks,
+            }
+        });
+    }
+
+    pub fn get() -> &'static Program {
+        PROGRAM.get().expect("belfry_main registers the program")
+    }
+
+    /// The check that a kernel named in its failure record.
+    pub fn check(&self, index: u32) -> Check {
+        // SAFETY: kernels record only indices of the program's own table.
+        unsafe { Check::new(&*self.checks.add(index as usize)) }
+    }
+}
+
+/// A run-time check in the program's text.
+pub struct Check {
+    pub site: Site,
+    /// `None` for a bounds check.
+    pub message: Option<Label>,
+    pub value_count: usize,
+}
+
+impl Check {
+    /// # Safety
+    /// The strings of `check` are as [`Label::new`] asks.
+    pub unsafe fn new(check: &belfry_abi::Check) -> Check {
+        // SAFETY: the caller's promise.
+        let (site, message) = unsafe { (Label::new(check.site), Label::new(check.message)) };
+        Check { site, message: message.present(), value_count: check.value_count as usize }
+    }
+}
+
+/// A `file:line`.
+pub type Site = Label;
+
+/// A constant string of the program, or none. It is not measured until it is shown.
+#[derive(Clone, Copy)]
+pub struct Label(*const c_char);
+
+// SAFETY: the string is constant.
+unsafe impl Send for Label {}
+// SAFETY: as above.
+unsafe impl Sync for Label {}
+
+impl Label {
+    pub const NONE: Label = Label(ptr::null());
+
+    /// # Safety
+    /// `text` is null, or a C string that stays unchanged as long as the process lives.
+    pub unsafe fn new(text: *const c_char) -> Label {
+        Label(text)
+    }
+
+    pub fn present(self) -> Option<Label> {
+        (!self.0.is_null()).then_some(self)
+    }
+
+    pub fn as_c_str(self) -> &'static CStr {
+        // SAFETY: the promise made to `new`.
+        self.present().map_or(c"", |_| unsafe { CStr::from_ptr(self.0) })
+    }
+
+    pub fn text(self) -> Cow<'static, str> {
+        self.as_c_str().to_string_lossy()
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.text())
+    }
+}

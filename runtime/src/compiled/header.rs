@@ -1,0 +1,96 @@
+//! Array headers: a fixed part followed by one `Dim` for each dimension.
+
+use std::mem::ManuallyDrop;
+use std::sync::Arc;
+use std::{ptr, slice};
+
+use belfry_abi::{Array, Dim};
+
+use super::Site;
+use crate::array::{Region, Storage};
+use crate::memory::{self, Address};
+use crate::task::Locale;
+
+/// An array or a view, as compiled code holds it.
+#[derive(Clone, Copy)]
+pub struct Header<'a> {
+    pub data: Address,
+    pub locale: Locale,
+    pub element_size: usize,
+    pub dims: &'a [Dim],
+    storage: *const Storage,
+}
+
+impl<'a> Header<'a> {
+    /// # Safety
+    /// `array` is a header from [`Header::create`], or a copy of one, and is live during `'a`.
+    #[inline]
+    pub unsafe fn new(array: *const Array) -> Header<'a> {
+        // SAFETY: the caller's promise; the dimensions follow the fixed part.
+        let (fixed, dims) = unsafe {
+            (&*array, slice::from_raw_parts(array.add(1).cast(), (*array).rank as usize))
+        };
+        Header {
+            data: Address::of(fixed.data),
+            locale: Locale::from_sublocale(fixed.sublocale),
+            element_size: fixed.element_size as usize,
+            dims,
+            storage: fixed.storage.cast(),
+        }
+    }
+
+    /// A header on the heap for the whole of `storage`.
+    pub fn create(storage: Storage, element_size: usize, dims: &[Dim]) -> *mut Array {
+        let (data, locale) = (storage.start(), storage.locale());
+        let storage = Arc::into_raw(Arc::new(storage));
+        Header { data, locale, element_size, dims, storage }.move_to_heap()
+    }
+
+    /// A header on the heap that shares this one's storage.
+    pub fn view(self, element_offset: isize, dims: &[Dim]) -> *mut Array {
+        // SAFETY: `storage` came from `Arc::into_raw`, and this header keeps it alive.
+        let owner = ManuallyDrop::new(unsafe { Arc::from_raw(self.storage) });
+        let storage = Arc::into_raw(Arc::clone(&owner));
+        let data = self.data.offset(element_offset.wrapping_mul(self.element_size as isize));
+        Header { data, dims, storage, ..self }.move_to_heap()
+    }
+
+    /// # Safety
+    /// `array` came from [`Header::create`] or [`Header::view`], and is not used again.
+    pub unsafe fn free(array: *mut Array) {
+        // SAFETY: the header owns one reference to its storage, and its own memory.
+        unsafe {
+            drop(Arc::from_raw((*array).storage.cast::<Storage>()));
+            libc::free(array.cast());
+        }
+    }
+
+    /// The storage, if the elements are in a GPU's memory.
+    #[inline]
+    pub fn device_storage(self) -> Option<&'a crate::array::DeviceStorage> {
+        // SAFETY: the header keeps its storage alive.
+        self.locale.gpu().and_then(|_| unsafe { &*self.storage }.on_device())
+    }
+
+    pub fn region(self) -> Region {
+        Region::new(self.locale, self.data, self.element_size, self.dims)
+    }
+
+    fn move_to_heap(self) -> *mut Array {
+        let size = size_of::<Array>() + size_of_val(self.dims);
+        let array = memory::allocate(Site::NONE, size).cast::<Array>();
+        let fixed = Array {
+            data: self.data.pointer(),
+            storage: self.storage.cast(),
+            sublocale: self.locale.sublocale(),
+            rank: self.dims.len() as i64,
+            element_size: self.element_size as i64,
+        };
+        // SAFETY: the allocation has room for both parts.
+        unsafe {
+            array.write(fixed);
+            ptr::copy_nonoverlapping(self.dims.as_ptr(), array.add(1).cast(), self.dims.len());
+        }
+        array
+    }
+}

@@ -1,0 +1,166 @@
+//! Config variables, and the command line that sets them.
+
+mod command_line;
+mod file;
+mod help;
+
+use std::ffi::CString;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use crate::system::{self, Channel};
+use crate::text::parse;
+use crate::{output, settings};
+use command_line::Options;
+
+/// The module of the configs that every program has.
+const BUILT_IN: &str = "Built-in";
+
+/// Those that `apply_built_ins` does not read are accepted for the sake of upstream's scripts.
+const BUILT_INS: [(&str, &str); 8] = [
+    ("dataParTasksPerLocale", "int(64)"),
+    ("dataParIgnoreRunningTasks", "bool"),
+    ("dataParMinGranularity", "int(64)"),
+    ("debugGpu", "bool"),
+    ("enableGpuP2P", "bool"),
+    ("gpuNoCpuModeWarning", "bool"),
+    ("gpuUseStreamPerTask", "bool"),
+    ("numLocales", "int(64)"),
+];
+
+/// The program's arguments, without its name.
+pub static ARGUMENTS: OnceLock<Vec<Vec<u8>>> = OnceLock::new();
+static CONFIGS: Mutex<Configs> = Mutex::new(Configs(Vec::new()));
+
+#[derive(Default)]
+pub struct Configs(Vec<Config>);
+
+struct Config {
+    module: String,
+    name: String,
+    type_name: String,
+    setting: Option<Setting>,
+}
+
+struct Setting {
+    value: CString,
+    /// The argument or the line of a file that gave it.
+    origin: String,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct Error {
+    origin: String,
+    message: String,
+}
+
+/// The program's configs.
+pub fn all() -> MutexGuard<'static, Configs> {
+    CONFIGS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Configs {
+    pub fn declare(&mut self, module: &str, name: &str, type_name: &str) {
+        let [module, name, type_name] = [module, name, type_name].map(str::to_owned);
+        self.0.push(Config { module, name, type_name, setting: None });
+    }
+
+    /// Acts on the command line. Ends the program on a mistake, or after `--help`.
+    pub fn parse_command_line(&mut self) {
+        let arguments = ARGUMENTS.get().map_or(&[][..], Vec::as_slice);
+        if arguments.is_empty() {
+            return;
+        }
+        BUILT_INS.iter().for_each(|(name, type_name)| self.declare(BUILT_IN, name, type_name));
+        let Options { wants_help, wants_about, is_quiet, environment } =
+            command_line::parse(self, arguments)
+                .unwrap_or_else(|error| output::fail(error.origin, error.message));
+        if wants_help || wants_about {
+            let text = if wants_help { help::help(self) } else { help::about() };
+            output::print(Channel::Output, text.as_bytes());
+            output::exit(0);
+        }
+        settings::QUIET.set(is_quiet);
+        environment.iter().for_each(|(name, value)| system::set_environment(name, value));
+        self.apply_built_ins();
+    }
+
+    /// The text given for a config. A module that did not declare `name` means the built-in one.
+    pub fn value(&self, module: &str, name: &str) -> Option<&CString> {
+        let config = self.find(module, name).or_else(|| self.find(BUILT_IN, name))?;
+        config.setting.as_ref().map(|setting| &setting.value)
+    }
+
+    /// Ends the program because `value` is not one of the config's type.
+    pub fn reject(&self, name: &str, type_name: &str, value: &str) -> ! {
+        let message = format_args!("bad cast from string '{value}' to {type_name} for '{name}'");
+        output::fail(self.origin_of(name), message)
+    }
+
+    fn apply_built_ins(&self) {
+        if let Some(tasks) = self.built_in("dataParTasksPerLocale", "a count", parse::integer) {
+            settings::TASKS_PER_LOOP.store(tasks, Relaxed);
+        }
+        if let Some(size) = self.built_in("dataParMinGranularity", "a count", parse::integer) {
+            settings::MIN_GRANULARITY.store(size, Relaxed);
+        }
+        let boolean = |text: &[u8]| str::from_utf8(text).ok()?.parse().ok();
+        settings::DEBUG_GPU.set(self.built_in("debugGpu", "bool", boolean).unwrap_or(false));
+        if self.built_in("numLocales", "a count", parse::integer).is_some_and(|n: u64| n != 1) {
+            output::fail(self.origin_of("numLocales"), "not supported yet: more than one locale");
+        }
+    }
+
+    fn built_in<T>(&self, name: &str, kind: &str, parse: fn(&[u8]) -> Option<T>) -> Option<T> {
+        let text = self.value(BUILT_IN, name)?;
+        parse(text.as_bytes()).or_else(|| self.reject(name, kind, &text.to_string_lossy()))
+    }
+
+    fn origin_of(&self, name: &str) -> &str {
+        let mut named = self.0.iter().filter(|config| config.name == name);
+        named.find_map(|config| config.setting.as_ref()).map_or("", |setting| &setting.origin)
+    }
+
+    fn find(&self, module: &str, name: &str) -> Option<&Config> {
+        self.0.iter().find(|config| config.module == module && config.name == name)
+    }
+
+    /// The configs that `name` or `Module.name` sets: at most one of the program's, and a built-in.
+    fn named(&mut self, path: &str) -> Result<Vec<&mut Config>, String> {
+        let (module, name) = path.rsplit_once('.').map_or((None, path), |(m, n)| (Some(m), n));
+        let is_meant = |config: &&mut Config| {
+            config.name == name && module.is_none_or(|module| module == config.module)
+        };
+        let found: Vec<_> = self.0.iter_mut().filter(is_meant).collect();
+        if found.iter().filter(|config| config.module != BUILT_IN).count() > 1 {
+            return Err(format!(
+                "Configuration variable '{name}' is defined in more than one module.  Use '--help' \
+                 for a list of configuration variables and '-s<module>.{name}' to disambiguate."
+            ));
+        }
+        Ok(found)
+    }
+
+    /// Sets `path`. If it is a bool, `value` may be absent; if not, `next` is asked for one.
+    fn assign<'a>(
+        &mut self,
+        origin: &str,
+        path: &str,
+        value: Option<&'a [u8]>,
+        next: impl FnOnce() -> Option<&'a [u8]>,
+    ) -> Result<(), String> {
+        let configs = self.named(path)?;
+        let first =
+            configs.first().ok_or(format!("Unrecognized configuration variable '{path}'"))?;
+        let value = value.or((first.type_name == "bool").then_some(b"true")).or_else(next);
+        let value = value.ok_or_else(|| {
+            format!("Configuration variable '{path}' is missing its initialization value")
+        })?;
+        let value =
+            CString::new(value).map_err(|_| format!("the value of '{path}' holds a NUL"))?;
+        for config in configs {
+            config.setting = Some(Setting { value: value.clone(), origin: origin.to_owned() });
+        }
+        Ok(())
+    }
+}

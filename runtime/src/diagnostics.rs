@@ -1,0 +1,62 @@
+//! The counters and trace lines of module GpuDiagnostics.
+
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::compiled::Site;
+use crate::output;
+use crate::settings::Switch;
+use crate::system::Channel;
+use crate::task::{self, Locale};
+
+pub static COUNTING: Switch = Switch::off();
+pub static VERBOSE: Switch = Switch::off();
+
+/// In the order in which the module asks for them.
+#[derive(Clone, Copy)]
+pub enum Event {
+    LoopLaunch,
+    InitializerLaunch,
+    HostToDevice,
+    DeviceToHost,
+    DeviceToDevice,
+}
+
+static COUNTS: [AtomicU64; 5] = [const { AtomicU64::new(0) }; 5];
+
+/// Records a launch that the source states, if the task is on a GPU.
+pub fn record_launch(site: Site, event: Event) {
+    if let Locale::Gpu(gpu) = task::locale() {
+        record(event, gpu, site, format_args!("kernel launch (block size: 512x1x1)"));
+    }
+}
+
+pub fn record_copy(site: Site, to: Locale, from: Locale, size: usize) {
+    let (event, gpu, direction) = match (from, to) {
+        (Locale::Host, Locale::Host) => return,
+        (Locale::Host, Locale::Gpu(gpu)) => (Event::HostToDevice, gpu, "host to device"),
+        (Locale::Gpu(gpu), Locale::Host) => (Event::DeviceToHost, gpu, "device to host"),
+        (Locale::Gpu(_), Locale::Gpu(gpu)) => (Event::DeviceToDevice, gpu, "device to device"),
+    };
+    // Upstream's `commid` numbers a call site inside its compiler; scripts expect the field.
+    record(event, gpu, site, format_args!("copy from {direction}, {size} bytes, commid 0"));
+}
+
+pub fn count(event_number: usize) -> u64 {
+    COUNTS[event_number].load(Relaxed)
+}
+
+pub fn reset() {
+    COUNTS.iter().for_each(|count| count.store(0, Relaxed));
+}
+
+fn record(event: Event, gpu: usize, site: Site, description: fmt::Arguments) {
+    if COUNTING.get() {
+        COUNTS[event as usize].fetch_add(1, Relaxed);
+    }
+    if VERBOSE.get() {
+        task::wait();
+        let line = format!("0 (gpu {gpu}): {site}: {description}\n");
+        output::print(Channel::Output, line.as_bytes());
+    }
+}

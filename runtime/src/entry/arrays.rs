@@ -1,0 +1,94 @@
+//! Arrays and views.
+
+use std::ffi::c_char;
+
+use belfry_abi::{Array, Dim};
+
+use super::slice;
+use crate::array::{self, Declaration};
+use crate::compiled::{Header, Label, Site};
+use crate::memory::Address;
+
+/// A row-major array on the current locale. The pitches in `dims` are ignored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_array_new(
+    site: *const c_char,
+    name: *const c_char,
+    element_size: i64,
+    rank: i64,
+    dims: *const Dim,
+    zeroed: i64,
+) -> *mut Array {
+    // SAFETY: the strings are constants, and there are `rank` dimensions.
+    let (site, name, dims) = unsafe { (Site::new(site), Label::new(name), slice(dims, rank)) };
+    let element_size = element_size as usize;
+    array::create(&Declaration { site, name, element_size, dims, is_zeroed: zeroed != 0 })
+}
+
+/// A view that keeps the storage of `base` alive.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_array_view(
+    base: *const Array,
+    element_offset: i64,
+    rank: i64,
+    dims: *const Dim,
+) -> *mut Array {
+    // SAFETY: `base` is live, and there are `rank` dimensions.
+    let (base, dims) = unsafe { (Header::new(base), slice(dims, rank)) };
+    base.view(element_offset as isize, dims)
+}
+
+/// Does nothing for null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_array_free(array: *mut Array) {
+    if !array.is_null() {
+        // SAFETY: the caller gives the array up.
+        unsafe { Header::free(array) }
+    }
+}
+
+/// Assigns between arrays of one shape, with any pitches, on any locales, overlapping or not.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_array_copy(
+    site: *const c_char,
+    to: *const Array,
+    from: *const Array,
+) {
+    // SAFETY: the site is a constant and both arrays are live.
+    let (site, to, from) = unsafe { (Site::new(site), Header::new(to), Header::new(from)) };
+    array::copy(site, to, from);
+}
+
+/// Where the host can read or write one element, until the task's next launch or copy.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_array_touch(
+    array: *const Array,
+    byte_offset: i64,
+    write: i64,
+) -> *mut u8 {
+    // SAFETY: the array is live.
+    let array = unsafe { Header::new(array) };
+    let element = array.data.offset(byte_offset as isize);
+    match array.device_storage().filter(|_| array.element_size > 0) {
+        Some(storage) => storage.touch(element, array.element_size, write != 0).pointer(),
+        None => element.pointer(),
+    }
+}
+
+/// Keeps a result of [`belfry_array_touch`] good across launches and copies.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_array_pin(array: *const Array, element: *mut u8) {
+    // SAFETY: the array is live.
+    let array = unsafe { Header::new(array) };
+    if let Some(storage) = array.device_storage().filter(|_| array.element_size > 0) {
+        storage.pin(Address::of(element), array.element_size);
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_array_unpin(array: *const Array, element: *mut u8) {
+    // SAFETY: the array is live.
+    if let Some(storage) = unsafe { Header::new(array) }.device_storage() {
+        storage.unpin(Address::of(element));
+    }
+}

@@ -1,0 +1,67 @@
+//! Parallel loops.
+
+use std::ffi::c_char;
+
+use belfry_abi::{Loop, Thread};
+
+use super::slice;
+use crate::compiled::{Arguments, ParallelLoop, Site};
+use crate::diagnostics::{self, Event};
+use crate::launch::Launch;
+use crate::memory::Address;
+use crate::{gpu, task};
+
+/// Runs a loop on the current locale. `result` holds a reduction's identity, and then its total.
+///
+/// Of `arguments`, only the `KernelHeader` is changed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_launch(
+    description: &'static Loop,
+    arguments: *mut u8,
+    extents: *const i64,
+    parallel: i64,
+    result: *mut u8,
+) {
+    // SAFETY: the description is the compiler's, and the arguments and extents match it.
+    let (arguments, extents) = unsafe {
+        let source = ParallelLoop::new(description);
+        (Arguments::new(source, arguments), slice(extents, source.rank() as i64))
+    };
+    Launch { arguments, extents, is_parallel: parallel != 0, result: Address::of(result) }.run();
+}
+
+/// Tells GpuDiagnostics of a launch that the source states, whatever became of it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_count_launch(
+    site: *const c_char,
+    iterations: i64,
+    is_initializer: i64,
+) {
+    if iterations > 0 {
+        let event = if is_initializer != 0 { Event::InitializerLaunch } else { Event::LoopLaunch };
+        // SAFETY: the site is a constant.
+        diagnostics::record_launch(unsafe { Site::new(site) }, event);
+    }
+}
+
+/// Waits for this task's kernels.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_wait() {
+    task::wait();
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_emulated_barrier(thread: *mut Thread) {
+    // SAFETY: a kernel passes its own thread.
+    unsafe { gpu::barrier(&*thread) }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_emulated_shuffle(
+    thread: *mut Thread,
+    value: u32,
+    source_lane: u32,
+) -> u32 {
+    // SAFETY: a kernel passes its own thread.
+    unsafe { gpu::shuffle(&*thread, value, source_lane) }
+}

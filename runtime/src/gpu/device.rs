@@ -1,0 +1,96 @@
+//! What a back end provides.
+
+use belfry_abi::Geometry;
+
+use crate::compiled::{Arguments, ParallelLoop};
+use crate::memory::Address;
+
+/// An error is a message for the user, which lacks only its place in the program.
+pub type Result<T> = std::result::Result<T, String>;
+
+pub trait Device: Send + Sync {
+    /// Prepares the device if this is its first queue.
+    fn open_queue(&'static self) -> Result<Box<dyn Queue>>;
+}
+
+/// One thread's way to a device. Work is done in the order given, some time before `wait` returns.
+pub trait Queue {
+    /// Uninitialised device memory, or `None` if too little is free.
+    fn allocate(&mut self, size: usize) -> Result<Option<Address>>;
+
+    /// Frees device memory that nothing in flight uses.
+    fn release(&mut self, start: Address) -> Result<()>;
+
+    /// Host memory that kernels can reach at the same address. It is never freed.
+    fn allocate_mapped(&mut self, size: usize) -> Result<Address>;
+
+    fn free_memory(&mut self) -> Result<u64>;
+
+    /// Called before memory from the pool is handed out again.
+    fn recycle(&mut self, _start: Address, _size: usize) {}
+
+    fn zero(&mut self, start: Address, size: usize) -> Result<()>;
+
+    /// The source of an upload may be reused as soon as this returns.
+    fn copy(&mut self, transfer: &Transfer) -> Result<()>;
+
+    fn load(&mut self, source: ParallelLoop) -> Result<Kernel>;
+
+    /// The arguments may be reused as soon as this returns.
+    fn launch(&mut self, kernel: Kernel, geometry: Geometry, arguments: &Arguments) -> Result<()>;
+
+    fn wait(&mut self) -> Result<()>;
+}
+
+/// A loop's code on one device.
+#[derive(Clone, Copy)]
+pub struct Kernel {
+    /// The back end's own.
+    pub(super) handle: Address,
+    /// How many blocks the device runs at once, which is as many as a reduction needs.
+    pub(super) resident_blocks: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Upload,
+    Download,
+    Within,
+}
+
+/// A copy of `height` rows of `width` bytes. Only the host takes pitches below `width`.
+#[derive(Clone, Copy)]
+pub struct Transfer {
+    pub direction: Direction,
+    pub to: Address,
+    pub from: Address,
+    pub width: usize,
+    pub height: usize,
+    pub to_pitch: isize,
+    pub from_pitch: isize,
+}
+
+impl Transfer {
+    pub fn contiguous(direction: Direction, to: Address, from: Address, size: usize) -> Transfer {
+        let pitch = size as isize;
+        Transfer { direction, to, from, width: size, height: 1, to_pitch: pitch, from_pitch: pitch }
+    }
+
+    /// For when the host can reach both sides.
+    pub fn run_on_host(&self) {
+        // With a constant width, a row is a move and not a call.
+        match self.width {
+            4 => self.copy_rows(4),
+            8 => self.copy_rows(8),
+            width => self.copy_rows(width),
+        }
+    }
+
+    #[inline(always)]
+    fn copy_rows(&self, width: usize) {
+        for row in 0..self.height as isize {
+            let from = self.from.offset(row * self.from_pitch);
+            self.to.offset(row * self.to_pitch).copy_from(from, width);
+        }
+    }
+}

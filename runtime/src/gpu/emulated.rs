@@ -1,0 +1,173 @@
+//! A GPU made of the host's threads, with memory of its own.
+
+mod fibers;
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{mem, ptr};
+
+use belfry_abi::{Geometry, Thread};
+
+pub use fibers::{barrier, shuffle};
+
+use super::device::{Device, Kernel, Queue, Result, Transfer};
+use crate::compiled::{Arguments, ParallelLoop, Site};
+use crate::memory::{Address, HostMemory};
+use crate::output::trace;
+use crate::{settings, system, workers};
+
+/// Fills memory that nothing has written yet. As a real it is a NaN, and as an integer -1.
+const POISON: u8 = 0xff;
+/// Enough to exercise the merging of partial results. Fixed, so that a sum is the same everywhere.
+const RESIDENT_BLOCKS: u64 = 8;
+
+pub fn create(count: usize) -> Vec<Box<dyn Device>> {
+    trace!("emulating {count} GPU(s)");
+    (0..count).map(|_| Box::<EmulatedDevice>::default() as _).collect()
+}
+
+#[derive(Default)]
+struct EmulatedDevice {
+    allocations: Mutex<BTreeMap<Address, HostMemory>>,
+}
+
+impl Device for EmulatedDevice {
+    fn open_queue(&'static self) -> Result<Box<dyn Queue>> {
+        let defers = settings::defers_launches();
+        Ok(Box::new(EmulatedQueue { device: self, defers, held: Vec::new() }))
+    }
+}
+
+struct EmulatedQueue {
+    device: &'static EmulatedDevice,
+    /// Whether work is held back until a wait, so that a missing wait shows.
+    defers: bool,
+    held: Vec<Box<dyn FnOnce()>>,
+}
+
+impl EmulatedQueue {
+    fn enqueue(&mut self, work: impl FnOnce() + 'static) {
+        if self.held.is_empty() { work() } else { self.held.push(Box::new(work)) }
+    }
+
+    fn allocations(&self) -> MutexGuard<'_, BTreeMap<Address, HostMemory>> {
+        self.device.allocations.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Queue for EmulatedQueue {
+    fn allocate(&mut self, size: usize) -> Result<Option<Address>> {
+        Ok(HostMemory::new(size, false).map(|memory| {
+            let start = memory.start();
+            start.fill(POISON, size);
+            self.allocations().insert(start, memory);
+            start
+        }))
+    }
+
+    fn release(&mut self, start: Address) -> Result<()> {
+        self.allocations().remove(&start);
+        Ok(())
+    }
+
+    fn allocate_mapped(&mut self, size: usize) -> Result<Address> {
+        self.allocate(size)?.ok_or_else(|| "out of memory".to_owned())
+    }
+
+    fn free_memory(&mut self) -> Result<u64> {
+        Ok(system::free_memory())
+    }
+
+    fn recycle(&mut self, start: Address, size: usize) {
+        self.enqueue(move || start.fill(POISON, size));
+    }
+
+    fn zero(&mut self, start: Address, size: usize) -> Result<()> {
+        self.enqueue(move || start.fill(0, size));
+        Ok(())
+    }
+
+    fn copy(&mut self, transfer: &Transfer) -> Result<()> {
+        // An upload's source is not ours to keep, so what is ahead of it must run now.
+        self.wait()?;
+        transfer.run_on_host();
+        Ok(())
+    }
+
+    fn load(&mut self, _source: ParallelLoop) -> Result<Kernel> {
+        Ok(Kernel { handle: Address::NULL, resident_blocks: RESIDENT_BLOCKS })
+    }
+
+    fn launch(&mut self, _kernel: Kernel, geometry: Geometry, arguments: &Arguments) -> Result<()> {
+        if self.defers {
+            let arguments = arguments.duplicate();
+            self.held.push(Box::new(move || run_grid(geometry, &arguments)));
+        } else {
+            run_grid(geometry, arguments);
+        }
+        Ok(())
+    }
+
+    fn wait(&mut self) -> Result<()> {
+        mem::take(&mut self.held).into_iter().for_each(|work| work());
+        Ok(())
+    }
+}
+
+fn run_grid(geometry: Geometry, arguments: &Arguments) {
+    let source = arguments.of;
+    let blocks = volume(geometry.grid);
+    let parts = blocks.min(workers::count() as u64) as usize;
+    workers::run(parts, &|part| {
+        let shared = HostMemory::scratch(source.site(), source.shared_size());
+        for index in workers::share(blocks, part, parts) {
+            shared.start().fill(POISON, source.shared_size());
+            let index = coordinates(index, geometry.grid);
+            ThreadBlock { arguments, geometry, index, shared: shared.start() }.run();
+        }
+    });
+}
+
+struct ThreadBlock<'a> {
+    arguments: &'a Arguments,
+    geometry: Geometry,
+    index: [u32; 3],
+    shared: Address,
+}
+
+impl ThreadBlock<'_> {
+    fn run(&self) {
+        if self.arguments.of.is_cooperative() {
+            fibers::run(self);
+        } else {
+            self.threads().for_each(|mut thread| self.arguments.run_emulated(&mut thread));
+        }
+    }
+
+    fn site(&self) -> Site {
+        self.arguments.of.site()
+    }
+
+    /// With x varying fastest.
+    fn threads(&self) -> impl Iterator<Item = Thread> {
+        let [width, height, depth] = self.geometry.block;
+        let rows = (0..depth).flat_map(move |z| (0..height).map(move |y| (y, z)));
+        rows.flat_map(move |(y, z)| (0..width).map(move |x| [x, y, z])).map(|thread_index| Thread {
+            thread_index,
+            block_index: self.index,
+            block_size: self.geometry.block,
+            grid_size: self.geometry.grid,
+            shared: self.shared.pointer(),
+            scheduler: ptr::null_mut(),
+        })
+    }
+}
+
+fn volume(size: [u32; 3]) -> u64 {
+    size.into_iter().map(u64::from).product()
+}
+
+fn coordinates(index: u64, size: [u32; 3]) -> [u32; 3] {
+    let [width, height, _] = size.map(u64::from);
+    [index % width, index / width % height, index / width / height].map(|value| value as u32)
+}

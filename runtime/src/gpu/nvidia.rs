@@ -1,0 +1,171 @@
+//! NVIDIA's GPUs, through the CUDA driver.
+
+mod driver;
+mod fatbin;
+
+use std::sync::OnceLock;
+
+use belfry_abi::Geometry;
+
+use super::device::{Device, Direction, Kernel, Queue, Result, Transfer};
+use crate::compiled::{Arguments, ParallelLoop, Program};
+use crate::memory::Address;
+use crate::output::trace;
+use driver::{Card, Context, LoadError, Module, Status};
+
+/// The most that every driver takes as a kernel's parameters.
+const MAX_PARAMETERS_SIZE: usize = 4096;
+/// The size of the blocks that `Geometry` chooses for a loop that fills the card.
+const BLOCK_THREADS: i32 = 256;
+
+/// The cards of this machine, at least one, or why there are none.
+pub fn discover() -> Result<Vec<Box<dyn Device>>> {
+    let program = Program::get();
+    if program.fatbin.is_none() && program.has_emulated_kernels {
+        return Err("this program was compiled without the NVIDIA back end".to_owned());
+    }
+    let devices = driver::start()?.into_iter().map(|card| {
+        trace!("found {card}, with {} multiprocessors", card.multiprocessors);
+        Box::new(NvidiaDevice { card, context: OnceLock::new(), module: OnceLock::new() }) as _
+    });
+    Ok(devices.collect())
+}
+
+struct NvidiaDevice {
+    card: Card,
+    context: OnceLock<Result<Context>>,
+    module: OnceLock<Result<Module>>,
+}
+
+impl Device for NvidiaDevice {
+    fn open_queue(&'static self) -> Result<Box<dyn Queue>> {
+        let context = self.context.get_or_init(|| Ok(self.card.retain_context()?)).clone()?;
+        let stream = context.create_stream()?;
+        trace!("created a stream on {}", self.card);
+        Ok(Box::new(NvidiaQueue { device: self, context, stream, spill: None }))
+    }
+}
+
+impl NvidiaDevice {
+    fn load_module(&self, context: Context) -> Result<Module> {
+        let image = Program::get().fatbin.ok_or("this program holds no kernels")?;
+        trace!("load a module of {} bytes on {}", image.len(), self.card);
+        let refusal = match context.load_module(image) {
+            Ok(module) => return Ok(module),
+            Err(refusal) => refusal,
+        };
+        // A driver may refuse a cubin from a newer toolkit and yet compile the PTX beside it.
+        let Some(ptx) = fatbin::without_cubins(image) else { return Err(self.explain(&refusal)) };
+        trace!("{}; trying the PTX alone", refusal.error);
+        context.load_module(&ptx).map_err(|refusal| self.explain(&refusal))
+    }
+
+    fn explain(&self, LoadError { error, log }: &LoadError) -> String {
+        let (card, built) = (&self.card, Program::get().architectures);
+        let remedy = format!("compile with --gpu-arch={}", card.architecture());
+        let problem = match error.status {
+            Status::CUDA_ERROR_NO_BINARY_FOR_GPU => {
+                format!("no binary for {card}: this program was built for {built}; {remedy}")
+            }
+            Status::CUDA_ERROR_UNSUPPORTED_PTX_VERSION => {
+                format!(
+                    "the NVIDIA driver is too old for this program's PTX; update it, or {remedy}"
+                )
+            }
+            Status::CUDA_ERROR_JIT_COMPILER_NOT_FOUND => {
+                format!("the NVIDIA driver lacks its PTX compiler; install that, or {remedy}")
+            }
+            _ => format!("cannot load this program's kernels on {card}"),
+        };
+        let notes: String = log.lines().map(|line| format!("\nnote: {line}")).collect();
+        format!("{problem}\nnote: {error}{notes}")
+    }
+}
+
+struct NvidiaQueue {
+    device: &'static NvidiaDevice,
+    context: Context,
+    stream: driver::Stream,
+    /// Device memory for arguments that do not fit the parameter buffer, and its size.
+    spill: Option<(Address, usize)>,
+}
+
+impl NvidiaQueue {
+    /// The stream's order makes it safe to use one buffer for every launch.
+    #[cold]
+    fn spill(&mut self, arguments: &Arguments) -> Result<Address> {
+        let size = arguments.size();
+        if let Some((start, _)) = self.spill.take_if(|(_, room)| *room < size) {
+            self.wait()?;
+            self.release(start)?;
+        }
+        let (start, _) = match self.spill {
+            Some(spill) => spill,
+            None => {
+                let start =
+                    self.allocate(size)?.ok_or("out of GPU memory for a loop's arguments")?;
+                *self.spill.insert((start, size))
+            }
+        };
+        trace!("pass {size} bytes of arguments in device memory");
+        self.copy(&Transfer::contiguous(Direction::Upload, start, arguments.address(), size))?;
+        Ok(start)
+    }
+}
+
+impl Queue for NvidiaQueue {
+    fn allocate(&mut self, size: usize) -> Result<Option<Address>> {
+        match self.context.allocate(size) {
+            Err(error) if error.status == Status::CUDA_ERROR_OUT_OF_MEMORY => Ok(None),
+            outcome => Ok(Some(outcome?)),
+        }
+    }
+
+    fn release(&mut self, start: Address) -> Result<()> {
+        Ok(self.context.release(start)?)
+    }
+
+    fn allocate_mapped(&mut self, size: usize) -> Result<Address> {
+        Ok(self.context.allocate_mapped(size)?)
+    }
+
+    fn free_memory(&mut self) -> Result<u64> {
+        Ok(self.context.free_memory()? as u64)
+    }
+
+    fn zero(&mut self, start: Address, size: usize) -> Result<()> {
+        Ok(self.stream.zero(start, size)?)
+    }
+
+    fn copy(&mut self, transfer: &Transfer) -> Result<()> {
+        Ok(self.stream.copy(transfer)?)
+    }
+
+    fn load(&mut self, source: ParallelLoop) -> Result<Kernel> {
+        let device = self.device;
+        let module = device.module.get_or_init(|| device.load_module(self.context)).clone()?;
+        let name = source.kernel_name().expect("only a loop with a kernel is launched");
+        let function = module.function(name.as_c_str())?;
+        let each = self.context.blocks_per_multiprocessor(function, BLOCK_THREADS)?.max(1);
+        trace!("found kernel {name}; {each} blocks fit on a multiprocessor");
+        Ok(Kernel {
+            handle: function,
+            resident_blocks: (each * device.card.multiprocessors) as u64,
+        })
+    }
+
+    fn launch(&mut self, kernel: Kernel, geometry: Geometry, arguments: &Arguments) -> Result<()> {
+        let spilled;
+        let (parameters, size) = if arguments.size() <= MAX_PARAMETERS_SIZE {
+            (arguments.address(), arguments.size())
+        } else {
+            spilled = self.spill(arguments)?.0;
+            (Address::of(&spilled), size_of_val(&spilled))
+        };
+        Ok(self.stream.launch(kernel.handle, geometry, parameters, size)?)
+    }
+
+    fn wait(&mut self) -> Result<()> {
+        Ok(self.stream.wait()?)
+    }
+}

@@ -1,0 +1,363 @@
+//! The CUDA driver's calls, with every status checked and the right context current for each.
+#![allow(unsafe_code)]
+
+use std::cell::Cell;
+use std::ffi::{CStr, c_void};
+use std::{fmt, ptr};
+
+use belfry_abi::Geometry;
+use cudarc::driver::sys::{self, CUdevice_attribute, CUjit_option, CUmemorytype};
+
+use crate::gpu::device::{Direction, Transfer};
+use crate::memory::Address;
+use crate::output::trace;
+
+pub type Status = sys::CUresult;
+type Result<T> = std::result::Result<T, Error>;
+
+/// CUDA 11.0, as `cuDriverGetVersion` counts.
+const OLDEST_VERSION: i32 = 11_000;
+const LOG_SIZE: usize = 16 << 10;
+
+/// All that this module calls. cudarc panics on a missing symbol, so each is looked up first.
+const SYMBOLS: &str = "cuInit cuDriverGetVersion cuDeviceGetCount cuDeviceGet cuDeviceGetName \
+    cuDeviceGetAttribute cuDevicePrimaryCtxRetain cuCtxSetCurrent cuModuleLoadDataEx \
+    cuModuleGetFunction cuOccupancyMaxActiveBlocksPerMultiprocessor cuMemAlloc_v2 cuMemFree_v2 \
+    cuMemHostAlloc cuMemGetInfo_v2 cuMemsetD8Async cuMemcpyHtoDAsync_v2 cuMemcpyDtoHAsync_v2 \
+    cuMemcpyDtoDAsync_v2 cuMemcpy2DAsync_v2 cuStreamCreate cuStreamSynchronize cuLaunchKernel";
+
+#[derive(Clone, Copy)]
+pub struct Error {
+    call: &'static str,
+    pub status: Status,
+}
+
+macro_rules! call {
+    ($function:ident($($argument:expr),* $(,)?)) => {
+        // SAFETY: `start` has found the symbol. Handles are the driver's own and never destroyed,
+        // results go to locals of the right size, and addresses lie in live allocations.
+        match unsafe { sys::$function($($argument),*) } {
+            Status::CUDA_SUCCESS => Ok(()),
+            status => Err(Error { call: stringify!($function), status }),
+        }
+    };
+}
+
+/// Loads the driver and lists its cards, or says why there are none.
+pub fn start() -> std::result::Result<Vec<Card>, String> {
+    load_library()?;
+    call!(cuInit(0)).map_err(|error| match error.status {
+        Status::CUDA_ERROR_NO_DEVICE => NO_DEVICE.to_owned(),
+        Status::CUDA_ERROR_STUB_LIBRARY => {
+            "the libcuda on the library path is the toolkit's stub, not a driver".to_owned()
+        }
+        Status::CUDA_ERROR_SYSTEM_DRIVER_MISMATCH
+        | Status::CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE => {
+            format!("the NVIDIA driver's library does not match its kernel module ({error})")
+        }
+        _ => format!("the NVIDIA driver did not start ({error})"),
+    })?;
+    let (mut version, mut count) = (0, 0);
+    call!(cuDriverGetVersion(&mut version))?;
+    let release = format!("CUDA {}.{}", version / 1000, version % 1000 / 10);
+    trace!("started the driver, for {release}");
+    if version < OLDEST_VERSION {
+        return Err(format!(
+            "the NVIDIA driver is too old: it is for {release}, and 11.0 is needed"
+        ));
+    }
+    call!(cuDeviceGetCount(&mut count))?;
+    if count == 0 {
+        return Err(NO_DEVICE.to_owned());
+    }
+    Ok((0..count).map(Card::query).collect::<Result<_>>()?)
+}
+
+const NO_DEVICE: &str = "the NVIDIA driver found no GPU";
+
+fn load_library() -> std::result::Result<(), String> {
+    // SAFETY: loading the driver runs only its own initialisers. It is never unloaded.
+    if unsafe { libc::dlopen(c"libcuda.so.1".as_ptr(), libc::RTLD_LAZY) }.is_null() {
+        // SAFETY: after a failure, `dlerror` returns a C string.
+        let cause = unsafe { CStr::from_ptr(libc::dlerror()) };
+        trace!("{}", cause.to_string_lossy());
+        return Err("no NVIDIA driver was found (libcuda.so.1)".to_owned());
+    }
+    // SAFETY: as above. This cannot panic, since one of the names that it tries has just loaded.
+    let library = unsafe { sys::culib() };
+    // SAFETY: the symbol is only looked up.
+    let is_missing =
+        |name: &&str| unsafe { library.get::<*const c_void>(name.as_bytes()) }.is_err();
+    match SYMBOLS.split(' ').find(is_missing) {
+        Some(name) => Err(format!("the NVIDIA driver is too old: it lacks {name}")),
+        None => Ok(()),
+    }
+}
+
+pub struct Card {
+    handle: sys::CUdevice,
+    name: String,
+    capability: (i32, i32),
+    pub multiprocessors: i32,
+}
+
+impl Card {
+    fn query(ordinal: i32) -> Result<Card> {
+        let (mut handle, mut name) = (0, [0_u8; 256]);
+        call!(cuDeviceGet(&mut handle, ordinal))?;
+        call!(cuDeviceGetName(name.as_mut_ptr().cast(), name.len() as i32 - 1, handle))?;
+        let attribute = |which| {
+            let mut value = 0;
+            call!(cuDeviceGetAttribute(&mut value, which, handle)).map(|()| value)
+        };
+        Ok(Card {
+            handle,
+            name: text_in(&name),
+            capability: (
+                attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?,
+                attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?,
+            ),
+            multiprocessors: attribute(
+                CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
+            )?,
+        })
+    }
+
+    pub fn architecture(&self) -> String {
+        format!("sm_{}{}", self.capability.0, self.capability.1)
+    }
+
+    /// The primary context, which other CUDA libraries in the process share.
+    pub fn retain_context(&self) -> Result<Context> {
+        let mut context = ptr::null_mut();
+        call!(cuDevicePrimaryCtxRetain(&mut context, self.handle))?;
+        trace!("retained the context of {self}");
+        Ok(Context(Address::of(context)))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Context(Address);
+
+pub struct LoadError {
+    pub error: Error,
+    /// What the driver's compiler said.
+    pub log: String,
+}
+
+impl Context {
+    pub fn create_stream(self) -> Result<Stream> {
+        let (mut handle, flags) = (ptr::null_mut(), sys::CUstream_flags::CU_STREAM_NON_BLOCKING);
+        self.make_current()?;
+        call!(cuStreamCreate(&mut handle, flags as u32))?;
+        Ok(Stream { context: self, handle })
+    }
+
+    pub fn load_module(self, image: &[u8]) -> std::result::Result<Module, LoadError> {
+        let (mut remarks, mut errors) = (vec![0_u8; LOG_SIZE], vec![0_u8; LOG_SIZE]);
+        let mut options = [
+            CUjit_option::CU_JIT_INFO_LOG_BUFFER,
+            CUjit_option::CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES,
+            CUjit_option::CU_JIT_ERROR_LOG_BUFFER,
+            CUjit_option::CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+        ];
+        // A size travels in the pointer's own slot.
+        let room = ptr::without_provenance_mut(LOG_SIZE - 1);
+        let mut values = [remarks.as_mut_ptr().cast(), room, errors.as_mut_ptr().cast(), room];
+        let mut module = ptr::null_mut();
+        let outcome = self.make_current().and_then(|()| {
+            call!(cuModuleLoadDataEx(
+                &mut module,
+                image.as_ptr().cast(),
+                options.len() as u32,
+                options.as_mut_ptr(),
+                values.as_mut_ptr(),
+            ))
+        });
+        let logs = [text_in(&errors), text_in(&remarks)];
+        let log = logs.iter().flat_map(|log| log.lines()).collect::<Vec<_>>().join("\n");
+        for line in log.lines() {
+            trace!("{line}");
+        }
+        outcome.map_err(|error| LoadError { error, log })?;
+        Ok(Module { context: self, handle: Address::of(module) })
+    }
+
+    pub fn blocks_per_multiprocessor(self, function: Address, block_size: i32) -> Result<i32> {
+        let (mut blocks, function) = (0, function.pointer().cast());
+        self.make_current()?;
+        call!(cuOccupancyMaxActiveBlocksPerMultiprocessor(&mut blocks, function, block_size, 0))?;
+        Ok(blocks)
+    }
+
+    pub fn allocate(self, size: usize) -> Result<Address> {
+        let mut start = 0;
+        self.make_current()?;
+        call!(cuMemAlloc_v2(&mut start, size))?;
+        Ok(Address(start as usize))
+    }
+
+    pub fn release(self, start: Address) -> Result<()> {
+        self.make_current()?;
+        call!(cuMemFree_v2(start.0 as u64))
+    }
+
+    /// With unified addressing, which every 64-bit driver has, kernels use the host's address.
+    pub fn allocate_mapped(self, size: usize) -> Result<Address> {
+        let mut start = ptr::null_mut();
+        self.make_current()?;
+        call!(cuMemHostAlloc(&mut start, size, sys::CU_MEMHOSTALLOC_DEVICEMAP))?;
+        Ok(Address::of(start))
+    }
+
+    pub fn free_memory(self) -> Result<usize> {
+        let (mut free, mut total) = (0, 0);
+        self.make_current()?;
+        call!(cuMemGetInfo_v2(&mut free, &mut total))?;
+        Ok(free)
+    }
+
+    #[inline]
+    fn make_current(self) -> Result<()> {
+        thread_local! {
+            static CURRENT: Cell<Address> = const { Cell::new(Address::NULL) };
+        }
+        if CURRENT.get() != self.0 {
+            call!(cuCtxSetCurrent(self.0.pointer().cast()))?;
+            trace!("made a context current on this thread");
+            CURRENT.set(self.0);
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Module {
+    context: Context,
+    handle: Address,
+}
+
+impl Module {
+    pub fn function(self, name: &CStr) -> Result<Address> {
+        let mut function = ptr::null_mut();
+        self.context.make_current()?;
+        call!(cuModuleGetFunction(&mut function, self.handle.pointer().cast(), name.as_ptr()))?;
+        Ok(Address::of(function))
+    }
+}
+
+pub struct Stream {
+    context: Context,
+    handle: sys::CUstream,
+}
+
+impl Stream {
+    pub fn zero(&self, start: Address, size: usize) -> Result<()> {
+        self.context.make_current()?;
+        call!(cuMemsetD8Async(start.0 as u64, 0, size, self.handle))
+    }
+
+    /// Host memory is pageable, so the driver has read an upload's source when this returns.
+    pub fn copy(&self, transfer: &Transfer) -> Result<()> {
+        let &Transfer { direction, to, from, width, height, .. } = transfer;
+        self.context.make_current()?;
+        match direction {
+            _ if height > 1 => call!(cuMemcpy2DAsync_v2(&describe(transfer), self.handle)),
+            Direction::Upload => {
+                call!(cuMemcpyHtoDAsync_v2(to.0 as u64, from.pointer().cast(), width, self.handle))
+            }
+            Direction::Download => {
+                call!(cuMemcpyDtoHAsync_v2(to.pointer().cast(), from.0 as u64, width, self.handle))
+            }
+            Direction::Within => {
+                call!(cuMemcpyDtoDAsync_v2(to.0 as u64, from.0 as u64, width, self.handle))
+            }
+        }
+    }
+
+    pub fn launch(
+        &self,
+        function: Address,
+        geometry: Geometry,
+        parameters: Address,
+        mut size: usize,
+    ) -> Result<()> {
+        let key = |key: u32| ptr::without_provenance_mut::<c_void>(key as usize);
+        let mut extra = [
+            key(sys::CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT),
+            parameters.pointer().cast(),
+            key(sys::CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT),
+            ptr::from_mut(&mut size).cast(),
+            key(sys::CU_LAUNCH_PARAM_END_AS_INT),
+        ];
+        let Geometry { grid, block, .. } = geometry;
+        self.context.make_current()?;
+        call!(cuLaunchKernel(
+            function.pointer().cast(),
+            grid[0],
+            grid[1],
+            grid[2],
+            block[0],
+            block[1],
+            block[2],
+            0,
+            self.handle,
+            ptr::null_mut(),
+            extra.as_mut_ptr(),
+        ))
+    }
+
+    pub fn wait(&self) -> Result<()> {
+        self.context.make_current()?;
+        call!(cuStreamSynchronize(self.handle))
+    }
+}
+
+fn describe(transfer: &Transfer) -> sys::CUDA_MEMCPY2D {
+    let memory = |host_side| match transfer.direction == host_side {
+        true => CUmemorytype::CU_MEMORYTYPE_HOST,
+        false => CUmemorytype::CU_MEMORYTYPE_DEVICE,
+    };
+    sys::CUDA_MEMCPY2D {
+        srcXInBytes: 0,
+        srcY: 0,
+        srcMemoryType: memory(Direction::Upload),
+        srcHost: transfer.from.pointer().cast(),
+        srcDevice: transfer.from.0 as u64,
+        srcArray: ptr::null_mut(),
+        srcPitch: transfer.from_pitch as usize,
+        dstXInBytes: 0,
+        dstY: 0,
+        dstMemoryType: memory(Direction::Download),
+        dstHost: transfer.to.pointer().cast(),
+        dstDevice: transfer.to.0 as u64,
+        dstArray: ptr::null_mut(),
+        dstPitch: transfer.to_pitch as usize,
+        WidthInBytes: transfer.width,
+        Height: transfer.height,
+    }
+}
+
+fn text_in(buffer: &[u8]) -> String {
+    CStr::from_bytes_until_nul(buffer).unwrap_or_default().to_string_lossy().into_owned()
+}
+
+impl fmt::Display for Card {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} ({})", self.name, self.architecture())
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let call = self.call.trim_end_matches("_v2");
+        write!(formatter, "{call} returned {:?}", self.status)
+    }
+}
+
+impl From<Error> for String {
+    #[cold]
+    fn from(error: Error) -> String {
+        error.to_string()
+    }
+}

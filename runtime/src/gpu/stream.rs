@@ -1,0 +1,225 @@
+//! One task's work on one GPU: memory, copies, launches, and finding out that a kernel failed.
+
+use std::fmt::Display;
+use std::sync::atomic::Ordering;
+use std::sync::{MutexGuard, PoisonError};
+
+use belfry_abi::{Failure, Geometry, KernelHeader, MAX_RANK};
+
+use super::device::{Direction, Queue, Result, Transfer};
+use super::pool::{Block, Pool};
+use crate::compiled::{Arguments, Program, Site};
+use crate::memory::{Address, Bytes};
+use crate::output::{self, trace};
+use crate::{checks, task};
+
+/// When the pool holds more than this and still lacks the size asked for, it is emptied.
+const POOL_LIMIT: usize = 1 << 30;
+
+pub struct Stream {
+    gpu: usize,
+    queue: Box<dyn Queue>,
+    failure: Address,
+    /// Where the latest work that may still be in flight was asked for.
+    in_flight: Option<Site>,
+    /// Memory freed while work was in flight. Only this stream can reuse it without waiting.
+    retired: Pool,
+    /// For reductions: a count of finished blocks, then their partial results.
+    partials: Block,
+    /// For reductions: mapped host memory.
+    result: Block,
+}
+
+/// Where the partial results start, after the count.
+const PARTIALS_OFFSET: usize = 256;
+
+impl Stream {
+    pub fn open(gpu: usize, site: Site) -> Stream {
+        let opened = super::all()[gpu]
+            .device
+            .open_queue()
+            .and_then(|mut queue| Ok((queue.allocate_mapped(size_of::<Failure>())?, queue)));
+        let (failure, queue) = opened.unwrap_or_else(|error| output::fail(site, error));
+        failure.fill(0, size_of::<Failure>());
+        let none = Block { start: Address::NULL, size: 0 };
+        let retired = Pool::default();
+        Stream { gpu, queue, failure, in_flight: None, retired, partials: none, result: none }
+    }
+
+    pub fn zero(&mut self, site: Site, start: Address, size: usize) {
+        self.submit(site, |queue| queue.zero(start, size));
+    }
+
+    /// Waits if any of the transfers is a download.
+    pub fn copy(&mut self, site: Site, transfers: impl IntoIterator<Item = Transfer>) {
+        let mut must_wait = false;
+        for transfer in transfers {
+            let Transfer { direction, width, height, .. } = transfer;
+            trace!("{site}: copy {height} x {width} bytes ({direction:?}) on GPU {}", self.gpu);
+            // Otherwise the copy would take the blame for a kernel's fault.
+            if direction == Direction::Download && !must_wait {
+                self.wait();
+                must_wait = true;
+            }
+            self.submit(site, |queue| queue.copy(&transfer));
+        }
+        if must_wait {
+            self.wait();
+        }
+    }
+
+    /// Queues a kernel. If it reduces, waits, and leaves the total in `result`.
+    pub fn launch(&mut self, arguments: &mut Arguments, extents: &[i64], result: Address) {
+        let source = arguments.of;
+        let (site, result_size) = (source.site(), source.result_size());
+        let slot = source.kernel_on(self.gpu);
+        let kernel = *slot.get_or_init(|| self.call(site, |queue| queue.load(source)));
+        let max_blocks = (result_size > 0).then_some(kernel.resident_blocks);
+        if let Some(blocks) = max_blocks {
+            self.reserve_for_reduction(site, blocks as usize, result_size);
+            self.result.start.copy_from(result, result_size);
+        }
+        arguments.set_kernel_header(KernelHeader {
+            failure: self.failure.pointer().cast(),
+            partials: (self.partials.start + PARTIALS_OFFSET).pointer(),
+            finished: self.partials.start.pointer().cast(),
+            result: self.result.start.pointer(),
+        });
+        let geometry = Geometry::of(extents, source.points(), max_blocks);
+        let Geometry { grid, block, .. } = geometry;
+        trace!("{site}: launch on GPU {}, grid {grid:?}, block {block:?}", self.gpu);
+        self.submit(site, |queue| queue.launch(kernel, geometry, arguments));
+        if result_size > 0 {
+            self.wait();
+            result.copy_from(self.result.start, result_size);
+        }
+    }
+
+    /// Stops the program if a kernel failed.
+    pub fn wait(&mut self) {
+        let Some(site) = self.in_flight.take() else { return };
+        trace!("wait for GPU {}", self.gpu);
+        self.call(site, |queue| {
+            let note = "note: the cause is here, or in work that this task gave the GPU earlier";
+            queue.wait().map_err(|error| format!("{error}\n{note}"))
+        });
+        self.report_failed_check();
+        if !self.retired.is_empty() {
+            let mut idle = self.idle();
+            self.retired.take_all().into_iter().for_each(|block| idle.put(block));
+        }
+    }
+
+    fn reserve_for_reduction(&mut self, site: Site, blocks: usize, result_size: usize) {
+        // The kernel may pad each partial result to its alignment.
+        let needed = PARTIALS_OFFSET + blocks * result_size.next_multiple_of(16);
+        if self.partials.size < needed {
+            if self.partials.size > 0 {
+                self.free(self.partials);
+            }
+            self.partials = self.allocate(site, needed, &"a reduction");
+            self.zero(site, self.partials.start, PARTIALS_OFFSET);
+        }
+        if self.result.size < result_size {
+            let size = result_size.next_power_of_two().max(4096);
+            self.result =
+                Block { start: self.call(site, |queue| queue.allocate_mapped(size)), size };
+        }
+    }
+
+    fn allocate(&mut self, site: Site, wanted: usize, purpose: &dyn Display) -> Block {
+        let size = Pool::block_size(wanted);
+        if let Some(block) = self.retired.take(size).or_else(|| self.idle().take(size)) {
+            self.queue.recycle(block.start, size);
+            return block;
+        }
+        if self.retired.total_size() + self.idle().total_size() > POOL_LIMIT {
+            self.empty_pool(site);
+        }
+        trace!("{site}: allocate {size} bytes on GPU {}", self.gpu);
+        let start = self.call(site, |queue| queue.allocate(size)).or_else(|| {
+            self.empty_pool(site);
+            self.call(site, |queue| queue.allocate(size))
+        });
+        let start = start.unwrap_or_else(|| {
+            let free = Bytes(self.call(site, |queue| queue.free_memory()));
+            let (gpu, wanted) = (self.gpu, Bytes(wanted as u64));
+            let message = format_args!(
+                "out of memory on GPU {gpu}: {purpose} needs {wanted}, and {free} is free"
+            );
+            output::fail(site, message)
+        });
+        Block { start, size }
+    }
+
+    fn free(&mut self, block: Block) {
+        match self.in_flight {
+            Some(_) => self.retired.put(block),
+            None => self.idle().put(block),
+        }
+    }
+
+    fn empty_pool(&mut self, site: Site) {
+        self.wait();
+        let blocks = self.idle().take_all();
+        blocks.into_iter().for_each(|block| self.call(site, |queue| queue.release(block.start)));
+    }
+
+    fn idle(&self) -> MutexGuard<'static, Pool> {
+        super::all()[self.gpu].idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn submit(&mut self, site: Site, work: impl FnOnce(&mut dyn Queue) -> Result<()>) {
+        self.call(site, work);
+        self.in_flight = Some(site);
+    }
+
+    fn call<T>(&mut self, site: Site, work: impl FnOnce(&mut dyn Queue) -> Result<T>) -> T {
+        work(&mut *self.queue).unwrap_or_else(|error| {
+            // A check that failed earlier is the better report, whatever this wait returns.
+            _ = self.queue.wait();
+            self.report_failed_check();
+            output::fail(site, error)
+        })
+    }
+
+    #[allow(unsafe_code)]
+    fn report_failed_check(&self) {
+        // SAFETY: the record is never freed, and no kernel of this stream is running.
+        let failure = unsafe { &*self.failure.pointer().cast::<Failure>() };
+        if failure.raised.load(Ordering::Acquire) != 0 {
+            let check = Program::get().check(failure.check);
+            checks::fail(&check, &failure.values[..check.value_count.min(4 * MAX_RANK)]);
+        }
+    }
+}
+
+/// An allocation on a GPU. It may be dropped while the task's work on it is in flight.
+pub struct DeviceMemory {
+    gpu: usize,
+    block: Block,
+    site: Site,
+}
+
+impl DeviceMemory {
+    /// Stops the program, naming the `purpose`, if the GPU is full.
+    pub fn new(site: Site, gpu: usize, size: usize, purpose: &dyn Display) -> DeviceMemory {
+        let block = task::with_stream(gpu, site, |stream| stream.allocate(site, size, purpose));
+        DeviceMemory { gpu, block, site }
+    }
+
+    #[inline]
+    pub fn start(&self) -> Address {
+        self.block.start
+    }
+
+    pub fn gpu(&self) -> usize {
+        self.gpu
+    }
+}
+
+impl Drop for DeviceMemory {
+    fn drop(&mut self) {
+        task::with_stream(self.gpu, self.site, |stream| stream.free(self.block));
+    }
+}

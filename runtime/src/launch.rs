@@ -1,0 +1,57 @@
+//! Running a parallel loop where the task's locale says.
+
+mod host;
+mod kernel;
+
+use crate::compiled::Arguments;
+use crate::memory::Address;
+use crate::output;
+use crate::task::{self, Locale};
+
+/// One run of a parallel loop.
+pub struct Launch<'a> {
+    pub arguments: Arguments,
+    pub extents: &'a [i64],
+    /// False if the host must keep to one thread.
+    pub is_parallel: bool,
+    /// A reduction's identity, which becomes its total.
+    pub result: Address,
+}
+
+impl Launch<'_> {
+    pub fn run(&self) {
+        if self.extents.iter().any(|&extent| extent <= 0) {
+            return;
+        }
+        match task::locale() {
+            Locale::Gpu(gpu) if self.can_run_on(gpu) => kernel::run(self, gpu),
+            _ => host::run(self),
+        }
+    }
+
+    /// Warns, once, if it cannot.
+    fn can_run_on(&self, gpu: usize) -> bool {
+        let source = self.arguments.of;
+        let advise = |reason: std::fmt::Arguments| {
+            task::wait();
+            output::advise(source.site(), format_args!("this loop runs on the CPU: {reason}"));
+        };
+        if source.kernel_name().is_none() {
+            if let Some(reason) = source.reason().filter(|_| source.is_first_warning()) {
+                advise(format_args!("{reason}"));
+            }
+            return false;
+        }
+        let mut arrays = self.arguments.arrays();
+        let Some(array) =
+            arrays.find(|array| array.is_written && array.header.locale != Locale::Gpu(gpu))
+        else {
+            return true;
+        };
+        if source.is_first_warning() {
+            let (name, home) = (array.name, array.header.locale);
+            advise(format_args!("it writes '{name}', which is on {home} and not on GPU {gpu}"));
+        }
+        false
+    }
+}

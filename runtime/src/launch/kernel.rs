@@ -1,0 +1,89 @@
+//! A loop as a kernel. When its arrays are already on the GPU, nothing here allocates or locks.
+
+use super::Launch;
+use crate::array::{self, Region};
+use crate::compiled::{Arguments, ArrayCapture, Site, VariableCapture};
+use crate::gpu::DeviceMemory;
+use crate::memory::{ALIGNMENT, Address};
+use crate::output;
+use crate::task::{self, Locale};
+
+pub fn run(launch: &Launch, gpu: usize) {
+    let original = &launch.arguments;
+    let mut staging = Staging {
+        site: original.of.site(),
+        gpu,
+        arguments: original.share(),
+        copies: Vec::new(),
+        written_variables: Vec::new(),
+    };
+    for array in original.arrays() {
+        if let Some(storage) = array.header.device_storage() {
+            storage.before_device_access();
+        }
+        if array.header.locale != Locale::Gpu(gpu) {
+            staging.add_array(&array);
+        }
+    }
+    original.variables().for_each(|variable| staging.add_variable(variable));
+
+    task::with_stream(gpu, staging.site, |stream| {
+        stream.launch(&mut staging.arguments, launch.extents, launch.result);
+    });
+
+    let written = original.arrays().filter(|array| array.is_written);
+    for storage in written.filter_map(|array| array.header.device_storage()) {
+        storage.after_device_write();
+    }
+    for (variable, copy) in &staging.written_variables {
+        let home = Region::bytes(Locale::Host, variable.address, variable.size);
+        let copy = Region::bytes(Locale::Gpu(gpu), *copy, variable.size);
+        array::transfer(staging.site, home, copy);
+    }
+}
+
+/// Copies on the GPU of what the kernel cannot reach, and arguments that point at them.
+struct Staging {
+    site: Site,
+    gpu: usize,
+    arguments: Arguments,
+    copies: Vec<DeviceMemory>,
+    written_variables: Vec<(VariableCapture, Address)>,
+}
+
+impl Staging {
+    #[cold]
+    fn add_array(&mut self, array: &ArrayCapture) {
+        let (name, home, gpu) = (array.name, array.header.locale, self.gpu);
+        if array.is_first_warning() {
+            task::wait();
+            let advice = format_args!(
+                "'{name}' is on {home}, so it is copied to GPU {gpu} each time this loop runs"
+            );
+            output::advise(self.site, advice);
+        }
+        let span = array.header.region().span();
+        let copy = self.copy_in(home, span.start, span.end - span.start);
+        let data = copy + (array.header.data - span.start);
+        self.arguments.redirect_array(array, data, Locale::Gpu(gpu));
+    }
+
+    fn add_variable(&mut self, variable: VariableCapture) {
+        let copy = self.copy_in(Locale::Host, variable.address, variable.size);
+        self.arguments.redirect_variable(&variable, copy);
+        if variable.is_written {
+            self.written_variables.push((variable, copy));
+        }
+    }
+
+    /// The copy is aligned as the original is, since the kernel may rely on that.
+    fn copy_in(&mut self, home: Locale, start: Address, size: usize) -> Address {
+        let skew = start.0 % ALIGNMENT;
+        let memory = DeviceMemory::new(self.site, self.gpu, skew + size, &"a loop's argument");
+        let copy = memory.start() + skew;
+        self.copies.push(memory);
+        let target = Region::bytes(Locale::Gpu(self.gpu), copy, size);
+        array::transfer(self.site, target, Region::bytes(home, start, size));
+        copy
+    }
+}

@@ -1,0 +1,187 @@
+//! Addresses and host allocations.
+#![allow(unsafe_code)]
+
+use std::ops::{Add, Sub};
+use std::sync::atomic::AtomicU8;
+use std::{fmt, ptr, slice};
+
+use crate::compiled::Site;
+use crate::output;
+
+/// A place in host or device memory.
+///
+/// The elements of arrays belong to the Chapel program, which reaches them from any thread, so they
+/// are never Rust references. Like compiled code, the runtime derives every address from a live
+/// allocation and keeps within it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Address(pub usize);
+
+impl Address {
+    pub const NULL: Address = Address(0);
+
+    pub fn of<T>(pointer: *const T) -> Address {
+        Address(pointer.expose_provenance())
+    }
+
+    pub fn pointer(self) -> *mut u8 {
+        ptr::with_exposed_provenance_mut(self.0)
+    }
+
+    pub fn offset(self, bytes: isize) -> Address {
+        Address(self.0.wrapping_add_signed(bytes))
+    }
+
+    /// Copies between host addresses, which may overlap.
+    #[inline]
+    pub fn copy_from(self, from: Address, size: usize) {
+        // SAFETY: both lie in live host allocations.
+        unsafe { ptr::copy(from.pointer(), self.pointer(), size) }
+    }
+
+    /// Fills host memory.
+    pub fn fill(self, byte: u8, size: usize) {
+        // SAFETY: the bytes lie in a live host allocation.
+        unsafe { self.pointer().write_bytes(byte, size) }
+    }
+}
+
+impl Add<usize> for Address {
+    type Output = Address;
+
+    fn add(self, bytes: usize) -> Address {
+        Address(self.0 + bytes)
+    }
+}
+
+impl Sub for Address {
+    type Output = usize;
+
+    fn sub(self, start: Address) -> usize {
+        self.0.wrapping_sub(start.0)
+    }
+}
+
+/// A cache line, and the widest vector.
+pub const ALIGNMENT: usize = 64;
+
+/// From this size up, memory comes straight from the system, zeroed as it is first used.
+const MAPPED_SIZE: usize = 32 << 20;
+
+/// An allocation on the host, aligned to [`ALIGNMENT`].
+pub struct HostMemory {
+    base: Address,
+    size: usize,
+    is_mapped: bool,
+}
+
+impl HostMemory {
+    pub fn new(size: usize, zeroed: bool) -> Option<HostMemory> {
+        if size >= MAPPED_SIZE {
+            let memory = HostMemory::map(size, 0)?;
+            // SAFETY: advice about our own mapping, which the system may ignore.
+            unsafe { libc::madvise(memory.base.pointer().cast(), size, libc::MADV_HUGEPAGE) };
+            return Some(memory);
+        }
+        let padded = size + ALIGNMENT;
+        // SAFETY: plain allocation.
+        let base = unsafe { if zeroed { libc::calloc(padded, 1) } else { libc::malloc(padded) } };
+        (!base.is_null()).then(|| HostMemory { base: Address::of(base), size, is_mapped: false })
+    }
+
+    /// Uninitialised memory for the runtime's own use. Stops the program if there is none.
+    pub fn scratch(site: Site, size: usize) -> HostMemory {
+        HostMemory::new(size, false).unwrap_or_else(|| exhausted(site, size))
+    }
+
+    /// Zeroed memory of which little may ever be used, so it may be larger than the machine's.
+    pub fn sparse(site: Site, size: usize) -> HostMemory {
+        let memory = match size {
+            ..MAPPED_SIZE => HostMemory::new(size, true),
+            _ => HostMemory::map(size, libc::MAP_NORESERVE),
+        };
+        memory.unwrap_or_else(|| exhausted(site, size))
+    }
+
+    pub fn start(&self) -> Address {
+        Address(self.base.0.next_multiple_of(ALIGNMENT))
+    }
+
+    /// The contents, which other threads may be changing.
+    pub fn bytes(&self) -> &[AtomicU8] {
+        // SAFETY: the allocation has `size` bytes after `start`, and atomics allow sharing.
+        unsafe { slice::from_raw_parts(self.start().pointer().cast(), self.size) }
+    }
+
+    fn map(size: usize, flags: i32) -> Option<HostMemory> {
+        let access = libc::PROT_READ | libc::PROT_WRITE;
+        let flags = flags | libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
+        // SAFETY: a new anonymous mapping.
+        let base = unsafe { libc::mmap(ptr::null_mut(), size, access, flags, -1, 0) };
+        (base != libc::MAP_FAILED).then(|| HostMemory {
+            base: Address::of(base),
+            size,
+            is_mapped: true,
+        })
+    }
+}
+
+impl Drop for HostMemory {
+    fn drop(&mut self) {
+        let base = self.base.pointer().cast();
+        if self.is_mapped {
+            // SAFETY: our own mapping.
+            unsafe { libc::munmap(base, self.size) };
+        } else {
+            // SAFETY: our own allocation.
+            unsafe { libc::free(base) };
+        }
+    }
+}
+
+/// Memory from the C heap. Stops the program if there is none.
+pub fn allocate(site: Site, size: usize) -> *mut u8 {
+    // SAFETY: plain allocation.
+    let memory = unsafe { libc::malloc(size.max(1)) };
+    if memory.is_null() { exhausted(site, size) } else { memory.cast() }
+}
+
+fn exhausted(site: Site, size: usize) -> ! {
+    output::fail(site, format_args!("out of memory allocating {}", Bytes(size as u64)))
+}
+
+/// A size as a message shows it.
+pub struct Bytes(pub u64);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let power = self.0.max(1).ilog(1024);
+        if power == 0 {
+            return write!(formatter, "{} bytes", self.0);
+        }
+        let unit = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][power as usize - 1];
+        let tenths = (u128::from(self.0) * 20 / 1024_u128.pow(power)).div_ceil(2);
+        write!(formatter, "{}.{} {unit}", tenths / 10, tenths % 10)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::Ordering::Relaxed;
+
+    use super::*;
+
+    #[test]
+    fn sizes_are_rounded_to_a_tenth_of_their_unit() {
+        let shown = [0, 1023, 1024, 1535, 3 << 30, u64::MAX].map(|size| Bytes(size).to_string());
+        assert_eq!(shown, ["0 bytes", "1023 bytes", "1.0 KiB", "1.5 KiB", "3.0 GiB", "16.0 EiB"]);
+    }
+
+    #[test]
+    fn small_and_mapped_memory_is_aligned_and_zeroed() {
+        for size in [1, 1000, MAPPED_SIZE] {
+            let memory = HostMemory::new(size, true).unwrap();
+            assert_eq!(memory.start().0 % ALIGNMENT, 0);
+            assert_eq!(memory.bytes()[size - 1].load(Relaxed), 0);
+        }
+    }
+}

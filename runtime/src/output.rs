@@ -1,0 +1,144 @@
+//! Standard output and error, warnings, and ending the program with an error.
+//!
+//! Nothing here waits for kernels. Callers that speak for the program call `task::wait` first.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{mem, process};
+
+use crate::settings;
+use crate::system::{self, Channel};
+
+const BUFFER_SIZE: usize = 64 << 10;
+const ERROR_STATUS: i32 = 1;
+const INTERNAL_ERROR_STATUS: i32 = 2;
+/// What a shell reports for a process ended by SIGPIPE.
+const CLOSED_PIPE_STATUS: i32 = 141;
+
+struct Console {
+    pending: Vec<u8>,
+    is_terminal: Option<bool>,
+}
+
+static CONSOLE: Mutex<Console> = Mutex::new(Console { pending: Vec::new(), is_terminal: None });
+
+/// Writes `bytes` whole, never interleaved with another thread's.
+pub fn print(channel: Channel, bytes: &[u8]) {
+    match channel {
+        Channel::Output => console().print(bytes),
+        Channel::Error => console().print_error(bytes),
+    }
+}
+
+pub fn flush() {
+    console().flush();
+}
+
+/// Flushes and exits. Other threads print nothing more.
+pub fn exit(status: i32) -> ! {
+    let mut console = console();
+    console.flush();
+    process::exit(status)
+}
+
+/// Stops the program with `place: error: message`. If several threads fail, one is heard.
+#[cold]
+pub fn fail(place: impl Display, message: impl Display) -> ! {
+    let text = located(&place, "error", &message);
+    let mut console = console();
+    console.print_error(text.as_bytes());
+    system::exit_at_once(ERROR_STATUS)
+}
+
+/// Stops the program for a bug in the runtime, which may have struck while the console was locked.
+pub fn fail_internally(message: impl Display) -> ! {
+    let console = CONSOLE.try_lock().map(|mut console| {
+        console.flush();
+        console
+    });
+    let text = format!("internal error: {message}\nThis is a bug in Belfry's runtime.\n");
+    _ = system::write_all(Channel::Error, text.as_bytes());
+    mem::forget(console);
+    system::exit_at_once(INTERNAL_ERROR_STATUS)
+}
+
+/// A warning of the program's own.
+pub fn warn(place: impl Display, message: impl Display) {
+    if !settings::QUIET.get() {
+        print(Channel::Error, located(&place, "warning", &message).as_bytes());
+    }
+}
+
+/// A warning of Belfry's, which upstream would not print.
+#[cold]
+pub fn advise(place: impl Display, message: impl Display) {
+    if !settings::hides_advice() {
+        warn(place, message);
+    }
+}
+
+pub fn notice(message: impl Display) {
+    if !settings::hides_advice() {
+        print(Channel::Error, located(&"", "note", &message).as_bytes());
+    }
+}
+
+/// A line for `--debugGpu`.
+macro_rules! trace {
+    ($($argument:tt)*) => {
+        if $crate::settings::DEBUG_GPU.get() {
+            let line = format!("gpu: {}\n", format_args!($($argument)*));
+            $crate::output::print($crate::system::Channel::Error, line.as_bytes());
+        }
+    };
+}
+pub(crate) use trace;
+
+fn located(place: &dyn Display, severity: &str, message: &dyn Display) -> String {
+    match place.to_string().as_str() {
+        "" => format!("{severity}: {message}\n"),
+        place => format!("{place}: {severity}: {message}\n"),
+    }
+}
+
+fn console() -> MutexGuard<'static, Console> {
+    CONSOLE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Console {
+    fn print(&mut self, bytes: &[u8]) {
+        if self.pending.len() + bytes.len() > BUFFER_SIZE {
+            self.flush();
+        }
+        if bytes.len() > BUFFER_SIZE {
+            return write_output(bytes);
+        }
+        self.pending.extend_from_slice(bytes);
+        let is_terminal = *self.is_terminal.get_or_insert_with(|| io::stdout().is_terminal());
+        if is_terminal && bytes.contains(&b'\n') {
+            self.flush();
+        }
+    }
+
+    fn print_error(&mut self, bytes: &[u8]) {
+        self.flush();
+        // There is nowhere to report that this failed.
+        _ = system::write_all(Channel::Error, bytes);
+    }
+
+    fn flush(&mut self) {
+        write_output(&self.pending);
+        self.pending.clear();
+    }
+}
+
+fn write_output(bytes: &[u8]) {
+    let Err(error) = system::write_all(Channel::Output, bytes) else { return };
+    if error.kind() == io::ErrorKind::BrokenPipe {
+        system::exit_at_once(CLOSED_PIPE_STATUS);
+    }
+    let text = format!("error: cannot write to standard output: {}\n", system::describe(&error));
+    _ = system::write_all(Channel::Error, text.as_bytes());
+    system::exit_at_once(ERROR_STATUS)
+}

@@ -1,0 +1,116 @@
+//! Thin wrappers over the C library.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, CString};
+use std::sync::OnceLock;
+use std::{io, ptr};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Channel {
+    Output = 1,
+    Error = 2,
+}
+
+pub fn write_all(channel: Channel, mut bytes: &[u8]) -> io::Result<()> {
+    while !bytes.is_empty() {
+        // SAFETY: the pointer and length are a slice's.
+        let written = unsafe { libc::write(channel as i32, bytes.as_ptr().cast(), bytes.len()) };
+        match usize::try_from(written).map_err(|_| io::Error::last_os_error()) {
+            Ok(written) => bytes = &bytes[written..],
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => wait_until_writable(channel),
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}
+
+fn wait_until_writable(channel: Channel) {
+    let mut request = libc::pollfd { fd: channel as i32, events: libc::POLLOUT, revents: 0 };
+    // SAFETY: one request, which outlives the call.
+    unsafe { libc::poll(&mut request, 1, -1) };
+}
+
+/// Ends the process without exit handlers, which would pull the driver from under other threads.
+pub fn exit_at_once(status: i32) -> ! {
+    // SAFETY: a null stream means all of C's; neither call has other requirements.
+    unsafe {
+        libc::fflush(ptr::null_mut());
+        libc::_exit(status)
+    }
+}
+
+/// What went wrong, without Rust's `(os error 28)`.
+pub fn describe(error: &io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or_default().to_owned()
+}
+
+pub fn host_name() -> &'static CStr {
+    static NAME: OnceLock<CString> = OnceLock::new();
+    NAME.get_or_init(|| {
+        let mut name = [0_u8; 256];
+        // SAFETY: the length leaves the last NUL in place.
+        unsafe { libc::gethostname(name.as_mut_ptr().cast(), name.len() - 1) };
+        CStr::from_bytes_until_nul(&name).unwrap_or_default().to_owned()
+    })
+}
+
+pub fn physical_memory() -> u64 {
+    memory_in(libc::_SC_PHYS_PAGES)
+}
+
+pub fn free_memory() -> u64 {
+    memory_in(libc::_SC_AVPHYS_PAGES)
+}
+
+fn memory_in(pages: i32) -> u64 {
+    // SAFETY: plain queries.
+    unsafe { libc::sysconf(pages).max(0) as u64 * libc::sysconf(libc::_SC_PAGESIZE) as u64 }
+}
+
+/// For the command line only, which is read before any other thread starts.
+pub fn set_environment(name: &str, value: &str) {
+    // SAFETY: no other thread is reading the environment.
+    unsafe { std::env::set_var(name, value) }
+}
+
+/// C's conversions of a `double`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Notation {
+    #[default]
+    General,
+    Fixed,
+    Exponential,
+    Hexadecimal,
+}
+
+pub fn print_real(value: f64, notation: Notation, precision: Option<usize>) -> Vec<u8> {
+    let format = match notation {
+        Notation::General => c"%.*g",
+        Notation::Fixed => c"%.*f",
+        Notation::Exponential => c"%.*e",
+        Notation::Hexadecimal => c"%.*a",
+    };
+    let precision = precision.map_or(-1, |digits| i32::try_from(digits).unwrap_or(i32::MAX));
+    let mut text = vec![0; 32];
+    loop {
+        let (buffer, room) = (text.as_mut_ptr().cast(), text.len());
+        // SAFETY: each format takes an `int` and a `double`, and `room` is the buffer's size.
+        let length = unsafe { libc::snprintf(buffer, room, format.as_ptr(), precision, value) };
+        let length = length.max(0) as usize;
+        if length < room {
+            text.truncate(length);
+            return text;
+        }
+        text.resize(length + 1, 0);
+    }
+}
+
+/// The value of `text` if all of it is a decimal or hexadecimal real in C's syntax.
+pub fn scan_real(text: &CStr) -> Option<f64> {
+    let mut end = ptr::null_mut();
+    // SAFETY: `text` is terminated, and `end` comes back pointing into it.
+    let (value, next) = unsafe { (libc::strtod(text.as_ptr(), &mut end), *end) };
+    (next == 0 && !text.is_empty()).then_some(value)
+}

@@ -1,0 +1,112 @@
+//! What each thread of the program carries: its locale and its streams.
+
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::mem::ManuallyDrop;
+
+use belfry_abi::HOST;
+
+use crate::compiled::Site;
+use crate::gpu::{self, Stream};
+use crate::output;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Locale {
+    Host,
+    Gpu(usize),
+}
+
+thread_local! {
+    static LOCALE: Cell<Locale> = const { Cell::new(Locale::Host) };
+    static HAS_SIBLINGS: Cell<bool> = const { Cell::new(false) };
+    /// One for each GPU that the thread has used. Threads last as long as the process.
+    static STREAMS: RefCell<ManuallyDrop<Vec<Option<Stream>>>> =
+        const { RefCell::new(ManuallyDrop::new(Vec::new())) };
+}
+
+pub fn locale() -> Locale {
+    LOCALE.get()
+}
+
+/// Returns the locale that was current.
+pub fn move_to(locale: Locale) -> Locale {
+    LOCALE.replace(locale)
+}
+
+/// The locale that an `on` statement names.
+pub fn find_locale(site: Site, node: i64, sublocale: i64) -> Locale {
+    if node != 0 {
+        fail(site, format_args!("there is no locale {node}: this program runs on one node"));
+    }
+    if sublocale != HOST && !(0..gpu::count() as i64).contains(&sublocale) {
+        fail(site, format_args!("there is no GPU {sublocale}: this node has {}", gpu::count()));
+    }
+    Locale::from_sublocale(sublocale)
+}
+
+/// Whether other threads may be running the program too.
+pub fn has_siblings() -> bool {
+    HAS_SIBLINGS.get()
+}
+
+/// Runs one thread's share of a parallel loop that was started on `locale`.
+pub fn run_as_sibling(locale: Locale, work: impl FnOnce()) {
+    let outer = (LOCALE.replace(locale), HAS_SIBLINGS.replace(true));
+    work();
+    wait();
+    LOCALE.set(outer.0);
+    HAS_SIBLINGS.set(outer.1);
+}
+
+pub fn with_stream<T>(gpu: usize, site: Site, work: impl FnOnce(&mut Stream) -> T) -> T {
+    STREAMS.with_borrow_mut(|streams| {
+        if streams.len() <= gpu {
+            streams.resize_with(gpu + 1, || None);
+        }
+        work(streams[gpu].get_or_insert_with(|| Stream::open(gpu, site)))
+    })
+}
+
+/// Waits for this task's kernels and copies, and stops the program if one failed.
+pub fn wait() {
+    STREAMS.with(|streams| {
+        // The streams are in use if the caller is itself an emulated kernel.
+        if let Ok(mut streams) = streams.try_borrow_mut() {
+            streams.iter_mut().flatten().for_each(Stream::wait);
+        }
+    });
+}
+
+/// Stops the program with an error, unless a kernel that it launched earlier has one to report.
+pub fn fail(site: Site, message: impl fmt::Display) -> ! {
+    wait();
+    output::fail(site, message)
+}
+
+impl Locale {
+    #[inline]
+    pub fn from_sublocale(sublocale: i64) -> Locale {
+        usize::try_from(sublocale).map_or(Locale::Host, Locale::Gpu)
+    }
+
+    pub fn sublocale(self) -> i64 {
+        self.gpu().map_or(HOST, |gpu| gpu as i64)
+    }
+
+    #[inline]
+    pub fn gpu(self) -> Option<usize> {
+        match self {
+            Locale::Host => None,
+            Locale::Gpu(gpu) => Some(gpu),
+        }
+    }
+}
+
+impl fmt::Display for Locale {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Locale::Host => write!(formatter, "the host"),
+            Locale::Gpu(gpu) => write!(formatter, "GPU {gpu}"),
+        }
+    }
+}

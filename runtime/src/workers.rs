@@ -1,0 +1,159 @@
+//! The host's threads, which run the parts of one loop at a time.
+//!
+//! Part `k` is offered to worker `k`, so that successive loops find their data in the same cache.
+//! The caller runs part 0 and then takes back any offer that is still open: a short loop never
+//! waits for a thread to wake. Idle workers poll for a moment before they sleep.
+#![allow(unsafe_code)]
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock};
+use std::thread::{self, Thread};
+use std::{hint, ptr};
+
+use crate::settings;
+use crate::task::{self, Locale};
+
+const STACK_SIZE: usize = 64 << 20;
+const SPINS: usize = 2000;
+const YIELDS: usize = 200;
+
+/// How many threads can work at once, the caller included.
+pub fn count() -> usize {
+    static COUNT: OnceLock<usize> = OnceLock::new();
+    *COUNT.get_or_init(|| {
+        settings::thread_count()
+            .unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from))
+    })
+}
+
+/// The share of `0..total` that falls to `part` of `parts`.
+pub fn share(total: u64, part: usize, parts: usize) -> Range<u64> {
+    let (each, extra) = (total / parts as u64, total % parts as u64);
+    let start = |part: u64| part * each + part.min(extra);
+    start(part as u64)..start(part as u64 + 1)
+}
+
+/// Calls `work` once for each of `0..parts`, on the caller's locale, and returns when all are done.
+pub fn run(parts: usize, work: &(dyn Fn(usize) + Sync)) {
+    static WORKERS: Mutex<Vec<Worker>> = Mutex::new(Vec::new());
+    let Some(mut workers) = (parts > 1).then(|| WORKERS.try_lock().ok()).flatten() else {
+        return (0..parts).for_each(work);
+    };
+    while workers.len() < parts - 1
+        && let Some(worker) = Worker::start(workers.len() + 1)
+    {
+        workers.push(worker);
+    }
+    let helpers = &workers[..workers.len().min(parts - 1)];
+    let job = Job {
+        work,
+        locale: task::locale(),
+        caller: thread::current(),
+        unfinished: AtomicUsize::new(helpers.len()),
+    };
+    for helper in helpers {
+        helper.offer.0.store(ptr::from_ref(&job).cast_mut().cast(), Ordering::Release);
+        helper.thread.unpark();
+    }
+    job.run(0);
+    // These have no worker if the system refused a thread.
+    (helpers.len() + 1..parts).for_each(|part| job.run(part));
+    for (index, helper) in helpers.iter().enumerate() {
+        if helper.offer.take().is_some() {
+            job.run(index + 1);
+            job.unfinished.fetch_sub(1, Ordering::Relaxed);
+        }
+    }
+    wait_for(|| (job.unfinished.load(Ordering::Acquire) == 0).then_some(()));
+}
+
+struct Job<'a> {
+    work: &'a (dyn Fn(usize) + Sync),
+    locale: Locale,
+    caller: Thread,
+    unfinished: AtomicUsize,
+}
+
+impl Job<'_> {
+    fn run(&self, part: usize) {
+        task::run_as_sibling(self.locale, || (self.work)(part));
+    }
+}
+
+struct Worker {
+    offer: &'static Offer,
+    thread: Thread,
+}
+
+/// A job, or null. Each has cache lines of its own.
+#[derive(Default)]
+#[repr(align(128))]
+struct Offer(AtomicPtr<Job<'static>>);
+
+impl Offer {
+    fn take(&self) -> Option<*const Job<'static>> {
+        if self.0.load(Ordering::Relaxed).is_null() {
+            return None;
+        }
+        let job = self.0.swap(ptr::null_mut(), Ordering::Acquire);
+        (!job.is_null()).then_some(job.cast_const())
+    }
+}
+
+impl Worker {
+    fn start(part: usize) -> Option<Worker> {
+        let offer: &Offer = Box::leak(Box::default());
+        let builder = thread::Builder::new().stack_size(STACK_SIZE);
+        let handle = builder.spawn(move || serve(offer, part)).ok()?;
+        Some(Worker { offer, thread: handle.thread().clone() })
+    }
+}
+
+fn serve(offer: &Offer, part: usize) {
+    loop {
+        // SAFETY: `run` keeps the job alive until `unfinished` is 0, and it is not used after that.
+        let job = unsafe { &*wait_for(|| offer.take()) };
+        job.run(part);
+        let caller = job.caller.clone();
+        if job.unfinished.fetch_sub(1, Ordering::Release) == 1 {
+            caller.unpark();
+        }
+    }
+}
+
+/// Polls, ever more politely. Whoever makes `poll` succeed must then unpark this thread.
+fn wait_for<T>(poll: impl Fn() -> Option<T>) -> T {
+    let mut attempts = 0;
+    loop {
+        if let Some(value) = poll() {
+            return value;
+        }
+        attempts += 1;
+        match attempts {
+            ..SPINS => hint::spin_loop(),
+            _ if attempts < SPINS + YIELDS => thread::yield_now(),
+            _ => thread::park(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shares_cover_the_total_in_order() {
+        assert_eq!([0, 1, 2].map(|part| share(11, part, 3)), [0..4, 4..8, 8..11]);
+        assert_eq!(share(u64::MAX, 6, 7).end, u64::MAX);
+    }
+
+    #[test]
+    fn every_part_runs_once_in_every_round() {
+        let runs = [const { AtomicUsize::new(0) }; 5];
+        for round in 1..=2000 {
+            run(runs.len(), &|part| _ = runs[part].fetch_add(1, Ordering::Relaxed));
+            assert!(runs.iter().all(|count| count.load(Ordering::Relaxed) == round));
+        }
+    }
+}

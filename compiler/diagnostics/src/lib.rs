@@ -21,6 +21,8 @@ pub struct Diagnostic {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     Error,
+    /// An error that is Belfry's limit and not the user's mistake.
+    Unsupported,
     Warning,
 }
 
@@ -39,7 +41,8 @@ impl Diagnostic {
 
     /// Valid Chapel that Belfry cannot compile yet.
     pub fn unsupported(span: impl Into<Option<Span>>, what: impl std::fmt::Display) -> Self {
-        Self::error(span, format!("not supported yet: {what}"))
+        let message = format!("not supported yet: {what}");
+        Self { severity: Severity::Unsupported, ..Self::error(span, message) }
     }
 
     pub fn warning(span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {

@@ -20,7 +20,7 @@ impl Diagnostic {
             text += &line(sources, context.span, &context.message);
         }
         let (label, level) = match self.severity {
-            Severity::Error => ("error", Level::ERROR),
+            Severity::Error | Severity::Unsupported => ("error", Level::ERROR),
             Severity::Warning => ("warning", Level::WARNING),
         };
         let notes = self.notes.iter().map(|note| ("note", Level::NOTE, note.span, &note.message));

@@ -1,0 +1,273 @@
+//! Expressions.
+
+use belfry_diagnostics::Span;
+
+use crate::{Assertion, FunctionId, Iterand, Name, Program, Stmt, TypeId, VariableId};
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub ty: TypeId,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Constant(Constant),
+    Variable(VariableId),
+    /// The value of a variable that will not be used again, and so is not destroyed.
+    Move(VariableId),
+    /// A field of a record or a component of a tuple.
+    Field(Box<Expr>, usize),
+    /// A component of a homogeneous tuple, chosen at run time.
+    Component {
+        tuple: Box<Expr>,
+        index: Box<Expr>,
+    },
+    /// An array element, with an `int` index for each dimension.
+    Element {
+        array: Box<Expr>,
+        indices: Vec<Expr>,
+    },
+    /// A tuple or a record, from a temporary for each part.
+    Aggregate(Vec<Expr>),
+    /// A new value like `source`, made by `function`.
+    Copy {
+        source: Box<Expr>,
+        function: FunctionId,
+    },
+    Call {
+        function: FunctionId,
+        arguments: Vec<Expr>,
+    },
+    Primitive {
+        primitive: Primitive,
+        arguments: Vec<Expr>,
+    },
+    Unary(UnaryOp, Box<Expr>),
+    /// Both sides have one scalar type.
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    /// From one scalar type to another.
+    Convert(Box<Expr>),
+    /// Both arms are places, or both are temporaries.
+    If {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
+    /// Overwrites `target` without destroying what was there.
+    Store {
+        target: Box<Expr>,
+        value: Box<Expr>,
+    },
+    /// `target op= value` on scalars, which evaluates `target` once.
+    Update {
+        op: BinaryOp,
+        target: Box<Expr>,
+        value: Box<Expr>,
+    },
+    /// Runs `statements`, whose variables live as long as temporaries do, then gives `value`.
+    Sequence {
+        statements: Vec<Stmt>,
+        value: Box<Expr>,
+    },
+    /// A value of lazy type: nothing is computed until a loop or `Materialize` asks for elements.
+    Elemental(Box<Elemental>),
+    /// A new array with the elements and the indices of a lazy value.
+    Materialize {
+        lazy: Box<Expr>,
+        name: Name,
+        assertion: Option<Assertion>,
+    },
+}
+
+/// A value known at compile time. Its type says how wide it is; an enum constant is its ordinal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Constant {
+    None,
+    Bool(bool),
+    Int(i128),
+    /// The bits of an `f64`, so that constants can key a table.
+    Real(u64),
+    /// A `string`, or with a pointer type, a C string.
+    String(Name),
+}
+
+impl Constant {
+    pub fn real(value: f64) -> Self {
+        Self::Real(value.to_bits())
+    }
+}
+
+/// `[indices in iterands] value`
+#[derive(Clone, Debug)]
+pub struct Elemental {
+    pub iterands: Vec<Iterand>,
+    /// A temporary.
+    pub value: Expr,
+    /// Outer variables that `value` may store to.
+    pub shared: Vec<VariableId>,
+    /// Whether elements must be computed one by one, in order.
+    pub serial: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    Negate,
+    /// Flips every bit, of a `bool` too.
+    Not,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    ShiftLeft,
+    ShiftRight,
+    And,
+    Or,
+    Xor,
+    Compare(Comparison),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+}
+
+/// What the standard library cannot say in Chapel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Primitive {
+    /// A function of MLIR's `math` dialect, by its name there.
+    Math(Name),
+    /// The value with no bit set.
+    Zero,
+    /// The same bits as another scalar type.
+    Reinterpret,
+    /// The C string `file:line` of the user's code that led here.
+    Site,
+    /// Stops the program unless the first argument holds; the rest fill the message's `{}`s.
+    Check(Name),
+    Unreachable,
+    AssertOnGpu,
+    /// The place that is so many elements after a pointer.
+    Dereference,
+    /// An array on the current locale, from its axes.
+    ArrayAllocate {
+        name: Name,
+        zeroed: bool,
+    },
+    /// A view of an array, from an offset in elements and its axes, each with a pitch added.
+    ArrayView,
+    ArrayFree,
+    /// Copies the second array's elements over the first's, wherever either lives.
+    ArrayCopy,
+    ArrayAxis {
+        dimension: usize,
+        field: AxisField,
+    },
+    ArraySublocale,
+}
+
+/// The parts of an *axis*, in order: the tuple of `int`s in which the library describes one
+/// dimension of an index set to the compiler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AxisField {
+    First,
+    Step,
+    Count,
+    Low,
+    High,
+    /// Only in an array: how many elements apart two neighbours are.
+    Pitch,
+}
+
+impl AxisField {
+    pub const ALL: [Self; 6] =
+        [Self::First, Self::Step, Self::Count, Self::Low, Self::High, Self::Pitch];
+}
+
+impl Expr {
+    pub fn new(kind: ExprKind, ty: TypeId, span: Span) -> Self {
+        Self { kind, ty, span }
+    }
+
+    pub fn constant(constant: Constant, ty: TypeId, span: Span) -> Self {
+        Self::new(ExprKind::Constant(constant), ty, span)
+    }
+
+    pub fn int(value: impl Into<i128>, span: Span) -> Self {
+        Self::constant(Constant::Int(value.into()), TypeId::INT, span)
+    }
+
+    pub fn bool(value: bool, span: Span) -> Self {
+        Self::constant(Constant::Bool(value), TypeId::BOOL, span)
+    }
+
+    /// What an expression that is run only for its effects gives.
+    pub fn void(span: Span) -> Self {
+        Self::constant(Constant::None, TypeId::VOID, span)
+    }
+
+    pub fn primitive(primitive: Primitive, arguments: Vec<Expr>, ty: TypeId, span: Span) -> Self {
+        Self::new(ExprKind::Primitive { primitive, arguments }, ty, span)
+    }
+
+    pub fn store(target: Expr, value: Expr) -> Self {
+        let span = target.span;
+        Self::new(
+            ExprKind::Store { target: target.into(), value: value.into() },
+            TypeId::VOID,
+            span,
+        )
+    }
+
+    /// `self`, evaluated after `statements`.
+    pub fn after(self, statements: Vec<Stmt>) -> Self {
+        if statements.is_empty() {
+            return self;
+        }
+        let (ty, span) = (self.ty, self.span);
+        Self::new(ExprKind::Sequence { statements, value: self.into() }, ty, span)
+    }
+
+    pub fn as_constant(&self) -> Option<Constant> {
+        match self.kind {
+            ExprKind::Constant(constant) => Some(constant),
+            _ => None,
+        }
+    }
+
+    /// Whether this is a lazy value that comes from a `for` expression.
+    pub fn is_serial(&self) -> bool {
+        match &self.kind {
+            ExprKind::Elemental(elemental) => elemental.serial,
+            ExprKind::Sequence { value, .. } => value.is_serial(),
+            _ => false,
+        }
+    }
+
+    /// Whether this makes a new value, rather than naming one that exists.
+    pub fn is_temporary(&self, program: &Program) -> bool {
+        match &self.kind {
+            ExprKind::Variable(_)
+            | ExprKind::Field(..)
+            | ExprKind::Component { .. }
+            | ExprKind::Element { .. }
+            | ExprKind::Primitive { primitive: Primitive::Dereference, .. } => false,
+            ExprKind::Call { function, .. } => !program.functions[*function].returns_reference,
+            ExprKind::If { then: value, .. } | ExprKind::Sequence { value, .. } => {
+                value.is_temporary(program)
+            }
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The resolved program: every name bound, every type known, every copy explicit.
+//!
+//! Resolution builds this and lowering reads it. Nothing here is generic, overloaded or `param`.
+//!
+//! # Ownership
+//!
+//! An expression is either a *place*, which names a value that something else owns, or a
+//! *temporary* (see [`Expr::is_temporary`]). Whatever keeps a value (a declaration, a store, a
+//! return, an `in` argument) takes a temporary, so a copy of a place is always written out as
+//! [`ExprKind::Copy`]. A temporary that nothing keeps is destroyed at the end of its statement, and
+//! a variable at the end of its block, by the type's entry in [`Program::destructors`].
+
+mod expression;
+mod statement;
+mod types;
+mod visit;
+
+use belfry_diagnostics::Span;
+pub use expression::*;
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
+pub use statement::*;
+pub use types::*;
+pub use visit::{Node, NodeMut};
+
+/// An interned identifier.
+pub type Name = ustr::Ustr;
+
+index_vec::define_index_type! { pub struct FunctionId = u32; }
+index_vec::define_index_type! { pub struct VariableId = u32; }
+
+#[derive(Default)]
+pub struct Program {
+    pub types: Types,
+    /// The first is [`Program::ENTRY`].
+    pub functions: IndexVec<FunctionId, Function>,
+    pub variables: IndexVec<VariableId, Variable>,
+    /// What ends the life of a value, for each type that needs it.
+    pub destructors: FxHashMap<TypeId, FunctionId>,
+}
+
+impl Program {
+    /// Reads the configs, initialises the modules and calls `main`.
+    pub const ENTRY: FunctionId = FunctionId::from_raw_unchecked(0);
+}
+
+/// One instantiation of a procedure, or a module's initialiser.
+pub struct Function {
+    pub name: Name,
+    pub span: Span,
+    pub parameters: Vec<VariableId>,
+    pub result: TypeId,
+    pub returns_reference: bool,
+    pub body: Body,
+    pub inline: bool,
+    /// `pragma "no gpu codegen"`
+    pub host_only: bool,
+    /// Part of the standard library, whose errors are reported at the user's call.
+    pub in_library: bool,
+}
+
+pub enum Body {
+    Chapel(Block),
+    Extern { symbol: Name, libdevice_symbol: Option<Name> },
+}
+
+pub struct Variable {
+    pub name: Name,
+    pub ty: TypeId,
+    pub span: Span,
+    /// The function that declares it, or `None` at module level. A nested procedure may use the
+    /// variables of the functions around it.
+    pub owner: Option<FunctionId>,
+    pub holds: Holds,
+    /// Whether anything stores to it after its initialisation.
+    pub mutated: bool,
+    /// Declared `const`.
+    pub constant: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holds {
+    /// A value that it destroys when it goes out of scope.
+    Value,
+    /// Such a value on some paths only: it is initialised late, or moved from.
+    ValueSometimes,
+    /// The bits of a value that something else destroys.
+    Borrowed,
+    /// The address of another place.
+    Reference,
+}

@@ -1,0 +1,215 @@
+//! Types, interned so that equal types have equal ids.
+
+use std::ops::Index;
+
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
+
+use crate::Name;
+
+index_vec::define_index_type! { pub struct TypeId = u32; }
+index_vec::define_index_type! { pub struct RecordId = u32; }
+index_vec::define_index_type! { pub struct EnumId = u32; }
+index_vec::define_index_type! { pub struct GenericId = u32; }
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// What a procedure with no result returns.
+    Void,
+    /// The type of `none`.
+    Nothing,
+    Bool,
+    Int(IntType),
+    /// With its width in bits.
+    Real(u8),
+    /// Held as the ordinal of the constant.
+    Enum(EnumId),
+    /// A C pointer to the given type.
+    Pointer(TypeId),
+    Tuple(Vec<TypeId>),
+    /// Strings, ranges, domains and locales are records too, declared in the library.
+    Record(RecordId),
+    Array(ArrayType),
+    /// A promoted or loop expression that would fill this array type if it were stored.
+    Lazy(ArrayType),
+    /// A set of types, such as `integral`. Only resolution sees one; no value has it.
+    Generic(GenericId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct IntType {
+    pub bits: u8,
+    pub signed: bool,
+}
+
+impl IntType {
+    pub fn min(self) -> i128 {
+        if self.signed { -(1 << (self.bits - 1)) } else { 0 }
+    }
+
+    pub fn max(self) -> i128 {
+        (1 << (self.bits - u8::from(self.signed))) - 1
+    }
+
+    pub fn holds(self, value: i128) -> bool {
+        (self.min()..=self.max()).contains(&value)
+    }
+
+    /// `value` modulo 2 to the width.
+    pub fn wrap(self, value: i128) -> i128 {
+        value.wrapping_sub(self.min()).rem_euclid(1 << self.bits) + self.min()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ArrayType {
+    pub domain: TypeId,
+    pub element: TypeId,
+    pub rank: usize,
+    /// Whether indices or elements may be more than one apart along the last dimension.
+    pub strided: bool,
+    /// A slice, which shares the elements of another array.
+    pub view: bool,
+}
+
+pub struct Record {
+    /// As messages print it, with any generic arguments.
+    pub name: String,
+    /// Those that exist at run time.
+    pub fields: Vec<Field>,
+    /// Whether it has a `deinit` of its own.
+    pub has_deinit: bool,
+    /// Whether it has an `init=` of its own.
+    pub has_copy_init: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub name: Name,
+    pub ty: TypeId,
+    pub constant: bool,
+}
+
+pub struct Types {
+    types: IndexVec<TypeId, Type>,
+    ids: FxHashMap<Type, TypeId>,
+    pub records: IndexVec<RecordId, Record>,
+}
+
+impl TypeId {
+    pub const VOID: Self = Self::from_raw_unchecked(0);
+    pub const NOTHING: Self = Self::from_raw_unchecked(1);
+    pub const BOOL: Self = Self::from_raw_unchecked(2);
+    pub const INT: Self = Self::from_raw_unchecked(3);
+    pub const UINT: Self = Self::from_raw_unchecked(4);
+    pub const REAL: Self = Self::from_raw_unchecked(5);
+    /// A pointer to nothing in particular.
+    pub const ADDRESS: Self = Self::from_raw_unchecked(6);
+}
+
+impl Default for Types {
+    fn default() -> Self {
+        let mut types =
+            Types { types: IndexVec::new(), ids: FxHashMap::default(), records: IndexVec::new() };
+        let predefined = [
+            (TypeId::VOID, Type::Void),
+            (TypeId::NOTHING, Type::Nothing),
+            (TypeId::BOOL, Type::Bool),
+            (TypeId::INT, Type::Int(IntType { bits: 64, signed: true })),
+            (TypeId::UINT, Type::Int(IntType { bits: 64, signed: false })),
+            (TypeId::REAL, Type::Real(64)),
+            (TypeId::ADDRESS, Type::Pointer(TypeId::VOID)),
+        ];
+        for (id, ty) in predefined {
+            assert_eq!(types.intern(ty), id);
+        }
+        types
+    }
+}
+
+impl Types {
+    pub fn intern(&mut self, ty: Type) -> TypeId {
+        *self.ids.entry(ty).or_insert_with_key(|ty| self.types.push(ty.clone()))
+    }
+
+    /// Every type so far, oldest first.
+    pub fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
+        (0..self.types.len()).map(TypeId::new)
+    }
+
+    pub fn int(&self, ty: TypeId) -> Option<IntType> {
+        match self[ty] {
+            Type::Int(int) => Some(int),
+            _ => None,
+        }
+    }
+
+    pub fn array(&self, ty: TypeId) -> Option<ArrayType> {
+        match self[ty] {
+            Type::Array(array) => Some(array),
+            _ => None,
+        }
+    }
+
+    pub fn is_lazy(&self, ty: TypeId) -> bool {
+        matches!(self[ty], Type::Lazy(_))
+    }
+
+    /// The types of a tuple's components or of a record's fields.
+    pub fn parts(&self, ty: TypeId) -> Vec<TypeId> {
+        match &self[ty] {
+            Type::Tuple(parts) => parts.clone(),
+            Type::Record(record) => {
+                self.records[*record].fields.iter().map(|field| field.ty).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn needs_destructor(&self, ty: TypeId) -> bool {
+        self.holds_array_or(ty, &|record| record.has_deinit)
+    }
+
+    /// Whether a copy is just the same bits, and nothing need be destroyed.
+    pub fn is_plain(&self, ty: TypeId) -> bool {
+        !self.holds_array_or(ty, &|record| record.has_deinit || record.has_copy_init)
+    }
+
+    fn holds_array_or(&self, ty: TypeId, test: &dyn Fn(&Record) -> bool) -> bool {
+        match self[ty] {
+            Type::Array(_) => true,
+            Type::Record(record) if test(&self.records[record]) => true,
+            _ => self.parts(ty).into_iter().any(|part| self.holds_array_or(part, test)),
+        }
+    }
+
+    /// How many numbers, bools and pointers a value is made of.
+    pub fn scalar_count(&self, ty: TypeId) -> usize {
+        match self[ty] {
+            Type::Tuple(_) | Type::Record(_) => {
+                self.parts(ty).into_iter().map(|part| self.scalar_count(part)).sum()
+            }
+            _ => 1,
+        }
+    }
+}
+
+impl Index<TypeId> for Types {
+    type Output = Type;
+
+    fn index(&self, id: TypeId) -> &Type {
+        &self.types[id]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::IntType;
+
+    #[test]
+    fn integers_wrap_as_twos_complement() {
+        let (int8, uint8) = (IntType { bits: 8, signed: true }, IntType { bits: 8, signed: false });
+        assert_eq!([127, 128, -129, 300].map(|n| int8.wrap(n)), [127, -128, 127, 44]);
+        assert_eq!([-1, 256, 300].map(|n| uint8.wrap(n)), [255, 0, 44]);
+    }
+}

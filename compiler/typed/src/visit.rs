@@ -1,0 +1,130 @@
+//! Walking the tree without naming every kind of node.
+
+use crate::{Block, Elemental, Expr, ExprKind, Iterand, Loop, Source, Stmt, StmtKind, VariableId};
+
+/// Defines a reference to any node, once for reading and once for rewriting.
+macro_rules! node {
+    ($(#[$doc:meta])* $Node:ident $($mut:tt)?) => {
+        $(#[$doc])*
+        pub enum $Node<'a> {
+            Block(&'a $($mut)? Block),
+            Stmt(&'a $($mut)? Stmt),
+            Expr(&'a $($mut)? Expr),
+        }
+
+        impl<'a> $Node<'a> {
+            /// The nodes directly below this one, in the order that they run.
+            pub fn children(self) -> Vec<$Node<'a>> {
+                match self {
+                    Self::Block(block) => Self::statements(& $($mut)? block.statements).collect(),
+                    Self::Stmt(stmt) => Self::in_statement(& $($mut)? stmt.kind),
+                    Self::Expr(expr) => Self::in_expression(& $($mut)? expr.kind),
+                }
+            }
+
+            fn in_statement(kind: &'a $($mut)? StmtKind) -> Vec<Self> {
+                match kind {
+                    StmtKind::Declare { value: None, .. } | StmtKind::Return(None) | StmtKind::Exit(_) => vec![],
+                    StmtKind::Declare { value: Some(expr), .. }
+                    | StmtKind::Initialize { value: expr, .. }
+                    | StmtKind::Alias { target: expr, .. }
+                    | StmtKind::Return(Some(expr))
+                    | StmtKind::Expr(expr) => vec![Self::Expr(expr)],
+                    StmtKind::Block(block) | StmtKind::Defer(block) => vec![Self::Block(block)],
+                    StmtKind::If { condition, then, otherwise } => {
+                        vec![Self::Expr(condition), Self::Block(then), Self::Block(otherwise)]
+                    }
+                    StmtKind::While { condition: expr, body } | StmtKind::On { locale: expr, body } => {
+                        vec![Self::Expr(expr), Self::Block(body)]
+                    }
+                    StmtKind::Loop(a_loop) => {
+                        let Loop { iterands, reductions, body, .. } = & $($mut)? **a_loop;
+                        let mut children: Vec<_> = Self::sources(iterands).collect();
+                        for reduction in reductions {
+                            children.push(Self::Expr(& $($mut)? reduction.target));
+                            children.push(Self::Expr(& $($mut)? reduction.identity));
+                        }
+                        children.push(Self::Block(body));
+                        children
+                    }
+                }
+            }
+
+            fn in_expression(kind: &'a $($mut)? ExprKind) -> Vec<Self> {
+                match kind {
+                    ExprKind::Constant(_) | ExprKind::Variable(_) | ExprKind::Move(_) => vec![],
+                    ExprKind::Field(operand, _)
+                    | ExprKind::Copy { source: operand, .. }
+                    | ExprKind::Unary(_, operand)
+                    | ExprKind::Convert(operand)
+                    | ExprKind::Materialize { lazy: operand, .. } => vec![Self::Expr(operand)],
+                    ExprKind::Component { tuple: left, index: right }
+                    | ExprKind::Binary(_, left, right)
+                    | ExprKind::Store { target: left, value: right }
+                    | ExprKind::Update { target: left, value: right, .. } => vec![Self::Expr(left), Self::Expr(right)],
+                    ExprKind::Element { array, indices } => {
+                        std::iter::once(Self::Expr(array)).chain(Self::expressions(indices)).collect()
+                    }
+                    ExprKind::Aggregate(arguments)
+                    | ExprKind::Call { arguments, .. }
+                    | ExprKind::Primitive { arguments, .. } => Self::expressions(arguments).collect(),
+                    ExprKind::If { condition, then, otherwise } => {
+                        vec![Self::Expr(condition), Self::Expr(then), Self::Expr(otherwise)]
+                    }
+                    ExprKind::Sequence { statements, value } => {
+                        Self::statements(statements).chain([Self::Expr(value)]).collect()
+                    }
+                    ExprKind::Elemental(elemental) => {
+                        let Elemental { iterands, value, .. } = & $($mut)? **elemental;
+                        Self::sources(iterands).chain([Self::Expr(value)]).collect()
+                    }
+                }
+            }
+
+            fn statements(list: impl IntoIterator<Item = &'a $($mut)? Stmt>) -> impl Iterator<Item = Self> {
+                list.into_iter().map(Self::Stmt)
+            }
+
+            fn expressions(list: impl IntoIterator<Item = &'a $($mut)? Expr>) -> impl Iterator<Item = Self> {
+                list.into_iter().map(Self::Expr)
+            }
+
+            fn sources(list: impl IntoIterator<Item = &'a $($mut)? Iterand>) -> impl Iterator<Item = Self> {
+                list.into_iter().map(|iterand| match & $($mut)? iterand.source {
+                    Source::Indices { axes: expr, .. } | Source::Elements(expr) => Self::Expr(expr),
+                })
+            }
+        }
+    };
+}
+
+node!(
+    /// Any part of a function's body.
+    #[derive(Clone, Copy)]
+    Node
+);
+node!(
+    /// Any part of a function's body, to be changed.
+    NodeMut mut
+);
+
+impl<'a> Node<'a> {
+    /// The variable that this very node reads, writes or moves.
+    pub fn mentioned_variable(self) -> Option<VariableId> {
+        match self {
+            Node::Expr(Expr { kind: ExprKind::Variable(variable) | ExprKind::Move(variable), .. })
+            | Node::Stmt(Stmt { kind: StmtKind::Initialize { variable, .. }, .. }) => Some(*variable),
+            _ => None,
+        }
+    }
+
+    /// This node and all below it, parents first.
+    pub fn descendants(self) -> impl Iterator<Item = Node<'a>> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let node = pending.pop()?;
+            pending.extend(node.children().into_iter().rev());
+            Some(node)
+        })
+    }
+}

@@ -1,0 +1,271 @@
+//! The NVIDIA back end, against the stand-in driver of `libcuda.c`.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Barrier, OnceLock};
+
+use belfry_abi::HOST;
+use belfry_runtime::entry::*;
+use pretty_assertions::assert_eq;
+
+use crate::arrays::check_copies;
+use crate::kernels::{Arguments, forall};
+use crate::support::{Executable, Ints, compile, on, writeln};
+
+/// A folder in which the loader finds the stand-in, under both of the driver's names.
+fn install(name: &str, flags: Option<&[&str]>) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
+    let library = folder.join("libcuda.so.1");
+    symlink(&library, folder.join("libcuda.so")).unwrap();
+    let Some(flags) = flags else {
+        // The loader stops at an empty file, so this hides a real driver too.
+        fs::write(library, "").unwrap();
+        return folder;
+    };
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/entry_points/libcuda.c");
+    let mut compiler = Command::new("cc");
+    compiler.args(["-shared", "-fPIC", "-Wall", "-Werror"]).args(flags).arg(source);
+    assert!(compiler.arg("-o").arg(library).status().unwrap().success());
+    folder
+}
+
+fn with_stand_in(program: Executable) -> Executable {
+    static FOLDER: OnceLock<PathBuf> = OnceLock::new();
+    let folder = FOLDER.get_or_init(|| install("stand-in-driver", Some(&[])));
+    program.with("LD_LIBRARY_PATH", folder).with("CHPL_GPU", "auto")
+}
+
+/// The calls that a program makes, which must succeed.
+fn calls(program: &Executable) -> Vec<String> {
+    let outcome = program.with("STAND_IN_LOG", "1").run();
+    assert_eq!(outcome.status, 0, "{outcome:?}");
+    outcome.stderr.lines().map(str::to_owned).collect()
+}
+
+fn count(calls: &[String], name: &str) -> usize {
+    calls.iter().filter(|call| call.starts_with(name)).count()
+}
+
+fn launch_and_print(iterations: i64) {
+    belfry_config_parse();
+    on(0, || forall(|_, _| 0).run(iterations));
+    writeln("done");
+}
+
+#[test]
+fn a_program_that_needs_no_gpu_leaves_the_driver_alone() {
+    let program = with_stand_in(compile(|| _ = forall(|_, _| 0).writing(&Ints::of(0..9)).run(9)));
+    assert_eq!(calls(&program), [""; 0]);
+}
+
+#[test]
+fn the_driver_is_called_in_order_and_waited_for_only_at_output() {
+    let program = with_stand_in(compile(|| {
+        on(0, || {
+            let array = Ints::new(&[1000], true);
+            let mut kernel = forall(|_, _| 0).writing(&array).finish();
+            kernel([1, 1, 1000]);
+            kernel([1, 2, 64]);
+        });
+        on(0, || Ints::new(&[1000], false));
+        writeln("done");
+        writeln("still done");
+    }));
+    let expected = [
+        "cuInit",
+        "cuDriverGetVersion",
+        "cuDeviceGetCount",
+        "cuDeviceGet",
+        "cuDeviceGetName",
+        "cuDevicePrimaryCtxRetain",
+        "cuCtxSetCurrent",
+        "cuStreamCreate",
+        "cuMemHostAlloc",
+        "cuMemAlloc_v2",
+        "cuMemsetD8Async",
+        "cuModuleLoadDataEx",
+        "cuModuleGetFunction",
+        "cuOccupancyMaxActiveBlocksPerMultiprocessor",
+        "cuLaunchKernel",
+        "  4x1x1 blocks of 256x1x1, 256 bytes",
+        "cuLaunchKernel",
+        "  1x1x1 blocks of 64x2x1, 256 bytes",
+        "cuStreamSynchronize",
+    ];
+    assert_eq!(calls(&program), expected);
+}
+
+#[test]
+fn a_reduction_fills_the_card_once_and_long_arguments_go_through_memory() {
+    let calls = calls(&with_stand_in(compile(|| {
+        let mut sum = forall(|_, _| 0).summing();
+        sum.description.arguments_size = size_of::<Arguments>() as u64;
+        on(0, || sum.run(1 << 30));
+    })));
+    // The stand-in has 10 multiprocessors, each with room for 3 blocks.
+    let launch = "  30x1x1 blocks of 256x1x1, 8 bytes";
+    let expected = ["cuMemcpyHtoDAsync_v2", "cuLaunchKernel", launch, "cuStreamSynchronize"];
+    assert_eq!(calls[calls.len() - 4..], expected);
+}
+
+#[test]
+fn each_thread_has_a_stream_on_each_card_and_each_card_one_module() {
+    static ALL_STARTED: Barrier = Barrier::new(4);
+    let program = with_stand_in(compile(|| {
+        let visit = forall(|_, _| {
+            ALL_STARTED.wait();
+            [0, 1, 0].map(|gpu| on(gpu, || forall(|_, _| 0).run(1)))[0]
+        });
+        visit.ineligible(None).run(4);
+    }));
+    let calls = calls(&program.with("STAND_IN_CARDS", "2"));
+    let names =
+        ["cuDevicePrimaryCtxRetain", "cuModuleLoadDataEx", "cuStreamCreate", "cuLaunchKernel"];
+    assert_eq!(names.map(|name| count(&calls, name)), [2, 2, 8, 12]);
+}
+
+#[test]
+fn copies_are_ones_that_the_driver_accepts() {
+    let program = with_stand_in(compile(|| {
+        [None, Some(HOST), Some(0), Some(1)].into_iter().for_each(|from| check_copies(0, from));
+        check_copies(HOST, Some(0));
+    }));
+    program.with("STAND_IN_CARDS", "2").passes();
+}
+
+#[test]
+fn columns_and_serial_walks_move_in_bulk() {
+    let calls = calls(&with_stand_in(compile(|| {
+        let array = on(0, || Ints::new(&[1000, 1000], true));
+        array.view(3, &[(1000, 1000), (2, 1)]).assign(&Ints::new(&[1000, 2], true));
+        (0..1_000_000).for_each(|offset| array.set(offset, array.get(offset) + 1));
+        on(0, || forall(|_, _| 0).reading(&array).run(1));
+    })));
+    // 489 chunks: fetches of 1, 2, 4 ... 256.
+    let names = ["cuMemcpy2D", "cuMemcpyDtoH", "cuMemcpyHtoD"];
+    assert_eq!(names.map(|name| count(&calls, name)), [1, 9, 1]);
+}
+
+#[test]
+fn each_reason_for_having_no_gpu_has_its_own_message() {
+    let program = with_stand_in(compile(|| writeln(belfry_gpu_count())));
+    let library = |name, flags| program.with("LD_LIBRARY_PATH", install(name, flags));
+    let cases = [
+        (library("no-driver", None), "no NVIDIA driver was found (libcuda.so.1)"),
+        (
+            library("old-driver", Some(&["-DcuStreamCreate=absent"])),
+            "the NVIDIA driver is too old: it lacks cuStreamCreate",
+        ),
+        (
+            program.with("STAND_IN_VERSION", "10020"),
+            "the NVIDIA driver is too old: it is for CUDA 10.2, and 11.0 is needed",
+        ),
+        (program.with("cuInit", "100"), "the NVIDIA driver found no GPU"),
+        (program.with("STAND_IN_CARDS", "0"), "the NVIDIA driver found no GPU"),
+        (
+            program.with("cuInit", "34"),
+            "the libcuda on the library path is the toolkit's stub, not a driver",
+        ),
+        (
+            program.with("cuInit", "803"),
+            "the NVIDIA driver's library does not match its kernel module \
+             (cuInit returned CUDA_ERROR_SYSTEM_DRIVER_MISMATCH)",
+        ),
+        (
+            program.with("TEST_BACK_ENDS", "cpu"),
+            "this program was compiled without the NVIDIA back end",
+        ),
+    ];
+    for (program, reason) in cases {
+        program.expect(0, "1\n", &format!("note: using the emulated GPU: {reason}\n"));
+        let error = format!("error: CHPL_GPU=nvidia, but {reason}\n");
+        program.with("CHPL_GPU", "nvidia").expect(1, "", &error);
+    }
+}
+
+#[test]
+fn the_environment_and_the_build_choose_the_back_end() {
+    let program =
+        with_stand_in(compile(|| writeln(belfry_gpu_count()))).with("STAND_IN_CARDS", "3");
+    program.expect(0, "3\n", "");
+    program.with("CHPL_GPU", "cpu").expect(0, "1\n", "");
+    program.with("cuInit", "100").with("BELFRY_QUIET", "1").expect(0, "1\n", "");
+    program.with("CHPL_RT_NUM_GPUS_PER_LOCALE", "2").expect(0, "2\n", "");
+    let warning = "warning: ignoring CHPL_RT_NUM_GPUS_PER_LOCALE=4: this node has 3\n";
+    program.with("CHPL_RT_NUM_GPUS_PER_LOCALE", "4").expect(0, "3\n", warning);
+
+    let program = program.with("TEST_BACK_ENDS", "nvidia");
+    let error = "error: the NVIDIA driver found no GPU; \
+                 compile with --gpu=auto to run on the emulated GPU\n";
+    program.with("cuInit", "100").expect(1, "", error);
+    let error = "error: CHPL_GPU=cpu, but this program was compiled with --gpu=nvidia\n";
+    program.with("CHPL_GPU", "cpu").expect(1, "", error);
+}
+
+#[test]
+fn a_refused_module_is_tried_as_ptx_and_then_explained() {
+    let program = with_stand_in(compile(|| launch_and_print(1000)));
+    assert_eq!(count(&calls(&program.with("STAND_IN_REFUSES_CUBINS", "1")), "cuModuleLoad"), 2);
+    program.with("cuModuleLoadDataEx", "209").expect(
+        1,
+        "",
+        "t.chpl:7: error: no binary for Stand-in (sm_75): this program was built for \
+         sm_80, sm_90; compile with --gpu-arch=sm_75\n\
+         note: cuModuleLoadDataEx returned CUDA_ERROR_NO_BINARY_FOR_GPU\n\
+         note: the compiler's log\n",
+    );
+}
+
+#[test]
+fn a_failed_call_is_named_with_the_chapel_line() {
+    let program = with_stand_in(compile(|| launch_and_print(1000)));
+    for call in
+        ["cuDevicePrimaryCtxRetain", "cuStreamCreate", "cuModuleGetFunction", "cuLaunchKernel"]
+    {
+        let error = format!("t.chpl:7: error: {call} returned CUDA_ERROR_INVALID_VALUE\n");
+        program.with(call, "1").expect(1, "", &error);
+    }
+    program.with("cuStreamSynchronize", "700").expect(
+        1,
+        "",
+        "t.chpl:7: error: cuStreamSynchronize returned CUDA_ERROR_ILLEGAL_ADDRESS\n\
+         note: the cause is here, or in work that this task gave the GPU earlier\n",
+    );
+}
+
+#[test]
+fn the_pool_is_emptied_before_memory_is_said_to_have_run_out() {
+    // The stand-in has 64 MiB.
+    with_stand_in(compile(|| {
+        let mebibytes = |count: i64| on(0, || Ints::new(&[count << 17], false));
+        drop(mebibytes(40));
+        let _kept = mebibytes(48);
+        mebibytes(20);
+    }))
+    .expect(
+        1,
+        "",
+        "t.chpl:7: error: out of memory on GPU 0: array 'A' needs 20.0 MiB, and 16.0 MiB is free\n",
+    );
+}
+
+#[test]
+fn debug_gpu_traces_each_step() {
+    with_stand_in(compile(|| launch_and_print(1000))).arguments("--debugGpu").expect(
+        0,
+        "done\n",
+        "gpu: started the driver, for CUDA 12.4\n\
+         gpu: found Stand-in (sm_75), with 10 multiprocessors\n\
+         gpu: retained the context of Stand-in (sm_75)\n\
+         gpu: made a context current on this thread\n\
+         gpu: created a stream on Stand-in (sm_75)\n\
+         gpu: load a module of 48 bytes on Stand-in (sm_75)\n\
+         gpu: found kernel kernel; 3 blocks fit on a multiprocessor\n\
+         gpu: t.chpl:7: launch on GPU 0, grid [4, 1, 1], block [256, 1, 1]\n\
+         gpu: wait for GPU 0\n",
+    );
+}

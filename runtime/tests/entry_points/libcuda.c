@@ -1,0 +1,143 @@
+// A stand-in for the CUDA driver. It copies memory and refuses what the real one would, but runs no
+// kernels. An environment variable named after a call holds the status for that call to return.
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { INVALID_VALUE = 1, OUT_OF_MEMORY = 2, INVALID_IMAGE = 200, INVALID_CONTEXT = 201 };
+enum { HOST = 1, DEVICE = 2 };
+enum { MULTIPROCESSORS = 16, MAJOR = 75, MINOR = 76 };
+enum { ERROR_LOG = 5, FATBIN_HEADER_SIZE = 16, CUBIN = 2, BLOCK_HEADER_SIZE = 256 };
+
+// Every handle is its context, which is the card's number plus 1.
+typedef intptr_t Handle;
+static _Thread_local Handle current;
+static _Atomic size_t unused = 64 << 20;
+
+// The host faults on a device address.
+static const uintptr_t DEVICE_BIT = (uintptr_t)1 << 62;
+static char *backing(uintptr_t address) { return (char *)(address ^ DEVICE_BIT); }
+
+static int setting(const char *name, int otherwise) {
+  return getenv(name) ? atoi(getenv(name)) : otherwise;
+}
+
+static int enter(const char *call) {
+  if (getenv("STAND_IN_LOG")) fprintf(stderr, "%s\n", call);
+  return setting(call, 0);
+}
+
+#define ENTER() do { int status = enter(__func__); if (status) return status; } while (0)
+#define ENTER_IN(context) ENTER(); if (!current || current != (context)) return INVALID_CONTEXT
+#define ANSWER(place, value) return *(place) = (value), 0
+
+int cuInit(unsigned flags) { ENTER(); return 0; }
+int cuDriverGetVersion(int *out) { ENTER(); ANSWER(out, setting("STAND_IN_VERSION", 12040)); }
+int cuDeviceGetCount(int *out) { ENTER(); ANSWER(out, setting("STAND_IN_CARDS", 1)); }
+int cuDeviceGet(int *out, int ordinal) { ENTER(); ANSWER(out, ordinal); }
+int cuDeviceGetName(char *out, int room, int card) { ENTER(); strcpy(out, "Stand-in"); return 0; }
+int cuDevicePrimaryCtxRetain(Handle *out, int card) { ENTER(); ANSWER(out, card + 1); }
+int cuCtxSetCurrent(Handle context) { ENTER(); ANSWER(&current, context); }
+int cuStreamCreate(Handle *out, unsigned flags) { ENTER_IN(current); ANSWER(out, current); }
+int cuStreamSynchronize(Handle stream) { ENTER_IN(stream); return 0; }
+
+int cuDeviceGetAttribute(int *out, int which, int card) {
+  ANSWER(out, which == MULTIPROCESSORS ? 10 : which == MAJOR ? 7 : which == MINOR ? 5 : 0);
+}
+
+int cuModuleLoadDataEx(Handle *out, const char *image, unsigned count, int *options, void **values) {
+  for (unsigned i = 0; i < count; i++)
+    if (options[i] == ERROR_LOG && getenv(__func__)) strcpy(values[i], "the compiler's log");
+  ENTER_IN(current);
+  if (getenv("STAND_IN_REFUSES_CUBINS") && image[FATBIN_HEADER_SIZE] == CUBIN) return INVALID_IMAGE;
+  ANSWER(out, current);
+}
+
+int cuModuleGetFunction(Handle *out, Handle module, const char *name) {
+  ENTER_IN(module);
+  ANSWER(out, module);
+}
+
+int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *out, Handle kernel, int size, size_t shared) {
+  ENTER_IN(kernel);
+  ANSWER(out, 3);
+}
+
+int cuLaunchKernel(Handle kernel, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by,
+                   unsigned bz, unsigned shared, Handle stream, void **parameters, void **extra) {
+  ENTER_IN(stream);
+  if (kernel != stream || parameters || extra[0] != (void *)1 || extra[2] != (void *)2 || extra[4])
+    return INVALID_VALUE;
+  size_t size = *(size_t *)extra[3];
+  if (getenv("STAND_IN_LOG"))
+    fprintf(stderr, "  %ux%ux%u blocks of %ux%ux%u, %zu bytes\n", gx, gy, gz, bx, by, bz, size);
+  return size > 4096 ? INVALID_VALUE : 0;
+}
+
+int cuMemHostAlloc(void **out, size_t size, unsigned flags) {
+  ENTER_IN(current);
+  ANSWER(out, malloc(size));
+}
+
+int cuMemGetInfo_v2(size_t *out, size_t *total) { ENTER_IN(current); ANSWER(out, unused); }
+
+int cuMemAlloc_v2(uintptr_t *out, size_t size) {
+  ENTER_IN(current);
+  if (size == 0 || size > unused) return size ? OUT_OF_MEMORY : INVALID_VALUE;
+  size_t *block = malloc(BLOCK_HEADER_SIZE + size);
+  unused -= *block = size;
+  ANSWER(out, ((uintptr_t)block + BLOCK_HEADER_SIZE) ^ DEVICE_BIT);
+}
+
+int cuMemFree_v2(uintptr_t start) {
+  ENTER_IN(current);
+  size_t *block = (size_t *)(backing(start) - BLOCK_HEADER_SIZE);
+  unused += *block;
+  free(block);
+  return 0;
+}
+
+int cuMemsetD8Async(uintptr_t start, unsigned char value, size_t size, Handle stream) {
+  ENTER_IN(stream);
+  memset(backing(start), value, size);
+  return 0;
+}
+
+static int copy(char *to, const char *from, size_t size) {
+  if (to < from + size && from < to + size) return INVALID_VALUE;
+  memcpy(to, from, size);
+  return 0;
+}
+
+int cuMemcpyHtoDAsync_v2(uintptr_t to, char *from, size_t size, Handle stream) {
+  ENTER_IN(stream);
+  return copy(backing(to), from, size);
+}
+
+int cuMemcpyDtoHAsync_v2(char *to, uintptr_t from, size_t size, Handle stream) {
+  ENTER_IN(stream);
+  return copy(to, backing(from), size);
+}
+
+int cuMemcpyDtoDAsync_v2(uintptr_t to, uintptr_t from, size_t size, Handle stream) {
+  ENTER_IN(stream);
+  return copy(backing(to), backing(from), size);
+}
+
+struct Side { size_t x, y; int memory; char *host; uintptr_t device; void *array; size_t pitch; };
+struct Rectangle { struct Side from, to; size_t width, height; };
+
+static char *row(const struct Side *side, size_t index) {
+  return (side->memory == HOST ? side->host : backing(side->device)) + index * side->pitch;
+}
+
+int cuMemcpy2DAsync_v2(const struct Rectangle *it, Handle stream) {
+  ENTER_IN(stream);
+  if (it->to.pitch < it->width || it->to.pitch > INT32_MAX) return INVALID_VALUE;
+  if (it->from.pitch < it->width || it->from.pitch > INT32_MAX) return INVALID_VALUE;
+  for (size_t i = 0; i < it->height; i++)
+    if (copy(row(&it->to, i), row(&it->from, i), it->width)) return INVALID_VALUE;
+  return 0;
+}

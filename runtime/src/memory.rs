@@ -38,6 +38,12 @@ impl Address {
         unsafe { ptr::copy(from.pointer(), self.pointer(), size) }
     }
 
+    /// Compares host memory. Bytes that another thread is changing may count either way.
+    pub fn holds_same_as(self, other: Address, size: usize) -> bool {
+        // SAFETY: both lie in live host allocations.
+        unsafe { libc::memcmp(self.pointer().cast(), other.pointer().cast(), size) == 0 }
+    }
+
     /// Fills host memory.
     pub fn fill(self, byte: u8, size: usize) {
         // SAFETY: the bytes lie in a live host allocation.
@@ -103,7 +109,7 @@ impl HostMemory {
     }
 
     pub fn start(&self) -> Address {
-        Address(self.base.0.next_multiple_of(ALIGNMENT))
+        Address((self.base.0 + ALIGNMENT - 1) & !(ALIGNMENT - 1))
     }
 
     /// The contents, which other threads may be changing.

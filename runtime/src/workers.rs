@@ -7,16 +7,22 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, Thread};
+use std::time::{Duration, Instant};
 use std::{hint, ptr};
 
 use crate::settings;
 use crate::task::{self, Locale};
 
 const STACK_SIZE: usize = 64 << 20;
-const SPINS: usize = 2000;
-const YIELDS: usize = 200;
+/// How often a waiting thread polls before it lets another thread have its processor.
+const SPINS: usize = 500;
+/// How long it polls before it sleeps. Waking every worker can take a good part of this.
+const POLLING_TIME: Duration = Duration::from_millis(1);
+
+/// The latest thread to wait in `run`.
+static WAITER: Mutex<Option<Thread>> = Mutex::new(None);
 
 /// How many threads can work at once, the caller included.
 pub fn count() -> usize {
@@ -46,16 +52,11 @@ pub fn run(parts: usize, work: &(dyn Fn(usize) + Sync)) {
         workers.push(worker);
     }
     let helpers = &workers[..workers.len().min(parts - 1)];
-    let job = Job {
-        work,
-        locale: task::locale(),
-        caller: thread::current(),
-        unfinished: AtomicUsize::new(helpers.len()),
-    };
+    let job = Job { work, locale: task::locale(), unfinished: AtomicUsize::new(helpers.len()) };
     for helper in helpers {
         helper.offer.0.store(ptr::from_ref(&job).cast_mut().cast(), Ordering::Release);
-        helper.thread.unpark();
     }
+    helpers.iter().for_each(|helper| helper.thread.unpark());
     job.run(0);
     // These have no worker if the system refused a thread.
     (helpers.len() + 1..parts).for_each(|part| job.run(part));
@@ -65,13 +66,13 @@ pub fn run(parts: usize, work: &(dyn Fn(usize) + Sync)) {
             job.unfinished.fetch_sub(1, Ordering::Relaxed);
         }
     }
+    *waiter() = Some(thread::current());
     wait_for(|| (job.unfinished.load(Ordering::Acquire) == 0).then_some(()));
 }
 
 struct Job<'a> {
     work: &'a (dyn Fn(usize) + Sync),
     locale: Locale,
-    caller: Thread,
     unfinished: AtomicUsize,
 }
 
@@ -115,25 +116,31 @@ fn serve(offer: &Offer, part: usize) {
         // SAFETY: `run` keeps the job alive until `unfinished` is 0, and it is not used after that.
         let job = unsafe { &*wait_for(|| offer.take()) };
         job.run(part);
-        let caller = job.caller.clone();
         if job.unfinished.fetch_sub(1, Ordering::Release) == 1 {
-            caller.unpark();
+            waiter().iter().for_each(Thread::unpark);
         }
     }
 }
 
+fn waiter() -> MutexGuard<'static, Option<Thread>> {
+    WAITER.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Polls, ever more politely. Whoever makes `poll` succeed must then unpark this thread.
 fn wait_for<T>(poll: impl Fn() -> Option<T>) -> T {
-    let mut attempts = 0;
+    let mut start = None;
     loop {
-        if let Some(value) = poll() {
-            return value;
+        for _ in 0..SPINS {
+            match poll() {
+                Some(value) => return value,
+                None => hint::spin_loop(),
+            }
         }
-        attempts += 1;
-        match attempts {
-            ..SPINS => hint::spin_loop(),
-            _ if attempts < SPINS + YIELDS => thread::yield_now(),
-            _ => thread::park(),
+        if start.get_or_insert_with(Instant::now).elapsed() < POLLING_TIME {
+            thread::yield_now();
+        } else {
+            thread::park();
+            start = None;
         }
     }
 }

@@ -65,14 +65,18 @@ impl Mirror {
         }
     }
 
-    /// The host address of `bytes`, which are up to date when this returns.
+    /// The host address of `size` bytes, if they lie in one chunk that is ready for this access.
     #[inline]
-    pub fn access(&self, bytes: Range<usize>, is_write: bool) -> Address {
+    pub fn lookup(&self, offset: usize, size: usize, is_write: bool) -> Option<Address> {
         let needed = if is_write { FRESH | WRITTEN } else { FRESH };
-        let chunks = chunks_of(&bytes);
-        if chunks.len() != 1 || self.state(chunks.start).load(Acquire) & needed != needed {
-            self.admit(&mut self.ledger(), chunks, is_write);
-        }
+        let is_inside = offset < self.size && offset % CHUNK_SIZE + size <= CHUNK_SIZE;
+        let state = self.states.bytes().get(offset / CHUNK_SIZE).filter(|_| is_inside)?;
+        (state.load(Acquire) & needed == needed).then(|| self.copy.start() + offset)
+    }
+
+    /// The host address of `bytes`, which are up to date when this returns.
+    pub fn access(&self, bytes: Range<usize>, is_write: bool) -> Address {
+        self.admit(&mut self.ledger(), chunks_of(&bytes), is_write);
         self.copy.start() + bytes.start
     }
 
@@ -138,7 +142,6 @@ impl Mirror {
         }
     }
 
-    #[cold]
     fn admit(&self, ledger: &mut Ledger, chunks: Range<usize>, is_write: bool) {
         for chunk in chunks.clone() {
             if !self.is(chunk, FRESH) {
@@ -192,6 +195,10 @@ impl Mirror {
     /// Sends only the bytes that the host changed.
     fn send_changes(&self, chunk: usize) {
         let bytes = self.bytes_of(chunk..chunk + 1);
+        let (copy, baseline) = (self.copy.start(), self.baseline.start());
+        if (copy + bytes.start).holds_same_as(baseline + bytes.start, bytes.len()) {
+            return;
+        }
         let mut run_start = bytes.start;
         for (offset, (copy, baseline)) in bytes.clone().zip(self.pairs(bytes.clone())) {
             let value = copy.load(Relaxed);
@@ -231,7 +238,6 @@ impl Mirror {
         chunks.start * CHUNK_SIZE..self.size.min(chunks.end * CHUNK_SIZE)
     }
 
-    #[inline]
     fn state(&self, chunk: usize) -> &AtomicU8 {
         &self.states.bytes()[chunk]
     }
@@ -245,7 +251,6 @@ impl Mirror {
     }
 }
 
-#[inline]
 fn chunks_of(bytes: &Range<usize>) -> Range<usize> {
     bytes.start / CHUNK_SIZE..bytes.end.div_ceil(CHUNK_SIZE)
 }

@@ -67,13 +67,11 @@ impl DeviceStorage {
     #[inline]
     pub fn touch(&self, element: Address, size: usize, is_write: bool) -> Address {
         let offset = element - self.memory.start();
-        if offset >= self.size {
-            self.refuse_access();
-        }
-        self.mirror().access(offset..self.size.min(offset + size), is_write)
+        let ready = self.mirror.get().and_then(|mirror| mirror.lookup(offset, size, is_write));
+        ready.unwrap_or_else(|| self.fetch(offset, size, is_write))
     }
 
-    /// Where the host can read, or write, all of `region`: the twin of its first element.
+    /// Where the host can read, or write, all of `region`: the address of its first element.
     pub fn make_resident(&self, region: &Region, is_write: bool) -> Address {
         let span = region.span();
         if span.is_empty() {
@@ -111,7 +109,6 @@ impl DeviceStorage {
         }
     }
 
-    #[inline]
     fn mirror(&self) -> &Mirror {
         let memory = &self.memory;
         self.mirror.get_or_init(|| {
@@ -119,9 +116,14 @@ impl DeviceStorage {
         })
     }
 
-    /// Reached only in a program built without checks.
     #[cold]
-    fn refuse_access(&self) -> ! {
-        task::fail(self.site, "halt reached - an index into the array made here is out of bounds")
+    #[inline(never)]
+    fn fetch(&self, offset: usize, size: usize, is_write: bool) -> Address {
+        // Only a program built without checks gets this far with a bad index.
+        if offset >= self.size {
+            let message = "halt reached - an index into the array made here is out of bounds";
+            task::fail(self.site, message);
+        }
+        self.mirror().access(offset..self.size.min(offset + size), is_write)
     }
 }

@@ -5,7 +5,7 @@ mod fatbin;
 
 use std::sync::OnceLock;
 
-use belfry_abi::Geometry;
+use belfry_abi::{BLOCK_THREADS, Geometry};
 
 use super::device::{Device, Direction, Kernel, Queue, Result, Transfer};
 use crate::compiled::{Arguments, ParallelLoop, Program};
@@ -15,8 +15,6 @@ use driver::{Card, Context, LoadError, Module, Status};
 
 /// The most that every driver takes as a kernel's parameters.
 const MAX_PARAMETERS_SIZE: usize = 4096;
-/// The size of the blocks that `Geometry` chooses for a loop that fills the card.
-const BLOCK_THREADS: i32 = 256;
 
 /// The cards of this machine, at least one, or why there are none.
 pub fn discover() -> Result<Vec<Box<dyn Device>>> {
@@ -146,7 +144,7 @@ impl Queue for NvidiaQueue {
         let module = device.module.get_or_init(|| device.load_module(self.context)).clone()?;
         let name = source.kernel_name().expect("only a loop with a kernel is launched");
         let function = module.function(name.as_c_str())?;
-        let each = self.context.blocks_per_multiprocessor(function, BLOCK_THREADS)?.max(1);
+        let each = self.context.blocks_per_multiprocessor(function, BLOCK_THREADS as i32)?.max(1);
         trace!("found kernel {name}; {each} blocks fit on a multiprocessor");
         Ok(Kernel {
             handle: function,

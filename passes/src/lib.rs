@@ -1,1 +1,32 @@
-//! Analyses, passes and pipelines.
+//! Analyses, passes and pipelines: everything between `par` and the `llvm` dialect.
+//!
+//! A pass is a plain function from a module to nothing or an error. The IR is all that passes from
+//! one to the next, so each runs alone under `belfry-opt`. This crate never sees Chapel's syntax.
+
+mod analysis;
+mod build_fatbin;
+mod check_gpu_assertions;
+mod clone_for_emulation;
+mod convert_gpu_to_nvvm;
+mod convert_par_to_gpu;
+mod convert_par_to_llvm;
+mod embed_fatbin;
+mod generate_host_loops;
+mod gpu_outline;
+mod inline;
+mod inline_elementals;
+mod lowering;
+mod mark_gpu_eligibility;
+mod outline_host_loops;
+mod pipeline;
+mod rewrite;
+mod runtime;
+mod simplify_par;
+mod table;
+
+pub use build_fatbin::ptx;
+pub use pipeline::{Pipeline, Runner, Stage};
+pub use runtime::Runtime;
+pub use table::{PASSES, Pass};
+
+type Outcome<T = ()> = Result<T, belfry_dialects::Diagnostic>;

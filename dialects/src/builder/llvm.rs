@@ -9,6 +9,7 @@ named_enum! {
     Linkage {
         External = "#llvm.linkage<external>",
         Internal = "#llvm.linkage<internal>",
+        Private = "#llvm.linkage<private>",
     }
 }
 
@@ -143,12 +144,14 @@ impl Builder {
     /// `pointer` plus `count` values of type `unit`.
     pub fn offset(&self, pointer: Value, count: Value, unit: Type) -> Value {
         const DYNAMIC: i32 = i32::MIN;
-        let attributes = [indices(&[DYNAMIC]), element_type(unit)];
+        const IN_BOUNDS: i64 = 3;
+        let flags = ("noWrapFlags", Attribute::integer(Type::i32(), IN_BOUNDS));
+        let attributes = [indices(&[DYNAMIC]), element_type(unit), flags];
         self.value("llvm.getelementptr", &[pointer, count], Type::pointer(), &attributes)
     }
 
     pub fn offset_bytes(&self, pointer: Value, bytes: usize) -> Value {
-        if bytes == 0 { pointer } else { self.offset(pointer, self.i64(bytes as i64), Type::i8()) }
+        self.offset(pointer, self.i64(bytes as i64), Type::i8())
     }
 
     pub fn llvm_load(&self, pointer: Value, ty: Type, class: MemoryClass) -> Operation {
@@ -163,6 +166,13 @@ impl Builder {
         let store = self.emit(Recipe { name: "llvm.store", operands, ..Recipe::default() });
         store.set_memory_class(MemoryClass::Data);
         store
+    }
+
+    /// Copies between places that do not overlap.
+    pub fn copy_bytes(&self, to: Value, from: Value, size: usize) {
+        let operands = &[to, from, self.i64(size as i64)];
+        let attributes = &[("isVolatile", Attribute::integer(Type::i1(), 0))];
+        self.emit(Recipe { name: "llvm.intr.memcpy", operands, attributes, ..Recipe::default() });
     }
 
     /// Adds to an integer in memory and returns its old value, with a fence on each side.
@@ -183,6 +193,11 @@ impl Builder {
 }
 
 impl Operation {
+    /// Tells a module how LLVM lays out data, which its translation to LLVM IR needs to know.
+    pub fn set_data_layout(self, layout: &str) {
+        self.set(Key::new("llvm.data_layout"), intern(layout));
+    }
+
     /// States what the address of a load or store is a multiple of.
     pub fn set_access_alignment(self, bytes: usize) {
         self.set(Key::new("alignment"), bytes);

@@ -9,7 +9,7 @@ mod scalar;
 pub use llvm::{Linkage, MemoryClass};
 
 use crate::ir::Recipe;
-use crate::ops::Op;
+use crate::ops::{Op, SEGMENT_SIZES};
 use crate::{Attribute, Block, Location, Operation, Type, Value};
 
 /// An insertion point and a location. It is `Copy`, and its methods take `&self`, so calls nest.
@@ -100,5 +100,5 @@ impl Builder {
 /// The attribute that says how an operation's operands divide into groups.
 fn segments(groups: &[&[Value]]) -> (&'static str, Attribute) {
     let sizes: Vec<i32> = groups.iter().map(|group| group.len() as i32).collect();
-    ("operandSegmentSizes", Attribute::dense_i32(&sizes))
+    (SEGMENT_SIZES, Attribute::dense_i32(&sizes))
 }

@@ -64,6 +64,12 @@ impl Attribute {
         Self(mlir!(mlirDenseI32ArrayGet(context::raw(), items.len() as isize, items.as_ptr())))
     }
 
+    pub(crate) fn dense_i32_at(self, index: isize) -> i32 {
+        let is_dense = mlir!(mlirAttributeIsADenseI32Array(self.0));
+        assert!(is_dense && index < mlir!(mlirDenseArrayGetNumElements(self.0)));
+        mlir!(mlirDenseI32ArrayGetElement(self.0, index))
+    }
+
     pub(crate) fn dense_i64(items: &[i64]) -> Self {
         Self(mlir!(mlirDenseI64ArrayGet(context::raw(), items.len() as isize, items.as_ptr())))
     }

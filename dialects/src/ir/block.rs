@@ -95,6 +95,28 @@ impl Region {
         successors(self.first(), |block| Block::non_null(mlir!(mlirBlockGetNextInRegion(block.0))))
     }
 
+    /// Every operation in this region, at any depth, in the order in which they are printed.
+    pub fn descendants(self) -> Vec<Operation> {
+        let mut found = Vec::new();
+        self.collect_descendants(&mut found);
+        found
+    }
+
+    pub(super) fn collect_descendants(self, found: &mut Vec<Operation>) {
+        for block in self.blocks() {
+            for operation in successors(block.first(), |operation| operation.next()) {
+                found.push(operation);
+                operation.regions().for_each(|region| region.collect_descendants(found));
+            }
+        }
+    }
+
+    /// Whether `operation` is in this region, at any depth.
+    pub fn contains(self, operation: Operation) -> bool {
+        let nested = operation.ancestors().filter(|ancestor| ancestor.parent().is_some());
+        nested.map(|ancestor| ancestor.block().region()).any(|region| region == self)
+    }
+
     /// Replaces this region's blocks by those of `source`, which is left empty.
     pub fn take_blocks(self, source: Region) {
         mlir!(mlirRegionTakeBody(self.0, source.0));

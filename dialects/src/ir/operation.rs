@@ -129,17 +129,8 @@ impl Operation {
     /// Every operation nested in this one, in the order in which they are printed.
     pub fn descendants(self) -> Vec<Operation> {
         let mut found = Vec::new();
-        self.collect_descendants(&mut found);
+        self.regions().for_each(|region| region.collect_descendants(&mut found));
         found
-    }
-
-    fn collect_descendants(self, found: &mut Vec<Operation>) {
-        for block in self.regions().flat_map(Region::blocks) {
-            for operation in successors(block.first(), |operation| operation.next()) {
-                found.push(operation);
-                operation.collect_descendants(found);
-            }
-        }
     }
 
     pub(crate) fn get<T: AttributeValue>(self, key: Key<T>) -> T {
@@ -170,8 +161,12 @@ impl Operation {
         mlir!(mlirOperationDestroy(self.0));
     }
 
-    /// The handle, for another crate's wrapper around MLIR.
-    pub fn to_raw(self) -> mlir_sys::MlirOperation {
-        self.0
+    /// Lends the handle to another crate's wrapper around MLIR. If `action` fails, the error is
+    /// the first that MLIR reported meanwhile.
+    pub fn reporting<T>(
+        self,
+        action: impl FnOnce(mlir_sys::MlirOperation) -> Option<T>,
+    ) -> Result<T, crate::Diagnostic> {
+        super::context::reporting(|| action(self.0))
     }
 }

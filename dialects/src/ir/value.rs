@@ -1,6 +1,6 @@
 //! SSA values and their uses.
 
-use super::{Block, Operation, Type};
+use super::{Block, Operation, Region, Type};
 
 handle! {
     /// An operation's result or a block's argument.
@@ -55,8 +55,8 @@ impl Value {
         }
     }
 
-    /// Replaces only the uses in `scope` and the operations nested in it.
-    pub fn replace_uses_within(self, scope: Operation, replacement: Value) {
+    /// Replaces only the uses in `scope`, at any depth.
+    pub fn replace_uses_within(self, scope: Region, replacement: Value) {
         for user in self.users().into_iter().filter(|&user| scope.contains(user)) {
             mlir!(mlirOperationReplaceUsesOfWith(user.0, self.0, replacement.0));
         }

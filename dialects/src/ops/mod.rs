@@ -19,6 +19,7 @@ pub use views::*;
 use crate::{Operation, Value};
 
 pub(crate) const SYMBOL_NAME: &str = "sym_name";
+pub(crate) const SEGMENT_SIZES: &str = "operandSegmentSizes";
 
 /// A view of one kind of operation.
 pub trait Op: Copy {

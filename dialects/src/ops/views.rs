@@ -264,6 +264,14 @@ impl Forall {
     }
 }
 
+impl Launch {
+    pub fn identities(self) -> Values {
+        let sizes: Attribute = self.get(Key::new(super::SEGMENT_SIZES));
+        let after_extents = self.operands().split_off(sizes.dense_i32_at(0) as usize);
+        after_extents.into_iter().take(self.results().len()).collect()
+    }
+}
+
 impl Function {
     /// The function that C's `main` runs.
     pub const ENTRY_POINT: &str = "chpl_program";

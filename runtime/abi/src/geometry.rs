@@ -7,7 +7,8 @@ pub struct Geometry {
     pub block: [u32; 3],
 }
 
-const BLOCK_THREADS: u64 = 256;
+/// The most threads that a block has.
+pub const BLOCK_THREADS: u64 = 256;
 const MAX_BLOCK: [u64; 3] = [256, 256, 64];
 const MAX_GRID: [u64; 3] = [i32::MAX as u64, 65_535, 65_535];
 

@@ -9,7 +9,7 @@ mod geometry;
 use std::ffi::{c_char, c_void};
 use std::sync::atomic::{AtomicPtr, AtomicU32};
 
-pub use geometry::Geometry;
+pub use geometry::{BLOCK_THREADS, Geometry};
 
 /// A NUL-terminated `file:line`.
 pub type Site = *const c_char;

@@ -1,0 +1,69 @@
+//! The buffer through which an outlined loop gets its arguments.
+//!
+//! It is one tuple: the runtime's `KernelHeader`, then the operands of the `par.launch`, which are
+//! the extents, the identities and the captures.
+
+use belfry_abi::KernelHeader;
+use belfry_dialects::ops::{Function, Loop};
+use belfry_dialects::{Builder, SymbolTable, Type, Value};
+
+use super::layout::{ArrayForm, WORD};
+
+/// A `par.loop` with its functions and the layout of its buffer.
+pub struct OutlinedLoop {
+    pub op: Loop,
+    pub body: Function,
+    pub combine: Option<Function>,
+    pub buffer: Type,
+    pub form: ArrayForm,
+}
+
+/// The contents of a buffer, or any other list with an item for each of its parts.
+pub struct Arguments<T = Value> {
+    pub header: T,
+    pub extents: Vec<T>,
+    pub identities: Vec<T>,
+    pub captures: Vec<T>,
+}
+
+/// The most that a kernel's parameters may take. A larger buffer is passed by its address.
+const MAX_PARAMETER_BYTES: usize = 4096;
+
+impl OutlinedLoop {
+    pub fn of(op: Loop, symbols: &SymbolTable) -> Self {
+        let function = |name| -> Function {
+            symbols.get(name).and_then(|found| found.to()).expect("the verifier found the function")
+        };
+        let body = function(op.body());
+        let header = Type::tuple(&[Type::pointer(); size_of::<KernelHeader>() / WORD]);
+        let buffer = Type::tuple(&[vec![header], body.inputs()].concat());
+        let form = if op.is_eligible() { ArrayForm::Header } else { ArrayForm::Pointer };
+        Self { op, body, combine: op.combine().map(function), buffer, form }
+    }
+
+    /// The accumulators, as they lie in memory.
+    pub fn accumulator(&self) -> Type {
+        Type::tuple(&self.body.outputs())
+    }
+
+    pub fn buffer_size(&self) -> usize {
+        self.form.size_of(self.buffer)
+    }
+
+    pub fn is_passed_by_address(&self) -> bool {
+        self.buffer_size() > MAX_PARAMETER_BYTES
+    }
+
+    pub fn divide<T>(&self, mut parts: Vec<T>) -> Arguments<T> {
+        let mut identities = parts.split_off(1 + self.op.rank());
+        let captures = identities.split_off(self.body.outputs().len());
+        let header = parts.remove(0);
+        Arguments { header, extents: parts, identities, captures }
+    }
+
+    /// The parts of the buffer at `address`, loaded one by one so that LLVM can drop unused ones.
+    pub fn load_parts(&self, b: &Builder, address: Value) -> Vec<Value> {
+        let buffer = b.deref(address, b.i64(0), self.buffer);
+        (0..self.buffer.parts().len()).map(|index| b.load(b.field(buffer, index))).collect()
+    }
+}

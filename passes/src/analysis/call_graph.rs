@@ -1,0 +1,47 @@
+//! Who calls whom.
+
+use belfry_dialects::Module;
+use belfry_dialects::ops::{Call, Function};
+use petgraph::algo::tarjan_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::NodeFiltered;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub struct CallGraph {
+    graph: DiGraph<Function, ()>,
+    nodes: FxHashMap<&'static str, NodeIndex>,
+}
+
+impl CallGraph {
+    pub fn of(module: &Module) -> Self {
+        let mut graph = DiGraph::new();
+        let functions = module.top_level::<Function>();
+        let nodes: FxHashMap<_, _> = functions
+            .iter()
+            .map(|&function| (function.symbol(), graph.add_node(function)))
+            .collect();
+        for caller in functions {
+            for call in caller.find_all::<Call>() {
+                graph.update_edge(nodes[caller.symbol()], nodes[call.callee()], ());
+            }
+        }
+        Self { graph, nodes }
+    }
+
+    pub fn callee(&self, call: Call) -> Function {
+        self.graph[self.nodes[call.callee()]]
+    }
+
+    /// The functions that can call themselves by way of functions that are `included`.
+    pub fn recursive(&self, included: impl Fn(Function) -> bool) -> FxHashSet<Function> {
+        let subgraph = NodeFiltered::from_fn(&self.graph, |node| included(self.graph[node]));
+        let is_cycle =
+            |nodes: &Vec<_>| nodes.len() > 1 || self.graph.contains_edge(nodes[0], nodes[0]);
+        tarjan_scc(&subgraph)
+            .into_iter()
+            .filter(is_cycle)
+            .flatten()
+            .map(|node| self.graph[node])
+            .collect()
+    }
+}

@@ -1,0 +1,88 @@
+//! What a parallel loop takes from outside itself, and what it does with it.
+
+use belfry_dialects::ops::{ArrayView, Function, Global, View};
+use belfry_dialects::{Operation, Region, SymbolTable, TypeKind, Value};
+use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
+
+/// The values that are used in `regions` but defined outside, in order of first use.
+pub fn free_values(regions: impl IntoIterator<Item = Region>) -> Vec<Value> {
+    let mut free = IndexSet::new();
+    for region in regions {
+        let operations = region.descendants();
+        let nested = operations.iter().flat_map(|operation| operation.regions());
+        let inside: FxHashSet<_> = nested.chain([region]).flat_map(Region::blocks).collect();
+        let operands = operations.iter().flat_map(|operation| operation.operands());
+        free.extend(operands.filter(|operand| !inside.contains(&operand.block())));
+    }
+    free.into_iter().collect()
+}
+
+/// Whether anything in `scope`, or called from it, may store through `reference`.
+pub fn may_store_through(reference: Value, scope: Operation, symbols: &SymbolTable) -> bool {
+    let is_reference = |value: &Value| matches!(value.ty().kind(), TypeKind::Ref(_));
+    let mut seen = FxHashSet::default();
+    let mut pending = vec![reference];
+    while let Some(derived) = pending.pop() {
+        let is_relevant = |user: &Operation| derived != reference || scope.contains(*user);
+        for user in derived.users().into_iter().filter(is_relevant) {
+            let aliases = match user.view() {
+                // What a function returns is followed from its call.
+                View::Load(_) | View::Pin(_) | View::Unpin(_) | View::Return(_) => continue,
+                View::Field(_) | View::Component(_) => user.results(),
+                View::ScfYield(_) if yields_only_results(user) => user.block().parent().results(),
+                View::Call(call) => {
+                    let callee = symbols.get(call.callee()).and_then(Operation::to::<Function>);
+                    let Some(callee) = callee.filter(|it| !it.is_extern()) else { return true };
+                    let pairs = call.arguments().into_iter().zip(callee.body().entry().arguments());
+                    let formals = pairs.filter(|pair| pair.0 == derived).map(|pair| pair.1);
+                    formals.chain(call.results()).collect()
+                }
+                _ => return true,
+            };
+            pending.extend(aliases.into_iter().filter(|it| is_reference(it) && seen.insert(*it)));
+        }
+    }
+    false
+}
+
+fn yields_only_results(terminator: Operation) -> bool {
+    matches!(terminator.block().parent().view(), View::If(_) | View::ExecuteRegion(_))
+}
+
+/// Whether `scope`, which calls only externs, may store into the captured `array`.
+pub fn may_store_into(array: Value, scope: Operation) -> bool {
+    scope.descendants().into_iter().any(|operation| {
+        let mut target = match operation.view() {
+            View::Element(element) if element.writes() => element.array(),
+            View::ElementAt(element) if element.writes() => element.array(),
+            _ => return false,
+        };
+        let is_local = |value: Value| scope.contains(value.block().parent());
+        while let Some(view) = target.defined_by::<ArrayView>().filter(|_| is_local(target)) {
+            target = view.array();
+        }
+        // An array that is chosen in the loop may be any of those with its type of element.
+        target == array || is_local(target) && target.ty().element() == array.ty().element()
+    })
+}
+
+/// The Chapel name of the variable that `value` is, or is part of.
+pub fn chapel_name(value: Value, symbols: &SymbolTable) -> Option<&'static str> {
+    let Some(definition) = value.definition() else {
+        let function = value.block().parent().to::<Function>()?;
+        let index = function.body().entry().arguments().iter().position(|&it| it == value)?;
+        return function.argument_names()?.get(index).copied();
+    };
+    match definition.view() {
+        View::Alloc(alloc) => Some(alloc.chapel_name()),
+        View::Variable(variable) => variable.chapel_name(),
+        View::GlobalRef(global) => {
+            Some(symbols.get(global.global())?.to::<Global>()?.chapel_name())
+        }
+        View::Load(_) | View::Field(_) | View::Extract(_) | View::ArrayView(_) => {
+            chapel_name(definition.operands()[0], symbols)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,171 @@
+//! Whether a parallel loop can run on a GPU, and every reason why not.
+
+use belfry_dialects::ops::{CallStep, Forall, Function, Global, Obstacle, ObstacleKind, View};
+use belfry_dialects::{Module, Operation, Position, SymbolTable, Type, TypeKind, Value};
+use rustc_hash::FxHashSet;
+
+use super::call_graph::CallGraph;
+use super::captures::{chapel_name, free_values, may_store_through};
+use super::layout::holds_handles;
+use crate::Runtime;
+
+pub struct Eligibility {
+    calls: CallGraph,
+    recursive: FxHashSet<Function>,
+    symbols: SymbolTable,
+}
+
+impl Eligibility {
+    pub fn of(module: &Module) -> Self {
+        let calls = CallGraph::of(module);
+        Self { recursive: calls.recursive(|_| true), calls, symbols: module.symbols() }
+    }
+
+    /// What keeps `forall` off a GPU, in the order in which execution would meet it.
+    pub fn obstacles(&self, forall: Forall) -> Vec<Obstacle> {
+        let mut search = Search {
+            facts: self,
+            forall,
+            calls: Vec::new(),
+            visited: FxHashSet::default(),
+            found: Vec::new(),
+        };
+        if let Some(parent) = forall.enclosing::<Function>().filter(|parent| parent.is_no_gpu()) {
+            search.report(ObstacleKind::NoGpuParent, Some(parent.display_name()), *parent);
+        }
+        search.scan(*forall);
+        for capture in free_values(forall.regions()) {
+            search.check_capture(capture, *forall);
+        }
+        if forall.results().iter().any(|total| holds_handles(total.ty())) {
+            search.report(ObstacleKind::IndirectArray, None, *forall);
+        }
+        search.found
+    }
+}
+
+/// A depth-first walk from one loop through its callees.
+struct Search<'a> {
+    facts: &'a Eligibility,
+    forall: Forall,
+    calls: Vec<CallStep>,
+    visited: FxHashSet<Function>,
+    found: Vec<Obstacle>,
+}
+
+impl Search<'_> {
+    fn scan(&mut self, scope: Operation) {
+        for operation in scope.descendants() {
+            match operation.view() {
+                View::Call(call) => self.follow(operation, self.facts.calls.callee(call)),
+                View::Alloc(_) | View::On(_) | View::ArrayCopy(_) | View::Launch(_) => {
+                    self.report(ObstacleKind::Primitive, None, operation);
+                }
+                View::GlobalRef(reference) => {
+                    let global = self.facts.symbols.get(reference.global());
+                    let global = global.and_then(Operation::to::<Global>).expect("it was verified");
+                    if self.calls.is_empty() {
+                        self.check_capture(reference.result(), operation);
+                    } else if !global.is_constant() {
+                        self.report(ObstacleKind::OuterVariable, Some(global.chapel_name()), scope);
+                    }
+                }
+                View::Element(_) | View::ElementAt(_) | View::Dereference(_) => {
+                    self.check_shared_memory(operation.result(), operation);
+                }
+                View::Address(address) => self.check_shared_memory(address.reference(), operation),
+                _ => {}
+            }
+        }
+    }
+
+    fn follow(&mut self, call: Operation, callee: Function) {
+        if callee.is_extern() && Runtime::owns(callee.symbol()) {
+            return self.report(ObstacleKind::Primitive, None, call);
+        }
+        if callee.libdevice_twin().is_some() || !self.visited.insert(callee) {
+            return;
+        }
+        let name = callee.display_name();
+        self.calls.push(CallStep {
+            callee: name,
+            declared: callee.location(),
+            at: call.location(),
+        });
+        if callee.is_no_gpu() {
+            self.report(ObstacleKind::NoGpuCallee, Some(name), *callee);
+        } else if callee.is_extern() {
+            self.report(ObstacleKind::Extern, Some(name), *callee);
+        } else {
+            if self.facts.recursive.contains(&callee) {
+                self.report(ObstacleKind::Recursion, Some(name), *callee);
+            }
+            self.scan(*callee);
+        }
+        self.calls.pop();
+    }
+
+    /// A kernel gets a snapshot of a variable that holds arrays, so it must not store to one.
+    fn check_capture(&mut self, capture: Value, at: Operation) {
+        let symbols = &self.facts.symbols;
+        let is_lost = match capture.ty().kind() {
+            TypeKind::Ref(pointee) if holds_handles(pointee) => {
+                hides_handles(pointee) || may_store_through(capture, *self.forall, symbols)
+            }
+            _ => hides_handles(capture.ty()),
+        };
+        if is_lost {
+            self.report(ObstacleKind::IndirectArray, chapel_name(capture, symbols), at);
+        }
+    }
+
+    /// An array in memory that the host shares is a pointer, which no launch translates.
+    fn check_shared_memory(&mut self, reference: Value, at: Operation) {
+        if holds_handles(reference.ty().element()) {
+            let name = chapel_name(at.operands()[0], &self.facts.symbols);
+            self.report(ObstacleKind::IndirectArray, name, at);
+        }
+    }
+
+    /// Records an obstacle, unless the user would see it as one that is already recorded.
+    fn report(&mut self, kind: ObstacleKind, name: Option<&'static str>, at: Operation) {
+        let new = Obstacle { kind, name, at: at.location(), calls: self.calls.clone() };
+        let summary = |it: &Obstacle| (it.kind, it.name, user_position(it));
+        if !self.found.iter().any(|old| summary(old) == summary(&new)) {
+            self.found.push(new);
+        }
+    }
+}
+
+/// Whether a value of this type holds a reference to something that holds handles.
+fn hides_handles(ty: Type) -> bool {
+    match ty.kind() {
+        TypeKind::Ref(pointee) => holds_handles(pointee),
+        TypeKind::Tuple(parts) => parts.into_iter().any(hides_handles),
+        _ => false,
+    }
+}
+
+/// The last place on the way to an obstacle that is in the user's own code.
+fn user_position(obstacle: &Obstacle) -> Option<Position> {
+    let way = obstacle.calls.iter().map(|call| call.at).chain([obstacle.at]);
+    way.filter_map(|location| location.site()).rfind(|position| !position.is_in_library())
+}
+
+/// Why a loop is ineligible, in the words of today's Chapel compiler where it has some.
+pub fn describe(obstacle: &Obstacle) -> String {
+    let name = obstacle.name.unwrap_or_default();
+    match obstacle.kind {
+        ObstacleKind::Recursion => "function is recursive".into(),
+        ObstacleKind::NoGpuCallee => "function is marked as not eligible for GPU execution".into(),
+        ObstacleKind::NoGpuParent => "parent function disallows execution on a GPU".into(),
+        ObstacleKind::OuterVariable => "called function has outer var access".into(),
+        ObstacleKind::Extern => format!(
+            "function calls out to extern function ({name}), which is not marked as GPU eligible"
+        ),
+        ObstacleKind::Primitive => "call to a primitive that is not fast and local".into(),
+        ObstacleKind::IndirectArray => {
+            "an array is held in an array, or in a variable that the loop modifies".into()
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Which thread runs which iterations.
+//!
+//! As in `belfry_abi::Geometry`, the last dimension lies along x, the one before it along y, and
+//! all others along z. Each axis is a loop that strides by the grid, in 64 bits, so any grid and any
+//! trip count is right.
+//!
+//! A small body waits for memory, so a thread takes several *points* at once and starts all their
+//! loads before its first store. That is legal because iterations are independent. In one dimension
+//! the points are a block apart, which keeps accesses coalesced; in more they are in consecutive
+//! rows, which a stencil's loads share.
+
+use belfry_dialects::ops::{Axis, IntPredicate, MathOp, ThreadQuery, View};
+use belfry_dialects::{Builder, Operation, Value};
+
+use crate::analysis::arguments::{Arguments, OutlinedLoop};
+use crate::rewrite::loops::{delinearize, product};
+use crate::rewrite::splice::splice_function;
+
+const POINTS: usize = 4;
+
+/// More accesses than this, times the points, would not fit in a fair share of the registers.
+const MAX_LOADED_BYTES: usize = 80;
+const MAX_OPERATIONS: usize = 128;
+
+/// How many iterations a thread should take at once.
+pub fn choose_points(source: &OutlinedLoop) -> usize {
+    let operations = source.body.descendants();
+    let is_slow = |operation: &Operation| {
+        use MathOp::{AbsFloat, AbsInt, Fma, IsNan};
+        let math = MathOp::from_name(operation.name());
+        math.is_some_and(|it| !matches!(it, AbsFloat | AbsInt | Fma | IsNan))
+            || matches!(operation.view(), View::For(_) | View::While(_) | View::Call(_))
+    };
+    let loads = operations.iter().filter(|it| matches!(it.view(), View::Load(_)));
+    let loaded: usize = loads.map(|load| source.form.size_of(load.result().ty())).sum();
+    let is_small = (1..=MAX_LOADED_BYTES).contains(&loaded) && operations.len() <= MAX_OPERATIONS;
+    let is_straight = source.body.body().blocks().count() == 1 && !operations.iter().any(is_slow);
+    if is_small && is_straight { POINTS } else { 1 }
+}
+
+/// Runs this thread's iterations, and returns its accumulators.
+pub fn run_iterations(
+    b: &Builder,
+    source: &OutlinedLoop,
+    arguments: &Arguments,
+    points: usize,
+) -> Vec<Value> {
+    let mapping = Mapping { source, arguments, points };
+    let rank = arguments.extents.len();
+    let shape = Axis::ALL.iter().map(|&axis| mapping.points_along(axis));
+    source.op.set_points(Some(shape.collect()));
+    mapping.nest(b, &Axis::ALL[..rank.min(3)], &[], &arguments.identities)
+}
+
+struct Mapping<'a> {
+    source: &'a OutlinedLoop,
+    arguments: &'a Arguments,
+    points: usize,
+}
+
+impl Mapping<'_> {
+    /// The dimension and the axis in which a thread's points differ.
+    fn direction(&self) -> (usize, Axis) {
+        match self.arguments.extents.len() {
+            1 => (0, Axis::X),
+            rank => (rank - 2, Axis::Y),
+        }
+    }
+
+    fn points_along(&self, axis: Axis) -> usize {
+        if axis == self.direction().1 { self.points } else { 1 }
+    }
+
+    /// The loops along `axes`, the last outermost, inside those that gave `positions`.
+    fn nest(
+        &self,
+        b: &Builder,
+        axes: &[Axis],
+        positions: &[Value],
+        totals: &[Value],
+    ) -> Vec<Value> {
+        let Some((&axis, inner_axes)) = axes.split_last() else {
+            return self.run_points(b, positions, totals);
+        };
+        let extents = &self.arguments.extents;
+        let extents = &extents[positions.len()..extents.len() - inner_axes.len()];
+        let [start, step] = self.start_and_step(b, axis);
+        let body = |b: Builder, number, totals: &[Value]| {
+            let positions = [positions, &delinearize(&b, number, extents)].concat();
+            self.nest(&b, inner_axes, &positions, totals)
+        };
+        let stride = b.for_each([start, product(b, extents), step], totals, body);
+        stride.keep_rolled();
+        stride.results()
+    }
+
+    fn start_and_step(&self, b: &Builder, axis: Axis) -> [Value; 2] {
+        use ThreadQuery::{BlockIndex, BlockSize, GridSize, ThreadIndex};
+        let [thread, block, block_size, grid_size] =
+            [ThreadIndex, BlockIndex, BlockSize, GridSize].map(|it| b.thread_query(it, axis));
+        let points = b.i64(self.points_along(axis) as i64);
+        let tile = b.mul(block_size, points);
+        let in_tile = if axis == Axis::X { thread } else { b.mul(thread, points) };
+        [b.add(b.mul(block, tile), in_tile), b.mul(grid_size, tile)]
+    }
+
+    /// Runs the point at `first` and those after it that exist.
+    fn run_points(&self, b: &Builder, first: &[Value], totals: &[Value]) -> Vec<Value> {
+        if self.points == 1 {
+            return self.run_body(b, first, totals);
+        }
+        let (dimension, axis) = self.direction();
+        let (start, extent) = (first[dimension], self.arguments.extents[dimension]);
+        let spacing = match axis {
+            Axis::X => b.thread_query(ThreadQuery::BlockSize, axis),
+            _ => b.i64(1),
+        };
+        let moved_to =
+            |position| [&first[..dimension], &[position], &first[dimension + 1..]].concat();
+        let places: Vec<_> = (0..self.points)
+            .map(|point| b.add(start, b.mul(b.i64(point as i64), spacing)))
+            .collect();
+
+        let together =
+            |b: Builder| self.run_together(&b, places.iter().map(|&it| moved_to(it)), totals);
+        let one_by_one = |b: Builder| {
+            let body =
+                |b: Builder, place, totals: &[Value]| self.run_body(&b, &moved_to(place), totals);
+            let remainder = b.for_each([start, extent, spacing], totals, body);
+            remainder.keep_rolled();
+            remainder.results()
+        };
+        let all_exist = b.compare(IntPredicate::LessUnsigned, places[self.points - 1], extent);
+        b.if_else(all_exist, &Value::types(totals), together, one_by_one)
+    }
+
+    /// Runs each point up to its first effect, and then the rest of each.
+    fn run_together(
+        &self,
+        b: &Builder,
+        points: impl Iterator<Item = Vec<Value>>,
+        totals: &[Value],
+    ) -> Vec<Value> {
+        let (mut totals, mut postponed) = (totals.to_vec(), Vec::new());
+        for positions in points {
+            let start = b.block().operations().len();
+            totals = self.run_body(b, &positions, &totals);
+            let copy = b.block().operations().into_iter().skip(start);
+            postponed.extend(copy.skip_while(|&operation| !may_have_effects(operation)));
+        }
+        // In a reduction, each point needs the whole of the one before.
+        for operation in postponed.into_iter().filter(|_| totals.is_empty()) {
+            b.insert(operation);
+        }
+        totals
+    }
+
+    fn run_body(&self, b: &Builder, positions: &[Value], totals: &[Value]) -> Vec<Value> {
+        splice_function(b, self.source.body, &[positions, totals, &self.arguments.captures])
+    }
+}
+
+fn may_have_effects(operation: Operation) -> bool {
+    matches!(operation.view(), View::Store(_)) || operation.regions().next().is_some()
+}

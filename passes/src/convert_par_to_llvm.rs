@@ -1,0 +1,123 @@
+//! `convert-par-to-llvm`: lowers the host's `par` and `func` operations, and adds C's `main`.
+//!
+//! ```mlir
+//! par.loop @l ...       =>   llvm.mlir.global internal @l() ...a belfry_abi::Loop...
+//! par.launch @l(%n)     =>   ...fill in the argument buffer... llvm.call @belfry_launch(...)
+//! ```
+//!
+//! What is left is `llvm`, `arith`, `math`, `scf` and `cf`, for MLIR's passes to finish.
+
+use std::mem::offset_of;
+
+use belfry_abi::{self as abi, CaptureKind};
+use belfry_dialects::ops::{Function, Global, LlvmGlobal, Loop, LoopKind};
+use belfry_dialects::{Builder, Diagnostic, Linkage, Module, Operation, Type, TypeKind};
+
+use crate::analysis::arguments::OutlinedLoop;
+use crate::analysis::layout::{ArrayForm, WORD};
+use crate::embed_fatbin::FATBIN;
+use crate::lowering::{Lowering, Processor, Scope, Word, record};
+use crate::{Outcome, Runtime};
+
+pub fn run(module: &Module) -> Outcome {
+    let mut lowering = Lowering::new(module, module.body(), Processor::Host);
+    for op in module.top_level::<Loop>() {
+        let source = OutlinedLoop::of(op, &lowering.scope.symbols);
+        describe_loop(&mut lowering.scope, &source)?;
+        lowering.loops.insert(op.symbol(), (source.buffer, source.form, op.kind()));
+        [Some(source.body), source.combine].iter().flatten().for_each(|it| it.erase());
+        op.erase();
+    }
+    for global in module.top_level::<Global>() {
+        let top = Builder::before(*global);
+        let ty = lowering.llvm_type(global.value_type());
+        let lowered = top.llvm_global(global.symbol(), ty, Linkage::Internal, 0);
+        let b = top.in_block(lowered.initializer().add_block(&[]));
+        b.llvm_return(&[b.llvm_zero(ty)]);
+        global.erase();
+    }
+    if let Some(entry) = lowering.scope.symbols.get(Function::ENTRY_POINT) {
+        define_main(module, &mut lowering.scope, entry);
+    }
+    module.set_kernel_checks(Vec::new());
+    lowering.lower_functions()
+}
+
+/// Defines the loop's `belfry_abi::Loop`, under the loop's own name.
+fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
+    let op = source.op;
+    let Some(host) = op.host() else {
+        return Err(Diagnostic::at(op.location(), "'generate-host-loops' must run first"));
+    };
+    let captures = describe_captures(scope, source);
+    let capture_count = captures.len() * WORD / size_of::<abi::Capture>();
+    let points = op.points().unwrap_or_default();
+    let points_along = |axis: usize| {
+        let count = points.get(axis).copied().unwrap_or(1);
+        (offset_of!(abi::Loop, points) + axis * WORD, count.into())
+    };
+    let mut words = record!(abi::Loop {
+        site: scope.site(op.location()),
+        kernel: op.is_eligible().then(|| scope.string(op.symbol())),
+        reason: op.reason().map(|reason| scope.string(reason)),
+        host: host,
+        combine: op.host_combine(),
+        emulated: op.emulated(),
+        rank: op.rank(),
+        arguments_size: source.buffer_size(),
+        captures: scope.constant("captures", &captures),
+        capture_count: capture_count,
+        result_size: source.form.size_of(source.accumulator()),
+        shared_size: op.shared_size().unwrap_or(0),
+        cooperative: op.shared_size().is_some(),
+        trivial: op.kind() == Some(LoopKind::Initializer),
+    });
+    for (offset, count) in [0, 1, 2].map(points_along) {
+        words[offset / WORD] = count;
+    }
+    scope.define_words(op.symbol(), &words);
+    Ok(())
+}
+
+fn describe_captures(scope: &mut Scope, source: &OutlinedLoop) -> Vec<Word> {
+    let places = source.buffer.parts().into_iter().zip(source.form.offsets(source.buffer));
+    let places = source.divide(places.collect()).captures;
+    let mut words = Vec::new();
+    for (capture, (ty, offset)) in source.op.captures().into_iter().flatten().zip(places) {
+        let (kind, size) = match ty.kind() {
+            TypeKind::Array(_) => (CaptureKind::Array, 0),
+            TypeKind::Ref(pointee) => (CaptureKind::Variable, ArrayForm::Pointer.size_of(pointee)),
+            _ => continue,
+        };
+        words.extend(record!(abi::Capture {
+            kind: kind as usize,
+            offset: offset,
+            size: size,
+            written: capture.written,
+            name: scope.string(capture.name.unwrap_or("(unnamed)")),
+        }));
+    }
+    words
+}
+
+/// Defines the `belfry_abi::Program`, and a `main` that hands it to the runtime.
+fn define_main(module: &Module, scope: &mut Scope, entry: Operation) {
+    let target = module.target();
+    let fatbin = scope.symbols.get(FATBIN).and_then(|it| it.to::<LlvmGlobal>()?.bytes());
+    let checks: Vec<_> = module.kernel_checks().iter().flat_map(|it| scope.check(it)).collect();
+    let program = record!(abi::Program {
+        entry: Function::ENTRY_POINT,
+        fatbin: fatbin.map(|_| FATBIN),
+        fatbin_size: fatbin.map_or(0, <[u8]>::len),
+        architectures: scope.string(target.gpu_architectures.join(", ")),
+        emulated: target.emulated,
+        checks: scope.constant("checks", &checks),
+    });
+    let program = scope.constant("program", &program).expect("it is not empty");
+
+    let top = Builder::after(entry);
+    let main = top.function("main", &[Type::i32(), Type::pointer()], &[Type::i32()]);
+    let b = top.in_block(main.set_visibility(None).add_entry());
+    let arguments = [b.block().arguments(), vec![b.address_of(program, 0)]].concat();
+    b.ret(b.call(scope.runtime(Runtime::Main), &arguments).as_slice());
+}

@@ -1,0 +1,165 @@
+//! `gpu-outline`: moves each outermost eligible loop into a function, and leaves a launch.
+//!
+//! ```mlir
+//! par.forall (%n) attributes {eligible} { ^bb(%p: i64): ... %A ... }
+//! =>
+//! func.func private @k.body(%p: i64, %A: !par.array<1 x f64>) { ... }
+//! par.loop @k rank 1 body @k.body {eligible, captures = [{name = "A", written}]}
+//! par.launch @k(%n) captures(%A : !par.array<1 x f64>)
+//! ```
+//!
+//! The body is first made self-contained. Its callees are inlined, its parallel loops become
+//! serial, and whatever holds an array is taken apart on the host and rebuilt inside. So each
+//! array is a capture of its own, which the runtime can point at the right memory.
+
+use belfry_dialects::ops::{
+    BinaryOp, Capture, FastMath, Forall, Function, Global, GlobalRef, Tuple, View,
+};
+use belfry_dialects::{Builder, FloatMode, Module, Operation, SymbolTable, TypeKind, Value};
+use rustc_hash::FxHashMap;
+
+use crate::analysis::call_graph::CallGraph;
+use crate::analysis::captures::{chapel_name, free_values, may_store_into, may_store_through};
+use crate::analysis::layout::holds_handles;
+use crate::rewrite::outline::{is_constant, outline, sink_constants};
+use crate::rewrite::splice::{inline_calls, splice};
+use crate::simplify_par::simplify;
+
+pub fn run(module: &Module) {
+    let mut loops = module.operation().find_all::<Forall>();
+    let is_eligible = |it: Operation| it.to::<Forall>().is_some_and(Forall::is_eligible);
+    loops.retain(|forall| forall.is_eligible() && !forall.ancestors().skip(1).any(is_eligible));
+
+    // All inlining comes first, since a callee's own loops are about to become launches.
+    let calls = CallGraph::of(module);
+    let recursive = calls.recursive(|_| true);
+    for &forall in &loops {
+        inline_calls(*forall, &calls, |callee| !recursive.contains(&callee));
+        serialize_contents(forall);
+    }
+
+    let mut symbols = module.symbols();
+    let may_fuse = module.target().float_mode == FloatMode::Default;
+    for forall in loops {
+        hoist_globals(forall);
+        split_captures(forall, &symbols);
+        simplify(*forall);
+        sink_constants(forall);
+        if may_fuse {
+            allow_reordering(forall);
+        }
+        let captures = free_values(forall.regions());
+        let described = captures.iter().map(|&it| describe(it, forall, &symbols)).collect();
+        let outlined = outline(forall, "chpl_gpu_kernel", &captures, &mut symbols);
+        outlined.set_eligible(true).set_captures(Some(described));
+        for name in [Some(outlined.body()), outlined.combine()].into_iter().flatten() {
+            symbols
+                .get(name)
+                .and_then(Operation::to::<Function>)
+                .map(|it| it.set_holds_headers(true));
+        }
+    }
+}
+
+/// Makes the loops in `forall` serial, and drops what only the host needs.
+fn serialize_contents(forall: Forall) {
+    for operation in forall.descendants().into_iter().rev() {
+        match operation.view() {
+            View::Forall(inner) => {
+                let totals =
+                    serial_nest(&Builder::before(operation), inner, &[], &inner.identities());
+                operation.replace_with(&totals);
+            }
+            // All that an eligible loop can free is a view, which it holds by value.
+            View::CountLaunch(_) | View::Pin(_) | View::Unpin(_) | View::Free(_) => {
+                operation.erase()
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Serial loops over the dimensions of `forall` that come after those of `positions`.
+fn serial_nest(b: &Builder, forall: Forall, positions: &[Value], totals: &[Value]) -> Vec<Value> {
+    let Some(&extent) = forall.extents().get(positions.len()) else {
+        return splice(b, forall.body(), &[positions, totals].concat(), &Value::types(totals));
+    };
+    let body = |b: Builder, position, totals: &[Value]| {
+        serial_nest(&b, forall, &[positions, &[position]].concat(), totals)
+    };
+    b.for_each([b.i64(0), extent, b.i64(1)], totals, body).results()
+}
+
+/// Makes each global that the loop names one capture.
+fn hoist_globals(forall: Forall) {
+    let mut hoisted = FxHashMap::default();
+    for reference in forall.find_all::<GlobalRef>() {
+        let copy = || Builder::before(*forall).clone_operation(*reference).result();
+        reference.replace_with(&[*hoisted.entry(reference.global()).or_insert_with(copy)]);
+    }
+}
+
+fn split_captures(forall: Forall, symbols: &SymbolTable) {
+    for region in forall.regions().filter(|region| !region.is_empty()) {
+        let outside = Builder::before(*forall);
+        let inside = Builder::at_start(region.entry(), forall.location());
+        for value in free_values([region]) {
+            value.replace_uses_within(region, rebuild(value, &outside, &inside, symbols));
+        }
+    }
+}
+
+/// The equal of `value` inside the loop, made of captures that each hold at most one handle.
+fn rebuild(value: Value, outside: &Builder, inside: &Builder, symbols: &SymbolTable) -> Value {
+    if let Some(constant) = value.definition().filter(|&it| is_constant(it)) {
+        return inside.clone_operation(constant).result();
+    }
+    let rebuild = |part| rebuild(part, outside, inside, symbols);
+    match value.ty().kind() {
+        TypeKind::Tuple(_)
+            if holds_handles(value.ty()) || value.defined_by::<Tuple>().is_some() =>
+        {
+            inside.tuple(&outside.unpack(value).into_iter().map(rebuild).collect::<Vec<_>>())
+        }
+        // The loop does not store to either kind, so a snapshot will do.
+        TypeKind::Ref(pointee) if holds_handles(pointee) || is_in_constant(value, symbols) => {
+            let snapshot = inside.variable(pointee, None);
+            inside.store(rebuild(outside.load(value)), snapshot);
+            snapshot
+        }
+        _ => value,
+    }
+}
+
+fn is_in_constant(reference: Value, symbols: &SymbolTable) -> bool {
+    match reference.definition().map(Operation::view) {
+        Some(View::Field(field)) => is_in_constant(field.reference(), symbols),
+        Some(View::GlobalRef(global)) => {
+            let global = symbols.get(global.global()).and_then(Operation::to::<Global>);
+            global.is_some_and(Global::is_constant)
+        }
+        _ => false,
+    }
+}
+
+/// Lets the host vectorise a floating-point sum or product, whose order Chapel leaves open.
+fn allow_reordering(forall: Forall) {
+    let accumulators = forall.body().entry().arguments().split_off(forall.extents().len());
+    for accumulator in accumulators {
+        if let [update] = accumulator.users()[..]
+            && let Some(BinaryOp::AddFloat | BinaryOp::MultiplyFloat) =
+                BinaryOp::from_name(update.name())
+        {
+            update.set_fast_math(FastMath::Reorder);
+        }
+    }
+}
+
+fn describe(capture: Value, forall: Forall, symbols: &SymbolTable) -> Capture {
+    let written = match capture.ty().kind() {
+        TypeKind::Array(_) => may_store_into(capture, *forall),
+        TypeKind::Ref(_) => may_store_through(capture, *forall, symbols),
+        _ => return Capture { name: None, written: false },
+    };
+    Capture { name: chapel_name(capture, symbols), written }
+}

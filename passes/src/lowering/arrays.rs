@@ -1,0 +1,158 @@
+//! Arrays: their headers, and the addresses of their elements.
+
+use std::mem::offset_of;
+
+use belfry_abi::{Array, HOST};
+use belfry_dialects::ops::{
+    Alloc, ArrayCopy, ArrayView, BinaryOp, CastOp, DimField, Element, IntPredicate,
+};
+use belfry_dialects::{Builder, MemoryClass, Operation, Type, Value};
+
+use super::Lowering;
+use crate::Runtime;
+use crate::analysis::layout::{ArrayForm, WORD, dim_offset, header_size};
+use crate::simplify_par::known_dim;
+
+pub(super) const DATA: usize = offset_of!(Array, data);
+const SUBLOCALE: usize = offset_of!(Array, sublocale);
+
+impl Lowering {
+    /// The word of the header at `offset`.
+    fn header(&self, b: &Builder, array: Value, offset: usize, ty: Type) -> Value {
+        match self.form {
+            ArrayForm::Header => b.extract_value(array, offset / WORD, ty),
+            ArrayForm::Pointer => {
+                b.llvm_load(b.offset_bytes(array, offset), ty, MemoryClass::Header).result()
+            }
+        }
+    }
+
+    pub(super) fn dim(
+        &self,
+        b: &Builder,
+        array: Value,
+        dimension: usize,
+        field: DimField,
+    ) -> Value {
+        match known_dim(array, dimension, field) {
+            Some(value) => b.i64(value),
+            None => self.header(b, array, dim_offset(dimension, field), Type::i64()),
+        }
+    }
+
+    pub(super) fn sublocale(&self, b: &Builder, array: Value) -> Value {
+        let offset = match self.form {
+            ArrayForm::Header => header_size(array.ty().as_array().rank),
+            ArrayForm::Pointer => SUBLOCALE,
+        };
+        self.header(b, array, offset, Type::i64())
+    }
+
+    /// Stores `array` at `address` in the form [`ArrayForm::Header`].
+    pub(super) fn store_header(&self, b: &Builder, array: Value, address: Value) {
+        let size = header_size(array.ty().as_array().rank);
+        b.copy_bytes(address, array, size);
+        b.llvm_store(self.sublocale(b, array), b.offset_bytes(address, size));
+    }
+
+    pub(super) fn alloc(&mut self, b: &Builder, alloc: Alloc) -> Value {
+        let array = alloc.result().ty().as_array();
+        // The runtime fills in the pitches.
+        let bounds = alloc.bounds();
+        let with_pitch = |bounds: &[Value]| [bounds, &[b.i64(0)]].concat();
+        let dims: Vec<_> = bounds.chunks(DimField::ALL.len() - 1).flat_map(with_pitch).collect();
+        let arguments = [
+            self.site(b),
+            self.string(b, alloc.chapel_name()),
+            b.i64(self.form.size_of(array.element) as i64),
+            b.i64(array.rank as i64),
+            self.spill(b, &dims),
+            b.i64(alloc.is_zeroed().into()),
+        ];
+        self.call(b, Runtime::ArrayNew, &arguments)[0]
+    }
+
+    pub(super) fn view(&mut self, b: &Builder, view: ArrayView) -> Value {
+        let (base, ty) = (view.array(), view.result().ty());
+        let rank = b.i64(ty.as_array().rank as i64);
+        if self.form == ArrayForm::Pointer {
+            let dims = self.spill(b, &view.bounds());
+            return self.call(b, Runtime::ArrayView, &[base, view.offset(), rank, dims])[0];
+        }
+        // The runtime never sees this header, so only what generated code reads is filled in.
+        let mut words = vec![b.i64(0); header_size(0) / WORD];
+        let data = self.raw_element(b, base, view.offset());
+        words[DATA / WORD] = b.cast(CastOp::AddressSpace, data, self.data_pointer());
+        b.aggregate(ty, &[words, view.bounds(), vec![self.sublocale(b, base)]].concat())
+    }
+
+    pub(super) fn copy(&mut self, b: &Builder, copy: ArrayCopy) {
+        let site = self.site(b);
+        self.call(b, Runtime::ArrayCopy, &[site, copy.destination(), copy.source()]);
+    }
+
+    pub(super) fn pin(&mut self, b: &Builder, entry: Runtime, operation: Operation) {
+        let operands = operation.operands();
+        b.if_then(self.is_on_device(b, operands[0]), |b| drop(self.call(&b, entry, &operands)));
+    }
+
+    fn is_on_device(&self, b: &Builder, array: Value) -> Value {
+        b.compare(IntPredicate::NotEqual, self.sublocale(b, array), b.i64(HOST))
+    }
+
+    /// How far `index` is from the first index of its dimension, and how many whole steps that is.
+    pub(super) fn locate(
+        &self,
+        b: &Builder,
+        array: Value,
+        dimension: usize,
+        index: Value,
+    ) -> [Value; 2] {
+        let distance = b.sub(index, self.dim(b, array, dimension, DimField::First));
+        if !array.ty().as_array().strided {
+            return [distance; 2];
+        }
+        let step = self.dim(b, array, dimension, DimField::Step);
+        [distance, b.binary(BinaryOp::DivideSigned, distance, step)]
+    }
+
+    pub(super) fn element(&mut self, b: &Builder, element: Element) -> Value {
+        let array = element.array();
+        let position = |(dimension, index)| self.locate(b, array, dimension, index)[1];
+        let positions: Vec<_> = element.indices().into_iter().enumerate().map(position).collect();
+        self.element_at(b, array, &positions, element.writes())
+    }
+
+    pub(super) fn element_at(
+        &mut self,
+        b: &Builder,
+        array: Value,
+        positions: &[Value],
+        writes: bool,
+    ) -> Value {
+        let term = |(dimension, &position)| match known_dim(array, dimension, DimField::Pitch) {
+            Some(1) => position,
+            _ => b.mul(position, self.dim(b, array, dimension, DimField::Pitch)),
+        };
+        let terms = positions.iter().enumerate().map(term);
+        let offset = terms.reduce(|sum, term| b.add(sum, term)).unwrap_or_else(|| b.i64(0));
+        let direct = self.raw_element(b, array, offset);
+        if self.form == ArrayForm::Header {
+            return direct;
+        }
+        let (is_on_device, size) =
+            (self.is_on_device(b, array), self.form.size_of(array.ty().element()));
+        let mirrored = |b: Builder| {
+            let arguments = [array, b.mul(offset, b.i64(size as i64)), b.i64(writes.into())];
+            self.call(&b, Runtime::ArrayTouch, &arguments)
+        };
+        b.if_else(is_on_device, &[Type::pointer()], mirrored, |_| vec![direct])[0]
+    }
+
+    /// The address `offset` elements from the first, in the memory where the array lives.
+    fn raw_element(&self, b: &Builder, array: Value, offset: Value) -> Value {
+        let data = self.header(b, array, DATA, self.data_pointer());
+        let data = b.cast(CastOp::AddressSpace, data, Type::pointer());
+        b.offset(data, offset, self.llvm_type(array.ty().element()))
+    }
+}

@@ -1,0 +1,94 @@
+//! Functions, calls, and the arithmetic that needs a library or a floating-point mode.
+
+use belfry_dialects::ops::{Call, FastMath, Function, MathOp};
+use belfry_dialects::{
+    Builder, Diagnostic, FloatMode, Linkage, MemoryClass, Operation, Type, Value,
+};
+
+use super::{Lowering, Processor, form_in};
+use crate::{Outcome, Runtime};
+
+impl Lowering {
+    /// Replaces `function`, whose body has been lowered, by an `llvm.func`.
+    pub(super) fn convert_function(&mut self, function: Function) -> Outcome {
+        if function.outputs().len() > 1 {
+            return Err(Diagnostic::at(function.location(), "a function has at most one result"));
+        }
+        self.form = form_in(function);
+        let inputs: Vec<_> = function.inputs().into_iter().map(|ty| self.llvm_type(ty)).collect();
+        let result = function.outputs().pop().map(|ty| self.llvm_type(ty));
+        let is_visible = function.is_extern() || function.visibility().is_none();
+        let linkage = if is_visible { Linkage::External } else { Linkage::Internal };
+
+        let symbol = self.symbol_of(function);
+        let lowered = Builder::before(*function).llvm_function(symbol, &inputs, result, linkage);
+        lowered.body().take_blocks(function.body());
+        if Runtime::never_returns(symbol) {
+            lowered.mark_never_returns();
+        } else if symbol == Runtime::ArrayTouch.symbol() {
+            lowered.mark_always_returns();
+        }
+        function.erase();
+        Ok(())
+    }
+
+    fn symbol_of(&self, function: Function) -> &'static str {
+        let twin = function.libdevice_twin().filter(|_| self.processor == Processor::Nvidia);
+        twin.unwrap_or_else(|| function.symbol())
+    }
+
+    pub(super) fn lower_call(&mut self, b: &Builder, call: Call) -> Vec<Value> {
+        let callee = self.scope.symbols.get(call.callee()).and_then(Operation::to::<Function>);
+        let callee = callee.expect("the verifier found the function");
+        // C code may look at anything that a kernel is still writing.
+        if callee.is_extern() && callee.libdevice_twin().is_none() && !Runtime::owns(call.callee())
+        {
+            self.call(b, Runtime::Wait, &[]);
+        }
+        b.llvm_call(self.symbol_of(callee), &call.arguments(), &callee.outputs()).results()
+    }
+
+    pub(super) fn call(&mut self, b: &Builder, entry: Runtime, arguments: &[Value]) -> Vec<Value> {
+        let call = b.llvm_call(entry.symbol(), arguments, &self.scope.runtime(entry).outputs());
+        // This is what lets LLVM keep a header in registers throughout a serial loop.
+        if entry == Runtime::ArrayTouch {
+            call.set_memory_class(MemoryClass::Data);
+        }
+        call.results()
+    }
+
+    /// Applies the floating-point mode to `operation`, or returns a value to use in its place.
+    pub(super) fn lower_arithmetic(&mut self, b: &Builder, operation: Operation) -> Option<Value> {
+        let math = MathOp::from_name(operation.name());
+        match (self.processor, math) {
+            // libdevice's square root is approximate.
+            (Processor::Nvidia, Some(MathOp::Sqrt)) => {
+                return Some(
+                    b.llvm_sqrt(operation.operands()[0], self.float_mode == FloatMode::Fast),
+                );
+            }
+            (Processor::Host, Some(math)) if let Some(name) = libm_name(math) => {
+                let ty = operation.result().ty();
+                let name = format!("{name}{}", if ty == Type::f32() { "f" } else { "" });
+                let callee = self.scope.function(&name, &[ty], &[ty]);
+                return Some(b.llvm_call(callee.symbol(), &operation.operands(), &[ty]).result());
+            }
+            _ => {}
+        }
+        if operation.is_strict_float() {
+            operation.set_fast_math(match self.float_mode {
+                FloatMode::Ieee => FastMath::None,
+                FloatMode::Default => FastMath::Fuse,
+                FloatMode::Fast => FastMath::Approximate,
+            });
+        }
+        None
+    }
+}
+
+/// The functions that LLVM has no intrinsic for. MLIR would refuse them, or expand them inexactly.
+fn libm_name(math: MathOp) -> Option<&'static str> {
+    use MathOp::{Acosh, Asinh, Atanh, Cbrt, Erf, Erfc, ExpM1, Log1p};
+    let is_missing = matches!(math, Acosh | Asinh | Atanh | Cbrt | Erf | Erfc | ExpM1 | Log1p);
+    math.name().strip_prefix("math.").filter(|_| is_missing)
+}

@@ -1,0 +1,95 @@
+//! Variables, loads and stores.
+
+use belfry_dialects::ops::{CastOp, Field, Load, Shared, Store, View};
+use belfry_dialects::{Builder, Linkage, MemoryClass, Operation, Type, Value};
+
+use super::{Lowering, SHARED_SPACE, entry_block};
+use crate::analysis::layout::{WORD, alignment_of};
+
+/// What the address of an allocation is a multiple of.
+const ALLOCATION_ALIGNMENT: usize = 16;
+
+impl Lowering {
+    /// Room for one value of an LLVM type, in the function's frame.
+    pub(super) fn stack_slot(&self, b: &Builder, ty: Type) -> Value {
+        Builder::at_start(entry_block(b), b.location).alloca(ty)
+    }
+
+    /// The address of a copy of `words`, for the runtime to read.
+    pub(super) fn spill(&self, b: &Builder, words: &[Value]) -> Value {
+        let slot = self.stack_slot(b, Type::llvm_array(Type::i64(), words.len()));
+        for (index, &word) in words.iter().enumerate() {
+            b.llvm_store(word, b.offset_bytes(slot, index * WORD));
+        }
+        slot
+    }
+
+    /// A `bool` is loaded and stored as a byte, which LLVM can vectorise.
+    pub(super) fn load(&self, b: &Builder, load: Load) -> Value {
+        let ty = load.result().ty();
+        let stored = if ty == Type::i1() { Type::i8() } else { ty };
+        let lowered = b.llvm_load(load.reference(), stored, MemoryClass::Data);
+        lowered.set_access_alignment(self.alignments[&load]);
+        b.cast(CastOp::Truncate, lowered.result(), ty)
+    }
+
+    pub(super) fn store(&self, b: &Builder, store: Store) {
+        let mut value = store.value();
+        if value.ty() == Type::i1() {
+            value = b.cast(CastOp::ExtendUnsigned, value, Type::i8());
+        }
+        b.llvm_store(value, store.reference()).set_access_alignment(self.alignments[&store]);
+    }
+
+    pub(super) fn field(&self, b: &Builder, field: Field) -> Value {
+        b.offset_bytes(field.reference(), self.field_offset(field))
+    }
+
+    fn field_offset(&self, field: Field) -> usize {
+        self.form.offsets(field.reference().ty().element())[field.index()]
+    }
+
+    /// `pointer` plus `count` of what `reference` refers to.
+    pub(super) fn advance(
+        &self,
+        b: &Builder,
+        pointer: Value,
+        count: Value,
+        reference: Value,
+    ) -> Value {
+        b.offset(pointer, count, self.llvm_type(reference.ty().element()))
+    }
+
+    pub(super) fn shared(&mut self, b: &Builder, shared: Shared) -> Value {
+        let name = self.scope.symbols.unused_name("belfry.shared");
+        let ty = self.llvm_type(shared.result().ty().element());
+        let global = self.scope.top().llvm_global(&name, ty, Linkage::Internal, SHARED_SPACE);
+        self.scope.symbols.insert(*global);
+        b.cast(CastOp::AddressSpace, b.address_of(&name, SHARED_SPACE), Type::pointer())
+    }
+
+    /// What the address of a load or store is a multiple of.
+    pub(super) fn alignment(&self, operation: Operation) -> Option<usize> {
+        match operation.view() {
+            View::Load(load) => Some(self.alignment_of_reference(load.reference())),
+            View::Store(store) => Some(self.alignment_of_reference(store.reference())),
+            _ => None,
+        }
+    }
+
+    /// An array's element may be better aligned than its type, which lets a GPU move a record of
+    /// 16 bytes at once.
+    fn alignment_of_reference(&self, reference: Value) -> usize {
+        let pointee = reference.ty().element();
+        let after = |alignment: usize, bytes: usize| 1 << (alignment | bytes).trailing_zeros();
+        match reference.definition().map(Operation::view) {
+            Some(View::Element(_) | View::ElementAt(_)) => {
+                after(ALLOCATION_ALIGNMENT, self.form.size_of(pointee))
+            }
+            Some(View::Field(field)) => {
+                after(self.alignment_of_reference(field.reference()), self.field_offset(field))
+            }
+            _ => alignment_of(pointee),
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! `mark-gpu-eligibility`: gives each parallel loop its verdict.
+//!
+//! ```mlir
+//! par.forall (%n) { ... }     =>     par.count_launch (%n)
+//!                                    par.forall (%n) attributes {eligible} { ... }
+//! ```
+//!
+//! An ineligible loop gets `obstacles` instead, each with the calls that lead to it. The pass also
+//! fixes the two other things that optimisation must not change: how many launches the program
+//! counts, and whether a call of `assertOnGpu()` is at the top level of a loop's body.
+
+use belfry_dialects::ops::{AssertOnGpu, Assertion, Forall, LoopKind, Yield};
+use belfry_dialects::{Block, Builder, Module};
+use rustc_hash::FxHashSet;
+
+use crate::analysis::eligibility::Eligibility;
+
+pub fn run(module: &Module) {
+    let eligibility = Eligibility::of(module);
+    let is_unmarked = |forall: &Forall| !forall.is_eligible() && forall.obstacles().is_none();
+    for forall in module.operation().find_all::<Forall>().into_iter().filter(is_unmarked) {
+        if forall.assertion().is_none() && always_asserts(forall) {
+            forall.set_assertion(Some(Assertion::Call));
+        }
+        let obstacles = eligibility.obstacles(forall);
+        if obstacles.is_empty() {
+            let is_initializer = forall.kind() == Some(LoopKind::Initializer);
+            Builder::before(*forall).count_launch(&forall.extents(), is_initializer);
+            forall.set_eligible(true);
+        } else {
+            forall.set_obstacles(Some(obstacles));
+        }
+    }
+}
+
+/// Whether the body has a `par.assert_on_gpu` that no way through it avoids.
+fn always_asserts(forall: Forall) -> bool {
+    let asserts = |block: Block| block.operations().iter().any(|it| it.is::<AssertOnGpu>());
+    let mut seen = FxHashSet::default();
+    let mut pending = vec![forall.body().entry()];
+    while let Some(block) = pending.pop() {
+        let Some(terminator) = block.terminator().filter(|_| !asserts(block)) else { continue };
+        if terminator.is::<Yield>() {
+            return false;
+        }
+        pending.extend(terminator.successors().filter(|&next| seen.insert(next)));
+    }
+    forall.body().blocks().any(asserts)
+}

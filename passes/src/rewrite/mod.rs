@@ -1,0 +1,5 @@
+//! Rewrites that several passes share.
+
+pub mod loops;
+pub mod outline;
+pub mod splice;

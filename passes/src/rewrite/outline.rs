@@ -1,0 +1,84 @@
+//! Turning a `par.forall` into functions, a `par.loop` and a `par.launch`.
+
+use std::path::Path;
+
+use belfry_dialects::ops::{Forall, Function, Loop, View, Yield};
+use belfry_dialects::{Builder, Operation, Region, SymbolTable, Type, Value};
+
+use crate::analysis::captures::free_values;
+
+/// Outlines `forall` as a loop named `prefix`, its file and its line. `captures` must be all that
+/// it uses from outside.
+pub fn outline(
+    forall: Forall,
+    prefix: &str,
+    captures: &[Value],
+    symbols: &mut SymbolTable,
+) -> Loop {
+    let parent = forall.enclosing::<Function>().expect("a loop is in a function");
+    let top = Builder::before(*parent).located(forall.location());
+    let name = symbols.unused_name(&loop_name(forall, prefix));
+    let totals = Value::types(&forall.results());
+    let extents = forall.extents();
+
+    let mut outline_region = |region, role| {
+        let function = into_function(&top, &format!("{name}.{role}"), region, captures, &totals);
+        symbols.insert(*function);
+        function.symbol()
+    };
+    let body = outline_region(forall.body(), "body");
+    let combine = (!totals.is_empty()).then(|| outline_region(forall.combine(), "combine"));
+    let outlined = top.outlined_loop(&name, extents.len(), body).set_kind(forall.kind());
+    if let Some(combine) = combine {
+        outlined.set_combine(combine);
+    }
+    symbols.insert(*outlined);
+
+    let b = Builder::before(*forall);
+    forall.replace_with(&b.launch(outlined, &extents, &forall.identities(), captures));
+    outlined
+}
+
+fn loop_name(forall: Forall, prefix: &str) -> String {
+    let (file, line) = forall.location().site().map_or(("", 0), |site| (site.file, site.line));
+    let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
+    let stem = stem.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
+    format!("{prefix}_{stem}_line_{line}_")
+}
+
+fn into_function(
+    top: &Builder,
+    symbol: &str,
+    region: Region,
+    captures: &[Value],
+    results: &[Type],
+) -> Function {
+    let entry = region.entry();
+    for &capture in captures {
+        capture.replace_uses_within(region, entry.add_argument(capture.ty()));
+    }
+    let function = top.function(symbol, &Value::types(&entry.arguments()), results);
+    function.body().take_blocks(region);
+    for exit in function.body().blocks().filter_map(|block| block.terminator()?.to::<Yield>()) {
+        Builder::before(*exit).ret(&exit.values());
+        exit.erase();
+    }
+    function
+}
+
+/// Gives `forall` its own copy of each constant that it uses.
+pub fn sink_constants(forall: Forall) {
+    for region in forall.regions().filter(|region| !region.is_empty()) {
+        let inside = Builder::at_start(region.entry(), forall.location());
+        for value in free_values([region]) {
+            if let Some(constant) = value.definition().filter(|&it| is_constant(it)) {
+                value.replace_uses_within(region, inside.clone_operation(constant).result());
+            }
+        }
+    }
+}
+
+pub fn is_constant(operation: Operation) -> bool {
+    use View::{Constant, Poison, SizeOf, StringLiteral, Zero};
+    matches!(operation.view(), Constant(_) | Poison(_) | SizeOf(_) | StringLiteral(_) | Zero(_))
+}

@@ -1,0 +1,58 @@
+//! The runtime's entry points that generated code calls.
+
+use belfry_dialects::Type;
+
+/// Defines [`Runtime`] from lines of `Variant = "symbol" (parameters) -> result;`.
+macro_rules! entry_points {
+    ($($variant:ident = $symbol:literal ($($input:ident),*) $(-> $output:ident)?;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Runtime { $($variant,)* }
+
+        impl Runtime {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            pub fn symbol(self) -> &'static str {
+                match self { $(Self::$variant => $symbol,)* }
+            }
+
+            /// The types of the parameters and of the result, if there is one.
+            pub fn signature(self) -> (Vec<Type>, Vec<Type>) {
+                match self {
+                    $(Self::$variant => (vec![$(Type::$input()),*], vec![$(Type::$output())?]),)*
+                }
+            }
+        }
+    };
+}
+
+entry_points! {
+    Main = "belfry_main" (i32, pointer, pointer) -> i32;
+    ArrayNew = "belfry_array_new" (pointer, pointer, i64, i64, pointer, i64) -> pointer;
+    ArrayView = "belfry_array_view" (pointer, i64, i64, pointer) -> pointer;
+    ArrayFree = "belfry_array_free" (pointer);
+    ArrayCopy = "belfry_array_copy" (pointer, pointer, pointer);
+    ArrayTouch = "belfry_array_touch" (pointer, i64, i64) -> pointer;
+    ArrayPin = "belfry_array_pin" (pointer, pointer);
+    ArrayUnpin = "belfry_array_unpin" (pointer, pointer);
+    OnEnter = "belfry_on_enter" (pointer, i64, i64) -> i64;
+    OnExit = "belfry_on_exit" (i64);
+    Launch = "belfry_launch" (pointer, pointer, pointer, i64, pointer);
+    CountLaunch = "belfry_count_launch" (pointer, i64, i64);
+    CheckFailed = "belfry_check_failed" (pointer, pointer);
+    Wait = "belfry_wait" ();
+    EmulatedBarrier = "belfry_emulated_barrier" (pointer);
+    EmulatedShuffle = "belfry_emulated_shuffle" (pointer, i32, i32) -> i32;
+}
+
+impl Runtime {
+    /// Whether `symbol` is the runtime's: one of these, or one that the standard modules call.
+    pub(crate) fn owns(symbol: &str) -> bool {
+        symbol.starts_with("belfry_")
+    }
+
+    /// Whether the runtime's function `symbol` ends the program.
+    pub(crate) fn never_returns(symbol: &str) -> bool {
+        [Self::CheckFailed.symbol(), "belfry_text_fail", "belfry_exit", "belfry_config_invalid"]
+            .contains(&symbol)
+    }
+}

@@ -1,0 +1,81 @@
+//! Every pass, under the one name that it has in flags, pipelines, files and tests.
+
+use belfry_dialects::Module;
+use belfry_toolkit::Toolkit;
+
+use crate::*;
+
+pub struct Pass {
+    pub name: &'static str,
+    pub summary: &'static str,
+    action: Action,
+}
+
+enum Action {
+    /// A rewrite that cannot fail.
+    Rewrite(fn(&Module)),
+    Fallible(fn(&Module) -> Outcome),
+    WithToolkit(fn(&Module, Option<&Toolkit>) -> Outcome),
+    /// MLIR's own pass of the same name.
+    Mlir,
+}
+
+use Action::{Fallible, Mlir, Rewrite, WithToolkit};
+
+const fn pass(name: &'static str, action: Action, summary: &'static str) -> Pass {
+    Pass { name, summary, action }
+}
+
+#[rustfmt::skip]
+pub const PASSES: &[Pass] = &[
+    pass("inline", Fallible(inline::run),
+        "Replace each call of an inline procedure by its body"),
+    pass("inline-elementals", Rewrite(inline_elementals::run),
+        "Compute each element of a lazy array value where it is asked for"),
+    pass("mark-gpu-eligibility", Rewrite(mark_gpu_eligibility::run),
+        "Mark each parallel loop as eligible for a GPU, or with the reasons why not"),
+    pass("simplify-par", Rewrite(simplify_par::run),
+        "Forward variables' values, and fold tuples and known dimensions"),
+    pass("gpu-outline", Rewrite(gpu_outline::run),
+        "Move each eligible loop into a function of its own, and leave a launch"),
+    pass("check-gpu-assertions", Fallible(check_gpu_assertions::run),
+        "Report a GPU assertion in a loop that was not outlined"),
+    pass("convert-par-to-gpu", Rewrite(convert_par_to_gpu::run),
+        "Make a kernel of each eligible loop"),
+    pass("clone-for-emulation", Rewrite(clone_for_emulation::run),
+        "Copy each kernel into a host function for the emulated GPU"),
+    pass("convert-gpu-to-nvvm", Fallible(convert_gpu_to_nvvm::run),
+        "Lower the kernels to the llvm and nvvm dialects"),
+    pass("build-fatbin", WithToolkit(build_fatbin::run),
+        "Compile the kernels to a fatbin"),
+    pass("embed-fatbin", Rewrite(embed_fatbin::run),
+        "Make the fatbin a global of the program"),
+    pass("outline-host-loops", Rewrite(outline_host_loops::run),
+        "Move each remaining parallel loop into a function of its own"),
+    pass("generate-host-loops", Rewrite(generate_host_loops::run),
+        "Make the functions that run each loop on the host's threads"),
+    pass("convert-par-to-llvm", Fallible(convert_par_to_llvm::run),
+        "Lower the host's par and func operations, and add main"),
+    pass("canonicalize", Mlir, "MLIR's folding and clean-up"),
+    pass("cse", Mlir, "MLIR's common subexpression elimination"),
+    pass("symbol-dce", Mlir, "MLIR's removal of unused private symbols"),
+    pass("convert-scf-to-cf", Mlir, "MLIR's lowering of structured control flow"),
+    pass("convert-to-llvm", Mlir, "MLIR's lowering of arith, math and cf"),
+    pass("reconcile-unrealized-casts", Mlir, "MLIR's removal of casts that cancel"),
+];
+
+impl Pass {
+    pub fn named(name: &str) -> Option<&'static Pass> {
+        PASSES.iter().find(|pass| pass.name == name)
+    }
+
+    pub(crate) fn run(&self, module: &Module, toolkit: Option<&Toolkit>) -> Outcome {
+        match self.action {
+            Rewrite(run) => run(module),
+            Fallible(run) => run(module)?,
+            WithToolkit(run) => run(module, toolkit)?,
+            Mlir => module.run_mlir_passes(self.name)?,
+        }
+        Ok(())
+    }
+}

@@ -87,11 +87,8 @@ impl Builder {
     }
 
     pub fn llvm_call(&self, callee: &str, arguments: &[Value], results: &[Type]) -> Operation {
-        let attributes = &[
-            ("callee", Attribute::symbol(callee)),
-            ("op_bundle_sizes", Attribute::dense_i32(&[])),
-            segments(&[arguments, &[]]),
-        ];
+        let [bundles, sizes] = no_bundles(arguments);
+        let attributes = &[("callee", Attribute::symbol(callee)), bundles, sizes];
         let name = "llvm.call";
         self.emit(Recipe { name, operands: arguments, results, attributes, ..Recipe::default() })
     }
@@ -130,8 +127,11 @@ impl Builder {
     /// The square root by LLVM's own rules, which round correctly unless `approximate`.
     pub fn llvm_sqrt(&self, value: Value, approximate: bool) -> Value {
         let flags = if approximate { "#llvm.fastmath<afn>" } else { "#llvm.fastmath<none>" };
-        let flags = [("fastmathFlags", Attribute::parse(flags))];
-        self.value("llvm.intr.sqrt", &[value], value.ty(), &flags)
+        // MLIR's conversion to NVVM refuses `llvm.intr.sqrt`.
+        let intrinsic = ("intrin", Attribute::string("llvm.sqrt"));
+        let [bundles, sizes] = no_bundles(&[value]);
+        let attributes = [intrinsic, ("fastmathFlags", Attribute::parse(flags)), bundles, sizes];
+        self.value("llvm.call_intrinsic", &[value], value.ty(), &attributes)
     }
 }
 
@@ -208,6 +208,11 @@ impl Linkage {
     fn attribute(self) -> (&'static str, Attribute) {
         ("linkage", Attribute::parse(self.name()))
     }
+}
+
+/// What a call needs in order to say that all its operands are arguments.
+fn no_bundles(arguments: &[Value]) -> [(&'static str, Attribute); 2] {
+    [("op_bundle_sizes", Attribute::dense_i32(&[])), segments(&[arguments, &[]])]
 }
 
 fn position(index: usize) -> (&'static str, Attribute) {

@@ -210,7 +210,7 @@ views! {
     Constant = "arith.constant" { integer: Option<i64> = "value"; }
     Poison = "ub.poison"
     If = "scf.if" (condition: Value = 0) [then_region = 0, else_region = 1]
-    For = "scf.for" [body = 0]
+    For = "scf.for" (start: Value = 0, end: Value = 1) [body = 0]
     While = "scf.while" [before = 0, after = 1]
     ExecuteRegion = "scf.execute_region" [body = 0]
     ScfYield = "scf.yield" (values: Values = 0..)
@@ -306,11 +306,19 @@ impl Kernel {
     }
 }
 
-impl For {
-    /// Asks LLVM and `ptxas` not to unroll the loop.
+const LOOP_ANNOTATION: Key<Attribute> = Key::new("loop_annotation");
+
+impl Operation {
+    /// Asks LLVM and `ptxas` not to unroll this `scf.for` or `scf.while`.
     pub fn keep_rolled(self) {
-        let annotation = Attribute::parse("#llvm.loop_annotation<unroll = <disable = true>>");
-        self.set(Key::new("loop_annotation"), annotation);
+        let annotation = "#llvm.loop_annotation<unroll = <disable = true>>";
+        self.set(LOOP_ANNOTATION, Attribute::parse(annotation));
+    }
+
+    /// Asks LLVM to unroll this loop eight times.
+    pub fn unroll(self) {
+        let annotation = "#llvm.loop_annotation<unroll = <count = 8 : i32>>";
+        self.set(LOOP_ANNOTATION, Attribute::parse(annotation));
     }
 }
 

@@ -1,8 +1,9 @@
 //! Which thread runs which iterations.
 //!
 //! As in `belfry_abi::Geometry`, the last dimension lies along x, the one before it along y, and
-//! all others along z. Each axis is a loop that strides by the grid, in 64 bits, so any grid and any
-//! trip count is right.
+//! all others along z. A block runs the tile at its own place and then strides by the grid, in 64
+//! bits, so any grid and any trip count is right. It does so in one loop for all axes. That loop
+//! seldom repeats, and LLVM would spend registers and set-up on each level of a nest.
 //!
 //! A small body waits for memory, so a thread takes several *points* at once and starts all their
 //! loads before its first store. That is legal because iterations are independent. In one dimension
@@ -46,16 +47,27 @@ pub fn run_iterations(
     points: usize,
 ) -> Vec<Value> {
     let mapping = Mapping { source, arguments, points };
-    let rank = arguments.extents.len();
     let shape = Axis::ALL.iter().map(|&axis| mapping.points_along(axis));
     source.op.set_points(Some(shape.collect()));
-    mapping.nest(b, &Axis::ALL[..rank.min(3)], &[], &arguments.identities)
+    mapping.run_tiles(b)
 }
 
 struct Mapping<'a> {
     source: &'a OutlinedLoop,
     arguments: &'a Arguments,
     points: usize,
+}
+
+/// How one axis is covered.
+struct Span {
+    /// The loop's dimensions that lie along it, and their product.
+    extents: Vec<Value>,
+    end: Value,
+    /// The origin of the block's first tile, and the distance to its next.
+    first: Value,
+    step: Value,
+    /// How far the thread's first point is from a tile's origin.
+    in_tile: Value,
 }
 
 impl Mapping<'_> {
@@ -71,37 +83,68 @@ impl Mapping<'_> {
         if axis == self.direction().1 { self.points } else { 1 }
     }
 
-    /// The loops along `axes`, the last outermost, inside those that gave `positions`.
-    fn nest(
-        &self,
-        b: &Builder,
-        axes: &[Axis],
-        positions: &[Value],
-        totals: &[Value],
-    ) -> Vec<Value> {
-        let Some((&axis, inner_axes)) = axes.split_last() else {
-            return self.run_points(b, positions, totals);
-        };
-        let extents = &self.arguments.extents;
-        let extents = &extents[positions.len()..extents.len() - inner_axes.len()];
-        let [start, step] = self.start_and_step(b, axis);
-        let body = |b: Builder, number, totals: &[Value]| {
-            let positions = [positions, &delinearize(&b, number, extents)].concat();
-            self.nest(&b, inner_axes, &positions, totals)
-        };
-        let stride = b.for_each([start, product(b, extents), step], totals, body);
-        stride.keep_rolled();
-        stride.results()
+    /// The loop over this block's tiles. Its counter is the tile's origin on each axis.
+    fn run_tiles(&self, b: &Builder) -> Vec<Value> {
+        let rank = self.arguments.extents.len();
+        let spans: Vec<_> = Axis::ALL.iter().take(rank).map(|&axis| self.span(b, axis)).collect();
+        let first: Vec<_> = spans.iter().map(|span| span.first).collect();
+        let tiles = b.scf_while(&[&first[..], &self.arguments.identities].concat());
+        tiles.keep_rolled();
+
+        let inside = b.in_block(tiles.before().entry());
+        let carried = inside.block().arguments();
+        let (origins, totals) = carried.split_at(spans.len());
+        let totals = self.run_tile(&inside, &spans, origins, totals);
+        let (next, is_done) = next_tile(&inside, &spans, origins);
+        inside.scf_condition(inside.not(is_done), &[next, totals].concat());
+        let latch = tiles.after().entry();
+        b.in_block(latch).scf_yield(&latch.arguments());
+        tiles.results().split_off(spans.len())
     }
 
-    fn start_and_step(&self, b: &Builder, axis: Axis) -> [Value; 2] {
+    fn span(&self, b: &Builder, axis: Axis) -> Span {
         use ThreadQuery::{BlockIndex, BlockSize, GridSize, ThreadIndex};
         let [thread, block, block_size, grid_size] =
             [ThreadIndex, BlockIndex, BlockSize, GridSize].map(|it| b.thread_query(it, axis));
         let points = b.i64(self.points_along(axis) as i64);
         let tile = b.mul(block_size, points);
-        let in_tile = if axis == Axis::X { thread } else { b.mul(thread, points) };
-        [b.add(b.mul(block, tile), in_tile), b.mul(grid_size, tile)]
+        let extents = &self.arguments.extents;
+        let last = extents.len() - 1 - axis as usize;
+        let extents = extents[if axis == Axis::Z { 0 } else { last }..=last].to_vec();
+        Span {
+            first: b.mul(block, tile),
+            step: b.mul(grid_size, tile),
+            in_tile: if axis == Axis::X { thread } else { b.mul(thread, points) },
+            end: product(b, &extents),
+            extents,
+        }
+    }
+
+    /// Runs this thread's part of one tile, if it has one.
+    fn run_tile(
+        &self,
+        b: &Builder,
+        spans: &[Span],
+        origins: &[Value],
+        totals: &[Value],
+    ) -> Vec<Value> {
+        let places: Vec<_> = spans
+            .iter()
+            .zip(origins)
+            .map(|(span, &origin)| (span, b.add(origin, span.in_tile)))
+            .collect();
+        let exists = places.iter().fold(b.bool(true), |all, &(span, place)| {
+            b.and(all, b.compare(IntPredicate::LessUnsigned, place, span.end))
+        });
+        let run = |b: Builder| {
+            let positions = |&(span, place): &(&Span, _)| delinearize(&b, place, &span.extents);
+            self.run_points(
+                &b,
+                &places.iter().rev().flat_map(positions).collect::<Vec<_>>(),
+                totals,
+            )
+        };
+        b.if_else(exists, &Value::types(totals), run, |_| totals.to_vec())
     }
 
     /// Runs the point at `first` and those after it that exist.
@@ -158,6 +201,19 @@ impl Mapping<'_> {
     fn run_body(&self, b: &Builder, positions: &[Value], totals: &[Value]) -> Vec<Value> {
         splice_function(b, self.source.body, &[positions, totals, &self.arguments.captures])
     }
+}
+
+/// Counts on like an odometer, x first. Also returns whether every axis has come round.
+fn next_tile(b: &Builder, spans: &[Span], origins: &[Value]) -> (Vec<Value>, Value) {
+    let mut carry = b.bool(true);
+    let advance = |(span, &origin): (&Span, _)| {
+        let further = b.add(origin, span.step);
+        let wraps = b.compare(IntPredicate::GreaterOrEqualUnsigned, further, span.end);
+        let next = b.select(carry, b.select(wraps, span.first, further), origin);
+        carry = b.and(carry, wraps);
+        next
+    };
+    (spans.iter().zip(origins).map(advance).collect(), carry)
 }
 
 fn may_have_effects(operation: Operation) -> bool {

@@ -1,8 +1,8 @@
 //! `convert-gpu-to-nvvm`: lowers the kernels to the `llvm` and `nvvm` dialects.
 //!
 //! Ours is the lowering of `par`; MLIR's passes do the rest, and turn `math` into calls of
-//! libdevice. The checks that kernels can fail are listed on the module, for the host's table.
-//! If the target lacks the NVIDIA back end, the kernels are dropped instead.
+//! libdevice or else intrinsics. The checks that kernels can fail are listed on the module, for the
+//! host's table. If the target lacks the NVIDIA back end, the kernels are dropped instead.
 
 use belfry_dialects::Module;
 use belfry_dialects::ops::GpuModule;
@@ -11,7 +11,7 @@ use crate::Outcome;
 use crate::lowering::{Lowering, Processor};
 
 const MLIR_PASSES: &str = "gpu.module(convert-scf-to-cf,\
-    convert-gpu-to-nvvm{index-bitwidth=64},reconcile-unrealized-casts)";
+    convert-gpu-to-nvvm{index-bitwidth=64},convert-math-to-llvm,reconcile-unrealized-casts)";
 
 pub fn run(module: &Module) -> Outcome {
     let kernels = module.top_level::<GpuModule>();

@@ -11,7 +11,7 @@
 //! before it is outlined. A variable is removed when it is only loaded and stored, whole or by
 //! field, and every store is in the block that declares it. The rest are left to LLVM.
 
-use belfry_dialects::ops::{DimField, Load, Store, Tuple, Variable, View, Zero};
+use belfry_dialects::ops::{DimField, Elemental, Load, Store, Tuple, Variable, View, Zero};
 use belfry_dialects::{Builder, Module, Operation, Value};
 
 use crate::rewrite::outline::is_constant;
@@ -129,6 +129,8 @@ fn collect_accesses(
 ) -> Option<()> {
     for operation in reference.users() {
         match operation.view() {
+            // An elemental runs where it is applied, not where it stands.
+            _ if operation.enclosing::<Elemental>().is_some() => return None,
             View::Field(field) => {
                 let before = accesses.len();
                 let path = [path, &[field.index()]].concat();

@@ -144,9 +144,8 @@ impl Builder {
     /// `pointer` plus `count` values of type `unit`.
     pub fn offset(&self, pointer: Value, count: Value, unit: Type) -> Value {
         const DYNAMIC: i32 = i32::MIN;
-        const IN_BOUNDS: i64 = 3;
-        let flags = ("noWrapFlags", Attribute::integer(Type::i32(), IN_BOUNDS));
-        let attributes = [indices(&[DYNAMIC]), element_type(unit), flags];
+        let indices = ("rawConstantIndices", Attribute::dense_i32(&[DYNAMIC]));
+        let attributes = [indices, element_type(unit)];
         self.value("llvm.getelementptr", &[pointer, count], Type::pointer(), &attributes)
     }
 
@@ -217,10 +216,6 @@ fn no_bundles(arguments: &[Value]) -> [(&'static str, Attribute); 2] {
 
 fn position(index: usize) -> (&'static str, Attribute) {
     ("position", Attribute::dense_i64(&[index as i64]))
-}
-
-fn indices(constants: &[i32]) -> (&'static str, Attribute) {
-    ("rawConstantIndices", Attribute::dense_i32(constants))
 }
 
 fn element_type(ty: Type) -> (&'static str, Attribute) {

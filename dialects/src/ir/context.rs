@@ -58,6 +58,7 @@ pub(super) fn register_passes() {
         mlir!(mlirRegisterTransformsSymbolDCE());
         mlir!(mlirRegisterConversionSCFToControlFlowPass());
         mlir!(mlirRegisterConversionConvertGpuOpsToNVVMOps());
+        mlir!(mlirRegisterConversionConvertMathToLLVMPass());
         mlir!(mlirRegisterConversionConvertToLLVMPass());
         mlir!(mlirRegisterConversionReconcileUnrealizedCastsPass());
     });

@@ -6,7 +6,7 @@ use mlir_sys::MlirModule;
 use rustc_hash::FxHashMap;
 
 use super::context::{self, reporting};
-use super::{Block, Key, Location, Operation, printed, string_ref};
+use super::{Block, Key, Location, Operation, Position, intern, printed, string_ref};
 use crate::Diagnostic;
 
 pub struct Module(MlirModule);
@@ -18,18 +18,28 @@ impl Module {
 
     /// Reads and verifies printed IR. Operations without a location get their place in `file`.
     pub fn parse(text: &str, file: &str) -> Result<Self, Diagnostic> {
-        let starts_module = |line: &str| line.starts_with("module ");
-        // The parser takes exactly one operation, and reads a NUL after the text.
-        let source = match text.lines().any(starts_module) {
-            true => format!("{text}\0"),
-            false => format!("module {{ {text}\n}}\0"),
+        // The parser reads a NUL after the text, and takes no name for it.
+        let terminated = format!("{text}\0");
+        let name = |at: Position| Position {
+            file: if at.file.is_empty() { intern(file) } else { at.file },
+            ..at
         };
-        let (source, file) = (string_ref(&source[..source.len() - 1]), string_ref(file));
-        reporting(|| {
-            let parsed = mlir!(mlirOperationCreateParse(context::raw(), source, file));
-            let module = mlir!(mlirModuleFromOperation(Operation::non_null(parsed)?.0));
+        let parsed = reporting(|| {
+            let source = string_ref(&terminated[..text.len()]);
+            let module = mlir!(mlirModuleCreateParse(context::raw(), source));
             (!module.ptr.is_null()).then(|| Self(module))
-        })
+        });
+        let module = parsed.map_err(|mut error| {
+            error.position = error.position.map(name);
+            error.notes.iter_mut().for_each(|note| note.position = note.position.map(name));
+            error
+        })?;
+        for operation in module.operation().descendants() {
+            if let Some(at) = operation.location().site().filter(|at| at.file.is_empty()) {
+                operation.set_location(Location::file(file, at.line, at.column));
+            }
+        }
+        Ok(module)
     }
 
     pub fn operation(&self) -> Operation {

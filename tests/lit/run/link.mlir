@@ -1,0 +1,17 @@
+// RUN: rm -rf %t && mkdir %t
+// A failed link leaves nothing behind.
+// RUN: not belfry-opt %s --through=llvm --emit=executable -o %t/program 2>&1 | FileCheck %s
+// RUN: ls -A %t | count 0
+// CHECK: error: linking failed:
+// CHECK: no_such_function
+
+// RUN: sed 's/"native"/"z80"/' %s | not belfry-opt --through=llvm --emit=llvm 2>&1 | FileCheck %s --check-prefix=CPU
+// CPU: error: unknown target CPU 'z80'; the known ones are native,
+
+module attributes {par.cpu = "native"} {
+  func.func private @no_such_function()
+  func.func @chpl_program() {
+    func.call @no_such_function() : () -> ()
+    return
+  }
+}

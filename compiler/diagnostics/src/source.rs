@@ -70,6 +70,10 @@ impl SourceMap {
         Some(Span { file: id, start, end: start + width as u32 })
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| file.name.as_str())
+    }
+
     pub fn text(&self, span: Span) -> &str {
         &self[span.file].text[span.range()]
     }

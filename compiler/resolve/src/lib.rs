@@ -1,1 +1,60 @@
-//! Name resolution, types and instantiation.
+//! Name resolution, types and instantiation: syntax trees to a typed [`Program`].
+//!
+//! Resolution works by demand, as Chapel's does. It starts from the statements of the user's
+//! modules and from `main`; a procedure's body is looked at only when a call picks it, once for
+//! each set of generic arguments, and the dead branch of a `param` conditional never is.
+//!
+//! - [`names`]: modules, scopes and lookup
+//! - [`types`]: type expressions, records, enums and generic types
+//! - [`value`]: conversions, copies, default values and `const`ness
+//! - [`call`]: overloads, instantiation and promotion
+//! - [`expr`], [`stmt`]: one file for each family of constructs
+
+mod call;
+mod entry;
+mod error;
+mod expr;
+mod names;
+mod operand;
+mod resolver;
+mod stmt;
+mod types;
+mod value;
+
+use belfry_diagnostics::{Diagnostic, FileId, SourceMap};
+use belfry_typed::Program;
+
+/// What to resolve.
+#[derive(Default)]
+pub struct Request {
+    /// The files named on the command line.
+    pub files: Vec<FileId>,
+    pub main_module: Option<String>,
+    /// Each `-sname=value`, with the value as Chapel text.
+    pub settings: Vec<(String, String)>,
+    /// Whether the program makes run-time checks.
+    pub checks: bool,
+}
+
+/// Finds the file of a module that is not in the standard library and adds it to the sources.
+pub type FindModule<'a> = dyn Fn(&str, &mut SourceMap) -> Result<Option<FileId>, Diagnostic> + 'a;
+
+pub struct Resolved {
+    /// `None` if `diagnostics` holds an error.
+    pub program: Option<Program>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub fn resolve(request: &Request, sources: &mut SourceMap, find_module: &FindModule) -> Resolved {
+    let trees = typed_arena::Arena::new();
+    let mut resolver = resolver::Resolver::new(request, sources, find_module, &trees);
+    let outcome = resolver.whole_program();
+    let mut diagnostics = resolver.warnings;
+    match outcome {
+        Ok(()) => Resolved { program: Some(resolver.program), diagnostics },
+        Err(failure) => {
+            diagnostics.extend(failure.0);
+            Resolved { program: None, diagnostics }
+        }
+    }
+}

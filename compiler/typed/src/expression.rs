@@ -45,11 +45,11 @@ pub enum ExprKind {
         arguments: Vec<Expr>,
     },
     Unary(UnaryOp, Box<Expr>),
-    /// Both sides have one scalar type.
+    /// Both sides have one scalar type, except that the amount of a shift is an `int`.
     Binary(BinaryOp, Box<Expr>, Box<Expr>),
     /// From one scalar type to another.
     Convert(Box<Expr>),
-    /// Both arms are places, or both are temporaries.
+    /// A place if both arms are. Otherwise an arm that is a place has a plain type.
     If {
         condition: Box<Expr>,
         then: Box<Expr>,
@@ -246,6 +246,17 @@ impl Expr {
         }
     }
 
+    /// The variable that this place is, or is a part of.
+    pub fn root_variable(&self) -> Option<VariableId> {
+        match &self.kind {
+            ExprKind::Variable(variable) => Some(*variable),
+            ExprKind::Field(base, _)
+            | ExprKind::Component { tuple: base, .. }
+            | ExprKind::Element { array: base, .. } => base.root_variable(),
+            _ => None,
+        }
+    }
+
     /// Whether this is a lazy value that comes from a `for` expression.
     pub fn is_serial(&self) -> bool {
         match &self.kind {
@@ -264,9 +275,11 @@ impl Expr {
             | ExprKind::Element { .. }
             | ExprKind::Primitive { primitive: Primitive::Dereference, .. } => false,
             ExprKind::Call { function, .. } => !program.functions[*function].returns_reference,
-            ExprKind::If { then: value, .. } | ExprKind::Sequence { value, .. } => {
-                value.is_temporary(program)
+            ExprKind::If { then, otherwise, .. } => {
+                then.is_temporary(program) || otherwise.is_temporary(program)
             }
+            ExprKind::Sequence { value, .. } => value.is_temporary(program),
+
             _ => true,
         }
     }

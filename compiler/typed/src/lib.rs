@@ -26,6 +26,9 @@ pub use visit::{Node, NodeMut};
 /// An interned identifier.
 pub type Name = ustr::Ustr;
 
+/// The most dimensions that a domain or an array can have.
+pub const MAX_RANK: usize = 8;
+
 index_vec::define_index_type! { pub struct FunctionId = u32; }
 index_vec::define_index_type! { pub struct VariableId = u32; }
 

@@ -149,6 +149,13 @@ impl Stmt {
         Self::new(StmtKind::Declare { variable, value: Some(value) }, span)
     }
 
+    pub fn declared_variable(&self) -> Option<VariableId> {
+        match self.kind {
+            StmtKind::Declare { variable, .. } | StmtKind::Alias { variable, .. } => Some(variable),
+            _ => None,
+        }
+    }
+
     pub fn alias(variable: VariableId, target: Expr) -> Self {
         let span = target.span;
         Self::new(StmtKind::Alias { variable, target }, span)

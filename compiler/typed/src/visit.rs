@@ -112,8 +112,13 @@ impl<'a> Node<'a> {
     /// The variable that this very node reads, writes or moves.
     pub fn mentioned_variable(self) -> Option<VariableId> {
         match self {
-            Node::Expr(Expr { kind: ExprKind::Variable(variable) | ExprKind::Move(variable), .. })
-            | Node::Stmt(Stmt { kind: StmtKind::Initialize { variable, .. }, .. }) => Some(*variable),
+            Node::Expr(Expr {
+                kind: ExprKind::Variable(variable) | ExprKind::Move(variable),
+                ..
+            })
+            | Node::Stmt(Stmt { kind: StmtKind::Initialize { variable, .. }, .. }) => {
+                Some(*variable)
+            }
             _ => None,
         }
     }

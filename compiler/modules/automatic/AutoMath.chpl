@@ -1,0 +1,129 @@
+// Mathematical functions, for the host and for kernels. Module Math adds the constants.
+
+param inf = 1.0 / 0.0;
+param nan = 0.0 / 0.0;
+param INFINITY = inf;
+param NAN = nan;
+
+inline proc acos(x: real(?)) do return __primitive("math acos", x);
+inline proc acosh(x: real(?)) do return __primitive("math acosh", x);
+inline proc asin(x: real(?)) do return __primitive("math asin", x);
+inline proc asinh(x: real(?)) do return __primitive("math asinh", x);
+inline proc atan(x: real(?)) do return __primitive("math atan", x);
+inline proc atanh(x: real(?)) do return __primitive("math atanh", x);
+inline proc cbrt(x: real(?)) do return __primitive("math cbrt", x);
+inline proc ceil(x: real(?)) do return __primitive("math ceil", x);
+inline proc cos(x: real(?)) do return __primitive("math cos", x);
+inline proc cosh(x: real(?)) do return __primitive("math cosh", x);
+inline proc erf(x: real(?)) do return __primitive("math erf", x);
+inline proc erfc(x: real(?)) do return __primitive("math erfc", x);
+inline proc exp(x: real(?)) do return __primitive("math exp", x);
+inline proc exp2(x: real(?)) do return __primitive("math exp2", x);
+inline proc expm1(x: real(?)) do return __primitive("math expm1", x);
+inline proc floor(x: real(?)) do return __primitive("math floor", x);
+inline proc log(x: real(?)) do return __primitive("math log", x);
+inline proc log10(x: real(?)) do return __primitive("math log10", x);
+inline proc log1p(x: real(?)) do return __primitive("math log1p", x);
+inline proc log2(x: real(?)) do return __primitive("math log2", x);
+inline proc round(x: real(?)) do return __primitive("math round", x);
+inline proc sin(x: real(?)) do return __primitive("math sin", x);
+inline proc sinh(x: real(?)) do return __primitive("math sinh", x);
+inline proc sqrt(x: real(?)) do return __primitive("math sqrt", x);
+inline proc tan(x: real(?)) do return __primitive("math tan", x);
+inline proc tanh(x: real(?)) do return __primitive("math tanh", x);
+inline proc trunc(x: real(?)) do return __primitive("math trunc", x);
+inline proc abs(x: real(?)) do return __primitive("math absf", x);
+inline proc rint(x: real(?)) do return __primitive("math roundeven", x);
+inline proc nearbyint(x: real(?)) do return rint(x);
+inline proc ln(x: real(?)) do return log(x);
+inline proc isFinite(x: real(?)) do return __primitive("math isfinite", x);
+inline proc isInf(x: real(?)) do return __primitive("math isinf", x);
+inline proc isNan(x: real(?)) do return x != x;
+inline proc signbit(x: real(?w)) do return __primitive("reinterpret", x, int(w)) < 0;
+
+inline proc atan2(y: real(64), x: real(64)) do return __primitive("math atan2", y, x);
+inline proc atan2(y: real(32), x: real(32)) do return __primitive("math atan2", y, x);
+inline proc fma(x: real(64), y: real(64), z: real(64)) do return __primitive("math fma", x, y, z);
+inline proc fma(x: real(32), y: real(32), z: real(32)) do return __primitive("math fma", x, y, z);
+
+// What MLIR has no operation for comes from the C library, and in a kernel from libdevice.
+pragma "codegen for CPU and GPU" private extern "tgamma" proc c_tgamma(x: real(64)): real(64);
+pragma "codegen for CPU and GPU" private extern "tgammaf" proc c_tgamma(x: real(32)): real(32);
+pragma "codegen for CPU and GPU" private extern "lgamma" proc c_lgamma(x: real(64)): real(64);
+pragma "codegen for CPU and GPU" private extern "lgammaf" proc c_lgamma(x: real(32)): real(32);
+pragma "codegen for CPU and GPU" private extern "j0" proc c_j0(x: real(64)): real(64);
+pragma "codegen for CPU and GPU" private extern "j0f" proc c_j0(x: real(32)): real(32);
+pragma "codegen for CPU and GPU" private extern "j1" proc c_j1(x: real(64)): real(64);
+pragma "codegen for CPU and GPU" private extern "j1f" proc c_j1(x: real(32)): real(32);
+pragma "codegen for CPU and GPU" private extern "y0" proc c_y0(x: real(64)): real(64);
+pragma "codegen for CPU and GPU" private extern "y0f" proc c_y0(x: real(32)): real(32);
+pragma "codegen for CPU and GPU" private extern "y1" proc c_y1(x: real(64)): real(64);
+pragma "codegen for CPU and GPU" private extern "y1f" proc c_y1(x: real(32)): real(32);
+pragma "codegen for CPU and GPU"
+private extern "ldexp" proc c_ldexp(x: real(64), exponent: int(32)): real(64);
+pragma "codegen for CPU and GPU"
+private extern "ldexpf" proc c_ldexp(x: real(32), exponent: int(32)): real(32);
+
+inline proc gamma(x: real(?)) do return c_tgamma(x);
+inline proc lnGamma(x: real(?)) do return c_lgamma(x);
+inline proc j0(x: real(?)) do return c_j0(x);
+inline proc j1(x: real(?)) do return c_j1(x);
+inline proc y0(x: real(?)) do return c_y0(x);
+inline proc y1(x: real(?)) do return c_y1(x);
+inline proc ldExp(x: real(?), exponent: int(32)) do return c_ldexp(x, exponent);
+
+inline proc logBase(x: real(?w), base: real(w)) do return log(x) / log(base);
+
+inline proc isClose(x: numeric, y: numeric, relTol = 1e-5, absTol = 0.0) do
+  return x == y || abs(x - y) <= max(absTol, relTol * max(abs(x), abs(y)));
+
+// Integers
+
+inline proc abs(x: int(?)) do return __primitive("math absi", x);
+inline proc abs(x: uint(?)) do return x;
+proc abs(param x: numeric) param do return if x <= 0 then 0 - x else x;
+
+inline proc sgn(x: numeric) do return (x > 0): int(8) - (x < 0): int(8);
+
+// The remainder that has the sign of `y`.
+inline proc mod(x: numeric, y: numeric) {
+  const remainder = x % y;
+  return if (remainder != 0) & ((remainder < 0) != (y < 0)) then remainder + y else remainder;
+}
+
+inline proc divFloor(x: integral, y: integral) do return (x - mod(x, y)) / y;
+inline proc divCeil(x: integral, y: integral) {
+  const below = divFloor(x, y);
+  return below + (x % y != 0): below.type;
+}
+
+inline proc divFloorPos(x: integral, y: integral) do return x / y;
+inline proc divCeilPos(x: integral, y: integral) do return (x + y - 1) / y;
+
+proc gcd(x: integral, y: integral) {
+  var a = abs(x): (x + y).type, b = abs(y): (x + y).type;
+  while b != 0 do (a, b) = (b, a % b);
+  return a;
+}
+
+// Rounded down.
+inline proc log2(x: integral) {
+  __primitive("check", "halt reached - Can't take the log() of a non-positive integer", x > 0);
+  return 63 - __primitive("math ctlz", x: int);
+}
+
+inline proc logBasePow2(x: integral, baseLog2: integral) do return log2(x) / baseLog2;
+
+// The names of Chapel 1.28
+
+inline proc isfinite(x: real(?)) do return isFinite(x);
+inline proc isinf(x: real(?)) do return isInf(x);
+inline proc isnan(x: real(?)) do return isNan(x);
+inline proc isclose(x: numeric, y: numeric, rtol = 1e-5, atol = 0.0) do return isClose(x, y, rtol, atol);
+inline proc tgamma(x: real(?)) do return gamma(x);
+inline proc lgamma(x: real(?)) do return lnGamma(x);
+inline proc ldexp(x: real(?), n: int(32)) do return ldExp(x, n);
+inline proc divfloor(x: integral, y: integral) do return divFloor(x, y);
+inline proc divceil(x: integral, y: integral) do return divCeil(x, y);
+inline proc divfloorpos(x: integral, y: integral) do return divFloorPos(x, y);
+inline proc divceilpos(x: integral, y: integral) do return divCeilPos(x, y);

@@ -1,0 +1,120 @@
+// Arrays. The compiler allocates, indexes and walks them.
+
+proc _array.eltType type do return __primitive("element type", this.type);
+proc type _array.eltType type do return __primitive("element type", this);
+proc _array.idxType type do return __primitive("domain type", this.type).idxType;
+proc _array.rank param do return __primitive("domain type", this.type).rank;
+proc type _array.rank param do return __primitive("domain type", this).rank;
+proc _array.strides param do return __primitive("domain type", this.type).strides;
+proc _array.isRectangular() param do return true;
+proc _array.isAssociative() param do return false;
+proc _array.isSparse() param do return false;
+
+// The facts that an array's header holds about each dimension, in its order.
+enum chpl_axisField { first, step, count, low, high, pitch }
+
+inline proc _array.chpl_axis(param d: int, param field: chpl_axisField) do
+  return __primitive("array axis", this, d, field);
+
+inline proc chpl_domainOf(a: []) {
+  use chpl_axisField;
+  var d: __primitive("domain type", a.type);
+  for param i in 0..<a.rank {
+    ref r = d._ranges(i);
+    r._low = a.chpl_axis(i, low): r._low.type;
+    r._high = a.chpl_axis(i, high): r._high.type;
+    if !r.hasUnitStride() {
+      r._stride = a.chpl_axis(i, step);
+      r._alignment = mod(a.chpl_axis(i, first), abs(r._stride));
+    }
+  }
+  return d;
+}
+
+inline proc _array.domain do return chpl_domainOf(this);
+inline proc _array.dims() do return this.domain.dims();
+inline proc _array.dim(d: integral) do return this.domain.dim(d);
+inline proc _array.isEmpty() do return this.size == 0;
+inline proc _array.sizeAs(type t: integral) do return this.size: t;
+inline proc _array.first do return this[this.domain.first];
+inline proc _array.last do return this[this.domain.last];
+inline proc _array.count(value: this.eltType) do return + reduce (this == value);
+
+inline proc _array.shape {
+  var sizes: this.rank * int;
+  for param d in 0..<this.rank do sizes(d) = this.chpl_axis(d, chpl_axisField.count);
+  return sizes;
+}
+
+inline proc _array.size {
+  var product = 1;
+  for param d in 0..<this.rank do product *= this.chpl_axis(d, chpl_axisField.count);
+  return product;
+}
+
+inline proc _array.equals(other: []) {
+  if this.rank != other.rank then return false;
+  else return this.shape == other.shape && && reduce (this == other);
+}
+
+proc reshape(a: [], d: domain(?)) {
+  if a.size != d.size then
+    halt("reshape(A,D) is invoked when A has ", a.size, " elements, but D has ", d.size, " indices");
+  var reshaped: [d] a.eltType;
+  for (to, from) in zip(reshaped, a) do to = from;
+  return reshaped;
+}
+
+// One transfer, between any two locales. Other assignments are promoted.
+inline operator =(ref target: [], value: [])
+where target.eltType == value.eltType && __primitive("is flat", target.eltType) &&
+      target.rank == value.rank {
+  if boundsChecking {
+    const to = target.shape, from = value.shape;
+    for param d in 0..<target.rank do
+      __primitive("check", "halt reached - assigning between arrays of different shapes in " +
+                  "dimension {}: {} vs. {}", to(d) == from(d), d, to(d), from(d));
+  }
+  __primitive("array copy", target, value);
+}
+
+inline operator <=>(ref a: [], ref b: []) {
+  forall (x, y) in zip(a, b) do x <=> y;
+}
+
+inline proc chpl_copy(source: []) {
+  if __primitive("is flat", source.eltType) {
+    var copy: [source.domain] source.eltType = source;
+    return copy;
+  }
+  return for element in source do element;
+}
+
+inline proc chpl_destroy(ref a: []) {
+  if __primitive("needs destructor", a.eltType) && !__primitive("is view", a) then
+    for element in a do chpl_destroy(element);
+  __primitive("array free", a);
+}
+
+inline proc chpl_checkFormalDomain(actual: [], formal: domain(?)) do
+  __primitive("check", "halt reached - the domain of an array differs from that of its formal",
+              actual.domain == formal);
+
+// Spaces along the last dimension, and a line break for each dimension that starts again.
+proc chpl_show(text: chpl_address, a: []) {
+  const shape = a.shape;
+  var ascending = a.domain by chpl_opaque(1);
+  for param d in 0..<a.rank do
+    if ascending._ranges(d).stride < 0 then ascending._ranges(d) = ascending._ranges(d) by -1;
+  for (i, order) in zip(ascending, 0..) {
+    if order > 0 {
+      var run = shape(a.rank - 1);
+      if a.rank == 1 || order % run != 0 then chpl_show(text, " ");
+      for param d in 0..<a.rank - 1 by -1 {
+        if order % run == 0 then chpl_show(text, "\n");
+        run *= shape(d);
+      }
+    }
+    chpl_show(text, a[i]);
+  }
+}

@@ -1,0 +1,101 @@
+// What the compiler calls to copy, destroy and compute, and the few procedures that belong nowhere else.
+
+param boundsChecking = __primitive("checks");
+
+type chpl_cString = __primitive("pointer type", int(8));
+type chpl_address = __primitive("pointer type", void);
+
+// The `file:line` of the user's code that is running.
+inline proc chpl_site do return __primitive("site");
+
+proc chpl_unsupported(param what...) do __primitive("unsupported", (...what));
+
+inline proc chpl_copy(const ref source) do return __primitive("copy parts", source);
+
+inline proc chpl_destroy(ref x) {
+  if __primitive("has method", x.type, "deinit") then x.deinit();
+  for param i in 0..<__primitive("part count", x.type) by -1 {
+    if __primitive("needs destructor", __primitive("part", x, i).type) then
+      chpl_destroy(__primitive("part", x, i));
+  }
+}
+
+pragma "last resort"
+inline operator <=>(ref a, ref b) {
+  const first = a;
+  a = b;
+  b = first;
+}
+
+// Negative, zero or positive, as `a` is below, at or above `b`.
+inline proc chpl_compareMixed(a: integral, b: integral): int {
+  if isIntType(a.type) && a < 0 then return -1;
+  if isIntType(b.type) && b < 0 then return 1;
+  return (a: uint > b: uint): int - (a: uint < b: uint): int;
+}
+
+inline proc chpl_power(base: real(?w), exponent: real(w)) do
+  return __primitive("math powf", base, exponent);
+
+proc chpl_power(in base: integral, in exponent: base.type) {
+  if exponent < 0 {
+    if boundsChecking then
+      __primitive("check", "halt reached - cannot compute 0 ** {}", base != 0, exponent: int);
+    if base != 1 && base != -1 then return 0: base.type;
+    exponent &= 1;
+  }
+  var result = 1: base.type;
+  while exponent > 0 {
+    if exponent & 1 then result *= base;
+    base *= base;
+    exponent >>= 1;
+  }
+  return result;
+}
+
+// A small constant power is a few multiplications.
+inline proc chpl_power(base: numeric, param exponent: integral) {
+  if exponent < 0 || exponent > 8 then return chpl_power(base, chpl_opaque(exponent: base.type));
+  else if exponent == 0 then return 1: base.type;
+  else if exponent == 1 then return base;
+  else if exponent % 2 == 1 then return chpl_power(base, exponent - 1) * base;
+  else {
+    const root = chpl_power(base, exponent / 2);
+    return root * root;
+  }
+}
+
+// `x`, but not as a param.
+inline proc chpl_opaque(x) do return x;
+
+proc min(param a: numeric, param b: numeric) param do
+  return (if a < b then a else b): (a + b).type;
+proc max(param a: numeric, param b: numeric) param do
+  return (if a > b then a else b): (a + b).type;
+
+// A NaN on either side is the result.
+inline proc min(a: numeric, b: numeric) do return chpl_pick((a < b) | (a != a), a, b);
+inline proc max(a: numeric, b: numeric) do return chpl_pick((a > b) | (a != a), a, b);
+
+// These keep a literal from widening the result.
+inline proc min(a: numeric, param b: numeric) do return min(a, chpl_opaque(b: (a + b).type));
+inline proc max(a: numeric, param b: numeric) do return max(a, chpl_opaque(b: (a + b).type));
+inline proc min(param a: numeric, b: numeric) do return min(b, a);
+inline proc max(param a: numeric, b: numeric) do return max(b, a);
+
+inline proc chpl_pick(first: bool, a, b) {
+  type t = (a + b).type;
+  return if first then a: t else b: t;
+}
+
+inline proc min(a, b) where chpl_isOrderedWhole(a.type) && a.type == b.type do
+  return if a < b then a else b;
+inline proc max(a, b) where chpl_isOrderedWhole(a.type) && a.type == b.type do
+  return if a > b then a else b;
+
+// Whether `min` compares two such values, rather than their elements.
+proc chpl_isOrderedWhole(type t) param do
+  return !(isNumericType(t) || isArrayType(t) || isDomainType(t) || isRangeType(t));
+
+inline proc min(a, b, rest...) do return min(min(a, b), (...rest));
+inline proc max(a, b, rest...) do return max(max(a, b), (...rest));

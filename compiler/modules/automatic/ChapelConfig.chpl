@@ -1,0 +1,35 @@
+// The values that the command line gives to `config`s.
+
+private extern proc belfry_config_declare(owner: chpl_cString, name: chpl_cString,
+                                          typeName: chpl_cString);
+private extern proc belfry_config_parse();
+private extern proc belfry_config_value(owner: chpl_cString, name: chpl_cString): chpl_cString;
+private extern proc belfry_config_invalid(name: chpl_cString, typeName: chpl_cString,
+                                          value: chpl_cString);
+
+const dataParTasksPerLocale = chpl_builtInConfig("dataParTasksPerLocale", 0);
+const dataParIgnoreRunningTasks = chpl_builtInConfig("dataParIgnoreRunningTasks", false);
+const dataParMinGranularity = chpl_builtInConfig("dataParMinGranularity", 1);
+
+inline proc chpl_configDeclare(owner: chpl_cString, name: chpl_cString, typeName: chpl_cString) do
+  belfry_config_declare(owner, name, typeName);
+
+inline proc chpl_configParse() do belfry_config_parse();
+
+inline proc chpl_configIsSet(owner: chpl_cString, name: chpl_cString) do
+  return belfry_config_value(owner, name) != __primitive("zero", chpl_cString);
+
+proc chpl_configValue(owner: chpl_cString, name: chpl_cString, typeName: chpl_cString, type t): t {
+  const given = belfry_config_value(owner, name);
+  if isPrimitiveType(t) || isEnumType(t) {
+    var value: t;
+    if chpl_parse(chpl_borrowString(given), value) then return value;
+  }
+  belfry_config_invalid(name, typeName, given);
+  __primitive("unreachable");
+}
+
+private proc chpl_builtInConfig(param name: string, default) {
+  type t = default.type;
+  return if chpl_configIsSet("", name) then chpl_configValue("", name, t: string, t) else default;
+}

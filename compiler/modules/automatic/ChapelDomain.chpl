@@ -1,0 +1,184 @@
+// Rectangular domains.
+
+record _domain {
+  param rank: int;
+  type idxType = int;
+  param strides = strideKind.one;
+
+  var _ranges: rank * range(idxType, boundKind.both, strides);
+}
+
+// `{ranges}`
+inline proc chpl_domain(ranges: range(?) ...?rank) {
+  for param d in 0..<rank do
+    if !ranges(d).isBounded() then compilerError("a domain's ranges must be bounded");
+  type t = commonRange((...ranges));
+  return new domain(rank, t.idxType, t.strides, ranges);
+}
+
+private proc commonRange(r) type do return r.type;
+
+private proc commonRange(r, rest...) type {
+  type others = commonRange((...rest));
+  type idxType = if isCoercible(others.idxType, r.idxType) then r.idxType else others.idxType;
+  return range(idxType, boundKind.both, chpl_stridesUnion(r.strides, others.strides));
+}
+
+// The domain of an array that is made from the elements of a range or a tuple.
+proc chpl_domainType(type t) type do
+  return if isRangeType(t) then domain(1, t.idxType, t.strides) else domain(1);
+
+proc index(d: domain(?)) type do return if d.rank == 1 then d.idxType else d.rank * d.idxType;
+proc index(param rank: int, type idxType = int) type do
+  return if rank == 1 then idxType else rank * idxType;
+proc subdomain(d: domain(?)) type do return d.type;
+
+inline proc chpl_axes(d: domain(?)) {
+  var axes: d.rank * (5 * int);
+  for param i in 0..<d.rank do axes(i) = d._ranges(i).chpl_axis;
+  return axes;
+}
+
+inline operator =(ref target: domain(?), value: target.type) {
+  __primitive("domain assigned", target.type);
+  target._ranges = value._ranges;
+}
+
+inline operator =(ref target: domain(1, ?), value: range(?)) do target = {value};
+
+proc chpl_converts(type from: domain(?), type to: domain(?)) param do
+  return from.rank == to.rank && isCoercible(range(from.idxType, boundKind.both, from.strides),
+                                             range(to.idxType, boundKind.both, to.strides));
+
+inline proc chpl_convert(d: domain(?), type t) do return new t(_ranges = d._ranges);
+
+// Queries. For one dimension the answer is a scalar, and otherwise a tuple.
+
+inline proc domain.dims() do return _ranges;
+inline proc domain.dim(d: integral) do return _ranges(d);
+inline proc domain.dim(param d: integral) do return _ranges(d);
+proc domain.isRectangular() param do return true;
+proc domain.isAssociative() param do return false;
+proc domain.isSparse() param do return false;
+proc domain.hasUnitStride() param do return _ranges(0).hasUnitStride();
+proc domain.fullIdxType type do return index(this);
+
+inline proc domain.shape {
+  var sizes: rank * int;
+  for param d in 0..<rank do sizes(d) = _ranges(d).size;
+  return sizes;
+}
+
+inline proc domain.size {
+  var product = 1;
+  for param d in 0..<rank do product *= _ranges(d).size;
+  return product;
+}
+
+inline proc domain.sizeAs(type t: integral) do return size: t;
+inline proc domain.isEmpty() do return size == 0;
+inline proc domain.low do return chpl_each("low");
+inline proc domain.high do return chpl_each("high");
+inline proc domain.lowBound do return chpl_each("lowBound");
+inline proc domain.highBound do return chpl_each("highBound");
+inline proc domain.first do return chpl_each("first");
+inline proc domain.last do return chpl_each("last");
+inline proc domain.stride do return chpl_each("stride");
+inline proc domain.alignment do return chpl_each("alignment");
+
+inline proc domain.chpl_each(param query: string) {
+  var answers: rank * (if query == "stride" then int else idxType);
+  for param d in 0..<rank {
+    const r = _ranges(d);
+    select query {
+      when "low" do answers(d) = r.low;
+      when "high" do answers(d) = r.high;
+      when "lowBound" do answers(d) = r.lowBound;
+      when "highBound" do answers(d) = r.highBound;
+      when "first" do answers(d) = r.first;
+      when "last" do answers(d) = r.last;
+      when "stride" do answers(d) = r.stride;
+      when "alignment" do answers(d) = r.alignment;
+    }
+  }
+  return if rank == 1 then answers(0) else answers;
+}
+
+// One value for dimension `d`, from a tuple with one for each or a scalar for all.
+private inline proc along(x, param d: int) do return if isTuple(x) then x(d) else x;
+
+inline proc domain.contains(i) where !isDomain(i) && !isArray(i) && (rank == 1 || isTuple(i)) {
+  var inside = true;
+  for param d in 0..<rank do inside &= _ranges(d).contains(along(i, d));
+  return inside;
+}
+
+inline proc domain.contains(i...rank) where rank > 1 do return contains(i);
+inline proc domain.contains(other: domain(?)) do return other.isEmpty() || contains(other._ranges);
+
+inline proc domain.indexOrder(i) {
+  var order = 0;
+  for param d in 0..<rank do order = order * _ranges(d).size + _ranges(d).indexOrder(along(i, d));
+  return if contains(i) then order else -1;
+}
+
+inline proc domain.orderToIndex(order: integral) {
+  var i: rank * idxType, rest = order: int;
+  for param d in 0..<rank by -1 {
+    i(d) = _ranges(d).orderToIndex(if d == 0 then rest else rest % _ranges(d).size);
+    if d > 0 then rest /= _ranges(d).size;
+  }
+  return if rank == 1 then i(0) else i;
+}
+
+// New domains from old. Each takes an amount for all dimensions, or one for each.
+
+inline proc domain.expand(amounts...) do return chpl_mapped("expand", (...amounts));
+inline proc domain.translate(amounts...) do return chpl_mapped("translate", (...amounts));
+inline proc domain.interior(amounts...) do return chpl_mapped("interior", (...amounts));
+inline proc domain.exterior(amounts...) do return chpl_mapped("exterior", (...amounts));
+inline operator by(d: domain(?), steps) do return d.chpl_mapped("by", steps);
+inline operator align(d: domain(?), alignments) do return d.chpl_mapped("align", alignments);
+inline operator #(d: domain(?), counts) do return d.chpl_mapped("#", counts);
+
+inline operator by(d: domain(?), param step: integral) {
+  var ranges: d.rank * (d._ranges(0) by step).type;
+  for param i in 0..<d.rank do ranges(i) = d._ranges(i) by step;
+  return {(...ranges)};
+}
+
+inline proc domain.chpl_mapped(param op: string, amounts...) {
+  const amount = if amounts.size == 1 then amounts(0) else amounts;
+  if isTuple(amount) && amount.size != rank then
+    compilerError("'", op, "' needs one amount, or one for each dimension of the domain");
+  var ranges: rank * apply(op, _ranges(0), along(amount, 0)).type;
+  for param d in 0..<rank do ranges(d) = apply(op, _ranges(d), along(amount, d));
+  return {(...ranges)};
+}
+
+private inline proc apply(param op: string, r, amount) {
+  select op {
+    when "expand" do return r.expand(amount);
+    when "translate" do return r.translate(amount);
+    when "interior" do return r.interior(amount);
+    when "exterior" do return r.exterior(amount);
+    when "by" do return r by amount;
+    when "align" do return r align amount;
+    when "#" do return r # amount;
+  }
+}
+
+inline operator ==(a: domain(?), b: domain(?)) {
+  if a.rank != b.rank then return false;
+  else return a._ranges == b._ranges || a.isEmpty() && b.isEmpty();
+}
+
+inline operator !=(a: domain(?), b: domain(?)) do return !(a == b);
+
+proc chpl_show(text: chpl_address, d: domain(?)) {
+  for param i in 0..<d.rank {
+    chpl_show(text, if i == 0 then "{" else ", ");
+    chpl_show(text, d._ranges(i));
+  }
+  chpl_show(text, "}");
+}

@@ -1,0 +1,121 @@
+// Writing values as text. A call builds its whole text first, so that no other can break into it.
+
+private extern proc belfry_text_new(): chpl_address;
+private extern proc belfry_text_free(text: chpl_address);
+private extern proc belfry_text_data(text: chpl_address): chpl_cString;
+private extern proc belfry_text_size(text: chpl_address): int;
+private extern proc belfry_text_bytes(text: chpl_address, data: chpl_cString, size: int);
+private extern proc belfry_text_int(text: chpl_address, value: int);
+private extern proc belfry_text_uint(text: chpl_address, value: uint);
+private extern proc belfry_text_real(text: chpl_address, value: real);
+private extern proc belfry_text_print(text: chpl_address, descriptor: int);
+private extern proc belfry_flush();
+
+private extern proc belfry_format_begin(text: chpl_address, site: chpl_cString,
+                                        format: chpl_cString, size: int);
+private extern proc belfry_format_int(text: chpl_address, value: int);
+private extern proc belfry_format_uint(text: chpl_address, value: uint);
+private extern proc belfry_format_real(text: chpl_address, value: real);
+private extern proc belfry_format_string(text: chpl_address, data: chpl_cString, size: int);
+private extern proc belfry_format_other(text: chpl_address, data: chpl_cString, size: int);
+private extern proc belfry_format_end(text: chpl_address);
+
+private param standardOutput = 1;
+
+proc write() { }
+proc write(values...) do belfry_text_print(chpl_textOf((...values)), standardOutput);
+proc writeln() do write("\n");
+proc writeln(values...) do belfry_text_print(chpl_textOf((...values), "\n"), standardOutput);
+proc writef(format: string) do belfry_text_print(formatted(format), standardOutput);
+proc writef(format: string, values...) do
+  belfry_text_print(formatted(format, (...values)), standardOutput);
+
+proc string.format() do return chpl_takeText(formatted(this));
+proc string.format(values...) do return chpl_takeText(formatted(this, (...values)));
+
+// A stream, or else the text that a record's own `serialize` or `writeThis` adds to.
+record fileWriter {
+  var _descriptor: int;
+  var _text: chpl_address;
+
+  proc write() { }
+  proc write(values...) do emit(chpl_textOf((...values)));
+  proc writeln() do write("\n");
+  proc writeln(values...) do write((...values), "\n");
+  proc writef(format: string) do emit(formatted(format));
+  proc writef(format: string, values...) do emit(formatted(format, (...values)));
+  proc flush() do belfry_flush();
+
+  proc emit(text: chpl_address) {
+    if _descriptor != 0 then belfry_text_print(text, _descriptor);
+    else chpl_show(_text, chpl_takeText(text));
+  }
+}
+
+record defaultSerializer { }
+
+// A new text, for the caller to hand on or free.
+inline proc chpl_textOf(values...) {
+  const text = belfry_text_new();
+  for value in values do chpl_show(text, value);
+  return text;
+}
+
+proc chpl_takeText(text: chpl_address) {
+  defer belfry_text_free(text);
+  return chpl_copyString(belfry_text_data(text), belfry_text_size(text));
+}
+
+private proc formatted(format: string) {
+  const text = belfry_text_new();
+  belfry_format_begin(text, chpl_site, format._data, format._size);
+  belfry_format_end(text);
+  return text;
+}
+
+private proc formatted(format: string, values...) {
+  const text = belfry_text_new();
+  belfry_format_begin(text, chpl_site, format._data, format._size);
+  for value in values {
+    type t = value.type;
+    if isIntType(t) then belfry_format_int(text, value);
+    else if isUintType(t) then belfry_format_uint(text, value);
+    else if isRealType(t) then belfry_format_real(text, value);
+    else if t == string then belfry_format_string(text, value._data, value._size);
+    else {
+      const shown = chpl_takeText(chpl_textOf(value));
+      belfry_format_other(text, shown._data, shown._size);
+    }
+  }
+  belfry_format_end(text);
+  return text;
+}
+
+// Each kind of value has a `chpl_show`, here or beside its type, which appends it to a text.
+
+inline proc chpl_show(text: chpl_address, x: string) do belfry_text_bytes(text, x._data, x._size);
+inline proc chpl_show(text: chpl_address, x: int(?)) do belfry_text_int(text, x);
+inline proc chpl_show(text: chpl_address, x: uint(?)) do belfry_text_uint(text, x);
+inline proc chpl_show(text: chpl_address, x: real(?)) do belfry_text_real(text, x);
+inline proc chpl_show(text: chpl_address, x: nothing) { }
+proc chpl_show(text: chpl_address, x: bool) do chpl_show(text, if x then "true" else "false");
+
+proc chpl_show(text: chpl_address, x) where __primitive("is pointer", x.type) do
+  chpl_unsupported("writing a pointer");
+
+proc chpl_show(text: chpl_address, const ref x: record) {
+  var writer = new fileWriter(_text = text);
+  if __primitive("has method", x.type, "serialize") {
+    var serializer: defaultSerializer;
+    x.serialize(writer, serializer);
+  } else if __primitive("has method", x.type, "writeThis") {
+    x.writeThis(writer);
+  } else {
+    chpl_show(text, "(");
+    for param i in 0..<__primitive("part count", x.type) {
+      chpl_show(text, (if i > 0 then ", " else "") + __primitive("field name", x.type, i) + " = ");
+      chpl_show(text, __primitive("part", x, i));
+    }
+    chpl_show(text, ")");
+  }
+}

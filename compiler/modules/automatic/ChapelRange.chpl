@@ -1,0 +1,290 @@
+// Ranges.
+
+// The compiler relies on `both` and `one` coming first.
+enum boundKind { both, low, high, neither }
+enum strideKind { one, negOne, positive, negative, any }
+
+// The indices are those between the bounds that equal the alignment modulo the stride.
+record range {
+  type idxType = int;
+  param bounds = boundKind.both;
+  param strides = strideKind.one;
+
+  // As numbers. A side with no bound holds the limit of an enum or a bool, and otherwise nothing.
+  var _low: chpl_boundType(idxType) = 1;
+  var _high: chpl_boundType(idxType) = 0;
+  var _stride: int = if strides == strideKind.negOne || strides == strideKind.negative then -1 else 1;
+  // Below the size of the stride, or -1 if the range is not aligned.
+  var _alignment: int = 0;
+}
+
+// Wide enough that the high bound of an empty range can be one below the low.
+proc chpl_boundType(type idxType) type do return if idxType == uint then uint else int;
+
+inline proc chpl_number(x) do return __primitive("convert", x, chpl_boundType(x.type));
+
+private proc largest(type idxType) param {
+  if isEnumType(idxType) then return idxType.size - 1;
+  else return (idxType == bool): int;
+}
+
+// Literals
+
+inline proc chpl_range(low, high: low.type, param open: bool) {
+  if open && low.type == uint then
+    return if high == 0 then new range(uint) else chpl_range(low, high - 1, false);
+  else
+    return new range(low.type, _low = chpl_number(low), _high = chpl_number(high) - open);
+}
+
+inline proc chpl_rangeFrom(low) do
+  return new range(low.type, boundKind.low, _low = chpl_number(low), _high = largest(low.type));
+
+inline proc chpl_rangeUpTo(high, param open: bool) do
+  return new range(high.type, boundKind.high, _low = 0, _high = chpl_number(high) - open);
+
+inline proc chpl_rangeAll() do return new range(int, boundKind.neither);
+
+// Queries
+
+proc range.rank param do return 1;
+proc range.hasLowBound() param do return bounds == boundKind.both || bounds == boundKind.low;
+proc range.hasHighBound() param do return bounds == boundKind.both || bounds == boundKind.high;
+proc range.isBounded() param do return bounds == boundKind.both;
+proc range.hasUnitStride() param do return strides == strideKind.one || strides == strideKind.negOne;
+
+inline proc range.stride do
+  return if strides == strideKind.one then 1 else if strides == strideKind.negOne then -1 else _stride;
+
+inline proc range.hasPositiveStride() do return stride > 0;
+inline proc range.hasNegativeStride() do return stride < 0;
+inline proc range.isAligned() do return _alignment >= 0;
+inline proc range.alignment do return chpl_index(_alignment);
+inline proc range.chpl_index(number) do return __primitive("convert", number, idxType);
+
+// Whether there is a limit on that side, from a bound or from the index type.
+proc range.chpl_endsLow param do return hasLowBound() || !isIntegralType(idxType);
+proc range.chpl_endsHigh param do return hasHighBound() || !isIntegralType(idxType);
+
+proc range.chpl_needs(param holds: bool, param query: string) {
+  if !holds then compilerError("can't query '", query, "' of a range that has no such bound");
+}
+
+inline proc range.lowBound { chpl_needs(chpl_endsLow, "lowBound"); return chpl_index(_low); }
+inline proc range.highBound { chpl_needs(chpl_endsHigh, "highBound"); return chpl_index(_high); }
+inline proc range.low { chpl_needs(chpl_endsLow, "low"); return chpl_index(chpl_lowest); }
+inline proc range.high { chpl_needs(chpl_endsHigh, "high"); return chpl_index(chpl_highest); }
+inline proc range.first do return chpl_index(chpl_first);
+inline proc range.last do return chpl_index(if stride > 0 then chpl_highest else chpl_lowest);
+inline proc range.chpl_first do return if stride > 0 then chpl_lowest else chpl_highest;
+
+// How far `number` is above the nearest aligned number at or below it.
+inline proc range.chpl_offset(number) do
+  return mod(mod(number, abs(stride): number.type): int - _alignment, abs(stride));
+
+inline proc range.chpl_lowest {
+  if hasUnitStride() then return _low;
+  else return _low + mod(-chpl_offset(_low), abs(stride)): _low.type;
+}
+
+inline proc range.chpl_highest {
+  if hasUnitStride() then return _high;
+  else return _high - chpl_offset(_high): _high.type;
+}
+
+inline proc range.isEmpty() do return chpl_endsLow && chpl_endsHigh && chpl_lowest > _high;
+inline proc range.hasFirst() do return !isEmpty() && if stride > 0 then chpl_endsLow else chpl_endsHigh;
+inline proc range.hasLast() do return !isEmpty() && if stride > 0 then chpl_endsHigh else chpl_endsLow;
+
+inline proc range.size {
+  chpl_needs(chpl_endsLow && chpl_endsHigh, "size");
+  const low = chpl_lowest, span = _high: uint - low: uint;
+  const steps = if hasUnitStride() then span else span / abs(stride): uint;
+  return if low > _high then 0 else steps: int + 1;
+}
+
+inline proc range.sizeAs(type t: integral) do return size: t;
+
+inline proc range.contains(i) where !isRange(i) && (isIntegral(i) || i.type == idxType) {
+  const number = chpl_number(i);
+  return (!hasLowBound() || number >= _low) && (!hasHighBound() || number <= _high) &&
+         (hasUnitStride() || chpl_offset(number) == 0);
+}
+
+proc range.contains(other: range(?)) {
+  if other.isEmpty() then return true;
+  const single = other.isBounded() && other.chpl_lowest == other.chpl_highest;
+  const member = if other.hasLowBound() then other.chpl_lowest
+                 else if other.hasHighBound() then other.chpl_highest else other._alignment;
+  return chpl_spans(this, other) && (other.hasLowBound() || !hasLowBound()) &&
+         (other.hasHighBound() || !hasHighBound()) && (single || other.stride % stride == 0) &&
+         (hasUnitStride() || chpl_offset(member) == 0);
+}
+
+// Whether the bounds that `inner` has lie within those of `outer`.
+inline proc chpl_spans(outer: range(?), inner: range(?)) do
+  return inner.isEmpty() ||
+         (!outer.hasLowBound() || !inner.hasLowBound() || inner.chpl_lowest >= outer._low) &&
+         (!outer.hasHighBound() || !inner.hasHighBound() || inner.chpl_highest <= outer._high);
+
+inline proc range.indexOrder(i: idxType) do
+  return if contains(i) then (chpl_number(i) - chpl_first): int / stride else -1;
+
+inline proc range.orderToIndex(order: integral) {
+  if boundsChecking && chpl_endsLow && chpl_endsHigh then
+    __primitive("check", "halt reached - invoking orderToIndex on an integer {} that is outside " +
+                "the range's {} indices", order: uint < size: uint, order: int, size);
+  return chpl_index(chpl_first: int + order: int * stride);
+}
+
+// What the compiler walks: the first index, the step, the count and both bounds. The count of an
+// endless range is the largest `uint`.
+inline proc range.chpl_axis {
+  if !chpl_endsLow || !chpl_endsHigh {
+    if bounds == boundKind.neither || strides == strideKind.one && !chpl_endsLow then
+      compilerError("iteration over a range that has no first index");
+    if boundsChecking && strides != strideKind.one then
+      __primitive("check", "halt reached - iteration over a range that has no first index", hasFirst());
+    return (chpl_first: int, stride, -1, _low: int, _high: int);
+  }
+  return (chpl_first: int, stride, size, _low: int, _high: int);
+}
+
+inline proc chpl_axes(r: range(?)) do return (r.chpl_axis,);
+
+// New ranges from old
+
+// The same indices between other bounds.
+inline proc range.chpl_between(low, high, param bounds = boundKind.both) do
+  return new range(idxType, bounds, strides, low: _low.type, high: _low.type, _stride, _alignment);
+
+proc chpl_stridesOf(param step: integral) param do
+  return if step == 1 then strideKind.one else if step == -1 then strideKind.negOne
+         else if step > 0 then strideKind.positive else strideKind.negative;
+
+private proc signOf(param kind: strideKind) param do
+  return if kind == strideKind.any then 0
+         else if kind == strideKind.one || kind == strideKind.positive then 1 else -1;
+
+// The kind of the product of two strides.
+proc chpl_stridesProduct(param a: strideKind, param b: strideKind) param {
+  param unit = (a == strideKind.one || a == strideKind.negOne) &&
+               (b == strideKind.one || b == strideKind.negOne);
+  param sign = signOf(a) * signOf(b);
+  return if sign == 0 then strideKind.any else chpl_stridesOf(if unit then sign else 2 * sign);
+}
+
+// The narrowest kind that covers both.
+proc chpl_stridesUnion(param a: strideKind, param b: strideKind) param do
+  return if a == b then a else if signOf(a) != signOf(b) then strideKind.any
+         else chpl_stridesOf(2 * signOf(a));
+
+inline operator by(r: range(?), param step: integral) {
+  if step == 0 then compilerError("the step argument of the 'by' operator is zero");
+  return stepped(r, step: int, chpl_stridesOf(step));
+}
+
+inline operator by(r: range(?), step: integral) {
+  if boundsChecking then
+    __primitive("check", "halt reached - the step argument of the 'by' operator is zero", step != 0);
+  return stepped(r, step: int, if isUint(step) then strideKind.positive else strideKind.any);
+}
+
+private inline proc stepped(r: range(?), step: int, param kind: strideKind) {
+  const stride = r.stride * step, size = abs(stride): r._low.type;
+  const alignment = if stride > 0 && r.chpl_endsLow then mod(r.chpl_lowest, size): int
+                    else if stride < 0 && r.chpl_endsHigh then mod(r.chpl_highest, size): int
+                    else if r.hasUnitStride() && size != 1 then -1 else r._alignment;
+  return new range(r.idxType, r.bounds, chpl_stridesProduct(r.strides, kind),
+                   r._low, r._high, stride, alignment);
+}
+
+inline operator align(in r: range(?), alignment) {
+  if !r.hasUnitStride() then r._alignment = mod(chpl_number(alignment): int, abs(r.stride));
+  return r;
+}
+
+// The first `count` indices, or the last if it is negative.
+inline operator #(r: range(?), count: integral) {
+  const span = count: int * r.stride, fromLow = span > 0 || span == 0 && r.chpl_endsLow;
+  if boundsChecking {
+    __primitive("check", "halt reached - a count of {} needs an end that the range does not have",
+                if fromLow then r.chpl_endsLow else r.chpl_endsHigh, count: int);
+    if r.isBounded() then
+      __primitive("check", "halt reached - bounded range is too small to access {} elements",
+                  abs(count: int) <= r.size, abs(count: int));
+  }
+  const reach = span: r._low.type;
+  var low = r._low, high = r._high;
+  if r.chpl_endsLow && (fromLow || !r.chpl_endsHigh) {
+    high = if r.hasHighBound() then min(high, low + reach - 1) else low + reach - 1;
+  } else {
+    low = if r.hasLowBound() then max(low, high + reach + 1) else high + reach + 1;
+  }
+  if r.idxType == uint && count == 0 then (low, high) = (1, 0);
+  return r.chpl_between(low, high);
+}
+
+inline proc range.translate(offset: integral) {
+  var moved = chpl_between(_low: int + offset: int, _high: int + offset: int, bounds);
+  if !hasUnitStride() && isAligned() then moved._alignment = mod(_alignment + offset: int, abs(stride));
+  return moved;
+}
+
+inline operator +(r: range(?), offset: integral) do return r.translate(offset);
+inline operator +(offset: integral, r: range(?)) do return r.translate(offset);
+inline operator -(r: range(?), offset: integral) do return r.translate(-(offset: int));
+
+inline proc range.expand(amount: integral) do
+  return chpl_between(_low: int - amount: int, _high: int + amount: int, bounds);
+
+inline proc range.interior(amount: integral) {
+  const low = _low: int, high = _high: int, n = amount: int;
+  return chpl_between(if n > 0 then high - n + 1 else low, if n < 0 then low - n - 1 else high);
+}
+
+inline proc range.exterior(amount: integral) {
+  const low = _low: int, high = _high: int, n = amount: int;
+  return chpl_between(if n > 0 then high + 1 else low + n, if n < 0 then low - 1 else high + n);
+}
+
+inline operator ==(a: range(?), b: range(?)) {
+  if a.bounds != b.bounds then return false;
+  else if a.isBounded() then
+    return a.size == b.size && (a.size == 0 || a.chpl_first == b.chpl_first) &&
+           (a.size <= 1 || a.stride == b.stride);
+  else return a.stride == b.stride && a.contains(b) && b.contains(a);
+}
+
+inline operator !=(a: range(?), b: range(?)) do return !(a == b);
+
+// Conversions
+
+proc chpl_converts(type from: range(?), type to: range(?)) param do
+  return from.bounds == to.bounds && isCoercible(from.idxType, to.idxType) &&
+         chpl_stridesUnion(from.strides, to.strides) == to.strides;
+
+inline proc chpl_convert(r: range(?), type t) do
+  return new t(_low = r._low: chpl_boundType(t.idxType), _high = r._high: chpl_boundType(t.idxType),
+               _stride = r.stride, _alignment = r._alignment);
+
+inline operator :(r: range(?), type t: range(?)) where r.bounds == t.bounds {
+  const cast = chpl_convert(r, t);
+  __primitive("check", "halt reached - cannot cast a range of stride {} to " + t: string,
+              cast.stride == r.stride && r.stride * signOf(t.strides) >= 0, r.stride);
+  return cast;
+}
+
+proc chpl_show(text: chpl_address, r: range(?)) {
+  if r.hasLowBound() then chpl_show(text, r.lowBound);
+  chpl_show(text, "..");
+  if r.hasHighBound() then chpl_show(text, r.highBound);
+  if r.stride == 1 then return;
+  chpl_show(text, " by ");
+  chpl_show(text, r.stride);
+  const natural = if r.stride > 0 then r.hasLowBound() && r.chpl_lowest == r._low
+                  else r.hasHighBound() && r.chpl_highest == r._high;
+  if r.stride == -1 || natural || !r.isAligned() then return;
+  chpl_show(text, " align ");
+  chpl_show(text, r.alignment);
+}

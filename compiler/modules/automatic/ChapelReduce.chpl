@@ -1,0 +1,47 @@
+// The reduction operators, each known to the compiler only by its name.
+
+// Where `op reduce` starts for elements of type `t`. Its type is that of the result.
+inline proc chpl_reduceIdentity(param op: string, type t) {
+  if op == "&&" || op == "||" then return chpl_reduceStart(op, bool);
+  else if op == "minmax" then return chpl_reduceStart(op, 2 * t);
+  else if op == "+" && t == bool then return chpl_reduceStart(op, int);
+  else return chpl_reduceStart(op, t);
+}
+
+// Where an accumulator of type `t` starts.
+inline proc chpl_reduceStart(param op: string, type t): t {
+  if isArrayType(t) then chpl_unsupported("reductions whose elements are arrays");
+  var zero: t;
+  select op {
+    when "+", "|", "^", "||" do return zero;
+    when "*" do return if isTupleType(t) then zero + 1: t(0) else 1: t;
+    when "&&" do return true;
+    when "&" do return if t == bool then true else ~zero;
+    when "min", "minloc" do return max(t);
+    when "max" do return min(t);
+    when "maxloc" do return (min(t(0)), max(t(1)));
+    when "minmax" do return (max(t(0)), min(t(1)));
+  }
+}
+
+inline proc chpl_reduceCombine(param op: string, a, b): a.type {
+  select op {
+    when "+" do return a + b;
+    when "*" do return a * b;
+    when "&&" do return a && b;
+    when "||" do return a || b;
+    when "&" do return a & b;
+    when "|" do return a | b;
+    when "^" do return a ^ b;
+    when "min" do return min(a, b);
+    when "max" do return max(a, b);
+    when "minmax" do return (min(a(0), b(0)), max(a(1), b(1)));
+    // Of equal values, the one at the lower index wins.
+    when "minloc" do return if b(0) < a(0) || b(0) == a(0) && b(1) < a(1) then b else a;
+    when "maxloc" do return if b(0) > a(0) || b(0) == a(0) && b(1) < a(1) then b else a;
+  }
+}
+
+inline proc chpl_reduceAccumulate(param op: string, ref total, element) {
+  total = chpl_reduceCombine(op, total, if op == "minmax" then (element, element) else element);
+}

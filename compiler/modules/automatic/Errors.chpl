@@ -1,0 +1,42 @@
+// Stopping a program, or its compilation.
+
+private extern proc belfry_text_fail(text: chpl_address, site: chpl_cString);
+private extern proc belfry_text_warn(text: chpl_address, site: chpl_cString);
+private extern proc belfry_exit(status: int);
+
+// Stops the program with `file:line: error: ` and then `parts`.
+proc chpl_fail(parts...) {
+  belfry_text_fail(chpl_textOf((...parts)), chpl_site);
+  __primitive("unreachable");
+}
+
+inline proc halt() {
+  __primitive("check", "halt reached", false);
+  __primitive("unreachable");
+}
+
+inline proc halt(message...) do chpl_fail("halt reached - ", (...message));
+
+inline proc assert(test: bool) do __primitive("check", "assert failed", test);
+
+inline proc assert(test: bool, message...) {
+  if !test then chpl_fail("assert failed - ", (...message));
+}
+
+proc warning(message...) do belfry_text_warn(chpl_textOf((...message)), chpl_site);
+
+proc exit(status: int = 0) {
+  belfry_exit(status);
+  __primitive("unreachable");
+}
+
+proc compilerError(param message: string ...) do __primitive("error", (...message));
+proc compilerWarning(param message: string ...) do __primitive("warning", (...message));
+
+proc compilerAssert(param test: bool) {
+  if !test then __primitive("error", "assert failed");
+}
+
+proc compilerAssert(param test: bool, param message: string ...) {
+  if !test then __primitive("error", "assert failed - ", (...message));
+}

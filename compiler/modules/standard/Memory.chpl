@@ -1,0 +1,6 @@
+// Where Chapel 1.28 had MemDiagnostics.
+module Memory {
+  module Diagnostics {
+    public use MemDiagnostics;
+  }
+}

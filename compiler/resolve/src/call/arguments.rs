@@ -1,0 +1,71 @@
+//! The call itself, once its procedure is chosen: each argument prepared as its intent asks.
+
+use belfry_syntax::ast::Intent;
+use belfry_typed::{Expr, ExprKind, Name, Node, Stmt, VariableId};
+
+use super::Call;
+use super::instance::Instance;
+use super::matching::{Argument, ArgumentSource, Match};
+use super::proc::Formal;
+use crate::error::Result;
+use crate::operand::Operand;
+use crate::resolver::Resolver;
+
+impl Resolver<'_> {
+    pub(super) fn complete_call(&mut self, found: Match, call: Call) -> Result<Operand> {
+        let span = call.span;
+        let function = match self.instance(&found, &call)? {
+            Instance::Known(result) => return Ok(result.at(span)),
+            Instance::Function(function) | Instance::InProgress(function) => function,
+        };
+        let formals = self.procs[found.proc].formals.clone();
+        let named_by_defaults = variables_in_defaults(&found);
+        let mut actuals: Vec<_> =
+            call.actuals.into_iter().map(|actual| Some(actual.operand)).collect();
+        let (mut statements, mut arguments) = (Vec::new(), Vec::new());
+        for (formal, argument) in formals
+            .iter()
+            .zip(found.arguments)
+            .flat_map(|(formal, all)| all.into_iter().map(move |one| (formal, one)))
+        {
+            let Argument::Value { variable, source } = argument else { continue };
+            let value = match source {
+                ArgumentSource::Actual(index) => self
+                    .expect_value(actuals[index].take().expect("an actual has one formal"), span)?,
+                ArgumentSource::Default(value) => value,
+            };
+            let value = self.materialized(value, Name::default());
+            let mut value = self.coerce(value, self.program.variables[variable].ty)?;
+            if named_by_defaults.contains(&variable) {
+                self.follow_mutability(variable, &value);
+                statements.push(Stmt::alias(variable, value));
+                value = self.variable(variable, span);
+            }
+            let parameter = self.program.functions[function].parameters[arguments.len()];
+            arguments.push(self.passed(value, formal, parameter)?);
+        }
+        let ty = self.program.functions[function].result;
+        Ok(Expr::new(ExprKind::Call { function, arguments }, ty, span).after(statements).into())
+    }
+
+    fn passed(&mut self, value: Expr, formal: &Formal, parameter: VariableId) -> Result<Expr> {
+        let changes_it = match formal.intent {
+            Intent::In | Intent::ConstIn => return self.owned(value),
+            Intent::Ref | Intent::InOut | Intent::Out => true,
+            // An array or a `this` with no intent is `ref` only if the body changes it.
+            _ => self.program.variables[parameter].mutated,
+        };
+        if changes_it && !(formal.is_this() && value.is_temporary(&self.program)) {
+            self.require_mutable(&value)?;
+        }
+        Ok(value)
+    }
+}
+
+fn variables_in_defaults(found: &Match) -> Vec<VariableId> {
+    let defaults = found.arguments.iter().flatten().filter_map(|argument| match argument {
+        Argument::Value { source: ArgumentSource::Default(value), .. } => Some(Node::Expr(value)),
+        _ => None,
+    });
+    defaults.flat_map(Node::descendants).filter_map(Node::mentioned_variable).collect()
+}

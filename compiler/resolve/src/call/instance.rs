@@ -1,0 +1,327 @@
+//! Instantiation: one function for each procedure and set of argument types.
+
+use belfry_diagnostics::{Note, Span};
+use belfry_syntax::ast::{self, AssignOp, Intent, Linkage, ProcKind};
+use belfry_typed::{
+    Block, Body, Constant, Function, FunctionId, Holds, Name, Stmt, StmtKind, Type, TypeId,
+    VariableId,
+};
+
+use super::matching::{Argument, Match};
+use super::proc::{Formal, FormalType};
+use super::returns::Returns;
+use super::{Call, Callee, ProcId};
+use crate::error::{Failure, Result, error, unsupported};
+use crate::operand::{Operand, Static};
+use crate::resolver::{Frame, Resolver};
+use crate::types::DomainPattern;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct InstanceKey {
+    proc: ProcId,
+    /// For a value, its type.
+    arguments: Vec<Static>,
+    constructs: Option<TypeId>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Instance {
+    InProgress(FunctionId),
+    Function(FunctionId),
+    /// What a procedure that returns a `param` or a `type` gives.
+    Known(Static),
+}
+
+/// How many bodies may wait on each other before we take it for endless instantiation.
+const DEEPEST: usize = 1000;
+
+/// The most scalars that are passed by value rather than by address.
+const LARGEST_BY_VALUE: usize = 16;
+
+impl<'a> Resolver<'a> {
+    pub(super) fn instance(&mut self, found: &Match, call: &Call) -> Result<Instance> {
+        let arguments = found.arguments.iter().flatten().map(|argument| match argument {
+            Argument::Static(known) => *known,
+            Argument::Value { variable, .. } => Static::Type(self.program.variables[*variable].ty),
+        });
+        let constructs = if let Callee::Initializer(ty) = call.callee { Some(ty) } else { None };
+        let key = InstanceKey { proc: found.proc, arguments: arguments.collect(), constructs };
+        match self.instances.get(&key).copied() {
+            Some(Instance::InProgress(function)) => {
+                self.recursive_call(function, call).map(|()| Instance::InProgress(function))
+            }
+            Some(instance) => Ok(instance),
+            None if self.frames.len() > DEEPEST => error(
+                call.span,
+                format!("'{}' is instantiated more than {DEEPEST} levels deep", call.name),
+            ),
+            None => {
+                let decl = self.procs[found.proc].decl;
+                let function = self.new_function(decl.name.name, decl.name.span);
+                self.instances.insert(key.clone(), Instance::InProgress(function));
+                let instance = self.instantiate(function, found, call, constructs);
+                match instance {
+                    Ok(instance) => self.instances.insert(key, instance),
+                    Err(_) => self.instances.remove(&key),
+                };
+                instance.map_err(|failure| self.seen_from_call(failure, decl, call.span))
+            }
+        }
+    }
+
+    fn instantiate(
+        &mut self,
+        function: FunctionId,
+        found: &Match,
+        call: &Call,
+        constructs: Option<TypeId>,
+    ) -> Result<Instance> {
+        let proc = &self.procs[found.proc];
+        let decl = proc.decl;
+        if decl.kind == ProcKind::Iter {
+            return unsupported(call.span, "iterators");
+        }
+        let entry = &mut self.program.functions[function];
+        entry.inline = decl.inline;
+        entry.host_only = proc.has_pragma("no gpu codegen");
+        entry.returns_reference = matches!(decl.return_intent, Intent::Ref | Intent::ConstRef);
+        if decl.return_intent == Intent::ConstRef {
+            self.const_references.insert(function);
+        }
+
+        // If the returns turn out to differ in type, the body is resolved again with their common one.
+        let mut settled = None;
+        loop {
+            let (caller, returns) =
+                (Some((call.span, self.scope)), Some(Returns::new(decl, settled)));
+            let scope = self.new_scope(found.scope);
+            let outcome =
+                self.in_frame(Frame { caller, returns, ..Frame::new(function) }, scope, |this| {
+                    let body = this.function_body(found, constructs)?;
+                    this.conclude(body)
+                })?;
+            match outcome {
+                Ok(instance) => return Ok(instance),
+                Err(common) => settled = Some(common),
+            }
+        }
+    }
+
+    fn function_body(&mut self, found: &Match, constructs: Option<TypeId>) -> Result<Body> {
+        let decl = self.procs[found.proc].decl;
+        let mut statements = self.bind_parameters(found)?;
+        self.declare_result()?;
+        match (&decl.body, &decl.linkage, constructs) {
+            (_, Linkage::Extern(name), _) => return self.extern_body(found.proc, name.as_ref()),
+            (None, ..) => {
+                return error(decl.name.span, format!("'{}' has no body", decl.name.name));
+            }
+            (Some(body), _, Some(ty)) => {
+                self.scopes[self.scope].receiver = self.decl_of(ty);
+                statements.extend(self.initializer_body(ty, body)?);
+            }
+            (Some(body), _, None) => statements.extend(self.block(body)?.statements),
+        }
+        Ok(Body::Chapel(Block::new(statements)))
+    }
+
+    /// Gives the function a variable for each argument. Returns what must run before its body.
+    fn bind_parameters(&mut self, found: &Match) -> Result<Vec<Stmt>> {
+        let (formals, function) = (self.procs[found.proc].formals.clone(), self.frame().function);
+        self.program.functions[function].parameters.clear();
+        let mut prologue = Vec::new();
+        for (formal, arguments) in formals.iter().zip(&found.arguments) {
+            let span = formal.name.span;
+            let mut operands: Vec<Operand> = Vec::new();
+            for argument in arguments {
+                operands.push(match argument {
+                    Argument::Static(known) => known.at(span),
+                    Argument::Value { variable, .. } => {
+                        let parameter =
+                            self.parameter(formal, self.program.variables[*variable].ty);
+                        self.program.functions[function].parameters.push(parameter);
+                        self.check_formal_domain(formal, parameter, &mut prologue)?;
+                        let seen = self.write_back(formal, parameter, &mut prologue)?;
+                        self.variable(seen, span).into()
+                    }
+                });
+            }
+            match (formal.pattern, operands.first()) {
+                (Some(pattern), Some(Operand::Value(value))) => {
+                    self.bind_aliases(pattern, value.clone(), &mut prologue)?
+                }
+                _ => self.bind_formal(formal, operands),
+            }
+        }
+        Ok(prologue)
+    }
+
+    fn parameter(&mut self, formal: &Formal, ty: TypeId) -> VariableId {
+        let is_array = self.types().array(ty).is_some();
+        // A result that is a reference may point into an argument, which must then not be a copy.
+        let may_escape = self.program.functions[self.frame().function].returns_reference
+            && !self.types().parts(ty).is_empty();
+        let is_small =
+            self.types().is_plain(ty) && self.types().scalar_count(ty) <= LARGEST_BY_VALUE;
+        let holds = match formal.intent {
+            Intent::In | Intent::ConstIn => Holds::Value,
+            _ if is_array => Holds::Borrowed,
+            Intent::Default | Intent::Const if is_small && !may_escape => Holds::Borrowed,
+            _ => Holds::Reference,
+        };
+        let ty = if holds == Holds::Value { self.stored_type(ty) } else { ty };
+        let parameter = self.new_variable(formal.name.name, ty, holds, formal.name.span);
+        self.program.variables[parameter].constant = match formal.intent {
+            Intent::Default => {
+                !(is_array || formal.is_this() && matches!(self.types()[ty], Type::Record(_)))
+            }
+            intent => matches!(intent, Intent::Const | Intent::ConstIn | Intent::ConstRef),
+        };
+        parameter
+    }
+
+    /// The variable that the body sees. For `out` and `inout` that is one of its own, which is
+    /// assigned to the actual on the way out.
+    fn write_back(
+        &mut self,
+        formal: &Formal<'a>,
+        parameter: VariableId,
+        prologue: &mut Vec<Stmt>,
+    ) -> Result<VariableId> {
+        let ast::Ident { name, span } = formal.name;
+        let actual = self.variable(parameter, span);
+        let value = match formal.intent {
+            Intent::InOut => self.owned(actual.clone())?,
+            Intent::Out => {
+                self.type_of(actual.clone()).and_then(|ty| self.default_value(ty, name, span))?
+            }
+            _ => return Ok(parameter),
+        };
+        let local = self.new_variable(name, value.ty, Holds::Value, span);
+        let assign = self.assign(AssignOp::Plain, actual, self.variable(local, span), span)?;
+        prologue.extend([
+            Stmt::declare(local, value),
+            Stmt::new(StmtKind::Defer(Block::new(vec![assign.into()])), span),
+        ]);
+        Ok(local)
+    }
+
+    /// A formal `A: [D] T` takes only arrays over the indices of `D`.
+    fn check_formal_domain(
+        &mut self,
+        formal: &Formal<'a>,
+        parameter: VariableId,
+        prologue: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        if let FormalType::Written(ty) = formal.ty
+            && let Some(DomainPattern::Given(ranges)) = DomainPattern::of(ty)
+            && self.request.checks
+        {
+            let (wanted, array) =
+                (self.bracketed_domain(ranges, ty.span)?, self.variable(parameter, ty.span));
+            prologue.push(
+                self.call_library(
+                    "chpl_checkFormalDomain",
+                    [array.into(), wanted.into()],
+                    ty.span,
+                )?
+                .into(),
+            );
+        }
+        Ok(())
+    }
+
+    fn extern_body(&mut self, proc: ProcId, c_name: Option<&'a ast::Expr>) -> Result<Body> {
+        let name = self.procs[proc].decl.name;
+        let function = &self.program.functions[self.frame().function];
+        let by_value =
+            function.parameters.iter().map(|&parameter| &self.program.variables[parameter]);
+        let mut types = by_value.map(|parameter| parameter.ty).chain([function.result]);
+        if let Some(ty) = types.find(|&ty| {
+            matches!(self.types()[ty], Type::Record(_) | Type::Tuple(_) | Type::Array(_))
+        }) {
+            return unsupported(
+                name.span,
+                format!("'{}' in an extern procedure", self.type_name(ty)),
+            );
+        }
+        if self.procs[proc].formals.iter().any(|formal| {
+            formal.variadic.is_some() || matches!(formal.intent, Intent::Out | Intent::InOut)
+        }) {
+            return unsupported(
+                name.span,
+                "extern procedures with variable, 'out' or 'inout' arguments",
+            );
+        }
+        let symbol = match c_name
+            .map(|c_name| self.value(c_name))
+            .transpose()?
+            .map(|c_name| c_name.as_constant())
+        {
+            None => name.name,
+            Some(Some(Constant::String(symbol))) => symbol,
+            Some(_) => {
+                return error(name.span, "the C name of an extern procedure must be a param string");
+            }
+        };
+        self.check_one_signature(symbol, name.span)?;
+        let has_twin = self.procs[proc].has_pragma("codegen for CPU and GPU");
+        Ok(Body::Extern {
+            symbol,
+            libdevice_symbol: has_twin.then(|| format!("__nv_{symbol}").as_str().into()),
+        })
+    }
+
+    /// C has no overloading, so all instances that name one symbol must agree on its type.
+    fn check_one_signature(&self, symbol: Name, span: Span) -> Result<()> {
+        let signature = |function: &Function| {
+            let parameters =
+                function.parameters.iter().map(|&parameter| &self.program.variables[parameter]);
+            (
+                parameters
+                    .map(|parameter| (parameter.ty, parameter.holds == Holds::Reference))
+                    .collect::<Vec<_>>(),
+                function.result,
+            )
+        };
+        let mut twins = self.program.functions.iter().filter(
+            |other| matches!(other.body, Body::Extern { symbol: theirs, .. } if theirs == symbol),
+        );
+        match twins.all(|twin| {
+            signature(twin) == signature(&self.program.functions[self.frame().function])
+        }) {
+            true => Ok(()),
+            false => unsupported(
+                span,
+                format!("calling the C function '{symbol}' with several signatures"),
+            ),
+        }
+    }
+
+    /// An error in the library is the caller's; one in the user's procedure says which that is.
+    fn seen_from_call(&self, mut failure: Failure, decl: &ast::ProcDecl, call: Span) -> Failure {
+        let diagnostic = &mut failure.0[0];
+        let Some(span) = diagnostic.span else { return failure };
+        let holds_it = |body: &ast::Block| {
+            body.span.file == span.file && body.span.range().contains(&(span.start as usize))
+        };
+        if self.in_library(span) {
+            diagnostic.span = Some(call);
+            diagnostic.notes.retain(|note| note.span.is_none_or(|span| !self.in_library(span)));
+        } else if diagnostic.context.is_none() && decl.body.as_ref().is_some_and(holds_it) {
+            diagnostic.context = Some(Note {
+                span: Some(decl.name.span),
+                message: format!("In function '{}':", decl.name.name),
+            });
+            if decl.formals.iter().flatten().any(|formal| formal.ty.is_none())
+                && !self.in_library(call)
+            {
+                diagnostic.notes.push(Note {
+                    span: Some(call),
+                    message: format!("'{}' is instantiated by this call", decl.name.name),
+                });
+            }
+        }
+        failure
+    }
+}

@@ -1,0 +1,387 @@
+//! Whether one procedure applies to a call, and how each actual would reach its formal.
+
+use belfry_syntax::ast::{self, Intent};
+use belfry_typed::{Constant, Expr, Holds, Type, TypeId, VariableId};
+
+use super::proc::{Formal, FormalType};
+use super::{Call, Callee, ProcId};
+use crate::error::{Result, error};
+use crate::names::{Binding, ScopeId, Visible};
+use crate::operand::{Operand, Static};
+use crate::resolver::Resolver;
+use crate::types::{DomainPattern, Generic, has_named_query};
+use crate::value::Conversion;
+
+pub struct Match {
+    pub proc: ProcId,
+    pub depth: u32,
+    /// Binds the formals and their queries. The body's scope goes inside it.
+    pub scope: ScopeId,
+    /// For each formal: one argument, or several if it is variadic.
+    pub arguments: Vec<Vec<Argument>>,
+    /// For each actual.
+    pub mappings: Vec<Mapping>,
+}
+
+pub enum Argument {
+    Static(Static),
+    /// `variable` stands for it in later formals' types and defaults, and in the `where` clause.
+    Value {
+        variable: VariableId,
+        source: ArgumentSource,
+    },
+}
+
+pub enum ArgumentSource {
+    Actual(usize),
+    Default(Expr),
+}
+
+/// How one actual reaches its formal.
+#[derive(Clone, Copy)]
+pub struct Mapping {
+    /// The element type, if the actual is promoted.
+    pub from: TypeId,
+    pub to: TypeId,
+    pub conversion: Conversion,
+    pub promoted: bool,
+    pub openness: Openness,
+    pub to_param: bool,
+}
+
+/// How much a formal's type leaves open, from the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Openness {
+    Concrete,
+    /// Generic, with some part given: `[] int`, `R(int, ?)`, `int(?w)`.
+    Partial,
+    Family,
+    Anything,
+}
+
+/// What a formal accepts.
+#[derive(Clone, Copy)]
+enum Wanted<'a> {
+    Anything,
+    Type(TypeId),
+    Pattern(&'a ast::Expr),
+}
+
+impl Match {
+    /// Which actuals are promoted, if any is.
+    pub fn promoted(&self) -> Option<Vec<bool>> {
+        let promoted = || self.mappings.iter().map(|mapping| mapping.promoted);
+        promoted().any(|is_promoted| is_promoted).then(|| promoted().collect())
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn match_call(
+        &mut self,
+        Visible { proc, depth }: Visible,
+        call: &Call,
+    ) -> Result<Option<Match>> {
+        let (decl, formals) = (self.procs[proc].decl, self.procs[proc].formals.clone());
+        let Some(assigned) = assign_actuals(&formals, call)
+            .filter(|_| decl.formals.is_some() == call.has_parentheses)
+        else {
+            return Ok(None);
+        };
+        let scope = self.new_scope(self.procs[proc].scope);
+        let mut found = Match { proc, depth, scope, arguments: Vec::new(), mappings: Vec::new() };
+        let mut mappings = vec![None; call.actuals.len()];
+        let applies = self.in_scope(scope, |this| -> Result<bool> {
+            if let Callee::Initializer(ty) = call.callee {
+                this.bind(
+                    ast::Ident { name: "this".into(), span: call.span },
+                    Binding::Known(ty.into()),
+                );
+            }
+            for (formal, actuals) in formals.iter().zip(assigned) {
+                match this.match_formal(formal, &actuals, call, &mut mappings)? {
+                    Some(arguments) => found.arguments.push(arguments),
+                    None => return Ok(false),
+                }
+            }
+            decl.where_clause.as_ref().map_or(Ok(true), |clause| this.param_bool(clause))
+        })?;
+        found.mappings = mappings.into_iter().flatten().collect();
+        let is_exact = found
+            .mappings
+            .iter()
+            .all(|mapping| mapping.from == mapping.to && mapping.openness < Openness::Anything);
+        let allowed = !matches!(call.callee, Callee::ExactOperator)
+            || is_exact && !self.in_library(decl.name.span);
+        Ok((applies && allowed).then_some(found))
+    }
+
+    fn match_formal(
+        &mut self,
+        formal: &Formal<'a>,
+        actuals: &[usize],
+        call: &Call,
+        mappings: &mut [Option<Mapping>],
+    ) -> Result<Option<Vec<Argument>>> {
+        let wanted = self.wanted_by(formal, !actuals.is_empty())?;
+        let mut arguments = Vec::new();
+        for &index in actuals {
+            let operand = &call.actuals[index].operand;
+            let Some(mapping) = self.map_actual(formal, wanted, operand, call)? else {
+                return Ok(None);
+            };
+            mappings[index] = Some(mapping);
+            arguments.push(self.argument(
+                formal,
+                operand,
+                mapping.to,
+                ArgumentSource::Actual(index),
+            )?);
+        }
+        if let (true, Some(default)) = (actuals.is_empty(), formal.default) {
+            let operand = self.operand(default)?;
+            let Some(mapping) = self
+                .map_actual(formal, wanted, &operand, call)?
+                .filter(|mapping| !mapping.promoted)
+            else {
+                return error(
+                    default.span,
+                    format!("the default value does not suit the formal '{}'", formal.name.name),
+                );
+            };
+            let source = ArgumentSource::Default(
+                operand.as_value().cloned().unwrap_or(Expr::void(default.span)),
+            );
+            arguments.push(self.argument(formal, &operand, mapping.to, source)?);
+        }
+        if let Some(count) = formal.variadic.and_then(|variadic| variadic.count.as_ref())
+            && !self.matches_int(count, actuals.len())?
+        {
+            return Ok(None);
+        }
+        let bound = arguments.iter().map(|argument| match argument {
+            Argument::Static(known) => known.at(formal.name.span),
+            Argument::Value { variable, .. } => self.variable(*variable, formal.name.span).into(),
+        });
+        self.bind_formal(formal, bound.collect());
+        Ok(Some(arguments))
+    }
+
+    /// Binds a formal's name, and any query of its domain, in the current scope.
+    pub(super) fn bind_formal(&mut self, formal: &Formal<'a>, mut operands: Vec<Operand>) {
+        if formal.variadic.is_some() {
+            return self.bind(formal.name, Binding::Pack(operands));
+        }
+        let operand = operands.remove(0);
+        if formal.is_this() {
+            self.scopes[self.scope].receiver = self.decl_of(operand.ty());
+        }
+        let Some(&belfry_typed::ExprKind::Variable(variable)) =
+            operand.as_value().map(|value| &value.kind)
+        else {
+            return self.bind(formal.name, Binding::Known(operand));
+        };
+        if let FormalType::Written(ty) = formal.ty
+            && let Some(DomainPattern::Query(name)) = DomainPattern::of(ty)
+        {
+            self.bind(name, Binding::DomainOf(variable));
+        }
+        self.bind(formal.name, Binding::Variable(variable));
+    }
+
+    fn wanted_by(&mut self, formal: &Formal<'a>, has_actual: bool) -> Result<Wanted<'a>> {
+        let span = formal.name.span;
+        let ty = match formal.ty {
+            FormalType::Enclosing(record) => self.open_record_type(record, span)?,
+            FormalType::Receiver(ty) if let Some(record) = self.named_record(ty)? => {
+                self.open_record_type(record, span)?
+            }
+            FormalType::Receiver(ty) | FormalType::Written(ty) if has_named_query(ty) => {
+                return Ok(Wanted::Pattern(ty));
+            }
+            FormalType::Receiver(ty) | FormalType::Written(ty) => self.type_expr(ty)?.ty,
+            // A default value fixes the type of a formal that has none.
+            FormalType::Omitted => {
+                match formal.default.filter(|_| has_actual && formal.intent != Intent::Type) {
+                    Some(default) => self.operand(default)?.ty(),
+                    None => return Ok(Wanted::Anything),
+                }
+            }
+        };
+        let is_array = matches!(self.types()[ty], Type::Array(_) | Type::Lazy(_));
+        Ok(Wanted::Type(if is_array { self.generic(Generic::Array) } else { ty }))
+    }
+
+    fn map_actual(
+        &mut self,
+        formal: &Formal<'a>,
+        wanted: Wanted<'a>,
+        actual: &Operand,
+        call: &Call,
+    ) -> Result<Option<Mapping>> {
+        let to_param = formal.intent == Intent::Param;
+        let openness = self.openness(wanted);
+        let mapping = |from, (to, conversion), promoted| Mapping {
+            from,
+            to,
+            conversion,
+            promoted,
+            openness,
+            to_param,
+        };
+        let value = match (actual, formal.intent) {
+            (Operand::Type(ty), Intent::Type) => {
+                return Ok(self
+                    .accepts(wanted, ty.ty)?
+                    .then(|| mapping(ty.ty, (ty.ty, Conversion::Identity), false)));
+            }
+            (Operand::Value(value), intent)
+                if intent != Intent::Type && value.ty != TypeId::VOID =>
+            {
+                value
+            }
+            _ => return Ok(None),
+        };
+        let is_lazy = self.types().is_lazy(value.ty);
+        // The library's operators on whole arrays must not cost a promoted expression its laziness.
+        if to_param && value.as_constant().is_none()
+            || is_lazy && call.is_operator() && self.in_library(formal.name.span)
+        {
+            return Ok(None);
+        }
+        let converts = !matches!(formal.intent, Intent::Ref | Intent::InOut | Intent::Out)
+            && !formal.is_this();
+        let stored =
+            is_lazy.then(|| self.stored_type(value.ty)).map(|ty| self.stand_in(ty, value.span));
+        if let Some(found) = self.reach(wanted, stored.as_ref().unwrap_or(value), converts)? {
+            return Ok(Some(mapping(value.ty, found, false)));
+        }
+        let Some(element) =
+            self.element_type(value.ty).filter(|_| !call.is_operator() && !to_param)
+        else {
+            return Ok(None);
+        };
+        let element = self.stand_in(element, value.span);
+        Ok(self.reach(wanted, &element, converts)?.map(|found| mapping(element.ty, found, true)))
+    }
+
+    /// The type that `value` would have as the formal, and the conversion to it.
+    fn reach(
+        &mut self,
+        wanted: Wanted<'a>,
+        value: &Expr,
+        converts: bool,
+    ) -> Result<Option<(TypeId, Conversion)>> {
+        if self.accepts(wanted, value.ty)? {
+            return Ok(Some((value.ty, Conversion::Identity)));
+        }
+        let targets = match (wanted, &self.types()[value.ty]) {
+            _ if !converts => vec![],
+            (Wanted::Type(ty), _) if !self.is_generic(ty) => vec![ty],
+            (_, Type::Bool) => vec![TypeId::INT],
+            (_, Type::Int(_)) => vec![TypeId::REAL],
+            _ => vec![],
+        };
+        for target in targets {
+            if self.accepts(wanted, target)?
+                && let Some(conversion) = self.conversion(value, target)?
+            {
+                return Ok(Some((target, conversion)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn accepts(&mut self, wanted: Wanted<'a>, ty: TypeId) -> Result<bool> {
+        match wanted {
+            Wanted::Anything => Ok(true),
+            Wanted::Type(set) => Ok(self.is_instance(ty, set)),
+            Wanted::Pattern(pattern) => self.matches_pattern(pattern, ty),
+        }
+    }
+
+    fn openness(&self, wanted: Wanted) -> Openness {
+        match wanted {
+            Wanted::Anything | Wanted::Pattern(ast::Expr { kind: ast::ExprKind::Query(_), .. }) => {
+                Openness::Anything
+            }
+            Wanted::Pattern(ast::Expr {
+                kind: ast::ExprKind::ArrayType { element, .. }, ..
+            }) if element
+                .as_ref()
+                .is_none_or(|element| matches!(element.kind, ast::ExprKind::Query(_))) =>
+            {
+                Openness::Family
+            }
+            Wanted::Pattern(_) => Openness::Partial,
+            Wanted::Type(ty) => match self.as_generic(ty) {
+                Some(Generic::Any) => Openness::Anything,
+                Some(Generic::Record(_, known)) if known.iter().all(Option::is_none) => {
+                    Openness::Family
+                }
+                Some(Generic::Record(..) | Generic::AnyWidth(_)) => Openness::Partial,
+                Some(_) => Openness::Family,
+                None if self.is_generic(ty) => Openness::Partial,
+                None => Openness::Concrete,
+            },
+        }
+    }
+
+    fn argument(
+        &mut self,
+        formal: &Formal,
+        operand: &Operand,
+        ty: TypeId,
+        source: ArgumentSource,
+    ) -> Result<Argument> {
+        Ok(match (formal.intent, operand) {
+            (Intent::Param, Operand::Value(value)) => {
+                let constant =
+                    self.coerce(value.clone(), ty)?.as_constant().unwrap_or(Constant::None);
+                Argument::Static(Static::Param(constant, ty))
+            }
+            (_, Operand::Type(_)) => Argument::Static(Static::Type(ty)),
+            _ => Argument::Value {
+                variable: self.new_variable(
+                    formal.name.name,
+                    ty,
+                    Holds::Reference,
+                    formal.name.span,
+                ),
+                source,
+            },
+        })
+    }
+}
+
+/// For each formal, the positions of its actuals; `None` if the call does not fit.
+fn assign_actuals(formals: &[Formal], call: &Call) -> Option<Vec<Vec<usize>>> {
+    let mut assigned = vec![Vec::new(); formals.len()];
+    let mut positional = Vec::new();
+    for (index, actual) in call.actuals.iter().enumerate() {
+        match actual.name {
+            Some(name) => {
+                assigned[formals.iter().position(|formal| formal.name.name == name)?].push(index)
+            }
+            None => positional.push(index),
+        }
+    }
+    if assigned.iter().any(|actuals| actuals.len() > 1) {
+        return None;
+    }
+    let unnamed: Vec<_> =
+        (0..formals.len()).filter(|&formal| assigned[formal].is_empty()).collect();
+    let mut positional = positional.into_iter();
+    for (order, &formal) in unnamed.iter().enumerate() {
+        // Variable arguments leave one actual for each later formal.
+        let later = unnamed.len() - order - 1;
+        let count = if formals[formal].variadic.is_some() {
+            positional.len().saturating_sub(later)
+        } else {
+            1
+        };
+        assigned[formal].extend(positional.by_ref().take(count));
+    }
+    let is_served =
+        |(formal, actuals): (&Formal, &Vec<usize>)| !actuals.is_empty() || formal.default.is_some();
+    (positional.len() == 0 && formals.iter().zip(&assigned).all(is_served)).then_some(assigned)
+}

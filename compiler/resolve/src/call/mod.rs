@@ -1,0 +1,247 @@
+//! Calls: from a name and its actuals to one instance of one procedure.
+
+mod arguments;
+mod instance;
+mod matching;
+mod proc;
+mod promotion;
+mod ranking;
+mod returns;
+
+use belfry_diagnostics::{Diagnostic, Severity, Span};
+use belfry_typed::{Expr, Name, Type, TypeId};
+pub use instance::{Instance, InstanceKey};
+use matching::Match;
+pub use proc::{Proc, ProcId};
+pub use returns::Returns;
+
+use crate::error::{Failure, Result, unsupported};
+use crate::names::{ScopeId, Visible, is_missing_method};
+use crate::operand::{Actual, Operand};
+use crate::resolver::Resolver;
+
+pub struct Call {
+    pub name: Name,
+    pub callee: Callee,
+    /// A method's receiver comes first.
+    pub actuals: Vec<Actual>,
+    pub has_parentheses: bool,
+    pub span: Span,
+}
+
+/// Where the candidates come from.
+pub enum Callee {
+    /// The procedures visible at the call.
+    Function,
+    /// Those that a lookup has already found.
+    Among(Vec<Visible>),
+    Method,
+    Operator,
+    /// The user's overloads for exactly these types, which alone can replace a built-in operator.
+    ExactOperator,
+    /// Of this record type.
+    Initializer(TypeId),
+}
+
+pub enum Outcome {
+    Resolved(Operand),
+    /// Gives the call back, to be tried another way.
+    NoMatch(Call),
+}
+
+impl Call {
+    pub fn new(name: impl Into<Name>, actuals: Vec<Actual>, span: Span) -> Self {
+        Call { name: name.into(), callee: Callee::Function, actuals, has_parentheses: true, span }
+    }
+
+    pub fn method(
+        receiver: Operand,
+        name: impl Into<Name>,
+        mut actuals: Vec<Actual>,
+        span: Span,
+    ) -> Self {
+        actuals.insert(0, Actual::positional(receiver));
+        Call { callee: Callee::Method, ..Call::new(name, actuals, span) }
+    }
+
+    pub fn operator(symbol: &str, operands: impl IntoIterator<Item = Operand>, span: Span) -> Self {
+        let actuals = operands.into_iter().map(Actual::positional).collect();
+        Call { callee: Callee::Operator, ..Call::new(symbol, actuals, span) }
+    }
+
+    pub fn without_parentheses(self) -> Self {
+        Call { has_parentheses: false, ..self }
+    }
+
+    fn is_operator(&self) -> bool {
+        matches!(self.callee, Callee::Operator | Callee::ExactOperator)
+    }
+}
+
+impl Resolver<'_> {
+    pub fn call(&mut self, call: Call) -> Result<Operand> {
+        match self.try_call(call)? {
+            Outcome::Resolved(result) => Ok(result),
+            Outcome::NoMatch(call) => self.unresolved(&call),
+        }
+    }
+
+    /// Calls a procedure of the automatic modules, whatever the user's code declares.
+    pub fn call_library(
+        &mut self,
+        name: &str,
+        operands: impl IntoIterator<Item = Operand>,
+        span: Span,
+    ) -> Result<Expr> {
+        let result = self.library_operand(name, operands, span)?;
+        self.expect_value(result, span)
+    }
+
+    pub fn library_operand(
+        &mut self,
+        name: &str,
+        operands: impl IntoIterator<Item = Operand>,
+        span: Span,
+    ) -> Result<Operand> {
+        let callee = Callee::Among(self.procs_visible_from(ScopeId::ROOT, name.into()));
+        self.call(Call {
+            callee,
+            ..Call::new(name, operands.into_iter().map(Actual::positional).collect(), span)
+        })
+    }
+
+    pub fn try_call(&mut self, call: Call) -> Result<Outcome> {
+        let mut limit = None;
+        let mut matches = self.applicable(&call, self.scope, &mut limit)?;
+        // Generic code may call what is visible only where it was instantiated.
+        let callers: Vec<_> = self.frames.iter().rev().filter_map(|frame| frame.caller).collect();
+        for (_, scope) in callers {
+            if matches.iter().all(|found| self.procs[found.proc].last_resort) {
+                let more = self.applicable(&call, scope, &mut limit)?;
+                matches = if more.is_empty() { matches } else { more };
+            }
+        }
+        if matches.is_empty() {
+            return limit.map_or(Ok(Outcome::NoMatch(call)), Err);
+        }
+        let best = self.best_match(matches, &call)?;
+        let result = match best.promoted() {
+            None => self.complete_call(best, call)?,
+            Some(promoted) => {
+                let Call { actuals, span, .. } = call;
+                self.promote(actuals, &promoted, span, |this, actuals| {
+                    this.complete_call(best, Call { actuals, ..call })
+                })?
+            }
+        };
+        Ok(Outcome::Resolved(result))
+    }
+
+    /// `limit` is set if a candidate had to be passed over for a type that we lack.
+    fn applicable(
+        &mut self,
+        call: &Call,
+        scope: ScopeId,
+        limit: &mut Option<Failure>,
+    ) -> Result<Vec<Match>> {
+        let mut matches = Vec::new();
+        for candidate in self.candidates(call, scope) {
+            match self.match_call(candidate, call) {
+                Ok(found) => matches.extend(found),
+                Err(failure) if failure.0[0].severity == Severity::Unsupported => {
+                    *limit = limit.take().or(Some(failure))
+                }
+                Err(failure) => return Err(failure),
+            }
+        }
+        if call.is_operator() {
+            // Promotion may yet apply, and every overload of the operator was a candidate.
+            *limit = None;
+        }
+        Ok(matches)
+    }
+
+    fn candidates(&self, call: &Call, scope: ScopeId) -> Vec<Visible> {
+        let homes = call.actuals.iter().filter_map(|actual| self.home_scope(actual.operand.ty()));
+        let mut procs: Vec<ProcId> = match &call.callee {
+            Callee::Among(found) if scope == self.scope => return found.clone(),
+            Callee::Among(_) | Callee::Function => {
+                return self.procs_visible_from(scope, call.name);
+            }
+            Callee::Initializer(ty) => {
+                self.decl_of(*ty).map_or(Vec::new(), |decl| self.methods_of(decl, call.name))
+            }
+            Callee::Method => {
+                let home = self.home_scope(call.actuals[0].operand.ty());
+                [scope]
+                    .into_iter()
+                    .chain(home)
+                    .flat_map(|scope| self.methods_visible_from(scope, call.name))
+                    .collect()
+            }
+            Callee::Operator | Callee::ExactOperator => {
+                let visible = [scope]
+                    .into_iter()
+                    .chain(homes)
+                    .flat_map(|scope| self.procs_visible_from(scope, call.name));
+                visible.map(|visible| visible.proc).collect()
+            }
+        };
+        procs.sort();
+        procs.dedup();
+        procs.into_iter().map(|proc| Visible { proc, depth: 0 }).collect()
+    }
+
+    /// Where a type is declared: its methods and operators there go wherever its values do.
+    fn home_scope(&self, ty: TypeId) -> Option<ScopeId> {
+        match self.types()[ty] {
+            Type::Enum(id) => Some(self.enums[id].scope),
+            Type::Array(array) | Type::Lazy(array) => self.home_scope(array.element),
+            _ => Some(self.record_decls[self.decl_of(ty)?].scope),
+        }
+    }
+
+    pub fn unresolved<T>(&self, call: &Call) -> Result<T> {
+        let candidates = self.candidates(call, self.scope);
+        if matches!(call.callee, Callee::Method) {
+            let receiver = call.actuals[0].operand.ty();
+            let is_the_users = self
+                .decl_of(receiver)
+                .is_some_and(|decl| !self.in_library(self.record_decls[decl].span));
+            if !is_the_users && is_missing_method(&call.name) {
+                return unsupported(call.span, format!("'{}'", self.describe_call(call)));
+            }
+            if candidates.is_empty() && call.name != "this" {
+                let message = format!(
+                    "'{}' has no field or method named '{}'",
+                    self.type_name(receiver),
+                    call.name
+                );
+                return Err(Diagnostic::error(call.span, message).into());
+            }
+        }
+        let mut diagnostic =
+            Diagnostic::error(call.span, format!("unresolved call '{}'", self.describe_call(call)));
+        let spans = candidates.iter().map(|candidate| self.procs[candidate.proc].decl.name.span);
+        for span in spans.filter(|&span| !self.in_library(span)).take(3) {
+            diagnostic = diagnostic.with_note(span, "this candidate did not match");
+        }
+        Err(diagnostic.into())
+    }
+
+    fn describe_call(&self, call: &Call) -> String {
+        let mut actuals = call.actuals.iter().map(|actual| {
+            let name = actual.name.map(|name| format!("{name}=")).unwrap_or_default();
+            name + &self.operand_name(&actual.operand)
+        });
+        let receiver = match call.callee {
+            Callee::Method => actuals.next().unwrap_or_default() + ".",
+            Callee::Initializer(ty) => self.type_name(ty) + ".",
+            _ => String::new(),
+        };
+        match call.has_parentheses {
+            true => format!("{receiver}{}({})", call.name, actuals.collect::<Vec<_>>().join(", ")),
+            false => format!("{receiver}{}", call.name),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Promotion: a scalar operation applied to each element of some of its arguments.
+
+use belfry_diagnostics::Span;
+use belfry_typed::{
+    Block, Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Stmt, StmtKind, Type, TypeId,
+    VariableId,
+};
+
+use crate::error::{Result, error};
+use crate::operand::{Actual, Operand};
+use crate::resolver::Resolver;
+
+impl Resolver<'_> {
+    /// `scalar` gets the actuals with an element in place of each `promoted` one. The result is a
+    /// lazy value, or a loop if there is nothing to yield. Other actuals are evaluated just once.
+    pub fn promote(
+        &mut self,
+        mut actuals: Vec<Actual>,
+        promoted: &[bool],
+        span: Span,
+        scalar: impl FnOnce(&mut Self, Vec<Actual>) -> Result<Operand>,
+    ) -> Result<Operand> {
+        let (mut statements, mut iterands, mut domain, mut fixed) =
+            (Vec::new(), Vec::new(), None, Vec::new());
+        for (actual, &is_promoted) in actuals.iter_mut().zip(promoted) {
+            let Operand::Value(slot) = &mut actual.operand else { continue };
+            let value = std::mem::replace(slot, Expr::void(span));
+            if is_promoted {
+                domain = domain.or(Some(self.domain_type_of(&value)?));
+                let iterand = self.iterand(value)?;
+                *slot = self.variable(iterand.index, span);
+                iterands.push(iterand);
+            } else {
+                *slot = self.evaluated_once(value, &mut statements);
+                fixed.extend(belfry_typed::Node::Expr(slot).mentioned_variable());
+            }
+        }
+        self.check_leader_is_bounded(&iterands, span)?;
+
+        // A scalar that the operation changes is one that all iterations share.
+        let before: Vec<_> = fixed
+            .iter()
+            .map(|&id| std::mem::take(&mut self.program.variables[id].mutated))
+            .collect();
+        let result = scalar(self, actuals);
+        let shared =
+            fixed.iter().copied().filter(|&id| self.program.variables[id].mutated).collect();
+        for (id, was_mutated) in fixed.into_iter().zip(before) {
+            self.program.variables[id].mutated |= was_mutated;
+        }
+
+        let value = self.expect_value(result?, span)?;
+        let domain = domain.expect("a promotion has a promoted actual");
+        Ok(self.elemental(iterands, domain, value, shared, false, span)?.after(statements).into())
+    }
+
+    /// `[iterands] value`, whose indices are those of a domain of type `domain`.
+    pub fn elemental(
+        &mut self,
+        iterands: Vec<Iterand>,
+        domain: TypeId,
+        value: Expr,
+        shared: Vec<VariableId>,
+        serial: bool,
+        span: Span,
+    ) -> Result<Expr> {
+        let serial = serial || iterands.iter().any(Iterand::is_serial);
+        if value.ty == TypeId::VOID {
+            let kind = if serial { LoopKind::Serial } else { LoopKind::Expression };
+            let each = Loop { shared, ..Loop::new(kind, iterands, Block::new(vec![value.into()])) };
+            return Ok(Expr::void(span).after(vec![Stmt::new(StmtKind::Loop(each.into()), span)]));
+        }
+        let value = self.owned(value)?;
+        let ty = self.intern(Type::Lazy(self.array_over(domain, value.ty)));
+        Ok(Expr::new(
+            ExprKind::Elemental(Elemental { iterands, value, shared, serial }.into()),
+            ty,
+            span,
+        ))
+    }
+
+    /// Which of `actuals` have elements; `None` if none has.
+    pub fn promotable(&mut self, actuals: &[Actual]) -> Option<Vec<bool>> {
+        let promoted: Vec<_> = actuals
+            .iter()
+            .map(|actual| {
+                actual.operand.as_value().and_then(|value| self.element_type(value.ty)).is_some()
+            })
+            .collect();
+        promoted.contains(&true).then_some(promoted)
+    }
+
+    pub fn check_leader_is_bounded(&self, iterands: &[Iterand], span: Span) -> Result<()> {
+        match iterands[0].source {
+            belfry_typed::Source::Indices { bounded: false, .. } => {
+                error(span, "an unbounded range cannot lead a parallel loop")
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Choosing among the procedures that apply to a call.
+
+use std::cmp::Ordering;
+
+use belfry_diagnostics::Diagnostic;
+use belfry_typed::{Type, TypeId};
+
+use super::Call;
+use super::matching::{Mapping, Match};
+use crate::error::{Result, unsupported};
+use crate::operand::Operand;
+use crate::resolver::Resolver;
+use crate::value::Conversion;
+
+impl Resolver<'_> {
+    /// Each step keeps the candidates that do best by one rule, as the specification orders them.
+    pub(super) fn best_match(&mut self, mut matches: Vec<Match>, call: &Call) -> Result<Match> {
+        keep_lowest(&mut matches, |found| self.procs[found.proc].last_resort);
+        keep_lowest(&mut matches, |found| found.depth);
+        keep_lowest(&mut matches, |found| found.promoted().is_some());
+        keep_lowest(&mut matches, |found| {
+            count(found, |mapping| mapping.conversion == Conversion::Rounding)
+        });
+
+        // A literal adapts to the other arguments, so its own preference counts only after theirs.
+        let is_literal: Vec<_> =
+            call.actuals.iter().map(|actual| is_default_sized_param(&actual.operand)).collect();
+        self.keep_most_specific(&mut matches, call, |actual| !is_literal[actual])?;
+        self.keep_most_specific(&mut matches, call, |_| true)?;
+
+        keep_lowest(&mut matches, |found| {
+            count(found, |mapping| mapping.conversion != Conversion::Identity)
+        });
+        keep_lowest(&mut matches, |found| {
+            count(found, |mapping| mapping.conversion == Conversion::Narrowing)
+        });
+        keep_lowest(&mut matches, |found| self.procs[found.proc].decl.where_clause.is_none());
+        match matches.len() {
+            1 => Ok(matches.remove(0)),
+            _ => self.ambiguous(&matches, call),
+        }
+    }
+
+    /// Drops each candidate than which another is better for some `counted` actual and worse for none.
+    fn keep_most_specific(
+        &mut self,
+        matches: &mut Vec<Match>,
+        call: &Call,
+        counted: impl Fn(usize) -> bool,
+    ) -> Result<()> {
+        let mut beaten = vec![false; matches.len()];
+        for (first, second) in
+            (0..matches.len()).flat_map(|first| (0..first).map(move |second| (first, second)))
+        {
+            let mut orders = Vec::new();
+            for actual in (0..call.actuals.len()).filter(|&actual| counted(actual)) {
+                orders.push(self.compare(
+                    matches[first].mappings[actual],
+                    matches[second].mappings[actual],
+                    call,
+                )?);
+            }
+            match (orders.contains(&Ordering::Less), orders.contains(&Ordering::Greater)) {
+                (true, false) => beaten[second] = true,
+                (false, true) => beaten[first] = true,
+                _ => {}
+            }
+        }
+        if beaten.contains(&false) {
+            let mut beaten = beaten.into_iter();
+            matches.retain(|_| beaten.next() == Some(false));
+        }
+        Ok(())
+    }
+
+    /// `Less` if `first` is the more specific way to pass one actual.
+    fn compare(&mut self, first: Mapping, second: Mapping, call: &Call) -> Result<Ordering> {
+        let by = |key: &dyn Fn(&Mapping) -> bool| key(&second).cmp(&key(&first));
+        let order = by(&|mapping| !mapping.promoted);
+        if order.is_ne() || first.to == second.to {
+            return Ok(order
+                .then(by(&|mapping| mapping.to_param))
+                .then(first.openness.cmp(&second.openness)));
+        }
+        let order = by(&|mapping| mapping.conversion <= Conversion::Widening)
+            .then(by(&|mapping| mapping.from == mapping.to))
+            .then(by(&|mapping| self.is_same_kind(mapping.from, mapping.to)))
+            .then(by(&|mapping| {
+                self.num_bits(mapping.from).unwrap_or(64) == self.num_bits(mapping.to).unwrap_or(0)
+            }));
+        let narrower = (
+            self.converts(first.to, second.to, call.span)?,
+            self.converts(second.to, first.to, call.span)?,
+        );
+        Ok(order.then(narrower.1.cmp(&narrower.0)))
+    }
+
+    fn is_same_kind(&self, from: TypeId, to: TypeId) -> bool {
+        matches!(
+            (&self.types()[from], &self.types()[to]),
+            (Type::Bool | Type::Int(_), Type::Int(_)) | (Type::Real(_), Type::Real(_))
+        )
+    }
+
+    fn ambiguous<T>(&self, matches: &[Match], call: &Call) -> Result<T> {
+        let decls: Vec<_> = matches.iter().map(|found| self.procs[found.proc].decl).collect();
+        if decls.iter().any(|decl| decl.return_intent != decls[0].return_intent) {
+            return unsupported(call.span, "overloads that differ only in their return intent");
+        }
+        let diagnostic =
+            Diagnostic::error(call.span, format!("ambiguous call '{}'", self.describe_call(call)));
+        Err(decls
+            .iter()
+            .fold(diagnostic, |diagnostic, decl| {
+                diagnostic.with_note(decl.name.span, "this candidate matches")
+            })
+            .into())
+    }
+}
+
+fn keep_lowest<K: Ord>(matches: &mut Vec<Match>, key: impl Fn(&Match) -> K) {
+    if let Some(lowest) = matches.iter().map(&key).min() {
+        matches.retain(|found| key(found) == lowest);
+    }
+}
+
+fn count(found: &Match, test: impl Fn(&Mapping) -> bool) -> usize {
+    found.mappings.iter().filter(|mapping| test(mapping)).count()
+}
+
+fn is_default_sized_param(actual: &Operand) -> bool {
+    actual.as_constant().is_some()
+        && [TypeId::INT, TypeId::UINT, TypeId::REAL].contains(&actual.ty())
+}

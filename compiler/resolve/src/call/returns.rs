@@ -1,0 +1,302 @@
+//! `return`, and what a procedure's result is.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::{self, Intent};
+use belfry_typed::{
+    Block, Body, Constant, Expr, ExprKind, FunctionId, Holds, Name, Node, Primitive, Stmt,
+    StmtKind, TypeId,
+};
+
+use super::{Call, Instance};
+use crate::error::{Result, error, unsupported};
+use crate::operand::{Operand, Static};
+use crate::resolver::Resolver;
+use crate::types::DomainPattern;
+
+/// What is known of the result of the body being resolved.
+pub struct Returns<'a> {
+    decl: &'a ast::ProcDecl,
+    /// The declared type, or the one that an earlier pass over the body inferred.
+    settled: Option<TypeId>,
+    /// A stand-in for the value of each `return` so far.
+    seen: Vec<Expr>,
+    /// What a `param` or `type` procedure returns.
+    known: Option<Static>,
+    /// Whether a recursive call has relied on the type of the first `return`.
+    assumed: bool,
+}
+
+impl<'a> Returns<'a> {
+    pub fn new(decl: &'a ast::ProcDecl, settled: Option<TypeId>) -> Self {
+        Returns { decl, settled, seen: Vec::new(), known: None, assumed: false }
+    }
+
+    fn is_static(&self) -> bool {
+        matches!(self.decl.return_intent, Intent::Param | Intent::Type)
+    }
+}
+
+impl<'a> Resolver<'a> {
+    fn returns(&mut self) -> &mut Returns<'a> {
+        self.frame_mut().returns.as_mut().expect("the frame is a procedure's")
+    }
+
+    fn set_result_type(&mut self, ty: TypeId) {
+        let function = self.frame().function;
+        self.program.functions[function].result = ty;
+    }
+
+    /// Settles the result's type before the body, if the declaration says all of it.
+    pub(super) fn declare_result(&mut self) -> Result<()> {
+        if let Some(declared) = self.returns().decl.return_type.as_ref()
+            && !matches!(
+                DomainPattern::of(declared),
+                Some(DomainPattern::Any | DomainPattern::Query(_))
+            )
+        {
+            let ty = self.type_expr(declared)?.ty;
+            if !self.is_generic(ty) {
+                self.returns().settled = Some(ty);
+            }
+        }
+        let settled = self.returns().settled;
+        self.set_result_type(settled.unwrap_or(TypeId::VOID));
+        Ok(())
+    }
+
+    pub fn return_statement(
+        &mut self,
+        value: Option<&'a ast::Expr>,
+        span: Span,
+    ) -> Result<Vec<Stmt>> {
+        if self.frame().returns.is_none() {
+            return error(span, "'return' is outside a procedure");
+        }
+        self.check_can_return(span)?;
+        if self.frame().construction.is_some() {
+            return Ok(vec![self.finished_record(span)?]);
+        }
+        let operand =
+            value.map(|value| self.operand(value)).transpose()?.unwrap_or(Expr::void(span).into());
+        let mut statements = Vec::new();
+        let result = match self.returns().is_static() {
+            true => self.return_static(operand, span).map(|()| None)?,
+            false => {
+                let value = self.expect_value(operand, span)?;
+                let result = self.returned_value(value)?;
+                let stand_in = if result.as_constant().is_some() {
+                    result.clone()
+                } else {
+                    self.stand_in(result.ty, span)
+                };
+                self.returns().seen.push(stand_in);
+                let first = self.returns().seen[0].ty;
+                self.set_result_type(first);
+                match result.ty {
+                    TypeId::VOID => {
+                        statements.push(result.into());
+                        None
+                    }
+                    _ => Some(result),
+                }
+            }
+        };
+        statements.push(Stmt::new(StmtKind::Return(result), span));
+        Ok(statements)
+    }
+
+    fn return_static(&mut self, mut operand: Operand, span: Span) -> Result<()> {
+        if let (Operand::Value(value), Some(ty)) = (&operand, self.returns().settled) {
+            operand = self.coerce(value.clone(), ty)?.into();
+        }
+        let known = match (self.returns().decl.return_intent, &operand) {
+            (Intent::Type, Operand::Type(ty)) if ty.shape.is_some() => {
+                return unsupported(span, "returning an array type");
+            }
+            (Intent::Type, Operand::Value(_)) => {
+                return error(span, "a procedure that returns a 'type' cannot return a value");
+            }
+            (Intent::Param, _) if operand.as_constant().is_none() => {
+                return error(span, "a 'param' procedure must return a param value");
+            }
+            _ => operand.as_static(),
+        };
+        match std::mem::replace(&mut self.returns().known, known) {
+            Some(earlier) if Some(earlier) != known => {
+                error(span, "which value is returned must be known at compile time")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn returned_value(&mut self, value: Expr) -> Result<Expr> {
+        let (span, decl, settled) = (value.span, self.returns().decl, self.returns().settled);
+        if matches!(decl.return_intent, Intent::Ref | Intent::ConstRef) {
+            return self.returned_reference(value, decl.return_intent, settled);
+        }
+        match (settled, &decl.return_type) {
+            (Some(TypeId::VOID), _) if value.ty != TypeId::VOID => {
+                error(span, "a procedure with no result cannot return a value")
+            }
+            (Some(ty), _) if value.ty == TypeId::VOID && ty != TypeId::VOID => {
+                error(span, "this 'return' needs a value")
+            }
+            _ if value.ty == TypeId::VOID => Ok(value),
+            (Some(ty), _) if self.types().array(ty).is_none() => {
+                self.initialize(ty.into(), value, Name::default())
+            }
+            (_, declared) => self.initial_value(
+                ast::Ident { name: Name::default(), span },
+                declared.as_ref(),
+                Some(value),
+            ),
+        }
+    }
+
+    fn returned_reference(
+        &mut self,
+        place: Expr,
+        intent: Intent,
+        settled: Option<TypeId>,
+    ) -> Result<Expr> {
+        let is_local = |id: belfry_typed::VariableId| {
+            let variable = &self.program.variables[id];
+            variable.owner == Some(self.frame().function)
+                && matches!(variable.holds, Holds::Value | Holds::ValueSometimes)
+        };
+        if self.types().array(place.ty).is_some_and(|array| array.view) {
+            return unsupported(place.span, "returning a slice by reference");
+        }
+        if place.is_temporary(&self.program) || place.root_variable().is_some_and(is_local) {
+            return error(
+                place.span,
+                "a reference to a local or temporary value cannot be returned",
+            );
+        }
+        if settled.is_some_and(|ty| ty != place.ty) {
+            return error(
+                place.span,
+                "a reference that is returned must have exactly the result's type",
+            );
+        }
+        if intent == Intent::Ref {
+            self.require_mutable(&place)?;
+        }
+        Ok(place)
+    }
+
+    /// A call of a function whose body is still being resolved can only assume its result's type.
+    pub(super) fn recursive_call(&mut self, function: FunctionId, call: &Call) -> Result<()> {
+        let frame = self.frames.iter_mut().rfind(|frame| frame.function == function);
+        let returns =
+            frame.and_then(|frame| frame.returns.as_mut()).expect("a body in progress has a frame");
+        if returns.is_static() {
+            return error(call.span, format!("'{}' needs its own result to compute it", call.name));
+        }
+        returns.assumed |= returns.settled.is_none();
+        Ok(())
+    }
+
+    /// Stores the finished body, or returns the type with which it must be resolved again.
+    pub(super) fn conclude(
+        &mut self,
+        mut body: Body,
+    ) -> Result<std::result::Result<Instance, TypeId>> {
+        let function = self.frame().function;
+        let Returns { decl, settled, seen, known, assumed } =
+            self.frame_mut().returns.take().expect("the frame is a procedure's");
+        let ast::Ident { name, span } = decl.name;
+        if matches!(decl.return_intent, Intent::Param | Intent::Type) {
+            return Ok(Ok(Instance::Known(
+                known.unwrap_or(Static::Param(Constant::None, TypeId::VOID)),
+            )));
+        }
+        let result = self.program.functions[function].result;
+        if seen.iter().any(|value| value.ty != result) {
+            return match self.common_type(&seen.iter().collect::<Vec<_>>())? {
+                Some(common) if settled.is_none() && !assumed => Ok(Err(common)),
+                _ => error(
+                    span,
+                    format!(
+                        "the values that '{name}' returns have no common type; declare its return type"
+                    ),
+                ),
+            };
+        }
+        let Body::Chapel(block) = &mut body else {
+            self.program.functions[function].body = body;
+            return Ok(Ok(Instance::Function(function)));
+        };
+        if assumed && self.has_mistyped_call(block, function) {
+            return error(
+                span,
+                format!(
+                    "unable to resolve the return type of the recursive procedure '{name}'; declare it"
+                ),
+            );
+        }
+        if result != TypeId::VOID && self.reaches_end(block) {
+            return error(span, "control reaches end of function that returns a value");
+        }
+        let parameters = self.program.functions[function].parameters.clone();
+        self.elide_copies(block, &parameters);
+        for parameter in parameters {
+            // A `this` with no intent was taken for constant until the body changed it.
+            let is_array = self.types().array(self.program.variables[parameter].ty).is_some();
+            let variable = &mut self.program.variables[parameter];
+            if variable.mutated && variable.holds == Holds::Borrowed && !is_array {
+                variable.holds = Holds::Reference;
+            }
+        }
+        self.program.functions[function].body = body;
+        Ok(Ok(Instance::Function(function)))
+    }
+
+    /// Whether some call of `function` was made before any `return` had told its type.
+    fn has_mistyped_call(&self, body: &Block, function: FunctionId) -> bool {
+        let result = self.program.functions[function].result;
+        let later =
+            self.program.functions[function + 1..].iter().filter_map(|other| match &other.body {
+                Body::Chapel(block) => Some(block),
+                Body::Extern { .. } => None,
+            });
+        later.chain([body]).flat_map(|block| Node::Block(block).descendants()).any(|node| {
+            matches!(node, Node::Expr(Expr { kind: ExprKind::Call { function: callee, .. }, ty, .. }) if *callee == function && *ty != result)
+        })
+    }
+
+    /// Whether control may come out at the end of `block`.
+    pub fn reaches_end(&self, block: &Block) -> bool {
+        block.label.is_some() || block.statements.iter().all(|stmt| self.falls_through(stmt))
+    }
+
+    fn falls_through(&self, stmt: &Stmt) -> bool {
+        match &stmt.kind {
+            StmtKind::Return(_) | StmtKind::Exit(_) => false,
+            StmtKind::Block(block) => self.reaches_end(block),
+            StmtKind::If { then, otherwise, .. } => {
+                self.reaches_end(then) || self.reaches_end(otherwise)
+            }
+            StmtKind::While { condition, .. } => {
+                condition.as_constant() != Some(Constant::Bool(true))
+            }
+            StmtKind::Expr(Expr {
+                kind: ExprKind::Primitive { primitive: Primitive::Unreachable, .. },
+                ..
+            }) => false,
+            StmtKind::Expr(Expr { kind: ExprKind::Call { function, .. }, .. }) => {
+                let last = match &self.program.functions[*function].body {
+                    Body::Chapel(block) if self.program.functions[*function].in_library => {
+                        block.statements.last()
+                    }
+                    _ => None,
+                };
+                // The library's procedures that stop the program end in a call or primitive that does.
+                last.is_none_or(|last| {
+                    !matches!(last.kind, StmtKind::Expr(_)) || self.falls_through(last)
+                })
+            }
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The program as a whole: what runs, and in which order.
+
+use belfry_diagnostics::{Diagnostic, Span};
+use belfry_typed::{Block, Body, Expr, Name, Program, Stmt, TypeId};
+use belfry_typed::{ExprKind, Holds};
+
+use crate::call::Call;
+use crate::error::{Result, error, unsupported};
+use crate::names::ModuleId;
+use crate::resolver::{Frame, Resolver};
+
+impl Resolver<'_> {
+    pub fn whole_program(&mut self) -> Result<()> {
+        let span = Span { file: self.request.files[0], start: 0, end: 0 };
+        self.new_function("chpl_program".into(), span);
+        self.load_automatic_modules(span)?;
+        let given = self.load_given_files()?;
+        let main_module = self.main_module(&given, span)?;
+
+        // A body that is resolved late can bring in one more module, so repeat until none does.
+        let mut order = Vec::new();
+        let mut call_main = None;
+        loop {
+            let needed = self.initialization_order(main_module);
+            match needed.iter().find(|module| !order.contains(*module)) {
+                Some(&module) => {
+                    self.module_initializer(module)?;
+                    order.push(module);
+                }
+                None if call_main.is_none() => call_main = Some(self.call_main(main_module)?),
+                None => break order = needed,
+            }
+        }
+
+        let mut statements = self.declare_configs(span)?;
+        self.resolve_destructors(span)?;
+        let teardown = self.destroy_globals(&order);
+        for global in std::mem::take(&mut self.library_globals) {
+            statements.extend(self.take_initialization(global));
+        }
+        for module in order {
+            let function = self.modules[module].initializer;
+            statements.push(
+                Expr::new(ExprKind::Call { function, arguments: vec![] }, TypeId::VOID, span)
+                    .into(),
+            );
+        }
+        statements.extend(call_main.into_iter().flatten().chain(teardown));
+        self.program.functions[Program::ENTRY].body = Body::Chapel(Block::new(statements));
+        self.check_settings_were_used()?;
+        self.check_no_array_is_resized()
+    }
+
+    fn main_module(&self, given: &[ModuleId], span: Span) -> Result<ModuleId> {
+        let users = || {
+            self.modules
+                .iter_enumerated()
+                .filter(|(_, module)| self.request.files.contains(&module.span.file))
+        };
+        if let Some(name) = &self.request.main_module {
+            let found = users().find(|(_, module)| module.name == name.as_str());
+            let message =
+                format!("--main-module names '{name}', which is not a module of the given files");
+            return found.map(|(id, _)| id).ok_or_else(|| Diagnostic::error(None, message).into());
+        }
+        let with_main: Vec<_> =
+            users().filter(|(id, _)| self.main_span(*id).is_some()).map(|(id, _)| id).collect();
+        match (with_main.as_slice(), given) {
+            ([only], _) | ([], [only]) => Ok(*only),
+            ([], _) => error(
+                span,
+                "a program with several modules needs a 'main' procedure or --main-module",
+            ),
+            ([_, second, ..], _) => error(
+                self.main_span(*second).unwrap_or(span),
+                "several modules define 'main'; choose one with --main-module",
+            ),
+        }
+    }
+
+    fn main_span(&self, module: ModuleId) -> Option<Span> {
+        let procs = self.scopes[self.modules[module].scope].procs.get(&Name::from("main"))?;
+        Some(self.procs[procs[0]].decl.name.span)
+    }
+
+    /// The user's modules that `main` needs, each after its parent and the ones that it uses.
+    fn initialization_order(&self, main: ModuleId) -> Vec<ModuleId> {
+        fn visit(
+            resolver: &Resolver,
+            id: ModuleId,
+            seen: &mut Vec<ModuleId>,
+            order: &mut Vec<ModuleId>,
+        ) {
+            let module = &resolver.modules[id];
+            if seen.contains(&id) || resolver.in_library(module.span) {
+                return;
+            }
+            seen.push(id);
+            for &needed in module.parent.iter().chain(&module.uses) {
+                visit(resolver, needed, seen, order);
+            }
+            order.push(id);
+        }
+        let mut order = Vec::new();
+        visit(self, main, &mut Vec::new(), &mut order);
+        order
+    }
+
+    fn module_initializer(&mut self, module: ModuleId) -> Result<()> {
+        let (function, scope, body) = {
+            let module = &self.modules[module];
+            (module.initializer, module.scope, module.body)
+        };
+        let mut body =
+            Block::new(self.in_frame(Frame::new(function), scope, |this| this.statements(body))?);
+        self.elide_copies(&mut body, &[]);
+        self.program.functions[function].body = Body::Chapel(body);
+        Ok(())
+    }
+
+    fn call_main(&mut self, module: ModuleId) -> Result<Vec<Stmt>> {
+        let Some(span) = self.main_span(module) else { return Ok(Vec::new()) };
+        let scope = self.modules[module].scope;
+        let main = &self.procs[self.scopes[scope].procs[&Name::from("main")][0]];
+        if !main.formals.is_empty() {
+            return unsupported(span, "'main' with arguments");
+        }
+        let status = self.in_scope(scope, |this| this.call(Call::new("main", Vec::new(), span)))?;
+        let status = self.expect_value(status, span)?;
+        let call = match status.ty {
+            TypeId::VOID => status,
+            _ => self.call_library("exit", [status.into()], span)?,
+        };
+        Ok(vec![call.into()])
+    }
+
+    /// Destroys the user's module-level variables, last first.
+    fn destroy_globals(&self, order: &[ModuleId]) -> Vec<Stmt> {
+        let variables = order.iter().flat_map(|&module| &self.modules[module].variables).rev();
+        let calls = variables.filter_map(|&id| {
+            let variable = &self.program.variables[id];
+            let function = *self
+                .program
+                .destructors
+                .get(&variable.ty)
+                .filter(|_| variable.holds != Holds::Reference)?;
+            let arguments = vec![self.variable(id, variable.span)];
+            Some(
+                Expr::new(ExprKind::Call { function, arguments }, TypeId::VOID, variable.span)
+                    .into(),
+            )
+        });
+        calls.collect()
+    }
+}

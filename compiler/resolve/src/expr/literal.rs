@@ -1,0 +1,204 @@
+//! Literals of every kind.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::{self, Literal};
+use belfry_typed::{Constant, Expr, ExprKind, MAX_RANK, Name, Type, TypeId};
+
+use crate::error::{Result, error, unsupported};
+use crate::operand::Operand;
+use crate::resolver::Resolver;
+use crate::types::{Builtin, Generic};
+
+impl<'a> Resolver<'a> {
+    pub(super) fn literal(&mut self, literal: &Literal, span: Span) -> Result<Expr> {
+        let (constant, ty) = match literal {
+            Literal::Bool(value) => (Constant::Bool(*value), TypeId::BOOL),
+            Literal::Int(value) => (
+                Constant::Int((*value).into()),
+                if i64::try_from(*value).is_ok() { TypeId::INT } else { TypeId::UINT },
+            ),
+            Literal::Real(value) => (Constant::real(*value), TypeId::REAL),
+            Literal::String(text) => return self.string_constant(text, span),
+            Literal::CString(text) => {
+                (Constant::String(text.as_str().into()), self.c_string_type())
+            }
+            Literal::Imag(_) => return unsupported(span, "imaginary and complex numbers"),
+            Literal::Bytes(_) => return unsupported(span, "'bytes'"),
+        };
+        Ok(Expr::constant(constant, ty, span))
+    }
+
+    /// A tuple of values or a tuple type.
+    pub fn tuple(&mut self, parts: Vec<Operand>, span: Span) -> Result<Operand> {
+        let (mut values, mut types) = (Vec::new(), Vec::new());
+        for part in parts {
+            match part {
+                Operand::Value(value) if value.ty == TypeId::VOID => {
+                    return error(value.span, "this expression has no value");
+                }
+                Operand::Value(value) => values.push(self.owned(value)?),
+                Operand::Type(ty) => types.push(ty),
+            }
+        }
+        if values.is_empty() {
+            return self.tuple_type(types, span).map(Operand::from);
+        }
+        if !types.is_empty() {
+            return error(span, "a tuple cannot mix types and values");
+        }
+        let ty = self.intern(Type::Tuple(values.iter().map(|value| value.ty).collect()));
+        Ok(Expr::new(ExprKind::Aggregate(values), ty, span).into())
+    }
+
+    pub(super) fn range_literal(
+        &mut self,
+        low: Option<&'a ast::Expr>,
+        high: Option<&'a ast::Expr>,
+        open: bool,
+        span: Span,
+    ) -> Result<Expr> {
+        let mut bounds = low
+            .into_iter()
+            .chain(high)
+            .map(|bound| self.value(bound))
+            .collect::<Result<Vec<_>>>()?;
+        if let Some(bound) = bounds.iter().find(|bound| {
+            !matches!(self.types()[bound.ty], Type::Int(_) | Type::Bool | Type::Enum(_))
+        }) {
+            return error(
+                bound.span,
+                format!(
+                    "a range's bounds must be integers, bools or enums, not '{}'",
+                    self.type_name(bound.ty)
+                ),
+            );
+        }
+        if let [low, high] = &bounds[..]
+            && low.ty != high.ty
+        {
+            let Some(ty) = self.arithmetic_type(low, high) else {
+                return error(span, "the bounds of this range have no common type");
+            };
+            bounds = bounds.into_iter().map(|bound| self.convert_scalar(bound, ty)).collect();
+        }
+        let maker = match (low.is_some(), high.is_some()) {
+            (true, true) => "chpl_range",
+            (true, false) => "chpl_rangeFrom",
+            (false, true) => "chpl_rangeUpTo",
+            (false, false) => "chpl_rangeAll",
+        };
+        let open = high.map(|_| Expr::bool(open, span));
+        self.call_library(maker, bounds.into_iter().chain(open).map(Operand::from), span)
+    }
+
+    pub(super) fn domain_literal(&mut self, ranges: &'a [ast::Expr], span: Span) -> Result<Expr> {
+        let ranges = self.operands(ranges)?;
+        self.domain_over(ranges, span)
+    }
+
+    /// The domain of `[D]` or `[1..m, 1..n]`.
+    pub fn bracketed_domain(&mut self, written: &'a [ast::Expr], span: Span) -> Result<Expr> {
+        let mut parts = self.operands(written)?;
+        match &parts[..] {
+            [Operand::Value(only)] if self.builtin_of(only.ty) == Some(Builtin::Domain) => {
+                self.expect_value(parts.remove(0), span)
+            }
+            _ => self.domain_over(parts, span),
+        }
+    }
+
+    fn domain_over(&mut self, ranges: Vec<Operand>, span: Span) -> Result<Expr> {
+        if ranges.is_empty()
+            || ranges.iter().any(|range| self.builtin_of(range.ty()) != Some(Builtin::Range))
+        {
+            return unsupported(span, "associative domains");
+        }
+        if ranges.len() > MAX_RANK {
+            return unsupported(span, format!("domains of more than {MAX_RANK} dimensions"));
+        }
+        self.call_library("chpl_domain", ranges, span)
+    }
+
+    /// `[domain] element`: an array type, or if `element` is a value, a loop that repeats it.
+    pub(super) fn bracket_expression(
+        &mut self,
+        domain: &'a [ast::Expr],
+        element: Option<&'a ast::Expr>,
+        span: Span,
+    ) -> Result<Operand> {
+        let is_open = matches!(domain, [] | [ast::Expr { kind: ast::ExprKind::Query(_), .. }]);
+        let Some(element) = element.filter(|_| !is_open) else {
+            return Ok(self.generic(Generic::Array).into());
+        };
+        match self.operand(element)? {
+            Operand::Type(element) => {
+                let domain = self.bracketed_domain(domain, span)?;
+                self.array_type_expr(domain, element).map(Operand::Type)
+            }
+            Operand::Value(value) => {
+                let over = match domain {
+                    [only] => self.value(only)?,
+                    _ => self.bracketed_domain(domain, span)?,
+                };
+                let (domain, iterand) = (self.domain_type_of(&over)?, self.iterand(over)?);
+                self.elemental(vec![iterand], domain, value, Vec::new(), false, span)
+                    .map(Operand::from)
+            }
+        }
+    }
+
+    /// `elements` are in row-major order.
+    pub(super) fn array_literal(
+        &mut self,
+        shape: &[usize],
+        elements: &'a [ast::Expr],
+        span: Span,
+    ) -> Result<Expr> {
+        let elements = self.operands(elements)?.into_iter().map(|element| {
+            self.expect_value(element, span)
+                .map(|element| self.materialized(element, Name::default()))
+        });
+        let elements = elements.collect::<Result<Vec<_>>>()?;
+        let shape = if shape.len() == 1 { &[elements.len()] } else { shape };
+        let Some(element) = self
+            .common_type(&elements.iter().collect::<Vec<_>>())?
+            .filter(|&ty| ty != TypeId::VOID)
+        else {
+            return error(span, "the elements of this array literal have no common type");
+        };
+        let element = self.stored_type(element);
+        let range = |this: &mut Self, size: usize| {
+            this.library_operand(
+                "chpl_range",
+                [Expr::int(0, span), Expr::int(size as i128, span), Expr::bool(true, span)]
+                    .map(Operand::from),
+                span,
+            )
+        };
+        let ranges = shape.iter().map(|&size| range(self, size)).collect::<Result<_>>()?;
+        let domain = self.domain_over(ranges, span)?;
+        let ty = self.intern(Type::Array(self.array_over(domain.ty, element)));
+        let array = self.allocate(ty, domain, Name::default(), false)?;
+        self.filled(array, Name::default(), |this, array| {
+            let stores = elements.into_iter().enumerate().map(|(order, value)| {
+                let indices =
+                    unravel(order, shape).map(|index| Expr::int(index as i128, span)).collect();
+                let place = Expr::new(
+                    ExprKind::Element { array: array.clone().into(), indices },
+                    element,
+                    span,
+                );
+                Ok(Expr::store(place, this.initialize(element.into(), value, Name::default())?)
+                    .into())
+            });
+            stores.collect()
+        })
+    }
+}
+
+/// The indices of the element that comes at `order` in an array of this `shape`.
+fn unravel(order: usize, shape: &[usize]) -> impl Iterator<Item = usize> {
+    (0..shape.len()).map(move |dimension| {
+        order / shape[dimension + 1..].iter().product::<usize>() % shape[dimension]
+    })
+}

@@ -1,0 +1,123 @@
+//! `base.member` without arguments.
+
+use belfry_syntax::ast::{self, Ident};
+use belfry_typed::{Expr, ExprKind, Name, Type, TypeId};
+
+use crate::call::{Call, Outcome};
+use crate::error::{Result, error, unsupported};
+use crate::operand::{Actual, Operand};
+use crate::resolver::Resolver;
+use crate::types::Builtin;
+use crate::value::is_this;
+
+impl<'a> Resolver<'a> {
+    pub(super) fn member_expression(
+        &mut self,
+        whole: &'a ast::Expr,
+        base: &'a ast::Expr,
+        member: Ident,
+    ) -> Result<Operand> {
+        if let Some(found) = self.find(whole)? {
+            return self.found_operand(found, member);
+        }
+        if member.name == "size"
+            && let Some(parts) = self.pack(base)?
+        {
+            return Ok(Expr::int(parts.len() as i128, whole.span).into());
+        }
+        if is_this(base) {
+            return self.member_of_receiver(member);
+        }
+        let base = self.operand(base)?;
+        self.member(base, member)
+    }
+
+    /// `this.member`
+    pub(super) fn member_of_receiver(&mut self, member: Ident) -> Result<Operand> {
+        match self.member_under_construction(member)? {
+            Some(field) => Ok(field),
+            None => self.this_operand(member.span).and_then(|this| self.member(this, member)),
+        }
+    }
+
+    pub(super) fn member(&mut self, base: Operand, member: Ident) -> Result<Operand> {
+        match self.try_member(base, member)? {
+            Outcome::Resolved(result) => Ok(result),
+            Outcome::NoMatch(call) => self.unresolved(&call),
+        }
+    }
+
+    /// A field, an enum's constant, or the result of a method without parentheses.
+    pub(super) fn try_member(&mut self, base: Operand, member: Ident) -> Result<Outcome> {
+        let Ident { name, span } = member;
+        if let Some(known) = self.static_field(base.ty(), name) {
+            return Ok(Outcome::Resolved(known.at(span)));
+        }
+        let result = match base {
+            Operand::Value(value) if name == "type" => Operand::Type(self.type_of(value)?),
+            Operand::Type(_) if name == "type" => {
+                return error(span, "'.type' cannot be applied to a type");
+            }
+            Operand::Value(value) if name == "locale" => self.locale_of(value)?.into(),
+            Operand::Value(value) if let Some(index) = self.field_index(value.ty, name) => {
+                Expr { span: value.span.to(span), ..self.field(value, index) }.into()
+            }
+            Operand::Type(ty) if let Some(constant) = self.enum_constant(ty.ty, member)? => {
+                constant
+            }
+            base => return self.parenless_method(base, member),
+        };
+        Ok(Outcome::Resolved(result))
+    }
+
+    fn parenless_method(&mut self, base: Operand, member: Ident) -> Result<Outcome> {
+        let elements = base.as_value().and_then(|value| self.element_type(value.ty));
+        match self.try_call(
+            Call::method(base, member.name, Vec::new(), member.span).without_parentheses(),
+        )? {
+            Outcome::NoMatch(call)
+                if elements
+                    .is_some_and(|element| self.field_index(element, member.name).is_some()) =>
+            {
+                let field_of_each = |this: &mut Self, mut actuals: Vec<Actual>| {
+                    this.member(actuals.remove(0).operand, member)
+                };
+                self.promote(call.actuals, &[true], member.span, field_of_each)
+                    .map(Outcome::Resolved)
+            }
+            outcome => Ok(outcome),
+        }
+    }
+
+    fn field_index(&self, ty: TypeId, name: Name) -> Option<usize> {
+        let Type::Record(record) = self.types()[ty] else { return None };
+        self.types().records[record].fields.iter().position(|field| field.name == name)
+    }
+
+    fn enum_constant(&mut self, ty: TypeId, name: Ident) -> Result<Option<Operand>> {
+        let Type::Enum(id) = self.types()[ty] else { return Ok(None) };
+        let binding = self.scopes[self.enums[id].scope]
+            .names
+            .get(&name.name)
+            .map(|entry| entry.binding.clone());
+        binding.map(|binding| self.bound_operand(binding, name)).transpose()
+    }
+
+    /// Where `value` is stored.
+    pub fn locale_of(&mut self, value: Expr) -> Result<Expr> {
+        let span = value.span;
+        match value.kind {
+            _ if self.types().array(value.ty).is_some() => {
+                self.call_library("chpl_localeOf", [value.into()], span)
+            }
+            ExprKind::Element { array: base, .. } | ExprKind::Field(base, _) => {
+                self.locale_of(*base)
+            }
+            ExprKind::Variable(variable) if self.program.variables[variable].owner.is_none() => {
+                self.call_library("chpl_hostLocale", [], span)
+            }
+            _ if self.builtin_of(value.ty) == Some(Builtin::Locale) => Ok(value),
+            _ => unsupported(span, "the locale of a local variable that is not an array"),
+        }
+    }
+}

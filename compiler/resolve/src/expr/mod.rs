@@ -1,0 +1,145 @@
+//! Expressions.
+
+mod application;
+mod arithmetic;
+mod cast;
+mod conditional;
+pub mod fold;
+mod index;
+mod literal;
+mod member;
+mod name;
+mod operator;
+mod primitive;
+mod reduce;
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::{self, ExprKind, Ident, TypeDecorator};
+use belfry_typed::{Constant, Expr, Type};
+
+pub use operator::operands;
+
+use crate::error::{Result, error, unsupported};
+use crate::operand::{Operand, TypeExpr};
+use crate::resolver::Resolver;
+use crate::types::Generic;
+
+impl<'a> Resolver<'a> {
+    pub fn operand(&mut self, expr: &'a ast::Expr) -> Result<Operand> {
+        let span = expr.span;
+        match &expr.kind {
+            ExprKind::Literal(literal) => self.literal(literal, span).map(Operand::from),
+            ExprKind::Name(name) => self.name(Ident { name: *name, span }),
+            ExprKind::Query(None) => Ok(self.generic(Generic::Any).into()),
+            ExprKind::Member { base, member } => self.member_expression(expr, base, *member),
+            ExprKind::Call { callee, actuals, .. } => self.application(callee, actuals, span),
+            ExprKind::Primitive { name, actuals } => self.primitive(name, actuals, span),
+            ExprKind::Unary { op, operand } => {
+                self.operand(operand).and_then(|operand| self.unary(*op, operand, span))
+            }
+            ExprKind::Binary { op, left, right } => self.binary_expression(*op, left, right, span),
+            ExprKind::Cast { value, ty } => {
+                let (value, ty) = (self.operand(value)?, self.type_expr(ty)?);
+                self.cast(value, ty, span)
+            }
+            ExprKind::Range { low, high, open } => {
+                self.range_literal(low.as_deref(), high.as_deref(), *open, span).map(Operand::from)
+            }
+            ExprKind::Tuple(parts) => {
+                self.operands(parts).and_then(|parts| self.tuple(parts, span))
+            }
+            ExprKind::Array(elements) => {
+                self.array_literal(&[elements.len()], elements, span).map(Operand::from)
+            }
+            ExprKind::ShapedArray { shape, elements } => {
+                self.array_literal(shape, elements, span).map(Operand::from)
+            }
+            ExprKind::Domain(ranges) => self.domain_literal(ranges, span).map(Operand::from),
+            ExprKind::ArrayType { domain, element } => {
+                self.bracket_expression(domain, element.as_deref(), span)
+            }
+            ExprKind::If { condition, then, otherwise: Some(otherwise) } => {
+                self.conditional(condition, then, otherwise, span)
+            }
+            ExprKind::Loop { header, body } => {
+                self.loop_expression(header, body, span).map(Operand::from)
+            }
+            ExprKind::Reduce { op, operand } => self.reduce(op, operand, span).map(Operand::from),
+            ExprKind::New { ty, actuals } => {
+                let actuals = self.actuals(actuals)?;
+                Ok(self.new_expression(ty, actuals.list, span)?.after(actuals.before).into())
+            }
+            ExprKind::Let { declaration, body } => self.in_new_scope(|this| {
+                let statements = this.variables(declaration)?;
+                Ok(this.value(body)?.after(statements).into())
+            }),
+            // Nothing can throw yet, so there is nothing for `try` to do.
+            ExprKind::Try { operand, .. } => self.operand(operand),
+            other => reject(other, span),
+        }
+    }
+
+    pub fn value(&mut self, expr: &'a ast::Expr) -> Result<Expr> {
+        let operand = self.operand(expr)?;
+        self.expect_value(operand, expr.span)
+    }
+
+    pub fn expect_value(&self, operand: Operand, span: Span) -> Result<Expr> {
+        match operand {
+            Operand::Value(value) => Ok(value),
+            Operand::Type(ty) => error(
+                span,
+                format!("the type '{}' is used where a value is needed", self.type_name(ty.ty)),
+            ),
+        }
+    }
+
+    pub fn type_expr(&mut self, expr: &'a ast::Expr) -> Result<TypeExpr> {
+        match self.operand(expr)? {
+            Operand::Type(ty) => Ok(ty),
+            Operand::Value(_) => error(expr.span, "a value is used where a type is needed"),
+        }
+    }
+
+    pub fn param_int(&mut self, expr: &'a ast::Expr) -> Result<i128> {
+        let value = self.value(expr)?;
+        match (value.as_constant(), &self.types()[value.ty]) {
+            (Some(Constant::Int(value)), Type::Int(_)) => Ok(value),
+            _ => error(expr.span, "an integer that is known at compile time is needed here"),
+        }
+    }
+
+    pub fn param_bool(&mut self, expr: &'a ast::Expr) -> Result<bool> {
+        match self.value(expr).and_then(|value| self.condition(value))?.as_constant() {
+            Some(Constant::Bool(value)) => Ok(value),
+            _ => error(expr.span, "a condition that is known at compile time is needed here"),
+        }
+    }
+}
+
+/// The error for an expression that means nothing where it stands, or nothing to us yet.
+fn reject<T>(kind: &ExprKind, span: Span) -> Result<T> {
+    let what = match kind {
+        ExprKind::Ignored => return error(span, "'_' has no value"),
+        ExprKind::Query(_) => {
+            return error(span, "a query such as '?t' is allowed only in a formal's type");
+        }
+        ExprKind::Expand(_) => {
+            return error(span, "a tuple can be expanded only among arguments or in another tuple");
+        }
+        ExprKind::Zip(_) => return error(span, "'zip' is allowed only in a loop or a reduction"),
+        ExprKind::If { .. } => "loop expressions that filter with 'if'",
+        ExprKind::AssociativeArray(_) => "associative arrays",
+        ExprKind::Scan { .. } => "'scan'",
+        ExprKind::Proc(_) => "anonymous procedures and procedure types",
+        ExprKind::Implements { .. } => "interfaces",
+        ExprKind::Decorated { decorator: TypeDecorator::Atomic, .. } => "'atomic' variables",
+        ExprKind::Decorated { decorator: TypeDecorator::Sync | TypeDecorator::Single, .. } => {
+            "'sync' variables"
+        }
+        ExprKind::Decorated { decorator: TypeDecorator::Sparse, .. } => "sparse domains",
+        ExprKind::Decorated { .. } => "classes",
+        _ => "this expression",
+    };
+    unsupported(span, what)
+}

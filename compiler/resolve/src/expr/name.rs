@@ -1,0 +1,146 @@
+//! Names, plain and qualified by a module.
+
+use belfry_syntax::ast::{self, ExprKind, Ident};
+
+use crate::call::{Call, Callee, Outcome};
+use crate::error::{Result, error, unsupported};
+use crate::names::{Binding, Found};
+use crate::operand::Operand;
+use crate::resolver::Resolver;
+
+impl<'a> Resolver<'a> {
+    pub fn name(&mut self, name: Ident) -> Result<Operand> {
+        let found = self.find_name(name)?;
+        self.found_operand(found, name)
+    }
+
+    /// What `expr` refers to, if it is `name` or `Module.name`.
+    pub fn find(&mut self, expr: &ast::Expr) -> Result<Option<Found>> {
+        match &expr.kind {
+            ExprKind::Name(name) => {
+                self.find_name(Ident { name: *name, span: expr.span }).map(Some)
+            }
+            ExprKind::Member { base, member } => {
+                let Some(Found::Binding(Binding::Module(module), _)) = self.find(base)? else {
+                    return Ok(None);
+                };
+                let (scope, owner) = (self.modules[module].scope, self.modules[module].name);
+                match self.resolved(*member, |this| this.lookup_in(scope, *member))? {
+                    Found::Nothing => self.no_such_export(scope, owner, *member),
+                    found => Ok(Some(found)),
+                }
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn find_name(&mut self, name: Ident) -> Result<Found> {
+        match self.resolved(name, |this| this.lookup(name))? {
+            Found::Nothing => match self.builtin_binding(name.name, name.span) {
+                Some(binding) => Ok(Found::Binding(binding, name.span)),
+                None => self.undeclared(name),
+            },
+            found => Ok(found),
+        }
+    }
+
+    /// What `lookup` finds, once any module-level declaration that it meets has been resolved.
+    fn resolved(&mut self, name: Ident, lookup: impl Fn(&Self) -> Result<Found>) -> Result<Found> {
+        let mut found = lookup(self)?;
+        if let Found::Binding(Binding::Global(global), _) = found {
+            self.need_global(global, name)?;
+            found = lookup(self)?;
+        }
+        // A procedure may run at any time, but a module's own statements run in order.
+        let in_order = self.frames.len() == 2 && self.frame().returns.is_none();
+        match found {
+            Found::Binding(Binding::Variable(_), declared)
+                if in_order
+                    && declared.file == name.span.file
+                    && declared.start > name.span.start
+                    && self.module_at_top_level().is_some() =>
+            {
+                error(name.span, format!("'{}' is used before it is defined", name.name))
+            }
+            _ => Ok(found),
+        }
+    }
+
+    pub(super) fn found_operand(&mut self, found: Found, name: Ident) -> Result<Operand> {
+        match found {
+            Found::Binding(binding, _) => self.bound_operand(binding, name),
+            Found::Member => self.member_of_receiver(name),
+            Found::Procs(procs) => {
+                let call = Call {
+                    callee: Callee::Among(procs),
+                    ..Call::new(name.name, Vec::new(), name.span)
+                };
+                match self.try_call(call.without_parentheses())? {
+                    Outcome::Resolved(result) => Ok(result),
+                    Outcome::NoMatch(_) => {
+                        unsupported(name.span, format!("the procedure '{}' as a value", name.name))
+                    }
+                }
+            }
+            Found::Nothing => self.undeclared(name),
+        }
+    }
+
+    pub fn bound_operand(
+        &mut self,
+        binding: Binding,
+        Ident { name, span }: Ident,
+    ) -> Result<Operand> {
+        match binding {
+            Binding::Variable(variable) => {
+                if self.program.variables[variable]
+                    .owner
+                    .is_some_and(|owner| owner != self.frame().function)
+                {
+                    self.captured.insert(variable);
+                }
+                self.note_use(variable, span)?;
+                Ok(self.variable(variable, span).into())
+            }
+            Binding::Known(Operand::Value(value)) => {
+                Ok(belfry_typed::Expr { span, ..value }.into())
+            }
+            Binding::Known(ty) => Ok(ty),
+            Binding::Pack(parts) => self.tuple(parts, span),
+            Binding::DomainOf(array) => {
+                let array = self.bound_operand(Binding::Variable(array), Ident { name, span })?;
+                self.call_library("chpl_domainOf", [array], span).map(Operand::from)
+            }
+            Binding::Record(decl) => {
+                let count = self.record_decls[decl].generic_fields().count();
+                self.construct_type(decl, vec![None; count], false, span).map(Operand::from)
+            }
+            Binding::UnderConstruction => {
+                self.complete_record(None, span)?;
+                self.this_operand(span)
+            }
+            Binding::Module(_) => {
+                error(span, format!("the module '{name}' cannot be used as a value"))
+            }
+            Binding::Global(_) | Binding::Later => {
+                error(span, format!("'{name}' is used before it is defined"))
+            }
+        }
+    }
+
+    /// The parts of `expr`, if it names variable arguments or the index of a zippered loop.
+    pub fn pack(&mut self, expr: &ast::Expr) -> Result<Option<Vec<Operand>>> {
+        let ExprKind::Name(name) = expr.kind else { return Ok(None) };
+        let Found::Binding(Binding::Pack(mut parts), _) =
+            self.lookup(Ident { name, span: expr.span })?
+        else {
+            return Ok(None);
+        };
+        for part in &mut parts {
+            if let Operand::Value(value) = part {
+                value.span = expr.span;
+            }
+        }
+        Ok(Some(parts))
+    }
+}

@@ -1,0 +1,153 @@
+//! Operators: built in, else overloaded, else promoted.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::{self, BinaryOp, UnaryOp};
+use belfry_typed::{Constant, Expr, TypeId};
+
+use super::arithmetic::scalar_op;
+use super::fold;
+use crate::call::{Call, Callee, Outcome};
+use crate::error::{Result, unsupported};
+use crate::operand::{Actual, Operand};
+use crate::resolver::Resolver;
+
+impl<'a> Resolver<'a> {
+    pub(super) fn binary_expression(
+        &mut self,
+        op: BinaryOp,
+        left: &'a ast::Expr,
+        right: &'a ast::Expr,
+        span: Span,
+    ) -> Result<Operand> {
+        match op {
+            BinaryOp::And | BinaryOp::Or => self.short_circuit(op, left, right, span),
+            BinaryOp::Dmapped => unsupported(span, "domain maps"),
+            _ => {
+                let (left, right) = (self.operand(left)?, self.operand(right)?);
+                self.binary(op, left, right, span)
+            }
+        }
+    }
+
+    pub fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: Operand,
+        right: Operand,
+        span: Span,
+    ) -> Result<Operand> {
+        let call = match self.users_operator(Call::operator(op.symbol(), [left, right], span))? {
+            Outcome::Resolved(result) => return Ok(result),
+            Outcome::NoMatch(call) => call,
+        };
+        let [left, right] = operands(call.actuals);
+        let (left, right) = match (left, right) {
+            (Operand::Value(left), Operand::Value(right)) => {
+                if let Some((op, ty)) = self.scalar_operation(op, &left, &right) {
+                    return self.arithmetic(op, ty, left, right, span).map(Operand::from);
+                }
+                if op == BinaryOp::Power
+                    && let Some(ty) = self.arithmetic_type(&left, &right)
+                {
+                    return self.power(ty, left, right, span).map(Operand::from);
+                }
+                if let Some(folded) = fold_strings(op, &left, &right, span) {
+                    return Ok(folded.into());
+                }
+                (left.into(), right.into())
+            }
+            (count, Operand::Type(element))
+                if op == BinaryOp::Multiply && count.as_value().is_some() =>
+            {
+                return self.star_tuple_type(&count, element, span).map(Operand::from);
+            }
+            (Operand::Type(left), Operand::Type(right))
+                if let Some(holds) = self.compare_types(op, left.ty, right.ty) =>
+            {
+                return Ok(Expr::bool(holds, span).into());
+            }
+            others => others,
+        };
+        self.overloaded(Call::operator(op.symbol(), [left, right], span), |this, [left, right]| {
+            this.binary(op, left, right, span)
+        })
+    }
+
+    pub(super) fn unary(&mut self, op: UnaryOp, operand: Operand, span: Span) -> Result<Operand> {
+        if matches!(op, UnaryOp::Unwrap | UnaryOp::Nilable) {
+            return unsupported(span, "classes");
+        }
+        let operand = match operand {
+            Operand::Value(value) => match self.scalar_unary(op, value, span) {
+                Ok(result) => return Ok(result.into()),
+                Err(value) => value.into(),
+            },
+            ty => ty,
+        };
+        self.overloaded(Call::operator(op.symbol(), [operand], span), |this, [operand]| {
+            this.unary(op, operand, span)
+        })
+    }
+
+    /// The user's overload for exactly these operands, which comes before a built-in operator.
+    pub fn users_operator(&mut self, call: Call) -> Result<Outcome> {
+        match self.user_operators.contains(&call.name) {
+            true => self.try_call(Call { callee: Callee::ExactOperator, ..call }),
+            false => Ok(Outcome::NoMatch(call)),
+        }
+    }
+
+    /// Resolves an operator to an overload, or else applies `scalar` to its operands' elements.
+    pub(super) fn overloaded<const N: usize>(
+        &mut self,
+        call: Call,
+        scalar: impl FnOnce(&mut Self, [Operand; N]) -> Result<Operand>,
+    ) -> Result<Operand> {
+        match self.try_call(call)? {
+            Outcome::Resolved(result) => Ok(result),
+            Outcome::NoMatch(call) => match self.promotable(&call.actuals) {
+                Some(promoted) => {
+                    self.promote(call.actuals, &promoted, call.span, |this, actuals| {
+                        scalar(this, operands(actuals))
+                    })
+                }
+                None => self.unresolved(&call),
+            },
+        }
+    }
+
+    fn compare_types(&self, op: BinaryOp, left: TypeId, right: TypeId) -> Option<bool> {
+        Some(match op {
+            BinaryOp::Equal => left == right,
+            BinaryOp::NotEqual => left != right,
+            BinaryOp::LessEqual => self.is_instance(left, right),
+            BinaryOp::GreaterEqual => self.is_instance(right, left),
+            BinaryOp::Less => left != right && self.is_instance(left, right),
+            BinaryOp::Greater => left != right && self.is_instance(right, left),
+            _ => return None,
+        })
+    }
+}
+
+fn fold_strings(op: BinaryOp, left: &Expr, right: &Expr, span: Span) -> Option<Expr> {
+    let (first @ Constant::String(a), second @ Constant::String(b)) =
+        (left.as_constant()?, right.as_constant()?)
+    else {
+        return None;
+    };
+    match scalar_op(op)? {
+        belfry_typed::BinaryOp::Add => {
+            Some(Expr::constant(Constant::String(format!("{a}{b}").as_str().into()), left.ty, span))
+        }
+        belfry_typed::BinaryOp::Compare(comparison) => {
+            Some(Expr::bool(fold::compare(comparison, first, second), span))
+        }
+        _ => None,
+    }
+}
+
+/// The operands of an operator, whose number its syntax fixes.
+pub fn operands<const N: usize>(actuals: Vec<Actual>) -> [Operand; N] {
+    let operands: Vec<_> = actuals.into_iter().map(|actual| actual.operand).collect();
+    operands.try_into().unwrap_or_else(|_| unreachable!("an operator keeps its operands"))
+}

@@ -1,0 +1,186 @@
+//! `__primitive("name", ...)`: the table of what the library asks of the compiler.
+//!
+//! Only the library may use these, so a wrong argument is a bug of ours and not an error.
+
+use belfry_diagnostics::{Diagnostic, Span};
+use belfry_syntax::ast;
+use belfry_typed::{ArrayType, AxisField, Constant, EnumId, Expr, Name, Primitive, Type, TypeId};
+
+use crate::error::{Result, error, unsupported};
+use crate::operand::Operand;
+use crate::resolver::Resolver;
+
+impl<'a> Resolver<'a> {
+    pub(super) fn primitive(
+        &mut self,
+        name: &str,
+        actuals: &'a [ast::Actual],
+        span: Span,
+    ) -> Result<Operand> {
+        if !self.in_library(span) {
+            return unsupported(span, format!("the primitive '{name}'"));
+        }
+        let operands: Vec<_> =
+            self.actuals(actuals)?.list.into_iter().map(|actual| actual.operand).collect();
+        match self.question(name, &operands, span)? {
+            Some(answer) => Ok(answer),
+            None => self.operation(name, operands, span).map(Operand::from),
+        }
+    }
+
+    /// The primitives that are answered at compile time.
+    fn question(
+        &mut self,
+        name: &str,
+        operands: &[Operand],
+        span: Span,
+    ) -> Result<Option<Operand>> {
+        let ty = |index: usize| operands[index].ty();
+        let truth = |holds: bool| Operand::from(Expr::bool(holds, span));
+        let count = |count: usize| Operand::from(Expr::int(count as i128, span));
+        Ok(Some(match name {
+            "checks" => truth(self.request.checks),
+            "is instance" => truth(self.is_instance(ty(0), ty(1))),
+            "converts" => truth(self.converts(ty(0), ty(1), span)?),
+            "is plain" => truth(self.types().is_plain(ty(0))),
+            "is flat" => truth(self.is_flat(ty(0))),
+            "is pointer" => truth(matches!(self.types()[ty(0)], Type::Pointer(_))),
+            "needs destructor" => truth(self.types().needs_destructor(ty(0))),
+            "has method" => truth(
+                self.decl_of(ty(0))
+                    .is_some_and(|decl| !self.methods_of(decl, text(&operands[1])).is_empty()),
+            ),
+            "num bits" => count(self.num_bits(ty(0)).unwrap_or(0).into()),
+            "string size" => count(text(&operands[0]).chars().count()),
+            "pointer type" => self.intern(Type::Pointer(ty(0))).into(),
+
+            "part count" => count(self.types().parts(ty(0)).len()),
+            "field name" => {
+                let Type::Record(record) = self.types()[ty(0)] else {
+                    unreachable!("only a record has field names")
+                };
+                let name = self.types().records[record].fields[number(&operands[1])].name;
+                self.string_constant(&name, span)?.into()
+            }
+
+            "enum size" => count(self.enums[self.enum_id(ty(0))].decl.constants.len()),
+            "enum has value" => {
+                truth(self.enum_value(self.enum_id(ty(0)), number(&operands[1]), span).is_ok())
+            }
+
+            "is view" => truth(self.array_type(ty(0)).view),
+            "element type" => self.array_type(ty(0)).element.into(),
+            "domain type" => self.array_type(ty(0)).domain.into(),
+            "domain assigned" => {
+                self.note_domain_assignment(ty(0), self.users_call().unwrap_or(span));
+                Expr::void(span).into()
+            }
+
+            "error" => return error(self.reported_call().unwrap_or(span), self.message(operands)),
+            "unsupported" => return unsupported(span, self.message(operands)),
+            "warning" => {
+                self.warnings
+                    .push(Diagnostic::warning(self.reported_call(), self.message(operands)));
+                Expr::void(span).into()
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    /// The primitives that happen at run time.
+    fn operation(&mut self, name: &str, operands: Vec<Operand>, span: Span) -> Result<Expr> {
+        let ty = |index: usize| operands[index].ty();
+        let value =
+            |index: usize| operands[index].as_value().expect("the library passes a value").clone();
+        let values = |from: usize| (from..operands.len()).map(value).collect::<Vec<_>>();
+        let (primitive, arguments, result) = match name {
+            "part" => return Ok(self.field(value(0), number(&operands[1]))),
+            "copy parts" => return self.copy_aggregate(value(0)),
+            "convert" => return Ok(self.convert_scalar(value(0), ty(1))),
+            "reinterpret" => (Primitive::Reinterpret, vec![value(0)], ty(1)),
+            "zero" => (Primitive::Zero, vec![], ty(0)),
+            "site" => (Primitive::Site, vec![], self.c_string_type()),
+            "check" => (Primitive::Check(text(&operands[0])), values(1), TypeId::VOID),
+            "unreachable" => (Primitive::Unreachable, vec![], TypeId::VOID),
+            "assert on gpu" => (Primitive::AssertOnGpu, vec![], TypeId::VOID),
+            "dereference" => {
+                let Type::Pointer(target) = self.types()[ty(0)] else {
+                    unreachable!("only a pointer is dereferenced")
+                };
+                (Primitive::Dereference, values(0), target)
+            }
+            "array axis" => {
+                let (dimension, field) =
+                    (number(&operands[1]), AxisField::ALL[number(&operands[2])]);
+                (Primitive::ArrayAxis { dimension, field }, vec![value(0)], TypeId::INT)
+            }
+            "array sublocale" => (Primitive::ArraySublocale, values(0), TypeId::INT),
+            "array copy" => (Primitive::ArrayCopy, values(0), TypeId::VOID),
+            "array free" => (Primitive::ArrayFree, values(0), TypeId::VOID),
+            "array view" => {
+                let (base, dense) = (
+                    self.array_type(ty(2)),
+                    operands[1].as_constant() == Some(Constant::Bool(true)),
+                );
+                let over = self.array_over(ty(0), base.element);
+                let view = ArrayType {
+                    view: true,
+                    strided: over.strided || base.strided || !dense,
+                    ..over
+                };
+                (Primitive::ArrayView, values(2), self.intern(Type::Array(view)))
+            }
+            _ => match name.strip_prefix("math ") {
+                Some(function) => (Primitive::Math(function.into()), values(0), ty(0)),
+                None => unreachable!("the library uses the unknown primitive '{name}'"),
+            },
+        };
+        Ok(Expr::primitive(primitive, arguments, result, span))
+    }
+
+    fn enum_id(&self, ty: TypeId) -> EnumId {
+        let Type::Enum(id) = self.types()[ty] else { unreachable!("the library passes an enum") };
+        id
+    }
+
+    fn array_type(&self, ty: TypeId) -> ArrayType {
+        self.types().array(ty).expect("the library passes an array")
+    }
+
+    fn message(&self, parts: &[Operand]) -> String {
+        let text = |part: &Operand| match part.as_constant() {
+            Some(constant) => self.constant_text(constant, part.ty()),
+            None => self.type_name(part.ty()),
+        };
+        parts.iter().map(text).collect()
+    }
+
+    /// The innermost call in the user's code that led here.
+    fn users_call(&self) -> Option<Span> {
+        self.frames
+            .iter()
+            .rev()
+            .filter_map(|frame| Some(frame.caller?.0))
+            .find(|&call| !self.in_library(call))
+    }
+
+    /// `compilerError` and `compilerWarning` blame the call of the procedure that calls them.
+    fn reported_call(&self) -> Option<Span> {
+        let calls = self.frames.iter().rev().map_while(|frame| Some(frame.caller?.0));
+        calls.skip(1).find(|&call| !self.in_library(call)).or_else(|| self.users_call())
+    }
+}
+
+fn text(operand: &Operand) -> Name {
+    let Some(Constant::String(text)) = operand.as_constant() else {
+        unreachable!("the library passes a param string")
+    };
+    text
+}
+
+fn number(operand: &Operand) -> usize {
+    let Some(Constant::Int(number)) = operand.as_constant() else {
+        unreachable!("the library passes a param integer")
+    };
+    number as usize
+}

@@ -1,0 +1,99 @@
+//! Reductions. An expression is a loop with a reduce intent, and the operators are the library's.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::{self, ReduceOp};
+use belfry_typed::{Block, Expr, Holds, Iterand, Loop, LoopKind, Reduction, Stmt, StmtKind};
+
+use crate::error::{Result, unsupported};
+use crate::resolver::Resolver;
+
+impl<'a> Resolver<'a> {
+    /// `op reduce operand`
+    pub(super) fn reduce(
+        &mut self,
+        op: &'a ReduceOp,
+        operand: &'a ast::Expr,
+        span: Span,
+    ) -> Result<Expr> {
+        let op = self.reduce_op(op, span)?;
+        let values = self.zipped_values(operand)?;
+        let iterands =
+            values.into_iter().map(|value| self.iterand(value)).collect::<Result<Vec<_>>>()?;
+        self.check_leader_is_bounded(&iterands, span)?;
+        let mut elements: Vec<_> =
+            iterands.iter().map(|iterand| self.variable(iterand.index, span).into()).collect();
+        let element = match operand.kind {
+            ast::ExprKind::Zip(_) => self.tuple(elements, span)?,
+            _ => elements.remove(0),
+        };
+
+        let identity = self.call_library(
+            "chpl_reduceIdentity",
+            [op.clone().into(), element.ty().into()],
+            span,
+        )?;
+        let total = self.new_variable("", identity.ty, Holds::Borrowed, span);
+        self.program.variables[total].mutated = true;
+        let declaration = Stmt::declare(total, identity);
+        let total = self.variable(total, span);
+        let element = self.expect_value(element, span)?;
+
+        let each = if iterands.iter().any(Iterand::is_serial) || !self.types().is_plain(total.ty) {
+            let step = self.accumulate(op, total.clone(), element)?;
+            Loop::new(LoopKind::Serial, iterands, Block::new(vec![step.into()]))
+        } else {
+            let reduction = self.reduction(op.clone(), total.clone())?;
+            let step = self.accumulate(op, self.variable(reduction.accumulator, span), element)?;
+            Loop {
+                reductions: vec![reduction],
+                ..Loop::new(LoopKind::Expression, iterands, Block::new(vec![step.into()]))
+            }
+        };
+        let belfry_typed::ExprKind::Variable(variable) = total.kind else {
+            unreachable!("the total is a variable")
+        };
+        let result = Expr::new(belfry_typed::ExprKind::Move(variable), total.ty, span);
+        Ok(result.after(vec![declaration, Stmt::new(StmtKind::Loop(each.into()), span)]))
+    }
+
+    /// The operator's name, as the `param` string by which the library knows it.
+    pub fn reduce_op(&mut self, op: &ReduceOp, span: Span) -> Result<Expr> {
+        let name = match op {
+            ReduceOp::Operator(op) => op.symbol(),
+            ReduceOp::Named(name) => match name.kind {
+                ast::ExprKind::Name(name)
+                    if ["min", "max", "minloc", "maxloc", "minmax"].contains(&name.as_str()) =>
+                {
+                    name.as_str()
+                }
+                _ => return unsupported(span, "user-defined reductions"),
+            },
+        };
+        self.string_constant(name, span)
+    }
+
+    /// `with (op reduce target)`
+    pub fn reduction(&mut self, op: Expr, target: Expr) -> Result<Reduction> {
+        let (ty, span) = (target.ty, target.span);
+        if !self.types().is_plain(ty) {
+            return unsupported(
+                span,
+                format!("a reduce intent on a variable of type '{}'", self.type_name(ty)),
+            );
+        }
+        let identity =
+            self.call_library("chpl_reduceStart", [op.clone().into(), ty.into()], span)?;
+        let sides = [op, self.stand_in(ty, span), self.stand_in(ty, span)];
+        let combine =
+            Self::callee(&self.call_library("chpl_reduceCombine", sides.map(Into::into), span)?);
+        let accumulator = self.new_variable("", ty, Holds::Borrowed, span);
+        self.program.variables[accumulator].mutated = true;
+        Ok(Reduction { target, accumulator, identity, combine })
+    }
+
+    /// `total reduce= element`
+    pub fn accumulate(&mut self, op: Expr, total: Expr, element: Expr) -> Result<Expr> {
+        let span = element.span;
+        self.call_library("chpl_reduceAccumulate", [op, total, element].map(Into::into), span)
+    }
+}

@@ -1,0 +1,35 @@
+//! The standard modules, built into the compiler.
+
+/// What the names of the library's files start with. Later phases tell its code by this.
+pub const FOLDER: &str = "$BELFRY/";
+
+macro_rules! modules {
+    (automatic: [$($automatic:ident),* $(,)?], on_request: [$($other:ident),* $(,)?] $(,)?) => {
+        /// Those that every program uses without saying so.
+        pub const AUTOMATIC: [&str; [$(stringify!($automatic)),*].len()] = [$(stringify!($automatic)),*];
+
+        pub fn source(module: &str) -> Option<&'static str> {
+            match module {
+                $(stringify!($automatic) => {
+                    Some(include_str!(concat!("../../../modules/automatic/", stringify!($automatic), ".chpl")))
+                })*
+                $(stringify!($other) => {
+                    Some(include_str!(concat!("../../../modules/standard/", stringify!($other), ".chpl")))
+                })*
+                _ => None,
+            }
+        }
+    };
+}
+
+modules! {
+    automatic: [
+        AutoMath, ChapelArray, ChapelBase, ChapelConfig, ChapelDomain, ChapelEnum, ChapelIO, ChapelLocale, ChapelRange,
+        ChapelRecord, ChapelReduce, ChapelSlice, ChapelString, ChapelTuple, Errors, Types,
+    ],
+    on_request: [CTypes, GPU, GPUDiagnostics, GpuDiagnostics, IO, Math, MemDiagnostics, Memory, Time],
+}
+
+pub fn file_name(module: &str) -> String {
+    format!("{FOLDER}{module}.chpl")
+}

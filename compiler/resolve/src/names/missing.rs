@@ -1,0 +1,121 @@
+//! Names that Chapel's library has and ours lacks, so that using one is reported as our limit and
+//! not as the user's mistake. A name leaves these lists when it is implemented.
+
+use belfry_syntax::ast::Ident;
+use belfry_typed::Name;
+
+use super::ScopeId;
+use crate::error::{Result, error, unsupported};
+use crate::resolver::Resolver;
+
+/// A `use` of one is accepted, as real programs use modules that only dead code calls.
+const MODULES: &str = "
+    AllLocalesBarriers ArgumentParser AutoGpu BLAS Barriers BigInteger BitOps BlockCycDist BlockDist
+    Buffers CPtr ChplConfig Collectives CommDiagnostics Communication CompressedSparseLayout ConcurrentMap
+    CopyAggregation Crypto Curl CyclicDist DSIUtil DateTime Debugger DimensionalDist2D DistributedBag
+    DistributedDeque DistributedIters DynamicIters FFTW FileSystem FormattedIO Futures GMP HDF5 HashedDist Heap
+    Help Image JSON LAPACK LayoutCS LinearAlgebra LinkedLists List MPI Map MemMove NetCDF OS Path PeekPoke
+    PrivateDist Python Random RangeChunk RecordParser Reflection Regex ReplicatedDist ReplicatedVar Search Set
+    Socket Sort SortedMap SortedSet Spawn StencilDist Subprocess Sys SysBasic SysCTypes SysError TOML URL
+    UnitTest UnorderedAtomics UnorderedCopy Version VisualDebug WeakPointer YAML Zarr ZMQ";
+
+/// Of the automatic modules and the language itself.
+const AUTOMATIC_NAMES: &str = "
+    Error IllegalArgumentError NilClassError ReduceScanOp RootClass SystemError TaskErrors atomicFence borrowed
+    bytes carg class codepointToString complex conj conjg currentTask defaultDist dmap getFieldIndex hashable
+    imag initDeserializable iterKind memoryOrder nil nilability opaque owned readDeserializable read readln readf
+    serializable shared sparse sync unmanaged vectorizeOnly writeSerializable
+    contextManager chpl_task_yield isNilableClass isOwnedClass isSharedClass isBorrowedClass isUnmanagedClass
+    isCopyable isAssignable isDefaultInitializable isGeneric isGenericType isProperSubtype CHPL_COMM CHPL_GPU
+    CHPL_LOCALE_MODEL CHPL_TASKS decodePolicy encodePolicy byteIndex codepointIndex BoundedRangeType
+    isSyncType isAtomicType isUnionType isNothingType isDmapType object lambda single";
+
+/// Of the library's types.
+const METHODS: &str = "
+    back bulkAdd byte bytes clear codepoint codepoints createCopyingBuffer createBorrowingBuffer dedent
+    distribution dsiNumIndices encode find front getFieldRef hash hasSingleLocalSubdomain indices
+    isAlnum isAlpha isDigit isLower isPrintable isSpace isTitle isUpper item items join localAccess localSlice
+    localSubdomain localSubdomains numCodepoints partition reindex remove replace reverse rfind
+    runningTasks sorted split strip targetLocales these toByte toCodepoint toLower toTitle toUpper
+    tryCast add callStackSize boundsCheck stridable aligned alignedLow alignedHigh boundedType dist
+    capitalize numColocales requestCapacity";
+
+/// Of the modules that we have in part.
+const MEMBERS: [(&str, &str); 5] = [
+    (
+        "CTypes",
+        "allocate c_FILE c_addrOf c_addrOfConst c_array c_calloc c_free c_malloc c_memcpy c_nil c_offsetof c_ptrTo
+         c_ptrToConst c_sizeof deallocate reallocate strLen",
+    ),
+    (
+        "GPU",
+        "asyncGpuComm canAccessPeer createSharedArray deviceAttributes gpuAtomicAdd gpuAtomicAnd gpuAtomicCAS
+         gpuAtomicDec gpuAtomicExch gpuAtomicInc gpuAtomicMax gpuAtomicMin gpuAtomicOr gpuAtomicSub gpuAtomicXor
+         gpuClock gpuClocksPerSec gpuCommWait gpuMaxLocReduce gpuMaxReduce gpuMinLocReduce gpuMinReduce gpuScan
+         gpuSort gpuSumReduce gpuWrite gpuWritef gpuWriteln setBlockSize setPeerAccess syncThreads syncWarp",
+    ),
+    (
+        "IO",
+        "binaryDeserializer binarySerializer defaultIOStyle endianness file fileReader fileWriter ioMode iokind
+         iomode iostyle open openMemFile openReader openTempFile openWriter openmem openreader opentmp openwriter
+         readLine readline stdin",
+    ),
+    (
+        "MemDiagnostics",
+        "memoryUsed printMemAllocStats printMemAllocs printMemAllocsByType startVerboseMem startVerboseMemHere
+         stopVerboseMem stopVerboseMemHere",
+    ),
+    ("Time", "Timer date dateTime day dayOfWeek getCurrentDate getCurrentDayOfWeek time Timezone"),
+];
+
+fn lists(list: &str, name: &str) -> bool {
+    list.split_ascii_whitespace().any(|word| word == name)
+}
+
+pub fn is_missing_module(name: &str) -> bool {
+    lists(MODULES, name)
+}
+
+pub fn is_missing_method(name: &str) -> bool {
+    lists(METHODS, name)
+}
+
+/// Whether `name` may be something of `module` that we lack.
+fn may_lack(module: &str, name: &str) -> bool {
+    is_missing_module(module)
+        || MEMBERS.iter().any(|&(owner, names)| owner == module && lists(names, name))
+}
+
+impl Resolver<'_> {
+    /// The error for a name that lookup did not find.
+    pub fn undeclared<T>(&self, Ident { name, span }: Ident) -> Result<T> {
+        if lists(AUTOMATIC_NAMES, &name) {
+            return unsupported(span, format!("'{name}'"));
+        }
+        let suspects: Vec<_> =
+            self.used_modules(self.scope).filter(|module| may_lack(module, &name)).collect();
+        match suspects.as_slice() {
+            [] => error(span, format!("'{name}' undeclared (first use this function)")),
+            [module] => unsupported(span, format!("'{name}' of module {module}")),
+            modules => {
+                let modules: Vec<_> = modules.iter().map(Name::as_str).collect();
+                unsupported(span, format!("'{name}' of module {}", modules.join(" or ")))
+            }
+        }
+    }
+
+    /// The error for `owner.name`, where `scope` is that of the module or enum `owner`.
+    pub fn no_such_export<T>(
+        &self,
+        scope: ScopeId,
+        owner: Name,
+        Ident { name, span }: Ident,
+    ) -> Result<T> {
+        let module = self.scopes[scope].module.map(|module| &self.modules[module]);
+        match module.filter(|module| self.in_library(module.span) && may_lack(&module.name, &name))
+        {
+            Some(module) => unsupported(span, format!("'{name}' of module {}", module.name)),
+            None => error(span, format!("'{owner}' has no public member named '{name}'")),
+        }
+    }
+}

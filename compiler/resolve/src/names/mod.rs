@@ -1,0 +1,16 @@
+//! Modules, scopes and lookup.
+
+mod declare;
+mod global;
+mod library;
+mod lookup;
+mod missing;
+mod module;
+mod scope;
+mod uses;
+
+pub use global::{Global, GlobalId};
+pub use lookup::{Found, Visible};
+pub use missing::is_missing_method;
+pub use module::{Module, ModuleId};
+pub use scope::{Binding, Scope, ScopeId};

@@ -1,0 +1,213 @@
+//! The state of resolution. Its methods are spread over the crate by subject.
+
+use belfry_diagnostics::{Diagnostic, SourceMap, Span};
+use belfry_syntax::ast;
+use belfry_typed::{
+    Block, Body, EnumId, Expr, ExprKind, Function, FunctionId, Holds, LabelId, Name, Program,
+    RecordId, Type, TypeId, Types, Variable, VariableId,
+};
+use index_vec::IndexVec;
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use typed_arena::Arena;
+
+use crate::call::{Instance, InstanceKey, Proc, ProcId, Returns};
+use crate::error::Result;
+use crate::names::{Global, GlobalId, Module, ModuleId, Scope, ScopeId};
+use crate::operand::Static;
+use crate::stmt::{Config, Enclosing, SplitInit};
+use crate::types::{Enum, Generic, RecordDecl, RecordDeclId, RecordInstance};
+use crate::value::{Construction, DomainUse};
+use crate::{FindModule, Request};
+
+pub struct Resolver<'a> {
+    pub request: &'a Request,
+    pub sources: &'a mut SourceMap,
+    pub find_module: &'a FindModule<'a>,
+    pub trees: &'a Arena<ast::Block>,
+
+    pub program: Program,
+    pub warnings: Vec<Diagnostic>,
+
+    // What has been declared.
+    pub modules: IndexVec<ModuleId, Module<'a>>,
+    pub top_level_modules: FxHashMap<Name, ModuleId>,
+    pub scopes: IndexVec<ScopeId, Scope<'a>>,
+    pub globals: IndexVec<GlobalId, Global<'a>>,
+    pub procs: IndexVec<ProcId, Proc<'a>>,
+    /// The operators that the user's code overloads.
+    pub user_operators: FxHashSet<Name>,
+    pub record_decls: IndexVec<RecordDeclId, RecordDecl<'a>>,
+    pub enums: IndexVec<EnumId, Enum<'a>>,
+
+    // What has been instantiated.
+    pub instances: FxHashMap<InstanceKey, Instance>,
+    /// The functions that return a `const ref`.
+    pub const_references: FxHashSet<FunctionId>,
+    pub record_instances: IndexVec<RecordId, RecordInstance>,
+    pub record_types: FxHashMap<(RecordDeclId, Vec<Static>), TypeId>,
+    pub generics: IndexSet<Generic>,
+
+    // What is known of variables.
+    /// For a name that is as mutable as what it stands for, such as the index of a loop over an array.
+    pub aliases: FxHashMap<VariableId, Expr>,
+    /// The locals that a nested procedure uses.
+    pub captured: FxHashSet<VariableId>,
+    pub split_inits: FxHashMap<VariableId, SplitInit<'a>>,
+    pub configs: Vec<Config>,
+    pub domain_uses: FxHashMap<TypeId, DomainUse>,
+    /// The library's globals in the order that they were needed, which is a sound order to
+    /// initialise them in.
+    pub library_globals: Vec<GlobalId>,
+    pub used_settings: Vec<usize>,
+
+    // Where resolution is now.
+    pub scope: ScopeId,
+    /// The bodies being resolved, each wanted by the one before it.
+    pub frames: Vec<Frame<'a>>,
+    next_label: LabelId,
+}
+
+/// The state of one function's body.
+pub struct Frame<'a> {
+    pub function: FunctionId,
+    /// The call that asked for this body, and its scope: the point of instantiation.
+    pub caller: Option<(Span, ScopeId)>,
+    /// `None` in a module's initialiser.
+    pub returns: Option<Returns<'a>>,
+    pub enclosing: Vec<Enclosing>,
+    /// The record being built, in the first phase of an initializer.
+    pub construction: Option<Construction>,
+}
+
+impl Frame<'_> {
+    pub fn new(function: FunctionId) -> Self {
+        Frame { function, caller: None, returns: None, enclosing: Vec::new(), construction: None }
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(
+        request: &'a Request,
+        sources: &'a mut SourceMap,
+        find_module: &'a FindModule<'a>,
+        trees: &'a Arena<ast::Block>,
+    ) -> Self {
+        Resolver {
+            request,
+            sources,
+            find_module,
+            trees,
+            program: Program::default(),
+            warnings: Vec::new(),
+            modules: IndexVec::new(),
+            top_level_modules: FxHashMap::default(),
+            scopes: IndexVec::from_vec(vec![Scope::default()]),
+            globals: IndexVec::new(),
+            procs: IndexVec::new(),
+            record_decls: IndexVec::new(),
+            enums: IndexVec::new(),
+            instances: FxHashMap::default(),
+            record_instances: IndexVec::new(),
+            record_types: FxHashMap::default(),
+            generics: IndexSet::new(),
+            aliases: FxHashMap::default(),
+            captured: FxHashSet::default(),
+            user_operators: FxHashSet::default(),
+            const_references: FxHashSet::default(),
+            split_inits: FxHashMap::default(),
+            configs: Vec::new(),
+            domain_uses: FxHashMap::default(),
+            library_globals: Vec::new(),
+            used_settings: Vec::new(),
+            scope: ScopeId::ROOT,
+            frames: vec![Frame::new(Program::ENTRY)],
+            next_label: LabelId::new(0),
+        }
+    }
+
+    pub fn types(&self) -> &Types {
+        &self.program.types
+    }
+
+    pub fn intern(&mut self, ty: Type) -> TypeId {
+        self.program.types.intern(ty)
+    }
+
+    pub fn frame(&self) -> &Frame<'a> {
+        self.frames.last().expect("the entry's frame is never popped")
+    }
+
+    pub fn frame_mut(&mut self) -> &mut Frame<'a> {
+        self.frames.last_mut().expect("the entry's frame is never popped")
+    }
+
+    pub fn in_scope<T>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.scope, scope);
+        let result = work(self);
+        self.scope = outer;
+        result
+    }
+
+    pub fn in_new_scope<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let scope = self.new_scope(self.scope);
+        self.in_scope(scope, work)
+    }
+
+    pub fn in_frame<T>(
+        &mut self,
+        frame: Frame<'a>,
+        scope: ScopeId,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.frames.push(frame);
+        let result = self.in_scope(scope, work);
+        self.frames.pop();
+        result
+    }
+
+    /// A function that takes nothing, returns nothing and does nothing, until it is filled in.
+    pub fn new_function(&mut self, name: Name, span: Span) -> FunctionId {
+        let in_library = self.in_library(span);
+        self.program.functions.push(Function {
+            name,
+            span,
+            parameters: Vec::new(),
+            result: TypeId::VOID,
+            returns_reference: false,
+            body: Body::Chapel(Block::default()),
+            inline: false,
+            host_only: false,
+            in_library,
+        })
+    }
+
+    /// A mutable variable of the current function, not yet in any scope.
+    pub fn new_variable(
+        &mut self,
+        name: impl Into<Name>,
+        ty: TypeId,
+        holds: Holds,
+        span: Span,
+    ) -> VariableId {
+        let (name, owner) = (name.into(), Some(self.frame().function));
+        self.program.variables.push(Variable {
+            name,
+            ty,
+            span,
+            owner,
+            holds,
+            mutated: false,
+            constant: false,
+        })
+    }
+
+    pub fn variable(&self, variable: VariableId, span: Span) -> Expr {
+        Expr::new(ExprKind::Variable(variable), self.program.variables[variable].ty, span)
+    }
+
+    pub fn new_label(&mut self) -> LabelId {
+        self.next_label += 1;
+        self.next_label
+    }
+}

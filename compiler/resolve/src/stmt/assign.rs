@@ -1,0 +1,175 @@
+//! Assignment in all its forms.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::{self, AssignOp, BinaryOp};
+use belfry_typed::{Block, Expr, ExprKind, Holds, Stmt, StmtKind, Type, TypeId};
+
+use crate::call::{Call, Outcome};
+use crate::error::{Result, error};
+use crate::expr::operands;
+use crate::resolver::Resolver;
+use crate::types::Builtin;
+
+impl<'a> Resolver<'a> {
+    pub(super) fn assignment(
+        &mut self,
+        op: AssignOp,
+        target: &'a ast::Expr,
+        value: &'a ast::Expr,
+        span: Span,
+    ) -> Result<Vec<Stmt>> {
+        if op == AssignOp::Plain
+            && let Some(variable) = self.awaiting_value(target)?
+        {
+            let value = self.value(value)?;
+            return Ok(vec![self.first_assignment(variable, value, span)?]);
+        }
+        if let ast::ExprKind::Tuple(_) = target.kind
+            && op != AssignOp::Swap
+        {
+            // The whole value is copied first, so that `(a, b) = (b, a)` swaps.
+            let value = self.value(value).and_then(|value| self.owned(value))?;
+            let copy = self.new_variable("", value.ty, Holds::Value, span);
+            let mut statements = vec![Stmt::declare(copy, value)];
+            self.assign_parts(op, target, self.variable(copy, span), &mut statements)?;
+            return Ok(vec![Stmt::new(StmtKind::Block(Block::new(statements)), span)]);
+        }
+        let (target, value) = (self.value(target)?, self.value(value)?);
+        Ok(vec![self.assign(op, target, value, span)?.into()])
+    }
+
+    fn assign_parts(
+        &mut self,
+        op: AssignOp,
+        target: &'a ast::Expr,
+        value: Expr,
+        statements: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        match &target.kind {
+            ast::ExprKind::Ignored => {}
+            ast::ExprKind::Tuple(targets) => {
+                self.check_tuple_size(value.ty, targets.len(), target.span)?;
+                for (index, target) in targets.iter().enumerate() {
+                    self.assign_parts(op, target, self.field(value.clone(), index), statements)?;
+                }
+            }
+            _ => {
+                let place = self.value(target)?;
+                statements.push(self.assign(op, place, value, target.span)?.into());
+            }
+        }
+        Ok(())
+    }
+
+    pub fn assign(&mut self, op: AssignOp, target: Expr, value: Expr, span: Span) -> Result<Expr> {
+        self.require_mutable(&target)?;
+        let symbol = match op {
+            AssignOp::Plain => "=".to_owned(),
+            AssignOp::Compound(op) => format!("{}=", op.symbol()),
+            AssignOp::Swap => "<=>".to_owned(),
+            AssignOp::Reduce => return self.reduce_assign(target, value, span),
+        };
+        let call = match self.users_operator(Call::operator(
+            &symbol,
+            [target.into(), value.into()],
+            span,
+        ))? {
+            Outcome::Resolved(result) => return self.expect_value(result, span),
+            Outcome::NoMatch(call) => call,
+        };
+        let [target, value] = operands(call.actuals).map(|side| self.expect_value(side, span));
+        let (target, value) = (target?, value?);
+        match op {
+            AssignOp::Plain
+                if self.is_flat(target.ty) && self.conversion(&value, target.ty)?.is_some() =>
+            {
+                let value = self.coerce(value, target.ty)?;
+                return Ok(Expr { span, ..Expr::store(target, value) });
+            }
+            AssignOp::Compound(written)
+                if let Some((op, ty)) = self.scalar_operation(written, &target, &value) =>
+            {
+                if ty != target.ty && self.conversion(&value, target.ty)?.is_none() {
+                    return self.cannot_assign(target.ty, ty, span);
+                }
+                let value = self.right_operand(op, target.ty, value);
+                return Ok(Expr::new(
+                    ExprKind::Update { op, target: target.into(), value: value.into() },
+                    TypeId::VOID,
+                    span,
+                ));
+            }
+            _ => {}
+        }
+        match self.try_call(Call::operator(&symbol, [target.into(), value.into()], span))? {
+            Outcome::Resolved(result) => self.expect_value(result, span),
+            Outcome::NoMatch(call) => self.assign_without_overload(op, call),
+        }
+    }
+
+    fn assign_without_overload(&mut self, op: AssignOp, call: Call) -> Result<Expr> {
+        let (span, to, from) =
+            (call.span, call.actuals[0].operand.ty(), call.actuals[1].operand.ty());
+        if let Some(array) = self.types().array(to) {
+            let is_sequence =
+                self.element_type(from).is_some() || self.is_tuple_of_elements(from, array.element);
+            let promoted = [true, is_sequence && self.stored_type(from) != array.element];
+            let each = self.promote(call.actuals, &promoted, span, |this, actuals| {
+                let [target, value] = operands(actuals).map(|side| this.expect_value(side, span));
+                Ok(this.assign(op, target?, value?, span)?.into())
+            })?;
+            return self.expect_value(each, span);
+        }
+        match op {
+            AssignOp::Compound(op) => {
+                let [target, value] =
+                    operands(call.actuals).map(|side| self.expect_value(side, span));
+                let mut statements = Vec::new();
+                let target = self.evaluated_once(target?, &mut statements);
+                let result = match op {
+                    BinaryOp::And | BinaryOp::Or => {
+                        self.logical(op, target.clone(), value?, span)?
+                    }
+                    _ => self
+                        .binary(op, target.clone().into(), value?.into(), span)
+                        .and_then(|result| self.expect_value(result, span))?,
+                };
+                Ok(self.assign(AssignOp::Plain, target, result, span)?.after(statements))
+            }
+            AssignOp::Plain => self.cannot_assign(to, from, span),
+            _ => self.unresolved(&call),
+        }
+    }
+
+    /// Whether `A = tuple` gives each element one component, rather than the whole tuple.
+    fn is_tuple_of_elements(&self, tuple: TypeId, element: TypeId) -> bool {
+        let depth = |ty| {
+            std::iter::successors(Some(ty), |&ty| {
+                matches!(self.types()[ty], Type::Tuple(_)).then(|| self.types().parts(ty)[0])
+            })
+            .count()
+        };
+        depth(tuple) > depth(element)
+    }
+
+    fn cannot_assign<T>(&self, to: TypeId, from: TypeId, span: Span) -> Result<T> {
+        error(
+            span,
+            format!("cannot assign to {} from {}", self.type_name(to), self.type_name(from)),
+        )
+    }
+
+    /// Whether assigning a value of this type only stores its bits.
+    pub fn is_flat(&self, ty: TypeId) -> bool {
+        let may_be_overloaded = match self.decl_of(ty).map(|decl| &self.record_decls[decl]) {
+            Some(record) => {
+                record.builtin == Some(Builtin::Domain)
+                    || !self.in_library(record.span) && self.user_operators.contains(&"=".into())
+            }
+            None => false,
+        };
+        self.types().is_plain(ty)
+            && !may_be_overloaded
+            && self.types().parts(ty).into_iter().all(|part| self.is_flat(part))
+    }
+}

@@ -1,0 +1,152 @@
+//! What loops run over.
+
+use belfry_syntax::ast::{self, Pattern};
+use belfry_typed::{Constant, Expr, Holds, Iterand, Source, Stmt, Type, TypeId};
+
+use crate::error::{Result, error, unsupported};
+use crate::names::Binding;
+use crate::operand::Static;
+use crate::resolver::Resolver;
+use crate::types::Builtin;
+
+impl<'a> Resolver<'a> {
+    /// What an operation is promoted over, if values of type `ty` promote.
+    pub fn element_type(&mut self, ty: TypeId) -> Option<TypeId> {
+        match (&self.types()[ty], self.builtin_of(ty)) {
+            (Type::Array(array) | Type::Lazy(array), _) => Some(array.element),
+            (Type::Record(_), Some(Builtin::Range)) => Some(self.index_type(ty)),
+            (Type::Record(_), Some(Builtin::Domain)) => {
+                let (index, rank) = (self.index_type(ty), self.array_over(ty, TypeId::VOID).rank);
+                Some(if rank == 1 { index } else { self.intern(Type::Tuple(vec![index; rank])) })
+            }
+            _ => None,
+        }
+    }
+
+    /// The type of the domain of an array made from the elements of `value`.
+    pub fn domain_type_of(&mut self, value: &Expr) -> Result<TypeId> {
+        match (&self.types()[value.ty], self.builtin_of(value.ty)) {
+            (Type::Array(array) | Type::Lazy(array), _) => Ok(array.domain),
+            (_, Some(Builtin::Domain)) => Ok(value.ty),
+            _ => Ok(self.library_operand("chpl_domainType", [value.ty.into()], value.span)?.ty()),
+        }
+    }
+
+    pub fn iterand(&mut self, value: Expr) -> Result<Iterand> {
+        let (ty, span) = (value.ty, value.span);
+        let element = match (self.element_type(ty), &self.types()[ty]) {
+            (Some(element), _) => element,
+            (_, Type::Tuple(parts)) if parts.iter().all(|part| *part == parts[0]) => parts[0],
+            (_, Type::Tuple(_)) => {
+                return unsupported(span, "a parallel or zippered loop over a tuple of mixed types");
+            }
+            (_, Type::Record(_)) => {
+                return unsupported(
+                    span,
+                    format!("loops over a value of type '{}'", self.type_name(ty)),
+                );
+            }
+            _ => {
+                return error(
+                    span,
+                    format!("cannot iterate over a value of type '{}'", self.type_name(ty)),
+                );
+            }
+        };
+        let holds = match self.types()[ty] {
+            Type::Record(_) => Holds::Borrowed,
+            Type::Lazy(_) => Holds::Value,
+            _ => Holds::Reference,
+        };
+        let index = self.new_variable("", element, holds, span);
+        if holds == Holds::Reference {
+            self.follow_mutability(index, &value);
+        } else {
+            self.program.variables[index].constant = true;
+        }
+        if holds != Holds::Borrowed {
+            return Ok(Iterand { source: Source::Elements(value), index });
+        }
+        // `boundKind.both` is the first constant of its enum; a domain has no such field.
+        let is_open = matches!(
+            self.static_field(ty, "bounds".into()),
+            Some(Static::Param(Constant::Int(1..), _))
+        );
+        let bounded = !is_open || self.types().int(element).is_none();
+        Ok(Iterand {
+            source: Source::Indices {
+                axes: self.call_library("chpl_axes", [value.into()], span)?,
+                bounded,
+            },
+            index,
+        })
+    }
+
+    /// The operands of a `zip`, or the one iterand of any other loop.
+    pub fn zipped_values(&mut self, written: &'a ast::Expr) -> Result<Vec<Expr>> {
+        let operands = match &written.kind {
+            ast::ExprKind::Zip(parts) if parts.is_empty() => {
+                return error(written.span, "'zip' needs something to iterate over");
+            }
+            ast::ExprKind::Zip(parts) => self.operands(parts)?,
+            _ => vec![self.operand(written)?],
+        };
+        let values = operands.into_iter().map(|operand| match self.types()[operand.ty()] {
+            Type::Enum(_) if operand.as_value().is_none() => {
+                self.call_library("chpl_enumRange", [operand], written.span)
+            }
+            _ => self.expect_value(operand, written.span),
+        });
+        values.collect()
+    }
+
+    /// Binds a loop's index names in the current scope. `prologue` must start each iteration.
+    pub(super) fn bind_indices(
+        &mut self,
+        header: &ast::LoopHeader,
+        iterands: &[Iterand],
+        prologue: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        let Some(pattern) = &header.index else { return Ok(()) };
+        let is_zip = matches!(header.iterand.kind, ast::ExprKind::Zip(_)) && iterands.len() > 1;
+        match pattern {
+            _ if !is_zip => self.bind_index(pattern, &iterands[0], prologue),
+            Pattern::Ignored(_) => Ok(()),
+            Pattern::Name(name) => {
+                let parts =
+                    iterands.iter().map(|iterand| self.variable(iterand.index, name.span).into());
+                self.declare(*name, Binding::Pack(parts.collect()), false)
+            }
+            Pattern::Tuple(patterns, _) if patterns.len() == iterands.len() => patterns
+                .iter()
+                .zip(iterands)
+                .try_for_each(|(pattern, iterand)| self.bind_index(pattern, iterand, prologue)),
+            Pattern::Tuple(patterns, span) => error(
+                *span,
+                format!(
+                    "{} indices are given for {} zipped iterands",
+                    patterns.len(),
+                    iterands.len()
+                ),
+            ),
+        }
+    }
+
+    fn bind_index(
+        &mut self,
+        pattern: &Pattern,
+        iterand: &Iterand,
+        prologue: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        let Pattern::Name(name) = pattern else {
+            return self.bind_aliases(
+                pattern,
+                self.variable(iterand.index, pattern.span()),
+                prologue,
+            );
+        };
+        let index = &mut self.program.variables[iterand.index];
+        (index.name, index.span) = (name.name, name.span);
+        self.declare(*name, Binding::Variable(iterand.index), false)
+    }
+}

@@ -1,0 +1,113 @@
+//! `break`, `continue`, and the constructs that control may not jump out of.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::Ident;
+use belfry_typed::{Block, LabelId, Name, Node, Stmt, StmtKind};
+
+use super::parallel::Sharing;
+use crate::error::{Result, error};
+use crate::resolver::Resolver;
+
+/// A construct around the statement being resolved.
+pub enum Enclosing {
+    Loop(Labels),
+    /// Directly outside the `Loop` of a parallel loop.
+    Parallel(Sharing),
+    /// One that control leaves only at its end, by its keyword.
+    Sealed(&'static str),
+}
+
+#[derive(Clone, Copy)]
+pub struct Labels {
+    name: Option<Name>,
+    /// Of a block around the loop.
+    pub exit: LabelId,
+    /// Of the loop's body.
+    pub next: LabelId,
+}
+
+impl Enclosing {
+    fn barrier(&self) -> Option<&'static str> {
+        match self {
+            Enclosing::Loop(_) => None,
+            Enclosing::Parallel(sharing) => Some(sharing.keyword),
+            Enclosing::Sealed(keyword) => Some(keyword),
+        }
+    }
+}
+
+impl Resolver<'_> {
+    pub(super) fn new_labels(&mut self, name: Option<Name>) -> Labels {
+        Labels { name, exit: self.new_label(), next: self.new_label() }
+    }
+
+    pub(super) fn enclosed<T>(
+        &mut self,
+        enclosing: Enclosing,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.frame_mut().enclosing.push(enclosing);
+        let result = work(self);
+        self.frame_mut().enclosing.pop();
+        result
+    }
+
+    pub(super) fn break_target(&self, label: Option<Ident>, span: Span) -> Result<LabelId> {
+        let (position, labels) = self.jump_target("break", label, span)?;
+        match self.frame().enclosing[..position].last() {
+            Some(Enclosing::Parallel(sharing)) if sharing.exit == labels.exit => {
+                error(span, format!("'break' is not allowed in a '{}' loop", sharing.keyword))
+            }
+            _ => Ok(labels.exit),
+        }
+    }
+
+    pub(super) fn continue_target(&self, label: Option<Ident>, span: Span) -> Result<LabelId> {
+        Ok(self.jump_target("continue", label, span)?.1.next)
+    }
+
+    fn jump_target(&self, jump: &str, label: Option<Ident>, span: Span) -> Result<(usize, Labels)> {
+        for (position, enclosing) in self.frame().enclosing.iter().enumerate().rev() {
+            match (enclosing, enclosing.barrier()) {
+                (Enclosing::Loop(labels), _)
+                    if label.is_none_or(|label| labels.name == Some(label.name)) =>
+                {
+                    return Ok((position, *labels));
+                }
+                (_, Some(keyword)) => {
+                    return error(
+                        span,
+                        format!("'{jump}' cannot leave the '{keyword}' statement around it"),
+                    );
+                }
+                _ => {}
+            }
+        }
+        match label {
+            Some(label) => error(
+                label.span,
+                format!("no loop around this '{jump}' is labelled '{}'", label.name),
+            ),
+            None => error(span, format!("'{jump}' is outside a loop")),
+        }
+    }
+
+    pub fn check_can_return(&self, span: Span) -> Result<()> {
+        match self.frame().enclosing.iter().rev().find_map(Enclosing::barrier) {
+            Some(keyword) => {
+                error(span, format!("'return' cannot leave the '{keyword}' statement around it"))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// A block of `statements`, with `label` if any of them goes there.
+pub(super) fn labelled(statements: Vec<Stmt>, label: LabelId) -> Block {
+    let is_target = statements.iter().any(|stmt| exits_to(stmt, label));
+    Block { statements, label: is_target.then_some(label) }
+}
+
+pub(super) fn exits_to(stmt: &Stmt, label: LabelId) -> bool {
+    Node::Stmt(stmt).descendants().any(|node| matches!(node, Node::Stmt(Stmt { kind: StmtKind::Exit(target), .. }) if *target == label))
+}

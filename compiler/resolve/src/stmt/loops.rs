@@ -1,0 +1,171 @@
+//! Loops, as statements and as expressions.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::{self, LoopKind as Written};
+use belfry_typed::{Block, Expr, Iterand, Loop, LoopKind, Name, Node, Stmt, StmtKind};
+
+use super::jump::{Enclosing, Labels, exits_to, labelled};
+use crate::error::{Result, error, unsupported};
+use crate::resolver::Resolver;
+
+impl<'a> Resolver<'a> {
+    pub(super) fn loop_statement(
+        &mut self,
+        stmt: &'a ast::Stmt,
+        label: Option<Name>,
+    ) -> Result<Vec<Stmt>> {
+        let (span, labels) = (stmt.span, self.new_labels(label));
+        let mut statements = match &stmt.kind {
+            ast::StmtKind::While { condition, body } => {
+                let condition = self.written_condition(condition)?;
+                let body = self.loop_body(labels, Vec::new(), body)?;
+                vec![Stmt::new(StmtKind::While { condition, body }, span)]
+            }
+            ast::StmtKind::DoWhile { body, condition } => {
+                vec![self.do_while(labels, body, condition, span)?]
+            }
+            ast::StmtKind::Loop { header, body } => match self.unrolled_iterations(header)? {
+                Some((before, iterations)) => {
+                    [before, self.unroll(header, iterations, labels, body)?].concat()
+                }
+                None => vec![self.for_loop(header, labels, body, span)?],
+            },
+            _ => return error(span, "only a loop can have a label"),
+        };
+        self.apply_assertion(stmt, &mut statements)?;
+        Ok(vec![Stmt::new(StmtKind::Block(labelled(statements, labels.exit)), span)])
+    }
+
+    pub(super) fn loop_body(
+        &mut self,
+        labels: Labels,
+        mut prologue: Vec<Stmt>,
+        body: &'a ast::Block,
+    ) -> Result<Block> {
+        prologue
+            .extend(self.enclosed(Enclosing::Loop(labels), |this| this.block(body))?.statements);
+        Ok(labelled(prologue, labels.next))
+    }
+
+    /// `while true { body; if !condition then break; }`, since the condition sees the body's names.
+    fn do_while(
+        &mut self,
+        labels: Labels,
+        body: &'a ast::Block,
+        condition: &'a ast::Expr,
+        span: Span,
+    ) -> Result<Stmt> {
+        self.in_new_scope(|this| {
+            this.declare_block(&body.statements)?;
+            let mut statements =
+                this.enclosed(Enclosing::Loop(labels), |this| this.statements(&body.statements))?;
+            let condition = this.value(condition).and_then(|value| this.condition(value))?;
+            if let Some(first) = statements.iter().position(|stmt| exits_to(stmt, labels.next)) {
+                let skipped = labelled(statements.split_off(first), labels.next);
+                let mut mentioned =
+                    Node::Expr(&condition).descendants().filter_map(Node::mentioned_variable);
+                if mentioned.any(|variable| {
+                    skipped.statements.iter().any(|stmt| stmt.declared_variable() == Some(variable))
+                }) {
+                    return error(
+                        condition.span,
+                        "this condition uses a variable whose declaration 'continue' may skip",
+                    );
+                }
+                statements.push(Stmt::new(StmtKind::Block(skipped), span));
+            }
+            let leave = Block::new(vec![Stmt::new(StmtKind::Exit(labels.exit), span)]);
+            statements.push(Stmt::new(
+                StmtKind::If { condition, then: Block::default(), otherwise: leave },
+                span,
+            ));
+            Ok(Stmt::new(
+                StmtKind::While { condition: Expr::bool(true, span), body: Block::new(statements) },
+                span,
+            ))
+        })
+    }
+
+    fn for_loop(
+        &mut self,
+        header: &'a ast::LoopHeader,
+        labels: Labels,
+        body: &'a ast::Block,
+        span: Span,
+    ) -> Result<Stmt> {
+        let values = self.zipped_values(&header.iterand)?;
+        let mut a_loop = self.in_loop(header, values, labels, span, |this, prologue| {
+            this.loop_body(labels, prologue, body)
+        })?;
+        if a_loop.iterands.iter().any(Iterand::is_serial) && a_loop.reductions.is_empty() {
+            a_loop.kind = LoopKind::Serial;
+        }
+        Ok(Stmt::new(StmtKind::Loop(a_loop.into()), span))
+    }
+
+    pub fn loop_expression(
+        &mut self,
+        header: &'a ast::LoopHeader,
+        body: &'a ast::Expr,
+        span: Span,
+    ) -> Result<Expr> {
+        let (values, labels) = (self.zipped_values(&header.iterand)?, self.new_labels(None));
+        let domain = self.domain_type_of(&values[0])?;
+        let mut value = None;
+        let a_loop = self.in_loop(header, values, labels, span, |this, prologue| {
+            let element = this.operand(body)?;
+            let Some(element) = element.as_value() else {
+                return unsupported(span, "array types whose elements differ in shape");
+            };
+            value = Some(this.owned(element.clone())?.after(prologue));
+            Ok(Block::default())
+        })?;
+        if !a_loop.reductions.is_empty() {
+            return unsupported(span, "reduce intents on a loop expression");
+        }
+        self.check_leader_is_bounded(&a_loop.iterands, span)?;
+        let value = value.expect("the body has been resolved");
+        self.elemental(
+            a_loop.iterands,
+            domain,
+            value,
+            a_loop.shared,
+            a_loop.kind == LoopKind::Serial,
+            span,
+        )
+    }
+
+    /// A loop over `values` whose `body` is resolved with its indices and intents in scope.
+    fn in_loop(
+        &mut self,
+        header: &'a ast::LoopHeader,
+        values: Vec<Expr>,
+        labels: Labels,
+        span: Span,
+        body: impl FnOnce(&mut Self, Vec<Stmt>) -> Result<Block>,
+    ) -> Result<Loop> {
+        let (kind, keyword) = match header.kind {
+            Written::For | Written::ForParam => (LoopKind::Serial, "for"),
+            Written::Foreach => (LoopKind::Foreach, "foreach"),
+            Written::Forall | Written::Bracket => (LoopKind::Forall, "forall"),
+            Written::Coforall => return unsupported(span, "'coforall'"),
+        };
+        self.in_new_scope(|this| {
+            let mut prologue = Vec::new();
+            let (sharing, reductions) =
+                this.intents(header, keyword, labels.exit, span, &mut prologue)?;
+            let iterands =
+                values.into_iter().map(|value| this.iterand(value)).collect::<Result<Vec<_>>>()?;
+            let shared = sharing.shared.clone();
+            let body = this.in_new_scope(|this| {
+                this.bind_indices(header, &iterands, &mut prologue)?;
+                if kind == LoopKind::Serial {
+                    return body(this, prologue);
+                }
+                this.check_leader_is_bounded(&iterands, span)?;
+                this.enclosed(Enclosing::Parallel(sharing), |this| body(this, prologue))
+            })?;
+            Ok(Loop { shared, reductions, ..Loop::new(kind, iterands, body) })
+        })
+    }
+}

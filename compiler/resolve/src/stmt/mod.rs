@@ -1,0 +1,153 @@
+//! Statements.
+
+mod assign;
+mod attributes;
+mod branch;
+mod config;
+mod iterand;
+mod jump;
+mod loops;
+mod parallel;
+mod split_init;
+mod unrolled;
+mod variables;
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::{self, StmtKind as Written};
+use belfry_typed::{Block, Expr, Stmt, StmtKind};
+pub use config::Config;
+pub use jump::Enclosing;
+pub use split_init::SplitInit;
+pub use variables::declarators;
+
+use crate::error::{Result, error, unsupported};
+use crate::operand::Operand;
+use crate::resolver::Resolver;
+use crate::types::Builtin;
+
+impl<'a> Resolver<'a> {
+    pub fn block(&mut self, block: &'a ast::Block) -> Result<Block> {
+        self.in_new_scope(|this| {
+            this.declare_block(&block.statements)?;
+            this.statements(&block.statements).map(Block::new)
+        })
+    }
+
+    /// Statements whose names the current scope has already declared.
+    pub fn statements(&mut self, written: &'a [ast::Stmt]) -> Result<Vec<Stmt>> {
+        let mut statements = Vec::new();
+        for stmt in written {
+            statements.extend(self.statement(stmt)?);
+            // What follows a `return` under a `param` condition may not make sense for these types.
+            if statements.last().is_some_and(is_return) {
+                break;
+            }
+        }
+        self.close_split_inits(&mut statements)?;
+        Ok(statements)
+    }
+
+    pub fn statement(&mut self, stmt: &'a ast::Stmt) -> Result<Vec<Stmt>> {
+        let span = stmt.span;
+        self.check_attributes(stmt)?;
+        let one = |kind: StmtKind| vec![Stmt::new(kind, span)];
+        Ok(match &stmt.kind {
+            Written::Empty
+            | Written::Module(_)
+            | Written::Use(_)
+            | Written::Proc(_)
+            | Written::Aggregate(_)
+            | Written::Enum(_) => vec![],
+            Written::Var(_) if self.module_at_top_level().is_some() => {
+                self.global_initialization(stmt)?
+            }
+            Written::Var(_) => self.variable_statement(stmt)?,
+            Written::Expr(expr) => match self.operand(expr)? {
+                Operand::Value(value) => vec![self.run_for_effects(value)?.into()],
+                Operand::Type(_) => vec![],
+            },
+            Written::Assign { op, target, value } => self.assignment(*op, target, value, span)?,
+            Written::Block(body) | Written::Local { condition: None, body } => {
+                one(StmtKind::Block(self.block(body)?))
+            }
+            // Nothing can throw yet, so a `try` without handlers is just its block.
+            Written::Try { body, catches, .. } if catches.is_empty() => {
+                one(StmtKind::Block(self.block(body)?))
+            }
+            Written::If { condition, then, otherwise } => {
+                self.if_statement(condition, then, otherwise.as_ref(), span)?
+            }
+            Written::Select { subject, cases } => self.select(subject, cases, span)?,
+            Written::While { .. } | Written::DoWhile { .. } | Written::Loop { .. } => {
+                self.loop_statement(stmt, None)?
+            }
+            Written::Labeled { label, body } => self.loop_statement(body, Some(label.name))?,
+            Written::Break(label) => one(StmtKind::Exit(self.break_target(*label, span)?)),
+            Written::Continue(label) => one(StmtKind::Exit(self.continue_target(*label, span)?)),
+            Written::Return(value) => self.return_statement(value.as_ref(), span)?,
+            Written::Defer(body) => one(StmtKind::Defer(
+                self.enclosed(Enclosing::Sealed("defer"), |this| this.block(body))?,
+            )),
+            Written::On { target, body } => {
+                let locale = self.on_target(target)?;
+                one(StmtKind::On {
+                    locale,
+                    body: self.enclosed(Enclosing::Sealed("on"), |this| this.block(body))?,
+                })
+            }
+            other => return reject(other, span),
+        })
+    }
+
+    /// A lazy value that nothing reads is still computed, for what computing it does.
+    fn run_for_effects(&mut self, value: Expr) -> Result<Expr> {
+        if !self.types().is_lazy(value.ty) {
+            return Ok(value);
+        }
+        let (span, domain) = (value.span, self.domain_type_of(&value)?);
+        let iterand = self.iterand(value)?;
+        self.elemental(vec![iterand], domain, Expr::void(span), Vec::new(), false, span)
+    }
+
+    fn on_target(&mut self, target: &'a ast::Expr) -> Result<Expr> {
+        let target = self.value(target)?;
+        match self.builtin_of(target.ty) {
+            Some(Builtin::Locale) => Ok(target),
+            _ => self.locale_of(target),
+        }
+    }
+}
+
+fn is_return(stmt: &Stmt) -> bool {
+    match &stmt.kind {
+        StmtKind::Return(_) => true,
+        StmtKind::Block(block) => {
+            block.label.is_none() && block.statements.last().is_some_and(is_return)
+        }
+        _ => false,
+    }
+}
+
+/// The error for a statement that means nothing where it stands, or nothing to us yet.
+fn reject<T>(kind: &Written, span: Span) -> Result<T> {
+    let what = match kind {
+        Written::Yield(_) => return error(span, "'yield' is outside an iterator"),
+        Written::Forwarding(_) => {
+            return error(span, "'forwarding' is outside a record or a class");
+        }
+        Written::InitThis => "'init this' anywhere but once at the top level of an initializer",
+        Written::Throw(_) | Written::Try { .. } => "throwing and catching errors",
+        Written::Delete(_) => "classes",
+        Written::Interface(_) | Written::Implements { .. } => "interfaces",
+        Written::Require(_) => "'require'",
+        Written::Manage { .. } => "'manage'",
+        Written::RemoteVar { .. } => "remote variable declarations",
+        Written::Local { .. } => "'local' with a condition",
+        Written::Serial { .. } => "'serial'",
+        Written::Sync(_) => "'sync'",
+        Written::Begin { .. } => "'begin'",
+        Written::Cobegin { .. } => "'cobegin'",
+        _ => "this statement",
+    };
+    unsupported(span, what)
+}

@@ -1,0 +1,172 @@
+//! Variables that are declared without a value, whose first assignment may be their initialisation.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::{self, AssignOp, Ident, VarKind};
+use belfry_typed::{Block, Expr, Holds, Stmt, StmtKind, TypeId, VariableId};
+
+use crate::error::{Result, error};
+use crate::names::{Binding, Found, ScopeId};
+use crate::resolver::Resolver;
+
+/// A variable that nothing has mentioned since its declaration.
+#[derive(Clone)]
+pub struct SplitInit<'a> {
+    declared: Option<&'a ast::Expr>,
+    /// Whether it has a default value to fall back on.
+    defaulted: bool,
+    scope: ScopeId,
+    /// How many frames, loops and `on`s were around the declaration. An assignment inside one more
+    /// might not run exactly once.
+    depth: (usize, usize),
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn declare_without_value(
+        &mut self,
+        kind: VarKind,
+        name: Ident,
+        declared: Option<&'a ast::Expr>,
+        statements: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        let ty = declared
+            .map(|declared| self.type_expr(declared))
+            .transpose()?
+            .filter(|ty| !self.is_generic(ty.ty));
+        let value = ty.map(|ty| self.default_value(ty, name.name, name.span)).transpose()?;
+        let (ty, holds) = value
+            .as_ref()
+            .map_or((TypeId::VOID, Holds::ValueSometimes), |value| (value.ty, Holds::Value));
+        let variable = self.declared_variable(name, ty, holds, kind == VarKind::Const);
+        self.bind(name, Binding::Variable(variable));
+        let depth = match self.module_at_top_level() {
+            // A global is resolved in a frame of its own, above that of its module's statements.
+            Some(_) => (2, 0),
+            None => self.depth(),
+        };
+        self.split_inits.insert(
+            variable,
+            SplitInit { declared, defaulted: value.is_some(), scope: self.scope, depth },
+        );
+        statements.push(Stmt::new(StmtKind::Declare { variable, value }, name.span));
+        Ok(())
+    }
+
+    fn depth(&self) -> (usize, usize) {
+        (self.frames.len(), self.frame().enclosing.len())
+    }
+
+    /// Any mention but an initialising assignment settles that the variable has its default value.
+    pub fn note_use(&mut self, variable: VariableId, span: Span) -> Result<()> {
+        match self.split_inits.remove(&variable) {
+            Some(SplitInit { defaulted: false, .. }) => error(
+                span,
+                format!(
+                    "'{}' is used before it is initialized",
+                    self.program.variables[variable].name
+                ),
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    /// The variable that `target = ...` would initialise, if any.
+    pub(super) fn awaiting_value(&mut self, target: &ast::Expr) -> Result<Option<VariableId>> {
+        let ast::ExprKind::Name(_) = target.kind else { return Ok(None) };
+        let Some(Found::Binding(Binding::Variable(variable), _)) = self.find(target)? else {
+            return Ok(None);
+        };
+        Ok(self
+            .split_inits
+            .get(&variable)
+            .is_some_and(|split| split.depth == self.depth())
+            .then_some(variable))
+    }
+
+    /// The first assignment to `variable`. `value` may have mentioned it since it was found waiting.
+    pub(super) fn first_assignment(
+        &mut self,
+        variable: VariableId,
+        value: Expr,
+        span: Span,
+    ) -> Result<Stmt> {
+        let (name, ty) =
+            (self.program.variables[variable].name, self.program.variables[variable].ty);
+        // Replacing a default by assignment differs from initialising only for a record that can tell.
+        let can_tell =
+            self.decl_of(ty).is_some_and(|decl| !self.in_library(self.record_decls[decl].span))
+                && !self.is_flat(ty);
+        match self.split_inits.remove(&variable) {
+            Some(split) if !split.defaulted || can_tell && split.scope == self.scope => {
+                let value = match ty {
+                    TypeId::VOID => {
+                        self.initial_value(Ident { name, span }, split.declared, Some(value))?
+                    }
+                    _ => self.initialize(ty.into(), value, name)?,
+                };
+                let entry = &mut self.program.variables[variable];
+                (entry.ty, entry.holds, entry.mutated) = (value.ty, Holds::ValueSometimes, true);
+                Ok(Stmt::new(StmtKind::Initialize { variable, value }, span))
+            }
+            split => {
+                let constant = self.program.variables[variable].constant;
+                self.program.variables[variable].constant = constant && split.is_none();
+                let assignment =
+                    self.assign(AssignOp::Plain, self.variable(variable, span), value, span);
+                self.program.variables[variable].constant = constant;
+                assignment.map(Stmt::from)
+            }
+        }
+    }
+
+    /// Resolves the two arms of a conditional, each of which must initialise what the other does.
+    pub(super) fn both_arms(
+        &mut self,
+        then: impl FnOnce(&mut Self) -> Result<Block>,
+        otherwise: impl FnOnce(&mut Self) -> Result<Block>,
+    ) -> Result<(Block, Block)> {
+        let before = self.split_inits.clone();
+        let then = then(self)?;
+        let after_then = std::mem::replace(&mut self.split_inits, before.clone());
+        let otherwise = otherwise(self)?;
+        for (variable, split) in before {
+            let (in_then, in_otherwise) =
+                (!after_then.contains_key(&variable), !self.split_inits.contains_key(&variable));
+            if in_then == in_otherwise {
+                continue;
+            }
+            self.split_inits.remove(&variable);
+            if !split.defaulted && self.reaches_end(if in_then { &otherwise } else { &then }) {
+                let variable = &self.program.variables[variable];
+                return error(
+                    variable.span,
+                    format!(
+                        "'{}' is initialized in only one branch of a conditional",
+                        variable.name
+                    ),
+                );
+            }
+        }
+        Ok((then, otherwise))
+    }
+
+    /// At the end of a block, drops the default of each variable that was initialised later.
+    pub(super) fn close_split_inits(&mut self, statements: &mut [Stmt]) -> Result<()> {
+        for stmt in statements {
+            let StmtKind::Declare { variable, value } = &mut stmt.kind else { continue };
+            let entry = &self.program.variables[*variable];
+            if self.split_inits.remove(variable).is_some_and(|split| !split.defaulted) {
+                return error(
+                    stmt.span,
+                    format!(
+                        "'{}' is never initialized, and has no type with a default value",
+                        entry.name
+                    ),
+                );
+            }
+            if entry.holds == Holds::ValueSometimes {
+                *value = None;
+            }
+        }
+        Ok(())
+    }
+}

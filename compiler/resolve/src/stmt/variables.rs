@@ -1,0 +1,300 @@
+//! Declarations of variables, `param`s and type aliases.
+
+use belfry_syntax::ast::{self, Ident, Linkage, Pattern, VarKind};
+use belfry_typed::{Expr, Holds, Name, Stmt, Type, TypeId, VariableId};
+
+use crate::error::{Result, error, unsupported};
+use crate::names::Binding;
+use crate::operand::{Operand, TypeExpr};
+use crate::resolver::Resolver;
+
+/// One variable of a declaration, with the type and value that it shares with later ones filled in.
+#[derive(Clone, Copy)]
+pub struct Declarator<'a> {
+    pub pattern: &'a Pattern,
+    pub ty: Option<&'a ast::Expr>,
+    pub init: Option<&'a ast::Expr>,
+}
+
+/// In `var a, b: int, c = 1`, `a` is an `int` too.
+pub fn declarators(decl: &ast::VarDecl) -> Vec<Declarator<'_>> {
+    let mut shared = (None, None);
+    let backwards = decl.declarators.iter().rev().map(|written| {
+        if written.ty.is_some() || written.init.is_some() {
+            shared = (written.ty.as_ref(), written.init.as_ref());
+        }
+        Declarator { pattern: &written.pattern, ty: shared.0, init: shared.1 }
+    });
+    backwards.collect::<Vec<_>>().into_iter().rev().collect()
+}
+
+impl<'a> Resolver<'a> {
+    pub fn variable_statement(&mut self, stmt: &'a ast::Stmt) -> Result<Vec<Stmt>> {
+        let ast::StmtKind::Var(decl) = &stmt.kind else {
+            return unsupported(stmt.span, "remote variable declarations");
+        };
+        if !matches!(decl.linkage, Linkage::Chapel) {
+            return unsupported(stmt.span, "extern and exported variables and types");
+        }
+        if decl.config && self.module_at_top_level().is_none() {
+            return error(stmt.span, "a config must be declared at the top level of a module");
+        }
+        let mut statements = self.variables(decl)?;
+        self.apply_assertion(stmt, &mut statements)?;
+        Ok(statements)
+    }
+
+    pub fn variables(&mut self, decl: &'a ast::VarDecl) -> Result<Vec<Stmt>> {
+        let mut statements = Vec::new();
+        let mut previous: Option<Declarator> = None;
+        for mut declarator in declarators(decl) {
+            // Variables that share a value evaluate it once: the later ones copy the one before.
+            let shares = |earlier: &Declarator| {
+                earlier.init.zip(declarator.init).is_some_and(|(a, b)| std::ptr::eq(a, b))
+            };
+            let copied = previous
+                .replace(declarator)
+                .filter(shares)
+                .filter(|_| !decl.config)
+                .map(|earlier| earlier.pattern);
+            if let (Pattern::Name(name), true) = (declarator.pattern, decl.config) {
+                declarator.init = self.setting(*name)?.or(declarator.init);
+            }
+            declarator.init = declarator
+                .init
+                .filter(|init| !matches!(init.kind, ast::ExprKind::Name(name) if name == "noinit"));
+            let value = match (copied, declarator.init) {
+                (Some(Pattern::Name(earlier)), Some(_)) => Some(self.name(*earlier)?),
+                (_, init) => init.map(|init| self.operand(init)).transpose()?,
+            };
+            self.declare_variable(decl, declarator, value, &mut statements)?;
+        }
+        Ok(statements)
+    }
+
+    fn declare_variable(
+        &mut self,
+        decl: &ast::VarDecl,
+        declarator: Declarator<'a>,
+        value: Option<Operand>,
+        statements: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        let span = declarator.pattern.span();
+        let name = match declarator.pattern {
+            Pattern::Name(name) => *name,
+            _ => Ident { name: Name::default(), span },
+        };
+        if matches!(decl.kind, VarKind::Param | VarKind::Type) {
+            let (Pattern::Name(_), Some(value)) = (declarator.pattern, value) else {
+                return unsupported(
+                    span,
+                    "a 'param' or a 'type' that is a tuple of names or has no value",
+                );
+            };
+            let known = match decl.kind {
+                VarKind::Param => self.param_value(name, declarator.ty, value)?,
+                _ => self.type_alias(name, value, statements)?,
+            };
+            self.bind(name, Binding::Known(known));
+            return Ok(());
+        }
+        let value = value.map(|value| self.expect_value(value, span)).transpose()?;
+        match (decl.kind, value) {
+            (VarKind::Ref | VarKind::ConstRef, None) => {
+                unsupported(span, "a 'ref' without a value")
+            }
+            (VarKind::Ref | VarKind::ConstRef, Some(target)) => {
+                self.declare_reference(decl.kind, declarator, target, statements)
+            }
+            (_, None) if !decl.config && !name.name.is_empty() => {
+                self.declare_without_value(decl.kind, name, declarator.ty, statements)
+            }
+            (kind, value) => {
+                let mut value = self.initial_value(name, declarator.ty, value)?;
+                if decl.config {
+                    value = self.configurable(name, value)?;
+                }
+                self.bind_copies(kind, declarator.pattern, value, statements)
+            }
+        }
+    }
+
+    fn param_value(
+        &mut self,
+        name: Ident,
+        declared: Option<&'a ast::Expr>,
+        value: Operand,
+    ) -> Result<Operand> {
+        let value = self.expect_value(value, name.span)?;
+        let value = self.initial_value(name, declared, Some(value))?;
+        match value.as_constant() {
+            Some(_) => Ok(value.into()),
+            None => error(
+                name.span,
+                format!("the value of the param '{}' is not known at compile time", name.name),
+            ),
+        }
+    }
+
+    /// The domain of an array type is evaluated here, once.
+    fn type_alias(
+        &mut self,
+        name: Ident,
+        value: Operand,
+        statements: &mut Vec<Stmt>,
+    ) -> Result<Operand> {
+        let Operand::Type(mut ty) = value else {
+            return error(name.span, format!("the type alias '{}' is given a value", name.name));
+        };
+        let mut level: &mut TypeExpr = &mut ty;
+        while let Some(shape) = &mut level.shape {
+            if shape.domain.is_temporary(&self.program) {
+                let variable = self.declared_variable(
+                    Ident { name: Name::default(), ..name },
+                    shape.domain.ty,
+                    Holds::Value,
+                    true,
+                );
+                let domain =
+                    std::mem::replace(&mut shape.domain, self.variable(variable, name.span));
+                statements.push(Stmt::declare(variable, domain));
+            }
+            level = &mut shape.element;
+        }
+        Ok(Operand::Type(ty))
+    }
+
+    fn declare_reference(
+        &mut self,
+        kind: VarKind,
+        declarator: Declarator<'a>,
+        target: Expr,
+        statements: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        if kind == VarKind::Ref {
+            self.require_mutable(&target)?;
+        }
+        let target = self.materialized(target, Name::default());
+        if let Some(declared) = declarator.ty
+            && !self.in_new_scope(|this| this.matches_pattern(declared, target.ty))?
+        {
+            return error(
+                declared.span,
+                format!(
+                    "a reference to a value of type '{}' must have that type",
+                    self.type_name(target.ty)
+                ),
+            );
+        }
+        self.destructure(
+            declarator.pattern,
+            target,
+            statements,
+            &mut |this, name, target, statements| {
+                let variable = this.declared_variable(
+                    name,
+                    target.ty,
+                    Holds::Reference,
+                    kind == VarKind::ConstRef,
+                );
+                this.bind(name, Binding::Variable(variable));
+                statements.push(Stmt::alias(variable, target));
+                Ok(())
+            },
+        )
+    }
+
+    /// Declares a variable for each name of `pattern`, with its part of `value`.
+    pub(super) fn bind_copies(
+        &mut self,
+        kind: VarKind,
+        pattern: &Pattern,
+        value: Expr,
+        statements: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        self.destructure(pattern, value, statements, &mut |this, name, value, statements| {
+            let value = this.owned(value)?;
+            let variable =
+                this.declared_variable(name, value.ty, Holds::Value, kind == VarKind::Const);
+            this.bind(name, Binding::Variable(variable));
+            statements.push(Stmt { span: name.span, ..Stmt::declare(variable, value) });
+            Ok(())
+        })
+    }
+
+    /// Makes each name of `pattern` stand for its part of `value`, as a loop's index does.
+    pub fn bind_aliases(
+        &mut self,
+        pattern: &Pattern,
+        value: Expr,
+        statements: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        self.destructure(pattern, value, statements, &mut |this, name, target, statements| {
+            let variable = this.new_variable(name.name, target.ty, Holds::Reference, name.span);
+            this.follow_mutability(variable, &target);
+            statements.push(Stmt::alias(variable, target));
+            this.declare(name, Binding::Variable(variable), false)
+        })
+    }
+
+    fn destructure(
+        &mut self,
+        pattern: &Pattern,
+        value: Expr,
+        statements: &mut Vec<Stmt>,
+        bind: &mut Binder<'_, 'a>,
+    ) -> Result<()> {
+        match pattern {
+            Pattern::Name(name) => bind(self, *name, value, statements),
+            Pattern::Ignored(_) => {
+                self.evaluated_once(value, statements);
+                Ok(())
+            }
+            Pattern::Tuple(patterns, span) => {
+                self.check_tuple_size(value.ty, patterns.len(), *span)?;
+                let parts = self.tuple_parts(value, statements);
+                patterns.iter().zip(parts).try_for_each(|(pattern, part)| {
+                    self.destructure(pattern, part, statements, bind)
+                })
+            }
+        }
+    }
+
+    pub(super) fn check_tuple_size(
+        &self,
+        ty: TypeId,
+        size: usize,
+        span: belfry_diagnostics::Span,
+    ) -> Result<()> {
+        match &self.types()[ty] {
+            Type::Tuple(parts) if parts.len() == size => Ok(()),
+            _ => error(
+                span,
+                format!(
+                    "a value of type '{}' cannot be split into {size} parts",
+                    self.type_name(ty)
+                ),
+            ),
+        }
+    }
+
+    /// A variable that the program declares, which is a global at the top level of a module.
+    pub(super) fn declared_variable(
+        &mut self,
+        name: Ident,
+        ty: TypeId,
+        holds: Holds,
+        constant: bool,
+    ) -> VariableId {
+        let variable = self.new_variable(name.name, ty, holds, name.span);
+        self.program.variables[variable].constant = constant;
+        if let Some(module) = self.module_at_top_level() {
+            self.program.variables[variable].owner = None;
+            self.modules[module].variables.push(variable);
+        }
+        variable
+    }
+}
+
+/// Gives one name of a pattern its part of the value.
+type Binder<'b, 'a> = dyn FnMut(&mut Resolver<'a>, Ident, Expr, &mut Vec<Stmt>) -> Result<()> + 'b;

@@ -1,0 +1,186 @@
+//! The types that the language names itself, and the library's records that the compiler knows.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast;
+use belfry_typed::{ArrayType, Constant, Expr, IntType, Name, Type, TypeId};
+
+use super::{Generic, RecordDeclId};
+use crate::error::{Result, error, unsupported};
+use crate::names::{Binding, Found};
+use crate::operand::{Operand, Shape, Static, TypeExpr};
+use crate::resolver::Resolver;
+
+/// A record of the library that literals and loops depend on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtin {
+    String,
+    Range,
+    Domain,
+    Locale,
+}
+
+impl Builtin {
+    /// The name of its declaration, which differs from the type's where that is a reserved word.
+    fn declared_name(self) -> &'static str {
+        match self {
+            Builtin::String => "_string",
+            Builtin::Range => "range",
+            Builtin::Domain => "_domain",
+            Builtin::Locale => "_locale",
+        }
+    }
+
+    pub(super) fn declared_as(name: &str) -> Option<Self> {
+        [Self::String, Self::Range, Self::Domain, Self::Locale]
+            .into_iter()
+            .find(|builtin| builtin.declared_name() == name)
+    }
+}
+
+impl<'a> Resolver<'a> {
+    /// What a name that no scope declares means, if the language defines it.
+    pub fn builtin_binding(&mut self, name: Name, span: Span) -> Option<Binding> {
+        let ty = match name.as_str() {
+            "none" => {
+                return Some(Binding::Known(
+                    Expr::constant(Constant::None, TypeId::NOTHING, span).into(),
+                ));
+            }
+            "string" => return Some(Binding::Record(self.builtin_decl(Builtin::String))),
+            "domain" => return Some(Binding::Record(self.builtin_decl(Builtin::Domain))),
+            "locale" => return Some(Binding::Record(self.builtin_decl(Builtin::Locale))),
+            "void" => TypeId::VOID,
+            "nothing" => TypeId::NOTHING,
+            "bool" => TypeId::BOOL,
+            "int" => TypeId::INT,
+            "uint" => TypeId::UINT,
+            "real" => TypeId::REAL,
+            "integral" => self.generic(Generic::Integral),
+            "numeric" => self.generic(Generic::Numeric),
+            "enum" | "enumerated" => self.generic(Generic::Enum),
+            "record" => self.generic(Generic::AnyRecord),
+            "_tuple" => self.generic(Generic::Tuple),
+            "_array" => self.generic(Generic::Array),
+            _ => return None,
+        };
+        Some(Binding::Known(ty.into()))
+    }
+
+    fn builtin_decl(&self, builtin: Builtin) -> RecordDeclId {
+        let found = self.record_decls.position(|decl| decl.builtin == Some(builtin));
+        found.expect("the automatic modules declare the built-in records")
+    }
+
+    pub fn builtin_of(&self, ty: TypeId) -> Option<Builtin> {
+        self.record_decls[self.decl_of(ty)?].builtin
+    }
+
+    pub fn string_type(&mut self, span: Span) -> Result<TypeId> {
+        self.record_type(self.builtin_decl(Builtin::String), Vec::new(), span)
+    }
+
+    pub fn string_constant(&mut self, text: &str, span: Span) -> Result<Expr> {
+        Ok(Expr::constant(Constant::String(text.into()), self.string_type(span)?, span))
+    }
+
+    pub fn c_string_type(&mut self) -> TypeId {
+        let c_char = self.intern(Type::Int(IntType { bits: 8, signed: true }));
+        self.intern(Type::Pointer(c_char))
+    }
+
+    /// `int(32)`, `real(?)` and their kin, where `base` is `int`, `uint` or `real`.
+    pub fn sized_type(&mut self, base: TypeId, width: &'a ast::Expr) -> Result<TypeId> {
+        if matches!(width.kind, ast::ExprKind::Query(None)) {
+            return Ok(self.generic(Generic::AnyWidth(base)));
+        }
+        let bits = self.param_int(width)?;
+        let ty = match (&self.types()[base], bits) {
+            (Type::Int(int), 8 | 16 | 32 | 64) => Type::Int(IntType { bits: bits as u8, ..*int }),
+            (Type::Real(_), 32 | 64) => Type::Real(bits as u8),
+            _ => return error(width.span, format!("illegal size {bits} for a numeric type")),
+        };
+        Ok(self.intern(ty))
+    }
+
+    /// `[domain] element`
+    pub fn array_type_expr(&mut self, domain: Expr, element: TypeExpr) -> Result<TypeExpr> {
+        if self.is_generic(element.ty) {
+            return error(
+                domain.span,
+                format!("the element type '{}' is generic", self.type_name(element.ty)),
+            );
+        }
+        let array = self.array_over(domain.ty, element.ty);
+        Ok(TypeExpr {
+            ty: self.intern(Type::Array(array)),
+            shape: Some(Box::new(Shape { domain, element })),
+        })
+    }
+
+    /// The type of an array that owns its elements.
+    pub fn array_over(&self, domain: TypeId, element: TypeId) -> ArrayType {
+        let int = |name: &str| match self.static_field(domain, name.into()) {
+            Some(Static::Param(Constant::Int(value), _)) => value as usize,
+            _ => unreachable!("a domain has a param field '{name}'"),
+        };
+        // `strideKind.one` is the first constant of its enum.
+        ArrayType { domain, element, rank: int("rank"), strided: int("strides") != 0, view: false }
+    }
+
+    /// The type of a variable that is initialised from a value of type `ty`.
+    pub fn stored_type(&mut self, ty: TypeId) -> TypeId {
+        match self.types()[ty] {
+            Type::Array(array) | Type::Lazy(array) => {
+                self.intern(Type::Array(self.array_over(array.domain, array.element)))
+            }
+            _ => ty,
+        }
+    }
+
+    /// `value.type`
+    pub fn type_of(&mut self, value: Expr) -> Result<TypeExpr> {
+        let (ty, span) = (self.stored_type(value.ty), value.span);
+        let Some(array) = self.types().array(value.ty) else { return Ok(ty.into()) };
+        let domain = self.domain_of(value, span)?;
+        Ok(TypeExpr { ty, shape: Some(Box::new(Shape { domain, element: array.element.into() })) })
+    }
+
+    pub fn domain_of(&mut self, array: Expr, span: Span) -> Result<Expr> {
+        self.call_library("chpl_domainOf", [array.into()], span)
+    }
+
+    /// `count * element`
+    pub fn star_tuple_type(
+        &mut self,
+        count: &Operand,
+        element: TypeExpr,
+        span: Span,
+    ) -> Result<TypeId> {
+        /// Far above real use, and low enough to compile in seconds.
+        const LARGEST: i128 = 1 << 16;
+        match count.as_constant() {
+            Some(Constant::Int(count @ 1..=LARGEST)) => {
+                self.tuple_type(vec![element; count as usize], span)
+            }
+            Some(Constant::Int(count)) => {
+                error(span, format!("a tuple's size must be 1 to {LARGEST}, not {count}"))
+            }
+            _ => error(span, "a tuple's size must be a param integer"),
+        }
+    }
+
+    pub fn tuple_type(&mut self, parts: Vec<TypeExpr>, span: Span) -> Result<TypeId> {
+        if parts.iter().any(|part| part.shape.is_some()) {
+            return unsupported(span, "array types inside a tuple type");
+        }
+        Ok(self.intern(Type::Tuple(parts.into_iter().map(|part| part.ty).collect())))
+    }
+
+    /// The record that `expr` names, if it is just the name of one.
+    pub fn named_record(&mut self, expr: &'a ast::Expr) -> Result<Option<RecordDeclId>> {
+        Ok(match self.find(expr)? {
+            Some(Found::Binding(Binding::Record(record), _)) => Some(record),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,156 @@
+//! Matching a type against a pattern with queries, such as `[?D] int(?w)`.
+
+use belfry_syntax::ast::{self, BinaryOp, ExprKind, Ident};
+use belfry_typed::{Expr, Type, TypeId};
+
+use super::Generic;
+use crate::error::{Result, error};
+use crate::names::Binding;
+use crate::operand::{Operand, Static};
+use crate::resolver::Resolver;
+
+/// What the brackets of an array pattern hold.
+pub enum DomainPattern<'a> {
+    /// `[]` or `[?]`
+    Any,
+    Query(Ident),
+    Given(&'a [ast::Expr]),
+}
+
+impl<'a> DomainPattern<'a> {
+    pub fn of(ty: &'a ast::Expr) -> Option<Self> {
+        let ExprKind::ArrayType { domain, .. } = &ty.kind else { return None };
+        Some(match domain.as_slice() {
+            [] | [ast::Expr { kind: ExprKind::Query(None), .. }] => Self::Any,
+            [ast::Expr { kind: ExprKind::Query(Some(name)), .. }] => Self::Query(*name),
+            ranges => Self::Given(ranges),
+        })
+    }
+}
+
+/// Whether `pattern` must be matched part by part, rather than evaluated as a type.
+pub fn has_named_query(pattern: &ast::Expr) -> bool {
+    match &pattern.kind {
+        ExprKind::Query(name) => name.is_some(),
+        ExprKind::ArrayType { .. } => true,
+        ExprKind::Call { actuals, .. } => {
+            actuals.iter().any(|actual| has_named_query(&actual.value))
+        }
+        ExprKind::Binary { op: BinaryOp::Multiply, left, right } => {
+            has_named_query(left) || has_named_query(right)
+        }
+        ExprKind::Tuple(parts) => parts.iter().any(has_named_query),
+        _ => false,
+    }
+}
+
+impl<'a> Resolver<'a> {
+    /// Whether `ty` fits `pattern` with no conversion. Its queries are bound in the current scope.
+    pub fn matches_pattern(&mut self, pattern: &'a ast::Expr, ty: TypeId) -> Result<bool> {
+        if !has_named_query(pattern) {
+            let wanted = self.type_expr(pattern)?.ty;
+            return Ok(self.is_instance(ty, wanted));
+        }
+        match (&pattern.kind, self.types()[ty].clone()) {
+            (ExprKind::Query(_), _) => self.matches_static(pattern, Static::Type(ty)),
+            (ExprKind::ArrayType { element, .. }, Type::Array(array)) => {
+                if matches!(DomainPattern::of(pattern), Some(DomainPattern::Given(ranges)) if ranges.len() > 1 && ranges.len() != array.rank)
+                {
+                    return Ok(false);
+                }
+                element
+                    .as_ref()
+                    .map_or(Ok(true), |element| self.matches_pattern(element, array.element))
+            }
+            (ExprKind::Binary { left: count, right: element, .. }, Type::Tuple(parts)) => {
+                Ok(parts.iter().all(|part| *part == parts[0])
+                    && self.matches_int(count, parts.len())?
+                    && self.matches_pattern(element, parts[0])?)
+            }
+            (ExprKind::Tuple(patterns), Type::Tuple(parts)) if patterns.len() == parts.len() => {
+                self.all_match(patterns.iter().zip(parts.into_iter().map(Static::Type)).collect())
+            }
+            (ExprKind::Call { callee, actuals, .. }, _) => {
+                self.matches_constructor(callee, actuals, ty)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    fn matches_constructor(
+        &mut self,
+        callee: &'a ast::Expr,
+        actuals: &'a [ast::Actual],
+        ty: TypeId,
+    ) -> Result<bool> {
+        let Some(decl) = self.named_record(callee)? else {
+            let base = self.type_expr(callee)?.ty;
+            let family = self.generic(Generic::AnyWidth(base));
+            return match (self.num_bits(ty), actuals) {
+                (Some(bits), [width]) if self.is_instance(ty, family) => {
+                    self.matches_int(&width.value, bits.into())
+                }
+                _ => Ok(false),
+            };
+        };
+        if self.decl_of(ty) != Some(decl) {
+            return Ok(false);
+        }
+        let arguments = self.known_arguments(ty);
+        let mut pairs = Vec::new();
+        for (position, actual) in actuals.iter().enumerate() {
+            let mut fields = self.record_decls[decl].generic_fields();
+            let named =
+                actual.name.map(|name| fields.position(|field| field.name.name == name.name));
+            match named.unwrap_or(Some(position)).and_then(|position| arguments.get(position)) {
+                Some(Some(argument)) => pairs.push((&actual.value, *argument)),
+                Some(None) => return Ok(false),
+                None if matches!(actual.value.kind, ExprKind::Query(None)) => {}
+                None => {
+                    return error(
+                        actual.value.span,
+                        format!("'{}' has no such generic field", self.record_decls[decl].name),
+                    );
+                }
+            }
+        }
+        self.all_match(pairs)
+    }
+
+    fn all_match(&mut self, pairs: Vec<(&'a ast::Expr, Static)>) -> Result<bool> {
+        for (pattern, argument) in pairs {
+            if !self.matches_static(pattern, argument)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub fn matches_int(&mut self, pattern: &'a ast::Expr, value: usize) -> Result<bool> {
+        let value = Operand::from(Expr::int(value as i128, pattern.span));
+        self.matches_static(pattern, value.as_static().expect("an integer literal is a param"))
+    }
+
+    fn matches_static(&mut self, pattern: &'a ast::Expr, argument: Static) -> Result<bool> {
+        match (&pattern.kind, argument) {
+            (ExprKind::Query(name), _) => {
+                if let Some(name) = name {
+                    self.bind(*name, Binding::Known(argument.at(pattern.span)));
+                }
+                Ok(true)
+            }
+            (_, Static::Type(ty)) => self.matches_pattern(pattern, ty),
+            (_, Static::Param(constant, _)) => {
+                Ok(self.value(pattern)?.as_constant() == Some(constant))
+            }
+        }
+    }
+
+    pub fn num_bits(&self, ty: TypeId) -> Option<u8> {
+        match self.types()[ty] {
+            Type::Int(int) => Some(int.bits),
+            Type::Real(bits) => Some(bits),
+            _ => None,
+        }
+    }
+}

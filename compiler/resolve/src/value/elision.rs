@@ -1,0 +1,134 @@
+//! Copy elision: a copy of a local variable becomes a move where nothing can use it afterwards.
+//!
+//! ```chapel
+//! var a = new R();
+//! var b = a;        // the last mention of `a`: no `init=` here, and no `deinit` of `a` later
+//! ```
+
+use belfry_typed::{Block, Expr, ExprKind, Holds, Node, NodeMut, Stmt, StmtKind, VariableId};
+use rustc_hash::FxHashSet;
+
+use crate::resolver::Resolver;
+
+type Variables = FxHashSet<VariableId>;
+
+impl Resolver<'_> {
+    pub fn elide_copies(&mut self, body: &mut Block, parameters: &[VariableId]) {
+        let copied = Node::Block(body).descendants().filter_map(|node| match node {
+            Node::Expr(expr) => copied_variable(expr),
+            _ => None,
+        });
+        let mut movable: Variables = copied.filter(|variable| self.may_move(*variable)).collect();
+        if movable.is_empty() {
+            return;
+        }
+        movable = &movable - &mentioned_under(body, |kind| matches!(kind, StmtKind::Defer(_)));
+        move_results(NodeMut::Block(body), &movable);
+
+        // An alias may be read after the variable's last mention.
+        movable = &movable - &mentioned_under(body, |kind| matches!(kind, StmtKind::Alias { .. }));
+        let mut moved = Vec::new();
+        move_last_copies(body, parameters, &movable, &mut moved);
+        for variable in moved {
+            self.program.variables[variable].holds = Holds::ValueSometimes;
+        }
+    }
+
+    fn may_move(&self, id: VariableId) -> bool {
+        let variable = &self.program.variables[id];
+        let owns = matches!(variable.holds, Holds::Value | Holds::ValueSometimes);
+        owns && variable.owner.is_some() && !self.captured.contains(&id)
+    }
+}
+
+fn copied_variable(expr: &Expr) -> Option<VariableId> {
+    match &expr.kind {
+        ExprKind::Copy { source, .. } => match source.kind {
+            ExprKind::Variable(variable) => Some(variable),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn mentions(node: Node) -> impl Iterator<Item = VariableId> {
+    node.descendants().filter_map(Node::mentioned_variable)
+}
+
+fn mentioned_under(body: &Block, is_wanted: impl Fn(&StmtKind) -> bool) -> Variables {
+    let wanted = Node::Block(body)
+        .descendants()
+        .filter(|node| matches!(node, Node::Stmt(stmt) if is_wanted(&stmt.kind)));
+    wanted.flat_map(mentions).collect()
+}
+
+/// `return a` moves `a` wherever it stands.
+fn move_results(node: NodeMut, movable: &Variables) {
+    match node {
+        NodeMut::Stmt(Stmt { kind: StmtKind::Return(Some(result)), .. }) => {
+            if let Some(variable) =
+                copied_variable(result).filter(|variable| movable.contains(variable))
+            {
+                result.kind = ExprKind::Move(variable);
+            }
+        }
+        NodeMut::Expr(_) => {}
+        _ => node.children().into_iter().for_each(|child| move_results(child, movable)),
+    }
+}
+
+/// Treats the variables that `block` and the blocks in it declare, and `parameters`.
+fn move_last_copies(
+    block: &mut Block,
+    parameters: &[VariableId],
+    movable: &Variables,
+    moved: &mut Vec<VariableId>,
+) {
+    let declared = block.statements.iter().filter_map(|stmt| match stmt.kind {
+        StmtKind::Declare { variable, .. } => Some(variable),
+        _ => None,
+    });
+    let own: Vec<_> = declared
+        .chain(parameters.iter().copied())
+        .filter(|variable| movable.contains(variable))
+        .collect();
+    moved.extend(own.into_iter().filter(|&variable| move_last_copy(block, variable)));
+    for child in block.statements.iter_mut().flat_map(|stmt| NodeMut::Stmt(stmt).children()) {
+        if let NodeMut::Block(inner) = child {
+            move_last_copies(inner, &[], movable, moved);
+        }
+    }
+}
+
+/// Whether the last mention of `variable` in `block` was a copy, which is now a move.
+fn move_last_copy(block: &mut Block, variable: VariableId) -> bool {
+    let count = |stmt: &Stmt| mentions(Node::Stmt(stmt)).filter(|&other| other == variable).count();
+    let Some(last) = block.statements.iter_mut().rfind(|stmt| count(stmt) > 0) else {
+        return false;
+    };
+    let only_mention = count(last) == 1;
+    match &mut last.kind {
+        StmtKind::Block(inner) => move_last_copy(inner, variable),
+        StmtKind::If { then, otherwise, .. } => {
+            move_last_copy(then, variable) | move_last_copy(otherwise, variable)
+        }
+        StmtKind::Declare { .. }
+        | StmtKind::Initialize { .. }
+        | StmtKind::Expr(_)
+        | StmtKind::Return(_) => only_mention && move_in(NodeMut::Stmt(last), variable),
+        _ => false,
+    }
+}
+
+fn move_in(node: NodeMut, variable: VariableId) -> bool {
+    match node {
+        NodeMut::Expr(expr) if copied_variable(expr) == Some(variable) => {
+            expr.kind = ExprKind::Move(variable);
+            true
+        }
+        // These evaluate their parts many times.
+        NodeMut::Expr(Expr { kind: ExprKind::Elemental(_), .. })
+        | NodeMut::Stmt(Stmt { kind: StmtKind::Loop(_), .. }) => false,
+        _ => node.children().into_iter().any(|child| move_in(child, variable)),
+    }
+}

@@ -1,0 +1,106 @@
+//! Copies and destructors. Both are procedures of the library, instantiated for each type.
+
+use belfry_diagnostics::Span;
+use belfry_typed::{Expr, ExprKind, FunctionId, Holds, Name, Stmt, Type, TypeId};
+
+use crate::error::Result;
+use crate::resolver::Resolver;
+
+impl Resolver<'_> {
+    /// `value` as something that a new variable can keep: a copy, unless it is a temporary.
+    pub fn owned(&mut self, value: Expr) -> Result<Expr> {
+        let span = value.span;
+        let is_view = self.types().array(value.ty).is_some_and(|array| array.view);
+        if self.types().is_plain(value.ty) || value.is_temporary(&self.program) && !is_view {
+            return Ok(self.materialized(value, Name::default()));
+        }
+        let function = self.library_function("chpl_copy", &[value.ty], span)?;
+        let ty = self.stored_type(value.ty);
+        Ok(Expr::new(ExprKind::Copy { source: value.into(), function }, ty, span))
+    }
+
+    /// `value`, computed into an array called `name` if it is lazy.
+    pub fn materialized(&mut self, value: Expr, name: Name) -> Expr {
+        if !self.types().is_lazy(value.ty) {
+            return value;
+        }
+        let (ty, span) = (self.stored_type(value.ty), value.span);
+        Expr::new(ExprKind::Materialize { lazy: value.into(), name, assertion: None }, ty, span)
+    }
+
+    /// An expression for `value` that can be used several times; `statements` evaluate it once.
+    pub fn evaluated_once(&mut self, value: Expr, statements: &mut Vec<Stmt>) -> Expr {
+        if matches!(value.kind, ExprKind::Constant(_) | ExprKind::Variable(_)) {
+            return value;
+        }
+        let value = self.materialized(value, Name::default());
+        let (span, variable) =
+            (value.span, self.new_variable("", value.ty, Holds::Reference, value.span));
+        self.follow_mutability(variable, &value);
+        statements.push(Stmt::alias(variable, value));
+        self.variable(variable, span)
+    }
+
+    /// The components of a tuple, which `statements` evaluate unless it is written out in place.
+    pub fn tuple_parts(&mut self, tuple: Expr, statements: &mut Vec<Stmt>) -> Vec<Expr> {
+        if let ExprKind::Aggregate(parts) = tuple.kind {
+            return parts;
+        }
+        let tuple = self.evaluated_once(tuple, statements);
+        (0..self.types().parts(tuple.ty).len())
+            .map(|index| self.field(tuple.clone(), index))
+            .collect()
+    }
+
+    pub fn field(&self, base: Expr, index: usize) -> Expr {
+        let ty = match &self.types()[base.ty] {
+            Type::Tuple(parts) => parts[index],
+            _ => self.types().parts(base.ty)[index],
+        };
+        let span = base.span;
+        Expr::new(ExprKind::Field(base.into(), index), ty, span)
+    }
+
+    /// A copy of a record or a tuple: by its own `init=`, or else part by part.
+    pub fn copy_aggregate(&mut self, source: Expr) -> Result<Expr> {
+        let (ty, span) = (source.ty, source.span);
+        if let Some(copy) = self.copy_initialize(ty, source.clone())? {
+            return Ok(copy);
+        }
+        let parts = (0..self.types().parts(ty).len())
+            .map(|index| self.owned(self.field(source.clone(), index)));
+        Ok(Expr::new(ExprKind::Aggregate(parts.collect::<Result<_>>()?), ty, span))
+    }
+
+    /// Finds the destructor of every type that needs one, those that destructors mention included.
+    pub fn resolve_destructors(&mut self, span: Span) -> Result<()> {
+        let mut done = 0;
+        while let Some(ty) = self.types().ids().nth(done) {
+            done += 1;
+            if !self.is_generic(ty) && self.types().needs_destructor(ty) {
+                let destructor = self.library_function("chpl_destroy", &[ty], span)?;
+                self.program.destructors.insert(ty, destructor);
+            }
+        }
+        Ok(())
+    }
+
+    /// The instance of a library procedure that takes variables of these types.
+    fn library_function(&mut self, name: &str, types: &[TypeId], span: Span) -> Result<FunctionId> {
+        let actuals = types.iter().map(|&ty| self.stand_in(ty, span).into()).collect::<Vec<_>>();
+        Ok(Self::callee(&self.call_library(name, actuals, span)?))
+    }
+
+    /// A variable that is never evaluated, for asking what a call would resolve to.
+    pub fn stand_in(&mut self, ty: TypeId, span: Span) -> Expr {
+        let variable = self.new_variable("", ty, Holds::Reference, span);
+        self.variable(variable, span)
+    }
+
+    pub fn callee(call: &Expr) -> FunctionId {
+        match call.kind {
+            ExprKind::Call { function, .. } => function,
+            _ => unreachable!("the library's hooks are ordinary procedures without defaults"),
+        }
+    }
+}

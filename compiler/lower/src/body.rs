@@ -1,0 +1,220 @@
+//! One function's body: its state, its variables and its statements.
+
+use belfry_diagnostics::Span;
+use belfry_dialects::{Builder, Value};
+use belfry_typed::{
+    self as typed, Expr, ExprKind, FunctionId, Holds, Program, Stmt, StmtKind, TypeId, VariableId,
+};
+use rustc_hash::FxHashMap;
+
+use crate::cleanup::{Cleanup, Scope};
+use crate::place::Place;
+use crate::unit::Unit;
+
+pub struct Body<'u, 'p> {
+    pub unit: &'u mut Unit<'p>,
+    pub program: &'p Program,
+    pub function: FunctionId,
+    pub b: Builder,
+    /// Where the builder's location comes from.
+    pub span: Span,
+    /// False once the current block has its terminator.
+    pub reachable: bool,
+    /// False directly inside an `scf` operation, whose region holds one block.
+    pub may_branch: bool,
+    pub variables: FxHashMap<VariableId, Place>,
+    /// Where a variable that only sometimes holds a value records whether it does now.
+    pub live_flags: FxHashMap<VariableId, Value>,
+    pub scopes: Vec<Scope<'p>>,
+    /// The `file:line` that a library function was passed.
+    pub site: Option<Value>,
+}
+
+/// A value with more scalars than this is kept in memory even if it never changes.
+const LARGEST_IN_REGISTERS: usize = 32;
+
+pub fn define(unit: &mut Unit, id: FunctionId) {
+    let (program, declared) = (unit.program, unit.function(id));
+    let function = &program.functions[id];
+    let typed::Body::Chapel(block) = &function.body else {
+        unreachable!("an extern function is never defined")
+    };
+    let (entry, needs) = (declared.add_entry(), unit.needs[id].clone());
+    let mut body = Body {
+        unit,
+        program,
+        function: id,
+        b: Builder::at_end(entry, declared.location()),
+        span: function.span,
+        reachable: true,
+        may_branch: true,
+        variables: FxHashMap::default(),
+        live_flags: FxHashMap::default(),
+        scopes: Vec::new(),
+        site: needs.site.then(|| entry.argument(function.parameters.len() + needs.variables.len())),
+    };
+    body.scoped(|body| {
+        let mut arguments = entry.arguments().into_iter();
+        for (&parameter, argument) in function.parameters.iter().zip(&mut arguments) {
+            match program.variables[parameter].holds {
+                Holds::Reference => _ = body.variables.insert(parameter, Place::passed(argument)),
+                _ => body.declare(parameter, Some(argument)),
+            }
+        }
+        body.variables.extend(needs.variables.into_iter().zip(arguments.map(Place::passed)));
+        body.block(block);
+    });
+    match (body.reachable, function.result) {
+        (false, _) => {}
+        (true, TypeId::VOID) => body.b.ret(&[]),
+        // Resolution has shown that a `halt` comes first.
+        (true, _) => body.b.unreachable(),
+    }
+}
+
+impl<'p> Body<'_, 'p> {
+    /// Runs `emit` with the location of `span` on what it makes.
+    pub fn at<T>(&mut self, span: Span, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (self.span, self.b.location);
+        if span != self.span {
+            (self.span, self.b.location) = (span, self.unit.location(span));
+        }
+        let result = emit(self);
+        (self.span, self.b.location) = outer;
+        result
+    }
+
+    pub fn statements(&mut self, statements: &'p [Stmt]) {
+        for stmt in statements {
+            if self.reachable {
+                self.at(stmt.span, |body| body.statement(stmt));
+            }
+        }
+    }
+
+    /// What a statement declares joins the current scope; its temporaries get one of their own.
+    fn statement(&mut self, stmt: &'p Stmt) {
+        match &stmt.kind {
+            StmtKind::Declare { variable, value } => {
+                let value = value.as_ref().map(|value| self.scoped(|body| body.take(value)));
+                self.declare(*variable, value);
+            }
+            StmtKind::Initialize { variable, value } => {
+                let (value, place) =
+                    (self.scoped(|body| body.take(value)), self.variable(*variable));
+                self.store(value, &place);
+                self.set_live(*variable, true);
+            }
+            StmtKind::Alias { variable, target }
+                if self.program.variables[*variable].owner.is_none() =>
+            {
+                self.global_alias(*variable, target)
+            }
+            StmtKind::Alias { variable, target } => {
+                let place = self.place(target);
+                self.variables.insert(*variable, place);
+            }
+            StmtKind::Expr(expr) => self.scoped(|body| body.evaluate(expr)),
+            StmtKind::Block(block) => self.block(block),
+            StmtKind::If { condition, then, otherwise } => {
+                self.if_statement(stmt, condition, then, otherwise)
+            }
+            StmtKind::While { condition, body } => self.while_loop(stmt, condition, body),
+            StmtKind::Loop(a_loop) => self.scoped(|body| body.for_loop(stmt, a_loop)),
+            StmtKind::Exit(label) => self.exit(*label),
+            StmtKind::Return(result) => self.return_statement(result.as_ref()),
+            StmtKind::Defer(block) => self.add_cleanup(Cleanup::Defer(block)),
+            StmtKind::On { locale, body } => {
+                let locale = self.scoped(|body| body.value(locale));
+                let on = self.b.on(self.b.extract(locale, 0), self.b.extract(locale, 1));
+                self.in_par_region(on.body().entry(), |this| {
+                    this.block(body);
+                    Vec::new()
+                });
+            }
+        }
+    }
+
+    /// Makes `id` hold `value`, or nothing yet, until the current scope ends.
+    pub fn declare(&mut self, id: VariableId, value: Option<Value>) {
+        let (variable, types) = (&self.program.variables[id], &self.program.types);
+        let is_destroyed = variable.holds != Holds::Borrowed && types.needs_destructor(variable.ty);
+        let needs_memory = variable.mutated
+            || is_destroyed
+            || types.scalar_count(variable.ty) > LARGEST_IN_REGISTERS;
+        let place = match value {
+            _ if variable.owner.is_none() => self.variable(id),
+            // What changes in an array is its elements, never the reference to it.
+            Some(value) if !needs_memory || types.array(variable.ty).is_some() => {
+                Place::Value(value)
+            }
+            _ => Place::Address(self.b.variable(
+                self.unit.ty(variable.ty),
+                Some(variable.name.as_str()).filter(|name| !name.is_empty()),
+            )),
+        };
+        if let (Place::Address(address), Some(value)) = (&place, value) {
+            self.b.store(value, *address);
+        }
+        // The entry point destroys the globals.
+        if variable.owner.is_none() {
+            return;
+        }
+        if is_destroyed {
+            if variable.holds == Holds::ValueSometimes {
+                self.live_flags.insert(id, self.b.variable(belfry_dialects::Type::i1(), None));
+                self.set_live(id, value.is_some());
+            }
+            self.add_cleanup(Cleanup::Destroy {
+                place: place.clone(),
+                ty: variable.ty,
+                variable: Some(id),
+            });
+        }
+        self.variables.insert(id, place);
+    }
+
+    pub fn set_live(&mut self, variable: VariableId, live: bool) {
+        if let Some(&flag) = self.live_flags.get(&variable) {
+            self.b.store(self.b.bool(live), flag);
+        }
+    }
+
+    /// A module-level `ref` outlives the function that binds it, and so must any temporary in it.
+    fn global_alias(&mut self, variable: VariableId, target: &'p Expr) {
+        self.scopes.push(Scope::default());
+        let (place, ty) = (self.place(target), target.ty);
+        self.scopes.pop();
+        let stored = match (self.unit.holds_address(variable), target.root_variable()) {
+            (false, _) => self.load(&place),
+            (true, None) if target.is_temporary(self.program) => {
+                let (value, home) =
+                    (self.load(&place), self.unit.anonymous_global(ty, target.span));
+                let address = self.b.global_ref(home);
+                self.b.store(value, address);
+                self.b.address(address)
+            }
+            (true, _) => {
+                let address = self.address(&place, true);
+                self.pin(&place, address);
+                self.b.address(address)
+            }
+        };
+        self.b.store(stored, self.b.global_ref(self.unit.global(variable)));
+    }
+
+    fn return_statement(&mut self, result: Option<&'p Expr>) {
+        let value = result.map(|result| {
+            self.scoped(|body| match body.program.functions[body.function].returns_reference {
+                true => body.place(result).passable(body, result.ty, true),
+                false => body.take(result),
+            })
+        });
+        let moved = result.and_then(|result| {
+            if let ExprKind::Move(variable) = result.kind { Some(variable) } else { None }
+        });
+        self.clean_up_to(0, moved);
+        self.b.ret(value.as_slice());
+        self.reachable = false;
+    }
+}

@@ -1,0 +1,195 @@
+//! Serial control flow: `scf` where control enters at the top and leaves at the bottom, and `cf`
+//! blocks where a `break`, a `continue` or a `return` passes through.
+
+use belfry_dialects::ops::IntPredicate;
+use belfry_dialects::{Block, Type, Value};
+use belfry_typed::{self as typed, Expr, LabelId, Node, Stmt, StmtKind};
+
+use crate::body::Body;
+
+impl<'p> Body<'_, 'p> {
+    pub fn block(&mut self, block: &'p typed::Block) {
+        match block.label {
+            None => self.scoped(|body| body.statements(&block.statements)),
+            Some(label) if self.may_branch => self.labelled_block(block, label),
+            Some(label) => {
+                let region = self.b.execute_region(&[]);
+                self.in_region(region.body().entry(), true, |body| {
+                    body.labelled_block(block, label);
+                    body.b.scf_yield(&[]);
+                });
+            }
+        }
+    }
+
+    fn labelled_block(&mut self, block: &'p typed::Block, label: LabelId) {
+        let end = self.b.new_block(&[]);
+        self.scoped(|body| {
+            body.scopes.last_mut().expect("a scope has just begun").exit = Some((label, end));
+            body.statements(&block.statements);
+        });
+        self.jump(end, &[]);
+        self.continue_in(end);
+    }
+
+    pub fn exit(&mut self, label: LabelId) {
+        let target =
+            self.scopes.iter().enumerate().find_map(|(depth, scope)| {
+                Some((depth, scope.exit.filter(|exit| exit.0 == label)?.1))
+            });
+        let (depth, end) = target.expect("a jump is inside the block that it names");
+        self.clean_up_to(depth, None);
+        self.jump(end, &[]);
+    }
+
+    pub fn if_statement(
+        &mut self,
+        whole: &Stmt,
+        condition: &'p Expr,
+        then: &'p typed::Block,
+        otherwise: &'p typed::Block,
+    ) {
+        let condition = self.scoped(|body| body.value(condition));
+        if !is_left_early(whole) {
+            let arm = |block| move |body: &mut Self| (body.block(block), Vec::new()).1;
+            self.choose(condition, &[], arm(then), arm(otherwise));
+            return;
+        }
+        let arms = [then, otherwise].map(|arm| (arm, self.b.new_block(&[])));
+        self.b.branch_if(condition, arms[0].1, arms[1].1);
+        let mut end = None;
+        for (arm, start) in arms {
+            self.continue_in(start);
+            self.block(arm);
+            if self.reachable {
+                let end = *end.get_or_insert_with(|| self.b.new_block(&[]));
+                self.jump(end, &[]);
+            }
+        }
+        if let Some(end) = end {
+            self.continue_in(end);
+        }
+    }
+
+    /// An `scf.if` whose arms yield what the closures return.
+    pub fn choose(
+        &mut self,
+        condition: Value,
+        results: &[Type],
+        then: impl FnOnce(&mut Self) -> Vec<Value>,
+        otherwise: impl FnOnce(&mut Self) -> Vec<Value>,
+    ) -> Vec<Value> {
+        let choice = self.b.scf_if(condition, results);
+        self.in_scf_region(choice.then_region().entry(), then);
+        self.in_scf_region(choice.else_region().entry(), otherwise);
+        choice.results()
+    }
+
+    pub fn only_if(&mut self, condition: Value, then: impl FnOnce(&mut Self)) {
+        self.choose(condition, &[], |body| (then(body), Vec::new()).1, |_| Vec::new());
+    }
+
+    pub fn while_loop(&mut self, whole: &Stmt, condition: &'p Expr, repeated: &'p typed::Block) {
+        if !is_left_early(whole) {
+            let repeat = self.b.scf_while(&[]);
+            self.in_region(repeat.before().entry(), false, |body| {
+                let holds = body.scoped(|body| body.value(condition));
+                body.b.scf_condition(holds, &[]);
+            });
+            return self.in_scf_region(repeat.after().entry(), |body| {
+                (body.block(repeated), Vec::new()).1
+            });
+        }
+        let [test, start, end] = [(); 3].map(|()| self.b.new_block(&[]));
+        self.jump(test, &[]);
+        self.continue_in(test);
+        let holds = self.scoped(|body| body.value(condition));
+        self.b.branch_if(holds, start, end);
+        self.continue_in(start);
+        self.block(repeated);
+        self.jump(test, &[]);
+        self.continue_in(end);
+    }
+
+    /// Runs `iteration` for each position in a box of these `extents`, in row-major order.
+    pub fn count(
+        &mut self,
+        extents: &[Value],
+        left_early: bool,
+        outer: &[Value],
+        iteration: &mut dyn FnMut(&mut Self, &[Value]),
+    ) {
+        let Some((&extent, inner)) = extents.split_first() else { return iteration(self, outer) };
+        let mut nested = |body: &mut Self, position| {
+            body.count(inner, left_early, &[outer, &[position]].concat(), iteration)
+        };
+        let (zero, one) = (self.b.i64(0), self.b.i64(1));
+        if !left_early {
+            let start = self.b.scf_for(zero, extent, one, &[]).body().entry();
+            return self
+                .in_scf_region(start, |body| (nested(body, start.argument(0)), Vec::new()).1);
+        }
+        let (test, start, end) =
+            (self.b.new_block(&[Type::i64()]), self.b.new_block(&[]), self.b.new_block(&[]));
+        let position = test.argument(0);
+        self.jump(test, &[zero]);
+        self.continue_in(test);
+        self.b.branch_if(self.b.compare(IntPredicate::LessUnsigned, position, extent), start, end);
+        self.continue_in(start);
+        nested(self, position);
+        if self.reachable {
+            self.jump(test, &[self.b.add(position, one)]);
+        }
+        self.continue_in(end);
+    }
+
+    pub fn in_par_region(&mut self, start: Block, emit: impl FnOnce(&mut Self) -> Vec<Value>) {
+        self.in_region(start, true, |body| {
+            let results = body.scoped(emit);
+            if body.reachable {
+                body.b.par_yield(&results);
+            }
+        });
+    }
+
+    fn in_scf_region(&mut self, start: Block, emit: impl FnOnce(&mut Self) -> Vec<Value>) {
+        self.in_region(start, false, |body| {
+            let results = body.scoped(emit);
+            body.b.scf_yield(&results);
+        });
+    }
+
+    fn in_region(&mut self, start: Block, may_branch: bool, emit: impl FnOnce(&mut Self)) {
+        let outer = (self.b, self.may_branch, self.reachable);
+        (self.b, self.may_branch) = (self.b.in_block(start), may_branch);
+        emit(self);
+        (self.b, self.may_branch, self.reachable) = outer;
+    }
+
+    fn jump(&mut self, to: Block, arguments: &[Value]) {
+        if std::mem::take(&mut self.reachable) {
+            self.b.branch(to, arguments);
+        }
+    }
+
+    fn continue_in(&mut self, block: Block) {
+        (self.b, self.reachable) = (self.b.in_block(block), true);
+    }
+}
+
+/// Whether control may leave `stmt` other than at its end.
+pub fn is_left_early(stmt: &Stmt) -> bool {
+    let mut inner_labels = Vec::new();
+    Node::Stmt(stmt).descendants().any(|node| {
+        let block = match node {
+            Node::Block(block) => block,
+            Node::Stmt(Stmt { kind: StmtKind::Return(_), .. }) => return true,
+            Node::Stmt(Stmt { kind: StmtKind::Exit(label), .. }) => {
+                return !inner_labels.contains(label);
+            }
+            _ => return false,
+        };
+        inner_labels.extend(block.label);
+        false
+    })
+}

@@ -1,0 +1,136 @@
+//! Expressions, for their values or their effects.
+
+use belfry_dialects::{Builder, Value};
+use belfry_typed::{Constant, Expr, ExprKind, Primitive, Type, TypeId};
+
+use crate::body::Body;
+
+impl<'p> Body<'_, 'p> {
+    /// The bits of a value that stays its owner's, or the current scope's if it is a temporary.
+    pub fn value(&mut self, expr: &'p Expr) -> Value {
+        if self.program.types.is_plain(expr.ty) {
+            return self.take(expr);
+        }
+        let place = self.place(expr);
+        self.at(expr.span, |body| body.load(&place))
+    }
+
+    pub fn values(&mut self, exprs: &'p [Expr]) -> Vec<Value> {
+        exprs.iter().map(|expr| self.value(expr)).collect()
+    }
+
+    /// A value for the caller to keep: that of a temporary, or of a place of plain type.
+    pub fn take(&mut self, expr: &'p Expr) -> Value {
+        self.at(expr.span, |body| match &expr.kind {
+            ExprKind::Constant(constant) => body.constant(*constant, expr.ty),
+            ExprKind::Move(variable) => {
+                let place = body.variable(*variable);
+                body.set_live(*variable, false);
+                body.load(&place)
+            }
+            ExprKind::Aggregate(parts) => {
+                let parts: Vec<_> = parts.iter().map(|part| body.take(part)).collect();
+                body.b.tuple(&parts)
+            }
+            ExprKind::Copy { source, function } => {
+                body.call(*function, std::slice::from_ref(source)).expect("a copy has a value")
+            }
+            ExprKind::Unary(op, operand) => {
+                let operand = body.take(operand);
+                body.unary(*op, operand)
+            }
+            ExprKind::Binary(op, left, right) => {
+                let operands = [body.take(left), body.take(right)];
+                body.binary(*op, left.ty, operands)
+            }
+            ExprKind::Convert(operand) => {
+                let value = body.take(operand);
+                body.convert(value, operand.ty, expr.ty)
+            }
+            ExprKind::If { condition, then, otherwise } => {
+                let (condition, ty) = (body.value(condition), body.unit.ty(expr.ty));
+                body.choose(
+                    condition,
+                    &[ty],
+                    |body| vec![body.take(then)],
+                    |body| vec![body.take(otherwise)],
+                )[0]
+            }
+            ExprKind::Sequence { statements, value } => {
+                body.statements(statements);
+                body.take(value)
+            }
+            ExprKind::Materialize { lazy, name, assertion } => {
+                body.materialize(lazy, expr.ty, name, *assertion)
+            }
+            _ if !expr.is_temporary(body.program) => {
+                let place = body.place(expr);
+                body.load(&place)
+            }
+            ExprKind::Call { function, arguments } => {
+                body.call(*function, arguments).expect("the call has a value")
+            }
+            ExprKind::Primitive { primitive, arguments } => {
+                body.primitive(*primitive, arguments, expr).expect("the primitive has a value")
+            }
+            _ => unreachable!("a store has no value, and a lazy one is only iterated over"),
+        })
+    }
+
+    /// Runs `expr` and drops any value that it has.
+    pub fn evaluate(&mut self, expr: &'p Expr) {
+        self.at(expr.span, |body| match &expr.kind {
+            ExprKind::Constant(_) => {}
+            _ if expr.ty != TypeId::VOID => _ = body.place(expr),
+            ExprKind::Store { target, value } => {
+                let (target, value) = (body.place(target), body.take(value));
+                body.store(value, &target);
+            }
+            ExprKind::Update { op, target, value } => {
+                let (place, value) = (body.place(target), body.take(value));
+                let address = body.address(&place, true);
+                let updated = body.binary(*op, target.ty, [body.b.load(address), value]);
+                body.b.store(updated, address);
+            }
+            ExprKind::If { condition, then, otherwise } => {
+                let arm = |arm| move |body: &mut Self| (body.evaluate(arm), Vec::new()).1;
+                let condition = body.value(condition);
+                body.choose(condition, &[], arm(then), arm(otherwise));
+            }
+            ExprKind::Sequence { statements, value } => {
+                body.statements(statements);
+                body.evaluate(value);
+            }
+            ExprKind::Call { function, arguments } => _ = body.call(*function, arguments),
+            ExprKind::Primitive { primitive: Primitive::Unreachable, .. } if !body.may_branch => {}
+            ExprKind::Primitive { primitive, arguments } => {
+                _ = body.primitive(*primitive, arguments, expr)
+            }
+            _ => unreachable!("every other expression has a value"),
+        })
+    }
+
+    fn constant(&mut self, constant: Constant, ty: TypeId) -> Value {
+        let (lowered, b) = (self.unit.ty(ty), self.b);
+        match constant {
+            Constant::None => b.tuple(&[]),
+            Constant::Bool(value) => b.bool(value),
+            Constant::Int(value) => b.int(lowered, value as i64),
+            Constant::Real(bits) => b.float(lowered, f64::from_bits(bits)),
+            Constant::String(text) if matches!(self.program.types[ty], Type::Pointer(_)) => {
+                b.string(text.as_str())
+            }
+            // The library's `string`: its bytes, their number, and whether it must free them.
+            Constant::String(text) => {
+                b.tuple(&[b.string(text.as_str()), b.i64(text.len() as i64), b.bool(false)])
+            }
+        }
+    }
+
+    /// Halts with `message` unless `holds`, in a program that makes checks.
+    pub fn check(&mut self, holds: impl FnOnce(Builder) -> Value, message: &str, values: &[Value]) {
+        if self.unit.checks {
+            self.b.check(holds(self.b), &format!("halt reached - {message}"), values);
+        }
+    }
+}

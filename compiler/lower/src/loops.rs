@@ -1,0 +1,210 @@
+//! Loops over iterands, and the lazy values that loops consume.
+
+use belfry_dialects::Value;
+use belfry_dialects::ops::{self, Forall};
+use belfry_typed::{
+    Assertion, Elemental, Expr, Loop, LoopKind, Node, Reduction, Stmt, TypeId, VariableId,
+};
+
+use crate::body::Body;
+use crate::control::is_left_early;
+use crate::needs::Uses;
+use crate::place::{Coordinates, Place};
+use crate::space::{Space, Zip};
+
+impl<'p> Body<'_, 'p> {
+    pub fn for_loop(&mut self, whole: &Stmt, a_loop: &'p Loop) {
+        let zip = self.zip(&a_loop.iterands);
+        let kind = match a_loop.kind {
+            LoopKind::Foreach => ops::LoopKind::Foreach,
+            LoopKind::Forall => ops::LoopKind::Forall,
+            LoopKind::Expression => ops::LoopKind::Expression,
+            LoopKind::Initializer => ops::LoopKind::Initializer,
+            LoopKind::Serial => {
+                return self.count(
+                    zip.extents(),
+                    is_left_early(whole),
+                    &[],
+                    &mut |body, positions| body.iteration(&zip, positions, a_loop),
+                );
+            }
+        };
+        let targets: Vec<_> =
+            a_loop.reductions.iter().map(|reduction| self.place(&reduction.target)).collect();
+        let identities: Vec<_> =
+            a_loop.reductions.iter().map(|reduction| self.take(&reduction.identity)).collect();
+        let forall = self.with_captures(Node::Block(&a_loop.body), &a_loop.shared, |body| {
+            body.forall(
+                kind,
+                zip.extents(),
+                &identities,
+                a_loop.assertion,
+                |body, positions, accumulators| {
+                    for (reduction, &accumulator) in a_loop.reductions.iter().zip(accumulators) {
+                        body.declare(reduction.accumulator, Some(accumulator));
+                    }
+                    body.iteration(&zip, positions, a_loop);
+                    let places: Vec<_> = a_loop
+                        .reductions
+                        .iter()
+                        .map(|reduction| body.variable(reduction.accumulator))
+                        .collect();
+                    places
+                        .iter()
+                        .filter(|_| body.reachable)
+                        .collect::<Vec<_>>()
+                        .into_iter()
+                        .map(|place| body.load(place))
+                        .collect()
+                },
+            )
+        });
+        if !a_loop.reductions.is_empty() {
+            self.finish_reductions(forall, &a_loop.reductions, targets);
+        }
+    }
+
+    fn iteration(&mut self, zip: &Zip, positions: &[Value], a_loop: &'p Loop) {
+        self.scoped(|body| {
+            body.bind_indices(zip, positions);
+            body.block(&a_loop.body);
+        });
+    }
+
+    /// `iteration` takes the positions and the accumulators, and returns the new accumulators.
+    fn forall(
+        &mut self,
+        kind: ops::LoopKind,
+        extents: &[Value],
+        identities: &[Value],
+        assertion: Option<Assertion>,
+        iteration: impl FnOnce(&mut Self, &[Value], &[Value]) -> Vec<Value>,
+    ) -> Forall {
+        let forall =
+            self.b.forall(kind, extents, identities).set_assertion(assertion.map(|assertion| {
+                match assertion {
+                    Assertion::OnGpu => ops::Assertion::OnGpu,
+                    Assertion::Eligible => ops::Assertion::Eligible,
+                }
+            }));
+        let start = forall.body().entry();
+        self.in_par_region(start, |body| {
+            if assertion == Some(Assertion::OnGpu) {
+                body.b.assert_on_gpu();
+            }
+            let arguments = start.arguments();
+            iteration(body, &arguments[..extents.len()], &arguments[extents.len()..])
+        });
+        forall
+    }
+
+    /// Fills in how accumulators merge, and merges each total into its target.
+    fn finish_reductions(&mut self, forall: Forall, reductions: &[Reduction], targets: Vec<Place>) {
+        let combine = |body: &mut Self, reduction: &Reduction, sides: [Value; 2]| {
+            body.call_with(reduction.combine, sides.map(Place::Value).to_vec())
+                .expect("it returns the combination")
+        };
+        let start = forall.combine().entry();
+        self.in_par_region(start, |body| {
+            let sides = |index| [start.argument(index), start.argument(reductions.len() + index)];
+            reductions
+                .iter()
+                .enumerate()
+                .map(|(index, reduction)| combine(body, reduction, sides(index)))
+                .collect()
+        });
+        for ((reduction, target), total) in reductions.iter().zip(targets).zip(forall.results()) {
+            let before = self.load(&target);
+            let after = combine(self, reduction, [before, total]);
+            self.store(after, &target);
+        }
+    }
+
+    /// Runs `emit` with each outer variable that `code` uses read once, here, as Chapel's default
+    /// intent says. A kernel then captures values, and an address only for what is `shared`.
+    fn with_captures<T>(
+        &mut self,
+        code: Node,
+        shared: &[VariableId],
+        emit: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let uses = Uses::of(code, self.program);
+        let through_calls =
+            uses.callees.iter().flat_map(|&callee| self.unit.needs[callee].variables.clone());
+        let used: indexmap::IndexSet<_> =
+            uses.variables.iter().copied().chain(through_calls).collect();
+        let outside = self.variables.clone();
+        for id in used {
+            let variable = &self.program.variables[id];
+            if variable.owner.is_none() || outside.contains_key(&id) {
+                // A nested procedure reaches the variable itself, whatever the loop's intents.
+                let by_reference =
+                    shared.contains(&id) || variable.mutated && !uses.variables.contains(&id);
+                let place = self.variable(id);
+                let captured = if by_reference {
+                    place.passable(self, variable.ty, true)
+                } else {
+                    self.load(&place)
+                };
+                self.variables.insert(id, Place::passed(captured));
+            }
+        }
+        let result = emit(self);
+        self.variables = outside;
+        result
+    }
+
+    pub fn elemental(&mut self, elemental: &'p Elemental, element: TypeId) -> Space {
+        let zip = self.zip(&elemental.iterands);
+        let emit = |body: &mut Self| {
+            let op = body.b.elemental(zip.extents(), body.unit.ty(element));
+            let start = op.body().entry();
+            body.in_par_region(start, |body| {
+                body.bind_indices(&zip, &start.arguments());
+                vec![body.take(&elemental.value)]
+            });
+            op.result()
+        };
+        let expr = if elemental.serial {
+            emit(self)
+        } else {
+            self.with_captures(Node::Expr(&elemental.value), &elemental.shared, emit)
+        };
+        Space::lazy(expr, zip.into_leader())
+    }
+
+    /// A new array of type `ty` with the elements of `lazy`.
+    pub fn materialize(
+        &mut self,
+        lazy: &'p Expr,
+        ty: TypeId,
+        name: &str,
+        assertion: Option<Assertion>,
+    ) -> Value {
+        self.scoped(|body| {
+            let space = body.elements(lazy, false);
+            let (axes, ty) = (body.axes_of(&space), body.unit.ty(ty));
+            let array = body.b.alloc(ty, &axes, name, false);
+            let mut fill = |body: &mut Self, positions: &[Value]| {
+                let element = body.element_of_lazy(&space, positions);
+                body.store(
+                    element,
+                    &Place::element(array, Coordinates::Positions(positions.to_vec())),
+                );
+            };
+            match lazy.is_serial() {
+                true => body.count(&space.extents, false, &[], &mut fill),
+                false => {
+                    _ = body.forall(
+                        ops::LoopKind::Expression,
+                        &space.extents,
+                        &[],
+                        assertion,
+                        |body, positions, _| (fill(body, positions), Vec::new()).1,
+                    )
+                }
+            }
+            array
+        })
+    }
+}

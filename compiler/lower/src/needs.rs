@@ -1,0 +1,88 @@
+//! What a function must be passed besides its parameters.
+
+use belfry_typed::{
+    Body, ExprKind, FunctionId, Holds, Node, Primitive, Program, StmtKind, VariableId,
+};
+use index_vec::IndexVec;
+use indexmap::IndexSet;
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Needs {
+    /// The locals of enclosing procedures that it, or anything it calls, uses.
+    pub variables: IndexSet<VariableId>,
+    /// Whether it is a library function that may have to name the line of the user's call.
+    pub site: bool,
+}
+
+/// What a piece of code refers to directly.
+#[derive(Default)]
+pub struct Uses {
+    pub variables: IndexSet<VariableId>,
+    pub callees: IndexSet<FunctionId>,
+    site: bool,
+}
+
+pub fn of_functions(program: &Program) -> IndexVec<FunctionId, Needs> {
+    let uses = program.functions.iter().map(|function| match &function.body {
+        Body::Chapel(block) => {
+            let mut uses = Uses::of(Node::Block(block), program);
+            let parameters =
+                function.parameters.iter().map(|&parameter| &program.variables[parameter]);
+            let owned = parameters.filter(|parameter| {
+                matches!(parameter.holds, Holds::Value | Holds::ValueSometimes)
+            });
+            uses.callees
+                .extend(owned.filter_map(|parameter| program.destructors.get(&parameter.ty)));
+            uses
+        }
+        Body::Extern { .. } => Uses::default(),
+    });
+    let uses: IndexVec<FunctionId, Uses> = uses.collect();
+    let mut needs: IndexVec<FunctionId, Needs> = uses.iter().map(|_| Needs::default()).collect();
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        // A callee is mostly newer than its caller, so going backwards settles in few rounds.
+        for (id, uses) in uses.iter_enumerated().rev() {
+            let inherited = uses.callees.iter().flat_map(|&callee| &needs[callee].variables);
+            let is_outer = |variable: &VariableId| {
+                program.variables[*variable].owner.is_some_and(|owner| owner != id)
+            };
+            let variables =
+                uses.variables.iter().chain(inherited).copied().filter(is_outer).collect();
+            let site = program.functions[id].in_library
+                && (uses.site || uses.callees.iter().any(|&callee| needs[callee].site));
+            let found = Needs { variables, site };
+            if found != needs[id] {
+                (needs[id], changed) = (found, true);
+            }
+        }
+    }
+    needs
+}
+
+impl Uses {
+    pub fn of(code: Node, program: &Program) -> Self {
+        let mut uses = Uses::default();
+        for node in code.descendants() {
+            uses.variables.extend(node.mentioned_variable());
+            match node {
+                Node::Expr(expr) => {
+                    uses.callees.extend(program.destructors.get(&expr.ty));
+                    match expr.kind {
+                        ExprKind::Call { function, .. } | ExprKind::Copy { function, .. } => {
+                            _ = uses.callees.insert(function)
+                        }
+                        ExprKind::Primitive { primitive: Primitive::Site, .. } => uses.site = true,
+                        _ => {}
+                    }
+                }
+                Node::Stmt(stmt) if let StmtKind::Loop(a_loop) = &stmt.kind => {
+                    uses.callees
+                        .extend(a_loop.reductions.iter().map(|reduction| reduction.combine));
+                }
+                _ => {}
+            }
+        }
+        uses
+    }
+}

@@ -1,0 +1,211 @@
+//! Places: where a value is, in a form that can be read, written or passed on.
+
+use belfry_dialects::ops::IntPredicate;
+use belfry_dialects::{TypeKind, Value};
+use belfry_typed::{Constant, Expr, ExprKind, Primitive, TypeId, VariableId};
+
+use crate::body::Body;
+use crate::cleanup::Cleanup;
+
+#[derive(Clone)]
+pub enum Place {
+    /// A value that nothing changes, so it needs no address.
+    Value(Value),
+    Address(Value),
+    /// Each access asks for the address anew. On the host that is what fetches a device array's
+    /// element, or marks it as changed, and a kernel may have run since the last access.
+    Element(Box<Element>),
+}
+
+#[derive(Clone)]
+pub struct Element {
+    array: Value,
+    coordinates: Coordinates,
+    /// From the element down to a part of it.
+    path: Vec<Step>,
+}
+
+#[derive(Clone)]
+pub enum Coordinates {
+    Indices(Vec<Value>),
+    /// Counted from zero, in iteration order.
+    Positions(Vec<Value>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Step {
+    Field(usize),
+    Component(Value),
+}
+
+impl Place {
+    pub fn element(array: Value, coordinates: Coordinates) -> Self {
+        Place::Element(Box::new(Element { array, coordinates, path: Vec::new() }))
+    }
+
+    /// What [`Place::passable`] gave, as the other side sees it.
+    pub fn passed(value: Value) -> Self {
+        if matches!(value.ty().kind(), TypeKind::Ref(_)) {
+            Place::Address(value)
+        } else {
+            Place::Value(value)
+        }
+    }
+
+    /// The one value that stands for this place in a call or a return by reference.
+    pub fn passable(&self, body: &mut Body, ty: TypeId, write: bool) -> Value {
+        if body.program.types.array(ty).is_some() {
+            body.load(self)
+        } else {
+            body.address(self, write)
+        }
+    }
+}
+
+impl<'p> Body<'_, 'p> {
+    /// A temporary is given a place too, and is destroyed at the end of the current scope.
+    pub fn place(&mut self, expr: &'p Expr) -> Place {
+        self.at(expr.span, |body| match &expr.kind {
+            ExprKind::Variable(variable) => body.variable(*variable),
+            ExprKind::Field(base, index) => {
+                let base = body.place(base);
+                body.part(base, Step::Field(*index))
+            }
+            ExprKind::Component { tuple, index } => {
+                let (size, base, index) = (
+                    body.program.types.parts(tuple.ty).len(),
+                    body.place(tuple),
+                    body.value(index),
+                );
+                body.check(
+                    |b| b.compare(IntPredicate::LessUnsigned, index, b.i64(size as i64)),
+                    "tuple index {} is out of bounds",
+                    &[index],
+                );
+                body.part(base, Step::Component(index))
+            }
+            ExprKind::Element { array, indices } => {
+                let (array, indices) = (body.value(array), body.values(indices));
+                if body.unit.checks {
+                    body.b.check_bounds(array, &indices);
+                }
+                Place::element(array, Coordinates::Indices(indices))
+            }
+            ExprKind::Primitive { primitive: Primitive::Dereference, arguments } => {
+                let operands = body.values(arguments);
+                Place::Address(body.b.deref(operands[0], operands[1], body.unit.ty(expr.ty)))
+            }
+            ExprKind::Sequence { statements, value } => {
+                body.statements(statements);
+                body.place(value)
+            }
+            _ if expr.is_temporary(body.program) => body.temporary(expr),
+            ExprKind::Call { function, arguments } => {
+                Place::passed(body.call(*function, arguments).expect("it returns a reference"))
+            }
+            ExprKind::If { condition, then, otherwise } => {
+                let (condition, ty) = (body.value(condition), body.unit.passed_type(expr.ty, true));
+                let arm = |arm| {
+                    move |body: &mut Self| vec![body.place(arm).passable(body, expr.ty, true)]
+                };
+                Place::passed(body.choose(condition, &[ty], arm(then), arm(otherwise))[0])
+            }
+            _ => unreachable!("every other expression is a temporary"),
+        })
+    }
+
+    fn temporary(&mut self, expr: &'p Expr) -> Place {
+        let value = self.take(expr);
+        let is_literal = matches!(expr.kind, ExprKind::Constant(Constant::String(_)));
+        if is_literal || !self.program.types.needs_destructor(expr.ty) {
+            return Place::Value(value);
+        }
+        let place = Place::passed(Place::Value(value).passable(self, expr.ty, true));
+        self.add_cleanup(Cleanup::Destroy { place: place.clone(), ty: expr.ty, variable: None });
+        place
+    }
+
+    pub fn variable(&mut self, id: VariableId) -> Place {
+        if let Some(place) = self.variables.get(&id) {
+            return place.clone();
+        }
+        assert!(
+            self.program.variables[id].owner.is_none(),
+            "the local '{}' is not in scope",
+            self.program.variables[id].name
+        );
+        let global = self.b.global_ref(self.unit.global(id));
+        Place::Address(match self.unit.holds_address(id) {
+            true => self.b.deref(
+                self.b.load(global),
+                self.b.i64(0),
+                self.unit.ty(self.program.variables[id].ty),
+            ),
+            false => global,
+        })
+    }
+
+    pub fn part(&mut self, whole: Place, step: Step) -> Place {
+        match (whole, step) {
+            (Place::Value(whole), Step::Field(index)) => Place::Value(self.b.extract(whole, index)),
+            (Place::Element(mut element), _) => {
+                element.path.push(step);
+                Place::Element(element)
+            }
+            (whole, _) => {
+                let address = self.address(&whole, false);
+                Place::Address(self.step(address, step))
+            }
+        }
+    }
+
+    fn step(&self, address: Value, step: Step) -> Value {
+        match step {
+            Step::Field(index) => self.b.field(address, index),
+            Step::Component(index) => self.b.component(address, index),
+        }
+    }
+
+    /// `write` says that the program may store through the address.
+    pub fn address(&mut self, place: &Place, write: bool) -> Value {
+        match place {
+            Place::Address(address) => *address,
+            Place::Value(value) => {
+                let copy = self.b.variable(value.ty(), None);
+                self.b.store(*value, copy);
+                copy
+            }
+            Place::Element(element) => {
+                let address = match &element.coordinates {
+                    Coordinates::Indices(indices) => self.b.element(element.array, indices, write),
+                    Coordinates::Positions(positions) => {
+                        self.b.element_at(element.array, positions, write)
+                    }
+                };
+                element.path.iter().fold(address, |address, &step| self.step(address, step))
+            }
+        }
+    }
+
+    pub fn load(&mut self, place: &Place) -> Value {
+        match place {
+            Place::Value(value) => *value,
+            _ => {
+                let address = self.address(place, false);
+                self.b.load(address)
+            }
+        }
+    }
+
+    pub fn store(&mut self, value: Value, place: &Place) {
+        let address = self.address(place, true);
+        self.b.store(value, address);
+    }
+
+    /// Keeps an element's `address` good across launches. Returns the array to unpin it from.
+    pub fn pin(&mut self, place: &Place, address: Value) -> Option<Value> {
+        let Place::Element(element) = place else { return None };
+        self.b.pin(element.array, address);
+        Some(element.array)
+    }
+}

@@ -1,0 +1,63 @@
+//! The primitives that happen at run time.
+
+use belfry_dialects::ops::{CastOp, DimField, MathOp};
+use belfry_dialects::{Builder, Value};
+use belfry_typed::{Expr, Primitive};
+
+use crate::body::Body;
+
+impl<'p> Body<'_, 'p> {
+    pub fn primitive(
+        &mut self,
+        primitive: Primitive,
+        arguments: &'p [Expr],
+        whole: &Expr,
+    ) -> Option<Value> {
+        let operands = self.values(arguments);
+        let (b, ty) = (self.b, self.unit.ty(whole.ty));
+        match primitive {
+            Primitive::Math(name) => {
+                let op = MathOp::from_name(&format!("math.{name}"))
+                    .expect("the library names a function of `math`");
+                return Some(b.math(op, &operands));
+            }
+            Primitive::Zero => return Some(b.zero(ty)),
+            Primitive::Reinterpret => return Some(b.cast(CastOp::Bitcast, operands[0], ty)),
+            Primitive::Site => return Some(self.site()),
+            Primitive::ArrayAllocate { name, zeroed } => {
+                return Some(b.alloc(ty, &axes(b, operands[0]), &name, zeroed));
+            }
+            Primitive::ArrayView => {
+                return Some(b.view(
+                    operands[0],
+                    operands[1],
+                    &axes(b, operands[2]),
+                    ty.as_array().strided,
+                ));
+            }
+            Primitive::ArrayAxis { dimension, field } => {
+                return Some(b.dim(operands[0], dimension, DimField::ALL[field as usize]));
+            }
+            Primitive::ArraySublocale => return Some(b.sublocale(operands[0])),
+            Primitive::Dereference => unreachable!("a dereference is a place"),
+
+            Primitive::Check(message) => b.check(operands[0], &message, &operands[1..]),
+            Primitive::AssertOnGpu => b.assert_on_gpu(),
+            Primitive::ArrayFree => b.free(operands[0]),
+            Primitive::ArrayCopy => b.copy(operands[0], operands[1]),
+            Primitive::Unreachable => {
+                b.unreachable();
+                self.reachable = false;
+            }
+        }
+        None
+    }
+}
+
+/// Takes apart a tuple of axes with `N` fields each.
+pub fn axes<const N: usize>(b: Builder, tuple: Value) -> Vec<[Value; N]> {
+    b.unpack(tuple)
+        .into_iter()
+        .map(|axis| std::array::from_fn(|field| b.extract(axis, field)))
+        .collect()
+}

@@ -1,0 +1,210 @@
+//! Iteration spaces. Every iterand is a box of positions counted from zero, with a way to get the
+//! index or element at each. That is what makes zipping, strides and promotion one mechanism.
+
+use belfry_dialects::Value;
+use belfry_dialects::ops::{BinaryOp, DimField, IntPredicate};
+use belfry_typed::{AxisField, Expr, ExprKind, Iterand, Source, Type, TypeId, VariableId};
+
+use crate::body::Body;
+use crate::place::{Coordinates, Place, Step};
+use crate::primitive::axes;
+
+/// The first, step, count, low and high of one dimension.
+pub type Axis = [Value; 5];
+
+pub struct Space {
+    pub extents: Vec<Value>,
+    bounded: bool,
+    contents: Contents,
+}
+
+enum Contents {
+    Indices(Vec<Axis>),
+    Array(Value),
+    /// With the space that leads it, whose indices it has.
+    Lazy(Value, Box<Space>),
+    Tuple(Place),
+}
+
+/// Spaces that are walked together.
+pub struct Zip {
+    members: Vec<(VariableId, Space)>,
+    /// The one that gives the shape: the first that has an end.
+    leader: usize,
+}
+
+impl Space {
+    pub fn lazy(expr: Value, leader: Space) -> Space {
+        Space {
+            extents: leader.extents.clone(),
+            bounded: true,
+            contents: Contents::Lazy(expr, leader.into()),
+        }
+    }
+}
+
+impl Zip {
+    pub fn extents(&self) -> &[Value] {
+        &self.members[self.leader].1.extents
+    }
+
+    pub fn into_leader(mut self) -> Space {
+        self.members.swap_remove(self.leader).1
+    }
+}
+
+impl<'p> Body<'_, 'p> {
+    /// Evaluates the iterands, and checks that they have the same size.
+    pub fn zip(&mut self, iterands: &'p [Iterand]) -> Zip {
+        let members: Vec<_> =
+            iterands.iter().map(|iterand| (iterand.index, self.space(iterand))).collect();
+        let leader = members.iter().position(|(_, space)| space.bounded).unwrap_or(0);
+        let led = &members[leader].1.extents;
+        for (_, follower) in members
+            .iter()
+            .skip(leader + 1)
+            .filter(|(_, space)| space.bounded && self.unit.checks)
+            .collect::<Vec<_>>()
+        {
+            let sizes = match led.len() == follower.extents.len() {
+                true => led.iter().copied().zip(follower.extents.iter().copied()).collect(),
+                false => vec![(self.product(led), self.product(&follower.extents))],
+            };
+            for (own, other) in sizes {
+                self.check(
+                    |b| b.compare(IntPredicate::Equal, own, other),
+                    "zippered iterations have non-equal lengths",
+                    &[],
+                );
+            }
+        }
+        Zip { members, leader }
+    }
+
+    fn space(&mut self, iterand: &'p Iterand) -> Space {
+        match &iterand.source {
+            Source::Indices { axes: tuple, bounded } => {
+                let tuple = self.value(tuple);
+                let axes: Vec<Axis> = axes(self.b, tuple);
+                let extents = axes.iter().map(|axis| axis[AxisField::Count as usize]).collect();
+                Space { extents, bounded: *bounded, contents: Contents::Indices(axes) }
+            }
+            Source::Elements(elements) => {
+                self.elements(elements, self.program.variables[iterand.index].mutated)
+            }
+        }
+    }
+
+    /// The space of an array, a lazy value or a tuple, whose elements may be `written`.
+    pub fn elements(&mut self, expr: &'p Expr, written: bool) -> Space {
+        let (extents, contents) = match (&self.program.types[expr.ty], &expr.kind) {
+            (Type::Lazy(_), ExprKind::Sequence { statements, value }) => {
+                self.statements(statements);
+                return self.elements(value, written);
+            }
+            (Type::Lazy(lazy), ExprKind::Elemental(elemental)) => {
+                return self.at(expr.span, |body| body.elemental(elemental, lazy.element));
+            }
+            (Type::Array(array), _) => {
+                let value = self.value(expr);
+                (
+                    (0..array.rank)
+                        .map(|dimension| self.b.dim(value, dimension, DimField::Count))
+                        .collect(),
+                    Contents::Array(value),
+                )
+            }
+            (Type::Tuple(parts), _) => {
+                let place = self.place(expr);
+                let place = if written {
+                    Place::Address(self.address(&place, true))
+                } else {
+                    Place::Value(self.load(&place))
+                };
+                (vec![self.b.i64(parts.len() as i64)], Contents::Tuple(place))
+            }
+            _ => unreachable!("nothing else has elements"),
+        };
+        Space { extents, bounded: true, contents }
+    }
+
+    /// The indices that an array made from `space` has.
+    pub fn axes_of(&mut self, space: &Space) -> Vec<Axis> {
+        let b = self.b;
+        match &space.contents {
+            Contents::Indices(axes) => axes.clone(),
+            Contents::Array(array) => (0..space.extents.len())
+                .map(|dimension| {
+                    std::array::from_fn(|field| b.dim(*array, dimension, DimField::ALL[field]))
+                })
+                .collect(),
+            Contents::Lazy(_, leader) => self.axes_of(leader),
+            Contents::Tuple(_) => vec![[
+                b.i64(0),
+                b.i64(1),
+                space.extents[0],
+                b.i64(0),
+                b.sub(space.extents[0], b.i64(1)),
+            ]],
+        }
+    }
+
+    /// Binds each iterand's index for the iteration at the leader's `positions`.
+    pub fn bind_indices(&mut self, zip: &Zip, positions: &[Value]) {
+        for (index, space) in &zip.members {
+            let positions = self.reshape(positions, zip.extents(), &space.extents);
+            let place = match &space.contents {
+                Contents::Indices(axes) => {
+                    Place::Value(self.index_at(axes, &positions, self.program.variables[*index].ty))
+                }
+                Contents::Array(array) => Place::element(*array, Coordinates::Positions(positions)),
+                Contents::Tuple(tuple) => self.part(tuple.clone(), Step::Component(positions[0])),
+                Contents::Lazy(..) => {
+                    let element = self.element_of_lazy(space, &positions);
+                    self.declare(*index, Some(element));
+                    continue;
+                }
+            };
+            self.variables.insert(*index, place);
+        }
+    }
+
+    pub fn element_of_lazy(&mut self, space: &Space, positions: &[Value]) -> Value {
+        let Contents::Lazy(expr, _) = space.contents else {
+            unreachable!("the space is that of a lazy value")
+        };
+        self.b.apply(expr, positions)
+    }
+
+    fn index_at(&mut self, axes: &[Axis], positions: &[Value], ty: TypeId) -> Value {
+        let index_type = self.program.types.parts(ty).first().copied().unwrap_or(ty);
+        let indices = axes.iter().zip(positions).map(|(&[first, step, ..], &position)| {
+            let index = self.b.add(first, self.b.mul(position, step));
+            self.convert(index, TypeId::INT, index_type)
+        });
+        let indices: Vec<_> = indices.collect();
+        if index_type == ty { indices[0] } else { self.b.tuple(&indices) }
+    }
+
+    /// The positions in a box of extents `to` that come at the same turn as `positions` in `from`.
+    fn reshape(&mut self, positions: &[Value], from: &[Value], to: &[Value]) -> Vec<Value> {
+        if from.len() == to.len() {
+            return positions.to_vec();
+        }
+        let b = self.b;
+        let mut turn = positions[1..]
+            .iter()
+            .zip(&from[1..])
+            .fold(positions[0], |turn, (&position, &extent)| b.add(b.mul(turn, extent), position));
+        let mut reshaped = Vec::new();
+        for &extent in to[1..].iter().rev() {
+            reshaped.push(b.binary(BinaryOp::RemainderUnsigned, turn, extent));
+            turn = b.binary(BinaryOp::DivideUnsigned, turn, extent);
+        }
+        reshaped.into_iter().chain([turn]).rev().collect()
+    }
+
+    fn product(&self, factors: &[Value]) -> Value {
+        factors[1..].iter().fold(factors[0], |product, &factor| self.b.mul(product, factor))
+    }
+}

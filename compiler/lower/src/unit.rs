@@ -1,0 +1,204 @@
+//! The module being built: its functions, globals and types, each made when first needed.
+
+use std::collections::VecDeque;
+
+use belfry_diagnostics::{SourceMap, Span};
+use belfry_dialects::ops::{Function, Global};
+use belfry_dialects::{Builder, Location, Module, Type};
+use belfry_typed::{self as typed, Body, FunctionId, Holds, Name, Program, TypeId, VariableId};
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
+
+use crate::needs::{self, Needs};
+
+pub struct Unit<'p> {
+    pub program: &'p Program,
+    pub sources: &'p SourceMap,
+    pub checks: bool,
+    pub module: Module,
+    pub needs: IndexVec<FunctionId, Needs>,
+    functions: FxHashMap<FunctionId, Function>,
+    externs: FxHashMap<Name, Function>,
+    globals: FxHashMap<VariableId, Global>,
+    types: FxHashMap<TypeId, Type>,
+    /// How many symbols have been made from each stem.
+    stems: FxHashMap<String, usize>,
+    undefined: VecDeque<FunctionId>,
+}
+
+impl<'p> Unit<'p> {
+    pub fn new(program: &'p Program, sources: &'p SourceMap, checks: bool) -> Self {
+        Unit {
+            program,
+            sources,
+            checks,
+            module: Module::new(),
+            needs: needs::of_functions(program),
+            functions: FxHashMap::default(),
+            externs: FxHashMap::default(),
+            globals: FxHashMap::default(),
+            types: FxHashMap::default(),
+            stems: FxHashMap::default(),
+            undefined: VecDeque::new(),
+        }
+    }
+
+    pub fn next_to_define(&mut self) -> Option<FunctionId> {
+        self.undefined.pop_front()
+    }
+
+    /// Its arguments are its parameters, the outer variables that it needs, and last the site.
+    pub fn function(&mut self, id: FunctionId) -> Function {
+        if let Some(&declared) = self.functions.get(&id) {
+            return declared;
+        }
+        let function = &self.program.functions[id];
+        let parameters = function
+            .parameters
+            .iter()
+            .map(|&parameter| (parameter, self.program.variables[parameter].holds));
+        let needs = self.needs[id].clone();
+        let arguments: Vec<_> = parameters
+            .chain(needs.variables.iter().map(|&outer| (outer, Holds::Reference)))
+            .collect();
+        let mut inputs: Vec<_> = arguments
+            .iter()
+            .map(|&(variable, holds)| {
+                self.passed_type(self.program.variables[variable].ty, holds == Holds::Reference)
+            })
+            .collect();
+        inputs.extend(needs.site.then(Type::pointer));
+        let outputs = Vec::from_iter(
+            (function.result != TypeId::VOID)
+                .then(|| self.passed_type(function.result, function.returns_reference)),
+        );
+
+        let top = Builder::at_end(self.module.body(), self.location(function.span));
+        let declared = match function.body {
+            Body::Extern { symbol, libdevice_symbol } => {
+                *self.externs.entry(symbol).or_insert_with(|| {
+                    let declared = top
+                        .function(&symbol, &inputs, &outputs)
+                        .set_chapel_name(Some(function.name.as_str()));
+                    declared.set_libdevice_twin(libdevice_symbol.map(|twin| twin.as_str()))
+                })
+            }
+            Body::Chapel(_) => {
+                self.undefined.push_back(id);
+                let symbol = if id == Program::ENTRY {
+                    Function::ENTRY_POINT.to_owned()
+                } else {
+                    self.symbol(function.name)
+                };
+                let names = arguments
+                    .iter()
+                    .map(|&(variable, _)| self.program.variables[variable].name.as_str());
+                let takes_arrays = arguments.iter().any(|&(variable, _)| {
+                    self.program.types.array(self.program.variables[variable].ty).is_some()
+                });
+                top.function(&symbol, &inputs, &outputs)
+                    .set_chapel_name(
+                        (!function.span.range().is_empty()
+                            && !function.name.starts_with("chpl__init_"))
+                        .then(|| function.name.as_str()),
+                    )
+                    .set_argument_names(
+                        takes_arrays.then(|| names.chain(needs.site.then_some("")).collect()),
+                    )
+                    .set_inline(function.inline)
+                    .set_no_gpu(function.host_only)
+            }
+        };
+        self.functions.insert(id, declared);
+        declared
+    }
+
+    /// An array is a reference already, so it is never passed by address.
+    pub fn passed_type(&mut self, ty: TypeId, by_reference: bool) -> Type {
+        let lowered = self.ty(ty);
+        if by_reference && self.program.types.array(ty).is_none() {
+            Type::reference(lowered)
+        } else {
+            lowered
+        }
+    }
+
+    pub fn global(&mut self, id: VariableId) -> Global {
+        if let Some(&global) = self.globals.get(&id) {
+            return global;
+        }
+        let variable = &self.program.variables[id];
+        let holds_address = self.holds_address(id);
+        let ty = if holds_address { Type::pointer() } else { self.ty(variable.ty) };
+        let top = Builder::at_start(self.module.body(), self.location(variable.span));
+        let global = top.global(
+            &self.symbol(variable.name),
+            &variable.name,
+            ty,
+            variable.constant && !holds_address,
+        );
+        self.globals.insert(id, global);
+        global
+    }
+
+    pub fn anonymous_global(&mut self, ty: TypeId, span: Span) -> Global {
+        let top = Builder::at_start(self.module.body(), self.location(span));
+        top.global(&self.symbol("temporary".into()), "", self.ty(ty), false)
+    }
+
+    /// Whether a global stores the address of its value, rather than the value.
+    pub fn holds_address(&self, id: VariableId) -> bool {
+        let variable = &self.program.variables[id];
+        variable.holds == Holds::Reference && self.program.types.array(variable.ty).is_none()
+    }
+
+    /// A symbol that no other has, and that cannot clash with one of C's.
+    fn symbol(&mut self, name: Name) -> String {
+        let stem: String = name
+            .chars()
+            .filter(|letter| letter.is_ascii_alphanumeric() || *letter == '_')
+            .collect();
+        let stem = if stem.starts_with(|first: char| !first.is_ascii_digit()) {
+            stem
+        } else {
+            "operator".to_owned()
+        };
+        let count = self.stems.entry(stem.clone()).or_default();
+        *count += 1;
+        if *count == 1 { format!("{stem}_chpl") } else { format!("{stem}_chpl{count}") }
+    }
+
+    pub fn ty(&mut self, id: TypeId) -> Type {
+        if let Some(&ty) = self.types.get(&id) {
+            return ty;
+        }
+        let types = &self.program.types;
+        let ty = match types[id] {
+            typed::Type::Bool => Type::i1(),
+            typed::Type::Int(int) => Type::integer(int.bits.into()),
+            typed::Type::Enum(_) => Type::i64(),
+            typed::Type::Real(32) => Type::f32(),
+            typed::Type::Real(_) => Type::f64(),
+            typed::Type::Pointer(_) => Type::pointer(),
+            typed::Type::Array(array) => {
+                Type::array(array.rank, self.ty(array.element), array.strided)
+            }
+            typed::Type::Void
+            | typed::Type::Nothing
+            | typed::Type::Tuple(_)
+            | typed::Type::Record(_) => Type::tuple(
+                &types.parts(id).into_iter().map(|part| self.ty(part)).collect::<Vec<_>>(),
+            ),
+            typed::Type::Lazy(_) | typed::Type::Generic(_) => {
+                unreachable!("no variable has a lazy or a generic type")
+            }
+        };
+        self.types.insert(id, ty);
+        ty
+    }
+
+    pub fn location(&self, span: Span) -> Location {
+        let position = self.sources.position(span);
+        Location::file(position.file, position.line, position.column)
+    }
+}

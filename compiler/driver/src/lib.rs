@@ -1,1 +1,162 @@
-//! Runs the compiler's phases in order.
+//! Runs the compiler's phases in order. This is where files are read and written.
+
+mod files;
+mod options;
+mod target;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use belfry_diagnostics::{Diagnostic, Note, Position, SourceMap};
+use belfry_dialects::Module;
+use belfry_passes::{Pipeline, Runner, Stage};
+use belfry_toolkit::Toolkit;
+pub use options::{Emit, Gpu, Options};
+
+/// One run of the compiler over one program.
+pub struct Compilation<'a> {
+    options: &'a Options,
+    pub sources: SourceMap,
+    /// Warnings, and the errors behind any [`Failed`].
+    pub diagnostics: Vec<Diagnostic>,
+    /// Of each phase and pass, in order.
+    pub times: Vec<(&'static str, Duration)>,
+}
+
+/// The reason is among the compilation's diagnostics.
+#[derive(Debug)]
+pub struct Failed;
+
+impl<'a> Compilation<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        Compilation {
+            options,
+            sources: SourceMap::default(),
+            diagnostics: Vec::new(),
+            times: Vec::new(),
+        }
+    }
+
+    pub fn check_syntax(&mut self) -> Result<(), Failed> {
+        for file in self.read_sources()? {
+            self.diagnostics.extend(belfry_syntax::parse(file, &self.sources[file].text).errors);
+        }
+        if self.diagnostics.is_empty() { Ok(()) } else { Err(Failed) }
+    }
+
+    /// Goes just far enough to find every error in the program.
+    pub fn check(&mut self) -> Result<(), Failed> {
+        let module = self.front_end()?;
+        self.run_passes(&module, Stage::Outline, None)
+    }
+
+    /// The program as text, at one stage of its compilation.
+    pub fn emit(&mut self, emit: Emit) -> Result<String, Failed> {
+        let module = self.front_end()?;
+        let toolkit = self.choose_target(&module, emit == Emit::Llvm)?;
+        let last = match emit {
+            Emit::Par => return Ok(module.print(true)),
+            Emit::Gpu => Stage::Gpu,
+            Emit::Nvvm | Emit::Ptx => Stage::Nvvm,
+            Emit::Llvm => Stage::Llvm,
+        };
+        self.run_passes(&module, last, toolkit.as_ref())?;
+        match emit {
+            Emit::Ptx => belfry_passes::ptx(&module, toolkit.as_ref())
+                .map_err(|error| self.fail_in_ir(error)),
+            Emit::Llvm => belfry_emit::llvm_ir(&module).map_err(|error| self.fail(error)),
+            _ => Ok(module.print(true)),
+        }
+    }
+
+    /// Writes the executable `output`, and returns what the linker printed.
+    pub fn build(&mut self, output: &Path) -> Result<String, Failed> {
+        let module = self.front_end()?;
+        self.check_is_not_a_source(output)?;
+        let toolkit = self.choose_target(&module, true)?;
+        self.run_passes(&module, Stage::Llvm, toolkit.as_ref())?;
+        let object = self
+            .timed("host code", |_| belfry_emit::object(&module))
+            .map_err(|error| self.fail(error))?;
+        let Options { link_arguments, debug, print_commands, .. } = self.options;
+        let options = belfry_emit::LinkOptions {
+            arguments: link_arguments.clone(),
+            debug: *debug,
+            print_commands: *print_commands,
+        };
+        self.timed("link", |_| belfry_emit::link(&object, output, &options))
+            .map_err(|error| self.fail(error))
+    }
+
+    fn front_end(&mut self) -> Result<Module, Failed> {
+        let options = self.options;
+        let request = belfry_resolve::Request {
+            files: self.read_sources()?,
+            main_module: options.main_module.clone(),
+            settings: options.settings.clone(),
+            checks: options.checks,
+        };
+        let find_module =
+            |name: &str, sources: &mut SourceMap| files::find_module(name, options, sources);
+        let resolved = self.timed("parse and resolve", |this| {
+            belfry_resolve::resolve(&request, &mut this.sources, &find_module)
+        });
+        self.diagnostics.extend(resolved.diagnostics);
+        let program = resolved.program.ok_or(Failed)?;
+        let module = self
+            .timed("lower", |this| belfry_lower::lower(&program, &this.sources, options.checks));
+        // What lowering makes is the passes' only input, so a fault in it must not go unseen.
+        self.timed("verify", |_| module.verify()).map_err(|error| {
+            self.fail_in_ir(belfry_dialects::Diagnostic {
+                message: format!("internal error: {}", error.message),
+                ..error
+            })
+        })?;
+        Ok(module)
+    }
+
+    fn run_passes(
+        &mut self,
+        module: &Module,
+        last: Stage,
+        toolkit: Option<&Toolkit>,
+    ) -> Result<(), Failed> {
+        let mut runner = Runner { toolkit, verify: self.options.verify, ..Runner::default() };
+        let outcome = runner.run(module, Pipeline::default().through(last));
+        self.times.extend(runner.times);
+        outcome.map_err(|error| self.fail_in_ir(error))
+    }
+
+    fn timed<T>(&mut self, name: &'static str, phase: impl FnOnce(&mut Self) -> T) -> T {
+        let start = Instant::now();
+        let result = phase(self);
+        self.times.push((name, start.elapsed()));
+        result
+    }
+
+    /// For an error that is about no place in the program.
+    fn fail(&mut self, error: impl ToString) -> Failed {
+        self.diagnostics.push(Diagnostic::error(None, error.to_string()));
+        Failed
+    }
+
+    fn fail_in_ir(&mut self, error: belfry_dialects::Diagnostic) -> Failed {
+        let span = |at: Option<belfry_dialects::Position>| {
+            at.and_then(|at| {
+                self.sources.span_at(Position { file: at.file, line: at.line, column: at.column })
+            })
+        };
+        let note =
+            |note: belfry_dialects::Note| Note { span: span(note.position), message: note.message };
+        let (context, notes) = (
+            error.context.map(|context| note(*context)),
+            error.notes.into_iter().map(note).collect(),
+        );
+        self.diagnostics.push(Diagnostic {
+            context,
+            notes,
+            ..Diagnostic::error(span(error.position), error.message)
+        });
+        Failed
+    }
+}

@@ -1,0 +1,60 @@
+//! Reading the program's files.
+
+use std::path::Path;
+
+use belfry_diagnostics::{Diagnostic, FileId, SourceMap, Span};
+
+use crate::{Compilation, Failed, Options};
+
+impl Compilation<'_> {
+    pub(crate) fn read_sources(&mut self) -> Result<Vec<FileId>, Failed> {
+        let files = self.options.sources.iter().map(|path| read(path, &mut self.sources));
+        files.collect::<Result<_, _>>().map_err(|error| {
+            self.diagnostics.push(error);
+            Failed
+        })
+    }
+
+    pub fn check_is_not_a_source(&mut self, output: &Path) -> Result<(), Failed> {
+        let Ok(output) = output.canonicalize() else { return Ok(()) };
+        let is_output =
+            |name: &&str| Path::new(name).canonicalize().is_ok_and(|source| source == output);
+        let source = self.sources.names().find(is_output).map(str::to_owned);
+        source.map_or(Ok(()), |source| {
+            Err(self.fail(format!("the output would overwrite the source file '{source}'")))
+        })
+    }
+}
+
+pub fn find_module(
+    name: &str,
+    options: &Options,
+    sources: &mut SourceMap,
+) -> Result<Option<FileId>, Diagnostic> {
+    let beside_sources = options.sources.iter().filter_map(|source| source.parent());
+    let folders = beside_sources.chain(options.module_folders.iter().map(AsRef::as_ref));
+    let mut paths = folders.map(|folder| folder.join(format!("{name}.chpl")));
+    // A file on the command line has declared its modules already, whatever their names.
+    let path = paths.find(|path| path.is_file() && !options.sources.contains(path));
+    path.map(|path| read(&path, sources)).transpose()
+}
+
+fn read(path: &Path, sources: &mut SourceMap) -> Result<FileId, Diagnostic> {
+    let name = path.display().to_string();
+    let bytes = std::fs::read(path)
+        .map_err(|error| Diagnostic::error(None, format!("cannot read '{name}': {error}")))?;
+    if u32::try_from(bytes.len()).is_err() {
+        return Err(Diagnostic::error(None, format!("'{name}' is larger than 4 GiB")));
+    }
+    match String::from_utf8(bytes) {
+        Ok(text) => Ok(sources.add(name, text)),
+        Err(invalid) => {
+            let start = invalid.utf8_error().valid_up_to() as u32;
+            let file = sources.add(name, String::from_utf8_lossy(invalid.as_bytes()));
+            Err(Diagnostic::error(
+                Span { file, start, end: start },
+                "this line is not valid UTF-8; save the file in that encoding",
+            ))
+        }
+    }
+}

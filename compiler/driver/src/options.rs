@@ -1,0 +1,50 @@
+//! What the command line decides.
+
+use std::path::PathBuf;
+
+use belfry_dialects::FloatMode;
+use belfry_toolkit::Architecture;
+
+pub struct Options {
+    /// Never empty.
+    pub sources: Vec<PathBuf>,
+    /// Searched for modules after the folders of the sources.
+    pub module_folders: Vec<PathBuf>,
+    pub main_module: Option<String>,
+    /// Each `-sname=value`.
+    pub settings: Vec<(String, String)>,
+    pub checks: bool,
+    pub optimize: bool,
+    pub debug: bool,
+    pub float_mode: FloatMode,
+    pub gpu: Gpu,
+    /// If empty, those of the cards present, or else the default ones.
+    pub gpu_architectures: Vec<Architecture>,
+    pub target_cpu: Option<String>,
+    pub link_arguments: Vec<String>,
+    pub print_commands: bool,
+    /// Whether to leave out Belfry's own notices.
+    pub quiet: bool,
+    /// Whether to verify the IR after every pass.
+    pub verify: bool,
+}
+
+/// Which back ends kernels are built for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gpu {
+    /// Both, or the emulated one alone where NVIDIA's pieces are not installed.
+    Auto,
+    Nvidia,
+    Emulated,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Emit {
+    /// As lowering leaves it, before any pass.
+    Par,
+    Gpu,
+    Nvvm,
+    Ptx,
+    /// The host's code.
+    Llvm,
+}

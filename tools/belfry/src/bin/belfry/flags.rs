@@ -1,0 +1,189 @@
+//! The flags, which are `chpl`'s wherever `chpl` has one.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use belfry_dialects::FloatMode;
+use belfry_driver::{Emit, Gpu, Options};
+use belfry_toolkit::Architecture;
+use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+
+/// Compiles Chapel programs to executables whose parallel loops run on NVIDIA GPUs.
+#[derive(Parser)]
+#[command(name = "belfry", version, args_override_self = true)]
+#[command(
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    arg_required_else_help = true
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub compile: CompileFlags,
+    /// The executable to write [default: the first source's name without .chpl]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Print one stage of the compilation instead of building
+    #[arg(long, value_name = "STAGE", value_parser = one_of(&[
+        ("par", Emit::Par), ("gpu", Emit::Gpu), ("nvvm", Emit::Nvvm), ("ptx", Emit::Ptx), ("llvm", Emit::Llvm),
+    ]))]
+    pub emit: Option<Emit>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compile a program and run it
+    #[command(args_override_self = true)]
+    Run {
+        #[command(flatten)]
+        compile: CompileFlags,
+        /// The program's own arguments
+        #[arg(last = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Report a program's errors without building it
+    #[command(args_override_self = true)]
+    Check {
+        #[command(flatten)]
+        compile: CompileFlags,
+        /// Only parse the files
+        #[arg(long)]
+        syntax_only: bool,
+    },
+    /// Run programs and compare what they print with their .good files
+    Test {
+        /// Chapel files, and folders to search
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        /// How many tests to run at once [default: one for each core]
+        #[arg(short, long)]
+        jobs: Option<NonZeroUsize>,
+        /// Flags for every compilation
+        #[arg(last = true)]
+        flags: Vec<String>,
+    },
+    /// Install NVIDIA's compile-time pieces for this user
+    Setup,
+}
+
+#[derive(Args)]
+pub struct CompileFlags {
+    /// The program's .chpl files
+    #[arg(required = true, value_name = "FILE")]
+    pub sources: Vec<PathBuf>,
+    /// Search this folder for modules
+    #[arg(short = 'M', long = "module-dir", value_name = "DIR")]
+    module_folders: Vec<PathBuf>,
+    /// The module whose `main` runs
+    #[arg(long, value_name = "MODULE")]
+    main_module: Option<String>,
+    /// Give a config a value; with none, `true`
+    #[arg(short = 's', long = "set", value_name = "NAME[=VALUE]")]
+    settings: Vec<String>,
+
+    /// Optimise fully and leave out the run-time checks
+    #[arg(long)]
+    fast: bool,
+    /// Optimise fully
+    #[arg(short = 'O', long)]
+    optimize: bool,
+    /// Make run-time checks, with --fast too
+    #[arg(long, overrides_with = "no_checks")]
+    checks: bool,
+    /// Leave out the run-time checks
+    #[arg(long, overrides_with = "checks")]
+    no_checks: bool,
+    /// Round every floating-point operation by itself
+    #[arg(long, overrides_with = "no_ieee_float")]
+    ieee_float: bool,
+    /// Allow floating-point operations to be reordered and approximated
+    #[arg(long, overrides_with = "ieee_float")]
+    no_ieee_float: bool,
+
+    /// Build kernels for NVIDIA GPUs, for the emulated one, or for both
+    #[arg(long, env = "CHPL_GPU", default_value = "auto", value_parser = one_of(&[
+        ("auto", Gpu::Auto), ("nvidia", Gpu::Nvidia), ("cpu", Gpu::Emulated),
+    ]))]
+    gpu: Gpu,
+    /// The GPU architectures to build for [default: the cards present, else sm_80,sm_90]
+    #[arg(long, env = "CHPL_GPU_ARCH", value_name = "ARCH,...", value_delimiter = ',')]
+    gpu_arch: Vec<Architecture>,
+    /// The CPU to build for, or `native` [default: x86-64-v3]
+    #[arg(long, env = "CHPL_TARGET_CPU", value_name = "CPU")]
+    target_cpu: Option<String>,
+
+    /// Link with this library
+    #[arg(short = 'l', long = "lib-linkage", value_name = "LIBRARY")]
+    libraries: Vec<String>,
+    /// Search this folder for libraries
+    #[arg(short = 'L', long = "lib-search-path", value_name = "DIR")]
+    library_folders: Vec<String>,
+    /// Pass these flags to the linker
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    ldflags: Vec<String>,
+
+    /// Show the source under each message, as on a terminal
+    #[arg(long)]
+    pub detailed_errors: bool,
+    /// Leave out Belfry's own notices
+    #[arg(short, long, env = "BELFRY_QUIET", value_parser = FalseyValueParser::new())]
+    quiet: bool,
+    /// Show each outside command before it runs
+    #[arg(long)]
+    print_commands: bool,
+    /// Show how long each phase and pass took
+    #[arg(long)]
+    pub time_passes: bool,
+    /// Verify the IR after every pass
+    #[arg(long)]
+    verify: bool,
+}
+
+impl CompileFlags {
+    pub fn options(&self) -> Options {
+        let setting = |text: &String| {
+            let (name, value) = text.split_once('=').unwrap_or((text, "true"));
+            (name.to_owned(), value.to_owned())
+        };
+        let from_environment = std::env::var_os("CHPL_MODULE_PATH").unwrap_or_default();
+        let from_environment = std::env::split_paths(&from_environment)
+            .filter(|folder| !folder.as_os_str().is_empty());
+        let folders = self.library_folders.iter().map(|folder| format!("-L{folder}"));
+        let libraries = self.libraries.iter().map(|library| format!("-l{library}"));
+        let ldflags =
+            self.ldflags.iter().flat_map(|flags| flags.split_whitespace().map(str::to_owned));
+        Options {
+            sources: self.sources.clone(),
+            module_folders: self.module_folders.iter().cloned().chain(from_environment).collect(),
+            main_module: self.main_module.clone(),
+            settings: self.settings.iter().map(setting).collect(),
+            checks: self.checks || !(self.no_checks || self.fast),
+            optimize: self.fast || self.optimize,
+            debug: false,
+            float_mode: match (self.ieee_float, self.no_ieee_float) {
+                (true, _) => FloatMode::Ieee,
+                (_, true) => FloatMode::Fast,
+                _ => FloatMode::Default,
+            },
+            gpu: self.gpu,
+            gpu_architectures: self.gpu_arch.clone(),
+            target_cpu: self.target_cpu.clone(),
+            link_arguments: folders.chain(libraries).chain(ldflags).collect(),
+            print_commands: self.print_commands,
+            quiet: self.quiet,
+            verify: self.verify,
+        }
+    }
+}
+
+/// Parses a word to the value that `choices` pairs it with.
+fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &'static [(&str, T)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|(word, _)| word)).map(|given| {
+        choices.iter().find(|(word, _)| *word == given).expect("clap has checked the word").1
+    })
+}

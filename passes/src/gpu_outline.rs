@@ -12,6 +12,8 @@
 //! serial, and whatever holds an array is taken apart on the host and rebuilt inside. So each
 //! array is a capture of its own, which the runtime can point at the right memory.
 
+use std::iter::successors;
+
 use belfry_dialects::ops::{
     BinaryOp, Capture, FastMath, Forall, Function, Global, GlobalRef, Tuple, View,
 };
@@ -42,6 +44,7 @@ pub fn run(module: &Module) {
     let may_fuse = module.target().float_mode == FloatMode::Default;
     for forall in loops {
         hoist_globals(forall);
+        sink_overlapping_parts(forall);
         split_captures(forall, &symbols);
         simplify(*forall);
         sink_constants(forall);
@@ -96,6 +99,27 @@ fn hoist_globals(forall: Forall) {
     for reference in forall.find_all::<GlobalRef>() {
         let copy = || Builder::before(*forall).clone_operation(*reference).result();
         reference.replace_with(&[*hoisted.entry(reference.global()).or_insert_with(copy)]);
+    }
+}
+
+/// A kernel gets a copy of each captured variable, so a part of one must not be captured as well.
+fn sink_overlapping_parts(forall: Forall) {
+    let whole_of = |part: &Value| match part.definition()?.view() {
+        View::Field(field) => Some(field.reference()),
+        View::Component(component) => Some(component.reference()),
+        _ => None,
+    };
+    let body = forall.body();
+    loop {
+        let free = free_values([body]);
+        let overlaps = |part: &&Value| {
+            successors(whole_of(part), whole_of)
+                .any(|it| free.contains(&it) && !holds_handles(it.ty().element()))
+        };
+        let Some(&part) = free.iter().find(overlaps) else { return };
+        let definition = part.definition().expect("a part is derived from its whole");
+        let copy = Builder::at_start(body.entry(), forall.location()).clone_operation(definition);
+        part.replace_uses_within(body, copy.result());
     }
 }
 

@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from lit.formats import ShTest  # type: ignore[import-not-found]
+from lit.formats import ShTest
 
 config: Any = globals()["config"]
 

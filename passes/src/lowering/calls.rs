@@ -1,6 +1,6 @@
 //! Functions, calls, and the arithmetic that needs a library or a floating-point mode.
 
-use belfry_dialects::ops::{Call, FastMath, Function, MathOp};
+use belfry_dialects::ops::{Call, FastMath, FloatPredicate, Function, MathOp};
 use belfry_dialects::{
     Builder, Diagnostic, FloatMode, Linkage, MemoryClass, Operation, Type, Value,
 };
@@ -66,6 +66,12 @@ impl Lowering {
                 return Some(
                     b.llvm_sqrt(operation.operands()[0], self.float_mode == FloatMode::Fast),
                 );
+            }
+            // MLIR has no lowering of this one for a CPU.
+            (Processor::Host, Some(MathOp::IsInfinite)) => {
+                let size = b.math(MathOp::AbsFloat, &operation.operands());
+                let infinity = b.float(size.ty(), f64::INFINITY);
+                return Some(b.compare_floats(FloatPredicate::Equal, size, infinity));
             }
             (Processor::Host, Some(math)) if let Some(name) = libm_name(math) => {
                 let ty = operation.result().ty();

@@ -64,6 +64,21 @@ func.func @chosen(%n: i64, %c: i1, %A: !vector, %B: !vector) {
   return
 }
 
+// Two copies of one variable would overwrite each other on their way back.
+// CHECK-LABEL: func.func @part_and_whole(
+// CHECK: par.launch {{.*}} captures(%arg1 : !par.ref<tuple<i64, i64>>)
+func.func @part_and_whole(%n: i64, %pair: !par.ref<tuple<i64, i64>>) {
+  %first = par.field %pair[0] : !par.ref<tuple<i64, i64>> -> !par.ref<i64>
+  par.forall (%n) attributes {eligible} {
+  ^body(%p: i64):
+    %second = par.field %pair[1] : !par.ref<tuple<i64, i64>> -> !par.ref<i64>
+    par.store %p, %first : !par.ref<i64>
+    par.store %p, %second : !par.ref<i64>
+    par.yield
+  }
+  return
+}
+
 // CHECK-LABEL: func.func private @chpl_gpu_kernel_nest_line_1_.body(
 // CHECK-NOT: par.count_launch
 // CHECK: scf.for

@@ -116,6 +116,7 @@ fn register_targets() {
             LLVMInitializeAArch64Target();
             LLVMInitializeAArch64TargetMC();
             LLVMInitializeAArch64AsmPrinter();
+            LLVMInitializeAArch64AsmParser();
         }
     });
 }

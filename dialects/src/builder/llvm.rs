@@ -174,6 +174,16 @@ impl Builder {
         self.emit(Recipe { name: "llvm.intr.memcpy", operands, attributes, ..Recipe::default() });
     }
 
+    /// Generates no code, but LLVM moves no load or store across it.
+    pub fn compiler_fence(&self) {
+        let attributes = &[
+            ("asm_string", Attribute::string("")),
+            ("constraints", Attribute::string("~{memory}")),
+            ("has_side_effects", Attribute::unit()),
+        ];
+        self.emit(Recipe { name: "llvm.inline_asm", attributes, ..Recipe::default() });
+    }
+
     /// Adds to an integer in memory and returns its old value, with a fence on each side.
     pub fn fetch_add(&self, pointer: Value, amount: Value) -> Value {
         const ADD: i64 = 1;

@@ -10,34 +10,12 @@
 //! the points are a block apart, which keeps accesses coalesced; in more they are in consecutive
 //! rows, which a stencil's loads share.
 
-use belfry_dialects::ops::{Axis, IntPredicate, MathOp, ThreadQuery, View};
+use belfry_dialects::ops::{Axis, IntPredicate, ThreadQuery, View};
 use belfry_dialects::{Builder, Operation, Value};
 
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::rewrite::loops::{delinearize, product};
 use crate::rewrite::splice::splice_function;
-
-const POINTS: usize = 4;
-
-/// More accesses than this, times the points, would not fit in a fair share of the registers.
-const MAX_LOADED_BYTES: usize = 80;
-const MAX_OPERATIONS: usize = 128;
-
-/// How many iterations a thread should take at once.
-pub fn choose_points(source: &OutlinedLoop) -> usize {
-    let operations = source.body.descendants();
-    let is_slow = |operation: &Operation| {
-        use MathOp::{AbsFloat, AbsInt, Fma, IsNan};
-        let math = MathOp::from_name(operation.name());
-        math.is_some_and(|it| !matches!(it, AbsFloat | AbsInt | Fma | IsNan))
-            || matches!(operation.view(), View::For(_) | View::While(_) | View::Call(_))
-    };
-    let loads = operations.iter().filter(|it| matches!(it.view(), View::Load(_)));
-    let loaded: usize = loads.map(|load| source.form.size_of(load.result().ty())).sum();
-    let is_small = (1..=MAX_LOADED_BYTES).contains(&loaded) && operations.len() <= MAX_OPERATIONS;
-    let is_straight = source.body.body().blocks().count() == 1 && !operations.iter().any(is_slow);
-    if is_small && is_straight { POINTS } else { 1 }
-}
 
 /// Runs this thread's iterations, and returns its accumulators.
 pub fn run_iterations(

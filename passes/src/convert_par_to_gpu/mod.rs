@@ -10,13 +10,14 @@
 //! ```
 //!
 //! The kernel's one parameter is the argument buffer. [`mapping`] spreads the iterations over the
-//! threads, and [`reduction`] merges their accumulators.
+//! threads, and [`reduction`] merges their accumulators. [`tuning`] is what `--fast` adds.
 
 mod mapping;
 mod reduction;
+mod tuning;
 
-use belfry_dialects::ops::{AssertOnGpu, Call, For, Loop};
-use belfry_dialects::{Builder, Location, Module, Operation, Type};
+use belfry_dialects::ops::{AssertOnGpu, Call, Loop};
+use belfry_dialects::{Builder, Location, Module, Type};
 use indexmap::IndexSet;
 
 use crate::analysis::arguments::OutlinedLoop;
@@ -50,27 +51,15 @@ fn build_kernel(top: &Builder, source: &OutlinedLoop, is_fast: bool) {
     let parts = if by_address { source.load_parts(&b, parameter) } else { b.unpack(parameter) };
     let arguments = source.divide(parts);
 
-    let points = if is_fast { mapping::choose_points(source) } else { 1 };
+    let points = if is_fast { tuning::choose_points(source) } else { 1 };
     let totals = mapping::run_iterations(&b, source, &arguments, points);
     if is_fast && points == 1 {
-        unroll_short_bodies(entry.parent());
+        tuning::unroll_short_bodies(entry.parent());
+        tuning::keep_loads_early(entry.parent());
     }
     if let Some(combine) = source.combine {
         let shared = reduction::merge_grid(&b, combine, &arguments, &totals);
         source.op.set_shared_size(Some(source.form.size_of(shared)));
     }
     b.kernel_return();
-}
-
-/// Unrolls the program's short innermost loops, whose 64-bit counters would cost a tenth of their
-/// time. LLVM unrolls a GPU's loops less than NVIDIA's compiler does, unless their bounds are known.
-fn unroll_short_bodies(kernel: Operation) {
-    const MAX_OPERATIONS: usize = 64;
-    for serial in kernel.find_all::<For>() {
-        let body = serial.descendants();
-        let is_flat = body.iter().all(|operation| operation.regions().next().is_none());
-        if is_flat && body.len() <= MAX_OPERATIONS && serial.end().as_constant().is_none() {
-            serial.unroll();
-        }
-    }
 }

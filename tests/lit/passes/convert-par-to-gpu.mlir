@@ -36,8 +36,13 @@ module attributes {par.fast} {
   func.func private @heavy.body(%p: i64, %A: !vector) {
     %a = par.element_at write %A[%p] : !vector
     %x = par.load %a : !par.ref<f64>
+    %n = par.dim "count" %A[0] : !vector
+    %b = par.element_at %A[%n] : !vector
+    %z = par.load %b : !par.ref<f64>
     %y = func.call @tgamma(%x) : (f64) -> f64
-    par.store %y, %a : !par.ref<f64>
+    scf.for %i = %p to %n step %n : i64 {
+      par.store %y, %a : !par.ref<f64>
+    }
     return
   }
   // CHECK: par.loop @heavy {{.*}} points = [1, 1, 1]}
@@ -68,5 +73,9 @@ module attributes {par.fast} {
 // CHECK: gpu.shuffle xor
 
 // CHECK-LABEL: gpu.func @heavy(
+// CHECK-COUNT-2: par.load
+// FAST-NEXT: llvm.inline_asm
+// CHECK-NEXT: call @tgamma
+// FAST: } {loop_annotation
 // CHECK-NOT: gpu.func
 // CHECK: func.func private @tgamma

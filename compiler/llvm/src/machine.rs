@@ -20,6 +20,8 @@ pub enum Effort {
     Full,
 }
 
+const NVIDIA: &str = "nvptx64-nvidia-cuda";
+
 impl Machine {
     /// This machine's architecture and system, with `cpu`, which LLVM must know, or `native`.
     pub fn host(cpu: &str, effort: Effort) -> Result<Self, Error> {
@@ -35,7 +37,7 @@ impl Machine {
 
     /// An NVIDIA `architecture` such as `sm_80`, with that major and minor version of PTX.
     pub fn nvidia(architecture: &str, ptx: (u8, u8), effort: Effort) -> Result<Self, Error> {
-        Self::new("nvptx64-nvidia-cuda", architecture, &format!("+ptx{}{}", ptx.0, ptx.1), effort)
+        Self::new(NVIDIA, architecture, &format!("+ptx{}{}", ptx.0, ptx.1), effort)
     }
 
     /// What this machine's processor has and lacks, such as `+avx2,-avx512f`.
@@ -46,11 +48,13 @@ impl Machine {
 
     fn new(triple: &str, cpu: &str, features: &str, effort: Effort) -> Result<Self, Error> {
         register_targets();
-        let [triple, cpu, features] = [triple, cpu, features].map(c_string);
         let level = match effort {
-            Effort::Light => LLVMCodeGenOptLevel::LLVMCodeGenLevelLess,
+            // Below this, LLVM would leave a kernel's pointers in the generic address space.
+            Effort::Light if triple == NVIDIA => LLVMCodeGenOptLevel::LLVMCodeGenLevelLess,
+            Effort::Light => LLVMCodeGenOptLevel::LLVMCodeGenLevelNone,
             Effort::Full => LLVMCodeGenOptLevel::LLVMCodeGenLevelAggressive,
         };
+        let [triple, cpu, features] = [triple, cpu, features].map(c_string);
         let (mut target, mut message) = (ptr::null_mut(), ptr::null_mut());
         // SAFETY: the strings outlive the calls, and `target` is used only once it has been found.
         let raw = unsafe {

@@ -24,7 +24,7 @@ pub fn choose_points(source: &OutlinedLoop) -> usize {
 }
 
 /// Unrolls the program's short innermost loops, whose 64-bit counters would cost a tenth of their
-/// time. LLVM unrolls a GPU's loops less than NVIDIA's compiler does, unless their bounds are known.
+/// time. Unless its bounds are known, LLVM unrolls such a loop less than NVIDIA's compiler does.
 pub fn unroll_short_bodies(kernel: Operation) {
     const MAX_OPERATIONS: usize = 64;
     for serial in kernel.find_all::<For>() {

@@ -261,6 +261,34 @@ func.func private @ineligible() {
   return
 }
 
+func.func private @add_ten(%x: !par.ref<i64>) {
+  %c10 = arith.constant 10 : i64
+  %old = par.load %x : !par.ref<i64>
+  %new = arith.addi %old, %c10 : i64
+  par.store %new, %x : !par.ref<i64>
+  return
+}
+
+// Serial code: A[3..4] = [1, 2] for an A of 1..4, and then A[1] += 10 through a reference.
+func.func private @serial() {
+  %c1 = arith.constant 1 : i64
+  %c2 = arith.constant 2 : i64
+  %c3 = arith.constant 3 : i64
+  %c4 = arith.constant 4 : i64
+  %A = func.call @iota(%c4) : (i64) -> !vector
+  %B = func.call @iota(%c2) : (i64) -> !vector
+  %tail = par.view %A[%c2] (%c3, %c1, %c2, %c3, %c4, %c1) : !vector -> !vector
+  par.copy %tail, %B : !vector, !vector
+  par.free %tail : !vector
+  %first = par.element write %A[%c1] : !vector
+  par.pin %A, %first : !vector
+  func.call @add_ten(%first) : (!par.ref<i64>) -> ()
+  par.unpin %A, %first : !vector
+  %sum = func.call @sum(%A) : (!vector) -> i64
+  func.call @print(%sum) : (i64) -> ()
+  return
+}
+
 func.func private @everything() {
   %c0 = arith.constant 0 : i64
   %c1 = arith.constant 1 : i64
@@ -287,6 +315,9 @@ func.func private @everything() {
   // 0 + 1 + 3 + 6
   // CHECK-NEXT: {{^}}10{{$}}
   func.call @ineligible() : () -> ()
+  // 11 + 2 + 1 + 2
+  // CHECK-NEXT: {{^}}16{{$}}
+  func.call @serial() : () -> ()
   return
 }
 

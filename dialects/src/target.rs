@@ -17,6 +17,8 @@ pub struct Target {
     pub fast: bool,
     pub float_mode: FloatMode,
     pub debug: bool,
+    /// Whether a loop that reaches a recursive function may become a kernel.
+    pub gpu_recursion: bool,
 }
 
 named_enum! {
@@ -43,6 +45,7 @@ const CPU: Key<Option<&str>> = Key::new("par.cpu");
 const FAST: Key<bool> = Key::new("par.fast");
 const FLOAT_MODE: Key<Option<FloatMode>> = Key::new("par.float_mode");
 const DEBUG: Key<bool> = Key::new("par.debug");
+const GPU_RECURSION: Key<bool> = Key::new("par.gpu_recursion");
 
 impl Default for Target {
     fn default() -> Self {
@@ -54,6 +57,7 @@ impl Default for Target {
             fast: false,
             float_mode: FloatMode::Default,
             debug: false,
+            gpu_recursion: false,
         }
     }
 }
@@ -73,6 +77,7 @@ impl Module {
             fast: module.get(FAST),
             float_mode: module.get(FLOAT_MODE).unwrap_or(default.float_mode),
             debug: module.get(DEBUG),
+            gpu_recursion: module.get(GPU_RECURSION),
         }
     }
 
@@ -89,5 +94,6 @@ impl Module {
         module.set(FAST, target.fast);
         module.set(FLOAT_MODE, Some(target.float_mode));
         module.set(DEBUG, target.debug);
+        module.set(GPU_RECURSION, target.gpu_recursion);
     }
 }

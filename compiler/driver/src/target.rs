@@ -44,6 +44,7 @@ impl Compilation<'_> {
             fast: options.optimize,
             float_mode: options.float_mode,
             debug: options.debug,
+            gpu_recursion: default.gpu_recursion,
         });
         Ok(toolkit)
     }

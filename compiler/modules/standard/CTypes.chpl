@@ -7,3 +7,6 @@ type c_long = int(64), c_ulong = uint(64), c_longlong = int(64), c_ulonglong = u
 type c_ssize_t = int(64), c_size_t = uint(64), c_ptrdiff = int(64);
 type c_intptr = int(64), c_uintptr = uint(64);
 type c_float = real(32), c_double = real(64);
+
+// The name of Chapel 1.28
+type c_void_ptr = chpl_address;

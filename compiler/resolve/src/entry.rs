@@ -125,7 +125,11 @@ impl Resolver<'_> {
         if !main.formals.is_empty() {
             return unsupported(span, "'main' with arguments");
         }
-        let status = self.in_scope(scope, |this| this.call(Call::new("main", Vec::new(), span)))?;
+        let call = Call {
+            has_parentheses: main.decl.formals.is_some(),
+            ..Call::new("main", Vec::new(), span)
+        };
+        let status = self.in_scope(scope, |this| this.call(call))?;
         let status = self.expect_value(status, span)?;
         let call = match status.ty {
             TypeId::VOID => status,

@@ -65,6 +65,8 @@ pub struct Resolver<'a> {
     pub scope: ScopeId,
     /// The bodies being resolved, each wanted by the one before it.
     pub frames: Vec<Frame<'a>>,
+    /// The candidates being matched, each with the types of its actuals.
+    pub signatures_in_progress: Vec<(ProcId, Vec<TypeId>)>,
     next_label: LabelId,
 }
 
@@ -73,6 +75,8 @@ pub struct Frame<'a> {
     pub function: FunctionId,
     /// The call that asked for this body, and its scope: the point of instantiation.
     pub caller: Option<(Span, ScopeId)>,
+    /// Whether the body calls something that it found at the point of instantiation.
+    pub depends_on_caller: bool,
     /// `None` in a module's initialiser.
     pub returns: Option<Returns<'a>>,
     pub enclosing: Vec<Enclosing>,
@@ -82,7 +86,14 @@ pub struct Frame<'a> {
 
 impl Frame<'_> {
     pub fn new(function: FunctionId) -> Self {
-        Frame { function, caller: None, returns: None, enclosing: Vec::new(), construction: None }
+        Frame {
+            function,
+            caller: None,
+            depends_on_caller: false,
+            returns: None,
+            enclosing: Vec::new(),
+            construction: None,
+        }
     }
 }
 
@@ -122,6 +133,7 @@ impl<'a> Resolver<'a> {
             used_settings: Vec::new(),
             scope: ScopeId::ROOT,
             frames: vec![Frame::new(Program::ENTRY)],
+            signatures_in_progress: Vec::new(),
             next_label: LabelId::new(0),
         }
     }

@@ -1,7 +1,7 @@
 //! The call itself, once its procedure is chosen: each argument prepared as its intent asks.
 
 use belfry_syntax::ast::Intent;
-use belfry_typed::{Expr, ExprKind, Name, Node, Stmt, VariableId};
+use belfry_typed::{Expr, ExprKind, Holds, Name, Node, Stmt, VariableId};
 
 use super::Call;
 use super::instance::Instance;
@@ -32,6 +32,19 @@ impl Resolver<'_> {
             let value = match source {
                 ArgumentSource::Actual(index) => self
                     .expect_value(actuals[index].take().expect("an actual has one formal"), span)?,
+                // With no actual, what the procedure writes back goes nowhere.
+                ArgumentSource::Default(value)
+                    if matches!(formal.intent, Intent::InOut | Intent::Out) =>
+                {
+                    let value = self.initialize(
+                        self.program.variables[variable].ty.into(),
+                        value,
+                        Name::default(),
+                    )?;
+                    let scratch = self.new_variable("", value.ty, Holds::Value, span);
+                    statements.push(Stmt::declare(scratch, value));
+                    self.variable(scratch, span)
+                }
                 ArgumentSource::Default(value) => value,
             };
             let value = self.materialized(value, Name::default());

@@ -32,8 +32,13 @@ pub enum Instance {
     Known(Static),
 }
 
-/// How many bodies may wait on each other before we take it for endless instantiation.
-const DEEPEST: usize = 1000;
+/// Whether another call with the same argument types may share an instance.
+#[derive(Clone, Copy)]
+enum Reuse {
+    Anywhere,
+    /// It calls something that only its own caller could see.
+    Never,
+}
 
 /// The most scalars that are passed by value rather than by address.
 const LARGEST_BY_VALUE: usize = 16;
@@ -51,20 +56,19 @@ impl<'a> Resolver<'a> {
                 self.recursive_call(function, call).map(|()| Instance::InProgress(function))
             }
             Some(instance) => Ok(instance),
-            None if self.frames.len() > DEEPEST => error(
-                call.span,
-                format!("'{}' is instantiated more than {DEEPEST} levels deep", call.name),
-            ),
             None => {
+                self.check_depth(self.frames.len(), call)?;
                 let decl = self.procs[found.proc].decl;
                 let function = self.new_function(decl.name.name, decl.name.span);
                 self.instances.insert(key.clone(), Instance::InProgress(function));
                 let instance = self.instantiate(function, found, call, constructs);
                 match instance {
-                    Ok(instance) => self.instances.insert(key, instance),
-                    Err(_) => self.instances.remove(&key),
+                    Ok((instance, Reuse::Anywhere)) => self.instances.insert(key, instance),
+                    _ => self.instances.remove(&key),
                 };
-                instance.map_err(|failure| self.seen_from_call(failure, decl, call.span))
+                instance
+                    .map(|(instance, _)| instance)
+                    .map_err(|failure| self.seen_from_call(failure, decl, call.span))
             }
         }
     }
@@ -75,7 +79,7 @@ impl<'a> Resolver<'a> {
         found: &Match,
         call: &Call,
         constructs: Option<TypeId>,
-    ) -> Result<Instance> {
+    ) -> Result<(Instance, Reuse)> {
         let proc = &self.procs[found.proc];
         let decl = proc.decl;
         if decl.kind == ProcKind::Iter {
@@ -98,11 +102,13 @@ impl<'a> Resolver<'a> {
             let outcome =
                 self.in_frame(Frame { caller, returns, ..Frame::new(function) }, scope, |this| {
                     let body = this.function_body(found, constructs)?;
-                    this.conclude(body)
+                    let reuse =
+                        if this.frame().depends_on_caller { Reuse::Never } else { Reuse::Anywhere };
+                    Ok((this.conclude(body)?, reuse))
                 })?;
             match outcome {
-                Ok(instance) => return Ok(instance),
-                Err(common) => settled = Some(common),
+                (Ok(instance), reuse) => return Ok((instance, reuse)),
+                (Err(common), _) => settled = Some(common),
             }
         }
     }
@@ -261,7 +267,10 @@ impl<'a> Resolver<'a> {
             None => name.name,
             Some(Some(Constant::String(symbol))) => symbol,
             Some(_) => {
-                return error(name.span, "the C name of an extern procedure must be a param string");
+                return error(
+                    name.span,
+                    "the C name of an extern procedure must be a param string",
+                );
             }
         };
         self.check_one_signature(symbol, name.span)?;

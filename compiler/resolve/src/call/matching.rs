@@ -68,6 +68,12 @@ enum Wanted<'a> {
 }
 
 impl Match {
+    fn is_exact(&self) -> bool {
+        self.mappings
+            .iter()
+            .all(|mapping| mapping.from == mapping.to && mapping.openness < Openness::Anything)
+    }
+
     /// Which actuals are promoted, if any is.
     pub fn promoted(&self) -> Option<Vec<bool>> {
         let promoted = || self.mappings.iter().map(|mapping| mapping.promoted);
@@ -103,16 +109,15 @@ impl<'a> Resolver<'a> {
                     None => return Ok(false),
                 }
             }
+            found.mappings = mappings.into_iter().flatten().collect();
+            if matches!(call.callee, Callee::ExactOperator)
+                && (this.in_library(decl.name.span) || !found.is_exact())
+            {
+                return Ok(false);
+            }
             decl.where_clause.as_ref().map_or(Ok(true), |clause| this.param_bool(clause))
         })?;
-        found.mappings = mappings.into_iter().flatten().collect();
-        let is_exact = found
-            .mappings
-            .iter()
-            .all(|mapping| mapping.from == mapping.to && mapping.openness < Openness::Anything);
-        let allowed = !matches!(call.callee, Callee::ExactOperator)
-            || is_exact && !self.in_library(decl.name.span);
-        Ok((applies && allowed).then_some(found))
+        Ok(applies.then_some(found))
     }
 
     fn match_formal(

@@ -15,7 +15,7 @@ use matching::Match;
 pub use proc::{Proc, ProcId};
 pub use returns::Returns;
 
-use crate::error::{Failure, Result, unsupported};
+use crate::error::{Failure, Result, error, unsupported};
 use crate::names::{ScopeId, Visible, is_missing_method};
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
@@ -114,11 +114,14 @@ impl Resolver<'_> {
         let mut limit = None;
         let mut matches = self.applicable(&call, self.scope, &mut limit)?;
         // Generic code may call what is visible only where it was instantiated.
-        let callers: Vec<_> = self.frames.iter().rev().filter_map(|frame| frame.caller).collect();
-        for (_, scope) in callers {
-            if matches.iter().all(|found| self.procs[found.proc].last_resort) {
-                let more = self.applicable(&call, scope, &mut limit)?;
-                matches = if more.is_empty() { matches } else { more };
+        for (depth, scope) in self.instantiation_points() {
+            if !matches.iter().all(|found| self.procs[found.proc].last_resort) {
+                break;
+            }
+            let more = self.applicable(&call, scope, &mut limit)?;
+            if more.iter().any(|found| !self.procs[found.proc].last_resort) {
+                self.frames[depth..].iter_mut().for_each(|frame| frame.depends_on_caller = true);
+                matches = more;
             }
         }
         if matches.is_empty() {
@@ -137,6 +140,33 @@ impl Resolver<'_> {
         Ok(Outcome::Resolved(result))
     }
 
+    /// The scopes of the calls that led here, innermost first, each with the frame that it began.
+    /// The library's own are left out: they see nothing that the library cannot.
+    pub fn instantiation_points(&self) -> Vec<(usize, ScopeId)> {
+        let calls = self
+            .frames
+            .iter()
+            .enumerate()
+            .rev()
+            .filter_map(|(depth, frame)| Some((depth, frame.caller?)));
+        calls
+            .filter(|(_, (call, _))| !self.in_library(*call))
+            .map(|(depth, (_, scope))| (depth, scope))
+            .collect()
+    }
+
+    fn check_depth(&self, depth: usize, call: &Call) -> Result<()> {
+        /// Far above real use, and low enough to report endless instantiation at once.
+        const DEEPEST: usize = 1000;
+        match depth > DEEPEST {
+            true => error(
+                call.span,
+                format!("'{}' is instantiated more than {DEEPEST} levels deep", call.name),
+            ),
+            false => Ok(()),
+        }
+    }
+
     /// `limit` is set if a candidate had to be passed over for a type that we lack.
     fn applicable(
         &mut self,
@@ -146,7 +176,17 @@ impl Resolver<'_> {
     ) -> Result<Vec<Match>> {
         let mut matches = Vec::new();
         for candidate in self.candidates(call, scope) {
-            match self.match_call(candidate, call) {
+            // A signature that calls its own procedure the same way must mean another overload.
+            let attempt =
+                (candidate.proc, call.actuals.iter().map(|actual| actual.operand.ty()).collect());
+            if self.signatures_in_progress.contains(&attempt) {
+                continue;
+            }
+            self.check_depth(self.signatures_in_progress.len(), call)?;
+            self.signatures_in_progress.push(attempt);
+            let found = self.match_call(candidate, call);
+            self.signatures_in_progress.pop();
+            match found {
                 Ok(found) => matches.extend(found),
                 Err(failure) if failure.0[0].severity == Severity::Unsupported => {
                     *limit = limit.take().or(Some(failure))

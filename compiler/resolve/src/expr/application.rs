@@ -5,7 +5,7 @@ use belfry_syntax::ast::{self, ExprKind, Ident};
 use belfry_typed::{Constant, Stmt, Type, TypeId};
 
 use crate::call::{Call, Callee, Outcome};
-use crate::error::{Result, error};
+use crate::error::{Result, error, unsupported};
 use crate::names::{Binding, Found, Visible};
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
@@ -87,7 +87,10 @@ impl<'a> Resolver<'a> {
         let has_parentheses =
             |this: &Self, visible: &Visible| this.procs[visible.proc].decl.formals.is_some();
         let result = match found {
-            Found::Procs(procs) if procs.iter().any(|visible| has_parentheses(self, visible)) => {
+            Found::Procs(procs)
+                if procs.is_empty()
+                    || procs.iter().any(|visible| has_parentheses(self, visible)) =>
+            {
                 self.call(Call {
                     callee: Callee::Among(procs),
                     ..Call::new(name.name, list, span)
@@ -159,7 +162,7 @@ impl<'a> Resolver<'a> {
                     && !self.is_generic(first.operand.ty())
             })
         {
-            return crate::error::unsupported(span, "associative domains");
+            return unsupported(span, "associative domains");
         }
         let names: Vec<_> =
             self.record_decls[decl].generic_fields().map(|field| field.name.name).collect();
@@ -177,6 +180,15 @@ impl<'a> Resolver<'a> {
         let mut actuals = Actuals::default();
         for actual in written {
             let name = actual.name.map(|name| name.name);
+            if self
+                .awaiting_value(&actual.value)?
+                .is_some_and(|variable| self.program.variables[variable].ty == TypeId::VOID)
+            {
+                return unsupported(
+                    actual.value.span,
+                    "initializing a variable that has no type by passing it as an 'out' argument",
+                );
+            }
             let operands = self.expanded(&actual.value, &mut actuals.before)?;
             actuals.list.extend(operands.into_iter().map(|operand| Actual { name, operand }));
         }

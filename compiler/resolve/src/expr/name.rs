@@ -4,7 +4,7 @@ use belfry_syntax::ast::{self, ExprKind, Ident};
 
 use crate::call::{Call, Callee, Outcome};
 use crate::error::{Result, error, unsupported};
-use crate::names::{Binding, Found};
+use crate::names::{Binding, Found, ScopeId};
 use crate::operand::Operand;
 use crate::resolver::Resolver;
 
@@ -35,11 +35,20 @@ impl<'a> Resolver<'a> {
     }
 
     fn find_name(&mut self, name: Ident) -> Result<Found> {
-        match self.resolved(name, |this| this.lookup(name))? {
-            Found::Nothing => match self.builtin_binding(name.name, name.span) {
-                Some(binding) => Ok(Found::Binding(binding, name.span)),
-                None => self.undeclared(name),
-            },
+        let found = self.resolved(name, |this| this.lookup(name))?;
+        // A file may be called `string.chpl`.
+        if matches!(found, Found::Nothing | Found::Binding(Binding::Module(_), _))
+            && let Some(binding) = self.builtin_binding(name.name, name.span)
+        {
+            return Ok(Found::Binding(binding, name.span));
+        }
+        let is_callers =
+            |&(_, scope): &(usize, ScopeId)| !self.procs_visible_from(scope, name.name).is_empty();
+        match found {
+            Found::Nothing if self.instantiation_points().iter().any(is_callers) => {
+                Ok(Found::Procs(Vec::new()))
+            }
+            Found::Nothing => self.undeclared(name),
             found => Ok(found),
         }
     }

@@ -131,6 +131,9 @@ impl<'a> Resolver<'a> {
                 (Primitive::ArrayView, values(2), self.intern(Type::Array(view)))
             }
             _ => match name.strip_prefix("math ") {
+                Some(test @ ("isfinite" | "isinf")) => {
+                    (Primitive::Math(test.into()), values(0), TypeId::BOOL)
+                }
                 Some(function) => (Primitive::Math(function.into()), values(0), ty(0)),
                 None => unreachable!("the library uses the unknown primitive '{name}'"),
             },

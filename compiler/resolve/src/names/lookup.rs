@@ -70,7 +70,15 @@ impl Resolver<'_> {
         }
         let mut procs = Vec::new();
         self.gather_procs(&tables, 0, &mut procs);
-        Ok(if procs.is_empty() { Found::Nothing } else { Found::Procs(procs) })
+        let mut passed_on = tables
+            .iter()
+            .flat_map(|table| &self.scopes[table.scope].uses)
+            .filter(|used| used.public);
+        Ok(match passed_on.find(|used| used.name == name.name) {
+            _ if !procs.is_empty() => Found::Procs(procs),
+            Some(used) => Found::Binding(used.target.clone(), name.span),
+            None => Found::Nothing,
+        })
     }
 
     /// Every procedure or operator called `name` that `scope` can see.

@@ -15,7 +15,7 @@ pub struct Use<'a> {
     pub target: Binding,
     scope: ScopeId,
     brings: Brings<'a>,
-    public: bool,
+    pub public: bool,
 }
 
 /// Which of the target's names come into scope.

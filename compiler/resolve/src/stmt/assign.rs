@@ -24,9 +24,9 @@ impl<'a> Resolver<'a> {
             let value = self.value(value)?;
             return Ok(vec![self.first_assignment(variable, value, span)?]);
         }
-        if let ast::ExprKind::Tuple(_) = target.kind
-            && op != AssignOp::Swap
-        {
+        let has_parts =
+            matches!(target.kind, ast::ExprKind::Tuple(_)) || self.pack(target)?.is_some();
+        if has_parts && op != AssignOp::Swap {
             // The whole value is copied first, so that `(a, b) = (b, a)` swaps.
             let value = self.value(value).and_then(|value| self.owned(value))?;
             let copy = self.new_variable("", value.ty, Holds::Value, span);
@@ -47,6 +47,16 @@ impl<'a> Resolver<'a> {
     ) -> Result<()> {
         match &target.kind {
             ast::ExprKind::Ignored => {}
+            _ if let Some(parts) = self.pack(target)? => {
+                self.check_tuple_size(value.ty, parts.len(), target.span)?;
+                for (index, part) in parts.into_iter().enumerate() {
+                    let place = self.expect_value(part, target.span)?;
+                    statements.push(
+                        self.assign(op, place, self.field(value.clone(), index), target.span)?
+                            .into(),
+                    );
+                }
+            }
             ast::ExprKind::Tuple(targets) => {
                 self.check_tuple_size(value.ty, targets.len(), target.span)?;
                 for (index, target) in targets.iter().enumerate() {

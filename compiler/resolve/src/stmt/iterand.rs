@@ -38,7 +38,10 @@ impl<'a> Resolver<'a> {
             (Some(element), _) => element,
             (_, Type::Tuple(parts)) if parts.iter().all(|part| *part == parts[0]) => parts[0],
             (_, Type::Tuple(_)) => {
-                return unsupported(span, "a parallel or zippered loop over a tuple of mixed types");
+                return unsupported(
+                    span,
+                    "a parallel or zippered loop over a tuple of mixed types",
+                );
             }
             (_, Type::Record(_)) => {
                 return unsupported(

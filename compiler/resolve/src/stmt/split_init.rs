@@ -70,8 +70,10 @@ impl<'a> Resolver<'a> {
     }
 
     /// The variable that `target = ...` would initialise, if any.
-    pub(super) fn awaiting_value(&mut self, target: &ast::Expr) -> Result<Option<VariableId>> {
-        let ast::ExprKind::Name(_) = target.kind else { return Ok(None) };
+    pub fn awaiting_value(&mut self, target: &ast::Expr) -> Result<Option<VariableId>> {
+        if self.split_inits.is_empty() || !matches!(target.kind, ast::ExprKind::Name(_)) {
+            return Ok(None);
+        }
         let Some(Found::Binding(Binding::Variable(variable), _)) = self.find(target)? else {
             return Ok(None);
         };

@@ -140,7 +140,10 @@ impl<'a> Resolver<'a> {
     /// `value.type`
     pub fn type_of(&mut self, value: Expr) -> Result<TypeExpr> {
         let (ty, span) = (self.stored_type(value.ty), value.span);
-        let Some(array) = self.types().array(value.ty) else { return Ok(ty.into()) };
+        // The library only asks questions of `.type`, some of them to build the very domain.
+        let Some(array) = self.types().array(value.ty).filter(|_| !self.in_library(span)) else {
+            return Ok(ty.into());
+        };
         let domain = self.domain_of(value, span)?;
         Ok(TypeExpr { ty, shape: Some(Box::new(Shape { domain, element: array.element.into() })) })
     }

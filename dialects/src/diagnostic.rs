@@ -11,6 +11,8 @@ pub struct Diagnostic {
     /// Printed first, such as `In function 'f':`.
     pub context: Option<Box<Note>>,
     pub notes: Vec<Note>,
+    /// Further notes, which only detailed errors show.
+    pub details: Vec<Note>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +29,8 @@ impl Diagnostic {
 
     /// An error about the machine or the command line.
     pub fn unlocated(message: impl ToString) -> Self {
-        Self { message: message.to_string(), position: None, context: None, notes: Vec::new() }
+        let (notes, details) = Default::default();
+        Self { message: message.to_string(), position: None, context: None, notes, details }
     }
 }
 

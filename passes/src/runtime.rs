@@ -1,6 +1,7 @@
 //! The runtime's entry points that generated code calls.
 
 use belfry_dialects::Type;
+use belfry_dialects::ops::ObstacleKind;
 
 /// Defines [`Runtime`] from lines of `Variant = "symbol" (parameters) -> result;`.
 macro_rules! entry_points {
@@ -48,6 +49,18 @@ impl Runtime {
     /// Whether `symbol` is the runtime's: one of these, or one that the standard modules call.
     pub(crate) fn owns(symbol: &str) -> bool {
         symbol.starts_with("belfry_")
+    }
+
+    /// What a kernel would lack if it called the runtime's function `symbol`.
+    pub(crate) fn obstacle(symbol: &str) -> ObstacleKind {
+        match symbol.trim_start_matches("belfry_") {
+            "allocate" | "deallocate" | "text_data" | "text_size" | "text_free" => {
+                ObstacleKind::StringMemory
+            }
+            "sublocale" | "gpu_count" | "host_name" | "max_task_par" => ObstacleKind::Locale,
+            name if name == "flush" || name.starts_with("format_") => ObstacleKind::Output,
+            _ => ObstacleKind::Runtime,
+        }
     }
 
     /// Whether the runtime's function `symbol` ends the program.

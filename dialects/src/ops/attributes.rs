@@ -62,8 +62,21 @@ named_enum! {
         /// A callee uses a module-level `var`.
         OuterVariable = "outer_variable",
         Extern = "extern",
-        /// Allocation, `on`, a bulk copy, or a call into the runtime.
-        Primitive = "primitive",
+        /// An array is made.
+        Allocation = "allocation",
+        On = "on",
+        /// One array is assigned to another in bulk.
+        ArrayCopy = "array_copy",
+        /// A string is built, copied or replaced, which needs the host's heap.
+        StringMemory = "string_memory",
+        /// Memory is reached through a pointer, as the bytes of a string are.
+        HostPointer = "host_pointer",
+        /// `writef`, or a flush.
+        Output = "output",
+        /// `here`, or a question about a locale.
+        Locale = "locale",
+        /// Any other call into the runtime.
+        Runtime = "runtime",
         /// An array that a kernel could only reach through other memory.
         IndirectArray = "indirect_array",
     }

@@ -1,13 +1,14 @@
 //! Whether a parallel loop can run on a GPU, and every reason why not.
 
 use belfry_dialects::ops::{CallStep, Forall, Function, Global, Obstacle, ObstacleKind, View};
-use belfry_dialects::{Module, Operation, Position, SymbolTable, Type, TypeKind, Value};
+use belfry_dialects::{Module, Operation, SymbolTable, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use super::call_graph::CallGraph;
 use super::captures::{chapel_name, free_values, may_store_through};
 use super::layout::holds_handles;
 use crate::Runtime;
+use crate::explain::{library_entry, user_location};
 
 pub struct Eligibility {
     calls: CallGraph,
@@ -58,9 +59,13 @@ impl Search<'_> {
         for operation in scope.descendants() {
             match operation.view() {
                 View::Call(call) => self.follow(operation, self.facts.calls.callee(call)),
-                View::Alloc(_) | View::On(_) | View::ArrayCopy(_) | View::Launch(_) => {
-                    self.report(ObstacleKind::Primitive, None, operation);
+                View::Alloc(alloc) => {
+                    let name = Some(alloc.chapel_name()).filter(|name| !name.is_empty());
+                    self.report(ObstacleKind::Allocation, name, operation);
                 }
+                View::On(_) => self.report(ObstacleKind::On, None, operation),
+                View::ArrayCopy(_) => self.report(ObstacleKind::ArrayCopy, None, operation),
+                View::Launch(_) => self.report(ObstacleKind::Runtime, None, operation),
                 View::GlobalRef(reference) => {
                     let global = self.facts.symbols.get(reference.global());
                     let global = global.and_then(Operation::to::<Global>).expect("it was verified");
@@ -81,7 +86,7 @@ impl Search<'_> {
 
     fn follow(&mut self, call: Operation, callee: Function) {
         if callee.is_extern() && Runtime::owns(callee.symbol()) {
-            return self.report(ObstacleKind::Primitive, None, call);
+            return self.report(Runtime::obstacle(callee.symbol()), None, call);
         }
         if callee.libdevice_twin().is_some() || !self.visited.insert(callee) {
             return;
@@ -130,7 +135,10 @@ impl Search<'_> {
     /// Records an obstacle, unless the user would see it as one that is already recorded.
     fn report(&mut self, kind: ObstacleKind, name: Option<&'static str>, at: Operation) {
         let new = Obstacle { kind, name, at: at.location(), calls: self.calls.clone() };
-        let summary = |it: &Obstacle| (it.kind, it.name, user_position(it));
+        let summary = |it: &Obstacle| {
+            let cause = library_entry(it).is_none().then_some((it.kind, it.name));
+            (cause, user_location(it).site())
+        };
         if !self.found.iter().any(|old| summary(old) == summary(&new)) {
             self.found.push(new);
         }
@@ -143,29 +151,5 @@ fn hides_handles(ty: Type) -> bool {
         TypeKind::Ref(pointee) => holds_handles(pointee),
         TypeKind::Tuple(parts) => parts.into_iter().any(hides_handles),
         _ => false,
-    }
-}
-
-/// The last place on the way to an obstacle that is in the user's own code.
-fn user_position(obstacle: &Obstacle) -> Option<Position> {
-    let way = obstacle.calls.iter().map(|call| call.at).chain([obstacle.at]);
-    way.filter_map(|location| location.site()).rfind(|position| !position.is_in_library())
-}
-
-/// Why a loop is ineligible, in the words of today's Chapel compiler where it has some.
-pub fn describe(obstacle: &Obstacle) -> String {
-    let name = obstacle.name.unwrap_or_default();
-    match obstacle.kind {
-        ObstacleKind::Recursion => "function is recursive".into(),
-        ObstacleKind::NoGpuCallee => "function is marked as not eligible for GPU execution".into(),
-        ObstacleKind::NoGpuParent => "parent function disallows execution on a GPU".into(),
-        ObstacleKind::OuterVariable => "called function has outer var access".into(),
-        ObstacleKind::Extern => format!(
-            "function calls out to extern function ({name}), which is not marked as GPU eligible"
-        ),
-        ObstacleKind::Primitive => "call to a primitive that is not fast and local".into(),
-        ObstacleKind::IndirectArray => {
-            "an array is held in an array, or in a variable that the loop modifies".into()
-        }
     }
 }

@@ -127,10 +127,10 @@ func.func @no_gpu_parent(%n: i64) attributes {par.no_gpu} {
 // CHECK-NEXT: par.forall (%arg0) attributes {obstacles = [{
 // CHECK-SAME: kind = "no_gpu_callee", name = "host_only"}
 // CHECK-SAME: kind = "extern", name = "puts"}
-// CHECK-SAME: kind = "primitive"}
-// CHECK-SAME: kind = "primitive"}
-// CHECK-SAME: kind = "primitive"}
-// CHECK-SAME: kind = "primitive"}]}
+// CHECK-SAME: kind = "output"}
+// CHECK-SAME: kind = "allocation", name = "A"}
+// CHECK-SAME: kind = "array_copy"}
+// CHECK-SAME: kind = "on"}]}
 func.func @every_reason_in_order(%n: i64) {
   par.forall (%n) {
   ^body(%p: i64):

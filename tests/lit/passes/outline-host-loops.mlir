@@ -3,7 +3,7 @@
 
 func.func private @use(tuple<!par.array<1 x f64>, i64>)
 
-// CHECK: par.loop @chpl_host_loop_a_line_1_ {{.*}} {reason = "function calls out to extern function (use), which is not marked as GPU eligible"}
+// CHECK: par.loop @chpl_host_loop_a_line_1_ {{.*}} {reason = "it calls 'use', which is an extern procedure"}
 // CHECK: par.launch @chpl_host_loop_a_line_1_(%arg0) captures(%arg1 : tuple<!par.array<1 x f64>, i64>)
 func.func @captures_as_it_is(%n: i64, %record: tuple<!par.array<1 x f64>, i64>) {
   par.forall (%n) {

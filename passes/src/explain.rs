@@ -1,0 +1,99 @@
+//! Why a loop cannot run on a GPU and what to do about it, in the terms of the user's program.
+
+use belfry_dialects::Location;
+use belfry_dialects::ops::{CallStep, Forall, LoopKind, Obstacle, ObstacleKind};
+
+/// A clause about the loop, such as `it calls 'f', which is recursive`.
+pub fn reason(obstacle: &Obstacle) -> String {
+    let way = match library_entry(obstacle) {
+        Some(entry) if obstacle.calls[entry].callee.starts_with("chpl_") => {
+            &obstacle.calls[..entry]
+        }
+        Some(entry) => &obstacle.calls[..=entry],
+        None => &obstacle.calls,
+    };
+    let fault = fault(obstacle);
+    match way {
+        [] => format!("it {fault}"),
+        [only] => format!("it calls '{}', which {fault}", only.callee),
+        [first, .., last] => {
+            format!("by way of '{}' it calls '{}', which {fault}", first.callee, last.callee)
+        }
+    }
+}
+
+fn fault(obstacle: &Obstacle) -> String {
+    // The names in the library mean nothing to the user.
+    let name = obstacle.name.filter(|_| library_entry(obstacle).is_none());
+    let named = |known: &str, unknown: &str| {
+        name.map_or(unknown.to_owned(), |name| known.replace("{}", &format!("'{name}'")))
+    };
+    match obstacle.kind {
+        ObstacleKind::Recursion => "is recursive".into(),
+        ObstacleKind::NoGpuCallee => "is marked \"no gpu codegen\"".into(),
+        ObstacleKind::NoGpuParent => {
+            named("is in {}, which is marked \"no gpu codegen\"", "is kept off GPUs")
+        }
+        ObstacleKind::OuterVariable => {
+            named("uses the module-level variable {}", "uses a module-level variable")
+        }
+        ObstacleKind::Extern => "is an extern procedure".into(),
+        ObstacleKind::Allocation => named("makes the array {}", "makes an array"),
+        ObstacleKind::On => "has an 'on' statement".into(),
+        ObstacleKind::ArrayCopy => "assigns one array to another".into(),
+        ObstacleKind::StringMemory => "builds, copies or replaces a string".into(),
+        ObstacleKind::HostPointer => {
+            "reads the characters of a string, or other host memory".into()
+        }
+        ObstacleKind::Output => "formats or flushes output".into(),
+        ObstacleKind::Locale => "asks about a locale, as 'here' does".into(),
+        ObstacleKind::Runtime => "needs the host's runtime".into(),
+        ObstacleKind::IndirectArray => named(
+            "reaches an array that {} holds",
+            "reaches an array that another array or a variable holds",
+        ),
+    }
+}
+
+pub fn remedy(obstacle: &Obstacle) -> &'static str {
+    match obstacle.kind {
+        ObstacleKind::Recursion => "use a loop instead, or compile with --gpu-recursion",
+        ObstacleKind::NoGpuCallee => "remove the pragma, or move the call out of the loop",
+        ObstacleKind::NoGpuParent => "remove the pragma, or move the loop to another procedure",
+        ObstacleKind::OuterVariable => "pass the variable as an argument, or make it a 'const'",
+        ObstacleKind::Extern => "write it in Chapel, or move the call out of the loop",
+        ObstacleKind::Allocation => "use a tuple, or declare one larger array before the loop",
+        ObstacleKind::On => "put the 'on' statement around the loop",
+        ObstacleKind::ArrayCopy => "assign the elements in a 'for' loop",
+        ObstacleKind::StringMemory => "do that outside the loop, or pass the parts to 'writeln'",
+        ObstacleKind::HostPointer => "compute what the loop needs from it before the loop",
+        ObstacleKind::Output => "use 'write' or 'writeln'",
+        ObstacleKind::Locale => "keep the answer in a 'const' before the loop",
+        ObstacleKind::Runtime => "move that out of the loop",
+        ObstacleKind::IndirectArray => {
+            "use one array of higher rank, or name the inner array with a 'ref' before the loop"
+        }
+    }
+}
+
+/// Whether the user would recognise `forall` as a loop of theirs.
+pub fn is_users(forall: Forall) -> bool {
+    !is_in_library(forall.location()) && forall.kind() != Some(LoopKind::Initializer)
+}
+
+/// The last place on the way to an obstacle that is in the user's own code, if any is.
+pub fn user_location(obstacle: &Obstacle) -> Location {
+    let mut way = obstacle.calls.iter().map(|call| call.at).chain([obstacle.at]);
+    way.rfind(|&location| !is_in_library(location)).unwrap_or(obstacle.at)
+}
+
+/// Which call enters the standard library for good, if the obstacle is in there.
+pub fn library_entry(obstacle: &Obstacle) -> Option<usize> {
+    let is_library = |call: &&CallStep| is_in_library(call.declared);
+    let depth = obstacle.calls.iter().rev().take_while(is_library).count();
+    (depth > 0).then(|| obstacle.calls.len() - depth)
+}
+
+fn is_in_library(location: Location) -> bool {
+    location.site().is_some_and(|site| site.is_in_library())
+}

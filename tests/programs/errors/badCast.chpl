@@ -1,0 +1,3 @@
+// A record has no cast to an integer.
+record R { }
+writeln(new R(): int);

@@ -1,0 +1,2 @@
+// A string is not a condition.
+if "yes" then writeln();

@@ -1,0 +1,2 @@
+// No `+` takes a string and a number.
+writeln("total: " + 1);

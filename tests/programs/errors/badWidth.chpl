@@ -1,0 +1,2 @@
+// Integers have four widths.
+var x: int(12);

@@ -1,0 +1,2 @@
+// A parallel loop cannot be left early.
+forall i in 1..3 do break;

@@ -1,0 +1,2 @@
+// `break` needs a loop.
+break;

@@ -1,0 +1,3 @@
+// A variable of a generic type needs a value.
+record Box { var content; }
+var box: Box(?);

@@ -1,0 +1,2 @@
+// A used module is not found.
+use Nowhere;

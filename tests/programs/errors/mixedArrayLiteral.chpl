@@ -1,0 +1,2 @@
+// The elements of a literal have no common type.
+var A = [1, "two"];

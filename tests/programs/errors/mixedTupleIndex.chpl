@@ -1,0 +1,3 @@
+// A tuple of several types needs a param index.
+var t = (1, "two"), i = 0;
+writeln(t(i));

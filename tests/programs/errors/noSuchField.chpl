@@ -1,0 +1,4 @@
+// A record lacks the field.
+record R { var x: int; }
+var r: R;
+writeln(r.y);

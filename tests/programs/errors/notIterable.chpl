@@ -1,0 +1,2 @@
+// An integer cannot be iterated over.
+for i in 10 do writeln(i);

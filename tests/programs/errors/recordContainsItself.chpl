@@ -1,0 +1,3 @@
+// A record cannot hold itself.
+record R { var next: R; }
+var r: R;

@@ -1,0 +1,2 @@
+// `return` needs a procedure.
+return;

@@ -1,0 +1,3 @@
+// The parser recovers and reports each mistake.
+var x = ;
+writeln(1 +);

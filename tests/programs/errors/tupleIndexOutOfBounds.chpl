@@ -1,0 +1,2 @@
+// A param index is checked against the tuple's size.
+writeln((1, 2)(2));

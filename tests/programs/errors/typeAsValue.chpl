@@ -1,0 +1,2 @@
+// A type is not a value.
+var x = int;

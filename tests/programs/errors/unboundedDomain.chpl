@@ -1,0 +1,2 @@
+// A domain needs bounded ranges.
+var A: [1..] int;

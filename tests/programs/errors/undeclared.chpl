@@ -1,0 +1,2 @@
+// A name that is declared nowhere.
+writeln(missing);

@@ -1,0 +1,5 @@
+// A variable is used above its declaration.
+proc main() {
+  writeln(x);
+  var x = 1;
+}

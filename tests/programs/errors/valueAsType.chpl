@@ -1,0 +1,3 @@
+// A value is not a type.
+var n = 1;
+var x: n;

@@ -1,0 +1,3 @@
+// `-M` adds a folder in which used modules are found.
+use Shapes;
+writeln(area(2));

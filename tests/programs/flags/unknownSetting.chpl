@@ -1,0 +1,2 @@
+// `-s` must name a config.
+config const n = 1;

@@ -1,0 +1,2 @@
+// Associative domains.
+var Names: domain(string);

@@ -1,0 +1,2 @@
+// Atomic variables.
+var count: atomic int;

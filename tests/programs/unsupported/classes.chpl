@@ -1,0 +1,3 @@
+// Classes.
+class Node { var value: int; }
+var node = new Node(1);

@@ -1,0 +1,2 @@
+// Catching errors.
+try { writeln("1": int); } catch { writeln("bad"); }

@@ -1,0 +1,3 @@
+// Files.
+use IO;
+var f = open("data.txt", ioMode.r);

@@ -1,0 +1,2 @@
+// Scans.
+writeln(+ scan [1, 2, 3]);

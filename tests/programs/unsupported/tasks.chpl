@@ -1,0 +1,2 @@
+// Tasks.
+coforall i in 1..2 do writeln(i);

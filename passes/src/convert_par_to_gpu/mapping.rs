@@ -3,12 +3,14 @@
 //! As in `belfry_abi::Geometry`, the last dimension lies along x, the one before it along y, and
 //! all others along z. A block runs the tile at its own place and then strides by the grid, in 64
 //! bits, so any grid and any trip count is right. It does so in one loop for all axes. That loop
-//! seldom repeats, and LLVM would spend registers and set-up on each level of a nest.
+//! seldom repeats, and LLVM would spend registers and set-up on each level of a nest. Even one
+//! level costs registers, so a one-dimensional loop that does not reduce has none: its grid always
+//! has a block for every tile, numbered across all three axes.
 //!
 //! A small body waits for memory, so a thread takes several *points* at once and starts all their
 //! loads before its first store. That is legal because iterations are independent. In one dimension
 //! the points are a block apart, which keeps accesses coalesced; in more they are in consecutive
-//! rows, which a stencil's loads share.
+//! rows or planes, which a stencil's loads share.
 
 use belfry_dialects::ops::{Axis, IntPredicate, ThreadQuery, View};
 use belfry_dialects::{Builder, Operation, Value};
@@ -27,7 +29,10 @@ pub fn run_iterations(
     let mapping = Mapping { source, arguments, points };
     let shape = Axis::ALL.iter().map(|&axis| mapping.points_along(axis));
     source.op.set_points(Some(shape.collect()));
-    mapping.run_tiles(b)
+    match (&arguments.extents[..], &arguments.identities[..]) {
+        ([_], []) => mapping.run_own_tile(b),
+        _ => mapping.run_tiles(b),
+    }
 }
 
 struct Mapping<'a> {
@@ -53,12 +58,29 @@ impl Mapping<'_> {
     fn direction(&self) -> (usize, Axis) {
         match self.arguments.extents.len() {
             1 => (0, Axis::X),
+            3 => (0, Axis::Z),
             rank => (rank - 2, Axis::Y),
         }
     }
 
     fn points_along(&self, axis: Axis) -> usize {
         if axis == self.direction().1 { self.points } else { 1 }
+    }
+
+    /// Runs the one tile that the block's place in the whole grid numbers.
+    fn run_own_tile(&self, b: &Builder) -> Vec<Value> {
+        let query = |query, axis| b.thread_query(query, axis);
+        let number = [Axis::Y, Axis::X].into_iter().fold(
+            query(ThreadQuery::BlockIndex, Axis::Z),
+            |above, axis| {
+                b.add(
+                    b.mul(above, query(ThreadQuery::GridSize, axis)),
+                    query(ThreadQuery::BlockIndex, axis),
+                )
+            },
+        );
+        let tile = b.mul(query(ThreadQuery::BlockSize, Axis::X), b.i64(self.points as i64));
+        self.run_tile(b, &[self.span(b, Axis::X)], &[b.mul(number, tile)], &[])
     }
 
     /// The loop over this block's tiles. Its counter is the tile's origin on each axis.

@@ -7,9 +7,8 @@ use crate::analysis::arguments::OutlinedLoop;
 
 /// How many iterations a thread should take at once.
 pub fn choose_points(source: &OutlinedLoop) -> usize {
-    const POINTS: usize = 4;
-    /// More than this, times the points, would not fit in a fair share of the registers.
-    const MAX_LOADED_BYTES: usize = 80;
+    /// For all of a thread's points. More would not fit in a fair share of the registers.
+    const MAX_LOADED_BYTES: usize = 160;
     const MAX_OPERATIONS: usize = 128;
 
     let operations = source.body.descendants();
@@ -18,9 +17,10 @@ pub fn choose_points(source: &OutlinedLoop) -> usize {
     };
     let loads = operations.iter().filter(|operation| operation.is::<Load>());
     let loaded: usize = loads.map(|load| source.form.size_of(load.result().ty())).sum();
-    let is_small = (1..=MAX_LOADED_BYTES).contains(&loaded) && operations.len() <= MAX_OPERATIONS;
+    let is_small = loaded > 0 && operations.len() <= MAX_OPERATIONS;
     let is_straight = source.body.body().blocks().count() == 1 && !operations.iter().any(is_slow);
-    if is_small && is_straight { POINTS } else { 1 }
+    let fits = |points: &usize| is_small && is_straight && points * loaded <= MAX_LOADED_BYTES;
+    [4, 2].into_iter().find(fits).unwrap_or(1)
 }
 
 /// Unrolls the program's short innermost loops, whose 64-bit counters would cost a tenth of their

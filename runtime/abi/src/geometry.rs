@@ -9,7 +9,6 @@ pub struct Geometry {
 
 /// The most threads that a block has.
 pub const BLOCK_THREADS: u64 = 256;
-const MAX_BLOCK: [u64; 3] = [256, 256, 64];
 const MAX_GRID: [u64; 3] = [i32::MAX as u64, 65_535, 65_535];
 
 impl Geometry {
@@ -17,25 +16,67 @@ impl Geometry {
     ///
     /// The last dimension lies along x, the one before it along y, and all others along z. A
     /// kernel strides over whatever the grid does not cover, so any grid is correct. A reduction
-    /// passes `max_blocks` to bound its partial results.
+    /// passes `max_blocks` to bound its partial results. Any other loop of one dimension gets a
+    /// block for every tile, on as many axes as that takes, and its kernel does not stride.
     pub fn of(extents: &[i64], points: [u64; 3], max_blocks: Option<u64>) -> Geometry {
         let mut reversed = extents.iter().rev().map(|&extent| extent as u64);
         let (x, y) = (reversed.next().unwrap_or(1), reversed.next().unwrap_or(1));
         let work = [x, y, reversed.product()];
 
+        // Neighbouring rows share a stencil's loads, so a block spans several where there are any.
+        let widest = match extents.len() {
+            1 => BLOCK_THREADS,
+            2 => BLOCK_THREADS / 2,
+            _ => BLOCK_THREADS / 4,
+        };
+        let max_block = [widest, BLOCK_THREADS, 64];
+
         let mut geometry = Geometry { grid: [1; 3], block: [1; 3] };
         let (mut threads_left, mut blocks_left) = (BLOCK_THREADS, max_blocks.unwrap_or(u64::MAX));
         for axis in 0..3 {
             let threads = work[axis].div_ceil(points[axis]);
-            let block = threads.min(threads_left).next_power_of_two().min(MAX_BLOCK[axis]);
+            let block = threads.min(threads_left).next_power_of_two().min(max_block[axis]);
             let grid = threads.div_ceil(block).min(MAX_GRID[axis]).min(blocks_left);
             threads_left /= block;
             blocks_left /= grid;
             (geometry.block[axis], geometry.grid[axis]) = (block as u32, grid as u32);
         }
+        if extents.len() == 1 && max_blocks.is_none() {
+            geometry.grid = grid_of(x.div_ceil(points[0] * u64::from(geometry.block[0])));
+        }
         // Shuffles need whole warps.
         let threads = BLOCK_THREADS / threads_left;
         geometry.block[0] *= (32 / threads).max(1) as u32;
         geometry
+    }
+}
+
+/// A grid of at least so many blocks, with few to spare.
+fn grid_of(blocks: u64) -> [u32; 3] {
+    let rows = blocks.div_ceil(MAX_GRID[0]);
+    let z = rows.div_ceil(MAX_GRID[1]);
+    let y = rows.div_ceil(z);
+    [blocks.div_ceil(y * z), y, z].map(|size| size as u32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_dimension_has_a_thread_for_every_iteration_within_the_limits() {
+        for extent in [1, 31, 257, 1 << 32, (1 << 39) + 1, 1 << 56, i64::MAX] {
+            let Geometry { grid, block } = Geometry::of(&[extent], [1; 3], None);
+            let threads: u128 = grid.iter().chain(&block).map(|&size| u128::from(size)).product();
+            assert!((extent as u128..2 * extent as u128 + 32).contains(&threads), "{extent}");
+            assert!(grid.iter().zip(MAX_GRID).all(|(&size, most)| u64::from(size) <= most));
+        }
+    }
+
+    #[test]
+    fn a_reduction_keeps_to_its_blocks() {
+        let Geometry { grid, block } = Geometry::of(&[1000, 1000, 1000], [1; 3], Some(100));
+        assert!(grid.iter().product::<u32>() <= 100);
+        assert_eq!(block, [64, 4, 1]);
     }
 }

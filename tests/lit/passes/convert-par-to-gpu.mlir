@@ -54,9 +54,10 @@ module attributes {par.fast} {
 
 // CHECK-LABEL: gpu.func @copy(
 // CHECK-SAME: tuple<tuple<!llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr>, i64, !par.array<1 x f64>, !par.array<1 x f64>>) kernel
+// CHECK: gpu.block_id z
 // CHECK: gpu.thread_id x
 // CHECK-NOT: gpu.thread_id y
-// CHECK: scf.while
+// CHECK-NOT: scf.while
 // PLAIN-NOT: par.assert_on_gpu
 // FAST-NOT: par.store
 // FAST-COUNT-4: par.load
@@ -66,6 +67,7 @@ module attributes {par.fast} {
 
 // CHECK-LABEL: gpu.func @sum(
 // CHECK: gpu.thread_id y
+// CHECK: scf.while
 // CHECK: gpu.shuffle xor
 // CHECK: gpu.barrier
 // CHECK: par.arrive

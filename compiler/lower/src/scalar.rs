@@ -1,7 +1,7 @@
 //! Arithmetic. MLIR's integers have no sign, so Chapel's type picks the operation.
 
-use belfry_dialects::Value;
 use belfry_dialects::ops::{BinaryOp as Arith, CastOp, FloatPredicate, IntPredicate};
+use belfry_dialects::{Builder, Value};
 use belfry_typed::{BinaryOp, Comparison, Type, TypeId, UnaryOp};
 
 use crate::body::Body;
@@ -59,10 +59,10 @@ impl Body<'_, '_> {
         };
         match op {
             BinaryOp::Divide if kind != Kind::Float => {
-                self.check_divisor(right, "Attempt to divide by zero")
+                self.check_division(kind, left, right, "Attempt to divide by zero")
             }
             BinaryOp::Remainder if kind != Kind::Float => {
-                self.check_divisor(right, "Attempt to compute a modulus by zero")
+                self.check_division(kind, left, right, "Attempt to compute a modulus by zero")
             }
             BinaryOp::ShiftLeft | BinaryOp::ShiftRight => right = self.shift_amount(right, left),
             _ => {}
@@ -70,11 +70,20 @@ impl Body<'_, '_> {
         self.b.binary(arith, left, right)
     }
 
-    fn check_divisor(&mut self, divisor: Value, message: &str) {
-        if divisor.as_constant().is_none_or(|divisor| divisor == 0) {
+    /// Either fault would otherwise be a signal on the host and a wrong number on a GPU.
+    fn check_division(&mut self, kind: Kind, dividend: Value, divisor: Value, by_zero: &str) {
+        let may_be = |number| divisor.as_constant().is_none_or(|divisor| divisor == number);
+        let is_not = |b: Builder, value: Value, number| {
+            b.compare(IntPredicate::NotEqual, value, b.int(value.ty(), number))
+        };
+        if may_be(0) {
+            self.check(|b| is_not(b, divisor, 0), by_zero, &[]);
+        }
+        if kind == Kind::Signed && may_be(-1) {
+            let least = i64::MIN >> (64 - dividend.ty().integer_width().unwrap_or(64));
             self.check(
-                |b| b.compare(IntPredicate::NotEqual, divisor, b.int(divisor.ty(), 0)),
-                message,
+                |b| b.or(is_not(b, divisor, -1), is_not(b, dividend, least)),
+                "integer division overflows",
                 &[],
             );
         }

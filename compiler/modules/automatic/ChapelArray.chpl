@@ -32,6 +32,7 @@ inline proc chpl_domainOf(a: []) {
 }
 
 inline proc _array.domain do return chpl_domainOf(this);
+inline proc _array.indices do return if this.rank == 1 then this.dim(0) else this.domain;
 inline proc _array.dims() do return this.domain.dims();
 inline proc _array.dim(d: integral) do return this.domain.dim(d);
 inline proc _array.isEmpty() do return this.size == 0;

@@ -54,6 +54,7 @@ proc chpl_borrowString(data: chpl_cString) {
 }
 
 inline proc string.numBytes do return _size;
+inline proc string.indices do return 0..<size;
 inline proc string.isEmpty() do return _size == 0;
 inline proc string.c_str() do return if _size == 0 then "": chpl_cString else _data;
 inline proc string.localize() do return this;

@@ -1,15 +1,15 @@
 //! The program as a whole: what runs, and in which order.
 
 use belfry_diagnostics::{Diagnostic, Span};
-use belfry_typed::{Block, Body, Expr, Name, Program, Stmt, TypeId};
-use belfry_typed::{ExprKind, Holds};
+use belfry_typed::{Block, Body, Expr, ExprKind, Holds, Name, Program, Stmt, TypeId};
+use rustc_hash::FxHashMap;
 
-use crate::call::Call;
+use crate::call::{Call, Proc};
 use crate::error::{Result, error, unsupported};
 use crate::names::ModuleId;
 use crate::resolver::{Frame, Resolver};
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
     pub fn whole_program(&mut self) -> Result<()> {
         let span = Span { file: self.request.files[0], start: 0, end: 0 };
         self.new_function("chpl_program".into(), span);
@@ -19,12 +19,16 @@ impl Resolver<'_> {
 
         // A body that is resolved late can bring in one more module, so repeat until none does.
         let mut order = Vec::new();
-        let mut call_main = None;
+        let (mut call_main, mut deinits) = (None, FxHashMap::default());
         loop {
             let needed = self.initialization_order(main_module);
             match needed.iter().find(|module| !order.contains(*module)) {
                 Some(&module) => {
                     self.module_initializer(module)?;
+                    deinits.extend(
+                        self.call_module_proc(module, "deinit")?
+                            .map(|call| (module, Stmt::from(call))),
+                    );
                     order.push(module);
                 }
                 None if call_main.is_none() => call_main = Some(self.call_main(main_module)?),
@@ -34,7 +38,14 @@ impl Resolver<'_> {
 
         let mut statements = self.declare_configs(span)?;
         self.resolve_destructors(span)?;
-        let teardown = self.destroy_globals(&order);
+        let teardown: Vec<_> = order
+            .iter()
+            .rev()
+            .flat_map(|module| {
+                let destroy = self.destroy_globals(*module);
+                deinits.remove(module).into_iter().chain(destroy)
+            })
+            .collect();
         for global in std::mem::take(&mut self.library_globals) {
             statements.extend(self.take_initialization(global));
         }
@@ -79,8 +90,12 @@ impl Resolver<'_> {
     }
 
     fn main_span(&self, module: ModuleId) -> Option<Span> {
-        let procs = self.scopes[self.modules[module].scope].procs.get(&Name::from("main"))?;
-        Some(self.procs[procs[0]].decl.name.span)
+        Some(self.module_proc(module, "main")?.decl.name.span)
+    }
+
+    fn module_proc(&self, module: ModuleId, name: &str) -> Option<&Proc<'a>> {
+        let procs = self.scopes[self.modules[module].scope].procs.get(&Name::from(name))?;
+        Some(&self.procs[procs[0]])
     }
 
     /// The user's modules that `main` needs, each after its parent and the ones that it uses.
@@ -118,29 +133,34 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn call_main(&mut self, module: ModuleId) -> Result<Vec<Stmt>> {
-        let Some(span) = self.main_span(module) else { return Ok(Vec::new()) };
-        let scope = self.modules[module].scope;
-        let main = &self.procs[self.scopes[scope].procs[&Name::from("main")][0]];
-        if !main.formals.is_empty() {
-            return unsupported(span, "'main' with arguments");
-        }
-        let call = Call {
-            has_parentheses: main.decl.formals.is_some(),
-            ..Call::new("main", Vec::new(), span)
-        };
-        let status = self.in_scope(scope, |this| this.call(call))?;
-        let status = self.expect_value(status, span)?;
-        let call = match status.ty {
-            TypeId::VOID => status,
-            _ => self.call_library("exit", [status.into()], span)?,
-        };
-        Ok(vec![call.into()])
+    fn call_main(&mut self, module: ModuleId) -> Result<Option<Stmt>> {
+        Ok(match self.call_module_proc(module, "main")? {
+            Some(status) if status.ty != TypeId::VOID => {
+                let span = status.span;
+                Some(self.call_library("exit", [status.into()], span)?.into())
+            }
+            call => call.map(Stmt::from),
+        })
     }
 
-    /// Destroys the user's module-level variables, last first.
-    fn destroy_globals(&self, order: &[ModuleId]) -> Vec<Stmt> {
-        let variables = order.iter().flat_map(|&module| &self.modules[module].variables).rev();
+    /// A call of the module's `main` or `deinit`, if it has one.
+    fn call_module_proc(&mut self, module: ModuleId, name: &str) -> Result<Option<Expr>> {
+        let Some(decl) = self.module_proc(module, name).map(|proc| proc.decl) else {
+            return Ok(None);
+        };
+        let span = decl.name.span;
+        if decl.formals.iter().flatten().next().is_some() {
+            return unsupported(span, format!("'{name}' with arguments"));
+        }
+        let call =
+            Call { has_parentheses: decl.formals.is_some(), ..Call::new(name, Vec::new(), span) };
+        let result = self.in_scope(self.modules[module].scope, |this| this.call(call))?;
+        self.expect_value(result, span).map(Some)
+    }
+
+    /// Destroys a module's variables, last first.
+    fn destroy_globals(&self, module: ModuleId) -> Vec<Stmt> {
+        let variables = self.modules[module].variables.iter().rev();
         let calls = variables.filter_map(|&id| {
             let variable = &self.program.variables[id];
             let function = *self

@@ -137,6 +137,10 @@ impl Block {
     pub fn new(statements: Vec<Stmt>) -> Self {
         Self { statements, label: None }
     }
+
+    pub fn ends_in_return(&self) -> bool {
+        self.label.is_none() && self.statements.last().is_some_and(Stmt::returns)
+    }
 }
 
 impl Stmt {
@@ -147,6 +151,15 @@ impl Stmt {
     pub fn declare(variable: VariableId, value: Expr) -> Self {
         let span = value.span;
         Self::new(StmtKind::Declare { variable, value: Some(value) }, span)
+    }
+
+    /// Whether this is a `return`, or a plain block that ends in one.
+    pub fn returns(&self) -> bool {
+        match &self.kind {
+            StmtKind::Return(_) => true,
+            StmtKind::Block(block) => block.ends_in_return(),
+            _ => false,
+        }
     }
 
     pub fn declared_variable(&self) -> Option<VariableId> {

@@ -1,6 +1,7 @@
 //! The call itself, once its procedure is chosen: each argument prepared as its intent asks.
 
-use belfry_syntax::ast::Intent;
+use belfry_diagnostics::Note;
+use belfry_syntax::ast::{Ident, Intent};
 use belfry_typed::{Expr, ExprKind, Holds, Name, Node, Stmt, VariableId};
 
 use super::Call;
@@ -69,7 +70,18 @@ impl Resolver<'_> {
             _ => self.program.variables[parameter].mutated,
         };
         if changes_it && !(formal.is_this() && value.is_temporary(&self.program)) {
-            self.require_mutable(&value)?;
+            self.require_mutable(&value).map_err(|mut failure| {
+                let Ident { name, span } = formal.name;
+                if !self.in_library(span) {
+                    failure.0[0].notes.push(Note {
+                        span: Some(span),
+                        message: format!(
+                            "it is passed to '{name}', which the procedure may change"
+                        ),
+                    });
+                }
+                failure
+            })?;
         }
         Ok(value)
     }

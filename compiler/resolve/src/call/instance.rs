@@ -198,6 +198,12 @@ impl<'a> Resolver<'a> {
         let actual = self.variable(parameter, span);
         let value = match formal.intent {
             Intent::InOut => self.owned(actual.clone())?,
+            Intent::Out if self.observes_initialization(actual.ty) => {
+                return unsupported(
+                    span,
+                    "an 'out' formal of a record type that has its own 'init=', 'deinit' or '='",
+                );
+            }
             Intent::Out => {
                 self.type_of(actual.clone()).and_then(|ty| self.default_value(ty, name, span))?
             }

@@ -5,7 +5,7 @@ use belfry_typed::{Constant, Expr, Holds, Type, TypeId, VariableId};
 
 use super::proc::{Formal, FormalType};
 use super::{Call, Callee, ProcId};
-use crate::error::{Result, error};
+use crate::error::{Result, error, unsupported};
 use crate::names::{Binding, ScopeId, Visible};
 use crate::operand::{Operand, Static};
 use crate::resolver::Resolver;
@@ -259,6 +259,12 @@ impl<'a> Resolver<'a> {
             is_lazy.then(|| self.stored_type(value.ty)).map(|ty| self.stand_in(ty, value.span));
         if let Some(found) = self.reach(wanted, stored.as_ref().unwrap_or(value), converts)? {
             return Ok(Some(mapping(value.ty, found, false)));
+        }
+        if formal.intent == Intent::Out && self.element_type(value.ty).is_none() {
+            return unsupported(
+                value.span,
+                "an 'out' argument whose type differs from its formal's",
+            );
         }
         let Some(element) =
             self.element_type(value.ty).filter(|_| !call.is_operator() && !to_param)

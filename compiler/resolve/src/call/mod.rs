@@ -252,8 +252,13 @@ impl Resolver<'_> {
                 return unsupported(call.span, format!("'{}'", self.describe_call(call)));
             }
             if candidates.is_empty() && call.name != "this" {
+                let what = if matches!(self.types()[receiver], Type::Enum(_)) {
+                    "constant"
+                } else {
+                    "field"
+                };
                 let message = format!(
-                    "'{}' has no field or method named '{}'",
+                    "'{}' has no {what} or method named '{}'",
                     self.type_name(receiver),
                     call.name
                 );

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use belfry_syntax::ast::{self, ExprKind, Ident, Intent, Pattern, ProcKind, Visibility};
 use belfry_typed::Name;
 
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::names::ScopeId;
 use crate::resolver::Resolver;
 use crate::types::RecordDeclId;
@@ -85,10 +85,19 @@ impl<'a> Resolver<'a> {
             default: None,
             variadic: None,
         });
+        let formals: Rc<[_]> =
+            this.into_iter().chain(decl.formals.iter().flatten().map(formal)).collect();
+        for (position, Formal { name, .. }) in
+            formals.iter().enumerate().filter(|(_, formal)| formal.pattern.is_none())
+        {
+            if formals[..position].iter().any(|earlier| earlier.name.name == name.name) {
+                return error(name.span, format!("'{}' is already defined", name.name));
+            }
+        }
         let proc = self.procs.push(Proc {
             decl,
             scope: self.scope,
-            formals: this.into_iter().chain(decl.formals.iter().flatten().map(formal)).collect(),
+            formals,
             receiver_name: receiver.map(|(name, _)| name),
             private: stmt.visibility == Some(Visibility::Private),
             last_resort: stmt.pragmas.iter().any(|pragma| pragma == "last resort"),

@@ -2,8 +2,8 @@
 
 use belfry_diagnostics::Span;
 use belfry_typed::{
-    Block, Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Stmt, StmtKind, Type, TypeId,
-    VariableId,
+    Block, Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Source, Stmt, StmtKind, Type,
+    TypeId, VariableId,
 };
 
 use crate::error::{Result, error};
@@ -35,7 +35,7 @@ impl Resolver<'_> {
                 fixed.extend(belfry_typed::Node::Expr(slot).mentioned_variable());
             }
         }
-        self.check_leader_is_bounded(&iterands, span)?;
+        self.check_parallel_zip(&iterands, span)?;
 
         // A scalar that the operation changes is one that all iterations share.
         let before: Vec<_> = fixed
@@ -90,12 +90,29 @@ impl Resolver<'_> {
         promoted.contains(&true).then_some(promoted)
     }
 
-    pub fn check_leader_is_bounded(&self, iterands: &[Iterand], span: Span) -> Result<()> {
-        match iterands[0].source {
-            belfry_typed::Source::Indices { bounded: false, .. } => {
-                error(span, "an unbounded range cannot lead a parallel loop")
+    /// A parallel loop divides its leader's index set, so that needs an end, and the others its rank.
+    pub fn check_parallel_zip(&self, iterands: &[Iterand], span: Span) -> Result<()> {
+        if matches!(iterands[0].source, Source::Indices { bounded: false, .. }) {
+            return error(span, "an unbounded range cannot lead a parallel loop");
+        }
+        // A range or a tuple may follow a leader of any rank.
+        let mut ranks = iterands.iter().filter_map(|iterand| match &iterand.source {
+            Source::Indices { axes, .. } => {
+                Some(self.types().parts(axes.ty).len()).filter(|&rank| rank > 1)
             }
-            _ => Ok(()),
+            Source::Elements(elements) => match self.types()[elements.ty] {
+                Type::Array(array) | Type::Lazy(array) => Some(array.rank),
+                _ => None,
+            },
+        });
+        match ranks.next().and_then(|first| Some((first, ranks.find(|&rank| rank != first)?))) {
+            Some((first, other)) => error(
+                span,
+                format!(
+                    "rank mismatch: rank {first} cannot be zipped with rank {other} in parallel"
+                ),
+            ),
+            None => Ok(()),
         }
     }
 }

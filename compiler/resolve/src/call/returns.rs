@@ -142,6 +142,12 @@ impl<'a> Resolver<'a> {
                 error(span, "this 'return' needs a value")
             }
             _ if value.ty == TypeId::VOID => Ok(value),
+            // Slicing is a procedure of the library. A slice that the user's procedure returns is copied.
+            _ if self.in_library(span)
+                && self.types().array(value.ty).is_some_and(|array| array.view) =>
+            {
+                Ok(value)
+            }
             (Some(ty), _) if self.types().array(ty).is_none() => {
                 self.initialize(ty.into(), value, Name::default())
             }

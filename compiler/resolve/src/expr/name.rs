@@ -24,6 +24,7 @@ impl<'a> Resolver<'a> {
                 let Some(Found::Binding(Binding::Module(module), _)) = self.find(base)? else {
                     return Ok(None);
                 };
+                self.note_module_use(module);
                 let (scope, owner) = (self.modules[module].scope, self.modules[module].name);
                 match self.resolved(*member, |this| this.lookup_in(scope, *member))? {
                     Found::Nothing => self.no_such_export(scope, owner, *member),

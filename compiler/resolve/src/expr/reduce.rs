@@ -19,7 +19,7 @@ impl<'a> Resolver<'a> {
         let values = self.zipped_values(operand)?;
         let iterands =
             values.into_iter().map(|value| self.iterand(value)).collect::<Result<Vec<_>>>()?;
-        self.check_leader_is_bounded(&iterands, span)?;
+        self.check_parallel_zip(&iterands, span)?;
         let mut elements: Vec<_> =
             iterands.iter().map(|iterand| self.variable(iterand.index, span).into()).collect();
         let element = match operand.kind {

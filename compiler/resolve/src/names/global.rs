@@ -4,7 +4,7 @@
 use belfry_syntax::ast::{self, Ident};
 use belfry_typed::Stmt;
 
-use super::ModuleId;
+use super::{Binding, ModuleId};
 use crate::error::{Result, error};
 use crate::resolver::{Frame, Resolver};
 
@@ -30,9 +30,23 @@ impl<'a> Resolver<'a> {
 
     /// Binds the names of `global`, one of which is `name`, to what they declare.
     pub fn need_global(&mut self, global: GlobalId, name: Ident) -> Result<()> {
+        let too_early =
+            || error(name.span, format!("'{}' is used before it is defined", name.name));
         match self.globals[global].state {
-            State::Waiting => self.resolve_global(global),
-            _ => error(name.span, format!("'{}' is used before it is defined", name.name)),
+            State::Waiting => self.resolve_global(global)?,
+            _ => return too_early(),
+        }
+        // Needed by the module's own earlier statements, it is all zeros, which no array can be.
+        let module = &self.modules[self.globals[global].module];
+        let is_early = self.frames.get(1).is_some_and(|frame| frame.function == module.initializer);
+        match self.scopes[module.scope].names.get(&name.name).map(|entry| &entry.binding) {
+            Some(&Binding::Variable(variable))
+                if is_early
+                    && self.types().needs_destructor(self.program.variables[variable].ty) =>
+            {
+                too_early()
+            }
+            _ => Ok(()),
         }
     }
 

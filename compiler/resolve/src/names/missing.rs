@@ -33,7 +33,7 @@ const AUTOMATIC_NAMES: &str = "
 /// Of the library's types.
 const METHODS: &str = "
     back bulkAdd byte bytes clear codepoint codepoints createCopyingBuffer createBorrowingBuffer dedent
-    distribution dsiNumIndices encode find front getFieldRef hash hasSingleLocalSubdomain indices
+    distribution dsiNumIndices encode find front getFieldRef hash hasSingleLocalSubdomain
     isAlnum isAlpha isDigit isLower isPrintable isSpace isTitle isUpper item items join localAccess localSlice
     localSubdomain localSubdomains numCodepoints partition reindex remove replace reverse rfind
     runningTasks sorted split strip targetLocales these toByte toCodepoint toLower toTitle toUpper

@@ -146,6 +146,15 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
+    /// Records that `module` must be initialised before the current one.
+    pub fn note_module_use(&mut self, module: ModuleId) {
+        if let Some(user) = self.scopes[self.scope].module
+            && !self.modules[user].uses.contains(&module)
+        {
+            self.modules[user].uses.push(module);
+        }
+    }
+
     /// The module whose top level is the current scope.
     pub fn module_at_top_level(&self) -> Option<ModuleId> {
         self.scopes[self.scope].module.filter(|&module| self.modules[module].scope == self.scope)

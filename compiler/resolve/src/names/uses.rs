@@ -57,10 +57,8 @@ impl<'a> Resolver<'a> {
     pub(super) fn use_statement(&mut self, decl: &'a ast::UseDecl, public: bool) -> Result<()> {
         for clause in &decl.clauses {
             let used = self.use_clause(clause, decl.is_import, public)?;
-            if let (Binding::Module(module), Some(user)) =
-                (&used.target, self.scopes[self.scope].module)
-            {
-                self.modules[user].uses.push(*module);
+            if let Binding::Module(module) = used.target {
+                self.note_module_use(module);
             }
             self.scopes[self.scope].uses.push(used);
         }

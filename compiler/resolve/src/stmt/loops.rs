@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, LoopKind as Written};
-use belfry_typed::{Block, Expr, Iterand, Loop, LoopKind, Name, Node, Stmt, StmtKind};
+use belfry_typed::{Block, Expr, Iterand, Loop, LoopKind, Name, Node, Source, Stmt, StmtKind};
 
 use super::jump::{Enclosing, Labels, exits_to, labelled};
 use crate::error::{Result, error, unsupported};
@@ -123,7 +123,9 @@ impl<'a> Resolver<'a> {
         if !a_loop.reductions.is_empty() {
             return unsupported(span, "reduce intents on a loop expression");
         }
-        self.check_leader_is_bounded(&a_loop.iterands, span)?;
+        if matches!(a_loop.iterands[0].source, Source::Indices { bounded: false, .. }) {
+            return unsupported(span, "a loop expression that an unbounded range leads");
+        }
         let value = value.expect("the body has been resolved");
         self.elemental(
             a_loop.iterands,
@@ -162,7 +164,7 @@ impl<'a> Resolver<'a> {
                 if kind == LoopKind::Serial {
                     return body(this, prologue);
                 }
-                this.check_leader_is_bounded(&iterands, span)?;
+                this.check_parallel_zip(&iterands, span)?;
                 this.enclosed(Enclosing::Parallel(sharing), |this| body(this, prologue))
             })?;
             Ok(Loop { shared, reductions, ..Loop::new(kind, iterands, body) })

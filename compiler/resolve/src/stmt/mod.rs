@@ -39,7 +39,7 @@ impl<'a> Resolver<'a> {
         for stmt in written {
             statements.extend(self.statement(stmt)?);
             // What follows a `return` under a `param` condition may not make sense for these types.
-            if statements.last().is_some_and(is_return) {
+            if statements.last().is_some_and(Stmt::returns) {
                 break;
             }
         }
@@ -115,16 +115,6 @@ impl<'a> Resolver<'a> {
             Some(Builtin::Locale) => Ok(target),
             _ => self.locale_of(target),
         }
-    }
-}
-
-fn is_return(stmt: &Stmt) -> bool {
-    match &stmt.kind {
-        StmtKind::Return(_) => true,
-        StmtKind::Block(block) => {
-            block.label.is_none() && block.statements.last().is_some_and(is_return)
-        }
-        _ => false,
     }
 }
 

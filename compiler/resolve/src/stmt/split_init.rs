@@ -2,10 +2,11 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp, Ident, VarKind};
-use belfry_typed::{Block, Expr, Holds, Stmt, StmtKind, TypeId, VariableId};
+use belfry_typed::{Block, Expr, Holds, Node, Stmt, StmtKind, Type, TypeId, VariableId};
 
 use crate::error::{Result, error};
 use crate::names::{Binding, Found, ScopeId};
+use crate::operand::TypeExpr;
 use crate::resolver::Resolver;
 
 /// A variable that nothing has mentioned since its declaration.
@@ -25,13 +26,11 @@ impl<'a> Resolver<'a> {
         &mut self,
         kind: VarKind,
         name: Ident,
-        declared: Option<&'a ast::Expr>,
+        declared: Option<(&'a ast::Expr, TypeExpr)>,
         statements: &mut Vec<Stmt>,
     ) -> Result<()> {
-        let ty = declared
-            .map(|declared| self.type_expr(declared))
-            .transpose()?
-            .filter(|ty| !self.is_generic(ty.ty));
+        let (declared, ty) = declared.unzip();
+        let ty = ty.filter(|ty| !self.is_generic(ty.ty));
         let value = ty.map(|ty| self.default_value(ty, name.name, name.span)).transpose()?;
         let (ty, holds) = value
             .as_ref()
@@ -93,10 +92,7 @@ impl<'a> Resolver<'a> {
     ) -> Result<Stmt> {
         let (name, ty) =
             (self.program.variables[variable].name, self.program.variables[variable].ty);
-        // Replacing a default by assignment differs from initialising only for a record that can tell.
-        let can_tell =
-            self.decl_of(ty).is_some_and(|decl| !self.in_library(self.record_decls[decl].span))
-                && !self.is_flat(ty);
+        let can_tell = self.observes_initialization(ty);
         match self.split_inits.remove(&variable) {
             Some(split) if !split.defaulted || can_tell && split.scope == self.scope => {
                 let value = match ty {
@@ -118,6 +114,18 @@ impl<'a> Resolver<'a> {
                 assignment.map(Stmt::from)
             }
         }
+    }
+
+    /// Whether a program could tell initialising a `ty` from replacing its default by assignment.
+    pub fn observes_initialization(&self, ty: TypeId) -> bool {
+        self.decl_of(ty).is_some_and(|decl| !self.in_library(self.record_decls[decl].span))
+            && self.declares_lifecycle(ty)
+    }
+
+    fn declares_lifecycle(&self, ty: TypeId) -> bool {
+        let Type::Record(record) = self.types()[ty] else { return false };
+        let record = &self.types().records[record];
+        record.has_deinit || record.has_copy_init || self.user_operators.contains(&"=".into())
     }
 
     /// Resolves the two arms of a conditional, each of which must initialise what the other does.
@@ -151,14 +159,19 @@ impl<'a> Resolver<'a> {
         Ok((then, otherwise))
     }
 
-    /// At the end of a block, drops the default of each variable that was initialised later.
+    /// At the end of a block, drops the default of each variable that was initialised later, and
+    /// moves its declaration down to there, since variables die in the reverse of that order.
     pub(super) fn close_split_inits(&mut self, statements: &mut [Stmt]) -> Result<()> {
-        for stmt in statements {
-            let StmtKind::Declare { variable, value } = &mut stmt.kind else { continue };
-            let entry = &self.program.variables[*variable];
-            if self.split_inits.remove(variable).is_some_and(|split| !split.defaulted) {
+        for position in (0..statements.len()).rev() {
+            let Stmt { kind: StmtKind::Declare { variable, value }, span } =
+                &mut statements[position]
+            else {
+                continue;
+            };
+            let (variable, entry) = (*variable, &self.program.variables[*variable]);
+            if self.split_inits.remove(&variable).is_some_and(|split| !split.defaulted) {
                 return error(
-                    stmt.span,
+                    *span,
                     format!(
                         "'{}' is never initialized, and has no type with a default value",
                         entry.name
@@ -167,6 +180,13 @@ impl<'a> Resolver<'a> {
             }
             if entry.holds == Holds::ValueSometimes {
                 *value = None;
+                let mentions = |stmt: &Stmt| {
+                    Node::Stmt(stmt)
+                        .descendants()
+                        .any(|node| node.mentioned_variable() == Some(variable))
+                };
+                let before_use = statements[position..].iter().position(mentions).unwrap_or(1);
+                statements[position..position + before_use].rotate_left(1);
             }
         }
         Ok(())

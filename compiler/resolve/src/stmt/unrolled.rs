@@ -79,7 +79,7 @@ impl<'a> Resolver<'a> {
                 this.loop_body(labels, prologue, body)
             })?;
             statements.push(Stmt::new(StmtKind::Block(iteration), body.span));
-            if statements.last().is_some_and(super::is_return) {
+            if statements.last().is_some_and(Stmt::returns) {
                 break;
             }
         }

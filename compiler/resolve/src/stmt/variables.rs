@@ -1,5 +1,6 @@
 //! Declarations of variables, `param`s and type aliases.
 
+use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, Ident, Linkage, Pattern, VarKind};
 use belfry_typed::{Expr, Holds, Name, Stmt, Type, TypeId, VariableId};
 
@@ -14,6 +15,15 @@ pub struct Declarator<'a> {
     pub pattern: &'a Pattern,
     pub ty: Option<&'a ast::Expr>,
     pub init: Option<&'a ast::Expr>,
+}
+
+impl Declarator<'_> {
+    fn name(&self) -> Option<Ident> {
+        match self.pattern {
+            Pattern::Name(name) => Some(*name),
+            _ => None,
+        }
+    }
 }
 
 /// In `var a, b: int, c = 1`, `a` is an `int` too.
@@ -46,30 +56,67 @@ impl<'a> Resolver<'a> {
 
     pub fn variables(&mut self, decl: &'a ast::VarDecl) -> Result<Vec<Stmt>> {
         let mut statements = Vec::new();
-        let mut previous: Option<Declarator> = None;
-        for mut declarator in declarators(decl) {
-            // Variables that share a value evaluate it once: the later ones copy the one before.
-            let shares = |earlier: &Declarator| {
-                earlier.init.zip(declarator.init).is_some_and(|(a, b)| std::ptr::eq(a, b))
-            };
-            let copied = previous
-                .replace(declarator)
-                .filter(shares)
-                .filter(|_| !decl.config)
-                .map(|earlier| earlier.pattern);
-            if let (Pattern::Name(name), true) = (declarator.pattern, decl.config) {
-                declarator.init = self.setting(*name)?.or(declarator.init);
-            }
-            declarator.init = declarator
-                .init
-                .filter(|init| !matches!(init.kind, ast::ExprKind::Name(name) if name == "noinit"));
-            let value = match (copied, declarator.init) {
-                (Some(Pattern::Name(earlier)), Some(_)) => Some(self.name(*earlier)?),
-                (_, init) => init.map(|init| self.operand(init)).transpose()?,
-            };
-            self.declare_variable(decl, declarator, value, &mut statements)?;
+        let declarators = declarators(decl);
+        let address = |expr: Option<&ast::Expr>| expr.map(std::ptr::from_ref);
+        let share = |a: &Declarator, b: &Declarator| {
+            !decl.config && address(a.ty) == address(b.ty) && address(a.init) == address(b.init)
+        };
+        for group in declarators.chunk_by(share) {
+            self.declare_group(decl, group, &mut statements)?;
         }
         Ok(statements)
+    }
+
+    /// Variables that share a type and a value, each of which is evaluated once.
+    fn declare_group(
+        &mut self,
+        decl: &ast::VarDecl,
+        group: &[Declarator<'a>],
+        statements: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        let mut first = group[0];
+        if let (Pattern::Name(name), true) = (first.pattern, decl.config) {
+            first.init = self.setting(*name)?.or(first.init);
+        }
+        let init = first
+            .init
+            .filter(|init| !matches!(init.kind, ast::ExprKind::Name(name) if name == "noinit"));
+        let names: Option<Vec<_>> = group.iter().map(|declarator| declarator.name()).collect();
+        match (names, init) {
+            (Some(names), None)
+                if matches!(decl.kind, VarKind::Var | VarKind::Const) && !decl.config =>
+            {
+                let mut ty = first.ty.map(|ty| self.type_expr(ty)).transpose()?;
+                if let (Some(ty), [name, _, ..]) = (&mut ty, &names[..]) {
+                    self.evaluate_domains(ty, name.span, statements);
+                }
+                names.into_iter().try_for_each(|name| {
+                    self.declare_without_value(
+                        decl.kind,
+                        name,
+                        first.ty.zip(ty.clone()),
+                        statements,
+                    )
+                })
+            }
+            (Some(names), Some(init)) => {
+                let value = self.operand(init)?;
+                self.declare_variable(decl, first, Some(value), statements)?;
+                group[1..].iter().zip(names).try_for_each(|(&later, earlier)| {
+                    let value = self.name(earlier)?;
+                    self.declare_variable(
+                        decl,
+                        Declarator { ty: None, ..later },
+                        Some(value),
+                        statements,
+                    )
+                })
+            }
+            _ => group.iter().try_for_each(|&declarator| {
+                let value = init.map(|init| self.operand(init)).transpose()?;
+                self.declare_variable(decl, declarator, value, statements)
+            }),
+        }
     }
 
     fn declare_variable(
@@ -80,10 +127,7 @@ impl<'a> Resolver<'a> {
         statements: &mut Vec<Stmt>,
     ) -> Result<()> {
         let span = declarator.pattern.span();
-        let name = match declarator.pattern {
-            Pattern::Name(name) => *name,
-            _ => Ident { name: Name::default(), span },
-        };
+        let name = declarator.name().unwrap_or(Ident { name: Name::default(), span });
         if matches!(decl.kind, VarKind::Param | VarKind::Type) {
             let (Pattern::Name(_), Some(value)) = (declarator.pattern, value) else {
                 return unsupported(
@@ -105,9 +149,6 @@ impl<'a> Resolver<'a> {
             }
             (VarKind::Ref | VarKind::ConstRef, Some(target)) => {
                 self.declare_reference(decl.kind, declarator, target, statements)
-            }
-            (_, None) if !decl.config && !name.name.is_empty() => {
-                self.declare_without_value(decl.kind, name, declarator.ty, statements)
             }
             (kind, value) => {
                 let mut value = self.initial_value(name, declarator.ty, value)?;
@@ -136,7 +177,6 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// The domain of an array type is evaluated here, once.
     fn type_alias(
         &mut self,
         name: Ident,
@@ -146,22 +186,30 @@ impl<'a> Resolver<'a> {
         let Operand::Type(mut ty) = value else {
             return error(name.span, format!("the type alias '{}' is given a value", name.name));
         };
-        let mut level: &mut TypeExpr = &mut ty;
+        self.evaluate_domains(&mut ty, name.span, statements);
+        Ok(Operand::Type(ty))
+    }
+
+    /// Makes an array type fit to be used several times, by keeping its domains in variables.
+    fn evaluate_domains(
+        &mut self,
+        mut level: &mut TypeExpr,
+        span: Span,
+        statements: &mut Vec<Stmt>,
+    ) {
         while let Some(shape) = &mut level.shape {
             if shape.domain.is_temporary(&self.program) {
                 let variable = self.declared_variable(
-                    Ident { name: Name::default(), ..name },
+                    Ident { name: Name::default(), span },
                     shape.domain.ty,
                     Holds::Value,
                     true,
                 );
-                let domain =
-                    std::mem::replace(&mut shape.domain, self.variable(variable, name.span));
+                let domain = std::mem::replace(&mut shape.domain, self.variable(variable, span));
                 statements.push(Stmt::declare(variable, domain));
             }
             level = &mut shape.element;
         }
-        Ok(Operand::Type(ty))
     }
 
     fn declare_reference(
@@ -260,12 +308,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    pub(super) fn check_tuple_size(
-        &self,
-        ty: TypeId,
-        size: usize,
-        span: belfry_diagnostics::Span,
-    ) -> Result<()> {
+    pub(super) fn check_tuple_size(&self, ty: TypeId, size: usize, span: Span) -> Result<()> {
         match &self.types()[ty] {
             Type::Tuple(parts) if parts.len() == size => Ok(()),
             _ => error(

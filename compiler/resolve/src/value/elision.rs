@@ -109,8 +109,15 @@ fn move_last_copy(block: &mut Block, variable: VariableId) -> bool {
     let only_mention = count(last) == 1;
     match &mut last.kind {
         StmtKind::Block(inner) => move_last_copy(inner, variable),
+        // Both arms move it, or else the one that does not is the end of the procedure.
         StmtKind::If { then, otherwise, .. } => {
-            move_last_copy(then, variable) | move_last_copy(otherwise, variable)
+            let mut arms = [then.clone(), otherwise.clone()];
+            let moved = arms.each_mut().map(|arm| move_last_copy(arm, variable));
+            let agree = arms.iter().zip(moved).all(|(arm, moved)| moved || arm.ends_in_return());
+            if agree {
+                [*then, *otherwise] = arms;
+            }
+            agree && moved.contains(&true)
         }
         StmtKind::Declare { .. }
         | StmtKind::Initialize { .. }

@@ -27,4 +27,5 @@ select which {
   when "castRange" do writeln("300": uint(8));
   when "hugeArray" { var Huge: [1..max(int) / 2] int; writeln(Huge[1]); }
   when "formatType" do writef("%i\n", "text");
+  when "divideOverflow" do writeln(min(int) / (zero - 1));
 }

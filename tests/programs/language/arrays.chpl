@@ -37,3 +37,5 @@ A <=> B;
 writeln(A, "|", B, "|", A.equals(B), "|", A == B);
 writeln(A.count(20));
 writeln(reshape([1, 2, 3, 4], {1..2, 1..2}));
+var FromTuples: [1..2, 1..2] int = ((1, 2), (3, 4));
+writeln(FromTuples);

@@ -30,3 +30,5 @@ Free = {0..0, 0..0};
 writeln(Free, Copy);
 var corner: index(Square) = Square.high;
 writeln(corner, " ", Square.idxType: string);
+const FromRange: domain(1) = 1..4, FromRanges: domain(2) = (1..2, 1..3);
+writeln(FromRange, FromRanges);

@@ -6,6 +6,8 @@ proc paired(A) do return (A, 1);
 var A = global(), B = same(Global), pair = paired(Global), (C, D) = (Global, Global);
 A[0] = 3; B[0] = 4; pair(0)[0] = 5; C[0] = 6;
 writeln((Global, A, B, pair, C, D));
+
+// A tuple expression refers to its arrays, so this is no swap.
 (A, B) = (B, A);
 writeln((A, B));
 

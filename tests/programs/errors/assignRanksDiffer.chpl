@@ -1,0 +1,3 @@
+// Arrays of different ranks cannot be assigned.
+var A: [1..4] int, B: [1..2, 1..2] int;
+A = B;

@@ -1,0 +1,3 @@
+// A `ref` formal needs a variable.
+proc f(ref x: int) { }
+f(1);

@@ -1,0 +1,3 @@
+// An enum lacks the constant.
+enum colour { red }
+writeln(colour.blue);

@@ -1,0 +1,3 @@
+// A named argument matches no formal.
+proc f(width: int) { }
+f(height = 1);

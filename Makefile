@@ -23,6 +23,7 @@ run: toolkit
 
 # Every test that needs no GPU.
 test: toolkit
+	@command -v gdb >/dev/null || scripts/install-packages gdb
 	$(CARGO) test --release --locked --workspace
 	python3 -m unittest discover --start-directory bench
 	BELFRY_BIN="$(abspath $(TARGET)/release)" scripts/with-llvm scripts/lit --verbose tests/lit

@@ -4,5 +4,6 @@ include "Types.td"
 
 include "ArrayOps.td"
 include "ControlOps.td"
+include "DebugOps.td"
 include "KernelOps.td"
 include "MemoryOps.td"

@@ -67,15 +67,17 @@ macro_rules! record {
 }
 
 mod builder;
+mod debug;
 mod diagnostic;
 mod ir;
 pub mod ops;
 mod target;
 
 pub use builder::{Builder, Linkage, MemoryClass};
+pub use debug::{SourceGlobal, SourceInfo, SourceProcedure, SourceRange, SourceType};
 pub use diagnostic::{Diagnostic, Note};
 pub use ir::{
     ArrayType, Attribute, Block, Location, Module, Operation, Position, Region, SymbolTable, Type,
-    TypeKind, Value, intern,
+    TypeKind, Value, dwarf, intern,
 };
 pub use target::{FloatMode, Target};

@@ -11,11 +11,16 @@ pub struct Target {
     pub emulated: bool,
     /// Such as `sm_80`.
     pub gpu_architectures: Vec<String>,
+    /// One more that the embedded PTX must suit, though it gets no cubin.
+    pub ptx_architecture: Option<String>,
+    /// The most registers that a thread of a kernel may use.
+    pub gpu_max_registers: Option<usize>,
     /// One of LLVM's names, or `native`.
     pub cpu: String,
     /// Whether `--fast` was given.
     pub fast: bool,
     pub float_mode: FloatMode,
+    /// Whether `-g` was given.
     pub debug: bool,
     /// Whether a loop that reaches a recursive function may become a kernel.
     pub gpu_recursion: bool,
@@ -41,6 +46,8 @@ named_enum! {
 
 const BACKENDS: Key<Option<Vec<Backend>>> = Key::new("par.backends");
 const GPU_ARCHITECTURES: Key<Option<Vec<&str>>> = Key::new("par.gpu_architectures");
+const PTX_ARCHITECTURE: Key<Option<&str>> = Key::new("par.ptx_architecture");
+const GPU_MAX_REGISTERS: Key<Option<usize>> = Key::new("par.gpu_max_registers");
 const CPU: Key<Option<&str>> = Key::new("par.cpu");
 const FAST: Key<bool> = Key::new("par.fast");
 const FLOAT_MODE: Key<Option<FloatMode>> = Key::new("par.float_mode");
@@ -53,6 +60,8 @@ impl Default for Target {
             nvidia: true,
             emulated: true,
             gpu_architectures: vec!["sm_80".into(), "sm_90".into()],
+            ptx_architecture: None,
+            gpu_max_registers: None,
             cpu: if cfg!(target_arch = "x86_64") { "x86-64-v3" } else { "generic" }.into(),
             fast: false,
             float_mode: FloatMode::Default,
@@ -73,6 +82,8 @@ impl Module {
             emulated: backends.contains(&Backend::Emulated),
             gpu_architectures: architectures
                 .map_or(default.gpu_architectures, |all| all.into_iter().map(Into::into).collect()),
+            ptx_architecture: module.get(PTX_ARCHITECTURE).map(Into::into),
+            gpu_max_registers: module.get(GPU_MAX_REGISTERS),
             cpu: module.get(CPU).map_or(default.cpu, Into::into),
             fast: module.get(FAST),
             float_mode: module.get(FLOAT_MODE).unwrap_or(default.float_mode),
@@ -90,6 +101,8 @@ impl Module {
         let architectures = target.gpu_architectures.iter().map(|name| crate::intern(name));
         module.set(BACKENDS, Some(backends.into_iter().flatten().collect()));
         module.set(GPU_ARCHITECTURES, Some(architectures.collect()));
+        module.set(PTX_ARCHITECTURE, target.ptx_architecture.as_deref().map(crate::intern));
+        module.set(GPU_MAX_REGISTERS, target.gpu_max_registers);
         module.set(CPU, Some(crate::intern(&target.cpu)));
         module.set(FAST, target.fast);
         module.set(FLOAT_MODE, Some(target.float_mode));

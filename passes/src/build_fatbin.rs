@@ -2,44 +2,42 @@
 //!
 //! LLVM runs once, for the lowest architecture. `ptxas` assembles that PTX for each architecture,
 //! and the fatbin holds the cubins and the PTX, which the driver can compile for any later card.
-//! An architecture that this `ptxas` lacks gets no cubin.
+//! An architecture that this `ptxas` lacks gets no cubin, and a warning says so.
 
 use std::{fs, thread};
 
 use belfry_dialects::ops::GpuModule;
-use belfry_dialects::{Diagnostic, Module};
+use belfry_dialects::{Diagnostic, Module, Note, Target};
 use belfry_llvm::{Effort, Machine};
-use belfry_toolkit::{Architecture, CodeOptions, Error, Image, PtxVersion, Toolkit};
+use belfry_toolkit::{
+    Architecture, CodeOptions, DebugInfo, Error, Image, PTX_FILE, PtxVersion, Toolkit, cubin_file,
+};
 
-use crate::Outcome;
+use crate::{Byproducts, Outcome};
 
 /// The first version with `shfl.sync`.
 const LOWEST_PTX: PtxVersion = PtxVersion::new(6, 0);
+/// The first version whose sections may hold negative numbers and differences of labels.
+const LOWEST_PTX_WITH_DWARF: PtxVersion = PtxVersion::new(7, 5);
 /// The last version that LLVM 22 can write.
 const HIGHEST_PTX: PtxVersion = PtxVersion::new(9, 0);
 
-pub fn run(module: &Module, toolkit: Option<&Toolkit>) -> Outcome {
+pub fn run(module: &Module, toolkit: Option<&Toolkit>, byproducts: &mut Byproducts) -> Outcome {
     let Some(kernels) = module.top_level::<GpuModule>().pop() else { return Ok(()) };
     let toolkit = given_or_found(toolkit)?;
-    let architectures = architectures(module)?;
-    let ptx = ptx(module, Some(&toolkit))?;
-    let options = CodeOptions::default();
+    let plan = Plan::new(&module.target(), Some(&toolkit))?;
+    let optimized = optimize(kernels, &plan, Some(&toolkit))?;
+    byproducts.keep("chpl__gpu.ll", || optimized.to_string());
+    let ptx = optimized.into_assembly().map_err(Diagnostic::unlocated)?;
+    byproducts.keep(PTX_FILE, || ptx.clone());
 
-    let assemble = |architecture| match toolkit.assemble(&ptx, architecture, &options) {
-        Err(Error::UnsupportedArchitecture { .. }) => None,
-        outcome => Some(outcome.map(|cubin| (architecture, cubin))),
-    };
-    let cubins: Result<Vec<_>, _> = thread::scope(|scope| {
-        let runs: Vec<_> =
-            architectures.iter().map(|&it| scope.spawn(move || assemble(it))).collect();
-        runs.into_iter().filter_map(|run| run.join().expect("assembling does not panic")).collect()
-    });
-    let cubins = cubins.map_err(Diagnostic::unlocated)?;
-
+    let cubins = assemble(&ptx, &plan, &toolkit, byproducts)?;
     let mut images: Vec<_> =
         cubins.iter().map(|(target, cubin)| Image::Cubin(*target, cubin)).collect();
-    images.push(Image::Ptx(ptx_architecture(&architectures), &ptx));
-    module.set_fatbin(Some(&toolkit.pack(&images, &options).map_err(Diagnostic::unlocated)?));
+    images.push(Image::Ptx(plan.ptx_architecture, &ptx));
+    let fatbin = toolkit.pack(&images, &plan.options).map_err(Diagnostic::unlocated)?;
+    module.set_fatbin(Some(&fatbin));
+    byproducts.keep("chpl__gpu.fatbin", || fatbin);
     kernels.erase();
     Ok(())
 }
@@ -48,12 +46,78 @@ pub fn run(module: &Module, toolkit: Option<&Toolkit>) -> Outcome {
 /// A toolkit is needed only if they call libdevice, and is looked for if none is given.
 pub fn ptx(module: &Module, toolkit: Option<&Toolkit>) -> Outcome<String> {
     let Some(kernels) = module.top_level::<GpuModule>().pop() else { return Ok(String::new()) };
-    let architecture = ptx_architecture(&architectures(module)?);
-    let PtxVersion { major, minor } = architecture.lowest_ptx_version().max(LOWEST_PTX);
-    let effort = if module.target().fast { Effort::Full } else { Effort::Light };
-    let translated = Machine::nvidia(&architecture.to_string(), (major, minor), effort)
-        .and_then(|machine| belfry_llvm::Module::translate(*kernels, machine))
-        .map_err(Diagnostic::unlocated)?;
+    let plan = Plan::new(&module.target(), toolkit)?;
+    optimize(kernels, &plan, toolkit)?.into_assembly().map_err(Diagnostic::unlocated)
+}
+
+/// What to generate for a target.
+struct Plan {
+    /// Lowest first.
+    cubin_architectures: Vec<Architecture>,
+    ptx_architecture: Architecture,
+    ptx_version: PtxVersion,
+    effort: Effort,
+    options: CodeOptions,
+}
+
+impl Plan {
+    /// Given a toolkit, the PTX is one that its `ptxas` reads.
+    fn new(target: &Target, toolkit: Option<&Toolkit>) -> Outcome<Self> {
+        let mut architectures = parse_architectures(&target.gpu_architectures)?;
+        architectures.sort();
+        architectures.dedup();
+        let also_served = parse_architectures(target.ptx_architecture.as_slice())?;
+        let lowest = also_served.into_iter().fold(architectures[0], Ord::min);
+
+        let (debug_info, needed) = match (target.debug, target.fast) {
+            (false, _) => (DebugInfo::None, LOWEST_PTX),
+            (true, true) => (DebugInfo::Lines, LOWEST_PTX),
+            (true, false) => (DebugInfo::Full, LOWEST_PTX_WITH_DWARF),
+        };
+        let highest =
+            toolkit.map_or(Ok(HIGHEST_PTX), |toolkit| highest_version(toolkit, needed))?;
+        let suits = |it: &Architecture| {
+            it.is_portable() && *it <= lowest && it.lowest_ptx_version() <= highest
+        };
+        let ptx_architecture = Architecture::all().rfind(suits).expect("the first one suits all");
+        let max_registers = target.gpu_max_registers.and_then(|count| count.try_into().ok());
+        Ok(Self {
+            cubin_architectures: architectures,
+            ptx_architecture,
+            ptx_version: ptx_architecture.lowest_ptx_version().max(needed),
+            effort: Effort::for_target(target),
+            options: CodeOptions { debug_info, max_registers, ..CodeOptions::default() },
+        })
+    }
+}
+
+fn parse_architectures(names: &[String]) -> Outcome<Vec<Architecture>> {
+    names.iter().map(|name| name.parse().map_err(Diagnostic::unlocated)).collect()
+}
+
+/// The last version that both LLVM and `toolkit` know, which must reach `needed`.
+fn highest_version(toolkit: &Toolkit, needed: PtxVersion) -> Outcome<PtxVersion> {
+    let highest = toolkit.highest_ptx_version().map_err(Diagnostic::unlocated)?;
+    if highest < needed {
+        return Err(Diagnostic::unlocated(format!(
+            "these kernels need PTX {needed}, but {} reads only up to {highest}; \
+             use a newer CUDA toolkit, or the one that 'belfry setup' installs",
+            toolkit.ptxas().display()
+        )));
+    }
+    Ok(highest.min(HIGHEST_PTX))
+}
+
+fn optimize(
+    kernels: GpuModule,
+    plan: &Plan,
+    toolkit: Option<&Toolkit>,
+) -> Outcome<belfry_llvm::Module> {
+    let PtxVersion { major, minor } = plan.ptx_version;
+    let translated =
+        Machine::nvidia(&plan.ptx_architecture.to_string(), (major, minor), plan.effort)
+            .and_then(|machine| belfry_llvm::Module::translate(*kernels, machine))
+            .map_err(Diagnostic::unlocated)?;
     if translated.needs("__nv_") {
         let path = given_or_found(toolkit)?.libdevice().to_owned();
         let cannot_read =
@@ -61,27 +125,47 @@ pub fn ptx(module: &Module, toolkit: Option<&Toolkit>) -> Outcome<String> {
         let bitcode = fs::read(&path).map_err(cannot_read)?;
         translated.link_library(&bitcode).map_err(Diagnostic::unlocated)?;
     }
-    translated.optimize().and_then(|()| translated.into_assembly()).map_err(Diagnostic::unlocated)
+    translated.optimize().map_err(Diagnostic::unlocated)?;
+    Ok(translated)
+}
+
+/// A cubin for each architecture that `ptxas` has.
+fn assemble(
+    ptx: &str,
+    plan: &Plan,
+    toolkit: &Toolkit,
+    byproducts: &mut Byproducts,
+) -> Outcome<Vec<(Architecture, Vec<u8>)>> {
+    let outcomes: Vec<_> = thread::scope(|scope| {
+        let start = |&target| scope.spawn(move || toolkit.assemble(ptx, target, &plan.options));
+        let runs: Vec<_> = plan.cubin_architectures.iter().map(start).collect();
+        runs.into_iter().map(|run| run.join().expect("assembling does not panic")).collect()
+    });
+    let mut cubins = Vec::new();
+    for (&architecture, outcome) in plan.cubin_architectures.iter().zip(outcomes) {
+        match outcome {
+            Ok(cubin) => {
+                byproducts.keep(&cubin_file(architecture), || cubin.clone());
+                cubins.push((architecture, cubin));
+            }
+            Err(lack @ Error::UnsupportedArchitecture { .. }) => byproducts.warnings.push(format!(
+                "{lack}; the program holds only PTX for it, which the driver will compile"
+            )),
+            Err(error) => return Err(assembly_failure(error)),
+        }
+    }
+    Ok(cubins)
+}
+
+fn assembly_failure(error: Error) -> Diagnostic {
+    let mut failure = Diagnostic::unlocated(&error);
+    if matches!(error, Error::Failed { .. }) {
+        let message = "to reproduce this, compile with '--savec DIR' and run that command in DIR";
+        failure.notes.push(Note { message: message.into(), position: None });
+    }
+    failure
 }
 
 fn given_or_found(toolkit: Option<&Toolkit>) -> Outcome<Toolkit> {
     toolkit.cloned().map_or_else(Toolkit::find, Ok).map_err(Diagnostic::unlocated)
-}
-
-/// The target's architectures, lowest first. There is at least one.
-fn architectures(module: &Module) -> Outcome<Vec<Architecture>> {
-    let names = module.target().gpu_architectures;
-    let parsed: Result<Vec<Architecture>, _> = names.iter().map(|name| name.parse()).collect();
-    let mut architectures = parsed.map_err(Diagnostic::unlocated)?;
-    architectures.sort();
-    architectures.dedup();
-    Ok(architectures)
-}
-
-/// The best target whose PTX all of `architectures` accept.
-fn ptx_architecture(architectures: &[Architecture]) -> Architecture {
-    let suits = |it: &Architecture| {
-        it.is_portable() && *it <= architectures[0] && it.lowest_ptx_version() <= HIGHEST_PTX
-    };
-    Architecture::all().rfind(suits).expect("the lowest architecture is portable")
 }

@@ -3,6 +3,7 @@
 //! A pass is a plain function from a module to nothing or an error. The IR is all that passes from
 //! one to the next, so each runs alone under `belfry-opt`. This crate never sees Chapel's syntax.
 
+mod add_debug_info;
 mod analysis;
 mod build_fatbin;
 mod check_gpu_assertions;
@@ -16,6 +17,7 @@ mod generate_host_loops;
 mod gpu_outline;
 mod inline;
 mod inline_elementals;
+mod limit_registers;
 mod lowering;
 mod mark_gpu_eligibility;
 mod outline_host_loops;
@@ -27,7 +29,7 @@ mod simplify_par;
 mod table;
 
 pub use build_fatbin::ptx;
-pub use pipeline::{Pipeline, Runner, Stage};
+pub use pipeline::{Byproducts, Pipeline, Runner, Stage};
 pub use runtime::Runtime;
 pub use table::{PASSES, Pass};
 

@@ -27,18 +27,25 @@ pub enum Stage {
     Llvm,
 }
 
+impl Stage {
+    pub const ALL: [Self; 5] = [Self::Par, Self::Outline, Self::Gpu, Self::Nvvm, Self::Llvm];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Par => "par",
+            Self::Outline => "outline",
+            Self::Gpu => "gpu",
+            Self::Nvvm => "nvvm",
+            Self::Llvm => "llvm",
+        }
+    }
+}
+
 impl FromStr for Stage {
     type Err = &'static str;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        match name {
-            "par" => Ok(Self::Par),
-            "outline" => Ok(Self::Outline),
-            "gpu" => Ok(Self::Gpu),
-            "nvvm" => Ok(Self::Nvvm),
-            "llvm" => Ok(Self::Llvm),
-            _ => Err("there is no such stage"),
-        }
+        Self::ALL.into_iter().find(|stage| stage.name() == name).ok_or("there is no such stage")
     }
 }
 
@@ -103,6 +110,23 @@ pub struct Runner<'a> {
     /// Whether to print the module to stderr after each pass.
     pub print_after_all: bool,
     pub times: Vec<(&'static str, Duration)>,
+    pub byproducts: Byproducts,
+}
+
+/// What passes yield besides the IR, even when they fail.
+#[derive(Default)]
+pub struct Byproducts {
+    /// Intermediate files, by name. `None` if they are not wanted.
+    pub files: Option<Vec<(String, Vec<u8>)>>,
+    pub warnings: Vec<String>,
+}
+
+impl Byproducts {
+    pub fn keep<T: Into<Vec<u8>>>(&mut self, name: &str, contents: impl FnOnce() -> T) {
+        if let Some(files) = &mut self.files {
+            files.push((name.to_owned(), contents().into()));
+        }
+    }
 }
 
 impl Runner<'_> {
@@ -114,7 +138,7 @@ impl Runner<'_> {
     ) -> Outcome {
         for pass in passes {
             let start = Instant::now();
-            pass.run(module, self.toolkit)?;
+            pass.run(module, self.toolkit, &mut self.byproducts)?;
             self.times.push((pass.name, start.elapsed()));
             if self.print_after_all {
                 eprintln!("// ----- after {} -----\n{}", pass.name, module.print(false));

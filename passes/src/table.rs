@@ -15,7 +15,7 @@ enum Action {
     /// A rewrite that cannot fail.
     Rewrite(fn(&Module)),
     Fallible(fn(&Module) -> Outcome),
-    WithToolkit(fn(&Module, Option<&Toolkit>) -> Outcome),
+    WithToolkit(fn(&Module, Option<&Toolkit>, &mut Byproducts) -> Outcome),
     /// MLIR's own pass of the same name.
     Mlir,
 }
@@ -46,6 +46,10 @@ pub const PASSES: &[Pass] = &[
         "Copy each kernel into a host function for the emulated GPU"),
     pass("convert-gpu-to-nvvm", Fallible(convert_gpu_to_nvvm::run),
         "Lower the kernels to the llvm and nvvm dialects"),
+    pass("limit-registers", Rewrite(limit_registers::run),
+        "Give each kernel the target's limit on a thread's registers"),
+    pass("add-debug-info", Rewrite(add_debug_info::run),
+        "With -g, describe the lines and variables of the kernels, or else of the host's code"),
     pass("build-fatbin", WithToolkit(build_fatbin::run),
         "Compile the kernels to a fatbin"),
     pass("embed-fatbin", Rewrite(embed_fatbin::run),
@@ -69,11 +73,16 @@ impl Pass {
         PASSES.iter().find(|pass| pass.name == name)
     }
 
-    pub(crate) fn run(&self, module: &Module, toolkit: Option<&Toolkit>) -> Outcome {
+    pub(crate) fn run(
+        &self,
+        module: &Module,
+        toolkit: Option<&Toolkit>,
+        byproducts: &mut Byproducts,
+    ) -> Outcome {
         match self.action {
             Rewrite(run) => run(module),
             Fallible(run) => run(module)?,
-            WithToolkit(run) => run(module, toolkit)?,
+            WithToolkit(run) => run(module, toolkit, byproducts)?,
             Mlir => module.run_mlir_passes(self.name)?,
         }
         Ok(())

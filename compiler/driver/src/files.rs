@@ -1,4 +1,4 @@
-//! Reading the program's files.
+//! Reading the program's files, and keeping intermediate ones.
 
 use std::path::Path;
 
@@ -13,6 +13,15 @@ impl Compilation<'_> {
             self.diagnostics.push(error);
             Failed
         })
+    }
+
+    /// Writes an intermediate file, if they are kept. Nothing ever reads one back.
+    pub(crate) fn save(&mut self, name: &str, contents: &[u8]) -> Result<(), Failed> {
+        let Some(folder) = &self.options.save_folder else { return Ok(()) };
+        let path = folder.join(name);
+        std::fs::create_dir_all(folder)
+            .and_then(|()| std::fs::write(&path, contents))
+            .map_err(|error| self.fail(format!("cannot write '{}': {error}", path.display())))
     }
 
     pub fn check_is_not_a_source(&mut self, output: &Path) -> Result<(), Failed> {

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use belfry_diagnostics::{Diagnostic, Note, Position, SourceMap};
 use belfry_dialects::Module;
-use belfry_passes::{Pipeline, Runner, Stage};
+use belfry_passes::report::Report;
+use belfry_passes::{Byproducts, Pipeline, Runner, Stage};
 use belfry_toolkit::Toolkit;
 pub use options::{Emit, Gpu, Options};
 
@@ -19,6 +20,8 @@ pub struct Compilation<'a> {
     pub sources: SourceMap,
     /// Warnings, and the errors behind any [`Failed`].
     pub diagnostics: Vec<Diagnostic>,
+    /// If it was asked for, and compilation got that far.
+    pub report: Option<Report>,
     /// Of each phase and pass, in order.
     pub times: Vec<(&'static str, Duration)>,
 }
@@ -33,6 +36,7 @@ impl<'a> Compilation<'a> {
             options,
             sources: SourceMap::default(),
             diagnostics: Vec::new(),
+            report: None,
             times: Vec::new(),
         }
     }
@@ -47,6 +51,7 @@ impl<'a> Compilation<'a> {
     /// Goes just far enough to find every error in the program.
     pub fn check(&mut self) -> Result<(), Failed> {
         let module = self.front_end()?;
+        self.choose_target(&module, false)?;
         self.run_passes(&module, Stage::Outline, None)
     }
 
@@ -78,6 +83,11 @@ impl<'a> Compilation<'a> {
         let object = self
             .timed("host code", |_| belfry_emit::object(&module))
             .map_err(|error| self.fail(error))?;
+        if self.options.save_folder.is_some() {
+            let text = belfry_emit::llvm_ir(&module).map_err(|error| self.fail(error))?;
+            self.save("chpl__module.ll", text.as_bytes())?;
+            self.save("chpl__module.o", &object)?;
+        }
         let Options { link_arguments, debug, print_commands, .. } = self.options;
         let options = belfry_emit::LinkOptions {
             arguments: link_arguments.clone(),
@@ -103,8 +113,13 @@ impl<'a> Compilation<'a> {
         });
         self.diagnostics.extend(resolved.diagnostics);
         let program = resolved.program.ok_or(Failed)?;
-        let module = self
-            .timed("lower", |this| belfry_lower::lower(&program, &this.sources, options.checks));
+        let debug = options.debug.then(|| belfry_lower::DebugOptions {
+            variables: !options.optimize,
+            folder: std::env::current_dir().unwrap_or_default().display().to_string(),
+        });
+        let lowering = belfry_lower::Options { checks: options.checks, debug };
+        let module =
+            self.timed("lower", |this| belfry_lower::lower(&program, &this.sources, &lowering));
         // What lowering makes is the passes' only input, so a fault in it must not go unseen.
         self.timed("verify", |_| module.verify()).map_err(|error| {
             self.fail_in_ir(belfry_dialects::Diagnostic {
@@ -122,9 +137,25 @@ impl<'a> Compilation<'a> {
         toolkit: Option<&Toolkit>,
     ) -> Result<(), Failed> {
         let mut runner = Runner { toolkit, verify: self.options.verify, ..Runner::default() };
-        let outcome = runner.run(module, Pipeline::default().through(last));
+        runner.byproducts.files = self.options.save_folder.as_ref().map(|_| Vec::new());
+        runner.byproducts.keep("0-lowered.mlir", || module.print(true));
+        let pipeline = Pipeline::default();
+        let mut stages = (1..).zip(Stage::ALL).filter(|&(_, stage)| stage <= last);
+        let outcome = stages.try_for_each(|(number, stage)| {
+            runner.run(module, pipeline.stage(stage))?;
+            if stage == Stage::Par && self.options.report_gpu {
+                self.report = Some(Report::of(module));
+            }
+            let name = format!("{number}-{}.mlir", stage.name());
+            runner.byproducts.keep(&name, || module.print(true));
+            Ok(())
+        });
         self.times.extend(runner.times);
-        outcome.map_err(|error| self.fail_in_ir(error))
+        let Byproducts { files, warnings } = runner.byproducts;
+        let warnings = warnings.into_iter().filter(|_| !self.options.quiet);
+        self.diagnostics.extend(warnings.map(|message| Diagnostic::warning(None, message)));
+        let outcome = outcome.map_err(|error| self.fail_in_ir(error));
+        files.iter().flatten().try_for_each(|(name, bytes)| self.save(name, bytes)).and(outcome)
     }
 
     fn timed<T>(&mut self, name: &'static str, phase: impl FnOnce(&mut Self) -> T) -> T {
@@ -148,10 +179,9 @@ impl<'a> Compilation<'a> {
         };
         let note =
             |note: belfry_dialects::Note| Note { span: span(note.position), message: note.message };
-        let (context, notes) = (
-            error.context.map(|context| note(*context)),
-            error.notes.into_iter().map(note).collect(),
-        );
+        let details = error.details.into_iter().filter(|_| self.options.details);
+        let context = error.context.map(|context| note(*context));
+        let notes = error.notes.into_iter().chain(details).map(note).collect();
         self.diagnostics.push(Diagnostic {
             context,
             notes,

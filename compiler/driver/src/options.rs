@@ -20,9 +20,17 @@ pub struct Options {
     pub gpu: Gpu,
     /// If empty, those of the cards present, or else the default ones.
     pub gpu_architectures: Vec<Architecture>,
+    pub gpu_max_registers: Option<usize>,
+    pub gpu_recursion: bool,
     pub target_cpu: Option<String>,
     pub link_arguments: Vec<String>,
+    /// Where to keep the intermediate files.
+    pub save_folder: Option<PathBuf>,
     pub print_commands: bool,
+    /// Whether errors get their further notes.
+    pub details: bool,
+    /// Whether to make a report of which loops can run on a GPU.
+    pub report_gpu: bool,
     /// Whether to leave out Belfry's own notices.
     pub quiet: bool,
     /// Whether to verify the IR after every pass.

@@ -3,7 +3,7 @@
 use belfry_diagnostics::Diagnostic;
 use belfry_dialects::ops::Forall;
 use belfry_dialects::{Module, Target};
-use belfry_toolkit::{FindError, Toolkit};
+use belfry_toolkit::{Architecture, FindError, Toolkit};
 
 use crate::{Compilation, Failed, Gpu};
 
@@ -20,7 +20,7 @@ impl Compilation<'_> {
         let toolkit = match (nvidia && assembled && has_loops).then(Toolkit::find) {
             None => None,
             Some(Ok(toolkit)) => Some(toolkit.printing_commands(options.print_commands)),
-            Some(Err(missing @ FindError::NotInstalled { .. })) if options.gpu == Gpu::Auto => {
+            Some(Err(missing @ FindError::NotInstalled)) if options.gpu == Gpu::Auto => {
                 nvidia = false;
                 let notice = Diagnostic::warning(None, "building for the emulated GPU only")
                     .with_note(None, missing.to_string());
@@ -36,6 +36,9 @@ impl Compilation<'_> {
         module.set_target(&Target {
             nvidia,
             emulated: options.gpu != Gpu::Nvidia,
+            // With no card to go by, the program should run on as many as it can.
+            ptx_architecture: architectures.is_empty().then(|| Architecture::SM_70.to_string()),
+            gpu_max_registers: options.gpu_max_registers,
             gpu_architectures: match architectures.is_empty() {
                 true => default.gpu_architectures,
                 false => architectures.iter().map(ToString::to_string).collect(),
@@ -44,7 +47,7 @@ impl Compilation<'_> {
             fast: options.optimize,
             float_mode: options.float_mode,
             debug: options.debug,
-            gpu_recursion: default.gpu_recursion,
+            gpu_recursion: options.gpu_recursion,
         });
         Ok(toolkit)
     }

@@ -38,8 +38,7 @@ pub fn llvm_ir(module: &Module) -> Result<String, Error> {
 fn optimized(module: &Module) -> Result<belfry_llvm::Module, Error> {
     let target = module.target();
     let guard = cpu::start_up_check(&target.cpu)?;
-    let effort = if target.fast { Effort::Full } else { Effort::Light };
-    let machine = Machine::host(&target.cpu, effort)?;
+    let machine = Machine::host(&target.cpu, Effort::for_target(&target))?;
     let translated = belfry_llvm::Module::translate(module.operation(), machine)?;
     if let Some(guard) = guard {
         translated.link_text(&guard)?;

@@ -45,8 +45,7 @@ pub fn link(object: &[u8], output: &Path, options: &LinkOptions) -> Result<Strin
     command.args(["-Wl,--gc-sections", "-Wl,--as-needed", "-lm", "-ldl", "-lpthread"]);
     command.args((!options.debug).then_some("-Wl,--strip-debug"));
     if options.print_commands {
-        let arguments: Vec<_> = command.get_args().map(|word| word.to_string_lossy()).collect();
-        println!("{LINKER} {}", arguments.join(" "));
+        println!("{}", belfry_toolkit::command_line(&command));
     }
 
     let outcome = command.output().map_err(Error::CannotRunLinker)?;

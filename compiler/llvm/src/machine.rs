@@ -3,6 +3,7 @@
 use std::ptr;
 use std::sync::Once;
 
+use belfry_dialects::Target;
 use llvm_sys::target::*;
 use llvm_sys::target_machine::*;
 
@@ -13,11 +14,23 @@ pub struct Machine {
     pub(crate) effort: Effort,
 }
 
-/// Whether the time to compile or the time to run matters more.
+/// How hard LLVM works on the code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
+    /// Variables stay in memory and lines stay in order, for a debugger.
+    None,
     Light,
     Full,
+}
+
+impl Effort {
+    pub fn for_target(target: &Target) -> Self {
+        match (target.fast, target.debug) {
+            (true, _) => Self::Full,
+            (false, true) => Self::None,
+            (false, false) => Self::Light,
+        }
+    }
 }
 
 const NVIDIA: &str = "nvptx64-nvidia-cuda";
@@ -51,7 +64,7 @@ impl Machine {
         let level = match effort {
             // Below this, LLVM would leave a kernel's pointers in the generic address space.
             Effort::Light if triple == NVIDIA => LLVMCodeGenOptLevel::LLVMCodeGenLevelLess,
-            Effort::Light => LLVMCodeGenOptLevel::LLVMCodeGenLevelNone,
+            Effort::None | Effort::Light => LLVMCodeGenOptLevel::LLVMCodeGenLevelNone,
             Effort::Full => LLVMCodeGenOptLevel::LLVMCodeGenLevelAggressive,
         };
         let [triple, cpu, features] = [triple, cpu, features].map(c_string);

@@ -25,6 +25,7 @@ pub struct Module {
     machine: Machine,
 }
 
+const DEBUG_PIPELINE: &CStr = c"always-inline,globaldce";
 /// Enough to turn variables and tuples into registers and to inline libdevice.
 const LIGHT_PIPELINE: &CStr = c"always-inline,globaldce,\
     function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)";
@@ -106,7 +107,11 @@ impl Module {
 
     pub fn optimize(&self) -> Result<(), Error> {
         let is_full = self.machine.effort == Effort::Full;
-        let pipeline = if is_full { FULL_PIPELINE } else { LIGHT_PIPELINE };
+        let pipeline = match self.machine.effort {
+            Effort::None => DEBUG_PIPELINE,
+            Effort::Light => LIGHT_PIPELINE,
+            Effort::Full => FULL_PIPELINE,
+        };
         // SAFETY: the handles are live, and the options and the error are freed once each.
         unsafe {
             let options = LLVMCreatePassBuilderOptions();

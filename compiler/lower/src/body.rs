@@ -8,6 +8,7 @@ use belfry_typed::{
 use rustc_hash::FxHashMap;
 
 use crate::cleanup::{Cleanup, Scope};
+use crate::debug;
 use crate::place::Place;
 use crate::unit::Unit;
 
@@ -62,6 +63,7 @@ pub fn define(unit: &mut Unit, id: FunctionId) {
             }
         }
         body.variables.extend(needs.variables.into_iter().zip(arguments.map(Place::passed)));
+        body.show_formals();
         body.block(block);
     });
     match (body.reachable, function.result) {
@@ -88,6 +90,20 @@ impl<'p> Body<'_, 'p> {
         for stmt in statements {
             if self.reachable {
                 self.at(stmt.span, |body| body.statement(stmt));
+            }
+        }
+    }
+
+    /// As [`Self::statements`], for those whose variables the user can name until `block` ends.
+    pub fn statements_of(&mut self, block: &'p typed::Block) {
+        let text = debug::text_of(block);
+        for stmt in &block.statements {
+            self.statements(std::slice::from_ref(stmt));
+            if let StmtKind::Declare { variable, .. } | StmtKind::Alias { variable, .. } = stmt.kind
+            {
+                let rest = text.filter(|text| text.file == stmt.span.file);
+                let rest = rest.map(|text| Span { start: stmt.span.end, ..text });
+                self.at(stmt.span, |body| body.show(variable, rest));
             }
         }
     }

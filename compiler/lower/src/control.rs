@@ -10,7 +10,7 @@ use crate::body::Body;
 impl<'p> Body<'_, 'p> {
     pub fn block(&mut self, block: &'p typed::Block) {
         match block.label {
-            None => self.scoped(|body| body.statements(&block.statements)),
+            None => self.scoped(|body| body.statements_of(block)),
             Some(label) if self.may_branch => self.labelled_block(block, label),
             Some(label) => {
                 let region = self.b.execute_region(&[]);
@@ -26,7 +26,7 @@ impl<'p> Body<'_, 'p> {
         let end = self.b.new_block(&[]);
         self.scoped(|body| {
             body.scopes.last_mut().expect("a scope has just begun").exit = Some((label, end));
-            body.statements(&block.statements);
+            body.statements_of(block);
         });
         self.jump(end, &[]);
         self.continue_in(end);

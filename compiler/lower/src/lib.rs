@@ -8,6 +8,7 @@ mod body;
 mod call;
 mod cleanup;
 mod control;
+mod debug;
 mod expression;
 mod loops;
 mod needs;
@@ -21,12 +22,27 @@ use belfry_diagnostics::SourceMap;
 use belfry_dialects::Module;
 use belfry_typed::Program;
 
-/// Everything that the entry point can reach. `checks` adds the run-time checks.
-pub fn lower(program: &Program, sources: &SourceMap, checks: bool) -> Module {
-    let mut unit = unit::Unit::new(program, sources, checks);
+pub struct Options {
+    /// Whether to add the run-time checks.
+    pub checks: bool,
+    pub debug: Option<DebugOptions>,
+}
+
+/// What to record for a debugger, besides the procedures.
+pub struct DebugOptions {
+    pub variables: bool,
+    /// What the relative names of source files start from.
+    pub folder: String,
+}
+
+/// Everything that the entry point can reach.
+pub fn lower(program: &Program, sources: &SourceMap, options: &Options) -> Module {
+    let mut unit = unit::Unit::new(program, sources, options);
     unit.function(Program::ENTRY);
     while let Some(function) = unit.next_to_define() {
         body::define(&mut unit, function);
     }
+    let source = options.debug.as_ref().map(|debug| unit.source_info(&debug.folder));
+    unit.module.set_source_info(source);
     unit.module
 }

@@ -67,6 +67,7 @@ impl<'p> Body<'_, 'p> {
     fn iteration(&mut self, zip: &Zip, positions: &[Value], a_loop: &'p Loop) {
         self.scoped(|body| {
             body.bind_indices(zip, positions);
+            body.show_in_loop(a_loop);
             body.block(&a_loop.body);
         });
     }
@@ -161,6 +162,9 @@ impl<'p> Body<'_, 'p> {
             let start = op.body().entry();
             body.in_par_region(start, |body| {
                 body.bind_indices(&zip, &start.arguments());
+                for iterand in &elemental.iterands {
+                    body.show(iterand.index, Some(elemental.value.span));
+                }
                 vec![body.take(&elemental.value)]
             });
             op.result()

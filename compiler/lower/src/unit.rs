@@ -9,17 +9,19 @@ use belfry_typed::{self as typed, Body, FunctionId, Holds, Name, Program, TypeId
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
+use crate::Options;
 use crate::needs::{self, Needs};
 
 pub struct Unit<'p> {
     pub program: &'p Program,
     pub sources: &'p SourceMap,
     pub checks: bool,
+    pub shows_variables: bool,
     pub module: Module,
     pub needs: IndexVec<FunctionId, Needs>,
-    functions: FxHashMap<FunctionId, Function>,
+    pub functions: FxHashMap<FunctionId, Function>,
     externs: FxHashMap<Name, Function>,
-    globals: FxHashMap<VariableId, Global>,
+    pub globals: FxHashMap<VariableId, Global>,
     types: FxHashMap<TypeId, Type>,
     /// How many symbols have been made from each stem.
     stems: FxHashMap<String, usize>,
@@ -27,11 +29,12 @@ pub struct Unit<'p> {
 }
 
 impl<'p> Unit<'p> {
-    pub fn new(program: &'p Program, sources: &'p SourceMap, checks: bool) -> Self {
+    pub fn new(program: &'p Program, sources: &'p SourceMap, options: &Options) -> Self {
         Unit {
             program,
             sources,
-            checks,
+            checks: options.checks,
+            shows_variables: options.debug.as_ref().is_some_and(|debug| debug.variables),
             module: Module::new(),
             needs: needs::of_functions(program),
             functions: FxHashMap::default(),

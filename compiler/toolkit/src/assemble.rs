@@ -7,6 +7,14 @@ use tempfile::TempDir;
 
 use crate::{Architecture, Error, PtxVersion, Toolkit, tool};
 
+/// What the commands of `ptxas` call its input.
+pub const PTX_FILE: &str = "chpl__gpu.s";
+
+/// What they call its output.
+pub fn cubin_file(architecture: Architecture) -> String {
+    format!("chpl__gpu_{architecture}.cubin")
+}
+
 /// How PTX becomes machine code, whether `ptxas` or the driver does the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CodeOptions {
@@ -60,15 +68,14 @@ impl Toolkit {
         options: &CodeOptions,
     ) -> Result<Vec<u8>, Error> {
         // The names are relative, because debug information records the command line.
-        const INPUT: &str = "kernels.ptx";
-        const OUTPUT: &str = "kernels.cubin";
+        let output = cubin_file(architecture);
         let folder = TempDir::with_prefix("belfry-ptxas-")?;
-        fs::write(folder.path().join(INPUT), ptx)?;
+        fs::write(folder.path().join(PTX_FILE), ptx)?;
         let mut command = Command::new(self.ptxas());
         command.current_dir(&folder).arg(format!("--gpu-name={architecture}"));
-        command.args(options.flags()).args([INPUT, "-o", OUTPUT]);
+        command.args(options.flags()).args([PTX_FILE, "-o", &output]);
         match tool::run(&mut command, self.print_commands) {
-            Ok(()) => Ok(fs::read(folder.path().join(OUTPUT))?),
+            Ok(()) => Ok(fs::read(folder.path().join(output))?),
             Err(Error::Failed { message, .. }) if message.contains("for option 'gpu-name'") => {
                 Err(Error::UnsupportedArchitecture { ptxas: self.ptxas().into(), architecture })
             }
@@ -81,7 +88,7 @@ impl Toolkit {
         // Before CUDA 13 no flag tells this, but the refusal of a later version does.
         let mut command = Command::new(self.ptxas());
         command.args(["--input-as-string", ".version 99.0"]);
-        let Err(refusal) = tool::run(&mut command, false) else {
+        let Err(refusal) = tool::run(&mut command, self.print_commands) else {
             return Ok(PtxVersion::new(99, 0));
         };
         let text = refusal.to_string();

@@ -14,9 +14,10 @@ mod setup;
 mod tool;
 
 pub use architecture::{Architecture, PtxVersion, UnknownArchitecture};
-pub use assemble::{CodeOptions, DebugInfo};
+pub use assemble::{CodeOptions, DebugInfo, PTX_FILE, cubin_file};
 pub use cards::architectures_present;
 pub use error::{Error, FindError};
 pub use fatbin::{Image, Packer};
 pub use find::{Origin, Toolkit};
 pub use setup::{SetupError, setup};
+pub use tool::command_line;

@@ -25,7 +25,18 @@ pub(crate) fn run(command: &mut Command, echo: bool) -> Result<(), Error> {
     Err(Error::Failed { command: command_line(command), message })
 }
 
-fn command_line(command: &Command) -> String {
+/// `command` as a line that can be pasted into a shell.
+pub fn command_line(command: &Command) -> String {
     let words = iter::once(command.get_program()).chain(command.get_args());
-    words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
+    words.map(|word| quoted(&word.to_string_lossy())).collect::<Vec<_>>().join(" ")
+}
+
+/// `word` as a shell would take it back.
+fn quoted(word: &str) -> String {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_=+,./:".contains(letter);
+    if word.chars().all(is_plain) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }

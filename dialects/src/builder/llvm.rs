@@ -37,6 +37,15 @@ impl LlvmFunction {
         self.set(Key::new("passthrough"), Attribute::parse(r#"["noreturn", "cold"]"#));
     }
 
+    /// The most registers that a thread of this kernel may use.
+    pub fn limit_registers(self, count: usize) {
+        self.set(Key::new("nvvm.maxnreg"), Attribute::integer(Type::i32(), count as i64));
+    }
+
+    pub fn keep_frame_pointer(self) {
+        self.set(Key::new("frame_pointer"), Attribute::parse("#llvm.framePointerKind<all>"));
+    }
+
     pub fn mark_always_returns(self) {
         self.set(Key::new("will_return"), true);
     }

@@ -1,6 +1,7 @@
 //! Making IR, one line for each operation.
 
 mod control;
+mod debug;
 mod gpu;
 mod llvm;
 mod par;

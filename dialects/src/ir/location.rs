@@ -34,9 +34,21 @@ impl Location {
 
     /// The position to show the user: the innermost outside the standard library, if there is one.
     pub fn site(self) -> Option<Position> {
+        let frames = self.frames();
+        frames.iter().find(|frame| !frame.is_in_library()).or(frames.last()).copied()
+    }
+
+    /// The position, and then each call that it was inlined through.
+    pub fn frames(self) -> Vec<Position> {
         let mut frames = Vec::new();
         self.collect_frames(&mut frames);
-        frames.iter().find(|frame| !frame.is_in_library()).or(frames.last()).copied()
+        frames
+    }
+
+    /// Whether this is in one of DWARF's scopes.
+    pub fn has_scope(self) -> bool {
+        mlir!(mlirLocationIsAFused(self.0))
+            && Attribute::non_null(mlir!(mlirLocationFusedGetMetadata(self.0))).is_some()
     }
 
     fn collect_frames(self, frames: &mut Vec<Position>) {

@@ -66,6 +66,7 @@ macro_rules! printed_by {
 mod attribute;
 mod block;
 mod context;
+pub mod dwarf;
 mod location;
 mod module;
 mod operation;

@@ -132,6 +132,17 @@ views! {
         is_constant, set_constant: bool = "constant";
     }
     GlobalRef = "par.global_ref"
+    DebugVariable = "par.debug_variable" (value: Value = 0) {
+        chapel_name, set_chapel_name: Name = "name";
+        chapel_type, set_chapel_type: crate::SourceType = "type";
+        by_address, set_by_address: bool = "by_address";
+        /// Its place among the procedure's formals.
+        formal, set_formal: Option<usize> = "formal";
+        /// The text that can name it. The whole procedure if absent.
+        visible, set_visible: Option<crate::SourceRange> = "visible";
+        /// As for the function that it was in when it was lowered.
+        holds_headers, set_holds_headers: bool = "holds_headers";
+    }
 
     Alloc = "par.alloc" (bounds: Values = 0..) {
         chapel_name, set_chapel_name: Name = "name";
@@ -226,7 +237,10 @@ views! {
     Barrier = "gpu.barrier"
     Shuffle = "gpu.shuffle" (value: Value = 0, lane_mask: Value = 1)
 
+    Alloca = "llvm.alloca"
+    LlvmCall = "llvm.call"
     LlvmFunction = "llvm.func" [body = 0] {
+        is_kernel: bool = "nvvm.kernel";
         symbol, set_symbol: Name = super::SYMBOL_NAME;
         signature, set_signature: Type = "function_type";
     }

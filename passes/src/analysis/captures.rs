@@ -29,6 +29,7 @@ pub fn may_store_through(reference: Value, scope: Operation, symbols: &SymbolTab
             let aliases = match user.view() {
                 // What a function returns is followed from its call.
                 View::Load(_) | View::Pin(_) | View::Unpin(_) | View::Return(_) => continue,
+                View::DebugVariable(_) => continue,
                 View::Field(_) | View::Component(_) => user.results(),
                 View::ScfYield(_) if yields_only_results(user) => user.block().parent().results(),
                 View::Call(call) => {

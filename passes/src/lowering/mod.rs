@@ -145,6 +145,10 @@ impl Lowering {
             View::Launch(launch) => results = self.launch(b, launch),
             View::Call(call) => results = self.lower_call(b, call),
             View::Return(exit) => b.llvm_return(&exit.values()),
+            View::DebugVariable(shown) => {
+                shown.set_holds_headers(self.form == ArrayForm::Header);
+                return Ok(());
+            }
             View::Forall(_) | View::Elemental(_) | View::Apply(_) => {
                 let message = format!("'{}' must be removed before this pass", operation.name());
                 return Err(Diagnostic::at(operation.location(), message));

@@ -111,6 +111,7 @@ fn run(options: &Options, matches: &ArgMatches) -> Fallible<ExitCode> {
     if !outputs.is_empty() {
         write_text(options, &outputs.join(&format!("\n{SEPARATOR}\n")))?;
     }
+    runner.byproducts.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     if options.time_passes {
         print_times(&runner.times);
     }

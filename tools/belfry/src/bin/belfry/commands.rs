@@ -2,15 +2,14 @@
 
 use std::ffi::OsString;
 use std::fmt::Display;
-use std::io::{ErrorKind, IsTerminal, Write};
+use std::io::{ErrorKind, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use belfry_diagnostics::Style;
 use belfry_driver::{Compilation, Emit, Failed};
 
-use crate::flags::{Cli, Command, CompileFlags};
+use crate::flags::{Cli, Command, CompileFlags, ReportFormat};
 
 pub fn run(cli: Cli) -> ExitCode {
     let outcome = match (cli.command, cli.emit) {
@@ -64,12 +63,16 @@ fn emit(flags: &CompileFlags, stage: Emit, output: Option<&Path>) -> Outcome {
     match output {
         Some(output) => std::fs::write(output, text)
             .map_err(|error| fail(format!("cannot write '{}': {error}", output.display()))),
-        None => match std::io::stdout().write_all(text.as_bytes()) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                Err(fail(format!("cannot write the output: {error}")))
-            }
-            _ => Ok(()),
-        },
+        None => print(&text),
+    }
+}
+
+fn print(text: &str) -> Outcome {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(fail(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -115,15 +118,14 @@ fn compile<T>(
     let mut compilation = Compilation::new(&options);
     let result = work(&mut compilation);
 
-    let on_terminal = std::io::stderr().is_terminal();
-    let style = match on_terminal || flags.detailed_errors {
-        true => Style::Detailed {
-            color: on_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
-        },
-        false => Style::Plain,
-    };
+    if let Some((report, format)) = compilation.report.as_ref().zip(flags.report_gpu) {
+        print(&match format {
+            ReportFormat::Text => report.to_text(flags.detailed_errors),
+            ReportFormat::Ron => report.to_ron(),
+        })?;
+    }
     for diagnostic in &compilation.diagnostics {
-        eprint!("{}", diagnostic.render(&compilation.sources, style));
+        eprint!("{}", diagnostic.render(&compilation.sources, flags.style()));
     }
     if flags.time_passes {
         let total = ("total", compilation.times.iter().map(|(_, time)| *time).sum());

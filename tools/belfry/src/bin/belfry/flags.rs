@@ -1,9 +1,11 @@
 //! The flags, which are `chpl`'s wherever `chpl` has one.
 
 use std::ffi::OsString;
+use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use belfry_diagnostics::Style;
 use belfry_dialects::FloatMode;
 use belfry_driver::{Emit, Gpu, Options};
 use belfry_toolkit::Architecture;
@@ -90,6 +92,9 @@ pub struct CompileFlags {
     /// Optimise fully
     #[arg(short = 'O', long)]
     optimize: bool,
+    /// Describe lines and variables for a debugger; with --fast, lines only
+    #[arg(short = 'g', long, visible_alias = "debug-symbols")]
+    debug: bool,
     /// Make run-time checks, with --fast too
     #[arg(long, overrides_with = "no_checks")]
     checks: bool,
@@ -111,6 +116,15 @@ pub struct CompileFlags {
     /// The GPU architectures to build for [default: the cards present, else sm_80,sm_90]
     #[arg(long, env = "CHPL_GPU_ARCH", value_name = "ARCH,...", value_delimiter = ',')]
     gpu_arch: Vec<Architecture>,
+    /// The most registers that a thread of a kernel may use
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
+    gpu_max_registers: Option<u8>,
+    /// Let a loop that calls a recursive procedure become a kernel
+    #[arg(long)]
+    gpu_recursion: bool,
+    /// Accepted as in chpl; -g --fast always leaves kernels optimised
+    #[arg(long = "gpu-ptxas-enforce-optimization")]
+    _gpu_ptxas_enforce_optimization: bool,
     /// The CPU to build for, or `native` [default: x86-64-v3]
     #[arg(long, env = "CHPL_TARGET_CPU", value_name = "CPU")]
     target_cpu: Option<String>,
@@ -125,12 +139,21 @@ pub struct CompileFlags {
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
     ldflags: Vec<String>,
 
-    /// Show the source under each message, as on a terminal
+    /// Show the source under each message, and further notes, as on a terminal
     #[arg(long)]
     pub detailed_errors: bool,
+    /// List which parallel loops can run on a GPU; with --detailed-errors, why the others cannot
+    #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "text", value_parser = one_of(&[
+        ("text", ReportFormat::Text), ("ron", ReportFormat::Ron),
+    ]))]
+    pub report_gpu: Option<ReportFormat>,
     /// Leave out Belfry's own notices
     #[arg(short, long, env = "BELFRY_QUIET", value_parser = FalseyValueParser::new())]
     quiet: bool,
+    /// Keep each stage of the compilation in this folder
+    #[arg(long, value_name = "DIR")]
+    savec: Option<PathBuf>,
     /// Show each outside command before it runs
     #[arg(long)]
     print_commands: bool,
@@ -142,7 +165,22 @@ pub struct CompileFlags {
     verify: bool,
 }
 
+#[derive(Clone, Copy)]
+pub enum ReportFormat {
+    Text,
+    Ron,
+}
+
 impl CompileFlags {
+    pub fn style(&self) -> Style {
+        let on_terminal = std::io::stderr().is_terminal();
+        let allows_color = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        match on_terminal || self.detailed_errors {
+            true => Style::Detailed { color: on_terminal && allows_color },
+            false => Style::Plain,
+        }
+    }
+
     pub fn options(&self) -> Options {
         let setting = |text: &String| {
             let (name, value) = text.split_once('=').unwrap_or((text, "true"));
@@ -162,7 +200,7 @@ impl CompileFlags {
             settings: self.settings.iter().map(setting).collect(),
             checks: self.checks || !(self.no_checks || self.fast),
             optimize: self.fast || self.optimize,
-            debug: false,
+            debug: self.debug,
             float_mode: match (self.ieee_float, self.no_ieee_float) {
                 (true, _) => FloatMode::Ieee,
                 (_, true) => FloatMode::Fast,
@@ -170,9 +208,14 @@ impl CompileFlags {
             },
             gpu: self.gpu,
             gpu_architectures: self.gpu_arch.clone(),
+            gpu_max_registers: self.gpu_max_registers.map(usize::from),
+            gpu_recursion: self.gpu_recursion,
             target_cpu: self.target_cpu.clone(),
             link_arguments: folders.chain(libraries).chain(ldflags).collect(),
+            save_folder: self.savec.clone(),
             print_commands: self.print_commands,
+            details: self.style() != Style::Plain,
+            report_gpu: self.report_gpu.is_some(),
             quiet: self.quiet,
             verify: self.verify,
         }

@@ -1,0 +1,7 @@
+//! The `belfry` command as a user meets it. These need NVIDIA's pieces and gdb, but no GPU.
+
+mod architectures;
+mod debugger;
+mod fatbin;
+mod report;
+mod support;

@@ -12,8 +12,9 @@ pub struct Scopes<'a> {
     unit: Unit,
     source: &'a SourceInfo,
     function: LlvmFunction,
-    /// By the calls that lead to each, outermost first. The function itself has none.
-    frames: FxHashMap<Vec<Position>, Frame>,
+    own: Frame,
+    /// By the calls that lead to each, and where its procedure starts: one position may call several.
+    inlined: FxHashMap<(Vec<Position>, Option<Position>), Frame>,
     locations: FxHashMap<Vec<Position>, Location>,
 }
 
@@ -32,17 +33,16 @@ impl<'a> Scopes<'a> {
         function: LlvmFunction,
         start: Position,
     ) -> Self {
-        let (frames, locations) = Default::default();
-        let mut scopes = Self { unit, source, function, frames, locations };
         let procedure = source.procedures.iter().find(|it| it.symbol == function.symbol());
-        scopes.add_frame(&[], procedure.map_or(function.symbol(), |it| it.name), start);
-        scopes
+        let own =
+            Frame::new(unit, function, procedure.map_or(function.symbol(), |it| it.name), start);
+        let (inlined, locations) = Default::default();
+        Self { unit, source, function, own, inlined, locations }
     }
 
     /// The location of the function itself.
     pub fn start(&self) -> Location {
-        let frame = &self.frames[&[][..]];
-        frame.scope.at(frame.start)
+        self.own.scope.at(self.own.start)
     }
 
     /// Opens the block of a variable that is declared at `frames`.
@@ -71,7 +71,7 @@ impl<'a> Scopes<'a> {
         if position.file != frame.start.file {
             scope = unit.in_file(scope, position.file);
         }
-        let location = self.inlined(scope.at(position), calls);
+        let location = self.within(scope.at(position), calls);
         self.locations.insert(frames.to_vec(), location);
         location
     }
@@ -86,34 +86,37 @@ impl<'a> Scopes<'a> {
         let (&position, calls) = frames.split_last().expect("the variable is the user's");
         let frame = self.frame(calls, position);
         let scope = shown.visible().and_then(|text| frame.block(&text)).unwrap_or(frame.scope);
-        let variable = self.unit.local(scope, shown.chapel_name(), position, ty, shown.formal());
-        (variable, self.inlined(scope.at(position), calls))
+        // A function of the library may hold the formals of any number of the user's procedures.
+        let formal = shown.formal().filter(|_| position == frame.start);
+        let variable = self.unit.local(scope, shown.chapel_name(), position, ty, formal);
+        (variable, self.within(scope.at(position), calls))
     }
 
-    fn inlined(&mut self, location: Location, calls: &[Position]) -> Location {
+    fn within(&mut self, location: Location, calls: &[Position]) -> Location {
         if calls.is_empty() { location } else { location.inlined_at(self.locate(calls)) }
     }
 
     /// The frame that `calls` lead to, which has code at `position`.
     fn frame(&mut self, calls: &[Position], position: Position) -> &mut Frame {
-        if !self.frames.contains_key(calls) {
-            let around = self.source.procedures.iter().filter(|it| it.text.contains(position));
-            let procedure = around.max_by_key(|it| it.text.nesting_key());
-            let start = procedure.and_then(|it| it.text.start.site()).unwrap_or(position);
-            self.add_frame(calls, procedure.map_or("inlined", |it| it.name), start);
+        if calls.is_empty() {
+            return &mut self.own;
         }
-        self.frames.get_mut(calls).expect("it has been added")
-    }
-
-    fn add_frame(&mut self, calls: &[Position], name: &str, start: Position) {
-        // NVIDIA's tools look a function up by this, whereas gdb would show it instead of the name.
-        let symbol = self.function.enclosing::<GpuModule>().map(|_| name);
-        let scope = self.unit.function(name, symbol, start);
-        self.frames.insert(calls.to_vec(), Frame { scope, start, blocks: Vec::new() });
+        let around = self.source.procedures.iter().filter(|it| it.text.contains(position));
+        let procedure = around.max_by_key(|it| it.text.nesting_key());
+        let start = procedure.and_then(|it| it.text.start.site());
+        let (name, at) = (procedure.map_or("inlined", |it| it.name), start.unwrap_or(position));
+        let new = || Frame::new(self.unit, self.function, name, at);
+        self.inlined.entry((calls.to_vec(), start)).or_insert_with(new)
     }
 }
 
 impl Frame {
+    fn new(unit: Unit, function: LlvmFunction, name: &str, start: Position) -> Self {
+        // NVIDIA's tools look a function up by this, whereas gdb would show it instead of the name.
+        let symbol = function.enclosing::<GpuModule>().map(|_| name);
+        Self { scope: unit.function(name, symbol, start), start, blocks: Vec::new() }
+    }
+
     fn scope_at(&self, position: Position) -> Scope {
         let around = self.blocks.iter().filter(|(text, _)| text.contains(position));
         around.max_by_key(|(text, _)| text.nesting_key()).map_or(self.scope, |block| block.1)

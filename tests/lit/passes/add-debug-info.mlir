@@ -12,7 +12,8 @@ module attributes {par.debug, par.source = {
   folder = "/project",
   procedures = [
     {name = "f", symbol = "f_chpl", text = {start = loc("a.chpl":1:6), end = loc("a.chpl":9:1)}},
-    {name = "g", symbol = "g_chpl", text = {start = loc("b.chpl":4:6), end = loc("b.chpl":6:1)}}
+    {name = "g", symbol = "g_chpl", text = {start = loc("b.chpl":4:6), end = loc("b.chpl":6:1)}},
+    {name = "h", symbol = "h_chpl", text = {start = loc("b.chpl":7:6), end = loc("b.chpl":9:1)}}
   ],
   globals = [{name = "n", symbol = "n_chpl", chapel_type = #int}]
 }} {
@@ -36,6 +37,7 @@ module attributes {par.debug, par.source = {
         loc("a.chpl":2:3)
     llvm.call @library() : () -> () loc(callsite("$BELFRY/A.chpl":7:1 at "a.chpl":3:3))
     llvm.call @library() : () -> () loc(callsite("b.chpl":5:3 at "a.chpl":4:3))
+    llvm.call @library() : () -> () loc(callsite("b.chpl":8:3 at "a.chpl":4:3))
     llvm.return loc("a.chpl":8:3)
   } loc("a.chpl":1:6)
 
@@ -56,3 +58,5 @@ module attributes {par.debug, par.source = {
 // CHECK-DAG: ![[CALL]] = !DILocation(line: 3, column: 3, scope: ![[BLOCK]])
 // CHECK-DAG: ![[INLINED]] = !DILocation(line: 5, column: 3, scope: ![[G:[0-9]+]], inlinedAt:
 // CHECK-DAG: ![[G]] = distinct !DISubprogram(name: "g", {{.*}}line: 4,
+// One position may call two procedures.
+// CHECK-DAG: distinct !DISubprogram(name: "h", {{.*}}line: 7,

@@ -4,6 +4,7 @@
 // RUN:   | belfry-opt --cse | belfry-opt --gpu-outline | belfry-opt --symbol-dce \
 // RUN:   | belfry-opt --check-gpu-assertions | belfry-opt --convert-par-to-gpu \
 // RUN:   | belfry-opt --clone-for-emulation | belfry-opt --convert-gpu-to-nvvm \
+// RUN:   | belfry-opt --limit-registers | belfry-opt --add-debug-info \
 // RUN:   | belfry-opt --build-fatbin | belfry-opt --embed-fatbin | belfry-opt --outline-host-loops \
 // RUN:   | belfry-opt --generate-host-loops | belfry-opt --convert-par-to-llvm \
 // RUN:   | belfry-opt --convert-scf-to-cf | belfry-opt --convert-to-llvm \

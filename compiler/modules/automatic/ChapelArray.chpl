@@ -62,7 +62,7 @@ proc reshape(a: [], d: domain(?)) {
   if a.size != d.size then
     halt("reshape(A,D) is invoked when A has ", a.size, " elements, but D has ", d.size, " indices");
   var reshaped: [d] a.eltType;
-  for (to, from) in zip(reshaped, a) do to = from;
+  for (from, order) in zip(a, 0..) do reshaped[d.orderToIndex(order)] = from;
   return reshaped;
 }
 
@@ -77,6 +77,16 @@ where target.eltType == value.eltType && __primitive("is flat", target.eltType) 
                   "dimension {}: {} vs. {}", to(d) == from(d), d, to(d), from(d));
   }
   __primitive("array copy", target, value);
+}
+
+// A tuple with a tuple for each row.
+inline operator =(ref target: [], rows: _tuple)
+where target.rank > 1 && isTuple(rows(0)) && !isTupleType(target.eltType) {
+  if boundsChecking then
+    __primitive("check", "halt reached - assigning {} rows to an array of {}",
+                rows.size == target.shape(0), rows.size, target.shape(0));
+  var whole: (target.rank - 1) * range(int, boundKind.neither);
+  for param i in 0..<rows.size do target[target.dim(0).orderToIndex(i), (...whole)] = rows(i);
 }
 
 inline operator <=>(ref a: [], ref b: []) {
@@ -110,9 +120,10 @@ proc chpl_show(text: chpl_address, a: []) {
   for (i, order) in zip(ascending, 0..) {
     if order > 0 {
       var run = shape(a.rank - 1);
-      if a.rank == 1 || order % run != 0 then chpl_show(text, " ");
+      param flat = a.rank == 1 || __primitive("was lazy", a);
+      if flat || order % run != 0 then chpl_show(text, " ");
       for param d in 0..<a.rank - 1 by -1 {
-        if order % run == 0 then chpl_show(text, "\n");
+        if !flat && order % run == 0 then chpl_show(text, "\n");
         run *= shape(d);
       }
     }

@@ -10,7 +10,7 @@ inline proc chpl_site do return __primitive("site");
 
 proc chpl_unsupported(param what...) do __primitive("unsupported", (...what));
 
-inline proc chpl_copy(const ref source) do return __primitive("copy parts", source);
+inline proc chpl_copy(ref source) do return __primitive("copy parts", source);
 
 inline proc chpl_destroy(ref x) {
   if __primitive("has method", x.type, "deinit") then x.deinit();
@@ -37,10 +37,15 @@ inline proc chpl_compareMixed(a: integral, b: integral): int {
 inline proc chpl_power(base: real(?w), exponent: real(w)) do
   return __primitive("math powf", base, exponent);
 
-proc chpl_power(in base: integral, in exponent: base.type) {
+inline proc chpl_power(base: integral, exponent: base.type) {
+  if boundsChecking then
+    __primitive("check", "halt reached - cannot compute 0 ** {}",
+                base != 0 || exponent >= 0, exponent: int);
+  return bySquaring(base, exponent);
+}
+
+private proc bySquaring(in base, in exponent) {
   if exponent < 0 {
-    if boundsChecking then
-      __primitive("check", "halt reached - cannot compute 0 ** {}", base != 0, exponent: int);
     if base != 1 && base != -1 then return 0: base.type;
     exponent &= 1;
   }

@@ -44,7 +44,10 @@ inline operator =(ref target: domain(?), value: target.type) {
   target._ranges = value._ranges;
 }
 
-inline operator =(ref target: domain(1, ?), value: range(?)) do target = {value};
+inline operator =(ref target: domain(?), value: range(?)) do target = chpl_domainFrom(value);
+inline operator =(ref target: domain(?), value: _tuple) do target = chpl_domainFrom(value);
+
+inline proc chpl_domainFrom(ranges) do return if isTuple(ranges) then {(...ranges)} else {ranges};
 
 proc chpl_converts(type from: domain(?), type to: domain(?)) param do
   return from.rank == to.rank && isCoercible(range(from.idxType, boundKind.both, from.strides),

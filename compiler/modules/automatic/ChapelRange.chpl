@@ -66,7 +66,7 @@ inline proc range.chpl_index(number) do return __primitive("convert", number, id
 proc range.chpl_endsLow param do return hasLowBound() || !isIntegralType(idxType);
 proc range.chpl_endsHigh param do return hasHighBound() || !isIntegralType(idxType);
 
-proc range.chpl_needs(param holds: bool, param query: string) {
+proc range.chpl_needs(param holds: bool, param query: string) param {
   if !holds then compilerError("can't query '", query, "' of a range that has no such bound");
 }
 
@@ -200,7 +200,8 @@ private inline proc stepped(r: range(?), step: int, param kind: strideKind) {
 }
 
 inline operator align(in r: range(?), alignment) {
-  if !r.hasUnitStride() then r._alignment = mod(chpl_number(alignment): int, abs(r.stride));
+  if !r.hasUnitStride() then
+    r._alignment = mod(chpl_number(alignment), abs(r.stride): chpl_number(alignment).type): int;
   return r;
 }
 
@@ -269,6 +270,8 @@ inline proc chpl_convert(r: range(?), type t) do
                _stride = r.stride, _alignment = r._alignment);
 
 inline operator :(r: range(?), type t: range(?)) where r.bounds == t.bounds {
+  if r.idxType != t.idxType && (isEnumType(r.idxType) || isEnumType(t.idxType)) then
+    chpl_unsupported("casts between a range of enum constants and another range");
   const cast = chpl_convert(r, t);
   __primitive("check", "halt reached - cannot cast a range of stride {} to " + t: string,
               cast.stride == r.stride && r.stride * signOf(t.strides) >= 0, r.stride);

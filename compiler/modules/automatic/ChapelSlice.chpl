@@ -14,7 +14,8 @@ inline proc range.this(other: range(?)) {
   const size = abs(stride) / gcd(stride, other.stride) * abs(other.stride);
   both._stride = size * sgn(stride) * sgn(other.stride);
   both._alignment = commonAlignment(this, other, size);
-  if both._alignment < 0 then (both._low, both._high, both._alignment) = (1, 0, 0);
+  if both._alignment < 0 then
+    (both._low, both._high, both._alignment) = (1, 0, (both._stride > 0): int % size);
   return both;
 }
 

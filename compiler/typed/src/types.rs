@@ -70,6 +70,8 @@ pub struct ArrayType {
     pub strided: bool,
     /// A slice, which shares the elements of another array.
     pub view: bool,
+    /// Holds a lazy value that was passed to a generic formal, and prints as one: in a single row.
+    pub was_lazy: bool,
 }
 
 pub struct Record {

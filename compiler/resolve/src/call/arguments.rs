@@ -21,9 +21,18 @@ impl Resolver<'_> {
         };
         let formals = self.procs[found.proc].formals.clone();
         let named_by_defaults = variables_in_defaults(&found);
-        let mut actuals: Vec<_> =
-            call.actuals.into_iter().map(|actual| Some(actual.operand)).collect();
-        let (mut statements, mut arguments) = (Vec::new(), Vec::new());
+        let (mut statements, mut arguments, mut actuals) = (Vec::new(), Vec::new(), Vec::new());
+        // Actuals are evaluated as written, which names can make differ from the formals' order.
+        let is_reordered =
+            !found.arguments.iter().flatten().filter_map(Argument::actual).is_sorted();
+        for actual in call.actuals {
+            actuals.push(Some(match actual.operand {
+                Operand::Value(value) if is_reordered && !self.types().is_lazy(value.ty) => {
+                    self.evaluated_once(value, &mut statements).into()
+                }
+                operand => operand,
+            }));
+        }
         for (formal, argument) in formals
             .iter()
             .zip(found.arguments)
@@ -48,8 +57,11 @@ impl Resolver<'_> {
                 }
                 ArgumentSource::Default(value) => value,
             };
-            let value = self.materialized(value, Name::default());
-            let mut value = self.coerce(value, self.program.variables[variable].ty)?;
+            let ty = self.program.variables[variable].ty;
+            let mut value = match self.types().is_lazy(value.ty) {
+                true => Expr { ty, ..self.materialized(value, Name::default()) },
+                false => self.coerce(value, ty)?,
+            };
             if named_by_defaults.contains(&variable) {
                 self.follow_mutability(variable, &value);
                 statements.push(Stmt::alias(variable, value));

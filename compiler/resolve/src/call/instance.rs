@@ -159,6 +159,10 @@ impl<'a> Resolver<'a> {
                 _ => self.bind_formal(formal, operands),
             }
         }
+        // Write-backs come last, and in reverse, so that they run from the first formal to the last.
+        let (write_backs, mut prologue): (Vec<_>, Vec<_>) =
+            prologue.into_iter().partition(|stmt| matches!(stmt.kind, StmtKind::Defer(_)));
+        prologue.extend(write_backs.into_iter().rev());
         Ok(prologue)
     }
 
@@ -203,6 +207,10 @@ impl<'a> Resolver<'a> {
                     span,
                     "an 'out' formal of a record type that has its own 'init=', 'deinit' or '='",
                 );
+            }
+            Intent::Out if let Some(default) = formal.default => {
+                let value = self.value(default)?;
+                self.initialize(actual.ty.into(), value, name)?
             }
             Intent::Out => {
                 self.type_of(actual.clone()).and_then(|ty| self.default_value(ty, name, span))?

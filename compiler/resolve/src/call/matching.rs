@@ -1,7 +1,7 @@
 //! Whether one procedure applies to a call, and how each actual would reach its formal.
 
 use belfry_syntax::ast::{self, Intent};
-use belfry_typed::{Constant, Expr, Holds, Type, TypeId, VariableId};
+use belfry_typed::{ArrayType, Constant, Expr, Holds, Type, TypeId, VariableId};
 
 use super::proc::{Formal, FormalType};
 use super::{Call, Callee, ProcId};
@@ -65,6 +65,16 @@ enum Wanted<'a> {
     Anything,
     Type(TypeId),
     Pattern(&'a ast::Expr),
+}
+
+impl Argument {
+    /// The position of the actual that gives its value.
+    pub fn actual(&self) -> Option<usize> {
+        match self {
+            Argument::Value { source: ArgumentSource::Actual(position), .. } => Some(*position),
+            _ => None,
+        }
+    }
 }
 
 impl Match {
@@ -255,8 +265,16 @@ impl<'a> Resolver<'a> {
         }
         let converts = !matches!(formal.intent, Intent::Ref | Intent::InOut | Intent::Out)
             && !formal.is_this();
-        let stored =
-            is_lazy.then(|| self.stored_type(value.ty)).map(|ty| self.stand_in(ty, value.span));
+        let stored = match (self.types()[value.ty].clone(), wanted) {
+            (Type::Lazy(array), Wanted::Anything)
+                if array.rank > 1 && formal.intent != Intent::In =>
+            {
+                Some(self.intern(Type::Array(ArrayType { was_lazy: true, ..array })))
+            }
+            (Type::Lazy(_), _) => Some(self.stored_type(value.ty)),
+            _ => None,
+        };
+        let stored = stored.map(|ty| self.stand_in(ty, value.span));
         if let Some(found) = self.reach(wanted, stored.as_ref().unwrap_or(value), converts)? {
             return Ok(Some(mapping(value.ty, found, false)));
         }

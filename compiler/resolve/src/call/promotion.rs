@@ -24,8 +24,13 @@ impl Resolver<'_> {
             (Vec::new(), Vec::new(), None, Vec::new());
         for (actual, &is_promoted) in actuals.iter_mut().zip(promoted) {
             let Operand::Value(slot) = &mut actual.operand else { continue };
-            let value = std::mem::replace(slot, Expr::void(span));
+            let mut value = std::mem::replace(slot, Expr::void(span));
             if is_promoted {
+                // What an inner promotion evaluates once comes before our later actuals.
+                if let ExprKind::Sequence { statements: first, value: rest } = value.kind {
+                    statements.extend(first);
+                    value = *rest;
+                }
                 domain = domain.or(Some(self.domain_type_of(&value)?));
                 let iterand = self.iterand(value)?;
                 *slot = self.variable(iterand.index, span);

@@ -55,7 +55,9 @@ impl Resolver<'_> {
         for (literal, other) in [(left, right), (right, left)] {
             let fits = match (literal.as_constant(), &self.types()[other.ty]) {
                 (Some(Constant::Int(value)), Type::Int(int)) => {
-                    literal.ty == TypeId::INT && int.holds(value)
+                    let adapts = literal.ty == TypeId::INT
+                        || literal.ty == TypeId::UINT && other.as_constant().is_none();
+                    adapts && int.holds(value)
                 }
                 (Some(value @ Constant::Real(_)), real @ Type::Real(_)) => {
                     literal.ty == TypeId::REAL && fold::convert(value, real) == Some(value)

@@ -58,6 +58,21 @@ impl Resolver<'_> {
                     Constant::String(self.constant_text(constant, from).as_str().into())
                 }
                 (_, Some(text @ Constant::String(_)), _, Type::Pointer(_)) => text,
+                (_, Some(Constant::String(text)), _, Type::Int(int))
+                    if let Ok(number) = text.parse()
+                        && int.holds(number) =>
+                {
+                    Constant::Int(number)
+                }
+                (_, Some(Constant::String(text)), _, &Type::Enum(id))
+                    if let Some(ordinal) = self.enums[id]
+                        .decl
+                        .constants
+                        .iter()
+                        .position(|constant| constant.name.name == text) =>
+                {
+                    Constant::Int(ordinal as i128)
+                }
                 (
                     _,
                     Some(Constant::Int(ordinal)),

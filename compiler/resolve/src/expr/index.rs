@@ -5,9 +5,10 @@ use belfry_typed::{ArrayType, Constant, Expr, ExprKind, Name, Type, TypeId};
 
 use super::application::tuple_position;
 use crate::call::{Call, Outcome};
-use crate::error::{Result, error};
+use crate::error::{Result, error, unsupported};
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
+use crate::types::Builtin;
 
 impl Resolver<'_> {
     pub(super) fn index(
@@ -24,6 +25,13 @@ impl Resolver<'_> {
             (Type::Tuple(parts), _) if actuals.len() == 1 && self.is_index(&actuals[0].operand) => {
                 let index = self.expect_value(actuals.remove(0).operand, span)?;
                 return self.component(base, &parts, index, span);
+            }
+            (Type::Tuple(_), _)
+                if actuals
+                    .iter()
+                    .any(|actual| self.builtin_of(actual.operand.ty()) == Some(Builtin::Range)) =>
+            {
+                return unsupported(span, "slices of tuples");
             }
             (Type::Array(array), Operand::Value(_)) if self.selects_element(array, &actuals) => {
                 let base = self.expect_value(base, span)?;

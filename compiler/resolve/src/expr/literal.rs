@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, Literal};
-use belfry_typed::{Constant, Expr, ExprKind, MAX_RANK, Name, Type, TypeId};
+use belfry_typed::{Constant, Expr, ExprKind, Holds, MAX_RANK, Name, Stmt, Type, TypeId};
 
 use crate::error::{Result, error, unsupported};
 use crate::operand::Operand;
@@ -48,6 +48,32 @@ impl<'a> Resolver<'a> {
         }
         let ty = self.intern(Type::Tuple(values.iter().map(|value| value.ty).collect()));
         Ok(Expr::new(ExprKind::Aggregate(values), ty, span).into())
+    }
+
+    /// The parts of a tuple expression as Chapel holds them: records and arrays by reference, and
+    /// anything else by value. `statements` evaluate them.
+    pub fn captured_parts(
+        &mut self,
+        written: &'a [ast::Expr],
+        statements: &mut Vec<Stmt>,
+    ) -> Result<Vec<Operand>> {
+        let parts = self.operands(written)?.into_iter().map(|part| match part {
+            Operand::Value(value) if self.is_captured_by_value(value.ty) => {
+                let (span, copy) =
+                    (value.span, self.new_variable("", value.ty, Holds::Borrowed, value.span));
+                self.program.variables[copy].constant = true;
+                statements.push(Stmt::declare(copy, value));
+                self.variable(copy, span).into()
+            }
+            Operand::Value(value) => self.evaluated_once(value, statements).into(),
+            ty => ty,
+        });
+        Ok(parts.collect())
+    }
+
+    fn is_captured_by_value(&self, ty: TypeId) -> bool {
+        let is_record = self.decl_of(ty).is_some() && self.builtin_of(ty).is_none();
+        ty != TypeId::VOID && self.types().is_plain(ty) && !self.types().is_lazy(ty) && !is_record
     }
 
     pub(super) fn range_literal(

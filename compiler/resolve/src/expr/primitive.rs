@@ -69,6 +69,7 @@ impl<'a> Resolver<'a> {
             }
 
             "is view" => truth(self.array_type(ty(0)).view),
+            "was lazy" => truth(self.array_type(ty(0)).was_lazy),
             "element type" => self.array_type(ty(0)).element.into(),
             "domain type" => self.array_type(ty(0)).domain.into(),
             "domain assigned" => {

@@ -90,13 +90,13 @@ impl Resolver<'_> {
         procs
     }
 
-    /// Every method called `name` that `scope` can see. Methods do not shadow each other.
+    /// Every method called `name` that `scope` can see. Methods do not shadow each other, and come
+    /// with their module whatever a `use` of it lists.
     pub fn methods_visible_from(&self, scope: ScopeId, name: Name) -> impl Iterator<Item = ProcId> {
-        let tables = self.levels(scope, name).flat_map(|(_, tables)| tables);
-        tables
-            .filter_map(|table| self.scopes[table.scope].methods.get(&table.name))
-            .flatten()
-            .copied()
+        let scopes = self
+            .scope_chain(scope)
+            .chain(self.uses_in_reach(scope).into_iter().map(|used| used.scope));
+        scopes.filter_map(move |scope| self.scopes[scope].methods.get(&name)).flatten().copied()
     }
 
     /// Two levels for each scope outwards: its own declarations, then what it uses.
@@ -143,8 +143,7 @@ impl Resolver<'_> {
 
     /// A module or an enum by the name that a `use` or an `import` gave it, or else by its own.
     fn lookup_module_name(&self, name: Ident) -> Found {
-        let mut uses = self.scope_chain(self.scope).flat_map(|scope| &self.scopes[scope].uses);
-        match uses.find(|used| used.name == name.name) {
+        match self.uses_in_reach(self.scope).into_iter().find(|used| used.name == name.name) {
             Some(used) => Found::Binding(used.target.clone(), name.span),
             None => match self.top_level_modules.get(&name.name) {
                 Some(&module) => Found::Binding(Binding::Module(module), name.span),

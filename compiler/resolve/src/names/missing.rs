@@ -15,7 +15,7 @@ const MODULES: &str = "
     CopyAggregation Crypto Curl CyclicDist DSIUtil DateTime Debugger DimensionalDist2D DistributedBag
     DistributedDeque DistributedIters DynamicIters FFTW FileSystem FormattedIO Futures GMP HDF5 HashedDist Heap
     Help Image JSON LAPACK LayoutCS LinearAlgebra LinkedLists List MPI Map MemMove NetCDF OS Path PeekPoke
-    PrivateDist Python Random RangeChunk RecordParser Reflection Regex ReplicatedDist ReplicatedVar Search Set
+    PrivateDist Python Random RangeChunk RecordParser Reflection Regex ReplicatedDim BlockDim BlockCycDim ReplicatedDist ReplicatedVar Search Set
     Socket Sort SortedMap SortedSet Spawn StencilDist Subprocess Sys SysBasic SysCTypes SysError TOML URL
     UnitTest UnorderedAtomics UnorderedCopy Version VisualDebug WeakPointer YAML Zarr ZMQ";
 
@@ -32,12 +32,12 @@ const AUTOMATIC_NAMES: &str = "
 
 /// Of the library's types.
 const METHODS: &str = "
-    back bulkAdd byte bytes clear codepoint codepoints createCopyingBuffer createBorrowingBuffer dedent
+    back bulkAdd byte bytes clear codepoint codepoints count createCopyingBuffer createBorrowingBuffer dedent
     distribution dsiNumIndices encode find front getFieldRef hash hasSingleLocalSubdomain
     isAlnum isAlpha isDigit isLower isPrintable isSpace isTitle isUpper item items join localAccess localSlice
     localSubdomain localSubdomains numCodepoints partition reindex remove replace reverse rfind
     runningTasks sorted split strip targetLocales these toByte toCodepoint toLower toTitle toUpper
-    tryCast add callStackSize boundsCheck stridable aligned alignedLow alignedHigh boundedType dist
+    tryCast add position lock unlock head tail callStackSize boundsCheck stridable aligned alignedLow alignedHigh boundedType dist
     capitalize numColocales requestCapacity";
 
 /// Of the modules that we have in part.

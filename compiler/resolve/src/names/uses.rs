@@ -13,7 +13,7 @@ pub struct Use<'a> {
     /// What the module or enum is called here.
     pub name: Name,
     pub target: Binding,
-    scope: ScopeId,
+    pub scope: ScopeId,
     brings: Brings<'a>,
     pub public: bool,
 }
@@ -80,7 +80,9 @@ impl<'a> Resolver<'a> {
                 && matches!(clause.limit, Limit::None);
             target = match self.lookup_in(scope, next)? {
                 _ if next.name == "super" => self.parent_module(scope, next)?,
-                Found::Nothing => return self.no_such_export(scope, name.name, next),
+                Found::Nothing if !self.extends(scope, next.name) => {
+                    return self.no_such_export(scope, name.name, next);
+                }
                 Found::Binding(module @ Binding::Module(_), _) => module,
                 Found::Binding(binding, _) if !imports_it => binding,
                 _ => {
@@ -106,6 +108,14 @@ impl<'a> Resolver<'a> {
             _ => {}
         }
         match self.lookup_outside_receiver(name)? {
+            // A sibling module needs `super`, so its name does not hide a top-level one.
+            Found::Binding(Binding::Module(module), _)
+                if self.modules[module].parent != self.scopes[self.scope].module
+                    && self.modules[module].name == name.name
+                    && let Some(&top) = self.top_level_modules.get(&name.name) =>
+            {
+                Ok(Binding::Module(top))
+            }
             Found::Binding(binding, _) if self.scope_of(&binding, name).is_ok() => Ok(binding),
             _ => self.load_module(name).map(Binding::Module),
         }
@@ -152,12 +162,35 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// The modules whose names `scope` can use without qualification.
+    /// The `use`s and `import`s around `scope`, and the public ones that those pass on.
+    pub(super) fn uses_in_reach(&self, scope: ScopeId) -> Vec<&Use<'a>> {
+        let mut uses: Vec<_> =
+            self.scope_chain(scope).flat_map(|scope| &self.scopes[scope].uses).collect();
+        let mut next = 0;
+        while let Some(used) = uses.get(next) {
+            for passed_on in self.scopes[used.scope].uses.iter().filter(|other| other.public) {
+                if !uses.iter().any(|&seen| std::ptr::eq(seen, passed_on)) {
+                    uses.push(passed_on);
+                }
+            }
+            next += 1;
+        }
+        uses
+    }
+
     pub(super) fn used_modules(&self, scope: ScopeId) -> impl Iterator<Item = Name> {
-        let uses = self.scope_chain(scope).flat_map(|scope| &self.scopes[scope].uses);
-        uses.filter_map(|used| match used.target {
+        self.uses_in_reach(scope).into_iter().filter_map(|used| match used.target {
             Binding::Module(module) => Some(self.modules[module].name),
             _ => None,
         })
+    }
+
+    /// Whether `scope` adds methods to a type of this name, which an `import` may then list.
+    fn extends(&self, scope: ScopeId, ty: Name) -> bool {
+        self.scopes[scope]
+            .methods
+            .values()
+            .flatten()
+            .any(|&method| self.procs[method].receiver_name == Some(ty))
     }
 }

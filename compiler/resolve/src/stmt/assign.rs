@@ -27,11 +27,37 @@ impl<'a> Resolver<'a> {
         let has_parts =
             matches!(target.kind, ast::ExprKind::Tuple(_)) || self.pack(target)?.is_some();
         if has_parts && op != AssignOp::Swap {
-            // The whole value is copied first, so that `(a, b) = (b, a)` swaps.
-            let value = self.value(value).and_then(|value| self.owned(value))?;
-            let copy = self.new_variable("", value.ty, Holds::Value, span);
-            let mut statements = vec![Stmt::declare(copy, value)];
-            self.assign_parts(op, target, self.variable(copy, span), &mut statements)?;
+            let mut statements = Vec::new();
+            match (&target.kind, &value.kind) {
+                (ast::ExprKind::Tuple(targets), ast::ExprKind::Tuple(values)) => {
+                    let parts = self.captured_parts(values, &mut statements)?;
+                    if parts.len() != targets.len() {
+                        return error(
+                            span,
+                            format!(
+                                "{} values cannot be assigned to {} places",
+                                parts.len(),
+                                targets.len()
+                            ),
+                        );
+                    }
+                    for (target, part) in targets.iter().zip(parts) {
+                        self.assign_parts(
+                            op,
+                            target,
+                            self.expect_value(part, span)?,
+                            &mut statements,
+                        )?;
+                    }
+                }
+                _ => {
+                    // A copy, since the targets may be parts of the value.
+                    let value = self.value(value).and_then(|value| self.owned(value))?;
+                    let copy = self.new_variable("", value.ty, Holds::Value, span);
+                    statements.push(Stmt::declare(copy, value));
+                    self.assign_parts(op, target, self.variable(copy, span), &mut statements)?;
+                }
+            }
             return Ok(vec![Stmt::new(StmtKind::Block(Block::new(statements)), span)]);
         }
         let (target, value) = (self.value(target)?, self.value(value)?);

@@ -32,13 +32,7 @@ impl<'a> Resolver<'a> {
                 parts
             }
             (LoopKind::ForParam, _) => self.param_iterations(iterand)?,
-            (LoopKind::For, ExprKind::Tuple(parts)) => {
-                let parts = self.operands(parts)?.into_iter().map(|part| match part {
-                    Operand::Value(value) => self.evaluated_once(value, &mut before).into(),
-                    ty => ty,
-                });
-                parts.collect()
-            }
+            (LoopKind::For, ExprKind::Tuple(parts)) => self.captured_parts(parts, &mut before)?,
             (
                 LoopKind::For,
                 ExprKind::Name(_) | ExprKind::Member { .. } | ExprKind::Call { .. },

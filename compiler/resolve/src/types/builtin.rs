@@ -124,7 +124,14 @@ impl<'a> Resolver<'a> {
             _ => unreachable!("a domain has a param field '{name}'"),
         };
         // `strideKind.one` is the first constant of its enum.
-        ArrayType { domain, element, rank: int("rank"), strided: int("strides") != 0, view: false }
+        ArrayType {
+            domain,
+            element,
+            rank: int("rank"),
+            strided: int("strides") != 0,
+            view: false,
+            was_lazy: false,
+        }
     }
 
     /// The type of a variable that is initialised from a value of type `ty`.

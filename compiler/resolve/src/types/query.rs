@@ -4,7 +4,7 @@ use belfry_syntax::ast::{self, BinaryOp, ExprKind, Ident};
 use belfry_typed::{Expr, Type, TypeId};
 
 use super::Generic;
-use crate::error::{Result, error};
+use crate::error::{Result, error, unsupported};
 use crate::names::Binding;
 use crate::operand::{Operand, Static};
 use crate::resolver::Resolver;
@@ -53,6 +53,11 @@ impl<'a> Resolver<'a> {
         }
         match (&pattern.kind, self.types()[ty].clone()) {
             (ExprKind::Query(_), _) => self.matches_static(pattern, Static::Type(ty)),
+            (ExprKind::ArrayType { domain, .. }, _)
+                if domain.len() > 1 && domain.iter().any(has_named_query) =>
+            {
+                unsupported(pattern.span, "queries of an array's single dimensions")
+            }
             (ExprKind::ArrayType { element, .. }, Type::Array(array)) => {
                 if matches!(DomainPattern::of(pattern), Some(DomainPattern::Given(ranges)) if ranges.len() > 1 && ranges.len() != array.rank)
                 {

@@ -191,8 +191,9 @@ impl<'a> Resolver<'a> {
         let name = field.name.name;
         match (field.kind, operand) {
             (VarKind::Param, Operand::Value(mut value)) if value.as_constant().is_some() => {
-                if let Some(declared) = field.ty {
-                    let declared = self.type_expr(declared)?.ty;
+                // Without a type of its own, it has that of its default.
+                if let Some(typed) = field.ty.or(field.init) {
+                    let declared = self.operand(typed)?.ty();
                     value = self.coerce(value, declared)?;
                 }
                 Ok(Operand::Value(value).as_static().expect("a converted param is a param"))

@@ -92,12 +92,31 @@ fn move_last_copies(
         .chain(parameters.iter().copied())
         .filter(|variable| movable.contains(variable))
         .collect();
-    moved.extend(own.into_iter().filter(|&variable| move_last_copy(block, variable)));
+    moved.extend(own.into_iter().filter(|&variable| {
+        move_before_returns(block, variable) | move_last_copy(block, variable)
+    }));
     for child in block.statements.iter_mut().flat_map(|stmt| NodeMut::Stmt(stmt).children()) {
         if let NodeMut::Block(inner) = child {
             move_last_copies(inner, &[], movable, moved);
         }
     }
+}
+
+/// What follows a branch that returns does not count as a later mention for that branch.
+fn move_before_returns(block: &mut Block, variable: VariableId) -> bool {
+    let mut moved = false;
+    for stmt in &mut block.statements {
+        let inner = match &mut stmt.kind {
+            StmtKind::Block(inner) => vec![inner],
+            StmtKind::If { then, otherwise, .. } => vec![then, otherwise],
+            _ => continue,
+        };
+        for inner in inner {
+            moved |= move_before_returns(inner, variable);
+            moved |= inner.ends_in_return() && move_last_copy(inner, variable);
+        }
+    }
+    moved
 }
 
 /// Whether the last mention of `variable` in `block` was a copy, which is now a move.

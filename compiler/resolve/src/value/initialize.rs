@@ -60,6 +60,15 @@ impl<'a> Resolver<'a> {
         if self.conversion(&value, ty)?.is_some() {
             return self.coerce(value, ty).and_then(|value| self.owned(value));
         }
+        let first =
+            if let Type::Tuple(parts) = &self.types()[value.ty] { parts[0] } else { value.ty };
+        if self.builtin_of(ty) == Some(Builtin::Domain)
+            && self.builtin_of(first) == Some(Builtin::Range)
+        {
+            return self
+                .call_library("chpl_domainFrom", [value.into()], span)
+                .and_then(|domain| self.coerce(domain, ty));
+        }
         match self.copy_initialize(ty, value.clone())? {
             Some(made) => Ok(made),
             None => {

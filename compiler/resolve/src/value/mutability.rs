@@ -3,7 +3,7 @@
 use belfry_diagnostics::{Diagnostic, Span};
 use belfry_typed::{Expr, ExprKind, Primitive, Type, VariableId};
 
-use crate::error::{Result, error};
+use crate::error::{Result, error, unsupported};
 use crate::resolver::Resolver;
 
 impl Resolver<'_> {
@@ -40,7 +40,13 @@ impl Resolver<'_> {
                         );
                     }
                 }
-                self.require_mutable_part(base, in_array, span)
+                match self.require_mutable_part(base, in_array, span) {
+                    // Chapel's tuples refer to the arrays that they are built from; ours hold copies.
+                    Err(_) if in_array && matches!(self.types()[base.ty], Type::Tuple(_)) => {
+                        unsupported(span, "changing an array through a tuple that refers to it")
+                    }
+                    outcome => outcome,
+                }
             }
             ExprKind::Component { tuple: base, .. }
             | ExprKind::Element { array: base, .. }
@@ -62,7 +68,7 @@ impl Resolver<'_> {
             ExprKind::Primitive { primitive: Primitive::Dereference, .. } => Ok(()),
             _ if !place.is_temporary(&self.program) || array.is_some() => Ok(()),
             _ if self.types().is_lazy(place.ty) => {
-                crate::error::unsupported(span, "assigning to a promoted expression")
+                unsupported(span, "assigning to a promoted expression")
             }
             ExprKind::Constant(_) => error(span, "cannot assign to a param"),
             _ => error(span, "cannot assign to a temporary value"),

@@ -20,12 +20,14 @@ def LoopOp : ParOp<"loop", [Symbol]> {
         par.loop @chpl_gpu_kernel_a_line_3_ rank 1 body @body {eligible}
 
     An `eligible` loop has a kernel of its own name, and `captures` gives the name of each capture
-    and whether it is written. Another may have a `reason`, for the warning. Later passes add the
+    and whether it is written. It `asserts` if it must not fall back to the host, and says whether
+    it `prints` or is `recursive`. Another may have a `reason`, for the warning. Later passes add the
     kernel's shape (`points`, `shared_size`) and the functions that the runtime calls.
   }];
   let arguments = (ins SymbolNameAttr:$sym_name, I64Attr:$rank, FlatSymbolRefAttr:$body,
                        OptionalAttr<FlatSymbolRefAttr>:$combine, OptionalAttr<LoopKindAttr>:$kind,
                        UnitAttr:$eligible, OptionalAttr<ArrayAttr>:$captures,
+                       UnitAttr:$asserts, UnitAttr:$prints, UnitAttr:$recursive,
                        OptionalAttr<StrAttr>:$reason, OptionalAttr<ArrayAttr>:$points,
                        OptionalAttr<I64Attr>:$shared_size, OptionalAttr<FlatSymbolRefAttr>:$host,
                        OptionalAttr<FlatSymbolRefAttr>:$host_combine,

@@ -7,13 +7,16 @@
 //!   %x = par.load ...the thread's record... func.call @belfry_emulated_barrier(%thread) ...
 //! ```
 //!
-//! The emulated GPU so runs the very mapping and reduction that a real one does. The pass does
-//! nothing if the target lacks that back end.
+//! The emulated GPU so runs the very mapping and reduction that a real one does. The functions
+//! that kernels call are copied as they are. The pass does nothing
+//! if the target lacks that back end.
 
 use std::mem::offset_of;
 
 use belfry_abi::Thread;
-use belfry_dialects::ops::{Axis, BinaryOp, CastOp, Kernel, Loop, ThreadQuery, View};
+use belfry_dialects::ops::{
+    Axis, BinaryOp, CastOp, Function, GpuModule, Kernel, Loop, ThreadQuery, View,
+};
 use belfry_dialects::{Builder, Module, Operation, Type, Value};
 
 use crate::Runtime;
@@ -26,6 +29,12 @@ pub fn run(module: &Module) {
         return;
     }
     let mut scope = Scope::of(module.body());
+    for function in module.top_level::<GpuModule>().iter().flat_map(|it| it.find_all::<Function>())
+    {
+        if scope.symbols.get(function.symbol()).is_none() {
+            scope.symbols.insert(scope.top().clone_operation(*function));
+        }
+    }
     for kernel in module.operation().find_all::<Kernel>() {
         let op = scope.symbols.get(kernel.symbol()).and_then(Operation::to::<Loop>);
         if let Some(op) = op.filter(|op| op.emulated().is_none()) {

@@ -71,6 +71,9 @@ fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
         shared_size: op.shared_size().unwrap_or(0),
         cooperative: op.shared_size().is_some(),
         trivial: op.kind() == Some(LoopKind::Initializer),
+        asserts: op.asserts(),
+        prints: op.prints(),
+        recursive: op.is_recursive(),
     });
     for (offset, count) in [0, 1, 2].map(points_along) {
         words[offset / WORD] = count;
@@ -109,7 +112,7 @@ fn define_main(module: &Module, scope: &mut Scope, entry: Operation) {
         entry: Function::ENTRY_POINT,
         fatbin: fatbin.map(|_| FATBIN),
         fatbin_size: fatbin.map_or(0, <[u8]>::len),
-        architectures: scope.string(target.gpu_architectures.join(", ")),
+        architectures: target.nvidia.then(|| scope.string(target.gpu_architectures.join(", "))),
         emulated: target.emulated,
         checks: scope.constant("checks", &checks),
     });

@@ -1,7 +1,7 @@
 //! Why a loop cannot run on a GPU and what to do about it, in the terms of the user's program.
 
-use belfry_dialects::Location;
 use belfry_dialects::ops::{CallStep, Forall, LoopKind, Obstacle, ObstacleKind};
+use belfry_dialects::{Location, Position};
 
 /// A clause about the loop, such as `it calls 'f', which is recursive`.
 pub fn reason(obstacle: &Obstacle) -> String {
@@ -79,6 +79,15 @@ pub fn remedy(obstacle: &Obstacle) -> &'static str {
 /// Whether the user would recognise `forall` as a loop of theirs.
 pub fn is_users(forall: Forall) -> bool {
     !is_in_library(forall.location()) && forall.kind() != Some(LoopKind::Initializer)
+}
+
+/// Whether to warn of `obstacle` when `forall` runs on the host instead of a GPU. A loop of the
+/// library counts only if the user's own code is at fault, as in `+ reduce f(A)`.
+pub fn deserves_warning(forall: Forall, obstacle: &Obstacle) -> bool {
+    let at = forall.location();
+    let is_inlined = at.frames().first().is_some_and(Position::is_in_library);
+    let is_all_library = is_inlined && user_location(obstacle).site() == at.site();
+    is_users(forall) && !is_all_library && obstacle.kind != ObstacleKind::NoGpuParent
 }
 
 /// The last place on the way to an obstacle that is in the user's own code, if any is.

@@ -10,21 +10,26 @@
 //!
 //! The body is first made self-contained. Its callees are inlined, its parallel loops become
 //! serial, and whatever holds an array is taken apart on the host and rebuilt inside. So each
-//! array is a capture of its own, which the runtime can point at the right memory.
+//! array is a capture of its own, which the runtime can point at the right memory. So is each
+//! string literal. A recursive callee cannot be inlined, and gets the same treatment by itself.
 
 use std::iter::successors;
 
 use belfry_dialects::ops::{
-    BinaryOp, Capture, FastMath, Forall, Function, Global, GlobalRef, Tuple, View,
+    Assertion, BinaryOp, Call, Capture, FastMath, Forall, Function, Global, Tuple, View,
 };
 use belfry_dialects::{Builder, FloatMode, Module, Operation, SymbolTable, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
-use crate::analysis::call_graph::CallGraph;
-use crate::analysis::captures::{chapel_name, free_values, may_store_into, may_store_through};
+use crate::analysis::call_graph::{CallGraph, reachable_from};
+use crate::analysis::captures::{
+    HostValue, chapel_name, free_values, may_store_into, may_store_through,
+};
 use crate::analysis::layout::holds_handles;
 use crate::rewrite::outline::{is_constant, outline, sink_constants};
+use crate::rewrite::recursion::call_versions;
 use crate::rewrite::splice::{inline_calls, splice};
+use crate::runtime::TextCall;
 use crate::simplify_par::simplify;
 
 pub fn run(module: &Module) {
@@ -35,38 +40,51 @@ pub fn run(module: &Module) {
     // All inlining comes first, since a callee's own loops are about to become launches.
     let calls = CallGraph::of(module);
     let recursive = calls.recursive(|_| true);
-    for &forall in &loops {
-        inline_calls(*forall, &calls, |callee| !recursive.contains(&callee));
-        serialize_contents(forall);
-    }
-
+    let flatten = |code: Operation| {
+        inline_calls(code, &calls, |callee| !recursive.contains(&callee));
+        serialize_contents(code);
+    };
+    loops.iter().for_each(|forall| flatten(**forall));
     let mut symbols = module.symbols();
+    call_versions(&loops, &mut symbols, |version| {
+        flatten(version);
+        simplify(version);
+    });
+
     let may_fuse = module.target().float_mode == FloatMode::Default;
     for forall in loops {
-        hoist_globals(forall);
+        hoist(forall, |value| matches!(value, HostValue::Global(_)));
         sink_overlapping_parts(forall);
         split_captures(forall, &symbols);
         simplify(*forall);
         sink_constants(forall);
+        hoist(forall, |value| matches!(value, HostValue::Literal(_)));
         if may_fuse {
             allow_reordering(forall);
         }
-        let captures = free_values(forall.regions());
-        let described = captures.iter().map(|&it| describe(it, forall, &symbols)).collect();
-        let outlined = outline(forall, "chpl_gpu_kernel", &captures, &mut symbols);
-        outlined.set_eligible(true).set_captures(Some(described));
-        for name in [Some(outlined.body()), outlined.combine()].into_iter().flatten() {
-            symbols
-                .get(name)
-                .and_then(Operation::to::<Function>)
-                .map(|it| it.set_holds_headers(true));
-        }
+        outline_eligible(forall, &mut symbols);
     }
 }
 
-/// Makes the loops in `forall` serial, and drops what only the host needs.
-fn serialize_contents(forall: Forall) {
-    for operation in forall.descendants().into_iter().rev() {
+fn outline_eligible(forall: Forall, symbols: &mut SymbolTable) {
+    let captures = free_values(forall.regions());
+    let code = Vec::from_iter(reachable_from(*forall, symbols));
+    let described = captures.iter().map(|&it| describe(it, &code, symbols)).collect();
+    let mut calls = code.iter().flat_map(|part| part.find_all::<Call>());
+    let prints = calls.any(|call| TextCall::of(call.callee()).is_some());
+    let asserts = matches!(forall.assertion(), Some(Assertion::OnGpu | Assertion::Call));
+
+    let outlined = outline(forall, "chpl_gpu_kernel", &captures, symbols);
+    for name in [Some(outlined.body()), outlined.combine()].into_iter().flatten() {
+        symbols.get(name).and_then(Operation::to::<Function>).map(|it| it.set_holds_headers(true));
+    }
+    outlined.set_eligible(true).set_captures(Some(described));
+    outlined.set_asserts(asserts).set_prints(prints).set_recursive(code.len() > 1);
+}
+
+/// Makes the loops in `code` serial, and drops what only the host needs.
+fn serialize_contents(code: Operation) {
+    for operation in code.descendants().into_iter().rev() {
         match operation.view() {
             View::Forall(inner) => {
                 let totals =
@@ -93,12 +111,12 @@ fn serial_nest(b: &Builder, forall: Forall, positions: &[Value], totals: &[Value
     b.for_each([b.i64(0), extent, b.i64(1)], totals, body).results()
 }
 
-/// Makes each global that the loop names one capture.
-fn hoist_globals(forall: Forall) {
+/// Makes one capture of each `wanted` value that the loop names.
+fn hoist(forall: Forall, wanted: fn(HostValue) -> bool) {
     let mut hoisted = FxHashMap::default();
-    for reference in forall.find_all::<GlobalRef>() {
-        let copy = || Builder::before(*forall).clone_operation(*reference).result();
-        reference.replace_with(&[*hoisted.entry(reference.global()).or_insert_with(copy)]);
+    for (value, operation) in HostValue::all_in(*forall).filter(|&(value, _)| wanted(value)) {
+        let copy = || Builder::before(*forall).clone_operation(operation).result();
+        operation.replace_with(&[*hoisted.entry(value).or_insert_with(copy)]);
     }
 }
 
@@ -179,10 +197,11 @@ fn allow_reordering(forall: Forall) {
     }
 }
 
-fn describe(capture: Value, forall: Forall, symbols: &SymbolTable) -> Capture {
+/// `code` is the loop, and then the functions that it calls.
+fn describe(capture: Value, code: &[Operation], symbols: &SymbolTable) -> Capture {
     let written = match capture.ty().kind() {
-        TypeKind::Array(_) => may_store_into(capture, *forall),
-        TypeKind::Ref(_) => may_store_through(capture, *forall, symbols),
+        TypeKind::Array(_) => code.iter().any(|&part| may_store_into(capture, part)),
+        TypeKind::Ref(_) => may_store_through(capture, code[0], symbols),
         _ => return Capture { name: None, written: false },
     };
     Capture { name: chapel_name(capture, symbols), written }

@@ -11,19 +11,18 @@
 //! warning when one runs on a GPU locale; a loop that the program keeps off GPUs has none, and nor
 //! has one of the library's own.
 
-use belfry_dialects::ops::{Forall, ObstacleKind};
+use belfry_dialects::ops::Forall;
 use belfry_dialects::{Module, intern};
 
 use crate::analysis::captures::free_values;
-use crate::explain::{is_users, reason};
+use crate::explain::{deserves_warning, reason};
 use crate::rewrite::outline::{outline, sink_constants};
 
 pub fn run(module: &Module) {
     let mut symbols = module.symbols();
     for forall in module.operation().find_all::<Forall>() {
         let obstacles = forall.obstacles().unwrap_or_default();
-        let first =
-            obstacles.first().filter(|it| it.kind != ObstacleKind::NoGpuParent && is_users(forall));
+        let first = obstacles.first().filter(|obstacle| deserves_warning(forall, obstacle));
         sink_constants(forall);
         outline(forall, "chpl_host_loop", &free_values(forall.regions()), &mut symbols)
             .set_reason(first.map(|obstacle| intern(&reason(obstacle))));

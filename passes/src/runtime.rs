@@ -1,5 +1,6 @@
 //! The runtime's entry points that generated code calls.
 
+use belfry_abi::PieceKind;
 use belfry_dialects::Type;
 use belfry_dialects::ops::ObstacleKind;
 
@@ -46,6 +47,9 @@ entry_points! {
 }
 
 impl Runtime {
+    /// What a string calls when it ends, if it owns its bytes.
+    pub(crate) const DEALLOCATE: &str = "belfry_deallocate";
+
     /// Whether `symbol` is the runtime's: one of these, or one that the standard modules call.
     pub(crate) fn owns(symbol: &str) -> bool {
         symbol.starts_with("belfry_")
@@ -67,5 +71,32 @@ impl Runtime {
     pub(crate) fn never_returns(symbol: &str) -> bool {
         [Self::CheckFailed.symbol(), "belfry_text_fail", "belfry_exit", "belfry_config_invalid"]
             .contains(&symbol)
+    }
+}
+
+/// A function with which the standard modules build a text, and that has a meaning in a kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextCall {
+    New,
+    /// It takes the text, a pointer and a size.
+    Bytes,
+    /// It takes the text and one value.
+    Piece(PieceKind),
+}
+
+impl TextCall {
+    pub fn of(symbol: &str) -> Option<Self> {
+        Some(match symbol.strip_prefix("belfry_text_")? {
+            "new" => Self::New,
+            "bytes" => Self::Bytes,
+            "c_string" => Self::Piece(PieceKind::CString),
+            "int" => Self::Piece(PieceKind::Int),
+            "uint" => Self::Piece(PieceKind::Uint),
+            "real" => Self::Piece(PieceKind::Real),
+            "print" => Self::Piece(PieceKind::Print),
+            "warn" => Self::Piece(PieceKind::Warn),
+            "fail" => Self::Piece(PieceKind::Fail),
+            _ => return None,
+        })
     }
 }

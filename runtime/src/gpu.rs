@@ -2,6 +2,7 @@
 
 mod device;
 mod emulated;
+mod log;
 mod nvidia;
 mod pool;
 mod stream;
@@ -9,7 +10,7 @@ mod stream;
 use std::sync::{Mutex, OnceLock};
 
 pub use device::{Direction, Kernel, Transfer};
-pub use emulated::{barrier, shuffle};
+pub use emulated::{barrier, show_log_of_failed_thread, shuffle};
 pub use stream::{DeviceMemory, Stream};
 
 use crate::compiled::Program;

@@ -29,7 +29,7 @@ impl Launch<'_> {
         }
     }
 
-    /// Warns, once, if it cannot.
+    /// If it cannot, warns once, or stops a program that asserts that it can.
     fn can_run_on(&self, gpu: usize) -> bool {
         let source = self.arguments.of;
         let advise = |reason: std::fmt::Arguments| {
@@ -48,9 +48,13 @@ impl Launch<'_> {
         else {
             return true;
         };
+        let (name, home) = (array.name, array.header.locale);
+        let reason = format_args!("it writes '{name}', which is on {home} and not on GPU {gpu}");
+        if source.asserts() {
+            task::fail(source.site(), format_args!("assertOnGpu() failed: {reason}"));
+        }
         if source.is_first_warning() {
-            let (name, home) = (array.name, array.header.locale);
-            advise(format_args!("it writes '{name}', which is on {home} and not on GPU {gpu}"));
+            advise(reason);
         }
         false
     }

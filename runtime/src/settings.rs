@@ -64,6 +64,27 @@ pub fn thread_count() -> Option<usize> {
     }
 }
 
+pub const PRINT_BUFFER: &str = "BELFRY_GPU_PRINT_KIB";
+pub const STACK: &str = "BELFRY_GPU_STACK_KIB";
+
+/// The bytes that hold what one launch prints.
+pub fn print_buffer_size() -> usize {
+    kibibytes(PRINT_BUFFER, 16 << 10, 16 << 20)
+}
+
+/// The bytes of stack for each thread of a kernel that recurses. NVIDIA allows under 512 KiB.
+pub fn stack_size() -> usize {
+    kibibytes(STACK, 16, 511)
+}
+
+fn kibibytes(name: &str, default: usize, most: usize) -> usize {
+    let parse = |text: String| match text.parse() {
+        Ok(count) if (1..=most).contains(&count) => count,
+        _ => reject(name, &format!("a number from 1 to {most}"), &text),
+    };
+    variable(name).map_or(default, parse) << 10
+}
+
 pub fn hides_advice() -> bool {
     QUIET.get() || is_on("BELFRY_QUIET")
 }

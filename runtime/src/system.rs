@@ -11,6 +11,12 @@ pub enum Channel {
     Error = 2,
 }
 
+impl Channel {
+    pub fn of(descriptor: i64) -> Channel {
+        if descriptor == 2 { Channel::Error } else { Channel::Output }
+    }
+}
+
 pub fn write_all(channel: Channel, mut bytes: &[u8]) -> io::Result<()> {
     while !bytes.is_empty() {
         // SAFETY: the pointer and length are a slice's.

@@ -1,10 +1,13 @@
 // Writing values as text. A call builds its whole text first, so that no other can break into it.
+// The compiler gives `belfry_text_new`, `belfry_text_print` and the calls that add a value a meaning
+// in kernels too.
 
 private extern proc belfry_text_new(): chpl_address;
 private extern proc belfry_text_free(text: chpl_address);
 private extern proc belfry_text_data(text: chpl_address): chpl_cString;
 private extern proc belfry_text_size(text: chpl_address): int;
 private extern proc belfry_text_bytes(text: chpl_address, data: chpl_cString, size: int);
+private extern proc belfry_text_c_string(text: chpl_address, data: chpl_cString);
 private extern proc belfry_text_int(text: chpl_address, value: int);
 private extern proc belfry_text_uint(text: chpl_address, value: uint);
 private extern proc belfry_text_real(text: chpl_address, value: real);
@@ -39,7 +42,11 @@ record fileWriter {
   var _text: chpl_address;
 
   proc write() { }
-  proc write(values...) do emit(chpl_textOf((...values)));
+  proc write(values...) {
+    const text = if _descriptor != 0 then belfry_text_new() else _text;
+    for value in values do chpl_show(text, value);
+    if _descriptor != 0 then belfry_text_print(text, _descriptor);
+  }
   proc writeln() do write("\n");
   proc writeln(values...) do write((...values), "\n");
   proc writef(format: string) do emit(formatted(format));
@@ -94,13 +101,15 @@ private proc formatted(format: string, values...) {
 // Each kind of value has a `chpl_show`, here or beside its type, which appends it to a text.
 
 inline proc chpl_show(text: chpl_address, x: string) do belfry_text_bytes(text, x._data, x._size);
+inline proc chpl_show(text: chpl_address, x: chpl_cString) do belfry_text_c_string(text, x);
 inline proc chpl_show(text: chpl_address, x: int(?)) do belfry_text_int(text, x);
 inline proc chpl_show(text: chpl_address, x: uint(?)) do belfry_text_uint(text, x);
 inline proc chpl_show(text: chpl_address, x: real(?)) do belfry_text_real(text, x);
 inline proc chpl_show(text: chpl_address, x: nothing) { }
 proc chpl_show(text: chpl_address, x: bool) do chpl_show(text, if x then "true" else "false");
 
-proc chpl_show(text: chpl_address, x) where __primitive("is pointer", x.type) do
+proc chpl_show(text: chpl_address, x)
+where __primitive("is pointer", x.type) && x.type != chpl_cString do
   chpl_unsupported("writing a pointer");
 
 proc chpl_show(text: chpl_address, const ref x: record) {

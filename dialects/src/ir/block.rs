@@ -23,6 +23,11 @@ impl Block {
         Value(mlir!(mlirBlockAddArgument(self.0, ty.0, Location::unknown().0)))
     }
 
+    pub fn insert_argument(self, index: usize, ty: Type) -> Value {
+        assert!(index <= self.arguments().len(), "the place is among the arguments");
+        Value(mlir!(mlirBlockInsertArgument(self.0, index as isize, ty.0, Location::unknown().0)))
+    }
+
     /// Puts `values` in place of the arguments, which the block then no longer takes.
     pub fn bind_arguments(self, values: &[Value]) {
         let arguments = self.arguments();

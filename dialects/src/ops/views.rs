@@ -191,6 +191,9 @@ views! {
         kind, set_kind: Option<LoopKind> = "kind";
         is_eligible, set_eligible: bool = "eligible";
         captures, set_captures: Option<Vec<Capture>> = "captures";
+        asserts, set_asserts: bool = "asserts";
+        prints, set_prints: bool = "prints";
+        is_recursive, set_recursive: bool = "recursive";
         reason, set_reason: Option<Name> = "reason";
         points, set_points: Option<Vec<usize>> = "points";
         shared_size, set_shared_size: Option<usize> = "shared_size";
@@ -305,6 +308,15 @@ impl Function {
     /// Turns a declaration into a definition, whose first block takes the arguments.
     pub fn add_entry(self) -> Block {
         self.body().add_block(&self.inputs())
+    }
+
+    /// Gives a definition one more parameter. Its calls are the caller's to change.
+    pub fn insert_parameter(self, index: usize, ty: Type) -> Value {
+        let entry = self.body().entry();
+        let parameter = entry.insert_argument(index, ty);
+        self.set_signature(Type::function(&Value::types(&entry.arguments()), &self.outputs()));
+        self.set_argument_names(None);
+        parameter
     }
 
     /// The name to show the user.

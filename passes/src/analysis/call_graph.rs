@@ -1,7 +1,8 @@
 //! Who calls whom.
 
-use belfry_dialects::Module;
 use belfry_dialects::ops::{Call, Function};
+use belfry_dialects::{Module, Operation, SymbolTable};
+use indexmap::IndexSet;
 use petgraph::algo::tarjan_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::NodeFiltered;
@@ -44,4 +45,20 @@ impl CallGraph {
             .map(|node| self.graph[node])
             .collect()
     }
+}
+
+pub fn callee_of(call: Call, symbols: &SymbolTable) -> Function {
+    symbols.get(call.callee()).and_then(Operation::to).expect("the verifier found the function")
+}
+
+/// `scope`, and then each function with a body that it may call, however indirectly.
+pub fn reachable_from(scope: Operation, symbols: &SymbolTable) -> IndexSet<Operation> {
+    let mut found = IndexSet::from([scope]);
+    let mut searched = 0;
+    while let Some(&caller) = found.get_index(searched) {
+        let callees = caller.find_all::<Call>().into_iter().map(|call| callee_of(call, symbols));
+        found.extend(callees.filter(|callee| !callee.is_extern()).map(|callee| *callee));
+        searched += 1;
+    }
+    found
 }

@@ -18,6 +18,25 @@ pub fn free_values(regions: impl IntoIterator<Item = Region>) -> Vec<Value> {
     free.into_iter().collect()
 }
 
+/// Something that code names, but that only the host has. A kernel must be given it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum HostValue {
+    Global(&'static str),
+    /// A kernel's strings all point into the host's memory, so that the host can read any of them.
+    Literal(&'static [u8]),
+}
+
+impl HostValue {
+    /// Each operation in `scope` that yields one.
+    pub fn all_in(scope: Operation) -> impl Iterator<Item = (Self, Operation)> {
+        scope.descendants().into_iter().filter_map(|operation| match operation.view() {
+            View::GlobalRef(reference) => Some((Self::Global(reference.global()), operation)),
+            View::StringLiteral(literal) => Some((Self::Literal(literal.bytes()), operation)),
+            _ => None,
+        })
+    }
+}
+
 /// Whether anything in `scope`, or called from it, may store through `reference`.
 pub fn may_store_through(reference: Value, scope: Operation, symbols: &SymbolTable) -> bool {
     let is_reference = |value: &Value| matches!(value.ty().kind(), TypeKind::Ref(_));
@@ -51,7 +70,7 @@ fn yields_only_results(terminator: Operation) -> bool {
     matches!(terminator.block().parent().view(), View::If(_) | View::ExecuteRegion(_))
 }
 
-/// Whether `scope`, which calls only externs, may store into the captured `array`.
+/// Whether `scope` itself, leaving aside what it calls, may store into the captured `array`.
 pub fn may_store_into(array: Value, scope: Operation) -> bool {
     scope.descendants().into_iter().any(|operation| {
         let mut target = match operation.view() {

@@ -6,12 +6,14 @@ use rustc_hash::FxHashSet;
 
 use super::call_graph::CallGraph;
 use super::captures::{chapel_name, free_values, may_store_through};
-use super::layout::holds_handles;
+use super::layout::{holds_handles, holds_pointers};
 use crate::Runtime;
 use crate::explain::{library_entry, user_location};
+use crate::runtime::TextCall;
 
 pub struct Eligibility {
     calls: CallGraph,
+    /// Empty if the target allows recursion.
     recursive: FxHashSet<Function>,
     symbols: SymbolTable,
 }
@@ -19,7 +21,8 @@ pub struct Eligibility {
 impl Eligibility {
     pub fn of(module: &Module) -> Self {
         let calls = CallGraph::of(module);
-        Self { recursive: calls.recursive(|_| true), calls, symbols: module.symbols() }
+        let is_allowed = module.target().gpu_recursion;
+        Self { recursive: calls.recursive(|_| !is_allowed), calls, symbols: module.symbols() }
     }
 
     /// What keeps `forall` off a GPU, in the order in which execution would meet it.
@@ -30,6 +33,8 @@ impl Eligibility {
             calls: Vec::new(),
             visited: FxHashSet::default(),
             found: Vec::new(),
+            first_free: None,
+            stores_strings: forall.results().iter().any(|total| holds_pointers(total.ty())),
         };
         if let Some(parent) = forall.enclosing::<Function>().filter(|parent| parent.is_no_gpu()) {
             search.report(ObstacleKind::NoGpuParent, Some(parent.display_name()), *parent);
@@ -40,6 +45,10 @@ impl Eligibility {
         }
         if forall.results().iter().any(|total| holds_handles(total.ty())) {
             search.report(ObstacleKind::IndirectArray, None, *forall);
+        }
+        // A string that ends in a kernel owns no memory, unless it was swapped with an outer one.
+        if let Some(free) = search.first_free.take().filter(|_| search.stores_strings) {
+            search.record(free);
         }
         search.found
     }
@@ -52,6 +61,9 @@ struct Search<'a> {
     calls: Vec<CallStep>,
     visited: FxHashSet<Function>,
     found: Vec<Obstacle>,
+    /// Where a string first ends, and whether the loop may store one that outlives it.
+    first_free: Option<Obstacle>,
+    stores_strings: bool,
 }
 
 impl Search<'_> {
@@ -75,9 +87,9 @@ impl Search<'_> {
                         self.report(ObstacleKind::OuterVariable, Some(global.chapel_name()), scope);
                     }
                 }
-                View::Element(_) | View::ElementAt(_) | View::Dereference(_) => {
-                    self.check_shared_memory(operation.result(), operation);
-                }
+                View::Element(element) => self.check_element(operation, element.writes()),
+                View::ElementAt(element) => self.check_element(operation, element.writes()),
+                View::Dereference(_) => self.report(ObstacleKind::HostPointer, None, operation),
                 View::Address(address) => self.check_shared_memory(address.reference(), operation),
                 _ => {}
             }
@@ -86,7 +98,7 @@ impl Search<'_> {
 
     fn follow(&mut self, call: Operation, callee: Function) {
         if callee.is_extern() && Runtime::owns(callee.symbol()) {
-            return self.report(Runtime::obstacle(callee.symbol()), None, call);
+            return self.check_runtime_call(call, callee.symbol());
         }
         if callee.libdevice_twin().is_some() || !self.visited.insert(callee) {
             return;
@@ -110,12 +122,29 @@ impl Search<'_> {
         self.calls.pop();
     }
 
+    fn check_runtime_call(&mut self, call: Operation, symbol: &str) {
+        let obstacle = self.obstacle(Runtime::obstacle(symbol), None, call);
+        if symbol == Runtime::DEALLOCATE {
+            self.first_free.get_or_insert(obstacle);
+        } else if TextCall::of(symbol).is_none() {
+            self.record(obstacle);
+        }
+    }
+
+    fn check_element(&mut self, access: Operation, writes: bool) {
+        self.stores_strings |= writes && holds_pointers(access.result().ty());
+        self.check_shared_memory(access.result(), access);
+    }
+
     /// A kernel gets a snapshot of a variable that holds arrays, so it must not store to one.
     fn check_capture(&mut self, capture: Value, at: Operation) {
         let symbols = &self.facts.symbols;
+        let is_stored_to = || may_store_through(capture, *self.forall, symbols);
+        let is_reference = matches!(capture.ty().kind(), TypeKind::Ref(_));
+        self.stores_strings |= is_reference && holds_pointers(capture.ty()) && is_stored_to();
         let is_lost = match capture.ty().kind() {
             TypeKind::Ref(pointee) if holds_handles(pointee) => {
-                hides_handles(pointee) || may_store_through(capture, *self.forall, symbols)
+                hides_handles(pointee) || is_stored_to()
             }
             _ => hides_handles(capture.ty()),
         };
@@ -132,9 +161,16 @@ impl Search<'_> {
         }
     }
 
-    /// Records an obstacle, unless the user would see it as one that is already recorded.
     fn report(&mut self, kind: ObstacleKind, name: Option<&'static str>, at: Operation) {
-        let new = Obstacle { kind, name, at: at.location(), calls: self.calls.clone() };
+        self.record(self.obstacle(kind, name, at));
+    }
+
+    fn obstacle(&self, kind: ObstacleKind, name: Option<&'static str>, at: Operation) -> Obstacle {
+        Obstacle { kind, name, at: at.location(), calls: self.calls.clone() }
+    }
+
+    /// Records an obstacle, unless the user would see it as one that is already recorded.
+    fn record(&mut self, new: Obstacle) {
         let summary = |it: &Obstacle| {
             let cause = library_entry(it).is_none().then_some((it.kind, it.name));
             (cause, user_location(it).site())

@@ -83,3 +83,13 @@ pub fn holds_handles(ty: Type) -> bool {
         _ => false,
     }
 }
+
+/// Whether a value of this type holds a raw pointer, as a string does.
+pub fn holds_pointers(ty: Type) -> bool {
+    match ty.kind() {
+        TypeKind::Pointer => true,
+        TypeKind::Ref(pointee) => holds_pointers(pointee),
+        TypeKind::Tuple(parts) => parts.into_iter().any(holds_pointers),
+        _ => false,
+    }
+}

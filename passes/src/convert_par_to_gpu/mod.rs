@@ -11,16 +11,19 @@
 //!
 //! The kernel's one parameter is the argument buffer. [`mapping`] spreads the iterations over the
 //! threads, and [`reduction`] merges their accumulators. [`tuning`] is what `--fast` adds.
+//! [`calls`] brings in whatever the body still calls.
 
+mod calls;
 mod mapping;
+mod printing;
 mod reduction;
 mod tuning;
 
-use belfry_dialects::ops::{AssertOnGpu, Call, Loop};
-use belfry_dialects::{Builder, Location, Module, Type};
-use indexmap::IndexSet;
+use belfry_dialects::ops::Loop;
+use belfry_dialects::{Builder, Location, Module, Type, Value};
 
 use crate::analysis::arguments::OutlinedLoop;
+use crate::lowering::Scope;
 
 pub fn run(module: &Module) {
     let mut loops = module.top_level::<Loop>();
@@ -31,19 +34,16 @@ pub fn run(module: &Module) {
     let (symbols, is_fast) = (module.symbols(), module.target().fast);
     let top = Builder::at_end(module.body(), Location::unknown());
     let kernels = top.gpu_module(&symbols.unused_name("kernels"));
-    let b = top.in_block(kernels.body().entry());
+    let mut kernels = Scope::of(kernels.body().entry());
     for op in loops {
-        build_kernel(&b.located(op.location()), &OutlinedLoop::of(op, &symbols), is_fast);
-    }
-
-    kernels.find_all::<AssertOnGpu>().iter().for_each(|assertion| assertion.erase());
-    let externs: IndexSet<_> = kernels.find_all::<Call>().iter().map(|it| it.callee()).collect();
-    for declaration in externs.iter().filter_map(|name| symbols.get(name)) {
-        b.clone_operation(declaration);
+        let top = kernels.top().located(op.location());
+        let header = build_kernel(&top, &OutlinedLoop::of(op, &symbols), is_fast);
+        calls::connect(header.block().parent(), header, &symbols, &mut kernels);
     }
 }
 
-fn build_kernel(top: &Builder, source: &OutlinedLoop, is_fast: bool) {
+/// Returns the kernel's `KernelHeader`.
+fn build_kernel(top: &Builder, source: &OutlinedLoop, is_fast: bool) -> Value {
     let by_address = source.is_passed_by_address();
     let parameter = if by_address { Type::pointer() } else { source.buffer };
     let entry = top.kernel(source.op.symbol(), &[parameter]).body().entry();
@@ -62,4 +62,5 @@ fn build_kernel(top: &Builder, source: &OutlinedLoop, is_fast: bool) {
         source.op.set_shared_size(Some(source.form.size_of(shared)));
     }
     b.kernel_return();
+    arguments.header
 }

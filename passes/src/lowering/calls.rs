@@ -6,6 +6,7 @@ use belfry_dialects::{
 };
 
 use super::{Lowering, Processor, form_in};
+use crate::analysis::call_graph::callee_of;
 use crate::{Outcome, Runtime};
 
 impl Lowering {
@@ -38,8 +39,7 @@ impl Lowering {
     }
 
     pub(super) fn lower_call(&mut self, b: &Builder, call: Call) -> Vec<Value> {
-        let callee = self.scope.symbols.get(call.callee()).and_then(Operation::to::<Function>);
-        let callee = callee.expect("the verifier found the function");
+        let callee = callee_of(call, &self.scope.symbols);
         // C code may look at anything that a kernel is still writing.
         if callee.is_extern() && callee.libdevice_twin().is_none() && !Runtime::owns(call.callee())
         {

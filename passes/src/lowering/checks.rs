@@ -3,11 +3,12 @@
 use std::mem::offset_of;
 
 use belfry_abi::{Failure, KernelHeader};
-use belfry_dialects::ops::{Check, CheckBounds, DimField, IntPredicate, KernelCheck};
-use belfry_dialects::{Builder, MemoryClass, Type, Value};
+use belfry_dialects::ops::{Check, CheckBounds, DimField, IntPredicate, Kernel, KernelCheck};
+use belfry_dialects::{Builder, MemoryClass, Operation, Type, Value};
 
 use super::{Lowering, Processor, entry_block};
 use crate::Runtime;
+use crate::analysis::call_graph::reachable_from;
 use crate::analysis::layout::WORD;
 
 impl Lowering {
@@ -51,10 +52,24 @@ impl Lowering {
             }
             Processor::Nvidia => {
                 let number = b.i32(self.number_of(check) as i32);
-                let arguments = [&[failure_record(b), number], values].concat();
+                let record = header_field(b, offset_of!(KernelHeader, failure));
+                let arguments = [&[record, number], values].concat();
                 b.llvm_call(self.reporter(&Value::types(&arguments)), &arguments, &[]);
+                b.llvm_store(b.i32(1), header_field(b, offset_of!(KernelHeader, stopped)));
                 b.exit_thread();
             }
+        }
+    }
+
+    /// Makes a kernel that has checks do nothing once one has failed, here or in an earlier kernel.
+    pub(super) fn skip_after_failure(&self, kernel: Kernel) {
+        let is_check = |it: Operation| it.is::<Check>() || it.is::<CheckBounds>();
+        let code = reachable_from(*kernel, &self.scope.symbols);
+        if code.iter().flat_map(|part| part.descendants()).any(is_check) {
+            let b = &Builder::at_start(kernel.body().entry(), kernel.location());
+            let flag = header_field(b, offset_of!(KernelHeader, stopped));
+            let stopped = b.llvm_load(flag, Type::i32(), MemoryClass::Data).result();
+            b.if_then(b.compare(IntPredicate::NotEqual, stopped, b.i32(0)), |b| b.exit_thread());
         }
     }
 
@@ -96,14 +111,16 @@ impl Lowering {
     }
 }
 
-/// The address of the `Failure`, from the kernel's parameter.
-fn failure_record(b: &Builder) -> Value {
-    const OFFSET: usize = offset_of!(KernelHeader, failure);
-    let parameter = entry_block(b).argument(0);
-    if parameter.ty() == Type::pointer() {
-        let address = b.offset_bytes(parameter, OFFSET);
+/// A field of the `KernelHeader`. A kernel's parameter starts with that, or points at it, and a
+/// device function's first parameter is it.
+fn header_field(b: &Builder, offset: usize) -> Value {
+    let mut header = entry_block(b).argument(0);
+    if header.ty() == Type::pointer() {
+        let address = b.offset_bytes(header, offset);
         return b.llvm_load(address, Type::pointer(), MemoryClass::Data).result();
     }
-    let header = b.extract_value(parameter, 0, parameter.ty().part(0));
-    b.extract_value(header, OFFSET / WORD, Type::pointer())
+    if header.ty().part(0) != Type::pointer() {
+        header = b.extract_value(header, 0, header.ty().part(0));
+    }
+    b.extract_value(header, offset / WORD, Type::pointer())
 }

@@ -59,6 +59,8 @@ impl Lowering {
 
     /// Lowers every function and kernel of the scope.
     pub fn lower_functions(&mut self) -> Outcome {
+        let kernels = self.scope.block.operations().into_iter().filter_map(Operation::to);
+        kernels.for_each(|kernel| self.skip_after_failure(kernel));
         for operation in self.scope.block.operations() {
             match operation.view() {
                 View::Function(function) => self.lower_body(operation, form_in(function))?,

@@ -2,4 +2,5 @@
 
 pub mod loops;
 pub mod outline;
+pub mod recursion;
 pub mod splice;

@@ -5,11 +5,13 @@
 //! of the compiler that built it.
 
 mod geometry;
+mod log;
 
 use std::ffi::{c_char, c_void};
 use std::sync::atomic::{AtomicPtr, AtomicU32};
 
 pub use geometry::{BLOCK_THREADS, Geometry};
+pub use log::{Log, Page, Piece, PieceKind};
 
 /// A NUL-terminated `file:line`.
 pub type Site = *const c_char;
@@ -25,10 +27,10 @@ pub const MAX_RANK: usize = 8;
 pub struct Program {
     /// Declares the configs, initialises the modules and calls Chapel's `main`.
     pub entry: extern "C" fn(),
-    /// `chpl_gpuBinary`, or null in a build without the NVIDIA back end.
+    /// `chpl_gpuBinary`, or null if the program has no kernels for NVIDIA GPUs.
     pub fatbin: *const u8,
     pub fatbin_size: u64,
-    /// What the fatbin was built for, such as `sm_80, sm_90`.
+    /// What the fatbin was built for, such as `sm_80, sm_90`. Null without the NVIDIA back end.
     pub architectures: *const c_char,
     /// 1 if kernels were also compiled for the emulated GPU.
     pub emulated: u64,
@@ -92,6 +94,12 @@ pub struct Loop {
     pub cooperative: u64,
     /// 1 if an iteration only stores a value, so that a short loop is not worth sharing out.
     pub trivial: u64,
+    /// 1 if it is an error for the loop to fall back to the host.
+    pub asserts: u64,
+    /// 1 if the kernel may add to [`KernelHeader::log`].
+    pub prints: u64,
+    /// 1 if the kernel calls a recursive function, so that its threads need a stack.
+    pub recursive: u64,
     /// Null at first; the runtime's own.
     pub state: AtomicPtr<c_void>,
 }
@@ -106,6 +114,11 @@ pub struct KernelHeader {
     pub finished: *mut u32,
     /// Where that block leaves the result: host memory that the device can write.
     pub result: *mut u8,
+    /// Device memory that a failed check sets, so that checked kernels behind it do nothing. Every
+    /// thread reads it, which would be too slow with `failure`.
+    pub stopped: *mut u32,
+    /// Null unless the loop prints.
+    pub log: *mut Log,
 }
 
 #[repr(C)]

@@ -71,6 +71,18 @@ impl ParallelLoop {
         self.0.trivial != 0
     }
 
+    pub fn asserts(self) -> bool {
+        self.0.asserts != 0
+    }
+
+    pub fn prints(self) -> bool {
+        self.0.prints != 0
+    }
+
+    pub fn is_recursive(self) -> bool {
+        self.0.recursive != 0
+    }
+
     /// Where the loop's kernel on this GPU is kept once it is loaded.
     pub fn kernel_on(self, gpu: usize) -> &'static OnceLock<Kernel> {
         &self.state().kernels[gpu]
@@ -201,6 +213,12 @@ impl Arguments {
     pub fn set_kernel_header(&mut self, header: KernelHeader) {
         // SAFETY: every buffer starts with room for this, which is the runtime's to fill.
         unsafe { *self.field(0) = header }
+    }
+
+    /// Where the kernel prints, once its header is set.
+    pub fn log(&self) -> Address {
+        // SAFETY: every buffer starts with a header.
+        Address::of(unsafe { (*self.field::<KernelHeader>(0)).log })
     }
 
     pub fn run_on_host(&self, iterations: Range<i64>, accumulator: Address) {

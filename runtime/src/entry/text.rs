@@ -1,6 +1,6 @@
 //! Building text, `writef`, and output. A function that takes a `Box<Text>` consumes the text.
 
-use std::ffi::c_char;
+use std::ffi::{CStr, c_char};
 
 use super::slice;
 use crate::compiled::Site;
@@ -34,6 +34,15 @@ pub unsafe extern "C" fn belfry_text_bytes(text: &mut Text, start: *const u8, le
     text.bytes.extend_from_slice(unsafe { slice(start, length) });
 }
 
+/// A null pointer adds nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_text_c_string(text: &mut Text, start: *const c_char) {
+    if !start.is_null() {
+        // SAFETY: a C string.
+        text.bytes.extend_from_slice(unsafe { CStr::from_ptr(start) }.to_bytes());
+    }
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_text_int(text: &mut Text, value: i64) {
     text.write(Value::Integer(value.into()));
@@ -53,7 +62,7 @@ pub extern "C" fn belfry_text_real(text: &mut Text, value: f64) {
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_text_print(text: Box<Text>, descriptor: i64) {
     task::wait();
-    output::print(if descriptor == 2 { Channel::Error } else { Channel::Output }, &text.bytes);
+    output::print(Channel::of(descriptor), &text.bytes);
 }
 
 #[unsafe(no_mangle)]

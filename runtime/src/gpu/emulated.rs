@@ -2,6 +2,7 @@
 
 mod fibers;
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{mem, ptr};
@@ -11,6 +12,7 @@ use belfry_abi::{Geometry, Thread};
 pub use fibers::{barrier, shuffle};
 
 use super::device::{Device, Kernel, Queue, Result, Transfer};
+use super::log::HostLog;
 use crate::compiled::{Arguments, ParallelLoop, Site};
 use crate::memory::{Address, HostMemory};
 use crate::output::trace;
@@ -20,6 +22,20 @@ use crate::{settings, system, workers};
 const POISON: u8 = 0xff;
 /// Enough to exercise the merging of partial results. Fixed, so that a sum is the same everywhere.
 const RESIDENT_BLOCKS: u64 = 8;
+
+thread_local! {
+    /// The log and the site of the kernel that this thread is running, if that prints.
+    static PRINTING: Cell<Option<(Address, Site)>> = const { Cell::new(None) };
+}
+
+/// A failed check in an emulated kernel ends the program at once, so its log cannot wait.
+pub fn show_log_of_failed_thread() {
+    static ONLY_ONCE: Mutex<()> = Mutex::new(());
+    if let Some((log, site)) = PRINTING.get() {
+        mem::forget(ONLY_ONCE.lock());
+        HostLog(log).show(site);
+    }
+}
 
 pub fn create(count: usize) -> Vec<Box<dyn Device>> {
     trace!("emulating {count} GPU(s)");
@@ -120,11 +136,13 @@ fn run_grid(geometry: Geometry, arguments: &Arguments) {
     let parts = blocks.min(workers::count() as u64) as usize;
     workers::run(parts, &|part| {
         let shared = HostMemory::scratch(source.site(), source.shared_size());
+        PRINTING.set(source.prints().then(|| (arguments.log(), source.site())));
         for index in workers::share(blocks, part, parts) {
             shared.start().fill(POISON, source.shared_size());
             let index = coordinates(index, geometry.grid);
             ThreadBlock { arguments, geometry, index, shared: shared.start() }.run();
         }
+        PRINTING.set(None);
     });
 }
 

@@ -11,6 +11,7 @@ use super::device::{Device, Direction, Kernel, Queue, Result, Transfer};
 use crate::compiled::{Arguments, ParallelLoop, Program};
 use crate::memory::Address;
 use crate::output::trace;
+use crate::settings;
 use driver::{Card, Context, LoadError, Module, Status};
 
 /// The most that every driver takes as a kernel's parameters.
@@ -18,8 +19,7 @@ const MAX_PARAMETERS_SIZE: usize = 4096;
 
 /// The cards of this machine, at least one, or why there are none.
 pub fn discover() -> Result<Vec<Box<dyn Device>>> {
-    let program = Program::get();
-    if program.fatbin.is_none() && program.has_emulated_kernels {
+    if Program::get().architectures.present().is_none() {
         return Err("this program was compiled without the NVIDIA back end".to_owned());
     }
     let devices = driver::start()?.into_iter().map(|card| {
@@ -40,7 +40,13 @@ impl Device for NvidiaDevice {
         let context = self.context.get_or_init(|| Ok(self.card.retain_context()?)).clone()?;
         let stream = context.create_stream()?;
         trace!("created a stream on {}", self.card);
-        Ok(Box::new(NvidiaQueue { device: self, context, stream, spill: None }))
+        Ok(Box::new(NvidiaQueue {
+            device: self,
+            context,
+            stream,
+            spill: None,
+            has_recursed: false,
+        }))
     }
 }
 
@@ -86,6 +92,8 @@ struct NvidiaQueue {
     stream: driver::Stream,
     /// Device memory for arguments that do not fit the parameter buffer, and its size.
     spill: Option<(Address, usize)>,
+    /// Whether a kernel that recurses was launched since the last wait.
+    has_recursed: bool,
 }
 
 impl NvidiaQueue {
@@ -144,6 +152,12 @@ impl Queue for NvidiaQueue {
         let module = device.module.get_or_init(|| device.load_module(self.context)).clone()?;
         let name = source.kernel_name().expect("only a loop with a kernel is launched");
         let function = module.function(name.as_c_str())?;
+        if source.is_recursive() {
+            let size = settings::stack_size();
+            trace!("give each thread a stack of {size} bytes");
+            let remedy = |error| format!("{error}\nnote: try a lower {}", settings::STACK);
+            self.context.set_stack_size(size).map_err(remedy)?;
+        }
         let each = self.context.blocks_per_multiprocessor(function, BLOCK_THREADS as i32)?.max(1);
         trace!("found kernel {name}; {each} blocks fit on a multiprocessor");
         Ok(Kernel {
@@ -153,6 +167,7 @@ impl Queue for NvidiaQueue {
     }
 
     fn launch(&mut self, kernel: Kernel, geometry: Geometry, arguments: &Arguments) -> Result<()> {
+        self.has_recursed |= arguments.of.is_recursive();
         let spilled;
         let (parameters, size) = if arguments.size() <= MAX_PARAMETERS_SIZE {
             (arguments.address(), arguments.size())
@@ -164,6 +179,14 @@ impl Queue for NvidiaQueue {
     }
 
     fn wait(&mut self) -> Result<()> {
-        Ok(self.stream.wait()?)
+        let has_recursed = std::mem::take(&mut self.has_recursed);
+        self.stream.wait().map_err(|error| match has_recursed {
+            true => format!(
+                "{error}\nnote: a recursion may have overflowed its stack; set {} above {}",
+                settings::STACK,
+                settings::stack_size() >> 10
+            ),
+            false => error.into(),
+        })
     }
 }

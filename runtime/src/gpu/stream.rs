@@ -7,6 +7,7 @@ use std::sync::{MutexGuard, PoisonError};
 use belfry_abi::{Failure, Geometry, KernelHeader, MAX_RANK};
 
 use super::device::{Direction, Queue, Result, Transfer};
+use super::log::DeviceLog;
 use super::pool::{Block, Pool};
 use crate::compiled::{Arguments, Program, Site};
 use crate::memory::{Address, Bytes};
@@ -28,6 +29,9 @@ pub struct Stream {
     partials: Block,
     /// For reductions: mapped host memory.
     result: Block,
+    /// These two are made for the first kernel that needs them.
+    stopped: Option<Address>,
+    log: Option<DeviceLog>,
 }
 
 /// Where the partial results start, after the count.
@@ -42,8 +46,17 @@ impl Stream {
         let (failure, queue) = opened.unwrap_or_else(|error| output::fail(site, error));
         failure.fill(0, size_of::<Failure>());
         let none = Block { start: Address::NULL, size: 0 };
-        let retired = Pool::default();
-        Stream { gpu, queue, failure, in_flight: None, retired, partials: none, result: none }
+        Stream {
+            gpu,
+            queue,
+            failure,
+            in_flight: None,
+            retired: Pool::default(),
+            partials: none,
+            result: none,
+            stopped: None,
+            log: None,
+        }
     }
 
     pub fn zero(&mut self, site: Site, start: Address, size: usize) {
@@ -68,7 +81,8 @@ impl Stream {
         }
     }
 
-    /// Queues a kernel. If it reduces, waits, and leaves the total in `result`.
+    /// Queues a kernel. If it reduces, waits, and leaves the total in `result`. If it prints, waits
+    /// too, while the strings that it names are sure to exist.
     pub fn launch(&mut self, arguments: &mut Arguments, extents: &[i64], result: Address) {
         let source = arguments.of;
         let (site, result_size) = (source.site(), source.result_size());
@@ -79,7 +93,10 @@ impl Stream {
             self.reserve_for_reduction(site, blocks as usize, result_size);
             self.result.start.copy_from(result, result_size);
         }
+        let log = source.prints().then(|| self.log(site));
         arguments.set_kernel_header(KernelHeader {
+            stopped: self.stopped(site).pointer().cast(),
+            log: log.map_or(Address::NULL, |log| log.0).pointer().cast(),
             failure: self.failure.pointer().cast(),
             partials: (self.partials.start + PARTIALS_OFFSET).pointer(),
             finished: self.partials.start.pointer().cast(),
@@ -89,6 +106,10 @@ impl Stream {
         let Geometry { grid, block, .. } = geometry;
         trace!("{site}: launch on GPU {}, grid {grid:?}, block {block:?}", self.gpu);
         self.submit(site, |queue| queue.launch(kernel, geometry, arguments));
+        if let Some(log) = log {
+            self.call(site, |queue| log.drain(queue, site));
+            self.report_failed_check();
+        }
         if result_size > 0 {
             self.wait();
             result.copy_from(self.result.start, result_size);
@@ -108,6 +129,22 @@ impl Stream {
             let mut idle = self.idle();
             self.retired.take_all().into_iter().for_each(|block| idle.put(block));
         }
+    }
+
+    fn stopped(&mut self, site: Site) -> Address {
+        self.stopped.unwrap_or_else(|| {
+            let flag = self.allocate(site, size_of::<u32>(), &"a kernel's status").start;
+            self.zero(site, flag, size_of::<u32>());
+            *self.stopped.insert(flag)
+        })
+    }
+
+    fn log(&mut self, site: Site) -> DeviceLog {
+        self.log.unwrap_or_else(|| {
+            let start = self.allocate(site, DeviceLog::size(), &"the print buffer").start;
+            let log = self.call(site, |queue| DeviceLog::new(queue, start));
+            *self.log.insert(log)
+        })
     }
 
     fn reserve_for_reduction(&mut self, site: Site, blocks: usize, result_size: usize) {

@@ -27,6 +27,10 @@ pub fn run(launch: &Launch, gpu: usize) {
     }
     original.variables().for_each(|variable| staging.add_variable(variable));
 
+    // Nothing may be printed after a kernel that fails.
+    if original.of.prints() {
+        task::wait();
+    }
     task::with_stream(gpu, staging.site, |stream| {
         stream.launch(&mut staging.arguments, launch.extents, launch.result);
     });

@@ -90,10 +90,12 @@ fn the_driver_is_called_in_order_and_waited_for_only_at_output() {
         "cuModuleLoadDataEx",
         "cuModuleGetFunction",
         "cuOccupancyMaxActiveBlocksPerMultiprocessor",
+        "cuMemAlloc_v2",
+        "cuMemsetD8Async",
         "cuLaunchKernel",
-        "  4x1x1 blocks of 256x1x1, 256 bytes",
+        "  16x1x1 blocks of 64x1x1, 272 bytes",
         "cuLaunchKernel",
-        "  1x1x1 blocks of 64x2x1, 256 bytes",
+        "  1x1x1 blocks of 64x2x1, 272 bytes",
         "cuStreamSynchronize",
     ];
     assert_eq!(calls(&program), expected);
@@ -107,7 +109,7 @@ fn a_reduction_fills_the_card_once_and_long_arguments_go_through_memory() {
         on(0, || sum.run(1 << 30));
     })));
     // The stand-in has 10 multiprocessors, each with room for 3 blocks.
-    let launch = "  30x1x1 blocks of 256x1x1, 8 bytes";
+    let launch = "  30x1x1 blocks of 64x1x1, 8 bytes";
     let expected = ["cuMemcpyHtoDAsync_v2", "cuLaunchKernel", launch, "cuStreamSynchronize"];
     assert_eq!(calls[calls.len() - 4..], expected);
 }
@@ -192,6 +194,7 @@ fn the_environment_and_the_build_choose_the_back_end() {
     let program =
         with_stand_in(compile(|| writeln(belfry_gpu_count()))).with("STAND_IN_CARDS", "3");
     program.expect(0, "3\n", "");
+    program.with("TEST_BACK_ENDS", "nvidia cpu empty").expect(0, "3\n", "");
     program.with("CHPL_GPU", "cpu").expect(0, "1\n", "");
     program.with("cuInit", "100").with("BELFRY_QUIET", "1").expect(0, "1\n", "");
     program.with("CHPL_RT_NUM_GPUS_PER_LOCALE", "2").expect(0, "2\n", "");
@@ -238,6 +241,26 @@ fn a_failed_call_is_named_with_the_chapel_line() {
 }
 
 #[test]
+fn a_kernel_that_recurses_gets_a_stack_and_a_fault_mentions_it() {
+    let program = with_stand_in(compile(|| {
+        let mut kernel = forall(|_, _| 0);
+        kernel.description.recursive = 1;
+        on(0, || kernel.run(1));
+    }));
+    assert_eq!(count(&calls(&program), "  limit 0 is 16384"), 1);
+    assert_eq!(count(&calls(&program.with("BELFRY_GPU_STACK_KIB", "3")), "  limit 0 is 3072"), 1);
+    let error = "error: BELFRY_GPU_STACK_KIB must be a number from 1 to 511, not '0'\n";
+    program.with("BELFRY_GPU_STACK_KIB", "0").expect(1, "", error);
+    program.with("cuStreamSynchronize", "700").expect(
+        1,
+        "",
+        "t.chpl:7: error: cuStreamSynchronize returned CUDA_ERROR_ILLEGAL_ADDRESS\n\
+         note: a recursion may have overflowed its stack; set BELFRY_GPU_STACK_KIB above 16\n\
+         note: the cause is here, or in work that this task gave the GPU earlier\n",
+    );
+}
+
+#[test]
 fn the_pool_is_emptied_before_memory_is_said_to_have_run_out() {
     // The stand-in has 64 MiB.
     with_stand_in(compile(|| {
@@ -265,7 +288,8 @@ fn debug_gpu_traces_each_step() {
          gpu: created a stream on Stand-in (sm_75)\n\
          gpu: load a module of 48 bytes on Stand-in (sm_75)\n\
          gpu: found kernel kernel; 3 blocks fit on a multiprocessor\n\
-         gpu: t.chpl:7: launch on GPU 0, grid [4, 1, 1], block [256, 1, 1]\n\
+         gpu: t.chpl:7: allocate 512 bytes on GPU 0\n\
+         gpu: t.chpl:7: launch on GPU 0, grid [16, 1, 1], block [64, 1, 1]\n\
          gpu: wait for GPU 0\n",
     );
 }

@@ -74,6 +74,9 @@ pub fn forall(body: Body) -> Forall {
         shared_size: 64,
         cooperative: 0,
         trivial: 0,
+        asserts: 0,
+        prints: 0,
+        recursive: 0,
         state: AtomicPtr::default(),
     };
     // SAFETY: zeros are a value of each of these types.

@@ -43,6 +43,12 @@ int cuCtxSetCurrent(Handle context) { ENTER(); ANSWER(&current, context); }
 int cuStreamCreate(Handle *out, unsigned flags) { ENTER_IN(current); ANSWER(out, current); }
 int cuStreamSynchronize(Handle stream) { ENTER_IN(stream); return 0; }
 
+int cuCtxSetLimit(int which, size_t value) {
+  ENTER_IN(current);
+  if (getenv("STAND_IN_LOG")) fprintf(stderr, "  limit %d is %zu\n", which, value);
+  return 0;
+}
+
 int cuDeviceGetAttribute(int *out, int which, int card) {
   ANSWER(out, which == MULTIPROCESSORS ? 10 : which == MAJOR ? 7 : which == MINOR ? 5 : 0);
 }

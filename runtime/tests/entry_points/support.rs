@@ -47,12 +47,13 @@ fn run_as_main(body: Box<dyn Fn() + Send + Sync>, arguments: &str) -> ! {
     }
     BODY.get_or_init(|| body);
     let back_ends = env::var("TEST_BACK_ENDS").unwrap_or("nvidia cpu".to_owned());
+    let (has_nvidia, has_kernels) = (back_ends.contains("nvidia"), !back_ends.contains("empty"));
     let checks = [Check { site: c"t.chpl:9".as_ptr(), message: ptr::null(), value_count: 4 }];
     let program = Program {
         entry,
-        fatbin: if back_ends.contains("nvidia") { FATBIN.as_ptr() } else { ptr::null() },
+        fatbin: if has_nvidia && has_kernels { FATBIN.as_ptr() } else { ptr::null() },
         fatbin_size: FATBIN.len() as u64,
-        architectures: c"sm_80, sm_90".as_ptr(),
+        architectures: if has_nvidia { c"sm_80, sm_90".as_ptr() } else { ptr::null() },
         emulated: back_ends.contains("cpu").into(),
         checks: checks.as_ptr(),
     };

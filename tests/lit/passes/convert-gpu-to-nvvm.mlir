@@ -5,15 +5,23 @@
 // CHECK-LABEL: llvm.func @k(
 // CHECK-SAME: struct<(ptr<1>, i64,
 // CHECK-SAME: nvvm.kernel
+// A checked kernel starts by reading the flag that a failed check sets.
+// CHECK: %[[FLAG:.*]] = llvm.extractvalue %arg0[0, 4]
+// CHECK-NEXT: llvm.load %[[FLAG]]
+// CHECK: nvvm.exit
 // CHECK: nvvm.read.ptx.sreg.tid.x
 // CHECK: llvm.call @belfry.report.4(
+// CHECK: %[[FLAG:.*]] = llvm.extractvalue %arg0[0, 4]
+// CHECK-NEXT: llvm.store %{{.*}}, %[[FLAG]]
 // CHECK-NEXT: nvvm.exit
 // CHECK: llvm.call @__nv_exp(
 // CHECK: llvm.call @__nv_tgamma(
+// CHECK-LABEL: llvm.func @unchecked(
+// CHECK-NEXT: llvm.return
 // ABSENT-NOT: gpu.module
 
 !vector = !par.array<1 x f64>
-!arguments = tuple<tuple<!llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr>, !vector>
+!arguments = tuple<tuple<!llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr>, !vector>
 
 module attributes {par.backends = ["nvidia"]} {
   gpu.module @kernels {
@@ -30,6 +38,9 @@ module attributes {par.backends = ["nvidia"]} {
       par.store %z, %a : !par.ref<f64>
       %ok = arith.cmpf ord, %z, %z : f64
       par.check %ok, "never"
+      gpu.return
+    }
+    gpu.func @unchecked(%arguments: !arguments) kernel {
       gpu.return
     }
   }

@@ -52,7 +52,7 @@ const MEMBERS: [(&str, &str); 5] = [
         "asyncGpuComm canAccessPeer createSharedArray deviceAttributes gpuAtomicAdd gpuAtomicAnd gpuAtomicCAS
          gpuAtomicDec gpuAtomicExch gpuAtomicInc gpuAtomicMax gpuAtomicMin gpuAtomicOr gpuAtomicSub gpuAtomicXor
          gpuClock gpuClocksPerSec gpuCommWait gpuMaxLocReduce gpuMaxReduce gpuMinLocReduce gpuMinReduce gpuScan
-         gpuSort gpuSumReduce gpuWrite gpuWritef gpuWriteln setBlockSize setPeerAccess syncThreads syncWarp",
+         gpuSort gpuSumReduce gpuWritef setBlockSize setPeerAccess syncThreads syncWarp",
     ),
     (
         "IO",

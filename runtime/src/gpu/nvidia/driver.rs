@@ -24,7 +24,8 @@ const SYMBOLS: &str = "cuInit cuDriverGetVersion cuDeviceGetCount cuDeviceGet cu
     cuDeviceGetAttribute cuDevicePrimaryCtxRetain cuCtxSetCurrent cuModuleLoadDataEx \
     cuModuleGetFunction cuOccupancyMaxActiveBlocksPerMultiprocessor cuMemAlloc_v2 cuMemFree_v2 \
     cuMemHostAlloc cuMemGetInfo_v2 cuMemsetD8Async cuMemcpyHtoDAsync_v2 cuMemcpyDtoHAsync_v2 \
-    cuMemcpyDtoDAsync_v2 cuMemcpy2DAsync_v2 cuStreamCreate cuStreamSynchronize cuLaunchKernel";
+    cuMemcpyDtoDAsync_v2 cuMemcpy2DAsync_v2 cuStreamCreate cuStreamSynchronize cuLaunchKernel \
+    cuCtxSetLimit";
 
 #[derive(Clone, Copy)]
 pub struct Error {
@@ -188,6 +189,12 @@ impl Context {
         self.make_current()?;
         call!(cuOccupancyMaxActiveBlocksPerMultiprocessor(&mut blocks, function, block_size, 0))?;
         Ok(blocks)
+    }
+
+    /// The driver sets this much aside for every thread that the card can run at once.
+    pub fn set_stack_size(self, size: usize) -> Result<()> {
+        self.make_current()?;
+        call!(cuCtxSetLimit(sys::CUlimit::CU_LIMIT_STACK_SIZE, size))
     }
 
     pub fn allocate(self, size: usize) -> Result<Address> {

@@ -3,7 +3,9 @@
 use belfry_syntax::ast::{self, Intent};
 use belfry_typed::{ArrayType, Constant, Expr, Holds, Type, TypeId, VariableId};
 
+use super::positions::assign_actuals;
 use super::proc::{Formal, FormalType};
+use super::unresolved::Mismatch;
 use super::{Call, Callee, ProcId};
 use crate::error::{Result, error, unsupported};
 use crate::names::{Binding, ScopeId, Visible};
@@ -11,6 +13,8 @@ use crate::operand::{Operand, Static};
 use crate::resolver::Resolver;
 use crate::types::{DomainPattern, Generic, has_named_query};
 use crate::value::Conversion;
+
+pub type Verdict = std::result::Result<Match, Mismatch>;
 
 pub struct Match {
     pub proc: ProcId,
@@ -96,38 +100,43 @@ impl<'a> Resolver<'a> {
         &mut self,
         Visible { proc, depth }: Visible,
         call: &Call,
-    ) -> Result<Option<Match>> {
+    ) -> Result<Verdict> {
         let (decl, formals) = (self.procs[proc].decl, self.procs[proc].formals.clone());
-        let Some(assigned) = assign_actuals(&formals, call)
-            .filter(|_| decl.formals.is_some() == call.has_parentheses)
-        else {
-            return Ok(None);
+        if decl.formals.is_some() != call.has_parentheses {
+            return Ok(Err(Mismatch::Parentheses));
+        }
+        let assigned = match assign_actuals(&formals, call) {
+            Ok(assigned) => assigned,
+            Err(mismatch) => return Ok(Err(mismatch)),
         };
         let scope = self.new_scope(self.procs[proc].scope);
         let mut found = Match { proc, depth, scope, arguments: Vec::new(), mappings: Vec::new() };
         let mut mappings = vec![None; call.actuals.len()];
-        let applies = self.in_scope(scope, |this| -> Result<bool> {
+        self.in_scope(scope, |this| {
             if let Callee::Initializer(ty) = call.callee {
                 this.bind(
                     ast::Ident { name: "this".into(), span: call.span },
                     Binding::Known(ty.into()),
                 );
             }
-            for (formal, actuals) in formals.iter().zip(assigned) {
+            for (position, (formal, actuals)) in formals.iter().zip(assigned).enumerate() {
                 match this.match_formal(formal, &actuals, call, &mut mappings)? {
                     Some(arguments) => found.arguments.push(arguments),
-                    None => return Ok(false),
+                    None => {
+                        let actual = actuals.into_iter().find(|&actual| mappings[actual].is_none());
+                        return Ok(Err(actual.map_or(Mismatch::Count, |actual| {
+                            Mismatch::Argument { formal: position, actual }
+                        })));
+                    }
                 }
             }
             found.mappings = mappings.into_iter().flatten().collect();
-            if matches!(call.callee, Callee::ExactOperator)
-                && (this.in_library(decl.name.span) || !found.is_exact())
-            {
-                return Ok(false);
-            }
-            decl.where_clause.as_ref().map_or(Ok(true), |clause| this.param_bool(clause))
-        })?;
-        Ok(applies.then_some(found))
+            let is_excluded = matches!(call.callee, Callee::ExactOperator)
+                && (this.in_library(decl.name.span) || !found.is_exact());
+            let applies = !is_excluded
+                && decl.where_clause.as_ref().map_or(Ok(true), |clause| this.param_bool(clause))?;
+            Ok(if applies { Ok(found) } else { Err(Mismatch::Where) })
+        })
     }
 
     fn match_formal(
@@ -380,37 +389,4 @@ impl<'a> Resolver<'a> {
             },
         })
     }
-}
-
-/// For each formal, the positions of its actuals; `None` if the call does not fit.
-fn assign_actuals(formals: &[Formal], call: &Call) -> Option<Vec<Vec<usize>>> {
-    let mut assigned = vec![Vec::new(); formals.len()];
-    let mut positional = Vec::new();
-    for (index, actual) in call.actuals.iter().enumerate() {
-        match actual.name {
-            Some(name) => {
-                assigned[formals.iter().position(|formal| formal.name.name == name)?].push(index)
-            }
-            None => positional.push(index),
-        }
-    }
-    if assigned.iter().any(|actuals| actuals.len() > 1) {
-        return None;
-    }
-    let unnamed: Vec<_> =
-        (0..formals.len()).filter(|&formal| assigned[formal].is_empty()).collect();
-    let mut positional = positional.into_iter();
-    for (order, &formal) in unnamed.iter().enumerate() {
-        // Variable arguments leave one actual for each later formal.
-        let later = unnamed.len() - order - 1;
-        let count = if formals[formal].variadic.is_some() {
-            positional.len().saturating_sub(later)
-        } else {
-            1
-        };
-        assigned[formal].extend(positional.by_ref().take(count));
-    }
-    let is_served =
-        |(formal, actuals): (&Formal, &Vec<usize>)| !actuals.is_empty() || formal.default.is_some();
-    (positional.len() == 0 && formals.iter().zip(&assigned).all(is_served)).then_some(assigned)
 }

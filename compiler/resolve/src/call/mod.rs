@@ -3,20 +3,22 @@
 mod arguments;
 mod instance;
 mod matching;
+mod positions;
 mod proc;
 mod promotion;
 mod ranking;
 mod returns;
+mod unresolved;
 
-use belfry_diagnostics::{Diagnostic, Severity, Span};
+use belfry_diagnostics::{Severity, Span};
 use belfry_typed::{Expr, Name, Type, TypeId};
 pub use instance::{Instance, InstanceKey};
 use matching::Match;
 pub use proc::{Proc, ProcId};
 pub use returns::Returns;
 
-use crate::error::{Failure, Result, error, unsupported};
-use crate::names::{ScopeId, Visible, is_missing_method};
+use crate::error::{Failure, Result, error};
+use crate::names::{ScopeId, Visible};
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
 
@@ -238,55 +240,6 @@ impl Resolver<'_> {
             Type::Enum(id) => Some(self.enums[id].scope),
             Type::Array(array) | Type::Lazy(array) => self.home_scope(array.element),
             _ => Some(self.record_decls[self.decl_of(ty)?].scope),
-        }
-    }
-
-    pub fn unresolved<T>(&self, call: &Call) -> Result<T> {
-        let candidates = self.candidates(call, self.scope);
-        if matches!(call.callee, Callee::Method) {
-            let receiver = call.actuals[0].operand.ty();
-            let is_the_users = self
-                .decl_of(receiver)
-                .is_some_and(|decl| !self.in_library(self.record_decls[decl].span));
-            if !is_the_users && is_missing_method(&call.name) {
-                return unsupported(call.span, format!("'{}'", self.describe_call(call)));
-            }
-            if candidates.is_empty() && call.name != "this" {
-                let what = if matches!(self.types()[receiver], Type::Enum(_)) {
-                    "constant"
-                } else {
-                    "field"
-                };
-                let message = format!(
-                    "'{}' has no {what} or method named '{}'",
-                    self.type_name(receiver),
-                    call.name
-                );
-                return Err(Diagnostic::error(call.span, message).into());
-            }
-        }
-        let mut diagnostic =
-            Diagnostic::error(call.span, format!("unresolved call '{}'", self.describe_call(call)));
-        let spans = candidates.iter().map(|candidate| self.procs[candidate.proc].decl.name.span);
-        for span in spans.filter(|&span| !self.in_library(span)).take(3) {
-            diagnostic = diagnostic.with_note(span, "this candidate did not match");
-        }
-        Err(diagnostic.into())
-    }
-
-    fn describe_call(&self, call: &Call) -> String {
-        let mut actuals = call.actuals.iter().map(|actual| {
-            let name = actual.name.map(|name| format!("{name}=")).unwrap_or_default();
-            name + &self.operand_name(&actual.operand)
-        });
-        let receiver = match call.callee {
-            Callee::Method => actuals.next().unwrap_or_default() + ".",
-            Callee::Initializer(ty) => self.type_name(ty) + ".",
-            _ => String::new(),
-        };
-        match call.has_parentheses {
-            true => format!("{receiver}{}({})", call.name, actuals.collect::<Vec<_>>().join(", ")),
-            false => format!("{receiver}{}", call.name),
         }
     }
 }

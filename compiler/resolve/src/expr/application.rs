@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, ExprKind, Ident};
-use belfry_typed::{Constant, Stmt, Type, TypeId};
+use belfry_typed::{Constant, Expr, Stmt, Type, TypeId};
 
 use crate::call::{Call, Callee, Outcome};
 use crate::error::{Result, error, unsupported};
@@ -202,7 +202,8 @@ impl<'a> Resolver<'a> {
             operands.extend(self.expanded(expr, &mut before)?);
             // A tuple is evaluated along with its first component.
             if let Some(Operand::Value(value)) = operands.get_mut(first) {
-                *value = value.clone().after(std::mem::take(&mut before));
+                *value = std::mem::replace(value, Expr::void(expr.span))
+                    .after(std::mem::take(&mut before));
             }
         }
         Ok(operands)

@@ -1,0 +1,113 @@
+//! The error for a call that no procedure fits.
+
+use belfry_diagnostics::Diagnostic;
+use belfry_syntax::ast::Intent;
+use belfry_typed::{Name, Type};
+
+use super::{Call, Callee, ProcId};
+use crate::error::{Result, unsupported};
+use crate::names::is_missing_method;
+use crate::resolver::Resolver;
+
+/// Why a procedure does not apply to a call.
+pub enum Mismatch {
+    Parentheses,
+    /// No formal of this name is free.
+    Name(Name),
+    /// This formal has neither an actual nor a default.
+    Missing(Name),
+    Count,
+    Argument {
+        formal: usize,
+        actual: usize,
+    },
+    Where,
+}
+
+impl Resolver<'_> {
+    pub fn unresolved<T>(&mut self, call: &Call) -> Result<T> {
+        let mut candidates = self.candidates(call, self.scope);
+        if matches!(call.callee, Callee::Method) {
+            let receiver = call.actuals[0].operand.ty();
+            let is_the_users = self
+                .decl_of(receiver)
+                .is_some_and(|decl| !self.in_library(self.record_decls[decl].span));
+            if !is_the_users && is_missing_method(&call.name) {
+                return unsupported(call.span, format!("'{}'", self.describe_call(call)));
+            }
+            if candidates.is_empty() && call.name != "this" {
+                let what = if matches!(self.types()[receiver], Type::Enum(_)) {
+                    "constant"
+                } else {
+                    "field"
+                };
+                let message = format!(
+                    "'{}' has no {what} or method named '{}'",
+                    self.type_name(receiver),
+                    call.name
+                );
+                return Err(Diagnostic::error(call.span, message).into());
+            }
+        }
+        let mut diagnostic =
+            Diagnostic::error(call.span, format!("unresolved call '{}'", self.describe_call(call)));
+        candidates.retain(|candidate| !self.in_library(self.procs[candidate.proc].decl.name.span));
+        for candidate in candidates.into_iter().take(3) {
+            if let Ok(Err(mismatch)) = self.match_call(candidate, call) {
+                let (span, reason) = (
+                    self.procs[candidate.proc].decl.name.span,
+                    self.explain(mismatch, candidate.proc, call),
+                );
+                diagnostic =
+                    diagnostic.with_note(span, format!("this candidate did not match: {reason}"));
+            }
+        }
+        Err(diagnostic.into())
+    }
+
+    fn explain(&self, mismatch: Mismatch, proc: ProcId, call: &Call) -> String {
+        match mismatch {
+            Mismatch::Parentheses if call.has_parentheses => {
+                "it is declared without parentheses".into()
+            }
+            Mismatch::Parentheses => "it must be called with parentheses".into(),
+            Mismatch::Name(name) => format!("it has no formal '{name}' to take that argument"),
+            Mismatch::Missing(name) => format!("nothing is passed for '{name}'"),
+            Mismatch::Count => "it takes another number of arguments".into(),
+            Mismatch::Where => "its 'where' clause does not hold".into(),
+            Mismatch::Argument { formal, actual } => {
+                let (formal, actual) =
+                    (&self.procs[proc].formals[formal], &call.actuals[actual].operand);
+                let because = match formal.intent {
+                    Intent::Ref | Intent::InOut => ", as a reference allows no conversion",
+                    Intent::Param if actual.as_constant().is_none() => ", which is not a param",
+                    Intent::Type if actual.as_value().is_some() => {
+                        ", which is a value and not a type"
+                    }
+                    _ => "",
+                };
+                format!(
+                    "'{}' cannot take '{}'{because}",
+                    formal.name.name,
+                    self.operand_name(actual)
+                )
+            }
+        }
+    }
+
+    pub(super) fn describe_call(&self, call: &Call) -> String {
+        let mut actuals = call.actuals.iter().map(|actual| {
+            let name = actual.name.map(|name| format!("{name}=")).unwrap_or_default();
+            name + &self.operand_name(&actual.operand)
+        });
+        let receiver = match call.callee {
+            Callee::Method => actuals.next().unwrap_or_default() + ".",
+            Callee::Initializer(ty) => self.type_name(ty) + ".",
+            _ => String::new(),
+        };
+        match call.has_parentheses {
+            true => format!("{receiver}{}({})", call.name, actuals.collect::<Vec<_>>().join(", ")),
+            false => format!("{receiver}{}", call.name),
+        }
+    }
+}

@@ -56,6 +56,8 @@ fn read(path: &Path, sources: &mut SourceMap) -> Result<FileId, Diagnostic> {
         return Err(Diagnostic::error(None, format!("'{name}' is larger than 4 GiB")));
     }
     match String::from_utf8(bytes) {
+        // Otherwise the first `//` of a file with classic Mac line ends would swallow all the rest.
+        Ok(text) if !text.contains('\n') => Ok(sources.add(name, text.replace('\r', "\n"))),
         Ok(text) => Ok(sources.add(name, text)),
         Err(invalid) => {
             let start = invalid.utf8_error().valid_up_to() as u32;

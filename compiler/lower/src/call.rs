@@ -12,7 +12,7 @@ impl<'p> Body<'_, 'p> {
         let pairs = program.functions[function].parameters.iter().zip(arguments);
         let places = pairs.map(|(&parameter, argument)| match program.variables[parameter].holds {
             Holds::Reference => self.place(argument),
-            Holds::Borrowed => Place::Value(self.value(argument)),
+            Holds::Borrowed => self.operand(argument),
             Holds::Value | Holds::ValueSometimes => Place::Value(self.take(argument)),
         });
         let places = places.collect();

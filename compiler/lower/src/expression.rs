@@ -4,6 +4,7 @@ use belfry_dialects::{Builder, Value};
 use belfry_typed::{Constant, Expr, ExprKind, Primitive, Type, TypeId};
 
 use crate::body::Body;
+use crate::place::Place;
 
 impl<'p> Body<'_, 'p> {
     /// The bits of a value that stays its owner's, or the current scope's if it is a temporary.
@@ -13,6 +14,14 @@ impl<'p> Body<'_, 'p> {
         }
         let place = self.place(expr);
         self.at(expr.span, |body| body.load(&place))
+    }
+
+    /// As [`Self::value`], but a variable is not read yet: a later operand may still change it.
+    pub fn operand(&mut self, expr: &'p Expr) -> Place {
+        match expr.kind {
+            ExprKind::Variable(variable) => self.variable(variable),
+            _ => Place::Value(self.value(expr)),
+        }
     }
 
     pub fn values(&mut self, exprs: &'p [Expr]) -> Vec<Value> {
@@ -40,7 +49,8 @@ impl<'p> Body<'_, 'p> {
                 body.unary(*op, operand)
             }
             ExprKind::Binary(op, left, right) => {
-                let operands = [body.take(left), body.take(right)];
+                let operands =
+                    [left, right].map(|side| body.operand(side)).map(|side| body.load(&side));
                 body.binary(*op, left.ty, operands)
             }
             ExprKind::Convert(operand) => {

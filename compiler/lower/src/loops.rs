@@ -14,7 +14,7 @@ use crate::space::{Space, Zip};
 
 impl<'p> Body<'_, 'p> {
     pub fn for_loop(&mut self, whole: &Stmt, a_loop: &'p Loop) {
-        let zip = self.zip(&a_loop.iterands);
+        let zip = self.zip(&a_loop.iterands, a_loop.kind == LoopKind::Serial);
         let kind = match a_loop.kind {
             LoopKind::Foreach => ops::LoopKind::Foreach,
             LoopKind::Forall => ops::LoopKind::Forall,
@@ -156,7 +156,7 @@ impl<'p> Body<'_, 'p> {
     }
 
     pub fn elemental(&mut self, elemental: &'p Elemental, element: TypeId) -> Space {
-        let zip = self.zip(&elemental.iterands);
+        let zip = self.zip(&elemental.iterands, elemental.serial);
         let emit = |body: &mut Self| {
             let op = body.b.elemental(zip.extents(), body.unit.ty(element));
             let start = op.body().entry();

@@ -1,8 +1,8 @@
 //! Iteration spaces. Every iterand is a box of positions counted from zero, with a way to get the
 //! index or element at each. That is what makes zipping, strides and promotion one mechanism.
 
-use belfry_dialects::Value;
 use belfry_dialects::ops::{BinaryOp, DimField, IntPredicate};
+use belfry_dialects::{Builder, Value};
 use belfry_typed::{AxisField, Expr, ExprKind, Iterand, Source, Type, TypeId, VariableId};
 
 use crate::body::Body;
@@ -31,6 +31,7 @@ pub struct Zip {
     members: Vec<(VariableId, Space)>,
     /// The one that gives the shape: the first that has an end.
     leader: usize,
+    serial: bool,
 }
 
 impl Space {
@@ -48,6 +49,24 @@ impl Zip {
         &self.members[self.leader].1.extents
     }
 
+    /// Where `member` is when the leader is at `positions`.
+    fn positions_in(&self, b: Builder, member: &Space, positions: &[Value]) -> Vec<Value> {
+        let (from, to) = (self.extents(), &member.extents[..]);
+        if from.len() != to.len() {
+            return reshape(b, positions, from, to);
+        }
+        if !self.serial || from.len() == 1 || from == to {
+            return positions.to_vec();
+        }
+        // The shapes nearly always agree, and then no division is needed.
+        b.if_else(
+            all_equal(b, from, to),
+            &Value::types(positions),
+            |_| positions.to_vec(),
+            |b| reshape(b, positions, from, to),
+        )
+    }
+
     pub fn into_leader(mut self) -> Space {
         self.members.swap_remove(self.leader).1
     }
@@ -55,30 +74,22 @@ impl Zip {
 
 impl<'p> Body<'_, 'p> {
     /// Evaluates the iterands, and checks that they have the same size.
-    pub fn zip(&mut self, iterands: &'p [Iterand]) -> Zip {
+    /// A parallel loop also needs the same shape, where the ranks agree.
+    pub fn zip(&mut self, iterands: &'p [Iterand], serial: bool) -> Zip {
         let members: Vec<_> =
             iterands.iter().map(|iterand| (iterand.index, self.space(iterand))).collect();
         let leader = members.iter().position(|(_, space)| space.bounded).unwrap_or(0);
-        let led = &members[leader].1.extents;
-        for (_, follower) in members
-            .iter()
-            .skip(leader + 1)
-            .filter(|(_, space)| space.bounded && self.unit.checks)
-            .collect::<Vec<_>>()
+        let (led, checks) = (&members[leader].1.extents, self.unit.checks);
+        for (_, follower) in
+            members[leader + 1..].iter().filter(|(_, space)| checks && space.bounded)
         {
-            let sizes = match led.len() == follower.extents.len() {
-                true => led.iter().copied().zip(follower.extents.iter().copied()).collect(),
-                false => vec![(self.product(led), self.product(&follower.extents))],
+            let holds = |b: Builder| match !serial && led.len() == follower.extents.len() {
+                true => all_equal(b, led, &follower.extents),
+                false => all_equal(b, &[product(b, led)], &[product(b, &follower.extents)]),
             };
-            for (own, other) in sizes {
-                self.check(
-                    |b| b.compare(IntPredicate::Equal, own, other),
-                    "zippered iterations have non-equal lengths",
-                    &[],
-                );
-            }
+            self.check(holds, "zippered iterations have non-equal lengths", &[]);
         }
-        Zip { members, leader }
+        Zip { members, leader, serial }
     }
 
     fn space(&mut self, iterand: &'p Iterand) -> Space {
@@ -152,7 +163,7 @@ impl<'p> Body<'_, 'p> {
     /// Binds each iterand's index for the iteration at the leader's `positions`.
     pub fn bind_indices(&mut self, zip: &Zip, positions: &[Value]) {
         for (index, space) in &zip.members {
-            let positions = self.reshape(positions, zip.extents(), &space.extents);
+            let positions = zip.positions_in(self.b, space, positions);
             let place = match &space.contents {
                 Contents::Indices(axes) => {
                     Place::Value(self.index_at(axes, &positions, self.program.variables[*index].ty))
@@ -185,26 +196,27 @@ impl<'p> Body<'_, 'p> {
         let indices: Vec<_> = indices.collect();
         if index_type == ty { indices[0] } else { self.b.tuple(&indices) }
     }
+}
 
-    /// The positions in a box of extents `to` that come at the same turn as `positions` in `from`.
-    fn reshape(&mut self, positions: &[Value], from: &[Value], to: &[Value]) -> Vec<Value> {
-        if from.len() == to.len() {
-            return positions.to_vec();
-        }
-        let b = self.b;
-        let mut turn = positions[1..]
-            .iter()
-            .zip(&from[1..])
-            .fold(positions[0], |turn, (&position, &extent)| b.add(b.mul(turn, extent), position));
-        let mut reshaped = Vec::new();
-        for &extent in to[1..].iter().rev() {
-            reshaped.push(b.binary(BinaryOp::RemainderUnsigned, turn, extent));
-            turn = b.binary(BinaryOp::DivideUnsigned, turn, extent);
-        }
-        reshaped.into_iter().chain([turn]).rev().collect()
+/// The positions in a box of extents `to` that come at the same turn as `positions` in `from`.
+fn reshape(b: Builder, positions: &[Value], from: &[Value], to: &[Value]) -> Vec<Value> {
+    let inner = positions[1..].iter().zip(&from[1..]);
+    let mut turn =
+        inner.fold(positions[0], |turn, (&position, &extent)| b.add(b.mul(turn, extent), position));
+    let mut reshaped = Vec::new();
+    for &extent in to[1..].iter().rev() {
+        reshaped.push(b.binary(BinaryOp::RemainderUnsigned, turn, extent));
+        turn = b.binary(BinaryOp::DivideUnsigned, turn, extent);
     }
+    reshaped.into_iter().chain([turn]).rev().collect()
+}
 
-    fn product(&self, factors: &[Value]) -> Value {
-        factors[1..].iter().fold(factors[0], |product, &factor| self.b.mul(product, factor))
-    }
+fn product(b: Builder, factors: &[Value]) -> Value {
+    factors[1..].iter().fold(factors[0], |product, &factor| b.mul(product, factor))
+}
+
+fn all_equal(b: Builder, left: &[Value], right: &[Value]) -> Value {
+    let each =
+        left.iter().zip(right).map(|(&left, &right)| b.compare(IntPredicate::Equal, left, right));
+    each.reduce(|all, next| b.and(all, next)).expect("a space has a dimension")
 }

@@ -100,11 +100,7 @@ impl<'p> Unit<'p> {
                     self.program.types.array(self.program.variables[variable].ty).is_some()
                 });
                 top.function(&symbol, &inputs, &outputs)
-                    .set_chapel_name(
-                        (!function.span.range().is_empty()
-                            && !function.name.starts_with("chpl__init_"))
-                        .then(|| function.name.as_str()),
-                    )
+                    .set_chapel_name(function.is_declared.then(|| function.name.as_str()))
                     .set_argument_names(
                         takes_arrays.then(|| names.chain(needs.site.then_some("")).collect()),
                     )

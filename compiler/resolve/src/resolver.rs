@@ -188,6 +188,7 @@ impl<'a> Resolver<'a> {
             result: TypeId::VOID,
             returns_reference: false,
             body: Body::Chapel(Block::default()),
+            is_declared: false,
             inline: false,
             host_only: false,
             in_library,

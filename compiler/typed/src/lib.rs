@@ -55,6 +55,8 @@ pub struct Function {
     pub result: TypeId,
     pub returns_reference: bool,
     pub body: Body,
+    /// False for the entry point and the modules' initialisers, which messages do not name.
+    pub is_declared: bool,
     pub inline: bool,
     /// `pragma "no gpu codegen"`
     pub host_only: bool,

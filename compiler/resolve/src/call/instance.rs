@@ -86,7 +86,7 @@ impl<'a> Resolver<'a> {
             return unsupported(call.span, "iterators");
         }
         let entry = &mut self.program.functions[function];
-        entry.inline = decl.inline;
+        (entry.is_declared, entry.inline) = (true, decl.inline);
         entry.host_only = proc.has_pragma("no gpu codegen");
         entry.returns_reference = matches!(decl.return_intent, Intent::Ref | Intent::ConstRef);
         if decl.return_intent == Intent::ConstRef {

@@ -102,11 +102,9 @@ fn compile<T>(
     flags: &CompileFlags,
     work: impl FnOnce(&mut Compilation) -> Result<T, Failed>,
 ) -> Outcome<T> {
-    if let Some(other) = flags
-        .sources
-        .iter()
-        .find(|source| source.extension().is_none_or(|extension| extension != "chpl"))
-    {
+    if let Some(other) = flags.sources.iter().find(|source| {
+        source.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("chpl"))
+    }) {
         return Err(match other.extension().and_then(|extension| extension.to_str()) {
             Some("c" | "h" | "o" | "a") => {
                 fail(format!("not supported yet: C inputs such as '{}'", other.display()))

@@ -1,0 +1,1 @@
+// Lines may end in a carriage return alone.writeln(1);

@@ -1,13 +1,14 @@
 //! One function's body: its state, its variables and its statements.
 
 use belfry_diagnostics::Span;
-use belfry_dialects::{Builder, Value};
+use belfry_dialects::{Builder, Type, Value};
 use belfry_typed::{
     self as typed, Expr, ExprKind, FunctionId, Holds, Program, Stmt, StmtKind, TypeId, VariableId,
 };
 use rustc_hash::FxHashMap;
 
 use crate::cleanup::{Cleanup, Scope};
+use crate::control::yielding_nothing;
 use crate::debug;
 use crate::place::Place;
 use crate::unit::Unit;
@@ -143,10 +144,10 @@ impl<'p> Body<'_, 'p> {
             StmtKind::On { locale, body } => {
                 let locale = self.scoped(|body| body.value(locale));
                 let on = self.b.on(self.b.extract(locale, 0), self.b.extract(locale, 1));
-                self.in_par_region(on.body().entry(), |this| {
-                    this.block(body);
-                    Vec::new()
-                });
+                self.in_par_region(
+                    on.body().entry(),
+                    yielding_nothing(|this: &mut Self| this.block(body)),
+                );
             }
         }
     }
@@ -178,7 +179,7 @@ impl<'p> Body<'_, 'p> {
         }
         if is_destroyed {
             if variable.holds == Holds::ValueSometimes {
-                self.live_flags.insert(id, self.b.variable(belfry_dialects::Type::i1(), None));
+                self.live_flags.insert(id, self.b.variable(Type::i1(), None));
                 self.set_live(id, value.is_some());
             }
             self.add_cleanup(Cleanup::Destroy {

@@ -47,12 +47,14 @@ impl<'p> Body<'_, 'p> {
             match cleanup {
                 Cleanup::Defer(block) => self.block(block),
                 Cleanup::Destroy { variable, .. } if variable.is_some() && variable == moved => {}
-                Cleanup::Destroy { place, ty, variable } => match variable
-                    .and_then(|variable| self.live_flags.get(&variable))
-                {
-                    Some(&flag) => self.only_if(self.b.load(flag), |body| body.destroy(place, ty)),
-                    None => self.destroy(place, ty),
-                },
+                Cleanup::Destroy { place, ty, variable } => {
+                    match variable.and_then(|variable| self.live_flags.get(&variable)) {
+                        Some(&flag) => {
+                            self.either(self.b.load(flag), |body| body.destroy(place, ty), |_| {})
+                        }
+                        None => self.destroy(place, ty),
+                    }
+                }
             }
         }
     }

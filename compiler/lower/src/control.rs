@@ -51,9 +51,7 @@ impl<'p> Body<'_, 'p> {
     ) {
         let condition = self.scoped(|body| body.value(condition));
         if !is_left_early(whole) {
-            let arm = |block| move |body: &mut Self| (body.block(block), Vec::new()).1;
-            self.choose(condition, &[], arm(then), arm(otherwise));
-            return;
+            return self.either(condition, |body| body.block(then), |body| body.block(otherwise));
         }
         let arms = [then, otherwise].map(|arm| (arm, self.b.new_block(&[])));
         self.b.branch_if(condition, arms[0].1, arms[1].1);
@@ -85,8 +83,14 @@ impl<'p> Body<'_, 'p> {
         choice.results()
     }
 
-    pub fn only_if(&mut self, condition: Value, then: impl FnOnce(&mut Self)) {
-        self.choose(condition, &[], |body| (then(body), Vec::new()).1, |_| Vec::new());
+    /// An `scf.if` without results.
+    pub fn either(
+        &mut self,
+        condition: Value,
+        then: impl FnOnce(&mut Self),
+        otherwise: impl FnOnce(&mut Self),
+    ) {
+        self.choose(condition, &[], yielding_nothing(then), yielding_nothing(otherwise));
     }
 
     pub fn while_loop(&mut self, whole: &Stmt, condition: &'p Expr, repeated: &'p typed::Block) {
@@ -96,9 +100,10 @@ impl<'p> Body<'_, 'p> {
                 let holds = body.scoped(|body| body.value(condition));
                 body.b.scf_condition(holds, &[]);
             });
-            return self.in_scf_region(repeat.after().entry(), |body| {
-                (body.block(repeated), Vec::new()).1
-            });
+            return self.in_scf_region(
+                repeat.after().entry(),
+                yielding_nothing(|body: &mut Self| body.block(repeated)),
+            );
         }
         let [test, start, end] = [(); 3].map(|()| self.b.new_block(&[]));
         self.jump(test, &[]);
@@ -127,7 +132,7 @@ impl<'p> Body<'_, 'p> {
         if !left_early {
             let start = self.b.scf_for(zero, extent, one, &[]).body().entry();
             return self
-                .in_scf_region(start, |body| (nested(body, start.argument(0)), Vec::new()).1);
+                .in_scf_region(start, yielding_nothing(|body| nested(body, start.argument(0))));
         }
         let (test, start, end) =
             (self.b.new_block(&[Type::i64()]), self.b.new_block(&[]), self.b.new_block(&[]));
@@ -174,6 +179,13 @@ impl<'p> Body<'_, 'p> {
 
     fn continue_in(&mut self, block: Block) {
         (self.b, self.reachable) = (self.b.in_block(block), true);
+    }
+}
+
+pub fn yielding_nothing<B>(emit: impl FnOnce(&mut B)) -> impl FnOnce(&mut B) -> Vec<Value> {
+    |body| {
+        emit(body);
+        Vec::new()
     }
 }
 

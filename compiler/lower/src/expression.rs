@@ -103,9 +103,8 @@ impl<'p> Body<'_, 'p> {
                 body.b.store(updated, address);
             }
             ExprKind::If { condition, then, otherwise } => {
-                let arm = |arm| move |body: &mut Self| (body.evaluate(arm), Vec::new()).1;
                 let condition = body.value(condition);
-                body.choose(condition, &[], arm(then), arm(otherwise));
+                body.either(condition, |body| body.evaluate(then), |body| body.evaluate(otherwise));
             }
             ExprKind::Sequence { statements, value } => {
                 body.statements(statements);

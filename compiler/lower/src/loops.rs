@@ -5,6 +5,7 @@ use belfry_dialects::ops::{self, Forall};
 use belfry_typed::{
     Assertion, Elemental, Expr, Loop, LoopKind, Node, Reduction, Stmt, TypeId, VariableId,
 };
+use indexmap::IndexSet;
 
 use crate::body::Body;
 use crate::control::is_left_early;
@@ -132,8 +133,7 @@ impl<'p> Body<'_, 'p> {
         let uses = Uses::of(code, self.program);
         let through_calls =
             uses.callees.iter().flat_map(|&callee| self.unit.needs[callee].variables.clone());
-        let used: indexmap::IndexSet<_> =
-            uses.variables.iter().copied().chain(through_calls).collect();
+        let used: IndexSet<_> = uses.variables.iter().copied().chain(through_calls).collect();
         let outside = self.variables.clone();
         for id in used {
             let variable = &self.program.variables[id];
@@ -196,17 +196,14 @@ impl<'p> Body<'_, 'p> {
                     &Place::element(array, Coordinates::Positions(positions.to_vec())),
                 );
             };
-            match lazy.is_serial() {
-                true => body.count(&space.extents, false, &[], &mut fill),
-                false => {
-                    _ = body.forall(
-                        ops::LoopKind::Expression,
-                        &space.extents,
-                        &[],
-                        assertion,
-                        |body, positions, _| (fill(body, positions), Vec::new()).1,
-                    )
-                }
+            if lazy.is_serial() {
+                body.count(&space.extents, false, &[], &mut fill);
+            } else {
+                let kind = ops::LoopKind::Expression;
+                body.forall(kind, &space.extents, &[], assertion, |body, positions, _| {
+                    fill(body, positions);
+                    Vec::new()
+                });
             }
             array
         })

@@ -119,7 +119,8 @@ inline proc logBasePow2(x: integral, baseLog2: integral) do return log2(x) / bas
 inline proc isfinite(x: real(?)) do return isFinite(x);
 inline proc isinf(x: real(?)) do return isInf(x);
 inline proc isnan(x: real(?)) do return isNan(x);
-inline proc isclose(x: numeric, y: numeric, rtol = 1e-5, atol = 0.0) do return isClose(x, y, rtol, atol);
+inline proc isclose(x: numeric, y: numeric, rtol = 1e-5, atol = 0.0) do
+  return isClose(x, y, rtol, atol);
 inline proc tgamma(x: real(?)) do return gamma(x);
 inline proc lgamma(x: real(?)) do return lnGamma(x);
 inline proc ldexp(x: real(?), n: int(32)) do return ldExp(x, n);

@@ -60,7 +60,8 @@ inline proc _array.equals(other: []) {
 
 proc reshape(a: [], d: domain(?)) {
   if a.size != d.size then
-    halt("reshape(A,D) is invoked when A has ", a.size, " elements, but D has ", d.size, " indices");
+    halt("reshape(A,D) is invoked when A has ",
+      a.size, " elements, but D has ", d.size, " indices");
   var reshaped: [d] a.eltType;
   for (from, order) in zip(a, 0..) do reshaped[d.orderToIndex(order)] = from;
   return reshaped;

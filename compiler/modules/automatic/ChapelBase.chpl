@@ -1,4 +1,4 @@
-// What the compiler calls to copy, destroy and compute, and the few procedures that belong nowhere else.
+// What the compiler calls to copy, destroy and compute; and `min` and `max`.
 
 param boundsChecking = __primitive("checks");
 

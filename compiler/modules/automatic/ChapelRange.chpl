@@ -13,7 +13,8 @@ record range {
   // As numbers. A side with no bound holds the limit of an enum or a bool, and otherwise nothing.
   var _low: chpl_boundType(idxType) = 1;
   var _high: chpl_boundType(idxType) = 0;
-  var _stride: int = if strides == strideKind.negOne || strides == strideKind.negative then -1 else 1;
+  var _stride: int =
+    if strides == strideKind.negOne || strides == strideKind.negative then -1 else 1;
   // Below the size of the stride, or -1 if the range is not aligned.
   var _alignment: int = 0;
 }
@@ -51,10 +52,12 @@ proc range.rank param do return 1;
 proc range.hasLowBound() param do return bounds == boundKind.both || bounds == boundKind.low;
 proc range.hasHighBound() param do return bounds == boundKind.both || bounds == boundKind.high;
 proc range.isBounded() param do return bounds == boundKind.both;
-proc range.hasUnitStride() param do return strides == strideKind.one || strides == strideKind.negOne;
+proc range.hasUnitStride() param do
+  return strides == strideKind.one || strides == strideKind.negOne;
 
 inline proc range.stride do
-  return if strides == strideKind.one then 1 else if strides == strideKind.negOne then -1 else _stride;
+  return if strides == strideKind.one then 1
+    else if strides == strideKind.negOne then -1 else _stride;
 
 inline proc range.hasPositiveStride() do return stride > 0;
 inline proc range.hasNegativeStride() do return stride < 0;
@@ -93,8 +96,10 @@ inline proc range.chpl_highest {
 }
 
 inline proc range.isEmpty() do return chpl_endsLow && chpl_endsHigh && chpl_lowest > _high;
-inline proc range.hasFirst() do return !isEmpty() && if stride > 0 then chpl_endsLow else chpl_endsHigh;
-inline proc range.hasLast() do return !isEmpty() && if stride > 0 then chpl_endsHigh else chpl_endsLow;
+inline proc range.hasFirst() do
+  return !isEmpty() && if stride > 0 then chpl_endsLow else chpl_endsHigh;
+inline proc range.hasLast() do
+  return !isEmpty() && if stride > 0 then chpl_endsHigh else chpl_endsLow;
 
 inline proc range.size {
   chpl_needs(chpl_endsLow && chpl_endsHigh, "size");
@@ -144,7 +149,8 @@ inline proc range.chpl_axis {
     if bounds == boundKind.neither || strides == strideKind.one && !chpl_endsLow then
       compilerError("iteration over a range that has no first index");
     if boundsChecking && strides != strideKind.one then
-      __primitive("check", "halt reached - iteration over a range that has no first index", hasFirst());
+      __primitive("check",
+        "halt reached - iteration over a range that has no first index", hasFirst());
     return (chpl_first: int, stride, -1, _low: int, _high: int);
   }
   return (chpl_first: int, stride, size, _low: int, _high: int);
@@ -186,7 +192,8 @@ inline operator by(r: range(?), param step: integral) {
 
 inline operator by(r: range(?), step: integral) {
   if boundsChecking then
-    __primitive("check", "halt reached - the step argument of the 'by' operator is zero", step != 0);
+    __primitive("check",
+      "halt reached - the step argument of the 'by' operator is zero", step != 0);
   return stepped(r, step: int, if isUint(step) then strideKind.positive else strideKind.any);
 }
 
@@ -228,7 +235,8 @@ inline operator #(r: range(?), count: integral) {
 
 inline proc range.translate(offset: integral) {
   var moved = chpl_between(_low: int + offset: int, _high: int + offset: int, bounds);
-  if !hasUnitStride() && isAligned() then moved._alignment = mod(_alignment + offset: int, abs(stride));
+  if !hasUnitStride() && isAligned() then
+    moved._alignment = mod(_alignment + offset: int, abs(stride));
   return moved;
 }
 

@@ -8,7 +8,8 @@ inline proc range.this(other: range(?)) {
   var both = new range(idxType, kind, chpl_stridesProduct(strides, other.strides), _low, _high);
   const otherLow = other._low: _low.type, otherHigh = other._high: _high.type;
   if other.hasLowBound() then both._low = if hasLowBound() then max(_low, otherLow) else otherLow;
-  if other.hasHighBound() then both._high = if hasHighBound() then min(_high, otherHigh) else otherHigh;
+  if other.hasHighBound() then
+    both._high = if hasHighBound() then min(_high, otherHigh) else otherHigh;
   if both.hasUnitStride() then return both;
 
   const size = abs(stride) / gcd(stride, other.stride) * abs(other.stride);
@@ -42,7 +43,8 @@ private inline proc slicedRanges(whole: domain(?), selectors, param d = 0) {
   else return (whole._ranges(d)[selectors(d)], (...slicedRanges(whole, selectors, d + 1)));
 }
 
-inline proc domain.this(other: domain(?)) where other.rank == rank do return this[(...other._ranges)];
+inline proc domain.this(other: domain(?)) where other.rank == rank do
+  return this[(...other._ranges)];
 
 inline proc domain.this(selectors...rank) where isSlicing(selectors.type) {
   var slice = {(...slicedRanges(this, selectors))};
@@ -52,9 +54,11 @@ inline proc domain.this(selectors...rank) where isSlicing(selectors.type) {
   return slice;
 }
 
-inline proc _array.this(d: domain(?)) where d.rank == this.rank do return chpl_view(this, d._ranges);
+inline proc _array.this(d: domain(?)) where d.rank == this.rank do
+  return chpl_view(this, d._ranges);
 
-inline proc _array.this(selectors...) where selectors.size == this.rank && isSlicing(selectors.type) do
+inline proc _array.this(selectors...)
+where selectors.size == this.rank && isSlicing(selectors.type) do
   return chpl_view(this, selectors);
 
 inline operator #(a: [], counts) do return a[a.domain # counts];

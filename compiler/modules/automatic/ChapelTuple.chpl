@@ -16,10 +16,14 @@ inline operator :(x: _tuple, type t: _tuple) where x.size == t.size {
 
 inline operator ==(a: _tuple, b: _tuple) where a.size == b.size do return chpl_partsEqual(a, b);
 inline operator !=(a: _tuple, b: _tuple) where a.size == b.size do return !chpl_partsEqual(a, b);
-inline operator <(a: _tuple, b: _tuple) where a.size == b.size do return chpl_partsBefore(a, b, false);
-inline operator <=(a: _tuple, b: _tuple) where a.size == b.size do return chpl_partsBefore(a, b, true);
-inline operator >(a: _tuple, b: _tuple) where a.size == b.size do return chpl_partsBefore(b, a, false);
-inline operator >=(a: _tuple, b: _tuple) where a.size == b.size do return chpl_partsBefore(b, a, true);
+inline operator <(a: _tuple, b: _tuple) where a.size == b.size do
+  return chpl_partsBefore(a, b, false);
+inline operator <=(a: _tuple, b: _tuple) where a.size == b.size do
+  return chpl_partsBefore(a, b, true);
+inline operator >(a: _tuple, b: _tuple) where a.size == b.size do
+  return chpl_partsBefore(b, a, false);
+inline operator >=(a: _tuple, b: _tuple) where a.size == b.size do
+  return chpl_partsBefore(b, a, true);
 
 inline operator +(a, b) where pairsUp(a.type, b.type) do return each("+", a, b);
 inline operator -(a, b) where pairsUp(a.type, b.type) do return each("-", a, b);

@@ -37,7 +37,8 @@ proc assertGpuDiags(kernel_launch = -1, host_to_device = -1, device_to_host = -1
   const agrees = expect(seen.kernel_launch, launches, "launches") &
                  expect(seen.host_to_device, host_to_device, "host to device communication calls") &
                  expect(seen.device_to_host, device_to_host, "device to host communication calls") &
-                 expect(seen.device_to_device, device_to_device, "device to device communication calls");
+                 expect(seen.device_to_device, device_to_device,
+                   "device to device communication calls");
   assert(agrees, "GPU Diagnostics assertion failed");
 }
 

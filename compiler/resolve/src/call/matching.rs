@@ -1,7 +1,7 @@
 //! Whether one procedure applies to a call, and how each actual would reach its formal.
 
 use belfry_syntax::ast::{self, Intent};
-use belfry_typed::{ArrayType, Constant, Expr, Holds, Type, TypeId, VariableId};
+use belfry_typed::{ArrayType, Constant, Expr, ExprKind, Holds, Type, TypeId, VariableId};
 
 use super::positions::assign_actuals;
 use super::proc::{Formal, FormalType};
@@ -199,8 +199,7 @@ impl<'a> Resolver<'a> {
         if formal.is_this() {
             self.scopes[self.scope].receiver = self.decl_of(operand.ty());
         }
-        let Some(&belfry_typed::ExprKind::Variable(variable)) =
-            operand.as_value().map(|value| &value.kind)
+        let Some(&ExprKind::Variable(variable)) = operand.as_value().map(|value| &value.kind)
         else {
             return self.bind(formal.name, Binding::Known(operand));
         };

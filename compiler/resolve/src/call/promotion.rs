@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_typed::{
-    Block, Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Source, Stmt, StmtKind, Type,
+    Block, Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Node, Source, Stmt, StmtKind, Type,
     TypeId, VariableId,
 };
 
@@ -37,7 +37,7 @@ impl Resolver<'_> {
                 iterands.push(iterand);
             } else {
                 *slot = self.evaluated_once(value, &mut statements);
-                fixed.extend(belfry_typed::Node::Expr(slot).mentioned_variable());
+                fixed.extend(Node::Expr(slot).mentioned_variable());
             }
         }
         self.check_parallel_zip(&iterands, span)?;

@@ -4,7 +4,7 @@ use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, Intent};
 use belfry_typed::{
     Block, Body, Constant, Expr, ExprKind, FunctionId, Holds, Name, Node, Primitive, Stmt,
-    StmtKind, TypeId,
+    StmtKind, TypeId, VariableId,
 };
 
 use super::{Call, Instance};
@@ -165,7 +165,7 @@ impl<'a> Resolver<'a> {
         intent: Intent,
         settled: Option<TypeId>,
     ) -> Result<Expr> {
-        let is_local = |id: belfry_typed::VariableId| {
+        let is_local = |id: VariableId| {
             let variable = &self.program.variables[id];
             variable.owner == Some(self.frame().function)
                 && matches!(variable.holds, Holds::Value | Holds::ValueSometimes)

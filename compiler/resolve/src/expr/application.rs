@@ -9,7 +9,7 @@ use crate::error::{Result, error, unsupported};
 use crate::names::{Binding, Found, Visible};
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
-use crate::types::RecordDeclId;
+use crate::types::{Builtin, Generic, RecordDeclId};
 use crate::value::is_this;
 
 #[derive(Default)]
@@ -155,7 +155,7 @@ impl<'a> Resolver<'a> {
         let open = written.last().is_some_and(is_open);
         let actuals = self.actuals(&written[..written.len() - usize::from(open)])?.list;
         self.check_record_is_supported(decl)?;
-        if self.record_decls[decl].builtin == Some(crate::types::Builtin::Domain)
+        if self.record_decls[decl].builtin == Some(Builtin::Domain)
             && actuals.first().is_some_and(|first| {
                 first.name.is_none()
                     && first.operand.as_value().is_none()
@@ -167,7 +167,7 @@ impl<'a> Resolver<'a> {
         let names: Vec<_> =
             self.record_decls[decl].generic_fields().map(|field| field.name.name).collect();
         let mut given = self.arrange(&names, actuals, self.record_decls[decl].name, span)?;
-        let any = self.generic(crate::types::Generic::Any);
+        let any = self.generic(Generic::Any);
         let has_hole = given
             .iter_mut()
             .filter_map(|operand| operand.take_if(|operand| operand.ty() == any))

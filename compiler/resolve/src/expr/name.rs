@@ -1,6 +1,7 @@
 //! Names, plain and qualified by a module.
 
 use belfry_syntax::ast::{self, ExprKind, Ident};
+use belfry_typed::Expr;
 
 use crate::call::{Call, Callee, Outcome};
 use crate::error::{Result, error, unsupported};
@@ -112,9 +113,7 @@ impl<'a> Resolver<'a> {
                 self.note_use(variable, span)?;
                 Ok(self.variable(variable, span).into())
             }
-            Binding::Known(Operand::Value(value)) => {
-                Ok(belfry_typed::Expr { span, ..value }.into())
-            }
+            Binding::Known(Operand::Value(value)) => Ok(Expr { span, ..value }.into()),
             Binding::Known(ty) => Ok(ty),
             Binding::Pack(parts) => self.tuple(parts, span),
             Binding::DomainOf(array) => {

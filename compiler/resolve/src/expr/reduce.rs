@@ -2,7 +2,9 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, ReduceOp};
-use belfry_typed::{Block, Expr, Holds, Iterand, Loop, LoopKind, Reduction, Stmt, StmtKind};
+use belfry_typed::{
+    Block, Expr, ExprKind, Holds, Iterand, Loop, LoopKind, Reduction, Stmt, StmtKind,
+};
 
 use crate::error::{Result, unsupported};
 use crate::resolver::Resolver;
@@ -49,10 +51,10 @@ impl<'a> Resolver<'a> {
                 ..Loop::new(LoopKind::Expression, iterands, Block::new(vec![step.into()]))
             }
         };
-        let belfry_typed::ExprKind::Variable(variable) = total.kind else {
+        let ExprKind::Variable(variable) = total.kind else {
             unreachable!("the total is a variable")
         };
-        let result = Expr::new(belfry_typed::ExprKind::Move(variable), total.ty, span);
+        let result = Expr::new(ExprKind::Move(variable), total.ty, span);
         Ok(result.after(vec![declaration, Stmt::new(StmtKind::Loop(each.into()), span)]))
     }
 

@@ -2,7 +2,7 @@
 //! first needed, and its initialisation is kept for its place among the module's statements.
 
 use belfry_syntax::ast::{self, Ident};
-use belfry_typed::Stmt;
+use belfry_typed::{Program, Stmt};
 
 use super::{Binding, ModuleId};
 use crate::error::{Result, error};
@@ -71,11 +71,7 @@ impl<'a> Resolver<'a> {
         self.globals[global].state = State::InProgress;
         let Global { stmt, module, .. } = self.globals[global];
         let in_library = self.in_library(stmt.span);
-        let function = if in_library {
-            belfry_typed::Program::ENTRY
-        } else {
-            self.modules[module].initializer
-        };
+        let function = if in_library { Program::ENTRY } else { self.modules[module].initializer };
         let scope = self.modules[module].scope;
         let statements =
             self.in_frame(Frame::new(function), scope, |this| this.variable_statement(stmt))?;

@@ -5,7 +5,7 @@ use belfry_syntax::ast::{self, BinaryOp, ExprKind, LoopKind, Pattern};
 use belfry_typed::{Constant, Expr, Stmt, StmtKind, Type, TypeId};
 
 use super::jump::Labels;
-use crate::error::{Result, error};
+use crate::error::{Result, error, unsupported};
 use crate::names::Binding;
 use crate::operand::Operand;
 use crate::resolver::Resolver;
@@ -135,9 +135,7 @@ impl<'a> Resolver<'a> {
                     (BinaryOp::Count, _, Some(high)) if range.stride == 1 && amount < 0 => {
                         Ok(ParamRange { low: Some(high + amount + 1), ..range })
                     }
-                    _ => {
-                        crate::error::unsupported(written.span, "this range in a 'for param' loop")
-                    }
+                    _ => unsupported(written.span, "this range in a 'for param' loop"),
                 }
             }
             _ => error(written.span, "a 'for param' loop needs a range literal with param bounds"),

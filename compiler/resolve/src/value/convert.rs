@@ -1,5 +1,6 @@
 //! Implicit conversions.
 
+use belfry_diagnostics::Span;
 use belfry_typed::{Constant, Expr, ExprKind, Type, TypeId};
 
 use crate::error::{Result, error};
@@ -52,12 +53,7 @@ impl Resolver<'_> {
     }
 
     /// Whether every value of type `from` converts to `to`.
-    pub fn converts(
-        &mut self,
-        from: TypeId,
-        to: TypeId,
-        span: belfry_diagnostics::Span,
-    ) -> Result<bool> {
+    pub fn converts(&mut self, from: TypeId, to: TypeId, span: Span) -> Result<bool> {
         Ok(match (self.types()[from].clone(), self.types()[to].clone()) {
             _ if from == to => true,
             (Type::Bool, Type::Int(_)) | (Type::Int(_), Type::Real(_)) => true,

@@ -93,16 +93,25 @@ def StringOp : ParOp<"string", [Pure]> {
 
 def AddressOp : ParOp<"address", [MemoryEffects<[MemRead]>]> {
   let summary = "a reference as a raw pointer";
-  let description = [{ %pointer = par.address %x : !par.ref<f64> }];
-  let arguments = (ins Ref:$ref);
+  let description = [{
+    One that `escapes` is for kernels and C code to keep. For an element of a device array it is
+    the address on the device, not in the host's mirror.
+
+        %pointer = par.address %x : !par.ref<f64>
+  }];
+  let arguments = (ins Ref:$ref, UnitAttr:$escapes);
   let results = (outs Pointer:$pointer);
   let assemblyFormat = "$ref attr-dict `:` qualified(type($ref))";
 }
 
 def DerefOp : ParOp<"deref", [MemoryEffects<[MemRead]>]> {
   let summary = "a raw pointer, plus a number of elements, as a reference";
-  let description = [{ %x = par.deref %pointer[%i] : !par.ref<f64> }];
-  let arguments = (ins Pointer:$pointer, I64:$index);
+  let description = [{
+    Unless it is `reachable`, the memory is the host's, which keeps a loop off the GPU.
+
+        %x = par.deref %pointer[%i] : !par.ref<f64>
+  }];
+  let arguments = (ins Pointer:$pointer, I64:$index, UnitAttr:$reachable);
   let results = (outs Ref:$ref);
   let assemblyFormat = "$pointer `[` $index `]` attr-dict `:` qualified(type($ref))";
 }

@@ -41,7 +41,9 @@ entry_points! {
     Launch = "belfry_launch" (pointer, pointer, pointer, i64, pointer);
     CountLaunch = "belfry_count_launch" (pointer, i64, i64);
     CheckFailed = "belfry_check_failed" (pointer, pointer);
-    Wait = "belfry_wait" ();
+    Escape = "belfry_escape" (pointer) -> pointer;
+    BeforeExtern = "belfry_before_extern" ();
+    AfterExtern = "belfry_after_extern" ();
     EmulatedBarrier = "belfry_emulated_barrier" (pointer);
     EmulatedShuffle = "belfry_emulated_shuffle" (pointer, i32, i32) -> i32;
 }

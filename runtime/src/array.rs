@@ -7,6 +7,7 @@ mod transfer;
 
 use belfry_abi::{Array, Dim};
 
+pub use mirror::Mirror;
 pub use region::Region;
 pub use storage::{DeviceStorage, Storage};
 pub use transfer::transfer;

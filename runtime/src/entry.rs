@@ -8,12 +8,14 @@
 mod arrays;
 mod configs;
 mod loops;
+mod pointers;
 mod program;
 mod text;
 
 pub use arrays::*;
 pub use configs::*;
 pub use loops::*;
+pub use pointers::*;
 pub use program::*;
 pub use text::*;
 

@@ -5,8 +5,8 @@ mod kernel;
 
 use crate::compiled::Arguments;
 use crate::memory::Address;
-use crate::output;
 use crate::task::{self, Locale};
+use crate::{output, pointers};
 
 /// One run of a parallel loop.
 pub struct Launch<'a> {
@@ -24,7 +24,9 @@ impl Launch<'_> {
             return;
         }
         match task::locale() {
-            Locale::Gpu(gpu) if self.can_run_on(gpu) => kernel::run(self, gpu),
+            Locale::Gpu(gpu) if self.can_run_on(gpu) => {
+                pointers::around_kernel(|| kernel::run(self, gpu))
+            }
             _ => host::run(self),
         }
     }

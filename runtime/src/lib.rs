@@ -13,6 +13,7 @@ mod gpu;
 mod launch;
 mod memory;
 mod output;
+mod pointers;
 mod process;
 mod settings;
 mod system;

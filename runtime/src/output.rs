@@ -4,6 +4,8 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{mem, process};
 
@@ -22,6 +24,7 @@ struct Console {
 }
 
 static CONSOLE: Mutex<Console> = Mutex::new(Console { pending: Vec::new(), is_terminal: None });
+static HAS_PENDING: AtomicBool = AtomicBool::new(false);
 
 /// Writes `bytes` whole, never interleaved with another thread's.
 pub fn print(channel: Channel, bytes: &[u8]) {
@@ -33,6 +36,14 @@ pub fn print(channel: Channel, bytes: &[u8]) {
 
 pub fn flush() {
     console().flush();
+}
+
+/// Flushes before a call of C code, which has a buffer of its own.
+#[inline]
+pub fn hand_over_to_c() {
+    if HAS_PENDING.load(Relaxed) {
+        flush();
+    }
 }
 
 /// Flushes and exits. Other threads print nothing more.
@@ -115,6 +126,7 @@ impl Console {
             return write_output(bytes);
         }
         self.pending.extend_from_slice(bytes);
+        HAS_PENDING.store(true, Relaxed);
         let is_terminal = *self.is_terminal.get_or_insert_with(|| io::stdout().is_terminal());
         if is_terminal && bytes.contains(&b'\n') {
             self.flush();
@@ -128,8 +140,11 @@ impl Console {
     }
 
     fn flush(&mut self) {
+        // Whatever C code has printed came before what is pending.
+        system::flush_c_output();
         write_output(&self.pending);
         self.pending.clear();
+        HAS_PENDING.store(false, Relaxed);
     }
 }
 

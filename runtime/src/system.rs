@@ -37,6 +37,14 @@ fn wait_until_writable(channel: Channel) {
     unsafe { libc::poll(&mut request, 1, -1) };
 }
 
+pub fn flush_c_output() {
+    unsafe extern "C" {
+        static stdout: *mut libc::FILE;
+    }
+    // SAFETY: C's own stream, which it locks.
+    unsafe { libc::fflush(stdout) };
+}
+
 /// Ends the process without exit handlers, which would pull the driver from under other threads.
 pub fn exit_at_once(status: i32) -> ! {
     // SAFETY: a null stream means all of C's; neither call has other requirements.

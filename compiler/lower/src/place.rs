@@ -91,6 +91,10 @@ impl<'p> Body<'_, 'p> {
                 }
                 Place::element(array, Coordinates::Indices(indices))
             }
+            ExprKind::Primitive { primitive: Primitive::Pointee, arguments } => {
+                let operands = body.values(arguments);
+                Place::Address(body.b.pointee(operands[0], operands[1], body.unit.ty(expr.ty)))
+            }
             ExprKind::Primitive { primitive: Primitive::Dereference, arguments } => {
                 let operands = body.values(arguments);
                 Place::Address(body.b.deref(operands[0], operands[1], body.unit.ty(expr.ty)))

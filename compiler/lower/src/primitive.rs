@@ -13,6 +13,9 @@ impl<'p> Body<'_, 'p> {
         arguments: &'p [Expr],
         whole: &Expr,
     ) -> Option<Value> {
+        if let Primitive::Address { escapes } = primitive {
+            return Some(self.pointer_to(&arguments[0], escapes));
+        }
         let operands = self.values(arguments);
         let (b, ty) = (self.b, self.unit.ty(whole.ty));
         match primitive {
@@ -39,7 +42,10 @@ impl<'p> Body<'_, 'p> {
                 return Some(b.dim(operands[0], dimension, DimField::ALL[field as usize]));
             }
             Primitive::ArraySublocale => return Some(b.sublocale(operands[0])),
-            Primitive::Dereference => unreachable!("a dereference is a place"),
+            Primitive::SizeOf(measured) => return Some(b.size_of(self.unit.ty(measured))),
+            Primitive::Dereference | Primitive::Pointee | Primitive::Address { .. } => {
+                unreachable!("it gives or takes a place")
+            }
 
             Primitive::Check(message) => b.check(operands[0], &message, &operands[1..]),
             Primitive::AssertOnGpu => b.assert_on_gpu(),
@@ -51,6 +57,12 @@ impl<'p> Body<'_, 'p> {
             }
         }
         None
+    }
+
+    fn pointer_to(&mut self, target: &'p Expr, escapes: bool) -> Value {
+        let place = self.place(target);
+        let address = self.address(&place, true);
+        if escapes { self.b.escaping_address(address) } else { self.b.address(address) }
     }
 }
 

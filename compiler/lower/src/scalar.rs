@@ -128,6 +128,10 @@ impl Body<'_, '_> {
 
     pub fn convert(&mut self, value: Value, from: TypeId, to: TypeId) -> Value {
         let (source, target) = (self.kind(from), self.unit.ty(to));
+        if source == Kind::Pointer && self.kind(to) != Kind::Pointer {
+            let number = self.b.cast(CastOp::PointerToInt, value, self.unit.ty(TypeId::UINT));
+            return self.convert(number, TypeId::UINT, to);
+        }
         if to == TypeId::BOOL && from != to {
             let zero = if source == Kind::Float {
                 self.b.float(value.ty(), 0.0)
@@ -137,6 +141,7 @@ impl Body<'_, '_> {
             return self.compare(Comparison::NotEqual, source, value, zero);
         }
         let cast = match (source, self.kind(to)) {
+            (_, Kind::Pointer) => CastOp::IntToPointer,
             (Kind::Float, Kind::Float) if to == TypeId::REAL => CastOp::ExtendFloat,
             (Kind::Float, Kind::Float) => CastOp::TruncateFloat,
             (Kind::Float, Kind::Signed) => CastOp::FloatToSigned,

@@ -108,10 +108,7 @@ inline proc chpl_show(text: chpl_address, x: real(?)) do belfry_text_real(text, 
 inline proc chpl_show(text: chpl_address, x: nothing) { }
 proc chpl_show(text: chpl_address, x: bool) do chpl_show(text, if x then "true" else "false");
 
-proc chpl_show(text: chpl_address, x)
-where __primitive("is pointer", x.type) && x.type != chpl_cString do
-  chpl_unsupported("writing a pointer");
-
+pragma "last resort"
 proc chpl_show(text: chpl_address, const ref x: record) {
   var writer = new fileWriter(_text = text);
   if __primitive("has method", x.type, "serialize") {

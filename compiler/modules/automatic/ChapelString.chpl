@@ -56,8 +56,21 @@ proc chpl_borrowString(data: chpl_cString) {
 inline proc string.numBytes do return _size;
 inline proc string.indices do return 0..<size;
 inline proc string.isEmpty() do return _size == 0;
-inline proc string.c_str() do return if _size == 0 then "": chpl_cString else _data;
 inline proc string.localize() do return this;
+// The name of Chapel 1.28
+proc c_string type {
+  use CTypes;
+  return c_ptrConst(c_char);
+}
+
+inline proc string.c_str() do return (if _size == 0 then "": chpl_cString else _data): c_string;
+
+// Bytes that may be changed, as those of a literal may not.
+proc ref string.chpl_ownBytes() {
+  if !_owned then this = chpl_copyString(_data, _size);
+  return _data;
+}
+
 proc param string.size param do return __primitive("string size", this);
 
 proc string.size {

@@ -158,8 +158,16 @@ pub enum Primitive {
     Check(Name),
     Unreachable,
     AssertOnGpu,
-    /// The place that is so many elements after a pointer.
+    /// The place that is so many elements after a pointer to the host's memory.
     Dereference,
+    /// The same after one of the program's own pointers, which kernels follow too.
+    Pointee,
+    /// A pointer to a place. If it `escapes`, kernels and C code may use it at any later time.
+    Address {
+        escapes: bool,
+    },
+    /// The bytes that a value of this type takes.
+    SizeOf(TypeId),
     /// An array on the current locale, from its axes.
     ArrayAllocate {
         name: Name,
@@ -273,7 +281,9 @@ impl Expr {
             | ExprKind::Field(..)
             | ExprKind::Component { .. }
             | ExprKind::Element { .. }
-            | ExprKind::Primitive { primitive: Primitive::Dereference, .. } => false,
+            | ExprKind::Primitive {
+                primitive: Primitive::Dereference | Primitive::Pointee, ..
+            } => false,
             ExprKind::Call { function, .. } => !program.functions[*function].returns_reference,
             ExprKind::If { then, otherwise, .. } => {
                 then.is_temporary(program) || otherwise.is_temporary(program)

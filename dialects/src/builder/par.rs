@@ -68,6 +68,17 @@ impl Builder {
         self.make::<ops::Dereference>(&[pointer, index], &[Type::reference(pointee)]).result()
     }
 
+    /// As [`Builder::address`], for a pointer that the program keeps.
+    pub fn escaping_address(&self, reference: Value) -> Value {
+        self.make::<ops::Address>(&[reference], &[Type::pointer()]).set_escapes(true).result()
+    }
+
+    /// As [`Builder::deref`], for a pointer that a kernel may follow.
+    pub fn pointee(&self, pointer: Value, index: Value, pointee: Type) -> Value {
+        let deref = self.make::<ops::Dereference>(&[pointer, index], &[Type::reference(pointee)]);
+        deref.set_reachable(true).result()
+    }
+
     pub fn global(&self, symbol: &str, chapel_name: &str, ty: Type, constant: bool) -> Global {
         self.make::<Global>(&[], &[])
             .set_symbol(intern(symbol))

@@ -123,8 +123,10 @@ views! {
     Zero = "par.zero"
     SizeOf = "par.size_of" { measured, set_measured: Type = "measured"; }
     StringLiteral = "par.string" { bytes, set_bytes: &'static [u8] = "bytes"; }
-    Address = "par.address" (reference: Value = 0)
-    Dereference = "par.deref" (pointer: Value = 0, index: Value = 1)
+    Address = "par.address" (reference: Value = 0) { escapes, set_escapes: bool = "escapes"; }
+    Dereference = "par.deref" (pointer: Value = 0, index: Value = 1) {
+        is_reachable, set_reachable: bool = "reachable";
+    }
     Global = "par.global" {
         symbol, set_symbol: Name = super::SYMBOL_NAME;
         chapel_name, set_chapel_name: Name = "chapel_name";

@@ -89,6 +89,9 @@ impl Search<'_> {
                 }
                 View::Element(element) => self.check_element(operation, element.writes()),
                 View::ElementAt(element) => self.check_element(operation, element.writes()),
+                View::Dereference(it) if it.is_reachable() => {
+                    self.check_shared_memory(it.result(), operation)
+                }
                 View::Dereference(_) => self.report(ObstacleKind::HostPointer, None, operation),
                 View::Address(address) => self.check_shared_memory(address.reference(), operation),
                 _ => {}

@@ -40,12 +40,18 @@ impl Lowering {
 
     pub(super) fn lower_call(&mut self, b: &Builder, call: Call) -> Vec<Value> {
         let callee = callee_of(call, &self.scope.symbols);
-        // C code may look at anything that a kernel is still writing.
-        if callee.is_extern() && callee.libdevice_twin().is_none() && !Runtime::owns(call.callee())
-        {
-            self.call(b, Runtime::Wait, &[]);
+        // C code may look at anything that a kernel is still writing, and start kernels of its own.
+        let is_foreign = callee.is_extern()
+            && callee.libdevice_twin().is_none()
+            && !Runtime::owns(call.callee());
+        if is_foreign {
+            self.call(b, Runtime::BeforeExtern, &[]);
         }
-        b.llvm_call(self.symbol_of(callee), &call.arguments(), &callee.outputs()).results()
+        let lowered = b.llvm_call(self.symbol_of(callee), &call.arguments(), &callee.outputs());
+        if is_foreign {
+            self.call(b, Runtime::AfterExtern, &[]);
+        }
+        lowered.results()
     }
 
     pub(super) fn call(&mut self, b: &Builder, entry: Runtime, arguments: &[Value]) -> Vec<Value> {

@@ -114,6 +114,9 @@ impl Lowering {
             View::Zero(zero) => b.llvm_zero(zero.result().ty()),
             View::SizeOf(it) => b.i64(ArrayForm::Pointer.size_of(it.measured()) as i64),
             View::StringLiteral(literal) => self.string(b, literal.bytes()),
+            View::Address(address) if address.escapes() && self.form == ArrayForm::Pointer => {
+                self.call(b, Runtime::Escape, &[address.reference()])[0]
+            }
             View::Address(address) => b.offset_bytes(address.reference(), 0),
             View::GlobalRef(reference) => b.address_of(reference.global(), 0),
             View::Shared(shared) => self.shared(b, shared),

@@ -80,6 +80,12 @@ impl Mirror {
         self.copy.start() + bytes.start
     }
 
+    /// The GPU, and the address there, of what lies at `address`, if that is in this mirror.
+    pub fn original(&self, address: Address) -> Option<(usize, Address)> {
+        let offset = address - self.copy.start();
+        (offset < self.size).then(|| (self.gpu, self.device + offset))
+    }
+
     pub fn pin(&self, element: Address, size: usize) {
         let offset = element - self.copy.start();
         let bytes = offset..self.size.min(offset + size);

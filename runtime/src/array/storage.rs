@@ -1,14 +1,14 @@
 //! The allocation behind an array and its views.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::mirror::Mirror;
 use super::{Declaration, Region};
 use crate::compiled::Site;
 use crate::gpu::DeviceMemory;
 use crate::memory::{Address, Bytes, HostMemory};
-use crate::system;
 use crate::task::{self, Locale};
+use crate::{pointers, system};
 
 pub enum Storage {
     Host(HostMemory),
@@ -20,7 +20,7 @@ pub struct DeviceStorage {
     size: usize,
     site: Site,
     /// Made when the host first asks for an element.
-    mirror: OnceLock<Box<Mirror>>,
+    mirror: OnceLock<Arc<Mirror>>,
 }
 
 impl Storage {
@@ -112,7 +112,7 @@ impl DeviceStorage {
     fn mirror(&self) -> &Mirror {
         let memory = &self.memory;
         self.mirror.get_or_init(|| {
-            Box::new(Mirror::new(self.site, memory.gpu(), memory.start(), self.size))
+            pointers::register(Mirror::new(self.site, memory.gpu(), memory.start(), self.size))
         })
     }
 

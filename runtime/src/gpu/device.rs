@@ -40,6 +40,16 @@ pub trait Queue {
     fn launch(&mut self, kernel: Kernel, geometry: Geometry, arguments: &Arguments) -> Result<()>;
 
     fn wait(&mut self) -> Result<()>;
+
+    /// Makes this the device that C code on this thread uses.
+    fn select_for_c_code(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Waits for all that C code has given the device.
+    fn wait_for_c_code(&mut self) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// A loop's code on one device.

@@ -178,6 +178,14 @@ impl Queue for NvidiaQueue {
         Ok(self.stream.launch(kernel.handle, geometry, parameters, size)?)
     }
 
+    fn select_for_c_code(&mut self) -> Result<()> {
+        Ok(self.context.select()?)
+    }
+
+    fn wait_for_c_code(&mut self) -> Result<()> {
+        Ok(self.context.wait()?)
+    }
+
     fn wait(&mut self) -> Result<()> {
         let has_recursed = std::mem::take(&mut self.has_recursed);
         self.stream.wait().map_err(|error| match has_recursed {

@@ -131,6 +131,19 @@ impl Stream {
         }
     }
 
+    pub fn select_for_c_code(&mut self) {
+        self.call(Site::NONE, |queue| queue.select_for_c_code());
+    }
+
+    pub fn wait_for_c_code(&mut self) {
+        self.call(Site::NONE, |queue| queue.wait_for_c_code());
+    }
+
+    /// Host memory that kernels can reach, which is never freed.
+    pub fn allocate_mapped(&mut self, size: usize) -> Option<Address> {
+        self.queue.allocate_mapped(size).ok()
+    }
+
     fn stopped(&mut self, site: Site) -> Address {
         self.stopped.unwrap_or_else(|| {
             let flag = self.allocate(site, size_of::<u32>(), &"a kernel's status").start;

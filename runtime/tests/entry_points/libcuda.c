@@ -41,6 +41,7 @@ int cuDeviceGetName(char *out, int room, int card) { ENTER(); strcpy(out, "Stand
 int cuDevicePrimaryCtxRetain(Handle *out, int card) { ENTER(); ANSWER(out, card + 1); }
 int cuCtxSetCurrent(Handle context) { ENTER(); ANSWER(&current, context); }
 int cuStreamCreate(Handle *out, unsigned flags) { ENTER_IN(current); ANSWER(out, current); }
+int cuCtxSynchronize(void) { ENTER(); return 0; }
 int cuStreamSynchronize(Handle stream) { ENTER_IN(stream); return 0; }
 
 int cuCtxSetLimit(int which, size_t value) {

@@ -9,8 +9,9 @@ func.func private @tgamma(f64) -> f64 attributes {par.libdevice = "__nv_tgamma"}
 // CHECK-NEXT: llvm.call @belfry_flush()
 // CHECK-NEXT: llvm.call @tgamma(
 // CHECK-NEXT: llvm.call @log1p(
-// CHECK-NEXT: llvm.call @belfry_wait()
+// CHECK-NEXT: llvm.call @belfry_before_extern()
 // CHECK-NEXT: llvm.call @puts()
+// CHECK-NEXT: llvm.call @belfry_after_extern()
 func.func @calls(%x: f64) {
   func.call @belfry_flush() : () -> ()
   %0 = func.call @tgamma(%x) : (f64) -> f64

@@ -106,7 +106,8 @@ impl<'a> Resolver<'a> {
         if is_operator && !self.in_library(stmt.span) {
             self.user_operators.insert(name);
         }
-        let scope = &mut self.scopes[self.scope];
+        let home = if self.overloads_hook(name, stmt.span) { ScopeId::ROOT } else { self.scope };
+        let scope = &mut self.scopes[home];
         let table = if receiver.is_some() { &mut scope.methods } else { &mut scope.procs };
         table.entry(name).or_default().push(proc);
         Ok(())

@@ -44,7 +44,6 @@ impl<'a> Resolver<'a> {
             "converts" => truth(self.converts(ty(0), ty(1), span)?),
             "is plain" => truth(self.types().is_plain(ty(0))),
             "is flat" => truth(self.is_flat(ty(0))),
-            "is pointer" => truth(matches!(self.types()[ty(0)], Type::Pointer(_))),
             "needs destructor" => truth(self.types().needs_destructor(ty(0))),
             "has method" => truth(
                 self.decl_of(ty(0))
@@ -54,6 +53,7 @@ impl<'a> Resolver<'a> {
             "string size" => count(text(&operands[0]).chars().count()),
             "pointer type" => self.intern(Type::Pointer(ty(0))).into(),
 
+            "pointee type" => self.pointee_type(ty(0)).into(),
             "part count" => count(self.types().parts(ty(0)).len()),
             "field name" => {
                 let Type::Record(record) = self.types()[ty(0)] else {
@@ -104,12 +104,14 @@ impl<'a> Resolver<'a> {
             "check" => (Primitive::Check(text(&operands[0])), values(1), TypeId::VOID),
             "unreachable" => (Primitive::Unreachable, vec![], TypeId::VOID),
             "assert on gpu" => (Primitive::AssertOnGpu, vec![], TypeId::VOID),
-            "dereference" => {
-                let Type::Pointer(target) = self.types()[ty(0)] else {
-                    unreachable!("only a pointer is dereferenced")
-                };
-                (Primitive::Dereference, values(0), target)
+            "dereference" => (Primitive::Dereference, values(0), self.pointee_type(ty(0))),
+            "pointee" => (Primitive::Pointee, values(0), self.pointee_type(ty(0))),
+            "address" | "escaping address" => {
+                let escapes = name != "address";
+                (Primitive::Address { escapes }, values(0), self.intern(Type::Pointer(ty(0))))
             }
+            "changes" => return self.require_mutable(&value(0)).map(|()| Expr::void(span)),
+            "size of" => (Primitive::SizeOf(ty(0)), vec![], TypeId::INT),
             "array axis" => {
                 let (dimension, field) =
                     (number(&operands[1]), AxisField::ALL[number(&operands[2])]);
@@ -145,6 +147,13 @@ impl<'a> Resolver<'a> {
     fn enum_id(&self, ty: TypeId) -> EnumId {
         let Type::Enum(id) = self.types()[ty] else { unreachable!("the library passes an enum") };
         id
+    }
+
+    fn pointee_type(&self, ty: TypeId) -> TypeId {
+        let Type::Pointer(target) = self.types()[ty] else {
+            unreachable!("the library passes a pointer")
+        };
+        target
     }
 
     fn array_type(&self, ty: TypeId) -> ArrayType {

@@ -22,7 +22,7 @@ const MODULES: &str = "
 /// Of the automatic modules and the language itself.
 const AUTOMATIC_NAMES: &str = "
     Error IllegalArgumentError NilClassError ReduceScanOp RootClass SystemError TaskErrors atomicFence borrowed
-    bytes c_string carg class codepointToString complex conj conjg currentTask defaultDist dmap getFieldIndex hashable
+    bytes carg class codepointToString complex conj conjg currentTask defaultDist dmap getFieldIndex hashable
     imag initDeserializable iterKind memoryOrder nil nilability opaque owned readDeserializable read readln readf
     serializable shared sparse sync unmanaged vectorizeOnly writeSerializable
     contextManager chpl_task_yield isNilableClass isOwnedClass isSharedClass isBorrowedClass isUnmanagedClass
@@ -44,8 +44,8 @@ const METHODS: &str = "
 const MEMBERS: [(&str, &str); 5] = [
     (
         "CTypes",
-        "allocate c_FILE c_addrOf c_addrOfConst c_array c_calloc c_free c_malloc c_memcpy c_nil c_offsetof c_ptr c_ptrConst c_ptrTo
-         c_ptrToConst c_sizeof deallocate reallocate strLen",
+        "c_FILE c_memcpy
+         ",
     ),
     (
         "GPU",

@@ -35,6 +35,7 @@ impl<'a> Resolver<'a> {
             self.scopes[ScopeId::ROOT].uses.push(used);
             self.scopes[self.modules[module].scope].automatic = true;
         }
+        self.scopes[ScopeId::ROOT].automatic = true;
         Ok(())
     }
 
@@ -153,6 +154,15 @@ impl<'a> Resolver<'a> {
         {
             self.modules[user].uses.push(module);
         }
+    }
+
+    /// Whether a standard module's procedure overloads one that the automatic modules and the
+    /// compiler call, such as `chpl_show`. Those calls must see it whatever the user's code uses.
+    pub fn overloads_hook(&self, name: Name, span: Span) -> bool {
+        name.starts_with("chpl_")
+            && self.in_library(span)
+            && self.scopes[ScopeId::ROOT].automatic
+            && !self.procs_visible_from(ScopeId::ROOT, name).is_empty()
     }
 
     /// The module whose top level is the current scope.

@@ -16,7 +16,7 @@ use crate::types::RecordDeclId;
 index_vec::define_index_type! { pub struct ScopeId = u32; }
 
 impl ScopeId {
-    /// Around every module. It declares nothing and uses the automatic modules.
+    /// Around every module. It uses the automatic modules, and holds other modules' hooks.
     pub const ROOT: Self = Self::from_raw_unchecked(0);
 }
 

@@ -17,6 +17,8 @@ pub enum Builtin {
     Range,
     Domain,
     Locale,
+    Pointer,
+    ConstPointer,
 }
 
 impl Builtin {
@@ -27,11 +29,13 @@ impl Builtin {
             Builtin::Range => "range",
             Builtin::Domain => "_domain",
             Builtin::Locale => "_locale",
+            Builtin::Pointer => "c_ptr",
+            Builtin::ConstPointer => "c_ptrConst",
         }
     }
 
     pub(super) fn declared_as(name: &str) -> Option<Self> {
-        [Self::String, Self::Range, Self::Domain, Self::Locale]
+        [Self::String, Self::Range, Self::Domain, Self::Locale, Self::Pointer, Self::ConstPointer]
             .into_iter()
             .find(|builtin| builtin.declared_name() == name)
     }
@@ -73,6 +77,11 @@ impl<'a> Resolver<'a> {
 
     pub fn builtin_of(&self, ty: TypeId) -> Option<Builtin> {
         self.record_decls[self.decl_of(ty)?].builtin
+    }
+
+    /// Whether it is a `c_ptr` or a `c_ptrConst`, whose one field is a raw pointer.
+    pub fn is_c_pointer(&self, ty: TypeId) -> bool {
+        matches!(self.builtin_of(ty), Some(Builtin::Pointer | Builtin::ConstPointer))
     }
 
     pub fn string_type(&mut self, span: Span) -> Result<TypeId> {

@@ -39,7 +39,9 @@ impl Resolver<'_> {
                 Some(if exact { Conversion::Narrowing } else { Conversion::Rounding })
             }
             (ExprKind::Constant(Constant::String(_)), ..) => {
-                (to == self.c_string_type()).then_some(Conversion::Narrowing)
+                let raw = self.c_string_type();
+                (to == raw || self.is_c_pointer(to) && self.converts(raw, to, value.span)?)
+                    .then_some(Conversion::Narrowing)
             }
             (ExprKind::Aggregate(parts), Type::Tuple(_), Type::Tuple(targets))
                 if parts.len() == targets.len() =>
@@ -69,9 +71,10 @@ impl Resolver<'_> {
                     .map(|(part, target)| self.converts(part, target, span));
                 each.collect::<Result<Vec<_>>>()?.into_iter().all(|converts| converts)
             }
-            (Type::Record(_), Type::Record(_)) => {
-                matches!(self.builtin_of(from), Some(Builtin::Range | Builtin::Domain))
-                    && self.builtin_of(from) == self.builtin_of(to)
+            (_, Type::Record(_)) => {
+                (self.is_c_pointer(to)
+                    || matches!(self.builtin_of(from), Some(Builtin::Range | Builtin::Domain))
+                        && self.builtin_of(from) == self.builtin_of(to))
                     && self
                         .call_library("chpl_converts", [from.into(), to.into()], span)?
                         .as_constant()
@@ -123,6 +126,9 @@ impl Resolver<'_> {
     pub fn condition(&self, value: Expr) -> Result<Expr> {
         match self.types()[value.ty] {
             Type::Bool | Type::Int(_) => Ok(self.convert_scalar(value, TypeId::BOOL)),
+            _ if self.is_c_pointer(value.ty) => {
+                Ok(self.convert_scalar(self.field(value, 0), TypeId::BOOL))
+            }
             _ => error(
                 value.span,
                 format!("a condition must be a bool, not '{}'", self.type_name(value.ty)),

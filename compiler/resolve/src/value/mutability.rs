@@ -65,7 +65,9 @@ impl Resolver<'_> {
             ExprKind::Call { function, .. } if self.const_references.contains(function) => {
                 error(span, "cannot assign to the result of a procedure that returns a 'const ref'")
             }
-            ExprKind::Primitive { primitive: Primitive::Dereference, .. } => Ok(()),
+            ExprKind::Primitive {
+                primitive: Primitive::Dereference | Primitive::Pointee, ..
+            } => Ok(()),
             _ if !place.is_temporary(&self.program) || array.is_some() => Ok(()),
             _ if self.types().is_lazy(place.ty) => {
                 unsupported(span, "assigning to a promoted expression")

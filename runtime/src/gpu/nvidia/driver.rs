@@ -224,6 +224,18 @@ impl Context {
         Ok(free)
     }
 
+    /// Makes it current, even if C code has chosen another meanwhile.
+    pub fn select(self) -> Result<()> {
+        self.make_current()?;
+        call!(cuCtxSetCurrent(self.0.pointer().cast()))
+    }
+
+    /// Waits for every stream.
+    pub fn wait(self) -> Result<()> {
+        self.select()?;
+        call!(cuCtxSynchronize())
+    }
+
     #[inline]
     fn make_current(self) -> Result<()> {
         thread_local! {

@@ -1,0 +1,59 @@
+//! C pointers, and calls of C code.
+
+use std::ffi::c_char;
+
+use crate::compiled::Site;
+use crate::memory::Address;
+use crate::pointers::{self, heap};
+use crate::{output, task};
+
+/// The address on the device if `address` is in a device array's mirror, and otherwise itself.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_escape(address: *mut u8) -> *mut u8 {
+    pointers::escape(Address::of(address)).pointer()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_before_extern() {
+    pointers::before_extern();
+    output::hand_over_to_c();
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_after_extern() {
+    pointers::after_extern();
+}
+
+/// Null if there is too little memory.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_heap_allocate(
+    site: *const c_char,
+    size: usize,
+    alignment: usize,
+    clear: i64,
+) -> *mut u8 {
+    // SAFETY: the site is a constant.
+    let site = unsafe { Site::new(site) };
+    if alignment != 0 && !alignment.is_power_of_two() {
+        task::fail(site, "halt reached - allocate() called with non-power-of-2 alignment");
+    }
+    heap::allocate(site, size, alignment, clear != 0).unwrap_or(Address::NULL).pointer()
+}
+
+/// Null if there is too little memory, and then the old memory stays.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_heap_reallocate(
+    site: *const c_char,
+    memory: *mut u8,
+    size: usize,
+) -> *mut u8 {
+    // SAFETY: the site is a constant, and the memory is null or live.
+    let moved = unsafe { heap::reallocate(Site::new(site), Address::of(memory), size) };
+    moved.unwrap_or(Address::NULL).pointer()
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_heap_free(memory: *mut u8) {
+    // SAFETY: the memory is null or live.
+    unsafe { heap::free(Address::of(memory)) }
+}

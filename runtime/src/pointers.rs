@@ -1,0 +1,105 @@
+//! Memory that the program reaches through C pointers.
+//!
+//! A launch knows which arrays a kernel names, but not where a pointer leads. So once a pointer
+//! into a device array has escaped, any kernel and any C function may use that array: its mirror is
+//! flushed before each, and forgotten after. Programs without such pointers pay one load for this.
+
+pub mod heap;
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use crate::array::Mirror;
+use crate::compiled::Site;
+use crate::gpu::Stream;
+use crate::memory::Address;
+use crate::task;
+
+struct Entry {
+    mirror: Weak<Mirror>,
+    /// The array's GPU, once a pointer into it has escaped.
+    escaped_on: Option<usize>,
+}
+
+static MIRRORS: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
+static HAS_MIRRORS: AtomicBool = AtomicBool::new(false);
+static HAS_ESCAPED: AtomicBool = AtomicBool::new(false);
+
+/// Lets [`escape`] find the mirror for as long as it lives.
+pub fn register(mirror: Mirror) -> Arc<Mirror> {
+    let (mirror, mut entries) = (Arc::new(mirror), mirrors());
+    if entries.len() == entries.capacity() {
+        entries.retain(|entry| entry.mirror.strong_count() > 0);
+    }
+    entries.push(Entry { mirror: Arc::downgrade(&mirror), escaped_on: None });
+    HAS_MIRRORS.store(true, Release);
+    mirror
+}
+
+/// The address to give kernels and C code for what the host sees at `address`.
+pub fn escape(address: Address) -> Address {
+    if !HAS_MIRRORS.load(Acquire) {
+        return address;
+    }
+    let original = mirrors().iter_mut().find_map(|entry| {
+        let (gpu, original) = entry.mirror.upgrade()?.original(address)?;
+        entry.escaped_on = Some(gpu);
+        HAS_ESCAPED.store(true, Release);
+        Some(original)
+    });
+    original.unwrap_or(address)
+}
+
+/// Runs `launch`. If the kernel may follow a pointer, it is complete when this returns.
+#[inline]
+pub fn around_kernel(launch: impl FnOnce()) {
+    if !HAS_ESCAPED.load(Acquire) && !heap::is_shared() {
+        return launch();
+    }
+    let escaped = escaped();
+    escaped.iter().for_each(|(_, mirror)| mirror.flush());
+    launch();
+    task::wait();
+    escaped.iter().for_each(|(_, mirror)| mirror.invalidate());
+}
+
+pub fn before_extern() {
+    escaped().iter().for_each(|(_, mirror)| mirror.flush());
+    task::wait();
+    // CUDA's libraries work on the GPU whose context is current.
+    if let Some(gpu) = task::locale().gpu() {
+        task::with_stream(gpu, Site::NONE, Stream::select_for_c_code);
+    }
+}
+
+pub fn after_extern() {
+    for (gpu, mirror) in escaped() {
+        wait_for_c_code(gpu);
+        mirror.invalidate();
+    }
+    if let Some(gpu) = task::locale().gpu().filter(|_| heap::is_shared()) {
+        wait_for_c_code(gpu);
+    }
+}
+
+fn wait_for_c_code(gpu: usize) {
+    task::with_stream(gpu, Site::NONE, Stream::wait_for_c_code);
+}
+
+/// The mirrors of the arrays into which pointers have escaped, each with its GPU.
+fn escaped() -> Vec<(usize, Arc<Mirror>)> {
+    if !HAS_ESCAPED.load(Acquire) {
+        return Vec::new();
+    }
+    let entries = mirrors();
+    let live =
+        entries.iter().filter_map(|entry| Some((entry.escaped_on?, entry.mirror.upgrade()?)));
+    let live: Vec<_> = live.collect();
+    HAS_ESCAPED.store(!live.is_empty(), Release);
+    live
+}
+
+fn mirrors() -> MutexGuard<'static, Vec<Entry>> {
+    MIRRORS.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -3,11 +3,13 @@
 def AllocOp : ParOp<"alloc", [PerDimension<5, "bounds">]> {
   let summary = "a new array on the current locale";
   let description = [{
-    Takes first, step, count, low and high for each dimension.
+    Takes first, step, count, low and high for each dimension. `capacity` is the number of elements,
+    where a pass has found it to be constant: an eligible loop keeps such an array on its stack.
 
         %A = par.alloc "A" zeroed (%c1, %c1, %n, %c1, %n) : !par.array<1 x f64>
   }];
-  let arguments = (ins Variadic<I64>:$bounds, StrAttr:$name, UnitAttr:$zeroed);
+  let arguments = (ins Variadic<I64>:$bounds, StrAttr:$name, UnitAttr:$zeroed,
+                       OptionalAttr<I64Attr>:$capacity);
   let results = (outs Array:$array);
   let assemblyFormat =
       "$name (`zeroed` $zeroed^)? ` ` `(` $bounds `)` attr-dict `:` qualified(type($array))";

@@ -57,7 +57,7 @@ class WordAttr<list<string> words> : StringBasedAttr<
         CPred<"::llvm::cast<::mlir::StringAttr>($_self).getValue() == \"" # word # "\"">)>]>,
     "one of " # !interleave(words, ", ")>;
 
-def LoopKindAttr : WordAttr<["forall", "foreach", "expression", "initializer"]>;
+def LoopKindAttr : WordAttr<["forall", "foreach", "expression", "initializer", "scan"]>;
 
 // A rule for the verifier. `condition` is C++ in which `op` is the operation.
 class Requires<string rule, string class_, code condition> : PredOpTrait<rule,

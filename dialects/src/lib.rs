@@ -73,7 +73,7 @@ mod ir;
 pub mod ops;
 mod target;
 
-pub use builder::{Builder, Linkage, MemoryClass};
+pub use builder::{Builder, Linkage, MemoryClass, Reach};
 pub use debug::{SourceGlobal, SourceInfo, SourceProcedure, SourceRange, SourceType};
 pub use diagnostic::{Diagnostic, Note};
 pub use ir::{

@@ -41,6 +41,7 @@ entry_points! {
     Launch = "belfry_launch" (pointer, pointer, pointer, i64, pointer);
     CountLaunch = "belfry_count_launch" (pointer, i64, i64);
     CheckFailed = "belfry_check_failed" (pointer, pointer);
+    Wait = "belfry_wait" ();
     Escape = "belfry_escape" (pointer) -> pointer;
     BeforeExtern = "belfry_before_extern" ();
     AfterExtern = "belfry_after_extern" ();
@@ -51,6 +52,9 @@ entry_points! {
 impl Runtime {
     /// What a string calls when it ends, if it owns its bytes.
     pub(crate) const DEALLOCATE: &str = "belfry_deallocate";
+
+    /// What a task calls while it waits for an atomic variable. A kernel's thread just goes on.
+    pub(crate) const SPIN: &str = "belfry_spin";
 
     /// Whether `symbol` is the runtime's: one of these, or one that the standard modules call.
     pub(crate) fn owns(symbol: &str) -> bool {

@@ -4,6 +4,7 @@
 //! fuse, inline or send to a GPU is left to the passes. Its own work is to place the destructors on
 //! every path, and to choose `scf` or `cf` for each piece of control flow.
 
+mod atomic;
 mod body;
 mod call;
 mod cleanup;

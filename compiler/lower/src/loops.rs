@@ -139,8 +139,9 @@ impl<'p> Body<'_, 'p> {
             let variable = &self.program.variables[id];
             if variable.owner.is_none() || outside.contains_key(&id) {
                 // A nested procedure reaches the variable itself, whatever the loop's intents.
-                let by_reference =
-                    shared.contains(&id) || variable.mutated && !uses.variables.contains(&id);
+                let by_reference = shared.contains(&id)
+                    || self.program.types.holds_synchronizer(variable.ty)
+                    || variable.mutated && !uses.variables.contains(&id);
                 let place = self.variable(id);
                 let captured = if by_reference {
                     place.passable(self, variable.ty, true)

@@ -4,6 +4,7 @@ use belfry_dialects::ops::{CastOp, DimField, MathOp};
 use belfry_dialects::{Builder, Value};
 use belfry_typed::{Expr, Primitive};
 
+use crate::atomic::memory_order;
 use crate::body::Body;
 
 impl<'p> Body<'_, 'p> {
@@ -15,6 +16,9 @@ impl<'p> Body<'_, 'p> {
     ) -> Option<Value> {
         if let Primitive::Address { escapes } = primitive {
             return Some(self.pointer_to(&arguments[0], escapes));
+        }
+        if let Primitive::Atomic { update, order } = primitive {
+            return Some(self.atomic(&update, &order, arguments));
         }
         let operands = self.values(arguments);
         let (b, ty) = (self.b, self.unit.ty(whole.ty));
@@ -43,11 +47,15 @@ impl<'p> Body<'_, 'p> {
             }
             Primitive::ArraySublocale => return Some(b.sublocale(operands[0])),
             Primitive::SizeOf(measured) => return Some(b.size_of(self.unit.ty(measured))),
-            Primitive::Dereference | Primitive::Pointee | Primitive::Address { .. } => {
+            Primitive::Dereference
+            | Primitive::Pointee
+            | Primitive::Address { .. }
+            | Primitive::Atomic { .. } => {
                 unreachable!("it gives or takes a place")
             }
 
             Primitive::Check(message) => b.check(operands[0], &message, &operands[1..]),
+            Primitive::Fence(order) => b.fence(memory_order(&order)),
             Primitive::AssertOnGpu => b.assert_on_gpu(),
             Primitive::ArrayFree => b.free(operands[0]),
             Primitive::ArrayCopy => b.copy(operands[0], operands[1]),

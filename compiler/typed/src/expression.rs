@@ -158,6 +158,14 @@ pub enum Primitive {
     Check(Name),
     Unreachable,
     AssertOnGpu,
+    /// Reads and updates the place that is its first argument, and gives the old value. The names
+    /// are those of `par.atomic`.
+    Atomic {
+        update: Name,
+        order: Name,
+    },
+    /// With its memory order.
+    Fence(Name),
     /// The place that is so many elements after a pointer to the host's memory.
     Dereference,
     /// The same after one of the program's own pointers, which kernels follow too.

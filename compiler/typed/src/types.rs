@@ -83,6 +83,9 @@ pub struct Record {
     pub has_deinit: bool,
     /// Whether it has an `init=` of its own.
     pub has_copy_init: bool,
+    /// Whether tasks communicate through it, as through an atomic variable. By default they share
+    /// it, and so does a procedure with its caller.
+    pub synchronizes: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -175,6 +178,16 @@ impl Types {
     /// Whether a copy is just the same bits, and nothing need be destroyed.
     pub fn is_plain(&self, ty: TypeId) -> bool {
         !self.holds_array_or(ty, &|record| record.has_deinit || record.has_copy_init)
+    }
+
+    /// See [`Record::synchronizes`].
+    pub fn synchronizes(&self, ty: TypeId) -> bool {
+        matches!(self[ty], Type::Record(record) if self.records[record].synchronizes)
+    }
+
+    /// Whether a value synchronizes or has a part that does, so that a copy cannot stand for it.
+    pub fn holds_synchronizer(&self, ty: TypeId) -> bool {
+        self.synchronizes(ty) || self.parts(ty).into_iter().any(|it| self.holds_synchronizer(it))
     }
 
     fn holds_array_or(&self, ty: TypeId, test: &dyn Fn(&Record) -> bool) -> bool {

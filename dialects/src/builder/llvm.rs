@@ -192,22 +192,6 @@ impl Builder {
         ];
         self.emit(Recipe { name: "llvm.inline_asm", attributes, ..Recipe::default() });
     }
-
-    /// Adds to an integer in memory and returns its old value, with a fence on each side.
-    pub fn fetch_add(&self, pointer: Value, amount: Value) -> Value {
-        const ADD: i64 = 1;
-        const MONOTONIC: i64 = 2;
-        const SEQUENTIALLY_CONSISTENT: i64 = 7;
-        let number = |value| Attribute::integer(Type::i64(), value);
-        let scope = ("syncscope", Attribute::string("device"));
-        let attributes = &[("ordering", number(SEQUENTIALLY_CONSISTENT)), scope];
-        let fence = || self.emit(Recipe { name: "llvm.fence", attributes, ..Recipe::default() });
-        let update = [("bin_op", number(ADD)), ("ordering", number(MONOTONIC)), scope];
-        fence();
-        let old = self.value("llvm.atomicrmw", &[pointer, amount], amount.ty(), &update);
-        fence();
-        old
-    }
 }
 
 impl Operation {

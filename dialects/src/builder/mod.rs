@@ -1,5 +1,6 @@
 //! Making IR, one line for each operation.
 
+mod atomic;
 mod control;
 mod debug;
 mod gpu;
@@ -7,6 +8,7 @@ mod llvm;
 mod par;
 mod scalar;
 
+pub use atomic::Reach;
 pub use llvm::{Linkage, MemoryClass};
 
 use crate::ir::Recipe;

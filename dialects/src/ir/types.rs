@@ -164,6 +164,14 @@ impl Type {
         mlir!(mlirTypeIsAInteger(self.0)).then(|| mlir!(mlirIntegerTypeGetWidth(self.0)))
     }
 
+    /// The width of an integer or a float.
+    pub fn scalar_bits(self) -> u32 {
+        let (TypeKind::Integer(bits) | TypeKind::Float(bits)) = self.kind() else {
+            panic!("{self} is not a number")
+        };
+        bits
+    }
+
     pub fn is_float(self) -> bool {
         mlir!(mlirTypeIsAFloat(self.0))
     }

@@ -12,6 +12,8 @@ named_enum! {
         Expression = "expression",
         /// The default initialisation of an array.
         Initializer = "initializer",
+        /// A reduction that stores each of its prefixes, with a `par.store_prefix`.
+        Scan = "scan",
     }
 }
 
@@ -107,6 +109,46 @@ record! {
         /// `None` for a bounds check.
         message: Option<&'static str>,
         values: usize,
+    }
+}
+
+named_enum! {
+    /// What a `par.atomic` does to the value in memory.
+    AtomicUpdate {
+        Read = "read",
+        Exchange = "exchange",
+        CompareExchange = "compare_exchange",
+        Add = "add",
+        And = "and",
+        Or = "or",
+        Xor = "xor",
+        Min = "min",
+        Max = "max",
+        MinUnsigned = "umin",
+        MaxUnsigned = "umax",
+        Increment = "inc",
+        Decrement = "dec",
+    }
+}
+
+named_enum! {
+    /// With the names of Chapel's `memoryOrder`.
+    MemoryOrder {
+        Relaxed = "relaxed",
+        Acquire = "acquire",
+        Release = "release",
+        AcquireRelease = "acqRel",
+        Sequential = "seqCst",
+    }
+}
+
+impl MemoryOrder {
+    pub fn acquires(self) -> bool {
+        !matches!(self, Self::Relaxed | Self::Release)
+    }
+
+    pub fn releases(self) -> bool {
+        !matches!(self, Self::Relaxed | Self::Acquire)
     }
 }
 

@@ -10,8 +10,8 @@ mod views;
 use std::ops::RangeFrom;
 
 pub use attributes::{
-    Assertion, Axis, CallStep, Capture, DimField, KernelCheck, LoopKind, Obstacle, ObstacleKind,
-    ThreadQuery,
+    Assertion, AtomicUpdate, Axis, CallStep, Capture, DimField, KernelCheck, LoopKind, MemoryOrder,
+    Obstacle, ObstacleKind, ThreadQuery,
 };
 pub use scalar::{BinaryOp, CastOp, FastMath, FloatPredicate, IntPredicate, MathOp};
 pub use views::*;

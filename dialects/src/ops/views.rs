@@ -3,7 +3,8 @@
 use std::ops::Deref;
 
 use super::{
-    Assertion, Axis, Capture, DimField, KernelCheck, LoopKind, Obstacle, Op, Operands, ThreadQuery,
+    Assertion, AtomicUpdate, Axis, Capture, DimField, KernelCheck, LoopKind, MemoryOrder, Obstacle,
+    Op, Operands, ThreadQuery,
 };
 use crate::ir::{Key, Symbol};
 use crate::{Attribute, Block, Module, Operation, Region, Type, Value, intern};
@@ -183,6 +184,12 @@ views! {
         message, set_message: Name = "message";
     }
     AssertOnGpu = "par.assert_on_gpu"
+
+    Atomic = "par.atomic" (reference: Value = 0, values: Values = 1..) {
+        update, set_update: AtomicUpdate = "update";
+        order, set_order: MemoryOrder = "order";
+    }
+    Fence = "par.fence" { order, set_order: MemoryOrder = "order"; }
 
     CountLaunch = "par.count_launch" (extents: Values = 0..) {
         is_initializer, set_initializer: bool = "initializer";

@@ -1,6 +1,6 @@
 //! What a parallel loop takes from outside itself, and what it does with it.
 
-use belfry_dialects::ops::{ArrayView, Function, Global, View};
+use belfry_dialects::ops::{ArrayView, AtomicUpdate, Function, Global, View};
 use belfry_dialects::{Operation, Region, SymbolTable, TypeKind, Value};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
@@ -49,6 +49,7 @@ pub fn may_store_through(reference: Value, scope: Operation, symbols: &SymbolTab
                 // What a function returns is followed from its call.
                 View::Load(_) | View::Pin(_) | View::Unpin(_) | View::Return(_) => continue,
                 View::DebugVariable(_) => continue,
+                View::Atomic(atomic) if atomic.update() == AtomicUpdate::Read => continue,
                 View::Field(_) | View::Component(_) => user.results(),
                 View::ScfYield(_) if yields_only_results(user) => user.block().parent().results(),
                 View::Call(call) => {

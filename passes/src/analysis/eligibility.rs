@@ -129,7 +129,7 @@ impl Search<'_> {
         let obstacle = self.obstacle(Runtime::obstacle(symbol), None, call);
         if symbol == Runtime::DEALLOCATE {
             self.first_free.get_or_insert(obstacle);
-        } else if TextCall::of(symbol).is_none() {
+        } else if TextCall::of(symbol).is_none() && symbol != Runtime::SPIN {
             self.record(obstacle);
         }
     }

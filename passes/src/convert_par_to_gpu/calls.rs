@@ -9,7 +9,7 @@ use belfry_abi::KernelHeader;
 use belfry_dialects::ops::{AssertOnGpu, Call, Function};
 use belfry_dialects::{Builder, Operation, SymbolTable, Type, Value, intern};
 
-use super::printing;
+use super::{atomics, printing};
 use crate::Runtime;
 use crate::analysis::call_graph::callee_of;
 use crate::analysis::layout::WORD;
@@ -27,6 +27,8 @@ pub fn connect(code: Operation, header: Value, host: &SymbolTable, kernels: &mut
             printing::record(call, meaning, log, kernels);
         } else if call.callee() == Runtime::DEALLOCATE {
             // The strings of an eligible loop are literals or the host's, so it owns none.
+            call.erase();
+        } else if call.callee() == Runtime::SPIN {
             call.erase();
         } else if !callee.is_extern() {
             call.set_callee(device_version(callee, header.ty(), host, kernels));
@@ -47,6 +49,7 @@ fn device_version(
     if kernels.symbols.get(name).is_none() {
         let copy = kernels.top().clone_operation(*original).to::<Function>().expect("it is one");
         kernels.symbols.insert(*copy.set_symbol(name));
+        atomics::make_private_ones_plain(*copy);
         connect(*copy, copy.insert_parameter(0, header), host, kernels);
     }
     name

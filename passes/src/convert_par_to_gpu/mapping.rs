@@ -217,5 +217,6 @@ fn next_tile(b: &Builder, spans: &[Span], origins: &[Value]) -> (Vec<Value>, Val
 }
 
 fn may_have_effects(operation: Operation) -> bool {
-    matches!(operation.view(), View::Store(_)) || operation.regions().next().is_some()
+    matches!(operation.view(), View::Store(_) | View::Atomic(_) | View::Fence(_))
+        || operation.regions().next().is_some()
 }

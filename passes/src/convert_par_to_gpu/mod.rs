@@ -13,6 +13,7 @@
 //! threads, and [`reduction`] merges their accumulators. [`tuning`] is what `--fast` adds.
 //! [`calls`] brings in whatever the body still calls.
 
+mod atomics;
 mod calls;
 mod mapping;
 mod printing;
@@ -56,6 +57,10 @@ fn build_kernel(top: &Builder, source: &OutlinedLoop, is_fast: bool) -> Value {
     if is_fast && points == 1 {
         tuning::unroll_short_bodies(entry.parent());
         tuning::keep_loads_early(entry.parent());
+    }
+    atomics::make_private_ones_plain(entry.parent());
+    if !source.op.is_recursive() {
+        atomics::relax_unobserved(entry.parent());
     }
     if let Some(combine) = source.combine {
         let shared = reduction::merge_grid(&b, combine, &arguments, &totals);

@@ -4,6 +4,7 @@
 //! their `par` types, so that the order does not matter. Then every type is converted in place.
 
 mod arrays;
+mod atomics;
 mod calls;
 mod checks;
 mod launches;
@@ -121,6 +122,7 @@ impl Lowering {
             View::GlobalRef(reference) => b.address_of(reference.global(), 0),
             View::Shared(shared) => self.shared(b, shared),
             View::Arrive(arrive) => b.fetch_add(arrive.counter(), b.i32(1)),
+            View::Atomic(atomic) => self.atomic(b, atomic),
             View::Alloc(alloc) => self.alloc(b, alloc),
             View::ArrayView(view) => self.view(b, view),
             View::Dim(dim) => self.dim(b, dim.array(), dim.dimension(), dim.field()),
@@ -139,6 +141,7 @@ impl Lowering {
         let mut results = Vec::new();
         match operation.view() {
             View::Store(store) => self.store(b, store),
+            View::Fence(fence) => self.fence(b, fence.order()),
             View::Free(_) => results = self.call(b, Runtime::ArrayFree, &operation.operands()),
             View::ArrayCopy(copy) => self.copy(b, copy),
             View::Pin(_) => self.pin(b, Runtime::ArrayPin, operation),

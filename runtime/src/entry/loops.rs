@@ -7,9 +7,9 @@ use belfry_abi::{Loop, Thread};
 use super::slice;
 use crate::compiled::{Arguments, ParallelLoop, Site};
 use crate::diagnostics::{self, Event};
-use crate::gpu;
 use crate::launch::Launch;
 use crate::memory::Address;
+use crate::{gpu, task};
 
 /// Runs a loop on the current locale. `result` holds a reduction's identity, and then its total.
 ///
@@ -42,6 +42,18 @@ pub unsafe extern "C" fn belfry_count_launch(
         // SAFETY: the site is a constant.
         diagnostics::record_launch(unsafe { Site::new(site) }, event);
     }
+}
+
+/// Waits for this task's kernels.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_wait() {
+    task::wait();
+}
+
+/// Lets other threads run, while this one waits for an atomic variable to change.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_spin() {
+    std::thread::yield_now();
 }
 
 #[unsafe(no_mangle)]

@@ -109,3 +109,14 @@ func.func @kernels(%n: i64, %zero: f64, %scale: f32, %counter: !llvm.ptr) {
   %2 = par.arrive %counter
   return
 }
+
+// CHECK-LABEL: @atomics(
+func.func @atomics(%x: !par.ref<f32>, %v: f32) {
+  // CHECK-NEXT: par.atomic "read" "acquire" %arg0 : !par.ref<f32>
+  %0 = par.atomic "read" "acquire" %x : !par.ref<f32>
+  // CHECK-NEXT: par.atomic "compare_exchange" "seqCst" %arg0 (%0, %arg1 : f32, f32) : !par.ref<f32>
+  %1 = par.atomic "compare_exchange" "seqCst" %x (%0, %v : f32, f32) : !par.ref<f32>
+  // CHECK-NEXT: par.fence "release"
+  par.fence "release"
+  return
+}

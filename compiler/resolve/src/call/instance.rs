@@ -171,8 +171,9 @@ impl<'a> Resolver<'a> {
         // A result that is a reference may point into an argument, which must then not be a copy.
         let may_escape = self.program.functions[self.frame().function].returns_reference
             && !self.types().parts(ty).is_empty();
-        let is_small =
-            self.types().is_plain(ty) && self.types().scalar_count(ty) <= LARGEST_BY_VALUE;
+        let is_small = self.types().is_plain(ty)
+            && !self.types().holds_synchronizer(ty)
+            && self.types().scalar_count(ty) <= LARGEST_BY_VALUE;
         let holds = match formal.intent {
             Intent::In | Intent::ConstIn => Holds::Value,
             _ if is_array => Holds::Borrowed,
@@ -183,7 +184,9 @@ impl<'a> Resolver<'a> {
         let parameter = self.new_variable(formal.name.name, ty, holds, formal.name.span);
         self.program.variables[parameter].constant = match formal.intent {
             Intent::Default => {
-                !(is_array || formal.is_this() && matches!(self.types()[ty], Type::Record(_)))
+                !(is_array
+                    || self.types().synchronizes(ty)
+                    || formal.is_this() && matches!(self.types()[ty], Type::Record(_)))
             }
             intent => matches!(intent, Intent::Const | Intent::ConstIn | Intent::ConstRef),
         };

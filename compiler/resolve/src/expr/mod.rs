@@ -65,6 +65,9 @@ impl<'a> Resolver<'a> {
                 self.loop_expression(header, body, span).map(Operand::from)
             }
             ExprKind::Reduce { op, operand } => self.reduce(op, operand, span).map(Operand::from),
+            ExprKind::Decorated { decorator: TypeDecorator::Atomic, ty } => {
+                self.atomic_type(ty, span).map(Operand::from)
+            }
             ExprKind::New { ty, actuals } => {
                 let actuals = self.actuals(actuals)?;
                 Ok(self.new_expression(ty, actuals.list, span)?.after(actuals.before).into())
@@ -133,7 +136,6 @@ fn reject<T>(kind: &ExprKind, span: Span) -> Result<T> {
         ExprKind::Scan { .. } => "'scan'",
         ExprKind::Proc(_) => "anonymous procedures and procedure types",
         ExprKind::Implements { .. } => "interfaces",
-        ExprKind::Decorated { decorator: TypeDecorator::Atomic, .. } => "'atomic' variables",
         ExprKind::Decorated { decorator: TypeDecorator::Sync | TypeDecorator::Single, .. } => {
             "'sync' variables"
         }

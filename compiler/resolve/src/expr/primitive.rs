@@ -104,6 +104,11 @@ impl<'a> Resolver<'a> {
             "check" => (Primitive::Check(text(&operands[0])), values(1), TypeId::VOID),
             "unreachable" => (Primitive::Unreachable, vec![], TypeId::VOID),
             "assert on gpu" => (Primitive::AssertOnGpu, vec![], TypeId::VOID),
+            "atomic" => {
+                let (update, order) = (text(&operands[0]), text(&operands[1]));
+                (Primitive::Atomic { update, order }, values(2), ty(2))
+            }
+            "fence" => (Primitive::Fence(text(&operands[0])), vec![], TypeId::VOID),
             "dereference" => (Primitive::Dereference, values(0), self.pointee_type(ty(0))),
             "pointee" => (Primitive::Pointee, values(0), self.pointee_type(ty(0))),
             "address" | "escaping address" => {

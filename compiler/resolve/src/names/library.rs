@@ -24,7 +24,7 @@ macro_rules! modules {
 
 modules! {
     automatic: [
-        AutoMath, ChapelArray, ChapelBase, ChapelConfig, ChapelDomain, ChapelEnum, ChapelIO, ChapelLocale, ChapelRange,
+        Atomics, AutoMath, ChapelArray, ChapelBase, ChapelConfig, ChapelDomain, ChapelEnum, ChapelIO, ChapelLocale, ChapelRange,
         ChapelRecord, ChapelReduce, ChapelSlice, ChapelString, ChapelTuple, Errors, Types,
     ],
     on_request: [CTypes, GPU, GPUDiagnostics, GpuDiagnostics, IO, Math, MemDiagnostics, Memory, Time],

@@ -21,14 +21,14 @@ const MODULES: &str = "
 
 /// Of the automatic modules and the language itself.
 const AUTOMATIC_NAMES: &str = "
-    Error IllegalArgumentError NilClassError ReduceScanOp RootClass SystemError TaskErrors atomicFence borrowed
+    Error IllegalArgumentError NilClassError ReduceScanOp RootClass SystemError TaskErrors borrowed
     bytes carg class codepointToString complex conj conjg currentTask defaultDist dmap getFieldIndex hashable
-    imag initDeserializable iterKind memoryOrder nil nilability opaque owned readDeserializable read readln readf
+    imag initDeserializable iterKind nil nilability opaque owned readDeserializable read readln readf
     serializable shared sparse sync unmanaged vectorizeOnly writeSerializable
     contextManager chpl_task_yield isNilableClass isOwnedClass isSharedClass isBorrowedClass isUnmanagedClass
     isCopyable isAssignable isDefaultInitializable isGeneric isGenericType isProperSubtype CHPL_COMM CHPL_GPU
     CHPL_LOCALE_MODEL CHPL_TASKS decodePolicy encodePolicy byteIndex codepointIndex BoundedRangeType
-    isSyncType isAtomicType isUnionType isNothingType isDmapType object lambda single";
+    isSyncType isUnionType isNothingType isDmapType object lambda single";
 
 /// Of the library's types.
 const METHODS: &str = "
@@ -49,8 +49,8 @@ const MEMBERS: [(&str, &str); 5] = [
     ),
     (
         "GPU",
-        "asyncGpuComm canAccessPeer createSharedArray deviceAttributes gpuAtomicAdd gpuAtomicAnd gpuAtomicCAS
-         gpuAtomicDec gpuAtomicExch gpuAtomicInc gpuAtomicMax gpuAtomicMin gpuAtomicOr gpuAtomicSub gpuAtomicXor
+        "asyncGpuComm canAccessPeer createSharedArray deviceAttributes
+
          gpuClock gpuClocksPerSec gpuCommWait gpuMaxLocReduce gpuMaxReduce gpuMinLocReduce gpuMinReduce gpuScan
          gpuSort gpuSumReduce gpuWritef setBlockSize setPeerAccess syncThreads syncWarp",
     ),

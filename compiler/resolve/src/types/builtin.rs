@@ -13,6 +13,7 @@ use crate::resolver::Resolver;
 /// A record of the library that literals and loops depend on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Builtin {
+    Atomic,
     String,
     Range,
     Domain,
@@ -25,6 +26,7 @@ impl Builtin {
     /// The name of its declaration, which differs from the type's where that is a reserved word.
     fn declared_name(self) -> &'static str {
         match self {
+            Builtin::Atomic => "_atomic",
             Builtin::String => "_string",
             Builtin::Range => "range",
             Builtin::Domain => "_domain",
@@ -35,9 +37,17 @@ impl Builtin {
     }
 
     pub(super) fn declared_as(name: &str) -> Option<Self> {
-        [Self::String, Self::Range, Self::Domain, Self::Locale, Self::Pointer, Self::ConstPointer]
-            .into_iter()
-            .find(|builtin| builtin.declared_name() == name)
+        [
+            Self::Atomic,
+            Self::String,
+            Self::Range,
+            Self::Domain,
+            Self::Locale,
+            Self::Pointer,
+            Self::ConstPointer,
+        ]
+        .into_iter()
+        .find(|builtin| builtin.declared_name() == name)
     }
 }
 
@@ -70,7 +80,7 @@ impl<'a> Resolver<'a> {
         Some(Binding::Known(ty.into()))
     }
 
-    fn builtin_decl(&self, builtin: Builtin) -> RecordDeclId {
+    pub(super) fn builtin_decl(&self, builtin: Builtin) -> RecordDeclId {
         let found = self.record_decls.position(|decl| decl.builtin == Some(builtin));
         found.expect("the automatic modules declare the built-in records")
     }

@@ -2,7 +2,7 @@
 
 use belfry_typed::{Constant, Type, TypeId};
 
-use super::{Generic, RecordDeclId};
+use super::{Builtin, Generic, RecordDeclId};
 use crate::operand::{Operand, Static};
 use crate::resolver::Resolver;
 
@@ -58,7 +58,11 @@ impl Resolver<'_> {
             Some(Static::Param(Constant::String(text), _)) => format!("\"{text}\""),
             Some(Static::Param(constant, ty)) => self.constant_text(constant, ty),
         }));
-        if arguments.is_empty() { name.to_string() } else { format!("{name}({arguments})") }
+        match self.record_decls[decl].builtin {
+            Some(Builtin::Atomic) => format!("{name} {arguments}"),
+            _ if arguments.is_empty() => name.to_string(),
+            _ => format!("{name}({arguments})"),
+        }
     }
 
     /// What casting the `param` to a string gives.

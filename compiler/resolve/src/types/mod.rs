@@ -1,5 +1,6 @@
 //! Type expressions, records, enums and generic types.
 
+mod atomic;
 mod builtin;
 mod display;
 mod enums;

@@ -230,6 +230,7 @@ impl<'a> Resolver<'a> {
             fields: Vec::new(),
             has_deinit: has("deinit"),
             has_copy_init: has("init="),
+            synchronizes: self.record_decls[decl].builtin == Some(Builtin::Atomic),
         };
         let id = self.program.types.records.push(record);
         self.record_instances.push(RecordInstance {

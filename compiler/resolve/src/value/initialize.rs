@@ -60,6 +60,9 @@ impl<'a> Resolver<'a> {
         if self.conversion(&value, ty)?.is_some() {
             return self.coerce(value, ty).and_then(|value| self.owned(value));
         }
+        if self.builtin_of(ty) == Some(Builtin::Atomic) {
+            return self.new_atomic(ty, value);
+        }
         let first =
             if let Type::Tuple(parts) = &self.types()[value.ty] { parts[0] } else { value.ty };
         if self.builtin_of(ty) == Some(Builtin::Domain)

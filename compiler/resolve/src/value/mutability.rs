@@ -21,11 +21,11 @@ impl Resolver<'_> {
         }
     }
 
-    /// `in_array` says that the part to be changed is an array's element, which a parallel loop
-    /// shares without being asked.
+    /// `in_array` says that the part to be changed is an array's element or an atomic variable,
+    /// which a parallel loop shares without being asked.
     fn require_mutable_part(&mut self, place: &Expr, in_array: bool, span: Span) -> Result<()> {
         let array = self.types().array(place.ty);
-        let in_array = in_array || array.is_some();
+        let in_array = in_array || array.is_some() || self.types().synchronizes(place.ty);
         match &place.kind {
             ExprKind::Variable(variable) => {
                 self.require_mutable_variable(*variable, in_array, span)

@@ -1,0 +1,96 @@
+// Atomic variables. `atomic t` is `_atomic(t)`, which the compiler initialises from a `t`.
+
+private extern proc belfry_spin();
+
+enum memoryOrder { seqCst, acqRel, release, acquire, relaxed }
+private param strict = memoryOrder.seqCst;
+
+record _atomic {
+  type valType;
+  var _value: valType;
+
+  inline proc const read(param order = strict) do
+    return __primitive("atomic", "read", order: string, _value);
+  inline proc ref write(value: valType, param order = strict) { exchange(value, order); }
+  inline proc ref exchange(value: valType, param order = strict) do
+    return chpl_atomic("exchange", order, _value, value);
+
+  inline proc ref compareExchange(ref expected: valType, desired: valType, param order = strict) {
+    const old = __primitive("atomic", "compare_exchange", order: string, _value, expected, desired);
+    const stored = bitsOf(old) == bitsOf(expected);
+    if !stored then expected = old;
+    return stored;
+  }
+
+  inline proc ref compareExchange(ref expected: valType, desired: valType,
+                                  param success: memoryOrder, param failure: memoryOrder) do
+    return compareExchange(expected, desired, if success == failure then success else strict);
+  inline proc ref compareExchangeWeak(ref expected: valType, desired: valType,
+                                      param order = strict) do
+    return compareExchange(expected, desired, order);
+  inline proc ref compareExchangeWeak(ref expected: valType, desired: valType,
+                                      param success: memoryOrder, param failure: memoryOrder) do
+    return compareExchange(expected, desired, success, failure);
+  inline proc ref compareAndSwap(in expected: valType, desired: valType, param order = strict) do
+    return compareExchange(expected, desired, order);
+
+  inline proc ref testAndSet(param order = strict) where valType == bool do
+    return exchange(true, order);
+  inline proc ref clear(param order = strict) where valType == bool do write(false, order);
+
+  inline proc ref fetchAdd(value: valType, param order = strict) do
+    return chpl_atomic("add", order, _value, value);
+  inline proc ref fetchSub(value: valType, param order = strict) do
+    return chpl_atomic("sub", order, _value, value);
+  inline proc ref fetchAnd(value: valType, param order = strict) do
+    return chpl_atomic("and", order, _value, value);
+  inline proc ref fetchOr(value: valType, param order = strict) do
+    return chpl_atomic("or", order, _value, value);
+  inline proc ref fetchXor(value: valType, param order = strict) do
+    return chpl_atomic("xor", order, _value, value);
+  inline proc ref fetchMin(value: valType, param order = strict) do
+    return chpl_atomic("min", order, _value, value);
+  inline proc ref fetchMax(value: valType, param order = strict) do
+    return chpl_atomic("max", order, _value, value);
+
+  inline proc ref add(value: valType, param order = strict) { fetchAdd(value, order); }
+  inline proc ref sub(value: valType, param order = strict) { fetchSub(value, order); }
+  inline proc ref and(value: valType, param order = strict) { fetchAnd(value, order); }
+  inline proc ref or(value: valType, param order = strict) { fetchOr(value, order); }
+  inline proc ref xor(value: valType, param order = strict) { fetchXor(value, order); }
+  inline proc ref min(value: valType, param order = strict) { fetchMin(value, order); }
+  inline proc ref max(value: valType, param order = strict) { fetchMax(value, order); }
+
+  inline proc const waitFor(value: valType, param order = strict) {
+    while read(order) != value do belfry_spin();
+  }
+}
+
+// Applies `update` to `place`, and returns its old value.
+inline proc chpl_atomic(param update: string, param order, ref place: ?t, value: t): t {
+  param isBitwise = update == "and" || update == "or" || update == "xor";
+  if update != "exchange" && !(isIntegralType(t) || isRealType(t) && !isBitwise) then
+    compilerError("there is no atomic '", update, "' on the type ", t: string);
+  if update == "sub" then return chpl_atomic("add", order, place, 0 - value);
+  param prefix = if isUintType(t) && (update == "min" || update == "max") then "u" else "";
+  return __primitive("atomic", prefix + update, order: string, place, value);
+}
+
+private inline proc bitsOf(x) do
+  return if isReal(x) then __primitive("reinterpret", x, uint(numBits(x.type))) else x;
+
+inline proc atomicFence(param order = strict) do __primitive("fence", order: string);
+
+inline operator =(ref target: _atomic(?), value: target.valType) do target.write(value);
+
+inline operator :(value, type t: _atomic(?)) where value.type == t.valType {
+  var made: t = value;
+  return made;
+}
+
+inline proc chpl_show(text: chpl_address, const ref x: _atomic(?)) do chpl_show(text, x.read());
+
+proc isAtomicType(type t) param do return isSubtype(t, _atomic(?));
+proc isAtomic(type t) param do return isAtomicType(t);
+proc isAtomic(x) param do return isAtomicType(x.type);
+proc isAtomicValue(x) param do return isAtomicType(x.type);

@@ -1,2 +1,0 @@
-// Atomic variables.
-var count: atomic int;

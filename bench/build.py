@@ -9,7 +9,7 @@ import sys
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
 
-from run import BENCH, Failure, build_baselines, find_nvcc, output_of, program_names
+from run import BENCH, CHECKED, Failure, build_baselines, find_nvcc, output_of, program_names
 
 BUILD = BENCH / "build"
 
@@ -19,12 +19,12 @@ def main() -> int:
     parser.add_argument("--compiler", required=True, help="the belfry executable")
     parser.add_argument("--gpu-arch", required=True, help="such as sm_90")
     arguments = parser.parse_args()
-    flags = ["--fast", "--gpu=nvidia", f"--gpu-arch={arguments.gpu_arch}"]
+    flags = ["--gpu=nvidia", f"--gpu-arch={arguments.gpu_arch}"]
 
     # A program that no longer compiles must not be measured by its old executable.
     shutil.rmtree(BUILD, ignore_errors=True)
-    BUILD.mkdir()
-    (BUILD / "flags").write_text(" ".join(flags) + "\n")
+    CHECKED.mkdir(parents=True)
+    (BUILD / "flags").write_text(" ".join(["--fast", *flags]) + "\n")
 
     names = program_names()
     with ThreadPoolExecutor() as pool:
@@ -41,10 +41,12 @@ def main() -> int:
 
 
 def build_program(name: str, compiler: str, flags: list[str]) -> str:
-    """Returns what to tell the user."""
+    """Builds it with --fast and without. Returns what to tell the user."""
     source, executable = BENCH / f"{name}.chpl", BUILD / name
     try:
-        verdict, details = "built", output_of([compiler, *flags, source, "-o", executable])
+        details = output_of([compiler, "--fast", *flags, source, "-o", executable])
+        output_of([compiler, *flags, source, "-o", CHECKED / name])
+        verdict = "built"
     except Failure as failure:
         executable.unlink(missing_ok=True)
         verdict, details = "left out", str(failure)

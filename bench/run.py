@@ -17,7 +17,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
-RESULTS_VERSION = 1
+CHECKED = BENCH / "build" / "checked"
+RESULTS_VERSION = 2
 TIME_LIMIT_SECONDS = 300
 NVCC_FLAGS = ["-O3", "-std=c++17", "--extended-lambda"]
 
@@ -36,7 +37,7 @@ def main() -> int:
             raise Failure(f"not built: {', '.join(absent)}; run 'make bench-build'")
         card = describe_card()
         baselines = find_baselines(card)
-        results = [measure(name, baselines, arguments.runs) for name in built]
+        results = [measure(name, baselines, arguments.runs, arguments.checked) for name in built]
         print(f"\n{card}; milliseconds, median of {arguments.runs}\n\n{table(results)}")
         if absent:
             print(f"\nNot built: {', '.join(absent)}")
@@ -55,6 +56,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="default: all that are built")
     parser.add_argument("--runs", type=int, default=3, help="runs of each side (default: 3)")
+    parser.add_argument("--checked", action="store_true", help="also time them without --fast")
     parser.add_argument("--save", type=Path, metavar="FILE", help="write the results as RON")
     arguments = parser.parse_args()
     if arguments.runs < 1:
@@ -85,27 +87,31 @@ class Result:
     belfry: list[Sample] = field(default_factory=list)
     plain: list[Sample] = field(default_factory=list)
     tuned: list[Sample] = field(default_factory=list)
+    checked: list[Sample] = field(default_factory=list)
     problem: str | None = None
 
     def sides(self) -> dict[str, list[Sample]]:
-        return {"belfry": self.belfry, "plain": self.plain, "tuned": self.tuned}
+        sides = {"belfry": self.belfry, "plain": self.plain, "tuned": self.tuned}
+        return {**sides, "checked": self.checked} if self.checked else sides
 
     def medians(self) -> list[float]:
         return [statistics.median(sample.ms for sample in side) for side in self.sides().values()]
 
     def ratios(self) -> list[float]:
-        """Belfry's time over the plain variant's, and over the faster variant's."""
-        belfry, plain, tuned = self.medians()
-        return [belfry / plain, belfry / min(plain, tuned)]
+        """Belfry's time over the plain variant's and the faster one's, then the cost of checks."""
+        belfry, plain, tuned, *checked = self.medians()
+        return [belfry / plain, belfry / min(plain, tuned), *(ms / belfry for ms in checked)]
 
 
-def measure(name: str, baselines: Path, runs: int) -> Result:
+def measure(name: str, baselines: Path, runs: int, with_checks: bool) -> Result:
     """Alternates the two sides, so that a drift of the card's clocks falls on both."""
     print(f"Running {name}", file=sys.stderr)
     result = Result(name)
     try:
         for _ in range(runs):
             result.belfry.append(parse_sample(output_of([BENCH / "build" / name]), ""))
+            if with_checks:
+                result.checked.append(parse_sample(output_of([CHECKED / name]), ""))
             cuda = output_of([baselines, name])
             result.plain.append(parse_sample(cuda, f"{name} plain "))
             result.tuned.append(parse_sample(cuda, f"{name} tuned "))
@@ -203,17 +209,21 @@ def build_baselines(nvcc: str, architecture: str, card: str = "") -> Path:
 
 def table(results: list[Result]) -> str:
     """In Markdown. A wrong result gets no times, and no part in the mean."""
-    rows = [["Program", "Belfry", "Plain", "Tuned", "To plain", "To faster", "Checksum"]]
+    timed, compared = ["Belfry", "Plain", "Tuned"], ["To plain", "To faster"]
+    if any(result.checked for result in results):
+        timed.append("Checked")
+        compared.append("Checked to Belfry")
+    rows = [["Program", *timed, *compared, "Checksum"]]
     for result in results:
         if result.problem:
-            rows.append([result.name, *[""] * 5, "FAILED"])
+            rows.append([result.name, *[""] * len(timed + compared), "FAILED"])
         else:
             times = [f"{ms:.3f}" for ms in result.medians()]
             rows.append([result.name, *times, *(f"{ratio:.2f}" for ratio in result.ratios()), "ok"])
     ratios = [result.ratios() for result in results if not result.problem]
     if len(ratios) > 1:
         means = [f"{statistics.geometric_mean(column):.2f}" for column in zip(*ratios)]
-        rows.append(["geometric mean", "", "", "", *means, ""])
+        rows.append(["geometric mean", *[""] * len(timed), *means, ""])
     widths = [max(map(len, column)) for column in zip(*rows)]
     rows.insert(1, ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])])
     lines = [[row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in rows]

@@ -78,6 +78,14 @@ class HarnessTest(unittest.TestCase):
         self.fake_program("nbody", ms="32")
         self.assert_row(self.call("run.py"), "geometric mean 2.00 4.00")
 
+    def test_the_cost_of_checks_is_measured_on_request(self) -> None:
+        self.fake_program("dot", ms="2")
+        self.fake_program("checked/dot", ms="3")
+        output = self.call("run.py", "--checked")
+        self.assert_row(output, "dot 2.000 4.000 2.000 3.000 0.50 1.00 1.50 ok")
+        self.fake_program("checked/dot", checksum="999")
+        self.assertIn("checked has checksum", self.call("run.py", "--checked", status=1))
+
     def test_checksums_must_agree_within_the_programs_tolerance(self) -> None:
         cases = [
             ("dot", "1000.0000005", 0),
@@ -112,7 +120,7 @@ class HarnessTest(unittest.TestCase):
         (self.bench / "build/flags").write_text("--fast\n")
         self.call("run.py", "--runs=1", "--save=results.ron")
         expected = """(
-            version: 1, card: "Fake Card, driver 580.1", flags: "--fast",
+            version: 2, card: "Fake Card, driver 580.1", flags: "--fast",
             programs: [ (
                 name: "dot", problem: None,
                 belfry: [(checksum: 1000.0, ms: 3.0)],
@@ -134,10 +142,12 @@ class HarnessTest(unittest.TestCase):
     def test_a_program_that_does_not_compile_is_left_out(self) -> None:
         self.fake_program("nbody")
         self.fake_nvcc()
-        self.fake("belfry", 'case $4 in *nbody*) echo not yet; exit 1; esac; echo $1 $2 $3 >"$6"')
+        script = 'case $* in *nbody.chpl*) echo not yet; exit 1; esac; for out; do :; done'
+        self.fake("belfry", f'{script}; echo "$@" | sed "s| /.*||" >"$out"')
         output = self.call("build.py", "--compiler=./belfry", "--gpu-arch=sm_80")
         self.assertIn("nbody: left out\n    belfry ended with status 1:\n    not yet", output)
         build = self.bench / "build"
-        self.assertEqual(sorted(os.listdir(build)), ["baselines", "dot", "flags"])
+        self.assertEqual(sorted(os.listdir(build)), ["baselines", "checked", "dot", "flags"])
         self.assertEqual((build / "dot").read_text(), "--fast --gpu=nvidia --gpu-arch=sm_80\n")
+        self.assertEqual((build / "checked/dot").read_text(), "--gpu=nvidia --gpu-arch=sm_80\n")
         self.assertEqual(self.log(), ["-arch=sm_80"])

@@ -71,6 +71,7 @@ mod debug;
 mod diagnostic;
 mod ir;
 pub mod ops;
+mod optimization;
 mod target;
 
 pub use builder::{Builder, Linkage, MemoryClass, Reach};
@@ -80,4 +81,5 @@ pub use ir::{
     ArrayType, Attribute, Block, Location, Module, Operation, Position, Region, SymbolTable, Type,
     TypeKind, Value, dwarf, intern,
 };
+pub use optimization::Optimization;
 pub use target::{FloatMode, Target};

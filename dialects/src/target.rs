@@ -1,7 +1,7 @@
 //! What a module is being compiled for. It travels in the module's attributes.
 
-use crate::Module;
 use crate::ir::Key;
+use crate::{Module, Optimization};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Target {
@@ -24,6 +24,7 @@ pub struct Target {
     pub debug: bool,
     /// Whether a loop that reaches a recursive function may become a kernel.
     pub gpu_recursion: bool,
+    pub disabled: Vec<Optimization>,
 }
 
 named_enum! {
@@ -53,6 +54,7 @@ const FAST: Key<bool> = Key::new("par.fast");
 const FLOAT_MODE: Key<Option<FloatMode>> = Key::new("par.float_mode");
 const DEBUG: Key<bool> = Key::new("par.debug");
 const GPU_RECURSION: Key<bool> = Key::new("par.gpu_recursion");
+const DISABLED: Key<Option<Vec<Optimization>>> = Key::new("par.disabled");
 
 impl Default for Target {
     fn default() -> Self {
@@ -67,6 +69,7 @@ impl Default for Target {
             float_mode: FloatMode::Default,
             debug: false,
             gpu_recursion: false,
+            disabled: Vec::new(),
         }
     }
 }
@@ -89,6 +92,7 @@ impl Module {
             float_mode: module.get(FLOAT_MODE).unwrap_or(default.float_mode),
             debug: module.get(DEBUG),
             gpu_recursion: module.get(GPU_RECURSION),
+            disabled: module.get(DISABLED).unwrap_or_default(),
         }
     }
 
@@ -108,5 +112,6 @@ impl Module {
         module.set(FLOAT_MODE, Some(target.float_mode));
         module.set(DEBUG, target.debug);
         module.set(GPU_RECURSION, target.gpu_recursion);
+        module.set(DISABLED, (!target.disabled.is_empty()).then(|| target.disabled.clone()));
     }
 }

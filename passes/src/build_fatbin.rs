@@ -85,7 +85,7 @@ impl Plan {
             cubin_architectures: architectures,
             ptx_architecture,
             ptx_version: ptx_architecture.lowest_ptx_version().max(needed),
-            effort: Effort::for_target(target),
+            effort: if target.is_for_debugging() { Effort::None } else { Effort::Full },
             options: CodeOptions { debug_info, max_registers, ..CodeOptions::default() },
         })
     }

@@ -15,6 +15,7 @@ mod embed_fatbin;
 mod explain;
 mod generate_host_loops;
 mod gpu_outline;
+mod hoist_checks;
 mod inline;
 mod inline_elementals;
 mod limit_registers;
@@ -22,6 +23,7 @@ mod lowering;
 mod mark_gpu_eligibility;
 mod outline_host_loops;
 mod pipeline;
+mod remarks;
 pub mod report;
 mod rewrite;
 mod runtime;
@@ -30,6 +32,7 @@ mod table;
 
 pub use build_fatbin::ptx;
 pub use pipeline::{Byproducts, Pipeline, Runner, Stage};
+pub use remarks::{Remark, Remarks};
 pub use runtime::Runtime;
 pub use table::{PASSES, Pass};
 

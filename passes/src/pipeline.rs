@@ -7,7 +7,7 @@ use belfry_dialects::{Diagnostic, Module};
 use belfry_toolkit::Toolkit;
 use serde::Deserialize;
 
-use crate::{Outcome, Pass};
+use crate::{Outcome, Pass, Remarks};
 
 /// Passes in order, in stages after which the IR can be shown.
 pub struct Pipeline(Vec<(Stage, &'static Pass)>);
@@ -119,6 +119,7 @@ pub struct Byproducts {
     /// Intermediate files, by name. `None` if they are not wanted.
     pub files: Option<Vec<(String, Vec<u8>)>>,
     pub warnings: Vec<String>,
+    pub remarks: Remarks,
 }
 
 impl Byproducts {

@@ -1,4 +1,5 @@
-//! Which of the user's parallel loops can run on a GPU, and why the others cannot.
+//! Which of the user's parallel loops can run on a GPU, why the others cannot, and how each is
+//! optimised.
 
 use belfry_dialects::ops::{Forall, Obstacle};
 use belfry_dialects::{Location, Module};
@@ -7,6 +8,7 @@ use ron::ser::PrettyConfig;
 use serde::{Deserialize, Serialize};
 
 use crate::explain::{is_users, reason, remedy, user_location};
+use crate::{Remark, Remarks};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Report {
@@ -22,6 +24,18 @@ pub struct Loop {
     pub at: Place,
     pub eligible: bool,
     pub reasons: Vec<Reason>,
+    /// Absent from version 1.
+    #[serde(default)]
+    pub optimizations: Vec<Decision>,
+}
+
+/// What one optimisation did to a loop, or why it did not.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Decision {
+    /// As `--disable` takes it.
+    pub name: String,
+    pub applied: bool,
+    pub message: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -42,7 +56,7 @@ pub struct Place {
 }
 
 impl Report {
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     /// `module` has been through `mark-gpu-eligibility`, and not yet through `gpu-outline`.
     pub fn of(module: &Module) -> Self {
@@ -54,13 +68,23 @@ impl Report {
             let obstacles = same.iter().flat_map(|forall| forall.obstacles().unwrap_or_default());
             let reasons: IndexSet<_> = obstacles.map(|obstacle| Reason::of(&obstacle)).collect();
             let (at, eligible) = key(&same[0]);
-            Loop { at, eligible, reasons: reasons.into_iter().collect() }
+            Loop { at, eligible, reasons: reasons.into_iter().collect(), optimizations: Vec::new() }
         };
         let loops = loops.chunk_by(|a, b| key(a) == key(b)).map(merge).collect();
         Self { version: Self::VERSION, loops }
     }
 
-    /// What `chpl --report-gpu` prints, and `with_reasons` an indented line for each reason.
+    pub fn add_remarks(&mut self, remarks: &Remarks) {
+        for entry in self.loops.iter_mut().filter(|entry| entry.eligible) {
+            let is_here = |it: &&Remark| it.at.line == entry.at.line && it.at.file == entry.at.file;
+            let decisions: IndexSet<_> =
+                remarks.0.iter().filter(is_here).map(Decision::of).collect();
+            entry.optimizations = decisions.into_iter().collect();
+        }
+    }
+
+    /// What `chpl --report-gpu` prints, and `with_reasons` an indented line for each reason and
+    /// each optimisation.
     pub fn to_text(&self, with_reasons: bool) -> String {
         let section = |title: &str, eligible| {
             let mut text = format!("{title}\n{}\n", "-".repeat(title.len()));
@@ -70,6 +94,9 @@ impl Report {
                     entry.reasons.iter().filter(|_| with_reasons)
                 {
                     text += &format!("  {at}: {message}; {remedy}\n");
+                }
+                for decision in entry.optimizations.iter().filter(|_| with_reasons) {
+                    text += &format!("  {decision}\n");
                 }
             }
             text
@@ -86,7 +113,7 @@ impl Report {
     pub fn from_ron(text: &str) -> Result<Self, String> {
         let report: Self = ron::from_str(text).map_err(|error| error.to_string())?;
         match report.version {
-            Self::VERSION => Ok(report),
+            1..=Self::VERSION => Ok(Self { version: Self::VERSION, ..report }),
             other => Err(format!("the report has version {other}, not {}", Self::VERSION)),
         }
     }
@@ -101,6 +128,20 @@ impl Reason {
             message: reason(obstacle),
             remedy: remedy(obstacle).into(),
         }
+    }
+}
+
+impl Decision {
+    pub fn of(remark: &Remark) -> Self {
+        let Remark { optimization, applied, message, .. } = remark;
+        Self { name: optimization.name().into(), applied: *applied, message: message.clone() }
+    }
+}
+
+impl std::fmt::Display for Decision {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let negation = if self.applied { "" } else { "no " };
+        write!(formatter, "{negation}{}: {}", self.name, self.message)
     }
 }
 
@@ -186,7 +227,7 @@ mod tests {
 
     #[test]
     fn another_version_is_refused() {
-        let refusal = Report::from_ron("Report(version: 2, loops: [])");
-        assert_eq!(refusal, Err("the report has version 2, not 1".into()));
+        let refusal = Report::from_ron("Report(version: 3, loops: [])");
+        assert_eq!(refusal, Err("the report has version 3, not 2".into()));
     }
 }

@@ -1,8 +1,9 @@
 //! Every pass, under the one name that it has in flags, pipelines, files and tests.
 
-use belfry_dialects::Module;
+use belfry_dialects::{Module, Optimization};
 use belfry_toolkit::Toolkit;
 
+use crate::remarks::Recorder;
 use crate::*;
 
 pub struct Pass {
@@ -15,12 +16,16 @@ enum Action {
     /// A rewrite that cannot fail.
     Rewrite(fn(&Module)),
     Fallible(fn(&Module) -> Outcome),
+    /// A rewrite that the target may turn off. Its name is that of an [`Optimization`].
+    Optimize(fn(&Module, &mut Recorder)),
+    /// A rewrite that holds several such.
+    Remarking(fn(&Module, &mut Remarks)),
     WithToolkit(fn(&Module, Option<&Toolkit>, &mut Byproducts) -> Outcome),
     /// MLIR's own pass of the same name.
     Mlir,
 }
 
-use Action::{Fallible, Mlir, Rewrite, WithToolkit};
+use Action::{Fallible, Mlir, Optimize, Remarking, Rewrite, WithToolkit};
 
 const fn pass(name: &'static str, action: Action, summary: &'static str) -> Pass {
     Pass { name, summary, action }
@@ -40,7 +45,9 @@ pub const PASSES: &[Pass] = &[
         "Move each eligible loop into a function of its own, and leave a launch"),
     pass("check-gpu-assertions", Fallible(check_gpu_assertions::run),
         "Report a GPU assertion in a loop that was not outlined"),
-    pass("convert-par-to-gpu", Rewrite(convert_par_to_gpu::run),
+    pass("hoist-checks", Optimize(hoist_checks::run),
+        "Make a loop's checks once, on the host, and launch a version without them"),
+    pass("convert-par-to-gpu", Remarking(convert_par_to_gpu::run),
         "Make a kernel of each eligible loop"),
     pass("clone-for-emulation", Rewrite(clone_for_emulation::run),
         "Copy each kernel into a host function for the emulated GPU"),
@@ -82,6 +89,13 @@ impl Pass {
         match self.action {
             Rewrite(run) => run(module),
             Fallible(run) => run(module)?,
+            Optimize(run) => {
+                let optimization = Optimization::from_name(self.name).expect("it is one");
+                if module.target().allows(optimization) {
+                    run(module, &mut byproducts.remarks.about(optimization));
+                }
+            }
+            Remarking(run) => run(module, &mut byproducts.remarks),
             WithToolkit(run) => run(module, toolkit, byproducts)?,
             Mlir => module.run_mlir_passes(self.name)?,
         }

@@ -52,7 +52,9 @@ impl<'a> Compilation<'a> {
     pub fn check(&mut self) -> Result<(), Failed> {
         let module = self.front_end()?;
         self.choose_target(&module, false)?;
-        self.run_passes(&module, Stage::Outline, None)
+        // A report also tells what the optimisations did.
+        let last = if self.options.report_gpu { Stage::Gpu } else { Stage::Outline };
+        self.run_passes(&module, last, None)
     }
 
     /// The program as text, at one stage of its compilation.
@@ -151,7 +153,8 @@ impl<'a> Compilation<'a> {
             Ok(())
         });
         self.times.extend(runner.times);
-        let Byproducts { files, warnings } = runner.byproducts;
+        let Byproducts { files, warnings, remarks } = runner.byproducts;
+        self.report.iter_mut().for_each(|report| report.add_remarks(&remarks));
         let warnings = warnings.into_iter().filter(|_| !self.options.quiet);
         self.diagnostics.extend(warnings.map(|message| Diagnostic::warning(None, message)));
         let outcome = outcome.map_err(|error| self.fail_in_ir(error));

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use belfry_dialects::FloatMode;
+use belfry_dialects::{FloatMode, Optimization};
 use belfry_toolkit::Architecture;
 
 pub struct Options {
@@ -15,6 +15,7 @@ pub struct Options {
     pub settings: Vec<(String, String)>,
     pub checks: bool,
     pub optimize: bool,
+    pub disabled: Vec<Optimization>,
     pub debug: bool,
     pub float_mode: FloatMode,
     pub gpu: Gpu,

@@ -48,6 +48,7 @@ impl Compilation<'_> {
             float_mode: options.float_mode,
             debug: options.debug,
             gpu_recursion: options.gpu_recursion,
+            disabled: options.disabled.clone(),
         });
         Ok(toolkit)
     }

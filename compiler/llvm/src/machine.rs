@@ -62,8 +62,6 @@ impl Machine {
     fn new(triple: &str, cpu: &str, features: &str, effort: Effort) -> Result<Self, Error> {
         register_targets();
         let level = match effort {
-            // Below this, LLVM would leave a kernel's pointers in the generic address space.
-            Effort::Light if triple == NVIDIA => LLVMCodeGenOptLevel::LLVMCodeGenLevelLess,
             Effort::None | Effort::Light => LLVMCodeGenOptLevel::LLVMCodeGenLevelNone,
             Effort::Full => LLVMCodeGenOptLevel::LLVMCodeGenLevelAggressive,
         };

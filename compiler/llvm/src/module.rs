@@ -26,7 +26,7 @@ pub struct Module {
 }
 
 const DEBUG_PIPELINE: &CStr = c"always-inline,globaldce";
-/// Enough to turn variables and tuples into registers and to inline libdevice.
+/// Enough to turn variables and tuples into registers.
 const LIGHT_PIPELINE: &CStr = c"always-inline,globaldce,\
     function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)";
 const FULL_PIPELINE: &CStr = c"default<O3>";

@@ -1,7 +1,9 @@
 //! Constants and arithmetic.
 
 use super::Builder;
-use crate::ops::{BinaryOp, CastOp, Constant, FloatPredicate, IntPredicate, MathOp, Op, Poison};
+use crate::ops::{
+    BinaryOp, CastOp, Compare, Constant, FloatPredicate, IntPredicate, MathOp, Op, Poison, Select,
+};
 use crate::{Attribute, Type, Value};
 
 impl Builder {
@@ -69,7 +71,7 @@ impl Builder {
     }
 
     pub fn compare(&self, predicate: IntPredicate, left: Value, right: Value) -> Value {
-        self.comparison("arith.cmpi", predicate as i64, [left, right])
+        self.comparison(Compare::NAME, predicate as i64, [left, right])
     }
 
     pub fn compare_floats(&self, predicate: FloatPredicate, left: Value, right: Value) -> Value {
@@ -83,7 +85,7 @@ impl Builder {
 
     /// Chooses between two values of any one type.
     pub fn select(&self, condition: Value, if_true: Value, if_false: Value) -> Value {
-        self.value("arith.select", &[condition, if_true, if_false], if_true.ty(), &[])
+        self.value(Select::NAME, &[condition, if_true, if_false], if_true.ty(), &[])
     }
 
     /// Converts `value`, unless it has that type already.

@@ -203,6 +203,8 @@ views! {
         asserts, set_asserts: bool = "asserts";
         prints, set_prints: bool = "prints";
         is_recursive, set_recursive: bool = "recursive";
+        /// Whether it runs only when a check is likely to fail, so that its speed does not matter.
+        is_fallback, set_fallback: bool = "fallback";
         reason, set_reason: Option<Name> = "reason";
         points, set_points: Option<Vec<usize>> = "points";
         shared_size, set_shared_size: Option<usize> = "shared_size";
@@ -232,8 +234,10 @@ views! {
 
     Constant = "arith.constant" { integer: Option<i64> = "value"; }
     Poison = "ub.poison"
+    Compare = "arith.cmpi"
+    Select = "arith.select"
     If = "scf.if" (condition: Value = 0) [then_region = 0, else_region = 1]
-    For = "scf.for" (start: Value = 0, end: Value = 1) [body = 0]
+    For = "scf.for" (start: Value = 0, end: Value = 1, step: Value = 2) [body = 0]
     While = "scf.while" [before = 0, after = 1]
     ExecuteRegion = "scf.execute_region" [body = 0]
     ScfYield = "scf.yield" (values: Values = 0..)

@@ -41,6 +41,19 @@ impl OutlinedLoop {
         Self { op, body, combine: op.combine().map(function), buffer, form }
     }
 
+    /// The body's: the positions, the accumulators and the captures.
+    pub fn parameters(&self) -> Vec<Value> {
+        self.body.body().entry().arguments()
+    }
+
+    pub fn positions(&self) -> Vec<Value> {
+        self.parameters()[..self.op.rank()].to_vec()
+    }
+
+    pub fn captures(&self) -> Vec<Value> {
+        self.parameters().split_off(self.op.rank() + self.body.outputs().len())
+    }
+
     /// The accumulators, as they lie in memory.
     pub fn accumulator(&self) -> Type {
         Type::tuple(&self.body.outputs())

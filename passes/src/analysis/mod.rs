@@ -3,5 +3,8 @@
 pub mod arguments;
 pub mod call_graph;
 pub mod captures;
+pub mod checks;
 pub mod eligibility;
+pub mod indices;
 pub mod layout;
+pub mod site;

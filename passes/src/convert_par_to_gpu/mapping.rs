@@ -217,6 +217,7 @@ fn next_tile(b: &Builder, spans: &[Span], origins: &[Value]) -> (Vec<Value>, Val
 }
 
 fn may_have_effects(operation: Operation) -> bool {
-    matches!(operation.view(), View::Store(_) | View::Atomic(_) | View::Fence(_))
+    use View::{Atomic, Check, CheckBounds, Fence, Store};
+    matches!(operation.view(), Store(_) | Atomic(_) | Fence(_) | Check(_) | CheckBounds(_))
         || operation.regions().next().is_some()
 }

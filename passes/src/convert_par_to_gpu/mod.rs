@@ -10,7 +10,7 @@
 //! ```
 //!
 //! The kernel's one parameter is the argument buffer. [`mapping`] spreads the iterations over the
-//! threads, and [`reduction`] merges their accumulators. [`tuning`] is what `--fast` adds.
+//! threads, and [`reduction`] merges their accumulators. [`tuning`] changes only their speed.
 //! [`calls`] brings in whatever the body still calls.
 
 mod atomics;
@@ -23,28 +23,31 @@ mod tuning;
 use belfry_dialects::ops::Loop;
 use belfry_dialects::{Builder, Location, Module, Type, Value};
 
+use self::tuning::Plan;
+use crate::Remarks;
 use crate::analysis::arguments::OutlinedLoop;
 use crate::lowering::Scope;
 
-pub fn run(module: &Module) {
+pub fn run(module: &Module, remarks: &mut Remarks) {
     let mut loops = module.top_level::<Loop>();
     loops.retain(|it| it.is_eligible() && it.points().is_none());
     if loops.is_empty() {
         return;
     }
-    let (symbols, is_fast) = (module.symbols(), module.target().fast);
+    let (symbols, target) = (module.symbols(), module.target());
     let top = Builder::at_end(module.body(), Location::unknown());
     let kernels = top.gpu_module(&symbols.unused_name("kernels"));
     let mut kernels = Scope::of(kernels.body().entry());
     for op in loops {
         let top = kernels.top().located(op.location());
-        let header = build_kernel(&top, &OutlinedLoop::of(op, &symbols), is_fast);
+        let source = OutlinedLoop::of(op, &symbols);
+        let header = build_kernel(&top, &source, Plan::of(&source, &target, remarks));
         calls::connect(header.block().parent(), header, &symbols, &mut kernels);
     }
 }
 
 /// Returns the kernel's `KernelHeader`.
-fn build_kernel(top: &Builder, source: &OutlinedLoop, is_fast: bool) -> Value {
+fn build_kernel(top: &Builder, source: &OutlinedLoop, plan: Plan) -> Value {
     let by_address = source.is_passed_by_address();
     let parameter = if by_address { Type::pointer() } else { source.buffer };
     let entry = top.kernel(source.op.symbol(), &[parameter]).body().entry();
@@ -52,9 +55,8 @@ fn build_kernel(top: &Builder, source: &OutlinedLoop, is_fast: bool) -> Value {
     let parts = if by_address { source.load_parts(&b, parameter) } else { b.unpack(parameter) };
     let arguments = source.divide(parts);
 
-    let points = if is_fast { tuning::choose_points(source) } else { 1 };
-    let totals = mapping::run_iterations(&b, source, &arguments, points);
-    if is_fast && points == 1 {
+    let totals = mapping::run_iterations(&b, source, &arguments, plan.points);
+    if plan.is_tuned && plan.points == 1 {
         tuning::unroll_short_bodies(entry.parent());
         tuning::keep_loads_early(entry.parent());
     }

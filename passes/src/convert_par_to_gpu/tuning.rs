@@ -1,26 +1,58 @@
 //! Choices that change only how fast a kernel is.
 
 use belfry_dialects::ops::{For, If, Load, MathOp, View};
-use belfry_dialects::{Builder, Operation};
+use belfry_dialects::{Builder, Operation, Optimization, Target};
 
+use crate::Remarks;
 use crate::analysis::arguments::OutlinedLoop;
 
-/// How many iterations a thread should take at once.
-pub fn choose_points(source: &OutlinedLoop) -> usize {
+/// How a loop is to become a kernel.
+pub struct Plan {
+    /// How many iterations a thread takes at once.
+    pub points: usize,
+    pub is_tuned: bool,
+}
+
+impl Plan {
+    pub fn of(source: &OutlinedLoop, target: &Target, remarks: &mut Remarks) -> Self {
+        let is_tuned = !target.is_for_debugging() && !source.op.is_fallback();
+        let mut plan = Self { points: 1, is_tuned };
+        if is_tuned && target.allows(Optimization::CoarsenThreads) {
+            let (mut remarks, at) =
+                (remarks.about(Optimization::CoarsenThreads), source.op.location());
+            match choose_points(source) {
+                Ok(points) => {
+                    plan.points = points;
+                    remarks.applied(at, format!("a thread takes {points} iterations at once"));
+                }
+                Err(reason) => remarks.declined(at, reason),
+            }
+        }
+        plan
+    }
+}
+
+fn choose_points(source: &OutlinedLoop) -> Result<usize, &'static str> {
     /// For all of a thread's points. More would not fit in a fair share of the registers.
     const MAX_LOADED_BYTES: usize = 160;
     const MAX_OPERATIONS: usize = 128;
 
     let operations = source.body.descendants();
-    let is_slow = |&operation: &Operation| {
-        is_costly_function(operation) || matches!(operation.view(), View::For(_) | View::While(_))
-    };
+    let is_loop = |it: &Operation| matches!(it.view(), View::For(_) | View::While(_));
+    if source.body.body().blocks().count() > 1 || operations.iter().any(is_loop) {
+        return Err("it has an inner loop or an early exit");
+    }
+    if operations.len() > MAX_OPERATIONS || operations.iter().any(|&it| is_costly_function(it)) {
+        return Err("an iteration is long enough to hide its loads");
+    }
     let loads = operations.iter().filter(|operation| operation.is::<Load>());
-    let loaded: usize = loads.map(|load| source.form.size_of(load.result().ty())).sum();
-    let is_small = loaded > 0 && operations.len() <= MAX_OPERATIONS;
-    let is_straight = source.body.body().blocks().count() == 1 && !operations.iter().any(is_slow);
-    let fits = |points: &usize| is_small && is_straight && points * loaded <= MAX_LOADED_BYTES;
-    [4, 2].into_iter().find(fits).unwrap_or(1)
+    match loads.map(|load| source.form.size_of(load.result().ty())).sum::<usize>() {
+        0 => Err("it loads nothing"),
+        loaded => [4, 2]
+            .into_iter()
+            .find(|points| points * loaded <= MAX_LOADED_BYTES)
+            .ok_or("one iteration loads enough"),
+    }
 }
 
 /// Unrolls the program's short innermost loops, whose 64-bit counters would cost a tenth of their

@@ -1,6 +1,8 @@
 //! Rewrites that several passes share.
 
+pub mod guard;
 pub mod loops;
 pub mod outline;
 pub mod recursion;
 pub mod splice;
+pub mod versions;

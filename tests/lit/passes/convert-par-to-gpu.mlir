@@ -1,5 +1,5 @@
 // RUN: belfry-opt %s --convert-par-to-gpu --no-locations | FileCheck %s --check-prefixes=CHECK,FAST
-// RUN: sed 's/ attributes {par.fast}//' %s | belfry-opt --convert-par-to-gpu --no-locations \
+// RUN: sed 's/{par.fast}/{par.debug}/' %s | belfry-opt --convert-par-to-gpu --no-locations \
 // RUN:   | FileCheck %s --check-prefixes=CHECK,PLAIN
 
 !vector = !par.array<1 x f64>

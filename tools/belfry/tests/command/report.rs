@@ -34,6 +34,18 @@ fn detailed_errors_add_the_reasons() {
 }
 
 #[test]
+fn detailed_errors_add_each_optimization_unless_it_is_disabled() {
+    let project = Project::new(PROGRAM);
+    for (flags, is_on) in
+        [("", true), (" --disable=hoist-checks", false), (" --disable=all", false)]
+    {
+        let printed =
+            project.belfry(&format!("check a.chpl --report-gpu --detailed-errors{flags}"));
+        assert_eq!(printed.stdout.contains("\n  hoist-checks: one test"), is_on, "{flags}");
+    }
+}
+
+#[test]
 fn the_report_reads_back_as_data() {
     let text = Project::new(PROGRAM).belfry("check a.chpl --report-gpu=ron").stdout;
     let loops = Report::from_ron(&text).unwrap().loops;

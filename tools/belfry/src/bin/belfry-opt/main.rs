@@ -11,7 +11,8 @@ use std::time::Duration;
 
 use belfry_dialects::{Diagnostic, Module};
 use belfry_emit::LinkOptions;
-use belfry_passes::{PASSES, Pass, Pipeline, Runner, Stage};
+use belfry_passes::report::Decision;
+use belfry_passes::{PASSES, Pass, Pipeline, Remark, Runner, Stage};
 use clap::{Arg, ArgAction, ArgMatches, CommandFactory, FromArgMatches, Parser, ValueEnum};
 
 /// Runs Belfry's passes and MLIR's on printed IR, in the order given.
@@ -48,6 +49,9 @@ struct Options {
     /// Print each pass's time to stderr
     #[arg(long)]
     time_passes: bool,
+    /// Print what each optimisation did, or why not, instead of the IR
+    #[arg(long)]
+    remarks: bool,
     /// Leave locations out of printed IR
     #[arg(long)]
     no_locations: bool,
@@ -108,6 +112,10 @@ fn run(options: &Options, matches: &ArgMatches) -> Fallible<ExitCode> {
         }
     }
 
+    if options.remarks {
+        let line = |remark: &Remark| format!("{}: {}\n", remark.at, Decision::of(remark));
+        outputs = vec![runner.byproducts.remarks.0.iter().map(line).collect()];
+    }
     if !outputs.is_empty() {
         write_text(options, &outputs.join(&format!("\n{SEPARATOR}\n")))?;
     }

@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use belfry_diagnostics::Style;
-use belfry_dialects::FloatMode;
+use belfry_dialects::{FloatMode, Optimization};
 use belfry_driver::{Emit, Gpu, Options};
 use belfry_toolkit::Architecture;
 use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
@@ -92,6 +92,9 @@ pub struct CompileFlags {
     /// Optimise fully
     #[arg(short = 'O', long)]
     optimize: bool,
+    /// Turn these optimisations off
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = optimizations())]
+    disable: Vec<&'static [Optimization]>,
     /// Describe lines and variables for a debugger; with --fast, lines only
     #[arg(short = 'g', long, visible_alias = "debug-symbols")]
     debug: bool,
@@ -142,7 +145,8 @@ pub struct CompileFlags {
     /// Show the source under each message, and further notes, as on a terminal
     #[arg(long)]
     pub detailed_errors: bool,
-    /// List which parallel loops can run on a GPU; with --detailed-errors, why the others cannot
+    /// List which parallel loops can run on a GPU; with --detailed-errors, also why not, and
+    /// how each is optimised
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "text", value_parser = one_of(&[
         ("text", ReportFormat::Text), ("ron", ReportFormat::Ron),
@@ -200,6 +204,7 @@ impl CompileFlags {
             settings: self.settings.iter().map(setting).collect(),
             checks: self.checks || !(self.no_checks || self.fast),
             optimize: self.fast || self.optimize,
+            disabled: self.disable.concat(),
             debug: self.debug,
             float_mode: match (self.ieee_float, self.no_ieee_float) {
                 (true, _) => FloatMode::Ieee,
@@ -228,5 +233,14 @@ fn one_of<T: Copy + Send + Sync + 'static>(
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.iter().map(|(word, _)| word)).map(|given| {
         choices.iter().find(|(word, _)| *word == given).expect("clap has checked the word").1
+    })
+}
+
+/// Parses the name of an optimisation, or `all`.
+fn optimizations() -> impl TypedValueParser<Value = &'static [Optimization]> {
+    let names = Optimization::ALL.iter().map(|it| it.name());
+    PossibleValuesParser::new(names.chain(["all"])).map(|given| {
+        let mut each = Optimization::ALL.chunks(1);
+        each.find(|it| it[0].name() == given).unwrap_or(Optimization::ALL)
     })
 }

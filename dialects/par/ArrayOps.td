@@ -59,6 +59,26 @@ def SublocaleOp : ParOp<"sublocale"> {
   let assemblyFormat = "$array attr-dict `:` qualified(type($array))";
 }
 
+def DomainOp : ParOp<"domain"> {
+  let summary = "the number of the domain that resizes an array, or 0 if none does";
+  let description = [{ %followed = par.domain %A : !par.array<1 x f64> }];
+  let arguments = (ins Arg<Array, "", [MemRead]>:$array);
+  let results = (outs I64:$value);
+  let assemblyFormat = "$array attr-dict `:` qualified(type($array))";
+}
+
+def HeaderOp : ParOp<"header"> {
+  let summary = "an array as a raw pointer, for the runtime";
+  let description = [{
+    From then on, any call may use the array or give it other bounds and elements.
+
+        %pointer = par.header %A : !par.array<1 x f64>
+  }];
+  let arguments = (ins Array:$array);
+  let results = (outs Pointer:$pointer);
+  let assemblyFormat = "$array attr-dict `:` qualified(type($array))";
+}
+
 class AccessOp<string mnemonic> : ParOp<mnemonic, [PerDimension<1, "indices">, RefersToElement]> {
   let arguments = (ins Arg<Array, "", [MemRead]>:$array, Variadic<I64>:$indices, UnitAttr:$write);
   let results = (outs Ref:$ref);

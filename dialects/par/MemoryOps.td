@@ -135,3 +135,11 @@ def GlobalRefOp : ParOp<"global_ref", [Pure, DeclareOpInterfaceMethods<SymbolUse
   let results = (outs Ref:$ref);
   let assemblyFormat = "$global attr-dict `:` qualified(type($ref))";
 }
+
+def FunctionAddressOp : ParOp<"function_address", [Pure]> {
+  let summary = "the address of a function, for the runtime to call on the host";
+  let description = [{ %start = par.function_address @task }];
+  let arguments = (ins FlatSymbolRefAttr:$function);
+  let results = (outs Pointer:$pointer);
+  let assemblyFormat = "$function attr-dict";
+}

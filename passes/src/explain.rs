@@ -47,6 +47,7 @@ fn fault(obstacle: &Obstacle) -> String {
         }
         ObstacleKind::Output => "formats or flushes output".into(),
         ObstacleKind::Locale => "asks about a locale, as 'here' does".into(),
+        ObstacleKind::Tasks => "starts or waits for tasks".into(),
         ObstacleKind::Runtime => "needs the host's runtime".into(),
         ObstacleKind::IndirectArray => named(
             "reaches an array that {} holds",
@@ -69,6 +70,7 @@ pub fn remedy(obstacle: &Obstacle) -> &'static str {
         ObstacleKind::HostPointer => "compute what the loop needs from it before the loop",
         ObstacleKind::Output => "use 'write' or 'writeln'",
         ObstacleKind::Locale => "keep the answer in a 'const' before the loop",
+        ObstacleKind::Tasks => "use a 'foreach' loop, or atomic variables",
         ObstacleKind::Runtime => "move that out of the loop",
         ObstacleKind::IndirectArray => {
             "use one array of higher rank, or name the inner array with a 'ref' before the loop"

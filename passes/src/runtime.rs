@@ -69,6 +69,7 @@ impl Runtime {
             }
             "sublocale" | "gpu_count" | "host_name" | "max_task_par" => ObstacleKind::Locale,
             name if name == "flush" || name.starts_with("format_") => ObstacleKind::Output,
+            name if name.starts_with("task") || name.starts_with("sync_") => ObstacleKind::Tasks,
             _ => ObstacleKind::Runtime,
         }
     }

@@ -10,6 +10,7 @@ mod configs;
 mod loops;
 mod pointers;
 mod program;
+mod tasks;
 mod text;
 
 pub use arrays::*;
@@ -17,6 +18,7 @@ pub use configs::*;
 pub use loops::*;
 pub use pointers::*;
 pub use program::*;
+pub use tasks::*;
 pub use text::*;
 
 /// A pointer and a count as a slice. The pointer of an empty one may be null.

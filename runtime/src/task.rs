@@ -1,10 +1,18 @@
-//! What each thread of the program carries: its locale and its streams.
+//! Tasks, and what the thread that runs one carries for it: its locale and its streams.
+
+mod group;
+mod sync_variable;
+mod threads;
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::mem::ManuallyDrop;
+use std::sync::Arc;
 
 use belfry_abi::HOST;
+
+pub use group::{Group, running};
+pub use sync_variable::{State, SyncVariable};
 
 use crate::compiled::Site;
 use crate::gpu::{self, Stream};
@@ -18,7 +26,10 @@ pub enum Locale {
 
 thread_local! {
     static LOCALE: Cell<Locale> = const { Cell::new(Locale::Host) };
-    static HAS_SIBLINGS: Cell<bool> = const { Cell::new(false) };
+    static SHARES_LOOP: Cell<bool> = const { Cell::new(false) };
+    static IS_SERIAL: Cell<bool> = const { Cell::new(false) };
+    /// That of the innermost `sync` block, in this task or one that led to it.
+    static SYNC_GROUP: RefCell<Option<Arc<Group>>> = const { RefCell::new(None) };
     /// One for each GPU that the thread has used. Threads last as long as the process.
     static STREAMS: RefCell<ManuallyDrop<Vec<Option<Stream>>>> =
         const { RefCell::new(ManuallyDrop::new(Vec::new())) };
@@ -46,16 +57,60 @@ pub fn find_locale(site: Site, node: i64, sublocale: i64) -> Locale {
 
 /// Whether other threads may be running the program too.
 pub fn has_siblings() -> bool {
-    HAS_SIBLINGS.get()
+    shares_loop() || running() > 1
 }
 
-/// Runs one thread's share of a parallel loop that was started on `locale`.
-pub fn run_as_sibling(locale: Locale, work: impl FnOnce()) {
-    let outer = (LOCALE.replace(locale), HAS_SIBLINGS.replace(true));
-    work();
-    wait();
-    LOCALE.set(outer.0);
-    HAS_SIBLINGS.set(outer.1);
+/// Whether this thread is one of several that run a parallel loop.
+pub fn shares_loop() -> bool {
+    SHARES_LOOP.get()
+}
+
+/// Whether the task is inside a `serial` statement.
+pub fn is_serial() -> bool {
+    IS_SERIAL.get()
+}
+
+/// Returns what it was.
+pub fn set_serial(is_serial: bool) -> bool {
+    IS_SERIAL.replace(is_serial)
+}
+
+/// Who waits for a `begin`.
+pub fn sync_group() -> Arc<Group> {
+    SYNC_GROUP.with_borrow(Clone::clone).unwrap_or_else(Group::of_program)
+}
+
+pub fn set_sync_group(group: Arc<Group>) {
+    SYNC_GROUP.set(Some(group));
+}
+
+/// What a task passes on to the threads that work for it.
+#[derive(Clone)]
+pub struct Context {
+    locale: Locale,
+    sync_group: Option<Arc<Group>>,
+}
+
+impl Context {
+    pub fn current() -> Context {
+        Context { locale: locale(), sync_group: SYNC_GROUP.with_borrow(Clone::clone) }
+    }
+
+    /// Runs `work` in this context, and waits for the kernels that it launches.
+    fn run(self, work: impl FnOnce()) {
+        let outer = (LOCALE.replace(self.locale), SYNC_GROUP.replace(self.sync_group));
+        work();
+        wait();
+        LOCALE.set(outer.0);
+        SYNC_GROUP.set(outer.1);
+    }
+
+    /// Runs one thread's share of a parallel loop.
+    pub fn run_share(&self, work: impl FnOnce()) {
+        let outer = SHARES_LOOP.replace(true);
+        self.clone().run(work);
+        SHARES_LOOP.set(outer);
+    }
 }
 
 pub fn with_stream<T>(gpu: usize, site: Site, work: impl FnOnce(&mut Stream) -> T) -> T {

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use std::{hint, ptr};
 
 use crate::settings;
-use crate::task::{self, Locale};
+use crate::task::Context;
 
 const STACK_SIZE: usize = 64 << 20;
 /// How often a waiting thread polls before it lets another thread have its processor.
@@ -52,7 +52,8 @@ pub fn run(parts: usize, work: &(dyn Fn(usize) + Sync)) {
         workers.push(worker);
     }
     let helpers = &workers[..workers.len().min(parts - 1)];
-    let job = Job { work, locale: task::locale(), unfinished: AtomicUsize::new(helpers.len()) };
+    let job =
+        Job { work, context: Context::current(), unfinished: AtomicUsize::new(helpers.len()) };
     for helper in helpers {
         helper.offer.0.store(ptr::from_ref(&job).cast_mut().cast(), Ordering::Release);
     }
@@ -72,13 +73,13 @@ pub fn run(parts: usize, work: &(dyn Fn(usize) + Sync)) {
 
 struct Job<'a> {
     work: &'a (dyn Fn(usize) + Sync),
-    locale: Locale,
+    context: Context,
     unfinished: AtomicUsize,
 }
 
 impl Job<'_> {
     fn run(&self, part: usize) {
-        task::run_as_sibling(self.locale, || (self.work)(part));
+        self.context.run_share(|| (self.work)(part));
     }
 }
 

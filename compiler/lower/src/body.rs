@@ -141,6 +141,7 @@ impl<'p> Body<'_, 'p> {
             StmtKind::Exit(label) => self.exit(*label),
             StmtKind::Return(result) => self.return_statement(result.as_ref()),
             StmtKind::Defer(block) => self.add_cleanup(Cleanup::Defer(block)),
+            StmtKind::Task(task) => self.start_task(task),
             StmtKind::On { locale, body } => {
                 let locale = self.scoped(|body| body.value(locale));
                 let on = self.b.on(self.b.extract(locale, 0), self.b.extract(locale, 1));

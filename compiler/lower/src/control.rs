@@ -164,7 +164,7 @@ impl<'p> Body<'_, 'p> {
         });
     }
 
-    fn in_region(&mut self, start: Block, may_branch: bool, emit: impl FnOnce(&mut Self)) {
+    pub fn in_region(&mut self, start: Block, may_branch: bool, emit: impl FnOnce(&mut Self)) {
         let outer = (self.b, self.may_branch, self.reachable);
         (self.b, self.may_branch) = (self.b.in_block(start), may_branch);
         emit(self);

@@ -17,6 +17,7 @@ mod place;
 mod primitive;
 mod scalar;
 mod space;
+mod task;
 mod unit;
 
 use belfry_diagnostics::SourceMap;

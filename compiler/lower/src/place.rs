@@ -52,6 +52,24 @@ impl Place {
         }
     }
 
+    /// The same place, with what `replace` makes of each value that describes it.
+    pub fn map_values(mut self, mut replace: impl FnMut(Value) -> Value) -> Self {
+        let values = match &mut self {
+            Place::Value(value) | Place::Address(value) => vec![value],
+            Place::Element(element) => {
+                let Element { array, coordinates, path } = &mut **element;
+                let (Coordinates::Indices(all) | Coordinates::Positions(all)) = coordinates;
+                let components = path.iter_mut().filter_map(|step| match step {
+                    Step::Component(index) => Some(index),
+                    Step::Field(_) => None,
+                });
+                all.iter_mut().chain(components).chain([array]).collect()
+            }
+        };
+        values.into_iter().for_each(|value| *value = replace(*value));
+        self
+    }
+
     /// The one value that stands for this place in a call or a return by reference.
     pub fn passable(&self, body: &mut Body, ty: TypeId, write: bool) -> Value {
         if body.program.types.array(ty).is_some() {

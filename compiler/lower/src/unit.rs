@@ -112,6 +112,12 @@ impl<'p> Unit<'p> {
         declared
     }
 
+    /// A function that the typed program does not have, and that returns nothing.
+    pub fn anonymous_function(&mut self, stem: &str, inputs: &[Type], span: Span) -> Function {
+        let top = Builder::at_end(self.module.body(), self.location(span));
+        top.function(&self.symbol(stem.into()), inputs, &[])
+    }
+
     /// An array is a reference already, so it is never passed by address.
     pub fn passed_type(&mut self, ty: TypeId, by_reference: bool) -> Type {
         let lowered = self.ty(ty);

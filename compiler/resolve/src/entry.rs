@@ -37,6 +37,7 @@ impl<'a> Resolver<'a> {
         }
 
         let mut statements = self.declare_configs(span)?;
+        let wait = self.wait_for_begun_tasks(span)?;
         self.resolve_destructors(span)?;
         let teardown: Vec<_> = order
             .iter()
@@ -56,7 +57,7 @@ impl<'a> Resolver<'a> {
                     .into(),
             );
         }
-        statements.extend(call_main.into_iter().flatten().chain(teardown));
+        statements.extend(call_main.into_iter().flatten().chain(wait).chain(teardown));
         self.program.functions[Program::ENTRY].body = Body::Chapel(Block::new(statements));
         self.check_settings_were_used()?;
         self.check_no_array_is_resized()
@@ -137,7 +138,7 @@ impl<'a> Resolver<'a> {
         Ok(match self.call_module_proc(module, "main")? {
             Some(status) if status.ty != TypeId::VOID => {
                 let span = status.span;
-                Some(self.call_library("exit", [status.into()], span)?.into())
+                Some(self.call_library("chpl_exitAfterTasks", [status.into()], span)?.into())
             }
             call => call.map(Stmt::from),
         })

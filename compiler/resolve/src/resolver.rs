@@ -60,6 +60,8 @@ pub struct Resolver<'a> {
     /// initialise them in.
     pub library_globals: Vec<GlobalId>,
     pub used_settings: Vec<usize>,
+    /// Whether the program has a `begin`, and so may have tasks left when `main` returns.
+    pub begins_tasks: bool,
 
     // Where resolution is now.
     pub scope: ScopeId,
@@ -131,6 +133,7 @@ impl<'a> Resolver<'a> {
             domain_uses: FxHashMap::default(),
             library_globals: Vec::new(),
             used_settings: Vec::new(),
+            begins_tasks: false,
             scope: ScopeId::ROOT,
             frames: vec![Frame::new(Program::ENTRY)],
             signatures_in_progress: Vec::new(),

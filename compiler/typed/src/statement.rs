@@ -59,6 +59,22 @@ pub enum StmtKind {
         locale: Expr,
         body: Block,
     },
+    Task(Box<Task>),
+}
+
+/// Starts a task, and does not wait for it.
+#[derive(Clone, Debug)]
+pub struct Task {
+    /// Takes `group`, the address of a function, and the address and size of that function's
+    /// argument, which it copies.
+    pub start: FunctionId,
+    /// The runtime's record of who waits for the task.
+    pub group: Expr,
+    /// Declarations whose values the parent computes, and whose variables are the task's.
+    pub given: Vec<Stmt>,
+    /// Outer variables that it may store to. Of the others it copies those of plain type.
+    pub shared: Vec<VariableId>,
+    pub body: Block,
 }
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,8 @@
 //! Walking the tree without naming every kind of node.
 
-use crate::{Block, Elemental, Expr, ExprKind, Iterand, Loop, Source, Stmt, StmtKind, VariableId};
+use crate::{
+    Block, Elemental, Expr, ExprKind, Iterand, Loop, Source, Stmt, StmtKind, Task, VariableId,
+};
 
 /// Defines a reference to any node, once for reading and once for rewriting.
 macro_rules! node {
@@ -36,6 +38,10 @@ macro_rules! node {
                     }
                     StmtKind::While { condition: expr, body } | StmtKind::On { locale: expr, body } => {
                         vec![Self::Expr(expr), Self::Block(body)]
+                    }
+                    StmtKind::Task(task) => {
+                        let Task { group, given, body, .. } = & $($mut)? **task;
+                        Self::statements(given).chain([Self::Expr(group), Self::Block(body)]).collect()
                     }
                     StmtKind::Loop(a_loop) => {
                         let Loop { iterands, reductions, body, .. } = & $($mut)? **a_loop;

@@ -91,6 +91,11 @@ impl Builder {
         let reference = Type::reference(global.value_type());
         self.make::<ops::GlobalRef>(&[], &[reference]).set_global(global.symbol()).result()
     }
+
+    pub fn function_address(&self, function: ops::Function) -> Value {
+        let address = self.make::<ops::FunctionAddress>(&[], &[Type::pointer()]);
+        address.set_function(function.symbol()).result()
+    }
 }
 
 /// Arrays.
@@ -119,6 +124,14 @@ impl Builder {
 
     pub fn sublocale(&self, array: Value) -> Value {
         self.make::<ops::Sublocale>(&[array], &[Type::i64()]).result()
+    }
+
+    pub fn array_domain(&self, array: Value) -> Value {
+        self.make::<ops::ArrayDomain>(&[array], &[Type::i64()]).result()
+    }
+
+    pub fn array_header(&self, array: Value) -> Value {
+        self.make::<ops::ArrayHeader>(&[array], &[Type::pointer()]).result()
     }
 
     pub fn element(&self, array: Value, indices: &[Value], write: bool) -> Value {

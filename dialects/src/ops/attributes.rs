@@ -77,6 +77,8 @@ named_enum! {
         Output = "output",
         /// `here`, or a question about a locale.
         Locale = "locale",
+        /// A task starts or is waited for, or a `sync` variable is used.
+        Tasks = "tasks",
         /// Any other call into the runtime.
         Runtime = "runtime",
         /// An array that a kernel could only reach through other memory.

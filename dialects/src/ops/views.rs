@@ -135,6 +135,7 @@ views! {
         is_constant, set_constant: bool = "constant";
     }
     GlobalRef = "par.global_ref"
+    FunctionAddress = "par.function_address"
     DebugVariable = "par.debug_variable" (value: Value = 0) {
         chapel_name, set_chapel_name: Name = "name";
         chapel_type, set_chapel_type: crate::SourceType = "type";
@@ -158,6 +159,8 @@ views! {
         field, set_field: DimField = "field";
     }
     Sublocale = "par.sublocale" (array: Value = 0)
+    ArrayDomain = "par.domain" (array: Value = 0)
+    ArrayHeader = "par.header" (array: Value = 0)
     Element = "par.element" (array: Value = 0, indices: Values = 1..) {
         writes, set_writes: bool = "write";
     }
@@ -271,6 +274,7 @@ views! {
 
 references! {
     GlobalRef { global, set_global: Name = "global"; }
+    FunctionAddress { function, set_function: Name = "function"; }
     Call { callee, set_callee: Name = "callee"; }
     Launch { target, set_target: Name = "loop"; }
     Loop {

@@ -48,6 +48,10 @@ impl Lowering {
         self.header(b, array, offset, Type::i64())
     }
 
+    pub(super) fn domain(&self, b: &Builder, array: Value) -> Value {
+        self.header(b, array, offset_of!(Array, domain), Type::i64())
+    }
+
     /// Stores `array` at `address` in the form [`ArrayForm::Header`].
     pub(super) fn store_header(&self, b: &Builder, array: Value, address: Value) {
         let size = header_size(array.ty().as_array().rank);

@@ -120,6 +120,7 @@ impl Lowering {
             }
             View::Address(address) => b.offset_bytes(address.reference(), 0),
             View::GlobalRef(reference) => b.address_of(reference.global(), 0),
+            View::FunctionAddress(address) => b.address_of(address.function(), 0),
             View::Shared(shared) => self.shared(b, shared),
             View::Arrive(arrive) => b.fetch_add(arrive.counter(), b.i32(1)),
             View::Atomic(atomic) => self.atomic(b, atomic),
@@ -127,6 +128,8 @@ impl Lowering {
             View::ArrayView(view) => self.view(b, view),
             View::Dim(dim) => self.dim(b, dim.array(), dim.dimension(), dim.field()),
             View::Sublocale(it) => self.sublocale(b, it.array()),
+            View::ArrayDomain(it) => self.domain(b, it.array()),
+            View::ArrayHeader(it) => b.offset_bytes(it.array(), 0),
             View::Element(element) => self.element(b, element),
             View::ElementAt(it) => self.element_at(b, it.array(), &it.positions(), it.writes()),
             _ => return self.lower_statement(b, operation),

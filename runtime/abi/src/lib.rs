@@ -48,6 +48,8 @@ pub struct Array {
     pub sublocale: i64,
     pub rank: i64,
     pub element_size: i64,
+    /// The number of the domain that resizes it, or 0.
+    pub domain: i64,
 }
 
 /// One dimension of an array: index `first + p * step` is `p * pitch` elements from `data`.

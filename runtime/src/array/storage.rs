@@ -39,6 +39,10 @@ impl Storage {
         if is_zeroed && size > 0 {
             task::with_stream(gpu, site, |stream| stream.zero(site, memory.start(), size));
         }
+        // Another task may learn of the array through an atomic variable.
+        if task::has_siblings() {
+            task::wait();
+        }
         Storage::Device(DeviceStorage { memory, size, site, mirror: OnceLock::new() })
     }
 

@@ -85,6 +85,7 @@ impl<'a> Header<'a> {
             sublocale: self.locale.sublocale(),
             rank: self.dims.len() as i64,
             element_size: self.element_size as i64,
+            domain: 0,
         };
         // SAFETY: the allocation has room for both parts.
         unsafe {

@@ -45,7 +45,7 @@ pub fn run(launch: &Launch) {
 fn part_count(iterations: i64, is_trivial: bool) -> usize {
     let least = if is_trivial { TRIVIAL_GRANULARITY } else { 1 };
     let most = iterations as usize / settings::MIN_GRANULARITY.load(Relaxed).max(least);
-    if most <= 1 || task::has_siblings() {
+    if most <= 1 || task::shares_loop() || task::is_serial() {
         return 1;
     }
     match settings::TASKS_PER_LOOP.load(Relaxed) {

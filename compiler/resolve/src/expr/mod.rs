@@ -14,6 +14,7 @@ mod primitive;
 mod reduce;
 
 use belfry_diagnostics::Span;
+use belfry_syntax::ast::TypeDecorator::{Single, Sync};
 use belfry_syntax::ast::{self, ExprKind, Ident, TypeDecorator};
 use belfry_typed::{Constant, Expr, Type};
 
@@ -78,6 +79,10 @@ impl<'a> Resolver<'a> {
             }),
             // Nothing can throw yet, so there is nothing for `try` to do.
             ExprKind::Try { operand, .. } => self.operand(operand),
+            ExprKind::Decorated { decorator: kind @ (Sync | Single), ty } => {
+                let (ty, once) = (self.type_expr(ty)?.ty, Expr::bool(*kind == Single, span));
+                self.library_operand("chpl_syncType", [ty.into(), once.into()], span)
+            }
             other => reject(other, span),
         }
     }
@@ -136,9 +141,6 @@ fn reject<T>(kind: &ExprKind, span: Span) -> Result<T> {
         ExprKind::Scan { .. } => "'scan'",
         ExprKind::Proc(_) => "anonymous procedures and procedure types",
         ExprKind::Implements { .. } => "interfaces",
-        ExprKind::Decorated { decorator: TypeDecorator::Sync | TypeDecorator::Single, .. } => {
-            "'sync' variables"
-        }
         ExprKind::Decorated { decorator: TypeDecorator::Sparse, .. } => "sparse domains",
         ExprKind::Decorated { .. } => "classes",
         _ => "this expression",

@@ -17,6 +17,9 @@ impl<'a> Resolver<'a> {
         actuals: &'a [ast::Actual],
         span: Span,
     ) -> Result<Operand> {
+        if name == "task_get_serial" {
+            return self.library_operand("chpl_isSerial", [], span);
+        }
         if !self.in_library(span) {
             return unsupported(span, format!("the primitive '{name}'"));
         }
@@ -97,6 +100,7 @@ impl<'a> Resolver<'a> {
         let (primitive, arguments, result) = match name {
             "part" => return Ok(self.field(value(0), number(&operands[1]))),
             "copy parts" => return self.copy_aggregate(value(0)),
+            "initialize" => return Ok(Expr::store(value(0), self.owned(value(1))?)),
             "convert" => return Ok(self.convert_scalar(value(0), ty(1))),
             "reinterpret" => (Primitive::Reinterpret, vec![value(0)], ty(1)),
             "zero" => (Primitive::Zero, vec![], ty(0)),

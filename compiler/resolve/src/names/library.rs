@@ -25,7 +25,7 @@ macro_rules! modules {
 modules! {
     automatic: [
         Atomics, AutoMath, ChapelArray, ChapelBase, ChapelConfig, ChapelDomain, ChapelEnum, ChapelIO, ChapelLocale, ChapelRange,
-        ChapelRecord, ChapelReduce, ChapelSlice, ChapelString, ChapelTuple, Errors, Types,
+        ChapelRecord, ChapelReduce, ChapelSlice, ChapelString, ChapelTasks, ChapelTuple, Errors, Types,
     ],
     on_request: [CTypes, GPU, GPUDiagnostics, GpuDiagnostics, IO, Math, MemDiagnostics, Memory, Time],
 }

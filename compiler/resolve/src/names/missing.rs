@@ -22,13 +22,13 @@ const MODULES: &str = "
 /// Of the automatic modules and the language itself.
 const AUTOMATIC_NAMES: &str = "
     Error IllegalArgumentError NilClassError ReduceScanOp RootClass SystemError TaskErrors borrowed
-    bytes carg class codepointToString complex conj conjg currentTask defaultDist dmap getFieldIndex hashable
+    bytes carg class codepointToString complex conj conjg defaultDist dmap getFieldIndex hashable
     imag initDeserializable iterKind nil nilability opaque owned readDeserializable read readln readf
     serializable shared sparse sync unmanaged vectorizeOnly writeSerializable
-    contextManager chpl_task_yield isNilableClass isOwnedClass isSharedClass isBorrowedClass isUnmanagedClass
+    contextManager isNilableClass isOwnedClass isSharedClass isBorrowedClass isUnmanagedClass
     isCopyable isAssignable isDefaultInitializable isGeneric isGenericType isProperSubtype CHPL_COMM CHPL_GPU
     CHPL_LOCALE_MODEL CHPL_TASKS decodePolicy encodePolicy byteIndex codepointIndex BoundedRangeType
-    isSyncType isUnionType isNothingType isDmapType object lambda single";
+    isUnionType isNothingType isDmapType object lambda";
 
 /// Of the library's types.
 const METHODS: &str = "
@@ -36,7 +36,7 @@ const METHODS: &str = "
     distribution dsiNumIndices encode find front getFieldRef hash hasSingleLocalSubdomain
     isAlnum isAlpha isDigit isLower isPrintable isSpace isTitle isUpper item items join localAccess localSlice
     localSubdomain localSubdomains numCodepoints partition reindex remove replace reverse rfind
-    runningTasks sorted split strip targetLocales these toByte toCodepoint toLower toTitle toUpper
+    sorted split strip targetLocales these toByte toCodepoint toLower toTitle toUpper
     tryCast add position lock unlock head tail callStackSize boundsCheck stridable aligned alignedLow alignedHigh boundedType dist
     capitalize numColocales requestCapacity";
 

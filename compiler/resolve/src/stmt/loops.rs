@@ -24,6 +24,9 @@ impl<'a> Resolver<'a> {
             ast::StmtKind::DoWhile { body, condition } => {
                 vec![self.do_while(labels, body, condition, span)?]
             }
+            ast::StmtKind::Loop { header, body } if header.kind == Written::Coforall => {
+                self.coforall(header, labels, body, span)?
+            }
             ast::StmtKind::Loop { header, body } => match self.unrolled_iterations(header)? {
                 Some((before, iterations)) => {
                     [before, self.unroll(header, iterations, labels, body)?].concat()
@@ -150,12 +153,12 @@ impl<'a> Resolver<'a> {
             Written::For | Written::ForParam => (LoopKind::Serial, "for"),
             Written::Foreach => (LoopKind::Foreach, "foreach"),
             Written::Forall | Written::Bracket => (LoopKind::Forall, "forall"),
-            Written::Coforall => return unsupported(span, "'coforall'"),
+            Written::Coforall => return error(span, "'coforall' cannot be an expression"),
         };
         self.in_new_scope(|this| {
             let mut prologue = Vec::new();
             let (sharing, reductions) =
-                this.intents(header, keyword, labels.exit, span, &mut prologue)?;
+                this.intents(&header.intents, keyword, labels.exit, span, &mut prologue)?;
             let iterands =
                 values.into_iter().map(|value| this.iterand(value)).collect::<Result<Vec<_>>>()?;
             let shared = sharing.shared.clone();

@@ -9,6 +9,7 @@ mod jump;
 mod loops;
 mod parallel;
 mod split_init;
+mod tasks;
 mod unrolled;
 mod variables;
 
@@ -70,6 +71,10 @@ impl<'a> Resolver<'a> {
             Written::Block(body) | Written::Local { condition: None, body } => {
                 one(StmtKind::Block(self.block(body)?))
             }
+            Written::Local { condition: Some(condition), body } => {
+                let condition = self.value(condition).and_then(|value| self.condition(value))?;
+                vec![condition.into(), Stmt::new(StmtKind::Block(self.block(body)?), span)]
+            }
             // Nothing can throw yet, so a `try` without handlers is just its block.
             Written::Try { body, catches, .. } if catches.is_empty() => {
                 one(StmtKind::Block(self.block(body)?))
@@ -95,6 +100,10 @@ impl<'a> Resolver<'a> {
                     body: self.enclosed(Enclosing::Sealed("on"), |this| this.block(body))?,
                 })
             }
+            Written::Begin { intents, body } => self.begin(intents, body, span)?,
+            Written::Cobegin { intents, body } => self.cobegin(intents, body, span)?,
+            Written::Sync(body) => self.sync_block(body, span)?,
+            Written::Serial { condition, body } => self.serial(condition.as_ref(), body, span)?,
             other => return reject(other, span),
         })
     }
@@ -132,11 +141,6 @@ fn reject<T>(kind: &Written, span: Span) -> Result<T> {
         Written::Require(_) => "'require'",
         Written::Manage { .. } => "'manage'",
         Written::RemoteVar { .. } => "remote variable declarations",
-        Written::Local { .. } => "'local' with a condition",
-        Written::Serial { .. } => "'serial'",
-        Written::Sync(_) => "'sync'",
-        Written::Begin { .. } => "'begin'",
-        Written::Cobegin { .. } => "'cobegin'",
         _ => "this statement",
     };
     unsupported(span, what)

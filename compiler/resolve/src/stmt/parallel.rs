@@ -26,7 +26,7 @@ impl<'a> Resolver<'a> {
     /// task of its own, whose private variables `prologue` declares.
     pub(super) fn intents(
         &mut self,
-        header: &'a ast::LoopHeader,
+        intents: &'a [ast::TaskIntent],
         keyword: &'static str,
         exit: LabelId,
         span: Span,
@@ -36,7 +36,7 @@ impl<'a> Resolver<'a> {
         let mut sharing =
             Sharing { keyword, exit, span, first_inside, shared: Vec::new(), reduced: Vec::new() };
         let mut reductions = Vec::new();
-        for ast::TaskIntent { name, kind } in &header.intents {
+        for ast::TaskIntent { name, kind } in intents {
             let pattern = Pattern::Name(*name);
             if let TaskIntentKind::Private { kind, ty, init } = kind {
                 let value = init.as_ref().map(|init| self.value(init)).transpose()?;
@@ -90,12 +90,13 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// The innermost parallel loop, if it sees only a constant copy of `variable`.
-    pub fn loop_that_copies(&self, variable: VariableId) -> Option<Span> {
+    /// The innermost parallel loop or task, if it sees only a constant copy of `variable`.
+    pub fn loop_that_copies(&self, variable: VariableId) -> Option<(Span, &'static str)> {
         let sharing = self.parallel_loops().next()?;
         let is_outer =
             variable < sharing.first_inside || self.program.variables[variable].owner.is_none();
-        (is_outer && !sharing.shared.contains(&variable)).then_some(sharing.span)
+        let what = if sharing.keyword.ends_with("begin") { "task" } else { "parallel loop" };
+        (is_outer && !sharing.shared.contains(&variable)).then_some((sharing.span, what))
     }
 
     /// `target reduce= value`

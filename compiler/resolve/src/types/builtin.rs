@@ -14,6 +14,7 @@ use crate::resolver::Resolver;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Builtin {
     Atomic,
+    Sync,
     String,
     Range,
     Domain,
@@ -27,6 +28,7 @@ impl Builtin {
     fn declared_name(self) -> &'static str {
         match self {
             Builtin::Atomic => "_atomic",
+            Builtin::Sync => "_sync",
             Builtin::String => "_string",
             Builtin::Range => "range",
             Builtin::Domain => "_domain",
@@ -39,6 +41,7 @@ impl Builtin {
     pub(super) fn declared_as(name: &str) -> Option<Self> {
         [
             Self::Atomic,
+            Self::Sync,
             Self::String,
             Self::Range,
             Self::Domain,

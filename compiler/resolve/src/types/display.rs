@@ -60,6 +60,9 @@ impl Resolver<'_> {
         }));
         match self.record_decls[decl].builtin {
             Some(Builtin::Atomic) => format!("{name} {arguments}"),
+            Some(Builtin::Sync) if let Some((held, once)) = arguments.rsplit_once(',') => {
+                format!("{} {held}", if once == "true" { "single" } else { "sync" })
+            }
             _ if arguments.is_empty() => name.to_string(),
             _ => format!("{name}({arguments})"),
         }

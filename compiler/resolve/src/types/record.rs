@@ -230,7 +230,10 @@ impl<'a> Resolver<'a> {
             fields: Vec::new(),
             has_deinit: has("deinit"),
             has_copy_init: has("init="),
-            synchronizes: self.record_decls[decl].builtin == Some(Builtin::Atomic),
+            synchronizes: matches!(
+                self.record_decls[decl].builtin,
+                Some(Builtin::Atomic | Builtin::Sync)
+            ),
         };
         let id = self.program.types.records.push(record);
         self.record_instances.push(RecordInstance {

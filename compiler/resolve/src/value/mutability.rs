@@ -96,9 +96,9 @@ impl Resolver<'_> {
                 .into()),
             };
         }
-        if let Some(a_loop) = self.loop_that_copies(id).filter(|_| !in_array) {
+        if let Some((a_loop, what)) = self.loop_that_copies(id).filter(|_| !in_array) {
             return Err(Diagnostic::error(span, format!("cannot assign to const variable '{name}'"))
-                .with_note(a_loop, format!("this parallel loop sees a constant copy of '{name}'; add 'with (ref {name})' or a reduce intent"))
+                .with_note(a_loop, format!("this {what} sees a constant copy of '{name}'; add 'with (ref {name})' or a reduce intent"))
                 .into());
         }
         self.program.variables[id].mutated = true;

@@ -86,7 +86,12 @@ impl Resolver<'_> {
     }
 
     /// The instance of a library procedure that takes variables of these types.
-    fn library_function(&mut self, name: &str, types: &[TypeId], span: Span) -> Result<FunctionId> {
+    pub fn library_function(
+        &mut self,
+        name: &str,
+        types: &[TypeId],
+        span: Span,
+    ) -> Result<FunctionId> {
         let actuals = types.iter().map(|&ty| self.stand_in(ty, span).into()).collect::<Vec<_>>();
         Ok(Self::callee(&self.call_library(name, actuals, span)?))
     }

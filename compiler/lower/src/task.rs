@@ -1,0 +1,113 @@
+//! Tasks. Each body becomes a function here, so no pass mistakes it for code that runs in order.
+
+use std::mem;
+
+use belfry_dialects::ops::Function;
+use belfry_dialects::{Builder, Type, Value};
+use belfry_typed::{Node, StmtKind, Task, VariableId};
+use indexmap::{IndexMap, IndexSet};
+
+use crate::body::Body;
+use crate::needs::Uses;
+use crate::place::Place;
+
+/// What a task takes from its parent.
+#[derive(Default)]
+struct Inheritance {
+    given: Vec<(VariableId, Value)>,
+    outer: Vec<(VariableId, Place)>,
+    /// The values that those are made of, each with a name for messages.
+    values: IndexMap<Value, &'static str>,
+}
+
+impl<'p> Body<'_, 'p> {
+    pub fn start_task(&mut self, task: &'p Task) {
+        let inheritance = self.inheritance(task);
+        let packed = self.b.tuple(&Vec::from_iter(inheritance.values.keys().copied()));
+        let body = self.task_function(task, inheritance);
+        let start = self.unit.anonymous_function("start_task", &[Type::pointer()], self.span);
+        let b = Builder::at_end(start.add_entry(), self.b.location);
+        b.call(body, &b.unpack(b.load(b.deref(b.block().argument(0), b.i64(0), packed.ty()))));
+        b.ret(&[]);
+
+        let (group, slot) = (self.value(&task.group), self.address(&Place::Value(packed), false));
+        let b = self.b;
+        let arguments = [group, b.function_address(start), b.address(slot), b.size_of(packed.ty())];
+        self.call_with(task.start, arguments.map(Place::Value).to_vec());
+    }
+
+    fn inheritance(&mut self, task: &'p Task) -> Inheritance {
+        let mut inheritance = Inheritance::default();
+        let name = |id: VariableId| self.program.variables[id].name.as_str();
+        for stmt in &task.given {
+            let StmtKind::Declare { variable, value: Some(value) } = &stmt.kind else {
+                unreachable!("a task is given only variables with values")
+            };
+            let value = self.scoped(|body| body.take(value));
+            inheritance.given.push((*variable, value));
+            inheritance.values.insert(value, name(*variable));
+        }
+        for (id, place) in self.outer_places(task) {
+            let place = place.map_values(|value| {
+                inheritance.values.insert(value, name(id));
+                value
+            });
+            inheritance.outer.push((id, place));
+        }
+        inheritance.values.extend(self.site.map(|site| (site, "")));
+        inheritance
+    }
+
+    /// How the task sees each outer variable that it uses.
+    fn outer_places(&mut self, task: &Task) -> Vec<(VariableId, Place)> {
+        let uses = Uses::of(Node::Block(&task.body), self.program);
+        let through_calls =
+            uses.callees.iter().flat_map(|&callee| self.unit.needs[callee].variables.clone());
+        let used: IndexSet<_> = uses.variables.iter().copied().chain(through_calls).collect();
+        let types = &self.program.types;
+        let place_of = |id| {
+            let (variable, local) = (&self.program.variables[id], self.variables.get(&id).cloned());
+            let is_visible = local.is_some() || variable.owner.is_none();
+            // A nested procedure reaches the variable itself, whatever the task's intents.
+            let is_shared = task.shared.contains(&id)
+                || types.holds_synchronizer(variable.ty)
+                || !uses.variables.contains(&id);
+            if is_visible && !is_shared && types.is_plain(variable.ty) {
+                let place = self.variable(id);
+                return Some((id, Place::Value(self.load(&place))));
+            }
+            Some((id, local?))
+        };
+        used.into_iter().filter_map(place_of).collect()
+    }
+
+    fn task_function(&mut self, task: &'p Task, inheritance: Inheritance) -> Function {
+        let Inheritance { given, outer, values } = inheritance;
+        let inputs: Vec<_> = values.keys().map(|value| value.ty()).collect();
+        let function = self.unit.anonymous_function("task", &inputs, self.span);
+        function
+            .set_argument_names(Some(values.values().copied().collect()))
+            .set_no_gpu(self.program.functions[self.function].host_only);
+        let entry = function.add_entry();
+        let inside = |value| entry.argument(values.get_index_of(&value).expect("it was listed"));
+
+        let variables = outer.into_iter().map(|(id, place)| (id, place.map_values(inside)));
+        let site = self.site.map(inside);
+        let parent = (
+            mem::replace(&mut self.variables, variables.collect()),
+            mem::take(&mut self.scopes),
+            mem::replace(&mut self.site, site),
+        );
+        self.in_region(entry, true, |body| {
+            body.scoped(|body| {
+                given.into_iter().for_each(|(id, value)| body.declare(id, Some(inside(value))));
+                body.block(&task.body);
+            });
+            if body.reachable {
+                body.b.ret(&[]);
+            }
+        });
+        (self.variables, self.scopes, self.site) = parent;
+        function
+    }
+}

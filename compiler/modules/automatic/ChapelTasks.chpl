@@ -1,0 +1,153 @@
+// Tasks and `sync` variables.
+
+private extern proc belfry_tasks_new(): chpl_address;
+private extern proc belfry_tasks_join(group: chpl_address);
+private extern proc belfry_tasks_enter_sync(): chpl_address;
+private extern proc belfry_tasks_leave_sync(outer: chpl_address);
+private extern proc belfry_tasks_is_serial(): int;
+private extern proc belfry_tasks_set_serial(isSerial: int): int;
+private extern proc belfry_tasks_wait_for_all();
+private extern proc belfry_tasks_running(): int;
+private extern proc belfry_task_yield();
+extern "belfry_task_start"
+proc chpl_startTask(group: chpl_address, entry: chpl_address, argument: chpl_address, size: int);
+
+private extern proc belfry_sync_new(size: int): chpl_address;
+private extern proc belfry_sync_free(variable: chpl_address);
+private extern proc belfry_sync_reductions(): chpl_address;
+private extern proc belfry_sync_lock(variable: chpl_address, once: int): chpl_address;
+private extern proc belfry_sync_unlock(variable: chpl_address, state: int);
+private extern proc belfry_sync_is_full(variable: chpl_address): int;
+
+// What a `sync` variable is waited for, or left as.
+private param empty = 0, full = 1, either = 2;
+
+// The compiler keeps one of these four for as long as a statement lasts.
+
+record chpl_taskGroup {
+  var group: chpl_address;
+  proc deinit() do belfry_tasks_join(group);
+}
+
+record chpl_syncBlock {
+  var outer: chpl_address;
+  proc deinit() do belfry_tasks_leave_sync(outer);
+}
+
+record chpl_serialBlock {
+  var outer: int;
+  proc deinit() do belfry_tasks_set_serial(outer);
+}
+
+record chpl_exclusion {
+  var lock: chpl_address;
+  proc deinit() do belfry_sync_unlock(lock, either);
+}
+
+inline proc chpl_newTaskGroup() do return new chpl_taskGroup(belfry_tasks_new());
+inline proc chpl_enterSync() do return new chpl_syncBlock(belfry_tasks_enter_sync());
+inline proc chpl_enclosingSync() do return __primitive("zero", chpl_address);
+
+inline proc chpl_isSerial() do return belfry_tasks_is_serial() != 0;
+
+proc chpl_enterSerial(condition: bool) do
+  return new chpl_serialBlock(belfry_tasks_set_serial(condition || chpl_isSerial()));
+
+proc chpl_excludeOtherTasks() {
+  belfry_sync_lock(belfry_sync_reductions(), either);
+  return new chpl_exclusion(belfry_sync_reductions());
+}
+
+inline proc chpl_waitForTasks() do belfry_tasks_wait_for_all();
+
+proc chpl_exitAfterTasks(status: int) {
+  chpl_waitForTasks();
+  exit(status);
+}
+
+record chpl_currentTask { }
+inline proc currentTask do return new chpl_currentTask();
+inline proc chpl_currentTask.yieldExecution() do belfry_task_yield();
+inline proc chpl_task_yield() do belfry_task_yield();
+inline proc locale.runningTasks() do return belfry_tasks_running();
+
+proc chpl_syncType(type t, param writtenOnce: bool) type {
+  if isArrayType(t) || isDomainType(t) || isSyncType(t) then
+    compilerError("a 'sync' variable cannot hold a value of type '", t: string, "'");
+  return _sync(t, writtenOnce);
+}
+
+proc isSyncType(type t) param do return isSubtype(t, _sync(?));
+proc isSync(type t) param do return isSyncType(t);
+proc isSync(x) param do return isSyncType(x.type);
+proc isSyncValue(x) param do return isSyncType(x.type);
+
+// The value and its state are the runtime's, so tasks change them through a constant.
+record _sync {
+  type valType;
+  // Whether it was declared `single`, as Chapel 1 allowed.
+  param writtenOnce: bool;
+  const _variable: chpl_address;
+
+  proc init(type valType, param writtenOnce) {
+    this.valType = valType;
+    this.writtenOnce = writtenOnce;
+    _variable = belfry_sync_new(__primitive("size of", valType));
+    init this;
+    var initial: valType;
+    __primitive("initialize", chpl_lock(either), initial);
+    belfry_sync_unlock(_variable, empty);
+  }
+
+  proc init=(value) {
+    if isSync(value) then
+      compilerError("a 'sync' variable cannot be copied; read it with 'readFE' or 'readFF'");
+    this.init(this.type.valType, this.type.writtenOnce);
+    writeEF(value);
+  }
+
+  proc deinit() {
+    ref value = chpl_lock(either);
+    if __primitive("needs destructor", valType) then chpl_destroy(value);
+    belfry_sync_free(_variable);
+  }
+
+  proc readFE() do return chpl_read(full, empty);
+  proc readFF() do return chpl_read(full, full);
+  proc readXX() do return chpl_read(either, either);
+  proc writeFF(in value: valType) do chpl_write(full, value, full);
+  proc writeXF(in value: valType) do chpl_write(either, value, full);
+  proc isFull do return belfry_sync_is_full(_variable) != 0;
+
+  proc writeEF(in value: valType) {
+    if writtenOnce && isFull then halt("single var already defined");
+    chpl_write(empty, value, full);
+  }
+
+  proc reset() {
+    var initial: valType;
+    chpl_write(either, initial, empty);
+  }
+
+  proc chpl_lock(once: int) ref {
+    const value = belfry_sync_lock(_variable, once);
+    return __primitive("dereference",
+                       __primitive("convert", value, __primitive("pointer type", valType)), 0);
+  }
+
+  proc chpl_read(once: int, after: int) {
+    defer belfry_sync_unlock(_variable, after);
+    return chpl_lock(once);
+  }
+
+  proc chpl_write(once: int, ref value: valType, after: int) {
+    chpl_lock(once) = value;
+    belfry_sync_unlock(_variable, after);
+  }
+}
+
+operator =(ref target: _sync(?), value) where !isArray(value) do
+  compilerError("a 'sync' variable cannot be assigned to; use 'writeEF'");
+
+proc chpl_show(text: chpl_address, x: _sync(?)) do
+  compilerError("a 'sync' variable cannot be written out; read it with 'readFE' or 'readFF'");

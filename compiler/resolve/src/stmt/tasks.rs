@@ -1,0 +1,205 @@
+//! `begin`, `cobegin`, `coforall`, `sync` and `serial`.
+//!
+//! Each but `begin` declares one of the library's guards, whose `deinit` does the waiting. So it
+//! happens however control leaves the statement.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::{self, TaskIntentKind};
+use belfry_typed::{
+    Block, Expr, ExprKind, Holds, Iterand, Loop, LoopKind, Node, Reduction, Stmt, StmtKind, Task,
+    TypeId, VariableId,
+};
+
+use super::jump::{Enclosing, Labels};
+use crate::error::{Result, error};
+use crate::operand::Operand;
+use crate::resolver::Resolver;
+
+/// What a statement says about the tasks that it starts.
+struct Tasks<'a> {
+    keyword: &'static str,
+    intents: &'a [ast::TaskIntent],
+    group: Expr,
+    labels: Labels,
+    /// Those of a `coforall`, which a task may store to if they stand for elements.
+    indices: Vec<VariableId>,
+    span: Span,
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn begin(
+        &mut self,
+        intents: &'a [ast::TaskIntent],
+        body: &'a ast::Block,
+        span: Span,
+    ) -> Result<Vec<Stmt>> {
+        if let Some(intent) = intents.iter().find(|it| matches!(it.kind, TaskIntentKind::Reduce(_)))
+        {
+            return error(intent.name.span, "a 'begin' cannot have a reduce intent");
+        }
+        let group = self.call_library("chpl_enclosingSync", [], span)?;
+        let task = self.tasks("begin", intents, group, span);
+        let task = self.task(&task, |this| this.block(body))?;
+        // It may still be using them after what looks like their last mention.
+        self.captured.extend(Node::Stmt(&task).descendants().filter_map(Node::mentioned_variable));
+        self.begins_tasks = true;
+        Ok(vec![task])
+    }
+
+    pub(super) fn cobegin(
+        &mut self,
+        intents: &'a [ast::TaskIntent],
+        body: &'a ast::Block,
+        span: Span,
+    ) -> Result<Vec<Stmt>> {
+        let mut statements = Vec::new();
+        let group = self.task_group(span, &mut statements)?;
+        let tasks = self.tasks("cobegin", intents, group, span);
+        for stmt in &body.statements {
+            statements.push(self.task(&tasks, |this| {
+                this.in_new_scope(|this| {
+                    this.declare_block(std::slice::from_ref(stmt))?;
+                    this.statements(std::slice::from_ref(stmt)).map(Block::new)
+                })
+            })?);
+        }
+        Ok(in_block(statements, span))
+    }
+
+    pub(super) fn coforall(
+        &mut self,
+        header: &'a ast::LoopHeader,
+        labels: Labels,
+        body: &'a ast::Block,
+        span: Span,
+    ) -> Result<Vec<Stmt>> {
+        // What the loop runs over must outlive its tasks.
+        let mut statements = Vec::new();
+        let mut iterands: Vec<Iterand> = Vec::new();
+        for value in self.zipped_values(&header.iterand)? {
+            let value = self.evaluated_once(value, &mut statements);
+            iterands.push(self.iterand(value)?);
+        }
+        let group = self.task_group(span, &mut statements)?;
+        let each = self.in_new_scope(|this| -> Result<_> {
+            let mut each = Vec::new();
+            this.bind_indices(header, &iterands, &mut each)?;
+            let indices = iterands.iter().map(|iterand| iterand.index);
+            let indices = indices.chain(each.iter().filter_map(Stmt::declared_variable)).collect();
+            let tasks = this.tasks("coforall", &header.intents, group, span);
+            let tasks = Tasks { labels, indices, ..tasks };
+            each.push(this.task(&tasks, |this| this.loop_body(labels, Vec::new(), body))?);
+            Ok(each)
+        })?;
+        let a_loop = Loop::new(LoopKind::Serial, iterands, Block::new(each));
+        statements.push(Stmt::new(StmtKind::Loop(a_loop.into()), span));
+        Ok(statements)
+    }
+
+    pub(super) fn sync_block(&mut self, body: &'a ast::Block, span: Span) -> Result<Vec<Stmt>> {
+        let mut statements = Vec::new();
+        self.guard("chpl_enterSync", [], span, &mut statements)?;
+        statements.extend(in_block(self.block(body)?.statements, span));
+        Ok(in_block(statements, span))
+    }
+
+    pub(super) fn serial(
+        &mut self,
+        condition: Option<&'a ast::Expr>,
+        body: &'a ast::Block,
+        span: Span,
+    ) -> Result<Vec<Stmt>> {
+        let condition = match condition {
+            Some(condition) => self.value(condition).and_then(|value| self.condition(value))?,
+            None => Expr::bool(true, span),
+        };
+        let mut statements = Vec::new();
+        self.guard("chpl_enterSerial", [condition.into()], span, &mut statements)?;
+        statements.extend(in_block(self.block(body)?.statements, span));
+        Ok(in_block(statements, span))
+    }
+
+    /// What must come between `main` and the end of the modules' variables.
+    pub fn wait_for_begun_tasks(&mut self, span: Span) -> Result<Option<Stmt>> {
+        let wait = |this: &mut Self| this.call_library("chpl_waitForTasks", [], span);
+        self.begins_tasks.then(|| wait(self).map(Stmt::from)).transpose()
+    }
+
+    fn tasks(
+        &mut self,
+        keyword: &'static str,
+        intents: &'a [ast::TaskIntent],
+        group: Expr,
+        span: Span,
+    ) -> Tasks<'a> {
+        Tasks { keyword, intents, group, labels: self.new_labels(None), indices: Vec::new(), span }
+    }
+
+    /// One of `tasks`, whose `body` is resolved with the intents in scope.
+    fn task(
+        &mut self,
+        tasks: &Tasks<'a>,
+        body: impl FnOnce(&mut Self) -> Result<Block>,
+    ) -> Result<Stmt> {
+        let &Tasks { keyword, intents, labels, span, .. } = tasks;
+        let is_private = |it: &&ast::TaskIntent| matches!(it.kind, TaskIntentKind::Private { .. });
+        if let Some(private) = intents.iter().find(is_private) {
+            return error(private.name.span, format!("a '{keyword}' cannot declare variables"));
+        }
+        self.in_new_scope(|this| {
+            let (mut given, mut statements) = (Vec::new(), Vec::new());
+            let (mut sharing, reductions) =
+                this.intents(intents, keyword, labels.exit, span, &mut given)?;
+            sharing.shared.extend(&tasks.indices);
+            let mut shared = sharing.shared.clone();
+            for reduction in reductions {
+                let target = Node::Expr(&reduction.target).descendants();
+                shared.extend(target.filter_map(Node::mentioned_variable));
+                statements.extend(this.share_of(reduction)?);
+            }
+            let body = this.enclosed(Enclosing::Parallel(sharing), body)?;
+            statements.push(Stmt::new(StmtKind::Block(body), span));
+            shared.retain(|id| this.program.variables[*id].mutated || !tasks.indices.contains(id));
+            let start = [TypeId::ADDRESS, TypeId::ADDRESS, TypeId::ADDRESS, TypeId::INT];
+            let start = this.library_function("chpl_startTask", &start, span)?;
+            let (group, body) = (tasks.group.clone(), Block::new(statements));
+            Ok(Stmt::new(StmtKind::Task(Task { start, group, given, shared, body }.into()), span))
+        })
+    }
+
+    /// Declares a task's accumulator, which is merged into the target when the task ends.
+    fn share_of(&mut self, reduction: Reduction) -> Result<[Stmt; 2]> {
+        let Reduction { target, accumulator, identity, combine } = reduction;
+        let (ty, span) = (target.ty, target.span);
+        let mut merge = Vec::new();
+        self.guard("chpl_excludeOtherTasks", [], span, &mut merge)?;
+        let arguments = vec![target.clone(), self.variable(accumulator, span)];
+        let total = Expr::new(ExprKind::Call { function: combine, arguments }, ty, span);
+        merge.push(Expr::store(target, total).into());
+        let merge = Stmt::new(StmtKind::Defer(Block::new(merge)), span);
+        Ok([Stmt::declare(accumulator, identity), merge])
+    }
+
+    /// A new group, whose tasks are waited for at the end of the block that gets `statements`.
+    fn task_group(&mut self, span: Span, statements: &mut Vec<Stmt>) -> Result<Expr> {
+        let guard = self.guard("chpl_newTaskGroup", [], span, statements)?;
+        Ok(self.field(guard, 0))
+    }
+
+    fn guard<const N: usize>(
+        &mut self,
+        maker: &str,
+        operands: [Operand; N],
+        span: Span,
+        statements: &mut Vec<Stmt>,
+    ) -> Result<Expr> {
+        let guard = self.call_library(maker, operands, span)?;
+        let variable = self.new_variable("", guard.ty, Holds::Value, span);
+        statements.push(Stmt::declare(variable, guard));
+        Ok(self.variable(variable, span))
+    }
+}
+
+fn in_block(statements: Vec<Stmt>, span: Span) -> Vec<Stmt> {
+    vec![Stmt::new(StmtKind::Block(Block::new(statements)), span)]
+}

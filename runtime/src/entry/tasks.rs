@@ -1,0 +1,113 @@
+//! Tasks and `sync` variables. A pointer to a group owns one reference to it.
+
+use std::sync::{Arc, LazyLock};
+use std::thread;
+
+use crate::compiled::Site;
+use crate::memory::{Address, HostMemory};
+use crate::task::{self, Group, State, SyncVariable};
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_tasks_new() -> *const Group {
+    Arc::into_raw(Arc::default())
+}
+
+/// Gives the group up.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_tasks_join(group: *const Group) {
+    // SAFETY: the caller's reference becomes ours.
+    unsafe { Arc::from_raw(group) }.join();
+}
+
+/// Calls `entry` with a copy of `argument`, as a task of `group` or, if that is null, of the
+/// `sync` block around.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_task_start(
+    group: *const Group,
+    entry: extern "C" fn(*mut u8),
+    argument: *const u8,
+    size: i64,
+) {
+    let group = match group.is_null() {
+        true => task::sync_group(),
+        // SAFETY: the caller's reference keeps the group alive while we make another.
+        false => unsafe {
+            Arc::increment_strong_count(group);
+            Arc::from_raw(group)
+        },
+    };
+    let copy = HostMemory::scratch(Site::NONE, size as usize);
+    copy.start().copy_from(Address::of(argument), size as usize);
+    group.start(move || entry(copy.start().pointer()));
+}
+
+/// Returns the group to give to [`belfry_tasks_leave_sync`].
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_tasks_enter_sync() -> *const Group {
+    let outer = task::sync_group();
+    task::set_sync_group(Arc::default());
+    Arc::into_raw(outer)
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_tasks_leave_sync(outer: *const Group) {
+    task::sync_group().join();
+    // SAFETY: the caller's reference becomes ours.
+    task::set_sync_group(unsafe { Arc::from_raw(outer) });
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_tasks_is_serial() -> i64 {
+    task::is_serial().into()
+}
+
+/// Returns what it was.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_tasks_set_serial(is_serial: i64) -> i64 {
+    task::set_serial(is_serial != 0).into()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_tasks_wait_for_all() {
+    Group::of_program().join();
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_tasks_running() -> i64 {
+    task::running() as i64
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_task_yield() {
+    thread::yield_now();
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_sync_new(size: i64) -> Box<SyncVariable> {
+    Box::new(SyncVariable::new(size as usize))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_sync_free(_variable: Box<SyncVariable>) {}
+
+/// The one that tasks lock while they merge their shares of a reduction.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_sync_reductions() -> &'static SyncVariable {
+    static LOCK: LazyLock<SyncVariable> = LazyLock::new(|| SyncVariable::new(0));
+    &LOCK
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_sync_lock(variable: &SyncVariable, wanted: i64) -> *mut u8 {
+    variable.lock(State::ALL[wanted as usize]).pointer()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_sync_unlock(variable: &SyncVariable, state: i64) {
+    variable.unlock(State::ALL[state as usize]);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_sync_is_full(variable: &SyncVariable) -> i64 {
+    variable.is_full().into()
+}

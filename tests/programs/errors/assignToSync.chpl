@@ -1,0 +1,2 @@
+var x: sync int;
+x = 2;

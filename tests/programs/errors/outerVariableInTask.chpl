@@ -1,0 +1,2 @@
+var x = 1;
+sync begin x = 2;

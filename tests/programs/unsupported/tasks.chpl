@@ -1,2 +1,0 @@
-// Tasks.
-coforall i in 1..2 do writeln(i);

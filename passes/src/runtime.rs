@@ -64,9 +64,8 @@ impl Runtime {
     /// What a kernel would lack if it called the runtime's function `symbol`.
     pub(crate) fn obstacle(symbol: &str) -> ObstacleKind {
         match symbol.trim_start_matches("belfry_") {
-            "allocate" | "deallocate" | "text_data" | "text_size" | "text_free" => {
-                ObstacleKind::StringMemory
-            }
+            "allocate" | "reallocate" | "deallocate" | "copy_bytes" | "text_data" | "text_size"
+            | "text_free" => ObstacleKind::StringMemory,
             "sublocale" | "gpu_count" | "host_name" | "max_task_par" => ObstacleKind::Locale,
             name if name == "flush" || name.starts_with("format_") => ObstacleKind::Output,
             name if name.starts_with("task") || name.starts_with("sync_") => ObstacleKind::Tasks,

@@ -10,6 +10,7 @@ mod configs;
 mod loops;
 mod pointers;
 mod program;
+mod strings;
 mod tasks;
 mod text;
 
@@ -18,6 +19,7 @@ pub use configs::*;
 pub use loops::*;
 pub use pointers::*;
 pub use program::*;
+pub use strings::*;
 pub use tasks::*;
 pub use text::*;
 

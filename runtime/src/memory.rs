@@ -151,7 +151,7 @@ pub fn allocate(site: Site, size: usize) -> *mut u8 {
     if memory.is_null() { exhausted(site, size) } else { memory.cast() }
 }
 
-fn exhausted(site: Site, size: usize) -> ! {
+pub fn exhausted(site: Site, size: usize) -> ! {
     output::fail(site, format_args!("out of memory allocating {}", Bytes(size as u64)))
 }
 

@@ -126,12 +126,24 @@ impl<'p> Body<'_, 'p> {
             Constant::Bool(value) => b.bool(value),
             Constant::Int(value) => b.int(lowered, value as i64),
             Constant::Real(bits) => b.float(lowered, f64::from_bits(bits)),
+            Constant::Complex(re, im) => {
+                let parts = &[re, im][2 - lowered.parts().len()..];
+                let part = |&bits| b.float(lowered.part(0), f64::from_bits(bits));
+                b.tuple(&parts.iter().map(part).collect::<Vec<_>>())
+            }
+            Constant::Bytes(text) => {
+                let bytes: Vec<_> = text.chars().map(|byte| byte as u8).collect();
+                b.tuple(&[b.string(&bytes), b.i64(bytes.len() as i64), b.bool(false)])
+            }
             Constant::String(text) if matches!(self.program.types[ty], Type::Pointer(_)) => {
                 b.string(text.as_str())
             }
-            // The library's `string`: its bytes, their number, and whether it must free them.
+            // The library's `string`: its bytes, their number, whether it must free them, and how
+            // many of them start no codepoint.
             Constant::String(text) => {
-                b.tuple(&[b.string(text.as_str()), b.i64(text.len() as i64), b.bool(false)])
+                let [size, extra] =
+                    [text.len(), text.len() - text.chars().count()].map(|it| b.i64(it as i64));
+                b.tuple(&[b.string(text.as_str()), size, b.bool(false), extra])
             }
         }
     }

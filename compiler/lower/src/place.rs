@@ -138,7 +138,8 @@ impl<'p> Body<'_, 'p> {
 
     fn temporary(&mut self, expr: &'p Expr) -> Place {
         let value = self.take(expr);
-        let is_literal = matches!(expr.kind, ExprKind::Constant(Constant::String(_)));
+        let is_literal =
+            matches!(expr.kind, ExprKind::Constant(Constant::String(_) | Constant::Bytes(_)));
         if is_literal || !self.program.types.needs_destructor(expr.ty) {
             return Place::Value(value);
         }

@@ -60,6 +60,14 @@ pragma "codegen for CPU and GPU" private extern "y0f" proc c_y0(x: real(32)): re
 pragma "codegen for CPU and GPU" private extern "y1" proc c_y1(x: real(64)): real(64);
 pragma "codegen for CPU and GPU" private extern "y1f" proc c_y1(x: real(32)): real(32);
 pragma "codegen for CPU and GPU"
+private extern "jn" proc c_jn(n: int(32), x: real(64)): real(64);
+pragma "codegen for CPU and GPU"
+private extern "jnf" proc c_jn(n: int(32), x: real(32)): real(32);
+pragma "codegen for CPU and GPU"
+private extern "yn" proc c_yn(n: int(32), x: real(64)): real(64);
+pragma "codegen for CPU and GPU"
+private extern "ynf" proc c_yn(n: int(32), x: real(32)): real(32);
+pragma "codegen for CPU and GPU"
 private extern "ldexp" proc c_ldexp(x: real(64), exponent: int(32)): real(64);
 pragma "codegen for CPU and GPU"
 private extern "ldexpf" proc c_ldexp(x: real(32), exponent: int(32)): real(32);
@@ -70,12 +78,20 @@ inline proc j0(x: real(?)) do return c_j0(x);
 inline proc j1(x: real(?)) do return c_j1(x);
 inline proc y0(x: real(?)) do return c_y0(x);
 inline proc y1(x: real(?)) do return c_y1(x);
+inline proc jn(n: int, x: real(?)) do return c_jn(n: int(32), x);
+inline proc yn(n: int, x: real(?)) do return c_yn(n: int(32), x);
 inline proc ldExp(x: real(?), exponent: int(32)) do return c_ldexp(x, exponent);
 
 inline proc logBase(x: real(?w), base: real(w)) do return log(x) / log(base);
 
 inline proc isClose(x: numeric, y: numeric, relTol = 1e-5, absTol = 0.0) do
   return x == y || abs(x - y) <= max(absTol, relTol * max(abs(x), abs(y)));
+
+// Module ChapelComplex has these for numbers with an imaginary part.
+inline proc conj(x: integral) do return x;
+inline proc conj(x: real(?)) do return x;
+inline proc phase(x: real(?w)) do return atan2(0: real(w), x);
+inline proc riemProj(x: real(?w)) do return riemProj(x: complex(2 * w));
 
 // Integers
 
@@ -128,3 +144,6 @@ inline proc divfloor(x: integral, y: integral) do return divFloor(x, y);
 inline proc divceil(x: integral, y: integral) do return divCeil(x, y);
 inline proc divfloorpos(x: integral, y: integral) do return divFloorPos(x, y);
 inline proc divceilpos(x: integral, y: integral) do return divCeilPos(x, y);
+inline proc conjg(z: numeric) do return conj(z);
+inline proc carg(z: numeric) do return phase(z);
+inline proc cproj(z: numeric) do return riemProj(z);

@@ -19,6 +19,8 @@ private extern proc belfry_format_begin(text: chpl_address, site: chpl_cString,
 private extern proc belfry_format_int(text: chpl_address, value: int);
 private extern proc belfry_format_uint(text: chpl_address, value: uint);
 private extern proc belfry_format_real(text: chpl_address, value: real);
+private extern proc belfry_format_imag(text: chpl_address, value: real);
+private extern proc belfry_format_complex(text: chpl_address, re: real, im: real);
 private extern proc belfry_format_string(text: chpl_address, data: chpl_cString, size: int);
 private extern proc belfry_format_other(text: chpl_address, data: chpl_cString, size: int);
 private extern proc belfry_format_end(text: chpl_address);
@@ -88,7 +90,9 @@ private proc formatted(format: string, values...) {
     if isIntType(t) then belfry_format_int(text, value);
     else if isUintType(t) then belfry_format_uint(text, value);
     else if isRealType(t) then belfry_format_real(text, value);
-    else if t == string then belfry_format_string(text, value._data, value._size);
+    else if isImagType(t) then belfry_format_imag(text, value: real);
+    else if isComplexType(t) then belfry_format_complex(text, value.re, value.im);
+    else if isSubtype(t, chpl_text) then belfry_format_string(text, value._data, value._size);
     else {
       const shown = chpl_takeText(chpl_textOf(value));
       belfry_format_other(text, shown._data, shown._size);
@@ -100,7 +104,7 @@ private proc formatted(format: string, values...) {
 
 // Each kind of value has a `chpl_show`, here or beside its type, which appends it to a text.
 
-inline proc chpl_show(text: chpl_address, x: string) do belfry_text_bytes(text, x._data, x._size);
+inline proc chpl_show(text: chpl_address, x: chpl_text) do belfry_text_bytes(text, x._data, x._size);
 inline proc chpl_show(text: chpl_address, x: chpl_cString) do belfry_text_c_string(text, x);
 inline proc chpl_show(text: chpl_address, x: int(?)) do belfry_text_int(text, x);
 inline proc chpl_show(text: chpl_address, x: uint(?)) do belfry_text_uint(text, x);

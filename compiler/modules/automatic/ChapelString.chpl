@@ -1,7 +1,11 @@
-// Strings of UTF-8.
+// Strings of UTF-8, and what `bytes` shares with them: `chpl_text` stands for both types.
+// The methods that few programs need are in ChapelText.
 
 private extern proc belfry_allocate(site: chpl_cString, size: int): chpl_cString;
+private extern proc belfry_reallocate(site: chpl_cString, memory: chpl_cString,
+                                      size: int): chpl_cString;
 private extern proc belfry_deallocate(memory: chpl_cString);
+private extern proc belfry_copy_bytes(target: chpl_cString, source: chpl_cString, size: int);
 private extern proc belfry_parse_int(data: chpl_cString, size: int, ref value: int): int;
 private extern proc belfry_parse_uint(data: chpl_cString, size: int, ref value: uint): int;
 private extern proc belfry_parse_real(data: chpl_cString, size: int, ref value: real): int;
@@ -12,140 +16,181 @@ record _string {
   var _data: chpl_cString;
   var _size: int;
   var _owned: bool;
+  // How many of the bytes start no codepoint. With none, indexing takes no search.
+  var _extra: int;
 
   // The bytes of a literal last for ever, so its copies share them.
   proc init=(other: string) {
-    _data = if other._owned then joined(other._data, other._size, other._data, 0) else other._data;
+    _data = if other._owned then chpl_copyBytes(other._data, other._size) else other._data;
     _size = other._size;
     _owned = other._owned;
+    _extra = other._extra;
   }
 
   inline proc deinit() {
-    if _owned then belfry_deallocate(_data);
+    if _owned then chpl_freeBytes(_data);
   }
 }
 
-operator =(ref target: string, in value: string) {
-  target._data <=> value._data;
-  target._size <=> value._size;
-  target._owned <=> value._owned;
+operator =(ref target: chpl_text, in value: target.type) {
+  for param i in 0..<__primitive("part count", target.type) do
+    __primitive("part", target, i) <=> __primitive("part", value, i);
 }
 
 private inline proc at(data: chpl_cString, offset: int) ref do
   return __primitive("dereference", data, offset);
 
-// New memory that holds two runs of bytes and a NUL.
-private proc joined(first: chpl_cString, firstSize: int, second: chpl_cString, secondSize: int) {
-  const data = belfry_allocate("string", firstSize + secondSize + 1);
-  for i in 0..<firstSize do at(data, i) = at(first, i);
-  for i in 0..<secondSize do at(data, firstSize + i) = at(second, i);
-  at(data, firstSize + secondSize) = 0;
-  return data;
+inline proc chpl_text.chpl_byte(offset: int) do return at(this._data, offset): uint(8);
+inline proc chpl_text.chpl_from(offset: int) do
+  return __primitive("address", at(this._data, offset));
+
+// Whether the byte at `offset` is the first of a character.
+inline proc chpl_text.chpl_starts(offset: int) do
+  return this.type != string || this.chpl_byte(offset) & 0xC0 != 0x80;
+
+// New memory that holds these bytes and a NUL, with room for `more`.
+proc chpl_copyBytes(data: chpl_cString, size: int, more = 0) {
+  const copy = belfry_allocate("string", size + more + 1);
+  belfry_copy_bytes(copy, data, size);
+  at(copy, size) = 0;
+  return copy;
+}
+
+inline proc chpl_freeBytes(data: chpl_cString) do belfry_deallocate(data);
+
+// A `t` of these very bytes.
+proc chpl_wrap(type t, data: chpl_cString, size: int, isOwned: bool) {
+  var made = new t(data, size, isOwned);
+  if t == string then
+    for offset in 0..<size do made._extra += !made.chpl_starts(offset);
+  return made;
 }
 
 proc chpl_copyString(data: chpl_cString, size: int) do
-  return new string(joined(data, size, data, 0), size, true);
+  return chpl_wrap(string, chpl_copyBytes(data, size), size, true);
 
 // For a C string that lasts as long as the program.
 proc chpl_borrowString(data: chpl_cString) {
   var size = 0;
   while at(data, size) != 0 do size += 1;
-  return new string(data, size, false);
+  return chpl_wrap(string, data, size, false);
 }
 
-inline proc string.numBytes do return _size;
-inline proc string.indices do return 0..<size;
-inline proc string.isEmpty() do return _size == 0;
-inline proc string.localize() do return this;
+// A copy of the bytes from `start` up to `end`.
+proc chpl_text.chpl_between(start: int, end: int) {
+  const size = max(end - start, 0);
+  return chpl_wrap(this.type, chpl_copyBytes(this.chpl_from(start), size), size, true);
+}
+
+// Bytes that may be changed, as those of a literal may not.
+proc ref chpl_text.chpl_ownBytes() {
+  if !this._owned then this = this.chpl_between(0, this._size);
+  return this._data;
+}
+
+// Queries
+
+inline proc string.size do return _size - _extra;
+inline proc chpl_text.numBytes do return this._size;
+inline proc chpl_text.indices do return 0..<this.size;
+inline proc chpl_text.isEmpty() do return this._size == 0;
+inline proc chpl_text.localize() do return this;
+
+proc param chpl_text.size param do return __primitive("string size", this);
+proc param chpl_text.numBytes param do return __primitive("byte count", this);
+
 // The name of Chapel 1.28
 proc c_string type {
   use CTypes;
   return c_ptrConst(c_char);
 }
 
-inline proc string.c_str() do return (if _size == 0 then "": chpl_cString else _data): c_string;
+inline proc chpl_text.c_str() do
+  return (if this._size == 0 then "": chpl_cString else this._data): c_string;
 
-// Bytes that may be changed, as those of a literal may not.
-proc ref string.chpl_ownBytes() {
-  if !_owned then this = chpl_copyString(_data, _size);
-  return _data;
-}
+// Indexing
 
-proc param string.size param do return __primitive("string size", this);
-
-proc string.size {
-  var count = 0;
-  for offset in 0..<_size do count += startsCodepoint(this, offset);
-  return count;
-}
-
-private inline proc startsCodepoint(s: string, offset: int) do
-  return at(s._data, offset): uint(8) & 0xC0 != 0x80;
-
-// Where the codepoint at `position` starts; the end, if there are not so many.
-private proc offsetOf(s: string, in position: int) {
-  for offset in 0..<s._size {
-    position -= startsCodepoint(s, offset);
-    if position < 0 then return offset;
+// Where the character starts that is `count` after the one at `offset`, or else the end.
+proc chpl_text.chpl_skip(in offset: int, count: int) {
+  if this.size == this._size then return min(offset + count, this._size);
+  for 1..count {
+    if offset == this._size then break;
+    do offset += 1; while offset < this._size && !this.chpl_starts(offset);
   }
-  return s._size;
+  return offset;
+}
+
+inline proc chpl_text.chpl_checkIndex(position: int, size: int) {
+  if boundsChecking && (position < 0 || position >= size) then
+    halt("index ", position, " out of bounds for ", this.type: string, " with length ", size);
 }
 
 proc string.this(position: integral) {
-  if boundsChecking && (position < 0 || position >= size) then
-    halt("index ", position, " out of bounds for string with length ", size);
-  return this[position: int..position: int];
+  chpl_checkIndex(position: int, size);
+  const start = chpl_skip(0, position: int);
+  return chpl_between(start, chpl_skip(start, 1));
 }
 
-proc string.this(positions: range(?)) {
-  if boundsChecking && !chpl_spans(0..<size, positions) then
-    halt("range ", positions, " out of bounds for string with length ", size);
-  var slice: string;
-  for position in (0..<size)[positions] {
-    const start = offsetOf(this, position), end = offsetOf(this, position + 1);
-    const codepoint = belfry_allocate("string", end - start + 1);
-    for i in 0..<end - start do at(codepoint, i) = at(_data, start + i);
-    slice += new string(codepoint, end - start, true);
+proc param string.this(param position: int) param where position >= 0 && position < this.size do
+  return __primitive("string item", this, position);
+
+proc chpl_text.this(positions: range(?)): this.type {
+  const all = 0..<this.size, wanted = all[positions];
+  if boundsChecking && !chpl_spans(all, positions) then
+    halt("range ", positions, " out of bounds for ", this.type: string, " with length ", all.size);
+  var slice: this.type;
+  if wanted.stride != 1 {
+    for position in wanted do slice += this[position..position];
+  } else if !wanted.isEmpty() {
+    const start = this.chpl_skip(0, wanted.first);
+    slice = this.chpl_between(start, this.chpl_skip(start, wanted.size));
   }
   return slice;
 }
 
-private proc holdsAt(s: string, part: string, offset: int) {
-  if offset < 0 || offset + part._size > s._size then return false;
-  for i in 0..<part._size do
-    if at(s._data, offset + i) != at(part._data, i) then return false;
-  return true;
+// Operators
+
+operator +=(ref target: chpl_text, value: target.type) {
+  const size = target._size, more = value._size;
+  target._data = if target._owned then belfry_reallocate("string", target._data, size + more + 1)
+                 else chpl_copyBytes(target._data, size, more);
+  belfry_copy_bytes(target.chpl_from(size), value._data, more);
+  at(target._data, size + more) = 0;
+  if target.type == string then target._extra += value._extra;
+  (target._size, target._owned) = (size + more, true);
 }
 
-proc string.startsWith(prefix: string) do return holdsAt(this, prefix, 0);
-proc string.endsWith(suffix: string) do return holdsAt(this, suffix, _size - suffix._size);
+operator +(a: chpl_text, b: a.type) {
+  var sum = a;
+  sum += b;
+  return sum;
+}
 
-operator +(a: string, b: string) do
-  return new string(joined(a._data, a._size, b._data, b._size), a._size + b._size, true);
-
-operator *(s: string, times: integral) {
-  var repeated: string;
+operator *(s: chpl_text, times: integral) {
+  var repeated: s.type;
   for 1..times do repeated += s;
   return repeated;
 }
 
-operator *(times: integral, s: string) do return s * times;
+operator *(times: integral, s: chpl_text) do return s * times;
 
 // Negative, zero or positive, as `a` sorts before, with or after `b`.
-private proc compare(a: string, b: string) {
+private proc compare(a: chpl_text, b: chpl_text) {
   for i in 0..<min(a._size, b._size) {
-    const difference = at(a._data, i): uint(8): int - at(b._data, i): uint(8): int;
+    const difference = a.chpl_byte(i): int - b.chpl_byte(i): int;
     if difference != 0 then return difference;
   }
   return a._size - b._size;
 }
 
-operator ==(a: string, b: string) do return compare(a, b) == 0;
-operator !=(a: string, b: string) do return compare(a, b) != 0;
-operator <(a: string, b: string) do return compare(a, b) < 0;
-operator <=(a: string, b: string) do return compare(a, b) <= 0;
-operator >(a: string, b: string) do return compare(a, b) > 0;
-operator >=(a: string, b: string) do return compare(a, b) >= 0;
+operator ==(a: chpl_text, b: chpl_text) do return a._size == b._size && compare(a, b) == 0;
+operator !=(a: chpl_text, b: chpl_text) do return !(a == b);
+operator <(a: chpl_text, b: chpl_text) do return compare(a, b) < 0;
+operator <=(a: chpl_text, b: chpl_text) do return compare(a, b) <= 0;
+operator >(a: chpl_text, b: chpl_text) do return compare(a, b) > 0;
+operator >=(a: chpl_text, b: chpl_text) do return compare(a, b) >= 0;
+
+// Casts
 
 operator :(x, type t: string)
 where isPrimitiveType(x.type) || isEnumType(x.type) || isRangeType(x.type) || isTupleType(x.type) do

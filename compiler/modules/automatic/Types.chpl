@@ -17,14 +17,14 @@ proc isRangeType(type t) param do return isSubtype(t, range(?));
 proc isDomainType(type t) param do return isSubtype(t, domain(?));
 proc isArrayType(type t) param do return isSubtype(t, _array);
 proc isPODType(type t) param do return __primitive("is plain", t);
-proc isFloatType(type t) param do return isRealType(t);
-proc isPrimitiveType(type t) param do return isNumericType(t) || t == bool || t == string;
+proc isImagType(type t) param do return __primitive("is builtin", t, "_imag");
+proc isComplexType(type t) param do return __primitive("is builtin", t, "_complex");
+proc isBytesType(type t) param do return __primitive("is builtin", t, "_bytes");
+proc isFloatType(type t) param do return isRealType(t) || isImagType(t);
+proc isPrimitiveType(type t) param do return isNumericType(t) || t == bool || isSubtype(t, chpl_text);
 
 // No program that Belfry compiles has a value of these kinds yet.
-proc isComplexType(type t) param do return false;
-proc isImagType(type t) param do return false;
 proc isClassType(type t) param do return false;
-proc isBytesType(type t) param do return false;
 
 proc isHomogeneousTupleType(type t) param {
   if !isTupleType(t) then return false;

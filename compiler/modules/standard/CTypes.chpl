@@ -109,8 +109,8 @@ private inline proc lowIndex(a: []) {
 inline proc c_ptrTo(ref x) do return c_addrOf(x);
 inline proc c_ptrToConst(const ref x) do return c_addrOfConst(x);
 
-inline proc c_ptrTo(ref s: string) do return pointer(c_ptr(c_uchar), s.chpl_ownBytes());
-inline proc c_ptrToConst(const ref s: string) do return pointer(c_ptrConst(c_uchar), s._data);
+inline proc c_ptrTo(ref s: chpl_text) do return pointer(c_ptr(c_uchar), s.chpl_ownBytes());
+inline proc c_ptrToConst(const ref s: chpl_text) do return pointer(c_ptrConst(c_uchar), s._data);
 
 inline proc c_sizeof(type t) do return __primitive("size of", t): c_size_t;
 

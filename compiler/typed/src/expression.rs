@@ -89,8 +89,12 @@ pub enum Constant {
     Int(i128),
     /// The bits of an `f64`, so that constants can key a table.
     Real(u64),
+    /// The two parts of a `complex`, or zero and an `imag`, each as a `Real` holds it.
+    Complex(u64, u64),
     /// A `string`, or with a pointer type, a C string.
     String(Name),
+    /// A `bytes`, with a character below 256 for each byte.
+    Bytes(Name),
 }
 
 impl Constant {

@@ -48,7 +48,7 @@ pub unsafe extern "C" fn belfry_config_invalid(
     config::all().reject(&name, &type_name, &value)
 }
 
-/// Returns 1 and sets `out` if the text is such a number, as do the next two.
+/// Returns 1 and sets `out` if the text is such a number, as do the next three.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_parse_int(
     start: *const u8,
@@ -77,6 +77,18 @@ pub unsafe extern "C" fn belfry_parse_real(
 ) -> i64 {
     // SAFETY: a string's bytes.
     deliver(parse::real(unsafe { slice(start, length) }), out)
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_parse_complex(
+    start: *const u8,
+    length: i64,
+    re: &mut MaybeUninit<f64>,
+    im: &mut MaybeUninit<f64>,
+) -> i64 {
+    // SAFETY: a string's bytes.
+    let parts = parse::complex(unsafe { slice(start, length) }).unzip();
+    deliver(parts.0, re) & deliver(parts.1, im)
 }
 
 fn deliver<T>(value: Option<T>, out: &mut MaybeUninit<T>) -> i64 {

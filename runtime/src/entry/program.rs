@@ -49,6 +49,17 @@ pub unsafe extern "C" fn belfry_allocate(site: *const c_char, size: i64) -> *mut
 }
 
 #[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_reallocate(
+    site: *const c_char,
+    memory: *mut u8,
+    size: i64,
+) -> *mut u8 {
+    // SAFETY: the site is a constant, and the memory is from `belfry_allocate`.
+    let (site, moved) = unsafe { (Site::new(site), libc::realloc(memory.cast(), size as usize)) };
+    if moved.is_null() { memory::exhausted(site, size as usize) } else { moved.cast() }
+}
+
+#[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_deallocate(memory: *mut u8) {
     // SAFETY: it is null, or from `belfry_allocate`.
     unsafe { libc::free(memory.cast()) }

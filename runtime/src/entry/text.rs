@@ -111,6 +111,16 @@ pub extern "C" fn belfry_format_real(text: &mut Text, value: f64) {
 }
 
 #[unsafe(no_mangle)]
+pub extern "C" fn belfry_format_imag(text: &mut Text, value: f64) {
+    text.format(Value::Imag(value));
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_format_complex(text: &mut Text, re: f64, im: f64) {
+    text.format(Value::Complex(re, im));
+}
+
+#[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_format_string(text: &mut Text, start: *const u8, length: i64) {
     // SAFETY: a string's bytes.
     text.format(Value::String(unsafe { slice(start, length) }));

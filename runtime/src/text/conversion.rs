@@ -20,6 +20,8 @@ pub enum Kind {
     Integer,
     Unsigned,
     Real,
+    Imag,
+    Complex,
     Number,
     String,
     /// A string between two of this quote.
@@ -86,7 +88,9 @@ impl Parser<'_> {
         self.base_and_notation(&mut style);
         let kind = self.kind()?;
         match kind {
-            Kind::Real if matches!(style.base, 2 | 8) => return Err(Problem::Unsupported),
+            Kind::Real | Kind::Imag | Kind::Complex if matches!(style.base, 2 | 8) => {
+                return Err(Problem::Unsupported);
+            }
             Kind::Quoted(_) if has_precision || needs_width => return Err(Problem::Unsupported),
             Kind::Number => style.shows_base = true,
             Kind::Any | Kind::Literal => (style.shows_base, style.point) = (true, Point::Zero),
@@ -147,7 +151,9 @@ impl Parser<'_> {
             b'c' => Ok(Kind::Character),
             b'?' => Ok(Kind::Any),
             b't' => Ok(Kind::Literal),
-            b'm' | b'z' | b'S' | b'/' => Err(Problem::Unsupported),
+            b'm' => Ok(Kind::Imag),
+            b'z' => Ok(Kind::Complex),
+            b'S' | b'/' => Err(Problem::Unsupported),
             _ => Err(Problem::Malformed),
         }
     }

@@ -20,6 +20,8 @@ pub enum Value<'a> {
     /// An `int` or a `uint`.
     Integer(i128),
     Real(f64),
+    Imag(f64),
+    Complex(f64, f64),
     String(&'a [u8]),
     /// Anything else, as `write` shows it.
     Other(&'a [u8]),
@@ -121,6 +123,14 @@ fn convert(out: &mut Vec<u8>, conversion: &Conversion, value: Value) -> Option<(
         (Kind::Integer, _) => number::write_integer(out, value.integer()?, style),
         (Kind::Unsigned, _) => number::write_integer(out, (value.integer()? as u64).into(), style),
         (Kind::Real | Kind::Number, Value::Real(_)) => value.write(out, style),
+        (Kind::Imag, Value::Complex(..)) => return None,
+        (Kind::Number, Value::Imag(_) | Value::Complex(..)) => value.write(out, style),
+        (Kind::Complex, _) => {
+            let (re, im) = value.parts()?;
+            number::write_complex(out, re, im, style.shows_base, style);
+        }
+        (Kind::Real, Value::Imag(im)) => number::write_real(out, im, style),
+        (Kind::Imag, _) => number::write_imag(out, value.parts().map(|(re, im)| re + im)?, style),
         (Kind::Real, _) => number::write_real(out, value.integer()? as f64, style),
         (Kind::Number, _) => number::write_integer(out, value.integer()?, style),
         (Kind::String, _) => {
@@ -166,7 +176,19 @@ impl Value<'_> {
         match self {
             Value::Integer(value) => number::write_integer(out, value, style),
             Value::Real(value) => number::write_real(out, value, style),
+            Value::Imag(value) => number::write_imag(out, value, style),
+            Value::Complex(re, im) => number::write_complex(out, re, im, false, style),
             Value::String(text) | Value::Other(text) => number::write_padded(out, text, style),
+        }
+    }
+
+    /// The real and imaginary parts of a number.
+    fn parts(self) -> Option<(f64, f64)> {
+        match self {
+            Value::Real(re) => Some((re, 0.0)),
+            Value::Imag(im) => Some((0.0, im)),
+            Value::Complex(re, im) => Some((re, im)),
+            _ => Some((self.integer()? as f64, 0.0)),
         }
     }
 
@@ -177,7 +199,7 @@ impl Value<'_> {
             // These are keywords, so nothing but a bool is written so.
             Value::Other(b"true") => Some(1),
             Value::Other(b"false") => Some(0),
-            Value::String(_) | Value::Other(_) => None,
+            _ => None,
         }
     }
 
@@ -185,6 +207,8 @@ impl Value<'_> {
         match self {
             Value::Integer(_) => "this integer",
             Value::Real(_) => "a real",
+            Value::Imag(_) => "an imaginary number",
+            Value::Complex(..) => "a complex number",
             Value::String(_) => "a string",
             Value::Other(_) => "a value of this type",
         }

@@ -90,6 +90,27 @@ pub fn write_real(out: &mut Vec<u8>, value: f64, style: &Style) {
     write_digits(out, value.is_sign_negative(), &digits, style);
 }
 
+pub fn write_imag(out: &mut Vec<u8>, value: f64, style: &Style) {
+    write_padded(out, &[&unpadded(value, style)[..], b"i"].concat(), style);
+}
+
+/// `a + bi`, or as a pair `(a,b)`. The width is that of the whole.
+pub fn write_complex(out: &mut Vec<u8>, re: f64, im: f64, as_pair: bool, style: &Style) {
+    let sign: &[u8] = if im.is_sign_negative() && !im.is_nan() { b" - " } else { b" + " };
+    let (re, unsigned) = (unpadded(re, style), Style { plus: "", ..*style });
+    let text = match as_pair {
+        true => [b"(", &re[..], b",", &unpadded(im, style), b")"].concat(),
+        false => [&re[..], sign, &unpadded(im.abs(), &unsigned), b"i"].concat(),
+    };
+    write_padded(out, &text, style);
+}
+
+fn unpadded(value: f64, style: &Style) -> Vec<u8> {
+    let mut text = Vec::new();
+    write_real(&mut text, value, &Style { width: 0, ..*style });
+    text
+}
+
 fn real_digits(magnitude: f64, style: &Style) -> Vec<u8> {
     if style.base == 16 {
         return system::print_real(magnitude, Notation::Hexadecimal, style.precision).split_off(2);

@@ -23,6 +23,17 @@ pub fn real(text: &[u8]) -> Option<f64> {
     system::scan_real(&CString::new(without_separators(text)?).ok()?)
 }
 
+/// `a`, `bi`, `a + bi` or `a - bi`, as its real and imaginary parts.
+pub fn complex(text: &[u8]) -> Option<(f64, f64)> {
+    let Some(text) = text.trim_ascii().strip_suffix(b"i") else { return Some((real(text)?, 0.0)) };
+    let mut signs = (1..text.len()).filter(|&index| b"+-".contains(&text[index]));
+    let with_both = signs.find_map(|sign| {
+        let (re, im) = (real(&text[..sign])?, real(&text[sign + 1..])?);
+        Some((re, if text[sign] == b'-' { -im } else { im }))
+    });
+    with_both.or_else(|| Some((0.0, real(text)?)))
+}
+
 /// Drops the blanks around a number and the underscores in it, which must follow a digit.
 fn without_separators(text: &[u8]) -> Option<Vec<u8>> {
     let text = text.trim_ascii();

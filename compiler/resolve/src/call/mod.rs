@@ -112,7 +112,8 @@ impl Resolver<'_> {
         })
     }
 
-    pub fn try_call(&mut self, call: Call) -> Result<Outcome> {
+    pub fn try_call(&mut self, mut call: Call) -> Result<Outcome> {
+        self.add_late_candidates(&mut call);
         let mut limit = None;
         let mut matches = self.applicable(&call, self.scope, &mut limit)?;
         // Generic code may call what is visible only where it was instantiated.

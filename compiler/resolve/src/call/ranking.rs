@@ -99,7 +99,7 @@ impl Resolver<'_> {
         matches!(
             (&self.types()[from], &self.types()[to]),
             (Type::Bool | Type::Int(_), Type::Int(_)) | (Type::Real(_), Type::Real(_))
-        )
+        ) || self.has_imaginary_part(from) && self.builtin_of(from) == self.builtin_of(to)
     }
 
     fn ambiguous<T>(&self, matches: &[Match], call: &Call) -> Result<T> {

@@ -29,6 +29,9 @@ impl Resolver<'_> {
         if is_number(value.ty) && is_number(to.ty) || is_pointer(value.ty) && is_pointer(to.ty) {
             return Ok(Expr { span, ..self.convert_scalar(value, to.ty) }.into());
         }
+        if self.is_complex_cast(value.ty, to.ty) {
+            return self.complex_cast(value, to.ty).map(Operand::from);
+        }
         if self.is_instance(value.ty, to.ty) || self.converts(value.ty, to.ty, span)? {
             return self.coerce(value, to.ty).map(Operand::from);
         }
@@ -58,6 +61,11 @@ impl Resolver<'_> {
                     Constant::String(self.constant_text(constant, from).as_str().into())
                 }
                 (_, Some(text @ Constant::String(_)), _, Type::Pointer(_)) => text,
+                (_, Some(Constant::String(text)), ..)
+                    if self.builtin_of(to) == Some(Builtin::Bytes) =>
+                {
+                    return self.bytes_constant(text.as_bytes(), span).map(Some);
+                }
                 (_, Some(Constant::String(text)), _, Type::Int(int))
                     if let Ok(number) = text.parse()
                         && int.holds(number) =>

@@ -22,8 +22,8 @@ impl<'a> Resolver<'a> {
             Literal::CString(text) => {
                 (Constant::String(text.as_str().into()), self.c_string_type())
             }
-            Literal::Imag(_) => return unsupported(span, "imaginary and complex numbers"),
-            Literal::Bytes(_) => return unsupported(span, "'bytes'"),
+            Literal::Imag(value) => return self.imag_literal(*value, span),
+            Literal::Bytes(bytes) => return self.bytes_constant(bytes, span),
         };
         Ok(Expr::constant(constant, ty, span))
     }
@@ -88,6 +88,7 @@ impl<'a> Resolver<'a> {
             .chain(high)
             .map(|bound| self.value(bound))
             .collect::<Result<Vec<_>>>()?;
+        let index_type = self.unwrap_text_indices(&mut bounds);
         if let Some(bound) = bounds.iter().find(|bound| {
             !matches!(self.types()[bound.ty], Type::Int(_) | Type::Bool | Type::Enum(_))
         }) {
@@ -114,7 +115,12 @@ impl<'a> Resolver<'a> {
             (false, false) => "chpl_rangeAll",
         };
         let open = high.map(|_| Expr::bool(open, span));
-        self.call_library(maker, bounds.into_iter().chain(open).map(Operand::from), span)
+        let range =
+            self.call_library(maker, bounds.into_iter().chain(open).map(Operand::from), span)?;
+        match index_type {
+            Some(ty) => self.call_library("chpl_textRange", [range.into(), ty.into()], span),
+            None => Ok(range),
+        }
     }
 
     pub(super) fn domain_literal(&mut self, ranges: &'a [ast::Expr], span: Span) -> Result<Expr> {

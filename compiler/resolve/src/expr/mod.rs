@@ -3,6 +3,7 @@
 mod application;
 mod arithmetic;
 mod cast;
+mod complex;
 mod conditional;
 pub mod fold;
 mod index;
@@ -12,6 +13,7 @@ mod name;
 mod operator;
 mod primitive;
 mod reduce;
+mod text;
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::TypeDecorator::{Single, Sync};

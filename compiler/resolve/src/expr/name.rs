@@ -38,8 +38,9 @@ impl<'a> Resolver<'a> {
 
     fn find_name(&mut self, name: Ident) -> Result<Found> {
         let found = self.resolved(name, |this| this.lookup(name))?;
-        // A file may be called `string.chpl`.
-        if matches!(found, Found::Nothing | Found::Binding(Binding::Module(_), _))
+        // A file may be called `string.chpl`, and strings have a method called `bytes`.
+        if (name.name == "bytes"
+            || matches!(found, Found::Nothing | Found::Binding(Binding::Module(_), _)))
             && let Some(binding) = self.builtin_binding(name.name, name.span)
         {
             return Ok(Found::Binding(binding, name.span));
@@ -50,6 +51,7 @@ impl<'a> Resolver<'a> {
             Found::Nothing if self.instantiation_points().iter().any(is_callers) => {
                 Ok(Found::Procs(Vec::new()))
             }
+            Found::Nothing if self.load_declaration_named(name.name) => self.find_name(name),
             Found::Nothing => self.undeclared(name),
             found => Ok(found),
         }

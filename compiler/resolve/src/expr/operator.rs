@@ -2,10 +2,9 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, BinaryOp, UnaryOp};
-use belfry_typed::{Constant, Expr, TypeId};
+use belfry_typed::{Expr, TypeId};
 
-use super::arithmetic::scalar_op;
-use super::fold;
+use super::text::fold_strings;
 use crate::call::{Call, Callee, Outcome};
 use crate::error::{Result, unsupported};
 use crate::operand::{Actual, Operand};
@@ -51,6 +50,9 @@ impl<'a> Resolver<'a> {
                 {
                     return self.power(ty, left, right, span).map(Operand::from);
                 }
+                if self.is_complex_operation(op, left.ty, right.ty) {
+                    return self.complex_arithmetic(op, [left, right], span).map(Operand::from);
+                }
                 if let Some(folded) = fold_strings(op, &left, &right, span) {
                     return Ok(folded.into());
                 }
@@ -78,6 +80,11 @@ impl<'a> Resolver<'a> {
             return unsupported(span, "classes");
         }
         let operand = match operand {
+            Operand::Value(value) if self.has_imaginary_part(value.ty) => match op {
+                UnaryOp::Negate => return self.complex_negation(value, span).map(Operand::from),
+                UnaryOp::Plus => return Ok(value.into()),
+                _ => value.into(),
+            },
             Operand::Value(value) => match self.scalar_unary(op, value, span) {
                 Ok(result) => return Ok(result.into()),
                 Err(value) => value.into(),
@@ -126,23 +133,6 @@ impl<'a> Resolver<'a> {
             BinaryOp::Greater => left != right && self.is_instance(right, left),
             _ => return None,
         })
-    }
-}
-
-fn fold_strings(op: BinaryOp, left: &Expr, right: &Expr, span: Span) -> Option<Expr> {
-    let (first @ Constant::String(a), second @ Constant::String(b)) =
-        (left.as_constant()?, right.as_constant()?)
-    else {
-        return None;
-    };
-    match scalar_op(op)? {
-        belfry_typed::BinaryOp::Add => {
-            Some(Expr::constant(Constant::String(format!("{a}{b}").as_str().into()), left.ty, span))
-        }
-        belfry_typed::BinaryOp::Compare(comparison) => {
-            Some(Expr::bool(fold::compare(comparison, first, second), span))
-        }
-        _ => None,
     }
 }
 

@@ -6,9 +6,11 @@ use belfry_diagnostics::{Diagnostic, Span};
 use belfry_syntax::ast;
 use belfry_typed::{ArrayType, AxisField, Constant, EnumId, Expr, Name, Primitive, Type, TypeId};
 
+use super::text::bytes_of;
 use crate::error::{Result, error, unsupported};
 use crate::operand::Operand;
 use crate::resolver::Resolver;
+use crate::types::Builtin;
 
 impl<'a> Resolver<'a> {
     pub(super) fn primitive(
@@ -45,6 +47,9 @@ impl<'a> Resolver<'a> {
             "checks" => truth(self.request.checks),
             "is instance" => truth(self.is_instance(ty(0), ty(1))),
             "converts" => truth(self.converts(ty(0), ty(1), span)?),
+            "is builtin" => {
+                truth(self.builtin_of(ty(0)) == Builtin::declared_as(&text(&operands[1])))
+            }
             "is plain" => truth(self.types().is_plain(ty(0))),
             "is flat" => truth(self.is_flat(ty(0))),
             "needs destructor" => truth(self.types().needs_destructor(ty(0))),
@@ -54,6 +59,12 @@ impl<'a> Resolver<'a> {
             ),
             "num bits" => count(self.num_bits(ty(0)).unwrap_or(0).into()),
             "string size" => count(text(&operands[0]).chars().count()),
+            "string item" => {
+                let item = text(&operands[0]).chars().nth(number(&operands[1]));
+                self.string_constant(&String::from_iter(item), span)?.into()
+            }
+            "byte count" => count(bytes_of(operands[0].as_constant()).len()),
+            "byte at" => count(bytes_of(operands[0].as_constant())[number(&operands[1])].into()),
             "pointer type" => self.intern(Type::Pointer(ty(0))).into(),
 
             "pointee type" => self.pointee_type(ty(0)).into(),
@@ -194,7 +205,7 @@ impl<'a> Resolver<'a> {
 }
 
 fn text(operand: &Operand) -> Name {
-    let Some(Constant::String(text)) = operand.as_constant() else {
+    let Some(Constant::String(text) | Constant::Bytes(text)) = operand.as_constant() else {
         unreachable!("the library passes a param string")
     };
     text

@@ -4,7 +4,7 @@
 pub const FOLDER: &str = "$BELFRY/";
 
 macro_rules! modules {
-    (automatic: [$($automatic:ident),* $(,)?], on_request: [$($other:ident),* $(,)?] $(,)?) => {
+    (automatic: [$($automatic:ident),* $(,)?], late: [$($late:ident),*], on_request: [$($other:ident),* $(,)?] $(,)?) => {
         /// Those that every program uses without saying so.
         pub const AUTOMATIC: [&str; [$(stringify!($automatic)),*].len()] = [$(stringify!($automatic)),*];
 
@@ -12,6 +12,9 @@ macro_rules! modules {
             match module {
                 $(stringify!($automatic) => {
                     Some(include_str!(concat!("../../../modules/automatic/", stringify!($automatic), ".chpl")))
+                })*
+                $(stringify!($late) => {
+                    Some(include_str!(concat!("../../../modules/late/", stringify!($late), ".chpl")))
                 })*
                 $(stringify!($other) => {
                     Some(include_str!(concat!("../../../modules/standard/", stringify!($other), ".chpl")))
@@ -27,6 +30,7 @@ modules! {
         Atomics, AutoMath, ChapelArray, ChapelBase, ChapelConfig, ChapelDomain, ChapelEnum, ChapelIO, ChapelLocale, ChapelRange,
         ChapelRecord, ChapelReduce, ChapelSlice, ChapelString, ChapelTasks, ChapelTuple, Errors, Types,
     ],
+    late: [ChapelBytes, ChapelComplex, ChapelEncoding, ChapelText, ChapelTextIndex],
     on_request: [CTypes, GPU, GPUDiagnostics, GpuDiagnostics, IO, Math, MemDiagnostics, Memory, Time],
 }
 

@@ -22,23 +22,23 @@ const MODULES: &str = "
 /// Of the automatic modules and the language itself.
 const AUTOMATIC_NAMES: &str = "
     Error IllegalArgumentError NilClassError ReduceScanOp RootClass SystemError TaskErrors borrowed
-    bytes carg class codepointToString complex conj conjg defaultDist dmap getFieldIndex hashable
-    imag initDeserializable iterKind nil nilability opaque owned readDeserializable read readln readf
+    class defaultDist dmap getFieldIndex hashable
+    initDeserializable iterKind nil nilability opaque owned readDeserializable read readln readf
     serializable shared sparse sync unmanaged vectorizeOnly writeSerializable
     contextManager isNilableClass isOwnedClass isSharedClass isBorrowedClass isUnmanagedClass
     isCopyable isAssignable isDefaultInitializable isGeneric isGenericType isProperSubtype CHPL_COMM CHPL_GPU
-    CHPL_LOCALE_MODEL CHPL_TASKS decodePolicy encodePolicy byteIndex codepointIndex BoundedRangeType
+    CHPL_LOCALE_MODEL CHPL_TASKS BoundedRangeType
     isUnionType isNothingType isDmapType object lambda";
 
 /// Of the library's types.
 const METHODS: &str = "
-    back bulkAdd byte bytes clear codepoint codepoints count createCopyingBuffer createBorrowingBuffer dedent
-    distribution dsiNumIndices encode find front getFieldRef hash hasSingleLocalSubdomain
-    isAlnum isAlpha isDigit isLower isPrintable isSpace isTitle isUpper item items join localAccess localSlice
-    localSubdomain localSubdomains numCodepoints partition reindex remove replace reverse rfind
-    sorted split strip targetLocales these toByte toCodepoint toLower toTitle toUpper
+    back bulkAdd clear count
+    distribution dsiNumIndices find front getFieldRef hash hasSingleLocalSubdomain
+    items localAccess localSlice
+    localSubdomain localSubdomains reindex remove reverse
+    sorted targetLocales these
     tryCast add position lock unlock head tail callStackSize boundsCheck stridable aligned alignedLow alignedHigh boundedType dist
-    capitalize numColocales requestCapacity";
+    numColocales requestCapacity";
 
 /// Of the modules that we have in part.
 const MEMBERS: [(&str, &str); 5] = [

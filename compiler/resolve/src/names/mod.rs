@@ -2,6 +2,7 @@
 
 mod declare;
 mod global;
+mod late;
 mod library;
 mod lookup;
 mod missing;

@@ -28,15 +28,18 @@ pub struct Module<'a> {
 impl<'a> Resolver<'a> {
     pub fn load_automatic_modules(&mut self, span: Span) -> Result<()> {
         for name in library::AUTOMATIC {
-            let name = Name::from(name);
-            let module = self.load_module(Ident { name, span })?;
-            let used =
-                Use::of_everything(name, Binding::Module(module), self.modules[module].scope);
-            self.scopes[ScopeId::ROOT].uses.push(used);
-            self.scopes[self.modules[module].scope].automatic = true;
+            let module = self.load_module(Ident { name: name.into(), span })?;
+            self.use_automatically(module);
         }
         self.scopes[ScopeId::ROOT].automatic = true;
         Ok(())
+    }
+
+    pub(super) fn use_automatically(&mut self, module: ModuleId) {
+        let Module { name, scope, .. } = self.modules[module];
+        let used = Use::of_everything(name, Binding::Module(module), scope);
+        self.scopes[ScopeId::ROOT].uses.push(used);
+        self.scopes[scope].automatic = true;
     }
 
     /// The top-level modules of the files on the command line. All are declared before any `use`

@@ -21,36 +21,31 @@ pub enum Builtin {
     Locale,
     Pointer,
     ConstPointer,
+    Imag,
+    Complex,
+    Bytes,
+    /// `byteIndex` or `codepointIndex`
+    TextIndex,
 }
 
 impl Builtin {
-    /// The name of its declaration, which differs from the type's where that is a reserved word.
-    fn declared_name(self) -> &'static str {
-        match self {
-            Builtin::Atomic => "_atomic",
-            Builtin::Sync => "_sync",
-            Builtin::String => "_string",
-            Builtin::Range => "range",
-            Builtin::Domain => "_domain",
-            Builtin::Locale => "_locale",
-            Builtin::Pointer => "c_ptr",
-            Builtin::ConstPointer => "c_ptrConst",
-        }
-    }
-
-    pub(super) fn declared_as(name: &str) -> Option<Self> {
-        [
-            Self::Atomic,
-            Self::Sync,
-            Self::String,
-            Self::Range,
-            Self::Domain,
-            Self::Locale,
-            Self::Pointer,
-            Self::ConstPointer,
-        ]
-        .into_iter()
-        .find(|builtin| builtin.declared_name() == name)
+    /// `name` is that of a declaration, which differs from the type's where that is reserved.
+    pub fn declared_as(name: &str) -> Option<Self> {
+        Some(match name {
+            "_atomic" => Builtin::Atomic,
+            "_sync" => Builtin::Sync,
+            "_string" => Builtin::String,
+            "range" => Builtin::Range,
+            "_domain" => Builtin::Domain,
+            "_locale" => Builtin::Locale,
+            "c_ptr" => Builtin::Pointer,
+            "c_ptrConst" => Builtin::ConstPointer,
+            "_imag" => Builtin::Imag,
+            "_complex" => Builtin::Complex,
+            "_bytes" => Builtin::Bytes,
+            "byteIndex" | "codepointIndex" => Builtin::TextIndex,
+            _ => return None,
+        })
     }
 }
 
@@ -66,6 +61,10 @@ impl<'a> Resolver<'a> {
             "string" => return Some(Binding::Record(self.builtin_decl(Builtin::String))),
             "domain" => return Some(Binding::Record(self.builtin_decl(Builtin::Domain))),
             "locale" => return Some(Binding::Record(self.builtin_decl(Builtin::Locale))),
+            "imag" => return Some(Binding::Record(self.builtin_decl(Builtin::Imag))),
+            "complex" => return Some(Binding::Record(self.builtin_decl(Builtin::Complex))),
+            "bytes" => return Some(Binding::Record(self.builtin_decl(Builtin::Bytes))),
+            "chpl_text" => self.generic(Generic::Text),
             "void" => TypeId::VOID,
             "nothing" => TypeId::NOTHING,
             "bool" => TypeId::BOOL,
@@ -83,7 +82,8 @@ impl<'a> Resolver<'a> {
         Some(Binding::Known(ty.into()))
     }
 
-    pub(super) fn builtin_decl(&self, builtin: Builtin) -> RecordDeclId {
+    pub fn builtin_decl(&mut self, builtin: Builtin) -> RecordDeclId {
+        self.load_declaration_of(builtin);
         let found = self.record_decls.position(|decl| decl.builtin == Some(builtin));
         found.expect("the automatic modules declare the built-in records")
     }
@@ -97,8 +97,13 @@ impl<'a> Resolver<'a> {
         matches!(self.builtin_of(ty), Some(Builtin::Pointer | Builtin::ConstPointer))
     }
 
+    pub fn is_text(&self, ty: TypeId) -> bool {
+        matches!(self.builtin_of(ty), Some(Builtin::String | Builtin::Bytes))
+    }
+
     pub fn string_type(&mut self, span: Span) -> Result<TypeId> {
-        self.record_type(self.builtin_decl(Builtin::String), Vec::new(), span)
+        let decl = self.builtin_decl(Builtin::String);
+        self.record_type(decl, Vec::new(), span)
     }
 
     pub fn string_constant(&mut self, text: &str, span: Span) -> Result<Expr> {

@@ -38,6 +38,7 @@ impl Resolver<'_> {
             Generic::Integral => "integral".into(),
             Generic::Numeric => "numeric".into(),
             Generic::AnyWidth(base) => self.type_name(*base).replace("64", "?"),
+            Generic::Text => "string or bytes".into(),
             Generic::Enum => "enum".into(),
             Generic::AnyRecord => "record".into(),
             Generic::Tuple => "tuple".into(),
@@ -77,7 +78,10 @@ impl Resolver<'_> {
             (Constant::Int(value), _) => value.to_string(),
             (Constant::Bool(value), _) => value.to_string(),
             (Constant::Real(bits), _) => format!("{:?}", f64::from_bits(bits)),
-            (Constant::String(text), _) => text.to_string(),
+            (Constant::Complex(re, im), _) => {
+                format!("{:?} + {:?}i", f64::from_bits(re), f64::from_bits(im))
+            }
+            (Constant::String(text) | Constant::Bytes(text), _) => text.to_string(),
             (Constant::None, _) => "none".into(),
         }
     }

@@ -14,6 +14,8 @@ pub enum Generic {
     Numeric,
     /// `int(?)`, `uint(?)` or `real(?)`, given the type of the default width.
     AnyWidth(TypeId),
+    /// `string` and `bytes`, which share most of their methods.
+    Text,
     Enum,
     /// A record of the user's, or one of the library's that is not built in.
     AnyRecord,
@@ -63,6 +65,8 @@ impl Resolver<'_> {
                 types.int(*base).is_some_and(|base| base.signed == int.signed)
             }
             (Generic::AnyWidth(base), Type::Real(_)) => *base == TypeId::REAL,
+            (Generic::Numeric, _) => self.has_imaginary_part(ty),
+            (Generic::Text, _) => self.is_text(ty),
             (Generic::AnyRecord, Type::Record(_)) => self.builtin_of(ty).is_none(),
             (Generic::Record(decl, wanted), Type::Record(record)) => {
                 let instance = &self.record_instances[*record];

@@ -151,10 +151,12 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// For a complex number, those of each part.
     pub fn num_bits(&self, ty: TypeId) -> Option<u8> {
         match self.types()[ty] {
             Type::Int(int) => Some(int.bits),
             Type::Real(bits) => Some(bits),
+            _ if self.has_imaginary_part(ty) => self.num_bits(self.types().parts(ty)[0]),
             _ => None,
         }
     }

@@ -336,9 +336,13 @@ impl<'a> Resolver<'a> {
 
     pub fn has_member(&self, decl: RecordDeclId, name: Name) -> bool {
         let record = &self.record_decls[decl];
+        let is_text = matches!(record.builtin, Some(Builtin::String | Builtin::Bytes));
         let mut methods =
             self.methods_visible_from(self.scope, name).chain(self.methods_of(decl, name));
         record.fields.iter().any(|field| field.name.name == name)
-            || methods.any(|method| self.procs[method].receiver_name == Some(record.name))
+            || methods.any(|method| {
+                let receiver = self.procs[method].receiver_name;
+                receiver == Some(record.name) || is_text && receiver == Some("chpl_text".into())
+            })
     }
 }

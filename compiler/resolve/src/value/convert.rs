@@ -26,6 +26,9 @@ impl Resolver<'_> {
         if value.ty == to {
             return Ok(Some(Conversion::Identity));
         }
+        if self.has_imaginary_part(to) {
+            return self.complex_conversion(value, to);
+        }
         if self.converts(value.ty, to, value.span)? {
             return Ok(Some(Conversion::Widening));
         }
@@ -58,6 +61,10 @@ impl Resolver<'_> {
     pub fn converts(&mut self, from: TypeId, to: TypeId, span: Span) -> Result<bool> {
         Ok(match (self.types()[from].clone(), self.types()[to].clone()) {
             _ if from == to => true,
+            _ if self.has_imaginary_part(to) => {
+                let value = self.stand_in(from, span);
+                self.complex_conversion(&value, to)?.is_some()
+            }
             (Type::Bool, Type::Int(_)) | (Type::Int(_), Type::Real(_)) => true,
             (Type::Int(from), Type::Int(to)) => {
                 from.bits < to.bits || from.bits == to.bits && from.signed
@@ -107,6 +114,7 @@ impl Resolver<'_> {
                 Ok(Expr::new(ExprKind::Aggregate(parts.collect::<Result<_>>()?), to, span)
                     .after(statements))
             }
+            _ if self.has_imaginary_part(to) => self.complex_cast(value, to),
             Type::Record(_) => self.call_library("chpl_convert", [value.into(), to.into()], span),
             _ => Ok(self.convert_scalar(value, to)),
         }

@@ -98,6 +98,7 @@ impl<'a> Resolver<'a> {
             Type::Record(_) if self.builtin_of(ty) == Some(Builtin::String) => {
                 Constant::String(Name::default())
             }
+            Type::Record(_) if self.has_imaginary_part(ty) => Constant::Complex(0, 0),
             Type::Record(_) => return self.construct(ty, Vec::new(), span),
             Type::Tuple(parts) => {
                 let parts =
@@ -134,7 +135,11 @@ pub(super) fn is_all_zero(value: &Expr) -> bool {
         ExprKind::Constant(constant) => {
             matches!(
                 constant,
-                Constant::None | Constant::Bool(false) | Constant::Int(0) | Constant::Real(0)
+                Constant::None
+                    | Constant::Bool(false)
+                    | Constant::Int(0)
+                    | Constant::Real(0)
+                    | Constant::Complex(0, 0)
             )
         }
         ExprKind::Primitive { primitive: Primitive::Zero, .. } => true,

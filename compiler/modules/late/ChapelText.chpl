@@ -1,0 +1,278 @@
+// The methods of `string` and `bytes`. A character is a codepoint of the one and a byte of the other.
+
+public use ChapelEncoding, ChapelTextIndex;
+
+private extern proc belfry_find_bytes(data: chpl_cString, size: int, pattern: chpl_cString,
+                                      patternSize: int): int;
+private extern proc belfry_codepoint_is(class_: int, codepoint: int(32)): int;
+private extern proc belfry_codepoint_in_case(codepoint: int(32), upper: int): int(32);
+
+// Elements
+
+inline proc string.numCodepoints do return size;
+proc param string.numCodepoints param do return this.size;
+
+proc chpl_text.byte(i: int) {
+  this.chpl_checkIndex(i, this._size);
+  return this.chpl_byte(i);
+}
+
+proc param chpl_text.byte(param i: int) param where i >= 0 && i < this.numBytes do
+  return __primitive("byte at", this, i): uint(8);
+
+proc string.codepoint(i: int) {
+  chpl_checkIndex(i, size);
+  return chpl_code(chpl_skip(0, i));
+}
+
+proc string.item(i) do return this[i];
+proc param string.item(param i: int) param where i >= 0 && i < this.size do return this[i];
+
+proc bytes.item(i: int) {
+  chpl_checkIndex(i, size);
+  return this[i..i];
+}
+
+proc chpl_text.toByte() {
+  if this._size != 1 then
+    halt(this.type: string, ".toByte() only accepts single-byte ",
+         if this.type == string then "strings" else "bytes");
+  return this.chpl_byte(0);
+}
+
+proc param chpl_text.toByte() param where this.numBytes == 1 do return this.byte(0);
+
+proc string.toCodepoint() {
+  if size != 1 then halt("string.toCodepoint() only accepts single-codepoint strings");
+  return chpl_code(0);
+}
+
+// Where each character starts.
+private iter starts(s: chpl_text) {
+  for offset in 0..<s._size do
+    if s.chpl_starts(offset) then yield offset;
+}
+
+iter chpl_text.items() {
+  for start in starts(this) do yield this.chpl_between(start, this.chpl_skip(start, 1));
+}
+
+iter chpl_text.bytes() {
+  for offset in 0..<this._size do yield this.chpl_byte(offset);
+}
+
+iter string.codepoints() {
+  for start in starts(this) do yield chpl_code(start);
+}
+
+iter chpl_text.these() {
+  if this.type == string then for item in this.items() do yield item;
+  else for byte in this.bytes() do yield byte;
+}
+
+// Searching
+
+// The first offset of `pattern` that lies wholly between two offsets, or -1.
+private proc search(s: chpl_text, pattern: s.type, start: int, end: int) {
+  if start > end then return -1;
+  const found = belfry_find_bytes(s.chpl_from(start), end - start, pattern._data, pattern._size);
+  return if found < 0 then -1 else start + found;
+}
+
+private proc holdsAt(s: chpl_text, part: s.type, offset: int) do
+  return offset >= 0 && search(s, part, offset, min(offset + part._size, s._size)) >= 0;
+
+private proc asIndex(s: chpl_text, offset: int) do
+  return if s.type == string then new byteIndex(offset) else offset;
+
+proc chpl_text.find(pattern: this.type, indices: ?t = ..) do
+  return asIndex(this, search(this, pattern, (...this.chpl_offsets(indices))));
+
+proc chpl_text.rfind(pattern: this.type, indices: ?t = ..) {
+  const (start, end) = this.chpl_offsets(indices);
+  for offset in start..end - pattern._size by -1 do
+    if holdsAt(this, pattern, offset) then return asIndex(this, offset);
+  return asIndex(this, -1);
+}
+
+proc chpl_text.count(pattern: this.type, indices: ?t = ..) {
+  var (offset, end) = this.chpl_offsets(indices), count = 0;
+  if pattern.isEmpty() then return this.chpl_between(offset, end).size + 1;
+  while true {
+    offset = search(this, pattern, offset, end);
+    if offset < 0 then return count;
+    (count, offset) = (count + 1, offset + pattern._size);
+  }
+}
+
+proc chpl_text.contains(pattern: this.type) do return search(this, pattern, 0, this._size) >= 0;
+
+proc chpl_text.startsWith(patterns: this.type ...) {
+  for pattern in patterns do
+    if holdsAt(this, pattern, 0) then return true;
+  return false;
+}
+
+proc chpl_text.endsWith(patterns: this.type ...) {
+  for pattern in patterns do
+    if holdsAt(this, pattern, this._size - pattern._size) then return true;
+  return false;
+}
+
+// Taking apart and putting together
+
+proc chpl_text.replace(pattern: this.type, replacement: this.type, count = -1) {
+  var result: this.type, done = 0, left = count;
+  while left != 0 && !pattern.isEmpty() {
+    const found = search(this, pattern, done, this._size);
+    if found < 0 then break;
+    result += this.chpl_between(done, found) + replacement;
+    (done, left) = (found + pattern._size, left - 1);
+  }
+  result += this.chpl_between(done, this._size);
+  return result;
+}
+
+iter chpl_text.split(sep: this.type, maxsplit = -1, ignoreEmpty = false) {
+  var start = 0, left = maxsplit;
+  while start <= this._size {
+    const found = if left == 0 || sep.isEmpty() then -1 else search(this, sep, start, this._size);
+    const end = if found < 0 then this._size else found;
+    if end > start || !ignoreEmpty {
+      yield this.chpl_between(start, end);
+      left -= 1;
+    }
+    start = end + max(sep._size, 1);
+  }
+}
+
+// At runs of white space.
+iter chpl_text.split(maxsplit = -1) {
+  var start = skipWhile(this, 0, true), left = maxsplit;
+  while start < this._size {
+    const end = if left == 0 then this._size else skipWhile(this, start, false);
+    yield this.chpl_between(start, end);
+    (start, left) = (skipWhile(this, end, true), left - 1);
+  }
+}
+
+private proc skipWhile(s: chpl_text, in offset: int, isSpace: bool) {
+  while offset < s._size && has(s, offset, property.space) == isSpace do
+    offset = s.chpl_skip(offset, 1);
+  return offset;
+}
+
+proc chpl_text.partition(sep: this.type) {
+  const found = search(this, sep, 0, this._size);
+  const (start, end) = if found < 0 then (this._size, this._size) else (found, found + sep._size);
+  return (this.chpl_between(0, start), this.chpl_between(start, end),
+          this.chpl_between(end, this._size));
+}
+
+proc chpl_text.join(const ref parts: this.type ...) do return this.join(parts);
+
+proc chpl_text.join(parts) where !isSubtype(parts.type, chpl_text) {
+  var joined: this.type, isFirst = true;
+  for part in parts {
+    if !isFirst then joined += this;
+    joined += part;
+    isFirst = false;
+  }
+  return joined;
+}
+
+proc chpl_text.strip(chars: this.type = " \t\r\n": this.type, leading = true, trailing = true) {
+  proc isListed(start: int, end: int) do return chars.contains(this.chpl_between(start, end));
+  var start = 0, end = this._size;
+  while leading && start < end && isListed(start, this.chpl_skip(start, 1)) do
+    start = this.chpl_skip(start, 1);
+  while trailing && start < end {
+    var last = end - 1;
+    while !this.chpl_starts(last) do last -= 1;
+    if !isListed(last, end) then break;
+    end = last;
+  }
+  return this.chpl_between(start, end);
+}
+
+// Removes `columns` of indentation from each line, or with 0, all that the lines have in common.
+proc chpl_text.dedent(columns = 0, ignoreFirst = true) {
+  type t = this.type;
+  const newline = "\n": t;
+  proc indentOf(line: t) do return line._size - line.strip(" \t": t, trailing = false)._size;
+
+  var margin: t, hasMargin = false, number = 0;
+  for line in this.split(newline) {
+    number += 1;
+    if number == 1 && ignoreFirst || indentOf(line) == line._size then continue;
+    if !hasMargin then (margin, hasMargin) = (line.chpl_between(0, indentOf(line)), true);
+    while !line.startsWith(margin) do margin = margin.chpl_between(0, margin._size - 1);
+  }
+
+  var result: t;
+  number = 0;
+  for line in this.split(newline) {
+    number += 1;
+    const indent = indentOf(line);
+    const cut = if number == 1 && ignoreFirst then 0
+                else if columns > 0 then min(columns, indent)
+                else if indent == line._size then indent else margin._size;
+    if number > 1 then result += newline;
+    result += line.chpl_between(cut, line._size);
+  }
+  return result;
+}
+
+// Classes of characters. Those of a `bytes` are ASCII's.
+
+// In the runtime's order.
+private enum property { upper = 0, lower, letter, space, printable }
+
+private proc has(s: chpl_text, offset: int, wanted: property) do
+  return (s.type == string || s.chpl_byte(offset) < 0x80) &&
+         belfry_codepoint_is(wanted: int, s.chpl_code(offset)) != 0;
+
+// How many characters have the property.
+private proc countOf(s: chpl_text, wanted: property) {
+  var count = 0;
+  for offset in 0..<s._size do count += s.chpl_starts(offset) && has(s, offset, wanted);
+  return count;
+}
+
+private proc digitCount(s: chpl_text) {
+  var count = 0;
+  for offset in 0..<s._size do count += s.chpl_byte(offset) >= 0x30 && s.chpl_byte(offset) <= 0x39;
+  return count;
+}
+
+private proc isAll(s: chpl_text, count: int) do return count > 0 && count == s.size;
+
+proc chpl_text.isSpace() do return isAll(this, countOf(this, property.space));
+proc chpl_text.isAlpha() do return isAll(this, countOf(this, property.letter));
+proc chpl_text.isDigit() do return isAll(this, digitCount(this));
+proc chpl_text.isAlnum() do return isAll(this, countOf(this, property.letter) + digitCount(this));
+proc chpl_text.isPrintable() do return isAll(this, countOf(this, property.printable));
+proc chpl_text.isUpper() do
+  return countOf(this, property.upper) > 0 && countOf(this, property.lower) == 0;
+proc chpl_text.isLower() do
+  return countOf(this, property.lower) > 0 && countOf(this, property.upper) == 0;
+proc chpl_text.isTitle() do return !this.isEmpty() && this == this.toTitle();
+
+proc chpl_text.toLower() do return recased(this, false, false);
+proc chpl_text.toUpper() do return recased(this, true, true);
+proc chpl_text.toTitle() do return recased(this, true, false);
+
+// With the first letter of each word, and the others, in upper case or else in lower.
+private proc recased(s: chpl_text, firstIsUpper: bool, restIsUpper: bool) {
+  var result: s.type, isInWord = false, offset = 0;
+  while offset < s._size {
+    const isLetter = has(s, offset, property.letter), next = s.chpl_skip(offset, 1);
+    const isUpper = if isInWord then restIsUpper else firstIsUpper;
+    if isLetter then
+      result += codepointToString(belfry_codepoint_in_case(s.chpl_code(offset), isUpper)): s.type;
+    else
+      result += s.chpl_between(offset, next);
+    (isInWord, offset) = (isLetter, next);
+  }
+  return result;
+}

@@ -1,2 +1,0 @@
-// Complex numbers.
-var z = 1.0 + 2.0i;

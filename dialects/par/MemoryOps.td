@@ -116,6 +116,19 @@ def DerefOp : ParOp<"deref", [MemoryEffects<[MemRead]>]> {
   let assemblyFormat = "$pointer `[` $index `]` attr-dict `:` qualified(type($ref))";
 }
 
+def ObjectOp : ParOp<"object", [MemoryEffects<[MemRead]>]> {
+  let summary = "the object that a class value points to";
+  let description = [{
+    Its first part is its parent's, or at the root its header. A pointer that a loop is given is
+    nil or has such an object, so `gpu-outline` may read the fields before the loop.
+
+        %object = par.object %pointer : !par.ref<tuple<tuple<i32, i32, i64>, f64>>
+  }];
+  let arguments = (ins Pointer:$pointer);
+  let results = (outs Ref:$ref);
+  let assemblyFormat = "$pointer attr-dict `:` qualified(type($ref))";
+}
+
 def GlobalOp : ParOp<"global", [Symbol]> {
   let summary = "a module-level variable, zero at first";
   let description = [{

@@ -45,6 +45,10 @@ fn fault(obstacle: &Obstacle) -> String {
         ObstacleKind::HostPointer => {
             "reads the characters of a string, or other host memory".into()
         }
+        ObstacleKind::ObjectMemory => "makes or deletes an instance of a class".into(),
+        ObstacleKind::VaryingObject => {
+            "uses an instance of a class that it chooses or changes as it runs".into()
+        }
         ObstacleKind::Output => "formats or flushes output".into(),
         ObstacleKind::Locale => "asks about a locale, as 'here' does".into(),
         ObstacleKind::Tasks => "starts or waits for tasks".into(),
@@ -68,6 +72,10 @@ pub fn remedy(obstacle: &Obstacle) -> &'static str {
         ObstacleKind::ArrayCopy => "assign the elements in a 'for' loop",
         ObstacleKind::StringMemory => "do that outside the loop, or pass the parts to 'writeln'",
         ObstacleKind::HostPointer => "compute what the loop needs from it before the loop",
+        ObstacleKind::ObjectMemory => "use a record, or make the instance before the loop",
+        ObstacleKind::VaryingObject => {
+            "use records, or name the fields with 'ref's before the loop"
+        }
         ObstacleKind::Output => "use 'write' or 'writeln'",
         ObstacleKind::Locale => "keep the answer in a 'const' before the loop",
         ObstacleKind::Tasks => "use a 'foreach' loop, or atomic variables",

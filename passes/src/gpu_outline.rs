@@ -19,14 +19,14 @@ use belfry_dialects::ops::{
     Assertion, BinaryOp, Call, Capture, FastMath, Forall, Function, Global, Tuple, View,
 };
 use belfry_dialects::{Builder, FloatMode, Module, Operation, SymbolTable, TypeKind, Value};
-use rustc_hash::FxHashMap;
 
 use crate::analysis::call_graph::{CallGraph, reachable_from};
 use crate::analysis::captures::{
     HostValue, chapel_name, free_values, may_store_into, may_store_through,
 };
 use crate::analysis::layout::holds_handles;
-use crate::rewrite::outline::{is_constant, outline, sink_constants};
+use crate::rewrite::objects::hoist_objects;
+use crate::rewrite::outline::{hoist, is_constant, outline, sink_constants};
 use crate::rewrite::recursion::call_versions;
 use crate::rewrite::splice::{inline_calls, splice};
 use crate::runtime::TextCall;
@@ -54,6 +54,7 @@ pub fn run(module: &Module) {
     let may_fuse = module.target().float_mode == FloatMode::Default;
     for forall in loops {
         hoist(forall, |value| matches!(value, HostValue::Global(_)));
+        assert!(hoist_objects(forall, &symbols).is_empty(), "eligibility has tried the same");
         sink_overlapping_parts(forall);
         split_captures(forall, &symbols);
         simplify(*forall);
@@ -109,15 +110,6 @@ fn serial_nest(b: &Builder, forall: Forall, positions: &[Value], totals: &[Value
         serial_nest(&b, forall, &[positions, &[position]].concat(), totals)
     };
     b.for_each([b.i64(0), extent, b.i64(1)], totals, body).results()
-}
-
-/// Makes one capture of each `wanted` value that the loop names.
-fn hoist(forall: Forall, wanted: fn(HostValue) -> bool) {
-    let mut hoisted = FxHashMap::default();
-    for (value, operation) in HostValue::all_in(*forall).filter(|&(value, _)| wanted(value)) {
-        let copy = || Builder::before(*forall).clone_operation(operation).result();
-        operation.replace_with(&[*hoisted.entry(value).or_insert_with(copy)]);
-    }
 }
 
 /// A kernel gets a copy of each captured variable, so a part of one must not be captured as well.

@@ -66,6 +66,7 @@ impl Runtime {
         match symbol.trim_start_matches("belfry_") {
             "allocate" | "reallocate" | "deallocate" | "copy_bytes" | "text_data" | "text_size"
             | "text_free" => ObstacleKind::StringMemory,
+            "object_new" | "object_free" => ObstacleKind::ObjectMemory,
             "sublocale" | "gpu_count" | "host_name" | "max_task_par" => ObstacleKind::Locale,
             name if name == "flush" || name.starts_with("format_") => ObstacleKind::Output,
             name if name.starts_with("task") || name.starts_with("sync_") => ObstacleKind::Tasks,

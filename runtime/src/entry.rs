@@ -8,6 +8,7 @@
 mod arrays;
 mod configs;
 mod loops;
+mod objects;
 mod pointers;
 mod program;
 mod strings;
@@ -17,6 +18,7 @@ mod text;
 pub use arrays::*;
 pub use configs::*;
 pub use loops::*;
+pub use objects::*;
 pub use pointers::*;
 pub use program::*;
 pub use strings::*;

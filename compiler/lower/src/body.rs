@@ -3,13 +3,15 @@
 use belfry_diagnostics::Span;
 use belfry_dialects::{Builder, Type, Value};
 use belfry_typed::{
-    self as typed, Expr, ExprKind, FunctionId, Holds, Program, Stmt, StmtKind, TypeId, VariableId,
+    self as typed, Expr, ExprKind, FunctionId, Holds, Management, Program, Stmt, StmtKind, TypeId,
+    VariableId,
 };
 use rustc_hash::FxHashMap;
 
 use crate::cleanup::{Cleanup, Scope};
 use crate::control::yielding_nothing;
 use crate::debug;
+use crate::errors::Handler;
 use crate::place::Place;
 use crate::unit::Unit;
 
@@ -28,6 +30,8 @@ pub struct Body<'u, 'p> {
     /// Where a variable that only sometimes holds a value records whether it does now.
     pub live_flags: FxHashMap<VariableId, Value>,
     pub scopes: Vec<Scope<'p>>,
+    /// Where an error goes, innermost last. With none, it stops the program.
+    pub handlers: Vec<Handler>,
     /// The `file:line` that a library function was passed.
     pub site: Option<Value>,
 }
@@ -53,6 +57,9 @@ pub fn define(unit: &mut Unit, id: FunctionId) {
         variables: FxHashMap::default(),
         live_flags: FxHashMap::default(),
         scopes: Vec::new(),
+        handlers: Vec::from_iter(
+            entry.arguments().pop().filter(|_| function.throws).map(Handler::Caller),
+        ),
         site: needs.site.then(|| entry.argument(function.parameters.len() + needs.variables.len())),
     };
     body.scoped(|body| {
@@ -113,12 +120,11 @@ impl<'p> Body<'_, 'p> {
     fn statement(&mut self, stmt: &'p Stmt) {
         match &stmt.kind {
             StmtKind::Declare { variable, value } => {
-                let value = value.as_ref().map(|value| self.scoped(|body| body.take(value)));
+                let value = value.as_ref().map(|value| self.first_value(*variable, value));
                 self.declare(*variable, value);
             }
             StmtKind::Initialize { variable, value } => {
-                let (value, place) =
-                    (self.scoped(|body| body.take(value)), self.variable(*variable));
+                let (value, place) = (self.first_value(*variable, value), self.variable(*variable));
                 self.store(value, &place);
                 self.set_live(*variable, true);
             }
@@ -140,6 +146,11 @@ impl<'p> Body<'_, 'p> {
             StmtKind::Loop(a_loop) => self.scoped(|body| body.for_loop(stmt, a_loop)),
             StmtKind::Exit(label) => self.exit(*label),
             StmtKind::Return(result) => self.return_statement(result.as_ref()),
+            StmtKind::Throw(error) => {
+                let error = self.scoped(|body| body.take(error));
+                self.raise(error);
+            }
+            StmtKind::Try { body, error, handler } => self.try_statement(body, *error, handler),
             StmtKind::Defer(block) => self.add_cleanup(Cleanup::Defer(block)),
             StmtKind::Task(task) => self.start_task(task),
             StmtKind::On { locale, body } => {
@@ -151,6 +162,18 @@ impl<'p> Body<'_, 'p> {
                 );
             }
         }
+    }
+
+    /// A variable may borrow from a temporary in its value, which then lasts as long as it does.
+    fn first_value(&mut self, id: VariableId, value: &'p Expr) -> Value {
+        let variable = &self.program.variables[id];
+        if !self.program.types.holds_class(variable.ty, Management::Borrowed) {
+            return self.scoped(|body| body.take(value));
+        }
+        self.scopes.extend(variable.owner.is_none().then(Scope::default));
+        let value = self.take(value);
+        self.scopes.pop_if(|_| variable.owner.is_none());
+        value
     }
 
     /// Makes `id` hold `value`, or nothing yet, until the current scope ends.

@@ -45,9 +45,14 @@ impl<'p> Body<'_, 'p> {
             arguments.push(address);
         }
         arguments.extend(needs.site.then(|| self.site()));
+        let error = function.throws.then(|| self.empty_error());
+        arguments.extend(error);
         let result = self.b.call(self.unit.function(id), &arguments);
         for (array, address) in pinned {
             self.b.unpin(array, address);
+        }
+        if let Some(error) = error {
+            self.pass_on(self.b.load(error));
         }
         result
     }

@@ -45,7 +45,7 @@ impl<'p> Body<'_, 'p> {
             self.scopes[depth..].iter().flat_map(|scope| scope.cleanups.clone()).collect();
         for cleanup in cleanups.into_iter().rev() {
             match cleanup {
-                Cleanup::Defer(block) => self.block(block),
+                Cleanup::Defer(block) => self.halting(|body| body.block(block)),
                 Cleanup::Destroy { variable, .. } if variable.is_some() && variable == moved => {}
                 Cleanup::Destroy { place, ty, variable } => {
                     match variable.and_then(|variable| self.live_flags.get(&variable)) {

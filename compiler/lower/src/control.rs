@@ -11,15 +11,20 @@ impl<'p> Body<'_, 'p> {
     pub fn block(&mut self, block: &'p typed::Block) {
         match block.label {
             None => self.scoped(|body| body.statements_of(block)),
-            Some(label) if self.may_branch => self.labelled_block(block, label),
-            Some(label) => {
-                let region = self.b.execute_region(&[]);
-                self.in_region(region.body().entry(), true, |body| {
-                    body.labelled_block(block, label);
-                    body.b.scf_yield(&[]);
-                });
-            }
+            Some(label) => self.branching(|body| body.labelled_block(block, label)),
         }
+    }
+
+    /// Runs `emit` where it may add blocks. It must leave control at its end.
+    pub fn branching(&mut self, emit: impl FnOnce(&mut Self)) {
+        if self.may_branch {
+            return emit(self);
+        }
+        let region = self.b.execute_region(&[]);
+        self.in_region(region.body().entry(), true, |body| {
+            emit(body);
+            body.b.scf_yield(&[]);
+        });
     }
 
     fn labelled_block(&mut self, block: &'p typed::Block, label: LabelId) {
@@ -50,7 +55,7 @@ impl<'p> Body<'_, 'p> {
         otherwise: &'p typed::Block,
     ) {
         let condition = self.scoped(|body| body.value(condition));
-        if !is_left_early(whole) {
+        if !self.is_left_early(whole) {
             return self.either(condition, |body| body.block(then), |body| body.block(otherwise));
         }
         let arms = [then, otherwise].map(|arm| (arm, self.b.new_block(&[])));
@@ -67,6 +72,33 @@ impl<'p> Body<'_, 'p> {
         if let Some(end) = end {
             self.continue_in(end);
         }
+    }
+
+    /// The conditional expression `whole`, whose arms yield what the closures return.
+    pub fn select(
+        &mut self,
+        whole: &Expr,
+        condition: Value,
+        results: &[Type],
+        then: impl FnOnce(&mut Self) -> Vec<Value>,
+        otherwise: impl FnOnce(&mut Self) -> Vec<Value>,
+    ) -> Vec<Value> {
+        if !self.unwinds(Node::Expr(whole)) {
+            return self.choose(condition, results, then, otherwise);
+        }
+        let (first, second, end) =
+            (self.b.new_block(&[]), self.b.new_block(&[]), self.b.new_block(results));
+        self.b.branch_if(condition, first, second);
+        self.arm(first, then, end);
+        self.arm(second, otherwise, end);
+        self.continue_in(end);
+        end.arguments()
+    }
+
+    fn arm(&mut self, start: Block, emit: impl FnOnce(&mut Self) -> Vec<Value>, end: Block) {
+        self.continue_in(start);
+        let values = self.scoped(emit);
+        self.jump(end, &values);
     }
 
     /// An `scf.if` whose arms yield what the closures return.
@@ -94,7 +126,7 @@ impl<'p> Body<'_, 'p> {
     }
 
     pub fn while_loop(&mut self, whole: &Stmt, condition: &'p Expr, repeated: &'p typed::Block) {
-        if !is_left_early(whole) {
+        if !self.is_left_early(whole) {
             let repeat = self.b.scf_while(&[]);
             self.in_region(repeat.before().entry(), false, |body| {
                 let holds = body.scoped(|body| body.value(condition));
@@ -150,7 +182,7 @@ impl<'p> Body<'_, 'p> {
 
     pub fn in_par_region(&mut self, start: Block, emit: impl FnOnce(&mut Self) -> Vec<Value>) {
         self.in_region(start, true, |body| {
-            let results = body.scoped(emit);
+            let results = body.halting(|body| body.scoped(emit));
             if body.reachable {
                 body.b.par_yield(&results);
             }
@@ -171,14 +203,19 @@ impl<'p> Body<'_, 'p> {
         (self.b, self.may_branch, self.reachable) = outer;
     }
 
-    fn jump(&mut self, to: Block, arguments: &[Value]) {
+    pub fn jump(&mut self, to: Block, arguments: &[Value]) {
         if std::mem::take(&mut self.reachable) {
             self.b.branch(to, arguments);
         }
     }
 
-    fn continue_in(&mut self, block: Block) {
+    pub fn continue_in(&mut self, block: Block) {
         (self.b, self.reachable) = (self.b.in_block(block), true);
+    }
+
+    /// Whether control may leave `stmt` other than at its end.
+    pub fn is_left_early(&self, stmt: &Stmt) -> bool {
+        jumps_out(stmt) || self.unwinds(Node::Stmt(stmt))
     }
 }
 
@@ -189,8 +226,7 @@ pub fn yielding_nothing<B>(emit: impl FnOnce(&mut B)) -> impl FnOnce(&mut B) -> 
     }
 }
 
-/// Whether control may leave `stmt` other than at its end.
-pub fn is_left_early(stmt: &Stmt) -> bool {
+fn jumps_out(stmt: &Stmt) -> bool {
     let mut inner_labels = Vec::new();
     Node::Stmt(stmt).descendants().any(|node| {
         let block = match node {

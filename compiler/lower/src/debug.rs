@@ -100,6 +100,13 @@ impl Unit<'_> {
         SourceRange { start: self.location(text), end: self.location(end) }
     }
 
+    fn source_class(&self, class: typed::ClassType) -> String {
+        let Type::Record(object) = self.program.types[class.object] else {
+            unreachable!("an object is a record")
+        };
+        format!("{} {}", class.management.keyword(), self.program.types.records[object].name)
+    }
+
     fn source_type(&mut self, id: TypeId) -> SourceType {
         let types = &self.program.types;
         let parts = match types[id] {
@@ -116,6 +123,7 @@ impl Unit<'_> {
             Type::Int(int) => format!("{}({})", if int.signed { "int" } else { "uint" }, int.bits),
             Type::Real(bits) => format!("real({bits})"),
             Type::Enum(_) => "enum".into(),
+            Type::Class(class) => self.source_class(*class),
             Type::Pointer(_) => format!("c_ptr({})", part_names()),
             Type::Tuple(_) => format!("({})", part_names()),
             Type::Record(record) => types.records[*record].name.clone(),

@@ -4,6 +4,7 @@ use belfry_dialects::{Builder, Value};
 use belfry_typed::{Constant, Expr, ExprKind, Primitive, Type, TypeId};
 
 use crate::body::Body;
+use crate::control::yielding_nothing;
 use crate::place::Place;
 
 impl<'p> Body<'_, 'p> {
@@ -59,7 +60,8 @@ impl<'p> Body<'_, 'p> {
             }
             ExprKind::If { condition, then, otherwise } => {
                 let (condition, ty) = (body.value(condition), body.unit.ty(expr.ty));
-                body.choose(
+                body.select(
+                    expr,
                     condition,
                     &[ty],
                     |body| vec![body.take(then)],
@@ -70,6 +72,7 @@ impl<'p> Body<'_, 'p> {
                 body.statements(statements);
                 body.take(value)
             }
+            ExprKind::OrHalt(operand) => body.halting(|body| body.take(operand)),
             ExprKind::Materialize { lazy, name, assertion } => {
                 body.materialize(lazy, expr.ty, name, *assertion)
             }
@@ -104,8 +107,10 @@ impl<'p> Body<'_, 'p> {
             }
             ExprKind::If { condition, then, otherwise } => {
                 let condition = body.value(condition);
-                body.either(condition, |body| body.evaluate(then), |body| body.evaluate(otherwise));
+                let arm = |arm| yielding_nothing(move |body: &mut Self| body.evaluate(arm));
+                body.select(expr, condition, &[], arm(then), arm(otherwise));
             }
+            ExprKind::OrHalt(operand) => body.halting(|body| body.evaluate(operand)),
             ExprKind::Sequence { statements, value } => {
                 body.statements(statements);
                 body.evaluate(value);

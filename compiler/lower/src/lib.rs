@@ -10,6 +10,7 @@ mod call;
 mod cleanup;
 mod control;
 mod debug;
+mod errors;
 mod expression;
 mod loops;
 mod needs;

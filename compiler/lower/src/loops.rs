@@ -8,7 +8,7 @@ use belfry_typed::{
 use indexmap::IndexSet;
 
 use crate::body::Body;
-use crate::control::is_left_early;
+
 use crate::needs::Uses;
 use crate::place::{Coordinates, Place};
 use crate::space::{Space, Zip};
@@ -24,7 +24,7 @@ impl<'p> Body<'_, 'p> {
             LoopKind::Serial => {
                 return self.count(
                     zip.extents(),
-                    is_left_early(whole),
+                    self.is_left_early(whole),
                     &[],
                     &mut |body, positions| body.iteration(&zip, positions, a_loop),
                 );

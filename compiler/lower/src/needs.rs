@@ -1,7 +1,7 @@
 //! What a function must be passed besides its parameters.
 
 use belfry_typed::{
-    Body, ExprKind, FunctionId, Holds, Node, Primitive, Program, StmtKind, VariableId,
+    Body, Expr, ExprKind, FunctionId, Holds, Node, Primitive, Program, StmtKind, VariableId,
 };
 use index_vec::IndexVec;
 use indexmap::IndexSet;
@@ -64,6 +64,14 @@ impl Uses {
     pub fn of(code: Node, program: &Program) -> Self {
         let mut uses = Uses::default();
         for node in code.descendants() {
+            let is_thrown = match node {
+                Node::Expr(Expr { kind: ExprKind::Call { function, .. }, .. }) => {
+                    program.functions[*function].throws
+                }
+                Node::Stmt(stmt) => matches!(stmt.kind, StmtKind::Throw(_)),
+                _ => false,
+            };
+            uses.callees.extend(program.uncaught.filter(|_| is_thrown));
             uses.variables.extend(node.mentioned_variable());
             match node {
                 Node::Expr(expr) => {

@@ -117,6 +117,12 @@ impl<'p> Body<'_, 'p> {
                 let operands = body.values(arguments);
                 Place::Address(body.b.deref(operands[0], operands[1], body.unit.ty(expr.ty)))
             }
+            ExprKind::Primitive { primitive: Primitive::Object, arguments } => {
+                let pointer = body.value(&arguments[0]);
+                body.check(|b| b.is_set(pointer), "attempt to dereference nil", &[]);
+                Place::Address(body.b.object(pointer, body.unit.ty(expr.ty)))
+            }
+            ExprKind::OrHalt(operand) => body.halting(|body| body.place(operand)),
             ExprKind::Sequence { statements, value } => {
                 body.statements(statements);
                 body.place(value)
@@ -130,7 +136,7 @@ impl<'p> Body<'_, 'p> {
                 let arm = |arm| {
                     move |body: &mut Self| vec![body.place(arm).passable(body, expr.ty, true)]
                 };
-                Place::passed(body.choose(condition, &[ty], arm(then), arm(otherwise))[0])
+                Place::passed(body.select(expr, condition, &[ty], arm(then), arm(otherwise))[0])
             }
             _ => unreachable!("every other expression is a temporary"),
         })

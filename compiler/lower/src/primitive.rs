@@ -49,9 +49,17 @@ impl<'p> Body<'_, 'p> {
             Primitive::SizeOf(measured) => return Some(b.size_of(self.unit.ty(measured))),
             Primitive::Dereference
             | Primitive::Pointee
+            | Primitive::Object
             | Primitive::Address { .. }
             | Primitive::Atomic { .. } => {
                 unreachable!("it gives or takes a place")
+            }
+
+            Primitive::Borrow => return Some(operands[0]),
+            // No pass looks through these casts, so none reads the object ahead of the test.
+            Primitive::Downcast => {
+                let bits = b.cast(CastOp::PointerToInt, operands[0], belfry_dialects::Type::i64());
+                return Some(b.cast(CastOp::IntToPointer, bits, ty));
             }
 
             Primitive::Check(message) => b.check(operands[0], &message, &operands[1..]),

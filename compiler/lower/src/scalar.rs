@@ -19,7 +19,7 @@ impl Body<'_, '_> {
         match self.program.types[ty] {
             Type::Int(int) if int.signed => Kind::Signed,
             Type::Real(_) => Kind::Float,
-            Type::Pointer(_) => Kind::Pointer,
+            Type::Pointer(_) | Type::Class(_) | Type::Nil => Kind::Pointer,
             _ => Kind::Unsigned,
         }
     }

@@ -101,7 +101,7 @@ impl<'p> Body<'_, 'p> {
         self.in_region(entry, true, |body| {
             body.scoped(|body| {
                 given.into_iter().for_each(|(id, value)| body.declare(id, Some(inside(value))));
-                body.block(&task.body);
+                body.halting(|body| body.block(&task.body));
             });
             if body.reachable {
                 body.b.ret(&[]);

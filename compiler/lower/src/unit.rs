@@ -1,6 +1,7 @@
 //! The module being built: its functions, globals and types, each made when first needed.
 
 use std::collections::VecDeque;
+use std::iter::repeat;
 
 use belfry_diagnostics::{SourceMap, Span};
 use belfry_dialects::ops::{Function, Global};
@@ -50,7 +51,8 @@ impl<'p> Unit<'p> {
         self.undefined.pop_front()
     }
 
-    /// Its arguments are its parameters, the outer variables that it needs, and last the site.
+    /// Its arguments are its parameters, the outer variables that it needs, the site, and last
+    /// the place for an error.
     pub fn function(&mut self, id: FunctionId) -> Function {
         if let Some(&declared) = self.functions.get(&id) {
             return declared;
@@ -71,6 +73,7 @@ impl<'p> Unit<'p> {
             })
             .collect();
         inputs.extend(needs.site.then(Type::pointer));
+        inputs.extend(function.throws.then(|| Type::reference(Type::pointer())));
         let outputs = Vec::from_iter(
             (function.result != TypeId::VOID)
                 .then(|| self.passed_type(function.result, function.returns_reference)),
@@ -102,7 +105,7 @@ impl<'p> Unit<'p> {
                 top.function(&symbol, &inputs, &outputs)
                     .set_chapel_name(function.is_declared.then(|| function.name.as_str()))
                     .set_argument_names(
-                        takes_arrays.then(|| names.chain(needs.site.then_some("")).collect()),
+                        takes_arrays.then(|| names.chain(repeat("")).take(inputs.len()).collect()),
                     )
                     .set_inline(function.inline)
                     .set_no_gpu(function.host_only)
@@ -184,7 +187,7 @@ impl<'p> Unit<'p> {
             typed::Type::Enum(_) => Type::i64(),
             typed::Type::Real(32) => Type::f32(),
             typed::Type::Real(_) => Type::f64(),
-            typed::Type::Pointer(_) => Type::pointer(),
+            typed::Type::Pointer(_) | typed::Type::Class(_) | typed::Type::Nil => Type::pointer(),
             typed::Type::Array(array) => {
                 Type::array(array.rank, self.ty(array.element), array.strided)
             }

@@ -112,14 +112,20 @@ inline proc chpl_show(text: chpl_address, x: real(?)) do belfry_text_real(text, 
 inline proc chpl_show(text: chpl_address, x: nothing) { }
 proc chpl_show(text: chpl_address, x: bool) do chpl_show(text, if x then "true" else "false");
 
+proc chpl_showsItself(type t) param do
+  return __primitive("has member", t, "serialize") || __primitive("has member", t, "writeThis");
+
+proc chpl_showByMethod(text: chpl_address, const ref x) {
+  var writer = new fileWriter(_text = text);
+  var serializer: defaultSerializer;
+  if __primitive("has member", x.type, "serialize") then x.serialize(writer, serializer);
+  else x.writeThis(writer);
+}
+
 pragma "last resort"
 proc chpl_show(text: chpl_address, const ref x: record) {
-  var writer = new fileWriter(_text = text);
-  if __primitive("has method", x.type, "serialize") {
-    var serializer: defaultSerializer;
-    x.serialize(writer, serializer);
-  } else if __primitive("has method", x.type, "writeThis") {
-    x.writeThis(writer);
+  if chpl_showsItself(x.type) {
+    chpl_showByMethod(text, x);
   } else {
     chpl_show(text, "(");
     for param i in 0..<__primitive("part count", x.type) {

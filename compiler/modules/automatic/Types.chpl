@@ -1,6 +1,9 @@
 // Questions about types, and the limits of each.
 
 proc isSubtype(type sub, type sup) param do return __primitive("is instance", sub, sup);
+proc isProperSubtype(type sub, type sup) param do return sub != sup && isSubtype(sub, sup);
+proc isGenericType(type t) param do return __primitive("is generic", t);
+proc isGeneric(type t) param do return isGenericType(t);
 proc isCoercible(type from, type to) param do return __primitive("converts", from, to);
 
 proc isBoolType(type t) param do return t == bool;
@@ -23,8 +26,8 @@ proc isBytesType(type t) param do return __primitive("is builtin", t, "_bytes");
 proc isFloatType(type t) param do return isRealType(t) || isImagType(t);
 proc isPrimitiveType(type t) param do return isNumericType(t) || t == bool || isSubtype(t, chpl_text);
 
-// No program that Belfry compiles has a value of these kinds yet.
-proc isClassType(type t) param do return false;
+
+
 
 proc isHomogeneousTupleType(type t) param {
   if !isTupleType(t) then return false;

@@ -32,13 +32,15 @@ impl<'a> Resolver<'a> {
                     order.push(module);
                 }
                 None if call_main.is_none() => call_main = Some(self.call_main(main_module)?),
+                None if self.resolve_implied_calls(span)? => {}
                 None => break order = needed,
             }
         }
 
         let mut statements = self.declare_configs(span)?;
         let wait = self.wait_for_begun_tasks(span)?;
-        self.resolve_destructors(span)?;
+        while self.resolve_implied_calls(span)? {}
+        self.finish_dispatch();
         let teardown: Vec<_> = order
             .iter()
             .rev()
@@ -61,6 +63,15 @@ impl<'a> Resolver<'a> {
         self.program.functions[Program::ENTRY].body = Body::Chapel(Block::new(statements));
         self.check_settings_were_used()?;
         self.check_no_array_is_resized()
+    }
+
+    /// Resolves what runs without a call that names it. Returns whether there was any.
+    fn resolve_implied_calls(&mut self, span: Span) -> Result<bool> {
+        let before = self.program.functions.len();
+        self.resolve_uncaught(span)?;
+        self.resolve_overrides()?;
+        self.resolve_destructors(span)?;
+        Ok(self.program.functions.len() > before)
     }
 
     fn main_module(&self, given: &[ModuleId], span: Span) -> Result<ModuleId> {
@@ -129,6 +140,7 @@ impl<'a> Resolver<'a> {
         };
         let mut body =
             Block::new(self.in_frame(Frame::new(function), scope, |this| this.statements(body))?);
+        self.in_frame(Frame::new(function), scope, |this| this.carry_errors(&mut body))?;
         self.elide_copies(&mut body, &[]);
         self.program.functions[function].body = Body::Chapel(body);
         Ok(())

@@ -6,6 +6,7 @@ use belfry_diagnostics::{Diagnostic, Span};
 
 /// Never empty. Resolution ends at its first error, since later ones mostly follow from it; only a
 /// file's syntax errors come several at a time.
+#[derive(Clone)]
 pub struct Failure(pub Vec<Diagnostic>);
 
 pub type Result<T> = std::result::Result<T, Failure>;

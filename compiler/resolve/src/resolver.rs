@@ -11,7 +11,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use typed_arena::Arena;
 
-use crate::call::{Instance, InstanceKey, Proc, ProcId, Returns};
+use crate::call::{Dispatch, Instance, InstanceKey, Proc, ProcId, Returns};
 use crate::error::Result;
 use crate::names::{Global, GlobalId, Module, ModuleId, Scope, ScopeId};
 use crate::operand::Static;
@@ -47,6 +47,9 @@ pub struct Resolver<'a> {
     pub record_instances: IndexVec<RecordId, RecordInstance>,
     pub record_types: FxHashMap<(RecordDeclId, Vec<Static>), TypeId>,
     pub generics: IndexSet<Generic>,
+    pub dispatch: Dispatch,
+    /// Whether any statement throws.
+    pub has_throw: bool,
 
     // What is known of variables.
     /// For a name that is as mutable as what it stands for, such as the index of a loop over an array.
@@ -69,6 +72,8 @@ pub struct Resolver<'a> {
     pub frames: Vec<Frame<'a>>,
     /// The candidates being matched, each with the types of its actuals.
     pub signatures_in_progress: Vec<(ProcId, Vec<TypeId>)>,
+    /// The types that are forwarding a call.
+    pub forwarding: Vec<TypeId>,
     next_label: LabelId,
 }
 
@@ -124,6 +129,8 @@ impl<'a> Resolver<'a> {
             record_instances: IndexVec::new(),
             record_types: FxHashMap::default(),
             generics: IndexSet::new(),
+            dispatch: Dispatch::default(),
+            has_throw: false,
             aliases: FxHashMap::default(),
             captured: FxHashSet::default(),
             user_operators: FxHashSet::default(),
@@ -137,6 +144,7 @@ impl<'a> Resolver<'a> {
             scope: ScopeId::ROOT,
             frames: vec![Frame::new(Program::ENTRY)],
             signatures_in_progress: Vec::new(),
+            forwarding: Vec::new(),
             next_label: LabelId::new(0),
         }
     }
@@ -190,6 +198,7 @@ impl<'a> Resolver<'a> {
             parameters: Vec::new(),
             result: TypeId::VOID,
             returns_reference: false,
+            throws: false,
             body: Body::Chapel(Block::default()),
             is_declared: false,
             inline: false,

@@ -71,6 +71,8 @@ pub enum ExprKind {
         statements: Vec<Stmt>,
         value: Box<Expr>,
     },
+    /// `try! operand`
+    OrHalt(Box<Expr>),
     /// A value of lazy type: nothing is computed until a loop or `Materialize` asks for elements.
     Elemental(Box<Elemental>),
     /// A new array with the elements and the indices of a lazy value.
@@ -180,6 +182,13 @@ pub enum Primitive {
     },
     /// The bytes that a value of this type takes.
     SizeOf(TypeId),
+    /// The object that a class value points to.
+    Object,
+
+    /// The same pointer, without its ownership.
+    Borrow,
+    /// The same pointer, where only a test at run time has shown its object to be of this class.
+    Downcast,
     /// An array on the current locale, from its axes.
     ArrayAllocate {
         name: Name,
@@ -294,13 +303,17 @@ impl Expr {
             | ExprKind::Component { .. }
             | ExprKind::Element { .. }
             | ExprKind::Primitive {
-                primitive: Primitive::Dereference | Primitive::Pointee, ..
+                primitive: Primitive::Dereference | Primitive::Pointee | Primitive::Object,
+                ..
             } => false,
+
             ExprKind::Call { function, .. } => !program.functions[*function].returns_reference,
             ExprKind::If { then, otherwise, .. } => {
                 then.is_temporary(program) || otherwise.is_temporary(program)
             }
-            ExprKind::Sequence { value, .. } => value.is_temporary(program),
+            ExprKind::Sequence { value, .. } | ExprKind::OrHalt(value) => {
+                value.is_temporary(program)
+            }
 
             _ => true,
         }

@@ -40,6 +40,8 @@ pub struct Program {
     pub variables: IndexVec<VariableId, Variable>,
     /// What ends the life of a value, for each type that needs it.
     pub destructors: FxHashMap<TypeId, FunctionId>,
+    /// Takes an error that nothing catches and stops the program. `None` if nothing throws.
+    pub uncaught: Option<FunctionId>,
 }
 
 impl Program {
@@ -54,6 +56,7 @@ pub struct Function {
     pub parameters: Vec<VariableId>,
     pub result: TypeId,
     pub returns_reference: bool,
+    pub throws: bool,
     pub body: Body,
     /// False for the entry point and the modules' initialisers, which messages do not name.
     pub is_declared: bool,

@@ -52,6 +52,15 @@ pub enum StmtKind {
     /// Goes to the end of an enclosing block: one around a loop for `break`, its body for `continue`.
     Exit(LabelId),
     Return(Option<Expr>),
+    /// Takes an `owned Error` to the nearest `Try`, or else to the caller. It stops the program
+    /// rather than leave a function that does not throw, a `Defer`, an `On` or anything parallel.
+    Throw(Expr),
+    /// Runs `handler` if `body` throws, with what was thrown in `error`.
+    Try {
+        body: Block,
+        error: VariableId,
+        handler: Block,
+    },
     /// Runs when control leaves the enclosing block.
     Defer(Block),
     /// `locale` is a record of two `int`s, the node and the sublocale.
@@ -169,10 +178,10 @@ impl Stmt {
         Self::new(StmtKind::Declare { variable, value: Some(value) }, span)
     }
 
-    /// Whether this is a `return`, or a plain block that ends in one.
+    /// Whether this is a `return` or a `throw`, or a plain block that ends in one.
     pub fn returns(&self) -> bool {
         match &self.kind {
-            StmtKind::Return(_) => true,
+            StmtKind::Return(_) | StmtKind::Throw(_) => true,
             StmtKind::Block(block) => block.ends_in_return(),
             _ => false,
         }

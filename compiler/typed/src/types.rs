@@ -29,6 +29,10 @@ pub enum Type {
     Tuple(Vec<TypeId>),
     /// Strings, ranges, domains and locales are records too, declared in the library.
     Record(RecordId),
+    /// A pointer to an object.
+    Class(ClassType),
+    /// The type of `nil`.
+    Nil,
     Array(ArrayType),
     /// A promoted or loop expression that would fill this array type if it were stored.
     Lazy(ArrayType),
@@ -62,6 +66,38 @@ impl IntType {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ClassType {
+    /// A record whose first field is the object of the parent class.
+    pub object: TypeId,
+    pub management: Management,
+    pub nilable: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Management {
+    Owned,
+    Shared,
+    Borrowed,
+    Unmanaged,
+}
+
+impl Management {
+    /// Whether the end of such a value may be the end of its object.
+    pub fn is_managed(self) -> bool {
+        matches!(self, Self::Owned | Self::Shared)
+    }
+
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Owned => "owned",
+            Self::Shared => "shared",
+            Self::Borrowed => "borrowed",
+            Self::Unmanaged => "unmanaged",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ArrayType {
     pub domain: TypeId,
     pub element: TypeId,
@@ -86,6 +122,8 @@ pub struct Record {
     /// Whether tasks communicate through it, as through an atomic variable. By default they share
     /// it, and so does a procedure with its caller.
     pub synchronizes: bool,
+    /// Whether it is the object of a class, which no variable holds.
+    pub is_object: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -110,6 +148,7 @@ impl TypeId {
     pub const REAL: Self = Self::from_raw_unchecked(5);
     /// A pointer to nothing in particular.
     pub const ADDRESS: Self = Self::from_raw_unchecked(6);
+    pub const NIL: Self = Self::from_raw_unchecked(7);
 }
 
 impl Default for Types {
@@ -124,6 +163,7 @@ impl Default for Types {
             (TypeId::UINT, Type::Int(IntType { bits: 64, signed: false })),
             (TypeId::REAL, Type::Real(64)),
             (TypeId::ADDRESS, Type::Pointer(TypeId::VOID)),
+            (TypeId::NIL, Type::Nil),
         ];
         for (id, ty) in predefined {
             assert_eq!(types.intern(ty), id);
@@ -153,6 +193,23 @@ impl Types {
         match self[ty] {
             Type::Array(array) => Some(array),
             _ => None,
+        }
+    }
+
+    pub fn class(&self, ty: TypeId) -> Option<ClassType> {
+        match self[ty] {
+            Type::Class(class) => Some(class),
+            _ => None,
+        }
+    }
+
+    /// Whether a value of this type is, or has a part that is, a class value managed in this way.
+    pub fn holds_class(&self, ty: TypeId, management: Management) -> bool {
+        match self[ty] {
+            Type::Class(class) => class.management == management,
+            Type::Array(array) => self.holds_class(array.element, management),
+            Type::Record(record) if self.records[record].has_copy_init => false,
+            _ => self.parts(ty).into_iter().any(|part| self.holds_class(part, management)),
         }
     }
 
@@ -193,6 +250,8 @@ impl Types {
     fn holds_array_or(&self, ty: TypeId, test: &dyn Fn(&Record) -> bool) -> bool {
         match self[ty] {
             Type::Array(_) => true,
+            Type::Class(class) => class.management.is_managed(),
+            Type::Record(record) if self.records[record].is_object => false,
             Type::Record(record) if test(&self.records[record]) => true,
             _ => self.parts(ty).into_iter().any(|part| self.holds_array_or(part, test)),
         }

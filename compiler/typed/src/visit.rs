@@ -1,7 +1,10 @@
 //! Walking the tree without naming every kind of node.
 
+use belfry_diagnostics::Span;
+
 use crate::{
-    Block, Elemental, Expr, ExprKind, Iterand, Loop, Source, Stmt, StmtKind, Task, VariableId,
+    Block, Elemental, Expr, ExprKind, FunctionId, Iterand, Loop, Program, Source, Stmt, StmtKind,
+    Task, VariableId,
 };
 
 /// Defines a reference to any node, once for reading and once for rewriting.
@@ -31,11 +34,13 @@ macro_rules! node {
                     | StmtKind::Initialize { value: expr, .. }
                     | StmtKind::Alias { target: expr, .. }
                     | StmtKind::Return(Some(expr))
+                    | StmtKind::Throw(expr)
                     | StmtKind::Expr(expr) => vec![Self::Expr(expr)],
                     StmtKind::Block(block) | StmtKind::Defer(block) => vec![Self::Block(block)],
                     StmtKind::If { condition, then, otherwise } => {
                         vec![Self::Expr(condition), Self::Block(then), Self::Block(otherwise)]
                     }
+                    StmtKind::Try { body, handler, .. } => vec![Self::Block(body), Self::Block(handler)],
                     StmtKind::While { condition: expr, body } | StmtKind::On { locale: expr, body } => {
                         vec![Self::Expr(expr), Self::Block(body)]
                     }
@@ -63,6 +68,7 @@ macro_rules! node {
                     | ExprKind::Copy { source: operand, .. }
                     | ExprKind::Unary(_, operand)
                     | ExprKind::Convert(operand)
+                    | ExprKind::OrHalt(operand)
                     | ExprKind::Materialize { lazy: operand, .. } => vec![Self::Expr(operand)],
                     ExprKind::Component { tuple: left, index: right }
                     | ExprKind::Binary(_, left, right)
@@ -129,6 +135,27 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// Whether an error may be thrown out of this node.
+    pub fn may_throw(self, program: &Program) -> bool {
+        match self {
+            Node::Stmt(Stmt { kind: StmtKind::Throw(_), .. }) => true,
+            Node::Stmt(Stmt { kind: StmtKind::Try { handler, .. }, .. }) => {
+                Node::Block(handler).may_throw(program)
+            }
+            Node::Stmt(Stmt { kind: StmtKind::Task(task), .. }) => {
+                task.given.iter().any(|stmt| Node::Stmt(stmt).may_throw(program))
+            }
+            Node::Stmt(Stmt { kind: StmtKind::Defer(_), .. })
+            | Node::Expr(Expr { kind: ExprKind::OrHalt(_), .. }) => false,
+            Node::Expr(Expr { kind: ExprKind::Call { function, .. }, .. })
+                if program.functions[*function].throws =>
+            {
+                true
+            }
+            _ => self.children().into_iter().any(|child| child.may_throw(program)),
+        }
+    }
+
     /// This node and all below it, parents first.
     pub fn descendants(self) -> impl Iterator<Item = Node<'a>> {
         let mut pending = vec![self];
@@ -137,5 +164,17 @@ impl<'a> Node<'a> {
             pending.extend(node.children().into_iter().rev());
             Some(node)
         })
+    }
+}
+
+impl NodeMut<'_> {
+    /// Lets `redirect` change the function of each call here, given its arguments and its span.
+    pub fn for_each_call(mut self, redirect: &mut impl FnMut(&mut FunctionId, &[Expr], Span)) {
+        if let Self::Expr(Expr { kind: ExprKind::Call { function, arguments }, span, .. }) =
+            &mut self
+        {
+            redirect(function, arguments, *span);
+        }
+        self.children().into_iter().for_each(|child| child.for_each_call(redirect));
     }
 }

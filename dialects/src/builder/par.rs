@@ -79,6 +79,16 @@ impl Builder {
         deref.set_reachable(true).result()
     }
 
+    pub fn object(&self, pointer: Value, object: Type) -> Value {
+        self.make::<ops::Object>(&[pointer], &[Type::reference(object)]).result()
+    }
+
+    /// Whether `pointer` is not null.
+    pub fn is_set(&self, pointer: Value) -> Value {
+        let bits = self.cast(ops::CastOp::PointerToInt, pointer, Type::i64());
+        self.compare(ops::IntPredicate::NotEqual, bits, self.i64(0))
+    }
+
     pub fn global(&self, symbol: &str, chapel_name: &str, ty: Type, constant: bool) -> Global {
         self.make::<Global>(&[], &[])
             .set_symbol(intern(symbol))

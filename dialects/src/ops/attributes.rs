@@ -73,6 +73,10 @@ named_enum! {
         StringMemory = "string_memory",
         /// Memory is reached through a pointer, as the bytes of a string are.
         HostPointer = "host_pointer",
+        /// An object is made or deleted.
+        ObjectMemory = "object_memory",
+        /// An object is used that the host cannot read for the launch.
+        VaryingObject = "varying_object",
         /// `writef`, or a flush.
         Output = "output",
         /// `here`, or a question about a locale.

@@ -128,6 +128,7 @@ views! {
     Dereference = "par.deref" (pointer: Value = 0, index: Value = 1) {
         is_reachable, set_reachable: bool = "reachable";
     }
+    Object = "par.object" (pointer: Value = 0)
     Global = "par.global" {
         symbol, set_symbol: Name = super::SYMBOL_NAME;
         chapel_name, set_chapel_name: Name = "chapel_name";

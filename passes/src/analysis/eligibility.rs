@@ -1,14 +1,19 @@
 //! Whether a parallel loop can run on a GPU, and every reason why not.
 
-use belfry_dialects::ops::{CallStep, Forall, Function, Global, Obstacle, ObstacleKind, View};
-use belfry_dialects::{Module, Operation, SymbolTable, Type, TypeKind, Value};
+use belfry_dialects::ops::{
+    CallStep, Forall, Function, Global, Object, Obstacle, ObstacleKind, View,
+};
+use belfry_dialects::{Builder, Module, Operation, SymbolTable, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
-use super::call_graph::CallGraph;
-use super::captures::{chapel_name, free_values, may_store_through};
+use super::call_graph::{CallGraph, reachable_from};
+use super::captures::{HostValue, chapel_name, free_values, may_store_through};
 use super::layout::{holds_handles, holds_pointers};
 use crate::Runtime;
 use crate::explain::{library_entry, user_location};
+use crate::rewrite::objects::hoist_objects;
+use crate::rewrite::outline::hoist;
+use crate::rewrite::splice::inline_calls;
 use crate::runtime::TextCall;
 
 pub struct Eligibility {
@@ -34,6 +39,7 @@ impl Eligibility {
             visited: FxHashSet::default(),
             found: Vec::new(),
             first_free: None,
+            uses_objects: false,
             stores_strings: forall.results().iter().any(|total| holds_pointers(total.ty())),
         };
         if let Some(parent) = forall.enclosing::<Function>().filter(|parent| parent.is_no_gpu()) {
@@ -50,6 +56,9 @@ impl Eligibility {
         if let Some(free) = search.first_free.take().filter(|_| search.stores_strings) {
             search.record(free);
         }
+        if search.uses_objects && search.found.is_empty() {
+            search.check_objects();
+        }
         search.found
     }
 }
@@ -64,6 +73,7 @@ struct Search<'a> {
     /// Where a string first ends, and whether the loop may store one that outlives it.
     first_free: Option<Obstacle>,
     stores_strings: bool,
+    uses_objects: bool,
 }
 
 impl Search<'_> {
@@ -75,6 +85,7 @@ impl Search<'_> {
                     let name = Some(alloc.chapel_name()).filter(|name| !name.is_empty());
                     self.report(ObstacleKind::Allocation, name, operation);
                 }
+                View::Object(_) => self.uses_objects = true,
                 View::On(_) => self.report(ObstacleKind::On, None, operation),
                 View::ArrayCopy(_) => self.report(ObstacleKind::ArrayCopy, None, operation),
                 View::Launch(_) => self.report(ObstacleKind::Runtime, None, operation),
@@ -123,6 +134,25 @@ impl Search<'_> {
             self.scan(*callee);
         }
         self.calls.pop();
+    }
+
+    /// Does to a copy of the loop what `gpu-outline` would, and reports the objects that are left.
+    fn check_objects(&mut self) {
+        let Eligibility { calls, symbols, .. } = self.facts;
+        let scratch = Builder::before(*self.forall).execute_region(&[]);
+        let b = Builder::at_end(scratch.body().entry(), self.forall.location());
+        let copy = b.clone_operation(*self.forall).to::<Forall>().expect("it is a copy of one");
+        let recursive = calls.recursive(|_| true);
+        inline_calls(*copy, calls, |callee| !recursive.contains(&callee));
+        hoist(copy, |value| matches!(value, HostValue::Global(_)));
+        let mut left = hoist_objects(copy, symbols);
+        left.extend(
+            reachable_from(*copy, symbols).iter().skip(1).flat_map(|it| it.find_all::<Object>()),
+        );
+        if let Some(object) = left.first() {
+            self.report(ObstacleKind::VaryingObject, None, **object);
+        }
+        scratch.erase();
     }
 
     fn check_runtime_call(&mut self, call: Operation, symbol: &str) {

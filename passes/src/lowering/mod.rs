@@ -110,6 +110,7 @@ impl Lowering {
             View::Field(field) => self.field(b, field),
             View::Component(it) => self.advance(b, it.reference(), it.index(), it.result()),
             View::Dereference(it) => self.advance(b, it.pointer(), it.index(), it.result()),
+            View::Object(object) => b.offset_bytes(object.pointer(), 0),
             View::Tuple(tuple) => b.aggregate(tuple.result().ty(), &tuple.parts()),
             View::Extract(it) => b.extract_value(it.tuple(), it.index(), it.result().ty()),
             View::Zero(zero) => b.llvm_zero(zero.result().ty()),

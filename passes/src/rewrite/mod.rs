@@ -2,6 +2,7 @@
 
 pub mod guard;
 pub mod loops;
+pub mod objects;
 pub mod outline;
 pub mod recursion;
 pub mod splice;

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use crate::analysis::captures::HostValue;
 use belfry_dialects::ops::{Forall, Function, Loop, View, Yield};
 use belfry_dialects::{Builder, Operation, Region, SymbolTable, Type, Value};
+use rustc_hash::FxHashMap;
 
 use crate::analysis::captures::free_values;
 
@@ -81,4 +83,13 @@ pub fn sink_constants(forall: Forall) {
 pub fn is_constant(operation: Operation) -> bool {
     use View::{Constant, Poison, SizeOf, StringLiteral, Zero};
     matches!(operation.view(), Constant(_) | Poison(_) | SizeOf(_) | StringLiteral(_) | Zero(_))
+}
+
+/// Makes one capture of each `wanted` value that the loop names.
+pub fn hoist(forall: Forall, wanted: fn(HostValue) -> bool) {
+    let mut hoisted = FxHashMap::default();
+    for (value, operation) in HostValue::all_in(*forall).filter(|&(value, _)| wanted(value)) {
+        let copy = || Builder::before(*forall).clone_operation(operation).result();
+        operation.replace_with(&[*hoisted.entry(value).or_insert_with(copy)]);
+    }
 }

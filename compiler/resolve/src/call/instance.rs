@@ -86,7 +86,7 @@ impl<'a> Resolver<'a> {
             return unsupported(call.span, "iterators");
         }
         let entry = &mut self.program.functions[function];
-        (entry.is_declared, entry.inline) = (true, decl.inline);
+        (entry.is_declared, entry.inline, entry.throws) = (true, decl.inline, decl.throws);
         entry.host_only = proc.has_pragma("no gpu codegen");
         entry.returns_reference = matches!(decl.return_intent, Intent::Ref | Intent::ConstRef);
         if decl.return_intent == Intent::ConstRef {
@@ -107,7 +107,10 @@ impl<'a> Resolver<'a> {
                     Ok((this.conclude(body)?, reuse))
                 })?;
             match outcome {
-                (Ok(instance), reuse) => return Ok((instance, reuse)),
+                (Ok(instance), reuse) => {
+                    self.note_instance(instance, found);
+                    return Ok((instance, reuse));
+                }
                 (Err(common), _) => settled = Some(common),
             }
         }
@@ -126,7 +129,12 @@ impl<'a> Resolver<'a> {
                 self.scopes[self.scope].receiver = self.decl_of(ty);
                 statements.extend(self.initializer_body(ty, body)?);
             }
-            (Some(body), _, None) => statements.extend(self.block(body)?.statements),
+            (Some(body), _, None) => {
+                if decl.name.name == "postinit" && self.procs[found.proc].receiver_name.is_some() {
+                    statements.extend(self.parent_postinit(body)?);
+                }
+                statements.extend(self.block(body)?.statements);
+            }
         }
         Ok(Body::Chapel(Block::new(statements)))
     }

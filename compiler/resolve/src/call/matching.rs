@@ -1,7 +1,9 @@
 //! Whether one procedure applies to a call, and how each actual would reach its formal.
 
 use belfry_syntax::ast::{self, Intent};
-use belfry_typed::{ArrayType, Constant, Expr, ExprKind, Holds, Type, TypeId, VariableId};
+use belfry_typed::{
+    ArrayType, Constant, Expr, ExprKind, Holds, Management, Type, TypeId, VariableId,
+};
 
 use super::positions::assign_actuals;
 use super::proc::{Formal, FormalType};
@@ -11,7 +13,7 @@ use crate::error::{Result, error, unsupported};
 use crate::names::{Binding, ScopeId, Visible};
 use crate::operand::{Operand, Static};
 use crate::resolver::Resolver;
-use crate::types::{DomainPattern, Generic, has_named_query};
+use crate::types::{Class, DomainPattern, Generic, has_named_query};
 use crate::value::Conversion;
 
 pub type Verdict = std::result::Result<Match, Mismatch>;
@@ -82,6 +84,15 @@ impl Argument {
 }
 
 impl Match {
+    /// For each argument, its value if it is a `type` or a `param`.
+    pub fn statics(&self) -> Vec<Option<Static>> {
+        let known = self.arguments.iter().flatten().map(|argument| match argument {
+            Argument::Static(known) => Some(*known),
+            Argument::Value { .. } => None,
+        });
+        known.collect()
+    }
+
     fn is_exact(&self) -> bool {
         self.mappings
             .iter()
@@ -214,9 +225,14 @@ impl<'a> Resolver<'a> {
     fn wanted_by(&mut self, formal: &Formal<'a>, has_actual: bool) -> Result<Wanted<'a>> {
         let span = formal.name.span;
         let ty = match formal.ty {
-            FormalType::Enclosing(record) => self.open_record_type(record, span)?,
-            FormalType::Receiver(ty) if let Some(record) = self.named_record(ty)? => {
-                self.open_record_type(record, span)?
+            FormalType::Enclosing(record) => {
+                let record = self.open_record_type(record, span)?;
+                let ty = self.named_type(record);
+                self.receiver_type(ty, formal.intent)
+            }
+            FormalType::Receiver(ty) if !has_named_query(ty) => {
+                let ty = self.open_type(ty)?;
+                self.receiver_type(ty, formal.intent)
             }
             FormalType::Receiver(ty) | FormalType::Written(ty) if has_named_query(ty) => {
                 return Ok(Wanted::Pattern(ty));
@@ -232,6 +248,19 @@ impl<'a> Resolver<'a> {
         };
         let is_array = matches!(self.types()[ty], Type::Array(_) | Type::Lazy(_));
         Ok(Wanted::Type(if is_array { self.generic(Generic::Array) } else { ty }))
+    }
+
+    /// A class's method borrows `this`, and its type methods serve however it is managed.
+    fn receiver_type(&mut self, declared: TypeId, intent: Intent) -> TypeId {
+        match self.class(declared).filter(|class| class.management.is_none()) {
+            Some(class) if intent == Intent::Type => {
+                self.class_type(Class { nilable: None, ..class })
+            }
+            Some(class) => {
+                self.class_type(Class { management: Some(Management::Borrowed), ..class })
+            }
+            None => declared,
+        }
     }
 
     fn map_actual(
@@ -253,9 +282,12 @@ impl<'a> Resolver<'a> {
         };
         let value = match (actual, formal.intent) {
             (Operand::Type(ty), Intent::Type) => {
-                return Ok(self
-                    .accepts(wanted, ty.ty)?
-                    .then(|| mapping(ty.ty, (ty.ty, Conversion::Identity), false)));
+                let inherits = matches!(wanted, Wanted::Type(set) if self.is_subtype(ty.ty, set));
+                let conversion = match self.accepts(wanted, ty.ty)? {
+                    true => Some(Conversion::Identity),
+                    false => inherits.then_some(Conversion::Widening),
+                };
+                return Ok(conversion.map(|conversion| mapping(ty.ty, (ty.ty, conversion), false)));
             }
             (Operand::Value(value), intent)
                 if intent != Intent::Type && value.ty != TypeId::VOID =>
@@ -271,8 +303,11 @@ impl<'a> Resolver<'a> {
         {
             return Ok(None);
         }
-        let converts = !matches!(formal.intent, Intent::Ref | Intent::InOut | Intent::Out)
-            && !formal.is_this();
+        let receiver = self.element_type(value.ty).unwrap_or(value.ty);
+        let converts = match formal.is_this() {
+            true => self.class(receiver).is_some(),
+            false => !matches!(formal.intent, Intent::Ref | Intent::InOut | Intent::Out),
+        };
         let stored = match (self.types()[value.ty].clone(), wanted) {
             (Type::Lazy(array), Wanted::Anything)
                 if array.rank > 1 && formal.intent != Intent::In =>
@@ -314,6 +349,7 @@ impl<'a> Resolver<'a> {
         let targets = match (wanted, &self.types()[value.ty]) {
             _ if !converts => vec![],
             (Wanted::Type(ty), _) if !self.is_generic(ty) => vec![ty],
+            (_, &Type::Class(class)) => self.class_conversions(class),
             (_, Type::Bool) => vec![TypeId::INT],
             (_, Type::Int(_)) => vec![TypeId::REAL],
             _ => vec![],
@@ -356,6 +392,9 @@ impl<'a> Resolver<'a> {
                     Openness::Family
                 }
                 Some(Generic::Record(..) | Generic::AnyWidth(_)) => Openness::Partial,
+                Some(&Generic::Class(class)) if self.decl_of(class.object).is_some() => {
+                    Openness::Partial
+                }
                 Some(_) => Openness::Family,
                 None if self.is_generic(ty) => Openness::Partial,
                 None => Openness::Concrete,

@@ -1,6 +1,7 @@
 //! Calls: from a name and its actuals to one instance of one procedure.
 
 mod arguments;
+mod dispatch;
 mod instance;
 mod matching;
 mod positions;
@@ -12,6 +13,7 @@ mod unresolved;
 
 use belfry_diagnostics::{Severity, Span};
 use belfry_typed::{Expr, Name, Type, TypeId};
+pub use dispatch::Dispatch;
 pub use instance::{Instance, InstanceKey};
 use matching::Match;
 pub use proc::{Proc, ProcId};
@@ -22,6 +24,7 @@ use crate::names::{ScopeId, Visible};
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
 
+#[derive(Clone)]
 pub struct Call {
     pub name: Name,
     pub callee: Callee,
@@ -32,6 +35,7 @@ pub struct Call {
 }
 
 /// Where the candidates come from.
+#[derive(Clone)]
 pub enum Callee {
     /// The procedures visible at the call.
     Function,
@@ -205,7 +209,7 @@ impl Resolver<'_> {
     }
 
     fn candidates(&self, call: &Call, scope: ScopeId) -> Vec<Visible> {
-        let homes = call.actuals.iter().filter_map(|actual| self.home_scope(actual.operand.ty()));
+        let homes = call.actuals.iter().flat_map(|actual| self.home_scopes(actual.operand.ty()));
         let mut procs: Vec<ProcId> = match &call.callee {
             Callee::Among(found) if scope == self.scope => return found.clone(),
             Callee::Among(_) | Callee::Function => {
@@ -215,7 +219,7 @@ impl Resolver<'_> {
                 self.decl_of(*ty).map_or(Vec::new(), |decl| self.methods_of(decl, call.name))
             }
             Callee::Method => {
-                let home = self.home_scope(call.actuals[0].operand.ty());
+                let home = self.home_scopes(call.actuals[0].operand.ty());
                 [scope]
                     .into_iter()
                     .chain(home)
@@ -236,11 +240,14 @@ impl Resolver<'_> {
     }
 
     /// Where a type is declared: its methods and operators there go wherever its values do.
-    fn home_scope(&self, ty: TypeId) -> Option<ScopeId> {
+    fn home_scopes(&self, ty: TypeId) -> Vec<ScopeId> {
         match self.types()[ty] {
-            Type::Enum(id) => Some(self.enums[id].scope),
-            Type::Array(array) | Type::Lazy(array) => self.home_scope(array.element),
-            _ => Some(self.record_decls[self.decl_of(ty)?].scope),
+            Type::Enum(id) => vec![self.enums[id].scope],
+            Type::Array(array) | Type::Lazy(array) => self.home_scopes(array.element),
+            _ => {
+                let lineage = self.decl_of(ty).into_iter().flat_map(|decl| self.decl_lineage(decl));
+                lineage.map(|decl| self.record_decls[decl].scope).collect()
+            }
         }
     }
 }

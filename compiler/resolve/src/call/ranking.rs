@@ -80,6 +80,7 @@ impl Resolver<'_> {
         if order.is_ne() || first.to == second.to {
             return Ok(order
                 .then(by(&|mapping| mapping.to_param))
+                .then(first.conversion.cmp(&second.conversion))
                 .then(first.openness.cmp(&second.openness)));
         }
         let order = by(&|mapping| mapping.conversion <= Conversion::Widening)

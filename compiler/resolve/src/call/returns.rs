@@ -244,6 +244,7 @@ impl<'a> Resolver<'a> {
         if result != TypeId::VOID && self.reaches_end(block) {
             return error(span, "control reaches end of function that returns a value");
         }
+        self.carry_errors(block)?;
         let parameters = self.program.functions[function].parameters.clone();
         self.elide_copies(block, &parameters);
         for parameter in parameters {
@@ -267,7 +268,7 @@ impl<'a> Resolver<'a> {
                 Body::Extern { .. } => None,
             });
         later.chain([body]).flat_map(|block| Node::Block(block).descendants()).any(|node| {
-            matches!(node, Node::Expr(Expr { kind: ExprKind::Call { function: callee, .. }, ty, .. }) if *callee == function && *ty != result)
+            matches!(node, Node::Expr(Expr { kind: ExprKind::Call { function: callee, .. }, ty, .. }) if *callee == function && *ty == TypeId::VOID && result != TypeId::VOID)
         })
     }
 
@@ -278,7 +279,10 @@ impl<'a> Resolver<'a> {
 
     fn falls_through(&self, stmt: &Stmt) -> bool {
         match &stmt.kind {
-            StmtKind::Return(_) | StmtKind::Exit(_) => false,
+            StmtKind::Return(_) | StmtKind::Exit(_) | StmtKind::Throw(_) => false,
+            StmtKind::Try { body, handler, .. } => {
+                self.reaches_end(body) || self.reaches_end(handler)
+            }
             StmtKind::Block(block) => self.reaches_end(block),
             StmtKind::If { then, otherwise, .. } => {
                 self.reaches_end(then) || self.reaches_end(otherwise)

@@ -5,7 +5,7 @@ use belfry_syntax::ast::Intent;
 use belfry_typed::{Name, Type};
 
 use super::{Call, Callee, ProcId};
-use crate::error::{Result, unsupported};
+use crate::error::{Result, error, unsupported};
 use crate::names::is_missing_method;
 use crate::resolver::Resolver;
 
@@ -34,6 +34,15 @@ impl Resolver<'_> {
                 .is_some_and(|decl| !self.in_library(self.record_decls[decl].span));
             if !is_the_users && is_missing_method(&call.name) {
                 return unsupported(call.span, format!("'{}'", self.describe_call(call)));
+            }
+            if let Some(class) = self.types().class(receiver).filter(|class| class.nilable)
+                && self.decl_of(class.object).is_some_and(|decl| self.has_member(decl, call.name))
+            {
+                let (ty, name) = (self.type_name(receiver), call.name);
+                return error(
+                    call.span,
+                    format!("'{ty}' may be nil, so apply '!' to it before '.{name}'"),
+                );
             }
             if candidates.is_empty() && call.name != "this" {
                 let what = if matches!(self.types()[receiver], Type::Enum(_)) {

@@ -137,11 +137,14 @@ impl<'a> Resolver<'a> {
             Outcome::NoMatch(call) => call,
             resolved => return Ok(resolved),
         };
-        match self.try_member(call.actuals[0].operand.clone(), member)? {
+        match self.own_member(call.actuals[0].operand.clone(), member)? {
             Outcome::Resolved(field) => {
                 self.index(field, call.actuals.split_off(1), span).map(Outcome::Resolved)
             }
-            Outcome::NoMatch(_) => Ok(Outcome::NoMatch(call)),
+            Outcome::NoMatch(_) => self.forwarded(call, |this, mut call| {
+                let base = call.actuals.remove(0).operand;
+                this.apply_member(base, member, call.actuals, span)
+            }),
         }
     }
 
@@ -154,7 +157,7 @@ impl<'a> Resolver<'a> {
         let is_open = |actual: &ast::Actual| matches!(actual.value.kind, ExprKind::Query(None));
         let open = written.last().is_some_and(is_open);
         let actuals = self.actuals(&written[..written.len() - usize::from(open)])?.list;
-        self.check_record_is_supported(decl)?;
+        self.link(decl)?;
         if self.record_decls[decl].builtin == Some(Builtin::Domain)
             && actuals.first().is_some_and(|first| {
                 first.name.is_none()
@@ -173,7 +176,8 @@ impl<'a> Resolver<'a> {
             .filter_map(|operand| operand.take_if(|operand| operand.ty() == any))
             .count()
             > 0;
-        self.construct_type(decl, given, open || has_hole, span).map(Operand::from)
+        let record = self.construct_type(decl, given, open || has_hole, span)?;
+        Ok(self.named_type(record).into())
     }
 
     pub fn actuals(&mut self, written: &'a [ast::Actual]) -> Result<Actuals> {

@@ -31,6 +31,11 @@ impl Resolver<'_> {
             {
                 left.ty
             }
+            (BinaryOp::Compare(Comparison::Equal | Comparison::NotEqual), _)
+                if [left, right].iter().all(|side| self.is_object_pointer(side.ty)) =>
+            {
+                TypeId::ADDRESS
+            }
             (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, Type::Bool) if left.ty == right.ty => {
                 left.ty
             }
@@ -47,6 +52,10 @@ impl Resolver<'_> {
             _ => self.arithmetic_type(left, right)?,
         };
         Some((op, ty))
+    }
+
+    fn is_object_pointer(&self, ty: TypeId) -> bool {
+        matches!(self.types()[ty], Type::Class(_) | Type::Nil | Type::Pointer(_))
     }
 
     /// The type to which both sides of an arithmetic operator convert.

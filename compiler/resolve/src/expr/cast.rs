@@ -23,10 +23,19 @@ impl Resolver<'_> {
         if let Some(folded) = self.fold_cast(&operand, to.ty, span)? {
             return Ok(folded.into());
         }
+        if let Some(cast) = self.cast_class(&operand, to.ty, span)? {
+            return Ok(cast);
+        }
         let value = self.expect_value(operand, span)?;
         let is_number = |ty| matches!(self.types()[ty], Type::Bool | Type::Int(_) | Type::Real(_));
         let is_pointer = |ty| matches!(self.types()[ty], Type::Pointer(_));
-        if is_number(value.ty) && is_number(to.ty) || is_pointer(value.ty) && is_pointer(to.ty) {
+        let is_object = self.class(value.ty).is_some() && to.ty == TypeId::ADDRESS
+            || is_pointer(value.ty)
+                && self.types().class(to.ty).is_some_and(|it| !it.management.is_managed());
+        if is_object
+            || is_number(value.ty) && is_number(to.ty)
+            || is_pointer(value.ty) && is_pointer(to.ty)
+        {
             return Ok(Expr { span, ..self.convert_scalar(value, to.ty) }.into());
         }
         if self.is_complex_cast(value.ty, to.ty) {

@@ -43,6 +43,10 @@ impl Resolver<'_> {
             Outcome::Resolved(result) => return Ok(result),
             Outcome::NoMatch(call) => call,
         };
+        let call = match self.forwarded(call, Self::try_call)? {
+            Outcome::Resolved(result) => return Ok(result),
+            Outcome::NoMatch(call) => call,
+        };
         // `A[I]`, where `I` has several indices.
         let is_array = self.types().array(call.actuals[0].operand.ty()).is_some();
         match self.promotable(&call.actuals[1..]).filter(|_| is_array) {

@@ -47,8 +47,17 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    fn try_member(&mut self, base: Operand, member: Ident) -> Result<Outcome> {
+        match self.own_member(base, member)? {
+            Outcome::NoMatch(call) => self.forwarded(call, |this, mut call| {
+                this.try_member(call.actuals.remove(0).operand, member)
+            }),
+            resolved => Ok(resolved),
+        }
+    }
+
     /// A field, an enum's constant, or the result of a method without parentheses.
-    pub(super) fn try_member(&mut self, base: Operand, member: Ident) -> Result<Outcome> {
+    pub(super) fn own_member(&mut self, base: Operand, member: Ident) -> Result<Outcome> {
         let Ident { name, span } = member;
         if let Some(known) = self.static_field(base.ty(), name) {
             return Ok(Outcome::Resolved(known.at(span)));
@@ -61,6 +70,12 @@ impl<'a> Resolver<'a> {
             Operand::Value(value) if name == "locale" => self.locale_of(value)?.into(),
             Operand::Value(value) if let Some(index) = self.field_index(value.ty, name) => {
                 Expr { span: value.span.to(span), ..self.field(value, index) }.into()
+            }
+            Operand::Value(value) if self.has_object_field(value.ty, name) => {
+                self.object_field(value, member)?.into()
+            }
+            Operand::Value(value) if name == "super" && self.class(value.ty).is_some() => {
+                self.as_parent(value)?.into()
             }
             Operand::Type(ty) if let Some(constant) = self.enum_constant(ty.ty, member)? => {
                 constant
@@ -76,8 +91,10 @@ impl<'a> Resolver<'a> {
             Call::method(base, member.name, Vec::new(), member.span).without_parentheses(),
         )? {
             Outcome::NoMatch(call)
-                if elements
-                    .is_some_and(|element| self.field_index(element, member.name).is_some()) =>
+                if elements.is_some_and(|element| {
+                    self.field_index(element, member.name).is_some()
+                        || self.has_object_field(element, member.name)
+                }) =>
             {
                 let field_of_each = |this: &mut Self, mut actuals: Vec<Actual>| {
                     this.member(actuals.remove(0).operand, member)
@@ -89,7 +106,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn field_index(&self, ty: TypeId, name: Name) -> Option<usize> {
+    pub fn field_index(&self, ty: TypeId, name: Name) -> Option<usize> {
         let Type::Record(record) = self.types()[ty] else { return None };
         self.types().records[record].fields.iter().position(|field| field.name == name)
     }
@@ -108,6 +125,12 @@ impl<'a> Resolver<'a> {
         let span = value.span;
         match value.kind {
             _ if self.types().array(value.ty).is_some() => {
+                self.call_library("chpl_localeOf", [value.into()], span)
+            }
+            ExprKind::Primitive { primitive: belfry_typed::Primitive::Object, mut arguments } => {
+                self.locale_of(arguments.remove(0))
+            }
+            _ if self.class(value.ty).is_some() => {
                 self.call_library("chpl_localeOf", [value.into()], span)
             }
             ExprKind::Element { array: base, .. } | ExprKind::Field(base, _) => {

@@ -6,6 +6,7 @@ mod cast;
 mod complex;
 mod conditional;
 pub mod fold;
+mod forwarding;
 mod index;
 mod literal;
 mod member;
@@ -20,12 +21,14 @@ use belfry_syntax::ast::TypeDecorator::{Single, Sync};
 use belfry_syntax::ast::{self, ExprKind, Ident, TypeDecorator};
 use belfry_typed::{Constant, Expr, Type};
 
+pub use application::Actuals;
 pub use operator::operands;
 
 use crate::error::{Result, error, unsupported};
 use crate::operand::{Operand, TypeExpr};
 use crate::resolver::Resolver;
 use crate::types::Generic;
+use crate::types::management;
 
 impl<'a> Resolver<'a> {
     pub fn operand(&mut self, expr: &'a ast::Expr) -> Result<Operand> {
@@ -79,11 +82,14 @@ impl<'a> Resolver<'a> {
                 let statements = this.variables(declaration)?;
                 Ok(this.value(body)?.after(statements).into())
             }),
-            // Nothing can throw yet, so there is nothing for `try` to do.
-            ExprKind::Try { operand, .. } => self.operand(operand),
+
             ExprKind::Decorated { decorator: kind @ (Sync | Single), ty } => {
                 let (ty, once) = (self.type_expr(ty)?.ty, Expr::bool(*kind == Single, span));
                 self.library_operand("chpl_syncType", [ty.into(), once.into()], span)
+            }
+            ExprKind::Try { operand, halts } => self.try_expression(operand, *halts),
+            ExprKind::Decorated { decorator, ty } if let Some(managed) = management(*decorator) => {
+                self.managed_type(managed, ty).map(Operand::from)
             }
             other => reject(other, span),
         }
@@ -144,7 +150,7 @@ fn reject<T>(kind: &ExprKind, span: Span) -> Result<T> {
         ExprKind::Proc(_) => "anonymous procedures and procedure types",
         ExprKind::Implements { .. } => "interfaces",
         ExprKind::Decorated { decorator: TypeDecorator::Sparse, .. } => "sparse domains",
-        ExprKind::Decorated { .. } => "classes",
+
         _ => "this expression",
     };
     unsupported(span, what)

@@ -38,6 +38,9 @@ impl<'a> Resolver<'a> {
 
     fn find_name(&mut self, name: Ident) -> Result<Found> {
         let found = self.resolved(name, |this| this.lookup(name))?;
+        if name.name == "super" && matches!(found, Found::Nothing) {
+            return Ok(Found::Binding(Binding::Known(self.parent_of_this(name.span)?), name.span));
+        }
         // A file may be called `string.chpl`, and strings have a method called `bytes`.
         if (name.name == "bytes"
             || matches!(found, Found::Nothing | Found::Binding(Binding::Module(_), _)))
@@ -123,9 +126,12 @@ impl<'a> Resolver<'a> {
                 self.call_library("chpl_domainOf", [array], span).map(Operand::from)
             }
             Binding::Record(decl) => {
+                self.link(decl)?;
                 let count = self.record_decls[decl].generic_fields().count();
-                self.construct_type(decl, vec![None; count], false, span).map(Operand::from)
+                let record = self.construct_type(decl, vec![None; count], false, span)?;
+                Ok(self.named_type(record).into())
             }
+            Binding::Interface => unsupported(span, "interfaces as constraints"),
             Binding::UnderConstruction => {
                 self.complete_record(None, span)?;
                 self.this_operand(span)

@@ -76,15 +76,20 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn unary(&mut self, op: UnaryOp, operand: Operand, span: Span) -> Result<Operand> {
-        if matches!(op, UnaryOp::Unwrap | UnaryOp::Nilable) {
-            return unsupported(span, "classes");
-        }
+        let is_class = self.class(operand.ty()).is_some();
         let operand = match operand {
             Operand::Value(value) if self.has_imaginary_part(value.ty) => match op {
                 UnaryOp::Negate => return self.complex_negation(value, span).map(Operand::from),
                 UnaryOp::Plus => return Ok(value.into()),
                 _ => value.into(),
             },
+            _ if op == UnaryOp::Nilable => return self.to_nilable(operand, span),
+            _ if op == UnaryOp::Unwrap && self.element_type(operand.ty()).is_none() => {
+                return self.unwrap(operand, span);
+            }
+            Operand::Value(value) if is_class && op == UnaryOp::Not => {
+                return self.unary(op, self.is_not_nil(value).into(), span);
+            }
             Operand::Value(value) => match self.scalar_unary(op, value, span) {
                 Ok(result) => return Ok(result.into()),
                 Err(value) => value.into(),
@@ -127,10 +132,10 @@ impl<'a> Resolver<'a> {
         Some(match op {
             BinaryOp::Equal => left == right,
             BinaryOp::NotEqual => left != right,
-            BinaryOp::LessEqual => self.is_instance(left, right),
-            BinaryOp::GreaterEqual => self.is_instance(right, left),
-            BinaryOp::Less => left != right && self.is_instance(left, right),
-            BinaryOp::Greater => left != right && self.is_instance(right, left),
+            BinaryOp::LessEqual => self.is_subtype(left, right),
+            BinaryOp::GreaterEqual => self.is_subtype(right, left),
+            BinaryOp::Less => left != right && self.is_subtype(left, right),
+            BinaryOp::Greater => left != right && self.is_subtype(right, left),
             _ => return None,
         })
     }

@@ -45,7 +45,14 @@ impl<'a> Resolver<'a> {
         let count = |count: usize| Operand::from(Expr::int(count as i128, span));
         Ok(Some(match name {
             "checks" => truth(self.request.checks),
-            "is instance" => truth(self.is_instance(ty(0), ty(1))),
+            "is instance" => truth(self.is_subtype(ty(0), ty(1))),
+            "is generic" => truth(self.is_generic(ty(0))),
+            "class id" => {
+                count(self.class(ty(0)).expect("the library passes a class").object.index())
+            }
+            "has member" => truth(
+                self.decl_of(ty(0)).is_some_and(|decl| self.has_member(decl, text(&operands[1]))),
+            ),
             "converts" => truth(self.converts(ty(0), ty(1), span)?),
             "is builtin" => {
                 truth(self.builtin_of(ty(0)) == Builtin::declared_as(&text(&operands[1])))
@@ -110,6 +117,13 @@ impl<'a> Resolver<'a> {
         let values = |from: usize| (from..operands.len()).map(value).collect::<Vec<_>>();
         let (primitive, arguments, result) = match name {
             "part" => return Ok(self.field(value(0), number(&operands[1]))),
+            "object" => return self.object_of(value(0)),
+            "borrow" => (Primitive::Borrow, vec![value(0)], ty(1)),
+            "downcast" if !self.types().is_plain(ty(0)) => {
+                return Ok(Expr { ty: ty(1), ..value(0) });
+            }
+            "downcast" => (Primitive::Downcast, vec![value(0)], ty(1)),
+            "store" => return Ok(Expr::store(value(0), value(1))),
             "copy parts" => return self.copy_aggregate(value(0)),
             "initialize" => return Ok(Expr::store(value(0), self.owned(value(1))?)),
             "convert" => return Ok(self.convert_scalar(value(0), ty(1))),

@@ -55,6 +55,7 @@ impl<'a> Resolver<'a> {
                 let module = self.declare_module(decl.name, &decl.body)?;
                 self.declare(decl.name, Binding::Module(module), private)
             }
+            StmtKind::Interface(decl) => self.declare(decl.name, Binding::Interface, private),
             StmtKind::Include(_) => unsupported(stmt.span, "'include module'"),
             StmtKind::ExternBlock(_) => unsupported(stmt.span, "extern blocks"),
             _ => Ok(()),

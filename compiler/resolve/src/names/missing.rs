@@ -21,14 +21,14 @@ const MODULES: &str = "
 
 /// Of the automatic modules and the language itself.
 const AUTOMATIC_NAMES: &str = "
-    Error IllegalArgumentError NilClassError ReduceScanOp RootClass SystemError TaskErrors borrowed
-    class defaultDist dmap getFieldIndex hashable
-    initDeserializable iterKind nil nilability opaque owned readDeserializable read readln readf
-    serializable shared sparse sync unmanaged vectorizeOnly writeSerializable
-    contextManager isNilableClass isOwnedClass isSharedClass isBorrowedClass isUnmanagedClass
-    isCopyable isAssignable isDefaultInitializable isGeneric isGenericType isProperSubtype CHPL_COMM CHPL_GPU
+    ReduceScanOp SystemError
+    defaultDist dmap getFieldIndex hashable
+    initDeserializable iterKind opaque readDeserializable read readln readf
+    serializable sparse sync vectorizeOnly writeSerializable
+    contextManager
+    isCopyable isAssignable isDefaultInitializable CHPL_COMM CHPL_GPU
     CHPL_LOCALE_MODEL CHPL_TASKS BoundedRangeType
-    isUnionType isNothingType isDmapType object lambda";
+    isUnionType isNothingType isDmapType lambda";
 
 /// Of the library's types.
 const METHODS: &str = "

@@ -53,6 +53,7 @@ pub enum Binding {
     /// `D` in the formal `A: [?D]`.
     DomainOf(VariableId),
     Record(RecordDeclId),
+    Interface,
     Module(ModuleId),
     /// A module-level variable that nothing has needed yet.
     Global(GlobalId),

@@ -198,6 +198,7 @@ impl<'a> Resolver<'a> {
     /// Whether assigning a value of this type only stores its bits.
     pub fn is_flat(&self, ty: TypeId) -> bool {
         let may_be_overloaded = match self.decl_of(ty).map(|decl| &self.record_decls[decl]) {
+            _ if self.class(ty).is_some() => false,
             Some(record) => {
                 record.builtin == Some(Builtin::Domain)
                     || !self.in_library(record.span) && self.user_operators.contains(&"=".into())

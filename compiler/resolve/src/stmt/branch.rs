@@ -2,9 +2,10 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, BinaryOp};
-use belfry_typed::{Block, Constant, Expr, Stmt, StmtKind, Type};
+use belfry_typed::{Block, Constant, Expr, Holds, Stmt, StmtKind, Type};
 
-use crate::error::{Result, error, unsupported};
+use crate::error::{Result, error};
+use crate::names::Binding;
 use crate::operand::Operand;
 use crate::resolver::Resolver;
 
@@ -16,17 +17,42 @@ impl<'a> Resolver<'a> {
         otherwise: Option<&'a ast::Block>,
         span: Span,
     ) -> Result<Vec<Stmt>> {
-        let condition = self.written_condition(condition)?;
+        let (mut statements, scope) = (Vec::new(), self.new_scope(self.scope));
+        let condition =
+            self.in_scope(scope, |this| this.written_condition(condition, &mut statements))?;
+        let then = |this: &mut Self| this.in_scope(scope, |this| this.block(then));
         let otherwise =
             |this: &mut Self| otherwise.map_or(Ok(Block::default()), |block| this.block(block));
-        Ok(vec![self.branch(condition, |this| this.block(then), otherwise, span)?])
+        let branch = self.branch(condition, then, otherwise, span)?;
+        if statements.is_empty() {
+            return Ok(vec![branch]);
+        }
+        statements.push(branch);
+        Ok(vec![Stmt::new(StmtKind::Block(Block::new(statements)), span)])
     }
 
-    pub(super) fn written_condition(&mut self, condition: &'a ast::Condition) -> Result<Expr> {
-        match condition {
-            ast::Condition::Expr(expr) => self.value(expr).and_then(|value| self.condition(value)),
-            ast::Condition::Binding { name, .. } => unsupported(name.span, "classes"),
-        }
+    /// `const name = value` binds the name in the current scope, and `before` declares it.
+    pub(super) fn written_condition(
+        &mut self,
+        condition: &'a ast::Condition,
+        before: &mut Vec<Stmt>,
+    ) -> Result<Expr> {
+        let (name, mutable, value) = match condition {
+            ast::Condition::Expr(expr) => {
+                return self.value(expr).and_then(|value| self.condition(value));
+            }
+            ast::Condition::Binding { name, mutable, value } => {
+                (*name, *mutable, self.value(value)?)
+            }
+        };
+        let Some(ty) = self.unwrapped_type(value.ty) else {
+            return error(value.span, "a variable that a condition declares must be of a class");
+        };
+        let value = self.convert_class(value, ty)?;
+        let variable = self.declared_variable(name, ty, Holds::Value, !mutable);
+        self.bind(name, Binding::Variable(variable));
+        before.push(Stmt::declare(variable, value));
+        Ok(self.is_not_nil(self.variable(variable, name.span)))
     }
 
     fn branch(

@@ -17,9 +17,7 @@ impl<'a> Resolver<'a> {
         let (span, labels) = (stmt.span, self.new_labels(label));
         let mut statements = match &stmt.kind {
             ast::StmtKind::While { condition, body } => {
-                let condition = self.written_condition(condition)?;
-                let body = self.loop_body(labels, Vec::new(), body)?;
-                vec![Stmt::new(StmtKind::While { condition, body }, span)]
+                vec![self.in_new_scope(|this| this.while_loop(labels, condition, body, span))?]
             }
             ast::StmtKind::DoWhile { body, condition } => {
                 vec![self.do_while(labels, body, condition, span)?]
@@ -50,6 +48,24 @@ impl<'a> Resolver<'a> {
         Ok(labelled(prologue, labels.next))
     }
 
+    fn while_loop(
+        &mut self,
+        labels: Labels,
+        condition: &'a ast::Condition,
+        body: &'a ast::Block,
+        span: Span,
+    ) -> Result<Stmt> {
+        let mut prologue = Vec::new();
+        let mut condition = self.written_condition(condition, &mut prologue)?;
+        // A variable that the condition declares belongs to the iteration.
+        if !prologue.is_empty() {
+            let condition = std::mem::replace(&mut condition, Expr::bool(true, span));
+            prologue.push(leave_unless(condition, labels, span));
+        }
+        let body = self.loop_body(labels, prologue, body)?;
+        Ok(Stmt::new(StmtKind::While { condition, body }, span))
+    }
+
     /// `while true { body; if !condition then break; }`, since the condition sees the body's names.
     fn do_while(
         &mut self,
@@ -77,11 +93,7 @@ impl<'a> Resolver<'a> {
                 }
                 statements.push(Stmt::new(StmtKind::Block(skipped), span));
             }
-            let leave = Block::new(vec![Stmt::new(StmtKind::Exit(labels.exit), span)]);
-            statements.push(Stmt::new(
-                StmtKind::If { condition, then: Block::default(), otherwise: leave },
-                span,
-            ));
+            statements.push(leave_unless(condition, labels, span));
             Ok(Stmt::new(
                 StmtKind::While { condition: Expr::bool(true, span), body: Block::new(statements) },
                 span,
@@ -173,4 +185,9 @@ impl<'a> Resolver<'a> {
             Ok(Loop { shared, reductions, ..Loop::new(kind, iterands, body) })
         })
     }
+}
+
+fn leave_unless(condition: Expr, labels: Labels, span: Span) -> Stmt {
+    let otherwise = Block::new(vec![Stmt::new(StmtKind::Exit(labels.exit), span)]);
+    Stmt::new(StmtKind::If { condition, then: Block::default(), otherwise }, span)
 }

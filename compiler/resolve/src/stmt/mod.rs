@@ -4,6 +4,7 @@ mod assign;
 mod attributes;
 mod branch;
 mod config;
+mod errors;
 mod iterand;
 mod jump;
 mod loops;
@@ -58,7 +59,8 @@ impl<'a> Resolver<'a> {
             | Written::Use(_)
             | Written::Proc(_)
             | Written::Aggregate(_)
-            | Written::Enum(_) => vec![],
+            | Written::Enum(_)
+            | Written::Interface(_) => vec![],
             Written::Var(_) if self.module_at_top_level().is_some() => {
                 self.global_initialization(stmt)?
             }
@@ -75,9 +77,13 @@ impl<'a> Resolver<'a> {
                 let condition = self.value(condition).and_then(|value| self.condition(value))?;
                 vec![condition.into(), Stmt::new(StmtKind::Block(self.block(body)?), span)]
             }
-            // Nothing can throw yet, so a `try` without handlers is just its block.
-            Written::Try { body, catches, .. } if catches.is_empty() => {
-                one(StmtKind::Block(self.block(body)?))
+
+            Written::Try { body, catches, halts } => {
+                one(self.try_statement(body, catches, *halts)?)
+            }
+            Written::Throw(error) => one(self.throw(error, span)?),
+            Written::Delete(objects) => {
+                objects.iter().map(|object| self.delete(object)).collect::<Result<_>>()?
             }
             Written::If { condition, then, otherwise } => {
                 self.if_statement(condition, then, otherwise.as_ref(), span)?
@@ -118,6 +124,11 @@ impl<'a> Resolver<'a> {
         self.elemental(vec![iterand], domain, Expr::void(span), Vec::new(), false, span)
     }
 
+    fn delete(&mut self, written: &'a ast::Expr) -> Result<Stmt> {
+        let object = self.value(written)?;
+        self.call_library("chpl_delete", [object.into()], written.span).map(Stmt::from)
+    }
+
     fn on_target(&mut self, target: &'a ast::Expr) -> Result<Expr> {
         let target = self.value(target)?;
         match self.builtin_of(target.ty) {
@@ -135,9 +146,7 @@ fn reject<T>(kind: &Written, span: Span) -> Result<T> {
             return error(span, "'forwarding' is outside a record or a class");
         }
         Written::InitThis => "'init this' anywhere but once at the top level of an initializer",
-        Written::Throw(_) | Written::Try { .. } => "throwing and catching errors",
-        Written::Delete(_) => "classes",
-        Written::Interface(_) | Written::Implements { .. } => "interfaces",
+        Written::Implements { .. } => "'implements' statements",
         Written::Require(_) => "'require'",
         Written::Manage { .. } => "'manage'",
         Written::RemoteVar { .. } => "remote variable declarations",

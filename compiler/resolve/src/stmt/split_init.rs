@@ -4,7 +4,7 @@ use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp, Ident, VarKind};
 use belfry_typed::{Block, Expr, Holds, Node, Stmt, StmtKind, Type, TypeId, VariableId};
 
-use crate::error::{Result, error};
+use crate::error::{Failure, Result, error};
 use crate::names::{Binding, Found, ScopeId};
 use crate::operand::TypeExpr;
 use crate::resolver::Resolver;
@@ -15,6 +15,8 @@ pub struct SplitInit<'a> {
     declared: Option<&'a ast::Expr>,
     /// Whether it has a default value to fall back on.
     defaulted: bool,
+    /// Why its type has none, if it has a type.
+    no_default: Option<Failure>,
     scope: ScopeId,
     /// How many frames, loops and `on`s were around the declaration. An assignment inside one more
     /// might not run exactly once.
@@ -31,7 +33,10 @@ impl<'a> Resolver<'a> {
     ) -> Result<()> {
         let (declared, ty) = declared.unzip();
         let ty = ty.filter(|ty| !self.is_generic(ty.ty));
-        let value = ty.map(|ty| self.default_value(ty, name.name, name.span)).transpose()?;
+        let (value, no_default) = match ty.map(|ty| self.default_value(ty, name.name, name.span)) {
+            Some(Err(failure)) => (None, Some(failure)),
+            value => (value.transpose()?, None),
+        };
         let (ty, holds) = value
             .as_ref()
             .map_or((TypeId::VOID, Holds::ValueSometimes), |value| (value.ty, Holds::Value));
@@ -44,7 +49,13 @@ impl<'a> Resolver<'a> {
         };
         self.split_inits.insert(
             variable,
-            SplitInit { declared, defaulted: value.is_some(), scope: self.scope, depth },
+            SplitInit {
+                declared,
+                defaulted: value.is_some(),
+                no_default,
+                scope: self.scope,
+                depth,
+            },
         );
         statements.push(Stmt::new(StmtKind::Declare { variable, value }, name.span));
         Ok(())
@@ -57,6 +68,7 @@ impl<'a> Resolver<'a> {
     /// Any mention but an initialising assignment settles that the variable has its default value.
     pub fn note_use(&mut self, variable: VariableId, span: Span) -> Result<()> {
         match self.split_inits.remove(&variable) {
+            Some(SplitInit { no_default: Some(failure), .. }) => Err(failure),
             Some(SplitInit { defaulted: false, .. }) => error(
                 span,
                 format!(
@@ -169,7 +181,11 @@ impl<'a> Resolver<'a> {
                 continue;
             };
             let (variable, entry) = (*variable, &self.program.variables[*variable]);
-            if self.split_inits.remove(&variable).is_some_and(|split| !split.defaulted) {
+            if let Some(split) = self.split_inits.remove(&variable).filter(|split| !split.defaulted)
+            {
+                if let Some(failure) = split.no_default {
+                    return Err(failure);
+                }
                 return error(
                     *span,
                     format!(

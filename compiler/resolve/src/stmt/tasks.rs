@@ -63,7 +63,7 @@ impl<'a> Resolver<'a> {
                 })
             })?);
         }
-        Ok(in_block(statements, span))
+        self.joined(statements, false, span)
     }
 
     pub(super) fn coforall(
@@ -93,14 +93,14 @@ impl<'a> Resolver<'a> {
         })?;
         let a_loop = Loop::new(LoopKind::Serial, iterands, Block::new(each));
         statements.push(Stmt::new(StmtKind::Loop(a_loop.into()), span));
-        Ok(statements)
+        self.joined(statements, false, span)
     }
 
     pub(super) fn sync_block(&mut self, body: &'a ast::Block, span: Span) -> Result<Vec<Stmt>> {
         let mut statements = Vec::new();
         self.guard("chpl_enterSync", [], span, &mut statements)?;
         statements.extend(in_block(self.block(body)?.statements, span));
-        Ok(in_block(statements, span))
+        self.joined(statements, true, span)
     }
 
     pub(super) fn serial(

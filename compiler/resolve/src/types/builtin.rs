@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast;
-use belfry_typed::{ArrayType, Constant, Expr, IntType, Name, Type, TypeId};
+use belfry_typed::{ArrayType, Constant, Expr, IntType, Management, Name, Primitive, Type, TypeId};
 
 use super::{Generic, RecordDeclId};
 use crate::error::{Result, error, unsupported};
@@ -26,6 +26,7 @@ pub enum Builtin {
     Bytes,
     /// `byteIndex` or `codepointIndex`
     TextIndex,
+    RootClass,
 }
 
 impl Builtin {
@@ -40,6 +41,7 @@ impl Builtin {
             "_locale" => Builtin::Locale,
             "c_ptr" => Builtin::Pointer,
             "c_ptrConst" => Builtin::ConstPointer,
+            "RootClass" => Builtin::RootClass,
             "_imag" => Builtin::Imag,
             "_complex" => Builtin::Complex,
             "_bytes" => Builtin::Bytes,
@@ -58,6 +60,11 @@ impl<'a> Resolver<'a> {
                     Expr::constant(Constant::None, TypeId::NOTHING, span).into(),
                 ));
             }
+            "nil" => {
+                let nil = Expr::primitive(Primitive::Zero, vec![], TypeId::NIL, span);
+                return Some(Binding::Known(nil.into()));
+            }
+            "object" => return Some(Binding::Record(self.builtin_decl(Builtin::RootClass))),
             "string" => return Some(Binding::Record(self.builtin_decl(Builtin::String))),
             "domain" => return Some(Binding::Record(self.builtin_decl(Builtin::Domain))),
             "locale" => return Some(Binding::Record(self.builtin_decl(Builtin::Locale))),
@@ -75,6 +82,11 @@ impl<'a> Resolver<'a> {
             "numeric" => self.generic(Generic::Numeric),
             "enum" | "enumerated" => self.generic(Generic::Enum),
             "record" => self.generic(Generic::AnyRecord),
+            "class" => self.any_class(None),
+            "owned" => self.any_class(Some(Management::Owned)),
+            "shared" => self.any_class(Some(Management::Shared)),
+            "borrowed" => self.any_class(Some(Management::Borrowed)),
+            "unmanaged" => self.any_class(Some(Management::Unmanaged)),
             "_tuple" => self.generic(Generic::Tuple),
             "_array" => self.generic(Generic::Array),
             _ => return None,
@@ -216,7 +228,9 @@ impl<'a> Resolver<'a> {
     /// The record that `expr` names, if it is just the name of one.
     pub fn named_record(&mut self, expr: &'a ast::Expr) -> Result<Option<RecordDeclId>> {
         Ok(match self.find(expr)? {
-            Some(Found::Binding(Binding::Record(record), _)) => Some(record),
+            Some(Found::Binding(Binding::Record(record), _)) => {
+                self.link(record).map(|()| Some(record))?
+            }
             _ => None,
         })
     }

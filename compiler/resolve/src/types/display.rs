@@ -28,6 +28,8 @@ impl Resolver<'_> {
             Type::Array(array) | Type::Lazy(array) => {
                 format!("[{}] {}", self.type_name(array.domain), self.type_name(array.element))
             }
+            Type::Class(_) => self.class_name(self.class(ty).expect("it is a class")),
+            Type::Nil => "nil".into(),
             Type::Generic(id) => self.generic_name(&self.generics[id.index()]),
         }
     }
@@ -43,6 +45,10 @@ impl Resolver<'_> {
             Generic::AnyRecord => "record".into(),
             Generic::Tuple => "tuple".into(),
             Generic::Array => "[]".into(),
+            Generic::Class(class) => self.class_name(*class),
+            Generic::Record(decl, arguments) if arguments.iter().all(Option::is_none) => {
+                self.record_decls[*decl].name.to_string()
+            }
             Generic::Record(decl, arguments) => self.record_name(*decl, arguments.iter().copied()),
         }
     }

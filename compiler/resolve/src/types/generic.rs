@@ -2,7 +2,7 @@
 
 use belfry_typed::{GenericId, Type, TypeId};
 
-use super::RecordDeclId;
+use super::{Class, RecordDeclId};
 use crate::operand::Static;
 use crate::resolver::Resolver;
 
@@ -23,6 +23,7 @@ pub enum Generic {
     Array,
     /// A record with some of its generic fields left open.
     Record(RecordDeclId, Vec<Option<Static>>),
+    Class(Class),
 }
 
 impl Resolver<'_> {
@@ -67,14 +68,16 @@ impl Resolver<'_> {
             (Generic::AnyWidth(base), Type::Real(_)) => *base == TypeId::REAL,
             (Generic::Numeric, _) => self.has_imaginary_part(ty),
             (Generic::Text, _) => self.is_text(ty),
+            (Generic::Class(set), _) => self.is_class_instance(ty, *set),
             (Generic::AnyRecord, Type::Record(_)) => self.builtin_of(ty).is_none(),
-            (Generic::Record(decl, wanted), Type::Record(record)) => {
-                let instance = &self.record_instances[*record];
-                instance.decl == *decl
-                    && wanted.iter().zip(&instance.arguments).all(|pair| match pair {
+            (Generic::Record(decl, wanted), Type::Record(_) | Type::Generic(_)) => {
+                self.decl_of(ty) == Some(*decl)
+                    && wanted.iter().zip(self.known_arguments(ty)).all(|pair| match pair {
                         (None, _) => true,
-                        (Some(Static::Type(set)), Static::Type(ty)) => self.is_instance(*ty, *set),
-                        (Some(wanted), argument) => wanted == argument,
+                        (Some(Static::Type(set)), Some(Static::Type(ty))) => {
+                            self.is_instance(ty, *set)
+                        }
+                        (wanted, argument) => *wanted == argument,
                     })
             }
             _ => false,

@@ -1,7 +1,9 @@
-//! Type expressions, records, enums and generic types.
+//! Type expressions, records, classes, enums and generic types.
 
 mod atomic;
 mod builtin;
+mod class;
+mod declaration;
 mod display;
 mod enums;
 mod generic;
@@ -9,7 +11,9 @@ mod query;
 mod record;
 
 pub use builtin::Builtin;
+pub use class::{Class, management};
+pub use declaration::{FieldDecl, Forward, RecordDecl, RecordDeclId};
 pub use enums::Enum;
 pub use generic::Generic;
 pub use query::{DomainPattern, has_named_query};
-pub use record::{FieldDecl, RecordDecl, RecordDeclId, RecordInstance};
+pub use record::RecordInstance;

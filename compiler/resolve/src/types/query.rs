@@ -1,9 +1,9 @@
 //! Matching a type against a pattern with queries, such as `[?D] int(?w)`.
 
-use belfry_syntax::ast::{self, BinaryOp, ExprKind, Ident};
-use belfry_typed::{Expr, Type, TypeId};
+use belfry_syntax::ast::{self, BinaryOp, ExprKind, Ident, UnaryOp};
+use belfry_typed::{ClassType, Expr, Type, TypeId};
 
-use super::Generic;
+use super::{Generic, management};
 use crate::error::{Result, error, unsupported};
 use crate::names::Binding;
 use crate::operand::{Operand, Static};
@@ -40,6 +40,9 @@ pub fn has_named_query(pattern: &ast::Expr) -> bool {
             has_named_query(left) || has_named_query(right)
         }
         ExprKind::Tuple(parts) => parts.iter().any(has_named_query),
+        ExprKind::Decorated { ty, .. } | ExprKind::Unary { op: UnaryOp::Nilable, operand: ty } => {
+            has_named_query(ty)
+        }
         _ => false,
     }
 }
@@ -75,6 +78,15 @@ impl<'a> Resolver<'a> {
             (ExprKind::Tuple(patterns), Type::Tuple(parts)) if patterns.len() == parts.len() => {
                 self.all_match(patterns.iter().zip(parts.into_iter().map(Static::Type)).collect())
             }
+            (ExprKind::Decorated { decorator, ty: inner }, Type::Class(class)) => {
+                Ok(management(*decorator) == Some(class.management)
+                    && self.matches_pattern(inner, ty)?)
+            }
+            (ExprKind::Unary { operand, .. }, Type::Class(class)) if class.nilable => {
+                let sure = self.intern(Type::Class(ClassType { nilable: false, ..class }));
+                self.matches_pattern(operand, sure)
+            }
+            (ExprKind::Call { .. }, Type::Class(class)) if class.nilable => Ok(false),
             (ExprKind::Call { callee, actuals, .. }, _) => {
                 self.matches_constructor(callee, actuals, ty)
             }

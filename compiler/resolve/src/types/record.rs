@@ -1,142 +1,35 @@
-//! Records: their declarations, and a type for each set of generic arguments.
+//! The types of records and of objects: one for each set of generic arguments.
 
 use belfry_diagnostics::Span;
-use belfry_syntax::ast::{self, AggregateKind, ExprKind, Ident, Pattern, StmtKind, VarKind};
-use belfry_typed::{Field, Holds, Name, Record, Type, TypeId};
+use belfry_syntax::ast::{Ident, VarKind};
+use belfry_typed::{Field, Holds, Name, Record, RecordId, Type, TypeId};
 
-use super::{Builtin, Generic};
-use crate::call::ProcId;
+use super::{Builtin, FieldDecl, Generic, RecordDeclId};
 use crate::error::{Result, error, unsupported};
-use crate::names::{Binding, ScopeId};
+use crate::names::Binding;
 use crate::operand::{Operand, Static};
 use crate::resolver::Resolver;
-use crate::stmt::declarators;
-
-index_vec::define_index_type! { pub struct RecordDeclId = u32; }
-
-pub struct RecordDecl<'a> {
-    pub name: Name,
-    pub span: Span,
-    pub scope: ScopeId,
-    pub fields: Vec<FieldDecl<'a>>,
-    pub builtin: Option<Builtin>,
-    /// Reported when the type is first needed, so that a program may declare what it never uses.
-    unsupported: Option<(Span, &'static str)>,
-}
-
-#[derive(Clone, Copy)]
-pub struct FieldDecl<'a> {
-    pub name: Ident,
-    pub kind: VarKind,
-    pub ty: Option<&'a ast::Expr>,
-    pub init: Option<&'a ast::Expr>,
-}
 
 pub struct RecordInstance {
     pub decl: RecordDeclId,
     /// One for each generic field.
     pub arguments: Vec<Static>,
-    has_fields: bool,
+    /// The object type of a class's parent.
+    pub parent: Option<TypeId>,
+    fields: Progress,
 }
 
-impl FieldDecl<'_> {
-    /// Whether it is a `type` or a `param`, and so takes no room in a value.
-    pub fn is_static(&self) -> bool {
-        matches!(self.kind, VarKind::Type | VarKind::Param)
-    }
-
-    pub fn is_generic(&self) -> bool {
-        let is_open = |ty: &ast::Expr| match &ty.kind {
-            ExprKind::Name(name) => {
-                ["integral", "numeric", "record", "enum"].contains(&name.as_str())
-            }
-            ExprKind::Call { actuals, .. } => {
-                actuals.iter().any(|actual| matches!(actual.value.kind, ExprKind::Query(None)))
-            }
-            _ => false,
-        };
-        self.is_static() || self.ty.map_or(self.init.is_none(), is_open)
-    }
-}
-
-impl<'a> RecordDecl<'a> {
-    pub fn generic_fields(&self) -> impl Iterator<Item = FieldDecl<'a>> {
-        self.fields.iter().copied().filter(FieldDecl::is_generic)
-    }
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    Waiting,
+    Begun,
+    Done,
 }
 
 impl<'a> Resolver<'a> {
-    pub fn declare_record(&mut self, decl: &'a ast::AggregateDecl) -> Result<RecordDeclId> {
-        let span = decl.name.span;
-        let builtin = Builtin::declared_as(&decl.name.name).filter(|_| self.in_library(span));
-        let name = if builtin.is_some() {
-            decl.name.name.trim_start_matches('_').into()
-        } else {
-            decl.name.name
-        };
-        let unsupported = match (decl.kind, &decl.linkage) {
-            (AggregateKind::Class, _) => Some((span, "classes")),
-            (AggregateKind::Union, _) => Some((span, "unions")),
-            (_, ast::Linkage::Extern(_)) => Some((span, "extern records")),
-            _ => None,
-        };
-        let id = self.record_decls.push(RecordDecl {
-            name,
-            span,
-            scope: self.scope,
-            fields: Vec::new(),
-            builtin,
-            unsupported,
-        });
-        for member in &decl.body.statements {
-            let missing = match &member.kind {
-                StmtKind::Proc(method) => {
-                    self.declare_proc(member, method, Some(id)).map(|()| None)?
-                }
-                StmtKind::Var(fields) => self.declare_fields(id, fields)?,
-                StmtKind::Empty => None,
-                StmtKind::Forwarding(_) => Some("forwarding"),
-                _ => Some("nested declarations in a record"),
-            };
-            let unsupported = &mut self.record_decls[id].unsupported;
-            *unsupported = unsupported.or(missing.map(|what| (member.span, what)));
-        }
-        Ok(id)
-    }
-
-    /// Returns what is not supported about them, if anything.
-    fn declare_fields(
-        &mut self,
-        record: RecordDeclId,
-        decl: &'a ast::VarDecl,
-    ) -> Result<Option<&'static str>> {
-        if matches!(decl.kind, VarKind::Ref | VarKind::ConstRef) {
-            return Ok(Some("'ref' fields"));
-        }
-        for declarator in declarators(decl) {
-            let Pattern::Name(name) = *declarator.pattern else {
-                return Ok(Some("tuples of fields"));
-            };
-            let fields = &mut self.record_decls[record].fields;
-            if fields.iter().any(|field| field.name.name == name.name) {
-                return error(name.span, format!("the field '{}' is already defined", name.name));
-            }
-            fields.push(FieldDecl {
-                name,
-                kind: decl.kind,
-                ty: declarator.ty,
-                init: declarator.init,
-            });
-        }
-        Ok(None)
-    }
-
-    pub fn check_record_is_supported(&self, decl: RecordDeclId) -> Result<()> {
-        self.record_decls[decl].unsupported.map_or(Ok(()), |(span, what)| unsupported(span, what))
-    }
-
     /// The type with every generic field left open: the record itself if it has none.
     pub fn open_record_type(&mut self, decl: RecordDeclId, span: Span) -> Result<TypeId> {
+        self.link(decl)?;
         match self.record_decls[decl].generic_fields().count() {
             0 => self.record_type(decl, Vec::new(), span),
             count => Ok(self.generic(Generic::Record(decl, vec![None; count]))),
@@ -152,7 +45,7 @@ impl<'a> Resolver<'a> {
         open: bool,
         span: Span,
     ) -> Result<TypeId> {
-        self.check_record_is_supported(decl)?;
+        self.link(decl)?;
         let fields: Vec<_> = self.record_decls[decl].generic_fields().collect();
         let scope = self.new_scope(self.record_decls[decl].scope);
         let mut arguments: Vec<Option<Static>> = Vec::new();
@@ -173,6 +66,16 @@ impl<'a> Resolver<'a> {
             })?;
             arguments.push(argument);
         }
+        self.type_with(decl, arguments, span)
+    }
+
+    /// The type with these arguments, which is generic if any of them is, or is missing.
+    fn type_with(
+        &mut self,
+        decl: RecordDeclId,
+        arguments: Vec<Option<Static>>,
+        span: Span,
+    ) -> Result<TypeId> {
         let is_concrete =
             |argument: &Static| !matches!(argument, Static::Type(ty) if self.is_generic(*ty));
         match arguments.iter().map(|argument| argument.filter(is_concrete)).collect() {
@@ -216,7 +119,7 @@ impl<'a> Resolver<'a> {
         if let Some(&ty) = self.record_types.get(&key) {
             return Ok(ty);
         }
-        self.check_record_is_supported(decl)?;
+        self.link(decl)?;
         let name = self.record_name(decl, key.1.iter().copied().map(Some));
         if name.len() > 10_000 {
             return error(
@@ -224,6 +127,7 @@ impl<'a> Resolver<'a> {
                 format!("'{}' is instantiated without end", self.record_decls[decl].name),
             );
         }
+        let (is_object, parent) = (self.is_class(decl), self.parent_with(decl, &key.1, span)?);
         let has = |method: &str| !self.methods_of(decl, method.into()).is_empty();
         let record = Record {
             name,
@@ -234,27 +138,90 @@ impl<'a> Resolver<'a> {
                 self.record_decls[decl].builtin,
                 Some(Builtin::Atomic | Builtin::Sync)
             ),
+            is_object,
         };
         let id = self.program.types.records.push(record);
         self.record_instances.push(RecordInstance {
             decl,
             arguments: key.1.clone(),
-            has_fields: false,
+            parent,
+            fields: Progress::Waiting,
         });
         let ty = self.intern(Type::Record(id));
-        let arguments = key.1.clone();
         self.record_types.insert(key, ty);
-
-        let scope = self.new_scope(self.record_decls[decl].scope);
-        self.program.types.records[id].fields =
-            self.in_scope(scope, |this| this.field_types(decl, arguments))?;
-        self.record_instances[id].has_fields = true;
+        // A pointer needs no layout, and the object may hold the very record that points to it.
+        if !is_object {
+            self.complete_fields(ty)?;
+        }
         Ok(ty)
     }
 
-    fn field_types(&mut self, decl: RecordDeclId, arguments: Vec<Static>) -> Result<Vec<Field>> {
-        let mut arguments = arguments.into_iter();
-        let mut fields = Vec::new();
+    /// The object type of `decl`'s parent, given the first of `decl`'s generic arguments.
+    fn parent_with(
+        &mut self,
+        decl: RecordDeclId,
+        arguments: &[Static],
+        span: Span,
+    ) -> Result<Option<TypeId>> {
+        let arguments: Vec<_> = arguments.iter().copied().map(Some).collect();
+        self.partial_parent(decl, &arguments, span)
+    }
+
+    /// As [`Self::parent_with`], where some arguments may be unknown.
+    pub fn partial_parent(
+        &mut self,
+        decl: RecordDeclId,
+        arguments: &[Option<Static>],
+        span: Span,
+    ) -> Result<Option<TypeId>> {
+        let Some(parent) = self.record_decls[decl].parent else { return Ok(None) };
+        let mut given = arguments.iter().copied();
+        let known = self.known_arguments(parent).into_iter();
+        let arguments = known.map(|known| known.or_else(|| given.next()?)).collect();
+        let decl = self.decl_of(parent).expect("an object's type has a declaration");
+        self.type_with(decl, arguments, span).map(Some)
+    }
+
+    /// Works out the fields of the record or object type `ty`, unless that has begun.
+    pub fn complete_fields(&mut self, ty: TypeId) -> Result<()> {
+        let Type::Record(id) = self.types()[ty] else { return Ok(()) };
+        if self.record_instances[id].fields != Progress::Waiting {
+            return Ok(());
+        }
+        self.record_instances[id].fields = Progress::Begun;
+        let scope = self.new_scope(self.record_decls[self.record_instances[id].decl].scope);
+        let outcome = self.in_scope(scope, |this| this.add_fields(id));
+        if outcome.is_err() {
+            self.program.types.records[id].fields.clear();
+        }
+        self.record_instances[id].fields =
+            if outcome.is_ok() { Progress::Done } else { Progress::Waiting };
+        outcome
+    }
+
+    /// The first field of an object: its parent's part, or at the root what every object has.
+    fn base_field(&mut self, parent: Option<TypeId>, span: Span) -> Result<Field> {
+        let ty = match parent {
+            Some(parent) => {
+                let pointer = self.borrowed(parent);
+                let pointer = self.stand_in(pointer, span);
+                self.complete_fields(parent)?;
+                self.bind_inherited(pointer)?;
+                parent
+            }
+            None => self.library_operand("chpl_objectHeaderType", [], span)?.ty(),
+        };
+        Ok(Field { name: "super".into(), ty, constant: false })
+    }
+
+    fn add_fields(&mut self, id: RecordId) -> Result<()> {
+        let RecordInstance { decl, parent, .. } = self.record_instances[id];
+        let own = self.record_decls[decl].inherited.len();
+        let mut arguments = self.record_instances[id].arguments.clone().into_iter().skip(own);
+        if self.is_class(decl) {
+            let base = self.base_field(parent, self.record_decls[decl].span)?;
+            self.program.types.records[id].fields.push(base);
+        }
         for field in self.record_decls[decl].fields.clone() {
             let Ident { name, span } = field.name;
             let argument = field
@@ -287,14 +254,15 @@ impl<'a> Resolver<'a> {
             let ty = self.stored_type(ty);
             let stand_in = self.new_variable(name, ty, Holds::Borrowed, span);
             self.bind(field.name, Binding::Variable(stand_in));
-            fields.push(Field { name, ty, constant: field.kind == VarKind::Const });
+            let constant = field.kind == VarKind::Const;
+            self.program.types.records[id].fields.push(Field { name, ty, constant });
         }
-        Ok(fields)
+        Ok(())
     }
 
     fn is_incomplete(&self, ty: TypeId) -> bool {
         match &self.types()[ty] {
-            Type::Record(record) => !self.record_instances[*record].has_fields,
+            Type::Record(record) => self.record_instances[*record].fields != Progress::Done,
             Type::Tuple(parts) => parts.iter().any(|&part| self.is_incomplete(part)),
             Type::Array(array) => self.is_incomplete(array.element),
             _ => false,
@@ -302,6 +270,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn decl_of(&self, ty: TypeId) -> Option<RecordDeclId> {
+        let ty = self.class(ty).map_or(ty, |class| class.object);
         match (&self.types()[ty], self.as_generic(ty)) {
             (Type::Record(record), _) => Some(self.record_instances[*record].decl),
             (_, Some(Generic::Record(decl, _))) => Some(*decl),
@@ -311,6 +280,7 @@ impl<'a> Resolver<'a> {
 
     /// What a record type says of each generic field.
     pub fn known_arguments(&self, ty: TypeId) -> Vec<Option<Static>> {
+        let ty = self.class(ty).map_or(ty, |class| class.object);
         match (&self.types()[ty], self.as_generic(ty)) {
             (Type::Record(record), _) => {
                 self.record_instances[*record].arguments.iter().copied().map(Some).collect()
@@ -322,27 +292,10 @@ impl<'a> Resolver<'a> {
 
     /// The value of a `type` or `param` field.
     pub fn static_field(&self, ty: TypeId, name: Name) -> Option<Static> {
-        let mut fields = self.record_decls[self.decl_of(ty)?].generic_fields();
-        let position = fields.position(|field| field.is_static() && field.name.name == name)?;
-        self.known_arguments(ty)[position]
-    }
-
-    /// The methods called `name` that are declared with or beside a record.
-    pub fn methods_of(&self, decl: RecordDeclId, name: Name) -> Vec<ProcId> {
-        let record = &self.record_decls[decl];
-        let declared = self.scopes[record.scope].methods.get(&name).into_iter().flatten().copied();
-        declared.filter(|&method| self.procs[method].receiver_name == Some(record.name)).collect()
-    }
-
-    pub fn has_member(&self, decl: RecordDeclId, name: Name) -> bool {
-        let record = &self.record_decls[decl];
-        let is_text = matches!(record.builtin, Some(Builtin::String | Builtin::Bytes));
-        let mut methods =
-            self.methods_visible_from(self.scope, name).chain(self.methods_of(decl, name));
-        record.fields.iter().any(|field| field.name.name == name)
-            || methods.any(|method| {
-                let receiver = self.procs[method].receiver_name;
-                receiver == Some(record.name) || is_text && receiver == Some("chpl_text".into())
-            })
+        self.lineage(self.class(ty).map_or(ty, |class| class.object)).find_map(|ty| {
+            let mut fields = self.record_decls[self.decl_of(ty)?].generic_fields();
+            let position = fields.position(|field| field.is_static() && field.name.name == name)?;
+            self.known_arguments(ty)[position]
+        })
     }
 }

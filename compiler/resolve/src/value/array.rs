@@ -54,6 +54,9 @@ impl Resolver<'_> {
         // Assignment may read what it replaces, unless it only stores bits.
         let array = match self.is_flat(shape.element.ty) {
             true => self.allocate(ty, shape.domain, name, false)?,
+            false if self.class(shape.element.ty).is_some() => {
+                self.allocate(ty, shape.domain, name, true)?
+            }
             false => self.default_array(ty, shape, name, span)?,
         };
         self.filled(array, name, |this, array| {

@@ -4,10 +4,9 @@
 //! known, since any field may be generic, and only then does the record exist.
 
 use belfry_diagnostics::Span;
-use belfry_syntax::ast::{self, Ident, VarKind};
-use belfry_typed::{Expr, ExprKind, Holds, Name, Stmt, TypeId, VariableId};
+use belfry_syntax::ast::{Ident, VarKind};
+use belfry_typed::{Expr, ExprKind, Holds, Primitive, Stmt, TypeId, VariableId};
 
-use crate::call::{Call, Callee, Outcome};
 use crate::error::{Result, error};
 use crate::names::{Binding, ScopeId};
 use crate::operand::{Actual, Operand, Static};
@@ -24,132 +23,26 @@ pub struct Construction {
     pub(super) next: usize,
     arguments: Vec<Static>,
     values: Vec<VariableId>,
+    pub(super) object: Option<Object>,
     /// Not yet handed to the enclosing block.
     pub(super) statements: Vec<Stmt>,
 }
 
+/// What building the object of a class needs besides.
+#[derive(Clone, Copy)]
+pub(super) struct Object {
+    pub memory: VariableId,
+    /// The same memory as the parent class, once that part has been initialised.
+    pub parent: Option<VariableId>,
+}
+
 impl<'a> Resolver<'a> {
-    /// `new ty(actuals)`
-    pub fn new_expression(
-        &mut self,
-        ty: &'a ast::Expr,
-        actuals: Vec<Actual>,
-        span: Span,
-    ) -> Result<Expr> {
-        let ty = match self.named_record(ty)? {
-            Some(decl) => self.open_record_type(decl, span)?,
-            None => self.type_expr(ty)?.ty,
-        };
-        self.construct(ty, actuals, span)
-    }
-
-    pub fn construct(&mut self, ty: TypeId, mut actuals: Vec<Actual>, span: Span) -> Result<Expr> {
-        let Some(decl) = self.decl_of(ty) else {
-            return error(span, format!("'new' needs a record type, not '{}'", self.type_name(ty)));
-        };
-        self.check_record_is_supported(decl)?;
-        for (field, argument) in
-            self.record_decls[decl].generic_fields().zip(self.known_arguments(ty))
-        {
-            if let Some(argument) = argument.filter(|_| field.is_static()) {
-                actuals.push(Actual { name: Some(field.name.name), operand: argument.at(span) });
-            }
-        }
-        let value = match self.methods_of(decl, "init".into()).is_empty() {
-            true => self.default_initializer(decl, ty, actuals, span)?,
-            false => self.call_initializer(ty, actuals, span)?,
-        };
-        self.with_postinit(decl, value)
-    }
-
-    pub(super) fn call_initializer(
-        &mut self,
-        ty: TypeId,
-        actuals: Vec<Actual>,
-        span: Span,
-    ) -> Result<Expr> {
-        let call = Call { callee: Callee::Initializer(ty), ..Call::new("init", actuals, span) };
-        let made = self.call(call)?;
-        self.expect_value(made, span)
-    }
-
-    /// A `ty` made from `source` by the record's own `init=`, if one applies.
-    pub fn copy_initialize(&mut self, ty: TypeId, source: Expr) -> Result<Option<Expr>> {
-        let span = source.span;
-        let Some(decl) = self.decl_of(ty) else { return Ok(None) };
-        let call = Call {
-            callee: Callee::Initializer(ty),
-            ..Call::new("init=", vec![Actual::positional(source)], span)
-        };
-        match self.try_call(call)? {
-            Outcome::Resolved(made) => self
-                .expect_value(made, span)
-                .and_then(|made| self.with_postinit(decl, made))
-                .map(Some),
-            Outcome::NoMatch(_) => Ok(None),
-        }
-    }
-
-    fn with_postinit(&mut self, decl: RecordDeclId, value: Expr) -> Result<Expr> {
-        if self.methods_of(decl, "postinit".into()).is_empty() {
-            return Ok(value);
-        }
-        self.filled(value, Name::default(), |this, record| {
-            let span = record.span;
-            let call = this.call(Call::method(record.into(), "postinit", Vec::new(), span))?;
-            Ok(vec![this.expect_value(call, span)?.into()])
-        })
-    }
-
-    /// What a record with no `init` has: one optional argument for each field, in order.
-    fn default_initializer(
+    pub fn begin_construction(
         &mut self,
         decl: RecordDeclId,
-        ty: TypeId,
-        actuals: Vec<Actual>,
-        span: Span,
-    ) -> Result<Expr> {
-        let names: Vec<_> =
-            self.record_decls[decl].fields.iter().map(|field| field.name.name).collect();
-        let given = self.arrange(&names, actuals, self.record_decls[decl].name, span)?;
-        let mut construction = self.begin_construction(decl, ty);
-        for value in given {
-            self.initialize_next_field(&mut construction, value, span)?;
-        }
-        let value = self.finish_construction(&mut construction, span)?;
-        Ok(value.after(construction.statements))
-    }
-
-    /// For each of `fields`, the actual that names it or stands in its place.
-    pub fn arrange(
-        &self,
-        fields: &[Name],
-        actuals: Vec<Actual>,
-        record: Name,
-        span: Span,
-    ) -> Result<Vec<Option<Operand>>> {
-        let mut given = vec![None; fields.len()];
-        let (named, positional): (Vec<_>, Vec<_>) =
-            actuals.into_iter().partition(|actual| actual.name.is_some());
-        for Actual { name, operand } in named.into_iter().chain(positional) {
-            let free = (0..fields.len()).find(|&index| {
-                given[index].is_none() && name.is_none_or(|name| fields[index] == name)
-            });
-            match (free, name) {
-                (Some(index), _) => given[index] = Some(operand),
-                (None, Some(name)) => {
-                    return error(
-                        span,
-                        format!("'{record}' has no field '{name}' left to take this argument"),
-                    );
-                }
-                (None, None) => return error(span, format!("too many arguments for '{record}'")),
-            }
-        }
-        Ok(given)
-    }
-
-    pub fn begin_construction(&mut self, decl: RecordDeclId, wanted: TypeId) -> Construction {
+        wanted: TypeId,
+        memory: Option<VariableId>,
+    ) -> Construction {
         let scope = self.new_scope(self.record_decls[decl].scope);
         Construction {
             decl,
@@ -158,8 +51,32 @@ impl<'a> Resolver<'a> {
             next: 0,
             arguments: Vec::new(),
             values: Vec::new(),
+            object: memory.map(|memory| Object { memory, parent: None }),
             statements: Vec::new(),
         }
+    }
+
+    /// `super.init(actuals)`, unless there is no parent or it has been initialised.
+    pub(super) fn initialize_parent(
+        &mut self,
+        record: &mut Construction,
+        actuals: Vec<Actual>,
+        span: Span,
+    ) -> Result<()> {
+        let Some(object @ Object { parent: None, .. }) = &mut record.object else { return Ok(()) };
+        let known = self.known_arguments(record.wanted);
+        let Some(wanted) = self.partial_parent(record.decl, &known, span)? else { return Ok(()) };
+        let made = self.initialized(wanted, actuals, Some(object.memory), span)?;
+        let declared = self.record_decls[record.decl].parent.expect("it has a parent");
+        let arguments =
+            self.known_arguments(declared).into_iter().zip(self.known_arguments(made.ty));
+        record
+            .arguments
+            .extend(arguments.filter(|pair| pair.0.is_none()).filter_map(|pair| pair.1));
+        let parent = self.new_variable("", made.ty, Holds::Borrowed, span);
+        object.parent = Some(parent);
+        record.statements.push(Stmt::declare(parent, made));
+        self.in_scope(record.scope, |this| this.bind_inherited(this.variable(parent, span)))
     }
 
     /// Gives the next field `value`, or else its default.
@@ -169,6 +86,7 @@ impl<'a> Resolver<'a> {
         value: Option<Operand>,
         span: Span,
     ) -> Result<()> {
+        self.initialize_parent(record, Vec::new(), span)?;
         let field = self.record_decls[record.decl].fields[record.next];
         record.next += 1;
         let wanted =
@@ -245,6 +163,7 @@ impl<'a> Resolver<'a> {
         record: &mut Construction,
         span: Span,
     ) -> Result<Expr> {
+        self.initialize_parent(record, Vec::new(), span)?;
         while record.next < self.record_decls[record.decl].fields.len() {
             self.initialize_next_field(record, None, span)?;
         }
@@ -257,6 +176,29 @@ impl<'a> Resolver<'a> {
             .values
             .iter()
             .map(|&field| Expr::new(ExprKind::Move(field), self.program.variables[field].ty, span));
-        Ok(Expr::new(ExprKind::Aggregate(fields.collect()), ty, span))
+        let fields = fields.collect();
+        match record.object {
+            None => Ok(Expr::new(ExprKind::Aggregate(fields), ty, span)),
+            Some(Object { memory, .. }) => self.finish_object(memory, ty, fields, span),
+        }
+    }
+
+    /// Stores `fields` after the parent's part. From here on the object is of its own class.
+    fn finish_object(
+        &mut self,
+        memory: VariableId,
+        object: TypeId,
+        fields: Vec<Expr>,
+        span: Span,
+    ) -> Result<Expr> {
+        let memory = vec![self.variable(memory, span)];
+        let pointer = Expr::primitive(Primitive::Borrow, memory, self.borrowed(object), span);
+        let place = self.object_of(pointer.clone())?;
+        let mut statements: Vec<Stmt> = (fields.into_iter().zip(1..))
+            .map(|(value, index)| Expr::store(self.field(place.clone(), index), value).into())
+            .collect();
+        statements.push(self.call_library("chpl_setClass", [pointer.clone().into()], span)?.into());
+        self.dispatch.note_class(object);
+        Ok(pointer.after(statements))
     }
 }

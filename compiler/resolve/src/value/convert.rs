@@ -1,7 +1,7 @@
 //! Implicit conversions.
 
 use belfry_diagnostics::Span;
-use belfry_typed::{Constant, Expr, ExprKind, Type, TypeId};
+use belfry_typed::{Constant, Expr, ExprKind, Primitive, Type, TypeId};
 
 use crate::error::{Result, error};
 use crate::expr::fold;
@@ -70,6 +70,9 @@ impl Resolver<'_> {
                 from.bits < to.bits || from.bits == to.bits && from.signed
             }
             (Type::Real(from), Type::Real(to)) => from < to,
+            (Type::Class(from), Type::Class(to)) => self.class_converts(from, to),
+            (Type::Nil, Type::Class(class)) => class.nilable,
+            (Type::Nil, Type::Pointer(_)) => true,
             (Type::Pointer(_), Type::Pointer(target)) => target == TypeId::VOID,
             (Type::Tuple(parts), Type::Tuple(targets)) if parts.len() == targets.len() => {
                 let each = parts
@@ -97,6 +100,7 @@ impl Resolver<'_> {
         if self.is_instance(value.ty, to) {
             return Ok(value);
         }
+        let to = self.nearest_instance(value.ty, to);
         if self.conversion(&value, to)?.is_none() {
             let (from, to) = (self.type_name(value.ty), self.type_name(to));
             return error(
@@ -115,9 +119,19 @@ impl Resolver<'_> {
                     .after(statements))
             }
             _ if self.has_imaginary_part(to) => self.complex_cast(value, to),
+            Type::Class(_) => self.convert_class(value, to),
             Type::Record(_) => self.call_library("chpl_convert", [value.into(), to.into()], span),
             _ => Ok(self.convert_scalar(value, to)),
         }
+    }
+
+    /// The instance of `set` that a class of type `ty` converts to best, or else `set` itself.
+    pub fn nearest_instance(&mut self, ty: TypeId, set: TypeId) -> TypeId {
+        let Some(class) = self.types().class(ty).filter(|_| self.is_generic(set)) else {
+            return set;
+        };
+        let mut conversions = self.class_conversions(class).into_iter();
+        conversions.find(|&candidate| self.is_instance(candidate, set)).unwrap_or(set)
     }
 
     /// What a cast between scalar types does. A `param` stays one.
@@ -126,6 +140,9 @@ impl Resolver<'_> {
         match value.as_constant().and_then(|constant| fold::convert(constant, &self.types()[to])) {
             Some(constant) => Expr::constant(constant, to, span),
             None if value.ty == to => value,
+            None if self.class(value.ty).is_some() || value.ty == TypeId::NIL => {
+                Expr::primitive(Primitive::Borrow, vec![value], to, span)
+            }
             None => Expr::new(ExprKind::Convert(value.into()), to, span),
         }
     }
@@ -137,6 +154,7 @@ impl Resolver<'_> {
             _ if self.is_c_pointer(value.ty) => {
                 Ok(self.convert_scalar(self.field(value, 0), TypeId::BOOL))
             }
+            Type::Class(_) => Ok(self.is_not_nil(value)),
             _ => error(
                 value.span,
                 format!("a condition must be a bool, not '{}'", self.type_name(value.ty)),
@@ -149,8 +167,14 @@ impl Resolver<'_> {
         // A `param` adapts to the others, so their types are tried first.
         let (params, others): (Vec<&Expr>, Vec<&Expr>) =
             values.iter().partition(|value| value.as_constant().is_some());
+        let mut candidates: Vec<_> =
+            others.into_iter().chain(params).map(|value| value.ty).collect();
+        // Classes may have an ancestor in common, or be nilable together.
+        if let Some(class) = candidates.iter().find_map(|&ty| self.types().class(ty)) {
+            candidates.extend(self.class_conversions(class));
+        }
         let mut tried = Vec::new();
-        for candidate in others.into_iter().chain(params).map(|value| value.ty) {
+        for candidate in candidates {
             if tried.contains(&candidate) {
                 continue;
             }

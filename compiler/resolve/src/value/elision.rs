@@ -141,6 +141,7 @@ fn move_last_copy(block: &mut Block, variable: VariableId) -> bool {
         StmtKind::Declare { .. }
         | StmtKind::Initialize { .. }
         | StmtKind::Expr(_)
+        | StmtKind::Throw(_)
         | StmtKind::Return(_) => only_mention && move_in(NodeMut::Stmt(last), variable),
         _ => false,
     }

@@ -57,6 +57,7 @@ impl<'a> Resolver<'a> {
         if self.is_instance(stored, ty) {
             return self.owned(value);
         }
+        let ty = self.nearest_instance(value.ty, ty);
         if self.conversion(&value, ty)?.is_some() {
             return self.coerce(value, ty).and_then(|value| self.owned(value));
         }
@@ -94,7 +95,18 @@ impl<'a> Resolver<'a> {
             Type::Bool => Constant::Bool(false),
             Type::Int(_) | Type::Enum(_) => Constant::Int(0),
             Type::Real(_) => Constant::real(0.0),
-            Type::Pointer(_) => return Ok(Expr::primitive(Primitive::Zero, vec![], ty, span)),
+            Type::Class(class) if !class.nilable => {
+                let ty = self.type_name(ty);
+                return error(
+                    span,
+                    format!(
+                        "'{ty}' cannot be nil, so it has no default value; give one, or use '{ty}?'"
+                    ),
+                );
+            }
+            Type::Pointer(_) | Type::Class(_) | Type::Nil => {
+                return Ok(Expr::primitive(Primitive::Zero, vec![], ty, span));
+            }
             Type::Record(_) if self.builtin_of(ty) == Some(Builtin::String) => {
                 Constant::String(Name::default())
             }
@@ -143,7 +155,10 @@ pub(super) fn is_all_zero(value: &Expr) -> bool {
             )
         }
         ExprKind::Primitive { primitive: Primitive::Zero, .. } => true,
-        ExprKind::Aggregate(parts) => parts.iter().all(is_all_zero),
+        ExprKind::Aggregate(parts)
+        | ExprKind::Primitive { primitive: Primitive::Borrow, arguments: parts } => {
+            parts.iter().all(is_all_zero)
+        }
         // A record's default value: a variable for each field, then all of them together.
         ExprKind::Sequence { statements, value } => {
             let is_zero = |kind: &StmtKind| matches!(kind, StmtKind::Declare { value: Some(value), .. } if is_all_zero(value));

@@ -7,8 +7,10 @@ use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp, Ident};
 use belfry_typed::{Expr, ExprKind, Holds, Name, Stmt, StmtKind, TypeId};
 
-use super::Construction;
+use super::construct::{Construction, Object};
+use crate::call::Call;
 use crate::error::{Result, error};
+use crate::expr::Actuals;
 use crate::names::{Binding, Found};
 use crate::operand::Operand;
 use crate::resolver::Resolver;
@@ -16,7 +18,16 @@ use crate::resolver::Resolver;
 impl<'a> Resolver<'a> {
     pub fn initializer_body(&mut self, wanted: TypeId, body: &'a ast::Block) -> Result<Vec<Stmt>> {
         let decl = self.decl_of(wanted).expect("only a record has initializers");
-        self.frame_mut().construction = Some(self.begin_construction(decl, wanted));
+        let (function, is_class) = (self.frame().function, self.is_class(decl));
+        let memory =
+            is_class.then(|| self.new_variable("", TypeId::ADDRESS, Holds::Borrowed, body.span));
+        self.program.functions[function].parameters.extend(memory);
+        // It may make another of its own type.
+        if !self.is_generic(wanted) {
+            self.program.functions[function].result =
+                if is_class { self.borrowed(wanted) } else { wanted };
+        }
+        self.frame_mut().construction = Some(self.begin_construction(decl, wanted, memory));
         self.bind(this_at(body.span), Binding::UnderConstruction);
         self.in_new_scope(|this| {
             this.declare_block(&body.statements)?;
@@ -59,16 +70,34 @@ impl<'a> Resolver<'a> {
         }
         match &stmt.kind {
             ast::StmtKind::InitThis => self.complete_record(None, stmt.span)?,
+            _ if let Some(actuals) = call_of_parent(stmt, "init") => {
+                let Actuals { list, before } = self.actuals(actuals)?;
+                self.with_construction(|this, record| {
+                    record.statements.extend(before);
+                    match record.object {
+                        Some(Object { parent: None, .. }) => {
+                            this.initialize_parent(record, list, stmt.span)
+                        }
+                        Some(_) => error(
+                            stmt.span,
+                            "'super.init' must come once, before any field is used",
+                        ),
+                        None => error(stmt.span, "a record has no parent to initialize"),
+                    }
+                })?;
+            }
             ast::StmtKind::Expr(ast::Expr {
                 kind: ast::ExprKind::Call { callee, actuals, .. },
                 ..
             }) => match self.member_of_this(callee)?.as_ref().map(Name::as_str) {
                 Some("complete") => self.complete_record(None, stmt.span)?,
                 Some("init") => {
-                    let actuals = self.actuals(actuals)?.list;
-                    let wanted = self.with_construction(|_, record| Ok(record.wanted))?;
-                    let made = self.call_initializer(wanted, actuals, stmt.span)?;
-                    self.complete_record(Some(made), stmt.span)?;
+                    let Actuals { list, before } = self.actuals(actuals)?;
+                    let (wanted, object) =
+                        self.with_construction(|_, it| Ok((it.wanted, it.object)))?;
+                    let made =
+                        self.initialized(wanted, list, object.map(|it| it.memory), stmt.span)?;
+                    self.complete_record(Some(made.after(before)), stmt.span)?;
                 }
                 _ => return Ok(false),
             },
@@ -135,12 +164,46 @@ impl<'a> Resolver<'a> {
         if let Some(index) = self.waiting_field(member.name) {
             self.initialize_fields_through(index, None, member.span)?;
         }
-        let (scope, wanted) =
-            self.with_construction(|_, record| Ok((record.scope, record.wanted)))?;
+        let (scope, wanted) = self.with_construction(|this, record| {
+            if member.name != "type" {
+                this.initialize_parent(record, Vec::new(), member.span)?;
+            }
+            Ok((record.scope, record.wanted))
+        })?;
         match self.scopes[scope].names.get(&member.name).map(|entry| entry.binding.clone()) {
             Some(binding) => self.bound_operand(binding, member).map(Some),
             None => Ok((member.name == "type").then(|| wanted.into())),
         }
+    }
+
+    /// `super`
+    pub fn parent_of_this(&mut self, span: Span) -> Result<Operand> {
+        if self.frame().construction.is_some() && self.is_under_construction(span)? {
+            let parent = self.with_construction(|this, record| {
+                this.initialize_parent(record, Vec::new(), span)?;
+                Ok(record.object.and_then(|object| object.parent))
+            })?;
+            if let Some(parent) = parent {
+                return Ok(self.variable(parent, span).into());
+            }
+        }
+        match self.lookup(this_at(span))? {
+            Found::Nothing => error(span, "'super' is outside a method"),
+            _ => self.this_value(span).and_then(|this| self.as_parent(this)).map(Operand::from),
+        }
+    }
+
+    /// What a `postinit` with this `body` does first, unless it calls its parent's itself.
+    pub fn parent_postinit(&mut self, body: &ast::Block) -> Result<Option<Stmt>> {
+        let (span, this) = (body.span, self.this_value(body.span)?);
+        let parent = self.decl_of(this.ty).and_then(|decl| self.decl_lineage(decl).nth(1));
+        if !parent.is_some_and(|parent| self.has_postinit(parent))
+            || body.statements.iter().any(|stmt| call_of_parent(stmt, "postinit").is_some())
+        {
+            return Ok(None);
+        }
+        let call = Call::method(self.as_parent(this)?.into(), "postinit", Vec::new(), span);
+        self.call(call).and_then(|call| self.expect_value(call, span)).map(|call| Some(call.into()))
     }
 
     fn is_under_construction(&self, span: Span) -> Result<bool> {
@@ -190,6 +253,15 @@ impl<'a> Resolver<'a> {
         let this = self.this_operand(span)?;
         self.expect_value(this, span)
     }
+}
+
+/// The arguments, if `stmt` is `super.method(arguments)`.
+fn call_of_parent<'a>(stmt: &'a ast::Stmt, method: &str) -> Option<&'a [ast::Actual]> {
+    let ast::StmtKind::Expr(call) = &stmt.kind else { return None };
+    let ast::ExprKind::Call { callee, actuals, .. } = &call.kind else { return None };
+    let ast::ExprKind::Member { base, member } = &callee.kind else { return None };
+    let is_super = matches!(base.kind, ast::ExprKind::Name(name) if name == "super");
+    (is_super && member.name == method).then_some(actuals)
 }
 
 fn this_at(span: Span) -> Ident {

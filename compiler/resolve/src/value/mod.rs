@@ -8,6 +8,8 @@ mod elision;
 mod initialize;
 mod initializer;
 mod mutability;
+mod new;
+mod object;
 mod ownership;
 
 pub use array::DomainUse;

@@ -50,6 +50,7 @@ impl Resolver<'_> {
             }
             ExprKind::Component { tuple: base, .. }
             | ExprKind::Element { array: base, .. }
+            | ExprKind::OrHalt(base)
             | ExprKind::Sequence { value: base, .. } => {
                 self.require_mutable_part(base, in_array, span)
             }
@@ -66,8 +67,10 @@ impl Resolver<'_> {
                 error(span, "cannot assign to the result of a procedure that returns a 'const ref'")
             }
             ExprKind::Primitive {
-                primitive: Primitive::Dereference | Primitive::Pointee, ..
+                primitive: Primitive::Dereference | Primitive::Pointee | Primitive::Object,
+                ..
             } => Ok(()),
+
             _ if !place.is_temporary(&self.program) || array.is_some() => Ok(()),
             _ if self.types().is_lazy(place.ty) => {
                 unsupported(span, "assigning to a promoted expression")

@@ -1,9 +1,11 @@
 //! Copies and destructors. Both are procedures of the library, instantiated for each type.
 
 use belfry_diagnostics::Span;
-use belfry_typed::{Expr, ExprKind, FunctionId, Holds, Name, Stmt, Type, TypeId};
+use belfry_typed::{
+    Expr, ExprKind, FunctionId, Holds, Management, Name, Stmt, Type, TypeId, VariableId,
+};
 
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::resolver::Resolver;
 
 impl Resolver<'_> {
@@ -14,9 +16,34 @@ impl Resolver<'_> {
         if self.types().is_plain(value.ty) || value.is_temporary(&self.program) && !is_view {
             return Ok(self.materialized(value, Name::default()));
         }
+        if self.types().holds_class(value.ty, Management::Owned) && !self.in_library(span) {
+            self.require_transferable(&value)?;
+        }
         let function = self.library_function("chpl_copy", &[value.ty], span)?;
         let ty = self.stored_type(value.ty);
         Ok(Expr::new(ExprKind::Copy { source: value.into(), function }, ty, span))
+    }
+
+    /// A copy of an `owned` value takes its object, so it changes `source`. A constant of the
+    /// procedure's own may give that up too, as it does at its last mention.
+    fn require_transferable(&mut self, source: &Expr) -> Result<()> {
+        let is_own = |id: VariableId| {
+            let variable = &self.program.variables[id];
+            variable.owner == Some(self.frame().function)
+                && matches!(variable.holds, Holds::Value | Holds::ValueSometimes)
+                && self.loop_that_copies(id).is_none()
+        };
+        let mut whole = source;
+        while let Some(target) = whole.root_variable().and_then(|id| self.aliases.get(&id)) {
+            whole = target;
+        }
+        if whole.root_variable().is_some_and(is_own) || whole.is_temporary(&self.program) {
+            return Ok(());
+        }
+        self.require_mutable(source).or_else(|_| {
+            let ty = self.type_name(source.ty);
+            error(source.span, format!("cannot transfer ownership from a const '{ty}'"))
+        })
     }
 
     /// `value`, computed into an array called `name` if it is lazy.
@@ -77,7 +104,8 @@ impl Resolver<'_> {
         let mut done = 0;
         while let Some(ty) = self.types().ids().nth(done) {
             done += 1;
-            if !self.is_generic(ty) && self.types().needs_destructor(ty) {
+            let is_known = self.program.destructors.contains_key(&ty);
+            if !is_known && !self.is_generic(ty) && self.types().needs_destructor(ty) {
                 let destructor = self.library_function("chpl_destroy", &[ty], span)?;
                 self.program.destructors.insert(ty, destructor);
             }

@@ -145,8 +145,8 @@ impl Parser<'_> {
         Ok(self.node(start, kind))
     }
 
-    /// `new owned M.C(int)(a)`. Members and calls bind tighter than `new`, so the last call holds
-    /// the arguments, even in `new C().f(a)`. A `?` after it applies to the new object.
+    /// `new owned M.C(int)(a)`. The last call holds the arguments. A `?` or a member after it
+    /// applies to the new object.
     fn new_expression(&mut self) -> Parse<ExprKind> {
         let keyword = self.advance();
         let decorator = management(self.peek()).map(|decorator| (decorator, self.advance()));
@@ -180,6 +180,10 @@ impl Parser<'_> {
             _ => return Err(self.expected("a type after 'new'")),
         };
         while self.at_suffix_of(&call) && !self.at(Token::Bang) {
+            let is_made = matches!(call.kind, ExprKind::Call { .. });
+            if is_made && self.at(Token::Dot) && self.peek_ahead(1) != Token::Type {
+                break;
+            }
             call = self.suffix(start, call)?;
         }
         Ok(call)

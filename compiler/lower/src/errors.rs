@@ -1,0 +1,102 @@
+//! Throwing and catching. A function that throws is passed a place for the error, which its caller
+//! tests. Unwinding is then one more way out of a scope.
+
+use belfry_dialects::{Block, Type, Value};
+use belfry_typed::{self as typed, Node, TypeId, VariableId};
+
+use crate::body::Body;
+use crate::place::Place;
+
+#[derive(Clone, Copy)]
+pub enum Handler {
+    /// The place that the caller passed.
+    Caller(Value),
+    /// A block that takes the error, outside the scopes from `depth` inwards.
+    Catch {
+        depth: usize,
+        start: Block,
+    },
+    Halt,
+}
+
+impl<'p> Body<'_, 'p> {
+    pub fn try_statement(
+        &mut self,
+        tried: &'p typed::Block,
+        error: VariableId,
+        handler: &'p typed::Block,
+    ) {
+        self.branching(|body| {
+            let (start, end) = (body.b.new_block(&[Type::pointer()]), body.b.new_block(&[]));
+            body.handlers.push(Handler::Catch { depth: body.scopes.len(), start });
+            body.block(tried);
+            body.handlers.pop();
+            body.jump(end, &[]);
+            body.continue_in(start);
+            body.scoped(|body| {
+                body.declare(error, Some(start.argument(0)));
+                body.block(handler);
+            });
+            body.jump(end, &[]);
+            body.continue_in(end);
+        });
+    }
+
+    /// Runs `emit` so that an error in it stops the program.
+    pub fn halting<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {
+        self.handlers.push(Handler::Halt);
+        let result = emit(self);
+        self.handlers.pop();
+        result
+    }
+
+    /// Whether an error in `code` may make control leave it.
+    pub fn unwinds(&self, code: Node) -> bool {
+        !matches!(self.handler(), Handler::Halt) && code.may_throw(self.program)
+    }
+
+    pub fn empty_error(&mut self) -> Value {
+        self.address(&Place::Value(self.b.zero(Type::pointer())), true)
+    }
+
+    /// Throws what a call has left, unless that is nil.
+    pub fn pass_on(&mut self, error: Value) {
+        let failed = self.b.is_set(error);
+        if matches!(self.handler(), Handler::Halt) {
+            return self.either(failed, |body| body.raise(error), |_| {});
+        }
+        let (unwind, go_on) = (self.b.new_block(&[]), self.b.new_block(&[]));
+        self.b.branch_if(failed, unwind, go_on);
+        self.continue_in(unwind);
+        self.raise(error);
+        self.continue_in(go_on);
+    }
+
+    pub fn raise(&mut self, error: Value) {
+        match self.handler() {
+            Handler::Halt => {
+                let uncaught = self.program.uncaught.expect("the program throws");
+                self.call_with(uncaught, vec![Place::Value(error)]);
+            }
+            Handler::Catch { depth, start } => {
+                self.clean_up_to(depth, None);
+                self.jump(start, &[error]);
+            }
+            Handler::Caller(place) => {
+                self.clean_up_to(0, None);
+                self.b.store(error, place);
+                let function = &self.program.functions[self.function];
+                let result = (function.result != TypeId::VOID).then(|| {
+                    self.b
+                        .poison(self.unit.passed_type(function.result, function.returns_reference))
+                });
+                self.b.ret(result.as_slice());
+                self.reachable = false;
+            }
+        }
+    }
+
+    fn handler(&self) -> Handler {
+        self.handlers.last().copied().unwrap_or(Handler::Halt)
+    }
+}

@@ -1,0 +1,279 @@
+//! Dynamic dispatch, for the whole program at once.
+//!
+//! A call of a class's method is first resolved by the receiver's static type. When every class
+//! that the program makes is known, each method that one of them overrides gets a *dispatcher*: a
+//! chain of tests of the object's class, each with a direct call. Only then are calls pointed at
+//! it, so a method that nothing overrides costs nothing.
+//!
+//! A library procedure with `pragma "dispatch"` is instantiated anew for every class.
+
+use belfry_diagnostics::Span;
+use belfry_typed::{
+    Block, Body, Expr, ExprKind, FunctionId, Holds, NodeMut, Primitive, Stmt, StmtKind, TypeId,
+    Variable,
+};
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::matching::{Argument, Match};
+use super::{Call, Callee, Instance, Outcome, ProcId};
+use crate::error::{Result, error};
+use crate::names::Visible;
+use crate::operand::{Actual, Operand, Static};
+use crate::resolver::{Frame, Resolver};
+
+#[derive(Default)]
+pub struct Dispatch {
+    /// The object types that the program makes.
+    classes: IndexSet<TypeId>,
+    methods: Vec<Method>,
+    /// Where `super` is a receiver.
+    bypassed: FxHashSet<Span>,
+}
+
+/// An instance that may be overridden.
+struct Method {
+    function: FunctionId,
+    proc: ProcId,
+    /// For each argument, its value if it is a `type` or a `param`.
+    statics: Vec<Option<Static>>,
+    /// How many of the classes have been looked at.
+    checked: usize,
+    dispatcher: Option<FunctionId>,
+}
+
+impl Dispatch {
+    pub fn note_class(&mut self, object: TypeId) {
+        self.classes.insert(object);
+    }
+
+    pub fn bypass(&mut self, receiver: Span) {
+        self.bypassed.insert(receiver);
+    }
+}
+
+impl Resolver<'_> {
+    pub(super) fn note_instance(&mut self, instance: Instance, found: &Match) {
+        let (Instance::Function(function), proc) = (instance, &self.procs[found.proc]) else {
+            return;
+        };
+        let is_method = proc.formals.first().is_some_and(|formal| formal.is_this())
+            && !["deinit", "postinit"].contains(&proc.decl.name.name.as_str());
+        let Some(Argument::Value { variable, .. }) = found.arguments.iter().flatten().next() else {
+            return;
+        };
+        let class = self.types().class(self.program.variables[*variable].ty);
+        if class.is_some_and(|class| !class.management.is_managed())
+            && (is_method && proc.receiver_name.is_some_and(|name| !name.is_empty())
+                || proc.has_pragma("dispatch"))
+        {
+            let (proc, statics) = (found.proc, found.statics());
+            let method = Method { function, proc, statics, checked: 0, dispatcher: None };
+            self.dispatch.methods.push(method);
+        }
+    }
+
+    /// Gives each method's dispatcher an arm for each class that overrides it.
+    pub fn resolve_overrides(&mut self) -> Result<()> {
+        let mut index = 0;
+        while let Some(method) = self.dispatch.methods.get_mut(index) {
+            match self.dispatch.classes.get_index(method.checked) {
+                Some(&object) => {
+                    method.checked += 1;
+                    self.add_override(index, object)?;
+                }
+                None => index += 1,
+            }
+        }
+        Ok(())
+    }
+
+    fn add_override(&mut self, index: usize, object: TypeId) -> Result<()> {
+        let Method { function, proc, .. } = self.dispatch.methods[index];
+        let candidates = self.overriders(function, proc, object);
+        if candidates.is_empty() {
+            return Ok(());
+        }
+        let dispatcher = match self.dispatch.methods[index].dispatcher {
+            Some(dispatcher) => dispatcher,
+            None => self.new_dispatcher(function),
+        };
+        let (span, statics) =
+            (self.program.functions[function].span, self.dispatch.methods[index].statics.clone());
+        let arm = self.in_frame(Frame::new(dispatcher), self.procs[proc].scope, |this| {
+            let call = this.call_on_subclass(dispatcher, proc, &statics, object, candidates);
+            match this.try_call(call)? {
+                Outcome::NoMatch(_) => Ok(None),
+                Outcome::Resolved(result) => {
+                    let result = this.expect_value(result, span)?;
+                    this.dispatch_arm(dispatcher, object, result).map(Some)
+                }
+            }
+        })?;
+        if let (Some(arm), Body::Chapel(body)) = (arm, &mut self.program.functions[dispatcher].body)
+        {
+            body.statements.insert(0, arm);
+            self.dispatch.methods[index].dispatcher = Some(dispatcher);
+        }
+        Ok(())
+    }
+
+    /// What may stand in for `function` when its receiver is really an `object`.
+    fn overriders(&self, function: FunctionId, proc: ProcId, object: TypeId) -> Vec<ProcId> {
+        let receiver = self.program.variables[self.program.functions[function].parameters[0]].ty;
+        let base = self.class(receiver).expect("the receiver is a class").object;
+        let depth = self.lineage(object).position(|ancestor| ancestor == base).unwrap_or(0);
+        if self.procs[proc].has_pragma("dispatch") {
+            return Vec::from_iter((depth > 0).then_some(proc));
+        }
+        let (name, formals) = (self.procs[proc].decl.name.name, self.procs[proc].formals.len());
+        let below = self.lineage(object).take(depth).filter_map(|object| self.decl_of(object));
+        let methods = below.flat_map(|decl| self.methods_of(decl, name));
+        let overrides = |&other: &ProcId| {
+            self.procs[other].decl.is_override && self.procs[other].formals.len() == formals
+        };
+        methods.filter(overrides).collect()
+    }
+
+    /// A function like `method`, which so far only calls it.
+    fn new_dispatcher(&mut self, method: FunctionId) -> FunctionId {
+        let (name, span) =
+            (self.program.functions[method].name, self.program.functions[method].span);
+        let dispatcher = self.new_function(name, span);
+        let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
+        for parameter in self.program.functions[method].parameters.clone() {
+            let original = &self.program.variables[parameter];
+            let (ty, owns) =
+                (original.ty, matches!(original.holds, Holds::Value | Holds::ValueSometimes));
+            // What it is given to keep, it hands on.
+            let holds = if owns { Holds::ValueSometimes } else { original.holds };
+            let copy = Variable { owner: Some(dispatcher), holds, constant: false, ..*original };
+            let copy = self.program.variables.push(copy);
+            parameters.push(copy);
+            let kind = if owns { ExprKind::Move(copy) } else { ExprKind::Variable(copy) };
+            arguments.push(Expr::new(kind, ty, span));
+        }
+        let original = &self.program.functions[method];
+        let call = Expr::new(ExprKind::Call { function: method, arguments }, original.result, span);
+        self.program.functions[dispatcher] = belfry_typed::Function {
+            parameters,
+            body: Body::Chapel(Block::new(returning(call))),
+            inline: false,
+            ..*original
+        };
+        dispatcher
+    }
+
+    /// A call of one of `candidates` with the dispatcher's arguments, and its receiver as an `object`.
+    fn call_on_subclass(
+        &mut self,
+        dispatcher: FunctionId,
+        proc: ProcId,
+        statics: &[Option<Static>],
+        object: TypeId,
+        candidates: Vec<ProcId>,
+    ) -> Call {
+        let (span, decl) = (self.program.functions[dispatcher].span, self.procs[proc].decl);
+        let mut values: Vec<_> = (self.program.functions[dispatcher].parameters.iter())
+            .map(|&parameter| match self.program.variables[parameter].holds {
+                Holds::ValueSometimes => {
+                    Expr { kind: ExprKind::Move(parameter), ..self.variable(parameter, span) }
+                }
+                _ => self.variable(parameter, span),
+            })
+            .collect();
+        let receiver = vec![values.remove(0)];
+        values
+            .insert(0, Expr::primitive(Primitive::Downcast, receiver, self.borrowed(object), span));
+        let candidates = candidates.into_iter().map(|proc| Visible { proc, depth: 0 }).collect();
+        Call {
+            callee: Callee::Among(candidates),
+            has_parentheses: decl.formals.is_some(),
+            ..Call::new(decl.name.name, interleave(statics, values, span), span)
+        }
+    }
+
+    /// `if receiver is exactly an object then return call;`
+    fn dispatch_arm(
+        &mut self,
+        dispatcher: FunctionId,
+        object: TypeId,
+        mut call: Expr,
+    ) -> Result<Stmt> {
+        let base = &self.program.functions[dispatcher];
+        let (name, span, result, receiver) =
+            (base.name, base.span, base.result, base.parameters[0]);
+        let (may_throw, by_reference) = (base.throws, base.returns_reference);
+        let other = &self.program.functions[called_function(&call)];
+        let at = other.span;
+        if other.throws && !may_throw {
+            return error(
+                at,
+                format!("this '{name}' throws, but the method that it overrides does not"),
+            );
+        }
+        let is_same = call.ty == result && other.returns_reference == by_reference;
+        if !is_same && (by_reference || self.conversion(&call, result)?.is_none()) {
+            let (own, base) = (self.type_name(call.ty), self.type_name(result));
+            return error(
+                at,
+                format!(
+                    "this '{name}' returns '{own}', but the method that it overrides returns '{base}'"
+                ),
+            );
+        }
+        if !is_same {
+            call = self.initialize(result.into(), call, name)?;
+        }
+        let (receiver, class) = (self.variable(receiver, span), self.borrowed(object));
+        let condition =
+            self.call_library("chpl_hasClass", [receiver.into(), class.into()], span)?;
+        let (then, otherwise) = (Block::new(returning(call)), Block::default());
+        Ok(Stmt::new(StmtKind::If { condition, then, otherwise }, span))
+    }
+
+    /// Points every call of a method that is overridden at its dispatcher.
+    pub fn finish_dispatch(&mut self) {
+        let methods = self.dispatch.methods.iter();
+        let dispatchers: FxHashMap<_, _> =
+            methods.filter_map(|method| Some((method.function, method.dispatcher?))).collect();
+        let are_dispatchers: FxHashSet<_> = dispatchers.values().copied().collect();
+        for (id, function) in self.program.functions.iter_mut_enumerated() {
+            if let Body::Chapel(body) = &mut function.body
+                && !dispatchers.is_empty()
+                && !are_dispatchers.contains(&id)
+            {
+                NodeMut::Block(body).for_each_call(&mut |function, arguments, _| {
+                    if let Some(&dispatcher) = dispatchers.get(function)
+                        && !self.dispatch.bypassed.contains(&arguments[0].span)
+                    {
+                        *function = dispatcher;
+                    }
+                });
+            }
+        }
+    }
+}
+
+/// The actuals of a call, from its `type` and `param` arguments and the `values` between them.
+pub(super) fn interleave(statics: &[Option<Static>], values: Vec<Expr>, span: Span) -> Vec<Actual> {
+    let mut values = values.into_iter().map(Operand::from);
+    let operands =
+        statics.iter().filter_map(|known| known.map(|it| it.at(span)).or_else(|| values.next()));
+    operands.map(Actual::positional).collect()
+}
+
+fn called_function(call: &Expr) -> FunctionId {
+    match &call.kind {
+        ExprKind::Sequence { value, .. } => called_function(value),
+        _ => Resolver::callee(call),
+    }
+}
+
+fn returning(call: Expr) -> Vec<Stmt> {
+    let span = call.span;
+    match call.ty {
+        TypeId::VOID => vec![call.into(), Stmt::new(StmtKind::Return(None), span)],
+        _ => vec![Stmt::new(StmtKind::Return(Some(call)), span)],
+    }
+}

@@ -1,0 +1,78 @@
+//! `forwarding`: what a record or a class lacks, it may get from one of its parts.
+
+use belfry_syntax::ast::{Ident, Limit};
+use belfry_typed::{Expr, ExprKind, Name};
+
+use crate::call::{Call, Outcome};
+use crate::error::Result;
+use crate::names::Binding;
+use crate::operand::Operand;
+use crate::resolver::Resolver;
+use crate::types::{Forward, RecordDeclId};
+
+impl<'a> Resolver<'a> {
+    /// Makes the `attempt` that failed for the method `call` on each receiver that it forwards to.
+    pub fn forwarded(
+        &mut self,
+        call: Call,
+        attempt: impl Fn(&mut Self, Call) -> Result<Outcome>,
+    ) -> Result<Outcome> {
+        let Some(receiver) = call.actuals[0].operand.as_value().cloned() else {
+            return Ok(Outcome::NoMatch(call));
+        };
+        let lineage = self.decl_of(receiver.ty).into_iter().flat_map(|it| self.decl_lineage(it));
+        let forwards = lineage.flat_map(|decl| {
+            self.record_decls[decl].forwards.iter().map(move |&forward| (decl, forward))
+        });
+        for (decl, forward) in forwards.collect::<Vec<_>>() {
+            // A type may forward to another of its own.
+            if !lets_through(forward, call.name) || self.forwarding.contains(&receiver.ty) {
+                continue;
+            }
+            self.forwarding.push(receiver.ty);
+            let outcome = self.forward_target(decl, forward, receiver.clone()).and_then(|target| {
+                let mut call = call.clone();
+                call.actuals[0].operand = target;
+                attempt(self, call)
+            });
+            self.forwarding.pop();
+            if let resolved @ Outcome::Resolved(_) = outcome? {
+                return Ok(resolved);
+            }
+        }
+        Ok(Outcome::NoMatch(call))
+    }
+
+    fn forward_target(
+        &mut self,
+        decl: RecordDeclId,
+        forward: Forward<'a>,
+        receiver: Expr,
+    ) -> Result<Operand> {
+        let span = receiver.span;
+        let target = match forward {
+            Forward::Field(name) => return self.member(receiver.into(), Ident { span, ..name }),
+            Forward::Expr(target, _) => target,
+        };
+        let mut before = Vec::new();
+        let receiver = self.evaluated_once(receiver, &mut before);
+        let binding = match receiver.kind {
+            ExprKind::Variable(variable) => Binding::Variable(variable),
+            _ => Binding::Known(receiver.into()),
+        };
+        let scope = self.new_scope(self.record_decls[decl].scope);
+        self.scopes[scope].receiver = Some(decl);
+        self.in_scope(scope, |this| {
+            this.bind(Ident { name: "this".into(), span }, binding);
+            Ok(this.value(target)?.after(before).into())
+        })
+    }
+}
+
+fn lets_through(forward: Forward, name: Name) -> bool {
+    match forward {
+        Forward::Field(_) | Forward::Expr(_, Limit::None) => true,
+        Forward::Expr(_, Limit::Only(listed)) => listed.iter().any(|item| item.name.name == name),
+        Forward::Expr(_, Limit::Except(hidden)) => hidden.iter().all(|item| item.name != name),
+    }
+}

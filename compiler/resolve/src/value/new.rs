@@ -1,0 +1,231 @@
+//! `new`: choosing an initializer and calling it.
+//!
+//! A record's initializer returns the record. A class's is passed the memory of the whole object,
+//! which it hands on to its parent's, and returns that as a pointer to its own class.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::{self, ExprKind as Written};
+use belfry_typed::{Expr, ExprKind, Holds, Management, Name, Primitive, Stmt, TypeId, VariableId};
+
+use crate::call::{Call, Callee, Outcome};
+use crate::error::{Result, error, unsupported};
+use crate::operand::{Actual, Operand};
+use crate::resolver::Resolver;
+use crate::types::{Class, RecordDeclId, management};
+
+impl<'a> Resolver<'a> {
+    /// `new written(actuals)`
+    pub fn new_expression(
+        &mut self,
+        written: &'a ast::Expr,
+        actuals: Vec<Actual>,
+        span: Span,
+    ) -> Result<Expr> {
+        let ty = self.open_type(written)?;
+        match self.class(ty).filter(|class| self.decl_of(class.object).is_some()) {
+            Some(class) => self.new_object(class, actuals, span),
+            None => self.construct(ty, actuals, span),
+        }
+    }
+
+    /// The type `written`, in which a bare name leaves generic fields open even if they have defaults.
+    pub fn open_type(&mut self, written: &'a ast::Expr) -> Result<TypeId> {
+        match &written.kind {
+            Written::Decorated { decorator, ty } if let Some(managed) = management(*decorator) => {
+                let ty = self.open_type(ty)?;
+                let class = self.expect_class(ty, managed.keyword(), written.span)?;
+                Ok(self.class_type(Class { management: Some(managed), ..class }))
+            }
+            _ if let Some(decl) = self.named_record(written)? => {
+                let record = self.open_record_type(decl, written.span)?;
+                Ok(self.named_type(record))
+            }
+            _ => Ok(self.type_expr(written)?.ty),
+        }
+    }
+
+    pub fn construct(&mut self, ty: TypeId, mut actuals: Vec<Actual>, span: Span) -> Result<Expr> {
+        let Some(decl) = self.decl_of(ty) else {
+            let ty = self.type_name(ty);
+            return error(span, format!("'new' needs a record or a class, not '{ty}'"));
+        };
+        actuals.extend(self.static_actuals(decl, ty, span));
+        let value = self.initialized(ty, actuals, None, span)?;
+        self.with_postinit(decl, value)
+    }
+
+    fn new_object(&mut self, class: Class, mut actuals: Vec<Actual>, span: Span) -> Result<Expr> {
+        let decl = self.decl_of(class.object).expect("the class is named");
+        actuals.extend(self.static_actuals(decl, class.object, span));
+        let memory = self.new_variable("", TypeId::ADDRESS, Holds::Borrowed, span);
+        let made = self.initialized(class.object, actuals, Some(memory), span)?;
+        let object = self.class(made.ty).expect("an initializer returns its object").object;
+        self.complete_fields(object)?;
+        let size = Expr::primitive(Primitive::SizeOf(object), vec![], TypeId::INT, span);
+        let allocation = self.call_library("chpl_allocateObject", [size.into()], span)?;
+        let made = self.with_postinit(decl, made)?.after(vec![Stmt::declare(memory, allocation)]);
+        // `new borrowed C()` borrows from an owner that the compiler keeps.
+        let owner = class.management.filter(|&it| it != Management::Borrowed);
+        let nilable = class.nilable.or(Some(false));
+        let owner = Class { object, management: owner.or(Some(Management::Owned)), nilable };
+        let made = Expr::primitive(Primitive::Borrow, vec![made], self.class_type(owner), span);
+        let wanted = Class { management: class.management.or(owner.management), ..owner };
+        let wanted = self.class_type(wanted);
+        self.coerce(made, wanted)
+    }
+
+    /// The `type` and `param` fields that `ty` fixes, as named arguments.
+    fn static_actuals(&self, decl: RecordDeclId, ty: TypeId, span: Span) -> Vec<Actual> {
+        let fields = self.record_decls[decl].generic_fields().zip(self.known_arguments(ty));
+        let known =
+            fields.filter(|(field, _)| field.is_static()).filter_map(|(field, argument)| {
+                Some(Actual { name: Some(field.name.name), operand: argument?.at(span) })
+            });
+        known.collect()
+    }
+
+    /// A call of the initializer of `ty`, its own or the default one. An object has its `memory`.
+    pub(super) fn initialized(
+        &mut self,
+        ty: TypeId,
+        actuals: Vec<Actual>,
+        memory: Option<VariableId>,
+        span: Span,
+    ) -> Result<Expr> {
+        let decl = self.decl_of(ty).expect("only a record or a class has initializers");
+        self.link(decl)?;
+        if !self.has_initializer(decl) {
+            return self.default_initializer(decl, ty, actuals, memory, span);
+        }
+        let call = Call { callee: Callee::Initializer(ty), ..Call::new("init", actuals, span) };
+        let mut made = self.call(call).and_then(|made| self.expect_value(made, span))?;
+        if made.ty == TypeId::VOID {
+            return unsupported(span, "a generic initializer that calls itself before 'init this'");
+        }
+        if let Some(memory) = memory {
+            let Some(arguments) = arguments_of(&mut made) else {
+                return unsupported(span, "promoting 'new' of a class");
+            };
+            arguments.push(self.variable(memory, span));
+        }
+        Ok(made)
+    }
+
+    fn has_initializer(&self, decl: RecordDeclId) -> bool {
+        !self.methods_of(decl, "init".into()).is_empty()
+    }
+
+    /// A `ty` made from `source` by the record's own `init=`, if one applies.
+    pub fn copy_initialize(&mut self, ty: TypeId, source: Expr) -> Result<Option<Expr>> {
+        let span = source.span;
+        let Some(decl) = self.decl_of(ty).filter(|&decl| !self.is_class(decl)) else {
+            return Ok(None);
+        };
+        let call = Call {
+            callee: Callee::Initializer(ty),
+            ..Call::new("init=", vec![Actual::positional(source)], span)
+        };
+        match self.try_call(call)? {
+            Outcome::Resolved(made) => self
+                .expect_value(made, span)
+                .and_then(|made| self.with_postinit(decl, made))
+                .map(Some),
+            Outcome::NoMatch(_) => Ok(None),
+        }
+    }
+
+    /// Whether `decl` or an ancestor has a `postinit` that does something.
+    pub fn has_postinit(&self, decl: RecordDeclId) -> bool {
+        self.decl_lineage(decl).any(|decl| {
+            self.record_decls[decl].builtin.is_none()
+                && !self.methods_of(decl, "postinit".into()).is_empty()
+        })
+    }
+
+    fn with_postinit(&mut self, decl: RecordDeclId, value: Expr) -> Result<Expr> {
+        if !self.has_postinit(decl) {
+            return Ok(value);
+        }
+        self.filled(value, Name::default(), |this, record| {
+            let span = record.span;
+            let call = this.call(Call::method(record.into(), "postinit", Vec::new(), span))?;
+            Ok(vec![this.expect_value(call, span)?.into()])
+        })
+    }
+
+    /// What a type with no `init` has: one optional argument for each field, in order.
+    fn default_initializer(
+        &mut self,
+        decl: RecordDeclId,
+        ty: TypeId,
+        actuals: Vec<Actual>,
+        memory: Option<VariableId>,
+        span: Span,
+    ) -> Result<Expr> {
+        let names = self.default_formals(decl);
+        let mut given = self.arrange(&names, actuals, self.record_decls[decl].name, span)?;
+        let own = given.split_off(names.len() - self.record_decls[decl].fields.len());
+        let mut construction = self.begin_construction(decl, ty, memory);
+        let inherited = names
+            .into_iter()
+            .zip(given)
+            .filter_map(|(name, operand)| Some(Actual { name: Some(name), operand: operand? }));
+        self.initialize_parent(&mut construction, inherited.collect(), span)?;
+        for value in own {
+            self.initialize_next_field(&mut construction, value, span)?;
+        }
+        let value = self.finish_construction(&mut construction, span)?;
+        Ok(value.after(construction.statements))
+    }
+
+    /// Those of the parent's default initializer come first, but for what inheriting has fixed.
+    fn default_formals(&self, decl: RecordDeclId) -> Vec<Name> {
+        let record = &self.record_decls[decl];
+        let mut names = Vec::new();
+        if let Some(parent) = record.parent
+            && let Some(decl) = self.decl_of(parent).filter(|&decl| !self.has_initializer(decl))
+        {
+            names = self.default_formals(decl);
+            names.retain(|&name| self.static_field(parent, name).is_none());
+        }
+        names.extend(record.fields.iter().map(|field| field.name.name));
+        names
+    }
+
+    /// For each of `fields`, the actual that names it or stands in its place.
+    pub fn arrange(
+        &self,
+        fields: &[Name],
+        actuals: Vec<Actual>,
+        record: Name,
+        span: Span,
+    ) -> Result<Vec<Option<Operand>>> {
+        let mut given = vec![None; fields.len()];
+        let (named, positional): (Vec<_>, Vec<_>) =
+            actuals.into_iter().partition(|actual| actual.name.is_some());
+        for Actual { name, operand } in named.into_iter().chain(positional) {
+            let free = (0..fields.len()).find(|&index| {
+                given[index].is_none() && name.is_none_or(|name| fields[index] == name)
+            });
+            match (free, name) {
+                (Some(index), _) => given[index] = Some(operand),
+                (None, Some(name)) => {
+                    return error(
+                        span,
+                        format!("'{record}' has no field '{name}' left to take this argument"),
+                    );
+                }
+                (None, None) => return error(span, format!("too many arguments for '{record}'")),
+            }
+        }
+        Ok(given)
+    }
+}
+
+fn arguments_of(call: &mut Expr) -> Option<&mut Vec<Expr>> {
+    match &mut call.kind {
+        ExprKind::Sequence { value, .. } => arguments_of(value),
+        ExprKind::Call { arguments, .. } => Some(arguments),
+        _ => None,
+    }
+}

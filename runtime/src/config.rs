@@ -28,8 +28,9 @@ const BUILT_INS: [(&str, &str); 8] = [
     ("numLocales", "int(64)"),
 ];
 
-/// The program's arguments, without its name.
+/// The program's name and its arguments.
 pub static ARGUMENTS: OnceLock<Vec<Vec<u8>>> = OnceLock::new();
+static MAIN_ARGUMENTS: OnceLock<Vec<CString>> = OnceLock::new();
 static CONFIGS: Mutex<Configs> = Mutex::new(Configs(Vec::new()));
 
 #[derive(Default)]
@@ -59,27 +60,35 @@ pub fn all() -> MutexGuard<'static, Configs> {
     CONFIGS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// The program's name, and the arguments that are neither configs nor the runtime's flags.
+pub fn main_arguments() -> &'static [CString] {
+    MAIN_ARGUMENTS.get().map_or(&[], Vec::as_slice)
+}
+
 impl Configs {
     pub fn declare(&mut self, module: &str, name: &str, type_name: &str) {
         let [module, name, type_name] = [module, name, type_name].map(str::to_owned);
         self.0.push(Config { module, name, type_name, setting: None });
     }
 
-    /// Acts on the command line. Ends the program on a mistake, or after `--help`.
-    pub fn parse_command_line(&mut self) {
-        let arguments = ARGUMENTS.get().map_or(&[][..], Vec::as_slice);
-        if arguments.is_empty() {
+    /// Acts on the command line. Ends the program on a mistake, or after `--help`, unless it
+    /// `keeps_rest` for `main`.
+    pub fn parse_command_line(&mut self, keeps_rest: bool) {
+        let given = ARGUMENTS.get().and_then(|arguments| arguments.split_first());
+        let Some((name, arguments)) = given.filter(|given| keeps_rest || !given.1.is_empty()) else {
             return;
-        }
+        };
         BUILT_INS.iter().for_each(|(name, type_name)| self.declare(BUILT_IN, name, type_name));
-        let Options { wants_help, wants_about, is_quiet, environment } =
-            command_line::parse(self, arguments)
+        let Options { wants_help, wants_about, is_quiet, environment, for_main } =
+            command_line::parse(self, arguments, keeps_rest)
                 .unwrap_or_else(|error| output::fail(error.origin, error.message));
         if wants_help || wants_about {
             let text = if wants_help { help::help(self) } else { help::about() };
             output::print(Channel::Output, text.as_bytes());
             output::exit(0);
         }
+        let for_main = [name.clone()].into_iter().chain(for_main.into_iter().flatten());
+        MAIN_ARGUMENTS.get_or_init(|| for_main.filter_map(|text| CString::new(text).ok()).collect());
         settings::QUIET.set(is_quiet);
         environment.iter().for_each(|(name, value)| system::set_environment(name, value));
         self.apply_built_ins();

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use belfry_diagnostics::{Diagnostic, FileId, SourceMap, Span};
+use belfry_resolve::Wanted;
 
 use crate::{Compilation, Failed, Options};
 
@@ -36,10 +37,18 @@ impl Compilation<'_> {
 }
 
 pub fn find_module(
-    name: &str,
+    wanted: Wanted,
     options: &Options,
     sources: &mut SourceMap,
 ) -> Result<Option<FileId>, Diagnostic> {
+    let name = match wanted {
+        Wanted::Module(name) => name,
+        Wanted::File(path) => {
+            let same = |name: &str| Path::new(name).canonicalize().ok() == path.canonicalize().ok();
+            let is_new = path.is_file() && !sources.names().any(same);
+            return is_new.then(|| read(path, sources)).transpose();
+        }
+    };
     let beside_sources = options.sources.iter().filter_map(|source| source.parent());
     let folders = beside_sources.chain(options.module_folders.iter().map(AsRef::as_ref));
     let mut paths = folders.map(|folder| folder.join(format!("{name}.chpl")));

@@ -1,6 +1,7 @@
 //! Runs the compiler's phases in order. This is where files are read and written.
 
 mod files;
+mod foreign;
 mod options;
 mod target;
 
@@ -24,6 +25,8 @@ pub struct Compilation<'a> {
     pub report: Option<Report>,
     /// Of each phase and pass, in order.
     pub times: Vec<(&'static str, Duration)>,
+    /// If the program uses C: its files, and the glue that calls them.
+    c_side: Option<(belfry_foreign::CSide, String)>,
 }
 
 /// The reason is among the compilation's diagnostics.
@@ -38,6 +41,7 @@ impl<'a> Compilation<'a> {
             diagnostics: Vec::new(),
             report: None,
             times: Vec::new(),
+            c_side: None,
         }
     }
 
@@ -92,7 +96,7 @@ impl<'a> Compilation<'a> {
         }
         let Options { link_arguments, debug, print_commands, .. } = self.options;
         let options = belfry_emit::LinkOptions {
-            arguments: link_arguments.clone(),
+            arguments: [self.build_c_side()?, link_arguments.clone()].concat(),
             debug: *debug,
             print_commands: *print_commands,
         };
@@ -107,14 +111,17 @@ impl<'a> Compilation<'a> {
             main_module: options.main_module.clone(),
             settings: options.settings.clone(),
             checks: options.checks,
+            emulated_only: options.gpu == Gpu::Emulated,
         };
-        let find_module =
-            |name: &str, sources: &mut SourceMap| files::find_module(name, options, sources);
+        let find_module = |wanted: belfry_resolve::Wanted, sources: &mut SourceMap| {
+            files::find_module(wanted, options, sources)
+        };
         let resolved = self.timed("parse and resolve", |this| {
             belfry_resolve::resolve(&request, &mut this.sources, &find_module)
         });
         self.diagnostics.extend(resolved.diagnostics);
-        let program = resolved.program.ok_or(Failed)?;
+        let mut program = resolved.program.ok_or(Failed)?;
+        let c_side = self.read_c_side(&mut program)?;
         let debug = options.debug.then(|| belfry_lower::DebugOptions {
             variables: !options.optimize,
             folder: std::env::current_dir().unwrap_or_default().display().to_string(),
@@ -122,6 +129,7 @@ impl<'a> Compilation<'a> {
         let lowering = belfry_lower::Options { checks: options.checks, debug };
         let module =
             self.timed("lower", |this| belfry_lower::lower(&program, &this.sources, &lowering));
+        self.write_glue(c_side, &program, &module);
         // What lowering makes is the passes' only input, so a fault in it must not go unseen.
         self.timed("verify", |_| module.verify()).map_err(|error| {
             self.fail_in_ir(belfry_dialects::Diagnostic {

@@ -24,6 +24,9 @@ pub struct Options {
     pub gpu_max_registers: Option<usize>,
     pub gpu_recursion: bool,
     pub target_cpu: Option<String>,
+    /// C's headers, sources, objects and libraries.
+    pub c_inputs: Vec<PathBuf>,
+    pub c_flags: Vec<String>,
     pub link_arguments: Vec<String>,
     /// Where to keep the intermediate files.
     pub save_folder: Option<PathBuf>,

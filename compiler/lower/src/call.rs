@@ -20,6 +20,9 @@ impl<'p> Body<'_, 'p> {
     }
 
     pub fn call_with(&mut self, id: FunctionId, places: Vec<Place>) -> Option<Value> {
+        if self.program.foreign.imports.contains_key(&id) {
+            return self.call_import(id, places);
+        }
         let (program, needs) = (self.program, self.unit.needs[id].clone());
         let function = &program.functions[id];
         let is_extern = matches!(function.body, typed::Body::Extern { .. });

@@ -109,7 +109,10 @@ impl Unit<'_> {
 
     fn source_type(&mut self, id: TypeId) -> SourceType {
         let types = &self.program.types;
+        // The fields of a C struct are not the parts of its tuple.
+        let is_c_struct = self.program.foreign.layouts.contains_key(&id);
         let parts = match types[id] {
+            _ if is_c_struct => Vec::new(),
             Type::Array(array) => vec![array.element],
             // A record may point to itself.
             Type::Pointer(target) if matches!(types[target], Type::Record(_)) => Vec::new(),
@@ -131,7 +134,7 @@ impl Unit<'_> {
             _ => "nothing".into(),
         };
         let field_names = match types[id] {
-            Type::Record(record) => {
+            Type::Record(record) if !is_c_struct => {
                 Some(types.records[record].fields.iter().map(|it| it.name.as_str()).collect())
             }
             _ => None,

@@ -40,7 +40,7 @@ impl<'p> Body<'_, 'p> {
             }
             ExprKind::Aggregate(parts) => {
                 let parts: Vec<_> = parts.iter().map(|part| body.take(part)).collect();
-                body.b.tuple(&parts)
+                body.aggregate(expr.ty, &parts)
             }
             ExprKind::Copy { source, function } => {
                 body.call(*function, std::slice::from_ref(source)).expect("a copy has a value")

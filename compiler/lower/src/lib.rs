@@ -12,6 +12,7 @@ mod control;
 mod debug;
 mod errors;
 mod expression;
+mod foreign;
 mod loops;
 mod needs;
 mod place;
@@ -42,6 +43,7 @@ pub struct DebugOptions {
 pub fn lower(program: &Program, sources: &SourceMap, options: &Options) -> Module {
     let mut unit = unit::Unit::new(program, sources, options);
     unit.function(Program::ENTRY);
+    unit.declare_exports();
     while let Some(function) = unit.next_to_define() {
         body::define(&mut unit, function);
     }

@@ -86,8 +86,8 @@ impl<'p> Body<'_, 'p> {
         self.at(expr.span, |body| match &expr.kind {
             ExprKind::Variable(variable) => body.variable(*variable),
             ExprKind::Field(base, index) => {
-                let base = body.place(base);
-                body.part(base, Step::Field(*index))
+                let (position, base) = (body.unit.position(base.ty, *index), body.place(base));
+                body.part(base, Step::Field(position))
             }
             ExprKind::Component { tuple, index } => {
                 let (size, base, index) = (

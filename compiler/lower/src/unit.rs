@@ -57,6 +57,10 @@ impl<'p> Unit<'p> {
         if let Some(&declared) = self.functions.get(&id) {
             return declared;
         }
+        if self.program.foreign.imports.contains_key(&id) {
+            let declared = self.declare_import(id);
+            return *self.functions.entry(id).or_insert(declared);
+        }
         let function = &self.program.functions[id];
         let parameters = function
             .parameters
@@ -182,6 +186,7 @@ impl<'p> Unit<'p> {
         }
         let types = &self.program.types;
         let ty = match types[id] {
+            _ if let Some(layout) = self.program.foreign.layouts.get(&id) => self.c_struct(id, layout),
             typed::Type::Bool => Type::i1(),
             typed::Type::Int(int) => Type::integer(int.bits.into()),
             typed::Type::Enum(_) => Type::i64(),

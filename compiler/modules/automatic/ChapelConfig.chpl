@@ -2,7 +2,9 @@
 
 private extern proc belfry_config_declare(owner: chpl_cString, name: chpl_cString,
                                           typeName: chpl_cString);
-private extern proc belfry_config_parse();
+private extern proc belfry_config_parse(keepsRest: int);
+private extern proc belfry_argument_count(): int;
+private extern proc belfry_argument(position: int): chpl_cString;
 private extern proc belfry_config_value(owner: chpl_cString, name: chpl_cString): chpl_cString;
 private extern proc belfry_config_invalid(name: chpl_cString, typeName: chpl_cString,
                                           value: chpl_cString);
@@ -14,7 +16,11 @@ const dataParMinGranularity = chpl_builtInConfig("dataParMinGranularity", 1);
 inline proc chpl_configDeclare(owner: chpl_cString, name: chpl_cString, typeName: chpl_cString) do
   belfry_config_declare(owner, name, typeName);
 
-inline proc chpl_configParse() do belfry_config_parse();
+inline proc chpl_configParse(keepsRest: bool) do belfry_config_parse(keepsRest);
+
+// The program's name, and the arguments that set no config.
+proc chpl_mainArguments() do
+  return for i in 0..<belfry_argument_count() do chpl_borrowString(belfry_argument(i));
 
 inline proc chpl_configIsSet(owner: chpl_cString, name: chpl_cString) do
   return belfry_config_value(owner, name) != __primitive("zero", chpl_cString);

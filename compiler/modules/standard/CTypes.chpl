@@ -8,6 +8,8 @@ type c_ssize_t = int(64), c_size_t = uint(64), c_ptrdiff = int(64);
 type c_intptr = int(64), c_uintptr = uint(64);
 type c_float = real(32), c_double = real(64);
 
+extern "FILE" type c_FILE;
+
 record c_ptr {
   type eltType;
   var _raw: __primitive("pointer type", eltType);
@@ -42,15 +44,16 @@ private inline proc number(p) do return __primitive("convert", p._raw, int);
 // Conversions
 
 proc chpl_converts(type from, type to: c_ptr(?)) param do
-  return to.eltType == void && isSubtype(from, c_ptr(?)) ||
+  return from == nil.type || to.eltType == void && isSubtype(from, c_ptr(?)) ||
          isSubtype(from, c_array(?)) && (to.eltType == void || to.eltType == from.eltType);
 
 proc chpl_converts(type from, type to: c_ptrConst(?)) param do
-  return from == chpl_cString && to.eltType == c_char ||
+  return from == nil.type || from == chpl_cString && to.eltType == c_char ||
          (isPointer(from) || isSubtype(from, c_array(?))) &&
            (to.eltType == void || to.eltType == from.eltType);
 
 inline proc chpl_convert(p, type t) where isPointer(p.type) do return pointer(t, p._raw);
+inline proc chpl_convert(null: nil.type, type t) do return new t();
 inline proc chpl_convert(raw: chpl_cString, type t) do return pointer(t, raw);
 inline proc chpl_convert(param s: string, type t) do return pointer(t, s: chpl_cString);
 inline proc chpl_convert(ref a: c_array(?), type t: c_ptr(?)) do return c_addrOf(a): t;
@@ -61,6 +64,9 @@ inline operator :(p, type t) where isPointer(p.type) && isPointer(t) do return p
 inline operator :(p, type t: integral) where isPointer(p.type) do return number(p): t;
 inline operator :(p, type t: bool) where isPointer(p.type) do return number(p) != 0;
 inline operator :(address: integral, type t) where isPointer(t) do return pointer(t, address: int);
+inline operator :(object: borrowed class?, type t) where isPointer(t) do
+  return pointer(t, object: chpl_address);
+inline operator :(p: c_ptr(void), type t: class?) do return __primitive("borrow", p._raw, t);
 operator :(p, type t: string) where isPointer(p.type) do return chpl_takeText(chpl_textOf(p));
 
 proc chpl_show(text: chpl_address, p: c_ptr(?)) do showAddress(text, number(p));
@@ -78,6 +84,10 @@ private proc areComparable(type a, type b) param do
 
 inline operator ==(a, b) where areComparable(a.type, b.type) do return number(a) == number(b);
 inline operator !=(a, b) where areComparable(a.type, b.type) do return number(a) != number(b);
+inline operator ==(p, null: nil.type) where isPointer(p.type) do return !p;
+inline operator ==(null: nil.type, p) where isPointer(p.type) do return !p;
+inline operator !=(p, null: nil.type) where isPointer(p.type) do return p: bool;
+inline operator !=(null: nil.type, p) where isPointer(p.type) do return p: bool;
 inline operator !(p) where isPointer(p.type) do return number(p) == 0;
 
 inline operator +(p, i: integral) where isPointer(p.type) do
@@ -109,6 +119,8 @@ private inline proc lowIndex(a: []) {
 inline proc c_ptrTo(ref x) do return c_addrOf(x);
 inline proc c_ptrToConst(const ref x) do return c_addrOfConst(x);
 
+inline proc c_ptrTo(object: borrowed class?) do return object: c_ptr(void);
+inline proc c_ptrToConst(object: borrowed class?) do return object: c_ptrConst(void);
 inline proc c_ptrTo(ref s: chpl_text) do return pointer(c_ptr(c_uchar), s.chpl_ownBytes());
 inline proc c_ptrToConst(const ref s: chpl_text) do return pointer(c_ptrConst(c_uchar), s._data);
 

@@ -5,8 +5,9 @@ use belfry_typed::{Block, Body, Expr, ExprKind, Holds, Name, Program, Stmt, Type
 use rustc_hash::FxHashMap;
 
 use crate::call::{Call, Proc};
-use crate::error::{Result, error, unsupported};
+use crate::error::{Result, error};
 use crate::names::ModuleId;
+use crate::operand::Actual;
 use crate::resolver::{Frame, Resolver};
 
 impl<'a> Resolver<'a> {
@@ -25,6 +26,7 @@ impl<'a> Resolver<'a> {
             match needed.iter().find(|module| !order.contains(*module)) {
                 Some(&module) => {
                     self.module_initializer(module)?;
+                    self.resolve_exports(module)?;
                     deinits.extend(
                         self.call_module_proc(module, "deinit")?
                             .map(|call| (module, Stmt::from(call))),
@@ -37,7 +39,7 @@ impl<'a> Resolver<'a> {
             }
         }
 
-        let mut statements = self.declare_configs(span)?;
+        let mut statements = self.declare_configs(self.main_takes_arguments(main_module), span)?;
         let wait = self.wait_for_begun_tasks(span)?;
         while self.resolve_implied_calls(span)? {}
         self.finish_dispatch();
@@ -105,6 +107,10 @@ impl<'a> Resolver<'a> {
         Some(self.module_proc(module, "main")?.decl.name.span)
     }
 
+    fn main_takes_arguments(&self, module: ModuleId) -> bool {
+        self.module_proc(module, "main").is_some_and(|main| !main.formals.is_empty())
+    }
+
     fn module_proc(&self, module: ModuleId, name: &str) -> Option<&Proc<'a>> {
         let procs = self.scopes[self.modules[module].scope].procs.get(&Name::from(name))?;
         Some(&self.procs[procs[0]])
@@ -162,11 +168,12 @@ impl<'a> Resolver<'a> {
             return Ok(None);
         };
         let span = decl.name.span;
-        if decl.formals.iter().flatten().next().is_some() {
-            return unsupported(span, format!("'{name}' with arguments"));
-        }
+        let actuals = match name == "main" && self.main_takes_arguments(module) {
+            true => vec![Actual::positional(self.call_library("chpl_mainArguments", [], span)?)],
+            false => Vec::new(),
+        };
         let call =
-            Call { has_parentheses: decl.formals.is_some(), ..Call::new(name, Vec::new(), span) };
+            Call { has_parentheses: decl.formals.is_some(), ..Call::new(name, actuals, span) };
         let result = self.in_scope(self.modules[module].scope, |this| this.call(call))?;
         self.expect_value(result, span).map(Some)
     }

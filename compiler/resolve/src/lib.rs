@@ -9,11 +9,13 @@
 //! - [`value`]: conversions, copies, default values and `const`ness
 //! - [`call`]: overloads, instantiation and promotion
 //! - [`expr`], [`stmt`]: one file for each family of constructs
+//! - [`foreign`]: what is declared in C, or for it
 
 mod call;
 mod entry;
 mod error;
 mod expr;
+mod foreign;
 mod names;
 mod operand;
 mod resolver;
@@ -34,10 +36,20 @@ pub struct Request {
     pub settings: Vec<(String, String)>,
     /// Whether the program makes run-time checks.
     pub checks: bool,
+    /// Whether its kernels are built for the emulated GPU alone.
+    pub emulated_only: bool,
 }
 
-/// Finds the file of a module that is not in the standard library and adds it to the sources.
-pub type FindModule<'a> = dyn Fn(&str, &mut SourceMap) -> Result<Option<FileId>, Diagnostic> + 'a;
+/// A file of the user's that is not on the command line.
+#[derive(Clone, Copy)]
+pub enum Wanted<'a> {
+    /// That of a module, wherever modules are searched for.
+    Module(&'a str),
+    File(&'a std::path::Path),
+}
+
+/// Finds the file, if there is one that has not been read, and adds it to the sources.
+pub type FindModule<'a> = dyn Fn(Wanted, &mut SourceMap) -> Result<Option<FileId>, Diagnostic> + 'a;
 
 pub struct Resolved {
     /// `None` if `diagnostics` holds an error.

@@ -11,12 +11,14 @@
 //! a variable at the end of its block, by the type's entry in [`Program::destructors`].
 
 mod expression;
+mod foreign;
 mod statement;
 mod types;
 mod visit;
 
 use belfry_diagnostics::Span;
 pub use expression::*;
+pub use foreign::*;
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 pub use statement::*;
@@ -35,6 +37,7 @@ index_vec::define_index_type! { pub struct VariableId = u32; }
 #[derive(Default)]
 pub struct Program {
     pub types: Types,
+    pub foreign: Foreign,
     /// The first is [`Program::ENTRY`].
     pub functions: IndexVec<FunctionId, Function>,
     pub variables: IndexVec<VariableId, Variable>,

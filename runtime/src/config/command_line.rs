@@ -14,15 +14,19 @@ pub struct Options {
     pub wants_about: bool,
     pub is_quiet: bool,
     pub environment: Vec<(String, String)>,
+    /// The arguments that are left for `main`, if it takes any.
+    pub for_main: Option<Vec<Vec<u8>>>,
 }
 
 /// Sets `configs`, and returns what else the arguments ask for. Later arguments win.
-pub(super) fn parse(configs: &mut Configs, arguments: &[Vec<u8>]) -> Result<Options, Error> {
-    let mut parser = Parser { configs, rest: arguments, options: Options::default() };
+pub(super) fn parse(configs: &mut Configs, arguments: &[Vec<u8>], keeps_rest: bool) -> Result<Options, Error> {
+    let options = Options { for_main: keeps_rest.then(Vec::new), ..Options::default() };
+    let mut parser = Parser { configs, rest: arguments, options };
     while let Some(argument) = take_first(&mut parser.rest) {
         let origin = format!("<command-line arg>:{}", arguments.len() - parser.rest.len());
         let located = |message| Error { origin: origin.clone(), message };
         match argument.strip_prefix(b"-f") {
+            _ if parser.passes_on(argument).map_err(located)? => {}
             Some(attached) => {
                 let path =
                     Path::new(OsStr::from_bytes(parser.operand("-f", attached).map_err(located)?));
@@ -74,6 +78,24 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    /// Gives `main` an argument that is not the runtime's, or everything from a `--` on.
+    fn passes_on(&mut self, argument: &[u8]) -> Result<bool, String> {
+        let is_ours = match argument {
+            _ if self.options.for_main.is_none() => return Ok(false),
+            b"-a" | b"--about" | b"-q" | b"--quiet" | b"-v" | b"--verbose" | b"-s" => true,
+            [b'-', b'-' | b's', assignment @ ..] => self.is_config(assignment)?,
+            [b'-', b'n', b'l', ..] | [b'-', b'E' | b'f', ..] => true,
+            _ => false,
+        };
+        if let Some(for_main) = self.options.for_main.as_mut().filter(|_| !is_ours) {
+            for_main.push(argument.to_vec());
+            if argument == b"--" {
+                for_main.extend_from_slice(std::mem::take(&mut self.rest));
+            }
+        }
+        Ok(!is_ours)
+    }
+
     fn is_config(&mut self, assignment: &[u8]) -> Result<bool, String> {
         Ok(!self.configs.named(&split(assignment).0)?.is_empty())
     }
@@ -114,7 +136,7 @@ mod tests {
         configs.declare("A", "name", "string");
         configs.declare("B", "name", "string");
         let arguments: Vec<_> = line.split(' ').map(|word| word.as_bytes().to_vec()).collect();
-        if let Err(Error { origin, message }) = parse(&mut configs, &arguments) {
+        if let Err(Error { origin, message }) = parse(&mut configs, &arguments, false) {
             return format!("{origin}: {message}");
         }
         let settings = configs.0.iter().filter_map(|config| {

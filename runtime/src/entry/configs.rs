@@ -22,8 +22,19 @@ pub unsafe extern "C" fn belfry_config_declare(
 
 /// Acts on the whole command line, once every config is declared.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_config_parse() {
-    config::all().parse_command_line();
+pub extern "C" fn belfry_config_parse(keeps_rest: i64) {
+    config::all().parse_command_line(keeps_rest != 0);
+}
+
+/// How many arguments there are for `main`, with the program's name.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_argument_count() -> i64 {
+    config::main_arguments().len() as i64
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_argument(position: usize) -> *const c_char {
+    config::main_arguments()[position].as_ptr()
 }
 
 /// The text given for a config, which lasts as long as the program, or null.

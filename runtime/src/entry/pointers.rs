@@ -21,7 +21,12 @@ pub extern "C" fn belfry_before_extern() {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_after_extern() {
-    pointers::after_extern();
+    // SAFETY: this thread's `errno`, which is the C function's to set and not the driver's.
+    unsafe {
+        let errno = *libc::__errno_location();
+        pointers::after_extern();
+        *libc::__errno_location() = errno;
+    }
 }
 
 /// Null if there is too little memory.

@@ -18,7 +18,7 @@ pub unsafe extern "C" fn belfry_main(
 ) -> i32 {
     // SAFETY: these are `main`'s arguments and the compiler's description of the program.
     unsafe {
-        let arguments = slice(arguments, argument_count.into()).iter().skip(1);
+        let arguments = slice(arguments, argument_count.into()).iter();
         let arguments = arguments.map(|&argument| CStr::from_ptr(argument).to_bytes().to_vec());
         config::ARGUMENTS.get_or_init(|| arguments.collect());
         Program::register(program);

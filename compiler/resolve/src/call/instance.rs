@@ -3,7 +3,7 @@
 use belfry_diagnostics::{Note, Span};
 use belfry_syntax::ast::{self, AssignOp, Intent, Linkage, ProcKind};
 use belfry_typed::{
-    Block, Body, Constant, Function, FunctionId, Holds, Name, Stmt, StmtKind, Type, TypeId,
+    Block, Body, FunctionId, Holds, Stmt, StmtKind, Type, TypeId,
     VariableId,
 };
 
@@ -121,7 +121,7 @@ impl<'a> Resolver<'a> {
         let mut statements = self.bind_parameters(found)?;
         self.declare_result()?;
         match (&decl.body, &decl.linkage, constructs) {
-            (_, Linkage::Extern(name), _) => return self.extern_body(found.proc, name.as_ref()),
+            (_, Linkage::Extern(_), _) => return self.extern_body(found.proc, &found.statics_by_formal()),
             (None, ..) => {
                 return error(decl.name.span, format!("'{}' has no body", decl.name.name));
             }
@@ -260,76 +260,6 @@ impl<'a> Resolver<'a> {
             );
         }
         Ok(())
-    }
-
-    fn extern_body(&mut self, proc: ProcId, c_name: Option<&'a ast::Expr>) -> Result<Body> {
-        let name = self.procs[proc].decl.name;
-        let function = &self.program.functions[self.frame().function];
-        let by_value =
-            function.parameters.iter().map(|&parameter| &self.program.variables[parameter]);
-        let mut types = by_value.map(|parameter| parameter.ty).chain([function.result]);
-        if let Some(ty) = types.find(|&ty| {
-            matches!(self.types()[ty], Type::Record(_) | Type::Tuple(_) | Type::Array(_))
-        }) {
-            return unsupported(
-                name.span,
-                format!("'{}' in an extern procedure", self.type_name(ty)),
-            );
-        }
-        if self.procs[proc].formals.iter().any(|formal| {
-            formal.variadic.is_some() || matches!(formal.intent, Intent::Out | Intent::InOut)
-        }) {
-            return unsupported(
-                name.span,
-                "extern procedures with variable, 'out' or 'inout' arguments",
-            );
-        }
-        let symbol = match c_name
-            .map(|c_name| self.value(c_name))
-            .transpose()?
-            .map(|c_name| c_name.as_constant())
-        {
-            None => name.name,
-            Some(Some(Constant::String(symbol))) => symbol,
-            Some(_) => {
-                return error(
-                    name.span,
-                    "the C name of an extern procedure must be a param string",
-                );
-            }
-        };
-        self.check_one_signature(symbol, name.span)?;
-        let has_twin = self.procs[proc].has_pragma("codegen for CPU and GPU");
-        Ok(Body::Extern {
-            symbol,
-            libdevice_symbol: has_twin.then(|| format!("__nv_{symbol}").as_str().into()),
-        })
-    }
-
-    /// C has no overloading, so all instances that name one symbol must agree on its type.
-    fn check_one_signature(&self, symbol: Name, span: Span) -> Result<()> {
-        let signature = |function: &Function| {
-            let parameters =
-                function.parameters.iter().map(|&parameter| &self.program.variables[parameter]);
-            (
-                parameters
-                    .map(|parameter| (parameter.ty, parameter.holds == Holds::Reference))
-                    .collect::<Vec<_>>(),
-                function.result,
-            )
-        };
-        let mut twins = self.program.functions.iter().filter(
-            |other| matches!(other.body, Body::Extern { symbol: theirs, .. } if theirs == symbol),
-        );
-        match twins.all(|twin| {
-            signature(twin) == signature(&self.program.functions[self.frame().function])
-        }) {
-            true => Ok(()),
-            false => unsupported(
-                span,
-                format!("calling the C function '{symbol}' with several signatures"),
-            ),
-        }
     }
 
     /// An error in the library is the caller's; one in the user's procedure says which that is.

@@ -99,6 +99,15 @@ impl Match {
             .all(|mapping| mapping.from == mapping.to && mapping.openness < Openness::Anything)
     }
 
+    /// For each argument of each formal, its value if it is a `type` or a `param`.
+    pub fn statics_by_formal(&self) -> Vec<Vec<Option<Static>>> {
+        let known = |argument: &Argument| match argument {
+            Argument::Static(known) => Some(*known),
+            Argument::Value { .. } => None,
+        };
+        self.arguments.iter().map(|all| all.iter().map(known).collect()).collect()
+    }
+
     /// Which actuals are promoted, if any is.
     pub fn promoted(&self) -> Option<Vec<bool>> {
         let promoted = || self.mappings.iter().map(|mapping| mapping.promoted);

@@ -16,7 +16,7 @@ use belfry_typed::{Expr, Name, Type, TypeId};
 pub use dispatch::Dispatch;
 pub use instance::{Instance, InstanceKey};
 use matching::Match;
-pub use proc::{Proc, ProcId};
+pub use proc::{FormalType, Proc, ProcId};
 pub use returns::Returns;
 
 use crate::error::{Failure, Result, error};

@@ -45,6 +45,7 @@ impl<'a> Resolver<'a> {
         let count = |count: usize| Operand::from(Expr::int(count as i128, span));
         Ok(Some(match name {
             "checks" => truth(self.request.checks),
+            "emulated only" => truth(self.request.emulated_only),
             "is instance" => truth(self.is_subtype(ty(0), ty(1))),
             "is generic" => truth(self.is_generic(ty(0))),
             "class id" => {

@@ -18,6 +18,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn follow_uses(&mut self, statements: &'a [ast::Stmt]) -> Result<()> {
+        self.load_required_files(statements)?;
         for stmt in statements {
             if let StmtKind::Use(decl) = &stmt.kind {
                 self.use_statement(decl, stmt.visibility == Some(Visibility::Public))?;
@@ -56,7 +57,10 @@ impl<'a> Resolver<'a> {
                 self.declare(decl.name, Binding::Module(module), private)
             }
             StmtKind::Interface(decl) => self.declare(decl.name, Binding::Interface, private),
-            StmtKind::Include(_) => unsupported(stmt.span, "'include module'"),
+            StmtKind::Include(name) => {
+                let module = self.include_module(*name)?;
+                self.declare(*name, Binding::Module(module), private)
+            }
             StmtKind::ExternBlock(_) => unsupported(stmt.span, "extern blocks"),
             _ => Ok(()),
         }

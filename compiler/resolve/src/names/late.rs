@@ -10,6 +10,7 @@ use crate::types::Builtin;
 
 const COMPLEX: &str = "ChapelComplex";
 const BYTES: &str = "ChapelBytes";
+const EXTERN: &str = "ChapelExtern";
 /// The methods that `string` and `bytes` have beyond the few that every program needs.
 const TEXT: &str = "ChapelText";
 
@@ -22,6 +23,7 @@ impl Resolver<'_> {
         match builtin {
             Builtin::Imag | Builtin::Complex => _ = self.load_late(COMPLEX),
             Builtin::Bytes => _ = self.load_late(BYTES),
+            Builtin::Opaque => _ = self.load_late(EXTERN),
             _ => {}
         }
     }

@@ -30,7 +30,7 @@ modules! {
         Atomics, AutoMath, ChapelArray, ChapelBase, ChapelClass, ChapelConfig, ChapelDomain, ChapelEnum, ChapelError, ChapelIO, ChapelLocale, ChapelRange,
         ChapelRecord, ChapelReduce, ChapelSlice, ChapelString, ChapelTasks, ChapelTuple, Errors, Types,
     ],
-    late: [ChapelBytes, ChapelComplex, ChapelEncoding, ChapelText, ChapelTextIndex],
+    late: [ChapelBytes, ChapelComplex, ChapelEncoding, ChapelExtern, ChapelText, ChapelTextIndex],
     on_request: [CTypes, GPU, GPUDiagnostics, GpuDiagnostics, IO, Math, MemDiagnostics, Memory, Time],
 }
 

@@ -44,7 +44,7 @@ const METHODS: &str = "
 const MEMBERS: [(&str, &str); 5] = [
     (
         "CTypes",
-        "c_FILE c_memcpy
+        "c_memcpy
          ",
     ),
     (

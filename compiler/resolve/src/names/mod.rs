@@ -2,6 +2,7 @@
 
 mod declare;
 mod global;
+mod include;
 mod late;
 mod library;
 mod lookup;

@@ -7,6 +7,7 @@ use belfry_typed::{FunctionId, Name, VariableId};
 use super::scope::{Binding, ScopeId};
 use super::uses::Use;
 use super::{library, missing};
+use crate::Wanted;
 use crate::error::{Failure, Result, error};
 use crate::resolver::Resolver;
 
@@ -61,18 +62,22 @@ impl<'a> Resolver<'a> {
             library::source(&name.name).or(missing::is_missing_module(&name.name).then_some(""));
         let from_user = match library::AUTOMATIC.contains(&name.name.as_str()) {
             true => None,
-            false => (self.find_module)(&name.name, self.sources)?,
+            false => (self.find_module)(Wanted::Module(&name.name), self.sources)?,
         };
         let file = from_user
             .or_else(|| Some(self.sources.add(library::file_name(&name.name), from_library?)));
         if let Some(file) = file {
-            let modules = self.declare_file(file)?;
-            self.follow_uses_of(&modules)?;
+            self.load_file(file)?;
         }
         match self.top_level_modules.get(&name.name) {
             Some(&module) => Ok(module),
             None => error(name.span, format!("cannot find a module or enum named '{}'", name.name)),
         }
+    }
+
+    pub(super) fn load_file(&mut self, file: FileId) -> Result<()> {
+        let modules = self.declare_file(file)?;
+        self.follow_uses_of(&modules)
     }
 
     pub fn parse(&mut self, file: FileId) -> Result<&'a ast::Block> {

@@ -70,14 +70,16 @@ impl<'a> Resolver<'a> {
         self.choose(is_set, given, default, span)
     }
 
-    /// Tells the runtime of every config, and has it read the command line.
-    pub fn declare_configs(&mut self, span: Span) -> Result<Vec<Stmt>> {
+    /// Tells the runtime of every config, and has it read the command line. If it `keeps_rest`,
+    /// what it does not understand is for `main`.
+    pub fn declare_configs(&mut self, keeps_rest: bool, span: Span) -> Result<Vec<Stmt>> {
         let mut statements = Vec::new();
         for config in self.configs.clone() {
             let description = self.describe_config(config, span)?;
             statements.push(self.call_library("chpl_configDeclare", description, span)?.into());
         }
-        statements.push(self.call_library("chpl_configParse", [], span)?.into());
+        let keeps_rest = Expr::bool(keeps_rest, span).into();
+        statements.push(self.call_library("chpl_configParse", [keeps_rest], span)?.into());
         Ok(statements)
     }
 

@@ -20,7 +20,7 @@ use belfry_typed::{Block, Expr, Stmt, StmtKind};
 pub use config::Config;
 pub use jump::Enclosing;
 pub use split_init::SplitInit;
-pub use variables::declarators;
+pub use variables::{Declarator, declarators};
 
 use crate::error::{Result, error, unsupported};
 use crate::operand::Operand;
@@ -56,6 +56,7 @@ impl<'a> Resolver<'a> {
         Ok(match &stmt.kind {
             Written::Empty
             | Written::Module(_)
+            | Written::Include(_)
             | Written::Use(_)
             | Written::Proc(_)
             | Written::Aggregate(_)
@@ -69,6 +70,7 @@ impl<'a> Resolver<'a> {
                 Operand::Value(value) => vec![self.run_for_effects(value)?.into()],
                 Operand::Type(_) => vec![],
             },
+            Written::Require(written) => self.require(written).map(|()| Vec::new())?,
             Written::Assign { op, target, value } => self.assignment(*op, target, value, span)?,
             Written::Block(body) | Written::Local { condition: None, body } => {
                 one(StmtKind::Block(self.block(body)?))
@@ -147,7 +149,6 @@ fn reject<T>(kind: &Written, span: Span) -> Result<T> {
         }
         Written::InitThis => "'init this' anywhere but once at the top level of an initializer",
         Written::Implements { .. } => "'implements' statements",
-        Written::Require(_) => "'require'",
         Written::Manage { .. } => "'manage'",
         Written::RemoteVar { .. } => "remote variable declarations",
         _ => "this statement",

@@ -44,7 +44,7 @@ impl<'a> Resolver<'a> {
             return unsupported(stmt.span, "remote variable declarations");
         };
         if !matches!(decl.linkage, Linkage::Chapel) {
-            return unsupported(stmt.span, "extern and exported variables and types");
+            return self.extern_declaration(decl, stmt.span).map(|()| Vec::new());
         }
         if decl.config && self.module_at_top_level().is_none() {
             return error(stmt.span, "a config must be declared at the top level of a module");

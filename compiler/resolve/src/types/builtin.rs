@@ -27,6 +27,8 @@ pub enum Builtin {
     /// `byteIndex` or `codepointIndex`
     TextIndex,
     RootClass,
+    /// What `extern type` declares.
+    Opaque,
 }
 
 impl Builtin {
@@ -44,6 +46,7 @@ impl Builtin {
             "RootClass" => Builtin::RootClass,
             "_imag" => Builtin::Imag,
             "_complex" => Builtin::Complex,
+            "_opaque" => Builtin::Opaque,
             "_bytes" => Builtin::Bytes,
             "byteIndex" | "codepointIndex" => Builtin::TextIndex,
             _ => return None,

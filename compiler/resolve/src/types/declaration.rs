@@ -19,6 +19,7 @@ pub struct RecordDecl<'a> {
     pub name: Name,
     pub span: Span,
     pub kind: AggregateKind,
+    pub linkage: &'a ast::Linkage,
     pub scope: ScopeId,
     pub fields: Vec<FieldDecl<'a>>,
     pub forwards: Vec<Forward<'a>>,
@@ -77,13 +78,14 @@ impl<'a> Resolver<'a> {
         };
         let unsupported = match (decl.kind, &decl.linkage) {
             (AggregateKind::Union, _) => Some((span, "unions")),
-            (_, ast::Linkage::Extern(_)) => Some((span, "extern records")),
+            (AggregateKind::Class, ast::Linkage::Extern(_)) => Some((span, "extern classes")),
             _ => None,
         };
         let id = self.record_decls.push(RecordDecl {
             name,
             span,
             kind: decl.kind,
+            linkage: &decl.linkage,
             scope: self.scope,
             fields: Vec::new(),
             forwards: Vec::new(),

@@ -149,6 +149,7 @@ impl<'a> Resolver<'a> {
         });
         let ty = self.intern(Type::Record(id));
         self.record_types.insert(key, ty);
+        self.note_if_extern(decl, ty)?;
         // A pointer needs no layout, and the object may hold the very record that points to it.
         if !is_object {
             self.complete_fields(ty)?;

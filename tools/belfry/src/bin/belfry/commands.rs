@@ -47,7 +47,7 @@ pub fn fail(error: impl Display) -> ExitCode {
 }
 
 fn executable_name(flags: &CompileFlags) -> PathBuf {
-    flags.sources[0].file_stem().unwrap_or_default().into()
+    flags.sources().next().and_then(|first| first.file_stem()).unwrap_or_default().into()
 }
 
 fn build(flags: &CompileFlags, output: &Path) -> Outcome {
@@ -102,15 +102,9 @@ fn compile<T>(
     flags: &CompileFlags,
     work: impl FnOnce(&mut Compilation) -> Result<T, Failed>,
 ) -> Outcome<T> {
-    if let Some(other) = flags.sources.iter().find(|source| {
-        source.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("chpl"))
-    }) {
-        return Err(match other.extension().and_then(|extension| extension.to_str()) {
-            Some("c" | "h" | "o" | "a") => {
-                fail(format!("not supported yet: C inputs such as '{}'", other.display()))
-            }
-            _ => fail(format!("'{}' is neither a command nor a .chpl file", other.display())),
-        });
+    if flags.sources().next().is_none() {
+        let first = flags.files[0].display();
+        return Err(fail(format!("'{first}' is neither a command nor a .chpl file")));
     }
     let options = flags.options();
     let mut compilation = Compilation::new(&options);

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use belfry_diagnostics::Style;
 use belfry_dialects::{FloatMode, Optimization};
@@ -73,9 +73,9 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct CompileFlags {
-    /// The program's .chpl files
+    /// The program's .chpl files, and C's .h, .c, .o, .a and .so files
     #[arg(required = true, value_name = "FILE")]
-    pub sources: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// Search this folder for modules
     #[arg(short = 'M', long = "module-dir", value_name = "DIR")]
     module_folders: Vec<PathBuf>,
@@ -132,6 +132,12 @@ pub struct CompileFlags {
     #[arg(long, env = "CHPL_TARGET_CPU", value_name = "CPU")]
     target_cpu: Option<String>,
 
+    /// Search this folder for C headers
+    #[arg(short = 'I', long = "hdr-search-path", value_name = "DIR")]
+    header_folders: Vec<String>,
+    /// Pass these flags to the C compiler
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    ccflags: Vec<String>,
     /// Link with this library
     #[arg(short = 'l', long = "lib-linkage", value_name = "LIBRARY")]
     libraries: Vec<String>,
@@ -169,6 +175,32 @@ pub struct CompileFlags {
     verify: bool,
 }
 
+/// `chpl`'s flags that would change nothing here, each also with `no-` in front.
+const IDLE_FLAGS: [&str; 12] = [
+    "devel",
+    "gpu-specialization",
+    "inline",
+    "local",
+    "optimize-forall-unordered-ops",
+    "permit-unhandled-module-errors",
+    "specialize",
+    "stack-checks",
+    "vectorize",
+    "warn-unknown-attribute-toolname",
+    "warn-unstable",
+    "warnings",
+];
+
+/// The command line without the flags that are accepted only because `chpl` has them.
+pub fn meaningful_arguments() -> impl Iterator<Item = OsString> {
+    let mut is_ours = true;
+    std::env::args_os().filter(move |argument| {
+        let flag = argument.to_str().and_then(|argument| argument.strip_prefix("--"));
+        is_ours &= flag != Some("");
+        !(is_ours && flag.is_some_and(|flag| IDLE_FLAGS.contains(&flag.trim_start_matches("no-"))))
+    })
+}
+
 #[derive(Clone, Copy)]
 pub enum ReportFormat {
     Text,
@@ -185,6 +217,10 @@ impl CompileFlags {
         }
     }
 
+    pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().filter(|file| is_chapel(file))
+    }
+
     pub fn options(&self) -> Options {
         let setting = |text: &String| {
             let (name, value) = text.split_once('=').unwrap_or((text, "true"));
@@ -195,10 +231,11 @@ impl CompileFlags {
             .filter(|folder| !folder.as_os_str().is_empty());
         let folders = self.library_folders.iter().map(|folder| format!("-L{folder}"));
         let libraries = self.libraries.iter().map(|library| format!("-l{library}"));
-        let ldflags =
-            self.ldflags.iter().flat_map(|flags| flags.split_whitespace().map(str::to_owned));
+        let headers = self.header_folders.iter().map(|folder| format!("-I{folder}"));
         Options {
-            sources: self.sources.clone(),
+            sources: self.sources().cloned().collect(),
+            c_inputs: self.files.iter().filter(|file| !is_chapel(file)).cloned().collect(),
+            c_flags: headers.chain(words(&self.ccflags)).collect(),
             module_folders: self.module_folders.iter().cloned().chain(from_environment).collect(),
             main_module: self.main_module.clone(),
             settings: self.settings.iter().map(setting).collect(),
@@ -216,7 +253,7 @@ impl CompileFlags {
             gpu_max_registers: self.gpu_max_registers.map(usize::from),
             gpu_recursion: self.gpu_recursion,
             target_cpu: self.target_cpu.clone(),
-            link_arguments: folders.chain(libraries).chain(ldflags).collect(),
+            link_arguments: folders.chain(libraries).chain(words(&self.ldflags)).collect(),
             save_folder: self.savec.clone(),
             print_commands: self.print_commands,
             details: self.style() != Style::Plain,
@@ -225,6 +262,14 @@ impl CompileFlags {
             verify: self.verify,
         }
     }
+}
+
+fn is_chapel(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("chpl"))
+}
+
+fn words(flags: &[String]) -> impl Iterator<Item = String> {
+    flags.iter().flat_map(|flags| flags.split_whitespace().map(str::to_owned))
 }
 
 /// Parses a word to the value that `choices` pairs it with.

@@ -16,7 +16,7 @@ const STACK_SIZE: usize = 1 << 30;
 const INTERNAL_ERROR: u8 = 2;
 
 fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    let cli = match Cli::try_parse_from(flags::meaningful_arguments()) {
         Ok(cli) => cli,
         Err(error) => {
             // A closed pipe is no reason to fail `--help`.

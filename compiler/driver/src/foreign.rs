@@ -1,0 +1,46 @@
+//! The steps that a program takes only if it uses C.
+
+use belfry_diagnostics::Diagnostic;
+use belfry_dialects::Module;
+use belfry_foreign::CSide;
+use belfry_typed::{Foreign, Program};
+
+use crate::{Compilation, Failed};
+
+impl Compilation<'_> {
+    /// Before lowering, which needs the layouts of the extern records.
+    pub(crate) fn read_c_side(&mut self, program: &mut Program) -> Result<Option<CSide>, Failed> {
+        let options = belfry_foreign::Options {
+            inputs: self.options.c_inputs.clone(),
+            flags: self.options.c_flags.clone(),
+            print_commands: self.options.print_commands,
+        };
+        let found = self.timed("C headers", |this| CSide::of(program, &this.sources, &options));
+        found.map_err(|error| self.fail_with(error))
+    }
+
+    /// After lowering, which tells what is used: a program may declare what C does not have.
+    pub(crate) fn write_glue(&mut self, c_side: Option<CSide>, program: &Program, module: &Module) {
+        self.c_side = c_side.map(|c_side| {
+            let symbols = module.symbols();
+            let is_used = |function| symbols.get(&Foreign::symbol(function)).is_some();
+            let glue = c_side.glue(program, &self.sources, is_used);
+            (c_side, glue)
+        });
+    }
+
+    /// Returns the linker's further arguments.
+    pub(crate) fn build_c_side(&mut self) -> Result<Vec<String>, Failed> {
+        let Some((c_side, glue)) = self.c_side.take() else { return Ok(Vec::new()) };
+        self.save("chpl__glue.c", glue.as_bytes())?;
+        let built = self.timed("C code", |_| c_side.build(&glue));
+        // Its folder holds the objects.
+        self.c_side = Some((c_side, glue));
+        built.map_err(|error| self.fail_with(error))
+    }
+
+    fn fail_with(&mut self, error: Diagnostic) -> Failed {
+        self.diagnostics.push(error);
+        Failed
+    }
+}

@@ -1,0 +1,125 @@
+//! Running the system's C compiler.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use belfry_diagnostics::Diagnostic;
+use rustc_hash::FxHashSet;
+use tempfile::TempDir;
+
+use crate::{Options, Result};
+
+const COMPILER: &str = "cc";
+
+/// What a Chapel program may use without a `require`.
+const STANDARD_HEADERS: &str = "assert ctype errno fcntl float inttypes limits math signal stdbool \
+    stddef stdint stdio stdlib string sys/stat sys/time sys/types time unistd";
+
+/// Chapel's declarations say less than C's, so the glue converts freely between pointers.
+const LENIENT_C: [&str; 5] = [
+    "-xc",
+    "-w",
+    "-Wno-error=int-conversion",
+    "-Wno-error=incompatible-pointer-types",
+    "-Werror=implicit-function-declaration",
+];
+/// `chpl` reads the headers of a GPU program as C++, so some are.
+const LENIENT_CPP: [&str; 3] = ["-xc++", "-w", "-fpermissive"];
+
+pub struct Compiler {
+    folder: TempDir,
+    options: Options,
+    /// The `#include`s that each generated file starts with.
+    prelude: String,
+    is_cpp: bool,
+    /// Every word in the headers.
+    words: FxHashSet<String>,
+}
+
+impl Compiler {
+    pub fn new(headers: &[PathBuf], options: &Options) -> Result<Self> {
+        let standard = STANDARD_HEADERS.split_whitespace().map(|name| format!("#include <{name}.h>\n"));
+        let own = headers.iter().map(|path| format!("#include \"{}\"\n", path.display()));
+        let mut compiler = Compiler {
+            folder: TempDir::with_prefix("belfry-")
+                .map_err(|error| failure(format!("cannot make a temporary folder: {error}")))?,
+            options: options.clone(),
+            prelude: standard.chain(own).collect(),
+            is_cpp: false,
+            words: FxHashSet::default(),
+        };
+        let expand = |compiler: &Compiler| compiler.run_on(&compiler.prelude, ["-E", "-dD", "-P"]);
+        let text = match expand(&compiler) {
+            Ok(text) if !text.contains("extern \"C\"") => text,
+            as_c => {
+                compiler.is_cpp = true;
+                expand(&compiler).map_err(|as_cpp| as_c.err().unwrap_or(as_cpp))?
+            }
+        };
+        let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        compiler.words = words.collect::<FxHashSet<_>>().into_iter().map(str::to_owned).collect();
+        Ok(compiler)
+    }
+
+    pub fn prelude(&self) -> &str {
+        &self.prelude
+    }
+
+    pub fn is_cpp(&self) -> bool {
+        self.is_cpp
+    }
+
+    /// Whether some header may declare `name`, which may be several words, as `struct tm` is.
+    pub fn knows(&self, name: &str) -> bool {
+        let mut words = name.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        words.all(|word| self.words.contains(word))
+    }
+
+    pub fn assembly_of(&self, text: &str) -> Result<String> {
+        self.run_on(text, ["-S", "-o", "-"])
+    }
+
+    pub fn compile_glue(&self, text: &str) -> Result<PathBuf> {
+        let object = self.folder.path().join("glue.o");
+        self.run_on(text, ["-O1".as_ref(), "-c".as_ref(), "-o".as_ref(), object.as_os_str()])?;
+        Ok(object)
+    }
+
+    pub fn compile_source(&self, source: &Path, number: usize) -> Result<PathBuf> {
+        let object = self.folder.path().join(format!("{number}.o"));
+        self.run(Command::new(COMPILER).args(["-O2", "-ffunction-sections", "-c", "-o"]).arg(&object), source)?;
+        Ok(object)
+    }
+
+    /// Runs on generated `text`, and returns what was printed.
+    fn run_on(&self, text: &str, flags: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<String> {
+        let source = self.folder.path().join("glue.c");
+        fs::write(&source, text)
+            .map_err(|error| failure(format!("cannot write '{}': {error}", source.display())))?;
+        let language = if self.is_cpp { &LENIENT_CPP[..] } else { &LENIENT_C };
+        self.run(Command::new(COMPILER).args(language).args(flags), &source)
+    }
+
+    fn run(&self, command: &mut Command, source: &Path) -> Result<String> {
+        command.arg("-I.").args(&self.options.flags).arg(source);
+        if self.options.print_commands {
+            println!("{}", belfry_toolkit::command_line(command));
+        }
+        let outcome = command.output().map_err(|error| {
+            failure(format!("cannot run '{COMPILER}', which compiles the program's C: {error}"))
+        })?;
+        match outcome.status.success() {
+            true => Ok(String::from_utf8_lossy(&outcome.stdout).into_owned()),
+            false => {
+                let printed = String::from_utf8_lossy(&outcome.stderr);
+                Err(failure(format!("the C compiler failed:\n{}", printed.trim_end())))
+            }
+        }
+    }
+}
+
+fn failure(message: String) -> Diagnostic {
+    Diagnostic::error(None, message)
+}

@@ -1,0 +1,50 @@
+//! The files that the command line and the `require` statements name.
+
+use std::path::{Path, PathBuf};
+
+use belfry_diagnostics::{Diagnostic, SourceMap, Span};
+use belfry_typed::Name;
+
+use crate::Result;
+
+#[derive(Default)]
+pub struct Inputs {
+    /// One that was not found is left for the C compiler to search for.
+    pub headers: Vec<PathBuf>,
+    pub sources: Vec<PathBuf>,
+    /// And libraries.
+    pub objects: Vec<PathBuf>,
+    pub link_flags: Vec<String>,
+}
+
+impl Inputs {
+    pub fn gather(given: &[PathBuf], required: &[(Name, Span)], sources: &SourceMap) -> Result<Self> {
+        let mut inputs = Inputs::default();
+        given.iter().try_for_each(|path| inputs.add(path, None))?;
+        for &(text, span) in required {
+            if text.starts_with("-l") || text.starts_with("-L") {
+                inputs.link_flags.push(text.to_string());
+                continue;
+            }
+            let beside = Path::new(&sources[span.file].name).with_file_name(&*text);
+            inputs.add(if beside.is_file() { &beside } else { Path::new(&*text) }, Some(span))?;
+        }
+        Ok(inputs)
+    }
+
+    fn add(&mut self, path: &Path, span: Option<Span>) -> Result<()> {
+        let fail = |problem: &str| Diagnostic::error(span, format!("'{}' {problem}", path.display()));
+        let found = path.canonicalize().ok();
+        let (list, found) = match path.extension().and_then(|extension| extension.to_str()) {
+            Some("h") => (&mut self.headers, found.or_else(|| Some(path.to_owned()))),
+            Some("c") => (&mut self.sources, found),
+            Some("o" | "a" | "so") => (&mut self.objects, found),
+            _ => return Err(fail("is not a .chpl, .h, .c, .o, .a or .so file")),
+        };
+        let found = found.ok_or_else(|| fail("does not exist"))?;
+        if !list.contains(&found) {
+            list.push(found);
+        }
+        Ok(())
+    }
+}

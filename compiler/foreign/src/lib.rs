@@ -1,0 +1,73 @@
+//! The C side of a program: its headers, sources and objects, and the glue that calls them.
+//!
+//! An `extern` name may be a macro, an inline function, or a function whose types differ a little
+//! from the Chapel declaration. So the system's C compiler is given a small function for each use,
+//! and is asked how each extern record is laid out. A program that uses no C never runs it.
+
+mod compiler;
+mod glue;
+mod inputs;
+mod layout;
+
+use std::path::PathBuf;
+
+use belfry_diagnostics::{Diagnostic, SourceMap};
+use belfry_typed::{FunctionId, Program};
+use compiler::Compiler;
+use inputs::Inputs;
+
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// What the command line says about C.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// Headers, sources, objects and libraries.
+    pub inputs: Vec<PathBuf>,
+    /// For the C compiler.
+    pub flags: Vec<String>,
+    pub print_commands: bool,
+}
+
+pub struct CSide {
+    compiler: Compiler,
+    inputs: Inputs,
+}
+
+impl CSide {
+    /// Finds the program's C files and measures its extern records. `None` if it uses no C.
+    pub fn of(program: &mut Program, sources: &SourceMap, options: &Options) -> Result<Option<Self>> {
+        let foreign = &program.foreign;
+        let declares = foreign.imports.len() + foreign.exports.len() + foreign.records.len() > 0;
+        if !declares && foreign.requirements.is_empty() && options.inputs.is_empty() {
+            return Ok(None);
+        }
+        let inputs = Inputs::gather(&options.inputs, &foreign.requirements, sources)?;
+        let compiler = Compiler::new(&inputs.headers, options)?;
+        layout::measure(program, sources, &compiler)?;
+        Ok(Some(CSide { compiler, inputs }))
+    }
+
+    /// The C for the exports, and for the imports that are `used`.
+    pub fn glue(
+        &self,
+        program: &Program,
+        sources: &SourceMap,
+        used: impl Fn(FunctionId) -> bool,
+    ) -> String {
+        glue::text(program, sources, &self.compiler, used)
+    }
+
+    /// Compiles `glue` and the sources. Returns what to give the linker while `self` lasts.
+    pub fn build(&self, glue: &str) -> Result<Vec<String>> {
+        let mut objects = vec![self.compiler.compile_glue(glue)?];
+        for (number, source) in self.inputs.sources.iter().enumerate() {
+            objects.push(self.compiler.compile_source(source, number)?);
+        }
+        let objects = objects.iter().chain(&self.inputs.objects).map(|path| path.display().to_string());
+        // What `nvcc` or a C++ compiler made needs this, and the linker drops it otherwise.
+        let for_cpp = (self.compiler.is_cpp() || !self.inputs.objects.is_empty())
+            .then(|| ["-Wl,--push-state,--as-needed", "-l:libstdc++.so.6", "-Wl,--pop-state"]);
+        let flags = self.inputs.link_flags.iter().cloned();
+        Ok(objects.chain(flags).chain(for_cpp.into_iter().flatten().map(str::to_owned)).collect())
+    }
+}

@@ -1,0 +1,232 @@
+//! `extern`, `export` and `require`.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::{self, Ident, Intent, Linkage, Pattern, VarKind};
+use belfry_typed::{
+    Access, Block, Body, CArgument, CType, Constant, Expr, ExprKind, Foreign, FunctionId, Holds,
+    Link, Name, Primitive, Type, TypeId,
+};
+
+use crate::call::{Call, Callee, FormalType, ProcId};
+use crate::error::{Result, error, unsupported};
+use crate::names::{Binding, ModuleId, Visible};
+use crate::operand::{Actual, Operand, Static};
+use crate::resolver::{Frame, Resolver};
+use crate::stmt::{Declarator, declarators};
+use crate::types::{Builtin, RecordDecl, RecordDeclId};
+
+impl<'a> Resolver<'a> {
+    pub fn require(&mut self, written: &'a [ast::Expr]) -> Result<()> {
+        for expr in written {
+            let text = self.param_string(expr, "what is required")?;
+            // A Chapel file was loaded with the declarations around it.
+            if !text.ends_with(".chpl") {
+                self.program.foreign.requirements.push((text, expr.span));
+            }
+        }
+        Ok(())
+    }
+
+    /// The name that C has for a declaration.
+    pub fn c_name(&mut self, linkage: &'a Linkage, name: Ident) -> Result<Name> {
+        match linkage {
+            Linkage::Extern(Some(given)) | Linkage::Export(Some(given)) => {
+                self.param_string(given, "a name in C")
+            }
+            _ => Ok(name.name),
+        }
+    }
+
+    fn param_string(&mut self, expr: &'a ast::Expr, what: &str) -> Result<Name> {
+        match self.value(expr)?.as_constant() {
+            Some(Constant::String(text)) => Ok(text),
+            _ => error(expr.span, format!("{what} must be a param string")),
+        }
+    }
+
+    /// The body of the current function, an instance of an extern procedure. `statics` has the
+    /// `type` and `param` arguments of each formal, and a `None` for each that is a parameter.
+    pub fn extern_body(&mut self, proc: ProcId, statics: &[Vec<Option<Static>>]) -> Result<Body> {
+        let (decl, function) = (self.procs[proc].decl, self.frame().function);
+        let (name, span) = (self.c_name(&decl.linkage, decl.name)?, decl.name.span);
+        let has_twin = self.procs[proc].has_pragma("codegen for CPU and GPU");
+        // The library declares just what the C library and the runtime define.
+        if has_twin || self.in_library(span) {
+            let libdevice_symbol = has_twin.then(|| format!("__nv_{name}").as_str().into());
+            return Ok(Body::Extern { symbol: name, libdevice_symbol });
+        }
+        if self.program.functions[function].returns_reference || decl.throws {
+            return unsupported(span, "an extern procedure that throws, or returns a reference");
+        }
+        let mut parameters = self.program.functions[function].parameters.clone().into_iter();
+        let (mut arguments, mut variadic) = (Vec::new(), None);
+        for (formal, statics) in self.procs[proc].formals.clone().iter().zip(statics) {
+            variadic = variadic.or(formal.variadic.map(|_| arguments.len()));
+            for known in statics {
+                arguments.push(match *known {
+                    Some(Static::Type(ty)) => CArgument::Type(self.c_type(ty, span)?),
+                    Some(Static::Param(value, ty)) => CArgument::Param(value, self.c_type(ty, span)?),
+                    None => {
+                        let parameter = parameters.next().expect("each value has a parameter");
+                        let variable = &mut self.program.variables[parameter];
+                        variable.mutated = matches!(formal.intent, Intent::Ref | Intent::Out | Intent::InOut);
+                        let ty = variable.ty;
+                        self.c_argument(formal.intent, ty, span)?
+                    }
+                });
+            }
+        }
+        self.import(function, name, Access::Call { arguments, variadic })
+    }
+
+    fn import(&mut self, function: FunctionId, name: Name, access: Access) -> Result<Body> {
+        let (result, span) =
+            (self.program.functions[function].result, self.program.functions[function].span);
+        let result = self.c_result(result, span)?;
+        self.program.foreign.imports.insert(function, Link { name, access, result });
+        Ok(Body::Extern { symbol: Foreign::symbol(function).as_str().into(), libdevice_symbol: None })
+    }
+
+    /// `extern const`, `extern var` and `extern type`. Each use of a name is a use of C's.
+    pub fn extern_declaration(&mut self, decl: &'a ast::VarDecl, span: Span) -> Result<()> {
+        if matches!(decl.linkage, Linkage::Export(_)) {
+            return error(span, "only a procedure can be exported");
+        }
+        for Declarator { pattern, ty, init } in declarators(decl) {
+            let &Pattern::Name(name) = pattern else {
+                return error(pattern.span(), "an extern declaration cannot be a tuple of names");
+            };
+            let c_name = self.c_name(&decl.linkage, name)?;
+            let meaning: Operand = match (decl.kind, ty, init) {
+                (VarKind::Type, _, Some(alias)) => Operand::Type(self.type_expr(alias)?),
+                (VarKind::Type, ..) => self.opaque_type(name, c_name)?.into(),
+                (VarKind::Var | VarKind::Const, Some(ty), None) => {
+                    let ty = self.type_expr(ty)?.ty;
+                    self.extern_variable(decl.kind, name, c_name, ty)?.into()
+                }
+                _ => return error(name.span, "an extern variable has a type, and no value"),
+            };
+            self.bind(name, Binding::Known(meaning));
+        }
+        Ok(())
+    }
+
+    fn extern_variable(&mut self, kind: VarKind, name: Ident, c_name: Name, ty: TypeId) -> Result<Expr> {
+        let (span, function) = (name.span, self.new_function(name.name, name.span));
+        let (access, result) = match kind {
+            VarKind::Const => (Access::Read, ty),
+            _ => (Access::Address(self.c_type(ty, span)?), self.intern(Type::Pointer(ty))),
+        };
+        self.program.functions[function].result = result;
+        self.program.functions[function].body = self.import(function, c_name, access)?;
+        let call = Expr::new(ExprKind::Call { function, arguments: Vec::new() }, result, span);
+        Ok(match kind {
+            VarKind::Const => call,
+            _ => Expr::primitive(Primitive::Dereference, vec![call, Expr::int(0, span)], ty, span),
+        })
+    }
+
+    fn opaque_type(&mut self, name: Ident, c_name: Name) -> Result<TypeId> {
+        let (decl, span) = (self.builtin_decl(Builtin::Opaque), name.span);
+        let argument = Static::Param(Constant::String(c_name), self.string_type(span)?);
+        let ty = self.record_type(decl, vec![argument], span)?;
+        if let Type::Record(record) = self.types()[ty] {
+            self.program.types.records[record].name = name.name.to_string();
+        }
+        self.program.foreign.records.push((ty, c_name, span));
+        Ok(ty)
+    }
+
+    /// Records that C lays out `ty`, if its declaration is an `extern record`.
+    pub fn note_if_extern(&mut self, decl: RecordDeclId, ty: TypeId) -> Result<()> {
+        let RecordDecl { linkage, name, span, scope, .. } = self.record_decls[decl];
+        if matches!(linkage, Linkage::Extern(_)) {
+            let name = self.in_scope(scope, |this| this.c_name(linkage, Ident { name, span }))?;
+            self.program.foreign.records.push((ty, name, span));
+        }
+        Ok(())
+    }
+
+    /// Makes each `export proc` of `module` callable from C.
+    pub fn resolve_exports(&mut self, module: ModuleId) -> Result<()> {
+        let scope = self.modules[module].scope;
+        let mut procs: Vec<_> = self.scopes[scope].procs.values().flatten().copied().collect();
+        procs.retain(|&proc| matches!(self.procs[proc].decl.linkage, Linkage::Export(_)));
+        procs.sort();
+        procs.into_iter().try_for_each(|proc| {
+            let name = self.procs[proc].decl.name;
+            let function = self.new_function(name.name, name.span);
+            self.in_frame(Frame::new(function), scope, |this| this.export(proc, function))
+        })
+    }
+
+    /// Fills in `function`, which passes what its references name to `proc`.
+    fn export(&mut self, proc: ProcId, function: FunctionId) -> Result<()> {
+        let (decl, span) = (self.procs[proc].decl, self.procs[proc].decl.name.span);
+        let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
+        for formal in self.procs[proc].formals.clone().iter() {
+            let ty = match formal.ty {
+                FormalType::Written(ty) if formal.variadic.is_none() => self.type_expr(ty)?.ty,
+                _ => return error(span, "an exported procedure cannot be generic"),
+            };
+            if self.is_text(ty) || self.is_generic(ty) || self.types().array(ty).is_some() {
+                return unsupported(span, format!("exporting a formal of type '{}'", self.type_name(ty)));
+            }
+            arguments.push(self.c_argument(formal.intent, ty, span)?);
+            parameters.push(self.new_variable("", ty, Holds::Reference, span));
+        }
+        let actuals = parameters.iter().map(|&it| Actual::positional(self.variable(it, span)));
+        let callee = Callee::Among(vec![Visible { proc, depth: 0 }]);
+        let call = self.call(Call { callee, ..Call::new(decl.name.name, actuals.collect(), span) })?;
+        let mut call = self.expect_value(call, span)?;
+        let result = self.c_result(call.ty, span)?;
+        if result.is_some() {
+            parameters.insert(0, self.new_variable("", call.ty, Holds::Reference, span));
+            call = Expr::store(self.variable(parameters[0], span), call);
+        }
+        let (name, access) =
+            (self.c_name(&decl.linkage, decl.name)?, Access::Call { arguments, variadic: None });
+        self.program.foreign.exports.push((function, Link { name, access, result }));
+        let entry = &mut self.program.functions[function];
+        (entry.parameters, entry.body) = (parameters, Body::Chapel(Block::new(vec![call.into()])));
+        Ok(())
+    }
+
+    fn c_argument(&mut self, intent: Intent, ty: TypeId, span: Span) -> Result<CArgument> {
+        let by_reference = matches!(intent, Intent::Ref | Intent::ConstRef | Intent::Out | Intent::InOut);
+        match by_reference && !self.is_text(ty) || self.types().array(ty).is_some() {
+            true => Ok(CArgument::Reference),
+            false => self.c_type(ty, span).map(CArgument::Value),
+        }
+    }
+
+    fn c_result(&mut self, ty: TypeId, span: Span) -> Result<Option<CType>> {
+        match ty {
+            TypeId::VOID => Ok(None),
+            _ if self.is_text(ty) => error(span, "a C string is a 'c_ptrConst(c_char)', not a 'string'"),
+            _ => self.c_type(ty, span).map(Some),
+        }
+    }
+
+    fn c_type(&mut self, ty: TypeId, span: Span) -> Result<CType> {
+        let float = |bits| if bits == Some(32) { "float" } else { "double" };
+        let record = self.program.foreign.records.iter().find(|record| record.0 == ty);
+        let name = match (&self.types()[ty], self.builtin_of(ty)) {
+            _ if let Some(&(_, name, _)) = record => name.to_string(),
+            (Type::Pointer(_) | Type::Nil, _) => return Ok(CType::Pointer),
+            (Type::Class(class), _) if !class.management.is_managed() => return Ok(CType::Pointer),
+            (_, Some(Builtin::Pointer | Builtin::ConstPointer)) => return Ok(CType::Pointer),
+            (_, Some(Builtin::String | Builtin::Bytes)) => return Ok(CType::Text),
+            (Type::Void, _) => "void".into(),
+            (Type::Bool, _) => "bool".into(),
+            (Type::Int(int), _) => format!("{}int{}_t", if int.signed { "" } else { "u" }, int.bits),
+            (Type::Real(_), _) | (_, Some(Builtin::Imag)) => float(self.num_bits(ty)).into(),
+            (_, Some(Builtin::Complex)) => format!("{} _Complex", float(self.num_bits(ty))),
+            _ => {
+                let name = self.type_name(ty);
+                return unsupported(span, format!("passing a '{name}' by value between Chapel and C"));
+            }
+        };
+        Ok(CType::Named(name.as_str().into()))
+    }
+}

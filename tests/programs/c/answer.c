@@ -1,0 +1,1 @@
+int answer(void) { return FROM_FLAG + 1; }

@@ -1,0 +1,2 @@
+// A required file must exist.
+require "nowhere.c";

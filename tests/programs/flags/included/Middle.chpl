@@ -1,0 +1,4 @@
+module Middle {
+  include module Inner;
+  const middle = 2;
+}

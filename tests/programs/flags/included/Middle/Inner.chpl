@@ -1,0 +1,4 @@
+module Inner {
+  import super.super.outer;
+  proc inner() do return outer + 2;
+}

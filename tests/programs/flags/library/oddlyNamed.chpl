@@ -1,0 +1,3 @@
+module Required {
+  const required = 4;
+}

@@ -22,7 +22,7 @@ def LoopOp : ParOp<"loop", [Symbol]> {
     An `eligible` loop has a kernel of its own name, and `captures` gives the name of each capture
     and whether it is written. It `asserts` if it must not fall back to the host, and says whether
     it `prints` or is `recursive`. Another may have a `reason`, for the warning. Later passes add the
-    kernel's shape (`points`, `shared_size`) and the functions that the runtime calls.
+    kernel's shape (`points`, `shared_size`, `fixed_grid`) and the functions that the runtime calls.
   }];
   let arguments = (ins SymbolNameAttr:$sym_name, I64Attr:$rank, FlatSymbolRefAttr:$body,
                        OptionalAttr<FlatSymbolRefAttr>:$combine, OptionalAttr<LoopKindAttr>:$kind,
@@ -31,7 +31,8 @@ def LoopOp : ParOp<"loop", [Symbol]> {
                        OptionalAttr<StrAttr>:$reason, OptionalAttr<ArrayAttr>:$points,
                        OptionalAttr<I64Attr>:$shared_size, OptionalAttr<FlatSymbolRefAttr>:$host,
                        OptionalAttr<FlatSymbolRefAttr>:$host_combine,
-                       OptionalAttr<FlatSymbolRefAttr>:$emulated);
+                       OptionalAttr<FlatSymbolRefAttr>:$emulated,
+                       OptionalAttr<DictionaryAttr>:$fixed_grid);
   let assemblyFormat = "$sym_name `rank` $rank `body` $body (`combine` $combine^)? attr-dict";
   let extraClassDeclaration = [{
     bool isPrivate() { return true; }
@@ -55,7 +56,7 @@ def LaunchOp : ParOp<"launch", [AttrSizedOperandSegments,
 }
 
 def SharedOp : ParOp<"shared", [Pure]> {
-  let summary = "the address of a block's shared memory, of which a kernel has one piece";
+  let summary = "the address of a piece of a block's shared memory";
   let description = [{ %shared = par.shared : !par.ref<tuple<f64, f64>> }];
   let results = (outs Ref:$ref);
   let assemblyFormat = "attr-dict `:` qualified(type($ref))";

@@ -36,15 +36,15 @@ def SyncWarpOp : ParOp<"sync_warp"> {
 }
 
 def BlockMemoryOp : ParOp<"block_memory"> {
-  let summary = "uninitialised bytes that a block's threads share; an error on the host";
+  let summary = "uninitialised elements that a block's threads share; an error on the host";
   let description = [{
-    Each operation of a kernel has bytes of its own, 16-aligned, however often it runs.
+    Each operation of a kernel has elements of its own, 16-aligned, however often it runs.
 
-        %tile = par.block_memory 1024
+        %tile = par.block_memory 256 of f32
   }];
-  let arguments = (ins ConfinedAttr<I64Attr, [IntNonNegative]>:$size);
+  let arguments = (ins ConfinedAttr<I64Attr, [IntNonNegative]>:$count, TypeAttr:$element);
   let results = (outs Res<Pointer, "", [MemAlloc]>:$pointer);
-  let assemblyFormat = "$size attr-dict";
+  let assemblyFormat = "$count `of` $element attr-dict";
 }
 
 def ClockOp : ParOp<"clock"> {

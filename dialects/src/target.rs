@@ -15,6 +15,8 @@ pub struct Target {
     pub ptx_architecture: Option<String>,
     /// The most registers that a thread of a kernel may use.
     pub gpu_max_registers: Option<usize>,
+    /// The threads of a block, in a loop whose geometry is fixed and that names no size itself.
+    pub gpu_block_size: usize,
     /// One of LLVM's names, or `native`.
     pub cpu: String,
     /// Whether `--fast` was given.
@@ -49,6 +51,7 @@ const BACKENDS: Key<Option<Vec<Backend>>> = Key::new("par.backends");
 const GPU_ARCHITECTURES: Key<Option<Vec<&str>>> = Key::new("par.gpu_architectures");
 const PTX_ARCHITECTURE: Key<Option<&str>> = Key::new("par.ptx_architecture");
 const GPU_MAX_REGISTERS: Key<Option<usize>> = Key::new("par.gpu_max_registers");
+const GPU_BLOCK_SIZE: Key<Option<usize>> = Key::new("par.gpu_block_size");
 const CPU: Key<Option<&str>> = Key::new("par.cpu");
 const FAST: Key<bool> = Key::new("par.fast");
 const FLOAT_MODE: Key<Option<FloatMode>> = Key::new("par.float_mode");
@@ -64,6 +67,7 @@ impl Default for Target {
             gpu_architectures: vec!["sm_80".into(), "sm_90".into()],
             ptx_architecture: None,
             gpu_max_registers: None,
+            gpu_block_size: 512,
             cpu: if cfg!(target_arch = "x86_64") { "x86-64-v3" } else { "generic" }.into(),
             fast: false,
             float_mode: FloatMode::Default,
@@ -87,6 +91,7 @@ impl Module {
                 .map_or(default.gpu_architectures, |all| all.into_iter().map(Into::into).collect()),
             ptx_architecture: module.get(PTX_ARCHITECTURE).map(Into::into),
             gpu_max_registers: module.get(GPU_MAX_REGISTERS),
+            gpu_block_size: module.get(GPU_BLOCK_SIZE).unwrap_or(default.gpu_block_size),
             cpu: module.get(CPU).map_or(default.cpu, Into::into),
             fast: module.get(FAST),
             float_mode: module.get(FLOAT_MODE).unwrap_or(default.float_mode),
@@ -107,6 +112,7 @@ impl Module {
         module.set(GPU_ARCHITECTURES, Some(architectures.collect()));
         module.set(PTX_ARCHITECTURE, target.ptx_architecture.as_deref().map(crate::intern));
         module.set(GPU_MAX_REGISTERS, target.gpu_max_registers);
+        module.set(GPU_BLOCK_SIZE, Some(target.gpu_block_size));
         module.set(CPU, Some(crate::intern(&target.cpu)));
         module.set(FAST, target.fast);
         module.set(FLOAT_MODE, Some(target.float_mode));

@@ -21,6 +21,7 @@ use belfry_dialects::{Builder, Module, Operation, Type, Value};
 
 use crate::Runtime;
 use crate::analysis::arguments::OutlinedLoop;
+use crate::analysis::threads::SharedMemory;
 use crate::lowering::Scope;
 use crate::rewrite::splice::splice_copy;
 
@@ -55,6 +56,17 @@ fn clone_kernel(kernel: Kernel, source: &OutlinedLoop, scope: &mut Scope) {
     let parameter = if by_address { buffer } else { b.tuple(&source.load_parts(&b, buffer)) };
     splice_copy(&b, *kernel, &[parameter], &[]);
     b.ret(&[]);
+    for (piece, offset) in SharedMemory::of(*function).pieces {
+        let (b, ty) = (Builder::before(piece), piece.result().ty());
+        let memory = load_field(&b, thread, offset_of!(Thread, shared), Type::pointer());
+        let start = b.offset_bytes(memory, offset);
+        let is_typed = ty != Type::pointer();
+        piece.replace_with(&[if is_typed {
+            b.deref(start, b.i64(0), ty.element())
+        } else {
+            start
+        }]);
+    }
     for operation in function.descendants() {
         emulate(operation, thread, scope);
     }
@@ -78,9 +90,10 @@ fn emulate(operation: Operation, thread: Value, scope: &mut Scope) {
                 b.call(callee, &[thread, shuffle.value(), source]).expect("it has a result");
             operation.replace_with(&[value, b.bool(true)]);
         }
-        View::Shared(shared) => {
-            let memory = load_field(&b, thread, offset_of!(Thread, shared), Type::pointer());
-            operation.replace_with(&[b.deref(memory, b.i64(0), shared.result().ty().element())]);
+        // Lanes meet at a shuffle, whatever they pass.
+        View::SyncWarp(_) => {
+            b.call(scope.runtime(Runtime::EmulatedShuffle), &[thread, b.i32(0), b.i32(0)]);
+            operation.erase();
         }
         _ => {}
     }

@@ -78,6 +78,13 @@ fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
     for (offset, count) in [0, 1, 2].map(points_along) {
         words[offset / WORD] = count;
     }
+    if let Some(grid) = op.fixed_grid() {
+        let values = [grid.block_size, grid.iterations_per_thread].into_iter().flat_map(|it| {
+            record!(abi::LaunchValue { offset: it.offset, constant: it.constant as usize })
+        });
+        let grid = scope.constant("grid", &values.collect::<Vec<_>>());
+        words[offset_of!(abi::Loop, fixed_grid) / WORD] = grid.into();
+    }
     scope.define_words(op.symbol(), &words);
     Ok(())
 }
@@ -114,6 +121,7 @@ fn define_main(module: &Module, scope: &mut Scope, entry: Operation) {
         fatbin_size: fatbin.map_or(0, <[u8]>::len),
         architectures: target.nvidia.then(|| scope.string(target.gpu_architectures.join(", "))),
         emulated: target.emulated,
+        block_size: target.gpu_block_size,
         checks: scope.constant("checks", &checks),
     });
     let program = scope.constant("program", &program).expect("it is not empty");

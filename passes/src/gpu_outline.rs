@@ -16,7 +16,7 @@
 use std::iter::successors;
 
 use belfry_dialects::ops::{
-    Assertion, BinaryOp, Call, Capture, FastMath, Forall, Function, Global, Tuple, View,
+    Assertion, BinaryOp, Call, Capture, FastMath, Forall, Function, Geometry, Global, Tuple, View,
 };
 use belfry_dialects::{Builder, FloatMode, Module, Operation, SymbolTable, TypeKind, Value};
 
@@ -88,6 +88,8 @@ fn serialize_contents(code: Operation) {
     for operation in code.descendants().into_iter().rev() {
         match operation.view() {
             View::Forall(inner) => {
+                // It has no blocks of its own any more.
+                inner.find_all::<Geometry>().iter().for_each(|setting| setting.erase());
                 let totals =
                     serial_nest(&Builder::before(operation), inner, &[], &inner.identities());
                 operation.replace_with(&totals);

@@ -13,6 +13,7 @@ mod convert_par_to_gpu;
 mod convert_par_to_llvm;
 mod embed_fatbin;
 mod explain;
+mod fix_geometry;
 mod generate_host_loops;
 mod gpu_outline;
 mod hoist_checks;

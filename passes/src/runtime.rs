@@ -45,6 +45,7 @@ entry_points! {
     Escape = "belfry_escape" (pointer) -> pointer;
     BeforeExtern = "belfry_before_extern" ();
     AfterExtern = "belfry_after_extern" ();
+    Nanoseconds = "belfry_nanoseconds" () -> i64;
     EmulatedBarrier = "belfry_emulated_barrier" (pointer);
     EmulatedShuffle = "belfry_emulated_shuffle" (pointer, i32, i32) -> i32;
 }
@@ -100,6 +101,8 @@ impl TextCall {
             "int" => Self::Piece(PieceKind::Int),
             "uint" => Self::Piece(PieceKind::Uint),
             "real" => Self::Piece(PieceKind::Real),
+            "word" => Self::Piece(PieceKind::Word),
+            "printf" => Self::Piece(PieceKind::Printf),
             "print" => Self::Piece(PieceKind::Print),
             "warn" => Self::Piece(PieceKind::Warn),
             "fail" => Self::Piece(PieceKind::Fail),

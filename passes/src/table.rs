@@ -45,6 +45,8 @@ pub const PASSES: &[Pass] = &[
         "Move each eligible loop into a function of its own, and leave a launch"),
     pass("check-gpu-assertions", Fallible(check_gpu_assertions::run),
         "Report a GPU assertion in a loop that was not outlined"),
+    pass("fix-geometry", Fallible(fix_geometry::run),
+        "Settle the block size of each loop that depends on which thread runs what"),
     pass("hoist-checks", Optimize(hoist_checks::run),
         "Make a loop's checks once, on the host, and launch a version without them"),
     pass("convert-par-to-gpu", Remarking(convert_par_to_gpu::run),

@@ -19,6 +19,7 @@ pub struct Program {
     pub fatbin: Option<&'static [u8]>,
     pub architectures: Label,
     pub has_emulated_kernels: bool,
+    pub block_size: u64,
     checks: *const belfry_abi::Check,
 }
 
@@ -43,6 +44,7 @@ impl Program {
                     .map(|_| slice::from_raw_parts(program.fatbin, size)),
                 architectures: Label::new(program.architectures),
                 has_emulated_kernels: program.emulated != 0,
+                block_size: program.block_size,
                 checks: program.checks,
             }
         });

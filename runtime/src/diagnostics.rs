@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::compiled::Site;
+use crate::compiled::{Program, Site};
 use crate::output;
 use crate::settings::Switch;
 use crate::system::Channel;
@@ -26,8 +26,13 @@ static COUNTS: [AtomicU64; 5] = [const { AtomicU64::new(0) }; 5];
 
 /// Records a launch that the source states, if the task is on a GPU.
 pub fn record_launch(site: Site, event: Event) {
+    record_sized_launch(site, event, Program::get().block_size);
+}
+
+/// The same, where the source also states the block size.
+pub fn record_sized_launch(site: Site, event: Event, block_size: u64) {
     if let Locale::Gpu(gpu) = task::locale() {
-        record(event, gpu, site, format_args!("kernel launch (block size: 512x1x1)"));
+        record(event, gpu, site, format_args!("kernel launch (block size: {block_size}x1x1)"));
     }
 }
 

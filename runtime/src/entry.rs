@@ -7,6 +7,7 @@
 
 mod arrays;
 mod configs;
+mod kernels;
 mod loops;
 mod objects;
 mod pointers;
@@ -17,6 +18,7 @@ mod text;
 
 pub use arrays::*;
 pub use configs::*;
+pub use kernels::*;
 pub use loops::*;
 pub use objects::*;
 pub use pointers::*;

@@ -9,14 +9,13 @@ mod stream;
 
 use std::sync::{Mutex, OnceLock};
 
-pub use device::{Direction, Kernel, Transfer};
+pub use device::{Device, Direction, Kernel, Transfer};
 pub use emulated::{barrier, show_log_of_failed_thread, shuffle};
 pub use stream::{DeviceMemory, Stream};
 
 use crate::compiled::Program;
 use crate::output;
 use crate::settings::{self, BackEnd};
-use device::Device;
 use pool::Pool;
 
 struct Gpu {
@@ -28,6 +27,10 @@ struct Gpu {
 /// How many GPUs the program has. The first call chooses the back end.
 pub fn count() -> usize {
     all().len()
+}
+
+pub fn device(number: usize) -> Option<&'static dyn Device> {
+    all().get(number).map(|gpu| &*gpu.device)
 }
 
 fn all() -> &'static [Gpu] {

@@ -4,6 +4,7 @@ mod conversion;
 mod format;
 mod number;
 pub mod parse;
+pub mod printf;
 
 pub use format::Value;
 use format::{Format, FormatError};

@@ -22,6 +22,7 @@ pub struct Options {
     /// If empty, those of the cards present, or else the default ones.
     pub gpu_architectures: Vec<Architecture>,
     pub gpu_max_registers: Option<usize>,
+    pub gpu_block_size: Option<usize>,
     pub gpu_recursion: bool,
     pub target_cpu: Option<String>,
     /// C's headers, sources, objects and libraries.

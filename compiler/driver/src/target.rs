@@ -39,6 +39,7 @@ impl Compilation<'_> {
             // With no card to go by, the program should run on as many as it can.
             ptx_architecture: architectures.is_empty().then(|| Architecture::SM_70.to_string()),
             gpu_max_registers: options.gpu_max_registers,
+            gpu_block_size: options.gpu_block_size.unwrap_or(default.gpu_block_size),
             gpu_architectures: match architectures.is_empty() {
                 true => default.gpu_architectures,
                 false => architectures.iter().map(ToString::to_string).collect(),

@@ -13,6 +13,7 @@ mod debug;
 mod errors;
 mod expression;
 mod foreign;
+mod gpu;
 mod loops;
 mod needs;
 mod place;

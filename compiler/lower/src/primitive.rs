@@ -28,6 +28,9 @@ impl<'p> Body<'_, 'p> {
                     .expect("the library names a function of `math`");
                 return Some(b.math(op, &operands));
             }
+            Primitive::Gpu(primitive) => {
+                return crate::gpu::primitive(b, self.unit, primitive, &operands);
+            }
             Primitive::Zero => return Some(b.zero(ty)),
             Primitive::Reinterpret => return Some(b.cast(CastOp::Bitcast, operands[0], ty)),
             Primitive::Site => return Some(self.site()),

@@ -5,6 +5,11 @@ param boundsChecking = __primitive("checks");
 type chpl_cString = __primitive("pointer type", int(8));
 type chpl_address = __primitive("pointer type", void);
 
+inline proc chpl_voidPointer(raw: chpl_address) {
+  use CTypes;
+  return new c_ptr(void, raw);
+}
+
 // The `file:line` of the user's code that is running.
 inline proc chpl_site do return __primitive("site");
 

@@ -164,6 +164,7 @@ pub enum Primitive {
     Check(Name),
     Unreachable,
     AssertOnGpu,
+    Gpu(crate::GpuPrimitive),
     /// Reads and updates the place that is its first argument, and gives the old value. The names
     /// are those of `par.atomic`.
     Atomic {

@@ -12,6 +12,7 @@
 
 mod expression;
 mod foreign;
+mod gpu;
 mod statement;
 mod types;
 mod visit;
@@ -19,6 +20,7 @@ mod visit;
 use belfry_diagnostics::Span;
 pub use expression::*;
 pub use foreign::*;
+pub use gpu::GpuPrimitive;
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 pub use statement::*;

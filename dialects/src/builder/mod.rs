@@ -7,6 +7,7 @@ mod gpu;
 mod llvm;
 mod par;
 mod scalar;
+mod thread;
 
 pub use atomic::Reach;
 pub use llvm::{Linkage, MemoryClass};

@@ -159,6 +159,43 @@ impl MemoryOrder {
 }
 
 named_enum! {
+    /// What a `par.geometry` sets.
+    GeometrySetting {
+        BlockSize = "block_size",
+        /// How many neighbouring iterations a thread takes.
+        Consecutive = "consecutive",
+        /// How many iterations a thread takes, each a whole grid after the one before.
+        Cyclic = "cyclic",
+    }
+}
+
+record! {
+    /// The one-dimensional grid of a kernel that the runtime may not shape as it likes.
+    FixedGrid {
+        block_size: LaunchValue,
+        iterations_per_thread: LaunchValue,
+    }
+}
+
+record! {
+    /// An `i64` at `offset` in a launch's arguments, or with an offset of 0, the `constant`.
+    LaunchValue {
+        offset: usize,
+        constant: i64,
+    }
+}
+
+named_enum! {
+    /// What a `par.thread` asks, by CUDA's names.
+    ThreadFact {
+        ThreadIndex = "threadIdx",
+        BlockIndex = "blockIdx",
+        BlockSize = "blockDim",
+        GridSize = "gridDim",
+    }
+}
+
+named_enum! {
     /// What a thread can ask about its place in a launch.
     ThreadQuery {
         ThreadIndex = "gpu.thread_id",

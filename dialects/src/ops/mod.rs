@@ -10,8 +10,9 @@ mod views;
 use std::ops::RangeFrom;
 
 pub use attributes::{
-    Assertion, AtomicUpdate, Axis, CallStep, Capture, DimField, KernelCheck, LoopKind, MemoryOrder,
-    Obstacle, ObstacleKind, ThreadQuery,
+    Assertion, AtomicUpdate, Axis, CallStep, Capture, DimField, FixedGrid, GeometrySetting,
+    KernelCheck, LaunchValue, LoopKind, MemoryOrder, Obstacle, ObstacleKind, ThreadFact,
+    ThreadQuery,
 };
 pub use scalar::{BinaryOp, CastOp, FastMath, FloatPredicate, IntPredicate, MathOp};
 pub use views::*;

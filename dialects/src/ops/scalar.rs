@@ -143,6 +143,11 @@ named_enum! {
 const FAST_MATH: Key<Option<Attribute>> = Key::new("fastmath");
 
 impl Operation {
+    /// Whether this is one of `arith` or `math`, whose result depends only on its operands.
+    pub fn is_arithmetic(self) -> bool {
+        self.name().starts_with("arith.") || self.name().starts_with("math.")
+    }
+
     /// Whether this is a floating-point operation that has been allowed no liberties.
     pub fn is_strict_float(self) -> bool {
         self.get(FAST_MATH) == Some(Attribute::parse(FastMath::None.name()))

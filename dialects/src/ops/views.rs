@@ -3,8 +3,8 @@
 use std::ops::Deref;
 
 use super::{
-    Assertion, AtomicUpdate, Axis, Capture, DimField, KernelCheck, LoopKind, MemoryOrder, Obstacle,
-    Op, Operands, ThreadQuery,
+    Assertion, AtomicUpdate, Axis, Capture, DimField, FixedGrid, GeometrySetting, KernelCheck,
+    LoopKind, MemoryOrder, Obstacle, Op, Operands, ThreadFact, ThreadQuery,
 };
 use crate::ir::{Key, Symbol};
 use crate::{Attribute, Block, Module, Operation, Region, Type, Value, intern};
@@ -195,6 +195,21 @@ views! {
     }
     Fence = "par.fence" { order, set_order: MemoryOrder = "order"; }
 
+    Geometry = "par.geometry" (value: Value = 0) {
+        setting, set_setting: GeometrySetting = "setting";
+    }
+    Thread = "par.thread" {
+        fact, set_fact: ThreadFact = "query";
+        axis, set_axis: usize = "axis";
+    }
+    SyncBlock = "par.sync_block"
+    SyncWarp = "par.sync_warp" (mask: Value = 0)
+    BlockMemory = "par.block_memory" {
+        count, set_count: usize = "count";
+        element, set_element: Type = "element";
+    }
+    Clock = "par.clock"
+
     CountLaunch = "par.count_launch" (extents: Values = 0..) {
         is_initializer, set_initializer: bool = "initializer";
     }
@@ -212,6 +227,7 @@ views! {
         reason, set_reason: Option<Name> = "reason";
         points, set_points: Option<Vec<usize>> = "points";
         shared_size, set_shared_size: Option<usize> = "shared_size";
+        fixed_grid, set_fixed_grid: Option<FixedGrid> = "fixed_grid";
     }
     Launch = "par.launch"
     Shared = "par.shared"
@@ -300,6 +316,13 @@ impl Forall {
 }
 
 impl Launch {
+    pub fn add_capture(self, capture: Value) {
+        let key = || Key::<Attribute>::new(super::SEGMENT_SIZES);
+        let [extents, identities, captures] = [0, 1, 2].map(|it| self.get(key()).dense_i32_at(it));
+        self.set_operands(&[self.operands(), vec![capture]].concat());
+        self.set(key(), Attribute::dense_i32(&[extents, identities, captures + 1]));
+    }
+
     pub fn identities(self) -> Values {
         let sizes: Attribute = self.get(Key::new(super::SEGMENT_SIZES));
         let after_extents = self.operands().split_off(sizes.dense_i32_at(0) as usize);

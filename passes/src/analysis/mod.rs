@@ -8,3 +8,4 @@ pub mod eligibility;
 pub mod indices;
 pub mod layout;
 pub mod site;
+pub mod threads;

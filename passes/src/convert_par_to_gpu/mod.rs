@@ -11,21 +11,25 @@
 //!
 //! The kernel's one parameter is the argument buffer. [`mapping`] spreads the iterations over the
 //! threads, and [`reduction`] merges their accumulators. [`tuning`] changes only their speed.
-//! [`calls`] brings in whatever the body still calls.
+//! [`fixed`] is the mapping of a loop that depends on its threads. [`calls`] brings in whatever the body still calls.
 
 mod atomics;
 mod calls;
+mod fixed;
 mod mapping;
 mod printing;
 mod reduction;
 mod tuning;
+mod words;
 
 use belfry_dialects::ops::Loop;
 use belfry_dialects::{Builder, Location, Module, Type, Value};
 
+pub use self::reduction::memory_for_reduction;
 use self::tuning::Plan;
 use crate::Remarks;
 use crate::analysis::arguments::OutlinedLoop;
+use crate::analysis::threads::{FixedGeometry, SharedMemory, is_cooperative};
 use crate::lowering::Scope;
 
 pub fn run(module: &Module, remarks: &mut Remarks) {
@@ -55,19 +59,25 @@ fn build_kernel(top: &Builder, source: &OutlinedLoop, plan: Plan) -> Value {
     let parts = if by_address { source.load_parts(&b, parameter) } else { b.unpack(parameter) };
     let arguments = source.divide(parts);
 
-    let totals = mapping::run_iterations(&b, source, &arguments, plan.points);
+    let (kernel, geometry) = (entry.parent(), FixedGeometry::of(source));
+    let mut unmerged = Vec::new();
+    match geometry {
+        Some(geometry) => fixed::run_thread(&b, source, &arguments, geometry),
+        None => unmerged = mapping::run_iterations(&b, source, &arguments, plan.points),
+    }
     if plan.is_tuned && plan.points == 1 {
-        tuning::unroll_short_bodies(entry.parent());
-        tuning::keep_loads_early(entry.parent());
+        tuning::unroll_short_bodies(kernel);
+        tuning::keep_loads_early(kernel);
     }
-    atomics::make_private_ones_plain(entry.parent());
+    atomics::make_private_ones_plain(kernel);
     if !source.op.is_recursive() {
-        atomics::relax_unobserved(entry.parent());
+        atomics::relax_unobserved(kernel);
     }
-    if let Some(combine) = source.combine {
-        let shared = reduction::merge_grid(&b, combine, &arguments, &totals);
-        source.op.set_shared_size(Some(source.form.size_of(shared)));
+    if !unmerged.is_empty() {
+        reduction::merge_grid(&b, source, &arguments, &unmerged, None);
     }
+    let shared = SharedMemory::of(kernel).size;
+    source.op.set_shared_size((shared > 0 || is_cooperative(kernel)).then_some(shared));
     b.kernel_return();
     arguments.header
 }

@@ -27,7 +27,10 @@ pub fn record(call: Call, meaning: TextCall, log: Value, kernels: &mut Scope) {
         TextCall::Piece(kind) => (b.i64(kind as i64), arguments[1]),
     };
     emit("belfry.log.add", &[arguments[0], tag, as_word(b, value)], &[], add);
-    if let TextCall::Piece(PieceKind::Print | PieceKind::Warn | PieceKind::Fail) = meaning {
+    if let TextCall::Piece(
+        PieceKind::Print | PieceKind::Printf | PieceKind::Warn | PieceKind::Fail,
+    ) = meaning
+    {
         emit("belfry.log.end", &arguments[..1], &[], end);
     }
     // This ends the thread. The host reads the log first, so it seldom shows these words.

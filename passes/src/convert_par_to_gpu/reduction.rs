@@ -6,23 +6,45 @@
 
 use std::mem::offset_of;
 
-use belfry_abi::{BLOCK_THREADS, KernelHeader};
+use belfry_abi::{BLOCK_THREADS, KernelHeader, MAX_BLOCK_THREADS};
 use belfry_dialects::ops::{Axis, BinaryOp, CastOp, Function, IntPredicate, ThreadQuery};
-use belfry_dialects::{Builder, Type, TypeKind, Value};
+use belfry_dialects::{Builder, Type, Value};
 
-use crate::analysis::arguments::Arguments;
+use super::words::shuffle;
+use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::layout::WORD;
+use crate::analysis::threads::{BLOCK_MEMORY_ALIGNMENT, FixedGeometry};
 use crate::rewrite::splice::splice_function;
 
-const MAX_WARPS: usize = BLOCK_THREADS as usize / Builder::WARP_SIZE as usize;
+/// The bytes of shared memory that [`merge_grid`] takes, with room to align them.
+pub fn memory_for_reduction(source: &OutlinedLoop) -> usize {
+    source.form.size_of(shared_type(source)).next_multiple_of(BLOCK_MEMORY_ALIGNMENT)
+}
 
-/// Leaves the grid's totals where the header says. Returns the type of the shared memory it uses.
-pub fn merge_grid(b: &Builder, combine: Function, arguments: &Arguments, own: &[Value]) -> Type {
-    let accumulator = Type::tuple(&Value::types(own));
-    let shared = b.shared(Type::tuple(&[Type::tuple(&[accumulator; MAX_WARPS]), Type::i1()]));
+/// An accumulator for each warp, and whether this block is the last to finish.
+fn shared_type(source: &OutlinedLoop) -> Type {
+    let threads = FixedGeometry::of(source).map_or(BLOCK_THREADS as usize, |geometry| {
+        geometry.known_block_size().unwrap_or(MAX_BLOCK_THREADS as usize)
+    });
+    let warps = threads.div_ceil(Builder::WARP_SIZE as usize);
+    Type::tuple(&[Type::tuple(&vec![source.accumulator(); warps]), Type::i1()])
+}
+
+/// Leaves the grid's totals where the header says. If only so many of the block's first threads are
+/// `present`, the others must have ended. Otherwise the block is whole warps, and all come here.
+pub fn merge_grid(
+    b: &Builder,
+    source: &OutlinedLoop,
+    arguments: &Arguments,
+    own: &[Value],
+    present: Option<Value>,
+) {
+    let (accumulator, shared) = (source.accumulator(), b.shared(shared_type(source)));
     let (thread, threads) = linear(b, ThreadQuery::ThreadIndex, ThreadQuery::BlockSize);
     let (block, blocks) = linear(b, ThreadQuery::BlockIndex, ThreadQuery::GridSize);
-    let merger = Merger { combine, arguments, warp_totals: b.field(shared, 0), thread, threads };
+    let (threads, is_ragged) = (present.unwrap_or(threads), present.is_some());
+    let (combine, warp_totals) = (source.combine.expect("the loop reduces"), b.field(shared, 0));
+    let merger = Merger { combine, arguments, warp_totals, thread, threads, is_ragged };
     let header = |offset: usize| b.extract(arguments.header, offset / WORD);
     let partials = header(offset_of!(KernelHeader, partials));
     let finished = header(offset_of!(KernelHeader, finished));
@@ -48,7 +70,6 @@ pub fn merge_grid(b: &Builder, combine: Function, arguments: &Arguments, own: &[
             b.store(b.i32(0), b.deref(finished, b.i64(0), Type::i32()));
         });
     });
-    shared.ty().element()
 }
 
 struct Merger<'a> {
@@ -58,6 +79,8 @@ struct Merger<'a> {
     warp_totals: Value,
     thread: Value,
     threads: Value,
+    /// Whether the last warp may lack some lanes.
+    is_ragged: bool,
 }
 
 impl Merger<'_> {
@@ -66,10 +89,20 @@ impl Merger<'_> {
         let (zero, one, warp_size) = (b.i64(0), b.i64(1), b.i64(Builder::WARP_SIZE));
         let rounds = b.i64(Builder::WARP_SIZE.ilog2().into());
         let butterfly = b.for_each([zero, rounds, one], own, |b, round, own| {
-            let mask =
-                b.cast(CastOp::Truncate, b.binary(BinaryOp::ShiftLeft, one, round), Type::i32());
+            let distance = b.binary(BinaryOp::ShiftLeft, one, round);
+            let mask = b.cast(CastOp::Truncate, distance, Type::i32());
             let other: Vec<_> = own.iter().map(|&value| shuffle(&b, value, mask)).collect();
-            self.merge(&b, own, &other)
+            if !self.is_ragged {
+                return self.merge(&b, own, &other);
+            }
+            let partner = b.binary(BinaryOp::Xor, self.thread, distance);
+            let is_present = b.compare(IntPredicate::LessUnsigned, partner, self.threads);
+            b.if_else(
+                is_present,
+                &Value::types(own),
+                |b| self.merge(&b, own, &other),
+                |_| own.to_vec(),
+            )
         });
         let warp_total = butterfly.results();
 
@@ -78,7 +111,8 @@ impl Merger<'_> {
         let lane = b.binary(BinaryOp::RemainderUnsigned, self.thread, warp_size);
         b.if_then(is_zero(b, lane), |b| b.store(b.tuple(&warp_total), slot));
         b.barrier();
-        let warps = b.select(is_zero(b, self.thread), in_warps(self.threads), zero);
+        let warps = in_warps(b.add(self.threads, b.i64(Builder::WARP_SIZE - 1)));
+        let warps = b.select(is_zero(b, self.thread), warps, zero);
         let others = b.for_each([one, warps, one], &warp_total, |b, warp, sum| {
             self.merge_stored(&b, sum, b.component(self.warp_totals, warp))
         });
@@ -105,28 +139,4 @@ fn linear(b: &Builder, index: ThreadQuery, size: ThreadQuery) -> (Value, Value) 
 
 fn is_zero(b: &Builder, value: Value) -> Value {
     b.compare(IntPredicate::Equal, value, b.i64(0))
-}
-
-/// Another lane's `value`, which travels in pieces of 32 bits.
-fn shuffle(b: &Builder, value: Value, mask: Value) -> Value {
-    use CastOp::{Bitcast, ExtendUnsigned, IntToPointer, PointerToInt, Truncate};
-    let ty = value.ty();
-    let by_way_of = |there, carrier, back, value| {
-        b.cast(back, shuffle(b, b.cast(there, value, carrier), mask), ty)
-    };
-    match ty.kind() {
-        TypeKind::Tuple(_) => {
-            b.tuple(&b.unpack(value).into_iter().map(|it| shuffle(b, it, mask)).collect::<Vec<_>>())
-        }
-        TypeKind::Integer(32) => b.shuffle_xor(value, mask),
-        TypeKind::Integer(..32) => by_way_of(ExtendUnsigned, Type::i32(), Truncate, value),
-        TypeKind::Integer(_) => {
-            let half = b.i64(32);
-            let halves = [value, b.binary(BinaryOp::ShiftRightUnsigned, value, half)];
-            let [low, high] = halves.map(|it| by_way_of(Truncate, Type::i32(), ExtendUnsigned, it));
-            b.or(low, b.binary(BinaryOp::ShiftLeft, high, half))
-        }
-        TypeKind::Float(bits) => by_way_of(Bitcast, Type::integer(bits), Bitcast, value),
-        _ => by_way_of(PointerToInt, Type::i64(), IntToPointer, value),
-    }
 }

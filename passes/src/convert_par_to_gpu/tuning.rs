@@ -5,6 +5,7 @@ use belfry_dialects::{Builder, Operation, Optimization, Target};
 
 use crate::Remarks;
 use crate::analysis::arguments::OutlinedLoop;
+use crate::analysis::threads::fixes_geometry;
 
 /// How a loop is to become a kernel.
 pub struct Plan {
@@ -38,6 +39,9 @@ fn choose_points(source: &OutlinedLoop) -> Result<usize, &'static str> {
     const MAX_OPERATIONS: usize = 128;
 
     let operations = source.body.descendants();
+    if operations.iter().any(|&it| fixes_geometry(it)) {
+        return Err("it depends on which thread runs which iteration");
+    }
     let is_loop = |it: &Operation| matches!(it.view(), View::For(_) | View::While(_));
     if source.body.body().blocks().count() > 1 || operations.iter().any(is_loop) {
         return Err("it has an inner loop or an early exit");

@@ -1,10 +1,11 @@
 //! Variables, loads and stores.
 
-use belfry_dialects::ops::{CastOp, Field, Load, Shared, Store, View};
+use belfry_dialects::ops::{CastOp, Field, Load, Store, View};
 use belfry_dialects::{Builder, Linkage, MemoryClass, Operation, Type, Value};
 
 use super::{Lowering, SHARED_SPACE, entry_block};
 use crate::analysis::layout::{WORD, alignment_of};
+use crate::analysis::threads::BLOCK_MEMORY_ALIGNMENT;
 
 /// What the address of an allocation is a multiple of.
 const ALLOCATION_ALIGNMENT: usize = 16;
@@ -60,11 +61,11 @@ impl Lowering {
         b.offset(pointer, count, self.llvm_type(reference.ty().element()))
     }
 
-    pub(super) fn shared(&mut self, b: &Builder, shared: Shared) -> Value {
+    /// Room for one value of an LLVM type, in the block's shared memory.
+    pub(super) fn shared(&mut self, b: &Builder, ty: Type) -> Value {
         let name = self.scope.symbols.unused_name("belfry.shared");
-        let ty = self.llvm_type(shared.result().ty().element());
         let global = self.scope.top().llvm_global(&name, ty, Linkage::Internal, SHARED_SPACE);
-        self.scope.symbols.insert(*global);
+        self.scope.symbols.insert(*global.set_alignment(Some(BLOCK_MEMORY_ALIGNMENT)));
         b.cast(CastOp::AddressSpace, b.address_of(&name, SHARED_SPACE), Type::pointer())
     }
 

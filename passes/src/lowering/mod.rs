@@ -10,6 +10,7 @@ mod checks;
 mod launches;
 mod memory;
 mod scope;
+mod threads;
 
 use belfry_dialects::ops::{Function, KernelCheck, LoopKind, On, View};
 use belfry_dialects::{
@@ -122,7 +123,7 @@ impl Lowering {
             View::Address(address) => b.offset_bytes(address.reference(), 0),
             View::GlobalRef(reference) => b.address_of(reference.global(), 0),
             View::FunctionAddress(address) => b.address_of(address.function(), 0),
-            View::Shared(shared) => self.shared(b, shared),
+            View::Shared(shared) => self.shared(b, self.llvm_type(shared.result().ty().element())),
             View::Arrive(arrive) => b.fetch_add(arrive.counter(), b.i32(1)),
             View::Atomic(atomic) => self.atomic(b, atomic),
             View::Alloc(alloc) => self.alloc(b, alloc),
@@ -153,6 +154,12 @@ impl Lowering {
             View::Check(check) => self.check(b, check),
             View::CheckBounds(check) => self.check_bounds(b, check),
             View::AssertOnGpu(_) => self.fail(b, Some("assertOnGpu() failed"), &[]),
+            View::Geometry(_)
+            | View::Thread(_)
+            | View::SyncBlock(_)
+            | View::SyncWarp(_)
+            | View::BlockMemory(_)
+            | View::Clock(_) => results = self.thread_operation(b, operation),
             View::CountLaunch(count) => self.count_launch(b, count),
             View::Launch(launch) => results = self.launch(b, launch),
             View::Call(call) => results = self.lower_call(b, call),

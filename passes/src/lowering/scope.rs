@@ -26,7 +26,7 @@ pub enum Word {
 
 /// The words of a `belfry_abi` structure. The fields that are not given are zero.
 macro_rules! record {
-    ($type:ty { $($field:ident: $value:expr,)* }) => {{
+    ($type:ty { $($field:ident: $value:expr),* $(,)? }) => {{
         use $crate::analysis::layout::WORD;
         let mut words = vec![Word::Number(0); size_of::<$type>() / WORD];
         $(words[std::mem::offset_of!($type, $field) / WORD] = Word::from($value);)*

@@ -1,5 +1,6 @@
 //! Rewrites that several passes share.
 
+pub mod captures;
 pub mod guard;
 pub mod loops;
 pub mod objects;

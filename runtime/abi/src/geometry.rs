@@ -7,7 +7,23 @@ pub struct Geometry {
     pub block: [u32; 3],
 }
 
-/// The most threads that a block has.
+/// The grid of a kernel whose threads are numbered along x alone, and do not stride.
+#[repr(C)]
+pub struct FixedGrid {
+    pub block_size: LaunchValue,
+    pub iterations_per_thread: LaunchValue,
+}
+
+/// An integer at `offset` in a launch's arguments, or with an offset of 0, the `constant`.
+#[repr(C)]
+pub struct LaunchValue {
+    pub offset: u64,
+    pub constant: i64,
+}
+
+/// The most threads that a block can have.
+pub const MAX_BLOCK_THREADS: i64 = 1024;
+/// The most threads that a block has if its size is ours to choose.
 pub const BLOCK_THREADS: u64 = 256;
 const MAX_GRID: [u64; 3] = [i32::MAX as u64, 65_535, 65_535];
 
@@ -49,6 +65,32 @@ impl Geometry {
         geometry.block[0] *= (32 / threads).max(1) as u32;
         geometry
     }
+
+    /// The geometry for a [`FixedGrid`] with these values, or why a GPU has none.
+    pub fn fixed(extents: &[i64], block_size: i64, per_thread: i64) -> Result<Geometry, String> {
+        if !(1..=MAX_BLOCK_THREADS).contains(&block_size) {
+            return Err(format!(
+                "Illegal block size was specified for the GPU kernel: {block_size}"
+            ));
+        }
+        if per_thread < 1 {
+            return Err(format!("@gpu.itersPerThread must be positive, but is {per_thread}"));
+        }
+        let iterations = extents.iter().fold(1_u64, |all, &it| all.saturating_mul(it as u64));
+        match iterations.div_ceil(per_thread as u64).div_ceil(block_size as u64) {
+            blocks if blocks <= MAX_GRID[0] => {
+                Ok(Geometry { grid: [blocks as u32, 1, 1], block: [block_size as u32, 1, 1] })
+            }
+            blocks => Err(format!(
+                "this loop needs {blocks} blocks of {block_size} threads, and a grid has at most {}",
+                MAX_GRID[0]
+            )),
+        }
+    }
+
+    pub fn blocks(&self) -> u64 {
+        self.grid.into_iter().map(u64::from).product()
+    }
 }
 
 /// A grid of at least so many blocks, with few to spare.
@@ -70,6 +112,16 @@ mod tests {
             let threads: u128 = grid.iter().chain(&block).map(|&size| u128::from(size)).product();
             assert!((extent as u128..2 * extent as u128 + 32).contains(&threads), "{extent}");
             assert!(grid.iter().zip(MAX_GRID).all(|(&size, most)| u64::from(size) <= most));
+        }
+    }
+
+    #[test]
+    fn a_fixed_grid_rounds_up_twice_and_has_limits() {
+        let expected = Geometry { grid: [5, 1, 1], block: [7, 1, 1] };
+        assert_eq!(Geometry::fixed(&[10, 10], 7, 3), Ok(expected));
+        assert!(Geometry::fixed(&[1 << 40], 1024, 1).is_ok());
+        for (block_size, per_thread) in [(0, 1), (1025, 1), (512, 1), (1024, 0)] {
+            assert!(Geometry::fixed(&[1 << 40], block_size, per_thread).is_err());
         }
     }
 

@@ -10,7 +10,7 @@ mod log;
 use std::ffi::{c_char, c_void};
 use std::sync::atomic::{AtomicPtr, AtomicU32};
 
-pub use geometry::{BLOCK_THREADS, Geometry};
+pub use geometry::{BLOCK_THREADS, FixedGrid, Geometry, LaunchValue, MAX_BLOCK_THREADS};
 pub use log::{Log, Page, Piece, PieceKind};
 
 /// A NUL-terminated `file:line`.
@@ -34,6 +34,8 @@ pub struct Program {
     pub architectures: *const c_char,
     /// 1 if kernels were also compiled for the emulated GPU.
     pub emulated: u64,
+    /// What the trace of launches shows for a kernel whose geometry is not fixed.
+    pub block_size: u64,
     /// The checks that kernels can fail, indexed by [`Failure::check`].
     pub checks: *const Check,
 }
@@ -90,6 +92,8 @@ pub struct Loop {
     pub result_size: u64,
     /// How many iterations one thread takes at a time along x, y and z.
     pub points: [u64; 3],
+    /// Null unless the kernel depends on the shape of its grid.
+    pub fixed_grid: *const FixedGrid,
     /// Shared memory per block; the emulated GPU provides it as [`Thread::shared`].
     pub shared_size: u64,
     /// 1 if threads meet at barriers or shuffles, so that emulated ones need fibers.

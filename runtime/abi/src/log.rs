@@ -40,7 +40,7 @@ pub struct Piece {
     pub value: u64,
 }
 
-/// What a piece's value is. The last three end a text, and say what to do with it.
+/// What a piece's value is. The last four end a text, and say what to do with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(i64)]
 pub enum PieceKind {
@@ -49,6 +49,10 @@ pub enum PieceKind {
     Real = -3,
     /// In the host's memory.
     CString = -4,
+    /// Eight bytes, which are added as they are.
+    Word = -8,
+    /// The site of a `gpuWritef`, whose format and arguments the text holds as words.
+    Printf = -9,
     /// The descriptor to write to.
     Print = -5,
     /// The site of a warning.
@@ -60,7 +64,9 @@ pub enum PieceKind {
 impl Piece {
     /// `None` for bytes.
     pub fn kind(self) -> Option<PieceKind> {
-        use PieceKind::{CString, Fail, Int, Print, Real, Uint, Warn};
-        [Int, Uint, Real, CString, Print, Warn, Fail].into_iter().find(|&it| it as i64 == self.tag)
+        use PieceKind::{CString, Fail, Int, Print, Printf, Real, Uint, Warn, Word};
+        [Int, Uint, Real, CString, Word, Printf, Print, Warn, Fail]
+            .into_iter()
+            .find(|&it| it as i64 == self.tag)
     }
 }

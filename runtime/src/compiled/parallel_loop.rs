@@ -5,12 +5,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{ptr, slice};
 
-use belfry_abi::{Array, Capture, CaptureKind, KernelHeader, Loop, Thread};
+use belfry_abi::{Array, Capture, CaptureKind, Geometry, KernelHeader, LaunchValue, Loop, Thread};
 
 use super::{Header, Label, Site};
 use crate::gpu::{self, Kernel};
 use crate::memory::{Address, HostMemory};
-use crate::task::Locale;
+use crate::task::{self, Locale};
 
 #[derive(Clone, Copy)]
 pub struct ParallelLoop(&'static Loop);
@@ -185,6 +185,20 @@ impl Arguments {
             is_written: capture.written != 0,
             offset: capture.offset as usize,
         })
+    }
+
+    /// The geometry that the kernel depends on, if it does. Stops the program if a GPU has none.
+    pub fn fixed_geometry(&self, extents: &[i64]) -> Option<Geometry> {
+        // SAFETY: it is null or a constant.
+        let grid = unsafe { self.of.0.fixed_grid.as_ref()? };
+        let read = |value: &LaunchValue| match value.offset as usize {
+            0 => value.constant,
+            // SAFETY: the description says that an integer lies there.
+            offset => unsafe { *self.field(offset) },
+        };
+        let (block_size, per_thread) = (read(&grid.block_size), read(&grid.iterations_per_thread));
+        let geometry = Geometry::fixed(extents, block_size, per_thread);
+        Some(geometry.unwrap_or_else(|error| task::fail(self.of.site(), error)))
     }
 
     /// The same arguments, in the same buffer until one of the two is redirected.

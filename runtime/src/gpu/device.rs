@@ -11,6 +11,11 @@ pub type Result<T> = std::result::Result<T, String>;
 pub trait Device: Send + Sync {
     /// Prepares the device if this is its first queue.
     fn open_queue(&'static self) -> Result<Box<dyn Queue>>;
+
+    fn name(&self) -> &str;
+
+    /// One of CUDA's attributes, by its number.
+    fn attribute(&self, number: u32) -> Result<i32>;
 }
 
 /// One thread's way to a device. Work is done in the order given, some time before `wait` returns.

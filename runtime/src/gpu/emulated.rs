@@ -1,5 +1,6 @@
 //! A GPU made of the host's threads, with memory of its own.
 
+mod attributes;
 mod fibers;
 
 use std::cell::Cell;
@@ -48,6 +49,14 @@ struct EmulatedDevice {
 }
 
 impl Device for EmulatedDevice {
+    fn name(&self) -> &str {
+        "Belfry emulated GPU"
+    }
+
+    fn attribute(&self, number: u32) -> Result<i32> {
+        Ok(attributes::value(number))
+    }
+
     fn open_queue(&'static self) -> Result<Box<dyn Queue>> {
         let defers = settings::defers_launches();
         Ok(Box::new(EmulatedQueue { device: self, defers, held: Vec::new() }))
@@ -132,7 +141,7 @@ impl Queue for EmulatedQueue {
 
 fn run_grid(geometry: Geometry, arguments: &Arguments) {
     let source = arguments.of;
-    let blocks = volume(geometry.grid);
+    let blocks = geometry.blocks();
     let parts = blocks.min(workers::count() as u64) as usize;
     workers::run(parts, &|part| {
         let shared = HostMemory::scratch(source.site(), source.shared_size());
@@ -179,10 +188,6 @@ impl ThreadBlock<'_> {
             scheduler: ptr::null_mut(),
         })
     }
-}
-
-fn volume(size: [u32; 3]) -> u64 {
-    size.into_iter().map(u64::from).product()
 }
 
 fn coordinates(index: u64, size: [u32; 3]) -> [u32; 3] {

@@ -12,7 +12,7 @@ use super::device::{Direction, Queue, Result, Transfer};
 use crate::compiled::Site;
 use crate::memory::{Address, HostMemory};
 use crate::system::Channel;
-use crate::text::{Text, Value};
+use crate::text::{Text, Value, printf};
 use crate::{output, settings};
 
 /// A stream's [`Log`], which is empty between launches.
@@ -135,6 +135,9 @@ fn replay(text: &mut Text, piece: Piece) {
         Some(PieceKind::Int) => text.write(Value::Integer((value as i64).into())),
         Some(PieceKind::Uint) => text.write(Value::Integer(value.into())),
         Some(PieceKind::Real) => text.write(Value::Real(f64::from_bits(value))),
+        Some(PieceKind::Word) => text.bytes.extend(value.to_ne_bytes()),
+        // SAFETY: these are the words of a `gpuWritef`, and its strings are still there.
+        Some(PieceKind::Printf) => unsafe { printf::print(site(), &text.bytes) },
         Some(PieceKind::Print) => output::print(Channel::of(value as i64), &text.bytes),
         Some(PieceKind::Warn) => output::warn(site(), String::from_utf8_lossy(&text.bytes)),
         Some(PieceKind::Fail) => output::fail(site(), String::from_utf8_lossy(&text.bytes)),

@@ -36,6 +36,14 @@ struct NvidiaDevice {
 }
 
 impl Device for NvidiaDevice {
+    fn name(&self) -> &str {
+        &self.card.name
+    }
+
+    fn attribute(&self, number: u32) -> Result<i32> {
+        Ok(self.card.attribute(number)?)
+    }
+
     fn open_queue(&'static self) -> Result<Box<dyn Queue>> {
         let context = self.context.get_or_init(|| Ok(self.card.retain_context()?)).clone()?;
         let stream = context.create_stream()?;

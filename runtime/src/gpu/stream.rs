@@ -89,8 +89,11 @@ impl Stream {
         let slot = source.kernel_on(self.gpu);
         let kernel = *slot.get_or_init(|| self.call(site, |queue| queue.load(source)));
         let max_blocks = (result_size > 0).then_some(kernel.resident_blocks);
+        let geometry = arguments
+            .fixed_geometry(extents)
+            .unwrap_or_else(|| Geometry::of(extents, source.points(), max_blocks));
         if let Some(blocks) = max_blocks {
-            self.reserve_for_reduction(site, blocks as usize, result_size);
+            self.reserve_for_reduction(site, blocks.max(geometry.blocks()) as usize, result_size);
             self.result.start.copy_from(result, result_size);
         }
         let log = source.prints().then(|| self.log(site));
@@ -102,7 +105,6 @@ impl Stream {
             finished: self.partials.start.pointer().cast(),
             result: self.result.start.pointer(),
         });
-        let geometry = Geometry::of(extents, source.points(), max_blocks);
         let Geometry { grid, block, .. } = geometry;
         trace!("{site}: launch on GPU {}, grid {grid:?}, block {block:?}", self.gpu);
         self.submit(site, |queue| queue.launch(kernel, geometry, arguments));

@@ -3,6 +3,7 @@
 use super::Launch;
 use crate::array::{self, Region};
 use crate::compiled::{Arguments, ArrayCapture, Site, VariableCapture};
+use crate::diagnostics::{self, Event};
 use crate::gpu::DeviceMemory;
 use crate::memory::{ALIGNMENT, Address};
 use crate::output;
@@ -10,6 +11,13 @@ use crate::task::{self, Locale};
 
 pub fn run(launch: &Launch, gpu: usize) {
     let original = &launch.arguments;
+    if let Some(geometry) = original.fixed_geometry(launch.extents) {
+        diagnostics::record_sized_launch(
+            original.of.site(),
+            Event::LoopLaunch,
+            geometry.block[0].into(),
+        );
+    }
     let mut staging = Staging {
         site: original.of.site(),
         gpu,

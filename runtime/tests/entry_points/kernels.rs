@@ -71,6 +71,7 @@ pub fn forall(body: Body) -> Forall {
         capture_count: 0,
         result_size: 0,
         points: [1; 3],
+        fixed_grid: ptr::null(),
         shared_size: 64,
         cooperative: 0,
         trivial: 0,

@@ -55,6 +55,7 @@ fn run_as_main(body: Box<dyn Fn() + Send + Sync>, arguments: &str) -> ! {
         fatbin_size: FATBIN.len() as u64,
         architectures: if has_nvidia { c"sm_80, sm_90".as_ptr() } else { ptr::null() },
         emulated: back_ends.contains("cpu").into(),
+        block_size: 512,
         checks: checks.as_ptr(),
     };
     let words = ["t"].into_iter().chain(arguments.split_whitespace());

@@ -7,6 +7,7 @@ mod complex;
 mod conditional;
 pub mod fold;
 mod forwarding;
+mod gpu;
 mod index;
 mod literal;
 mod member;

@@ -22,6 +22,9 @@ impl<'a> Resolver<'a> {
         if name == "task_get_serial" {
             return self.library_operand("chpl_isSerial", [], span);
         }
+        if let Some(name) = name.strip_prefix("gpu ") {
+            return self.gpu_primitive(name, actuals, span).map(Operand::from);
+        }
         if !self.in_library(span) {
             return unsupported(span, format!("the primitive '{name}'"));
         }

@@ -49,10 +49,10 @@ const MEMBERS: [(&str, &str); 5] = [
     ),
     (
         "GPU",
-        "asyncGpuComm canAccessPeer createSharedArray deviceAttributes
+        "asyncGpuComm canAccessPeer
 
-         gpuClock gpuClocksPerSec gpuCommWait gpuMaxLocReduce gpuMaxReduce gpuMinLocReduce gpuMinReduce gpuScan
-         gpuSort gpuSumReduce gpuWritef setBlockSize setPeerAccess syncThreads syncWarp",
+         gpuCommWait gpuMaxLocReduce gpuMaxReduce gpuMinLocReduce gpuMinReduce gpuScan
+         gpuSort gpuSumReduce setPeerAccess ",
     ),
     (
         "IO",

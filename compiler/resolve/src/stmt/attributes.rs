@@ -1,9 +1,11 @@
 //! The attributes that concern GPUs. Those of other tools are ignored.
 
 use belfry_syntax::ast::{self, LoopKind, StmtKind};
-use belfry_typed::{Assertion, Expr, ExprKind, NodeMut, Stmt};
+use belfry_typed::{
+    Assertion, Expr, ExprKind, GpuPrimitive, Holds, NodeMut, Primitive, Stmt, TypeId,
+};
 
-use crate::error::{Result, error, unsupported};
+use crate::error::{Result, error};
 use crate::resolver::Resolver;
 
 fn assertion(attribute: &ast::Attribute) -> Option<Assertion> {
@@ -14,20 +16,25 @@ fn assertion(attribute: &ast::Attribute) -> Option<Assertion> {
     }
 }
 
-impl Resolver<'_> {
+const BLOCK_SIZE: &str = "gpu.blockSize";
+
+fn sets_geometry(attribute: &ast::Attribute) -> bool {
+    [BLOCK_SIZE, "gpu.itersPerThread"].contains(&attribute.name.name.as_str())
+}
+
+fn concerns_gpus(attribute: &ast::Attribute) -> bool {
+    assertion(attribute).is_some() || sets_geometry(attribute)
+}
+
+impl<'a> Resolver<'a> {
     pub(super) fn check_attributes(&self, stmt: &ast::Stmt) -> Result<()> {
         for (position, attribute) in stmt.attributes.iter().enumerate() {
             let ast::Ident { name, span } = attribute.name;
-            if assertion(attribute).is_none() {
-                match name.as_str() {
-                    "gpu.blockSize" | "gpu.itersPerThread" => {
-                        return unsupported(span, format!("@{name}"));
-                    }
-                    other if other.starts_with("gpu.") => {
-                        return error(span, format!("unknown attribute '@{name}'"));
-                    }
-                    _ => continue,
+            if !concerns_gpus(attribute) {
+                if name.starts_with("gpu.") {
+                    return error(span, format!("unknown attribute '@{name}'"));
                 }
+                continue;
             }
             if stmt.attributes[..position].iter().any(|earlier| earlier.name.name == name) {
                 return error(span, "can apply this attribute only once per loop");
@@ -64,37 +71,93 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    /// Marks the outermost parallel loops in `resolved` with the assertion that `stmt` carries.
-    pub(super) fn apply_assertion(&self, stmt: &ast::Stmt, resolved: &mut [Stmt]) -> Result<()> {
-        let strongest = stmt
-            .attributes
-            .iter()
-            .filter_map(assertion)
-            .max_by_key(|&assertion| assertion == Assertion::OnGpu);
-        let Some(assertion) = strongest else { return Ok(()) };
-        match resolved.iter_mut().map(|stmt| mark(NodeMut::Stmt(stmt), assertion)).sum::<usize>() {
-            0 if matches!(stmt.kind, StmtKind::Var(_)) => error(
+    /// Gives the GPU attributes of `stmt` to the outermost parallel loops in `resolved`.
+    pub(super) fn apply_attributes(
+        &mut self,
+        stmt: &'a ast::Stmt,
+        resolved: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        if !stmt.attributes.iter().any(concerns_gpus) {
+            return Ok(());
+        }
+        let assertions = stmt.attributes.iter().filter_map(assertion);
+        let mut marks = Marks {
+            assertion: assertions.max_by_key(|&assertion| assertion == Assertion::OnGpu),
+            settings: Vec::new(),
+        };
+        let mut before = Vec::new();
+        for attribute in stmt.attributes.iter().filter(|it| sets_geometry(it)) {
+            let (primitive, value) = self.geometry_attribute(attribute)?;
+            // The host evaluates it, once, whatever it calls.
+            let (span, variable) =
+                (value.span, self.new_variable("", value.ty, Holds::Borrowed, value.span));
+            before.push(Stmt::declare(variable, value));
+            let arguments = vec![self.variable(variable, span)];
+            let setting = Expr::primitive(Primitive::Gpu(primitive), arguments, TypeId::VOID, span);
+            marks.settings.push(setting.into());
+        }
+        let marked: usize = resolved.iter_mut().map(|it| marks.apply(NodeMut::Stmt(it))).sum();
+        if marked == 0 && matches!(stmt.kind, StmtKind::Var(_)) {
+            return error(
                 stmt.span,
                 "Found GPU attributes on a variable declaration, but no subexpression to apply them to",
-            ),
-            _ => Ok(()),
+            );
         }
+        resolved.splice(..0, before);
+        Ok(())
+    }
+
+    fn geometry_attribute(&mut self, written: &'a ast::Attribute) -> Result<(GpuPrimitive, Expr)> {
+        let ast::Ident { name, span } = written.name;
+        let (cyclic, count) = match (name.as_str(), &written.actuals[..]) {
+            (BLOCK_SIZE, [size]) => {
+                return Ok((GpuPrimitive::BlockSize, self.gpu_count(&size.value, "a block size")?));
+            }
+            (BLOCK_SIZE, _) => return error(span, format!("@{name} takes one argument, the size")),
+            (_, [count]) => (false, count),
+            (_, [count, cyclic]) if cyclic.name.is_none_or(|it| it.name == "cyclic") => {
+                (self.param_bool(&cyclic.value)?, count)
+            }
+            _ => return error(span, format!("@{name} takes a count, and optionally 'cyclic'")),
+        };
+        let count = self.gpu_count(&count.value, "a number of iterations")?;
+        Ok((GpuPrimitive::IterationsPerThread { cyclic }, count))
     }
 }
 
-/// Returns how many loops it marked.
-fn mark(node: NodeMut, assertion: Assertion) -> usize {
-    match node {
-        NodeMut::Stmt(Stmt { kind: belfry_typed::StmtKind::Loop(a_loop), .. })
-            if a_loop.kind != belfry_typed::LoopKind::Serial =>
-        {
-            a_loop.assertion = Some(assertion);
-            1
+struct Marks {
+    assertion: Option<Assertion>,
+    /// These go first in a loop's body.
+    settings: Vec<Stmt>,
+}
+
+impl Marks {
+    /// Returns how many loops it marked.
+    fn apply(&self, node: NodeMut) -> usize {
+        match node {
+            NodeMut::Stmt(Stmt { kind: belfry_typed::StmtKind::Loop(a_loop), .. })
+                if a_loop.kind != belfry_typed::LoopKind::Serial =>
+            {
+                a_loop.assertion = self.assertion;
+                a_loop.body.statements.splice(..0, self.settings.iter().cloned());
+                1
+            }
+            NodeMut::Expr(Expr { kind: ExprKind::Materialize { lazy, assertion, .. }, .. }) => {
+                *assertion = self.assertion;
+                self.set_in_elements(lazy);
+                1
+            }
+            _ => node.children().into_iter().map(|child| self.apply(child)).sum(),
         }
-        NodeMut::Expr(Expr { kind: ExprKind::Materialize { assertion: slot, .. }, .. }) => {
-            *slot = Some(assertion);
-            1
+    }
+
+    fn set_in_elements(&self, lazy: &mut Expr) {
+        match &mut lazy.kind {
+            ExprKind::Sequence { value, .. } => self.set_in_elements(value),
+            ExprKind::Elemental(elemental) => {
+                elemental.value = elemental.value.clone().after(self.settings.clone());
+            }
+            _ => {}
         }
-        _ => node.children().into_iter().map(|child| mark(child, assertion)).sum(),
     }
 }

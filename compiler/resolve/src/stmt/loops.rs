@@ -33,7 +33,7 @@ impl<'a> Resolver<'a> {
             },
             _ => return error(span, "only a loop can have a label"),
         };
-        self.apply_assertion(stmt, &mut statements)?;
+        self.apply_attributes(stmt, &mut statements)?;
         Ok(vec![Stmt::new(StmtKind::Block(labelled(statements, labels.exit)), span)])
     }
 

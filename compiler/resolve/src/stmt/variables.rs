@@ -50,7 +50,7 @@ impl<'a> Resolver<'a> {
             return error(stmt.span, "a config must be declared at the top level of a module");
         }
         let mut statements = self.variables(decl)?;
-        self.apply_assertion(stmt, &mut statements)?;
+        self.apply_attributes(stmt, &mut statements)?;
         Ok(statements)
     }
 

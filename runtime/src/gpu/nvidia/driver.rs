@@ -97,7 +97,7 @@ fn load_library() -> std::result::Result<(), String> {
 
 pub struct Card {
     handle: sys::CUdevice,
-    name: String,
+    pub name: String,
     capability: (i32, i32),
     pub multiprocessors: i32,
 }
@@ -122,6 +122,15 @@ impl Card {
                 CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
             )?,
         })
+    }
+
+    /// `number` is that of an attribute that CUDA 11.0 has.
+    pub fn attribute(&self, number: u32) -> Result<i32> {
+        assert!((1..=101).contains(&number) && !(92..=94).contains(&number) && number != 44);
+        // SAFETY: the enum has every one of those numbers.
+        let which = unsafe { std::mem::transmute::<u32, CUdevice_attribute>(number) };
+        let mut value = 0;
+        call!(cuDeviceGetAttribute(&mut value, which, self.handle)).map(|()| value)
     }
 
     pub fn architecture(&self) -> String {

@@ -122,6 +122,10 @@ pub struct CompileFlags {
     /// The most registers that a thread of a kernel may use
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
     gpu_max_registers: Option<u8>,
+    /// The block size of a kernel that uses barriers, shared memory or thread indices [default: 512]
+    #[arg(long, env = "CHPL_GPU_BLOCK_SIZE", value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    gpu_block_size: Option<u16>,
     /// Let a loop that calls a recursive procedure become a kernel
     #[arg(long)]
     gpu_recursion: bool,
@@ -251,6 +255,7 @@ impl CompileFlags {
             gpu: self.gpu,
             gpu_architectures: self.gpu_arch.clone(),
             gpu_max_registers: self.gpu_max_registers.map(usize::from),
+            gpu_block_size: self.gpu_block_size.map(usize::from),
             gpu_recursion: self.gpu_recursion,
             target_cpu: self.target_cpu.clone(),
             link_arguments: folders.chain(libraries).chain(words(&self.ldflags)).collect(),

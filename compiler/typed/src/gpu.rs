@@ -1,0 +1,26 @@
+//! What a program says about a kernel's threads.
+
+use crate::{Name, TypeId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GpuPrimitive {
+    /// Of the parallel loop around it. This and the next take an `int`.
+    BlockSize,
+    IterationsPerThread {
+        cyclic: bool,
+    },
+    /// One of CUDA's `threadIdx`, `blockIdx`, `blockDim` and `gridDim`, as an `int`.
+    Thread {
+        fact: Name,
+        axis: usize,
+    },
+    SyncBlock,
+    /// Takes a mask of lanes.
+    SyncWarp,
+    /// A pointer to elements that a block's threads share.
+    BlockMemory {
+        count: usize,
+        element: TypeId,
+    },
+    Clock,
+}

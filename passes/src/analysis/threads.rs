@@ -1,0 +1,77 @@
+//! What a loop says about its threads, and the shared memory that a kernel needs.
+
+use belfry_dialects::ops::{Geometry, GeometrySetting, View};
+use belfry_dialects::{Operation, Value};
+
+use super::arguments::OutlinedLoop;
+use super::layout::ArrayForm;
+
+/// The most that a block has on every NVIDIA GPU.
+pub const MAX_BLOCK_MEMORY: usize = 48 << 10;
+pub const BLOCK_MEMORY_ALIGNMENT: usize = 16;
+
+/// The settings of a loop whose iteration k is thread k. `fix-geometry` has made each value a
+/// constant or a parameter of the body.
+#[derive(Clone, Copy)]
+pub struct FixedGeometry {
+    pub block_size: Value,
+    /// Absent if a thread takes one iteration.
+    pub share: Option<Geometry>,
+}
+
+impl FixedGeometry {
+    pub fn of(source: &OutlinedLoop) -> Option<Self> {
+        let settings = source.body.find_all::<Geometry>();
+        let (sizes, shares): (Vec<_>, Vec<_>) =
+            settings.into_iter().partition(|it| it.setting() == GeometrySetting::BlockSize);
+        Some(Self { block_size: sizes.first()?.value(), share: shares.first().copied() })
+    }
+
+    /// The block size, if it is a constant that a launch can have.
+    pub fn known_block_size(self) -> Option<usize> {
+        let size = self.block_size.as_constant()?;
+        (1..=belfry_abi::MAX_BLOCK_THREADS).contains(&size).then_some(size as usize)
+    }
+}
+
+/// Whether `operation` depends on which thread runs which iteration.
+pub fn fixes_geometry(operation: Operation) -> bool {
+    use View::{BlockMemory, Geometry, SyncBlock, SyncWarp, Thread};
+    matches!(
+        operation.view(),
+        Geometry(_) | Thread(_) | SyncBlock(_) | SyncWarp(_) | BlockMemory(_)
+    )
+}
+
+/// The pieces of a block's shared memory, laid out one after the other.
+#[derive(Default)]
+pub struct SharedMemory {
+    /// Each `par.shared` and `par.block_memory`, with its offset.
+    pub pieces: Vec<(Operation, usize)>,
+    pub size: usize,
+}
+
+impl SharedMemory {
+    pub fn of(code: Operation) -> Self {
+        let mut memory = Self::default();
+        for operation in code.descendants() {
+            let size = match operation.view() {
+                View::Shared(it) => ArrayForm::Header.size_of(it.result().ty().element()),
+                View::BlockMemory(it) => it.count() * ArrayForm::Header.size_of(it.element()),
+                _ => continue,
+            };
+            let offset = memory.size.next_multiple_of(BLOCK_MEMORY_ALIGNMENT);
+            memory.pieces.push((operation, offset));
+            memory.size = offset + size;
+        }
+        memory
+    }
+}
+
+/// Whether the threads of `kernel` ever wait for each other.
+pub fn is_cooperative(kernel: Operation) -> bool {
+    let waits = |it: Operation| {
+        matches!(it.view(), View::Barrier(_) | View::Shuffle(_) | View::SyncWarp(_))
+    };
+    kernel.descendants().into_iter().any(waits)
+}

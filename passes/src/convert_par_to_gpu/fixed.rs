@@ -1,0 +1,107 @@
+//! The mapping of a loop whose geometry is fixed: iteration k is thread k, in row-major order.
+//!
+//! The spare threads of the last block end at once. A barrier does not wait for a thread that has
+//! ended, so it is right for any trip count, and also when a failed check has ended a thread.
+
+use belfry_dialects::ops::{
+    Axis, BinaryOp, FixedGrid, GeometrySetting, IntPredicate, Kernel, LaunchValue, ThreadFact,
+    ThreadQuery, View,
+};
+use belfry_dialects::{Builder, Operation, Value};
+
+use super::reduction;
+use crate::analysis::arguments::{Arguments, OutlinedLoop};
+use crate::analysis::threads::FixedGeometry;
+use crate::rewrite::loops::{delinearize, product};
+use crate::rewrite::splice::splice_function;
+
+pub fn run_thread(
+    b: &Builder,
+    source: &OutlinedLoop,
+    arguments: &Arguments,
+    geometry: FixedGeometry,
+) {
+    let per_thread = geometry.share.map(|share| share.value());
+    describe_grid(b, source, [Some(geometry.block_size), per_thread], geometry.known_block_size());
+    let in_kernel = |value: Value| match value.as_constant() {
+        Some(constant) => b.i64(constant),
+        None => arguments.captures[capture_number(source, value)],
+    };
+    let (block_size, one) = (in_kernel(geometry.block_size), b.i64(1));
+    let iterations = product(b, &arguments.extents);
+    let threads = per_thread.map_or(iterations, |share| {
+        b.add(b.binary(BinaryOp::DivideUnsigned, b.sub(iterations, one), in_kernel(share)), one)
+    });
+    let earlier = b.mul(b.thread_query(ThreadQuery::BlockIndex, Axis::X), block_size);
+    let thread = b.add(earlier, b.thread_query(ThreadQuery::ThreadIndex, Axis::X));
+    let share = geometry.share.map(|share| match (share.setting(), in_kernel(share.value())) {
+        (GeometrySetting::Cyclic, _) => [thread, iterations, threads],
+        (_, count) => {
+            let first = b.mul(thread, count);
+            [first, b.binary(BinaryOp::MinUnsigned, b.add(first, count), iterations), one]
+        }
+    });
+
+    b.if_then(b.compare(IntPredicate::LessUnsigned, thread, threads), |b| {
+        let run = |b: Builder, number, totals: &[Value]| {
+            let positions = delinearize(&b, number, &arguments.extents);
+            splice_function(&b, source.body, &[&positions, totals, &arguments.captures])
+        };
+        let totals = match share {
+            Some(share) => b.for_each(share, &arguments.identities, run).results(),
+            None => run(b, thread, &arguments.identities),
+        };
+        if source.combine.is_some() {
+            let present = b.binary(BinaryOp::MinUnsigned, b.sub(threads, earlier), block_size);
+            reduction::merge_grid(&b, source, arguments, &totals, Some(present));
+        }
+    });
+    b.block().parent().descendants().into_iter().for_each(convert);
+}
+
+/// Tells the runtime the block size and the iterations of a thread, which is 1 if absent.
+fn describe_grid(
+    b: &Builder,
+    source: &OutlinedLoop,
+    values: [Option<Value>; 2],
+    known: Option<usize>,
+) {
+    let offsets = source.divide(source.form.offsets(source.buffer)).captures;
+    let [block_size, iterations_per_thread] = values.map(|value| match value {
+        Some(value) if value.as_constant().is_none() => {
+            LaunchValue { offset: offsets[capture_number(source, value)], constant: 0 }
+        }
+        _ => LaunchValue { offset: 0, constant: value.and_then(Value::as_constant).unwrap_or(1) },
+    });
+    source.op.set_fixed_grid(Some(FixedGrid { block_size, iterations_per_thread }));
+    source.op.set_points(Some(vec![1; Axis::ALL.len()]));
+    if let (Some(size), Some(kernel)) = (known, b.block().parent().to::<Kernel>()) {
+        kernel.set_block_size(size);
+    }
+}
+
+fn capture_number(source: &OutlinedLoop, value: Value) -> usize {
+    source.captures().iter().position(|&it| it == value).expect("'fix-geometry' has run")
+}
+
+/// Replaces what the `gpu` dialect can say.
+fn convert(operation: Operation) {
+    let b = Builder::before(operation);
+    match operation.view() {
+        View::Geometry(_) => operation.erase(),
+        View::SyncBlock(_) => {
+            b.barrier();
+            operation.erase();
+        }
+        View::Thread(thread) => {
+            let query = match thread.fact() {
+                ThreadFact::ThreadIndex => ThreadQuery::ThreadIndex,
+                ThreadFact::BlockIndex => ThreadQuery::BlockIndex,
+                ThreadFact::BlockSize => ThreadQuery::BlockSize,
+                ThreadFact::GridSize => ThreadQuery::GridSize,
+            };
+            operation.replace_with(&[b.thread_query(query, Axis::ALL[thread.axis()])]);
+        }
+        _ => {}
+    }
+}

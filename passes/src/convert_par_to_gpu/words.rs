@@ -1,0 +1,40 @@
+//! Any value as pieces of 32 bits, which is how it travels between threads.
+
+use belfry_dialects::ops::BinaryOp;
+use belfry_dialects::ops::CastOp::{Bitcast, ExtendUnsigned, IntToPointer, PointerToInt, Truncate};
+use belfry_dialects::{Builder, Type, TypeKind, Value};
+
+/// The `value` of the lane numbered `own ^ mask`.
+pub fn shuffle(b: &Builder, value: Value, mask: Value) -> Value {
+    let words = split(b, value);
+    join(b, value.ty(), &mut words.into_iter().map(|word| b.shuffle_xor(word, mask)))
+}
+
+pub fn split(b: &Builder, value: Value) -> Vec<Value> {
+    match value.ty().kind() {
+        TypeKind::Tuple(_) => b.unpack(value).into_iter().flat_map(|it| split(b, it)).collect(),
+        TypeKind::Integer(..=32) => vec![b.cast(ExtendUnsigned, value, Type::i32())],
+        TypeKind::Integer(_) => [value, b.binary(BinaryOp::ShiftRightUnsigned, value, b.i64(32))]
+            .map(|half| b.cast(Truncate, half, Type::i32()))
+            .to_vec(),
+        TypeKind::Float(bits) => split(b, b.cast(Bitcast, value, Type::integer(bits))),
+        _ => split(b, b.cast(PointerToInt, value, Type::i64())),
+    }
+}
+
+/// The value that was [`split`] into the next of `words`.
+pub fn join(b: &Builder, ty: Type, words: &mut dyn Iterator<Item = Value>) -> Value {
+    match ty.kind() {
+        TypeKind::Tuple(parts) => {
+            b.tuple(&parts.into_iter().map(|part| join(b, part, words)).collect::<Vec<_>>())
+        }
+        TypeKind::Integer(..=32) => b.cast(Truncate, words.next().expect("it has a word"), ty),
+        TypeKind::Integer(_) => {
+            let [low, high] =
+                [(); 2].map(|()| b.cast(ExtendUnsigned, join(b, Type::i32(), words), ty));
+            b.or(low, b.binary(BinaryOp::ShiftLeft, high, b.i64(32)))
+        }
+        TypeKind::Float(bits) => b.cast(Bitcast, join(b, Type::integer(bits), words), ty),
+        _ => b.cast(IntToPointer, join(b, Type::i64(), words), ty),
+    }
+}

@@ -6,6 +6,7 @@ named_enum! {
     /// Each has the name of its pass, unless `convert-par-to-gpu` does it.
     Optimization {
         HoistChecks = "hoist-checks",
+        ScanInPlace = "scan-in-place",
         CoarsenThreads = "coarsen-threads",
     }
 }

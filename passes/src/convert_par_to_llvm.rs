@@ -62,6 +62,7 @@ fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
         reason: op.reason().map(|reason| scope.string(reason)),
         host: host,
         combine: op.host_combine(),
+        add_prefix: op.host_prefix(),
         emulated: op.emulated(),
         rank: op.rank(),
         arguments_size: source.buffer_size(),
@@ -82,7 +83,8 @@ fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
         let values = [grid.block_size, grid.iterations_per_thread].into_iter().flat_map(|it| {
             record!(abi::LaunchValue { offset: it.offset, constant: it.constant as usize })
         });
-        let grid = scope.constant("grid", &values.collect::<Vec<_>>());
+        let grid =
+            scope.constant("grid", &values.chain([grid.status_size.into()]).collect::<Vec<_>>());
         words[offset_of!(abi::Loop, fixed_grid) / WORD] = grid.into();
     }
     scope.define_words(op.symbol(), &words);

@@ -11,7 +11,7 @@
 //! itself, since it has the true block size. What no GPU could run is an error here.
 
 use belfry_dialects::ops::{
-    BlockMemory, Capture, CountLaunch, Geometry, GeometrySetting, SyncBlock, View,
+    BlockMemory, Capture, CountLaunch, Geometry, GeometrySetting, LoopKind, SyncBlock, View,
 };
 use belfry_dialects::{Builder, Diagnostic, Module, Operation, SymbolTable, Value};
 use rustc_hash::FxHashMap;
@@ -121,6 +121,10 @@ fn check_callees(site: &Site, symbols: &SymbolTable) -> Outcome {
 fn check_limits(site: &Site) -> Outcome {
     let source = &site.source;
     let geometry = FixedGeometry::of(source).expect("it has just been settled");
+    if source.op.kind() == Some(LoopKind::Scan) {
+        let message = "not supported yet: block sizes, barriers and thread indices in a scan";
+        return Err(Diagnostic::at(site.location(), message));
+    }
     let reduces = source.combine.is_some();
     if reduces && geometry.share.is_some() && !source.body.find_all::<SyncBlock>().is_empty() {
         let message = "not supported yet: @gpu.itersPerThread on a reduction with barriers";

@@ -8,7 +8,8 @@
 //! ```
 //!
 //! Iterations are numbered in row-major order. They are run row by row, so that the innermost loop
-//! is a plain one that LLVM can vectorise. A reduction also gets a function that merges two totals.
+//! is a plain one that LLVM can vectorise. A reduction also gets a function that merges two totals,
+//! and a scan one that adds the total of the earlier threads to the prefixes that a thread stored.
 
 use belfry_dialects::ops::{BinaryOp, IntPredicate, Loop};
 use belfry_dialects::{Builder, Module, Type, Value};
@@ -16,27 +17,44 @@ use belfry_dialects::{Builder, Module, Type, Value};
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::layout::ArrayForm;
 use crate::rewrite::loops::delinearize;
+use crate::rewrite::scan::{Scan, store_plainly};
 use crate::rewrite::splice::splice_function;
 
 pub fn run(module: &Module) {
     let symbols = module.symbols();
     for op in module.top_level::<Loop>().into_iter().filter(|op| op.host().is_none()) {
         let source = OutlinedLoop::of(op, &symbols);
-        let (pointer, integer) = (Type::pointer(), Type::i64());
-        let inputs = [pointer, integer, integer, pointer];
-        op.set_host(define(&source, "host", &inputs, |b, arguments, parameters| {
-            update(b, &source, parameters[3], |totals| {
-                run_range(b, &source, arguments, [parameters[1], parameters[2]], totals)
-            });
-        }));
+        if let Some(scan) = Scan::of(&source) {
+            let body = scan.define_correction();
+            op.set_host_prefix(define_range(&OutlinedLoop { body, ..source }, "add_prefix"));
+            body.erase();
+            store_plainly(*source.body);
+        }
+        op.set_host(define_range(&source, "host"));
         let Some(combine) = source.combine else { continue };
-        op.set_host_combine(define(&source, "merge", &[pointer; 3], |b, arguments, parameters| {
-            let other = b.unpack(b.load(b.deref(parameters[2], b.i64(0), source.accumulator())));
-            update(b, &source, parameters[1], |totals| {
-                splice_function(b, combine, &[totals, &other, &arguments.captures])
-            });
-        }));
+        op.set_host_combine(define(
+            &source,
+            "merge",
+            &[Type::pointer(); 3],
+            |b, arguments, parameters| {
+                let other =
+                    b.unpack(b.load(b.deref(parameters[2], b.i64(0), source.accumulator())));
+                update(b, &source, parameters[1], |totals| {
+                    splice_function(b, combine, &[totals, &other, &arguments.captures])
+                });
+            },
+        ));
     }
+}
+
+/// Defines a function that runs a range of iterations, and returns its name.
+fn define_range(source: &OutlinedLoop, role: &str) -> &'static str {
+    let inputs = [Type::pointer(), Type::i64(), Type::i64(), Type::pointer()];
+    define(source, role, &inputs, |b, arguments, parameters| {
+        update(b, source, parameters[3], |totals| {
+            run_range(b, source, arguments, [parameters[1], parameters[2]], totals)
+        });
+    })
 }
 
 /// Defines a function whose first parameter is the argument buffer, and returns its name.

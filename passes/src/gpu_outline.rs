@@ -28,6 +28,7 @@ use crate::analysis::layout::holds_handles;
 use crate::rewrite::objects::hoist_objects;
 use crate::rewrite::outline::{hoist, is_constant, outline, sink_constants};
 use crate::rewrite::recursion::call_versions;
+use crate::rewrite::scan::store_plainly;
 use crate::rewrite::splice::{inline_calls, splice};
 use crate::runtime::TextCall;
 use crate::simplify_par::simplify;
@@ -90,6 +91,7 @@ fn serialize_contents(code: Operation) {
             View::Forall(inner) => {
                 // It has no blocks of its own any more.
                 inner.find_all::<Geometry>().iter().for_each(|setting| setting.erase());
+                store_plainly(operation);
                 let totals =
                     serial_nest(&Builder::before(operation), inner, &[], &inner.identities());
                 operation.replace_with(&totals);

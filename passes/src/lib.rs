@@ -28,6 +28,7 @@ mod remarks;
 pub mod report;
 mod rewrite;
 mod runtime;
+mod scan_in_place;
 mod simplify_par;
 mod table;
 

@@ -45,6 +45,7 @@ entry_points! {
     Escape = "belfry_escape" (pointer) -> pointer;
     BeforeExtern = "belfry_before_extern" ();
     AfterExtern = "belfry_after_extern" ();
+    Sublocale = "belfry_sublocale" () -> i64;
     Nanoseconds = "belfry_nanoseconds" () -> i64;
     EmulatedBarrier = "belfry_emulated_barrier" (pointer);
     EmulatedShuffle = "belfry_emulated_shuffle" (pointer, i32, i32) -> i32;

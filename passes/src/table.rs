@@ -47,6 +47,8 @@ pub const PASSES: &[Pass] = &[
         "Report a GPU assertion in a loop that was not outlined"),
     pass("fix-geometry", Fallible(fix_geometry::run),
         "Settle the block size of each loop that depends on which thread runs what"),
+    pass("scan-in-place", Optimize(scan_in_place::run),
+        "Scan straight into the array that the result is assigned to"),
     pass("hoist-checks", Optimize(hoist_checks::run),
         "Make a loop's checks once, on the host, and launch a version without them"),
     pass("convert-par-to-gpu", Remarking(convert_par_to_gpu::run),

@@ -73,6 +73,9 @@ impl<'p> Body<'_, 'p> {
                 body.take(value)
             }
             ExprKind::OrHalt(operand) => body.halting(|body| body.take(operand)),
+            ExprKind::Scan { lazy, identity, combine, assertion } => {
+                body.scan(lazy, expr.ty, identity, *combine, *assertion)
+            }
             ExprKind::Materialize { lazy, name, assertion } => {
                 body.materialize(lazy, expr.ty, name, *assertion)
             }

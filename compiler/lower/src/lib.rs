@@ -19,6 +19,7 @@ mod needs;
 mod place;
 mod primitive;
 mod scalar;
+mod scan;
 mod space;
 mod task;
 mod unit;

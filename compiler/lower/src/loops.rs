@@ -74,7 +74,7 @@ impl<'p> Body<'_, 'p> {
     }
 
     /// `iteration` takes the positions and the accumulators, and returns the new accumulators.
-    fn forall(
+    pub fn forall(
         &mut self,
         kind: ops::LoopKind,
         extents: &[Value],

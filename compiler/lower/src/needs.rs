@@ -77,9 +77,9 @@ impl Uses {
                 Node::Expr(expr) => {
                     uses.callees.extend(program.destructors.get(&expr.ty));
                     match expr.kind {
-                        ExprKind::Call { function, .. } | ExprKind::Copy { function, .. } => {
-                            _ = uses.callees.insert(function)
-                        }
+                        ExprKind::Scan { combine: function, .. }
+                        | ExprKind::Call { function, .. }
+                        | ExprKind::Copy { function, .. } => _ = uses.callees.insert(function),
                         ExprKind::Primitive { primitive: Primitive::Site, .. } => uses.site = true,
                         _ => {}
                     }

@@ -45,3 +45,11 @@ inline proc chpl_reduceCombine(param op: string, a, b): a.type {
 inline proc chpl_reduceAccumulate(param op: string, ref total, element) {
   total = chpl_reduceCombine(op, total, if op == "minmax" then (element, element) else element);
 }
+
+// The values of a loop expression that filters, from its pairs of whether to keep one and the value.
+inline proc chpl_filter(pairs: []) {
+  const kept = + scan [pair in pairs] pair(0);
+  var values: [0..<(if kept.isEmpty() then 0 else kept.last)] pairs.eltType(1);
+  forall (pair, number) in zip(pairs, kept) do if pair(0) then values[number - 1] = pair(1);
+  return values;
+}

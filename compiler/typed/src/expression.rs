@@ -81,6 +81,14 @@ pub enum ExprKind {
         name: Name,
         assertion: Option<Assertion>,
     },
+    /// The same, but each element is combined with all before it, in parallel. The elements, and so
+    /// the `identity`, have a plain type.
+    Scan {
+        lazy: Box<Expr>,
+        identity: Box<Expr>,
+        combine: FunctionId,
+        assertion: Option<Assertion>,
+    },
 }
 
 /// A value known at compile time. Its type says how wide it is; an enum constant is its ordinal.

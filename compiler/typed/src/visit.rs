@@ -71,6 +71,7 @@ macro_rules! node {
                     | ExprKind::OrHalt(operand)
                     | ExprKind::Materialize { lazy: operand, .. } => vec![Self::Expr(operand)],
                     ExprKind::Component { tuple: left, index: right }
+                    | ExprKind::Scan { lazy: left, identity: right, .. }
                     | ExprKind::Binary(_, left, right)
                     | ExprKind::Store { target: left, value: right }
                     | ExprKind::Update { target: left, value: right, .. } => vec![Self::Expr(left), Self::Expr(right)],

@@ -160,6 +160,14 @@ impl Builder {
         self.make::<ops::CheckBounds>(&[&[array], indices].concat(), &[]);
     }
 
+    pub fn store_prefix(&self, value: Value, array: Value, positions: &[Value]) {
+        self.make::<ops::StorePrefix>(&[&[value, array], positions].concat(), &[]);
+    }
+
+    pub fn storage(&self, array: Value) -> Value {
+        self.make::<ops::Storage>(&[array], &[Type::i64()]).result()
+    }
+
     pub fn pin(&self, array: Value, element: Value) {
         self.make::<ops::Pin>(&[array, element], &[]);
     }

@@ -174,6 +174,8 @@ record! {
     FixedGrid {
         block_size: LaunchValue,
         iterations_per_thread: LaunchValue,
+        /// In a scan: the bytes through which a block speaks to those after it.
+        status_size: usize,
     }
 }
 

@@ -195,6 +195,9 @@ views! {
     }
     Fence = "par.fence" { order, set_order: MemoryOrder = "order"; }
 
+    StorePrefix = "par.store_prefix" (value: Value = 0, array: Value = 1, positions: Values = 2..)
+    Storage = "par.storage" (array: Value = 0)
+
     Geometry = "par.geometry" (value: Value = 0) {
         setting, set_setting: GeometrySetting = "setting";
     }
@@ -299,6 +302,7 @@ references! {
         combine, set_combine: Option<Name> = "combine";
         host, set_host: Option<Name> = "host";
         host_combine, set_host_combine: Option<Name> = "host_combine";
+        host_prefix, set_host_prefix: Option<Name> = "host_prefix";
         emulated, set_emulated: Option<Name> = "emulated";
     }
 }

@@ -73,7 +73,7 @@ fn describe_grid(
         }
         _ => LaunchValue { offset: 0, constant: value.and_then(Value::as_constant).unwrap_or(1) },
     });
-    source.op.set_fixed_grid(Some(FixedGrid { block_size, iterations_per_thread }));
+    source.op.set_fixed_grid(Some(FixedGrid { block_size, iterations_per_thread, status_size: 0 }));
     source.op.set_points(Some(vec![1; Axis::ALL.len()]));
     if let (Some(size), Some(kernel)) = (known, b.block().parent().to::<Kernel>()) {
         kernel.set_block_size(size);

@@ -11,14 +11,17 @@
 //!
 //! The kernel's one parameter is the argument buffer. [`mapping`] spreads the iterations over the
 //! threads, and [`reduction`] merges their accumulators. [`tuning`] changes only their speed.
-//! [`fixed`] is the mapping of a loop that depends on its threads. [`calls`] brings in whatever the body still calls.
+//! [`fixed`] is the mapping of a loop that depends on its threads, and [`scan`] that of a scan.
+//! [`calls`] brings in whatever the body still calls.
 
 mod atomics;
 mod calls;
 mod fixed;
+mod look_back;
 mod mapping;
 mod printing;
 mod reduction;
+mod scan;
 mod tuning;
 mod words;
 
@@ -31,6 +34,7 @@ use crate::Remarks;
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::threads::{FixedGeometry, SharedMemory, is_cooperative};
 use crate::lowering::Scope;
+use crate::rewrite::scan::Scan;
 
 pub fn run(module: &Module, remarks: &mut Remarks) {
     let mut loops = module.top_level::<Loop>();
@@ -62,10 +66,11 @@ fn build_kernel(top: &Builder, source: &OutlinedLoop, plan: Plan) -> Value {
     let (kernel, geometry) = (entry.parent(), FixedGeometry::of(source));
     let mut unmerged = Vec::new();
     match geometry {
+        _ if let Some(scan) = Scan::of(source) => scan::run_tile(&b, scan, &arguments),
         Some(geometry) => fixed::run_thread(&b, source, &arguments, geometry),
         None => unmerged = mapping::run_iterations(&b, source, &arguments, plan.points),
     }
-    if plan.is_tuned && plan.points == 1 {
+    if plan.is_tuned && plan.points == 1 && Scan::of(source).is_none() {
         tuning::unroll_short_bodies(kernel);
         tuning::keep_loads_early(kernel);
     }

@@ -1,6 +1,6 @@
 //! Choices that change only how fast a kernel is.
 
-use belfry_dialects::ops::{For, If, Load, MathOp, View};
+use belfry_dialects::ops::{For, If, Load, LoopKind, MathOp, View};
 use belfry_dialects::{Builder, Operation, Optimization, Target};
 
 use crate::Remarks;
@@ -39,7 +39,7 @@ fn choose_points(source: &OutlinedLoop) -> Result<usize, &'static str> {
     const MAX_OPERATIONS: usize = 128;
 
     let operations = source.body.descendants();
-    if operations.iter().any(|&it| fixes_geometry(it)) {
+    if source.op.kind() == Some(LoopKind::Scan) || operations.iter().any(|&it| fixes_geometry(it)) {
         return Err("it depends on which thread runs which iteration");
     }
     let is_loop = |it: &Operation| matches!(it.view(), View::For(_) | View::While(_));

@@ -10,6 +10,15 @@ pub fn shuffle(b: &Builder, value: Value, mask: Value) -> Value {
     join(b, value.ty(), &mut words.into_iter().map(|word| b.shuffle_xor(word, mask)))
 }
 
+/// How many words a value of this type has.
+pub fn count(ty: Type) -> usize {
+    match ty.kind() {
+        TypeKind::Tuple(parts) => parts.into_iter().map(count).sum(),
+        TypeKind::Integer(..=32) | TypeKind::Float(32) => 1,
+        _ => 2,
+    }
+}
+
 pub fn split(b: &Builder, value: Value) -> Vec<Value> {
     match value.ty().kind() {
         TypeKind::Tuple(_) => b.unpack(value).into_iter().flat_map(|it| split(b, it)).collect(),

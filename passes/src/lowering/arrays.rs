@@ -40,6 +40,10 @@ impl Lowering {
         }
     }
 
+    pub(super) fn storage(&self, b: &Builder, array: Value) -> Value {
+        self.header(b, array, offset_of!(Array, storage), Type::i64())
+    }
+
     pub(super) fn sublocale(&self, b: &Builder, array: Value) -> Value {
         let offset = match self.form {
             ArrayForm::Header => header_size(array.ty().as_array().rank),

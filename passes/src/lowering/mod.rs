@@ -129,6 +129,7 @@ impl Lowering {
             View::Alloc(alloc) => self.alloc(b, alloc),
             View::ArrayView(view) => self.view(b, view),
             View::Dim(dim) => self.dim(b, dim.array(), dim.dimension(), dim.field()),
+            View::Storage(it) => self.storage(b, it.array()),
             View::Sublocale(it) => self.sublocale(b, it.array()),
             View::ArrayDomain(it) => self.domain(b, it.array()),
             View::ArrayHeader(it) => b.offset_bytes(it.array(), 0),

@@ -6,5 +6,6 @@ pub mod loops;
 pub mod objects;
 pub mod outline;
 pub mod recursion;
+pub mod scan;
 pub mod splice;
 pub mod versions;

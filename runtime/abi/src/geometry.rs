@@ -12,6 +12,8 @@ pub struct Geometry {
 pub struct FixedGrid {
     pub block_size: LaunchValue,
     pub iterations_per_thread: LaunchValue,
+    /// In a scan, the bytes of `KernelHeader::partials` for each block, which must start as zeros.
+    pub status_size: u64,
 }
 
 /// An integer at `offset` in a launch's arguments, or with an offset of 0, the `constant`.

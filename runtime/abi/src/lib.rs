@@ -80,6 +80,10 @@ pub struct Loop {
         unsafe extern "C" fn(arguments: *const u8, begin: i64, end: i64, accumulator: *mut u8),
     /// Merges one accumulator into another, in a loop that reduces.
     pub combine: Option<unsafe extern "C" fn(arguments: *const u8, into: *mut u8, from: *const u8)>,
+    /// In a scan, where `host` stores prefixes that start from its accumulator: puts the total of
+    /// all iterations before `begin` in front of each of those.
+    pub add_prefix:
+        Option<unsafe extern "C" fn(arguments: *const u8, begin: i64, end: i64, earlier: *mut u8)>,
     /// Runs one thread of the kernel on the emulated GPU.
     pub emulated: Option<unsafe extern "C" fn(arguments: *const u8, thread: *mut Thread)>,
     pub rank: u64,

@@ -63,6 +63,16 @@ impl ParallelLoop {
         self.0.points
     }
 
+    pub fn is_scan(self) -> bool {
+        self.0.add_prefix.is_some()
+    }
+
+    /// The zeroed bytes that a scan's kernel needs for each block.
+    pub fn status_size(self) -> usize {
+        // SAFETY: it is null or a constant.
+        unsafe { self.0.fixed_grid.as_ref() }.map_or(0, |grid| grid.status_size as usize)
+    }
+
     pub fn is_cooperative(self) -> bool {
         self.0.cooperative != 0
     }
@@ -239,6 +249,12 @@ impl Arguments {
         let Range { start, end } = iterations;
         // SAFETY: these are the loop's own arguments.
         unsafe { (self.of.0.host)(self.field(0), start, end, accumulator.pointer()) }
+    }
+
+    pub fn add_prefix(&self, iterations: Range<i64>, earlier: Address) {
+        let add = self.of.0.add_prefix.expect("the loop is a scan");
+        // SAFETY: these are the loop's own arguments.
+        unsafe { add(self.field(0), iterations.start, iterations.end, earlier.pointer()) }
     }
 
     pub fn combine(&self, into: Address, from: Address) {

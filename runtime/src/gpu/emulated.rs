@@ -5,8 +5,9 @@ mod fibers;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::{mem, ptr};
+use std::{iter, mem, ptr};
 
 use belfry_abi::{Geometry, Thread};
 
@@ -143,10 +144,13 @@ fn run_grid(geometry: Geometry, arguments: &Arguments) {
     let source = arguments.of;
     let blocks = geometry.blocks();
     let parts = blocks.min(workers::count() as u64) as usize;
-    workers::run(parts, &|part| {
+    // A block may wait for one with a lower number, so they start in order, as on a GPU.
+    let next = AtomicU64::new(0);
+    workers::run(parts, &|_| {
         let shared = HostMemory::scratch(source.site(), source.shared_size());
         PRINTING.set(source.prints().then(|| (arguments.log(), source.site())));
-        for index in workers::share(blocks, part, parts) {
+        for index in iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&it| it < blocks)
+        {
             shared.start().fill(POISON, source.shared_size());
             let index = coordinates(index, geometry.grid);
             ThreadBlock { arguments, geometry, index, shared: shared.start() }.run();

@@ -85,7 +85,9 @@ impl Stream {
     /// too, while the strings that it names are sure to exist.
     pub fn launch(&mut self, arguments: &mut Arguments, extents: &[i64], result: Address) {
         let source = arguments.of;
-        let (site, result_size) = (source.site(), source.result_size());
+        // A scan leaves all that it has in its array.
+        let (site, result_size) =
+            (source.site(), if source.is_scan() { 0 } else { source.result_size() });
         let slot = source.kernel_on(self.gpu);
         let kernel = *slot.get_or_init(|| self.call(site, |queue| queue.load(source)));
         let max_blocks = (result_size > 0).then_some(kernel.resident_blocks);
@@ -95,6 +97,11 @@ impl Stream {
         if let Some(blocks) = max_blocks {
             self.reserve_for_reduction(site, blocks.max(geometry.blocks()) as usize, result_size);
             self.result.start.copy_from(result, result_size);
+        }
+        if source.is_scan() {
+            self.reserve_for_reduction(site, geometry.blocks() as usize, source.status_size());
+            let statuses = geometry.blocks() as usize * source.status_size();
+            self.zero(site, self.partials.start + PARTIALS_OFFSET, statuses);
         }
         let log = source.prints().then(|| self.log(site));
         arguments.set_kernel_header(KernelHeader {

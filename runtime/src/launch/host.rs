@@ -24,10 +24,11 @@ pub fn run(launch: &Launch) {
     }
     // The other threads have streams of their own, which do not follow ours.
     task::wait();
-    let run_part = |part, accumulator| {
+    let share = |part| {
         let share = workers::share(total as u64, part, parts);
-        arguments.run_on_host(share.start as i64..share.end as i64, accumulator);
+        share.start as i64..share.end as i64
     };
+    let run_part = |part, accumulator| arguments.run_on_host(share(part), accumulator);
     let size = source.result_size();
     if size == 0 {
         return workers::run(parts, &|part| run_part(part, Address::NULL));
@@ -39,7 +40,13 @@ pub fn run(launch: &Launch) {
         accumulator(part).copy_from(launch.result, size);
         run_part(part, accumulator(part));
     });
-    (0..parts).for_each(|part| arguments.combine(launch.result, accumulator(part)));
+    for part in 0..parts {
+        arguments.combine(launch.result, accumulator(part));
+        accumulator(part).copy_from(launch.result, size);
+    }
+    if source.is_scan() {
+        workers::run(parts - 1, &|part| arguments.add_prefix(share(part + 1), accumulator(part)));
+    }
 }
 
 fn part_count(iterations: i64, is_trivial: bool) -> usize {

@@ -11,7 +11,9 @@ use crate::task::{self, Locale};
 
 pub fn run(launch: &Launch, gpu: usize) {
     let original = &launch.arguments;
-    if let Some(geometry) = original.fixed_geometry(launch.extents) {
+    if let Some(geometry) = original.fixed_geometry(launch.extents)
+        && !original.of.is_scan()
+    {
         diagnostics::record_sized_launch(
             original.of.site(),
             Event::LoopLaunch,

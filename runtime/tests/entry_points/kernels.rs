@@ -64,6 +64,7 @@ pub fn forall(body: Body) -> Forall {
         reason: ptr::null(),
         host,
         combine: Some(combine),
+        add_prefix: None,
         emulated: Some(map_kernel),
         rank: 3,
         arguments_size: offset_of!(Arguments, _spill) as u64,

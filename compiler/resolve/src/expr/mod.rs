@@ -5,6 +5,7 @@ mod arithmetic;
 mod cast;
 mod complex;
 mod conditional;
+mod filter;
 pub mod fold;
 mod forwarding;
 mod gpu;
@@ -15,6 +16,7 @@ mod name;
 mod operator;
 mod primitive;
 mod reduce;
+mod scan;
 mod text;
 
 use belfry_diagnostics::Span;
@@ -68,13 +70,17 @@ impl<'a> Resolver<'a> {
             ExprKind::If { condition, then, otherwise: Some(otherwise) } => {
                 self.conditional(condition, then, otherwise, span)
             }
+            ExprKind::Loop { .. } if let Some(pairs) = self.filtered_pairs(expr)? => {
+                self.call_library("chpl_filter", [pairs.into()], span).map(Operand::from)
+            }
             ExprKind::Loop { header, body } => {
-                self.loop_expression(header, body, span).map(Operand::from)
+                self.loop_expression(header, span, |this| this.operand(body)).map(Operand::from)
             }
             ExprKind::Reduce { op, operand } => self.reduce(op, operand, span).map(Operand::from),
             ExprKind::Decorated { decorator: TypeDecorator::Atomic, ty } => {
                 self.atomic_type(ty, span).map(Operand::from)
             }
+            ExprKind::Scan { op, operand } => self.scan(op, operand, span).map(Operand::from),
             ExprKind::New { ty, actuals } => {
                 let actuals = self.actuals(actuals)?;
                 Ok(self.new_expression(ty, actuals.list, span)?.after(actuals.before).into())
@@ -145,9 +151,13 @@ fn reject<T>(kind: &ExprKind, span: Span) -> Result<T> {
             return error(span, "a tuple can be expanded only among arguments or in another tuple");
         }
         ExprKind::Zip(_) => return error(span, "'zip' is allowed only in a loop or a reduction"),
-        ExprKind::If { .. } => "loop expressions that filter with 'if'",
+        ExprKind::If { .. } => {
+            return error(
+                span,
+                "an 'if' expression needs an 'else', unless it filters a loop expression",
+            );
+        }
         ExprKind::AssociativeArray(_) => "associative arrays",
-        ExprKind::Scan { .. } => "'scan'",
         ExprKind::Proc(_) => "anonymous procedures and procedure types",
         ExprKind::Implements { .. } => "interfaces",
         ExprKind::Decorated { decorator: TypeDecorator::Sparse, .. } => "sparse domains",

@@ -3,7 +3,7 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, ReduceOp};
 use belfry_typed::{
-    Block, Expr, ExprKind, Holds, Iterand, Loop, LoopKind, Reduction, Stmt, StmtKind,
+    Block, Expr, ExprKind, Holds, Iterand, Loop, LoopKind, Reduction, Stmt, StmtKind, TypeId,
 };
 
 use crate::error::{Result, unsupported};
@@ -18,7 +18,47 @@ impl<'a> Resolver<'a> {
         span: Span,
     ) -> Result<Expr> {
         let op = self.reduce_op(op, span)?;
-        let values = self.zipped_values(operand)?;
+        let pairs = self.filtered_pairs(operand)?;
+        let is_filtered = pairs.is_some();
+        let values = pairs.map_or_else(|| self.zipped_values(operand), |pairs| Ok(vec![pairs]))?;
+        let (iterands, mut element) = self.elements_to_combine(operand, values)?;
+        let is_kept = is_filtered.then(|| self.field(element.clone(), 0));
+        if is_filtered {
+            element = self.field(element, 1);
+        }
+        let (declaration, total) = self.new_total(op.clone(), element.ty, Holds::Borrowed, span)?;
+        let body = |step: Expr| {
+            let then = Block::new(vec![step.into()]);
+            let Some(condition) = is_kept else { return then };
+            let otherwise = Block::default();
+            Block::new(vec![Stmt::new(StmtKind::If { condition, then, otherwise }, span)])
+        };
+
+        let each = if iterands.iter().any(Iterand::is_serial) || !self.types().is_plain(total.ty) {
+            let step = self.accumulate(op, total.clone(), element)?;
+            Loop::new(LoopKind::Serial, iterands, body(step))
+        } else {
+            let reduction = self.reduction(op.clone(), total.clone())?;
+            let step = self.accumulate(op, self.variable(reduction.accumulator, span), element)?;
+            Loop {
+                reductions: vec![reduction],
+                ..Loop::new(LoopKind::Expression, iterands, body(step))
+            }
+        };
+        let ExprKind::Variable(variable) = total.kind else {
+            unreachable!("the total is a variable")
+        };
+        let result = Expr::new(ExprKind::Move(variable), total.ty, span);
+        Ok(result.after(vec![declaration, Stmt::new(StmtKind::Loop(each.into()), span)]))
+    }
+
+    /// Iterands over the `values` of `operand`, and what they yield together.
+    pub(super) fn elements_to_combine(
+        &mut self,
+        operand: &ast::Expr,
+        values: Vec<Expr>,
+    ) -> Result<(Vec<Iterand>, Expr)> {
+        let span = operand.span;
         let iterands =
             values.into_iter().map(|value| self.iterand(value)).collect::<Result<Vec<_>>>()?;
         self.check_parallel_zip(&iterands, span)?;
@@ -28,34 +68,22 @@ impl<'a> Resolver<'a> {
             ast::ExprKind::Zip(_) => self.tuple(elements, span)?,
             _ => elements.remove(0),
         };
+        Ok((iterands, self.expect_value(element, span)?))
+    }
 
-        let identity = self.call_library(
-            "chpl_reduceIdentity",
-            [op.clone().into(), element.ty().into()],
-            span,
-        )?;
-        let total = self.new_variable("", identity.ty, Holds::Borrowed, span);
+    /// The declaration of a variable that starts as the identity of `op`, and that variable.
+    pub(super) fn new_total(
+        &mut self,
+        op: Expr,
+        element: TypeId,
+        holds: Holds,
+        span: Span,
+    ) -> Result<(Stmt, Expr)> {
+        let identity =
+            self.call_library("chpl_reduceIdentity", [op.into(), element.into()], span)?;
+        let total = self.new_variable("", identity.ty, holds, span);
         self.program.variables[total].mutated = true;
-        let declaration = Stmt::declare(total, identity);
-        let total = self.variable(total, span);
-        let element = self.expect_value(element, span)?;
-
-        let each = if iterands.iter().any(Iterand::is_serial) || !self.types().is_plain(total.ty) {
-            let step = self.accumulate(op, total.clone(), element)?;
-            Loop::new(LoopKind::Serial, iterands, Block::new(vec![step.into()]))
-        } else {
-            let reduction = self.reduction(op.clone(), total.clone())?;
-            let step = self.accumulate(op, self.variable(reduction.accumulator, span), element)?;
-            Loop {
-                reductions: vec![reduction],
-                ..Loop::new(LoopKind::Expression, iterands, Block::new(vec![step.into()]))
-            }
-        };
-        let ExprKind::Variable(variable) = total.kind else {
-            unreachable!("the total is a variable")
-        };
-        let result = Expr::new(ExprKind::Move(variable), total.ty, span);
-        Ok(result.after(vec![declaration, Stmt::new(StmtKind::Loop(each.into()), span)]))
+        Ok((Stmt::declare(total, identity), self.variable(total, span)))
     }
 
     /// The operator's name, as the `param` string by which the library knows it.

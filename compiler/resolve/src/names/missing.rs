@@ -51,8 +51,8 @@ const MEMBERS: [(&str, &str); 5] = [
         "GPU",
         "asyncGpuComm canAccessPeer
 
-         gpuCommWait gpuMaxLocReduce gpuMaxReduce gpuMinLocReduce gpuMinReduce gpuScan
-         gpuSort gpuSumReduce setPeerAccess ",
+         gpuCommWait
+         setPeerAccess ",
     ),
     (
         "IO",

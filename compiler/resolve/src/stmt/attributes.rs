@@ -147,6 +147,11 @@ impl Marks {
                 self.set_in_elements(lazy);
                 1
             }
+            // Its kernel has a geometry of its own.
+            NodeMut::Expr(Expr { kind: ExprKind::Scan { assertion, .. }, .. }) => {
+                *assertion = self.assertion;
+                1
+            }
             _ => node.children().into_iter().map(|child| self.apply(child)).sum(),
         }
     }

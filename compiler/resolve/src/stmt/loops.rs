@@ -6,6 +6,7 @@ use belfry_typed::{Block, Expr, Iterand, Loop, LoopKind, Name, Node, Source, Stm
 
 use super::jump::{Enclosing, Labels, exits_to, labelled};
 use crate::error::{Result, error, unsupported};
+use crate::operand::Operand;
 use crate::resolver::Resolver;
 
 impl<'a> Resolver<'a> {
@@ -121,14 +122,14 @@ impl<'a> Resolver<'a> {
     pub fn loop_expression(
         &mut self,
         header: &'a ast::LoopHeader,
-        body: &'a ast::Expr,
         span: Span,
+        body: impl FnOnce(&mut Self) -> Result<Operand>,
     ) -> Result<Expr> {
         let (values, labels) = (self.zipped_values(&header.iterand)?, self.new_labels(None));
         let domain = self.domain_type_of(&values[0])?;
         let mut value = None;
         let a_loop = self.in_loop(header, values, labels, span, |this, prologue| {
-            let element = this.operand(body)?;
+            let element = body(this)?;
             let Some(element) = element.as_value() else {
                 return unsupported(span, "array types whose elements differ in shape");
             };

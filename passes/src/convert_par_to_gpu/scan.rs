@@ -1,0 +1,196 @@
+//! A scan in one kernel, which reads each element once and writes each prefix once.
+//!
+//! A block takes one tile, and each of its warps a stretch of that. A warp computes its elements
+//! side by side, so that accesses coalesce, and leaves them in shared memory. There each thread adds
+//! up a run of neighbours. The runs' totals are scanned across the block, and [`look_back`] gives the
+//! total of all earlier tiles. Then each thread scans its run, and the warp stores side by side again.
+
+use belfry_abi::BLOCK_THREADS;
+use belfry_dialects::ops::{
+    Axis, BinaryOp, CastOp, FixedGrid, IntPredicate, Kernel, LaunchValue, ThreadQuery,
+};
+use belfry_dialects::{Builder, Type, Value};
+
+use super::look_back::{self, LookBack};
+use super::words::shuffle;
+use crate::analysis::arguments::Arguments;
+use crate::rewrite::loops::{delinearize, product};
+use crate::rewrite::scan::Scan;
+
+const THREADS: i64 = BLOCK_THREADS as i64;
+const WARP: i64 = Builder::WARP_SIZE;
+
+/// The elements of a thread's run. An odd number keeps the lanes in different banks, and a tile of
+/// 30 KiB leaves room for several blocks on a multiprocessor.
+fn run_length(element_size: usize) -> i64 {
+    let fitting = (120 / element_size.max(1)).clamp(1, 23);
+    ((fitting - 1) | 1) as i64
+}
+
+pub fn run_tile(b: &Builder, scan: Scan, arguments: &Arguments) {
+    let identity = arguments.identities[0];
+    let run = run_length(scan.source.form.size_of(identity.ty()));
+    let thread = b.thread_query(ThreadQuery::ThreadIndex, Axis::X);
+    let [warp, lane] = [BinaryOp::DivideUnsigned, BinaryOp::RemainderUnsigned]
+        .map(|op| b.binary(op, thread, b.i64(WARP)));
+    let memory = b.block_memory((THREADS * run) as usize, identity.ty());
+    let tile = Tile { scan, arguments, identity, run, thread, warp, lane, memory };
+    describe_grid(b, scan, run);
+
+    tile.compute_elements(b);
+    b.sync_warp(b.i32(-1));
+    let own = tile.walk_run(b, identity, false);
+    let earlier = tile.total_before_thread(b, own);
+    tile.walk_run(b, earlier, true);
+    b.sync_warp(b.i32(-1));
+    tile.store_prefixes(b);
+}
+
+fn describe_grid(b: &Builder, scan: Scan, run: i64) {
+    let [block_size, iterations_per_thread] =
+        [THREADS, run].map(|constant| LaunchValue { offset: 0, constant });
+    let status_size = look_back::status_size(scan.source.accumulator());
+    let op = scan.source.op.set_points(Some(vec![1; Axis::ALL.len()]));
+    op.set_fixed_grid(Some(FixedGrid { block_size, iterations_per_thread, status_size }));
+    b.block().parent().to::<Kernel>().expect("it is a kernel").set_block_size(THREADS as usize);
+}
+
+struct Tile<'a> {
+    scan: Scan<'a>,
+    arguments: &'a Arguments,
+    identity: Value,
+    run: i64,
+    thread: Value,
+    warp: Value,
+    lane: Value,
+    /// Shared memory for all its elements, in their order.
+    memory: Value,
+}
+
+impl Tile<'_> {
+    fn compute_elements(&self, b: &Builder) {
+        let compute = |b: &Builder, positions: &[Value], slot| {
+            b.store(
+                self.scan.accumulate(b, positions, self.identity, &self.arguments.captures),
+                slot,
+            );
+        };
+        self.side_by_side(b, compute, |b, slot| b.store(self.identity, slot));
+    }
+
+    fn store_prefixes(&self, b: &Builder) {
+        let array = self.arguments.captures[self.scan.destination];
+        let store = |b: &Builder, positions: &[Value], slot| {
+            b.store(b.load(slot), b.element_at(array, positions, true));
+        };
+        self.side_by_side(b, store, |_, _| {});
+    }
+
+    /// Visits this lane's part of its warp's stretch, with each element's positions and its slot in
+    /// shared memory. Only the last tile has slots that are `past` the end.
+    fn side_by_side(
+        &self,
+        b: &Builder,
+        visit: impl Fn(&Builder, &[Value], Value),
+        past: impl Fn(&Builder, Value),
+    ) {
+        let (extents, size) = (&self.arguments.extents, b.i64(THREADS * self.run));
+        let origin = b.mul(b.thread_query(ThreadQuery::BlockIndex, Axis::X), size);
+        let first = b.add(b.mul(self.warp, b.i64(WARP * self.run)), self.lane);
+        let left = b.sub(product(b, extents), origin);
+        let visit_all = |b: Builder, is_whole: bool| {
+            let rows = b.for_each([b.i64(0), b.i64(self.run), b.i64(1)], &[], |b, row, _| {
+                let place = b.add(first, b.mul(row, b.i64(WARP)));
+                let slot = self.slot(&b, place);
+                let present = |b: Builder| {
+                    visit(&b, &delinearize(&b, b.add(origin, place), extents), slot);
+                    Vec::new()
+                };
+                let absent = |b: Builder| {
+                    past(&b, slot);
+                    Vec::new()
+                };
+                match is_whole {
+                    true => present(b),
+                    false => b.if_else(
+                        b.compare(IntPredicate::LessUnsigned, place, left),
+                        &[],
+                        present,
+                        absent,
+                    ),
+                }
+            });
+            if !is_whole {
+                rows.keep_rolled();
+            }
+            Vec::new()
+        };
+        let is_whole = b.compare(IntPredicate::GreaterOrEqualUnsigned, left, size);
+        b.if_else(is_whole, &[], |b| visit_all(b, true), |b| visit_all(b, false));
+    }
+
+    /// `start` with the elements of this thread's run, each of which it `replaces` by its prefix.
+    fn walk_run(&self, b: &Builder, start: Value, replaces: bool) -> Value {
+        let first = b.mul(self.thread, b.i64(self.run));
+        let step = |b: Builder, item, total: &[Value]| {
+            let slot = self.slot(&b, b.add(first, item));
+            let total = self.combine(&b, total[0], b.load(slot));
+            if replaces {
+                b.store(total, slot);
+            }
+            vec![total]
+        };
+        b.for_each([b.i64(0), b.i64(self.run), b.i64(1)], &[start], step).result()
+    }
+
+    /// The total of every element before this thread's run, whose `own` total is given.
+    fn total_before_thread(&self, b: &Builder, own: Value) -> Value {
+        let [in_warp, of_warp] = self.scan_warp(b, own);
+        let warp_totals = b.block_memory((THREADS / WARP) as usize, own.ty());
+        let slot = |b: &Builder, warp| b.deref(warp_totals, warp, own.ty());
+        let is_first_lane = b.compare(IntPredicate::Equal, self.lane, b.i64(0));
+        b.if_then(is_first_lane, |b| b.store(of_warp, slot(&b, self.warp)));
+        let look_back = LookBack::begin(b, self.scan, self.arguments, self.thread);
+        b.barrier();
+
+        let of_warps_below = |b: &Builder, end| {
+            let add = |b: Builder, warp, total: &[Value]| {
+                vec![self.combine(&b, total[0], b.load(slot(&b, warp)))]
+            };
+            b.for_each([b.i64(0), end, b.i64(1)], &[self.identity], add).result()
+        };
+        let in_tile = self.combine(b, of_warps_below(b, self.warp), in_warp);
+        let before_tile = look_back.finish(b, |b| of_warps_below(b, b.i64(THREADS / WARP)));
+        self.combine(b, before_tile, in_tile)
+    }
+
+    /// The total of the lanes below this one, and that of all. Each round joins two groups of lanes.
+    fn scan_warp(&self, b: &Builder, own: Value) -> [Value; 2] {
+        let (zero, one) = (b.i64(0), b.i64(1));
+        let join = |b: Builder, round, carried: &[Value]| {
+            let (below, group) = (carried[0], carried[1]);
+            let distance = b.binary(BinaryOp::ShiftLeft, one, round);
+            let other = shuffle(&b, group, b.cast(CastOp::Truncate, distance, Type::i32()));
+            let is_upper = b.compare(IntPredicate::NotEqual, b.and(self.lane, distance), zero);
+            vec![
+                b.select(is_upper, self.combine(&b, other, below), below),
+                self.combine(
+                    &b,
+                    b.select(is_upper, other, group),
+                    b.select(is_upper, group, other),
+                ),
+            ]
+        };
+        let rounds =
+            b.for_each([zero, b.i64(WARP.ilog2().into()), one], &[self.identity, own], join);
+        [rounds.results()[0], rounds.results()[1]]
+    }
+
+    fn slot(&self, b: &Builder, place: Value) -> Value {
+        b.deref(self.memory, place, self.identity.ty())
+    }
+
+    fn combine(&self, b: &Builder, left: Value, right: Value) -> Value {
+        self.scan.combine(b, [left, right], &self.arguments.captures)
+    }
+}

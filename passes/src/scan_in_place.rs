@@ -1,0 +1,129 @@
+//! `scan-in-place`: scans straight into the array that the result is assigned to.
+//!
+//! ```mlir
+//! %t = par.alloc ...                            %t = scf.if %direct { %S } else { par.alloc ... }
+//! par.launch @scan(%n) captures(%A, %t)    =>   par.launch @scan(%n) captures(%A, %t)
+//! par.copy %S, %t                               scf.if not %direct { par.copy %S, %t ... }
+//! par.free %t
+//! ```
+//!
+//! The host tests that `%S` is on the current locale, has the right shape, and shares no storage
+//! with an array that the loop reads. It skips an ineligible scan, whose arrays are not all known,
+//! and one after which anything but arithmetic and checks comes before the copy.
+
+use belfry_dialects::ops::{Alloc, ArrayCopy, Dim, DimField, Free, IntPredicate, View};
+use belfry_dialects::{Builder, Module, Operation, TypeKind, Value};
+
+use crate::Runtime;
+use crate::analysis::site::Site;
+use crate::lowering::Scope;
+use crate::remarks::Recorder;
+use crate::rewrite::scan::Scan;
+
+pub fn run(module: &Module, remarks: &mut Recorder) {
+    let mut scope = Scope::of(module.body());
+    for site in Site::all(module, &scope.symbols) {
+        let Some(scan) = Scan::of(&site.source) else { continue };
+        let temporary = site.operand(scan.store.array()).and_then(Value::defined_by);
+        match temporary.ok_or("its array is not new").and_then(|it| Assignment::after(&site, it)) {
+            Ok(assignment) => {
+                assignment.rewrite(&site, &mut scope);
+                remarks
+                    .applied(site.location(), "it needs no temporary, unless its arrays overlap");
+            }
+            Err(reason) => remarks.declined(site.location(), reason),
+        }
+    }
+}
+
+/// The copy of a scan's temporary to its target.
+struct Assignment {
+    temporary: Alloc,
+    copy: ArrayCopy,
+}
+
+impl Assignment {
+    fn after(site: &Site, temporary: Alloc) -> Result<Self, &'static str> {
+        let mut following = std::iter::successors(site.launch.next(), |it| it.next());
+        let next = following.find(|&it| !is_harmless(it)).and_then(Operation::to::<ArrayCopy>);
+        let array = temporary.result();
+        let copy =
+            next.filter(|it| it.source() == array).ok_or("it is not assigned to an array")?;
+        let is_expected = |user: Operation| match user.view() {
+            View::Dim(dim) => dim.field() == DimField::Count,
+            _ => user == *site.launch || user == *copy || user.is::<Free>(),
+        };
+        if !array.users().into_iter().all(is_expected) {
+            return Err("its result is used again");
+        }
+        if copy.destination().ty() != array.ty() {
+            return Err("it is assigned to an array with other strides");
+        }
+        Ok(Self { temporary, copy })
+    }
+
+    fn rewrite(self, site: &Site, scope: &mut Scope) {
+        let (array, target) = (self.temporary.result(), self.copy.destination());
+        for user in array.users() {
+            match user.to::<Dim>() {
+                Some(dim) => dim.replace_with(&[site.launch.operands()[dim.dimension()]]),
+                None if user.is::<Free>() => user.erase(),
+                None => {}
+            }
+        }
+        let b = Builder::before(*site.launch);
+        move_before(*site.launch, target);
+        let is_direct = can_write_directly(&b, site, [array, target], scope);
+        let allocate = |b: Builder| vec![b.clone_operation(*self.temporary).result()];
+        let chosen = b.if_else(is_direct, &[array.ty()], |_| vec![target], allocate)[0];
+        self.temporary.replace_with(&[chosen]);
+
+        let b = Builder::before(*self.copy);
+        b.if_then(b.not(is_direct), |b| {
+            b.insert(*self.copy);
+            b.free(chosen);
+        });
+    }
+}
+
+/// Moves what defines `value` to before `launch`, if it comes after.
+fn move_before(launch: Operation, value: Value) {
+    let is_late = |it: &Operation| it.block() == launch.block() && launch.precedes(*it);
+    if let Some(definition) = value.definition().filter(is_late) {
+        definition.operands().into_iter().for_each(|operand| move_before(launch, operand));
+        Builder::before(launch).insert(definition);
+    }
+}
+
+/// Whether `operation` neither sees nor changes any element, and no loop can change its result.
+fn is_harmless(operation: Operation) -> bool {
+    use View::{Check, Dim, Extract, Field, GlobalRef, Load, Tuple};
+    match operation.view() {
+        Check(_) | Dim(_) | Extract(_) | Field(_) | GlobalRef(_) | Tuple(_) => true,
+        Load(load) => is_array(&load.result()),
+        _ => operation.is_arithmetic(),
+    }
+}
+
+fn can_write_directly(
+    b: &Builder,
+    site: &Site,
+    [temporary, target]: [Value; 2],
+    scope: &mut Scope,
+) -> Value {
+    let here = b.call(scope.runtime(Runtime::Sublocale), &[]).expect("it has a result");
+    let operands = site.launch.operands();
+    let extents = operands[..site.source.op.rank()].iter().enumerate();
+    let has_shape = extents.map(|(dimension, &extent)| {
+        b.compare(IntPredicate::Equal, b.dim(target, dimension, DimField::Count), extent)
+    });
+    let inputs = operands.iter().filter(|&it| is_array(it) && *it != temporary);
+    let is_apart =
+        inputs.map(|&input| b.compare(IntPredicate::NotEqual, b.storage(input), b.storage(target)));
+    let is_here = b.compare(IntPredicate::Equal, b.sublocale(target), here);
+    has_shape.chain(is_apart).fold(is_here, |all, next| b.and(all, next))
+}
+
+fn is_array(value: &Value) -> bool {
+    matches!(value.ty().kind(), TypeKind::Array(_))
+}

@@ -1,2 +1,0 @@
-// Scans.
-writeln(+ scan [1, 2, 3]);

@@ -1,5 +1,6 @@
 //! Arrays: where their elements are kept, and how they move.
 
+pub mod followers;
 mod mirror;
 mod region;
 mod storage;
@@ -14,7 +15,8 @@ pub use transfer::transfer;
 
 use crate::compiled::{Header, Label, Site};
 use crate::diagnostics::{self, Event};
-use crate::task;
+use crate::memory::HostMemory;
+use crate::task::{self, Locale};
 
 /// What the program says about a new array.
 pub struct Declaration<'a> {
@@ -43,7 +45,7 @@ pub fn create(declaration: &Declaration) -> *mut Array {
 
 /// Assigns one array to another of the same shape.
 pub fn copy(site: Site, to: Header, from: Header) {
-    if !to.dims.iter().map(|dim| dim.count).eq(from.dims.iter().map(|dim| dim.count)) {
+    if !to.has_shape_of(from) {
         let (to, from) = (shape(to.dims), shape(from.dims));
         let message =
             format_args!("halt reached - cannot assign {from} elements to an array of {to}");
@@ -61,6 +63,18 @@ pub fn copy(site: Site, to: Header, from: Header) {
     if let Some(storage) = to.device_storage() {
         storage.after_device_write();
     }
+}
+
+/// Exchanges the values of two arrays of one shape, by way of the host.
+pub fn swap(site: Site, a: Header, b: Header) {
+    let saved = HostMemory::scratch(site, a.region().size());
+    let saved = a.region().packed_at(Locale::Host, saved.start());
+    a.device_storage().inspect(|storage| storage.before_device_access());
+    transfer(site, saved, a.region());
+    copy(site, a, b);
+    diagnostics::record_copy(site, b.locale, a.locale, saved.size());
+    transfer(site, b.region(), saved);
+    b.device_storage().inspect(|storage| storage.after_device_write());
 }
 
 impl Declaration<'_> {

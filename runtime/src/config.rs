@@ -75,7 +75,8 @@ impl Configs {
     /// `keeps_rest` for `main`.
     pub fn parse_command_line(&mut self, keeps_rest: bool) {
         let given = ARGUMENTS.get().and_then(|arguments| arguments.split_first());
-        let Some((name, arguments)) = given.filter(|given| keeps_rest || !given.1.is_empty()) else {
+        let Some((name, arguments)) = given.filter(|given| keeps_rest || !given.1.is_empty())
+        else {
             return;
         };
         BUILT_INS.iter().for_each(|(name, type_name)| self.declare(BUILT_IN, name, type_name));
@@ -88,7 +89,8 @@ impl Configs {
             output::exit(0);
         }
         let for_main = [name.clone()].into_iter().chain(for_main.into_iter().flatten());
-        MAIN_ARGUMENTS.get_or_init(|| for_main.filter_map(|text| CString::new(text).ok()).collect());
+        MAIN_ARGUMENTS
+            .get_or_init(|| for_main.filter_map(|text| CString::new(text).ok()).collect());
         settings::QUIET.set(is_quiet);
         environment.iter().for_each(|(name, value)| system::set_environment(name, value));
         self.apply_built_ins();
@@ -115,6 +117,7 @@ impl Configs {
         }
         let boolean = |text: &[u8]| str::from_utf8(text).ok()?.parse().ok();
         settings::DEBUG_GPU.set(self.built_in("debugGpu", "bool", boolean).unwrap_or(false));
+        settings::ENABLE_P2P.set(self.built_in("enableGpuP2P", "bool", boolean).unwrap_or(false));
         if self.built_in("numLocales", "a count", parse::integer).is_some_and(|n: u64| n != 1) {
             output::fail(self.origin_of("numLocales"), "not supported yet: more than one locale");
         }

@@ -7,6 +7,7 @@
 
 mod arrays;
 mod configs;
+mod domains;
 mod kernels;
 mod loops;
 mod objects;
@@ -15,9 +16,11 @@ mod program;
 mod strings;
 mod tasks;
 mod text;
+mod transfers;
 
 pub use arrays::*;
 pub use configs::*;
+pub use domains::*;
 pub use kernels::*;
 pub use loops::*;
 pub use objects::*;
@@ -26,6 +29,7 @@ pub use program::*;
 pub use strings::*;
 pub use tasks::*;
 pub use text::*;
+pub use transfers::*;
 
 /// A pointer and a count as a slice. The pointer of an empty one may be null.
 unsafe fn slice<'a, T>(start: *const T, count: i64) -> &'a [T] {

@@ -7,6 +7,7 @@ use crate::output;
 
 pub static QUIET: Switch = Switch::off();
 pub static DEBUG_GPU: Switch = Switch::off();
+pub static ENABLE_P2P: Switch = Switch::off();
 /// The most threads that one loop uses; 0 for all.
 pub static TASKS_PER_LOOP: AtomicUsize = AtomicUsize::new(0);
 /// The fewest iterations that are worth a thread.

@@ -40,7 +40,8 @@ pub struct Compiler {
 
 impl Compiler {
     pub fn new(headers: &[PathBuf], options: &Options) -> Result<Self> {
-        let standard = STANDARD_HEADERS.split_whitespace().map(|name| format!("#include <{name}.h>\n"));
+        let standard =
+            STANDARD_HEADERS.split_whitespace().map(|name| format!("#include <{name}.h>\n"));
         let own = headers.iter().map(|path| format!("#include \"{}\"\n", path.display()));
         let mut compiler = Compiler {
             folder: TempDir::with_prefix("belfry-")
@@ -89,7 +90,10 @@ impl Compiler {
 
     pub fn compile_source(&self, source: &Path, number: usize) -> Result<PathBuf> {
         let object = self.folder.path().join(format!("{number}.o"));
-        self.run(Command::new(COMPILER).args(["-O2", "-ffunction-sections", "-c", "-o"]).arg(&object), source)?;
+        self.run(
+            Command::new(COMPILER).args(["-O2", "-ffunction-sections", "-c", "-o"]).arg(&object),
+            source,
+        )?;
         Ok(object)
     }
 

@@ -24,7 +24,8 @@ pub fn text(
         let link = foreign.imports.get(&id)?;
         Some((id, import(&Foreign::symbol(id), link, compiler.knows(&link.name))))
     });
-    let exports = foreign.exports.iter().map(|(id, link)| (*id, export(&Foreign::symbol(*id), link)));
+    let exports =
+        foreign.exports.iter().map(|(id, link)| (*id, export(&Foreign::symbol(*id), link)));
     let located = |(id, code): (FunctionId, String)| {
         format!("{}{code}\n", line_of(program.functions[id].span, sources))
     };
@@ -94,14 +95,17 @@ fn actual(argument: CArgument, parameters: &mut Vec<String>) -> String {
 
 /// The label keeps a header's own prototype of the name from clashing with ours.
 fn export(symbol: &str, Link { name, access, result }: &Link) -> String {
-    let Access::Call { arguments, .. } = access else { unreachable!("only procedures are exported") };
+    let Access::Call { arguments, .. } = access else {
+        unreachable!("only procedures are exported")
+    };
     let numbered = || arguments.iter().enumerate();
     let formals: Vec<_> = numbered().map(|(n, &it)| format!("{} a{n}", formal_type(it))).collect();
     let addresses = numbered().map(|(n, argument)| match argument {
         CArgument::Reference => format!("a{n}"),
         _ => format!("&a{n}"),
     });
-    let addresses: Vec<_> = result.map(|_| "&result".to_owned()).into_iter().chain(addresses).collect();
+    let addresses: Vec<_> =
+        result.map(|_| "&result".to_owned()).into_iter().chain(addresses).collect();
     let (ty, call) = (spelling(*result), format!("{symbol}({});", addresses.join(", ")));
     let header = format!("{ty} {symbol}_export({})", list(&formals));
     let body = if result.is_some() { format!("{ty} result; {call} return result;") } else { call };

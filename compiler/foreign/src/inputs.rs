@@ -18,7 +18,11 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    pub fn gather(given: &[PathBuf], required: &[(Name, Span)], sources: &SourceMap) -> Result<Self> {
+    pub fn gather(
+        given: &[PathBuf],
+        required: &[(Name, Span)],
+        sources: &SourceMap,
+    ) -> Result<Self> {
         let mut inputs = Inputs::default();
         given.iter().try_for_each(|path| inputs.add(path, None))?;
         for &(text, span) in required {
@@ -33,7 +37,8 @@ impl Inputs {
     }
 
     fn add(&mut self, path: &Path, span: Option<Span>) -> Result<()> {
-        let fail = |problem: &str| Diagnostic::error(span, format!("'{}' {problem}", path.display()));
+        let fail =
+            |problem: &str| Diagnostic::error(span, format!("'{}' {problem}", path.display()));
         let found = path.canonicalize().ok();
         let (list, found) = match path.extension().and_then(|extension| extension.to_str()) {
             Some("h") => (&mut self.headers, found.or_else(|| Some(path.to_owned()))),

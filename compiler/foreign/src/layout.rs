@@ -65,7 +65,10 @@ fn questions(program: &Program, &(ty, name, span): &Record, sources: &SourceMap)
     let each = fields(program, ty).iter().map(|Field { name: field, .. }| {
         ask(format!("offsetof({name}, {field})"), format!("sizeof((({name} *)0)->{field})"))
     });
-    [ask(format!("sizeof({name})"), format!("__alignof__({name})"))].into_iter().chain(each).collect()
+    [ask(format!("sizeof({name})"), format!("__alignof__({name})"))]
+        .into_iter()
+        .chain(each)
+        .collect()
 }
 
 /// Chapel reads and writes a field in place, so it must take just the room that C gives it.
@@ -73,14 +76,19 @@ fn check_fields(program: &Program, &(ty, name, span): &Record) -> Result<()> {
     let Some(layout) = program.foreign.layouts.get(&ty) else { return Ok(()) };
     for (field, bytes) in fields(program, ty).iter().zip(&layout.fields) {
         let (size, alignment) = program.size_and_alignment(field.ty);
-        let overlaps = layout.fields.iter().filter(|other| bytes.contains(&other.start)).count() > 1;
+        let overlaps =
+            layout.fields.iter().filter(|other| bytes.contains(&other.start)).count() > 1;
         if size != bytes.len() {
             let (field, in_c) = (field.name, bytes.len());
-            let message = format!("the field '{field}' takes {size} bytes, but {in_c} in C's '{name}'");
+            let message =
+                format!("the field '{field}' takes {size} bytes, but {in_c} in C's '{name}'");
             return Err(Diagnostic::error(span, message));
         }
         if overlaps || bytes.start % alignment != 0 || layout.size % alignment != 0 {
-            return Err(Diagnostic::unsupported(span, "an extern record whose fields overlap or are packed"));
+            return Err(Diagnostic::unsupported(
+                span,
+                "an extern record whose fields overlap or are packed",
+            ));
         }
     }
     Ok(())

@@ -35,7 +35,11 @@ pub struct CSide {
 
 impl CSide {
     /// Finds the program's C files and measures its extern records. `None` if it uses no C.
-    pub fn of(program: &mut Program, sources: &SourceMap, options: &Options) -> Result<Option<Self>> {
+    pub fn of(
+        program: &mut Program,
+        sources: &SourceMap,
+        options: &Options,
+    ) -> Result<Option<Self>> {
         let foreign = &program.foreign;
         let declares = foreign.imports.len() + foreign.exports.len() + foreign.records.len() > 0;
         if !declares && foreign.requirements.is_empty() && options.inputs.is_empty() {
@@ -63,7 +67,8 @@ impl CSide {
         for (number, source) in self.inputs.sources.iter().enumerate() {
             objects.push(self.compiler.compile_source(source, number)?);
         }
-        let objects = objects.iter().chain(&self.inputs.objects).map(|path| path.display().to_string());
+        let objects =
+            objects.iter().chain(&self.inputs.objects).map(|path| path.display().to_string());
         // What `nvcc` or a C++ compiler made needs this, and the linker drops it otherwise.
         let for_cpp = (self.compiler.is_cpp() || !self.inputs.objects.is_empty())
             .then(|| ["-Wl,--push-state,--as-needed", "-l:libstdc++.so.6", "-Wl,--pop-state"]);

@@ -13,7 +13,10 @@ use crate::unit::Unit;
 enum Slot {
     Field(usize),
     /// What Chapel does not declare, as `count` integers of `size` bytes.
-    Padding { count: usize, size: usize },
+    Padding {
+        count: usize,
+        size: usize,
+    },
 }
 
 fn slots(layout: &CLayout) -> Vec<Slot> {
@@ -33,7 +36,8 @@ fn slots(layout: &CLayout) -> Vec<Slot> {
 impl Unit<'_> {
     pub fn declare_import(&mut self, id: FunctionId) -> Function {
         let (program, function) = (self.program, &self.program.functions[id]);
-        let parameters = function.parameters.iter().map(|&parameter| program.variables[parameter].ty);
+        let parameters =
+            function.parameters.iter().map(|&parameter| program.variables[parameter].ty);
         let result = (function.result != TypeId::VOID).then_some(function.result);
         let mut address = |ty| match program.types.array(ty) {
             Some(_) => Type::pointer(),
@@ -74,7 +78,9 @@ impl Unit<'_> {
 impl Body<'_, '_> {
     /// A tuple or a record of these parts.
     pub fn aggregate(&mut self, ty: TypeId, parts: &[Value]) -> Value {
-        let Some(layout) = self.program.foreign.layouts.get(&ty) else { return self.b.tuple(parts) };
+        let Some(layout) = self.program.foreign.layouts.get(&ty) else {
+            return self.b.tuple(parts);
+        };
         let part = |(slot, lowered)| match slot {
             Slot::Field(index) => parts[index],
             Slot::Padding { .. } => self.b.zero(lowered),

@@ -65,7 +65,7 @@ impl<'p> Body<'_, 'p> {
         }
     }
 
-    fn iteration(&mut self, zip: &Zip, positions: &[Value], a_loop: &'p Loop) {
+    fn iteration(&mut self, zip: &Zip<'p>, positions: &[Value], a_loop: &'p Loop) {
         self.scoped(|body| {
             body.bind_indices(zip, positions);
             body.show_in_loop(a_loop);
@@ -156,7 +156,7 @@ impl<'p> Body<'_, 'p> {
         result
     }
 
-    pub fn elemental(&mut self, elemental: &'p Elemental, element: TypeId) -> Space {
+    pub fn elemental(&mut self, elemental: &'p Elemental, element: TypeId) -> Space<'p> {
         let zip = self.zip(&elemental.iterands, elemental.serial);
         let emit = |body: &mut Self| {
             let op = body.b.elemental(zip.extents(), body.unit.ty(element));

@@ -49,6 +49,11 @@ impl<'p> Body<'_, 'p> {
                 return Some(b.dim(operands[0], dimension, DimField::ALL[field as usize]));
             }
             Primitive::ArraySublocale => return Some(b.sublocale(operands[0])),
+            Primitive::ArrayDomain => return Some(b.array_domain(operands[0])),
+            Primitive::ArrayHeader => return Some(b.array_header(operands[0])),
+            Primitive::FunctionAddress(id) => {
+                return Some(b.function_address(self.unit.function(id)));
+            }
             Primitive::SizeOf(measured) => return Some(b.size_of(self.unit.ty(measured))),
             Primitive::Dereference
             | Primitive::Pointee

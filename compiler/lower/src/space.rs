@@ -12,29 +12,31 @@ use crate::primitive::axes;
 /// The first, step, count, low and high of one dimension.
 pub type Axis = [Value; 5];
 
-pub struct Space {
+pub struct Space<'p> {
     pub extents: Vec<Value>,
     bounded: bool,
-    contents: Contents,
+    contents: Contents<'p>,
 }
 
-enum Contents {
+enum Contents<'p> {
     Indices(Vec<Axis>),
     Array(Value),
     /// With the space that leads it, whose indices it has.
-    Lazy(Value, Box<Space>),
+    Lazy(Value, Box<Space<'p>>),
+    /// A lazy value that is stored to: the place that each iteration of the zip names.
+    Places(&'p Expr, Box<Zip<'p>>),
     Tuple(Place),
 }
 
 /// Spaces that are walked together.
-pub struct Zip {
-    members: Vec<(VariableId, Space)>,
+pub struct Zip<'p> {
+    members: Vec<(VariableId, Space<'p>)>,
     /// The one that gives the shape: the first that has an end.
     leader: usize,
     serial: bool,
 }
 
-impl Space {
+impl Space<'_> {
     pub fn lazy(expr: Value, leader: Space) -> Space {
         Space {
             extents: leader.extents.clone(),
@@ -44,7 +46,7 @@ impl Space {
     }
 }
 
-impl Zip {
+impl<'p> Zip<'p> {
     pub fn extents(&self) -> &[Value] {
         &self.members[self.leader].1.extents
     }
@@ -67,7 +69,7 @@ impl Zip {
         )
     }
 
-    pub fn into_leader(mut self) -> Space {
+    pub fn into_leader(mut self) -> Space<'p> {
         self.members.swap_remove(self.leader).1
     }
 }
@@ -75,7 +77,7 @@ impl Zip {
 impl<'p> Body<'_, 'p> {
     /// Evaluates the iterands, and checks that they have the same size.
     /// A parallel loop also needs the same shape, where the ranks agree.
-    pub fn zip(&mut self, iterands: &'p [Iterand], serial: bool) -> Zip {
+    pub fn zip(&mut self, iterands: &'p [Iterand], serial: bool) -> Zip<'p> {
         let members: Vec<_> =
             iterands.iter().map(|iterand| (iterand.index, self.space(iterand))).collect();
         let leader = members.iter().position(|(_, space)| space.bounded).unwrap_or(0);
@@ -92,7 +94,7 @@ impl<'p> Body<'_, 'p> {
         Zip { members, leader, serial }
     }
 
-    fn space(&mut self, iterand: &'p Iterand) -> Space {
+    fn space(&mut self, iterand: &'p Iterand) -> Space<'p> {
         match &iterand.source {
             Source::Indices { axes: tuple, bounded } => {
                 let tuple = self.value(tuple);
@@ -107,11 +109,17 @@ impl<'p> Body<'_, 'p> {
     }
 
     /// The space of an array, a lazy value or a tuple, whose elements may be `written`.
-    pub fn elements(&mut self, expr: &'p Expr, written: bool) -> Space {
+    pub fn elements(&mut self, expr: &'p Expr, written: bool) -> Space<'p> {
         let (extents, contents) = match (&self.program.types[expr.ty], &expr.kind) {
             (Type::Lazy(_), ExprKind::Sequence { statements, value }) => {
                 self.statements(statements);
                 return self.elements(value, written);
+            }
+            (Type::Lazy(_), ExprKind::Elemental(elemental))
+                if let Some(place) = elemental.place(self.program).filter(|_| written) =>
+            {
+                let zip = self.zip(&elemental.iterands, elemental.serial);
+                (zip.extents().to_vec(), Contents::Places(place, zip.into()))
             }
             (Type::Lazy(lazy), ExprKind::Elemental(elemental)) => {
                 return self.at(expr.span, |body| body.elemental(elemental, lazy.element));
@@ -150,6 +158,7 @@ impl<'p> Body<'_, 'p> {
                 })
                 .collect(),
             Contents::Lazy(_, leader) => self.axes_of(leader),
+            Contents::Places(_, zip) => self.axes_of(&zip.members[zip.leader].1),
             Contents::Tuple(_) => vec![[
                 b.i64(0),
                 b.i64(1),
@@ -161,7 +170,7 @@ impl<'p> Body<'_, 'p> {
     }
 
     /// Binds each iterand's index for the iteration at the leader's `positions`.
-    pub fn bind_indices(&mut self, zip: &Zip, positions: &[Value]) {
+    pub fn bind_indices(&mut self, zip: &Zip<'p>, positions: &[Value]) {
         for (index, space) in &zip.members {
             let positions = zip.positions_in(self.b, space, positions);
             let place = match &space.contents {
@@ -170,6 +179,10 @@ impl<'p> Body<'_, 'p> {
                 }
                 Contents::Array(array) => Place::element(*array, Coordinates::Positions(positions)),
                 Contents::Tuple(tuple) => self.part(tuple.clone(), Step::Component(positions[0])),
+                Contents::Places(place, inner) => {
+                    self.bind_indices(inner, &positions);
+                    self.place(place)
+                }
                 Contents::Lazy(..) => {
                     let element = self.element_of_lazy(space, &positions);
                     self.declare(*index, Some(element));

@@ -186,7 +186,9 @@ impl<'p> Unit<'p> {
         }
         let types = &self.program.types;
         let ty = match types[id] {
-            _ if let Some(layout) = self.program.foreign.layouts.get(&id) => self.c_struct(id, layout),
+            _ if let Some(layout) = self.program.foreign.layouts.get(&id) => {
+                self.c_struct(id, layout)
+            }
             typed::Type::Bool => Type::i1(),
             typed::Type::Int(int) => Type::integer(int.bits.into()),
             typed::Type::Enum(_) => Type::i64(),

@@ -28,7 +28,7 @@ inline proc chpl_domainOf(a: []) {
       r._alignment = mod(a.chpl_axis(i, first), abs(r._stride));
     }
   }
-  return d;
+  return __primitive("numbered domain", d, __primitive("array domain", a));
 }
 
 inline proc _array.domain do return chpl_domainOf(this);
@@ -58,7 +58,7 @@ inline proc _array.equals(other: []) {
   else return this.shape == other.shape && && reduce (this == other);
 }
 
-proc reshape(a: [], d: domain(?)) {
+proc reshape(a: [], const ref d: domain(?)) {
   if a.size != d.size then
     halt("reshape(A,D) is invoked when A has ",
       a.size, " elements, but D has ", d.size, " indices");
@@ -69,7 +69,7 @@ proc reshape(a: [], d: domain(?)) {
 
 // One transfer, between any two locales. Other assignments are promoted.
 inline operator =(ref target: [], value: [])
-where target.eltType == value.eltType && __primitive("is flat", target.eltType) &&
+where target.eltType == value.eltType && __primitive("assigns bits", target.eltType) &&
       target.rank == value.rank {
   if boundsChecking {
     const to = target.shape, from = value.shape;
@@ -90,7 +90,14 @@ where target.rank > 1 && isTuple(rows(0)) && !isTupleType(target.eltType) {
   for param i in 0..<rows.size do target[target.dim(0).orderToIndex(i), (...whole)] = rows(i);
 }
 
+private extern proc belfry_array_swap(site: chpl_cString, a: chpl_address, b: chpl_address): int;
+
+inline proc _array.chpl_header do return __primitive("array header", this);
+
 inline operator <=>(ref a: [], ref b: []) {
+  if a.type == b.type && !__primitive("is view", a) && !__primitive("is view", b) &&
+     __primitive("assigns bits", a.eltType) then
+    if belfry_array_swap(chpl_site, a.chpl_header, b.chpl_header) != 0 then return;
   forall (x, y) in zip(a, b) do x <=> y;
 }
 

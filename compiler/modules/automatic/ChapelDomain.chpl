@@ -6,6 +6,8 @@ record _domain {
   param strides = strideKind.one;
 
   var _ranges: rank * range(idxType, boundKind.both, strides);
+  // Under which the runtime lists the arrays that follow it; 0 until there is one.
+  var _number: int;
 }
 
 // `{ranges}`
@@ -40,8 +42,8 @@ inline proc chpl_axes(d: domain(?)) {
 }
 
 inline operator =(ref target: domain(?), value: target.type) {
-  __primitive("domain assigned", target.type);
   target._ranges = value._ranges;
+  __primitive("domain assigned", target);
 }
 
 inline operator =(ref target: domain(?), value: range(?)) do target = chpl_domainFrom(value);

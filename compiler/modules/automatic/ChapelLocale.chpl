@@ -18,6 +18,7 @@ const LocaleSpace = {0..<numLocales};
 const Locales = [chpl_hostLocale()];
 
 inline proc here do return new locale(0, belfry_sublocale());
+inline proc chpl_here() do return here;
 inline proc chpl_hostLocale() do return new locale(0, host);
 inline proc chpl_localeOf(a: []) do return new locale(0, __primitive("array sublocale", a));
 
@@ -38,6 +39,14 @@ inline proc locale.gpuId {
 inline proc locale.gpus {
   const count = if isGpu() then 0 else belfry_gpu_count();
   return for gpu in 0..<count do new locale(_node, gpu);
+}
+
+// What `gpus[k]` means. It makes no array, and is checked even with `--fast`.
+inline proc locale.gpus(k: integral) {
+  const count = if isGpu() then 0 else belfry_gpu_count();
+  __primitive("check", "halt reached - array index out of bounds\n" +
+              "note: index was {} but array bounds are 0..{}", k >= 0 && k < count, k: int, count - 1);
+  return new locale(_node, k: int);
 }
 
 inline operator ==(a: locale, b: locale) do return chpl_partsEqual(a, b);

@@ -63,6 +63,24 @@ where selectors.size == this.rank && isSlicing(selectors.type) do
 
 inline operator #(a: [], counts) do return a[a.domain # counts];
 
+inline proc _array.reindex(ranges: range(?) ...) do return this.reindex({(...ranges)});
+
+// The same elements under other indices.
+inline proc _array.reindex(d: domain(?)) {
+  if d.rank != this.rank then
+    compilerError("rank mismatch: cannot reindex an array of rank ", this.rank: string,
+                  " with a domain of rank ", d.rank: string);
+  var axes: d.rank * (6 * int);
+  for param i in 0..<d.rank {
+    const count = this.chpl_axis(i, chpl_axisField.count);
+    if boundsChecking then
+      __primitive("check", "halt reached - extent mismatch in dimension {}: cannot reindex {} " +
+                  "elements with {} indices", count == d.dim(i).size, i, count, d.dim(i).size);
+    axes(i) = ((...d.dim(i).chpl_axis), this.chpl_axis(i, chpl_axisField.pitch));
+  }
+  return __primitive("array view", d.type, true, this, 0, axes);
+}
+
 // An array that shares the elements of `a` that `selectors` pick.
 inline proc chpl_view(a: [], selectors) {
   use chpl_axisField;

@@ -25,7 +25,7 @@ private param empty = 0, full = 1, either = 2;
 // The compiler keeps one of these four for as long as a statement lasts.
 
 record chpl_taskGroup {
-  var group: chpl_address;
+  const group: chpl_address;
   proc deinit() do belfry_tasks_join(group);
 }
 

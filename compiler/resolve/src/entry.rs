@@ -41,7 +41,7 @@ impl<'a> Resolver<'a> {
 
         let mut statements = self.declare_configs(self.main_takes_arguments(main_module), span)?;
         let wait = self.wait_for_begun_tasks(span)?;
-        while self.resolve_implied_calls(span)? {}
+        while self.resolve_implied_calls(span)? | self.resolve_resizing()? {}
         self.finish_dispatch();
         let teardown: Vec<_> = order
             .iter()
@@ -63,8 +63,7 @@ impl<'a> Resolver<'a> {
         }
         statements.extend(call_main.into_iter().flatten().chain(wait).chain(teardown));
         self.program.functions[Program::ENTRY].body = Body::Chapel(Block::new(statements));
-        self.check_settings_were_used()?;
-        self.check_no_array_is_resized()
+        self.check_settings_were_used()
     }
 
     /// Resolves what runs without a call that names it. Returns whether there was any.

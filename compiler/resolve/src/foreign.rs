@@ -65,11 +65,14 @@ impl<'a> Resolver<'a> {
             for known in statics {
                 arguments.push(match *known {
                     Some(Static::Type(ty)) => CArgument::Type(self.c_type(ty, span)?),
-                    Some(Static::Param(value, ty)) => CArgument::Param(value, self.c_type(ty, span)?),
+                    Some(Static::Param(value, ty)) => {
+                        CArgument::Param(value, self.c_type(ty, span)?)
+                    }
                     None => {
                         let parameter = parameters.next().expect("each value has a parameter");
                         let variable = &mut self.program.variables[parameter];
-                        variable.mutated = matches!(formal.intent, Intent::Ref | Intent::Out | Intent::InOut);
+                        variable.mutated =
+                            matches!(formal.intent, Intent::Ref | Intent::Out | Intent::InOut);
                         let ty = variable.ty;
                         self.c_argument(formal.intent, ty, span)?
                     }
@@ -84,7 +87,10 @@ impl<'a> Resolver<'a> {
             (self.program.functions[function].result, self.program.functions[function].span);
         let result = self.c_result(result, span)?;
         self.program.foreign.imports.insert(function, Link { name, access, result });
-        Ok(Body::Extern { symbol: Foreign::symbol(function).as_str().into(), libdevice_symbol: None })
+        Ok(Body::Extern {
+            symbol: Foreign::symbol(function).as_str().into(),
+            libdevice_symbol: None,
+        })
     }
 
     /// `extern const`, `extern var` and `extern type`. Each use of a name is a use of C's.
@@ -111,7 +117,13 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
-    fn extern_variable(&mut self, kind: VarKind, name: Ident, c_name: Name, ty: TypeId) -> Result<Expr> {
+    fn extern_variable(
+        &mut self,
+        kind: VarKind,
+        name: Ident,
+        c_name: Name,
+        ty: TypeId,
+    ) -> Result<Expr> {
         let (span, function) = (name.span, self.new_function(name.name, name.span));
         let (access, result) = match kind {
             VarKind::Const => (Access::Read, ty),
@@ -170,14 +182,18 @@ impl<'a> Resolver<'a> {
                 _ => return error(span, "an exported procedure cannot be generic"),
             };
             if self.is_text(ty) || self.is_generic(ty) || self.types().array(ty).is_some() {
-                return unsupported(span, format!("exporting a formal of type '{}'", self.type_name(ty)));
+                return unsupported(
+                    span,
+                    format!("exporting a formal of type '{}'", self.type_name(ty)),
+                );
             }
             arguments.push(self.c_argument(formal.intent, ty, span)?);
             parameters.push(self.new_variable("", ty, Holds::Reference, span));
         }
         let actuals = parameters.iter().map(|&it| Actual::positional(self.variable(it, span)));
         let callee = Callee::Among(vec![Visible { proc, depth: 0 }]);
-        let call = self.call(Call { callee, ..Call::new(decl.name.name, actuals.collect(), span) })?;
+        let call =
+            self.call(Call { callee, ..Call::new(decl.name.name, actuals.collect(), span) })?;
         let mut call = self.expect_value(call, span)?;
         let result = self.c_result(call.ty, span)?;
         if result.is_some() {
@@ -193,7 +209,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn c_argument(&mut self, intent: Intent, ty: TypeId, span: Span) -> Result<CArgument> {
-        let by_reference = matches!(intent, Intent::Ref | Intent::ConstRef | Intent::Out | Intent::InOut);
+        let by_reference =
+            matches!(intent, Intent::Ref | Intent::ConstRef | Intent::Out | Intent::InOut);
         match by_reference && !self.is_text(ty) || self.types().array(ty).is_some() {
             true => Ok(CArgument::Reference),
             false => self.c_type(ty, span).map(CArgument::Value),
@@ -203,7 +220,9 @@ impl<'a> Resolver<'a> {
     fn c_result(&mut self, ty: TypeId, span: Span) -> Result<Option<CType>> {
         match ty {
             TypeId::VOID => Ok(None),
-            _ if self.is_text(ty) => error(span, "a C string is a 'c_ptrConst(c_char)', not a 'string'"),
+            _ if self.is_text(ty) => {
+                error(span, "a C string is a 'c_ptrConst(c_char)', not a 'string'")
+            }
             _ => self.c_type(ty, span).map(Some),
         }
     }
@@ -219,12 +238,17 @@ impl<'a> Resolver<'a> {
             (_, Some(Builtin::String | Builtin::Bytes)) => return Ok(CType::Text),
             (Type::Void, _) => "void".into(),
             (Type::Bool, _) => "bool".into(),
-            (Type::Int(int), _) => format!("{}int{}_t", if int.signed { "" } else { "u" }, int.bits),
+            (Type::Int(int), _) => {
+                format!("{}int{}_t", if int.signed { "" } else { "u" }, int.bits)
+            }
             (Type::Real(_), _) | (_, Some(Builtin::Imag)) => float(self.num_bits(ty)).into(),
             (_, Some(Builtin::Complex)) => format!("{} _Complex", float(self.num_bits(ty))),
             _ => {
                 let name = self.type_name(ty);
-                return unsupported(span, format!("passing a '{name}' by value between Chapel and C"));
+                return unsupported(
+                    span,
+                    format!("passing a '{name}' by value between Chapel and C"),
+                );
             }
         };
         Ok(CType::Named(name.as_str().into()))

@@ -17,7 +17,7 @@ use crate::names::{Global, GlobalId, Module, ModuleId, Scope, ScopeId};
 use crate::operand::Static;
 use crate::stmt::{Config, Enclosing, SplitInit};
 use crate::types::{Enum, Generic, RecordDecl, RecordDeclId, RecordInstance};
-use crate::value::{Construction, DomainUse};
+use crate::value::{Construction, Locations, Resizing};
 use crate::{FindModule, Request};
 
 pub struct Resolver<'a> {
@@ -58,7 +58,8 @@ pub struct Resolver<'a> {
     pub captured: FxHashSet<VariableId>,
     pub split_inits: FxHashMap<VariableId, SplitInit<'a>>,
     pub configs: Vec<Config>,
-    pub domain_uses: FxHashMap<TypeId, DomainUse>,
+    pub resizing: Resizing,
+    pub locations: Locations,
     /// The library's globals in the order that they were needed, which is a sound order to
     /// initialise them in.
     pub library_globals: Vec<GlobalId>,
@@ -137,7 +138,8 @@ impl<'a> Resolver<'a> {
             const_references: FxHashSet::default(),
             split_inits: FxHashMap::default(),
             configs: Vec::new(),
-            domain_uses: FxHashMap::default(),
+            resizing: Resizing::default(),
+            locations: Locations::default(),
             library_globals: Vec::new(),
             used_settings: Vec::new(),
             begins_tasks: false,

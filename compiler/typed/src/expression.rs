@@ -125,6 +125,17 @@ pub struct Elemental {
     pub serial: bool,
 }
 
+impl Elemental {
+    /// The place that each element is read from, as in `A[Indices]` or `Points.x`.
+    pub fn place(&self, program: &Program) -> Option<&Expr> {
+        let value = match &self.value.kind {
+            ExprKind::Copy { source, .. } => source,
+            _ => &self.value,
+        };
+        (!value.is_temporary(program)).then_some(value)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UnaryOp {
     Negate,
@@ -213,6 +224,11 @@ pub enum Primitive {
         field: AxisField,
     },
     ArraySublocale,
+    /// The number of the domain that resizes an array, or 0.
+    ArrayDomain,
+    /// An array as a pointer, for the runtime.
+    ArrayHeader,
+    FunctionAddress(FunctionId),
 }
 
 /// The parts of an *axis*, in order: the tuple of `int`s in which the library describes one
@@ -301,6 +317,14 @@ impl Expr {
             ExprKind::Elemental(elemental) => elemental.serial,
             ExprKind::Sequence { value, .. } => value.is_serial(),
             _ => false,
+        }
+    }
+
+    /// What this gives, after the statements of any sequences.
+    pub fn last_value(&self) -> &Expr {
+        match &self.kind {
+            ExprKind::Sequence { value, .. } => value.last_value(),
+            _ => self,
         }
     }
 

@@ -81,9 +81,10 @@ impl Program {
             }
             Type::Tuple(_) | Type::Record(_) => {
                 let parts = self.types.parts(ty).into_iter().map(|it| self.size_and_alignment(it));
-                let (end, alignment) = parts.fold((0_usize, 1), |(end, most), (size, alignment)| {
-                    (end.next_multiple_of(alignment) + size, alignment.max(most))
-                });
+                let (end, alignment) =
+                    parts.fold((0_usize, 1), |(end, most), (size, alignment)| {
+                        (end.next_multiple_of(alignment) + size, alignment.max(most))
+                    });
                 return (end.next_multiple_of(alignment), alignment);
             }
             Type::Bool => 1,

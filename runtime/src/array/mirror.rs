@@ -101,6 +101,10 @@ impl Mirror {
         }
     }
 
+    pub fn is_pinned(&self) -> bool {
+        !self.ledger().pins.is_empty()
+    }
+
     /// Sends the host's writes to the device.
     pub fn flush(&self) {
         if !self.has_written.load(Acquire) {

@@ -93,6 +93,10 @@ impl DeviceStorage {
         self.mirror().unpin(element);
     }
 
+    pub fn is_pinned(&self) -> bool {
+        self.mirror.get().is_some_and(|mirror| mirror.is_pinned())
+    }
+
     /// To be called before a kernel or a copy that uses the array is queued.
     #[inline]
     pub fn before_device_access(&self) {

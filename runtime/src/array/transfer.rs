@@ -2,7 +2,7 @@
 
 use super::region::{Axis, Region};
 use crate::compiled::Site;
-use crate::gpu::{DeviceMemory, Direction, Transfer};
+use crate::gpu::{self, DeviceMemory, Direction, Transfer};
 use crate::memory::HostMemory;
 use crate::task::{self, Locale};
 
@@ -23,11 +23,13 @@ pub fn transfer(site: Site, mut to: Region, mut from: Region) {
         (Locale::Gpu(gpu), Locale::Host) => (Direction::Upload, gpu),
         (Locale::Host, Locale::Gpu(gpu)) => (Direction::Download, gpu),
         (Locale::Gpu(gpu), Locale::Gpu(other)) if gpu == other => (Direction::Within, gpu),
-        (Locale::Gpu(_), Locale::Gpu(_)) => return copy_through_host(site, to, from),
+        (Locale::Gpu(gpu), Locale::Gpu(peer)) => (Direction::FromPeer(peer), gpu),
     };
     // A GPU copies only forwards, so the host does any reversing.
     if to.axes().iter().chain(from.axes()).any(|axis| axis.pitch < 0) {
         copy_through_host(site, to, from);
+    } else if let Direction::FromPeer(_) = direction {
+        gpu::copy_between_gpus(site, gpu, rectangles(direction, to, from));
     } else if to.overlaps(&from) {
         let buffer = DeviceMemory::new(site, gpu, to.size(), &"a copy between overlapping arrays");
         copy_through(site, to, from.packed_at(to.locale, buffer.start()), from);

@@ -7,7 +7,7 @@ use std::{ptr, slice};
 use belfry_abi::{Array, Dim};
 
 use super::Site;
-use crate::array::{Region, Storage};
+use crate::array::{Region, Storage, followers};
 use crate::memory::{self, Address};
 use crate::task::Locale;
 
@@ -60,8 +60,44 @@ impl<'a> Header<'a> {
     pub unsafe fn free(array: *mut Array) {
         // SAFETY: the header owns one reference to its storage, and its own memory.
         unsafe {
+            if (*array).domain != 0 {
+                followers::remove(Address::of(array));
+            }
             drop(Arc::from_raw((*array).storage.cast::<Storage>()));
             libc::free(array.cast());
+        }
+    }
+
+    /// Whether nothing else refers to the elements: no view, and no reference of the program's.
+    pub fn is_sole_owner(self) -> bool {
+        // SAFETY: `storage` came from `Arc::into_raw`, and this header keeps it alive.
+        let owner = ManuallyDrop::new(unsafe { Arc::from_raw(self.storage) });
+        Arc::strong_count(&owner) == 1 && !self.device_storage().is_some_and(|it| it.is_pinned())
+    }
+
+    /// Gives each of two arrays the other's elements and locale.
+    ///
+    /// # Safety
+    /// Both are live headers on the heap, and no [`Header`] of either is used afterwards.
+    pub unsafe fn exchange_elements(a: *mut Array, b: *mut Array) {
+        // SAFETY: the caller's promise; `ptr::swap` allows the two to be one.
+        unsafe {
+            ptr::swap(&raw mut (*a).data, &raw mut (*b).data);
+            ptr::swap(&raw mut (*a).storage, &raw mut (*b).storage);
+            ptr::swap(&raw mut (*a).sublocale, &raw mut (*b).sublocale);
+        }
+    }
+
+    /// Gives `array` the elements and dimensions of `new`, which it frees.
+    ///
+    /// # Safety
+    /// As for [`Header::exchange_elements`], and the two have one rank.
+    pub unsafe fn replace(array: *mut Array, new: *mut Array) {
+        // SAFETY: the caller's promise; the dimensions follow the fixed part.
+        unsafe {
+            Header::exchange_elements(array, new);
+            ptr::copy(new.add(1).cast::<Dim>(), array.add(1).cast(), (*array).rank as usize);
+            Header::free(new);
         }
     }
 
@@ -70,6 +106,10 @@ impl<'a> Header<'a> {
     pub fn device_storage(self) -> Option<&'a crate::array::DeviceStorage> {
         // SAFETY: the header keeps its storage alive.
         self.locale.gpu().and_then(|_| unsafe { &*self.storage }.on_device())
+    }
+
+    pub fn has_shape_of(self, other: Header) -> bool {
+        self.dims.iter().map(|dim| dim.count).eq(other.dims.iter().map(|dim| dim.count))
     }
 
     pub fn region(self) -> Region {

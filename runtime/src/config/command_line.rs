@@ -19,7 +19,11 @@ pub struct Options {
 }
 
 /// Sets `configs`, and returns what else the arguments ask for. Later arguments win.
-pub(super) fn parse(configs: &mut Configs, arguments: &[Vec<u8>], keeps_rest: bool) -> Result<Options, Error> {
+pub(super) fn parse(
+    configs: &mut Configs,
+    arguments: &[Vec<u8>],
+    keeps_rest: bool,
+) -> Result<Options, Error> {
     let options = Options { for_main: keeps_rest.then(Vec::new), ..Options::default() };
     let mut parser = Parser { configs, rest: arguments, options };
     while let Some(argument) = take_first(&mut parser.rest) {

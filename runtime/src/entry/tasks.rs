@@ -12,11 +12,23 @@ pub extern "C" fn belfry_tasks_new() -> *const Group {
     Arc::into_raw(Arc::default())
 }
 
-/// Gives the group up.
+/// One more reference to a group, or null for null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_tasks_share(group: *const Group) -> *const Group {
+    if !group.is_null() {
+        // SAFETY: the caller's reference keeps the group alive.
+        unsafe { Arc::increment_strong_count(group) }
+    }
+    group
+}
+
+/// Gives the reference up. Does nothing for null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_tasks_join(group: *const Group) {
-    // SAFETY: the caller's reference becomes ours.
-    unsafe { Arc::from_raw(group) }.join();
+    if !group.is_null() {
+        // SAFETY: the caller's reference becomes ours.
+        unsafe { Arc::from_raw(group) }.join();
+    }
 }
 
 /// Calls `entry` with a copy of `argument`, as a task of `group` or, if that is null, of the
@@ -30,11 +42,8 @@ pub unsafe extern "C" fn belfry_task_start(
 ) {
     let group = match group.is_null() {
         true => task::sync_group(),
-        // SAFETY: the caller's reference keeps the group alive while we make another.
-        false => unsafe {
-            Arc::increment_strong_count(group);
-            Arc::from_raw(group)
-        },
+        // SAFETY: the new reference is ours.
+        false => unsafe { Arc::from_raw(belfry_tasks_share(group)) },
     };
     let copy = HostMemory::scratch(Site::NONE, size as usize);
     copy.start().copy_from(Address::of(argument), size as usize);

@@ -1,5 +1,7 @@
 //! What a back end provides.
 
+use std::any::Any;
+
 use belfry_abi::Geometry;
 
 use crate::compiled::{Arguments, ParallelLoop};
@@ -8,7 +10,7 @@ use crate::memory::Address;
 /// An error is a message for the user, which lacks only its place in the program.
 pub type Result<T> = std::result::Result<T, String>;
 
-pub trait Device: Send + Sync {
+pub trait Device: Any + Send + Sync {
     /// Prepares the device if this is its first queue.
     fn open_queue(&'static self) -> Result<Box<dyn Queue>>;
 
@@ -16,6 +18,16 @@ pub trait Device: Send + Sync {
 
     /// One of CUDA's attributes, by its number.
     fn attribute(&self, number: u32) -> Result<i32>;
+
+    /// Whether it can reach the memory of another GPU without the host.
+    fn can_access(&self, _peer: usize) -> Result<bool> {
+        Ok(true)
+    }
+
+    /// Only for a peer that it can access, and only to change what holds.
+    fn set_access(&self, _peer: usize, _is_enabled: bool) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// One thread's way to a device. Work is done in the order given, some time before `wait` returns.
@@ -71,6 +83,8 @@ pub enum Direction {
     Upload,
     Download,
     Within,
+    /// From the GPU with this number.
+    FromPeer(usize),
 }
 
 /// A copy of `height` rows of `width` bytes. Only the host takes pitches below `width`.

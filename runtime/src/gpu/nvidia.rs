@@ -3,6 +3,7 @@
 mod driver;
 mod fatbin;
 
+use std::any::Any;
 use std::sync::OnceLock;
 
 use belfry_abi::{BLOCK_THREADS, Geometry};
@@ -45,7 +46,7 @@ impl Device for NvidiaDevice {
     }
 
     fn open_queue(&'static self) -> Result<Box<dyn Queue>> {
-        let context = self.context.get_or_init(|| Ok(self.card.retain_context()?)).clone()?;
+        let context = self.context()?;
         let stream = context.create_stream()?;
         trace!("created a stream on {}", self.card);
         Ok(Box::new(NvidiaQueue {
@@ -56,9 +57,26 @@ impl Device for NvidiaDevice {
             has_recursed: false,
         }))
     }
+
+    fn can_access(&self, peer: usize) -> Result<bool> {
+        Ok(self.card.can_access(&NvidiaDevice::numbered(peer).card)?)
+    }
+
+    fn set_access(&self, peer: usize, is_enabled: bool) -> Result<()> {
+        Ok(self.context()?.set_access(NvidiaDevice::numbered(peer).context()?, is_enabled)?)
+    }
 }
 
 impl NvidiaDevice {
+    fn numbered(gpu: usize) -> &'static NvidiaDevice {
+        let device: &dyn Any = &*super::all()[gpu].device;
+        device.downcast_ref().expect("all GPUs have one back end")
+    }
+
+    fn context(&self) -> Result<Context> {
+        self.context.get_or_init(|| Ok(self.card.retain_context()?)).clone()
+    }
+
     fn load_module(&self, context: Context) -> Result<Module> {
         let image = Program::get().fatbin.ok_or("this program holds no kernels")?;
         trace!("load a module of {} bytes on {}", image.len(), self.card);
@@ -152,6 +170,9 @@ impl Queue for NvidiaQueue {
     }
 
     fn copy(&mut self, transfer: &Transfer) -> Result<()> {
+        if let Direction::FromPeer(peer) = transfer.direction {
+            return Ok(self.stream.copy_from(NvidiaDevice::numbered(peer).context()?, transfer)?);
+        }
         Ok(self.stream.copy(transfer)?)
     }
 

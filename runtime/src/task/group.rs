@@ -61,7 +61,7 @@ impl Group {
         super::wait();
         progress = self.progress();
         // The other threads of a loop are still running.
-        if progress.unfinished > 0 && !super::shares_loop() {
+        if progress.unfinished > 0 && !progress.has_heir && !super::shares_loop() {
             progress.has_heir = true;
             RUNNING.fetch_sub(1, Ordering::AcqRel);
         }
@@ -87,7 +87,7 @@ impl Task {
             RUNNING.fetch_sub(1, Ordering::AcqRel);
         }
         if is_last {
-            self.group.all_ended.notify_one();
+            self.group.all_ended.notify_all();
         }
     }
 }

@@ -12,7 +12,7 @@ use pretty_assertions::assert_eq;
 
 use crate::arrays::check_copies;
 use crate::kernels::{Arguments, forall};
-use crate::support::{Executable, Ints, compile, on, writeln};
+use crate::support::{Executable, Ints, SITE, compile, on, writeln};
 
 /// A folder in which the loader finds the stand-in, under both of the driver's names.
 fn install(name: &str, flags: Option<&[&str]>) -> PathBuf {
@@ -292,4 +292,21 @@ fn debug_gpu_traces_each_step() {
          gpu: t.chpl:7: launch on GPU 0, grid [16, 1, 1], block [64, 1, 1]\n\
          gpu: wait for GPU 0\n",
     );
+}
+
+#[test]
+fn peer_access_is_enabled_once_and_only_where_the_cards_allow_it() {
+    let program = with_stand_in(compile(|| {
+        belfry_config_parse();
+        check_copies(0, Some(1));
+        // SAFETY: the site is a constant.
+        unsafe {
+            assert_eq!(belfry_can_access_peer(SITE.as_ptr(), 0, 2), 0);
+            [1, 0, 0].into_iter().for_each(|on| belfry_set_peer_access(SITE.as_ptr(), 1, 0, on));
+        }
+    }));
+    let calls = calls(&program.with("STAND_IN_CARDS", "3").arguments("--enableGpuP2P"));
+    let names = ["cuCtxEnablePeerAccess", "cuCtxDisablePeerAccess"];
+    assert_eq!(names.map(|name| count(&calls, name)), [2, 1]);
+    assert!(count(&calls, "cuMemcpyPeerAsync") > 0 && count(&calls, "cuMemcpy3DPeerAsync") > 0);
 }

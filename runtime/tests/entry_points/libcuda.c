@@ -148,3 +148,29 @@ int cuMemcpy2DAsync_v2(const struct Rectangle *it, Handle stream) {
     if (copy(row(&it->to, i), row(&it->from, i), it->width)) return INVALID_VALUE;
   return 0;
 }
+
+int cuDeviceCanAccessPeer(int *out, int card, int peer) { ENTER(); ANSWER(out, card + peer == 1); }
+int cuCtxEnablePeerAccess(Handle peer, unsigned flags) { ENTER_IN(3 - peer); return 0; }
+int cuCtxDisablePeerAccess(Handle peer) { ENTER_IN(3 - peer); return 0; }
+
+int cuMemcpyPeerAsync(uintptr_t to, Handle target, uintptr_t from, Handle source, size_t size,
+                      Handle stream) {
+  ENTER_IN(stream);
+  return target != stream || source == stream ? INVALID_VALUE : copy(backing(to), backing(from), size);
+}
+
+struct PeerSide {
+  size_t x, y, z, level; int memory; char *host; uintptr_t device; void *array; Handle context;
+  size_t pitch, height;
+};
+struct Box { struct PeerSide from, to; size_t width, height, depth; };
+
+int cuMemcpy3DPeerAsync(const struct Box *it, Handle stream) {
+  ENTER_IN(stream);
+  if (it->to.context != stream || it->from.context == stream || it->depth != 1) return INVALID_VALUE;
+  if (it->to.pitch < it->width || it->from.pitch < it->width) return INVALID_VALUE;
+  for (size_t i = 0; i < it->height; i++)
+    memcpy(backing(it->to.device) + i * it->to.pitch, backing(it->from.device) + i * it->from.pitch,
+           it->width);
+  return 0;
+}

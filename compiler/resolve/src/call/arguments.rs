@@ -70,6 +70,7 @@ impl Resolver<'_> {
             let parameter = self.program.functions[function].parameters[arguments.len()];
             arguments.push(self.passed(value, formal, parameter)?);
         }
+        self.pass_locales(function, &mut arguments)?;
         let ty = self.program.functions[function].result;
         Ok(Expr::new(ExprKind::Call { function, arguments }, ty, span).after(statements).into())
     }

@@ -2,10 +2,7 @@
 
 use belfry_diagnostics::{Note, Span};
 use belfry_syntax::ast::{self, AssignOp, Intent, Linkage, ProcKind};
-use belfry_typed::{
-    Block, Body, FunctionId, Holds, Stmt, StmtKind, Type, TypeId,
-    VariableId,
-};
+use belfry_typed::{Block, Body, FunctionId, Holds, Stmt, StmtKind, Type, TypeId, VariableId};
 
 use super::matching::{Argument, Match};
 use super::proc::{Formal, FormalType};
@@ -121,7 +118,9 @@ impl<'a> Resolver<'a> {
         let mut statements = self.bind_parameters(found)?;
         self.declare_result()?;
         match (&decl.body, &decl.linkage, constructs) {
-            (_, Linkage::Extern(_), _) => return self.extern_body(found.proc, &found.statics_by_formal()),
+            (_, Linkage::Extern(_), _) => {
+                return self.extern_body(found.proc, &found.statics_by_formal());
+            }
             (None, ..) => {
                 return error(decl.name.span, format!("'{}' has no body", decl.name.name));
             }
@@ -143,6 +142,7 @@ impl<'a> Resolver<'a> {
     fn bind_parameters(&mut self, found: &Match) -> Result<Vec<Stmt>> {
         let (formals, function) = (self.procs[found.proc].formals.clone(), self.frame().function);
         self.program.functions[function].parameters.clear();
+        self.forget_asked_locales(function);
         let mut prologue = Vec::new();
         for (formal, arguments) in formals.iter().zip(&found.arguments) {
             let span = formal.name.span;
@@ -181,6 +181,7 @@ impl<'a> Resolver<'a> {
             && !self.types().parts(ty).is_empty();
         let is_small = self.types().is_plain(ty)
             && !self.types().holds_synchronizer(ty)
+            && (self.in_library(formal.name.span) || !self.holds_domain(ty))
             && self.types().scalar_count(ty) <= LARGEST_BY_VALUE;
         let holds = match formal.intent {
             Intent::In | Intent::ConstIn => Holds::Value,

@@ -5,7 +5,7 @@ use belfry_syntax::ast::{self, Literal};
 use belfry_typed::{Constant, Expr, ExprKind, Holds, MAX_RANK, Name, Stmt, Type, TypeId};
 
 use crate::error::{Result, error, unsupported};
-use crate::operand::Operand;
+use crate::operand::{Operand, Shape};
 use crate::resolver::Resolver;
 use crate::types::{Builtin, Generic};
 
@@ -210,7 +210,8 @@ impl<'a> Resolver<'a> {
         let ranges = shape.iter().map(|&size| range(self, size)).collect::<Result<_>>()?;
         let domain = self.domain_over(ranges, span)?;
         let ty = self.intern(Type::Array(self.array_over(domain.ty, element)));
-        let array = self.allocate(ty, domain, Name::default(), false)?;
+        let array =
+            self.allocate(ty, Shape { domain, element: element.into() }, Name::default(), false)?;
         self.filled(array, Name::default(), |this, array| {
             let stores = elements.into_iter().enumerate().map(|(order, value)| {
                 let indices =

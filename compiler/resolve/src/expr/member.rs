@@ -1,13 +1,12 @@
 //! `base.member` without arguments.
 
 use belfry_syntax::ast::{self, Ident};
-use belfry_typed::{Expr, ExprKind, Name, Type, TypeId};
+use belfry_typed::{Expr, Name, Type, TypeId};
 
 use crate::call::{Call, Outcome};
-use crate::error::{Result, error, unsupported};
+use crate::error::{Result, error};
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
-use crate::types::Builtin;
 use crate::value::is_this;
 
 impl<'a> Resolver<'a> {
@@ -118,29 +117,5 @@ impl<'a> Resolver<'a> {
             .get(&name.name)
             .map(|entry| entry.binding.clone());
         binding.map(|binding| self.bound_operand(binding, name)).transpose()
-    }
-
-    /// Where `value` is stored.
-    pub fn locale_of(&mut self, value: Expr) -> Result<Expr> {
-        let span = value.span;
-        match value.kind {
-            _ if self.types().array(value.ty).is_some() => {
-                self.call_library("chpl_localeOf", [value.into()], span)
-            }
-            ExprKind::Primitive { primitive: belfry_typed::Primitive::Object, mut arguments } => {
-                self.locale_of(arguments.remove(0))
-            }
-            _ if self.class(value.ty).is_some() => {
-                self.call_library("chpl_localeOf", [value.into()], span)
-            }
-            ExprKind::Element { array: base, .. } | ExprKind::Field(base, _) => {
-                self.locale_of(*base)
-            }
-            ExprKind::Variable(variable) if self.program.variables[variable].owner.is_none() => {
-                self.call_library("chpl_hostLocale", [], span)
-            }
-            _ if self.builtin_of(value.ty) == Some(Builtin::Locale) => Ok(value),
-            _ => unsupported(span, "the locale of a local variable that is not an array"),
-        }
     }
 }

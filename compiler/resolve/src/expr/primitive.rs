@@ -4,7 +4,9 @@
 
 use belfry_diagnostics::{Diagnostic, Span};
 use belfry_syntax::ast;
-use belfry_typed::{ArrayType, AxisField, Constant, EnumId, Expr, Name, Primitive, Type, TypeId};
+use belfry_typed::{
+    ArrayType, AxisField, Constant, EnumId, Expr, ExprKind, Name, Primitive, Type, TypeId,
+};
 
 use super::text::bytes_of;
 use crate::error::{Result, error, unsupported};
@@ -63,6 +65,9 @@ impl<'a> Resolver<'a> {
             }
             "is plain" => truth(self.types().is_plain(ty(0))),
             "is flat" => truth(self.is_flat(ty(0))),
+            "assigns bits" => truth(self.assigns_bits(ty(0))),
+            "has default" => truth(self.default_value(ty(0).into(), Name::default(), span).is_ok()),
+            "defaults to zero" => truth(self.defaults_to_zero(ty(0), span)),
             "needs destructor" => truth(self.types().needs_destructor(ty(0))),
             "has method" => truth(
                 self.decl_of(ty(0))
@@ -97,10 +102,6 @@ impl<'a> Resolver<'a> {
             "was lazy" => truth(self.array_type(ty(0)).was_lazy),
             "element type" => self.array_type(ty(0)).element.into(),
             "domain type" => self.array_type(ty(0)).domain.into(),
-            "domain assigned" => {
-                self.note_domain_assignment(ty(0), self.users_call().unwrap_or(span));
-                Expr::void(span).into()
-            }
 
             "error" => return error(self.reported_call().unwrap_or(span), self.message(operands)),
             "unsupported" => return unsupported(span, self.message(operands)),
@@ -156,6 +157,13 @@ impl<'a> Resolver<'a> {
                 (Primitive::ArrayAxis { dimension, field }, vec![value(0)], TypeId::INT)
             }
             "array sublocale" => (Primitive::ArraySublocale, values(0), TypeId::INT),
+            "array domain" => (Primitive::ArrayDomain, values(0), TypeId::INT),
+            "array header" => (Primitive::ArrayHeader, values(0), TypeId::ADDRESS),
+            "domain assigned" => return Ok(self.resize_followers(value(0))),
+            "numbered domain" => {
+                let parts = vec![self.field(value(0), 0), value(1)];
+                return Ok(Expr::new(ExprKind::Aggregate(parts), ty(0), span));
+            }
             "array copy" => (Primitive::ArrayCopy, values(0), TypeId::VOID),
             "array free" => (Primitive::ArrayFree, values(0), TypeId::VOID),
             "array view" => {

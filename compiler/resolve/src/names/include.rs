@@ -15,7 +15,8 @@ impl<'a> Resolver<'a> {
         let file = Path::new(&self.sources[name.span.file].name);
         let parent = self.module_at_top_level().map(|module| self.modules[module].name);
         if parent.is_none_or(|parent| file.file_stem() != Some(parent.as_str().as_ref())) {
-            let message = "'include' must be at the top level of the module that its file is named after";
+            let message =
+                "'include' must be at the top level of the module that its file is named after";
             return error(name.span, message);
         }
         let path = file.with_extension("").join(format!("{}.chpl", name.name));
@@ -26,7 +27,10 @@ impl<'a> Resolver<'a> {
             [ast::Stmt { kind: StmtKind::Module(decl), .. }] if decl.name.name == name.name => {
                 self.declare_module(decl.name, &decl.body)
             }
-            _ => error(name.span, format!("'{}' must hold just the module '{}'", path.display(), name.name)),
+            _ => error(
+                name.span,
+                format!("'{}' must hold just the module '{}'", path.display(), name.name),
+            ),
         }
     }
 

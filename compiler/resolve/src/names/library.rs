@@ -28,10 +28,10 @@ macro_rules! modules {
 modules! {
     automatic: [
         Atomics, AutoMath, ChapelArray, ChapelBase, ChapelClass, ChapelConfig, ChapelDomain, ChapelEnum, ChapelError, ChapelIO, ChapelLocale, ChapelRange,
-        ChapelRecord, ChapelReduce, ChapelSlice, ChapelString, ChapelTasks, ChapelTuple, Errors, Types,
+        ChapelRecord, ChapelReduce, ChapelResize, ChapelSlice, ChapelString, ChapelTasks, ChapelTuple, Errors, Types,
     ],
     late: [ChapelBytes, ChapelComplex, ChapelEncoding, ChapelExtern, ChapelText, ChapelTextIndex],
-    on_request: [CTypes, GPU, GPUDiagnostics, GpuAlgorithms, GpuAttributes, GpuDiagnostics, IO, Math, MemDiagnostics, Memory, Time],
+    on_request: [CTypes, GPU, GPUDiagnostics, GpuAlgorithms, GpuAttributes, GpuDiagnostics, GpuTransfers, IO, Math, MemDiagnostics, Memory, Time],
 }
 
 pub fn file_name(module: &str) -> String {

@@ -35,24 +35,17 @@ const METHODS: &str = "
     back bulkAdd clear count
     distribution dsiNumIndices find front getFieldRef hash hasSingleLocalSubdomain
     items localAccess localSlice
-    localSubdomain localSubdomains reindex remove reverse
+    localSubdomain localSubdomains remove reverse
     sorted targetLocales these
     tryCast add position lock unlock head tail callStackSize boundsCheck stridable aligned alignedLow alignedHigh boundedType dist
     numColocales requestCapacity";
 
 /// Of the modules that we have in part.
-const MEMBERS: [(&str, &str); 5] = [
+const MEMBERS: [(&str, &str); 4] = [
     (
         "CTypes",
         "c_memcpy
          ",
-    ),
-    (
-        "GPU",
-        "asyncGpuComm canAccessPeer
-
-         gpuCommWait
-         setPeerAccess ",
     ),
     (
         "IO",

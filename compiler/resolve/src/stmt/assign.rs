@@ -7,6 +7,7 @@ use belfry_typed::{Block, Expr, ExprKind, Holds, Stmt, StmtKind, Type, TypeId};
 use crate::call::{Call, Outcome};
 use crate::error::{Result, error};
 use crate::expr::operands;
+use crate::operand::Actual;
 use crate::resolver::Resolver;
 use crate::types::Builtin;
 
@@ -98,6 +99,9 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn assign(&mut self, op: AssignOp, target: Expr, value: Expr, span: Span) -> Result<Expr> {
+        if self.types().is_lazy(target.ty) {
+            return self.assign_each(op, [target, value].map(Actual::positional).into(), span);
+        }
         self.require_mutable(&target)?;
         let symbol = match op {
             AssignOp::Plain => "=".to_owned(),
@@ -146,15 +150,8 @@ impl<'a> Resolver<'a> {
     fn assign_without_overload(&mut self, op: AssignOp, call: Call) -> Result<Expr> {
         let (span, to, from) =
             (call.span, call.actuals[0].operand.ty(), call.actuals[1].operand.ty());
-        if let Some(array) = self.types().array(to) {
-            let is_sequence =
-                self.element_type(from).is_some() || self.is_tuple_of_elements(from, array.element);
-            let promoted = [true, is_sequence && self.stored_type(from) != array.element];
-            let each = self.promote(call.actuals, &promoted, span, |this, actuals| {
-                let [target, value] = operands(actuals).map(|side| this.expect_value(side, span));
-                Ok(this.assign(op, target?, value?, span)?.into())
-            })?;
-            return self.expect_value(each, span);
+        if self.types().array(to).is_some() {
+            return self.assign_each(op, call.actuals, span);
         }
         match op {
             AssignOp::Compound(op) => {
@@ -177,6 +174,20 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// Assigns to each element of the first of `sides`.
+    fn assign_each(&mut self, op: AssignOp, sides: Vec<Actual>, span: Span) -> Result<Expr> {
+        let [to, from] = [0, 1].map(|side| sides[side].operand.ty());
+        let element = self.element_type(to).expect("the target has elements");
+        let is_sequence =
+            self.element_type(from).is_some() || self.is_tuple_of_elements(from, element);
+        let promoted = [true, is_sequence && self.stored_type(from) != element];
+        let each = self.promote(sides, &promoted, span, |this, actuals| {
+            let [target, value] = operands(actuals).map(|side| this.expect_value(side, span));
+            Ok(this.assign(op, target?, value?, span)?.into())
+        })?;
+        self.expect_value(each, span)
+    }
+
     /// Whether `A = tuple` gives each element one component, rather than the whole tuple.
     fn is_tuple_of_elements(&self, tuple: TypeId, element: TypeId) -> bool {
         let depth = |ty| {
@@ -195,8 +206,13 @@ impl<'a> Resolver<'a> {
         )
     }
 
-    /// Whether assigning a value of this type only stores its bits.
+    /// Whether assigning or copying a value of this type only stores its bits.
     pub fn is_flat(&self, ty: TypeId) -> bool {
+        self.types().is_plain(ty) && self.assigns_bits(ty)
+    }
+
+    /// The same of assigning alone, which an `init=` does not affect.
+    pub fn assigns_bits(&self, ty: TypeId) -> bool {
         let may_be_overloaded = match self.decl_of(ty).map(|decl| &self.record_decls[decl]) {
             _ if self.class(ty).is_some() => false,
             Some(record) => {
@@ -205,8 +221,8 @@ impl<'a> Resolver<'a> {
             }
             None => false,
         };
-        self.types().is_plain(ty)
+        !self.types().needs_destructor(ty)
             && !may_be_overloaded
-            && self.types().parts(ty).into_iter().all(|part| self.is_flat(part))
+            && self.types().parts(ty).into_iter().all(|part| self.assigns_bits(part))
     }
 }

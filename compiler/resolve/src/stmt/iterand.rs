@@ -64,6 +64,8 @@ impl<'a> Resolver<'a> {
         let index = self.new_variable("", element, holds, span);
         if holds == Holds::Reference {
             self.follow_mutability(index, &value);
+        } else if self.promoted_place(&value).is_some() {
+            self.aliases.insert(index, value.clone());
         } else {
             self.program.variables[index].constant = true;
         }

@@ -8,6 +8,7 @@ mod errors;
 mod iterand;
 mod jump;
 mod loops;
+mod on;
 mod parallel;
 mod split_init;
 mod tasks;
@@ -25,7 +26,6 @@ pub use variables::{Declarator, declarators};
 use crate::error::{Result, error, unsupported};
 use crate::operand::Operand;
 use crate::resolver::Resolver;
-use crate::types::Builtin;
 
 impl<'a> Resolver<'a> {
     pub fn block(&mut self, block: &'a ast::Block) -> Result<Block> {
@@ -62,10 +62,10 @@ impl<'a> Resolver<'a> {
             | Written::Aggregate(_)
             | Written::Enum(_)
             | Written::Interface(_) => vec![],
-            Written::Var(_) if self.module_at_top_level().is_some() => {
+            Written::Var(_) | Written::RemoteVar { .. } if self.module_at_top_level().is_some() => {
                 self.global_initialization(stmt)?
             }
-            Written::Var(_) => self.variable_statement(stmt)?,
+            Written::Var(_) | Written::RemoteVar { .. } => self.variable_statement(stmt)?,
             Written::Expr(expr) => match self.operand(expr)? {
                 Operand::Value(value) => vec![self.run_for_effects(value)?.into()],
                 Operand::Type(_) => vec![],
@@ -101,13 +101,7 @@ impl<'a> Resolver<'a> {
             Written::Defer(body) => one(StmtKind::Defer(
                 self.enclosed(Enclosing::Sealed("defer"), |this| this.block(body))?,
             )),
-            Written::On { target, body } => {
-                let locale = self.on_target(target)?;
-                one(StmtKind::On {
-                    locale,
-                    body: self.enclosed(Enclosing::Sealed("on"), |this| this.block(body))?,
-                })
-            }
+            Written::On { target, body } => self.on_statement(target, body, span)?,
             Written::Begin { intents, body } => self.begin(intents, body, span)?,
             Written::Cobegin { intents, body } => self.cobegin(intents, body, span)?,
             Written::Sync(body) => self.sync_block(body, span)?,
@@ -130,14 +124,6 @@ impl<'a> Resolver<'a> {
         let object = self.value(written)?;
         self.call_library("chpl_delete", [object.into()], written.span).map(Stmt::from)
     }
-
-    fn on_target(&mut self, target: &'a ast::Expr) -> Result<Expr> {
-        let target = self.value(target)?;
-        match self.builtin_of(target.ty) {
-            Some(Builtin::Locale) => Ok(target),
-            _ => self.locale_of(target),
-        }
-    }
 }
 
 /// The error for a statement that means nothing where it stands, or nothing to us yet.
@@ -150,7 +136,6 @@ fn reject<T>(kind: &Written, span: Span) -> Result<T> {
         Written::InitThis => "'init this' anywhere but once at the top level of an initializer",
         Written::Implements { .. } => "'implements' statements",
         Written::Manage { .. } => "'manage'",
-        Written::RemoteVar { .. } => "remote variable declarations",
         _ => "this statement",
     };
     unsupported(span, what)

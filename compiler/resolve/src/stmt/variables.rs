@@ -40,8 +40,12 @@ pub fn declarators(decl: &ast::VarDecl) -> Vec<Declarator<'_>> {
 
 impl<'a> Resolver<'a> {
     pub fn variable_statement(&mut self, stmt: &'a ast::Stmt) -> Result<Vec<Stmt>> {
-        let ast::StmtKind::Var(decl) = &stmt.kind else {
-            return unsupported(stmt.span, "remote variable declarations");
+        let decl = match &stmt.kind {
+            ast::StmtKind::Var(decl) => decl,
+            ast::StmtKind::RemoteVar { target, declaration } => {
+                return self.remote_variables(target, declaration, stmt.span);
+            }
+            _ => unreachable!("no other statement declares variables"),
         };
         if !matches!(decl.linkage, Linkage::Chapel) {
             return self.extern_declaration(decl, stmt.span).map(|()| Vec::new());
@@ -78,9 +82,7 @@ impl<'a> Resolver<'a> {
         if let (Pattern::Name(name), true) = (first.pattern, decl.config) {
             first.init = self.setting(*name)?.or(first.init);
         }
-        let init = first
-            .init
-            .filter(|init| !matches!(init.kind, ast::ExprKind::Name(name) if name == "noinit"));
+        let init = first.init;
         let names: Option<Vec<_>> = group.iter().map(|declarator| declarator.name()).collect();
         match (names, init) {
             (Some(names), None)
@@ -99,7 +101,8 @@ impl<'a> Resolver<'a> {
                     )
                 })
             }
-            (Some(names), Some(init)) => {
+            (Some(names), Some(init)) if !matches!(init.kind, ast::ExprKind::Name(name) if name == "noinit") =>
+            {
                 let value = self.operand(init)?;
                 self.declare_variable(decl, first, Some(value), statements)?;
                 group[1..].iter().zip(names).try_for_each(|(&later, earlier)| {
@@ -246,6 +249,7 @@ impl<'a> Resolver<'a> {
                     kind == VarKind::ConstRef,
                 );
                 this.bind(name, Binding::Variable(variable));
+                this.note_referent(variable, &target);
                 statements.push(Stmt::alias(variable, target));
                 Ok(())
             },

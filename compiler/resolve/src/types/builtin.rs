@@ -68,6 +68,7 @@ impl<'a> Resolver<'a> {
                 return Some(Binding::Known(nil.into()));
             }
             "object" => return Some(Binding::Record(self.builtin_decl(Builtin::RootClass))),
+            "noinit" => return Some(Binding::Known(self.no_init(span).into())),
             "string" => return Some(Binding::Record(self.builtin_decl(Builtin::String))),
             "domain" => return Some(Binding::Record(self.builtin_decl(Builtin::Domain))),
             "locale" => return Some(Binding::Record(self.builtin_decl(Builtin::Locale))),

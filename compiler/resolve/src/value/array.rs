@@ -1,23 +1,16 @@
 //! Making arrays.
 
-use belfry_diagnostics::{Diagnostic, Span};
+use belfry_diagnostics::Span;
 use belfry_syntax::ast::AssignOp;
 use belfry_typed::{
-    Block, Expr, ExprKind, Holds, Loop, LoopKind, Name, Primitive, Stmt, StmtKind, TypeId,
+    Block, Expr, ExprKind, Holds, Loop, LoopKind, Name, Node, Primitive, Stmt, StmtKind, Type,
+    TypeId,
 };
 
 use super::initialize::is_all_zero;
 use crate::error::Result;
-use crate::operand::Shape;
+use crate::operand::{Shape, TypeExpr};
 use crate::resolver::Resolver;
-
-/// What the program does with domains of one type.
-#[derive(Default)]
-pub struct DomainUse {
-    /// An array that would have to follow such a domain if it changed.
-    followed: Option<Span>,
-    assigned: Option<Span>,
-}
 
 impl Resolver<'_> {
     /// `var name: [domain] element;`
@@ -28,17 +21,21 @@ impl Resolver<'_> {
         name: Name,
         span: Span,
     ) -> Result<Expr> {
-        let element = self.default_value(shape.element, name, span)?;
+        let element = self.default_value(shape.element.clone(), name, span)?;
         if is_all_zero(&element) {
-            return self.allocate(ty, shape.domain, name, true);
+            return self.allocate(ty, shape, name, true);
         }
-        let array = self.allocate(ty, shape.domain, name, false)?;
+        let array = self.allocate(ty, shape, name, false)?;
         self.filled(array, name, |this, array| {
             let iterand = this.iterand(array)?;
+            // An element that is an array must follow a domain itself, not the loop's copy.
+            let mentioned = Node::Expr(&element).descendants().filter_map(Node::mentioned_variable);
+            let shared = mentioned.filter(|&id| this.holds_domain(this.program.variables[id].ty));
+            let shared = shared.filter(|_| this.types().array(element.ty).is_some()).collect();
             let store = Expr::store(this.variable(iterand.index, span), element);
             let fill =
                 Loop::new(LoopKind::Initializer, vec![iterand], Block::new(vec![store.into()]));
-            Ok(vec![Stmt::new(StmtKind::Loop(fill.into()), span)])
+            Ok(vec![Stmt::new(StmtKind::Loop(Loop { shared, ..fill }.into()), span)])
         })
     }
 
@@ -53,9 +50,9 @@ impl Resolver<'_> {
         let span = value.span;
         // Assignment may read what it replaces, unless it only stores bits.
         let array = match self.is_flat(shape.element.ty) {
-            true => self.allocate(ty, shape.domain, name, false)?,
+            true => self.allocate(ty, shape, name, false)?,
             false if self.class(shape.element.ty).is_some() => {
-                self.allocate(ty, shape.domain, name, true)?
+                self.allocate(ty, shape, name, true)?
             }
             false => self.default_array(ty, shape, name, span)?,
         };
@@ -65,13 +62,15 @@ impl Resolver<'_> {
     }
 
     /// An array whose elements are all zero bits, or not initialised at all.
-    pub fn allocate(&mut self, ty: TypeId, domain: Expr, name: Name, zeroed: bool) -> Result<Expr> {
-        let span = domain.span;
-        if self.may_change(&domain) {
-            self.domain_uses.entry(domain.ty).or_default().followed.get_or_insert(span);
-        }
+    pub fn allocate(&mut self, ty: TypeId, shape: Shape, name: Name, zeroed: bool) -> Result<Expr> {
+        let (span, mut before) = (shape.domain.span, Vec::new());
+        let (domain, leader) = self.domain_and_leader(shape.domain, &mut before);
         let axes = self.call_library("chpl_axes", [domain.into()], span)?;
-        Ok(Expr::primitive(Primitive::ArrayAllocate { name, zeroed }, vec![axes], ty, span))
+        let made = Expr::primitive(Primitive::ArrayAllocate { name, zeroed }, vec![axes], ty, span);
+        let Some(leader) = leader else { return Ok(made) };
+        let model = shape.element.shape.is_some().then_some(shape.element);
+        let model = model.map(|ty| self.default_value(ty, name, span)).transpose()?;
+        Ok(self.following(made, name, leader, model)?.after(before))
     }
 
     /// The new `array`, after the statements that `fill` makes for it.
@@ -88,36 +87,27 @@ impl Resolver<'_> {
         Ok(Expr::new(ExprKind::Move(variable), ty, span).after(statements))
     }
 
-    fn may_change(&self, domain: &Expr) -> bool {
-        match domain.kind {
-            _ if self.in_library(domain.span) => false,
-            ExprKind::Variable(id) => {
-                let variable = &self.program.variables[id];
-                !(variable.constant && variable.holds == Holds::Value)
+    pub fn defaults_to_zero(&mut self, ty: TypeId, span: Span) -> bool {
+        self.default_value(ty.into(), Name::default(), span).is_ok_and(|value| is_all_zero(&value))
+    }
+
+    /// The value of `noinit`, whose type nothing else has.
+    pub fn no_init(&mut self, span: Span) -> Expr {
+        Expr::new(ExprKind::Aggregate(Vec::new()), self.intern(Type::Tuple(Vec::new())), span)
+    }
+
+    pub fn is_no_init(&self, value: &Expr) -> bool {
+        matches!(&value.kind, ExprKind::Aggregate(_))
+            && self.types()[value.ty] == Type::Tuple(Vec::new())
+    }
+
+    /// `var name: declared = noinit`. What will be destroyed gets its default value all the same.
+    pub fn uninitialized(&mut self, declared: TypeExpr, name: Name, span: Span) -> Result<Expr> {
+        match declared.shape {
+            Some(shape) if !self.types().needs_destructor(shape.element.ty) => {
+                self.allocate(declared.ty, *shape, name, false)
             }
-            _ => !domain.is_temporary(&self.program),
-        }
-    }
-
-    pub fn note_domain_assignment(&mut self, ty: TypeId, span: Span) {
-        self.domain_uses.entry(ty).or_default().assigned.get_or_insert(span);
-    }
-
-    /// Arrays do not yet follow their domain, so refuse any program in which one might have to.
-    pub fn check_no_array_is_resized(&self) -> Result<()> {
-        let conflicts =
-            self.domain_uses.values().filter_map(|used| used.assigned.zip(used.followed));
-        match conflicts.min_by_key(|(assigned, _)| (assigned.file, assigned.start)) {
-            None => Ok(()),
-            Some((assigned, followed)) => Err(Diagnostic::unsupported(
-                assigned,
-                "resizing arrays by assigning to their domain",
-            )
-            .with_note(
-                followed,
-                "this array is declared over a domain of the same type that is not 'const'",
-            )
-            .into()),
+            _ => self.default_value(declared, name, span),
         }
     }
 }

@@ -25,8 +25,11 @@ impl<'a> Resolver<'a> {
                 let declared = self.type_expr(declared)?;
                 self.initialize(declared, value, name.name)
             }
+            (_, Some(value)) if self.is_no_init(&value) => {
+                error(value.span, "'noinit' needs a declared type")
+            }
             (declared, Some(value)) => {
-                let value = self.materialized(value, name.name);
+                let value = self.materialized_over_leader(value, name.name)?;
                 if let Some(pattern) = declared
                     && !self.in_new_scope(|this| this.matches_pattern(pattern, value.ty))?
                 {
@@ -50,6 +53,9 @@ impl<'a> Resolver<'a> {
     /// A temporary of type `declared` made from `value`.
     pub fn initialize(&mut self, declared: TypeExpr, value: Expr, name: Name) -> Result<Expr> {
         let (ty, span) = (declared.ty, value.span);
+        if self.is_no_init(&value) {
+            return self.uninitialized(declared, name, span);
+        }
         if let Some(shape) = declared.shape {
             return self.array_from(ty, *shape, value, name);
         }

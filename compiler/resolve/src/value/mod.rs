@@ -7,12 +7,15 @@ mod convert;
 mod elision;
 mod initialize;
 mod initializer;
+mod location;
 mod mutability;
 mod new;
 mod object;
 mod ownership;
+mod resizing;
 
-pub use array::DomainUse;
 pub use construct::Construction;
 pub use convert::Conversion;
 pub use initializer::is_this;
+pub use location::Locations;
+pub use resizing::Resizing;

@@ -9,7 +9,16 @@ use crate::resolver::Resolver;
 impl Resolver<'_> {
     /// Fails unless the program may change `place`, and records that it does.
     pub fn require_mutable(&mut self, place: &Expr) -> Result<()> {
+        if self.promoted_place(place).is_some() {
+            return unsupported(place.span, "a reference to a promoted expression");
+        }
         self.require_mutable_part(place, false, place.span)
+    }
+
+    /// The place that each element of `lazy` is, if it is lazy and they are places.
+    pub fn promoted_place<'e>(&self, lazy: &'e Expr) -> Option<&'e Expr> {
+        let ExprKind::Elemental(elemental) = &lazy.last_value().kind else { return None };
+        elemental.place(&self.program)
     }
 
     /// Makes `alias` exactly as mutable as `target`, which is checked only if it is stored to.
@@ -72,8 +81,10 @@ impl Resolver<'_> {
             } => Ok(()),
 
             _ if !place.is_temporary(&self.program) || array.is_some() => Ok(()),
-            _ if self.types().is_lazy(place.ty) => {
-                unsupported(span, "assigning to a promoted expression")
+            ExprKind::Elemental(elemental) if let Some(each) = self.promoted_place(place) => {
+                let mut indices = elemental.iterands.iter().map(|iterand| Some(iterand.index));
+                let is_element = indices.any(|index| index == each.root_variable());
+                self.require_mutable_part(each, is_element, span)
             }
             ExprKind::Constant(_) => error(span, "cannot assign to a param"),
             _ => error(span, "cannot assign to a temporary value"),

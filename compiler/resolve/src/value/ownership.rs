@@ -13,7 +13,11 @@ impl Resolver<'_> {
     pub fn owned(&mut self, value: Expr) -> Result<Expr> {
         let span = value.span;
         let is_view = self.types().array(value.ty).is_some_and(|array| array.view);
-        if self.types().is_plain(value.ty) || value.is_temporary(&self.program) && !is_view {
+        if self.may_have_followers(&value) {
+            return Ok(self.without_followers(value));
+        }
+        let is_plain = self.types().is_plain(value.ty) && !self.holds_domain(value.ty);
+        if is_plain || value.is_temporary(&self.program) && !is_view {
             return Ok(self.materialized(value, Name::default()));
         }
         if self.types().holds_class(value.ty, Management::Owned) && !self.in_library(span) {
@@ -96,7 +100,8 @@ impl Resolver<'_> {
         }
         let parts = (0..self.types().parts(ty).len())
             .map(|index| self.owned(self.field(source.clone(), index)));
-        Ok(Expr::new(ExprKind::Aggregate(parts.collect::<Result<_>>()?), ty, span))
+        let copy = Expr::new(ExprKind::Aggregate(parts.collect::<Result<_>>()?), ty, span);
+        self.with_own_domains(copy, source)
     }
 
     /// Finds the destructor of every type that needs one, those that destructors mention included.

@@ -24,7 +24,8 @@ const SYMBOLS: &str = "cuInit cuDriverGetVersion cuDeviceGetCount cuDeviceGet cu
     cuDeviceGetAttribute cuDevicePrimaryCtxRetain cuCtxSetCurrent cuModuleLoadDataEx \
     cuModuleGetFunction cuOccupancyMaxActiveBlocksPerMultiprocessor cuMemAlloc_v2 cuMemFree_v2 \
     cuMemHostAlloc cuMemGetInfo_v2 cuMemsetD8Async cuMemcpyHtoDAsync_v2 cuMemcpyDtoHAsync_v2 \
-    cuMemcpyDtoDAsync_v2 cuMemcpy2DAsync_v2 cuStreamCreate cuStreamSynchronize cuLaunchKernel \
+    cuMemcpyDtoDAsync_v2 cuMemcpy2DAsync_v2 cuMemcpyPeerAsync cuMemcpy3DPeerAsync \
+    cuDeviceCanAccessPeer cuCtxEnablePeerAccess cuCtxDisablePeerAccess cuStreamCreate cuStreamSynchronize cuLaunchKernel \
     cuCtxSetLimit";
 
 #[derive(Clone, Copy)]
@@ -43,6 +44,8 @@ macro_rules! call {
         }
     };
 }
+
+mod peers;
 
 /// Loads the driver and lists its cards, or says why there are none.
 pub fn start() -> std::result::Result<Vec<Card>, String> {
@@ -297,7 +300,7 @@ impl Stream {
             Direction::Download => {
                 call!(cuMemcpyDtoHAsync_v2(to.pointer().cast(), from.0 as u64, width, self.handle))
             }
-            Direction::Within => {
+            Direction::Within | Direction::FromPeer(_) => {
                 call!(cuMemcpyDtoDAsync_v2(to.0 as u64, from.0 as u64, width, self.handle))
             }
         }

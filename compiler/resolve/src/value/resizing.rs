@@ -1,0 +1,310 @@
+//! Arrays that follow their domain: assigning to the domain resizes them.
+//!
+//! A domain is a plain value with one more field, a number. The first array that is declared over
+//! it gives it one, and the runtime lists each array under that number. A copy starts without.
+//!
+//! All of that goes through *hooks*, which are functions with empty bodies. They get bodies at the
+//! end, and only for a type of domain that the program both assigns to and declares arrays over.
+
+use belfry_diagnostics::Span;
+use belfry_typed::{
+    Block, Body, Expr, ExprKind, FunctionId, Holds, Name, Node, Primitive, Source, Stmt, TypeId,
+};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashSet;
+
+use crate::error::{Result, unsupported};
+use crate::names::ScopeId;
+use crate::resolver::{Frame, Resolver};
+use crate::types::Builtin;
+
+#[derive(Default)]
+pub struct Resizing {
+    /// By what they do and the types of their parameters.
+    hooks: IndexMap<(Action, Vec<TypeId>), Hook>,
+    /// The types of domain that are assigned to, and those whose variables have arrays.
+    assigned: FxHashSet<TypeId>,
+    followed: FxHashSet<TypeId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Action {
+    /// Of a domain that has been assigned to.
+    Resize,
+    /// Of a new array, its domain or another array over that, and perhaps a model.
+    Follow,
+    /// Of an array, a domain that it may follow, and one that it must then follow instead.
+    Transfer,
+}
+
+#[derive(Clone, Copy)]
+struct Hook {
+    function: FunctionId,
+    domain: TypeId,
+    /// Where it was first needed.
+    span: Span,
+    has_body: bool,
+}
+
+impl Resolver<'_> {
+    /// Whether a value of this type is a domain or has one as a part.
+    pub fn holds_domain(&self, ty: TypeId) -> bool {
+        self.is_domain(ty) || self.types().parts(ty).into_iter().any(|it| self.holds_domain(it))
+    }
+
+    /// Whether `value` is a domain that a variable cannot keep as it is.
+    pub(super) fn may_have_followers(&self, value: &Expr) -> bool {
+        let is_of_array = || !self.in_library(value.span) && self.array_asked(value).is_some();
+        self.is_domain(value.ty) && (!value.is_temporary(&self.program) || is_of_array())
+    }
+
+    pub(super) fn without_followers(&self, domain: Expr) -> Expr {
+        let (ty, span) = (domain.ty, domain.span);
+        Expr::new(ExprKind::Aggregate(vec![self.field(domain, 0), Expr::int(0, span)]), ty, span)
+    }
+
+    /// What must follow an assignment to `domain`.
+    pub fn resize_followers(&mut self, domain: Expr) -> Expr {
+        self.resizing.assigned.insert(domain.ty);
+        self.hook(Action::Resize, domain.ty, vec![domain])
+    }
+
+    /// `domain`, and what an array over it must follow unless it is constant. Both can be evaluated
+    /// after `before`.
+    pub(super) fn domain_and_leader(
+        &mut self,
+        domain: Expr,
+        before: &mut Vec<Stmt>,
+    ) -> (Expr, Option<Expr>) {
+        if let Some(leader) = self.leader_of(&domain) {
+            return (domain, Some(leader));
+        }
+        let is_constant = is_path(&domain)
+            || domain.is_temporary(&self.program) && self.array_asked(&domain).is_none();
+        if is_constant {
+            return (domain, None);
+        }
+        let domain = self.evaluated_once(domain, before);
+        (domain.clone(), Some(domain))
+    }
+
+    /// The new `array`, listed with `leader`. New elements that are arrays copy the `model`.
+    pub(super) fn following(
+        &mut self,
+        array: Expr,
+        name: Name,
+        leader: Expr,
+        model: Option<Expr>,
+    ) -> Result<Expr> {
+        let domain = self.domain_type_of(&array)?;
+        if self.is_domain(leader.ty) {
+            self.resizing.followed.insert(domain);
+            self.keep_in_memory(&leader);
+        }
+        self.filled(array, name, |this, array| {
+            let arguments = [array, leader].into_iter().chain(model).collect();
+            Ok(vec![this.hook(Action::Follow, domain, arguments).into()])
+        })
+    }
+
+    /// `value`, computed if it is lazy into an array over the domain of what leads it.
+    pub(super) fn materialized_over_leader(&mut self, value: Expr, name: Name) -> Result<Expr> {
+        let leader = self.leader_of_lazy(&value);
+        let value = self.materialized(value, name);
+        match leader {
+            Some(leader) => self.following(value, name, leader, None),
+            None => Ok(value),
+        }
+    }
+
+    /// The `copy` of a record, whose arrays follow its own domains and not those of `source`.
+    pub(super) fn with_own_domains(&mut self, copy: Expr, source: Expr) -> Result<Expr> {
+        let parts = self.types().parts(copy.ty);
+        let domains_of = |array: usize| {
+            let domain = self.types().array(parts[array]).map(|array| array.domain);
+            let positions = (0..array).filter(|&position| Some(parts[position]) == domain);
+            positions.map(|domain| (array, domain)).collect::<Vec<_>>()
+        };
+        let pairs: Vec<_> = (0..parts.len()).flat_map(domains_of).collect();
+        if pairs.is_empty() {
+            return Ok(copy);
+        }
+        self.filled(copy, Name::default(), |this, copy| {
+            this.keep_in_memory(&copy);
+            let transfer = |(array, domain)| {
+                let arguments = [(&copy, array), (&source, domain), (&copy, domain)];
+                let arguments = arguments.map(|(record, part)| this.field(record.clone(), part));
+                this.hook(Action::Transfer, parts[domain], arguments.into()).into()
+            };
+            Ok(pairs.into_iter().map(transfer).collect())
+        })
+    }
+
+    /// Gives a body to each hook that now needs one, and returns whether any did.
+    pub fn resolve_resizing(&mut self) -> Result<bool> {
+        let Resizing { hooks, assigned, followed } = &mut self.resizing;
+        let mut due = Vec::new();
+        for ((action, _), hook) in hooks {
+            if !hook.has_body && assigned.contains(&hook.domain) && followed.contains(&hook.domain)
+            {
+                hook.has_body = true;
+                due.push((*action, *hook));
+            }
+        }
+        for &(action, Hook { function, span, .. }) in &due {
+            let body = self.in_frame(Frame::new(function), ScopeId::ROOT, |this| {
+                this.hook_body(action, span)
+            })?;
+            self.program.functions[function].body = Body::Chapel(Block::new(body));
+        }
+        Ok(!due.is_empty())
+    }
+
+    fn hook_body(&mut self, action: Action, span: Span) -> Result<Vec<Stmt>> {
+        let parameters = self.program.functions[self.frame().function].parameters.clone();
+        let mut values: Vec<_> = parameters.iter().map(|&id| self.variable(id, span)).collect();
+        let mut statements = Vec::new();
+        let procedure = match action {
+            Action::Resize => "chpl_resizeFollowers",
+            Action::Transfer => "chpl_transferFollower",
+            Action::Follow => {
+                let array = self.types().array(values[0].ty).expect("only an array follows");
+                let model = self.types().array(array.element).map(|_| array.element);
+                let types = [values[0].ty, model.unwrap_or(values[0].ty), array.domain];
+                values.insert(2, self.callback("chpl_resize", &types, span)?);
+                if let Some(&model) = parameters.get(2) {
+                    // From here on it is the runtime's to destroy.
+                    let kept = self.new_variable("", array.element, Holds::Borrowed, span);
+                    let moved = Expr::new(ExprKind::Move(model), array.element, span);
+                    statements.push(Stmt::declare(kept, moved));
+                    values[3] = self.variable(kept, span);
+                    values.push(self.callback("chpl_destroyModel", &[array.element], span)?);
+                }
+                "chpl_follow"
+            }
+        };
+        statements
+            .push(self.call_library(procedure, values.into_iter().map(Into::into), span)?.into());
+        Ok(statements)
+    }
+
+    /// The address of a library procedure that is not `inline`, for the runtime to call.
+    fn callback(&mut self, name: &str, types: &[TypeId], span: Span) -> Result<Expr> {
+        let function = self.library_function(name, types, span)?;
+        if self.uses_outer_locals(function) {
+            return unsupported(
+                span,
+                "resizing an array of records whose initializers use a procedure's variables",
+            );
+        }
+        Ok(Expr::primitive(Primitive::FunctionAddress(function), vec![], TypeId::ADDRESS, span))
+    }
+
+    /// Whether `function`, or one that it calls, uses a local of a function that is not among them.
+    fn uses_outer_locals(&self, function: FunctionId) -> bool {
+        let (mut reached, mut owners) = (IndexSet::from([function]), Vec::new());
+        let mut searched = 0;
+        while let Some(&caller) = reached.get_index(searched) {
+            searched += 1;
+            let Body::Chapel(body) = &self.program.functions[caller].body else { continue };
+            for node in Node::Block(body).descendants() {
+                let variable = node.mentioned_variable();
+                owners.extend(variable.and_then(|id| self.program.variables[id].owner));
+                if let Node::Expr(Expr { kind: ExprKind::Call { function, .. }, .. }) = node {
+                    reached.insert(*function);
+                }
+            }
+        }
+        owners.iter().any(|owner| !reached.contains(owner))
+    }
+
+    /// A call of the hook for these arguments.
+    fn hook(&mut self, action: Action, domain: TypeId, arguments: Vec<Expr>) -> Expr {
+        let key = (action, arguments.iter().map(|argument| argument.ty).collect::<Vec<_>>());
+        let span = arguments[0].span;
+        if !self.resizing.hooks.contains_key(&key) {
+            let function = self.new_function("chpl_domainHook".into(), span);
+            let parameter = |(position, &ty)| {
+                let is_model = action == Action::Follow && position == 2;
+                let holds = if is_model { Holds::ValueSometimes } else { Holds::Reference };
+                let parameter = self.new_variable("", ty, holds, span);
+                self.program.variables[parameter].owner = Some(function);
+                parameter
+            };
+            let parameters = key.1.iter().enumerate().map(parameter).collect();
+            let entry = &mut self.program.functions[function];
+            (entry.parameters, entry.inline, entry.in_library) = (parameters, true, true);
+            self.resizing
+                .hooks
+                .insert(key.clone(), Hook { function, domain, span, has_body: false });
+        }
+        let function = self.resizing.hooks[&key].function;
+        Expr::new(ExprKind::Call { function, arguments }, TypeId::VOID, span)
+    }
+
+    /// The domain or array that an array over `value` must follow, if naming it again is free.
+    fn leader_of(&self, value: &Expr) -> Option<Expr> {
+        let leader = self.array_asked(value).unwrap_or(value);
+        let may_change = match self.types().array(leader.ty) {
+            Some(array) => !array.view,
+            None => self.is_domain(leader.ty) && !self.is_constant_path(leader),
+        };
+        (is_path(leader) && may_change).then(|| leader.clone())
+    }
+
+    fn leader_of_lazy(&self, lazy: &Expr) -> Option<Expr> {
+        let ExprKind::Elemental(elemental) = &lazy.last_value().kind else { return None };
+        let leader = match &elemental.iterands[0].source {
+            Source::Elements(elements) => {
+                self.leader_of_lazy(elements).or(self.leader_of(elements))
+            }
+            Source::Indices {
+                axes: Expr { kind: ExprKind::Call { arguments, .. }, .. }, ..
+            } => self.leader_of(&arguments[0]),
+            Source::Indices { .. } => None,
+        }?;
+        let is_inner = |node| matches!(node, Node::Stmt(stmt) if stmt.declared_variable() == leader.root_variable());
+        (!Node::Expr(lazy).descendants().any(is_inner)).then_some(leader)
+    }
+
+    /// `A`, if `value` is `A.domain`.
+    fn array_asked<'e>(&self, value: &'e Expr) -> Option<&'e Expr> {
+        let ExprKind::Call { function, arguments } = &value.last_value().kind else { return None };
+        let function = &self.program.functions[*function];
+        let asks = function.in_library && ["domain", "chpl_domainOf"].contains(&&*function.name);
+        arguments.first().filter(|_| asks)
+    }
+
+    fn is_constant_path(&self, path: &Expr) -> bool {
+        match &path.kind {
+            ExprKind::Variable(id) => {
+                let variable = &self.program.variables[*id];
+                variable.constant && variable.holds != Holds::Reference
+            }
+            ExprKind::Field(base, _) => self.is_constant_path(base),
+            _ => false,
+        }
+    }
+
+    /// A field of a record that is being built needs an address to take a number.
+    fn keep_in_memory(&mut self, place: &Expr) {
+        let variable = place.root_variable().map(|id| &mut self.program.variables[id]);
+        if let Some(variable) = variable.filter(|variable| variable.holds == Holds::Borrowed) {
+            variable.mutated = true;
+        }
+    }
+
+    fn is_domain(&self, ty: TypeId) -> bool {
+        self.builtin_of(ty) == Some(Builtin::Domain)
+    }
+}
+
+/// Whether `expr` is a variable, or a field of one or of its object.
+pub(super) fn is_path(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Variable(_) => true,
+        ExprKind::Field(base, _) => is_path(base),
+        ExprKind::Primitive { primitive: Primitive::Object, arguments } => is_path(&arguments[0]),
+        _ => false,
+    }
+}

@@ -1,0 +1,80 @@
+//! Domains whose assignment resizes their arrays.
+
+use std::ffi::c_char;
+use std::sync::Arc;
+use std::sync::atomic::AtomicI64;
+
+use belfry_abi::{Array, Dim};
+
+use super::slice;
+use crate::array::followers::{self, Destroy, Method, Model, Resize};
+use crate::array::{self, Declaration};
+use crate::compiled::{Header, Label, Site};
+use crate::memory::Address;
+use crate::task;
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_domain_number(slot: &AtomicI64) -> i64 {
+    followers::number(slot)
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_domain_resize(site: *const c_char, number: i64, domain: *const u8) {
+    // SAFETY: the site is a constant.
+    followers::resize(unsafe { Site::new(site) }, number, Address::of(domain));
+}
+
+/// Takes over `model`, if there is a way to `destroy` one. No domain has the number 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_array_follow(
+    array: &mut Array,
+    number: i64,
+    resize: Resize,
+    model: *mut Array,
+    destroy: Option<Destroy>,
+) {
+    let model = destroy.map(|destroy| Arc::new(Model { array: Address::of(model), destroy }));
+    if number != 0 {
+        array.domain = number;
+        followers::add(Address::of(array), number, Method { resize, model });
+    }
+}
+
+/// If `other` follows a domain, `array` follows this one and is resized in the same way.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_array_follow_like(array: &mut Array, other: *const Array, number: i64) {
+    if let Some(method) = (number != 0).then(|| followers::method_of(Address::of(other))).flatten()
+    {
+        array.domain = number;
+        followers::add(Address::of(array), number, method);
+    }
+}
+
+/// Gives `array` new elements on its locale. Each of `axes` is a [`Dim`] without its pitch.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_array_reallocate(
+    site: *const c_char,
+    array: *mut Array,
+    axes: *const [i64; 5],
+    zeroed: i64,
+) {
+    // SAFETY: the site is a constant, the array is live, and it has an axis for each dimension.
+    let (site, old, axes) =
+        unsafe { (Site::new(site), Header::new(array), slice(axes, (*array).rank)) };
+    let dim = |&[first, step, count, low, high]: &[i64; 5]| Dim {
+        first,
+        step,
+        count,
+        low,
+        high,
+        pitch: 0,
+    };
+    let dims = &axes.iter().map(dim).collect::<Vec<_>>();
+    let (element_size, is_zeroed) = (old.element_size, zeroed != 0);
+    let here = task::move_to(old.locale);
+    let new =
+        array::create(&Declaration { site, name: Label::NONE, element_size, dims, is_zeroed });
+    task::move_to(here);
+    // SAFETY: both are live and have one rank, and `old` is not used again.
+    unsafe { Header::replace(array, new) }
+}

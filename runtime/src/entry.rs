@@ -8,6 +8,7 @@
 mod arrays;
 mod configs;
 mod domains;
+mod iterators;
 mod kernels;
 mod loops;
 mod objects;
@@ -21,6 +22,7 @@ mod transfers;
 pub use arrays::*;
 pub use configs::*;
 pub use domains::*;
+pub use iterators::*;
 pub use kernels::*;
 pub use loops::*;
 pub use objects::*;

@@ -10,6 +10,7 @@ mod config;
 mod diagnostics;
 pub mod entry;
 mod gpu;
+mod iterator;
 mod launch;
 mod memory;
 mod output;

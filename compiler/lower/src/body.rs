@@ -1,7 +1,7 @@
 //! One function's body: its state, its variables and its statements.
 
 use belfry_diagnostics::Span;
-use belfry_dialects::{Builder, Type, Value};
+use belfry_dialects::{Builder, Location, Type, Value};
 use belfry_typed::{
     self as typed, Expr, ExprKind, FunctionId, Holds, Management, Program, Stmt, StmtKind, TypeId,
     VariableId,
@@ -12,6 +12,7 @@ use crate::cleanup::{Cleanup, Scope};
 use crate::control::yielding_nothing;
 use crate::debug;
 use crate::errors::Handler;
+use crate::iterator::Consumer;
 use crate::place::Place;
 use crate::unit::Unit;
 
@@ -30,8 +31,12 @@ pub struct Body<'u, 'p> {
     /// Where a variable that only sometimes holds a value records whether it does now.
     pub live_flags: FxHashMap<VariableId, Value>,
     pub scopes: Vec<Scope<'p>>,
-    /// Where an error goes, innermost last. With none, it stops the program.
+    /// Where an error goes, innermost last.
     pub handlers: Vec<Handler>,
+    /// The iterators that are being lowered, each inside the one before.
+    pub consumers: Vec<Consumer<'p>>,
+    /// The loop that the current code has been inlined into.
+    pub inlined_at: Option<Location>,
     /// The `file:line` that a library function was passed.
     pub site: Option<Value>,
 }
@@ -46,6 +51,7 @@ pub fn define(unit: &mut Unit, id: FunctionId) {
         unreachable!("an extern function is never defined")
     };
     let (entry, needs) = (declared.add_entry(), unit.needs[id].clone());
+    let error = entry.arguments().pop().filter(|_| function.throws);
     let mut body = Body {
         unit,
         program,
@@ -57,9 +63,9 @@ pub fn define(unit: &mut Unit, id: FunctionId) {
         variables: FxHashMap::default(),
         live_flags: FxHashMap::default(),
         scopes: Vec::new(),
-        handlers: Vec::from_iter(
-            entry.arguments().pop().filter(|_| function.throws).map(Handler::Caller),
-        ),
+        handlers: vec![error.map_or(Handler::Halt, Handler::Caller)],
+        consumers: Vec::new(),
+        inlined_at: None,
         site: needs.site.then(|| entry.argument(function.parameters.len() + needs.variables.len())),
     };
     body.scoped(|body| {
@@ -72,9 +78,9 @@ pub fn define(unit: &mut Unit, id: FunctionId) {
         }
         body.variables.extend(needs.variables.into_iter().zip(arguments.map(Place::passed)));
         body.show_formals();
-        body.block(block);
+        if function.is_iterator { body.fiber_body(id) } else { body.block(block) }
     });
-    match (body.reachable, function.result) {
+    match (body.reachable, function.returned_type()) {
         (false, _) => {}
         (true, TypeId::VOID) => body.b.ret(&[]),
         // Resolution has shown that a `halt` comes first.
@@ -87,7 +93,9 @@ impl<'p> Body<'_, 'p> {
     pub fn at<T>(&mut self, span: Span, emit: impl FnOnce(&mut Self) -> T) -> T {
         let outer = (self.span, self.b.location);
         if span != self.span {
-            (self.span, self.b.location) = (span, self.unit.location(span));
+            let location = self.unit.location(span);
+            let location = self.inlined_at.map_or(location, |call| location.inlined_at(call));
+            (self.span, self.b.location) = (span, location);
         }
         let result = emit(self);
         (self.span, self.b.location) = outer;
@@ -145,6 +153,8 @@ impl<'p> Body<'_, 'p> {
             StmtKind::While { condition, body } => self.while_loop(stmt, condition, body),
             StmtKind::Loop(a_loop) => self.scoped(|body| body.for_loop(stmt, a_loop)),
             StmtKind::Exit(label) => self.exit(*label),
+            StmtKind::Yield(element) => self.scoped(|body| body.yield_statement(element)),
+            StmtKind::Return(None) if let Some(()) = self.end_iterator() => {}
             StmtKind::Return(result) => self.return_statement(result.as_ref()),
             StmtKind::Throw(error) => {
                 let error = self.scoped(|body| body.take(error));

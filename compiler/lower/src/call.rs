@@ -1,13 +1,22 @@
 //! Calls.
 
-use belfry_dialects::Value;
+use belfry_dialects::{Type, Value};
 use belfry_typed::{self as typed, Expr, FunctionId, Holds};
 
 use crate::body::Body;
 use crate::place::Place;
 
+/// The elements that a callee has the addresses of, each after its array.
+pub type Pinned = Vec<(Value, Value)>;
+
 impl<'p> Body<'_, 'p> {
     pub fn call(&mut self, function: FunctionId, arguments: &'p [Expr]) -> Option<Value> {
+        let places = self.arguments(function, arguments);
+        self.call_with(function, places)
+    }
+
+    /// Evaluates the `arguments` of a call.
+    pub fn arguments(&mut self, function: FunctionId, arguments: &'p [Expr]) -> Vec<Place> {
         let program = self.program;
         let pairs = program.functions[function].parameters.iter().zip(arguments);
         let places = pairs.map(|(&parameter, argument)| match program.variables[parameter].holds {
@@ -15,14 +24,39 @@ impl<'p> Body<'_, 'p> {
             Holds::Borrowed => self.operand(argument),
             Holds::Value | Holds::ValueSometimes => Place::Value(self.take(argument)),
         });
-        let places = places.collect();
-        self.call_with(function, places)
+        places.collect()
     }
 
     pub fn call_with(&mut self, id: FunctionId, places: Vec<Place>) -> Option<Value> {
         if self.program.foreign.imports.contains_key(&id) {
             return self.call_import(id, places);
         }
+        let (arguments, pinned) = self.passed_values(id, places);
+        let result = self.b.call(self.unit.function(id), &arguments);
+        self.unpin(&pinned);
+        if let Some(&error) = arguments.last().filter(|_| self.program.functions[id].throws) {
+            self.pass_on(self.b.load(error));
+        }
+        result
+    }
+
+    pub fn call_runtime(
+        &mut self,
+        symbol: &str,
+        arguments: &[Value],
+        result: Option<Type>,
+    ) -> Option<Value> {
+        let function =
+            self.unit.runtime_function(symbol, &Value::types(arguments), result.as_slice());
+        self.b.call(function, arguments)
+    }
+
+    pub fn unpin(&mut self, pinned: &Pinned) {
+        pinned.iter().for_each(|&(array, address)| self.b.unpin(array, address));
+    }
+
+    /// All that the function `id` takes, given the `places` of its own arguments.
+    pub fn passed_values(&mut self, id: FunctionId, places: Vec<Place>) -> (Vec<Value>, Pinned) {
         let (program, needs) = (self.program, self.unit.needs[id].clone());
         let function = &program.functions[id];
         let is_extern = matches!(function.body, typed::Body::Extern { .. });
@@ -48,16 +82,8 @@ impl<'p> Body<'_, 'p> {
             arguments.push(address);
         }
         arguments.extend(needs.site.then(|| self.site()));
-        let error = function.throws.then(|| self.empty_error());
-        arguments.extend(error);
-        let result = self.b.call(self.unit.function(id), &arguments);
-        for (array, address) in pinned {
-            self.b.unpin(array, address);
-        }
-        if let Some(error) = error {
-            self.pass_on(self.b.load(error));
-        }
-        result
+        arguments.extend(function.throws.then(|| self.empty_pointer()));
+        (arguments, pinned)
     }
 
     /// The C string `file:line` of the user's code that is running.

@@ -1,9 +1,13 @@
 //! Scopes, and what must run when control leaves one. Each way out gets its own copy of that code.
 
-use belfry_dialects::Block;
+use std::rc::Rc;
+
+use belfry_dialects::{Block, Value};
 use belfry_typed::{self as typed, LabelId, TypeId, VariableId};
+use rustc_hash::FxHashMap;
 
 use crate::body::Body;
+use crate::call::Pinned;
 use crate::place::Place;
 
 #[derive(Default)]
@@ -22,6 +26,18 @@ pub enum Cleanup<'p> {
         variable: Option<VariableId>,
     },
     Defer(&'p typed::Block),
+    EndFiber {
+        handle: Value,
+        pinned: Pinned,
+    },
+    /// Gives the clean-ups further out the variables that they knew.
+    Restore(Rc<Bindings>),
+}
+
+#[derive(Clone)]
+pub struct Bindings {
+    variables: FxHashMap<VariableId, Place>,
+    live_flags: FxHashMap<VariableId, Value>,
 }
 
 impl<'p> Body<'_, 'p> {
@@ -43,9 +59,20 @@ impl<'p> Body<'_, 'p> {
     pub fn clean_up_to(&mut self, depth: usize, moved: Option<VariableId>) {
         let cleanups: Vec<_> =
             self.scopes[depth..].iter().flat_map(|scope| scope.cleanups.clone()).collect();
+        let mut current = None;
         for cleanup in cleanups.into_iter().rev() {
             match cleanup {
-                Cleanup::Defer(block) => self.halting(|body| body.block(block)),
+                Cleanup::Restore(bindings) => {
+                    current.get_or_insert_with(|| self.bindings());
+                    self.restore(&bindings);
+                }
+                Cleanup::EndFiber { handle, pinned } => {
+                    self.call_runtime("belfry_iterator_end", &[handle], None);
+                    self.unpin(&pinned);
+                }
+                Cleanup::Defer(block) => {
+                    self.as_copy(|body| body.halting(|body| body.block(block)))
+                }
                 Cleanup::Destroy { variable, .. } if variable.is_some() && variable == moved => {}
                 Cleanup::Destroy { place, ty, variable } => {
                     match variable.and_then(|variable| self.live_flags.get(&variable)) {
@@ -57,6 +84,24 @@ impl<'p> Body<'_, 'p> {
                 }
             }
         }
+        if let Some(current) = current {
+            self.restore(&current);
+        }
+    }
+
+    /// Runs `emit` on code that is lowered more than once, so that no copy sees another's variables.
+    pub fn as_copy(&mut self, emit: impl FnOnce(&mut Self)) {
+        let bindings = self.bindings();
+        emit(self);
+        self.restore(&bindings);
+    }
+
+    pub fn bindings(&self) -> Bindings {
+        Bindings { variables: self.variables.clone(), live_flags: self.live_flags.clone() }
+    }
+
+    pub fn restore(&mut self, bindings: &Bindings) {
+        Bindings { variables: self.variables, live_flags: self.live_flags } = bindings.clone();
     }
 
     fn destroy(&mut self, place: Place, ty: TypeId) {

@@ -39,7 +39,7 @@ impl<'p> Body<'_, 'p> {
 
     pub fn exit(&mut self, label: LabelId) {
         let target =
-            self.scopes.iter().enumerate().find_map(|(depth, scope)| {
+            self.scopes.iter().enumerate().rev().find_map(|(depth, scope)| {
                 Some((depth, scope.exit.filter(|exit| exit.0 == label)?.1))
             });
         let (depth, end) = target.expect("a jump is inside the block that it names");
@@ -215,7 +215,12 @@ impl<'p> Body<'_, 'p> {
 
     /// Whether control may leave `stmt` other than at its end.
     pub fn is_left_early(&self, stmt: &Stmt) -> bool {
-        jumps_out(stmt) || self.unwinds(Node::Stmt(stmt))
+        self.leaves(stmt, Node::Stmt(stmt))
+    }
+
+    /// As [`Self::is_left_early`], counting only the errors and the yields of `part`.
+    pub fn leaves(&self, stmt: &Stmt, part: Node) -> bool {
+        jumps_out(stmt) || self.unwinds(part) || self.yields_to_leaver(part)
     }
 }
 

@@ -46,7 +46,10 @@ impl Body<'_, '_> {
 
     fn debug_variable(&mut self, id: VariableId) -> Option<DebugVariable> {
         let variable = &self.program.variables[id];
-        if !self.unit.shows(id) || self.program.functions[self.function].in_library {
+        if !self.unit.shows(id)
+            || self.inlined_at.is_some()
+            || self.program.functions[self.function].in_library
+        {
             return None;
         }
         let value = match self.variables.get(&id).filter(|_| self.reachable)?.clone() {

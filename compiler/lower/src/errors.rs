@@ -55,10 +55,6 @@ impl<'p> Body<'_, 'p> {
         !matches!(self.handler(), Handler::Halt) && code.may_throw(self.program)
     }
 
-    pub fn empty_error(&mut self) -> Value {
-        self.address(&Place::Value(self.b.zero(Type::pointer())), true)
-    }
-
     /// Throws what a call has left, unless that is nil.
     pub fn pass_on(&mut self, error: Value) {
         let failed = self.b.is_set(error);
@@ -86,7 +82,7 @@ impl<'p> Body<'_, 'p> {
                 self.clean_up_to(0, None);
                 self.b.store(error, place);
                 let function = &self.program.functions[self.function];
-                let result = (function.result != TypeId::VOID).then(|| {
+                let result = (function.returned_type() != TypeId::VOID).then(|| {
                     self.b
                         .poison(self.unit.passed_type(function.result, function.returns_reference))
                 });
@@ -96,7 +92,7 @@ impl<'p> Body<'_, 'p> {
         }
     }
 
-    fn handler(&self) -> Handler {
-        self.handlers.last().copied().unwrap_or(Handler::Halt)
+    pub fn handler(&self) -> Handler {
+        *self.handlers.last().expect("a function starts with one")
     }
 }

@@ -12,8 +12,10 @@ mod control;
 mod debug;
 mod errors;
 mod expression;
+mod fiber;
 mod foreign;
 mod gpu;
+mod iterator;
 mod loops;
 mod needs;
 mod place;
@@ -21,6 +23,7 @@ mod primitive;
 mod scalar;
 mod scan;
 mod space;
+mod stream;
 mod task;
 mod unit;
 

@@ -3,7 +3,7 @@
 use belfry_dialects::Value;
 use belfry_dialects::ops::{self, Forall};
 use belfry_typed::{
-    Assertion, Elemental, Expr, Loop, LoopKind, Node, Reduction, Stmt, TypeId, VariableId,
+    Assertion, Elemental, Expr, Iterand, Loop, LoopKind, Node, Reduction, Stmt, TypeId, VariableId,
 };
 use indexmap::IndexSet;
 
@@ -14,7 +14,12 @@ use crate::place::{Coordinates, Place};
 use crate::space::{Space, Zip};
 
 impl<'p> Body<'_, 'p> {
-    pub fn for_loop(&mut self, whole: &Stmt, a_loop: &'p Loop) {
+    pub fn for_loop(&mut self, whole: &'p Stmt, a_loop: &'p Loop) {
+        let is_divided = a_loop.kind != LoopKind::Serial;
+        if a_loop.iterands.iter().any(Iterand::is_stream) || is_divided && !self.may_divide(a_loop)
+        {
+            return self.stream_loop(whole, a_loop);
+        }
         let zip = self.zip(&a_loop.iterands, a_loop.kind == LoopKind::Serial);
         let kind = match a_loop.kind {
             LoopKind::Foreach => ops::LoopKind::Foreach,
@@ -30,38 +35,35 @@ impl<'p> Body<'_, 'p> {
                 );
             }
         };
-        let targets: Vec<_> =
-            a_loop.reductions.iter().map(|reduction| self.place(&reduction.target)).collect();
-        let identities: Vec<_> =
-            a_loop.reductions.iter().map(|reduction| self.take(&reduction.identity)).collect();
-        let forall = self.with_captures(Node::Block(&a_loop.body), &a_loop.shared, |body| {
-            body.forall(
-                kind,
-                zip.extents(),
-                &identities,
-                a_loop.assertion,
-                |body, positions, accumulators| {
-                    for (reduction, &accumulator) in a_loop.reductions.iter().zip(accumulators) {
-                        body.declare(reduction.accumulator, Some(accumulator));
-                    }
-                    body.iteration(&zip, positions, a_loop);
-                    let places: Vec<_> = a_loop
-                        .reductions
-                        .iter()
-                        .map(|reduction| body.variable(reduction.accumulator))
-                        .collect();
-                    places
-                        .iter()
-                        .filter(|_| body.reachable)
-                        .collect::<Vec<_>>()
-                        .into_iter()
-                        .map(|place| body.load(place))
-                        .collect()
-                },
-            )
+        // A loop in an iterator stands for the loop that it yields to.
+        let code = Node::Block(&a_loop.body);
+        let (served, shares) = (self.served(code), self.served_reductions(code));
+        let assertion = served.iter().fold(a_loop.assertion, |it, served| it.or(served.assertion));
+        if let Some(consumer) = self.consumers.iter().rev().take(served.len()).next_back() {
+            self.b.location = consumer.location;
+        }
+        let mut targets: Vec<_> =
+            a_loop.reductions.iter().map(|it| self.place(&it.target)).collect();
+        targets.extend(shares.iter().map(|it| self.variable(it.accumulator)));
+        let reductions: Vec<_> = a_loop.reductions.iter().chain(shares).collect();
+        let identities: Vec<_> = reductions.iter().map(|it| self.take(&it.identity)).collect();
+        let iteration = |body: &mut Self, positions: &[Value], accumulators: &[Value]| {
+            for (reduction, &accumulator) in reductions.iter().zip(accumulators) {
+                body.declare(reduction.accumulator, Some(accumulator));
+            }
+            body.iteration(&zip, positions, a_loop);
+            let reached = if body.reachable { &reductions[..] } else { &[] };
+            let shares = reached.iter().map(|reduction| {
+                let place = body.variable(reduction.accumulator);
+                body.load(&place)
+            });
+            shares.collect()
+        };
+        let forall = self.with_captures(code, &a_loop.shared, |body| {
+            body.forall(kind, zip.extents(), &identities, assertion, iteration)
         });
-        if !a_loop.reductions.is_empty() {
-            self.finish_reductions(forall, &a_loop.reductions, targets);
+        if !reductions.is_empty() {
+            self.finish_reductions(forall, &reductions, targets);
         }
     }
 
@@ -101,30 +103,37 @@ impl<'p> Body<'_, 'p> {
     }
 
     /// Fills in how accumulators merge, and merges each total into its target.
-    fn finish_reductions(&mut self, forall: Forall, reductions: &[Reduction], targets: Vec<Place>) {
-        let combine = |body: &mut Self, reduction: &Reduction, sides: [Value; 2]| {
-            body.call_with(reduction.combine, sides.map(Place::Value).to_vec())
-                .expect("it returns the combination")
-        };
+    fn finish_reductions(
+        &mut self,
+        forall: Forall,
+        reductions: &[&Reduction],
+        targets: Vec<Place>,
+    ) {
         let start = forall.combine().entry();
         self.in_par_region(start, |body| {
             let sides = |index| [start.argument(index), start.argument(reductions.len() + index)];
-            reductions
-                .iter()
-                .enumerate()
-                .map(|(index, reduction)| combine(body, reduction, sides(index)))
-                .collect()
+            let each = reductions.iter().enumerate();
+            each.map(|(index, reduction)| body.combine(reduction, sides(index))).collect()
         });
         for ((reduction, target), total) in reductions.iter().zip(targets).zip(forall.results()) {
-            let before = self.load(&target);
-            let after = combine(self, reduction, [before, total]);
-            self.store(after, &target);
+            self.merge(reduction, &target, total);
         }
+    }
+
+    pub fn merge(&mut self, reduction: &Reduction, target: &Place, share: Value) {
+        let before = self.load(target);
+        let after = self.combine(reduction, [before, share]);
+        self.store(after, target);
+    }
+
+    fn combine(&mut self, reduction: &Reduction, sides: [Value; 2]) -> Value {
+        let combined = self.call_with(reduction.combine, sides.map(Place::Value).to_vec());
+        combined.expect("it returns the combination")
     }
 
     /// Runs `emit` with each outer variable that `code` uses read once, here, as Chapel's default
     /// intent says. A kernel then captures values, and an address only for what is `shared`.
-    fn with_captures<T>(
+    pub fn with_captures<T>(
         &mut self,
         code: Node,
         shared: &[VariableId],
@@ -187,6 +196,9 @@ impl<'p> Body<'_, 'p> {
         assertion: Option<Assertion>,
     ) -> Value {
         self.scoped(|body| {
+            if lazy.is_stream() {
+                return body.collect(lazy, ty, name);
+            }
             let space = body.elements(lazy, false);
             let (axes, ty) = (body.axes_of(&space), body.unit.ty(ty));
             let array = body.b.alloc(ty, &axes, name, false);

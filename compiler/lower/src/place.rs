@@ -216,6 +216,11 @@ impl<'p> Body<'_, 'p> {
         }
     }
 
+    /// A new variable that holds a null pointer.
+    pub fn empty_pointer(&mut self) -> Value {
+        self.address(&Place::Value(self.b.zero(belfry_dialects::Type::pointer())), true)
+    }
+
     pub fn load(&mut self, place: &Place) -> Value {
         match place {
             Place::Value(value) => *value,

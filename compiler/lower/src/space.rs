@@ -14,7 +14,7 @@ pub type Axis = [Value; 5];
 
 pub struct Space<'p> {
     pub extents: Vec<Value>,
-    bounded: bool,
+    pub bounded: bool,
     contents: Contents<'p>,
 }
 
@@ -94,7 +94,7 @@ impl<'p> Body<'_, 'p> {
         Zip { members, leader, serial }
     }
 
-    fn space(&mut self, iterand: &'p Iterand) -> Space<'p> {
+    pub fn space(&mut self, iterand: &'p Iterand) -> Space<'p> {
         match &iterand.source {
             Source::Indices { axes: tuple, bounded } => {
                 let tuple = self.value(tuple);
@@ -172,25 +172,27 @@ impl<'p> Body<'_, 'p> {
     /// Binds each iterand's index for the iteration at the leader's `positions`.
     pub fn bind_indices(&mut self, zip: &Zip<'p>, positions: &[Value]) {
         for (index, space) in &zip.members {
-            let positions = zip.positions_in(self.b, space, positions);
-            let place = match &space.contents {
-                Contents::Indices(axes) => {
-                    Place::Value(self.index_at(axes, &positions, self.program.variables[*index].ty))
-                }
-                Contents::Array(array) => Place::element(*array, Coordinates::Positions(positions)),
-                Contents::Tuple(tuple) => self.part(tuple.clone(), Step::Component(positions[0])),
-                Contents::Places(place, inner) => {
-                    self.bind_indices(inner, &positions);
-                    self.place(place)
-                }
-                Contents::Lazy(..) => {
-                    let element = self.element_of_lazy(space, &positions);
-                    self.declare(*index, Some(element));
-                    continue;
-                }
-            };
-            self.variables.insert(*index, place);
+            self.bind_index(*index, space, zip.positions_in(self.b, space, positions));
         }
+    }
+
+    pub fn bind_index(&mut self, index: VariableId, space: &Space<'p>, positions: Vec<Value>) {
+        let place = match &space.contents {
+            Contents::Indices(axes) => {
+                Place::Value(self.index_at(axes, &positions, self.program.variables[index].ty))
+            }
+            Contents::Array(array) => Place::element(*array, Coordinates::Positions(positions)),
+            Contents::Tuple(tuple) => self.part(tuple.clone(), Step::Component(positions[0])),
+            Contents::Places(place, inner) => {
+                self.bind_indices(inner, &positions);
+                self.place(place)
+            }
+            Contents::Lazy(..) => {
+                let element = self.element_of_lazy(space, &positions);
+                return self.declare(index, Some(element));
+            }
+        };
+        self.variables.insert(index, place);
     }
 
     pub fn element_of_lazy(&mut self, space: &Space, positions: &[Value]) -> Value {
@@ -212,7 +214,7 @@ impl<'p> Body<'_, 'p> {
 }
 
 /// The positions in a box of extents `to` that come at the same turn as `positions` in `from`.
-fn reshape(b: Builder, positions: &[Value], from: &[Value], to: &[Value]) -> Vec<Value> {
+pub fn reshape(b: Builder, positions: &[Value], from: &[Value], to: &[Value]) -> Vec<Value> {
     let inner = positions[1..].iter().zip(&from[1..]);
     let mut turn =
         inner.fold(positions[0], |turn, (&position, &extent)| b.add(b.mul(turn, extent), position));
@@ -224,7 +226,7 @@ fn reshape(b: Builder, positions: &[Value], from: &[Value], to: &[Value]) -> Vec
     reshaped.into_iter().chain([turn]).rev().collect()
 }
 
-fn product(b: Builder, factors: &[Value]) -> Value {
+pub fn product(b: Builder, factors: &[Value]) -> Value {
     factors[1..].iter().fold(factors[0], |product, &factor| b.mul(product, factor))
 }
 

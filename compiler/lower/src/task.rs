@@ -8,6 +8,7 @@ use belfry_typed::{Node, StmtKind, Task, VariableId};
 use indexmap::{IndexMap, IndexSet};
 
 use crate::body::Body;
+use crate::iterator::{Consumer, yields};
 use crate::needs::Uses;
 use crate::place::Place;
 
@@ -22,6 +23,13 @@ struct Inheritance {
 
 impl<'p> Body<'_, 'p> {
     pub fn start_task(&mut self, task: &'p Task) {
+        let code = Node::Block(&task.body);
+        if yields(code) && !self.may_yield_in_task(code) {
+            return self.scoped(|body| {
+                body.statements(&task.given);
+                body.halting(|body| body.block(&task.body));
+            });
+        }
         let inheritance = self.inheritance(task);
         let packed = self.b.tuple(&Vec::from_iter(inheritance.values.keys().copied()));
         let body = self.task_function(task, inheritance);
@@ -34,6 +42,13 @@ impl<'p> Body<'_, 'p> {
         let b = self.b;
         let arguments = [group, b.function_address(start), b.address(slot), b.size_of(packed.ty())];
         self.call_with(task.start, arguments.map(Place::Value).to_vec());
+    }
+
+    /// Whether all that `code` yields to can move into a task's function.
+    fn may_yield_in_task(&self, code: Node) -> bool {
+        let served = self.served(code);
+        served.last().is_some_and(|last| !yields(Node::Block(&last.body)))
+            && served.iter().all(|it| it.reductions.is_empty())
     }
 
     fn inheritance(&mut self, task: &'p Task) -> Inheritance {
@@ -54,13 +69,21 @@ impl<'p> Body<'_, 'p> {
             });
             inheritance.outer.push((id, place));
         }
-        inheritance.values.extend(self.site.map(|site| (site, "")));
+        let sites = self.consumers.iter().filter_map(Consumer::site).chain(self.site);
+        inheritance.values.extend(sites.map(|site| (site, "")));
         inheritance
     }
 
     /// How the task sees each outer variable that it uses.
     fn outer_places(&mut self, task: &Task) -> Vec<(VariableId, Place)> {
-        let uses = Uses::of(Node::Block(&task.body), self.program);
+        let (code, mut shared) = (Node::Block(&task.body), task.shared.clone());
+        let mut uses = Uses::of(code, self.program);
+        for served in self.served(code) {
+            let Uses { variables, callees, .. } = Uses::of(Node::Block(&served.body), self.program);
+            uses.variables.extend(variables);
+            uses.callees.extend(callees);
+            shared.extend(&served.shared);
+        }
         let through_calls =
             uses.callees.iter().flat_map(|&callee| self.unit.needs[callee].variables.clone());
         let used: IndexSet<_> = uses.variables.iter().copied().chain(through_calls).collect();
@@ -69,7 +92,7 @@ impl<'p> Body<'_, 'p> {
             let (variable, local) = (&self.program.variables[id], self.variables.get(&id).cloned());
             let is_visible = local.is_some() || variable.owner.is_none();
             // A nested procedure reaches the variable itself, whatever the task's intents.
-            let is_shared = task.shared.contains(&id)
+            let is_shared = shared.contains(&id)
                 || types.holds_synchronizer(variable.ty)
                 || !uses.variables.contains(&id);
             if is_visible && !is_shared && types.is_plain(variable.ty) {
@@ -98,6 +121,8 @@ impl<'p> Body<'_, 'p> {
             mem::take(&mut self.scopes),
             mem::replace(&mut self.site, site),
         );
+        let sites: Vec<_> =
+            self.consumers.iter_mut().map(|it| it.set_site(it.site().map(inside))).collect();
         self.in_region(entry, true, |body| {
             body.scoped(|body| {
                 given.into_iter().for_each(|(id, value)| body.declare(id, Some(inside(value))));
@@ -108,6 +133,10 @@ impl<'p> Body<'_, 'p> {
             }
         });
         (self.variables, self.scopes, self.site) = parent;
+        self.consumers
+            .iter_mut()
+            .zip(sites)
+            .for_each(|(consumer, site)| _ = consumer.set_site(site));
         function
     }
 }

@@ -79,7 +79,7 @@ impl<'p> Unit<'p> {
         inputs.extend(needs.site.then(Type::pointer));
         inputs.extend(function.throws.then(|| Type::reference(Type::pointer())));
         let outputs = Vec::from_iter(
-            (function.result != TypeId::VOID)
+            (function.returned_type() != TypeId::VOID)
                 .then(|| self.passed_type(function.result, function.returns_reference)),
         );
 
@@ -111,12 +111,23 @@ impl<'p> Unit<'p> {
                     .set_argument_names(
                         takes_arrays.then(|| names.chain(repeat("")).take(inputs.len()).collect()),
                     )
-                    .set_inline(function.inline)
+                    .set_inline(function.inline && !function.is_iterator)
                     .set_no_gpu(function.host_only)
             }
         };
         self.functions.insert(id, declared);
         declared
+    }
+
+    /// One of the runtime's functions, which the library may have declared too.
+    pub fn runtime_function(
+        &mut self,
+        symbol: &str,
+        inputs: &[Type],
+        outputs: &[Type],
+    ) -> Function {
+        let top = Builder::at_end(self.module.body(), Location::unknown());
+        *self.externs.entry(symbol.into()).or_insert_with(|| top.function(symbol, inputs, outputs))
     }
 
     /// A function that the typed program does not have, and that returns nothing.

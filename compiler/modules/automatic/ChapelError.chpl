@@ -57,21 +57,43 @@ class TaskErrors: Error {
 
   proc first() ref do return _first;
 
-  proc contains(type t): bool {
+  // The loop may throw one on, which takes it out of the group.
+  iter these() ref: owned Error? {
+    var rest = _first, kept: owned Error?;
+    _count = 0;
+    defer {
+      while kept do moveFirst(kept, rest);
+      while rest { moveFirst(rest, kept); _count += 1; }
+      while kept do moveFirst(kept, _first);
+    }
+    while rest {
+      var error: owned Error?;
+      moveFirst(rest, error);
+      defer if error then moveFirst(error, kept);
+      yield error;
+    }
+  }
+
+  iter filter(type t) {
     var error = _first.borrow();
-    while error && !chpl_isA(error!, t) do error = error!._next.borrow();
-    return error != nil;
+    while error {
+      if const match = error: (t: borrowed class?) then yield match;
+      error = error!._next.borrow();
+    }
+  }
+
+  proc contains(type t): bool {
+    for filter(t) do return true;
+    return false;
   }
 
   // It names the errors whose descriptions sort first and last.
   override proc message() {
     var least, most: string;
-    var error = _first.borrow();
-    while error {
-      const text = chpl_describeError(error!);
+    for error in filter(Error) {
+      const text = chpl_describeError(error);
       if least == "" || text < least then least = text;
       if text > most then most = text;
-      error = error!._next.borrow();
     }
     const others = if _count > 2 || least != most then " ... " + most else "";
     return _count: string + " errors: " + least + if _count > 1 then others else "";

@@ -42,6 +42,7 @@ impl<'a> Resolver<'a> {
         let mut statements = self.declare_configs(self.main_takes_arguments(main_module), span)?;
         let wait = self.wait_for_begun_tasks(span)?;
         while self.resolve_implied_calls(span)? | self.resolve_resizing()? {}
+        self.finish_ref_overloads();
         self.finish_dispatch();
         let teardown: Vec<_> = order
             .iter()

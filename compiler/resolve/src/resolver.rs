@@ -11,7 +11,9 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use typed_arena::Arena;
 
-use crate::call::{Dispatch, Instance, InstanceKey, Proc, ProcId, Returns};
+use crate::call::{
+    Dispatch, Instance, InstanceKey, IteratorInstance, Proc, ProcId, RefOverloads, Returns,
+};
 use crate::error::Result;
 use crate::names::{Global, GlobalId, Module, ModuleId, Scope, ScopeId};
 use crate::operand::Static;
@@ -48,6 +50,8 @@ pub struct Resolver<'a> {
     pub record_types: FxHashMap<(RecordDeclId, Vec<Static>), TypeId>,
     pub generics: IndexSet<Generic>,
     pub dispatch: Dispatch,
+    pub iterators: FxHashMap<FunctionId, IteratorInstance>,
+    pub ref_overloads: RefOverloads,
     /// Whether any statement throws.
     pub has_throw: bool,
 
@@ -131,6 +135,8 @@ impl<'a> Resolver<'a> {
             record_types: FxHashMap::default(),
             generics: IndexSet::new(),
             dispatch: Dispatch::default(),
+            iterators: FxHashMap::default(),
+            ref_overloads: RefOverloads::default(),
             has_throw: false,
             aliases: FxHashMap::default(),
             captured: FxHashSet::default(),
@@ -201,6 +207,7 @@ impl<'a> Resolver<'a> {
             result: TypeId::VOID,
             returns_reference: false,
             throws: false,
+            is_iterator: false,
             body: Body::Chapel(Block::default()),
             is_declared: false,
             inline: false,

@@ -75,6 +75,8 @@ pub enum ExprKind {
     OrHalt(Box<Expr>),
     /// A value of lazy type: nothing is computed until a loop or `Materialize` asks for elements.
     Elemental(Box<Elemental>),
+    /// A value of lazy type: what this call of an iterator yields.
+    Stream(Box<Expr>),
     /// A new array with the elements and the indices of a lazy value.
     Materialize {
         lazy: Box<Expr>,
@@ -117,6 +119,7 @@ impl Constant {
 #[derive(Clone, Debug)]
 pub struct Elemental {
     pub iterands: Vec<Iterand>,
+
     /// A temporary.
     pub value: Expr,
     /// Outer variables that `value` may store to.
@@ -133,6 +136,10 @@ impl Elemental {
             _ => &self.value,
         };
         (!value.is_temporary(program)).then_some(value)
+    }
+
+    pub fn new(iterands: Vec<Iterand>, value: Expr) -> Self {
+        Self { iterands, value, shared: Vec::new(), serial: false }
     }
 }
 
@@ -311,9 +318,10 @@ impl Expr {
         }
     }
 
-    /// Whether this is a lazy value that comes from a `for` expression.
+    /// Whether this is a lazy value that comes from a `for` expression or an iterator.
     pub fn is_serial(&self) -> bool {
         match &self.kind {
+            ExprKind::Stream(_) => true,
             ExprKind::Elemental(elemental) => elemental.serial,
             ExprKind::Sequence { value, .. } => value.is_serial(),
             _ => false,
@@ -325,6 +333,16 @@ impl Expr {
         match &self.kind {
             ExprKind::Sequence { value, .. } => value.last_value(),
             _ => self,
+        }
+    }
+
+    /// Whether this is a lazy value whose size only computing it can tell.
+    pub fn is_stream(&self) -> bool {
+        match &self.kind {
+            ExprKind::Stream(_) => true,
+            ExprKind::Elemental(elemental) => elemental.iterands.iter().any(Iterand::is_stream),
+            ExprKind::Sequence { value, .. } => value.is_stream(),
+            _ => false,
         }
     }
 

@@ -62,6 +62,8 @@ pub struct Function {
     pub result: TypeId,
     pub returns_reference: bool,
     pub throws: bool,
+    /// It yields values of type `result`, and is called only by an [`ExprKind::Stream`].
+    pub is_iterator: bool,
     pub body: Body,
     /// False for the entry point and the modules' initialisers, which messages do not name.
     pub is_declared: bool,
@@ -70,6 +72,13 @@ pub struct Function {
     pub host_only: bool,
     /// Part of the standard library, whose errors are reported at the user's call.
     pub in_library: bool,
+}
+
+impl Function {
+    /// What a call gives back, which for an iterator is nothing.
+    pub fn returned_type(&self) -> TypeId {
+        if self.is_iterator { TypeId::VOID } else { self.result }
+    }
 }
 
 pub enum Body {

@@ -52,6 +52,8 @@ pub enum StmtKind {
     /// Goes to the end of an enclosing block: one around a loop for `break`, its body for `continue`.
     Exit(LabelId),
     Return(Option<Expr>),
+    /// Takes a temporary, or a place if the iterator returns references.
+    Yield(Expr),
     /// Takes an `owned Error` to the nearest `Try`, or else to the caller. It stops the program
     /// rather than leave a function that does not throw, a `Defer`, an `On` or anything parallel.
     Throw(Expr),
@@ -132,6 +134,10 @@ pub struct Iterand {
 }
 
 impl Iterand {
+    pub fn is_stream(&self) -> bool {
+        matches!(&self.source, Source::Elements(elements) if elements.is_stream())
+    }
+
     /// Whether its elements can only be computed one after the other.
     pub fn is_serial(&self) -> bool {
         matches!(&self.source, Source::Elements(elements) if elements.is_serial())

@@ -35,6 +35,7 @@ macro_rules! node {
                     | StmtKind::Alias { target: expr, .. }
                     | StmtKind::Return(Some(expr))
                     | StmtKind::Throw(expr)
+                    | StmtKind::Yield(expr)
                     | StmtKind::Expr(expr) => vec![Self::Expr(expr)],
                     StmtKind::Block(block) | StmtKind::Defer(block) => vec![Self::Block(block)],
                     StmtKind::If { condition, then, otherwise } => {
@@ -69,6 +70,7 @@ macro_rules! node {
                     | ExprKind::Unary(_, operand)
                     | ExprKind::Convert(operand)
                     | ExprKind::OrHalt(operand)
+                    | ExprKind::Stream(operand)
                     | ExprKind::Materialize { lazy: operand, .. } => vec![Self::Expr(operand)],
                     ExprKind::Component { tuple: left, index: right }
                     | ExprKind::Scan { lazy: left, identity: right, .. }

@@ -72,7 +72,11 @@ impl Resolver<'_> {
         }
         self.pass_locales(function, &mut arguments)?;
         let ty = self.program.functions[function].result;
-        Ok(Expr::new(ExprKind::Call { function, arguments }, ty, span).after(statements).into())
+        let mut result = Expr::new(ExprKind::Call { function, arguments }, ty, span);
+        if self.program.functions[function].is_iterator {
+            result = self.stream(result)?;
+        }
+        Ok(result.after(statements).into())
     }
 
     fn passed(&mut self, value: Expr, formal: &Formal, parameter: VariableId) -> Result<Expr> {
@@ -82,7 +86,7 @@ impl Resolver<'_> {
             // An array or a `this` with no intent is `ref` only if the body changes it.
             _ => self.program.variables[parameter].mutated,
         };
-        if changes_it && !(formal.is_this() && value.is_temporary(&self.program)) {
+        if changes_it && !(formal.is_this() && self.is_never_a_place(&value)) {
             self.require_mutable(&value).map_err(|mut failure| {
                 let Ident { name, span } = formal.name;
                 if !self.in_library(span) {

@@ -9,8 +9,8 @@
 
 use belfry_diagnostics::Span;
 use belfry_typed::{
-    Block, Body, Expr, ExprKind, FunctionId, Holds, NodeMut, Primitive, Stmt, StmtKind, TypeId,
-    Variable,
+    Block, Body, Expr, ExprKind, FunctionId, Holds, Loop, LoopKind, NodeMut, Primitive, Stmt,
+    StmtKind, TypeId, Variable,
 };
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -96,7 +96,7 @@ impl Resolver<'_> {
         }
         let dispatcher = match self.dispatch.methods[index].dispatcher {
             Some(dispatcher) => dispatcher,
-            None => self.new_dispatcher(function),
+            None => self.new_dispatcher(function)?,
         };
         let (span, statics) =
             (self.program.functions[function].span, self.dispatch.methods[index].statics.clone());
@@ -136,7 +136,7 @@ impl Resolver<'_> {
     }
 
     /// A function like `method`, which so far only calls it.
-    fn new_dispatcher(&mut self, method: FunctionId) -> FunctionId {
+    fn new_dispatcher(&mut self, method: FunctionId) -> Result<FunctionId> {
         let (name, span) =
             (self.program.functions[method].name, self.program.functions[method].span);
         let dispatcher = self.new_function(name, span);
@@ -157,11 +157,16 @@ impl Resolver<'_> {
         let call = Expr::new(ExprKind::Call { function: method, arguments }, original.result, span);
         self.program.functions[dispatcher] = belfry_typed::Function {
             parameters,
-            body: Body::Chapel(Block::new(returning(call))),
+            body: Body::Chapel(Block::default()),
             inline: false,
             ..*original
         };
-        dispatcher
+        let call =
+            if self.program.functions[method].is_iterator { self.stream(call)? } else { call };
+        let body =
+            self.in_frame(Frame::new(dispatcher), self.scope, |this| this.handing_on(call))?;
+        self.program.functions[dispatcher].body = Body::Chapel(body);
+        Ok(dispatcher)
     }
 
     /// A call of one of `candidates` with the dispatcher's arguments, and its receiver as an `object`.
@@ -212,8 +217,10 @@ impl Resolver<'_> {
                 format!("this '{name}' throws, but the method that it overrides does not"),
             );
         }
-        let is_same = call.ty == result && other.returns_reference == by_reference;
-        if !is_same && (by_reference || self.conversion(&call, result)?.is_none()) {
+        let is_same = other.result == result && other.returns_reference == by_reference;
+        if !is_same
+            && (by_reference || other.is_iterator || self.conversion(&call, result)?.is_none())
+        {
             let (own, base) = (self.type_name(call.ty), self.type_name(result));
             return error(
                 at,
@@ -228,8 +235,30 @@ impl Resolver<'_> {
         let (receiver, class) = (self.variable(receiver, span), self.borrowed(object));
         let condition =
             self.call_library("chpl_hasClass", [receiver.into(), class.into()], span)?;
-        let (then, otherwise) = (Block::new(returning(call)), Block::default());
+        let (then, otherwise) = (self.handing_on(call)?, Block::default());
         Ok(Stmt::new(StmtKind::If { condition, then, otherwise }, span))
+    }
+
+    /// Returns what `call` returns, or yields what it yields.
+    fn handing_on(&mut self, call: Expr) -> Result<Block> {
+        let span = call.span;
+        let last = match call.ty {
+            TypeId::VOID => call.into(),
+            _ if call.is_stream() => {
+                let iterand = self.iterand(call)?;
+                let mut element = self.variable(iterand.index, span);
+                if let holds @ Holds::Value = &mut self.program.variables[iterand.index].holds {
+                    (*holds, element.kind) = (Holds::ValueSometimes, ExprKind::Move(iterand.index));
+                }
+                let body = Block::new(vec![Stmt::new(StmtKind::Yield(element), span)]);
+                Stmt::new(
+                    StmtKind::Loop(Loop::new(LoopKind::Forall, vec![iterand], body).into()),
+                    span,
+                )
+            }
+            _ => return Ok(Block::new(vec![Stmt::new(StmtKind::Return(Some(call)), span)])),
+        };
+        Ok(Block::new(vec![last, Stmt::new(StmtKind::Return(None), span)]))
     }
 
     /// Points every call of a method that is overridden at its dispatcher.
@@ -265,15 +294,7 @@ pub(super) fn interleave(statics: &[Option<Static>], values: Vec<Expr>, span: Sp
 
 fn called_function(call: &Expr) -> FunctionId {
     match &call.kind {
-        ExprKind::Sequence { value, .. } => called_function(value),
+        ExprKind::Sequence { value, .. } | ExprKind::Stream(value) => called_function(value),
         _ => Resolver::callee(call),
-    }
-}
-
-fn returning(call: Expr) -> Vec<Stmt> {
-    let span = call.span;
-    match call.ty {
-        TypeId::VOID => vec![call.into(), Stmt::new(StmtKind::Return(None), span)],
-        _ => vec![Stmt::new(StmtKind::Return(Some(call)), span)],
     }
 }

@@ -7,7 +7,7 @@ use belfry_typed::{Block, Body, FunctionId, Holds, Stmt, StmtKind, Type, TypeId,
 use super::matching::{Argument, Match};
 use super::proc::{Formal, FormalType};
 use super::returns::Returns;
-use super::{Call, Callee, ProcId};
+use super::{Call, Callee, IteratorInstance, ProcId};
 use crate::error::{Failure, Result, error, unsupported};
 use crate::operand::{Operand, Static};
 use crate::resolver::{Frame, Resolver};
@@ -80,9 +80,11 @@ impl<'a> Resolver<'a> {
         let proc = &self.procs[found.proc];
         let decl = proc.decl;
         if decl.kind == ProcKind::Iter {
-            return unsupported(call.span, "iterators");
+            self.iterators
+                .insert(function, IteratorInstance { proc: found.proc, statics: found.statics() });
         }
         let entry = &mut self.program.functions[function];
+        entry.is_iterator = decl.kind == ProcKind::Iter;
         (entry.is_declared, entry.inline, entry.throws) = (true, decl.inline, decl.throws);
         entry.host_only = proc.has_pragma("no gpu codegen");
         entry.returns_reference = matches!(decl.return_intent, Intent::Ref | Intent::ConstRef);

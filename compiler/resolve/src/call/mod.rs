@@ -3,11 +3,13 @@
 mod arguments;
 mod dispatch;
 mod instance;
+mod iterator;
 mod matching;
 mod positions;
 mod proc;
 mod promotion;
 mod ranking;
+mod return_intents;
 mod returns;
 mod unresolved;
 
@@ -15,8 +17,10 @@ use belfry_diagnostics::{Severity, Span};
 use belfry_typed::{Expr, Name, Type, TypeId};
 pub use dispatch::Dispatch;
 pub use instance::{Instance, InstanceKey};
+pub use iterator::IteratorInstance;
 use matching::Match;
 pub use proc::{FormalType, Proc, ProcId};
+pub use return_intents::RefOverloads;
 pub use returns::Returns;
 
 use crate::error::{Failure, Result, error};
@@ -134,13 +138,22 @@ impl Resolver<'_> {
         if matches.is_empty() {
             return limit.map_or(Ok(Outcome::NoMatch(call)), Err);
         }
-        let best = self.best_match(matches, &call)?;
-        let result = match best.promoted() {
-            None => self.complete_call(best, call)?,
+        let (best, by_reference) = self.best_match(matches, &call)?;
+        let promoted = best.promoted();
+        let complete = |this: &mut Self, call: Call| {
+            let overload = by_reference.map(|overload| (overload, call.clone()));
+            let result = this.complete_call(best, call)?;
+            if let (Some((overload, call)), Some(result)) = (overload, result.as_value()) {
+                this.offer_ref_overload(result, overload, call);
+            }
+            Ok(result)
+        };
+        let result = match promoted {
+            None => complete(self, call)?,
             Some(promoted) => {
                 let Call { actuals, span, .. } = call;
                 self.promote(actuals, &promoted, span, |this, actuals| {
-                    this.complete_call(best, Call { actuals, ..call })
+                    complete(this, Call { actuals, ..call })
                 })?
             }
         };

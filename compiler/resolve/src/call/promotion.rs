@@ -3,7 +3,7 @@
 use belfry_diagnostics::Span;
 use belfry_typed::{
     Block, Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Node, Source, Stmt, StmtKind, Type,
-    TypeId, VariableId,
+    TypeId,
 };
 
 use crate::error::{Result, error};
@@ -56,32 +56,34 @@ impl Resolver<'_> {
 
         let value = self.expect_value(result?, span)?;
         let domain = domain.expect("a promotion has a promoted actual");
-        Ok(self.elemental(iterands, domain, value, shared, false, span)?.after(statements).into())
+        Ok(self
+            .elemental(Elemental { shared, ..Elemental::new(iterands, value) }, domain, span)?
+            .after(statements)
+            .into())
     }
 
-    /// `[iterands] value`, whose indices are those of a domain of type `domain`.
+    /// The lazy value `each`, whose indices are those of a domain of type `domain`.
     pub fn elemental(
         &mut self,
-        iterands: Vec<Iterand>,
-        domain: TypeId,
-        value: Expr,
-        shared: Vec<VariableId>,
-        serial: bool,
+        mut each: Elemental,
+        mut domain: TypeId,
         span: Span,
     ) -> Result<Expr> {
-        let serial = serial || iterands.iter().any(Iterand::is_serial);
-        if value.ty == TypeId::VOID {
+        let is_stream = each.iterands.iter().any(Iterand::is_stream);
+        each.serial |= is_stream || each.iterands.iter().any(Iterand::is_serial);
+        if each.value.ty == TypeId::VOID {
+            let Elemental { iterands, value, shared, serial } = each;
+            let body = Block::new(vec![value.into()]);
             let kind = if serial { LoopKind::Serial } else { LoopKind::Expression };
-            let each = Loop { shared, ..Loop::new(kind, iterands, Block::new(vec![value.into()])) };
+            let each = Loop { shared, ..Loop::new(kind, iterands, body) };
             return Ok(Expr::void(span).after(vec![Stmt::new(StmtKind::Loop(each.into()), span)]));
         }
-        let value = self.owned(value)?;
-        let ty = self.intern(Type::Lazy(self.array_over(domain, value.ty)));
-        Ok(Expr::new(
-            ExprKind::Elemental(Elemental { iterands, value, shared, serial }.into()),
-            ty,
-            span,
-        ))
+        if is_stream {
+            domain = self.stream_domain(span)?;
+        }
+        each.value = self.owned(each.value)?;
+        let ty = self.intern(Type::Lazy(self.array_over(domain, each.value.ty)));
+        Ok(Expr::new(ExprKind::Elemental(each.into()), ty, span))
     }
 
     /// Which of `actuals` have elements; `None` if none has.
@@ -97,6 +99,9 @@ impl Resolver<'_> {
 
     /// A parallel loop divides its leader's index set, so that needs an end, and the others its rank.
     pub fn check_parallel_zip(&self, iterands: &[Iterand], span: Span) -> Result<()> {
+        if iterands.iter().any(Iterand::is_stream) {
+            return Ok(());
+        }
         if matches!(iterands[0].source, Source::Indices { bounded: false, .. }) {
             return error(span, "an unbounded range cannot lead a parallel loop");
         }

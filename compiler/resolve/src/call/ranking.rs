@@ -7,14 +7,19 @@ use belfry_typed::{Type, TypeId};
 
 use super::Call;
 use super::matching::{Mapping, Match};
-use crate::error::{Result, unsupported};
+use crate::error::Result;
 use crate::operand::Operand;
 use crate::resolver::Resolver;
 use crate::value::Conversion;
 
 impl Resolver<'_> {
     /// Each step keeps the candidates that do best by one rule, as the specification orders them.
-    pub(super) fn best_match(&mut self, mut matches: Vec<Match>, call: &Call) -> Result<Match> {
+    /// The second is the `ref` overload of the first, if it has one.
+    pub(super) fn best_match(
+        &mut self,
+        mut matches: Vec<Match>,
+        call: &Call,
+    ) -> Result<(Match, Option<Match>)> {
         keep_lowest(&mut matches, |found| self.procs[found.proc].last_resort);
         keep_lowest(&mut matches, |found| found.depth);
         keep_lowest(&mut matches, |found| found.promoted().is_some());
@@ -35,8 +40,9 @@ impl Resolver<'_> {
             count(found, |mapping| mapping.conversion == Conversion::Narrowing)
         });
         keep_lowest(&mut matches, |found| self.procs[found.proc].decl.where_clause.is_none());
+        let by_reference = self.split_by_return_intent(&mut matches);
         match matches.len() {
-            1 => Ok(matches.remove(0)),
+            1 => Ok((matches.remove(0), by_reference)),
             _ => self.ambiguous(&matches, call),
         }
     }
@@ -105,9 +111,7 @@ impl Resolver<'_> {
 
     fn ambiguous<T>(&self, matches: &[Match], call: &Call) -> Result<T> {
         let decls: Vec<_> = matches.iter().map(|found| self.procs[found.proc].decl).collect();
-        if decls.iter().any(|decl| decl.return_intent != decls[0].return_intent) {
-            return unsupported(call.span, "overloads that differ only in their return intent");
-        }
+
         let diagnostic =
             Diagnostic::error(call.span, format!("ambiguous call '{}'", self.describe_call(call)));
         Err(decls

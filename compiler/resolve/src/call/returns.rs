@@ -1,7 +1,7 @@
 //! `return`, and what a procedure's result is.
 
 use belfry_diagnostics::Span;
-use belfry_syntax::ast::{self, Intent};
+use belfry_syntax::ast::{self, Intent, ProcKind};
 use belfry_typed::{
     Block, Body, Constant, Expr, ExprKind, FunctionId, Holds, Name, Node, Primitive, Stmt,
     StmtKind, TypeId, VariableId,
@@ -73,6 +73,11 @@ impl<'a> Resolver<'a> {
             return error(span, "'return' is outside a procedure");
         }
         self.check_can_return(span)?;
+        match (self.returns().decl.kind, value) {
+            (ProcKind::Iter, None) => return Ok(vec![Stmt::new(StmtKind::Return(None), span)]),
+            (ProcKind::Iter, Some(_)) => return error(span, "returning a value in an iterator"),
+            _ => {}
+        }
         if self.frame().construction.is_some() {
             return Ok(vec![self.finished_record(span)?]);
         }
@@ -82,16 +87,8 @@ impl<'a> Resolver<'a> {
         let result = match self.returns().is_static() {
             true => self.return_static(operand, span).map(|()| None)?,
             false => {
-                let value = self.expect_value(operand, span)?;
-                let result = self.returned_value(value)?;
-                let stand_in = if result.as_constant().is_some() {
-                    result.clone()
-                } else {
-                    self.stand_in(result.ty, span)
-                };
-                self.returns().seen.push(stand_in);
-                let first = self.returns().seen[0].ty;
-                self.set_result_type(first);
+                let result =
+                    self.expect_value(operand, span).and_then(|value| self.result(value))?;
                 match result.ty {
                     TypeId::VOID => {
                         statements.push(result.into());
@@ -103,6 +100,35 @@ impl<'a> Resolver<'a> {
         };
         statements.push(Stmt::new(StmtKind::Return(result), span));
         Ok(statements)
+    }
+
+    pub fn yield_statement(
+        &mut self,
+        value: Option<&'a ast::Expr>,
+        span: Span,
+    ) -> Result<StmtKind> {
+        if self.frame().returns.as_ref().is_none_or(|returns| returns.decl.kind != ProcKind::Iter) {
+            return error(span, "'yield' is outside an iterator");
+        }
+        self.check_can_yield(span)?;
+        let none = Expr::constant(Constant::None, TypeId::NOTHING, span);
+        match value.map_or(Ok(none), |value| self.value(value))? {
+            value if value.ty == TypeId::VOID => error(value.span, "this expression has no value"),
+            value => self.result(value).map(StmtKind::Yield),
+        }
+    }
+
+    /// `value` as what is returned or yielded, whose type it may be the first to tell.
+    fn result(&mut self, value: Expr) -> Result<Expr> {
+        let result = self.returned_value(value)?;
+        let stand_in = match result.as_constant() {
+            Some(_) => result.clone(),
+            None => self.stand_in(result.ty, result.span),
+        };
+        self.returns().seen.push(stand_in);
+        let first = self.returns().seen[0].ty;
+        self.set_result_type(first);
+        Ok(result)
     }
 
     fn return_static(&mut self, mut operand: Operand, span: Span) -> Result<()> {
@@ -165,15 +191,21 @@ impl<'a> Resolver<'a> {
         intent: Intent,
         settled: Option<TypeId>,
     ) -> Result<Expr> {
+        // An iterator's variables outlive the loop's body.
+        let yields = self.program.functions[self.frame().function].is_iterator;
         let is_local = |id: VariableId| {
             let variable = &self.program.variables[id];
             variable.owner == Some(self.frame().function)
                 && matches!(variable.holds, Holds::Value | Holds::ValueSometimes)
         };
-        if self.types().array(place.ty).is_some_and(|array| array.view) {
+        if !yields && self.types().array(place.ty).is_some_and(|array| array.view) {
             return unsupported(place.span, "returning a slice by reference");
         }
-        if place.is_temporary(&self.program) || place.root_variable().is_some_and(is_local) {
+        let is_temporary = match intent {
+            Intent::Ref => self.is_never_a_place(&place),
+            _ => place.is_temporary(&self.program),
+        };
+        if !yields && (is_temporary || place.root_variable().is_some_and(is_local)) {
             return error(
                 place.span,
                 "a reference to a local or temporary value cannot be returned",
@@ -241,7 +273,10 @@ impl<'a> Resolver<'a> {
                 ),
             );
         }
-        if result != TypeId::VOID && self.reaches_end(block) {
+        if decl.kind == ProcKind::Iter && result == TypeId::VOID {
+            self.set_result_type(TypeId::NOTHING);
+        }
+        if decl.kind != ProcKind::Iter && result != TypeId::VOID && self.reaches_end(block) {
             return error(span, "control reaches end of function that returns a value");
         }
         self.carry_errors(block)?;

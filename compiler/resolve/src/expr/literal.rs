@@ -2,7 +2,9 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, Literal};
-use belfry_typed::{Constant, Expr, ExprKind, Holds, MAX_RANK, Name, Stmt, Type, TypeId};
+use belfry_typed::{
+    Constant, Elemental, Expr, ExprKind, Holds, MAX_RANK, Name, Stmt, Type, TypeId,
+};
 
 use crate::error::{Result, error, unsupported};
 use crate::operand::{Operand, Shape};
@@ -173,7 +175,7 @@ impl<'a> Resolver<'a> {
                     _ => self.bracketed_domain(domain, span)?,
                 };
                 let (domain, iterand) = (self.domain_type_of(&over)?, self.iterand(over)?);
-                self.elemental(vec![iterand], domain, value, Vec::new(), false, span)
+                self.elemental(Elemental::new(vec![iterand], value), domain, span)
                     .map(Operand::from)
             }
         }

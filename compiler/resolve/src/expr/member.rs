@@ -39,7 +39,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    pub(super) fn member(&mut self, base: Operand, member: Ident) -> Result<Operand> {
+    pub fn member(&mut self, base: Operand, member: Ident) -> Result<Operand> {
         match self.try_member(base, member)? {
             Outcome::Resolved(result) => Ok(result),
             Outcome::NoMatch(call) => self.unresolved(&call),

@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, ReduceOp};
-use belfry_typed::{Expr, ExprKind, Holds, Iterand, Name, Reduction};
+use belfry_typed::{Elemental, Expr, ExprKind, Holds, Iterand, Name, Reduction};
 
 use crate::error::Result;
 use crate::resolver::Resolver;
@@ -29,13 +29,17 @@ impl<'a> Resolver<'a> {
             || self.types().scalar_count(total.ty) > LARGEST_IN_PARALLEL;
         if is_serial {
             let so_far = self.owned(total)?.after(vec![step]);
-            let lazy = self.elemental(iterands, domain, so_far, Vec::new(), true, span)?;
+            let lazy = self.elemental(
+                Elemental { serial: true, ..Elemental::new(iterands, so_far) },
+                domain,
+                span,
+            )?;
             return Ok(self.materialized(lazy, Name::default()).after(vec![declaration]));
         }
         // Each element becomes a total of its own, so that one function combines them all.
         let Reduction { identity, combine, .. } = self.reduction(op, total.clone())?;
         let alone = total.after(vec![declaration, step]);
-        let lazy = self.elemental(iterands, domain, alone, Vec::new(), false, span)?;
+        let lazy = self.elemental(Elemental::new(iterands, alone), domain, span)?;
         let ty = self.stored_type(lazy.ty);
         let (lazy, identity) = (lazy.into(), identity.into());
         Ok(Expr::new(ExprKind::Scan { lazy, identity, combine, assertion: None }, ty, span))

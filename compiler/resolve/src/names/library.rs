@@ -27,7 +27,7 @@ macro_rules! modules {
 
 modules! {
     automatic: [
-        Atomics, AutoMath, ChapelArray, ChapelBase, ChapelClass, ChapelConfig, ChapelDomain, ChapelEnum, ChapelError, ChapelIO, ChapelLocale, ChapelRange,
+        Atomics, AutoMath, ChapelArray, ChapelBase, ChapelClass, ChapelConfig, ChapelDomain, ChapelEnum, ChapelError, ChapelIO, ChapelIteration, ChapelLocale, ChapelRange,
         ChapelRecord, ChapelReduce, ChapelResize, ChapelSlice, ChapelString, ChapelTasks, ChapelTuple, Errors, Types,
     ],
     late: [ChapelBytes, ChapelComplex, ChapelEncoding, ChapelExtern, ChapelText, ChapelTextIndex],

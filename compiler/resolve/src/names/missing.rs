@@ -23,7 +23,7 @@ const MODULES: &str = "
 const AUTOMATIC_NAMES: &str = "
     ReduceScanOp SystemError
     defaultDist dmap getFieldIndex hashable
-    initDeserializable iterKind opaque readDeserializable read readln readf
+    initDeserializable opaque readDeserializable read readln readf
     serializable sparse sync vectorizeOnly writeSerializable
     contextManager
     isCopyable isAssignable isDefaultInitializable CHPL_COMM CHPL_GPU

@@ -7,7 +7,7 @@ use belfry_typed::{Block, Expr, ExprKind, Holds, Stmt, StmtKind, Type, TypeId};
 use crate::call::{Call, Outcome};
 use crate::error::{Result, error};
 use crate::expr::operands;
-use crate::operand::Actual;
+use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
 use crate::types::Builtin;
 
@@ -175,9 +175,15 @@ impl<'a> Resolver<'a> {
     }
 
     /// Assigns to each element of the first of `sides`.
-    fn assign_each(&mut self, op: AssignOp, sides: Vec<Actual>, span: Span) -> Result<Expr> {
-        let [to, from] = [0, 1].map(|side| sides[side].operand.ty());
-        let element = self.element_type(to).expect("the target has elements");
+    fn assign_each(&mut self, op: AssignOp, mut sides: Vec<Actual>, span: Span) -> Result<Expr> {
+        let element = self.element_type(sides[0].operand.ty()).expect("the target has elements");
+        if let Operand::Value(value) = &mut sides[1].operand
+            && self.stored_type(value.ty) != element
+            && self.decl_of(value.ty) != self.decl_of(element)
+        {
+            *value = self.own_iterator(value.clone())?;
+        }
+        let from = sides[1].operand.ty();
         let is_sequence =
             self.element_type(from).is_some() || self.is_tuple_of_elements(from, element);
         let promoted = [true, is_sequence && self.stored_type(from) != element];

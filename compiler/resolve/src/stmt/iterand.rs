@@ -1,7 +1,7 @@
 //! What loops run over.
 
 use belfry_syntax::ast::{self, Pattern};
-use belfry_typed::{Constant, Expr, Holds, Iterand, Source, Stmt, Type, TypeId};
+use belfry_typed::{Constant, Expr, ExprKind, Holds, Iterand, Source, Stmt, Type, TypeId};
 
 use crate::error::{Result, error, unsupported};
 use crate::names::Binding;
@@ -33,6 +33,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn iterand(&mut self, value: Expr) -> Result<Iterand> {
+        let value = self.own_iterator(value)?;
         let (ty, span) = (value.ty, value.span);
         let element = match (self.element_type(ty), &self.types()[ty]) {
             (Some(element), _) => element,
@@ -43,7 +44,7 @@ impl<'a> Resolver<'a> {
                     "a parallel or zippered loop over a tuple of mixed types",
                 );
             }
-            (_, Type::Record(_)) => {
+            (_, Type::Record(_)) if self.builtin_of(ty).is_some() => {
                 return unsupported(
                     span,
                     format!("loops over a value of type '{}'", self.type_name(ty)),
@@ -58,13 +59,13 @@ impl<'a> Resolver<'a> {
         };
         let holds = match self.types()[ty] {
             Type::Record(_) => Holds::Borrowed,
-            Type::Lazy(_) => Holds::Value,
+            Type::Lazy(_) if !self.yields_references(&value) => Holds::Value,
             _ => Holds::Reference,
         };
         let index = self.new_variable("", element, holds, span);
-        if holds == Holds::Reference {
+        if holds == Holds::Reference && !self.types().is_lazy(ty) {
             self.follow_mutability(index, &value);
-        } else if self.promoted_place(&value).is_some() {
+        } else if holds == Holds::Reference || self.promoted_place(&value).is_some() {
             self.aliases.insert(index, value.clone());
         } else {
             self.program.variables[index].constant = true;
@@ -87,6 +88,10 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    fn yields_references(&self, lazy: &Expr) -> bool {
+        matches!(&lazy.last_value().kind, ExprKind::Stream(call) if !call.is_temporary(&self.program))
+    }
+
     /// The operands of a `zip`, or the one iterand of any other loop.
     pub fn zipped_values(&mut self, written: &'a ast::Expr) -> Result<Vec<Expr>> {
         let operands = match &written.kind {
@@ -100,7 +105,9 @@ impl<'a> Resolver<'a> {
             Type::Enum(_) if operand.as_value().is_none() => {
                 self.call_library("chpl_enumRange", [operand], written.span)
             }
-            _ => self.expect_value(operand, written.span),
+            _ => {
+                self.expect_value(operand, written.span).and_then(|value| self.own_iterator(value))
+            }
         });
         values.collect()
     }

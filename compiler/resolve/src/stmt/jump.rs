@@ -92,6 +92,21 @@ impl Resolver<'_> {
         }
     }
 
+    pub fn check_can_yield(&self, span: Span) -> Result<()> {
+        match self
+            .frame()
+            .enclosing
+            .iter()
+            .filter_map(Enclosing::barrier)
+            .find(|&it| it == "defer" || it == "begin")
+        {
+            Some(keyword) => {
+                error(span, format!("'yield' is not allowed in a '{keyword}' statement"))
+            }
+            None => Ok(()),
+        }
+    }
+
     pub fn check_can_return(&self, span: Span) -> Result<()> {
         match self.frame().enclosing.iter().rev().find_map(Enclosing::barrier) {
             Some(keyword) => {

@@ -2,9 +2,12 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, LoopKind as Written};
-use belfry_typed::{Block, Expr, Iterand, Loop, LoopKind, Name, Node, Source, Stmt, StmtKind};
+use belfry_typed::{
+    Block, Elemental, Expr, Iterand, Loop, LoopKind, Name, Node, Source, Stmt, StmtKind,
+};
 
 use super::jump::{Enclosing, Labels, exits_to, labelled};
+use super::leader::Division;
 use crate::error::{Result, error, unsupported};
 use crate::operand::Operand;
 use crate::resolver::Resolver;
@@ -30,7 +33,7 @@ impl<'a> Resolver<'a> {
                 Some((before, iterations)) => {
                     [before, self.unroll(header, iterations, labels, body)?].concat()
                 }
-                None => vec![self.for_loop(header, labels, body, span)?],
+                None => self.for_loop(header, labels, body, span)?,
             },
             _ => return error(span, "only a loop can have a label"),
         };
@@ -108,15 +111,23 @@ impl<'a> Resolver<'a> {
         labels: Labels,
         body: &'a ast::Block,
         span: Span,
-    ) -> Result<Stmt> {
+    ) -> Result<Vec<Stmt>> {
         let values = self.zipped_values(&header.iterand)?;
+        let Division { mut before, leader, values } = match header.kind {
+            Written::Forall | Written::Bracket => self.divide(values, span)?,
+            _ => Division { before: Vec::new(), leader: None, values },
+        };
         let mut a_loop = self.in_loop(header, values, labels, span, |this, prologue| {
             this.loop_body(labels, prologue, body)
         })?;
-        if a_loop.iterands.iter().any(Iterand::is_serial) && a_loop.reductions.is_empty() {
+        let is_in_order = |iterand: &Iterand| iterand.is_serial() && !iterand.is_stream();
+        if let Some(leader) = leader {
+            a_loop = self.led(leader, a_loop, span)?;
+        } else if a_loop.iterands.iter().any(is_in_order) && a_loop.reductions.is_empty() {
             a_loop.kind = LoopKind::Serial;
         }
-        Ok(Stmt::new(StmtKind::Loop(a_loop.into()), span))
+        before.push(Stmt::new(StmtKind::Loop(a_loop.into()), span));
+        Ok(before)
     }
 
     pub fn loop_expression(
@@ -139,18 +150,15 @@ impl<'a> Resolver<'a> {
         if !a_loop.reductions.is_empty() {
             return unsupported(span, "reduce intents on a loop expression");
         }
-        if matches!(a_loop.iterands[0].source, Source::Indices { bounded: false, .. }) {
+        let Loop { iterands, shared, kind, .. } = a_loop;
+        if matches!(iterands[0].source, Source::Indices { bounded: false, .. })
+            && !iterands.iter().any(Iterand::is_stream)
+        {
             return unsupported(span, "a loop expression that an unbounded range leads");
         }
         let value = value.expect("the body has been resolved");
-        self.elemental(
-            a_loop.iterands,
-            domain,
-            value,
-            a_loop.shared,
-            a_loop.kind == LoopKind::Serial,
-            span,
-        )
+        let serial = kind == LoopKind::Serial;
+        self.elemental(Elemental { iterands, value, shared, serial }, domain, span)
     }
 
     /// A loop over `values` whose `body` is resolved with its indices and intents in scope.

@@ -7,6 +7,7 @@ mod config;
 mod errors;
 mod iterand;
 mod jump;
+mod leader;
 mod loops;
 mod on;
 mod parallel;
@@ -17,7 +18,7 @@ mod variables;
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, StmtKind as Written};
-use belfry_typed::{Block, Expr, Stmt, StmtKind};
+use belfry_typed::{Block, Elemental, Expr, Stmt, StmtKind};
 pub use config::Config;
 pub use jump::Enclosing;
 pub use split_init::SplitInit;
@@ -83,6 +84,7 @@ impl<'a> Resolver<'a> {
             Written::Try { body, catches, halts } => {
                 one(self.try_statement(body, catches, *halts)?)
             }
+            Written::Yield(value) => one(self.yield_statement(value.as_ref(), span)?),
             Written::Throw(error) => one(self.throw(error, span)?),
             Written::Delete(objects) => {
                 objects.iter().map(|object| self.delete(object)).collect::<Result<_>>()?
@@ -117,7 +119,7 @@ impl<'a> Resolver<'a> {
         }
         let (span, domain) = (value.span, self.domain_type_of(&value)?);
         let iterand = self.iterand(value)?;
-        self.elemental(vec![iterand], domain, Expr::void(span), Vec::new(), false, span)
+        self.elemental(Elemental::new(vec![iterand], Expr::void(span)), domain, span)
     }
 
     fn delete(&mut self, written: &'a ast::Expr) -> Result<Stmt> {
@@ -129,7 +131,6 @@ impl<'a> Resolver<'a> {
 /// The error for a statement that means nothing where it stands, or nothing to us yet.
 fn reject<T>(kind: &Written, span: Span) -> Result<T> {
     let what = match kind {
-        Written::Yield(_) => return error(span, "'yield' is outside an iterator"),
         Written::Forwarding(_) => {
             return error(span, "'forwarding' is outside a record or a class");
         }

@@ -168,7 +168,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Declares a task's accumulator, which is merged into the target when the task ends.
-    fn share_of(&mut self, reduction: Reduction) -> Result<[Stmt; 2]> {
+    pub(super) fn share_of(&mut self, reduction: Reduction) -> Result<[Stmt; 2]> {
         let Reduction { target, accumulator, identity, combine } = reduction;
         let (ty, span) = (target.ty, target.span);
         let mut merge = Vec::new();

@@ -142,6 +142,7 @@ fn move_last_copy(block: &mut Block, variable: VariableId) -> bool {
         | StmtKind::Initialize { .. }
         | StmtKind::Expr(_)
         | StmtKind::Throw(_)
+        | StmtKind::Yield(_)
         | StmtKind::Return(_) => only_mention && move_in(NodeMut::Stmt(last), variable),
         _ => false,
     }

@@ -23,7 +23,7 @@ impl Resolver<'_> {
 
     /// Makes `alias` exactly as mutable as `target`, which is checked only if it is stored to.
     pub fn follow_mutability(&mut self, alias: VariableId, target: &Expr) {
-        if target.is_temporary(&self.program) && self.types().array(target.ty).is_none() {
+        if self.is_never_a_place(target) && self.types().array(target.ty).is_none() {
             self.program.variables[alias].constant = true;
         } else {
             self.aliases.insert(alias, target.clone());
@@ -36,6 +36,7 @@ impl Resolver<'_> {
         let array = self.types().array(place.ty);
         let in_array = in_array || array.is_some() || self.types().synchronizes(place.ty);
         match &place.kind {
+            ExprKind::Call { .. } if self.choose_ref_overload(place)? => Ok(()),
             ExprKind::Variable(variable) => {
                 self.require_mutable_variable(*variable, in_array, span)
             }
@@ -59,6 +60,7 @@ impl Resolver<'_> {
             }
             ExprKind::Component { tuple: base, .. }
             | ExprKind::Element { array: base, .. }
+            | ExprKind::Stream(base)
             | ExprKind::OrHalt(base)
             | ExprKind::Sequence { value: base, .. } => {
                 self.require_mutable_part(base, in_array, span)

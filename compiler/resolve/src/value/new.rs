@@ -5,7 +5,9 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, ExprKind as Written};
-use belfry_typed::{Expr, ExprKind, Holds, Management, Name, Primitive, Stmt, TypeId, VariableId};
+use belfry_typed::{
+    Expr, ExprKind, FunctionId, Holds, Management, Name, Primitive, Stmt, TypeId, VariableId,
+};
 
 use crate::call::{Call, Callee, Outcome};
 use crate::error::{Result, error, unsupported};
@@ -103,10 +105,13 @@ impl<'a> Resolver<'a> {
             return unsupported(span, "a generic initializer that calls itself before 'init this'");
         }
         if let Some(memory) = memory {
-            let Some(arguments) = arguments_of(&mut made) else {
+            let Some((function, arguments)) = call_in(&mut made) else {
                 return unsupported(span, "promoting 'new' of a class");
             };
-            arguments.push(self.variable(memory, span));
+            let is_address =
+                |&parameter: &VariableId| self.program.variables[parameter].ty == TypeId::ADDRESS;
+            let position = self.program.functions[function].parameters.iter().rposition(is_address);
+            arguments.insert(position.expect("it takes the memory"), self.variable(memory, span));
         }
         Ok(made)
     }
@@ -222,10 +227,10 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn arguments_of(call: &mut Expr) -> Option<&mut Vec<Expr>> {
+fn call_in(call: &mut Expr) -> Option<(FunctionId, &mut Vec<Expr>)> {
     match &mut call.kind {
-        ExprKind::Sequence { value, .. } => arguments_of(value),
-        ExprKind::Call { arguments, .. } => Some(arguments),
+        ExprKind::Sequence { value, .. } => call_in(value),
+        ExprKind::Call { function, arguments } => Some((*function, arguments)),
         _ => None,
     }
 }

@@ -1,0 +1,100 @@
+//! An iterator that cannot be inlined, because it calls itself or another one drives the loop. It
+//! becomes a function that runs on a stack of its own, and hands over each element by address.
+
+use std::rc::Rc;
+
+use belfry_dialects::ops::IntPredicate;
+use belfry_dialects::{Builder, Type, Value};
+use belfry_typed::{Expr, FunctionId};
+
+use crate::body::Body;
+use crate::cleanup::Cleanup;
+use crate::iterator::{iterator_call, yields_under_on};
+use crate::place::Place;
+use crate::stream::{Landing, Sink};
+
+pub struct Fiber {
+    handle: Value,
+    /// What each element is handed over in.
+    parcel: Type,
+    error: Option<Value>,
+}
+
+impl<'p> Body<'_, 'p> {
+    /// The fiber lasts until the current scope ends.
+    pub fn start_fiber(&mut self, call: &'p Expr) -> Fiber {
+        let (id, arguments) = iterator_call(call);
+        let places = self.arguments(id, arguments);
+        let (values, pinned) = self.passed_values(id, places);
+        let (function, packed) = (self.unit.function(id), self.b.tuple(&values));
+        let start = self.unit.anonymous_function("start_iterator", &[Type::pointer()], self.span);
+        let b = Builder::at_end(start.add_entry(), self.b.location);
+        b.call(function, &b.unpack(b.load(b.deref(b.block().argument(0), b.i64(0), packed.ty()))));
+        b.ret(&[]);
+
+        let slot = self.address(&Place::Value(packed), false);
+        let arguments = [self.b.function_address(start), self.b.address(slot)];
+        let handle = self.call_runtime("belfry_iterator_new", &arguments, Some(Type::pointer()));
+        let handle = handle.expect("it has a result");
+        self.add_cleanup(Cleanup::EndFiber { handle, pinned });
+        let error = values.last().copied().filter(|_| self.program.functions[id].throws);
+        Fiber { handle, parcel: self.parcel(id), error }
+    }
+
+    fn parcel(&mut self, id: FunctionId) -> Type {
+        let iterator = &self.program.functions[id];
+        Type::tuple(&[self.unit.passed_type(iterator.result, iterator.returns_reference)])
+    }
+
+    /// The next element. `go_on_if` is told whether there is one, and must leave otherwise.
+    pub fn resume(&mut self, fiber: &Fiber, go_on_if: impl FnOnce(&mut Self, Value)) -> Place {
+        let parcel =
+            self.call_runtime("belfry_iterator_next", &[fiber.handle], Some(Type::pointer()));
+        let parcel = parcel.expect("it has a result");
+        if let Some(error) = fiber.error {
+            self.pass_on(self.b.load(error));
+        }
+        go_on_if(self, self.b.is_set(parcel));
+        let b = self.b;
+        Place::passed(b.extract(b.load(b.deref(parcel, b.i64(0), fiber.parcel)), 0))
+    }
+
+    pub fn drive_fiber(&mut self, call: &'p Expr, sink: Sink<'p>) {
+        self.branching(|body| {
+            let end = Landing { depth: body.scopes.len(), block: body.b.new_block(&[]) };
+            body.scoped(|body| {
+                let (fiber, again) = (body.start_fiber(call), body.b.new_block(&[]));
+                body.jump(again, &[]);
+                body.continue_in(again);
+                let element = body.resume(&fiber, |body, found| body.go_on_if(found, false, end));
+                body.scoped(|body| (sink.receive)(body, element));
+                body.jump(again, &[]);
+            });
+            body.continue_in(end.block);
+        });
+    }
+
+    /// The body of the iterator `id`, for a fiber to run.
+    pub fn fiber_body(&mut self, id: FunctionId) {
+        let iterator = &self.program.functions[id];
+        // When its loop ends early it cleans up and returns, or else is simply never resumed.
+        let leaves = !yields_under_on(self.code_of(id));
+        let end = Landing { depth: self.scopes.len(), block: self.b.new_block(&[]) };
+        let receive = move |body: &mut Body<'_, 'p>, element: Place| {
+            let element = match iterator.returns_reference {
+                true => element.passable(body, iterator.result, true),
+                false => body.load(&element),
+            };
+            let parcel = body.address(&Place::Value(body.b.tuple(&[element])), false);
+            let arguments = [body.b.address(parcel), body.b.i64(leaves.into())];
+            let is_wanted =
+                body.call_runtime("belfry_iterator_yield", &arguments, Some(Type::i64()));
+            if let (Some(is_wanted), b, true) = (is_wanted, body.b, leaves) {
+                body.go_on_if(b.compare(IntPredicate::NotEqual, is_wanted, b.i64(0)), false, end);
+            }
+        };
+        self.iterate_here(id, Sink { receive: Rc::new(receive), leaves, parallel: None });
+        self.jump(end.block, &[]);
+        self.continue_in(end.block);
+    }
+}

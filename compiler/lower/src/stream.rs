@@ -1,0 +1,305 @@
+//! Streams: lazy values whose elements come one after the other, in a number that nothing knows.
+//! An iterator is one, and so is whatever is computed from one.
+//!
+//! The first stream of a loop *drives* it: its code goes around the loop's body. Every other iterand
+//! follows with a cursor.
+
+use std::rc::Rc;
+
+use belfry_dialects::ops::IntPredicate;
+use belfry_dialects::{Block, Type, Value};
+use belfry_typed::{
+    Elemental, Expr, ExprKind, Holds, Iterand, Loop, LoopKind, Node, Source, Stmt, TypeId,
+    VariableId,
+};
+
+use crate::body::Body;
+use crate::fiber::Fiber;
+use crate::place::{Coordinates, Place};
+use crate::space::{Space, product, reshape};
+
+/// The code that takes each element.
+#[derive(Clone)]
+pub struct Sink<'p> {
+    pub receive: Rc<dyn Fn(&mut Body<'_, 'p>, Place) + 'p>,
+    /// Whether control may leave `receive` other than at its end.
+    pub leaves: bool,
+    /// The loop that it belongs to, if it may take several elements at once.
+    pub parallel: Option<&'p Loop>,
+}
+
+enum Cursor<'p> {
+    /// With the number of elements taken so far.
+    Counted(Space<'p>, Value),
+    Fiber(Fiber),
+    Mapped(&'p Elemental, Vec<(VariableId, Cursor<'p>)>),
+}
+
+/// A block outside the scopes from `depth` inwards.
+#[derive(Clone, Copy)]
+pub struct Landing {
+    pub depth: usize,
+    pub block: Block,
+}
+
+const UNEQUAL: &str = "zippered iterations have non-equal lengths";
+
+impl<'p> Body<'_, 'p> {
+    /// A loop that is not divided among threads here. An iterator that it inlines may still be.
+    pub fn stream_loop(&mut self, whole: &'p Stmt, a_loop: &'p Loop) {
+        let targets: Vec<_> = a_loop.reductions.iter().map(|it| self.place(&it.target)).collect();
+        for reduction in &a_loop.reductions {
+            let identity = self.take(&reduction.identity);
+            self.declare(reduction.accumulator, Some(identity));
+        }
+        let sink = Sink {
+            receive: Rc::new(move |body, _| {
+                body.show_in_loop(a_loop);
+                body.block(&a_loop.body);
+            }),
+            leaves: self.leaves(whole, Node::Block(&a_loop.body)),
+            parallel: Some(a_loop).filter(|it| it.kind != LoopKind::Serial && self.may_divide(it)),
+        };
+        match sink.parallel {
+            Some(_) => {
+                let accumulators = a_loop.reductions.iter().map(|it| it.accumulator);
+                let shared: Vec<_> = accumulators.chain(a_loop.shared.iter().copied()).collect();
+                self.with_captures(Node::Block(&a_loop.body), &shared, |body| {
+                    body.each(&a_loop.iterands, sink)
+                })
+            }
+            None => self.each(&a_loop.iterands, sink),
+        }
+        for (reduction, target) in a_loop.reductions.iter().zip(targets) {
+            let share = self.variable(reduction.accumulator);
+            let share = self.load(&share);
+            self.merge(reduction, &target, share);
+        }
+    }
+
+    /// Runs `sink` once for each element of `iterands`, with their indices bound.
+    fn each(&mut self, iterands: &'p [Iterand], sink: Sink<'p>) {
+        let Some(driver) = iterands.iter().position(Iterand::is_stream) else {
+            let zip = self.zip(iterands, true);
+            return self.count(zip.extents(), sink.leaves, &[], &mut |body, positions| {
+                body.scoped(|body| {
+                    body.bind_indices(&zip, positions);
+                    (sink.receive)(body, Place::Value(body.b.tuple(&[])));
+                })
+            });
+        };
+        let Iterand { source: Source::Elements(stream), index } = &iterands[driver] else {
+            unreachable!("a stream has elements")
+        };
+        if iterands.len() == 1 {
+            let rest = sink.receive.clone();
+            let receive = move |body: &mut Body<'_, 'p>, element: Place| {
+                body.bind(*index, element.clone());
+                rest(body, element);
+            };
+            return self.drive(stream, Sink { receive: Rc::new(receive), ..sink });
+        }
+        self.branching(|body| body.zip_streams(iterands, driver, stream, sink));
+    }
+
+    fn zip_streams(
+        &mut self,
+        iterands: &'p [Iterand],
+        driver: usize,
+        stream: &'p Expr,
+        sink: Sink<'p>,
+    ) {
+        let end = Landing { depth: self.scopes.len(), block: self.b.new_block(&[]) };
+        self.scoped(|body| {
+            let others = iterands.iter().enumerate().filter(|&(position, _)| position != driver);
+            let others: Rc<[_]> = others.map(|(_, it)| (it.index, body.cursor(it))).collect();
+            // The first with an end says how long the loop is.
+            let leader = others[..driver].iter().position(|(_, cursor)| cursor.has_end());
+            let (index, followers) = (iterands[driver].index, others.clone());
+            let receive = move |body: &mut Body<'_, 'p>, element: Place| {
+                body.bind(index, element.clone());
+                for (position, (index, cursor)) in followers.iter().enumerate() {
+                    body.advance(*index, cursor, Some(position) != leader, end);
+                }
+                (sink.receive)(body, element);
+            };
+            body.drive(stream, Sink { receive: Rc::new(receive), leaves: true, parallel: None });
+            others.iter().for_each(|(index, cursor)| body.finish(*index, cursor));
+        });
+        self.jump(end.block, &[]);
+        self.continue_in(end.block);
+    }
+
+    /// Runs `sink` on each element of `stream`, in a scope that lasts for that element.
+    fn drive(&mut self, stream: &'p Expr, sink: Sink<'p>) {
+        self.at(stream.span, |body| match &stream.kind {
+            ExprKind::Sequence { statements, value } => {
+                body.statements(statements);
+                body.drive(value, sink);
+            }
+            ExprKind::Stream(call) => body.run_iterator(call, sink),
+            ExprKind::Elemental(elemental) => {
+                let (rest, leaves) =
+                    (sink.receive.clone(), sink.leaves || body.unwinds(Node::Expr(stream)));
+                let receive = move |body: &mut Body<'_, 'p>, _| {
+                    let element = body.take(&elemental.value);
+                    rest(body, Place::Value(element));
+                };
+                body.each(
+                    &elemental.iterands,
+                    Sink { receive: Rc::new(receive), leaves, parallel: None },
+                );
+            }
+            _ => unreachable!("nothing else is a stream"),
+        })
+    }
+
+    /// Makes `index` name the `element` of a stream, which it keeps unless that is a reference.
+    fn bind(&mut self, index: VariableId, element: Place) {
+        if self.program.variables[index].holds == Holds::Reference {
+            self.variables.insert(index, element);
+        } else {
+            let value = self.load(&element);
+            self.declare(index, Some(value));
+        }
+    }
+
+    fn cursor(&mut self, iterand: &'p Iterand) -> Cursor<'p> {
+        match &iterand.source {
+            Source::Elements(stream) if iterand.is_stream() => self.stream_cursor(stream),
+            _ => Cursor::Counted(self.space(iterand), self.counter()),
+        }
+    }
+
+    fn stream_cursor(&mut self, stream: &'p Expr) -> Cursor<'p> {
+        match &stream.kind {
+            ExprKind::Sequence { statements, value } => {
+                self.statements(statements);
+                self.stream_cursor(value)
+            }
+            ExprKind::Stream(call) => Cursor::Fiber(self.start_fiber(call)),
+            ExprKind::Elemental(elemental) => {
+                let parts = elemental.iterands.iter().map(|it| (it.index, self.cursor(it)));
+                Cursor::Mapped(elemental, parts.collect())
+            }
+            _ => unreachable!("nothing else is a stream"),
+        }
+    }
+
+    fn counter(&mut self) -> Value {
+        self.address(&Place::Value(self.b.i64(0)), true)
+    }
+
+    /// Binds `index` to the next element, or else goes to `end`. That is an error if one is `due`.
+    fn advance(&mut self, index: VariableId, cursor: &Cursor<'p>, due: bool, end: Landing) {
+        match cursor {
+            Cursor::Counted(space, counter) => {
+                let (b, turn) = (self.b, self.b.load(*counter));
+                b.store(b.add(turn, b.i64(1)), *counter);
+                if space.bounded {
+                    let size = product(b, &space.extents);
+                    self.go_on_if(b.compare(IntPredicate::LessUnsigned, turn, size), due, end);
+                }
+                self.bind_index(index, space, reshape(self.b, &[turn], &[turn], &space.extents));
+            }
+            Cursor::Fiber(fiber) => {
+                let element = self.resume(fiber, |body, found| body.go_on_if(found, due, end));
+                self.bind(index, element);
+            }
+            Cursor::Mapped(elemental, parts) => {
+                let element = self.scoped(|body| {
+                    parts.iter().for_each(|(index, part)| body.advance(*index, part, due, end));
+
+                    body.take(&elemental.value)
+                });
+                self.bind(index, Place::Value(element));
+            }
+        }
+    }
+
+    pub fn go_on_if(&mut self, holds: Value, due: bool, otherwise: Landing) {
+        if due {
+            self.check(|_| holds, UNEQUAL, &[]);
+        }
+        let (go_on, leave) = (self.b.new_block(&[]), self.b.new_block(&[]));
+        self.b.branch_if(holds, go_on, leave);
+        self.continue_in(leave);
+        self.land(otherwise);
+        self.continue_in(go_on);
+    }
+
+    pub fn land(&mut self, landing: Landing) {
+        self.clean_up_to(landing.depth, None);
+        self.jump(landing.block, &[]);
+    }
+
+    /// After the driver's last element. An iterator gets to run what follows its own last one, and
+    /// may be endless.
+    fn finish(&mut self, index: VariableId, cursor: &Cursor<'p>) {
+        match cursor {
+            _ if !self.reachable => {}
+            Cursor::Counted(space, _) if !space.bounded => {}
+            Cursor::Counted(space, counter) => {
+                let size = product(self.b, &space.extents);
+                self.check(
+                    |b| b.compare(IntPredicate::Equal, b.load(*counter), size),
+                    UNEQUAL,
+                    &[],
+                );
+            }
+            _ => {
+                let end = Landing { depth: self.scopes.len(), block: self.b.new_block(&[]) };
+                self.scoped(|body| body.advance(index, cursor, false, end));
+                self.jump(end.block, &[]);
+                self.continue_in(end.block);
+            }
+        }
+    }
+
+    /// A new array of type `ty` with the elements of `stream`, which wait in a buffer until their
+    /// number is known.
+    pub fn collect(&mut self, stream: &'p Expr, ty: TypeId, name: &str) -> Value {
+        let ty = self.unit.ty(ty);
+        let (size, buffer) = (self.counter(), self.empty_pointer());
+        let receive = move |body: &mut Body<'_, 'p>, element: Place| {
+            let (value, count) = (body.load(&element), body.b.load(size));
+            body.make_room(buffer, count, ty.element());
+            let b = body.b;
+            b.store(value, b.deref(b.load(buffer), count, ty.element()));
+            b.store(b.add(count, b.i64(1)), size);
+        };
+        self.drive(stream, Sink { receive: Rc::new(receive), leaves: false, parallel: None });
+
+        let (b, count, buffer) = (self.b, self.b.load(size), self.b.load(buffer));
+        let axis = [b.i64(0), b.i64(1), count, b.i64(0), b.sub(count, b.i64(1))];
+        let array = b.alloc(ty, &[axis], name, false);
+        self.count(&[count], false, &[], &mut |body, positions| {
+            let element = body.b.load(body.b.deref(buffer, positions[0], ty.element()));
+            body.store(element, &Place::element(array, Coordinates::Positions(positions.to_vec())));
+        });
+        self.call_runtime("belfry_deallocate", &[buffer], None);
+        array
+    }
+
+    /// Doubles `buffer` if `count` is a power of two, which is when it is full.
+    fn make_room(&mut self, buffer: Value, count: Value, element: Type) {
+        let b = self.b;
+        let is_full =
+            b.compare(IntPredicate::Equal, b.and(count, b.sub(count, b.i64(1))), b.i64(0));
+        let grow = |body: &mut Self| {
+            let (site, b) = (body.site(), body.b);
+            let bytes =
+                b.add(b.mul(b.add(count, b.add(count, b.i64(1))), b.size_of(element)), b.i64(1));
+            let arguments = [site, b.load(buffer), bytes];
+            let larger = body.call_runtime("belfry_reallocate", &arguments, Some(Type::pointer()));
+            body.b.store(larger.expect("it has a result"), buffer);
+        };
+        self.either(is_full, grow, |_| {});
+    }
+}
+
+impl Cursor<'_> {
+    fn has_end(&self) -> bool {
+        !matches!(self, Cursor::Counted(space, _) if !space.bounded)
+    }
+}

@@ -1,0 +1,30 @@
+//! Iterators that are not inlined.
+
+use crate::iterator::{self, Iterator};
+use crate::memory::Address;
+
+/// `argument` must last until the first element is asked for.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_iterator_new(
+    body: extern "C" fn(*mut u8),
+    argument: *mut u8,
+) -> Box<Iterator> {
+    Box::new(Iterator::new(move || body(argument)))
+}
+
+/// The address of the next element, or null after the last.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_iterator_next(iterator: &mut Iterator) -> *mut u8 {
+    iterator.next_element().unwrap_or(Address::NULL).pointer()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_iterator_end(iterator: Box<Iterator>) {
+    iterator.end();
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_iterator_yield(element: *mut u8, can_end: i64) -> i64 {
+    // SAFETY: only the body of an iterator calls this.
+    unsafe { iterator::hand_over(Address::of(element), can_end != 0) }.into()
+}

@@ -1,12 +1,19 @@
-//! The optimisations that a user can turn off.
+//! The optimisations that a user can turn off, and the facts that they leave in the IR.
 
-use crate::Target;
+use crate::ir::Key;
+use crate::{Attribute, Operation, Target, intern};
 
 named_enum! {
     /// Each has the name of its pass, unless `convert-par-to-gpu` does it.
     Optimization {
+        ForwardValues = "forward-values",
+        BatchLaunches = "batch-launches",
+        SkipInitialization = "skip-initialization",
+        FuseLoops = "fuse-loops",
         HoistChecks = "hoist-checks",
         ScanInPlace = "scan-in-place",
+        InterchangeLoops = "interchange-loops",
+        SeparateArrays = "separate-arrays",
         CoarsenThreads = "coarsen-threads",
     }
 }
@@ -19,5 +26,40 @@ impl Target {
 
     pub fn allows(&self, optimization: Optimization) -> bool {
         !self.is_for_debugging() && !self.disabled.contains(&optimization)
+    }
+}
+
+const PARTITION: Key<Option<usize>> = Key::new("partition");
+
+impl Operation {
+    /// A load or store of one partition never touches the memory of another in the same loop.
+    /// Nothing writes to partition 0 while the loop runs.
+    pub fn partition(self) -> Option<usize> {
+        self.get(PARTITION)
+    }
+
+    pub fn set_partition(self, partition: usize) {
+        self.set(PARTITION, Some(partition));
+    }
+
+    /// Passes a partition on to a load or store of the `llvm` dialect, as a kind of
+    /// [`MemoryClass::Data`](crate::MemoryClass).
+    pub fn set_partition_class(self, partition: usize) {
+        let data = r#"<id = "data", members = {<#llvm.tbaa_root<id = "belfry">, 0>}>"#;
+        let kind = format!(
+            r#"<id = "partition {partition}", members = {{<#llvm.tbaa_type_desc{data}, 0>}}>"#
+        );
+        let tag = format!("[#llvm.tbaa_tag<offset = 0, base_type = {kind}, access_type = {kind}>]");
+        self.set(Key::new("tbaa"), Attribute::parse(intern(&tag)));
+    }
+
+    /// Promises that what an `llvm.load` reads does not change.
+    pub fn mark_invariant(self) {
+        self.set(Key::new("invariant"), true);
+    }
+
+    /// Whether it is of `arith`, `math`, `scf` or `cf`, none of which touches memory.
+    pub fn is_arithmetic_or_control(self) -> bool {
+        self.is_arithmetic() || self.name().starts_with("scf.") || self.name().starts_with("cf.")
     }
 }

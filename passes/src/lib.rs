@@ -5,6 +5,7 @@
 
 mod add_debug_info;
 mod analysis;
+mod batch_launches;
 mod build_fatbin;
 mod check_gpu_assertions;
 mod clone_for_emulation;
@@ -14,11 +15,14 @@ mod convert_par_to_llvm;
 mod embed_fatbin;
 mod explain;
 mod fix_geometry;
+mod forward_values;
+mod fuse_loops;
 mod generate_host_loops;
 mod gpu_outline;
 mod hoist_checks;
 mod inline;
 mod inline_elementals;
+mod interchange_loops;
 mod limit_registers;
 mod lowering;
 mod mark_gpu_eligibility;
@@ -29,7 +33,9 @@ pub mod report;
 mod rewrite;
 mod runtime;
 mod scan_in_place;
+mod separate_arrays;
 mod simplify_par;
+mod skip_initialization;
 mod table;
 
 pub use build_fatbin::ptx;

@@ -40,6 +40,8 @@ entry_points! {
     OnExit = "belfry_on_exit" (i64);
     Launch = "belfry_launch" (pointer, pointer, pointer, i64, pointer);
     CountLaunch = "belfry_count_launch" (pointer, i64, i64);
+    BatchBegin = "belfry_batch_begin" ();
+    BatchEnd = "belfry_batch_end" ();
     CheckFailed = "belfry_check_failed" (pointer, pointer);
     Wait = "belfry_wait" ();
     Escape = "belfry_escape" (pointer) -> pointer;

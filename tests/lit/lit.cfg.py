@@ -27,5 +27,9 @@ for name in ["HOME", "XDG_DATA_HOME", "CHPL_CUDA_PATH"]:
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
+# A Chapel test as the optimisations meet it. Further passes may follow on the line.
+passes = "--through=outline --canonicalize --cse --forward-values --canonicalize --cse"
+config.substitutions.append(("%outlined", f"belfry --fast --emit=par %s | belfry-opt {passes}"))
+
 for tool in ["belfry-opt", "belfry"]:
     config.substitutions.append((rf"(?<![\w./-]){tool}(?![\w./-])", shlex.quote(str(tools / tool))))

@@ -307,6 +307,14 @@ references! {
     }
 }
 
+impl Alloc {
+    /// What it is given for one fact about a dimension. The runtime works out the pitch.
+    pub fn dim(self, dimension: usize, field: DimField) -> Option<Value> {
+        let given = DimField::Pitch as usize;
+        (field != DimField::Pitch).then(|| self.bounds()[dimension * given + field as usize])
+    }
+}
+
 impl Forall {
     pub fn extents(self) -> Values {
         let mut operands = self.operands();

@@ -1,11 +1,14 @@
 //! Questions about the IR. Nothing here changes it.
 
+pub mod accesses;
 pub mod arguments;
+pub mod arrays;
 pub mod call_graph;
 pub mod captures;
 pub mod checks;
 pub mod eligibility;
 pub mod indices;
 pub mod layout;
+pub mod linear;
 pub mod site;
 pub mod threads;

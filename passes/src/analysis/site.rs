@@ -1,7 +1,7 @@
 //! A launch together with the loop that it runs. No other launch runs that loop.
 
-use belfry_dialects::ops::Launch;
-use belfry_dialects::{Location, Module, SymbolTable, Value};
+use belfry_dialects::ops::{Capture, Launch};
+use belfry_dialects::{Location, Module, SymbolTable, TypeKind, Value};
 
 use super::arguments::OutlinedLoop;
 
@@ -24,6 +24,34 @@ impl Site {
 
     pub fn location(&self) -> Location {
         self.source.op.location()
+    }
+
+    pub fn extents(&self) -> Vec<Value> {
+        self.launch.operands()[..self.source.op.rank()].to_vec()
+    }
+
+    /// The host's values, each with what the runtime is told about it.
+    pub fn captures(&self) -> impl Iterator<Item = (Value, Capture)> + use<> {
+        let leading = self.source.op.rank() + self.launch.results().len();
+        let described = self.source.op.captures().into_iter().flatten();
+        let unknown = std::iter::repeat(Capture { name: None, written: true });
+        self.launch.operands().into_iter().skip(leading).zip(described.chain(unknown))
+    }
+
+    /// The host's arrays that it captures.
+    pub fn arrays(&self) -> Vec<Value> {
+        let mut captures = self.launch.operands();
+        captures.retain(|it| matches!(it.ty().kind(), TypeKind::Array(_)));
+        captures
+    }
+
+    /// How a remark names a capture of the body.
+    pub fn name_of(&self, capture: Value) -> String {
+        let described = self.captures().find(|(value, _)| Some(*value) == self.operand(capture));
+        match described.and_then(|(_, it)| it.name) {
+            None | Some("") => "an array".into(),
+            Some(name) => format!("'{name}'"),
+        }
     }
 
     /// What the launch passes for a parameter of the body. For a position, that is the extent.

@@ -40,16 +40,16 @@ impl Lowering {
         }
     }
 
-    pub(super) fn storage(&self, b: &Builder, array: Value) -> Value {
-        self.header(b, array, offset_of!(Array, storage), Type::i64())
-    }
-
     pub(super) fn sublocale(&self, b: &Builder, array: Value) -> Value {
         let offset = match self.form {
             ArrayForm::Header => header_size(array.ty().as_array().rank),
             ArrayForm::Pointer => SUBLOCALE,
         };
         self.header(b, array, offset, Type::i64())
+    }
+
+    pub(super) fn storage(&self, b: &Builder, array: Value) -> Value {
+        self.header(b, array, offset_of!(Array, storage), Type::i64())
     }
 
     pub(super) fn domain(&self, b: &Builder, array: Value) -> Value {

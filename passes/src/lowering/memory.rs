@@ -3,7 +3,7 @@
 use belfry_dialects::ops::{CastOp, Field, Load, Store, View};
 use belfry_dialects::{Builder, Linkage, MemoryClass, Operation, Type, Value};
 
-use super::{Lowering, SHARED_SPACE, entry_block};
+use super::{Lowering, Processor, SHARED_SPACE, entry_block};
 use crate::analysis::layout::{WORD, alignment_of};
 use crate::analysis::threads::BLOCK_MEMORY_ALIGNMENT;
 
@@ -31,6 +31,11 @@ impl Lowering {
         let stored = if ty == Type::i1() { Type::i8() } else { ty };
         let lowered = b.llvm_load(load.reference(), stored, MemoryClass::Data);
         lowered.set_access_alignment(self.alignments[&load]);
+        load.partition().into_iter().for_each(|partition| lowered.set_partition_class(partition));
+        // Such a load goes through the read-only cache, and `ptxas` moves it past any store.
+        if load.partition() == Some(0) && self.processor == Processor::Nvidia {
+            lowered.mark_invariant();
+        }
         b.cast(CastOp::Truncate, lowered.result(), ty)
     }
 
@@ -39,7 +44,9 @@ impl Lowering {
         if value.ty() == Type::i1() {
             value = b.cast(CastOp::ExtendUnsigned, value, Type::i8());
         }
-        b.llvm_store(value, store.reference()).set_access_alignment(self.alignments[&store]);
+        let lowered = b.llvm_store(value, store.reference());
+        lowered.set_access_alignment(self.alignments[&store]);
+        store.partition().into_iter().for_each(|partition| lowered.set_partition_class(partition));
     }
 
     pub(super) fn field(&self, b: &Builder, field: Field) -> Value {

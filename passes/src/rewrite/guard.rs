@@ -9,8 +9,10 @@ use belfry_dialects::{Builder, Operation, Type, Value};
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::analysis::arrays::given_dim;
 use crate::analysis::checks::Proof;
 use crate::analysis::indices::{Indices, Term, inputs_of};
+use crate::analysis::linear::Linear;
 use crate::analysis::site::Site;
 
 pub struct Guard {
@@ -56,6 +58,16 @@ impl Guard {
 
     pub fn require_that(&mut self, left: Value, predicate: IntPredicate, right: Value) {
         self.require(self.b.compare(predicate, left, right));
+    }
+
+    /// Requires that two arrays have no element in common.
+    pub fn require_apart(&mut self, one: Value, other: Value) {
+        self.require_that(self.b.storage(one), IntPredicate::NotEqual, self.b.storage(other));
+    }
+
+    /// It does not use the array if it can tell from where that is made.
+    pub fn dim(&self, array: Value, dimension: usize, field: DimField) -> Value {
+        given_dim(array, dimension, field).unwrap_or_else(|| self.b.dim(array, dimension, field))
     }
 
     /// Whether all the conditions hold. `None` if there are none.
@@ -141,12 +153,24 @@ impl LoopGuard<'_> {
         for (dimension, index) in check.indices().into_iter().enumerate() {
             if self.guard.tested.insert((array, dimension, index)) {
                 let (Interval { low, high, .. }, b) = (self.interval(index), self.guard.b);
-                let [first, count] =
-                    [DimField::First, DimField::Count].map(|it| b.dim(array, dimension, it));
+                let [first, count] = [DimField::First, DimField::Count]
+                    .map(|it| self.guard.dim(array, dimension, it));
                 self.guard.require_that(low, IntPredicate::GreaterOrEqualSigned, first);
                 self.guard.require_that(b.sub(high, first), IntPredicate::LessUnsigned, count);
             }
         }
+    }
+
+    /// What `value`, which is `linear`, is at position 0. Requires that it does not wrap.
+    pub fn offset(&mut self, value: Value, linear: &Linear) -> Value {
+        if linear.may_wrap {
+            self.interval(value);
+        }
+        let b = self.guard.b;
+        linear.invariants.iter().fold(b.i64(linear.constant), |sum, &(invariant, factor)| {
+            let wide = b.cast(CastOp::ExtendSigned, self.repeat(invariant), Type::i64());
+            b.add(sum, b.mul(wide, b.i64(factor)))
+        })
     }
 
     /// The host's equal of an invariant.

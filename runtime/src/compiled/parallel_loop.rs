@@ -176,6 +176,11 @@ impl Arguments {
         self.of.0.arguments_size as usize
     }
 
+    pub fn bytes(&self) -> &[u8] {
+        // SAFETY: the promise made to `new`.
+        unsafe { slice::from_raw_parts(self.buffer.pointer(), self.size()) }
+    }
+
     pub fn arrays(&self) -> impl Iterator<Item = ArrayCapture<'_>> {
         self.captures(CaptureKind::Array).map(|(index, capture)| ArrayCapture {
             // SAFETY: the capture says that a header lies there.

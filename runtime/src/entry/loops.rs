@@ -30,6 +30,22 @@ pub unsafe extern "C" fn belfry_launch(
     Launch { arguments, extents, is_parallel: parallel != 0, result: Address::of(result) }.run();
 }
 
+/// Starts a serial loop that does little but launch kernels.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_batch_begin() {
+    if let Some(gpu) = task::locale().gpu() {
+        task::with_stream(gpu, Site::NONE, gpu::Stream::begin_batches);
+    }
+}
+
+/// Ends such a loop, on the locale where it began.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_batch_end() {
+    if let Some(gpu) = task::locale().gpu() {
+        task::with_stream(gpu, Site::NONE, gpu::Stream::end_batches);
+    }
+}
+
 /// Tells GpuDiagnostics of a launch that the source states, whatever became of it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_count_launch(

@@ -58,6 +58,13 @@ pub trait Queue {
 
     fn wait(&mut self) -> Result<()>;
 
+    /// From here to the matching end, launches are likely to repeat, and may be sent in batches.
+    fn begin_batches(&mut self) {}
+
+    fn end_batches(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     /// Makes this the device that C code on this thread uses.
     fn select_for_c_code(&mut self) -> Result<()> {
         Ok(())

@@ -1,5 +1,6 @@
 //! NVIDIA's GPUs, through the CUDA driver.
 
+mod batch;
 mod driver;
 mod fatbin;
 
@@ -13,7 +14,8 @@ use crate::compiled::{Arguments, ParallelLoop, Program};
 use crate::memory::Address;
 use crate::output::trace;
 use crate::settings;
-use driver::{Card, Context, LoadError, Module, Status};
+use batch::BatchingStream;
+use driver::{Card, Context, KernelCall, LoadError, Module, Status};
 
 /// The most that every driver takes as a kernel's parameters.
 const MAX_PARAMETERS_SIZE: usize = 4096;
@@ -47,7 +49,7 @@ impl Device for NvidiaDevice {
 
     fn open_queue(&'static self) -> Result<Box<dyn Queue>> {
         let context = self.context()?;
-        let stream = context.create_stream()?;
+        let stream = BatchingStream::new(context.create_stream()?);
         trace!("created a stream on {}", self.card);
         Ok(Box::new(NvidiaQueue {
             device: self,
@@ -115,7 +117,7 @@ impl NvidiaDevice {
 struct NvidiaQueue {
     device: &'static NvidiaDevice,
     context: Context,
-    stream: driver::Stream,
+    stream: BatchingStream,
     /// Device memory for arguments that do not fit the parameter buffer, and its size.
     spill: Option<(Address, usize)>,
     /// Whether a kernel that recurses was launched since the last wait.
@@ -166,14 +168,17 @@ impl Queue for NvidiaQueue {
     }
 
     fn zero(&mut self, start: Address, size: usize) -> Result<()> {
-        Ok(self.stream.zero(start, size)?)
+        Ok(self.stream.flushed()?.zero(start, size)?)
     }
 
     fn copy(&mut self, transfer: &Transfer) -> Result<()> {
         if let Direction::FromPeer(peer) = transfer.direction {
-            return Ok(self.stream.copy_from(NvidiaDevice::numbered(peer).context()?, transfer)?);
+            return Ok(self
+                .stream
+                .flushed()?
+                .copy_from(NvidiaDevice::numbered(peer).context()?, transfer)?);
         }
-        Ok(self.stream.copy(transfer)?)
+        Ok(self.stream.flushed()?.copy(transfer)?)
     }
 
     fn load(&mut self, source: ParallelLoop) -> Result<Kernel> {
@@ -197,14 +202,19 @@ impl Queue for NvidiaQueue {
 
     fn launch(&mut self, kernel: Kernel, geometry: Geometry, arguments: &Arguments) -> Result<()> {
         self.has_recursed |= arguments.of.is_recursive();
-        let spilled;
-        let (parameters, size) = if arguments.size() <= MAX_PARAMETERS_SIZE {
-            (arguments.address(), arguments.size())
-        } else {
-            spilled = self.spill(arguments)?.0;
-            (Address::of(&spilled), size_of_val(&spilled))
+        let parameters = match arguments.size() <= MAX_PARAMETERS_SIZE {
+            true => arguments.bytes().to_vec(),
+            false => self.spill(arguments)?.0.to_ne_bytes().to_vec(),
         };
-        Ok(self.stream.launch(kernel.handle, geometry, parameters, size)?)
+        self.stream.launch(KernelCall { function: kernel.handle, geometry, parameters })
+    }
+
+    fn begin_batches(&mut self) {
+        self.stream.begin();
+    }
+
+    fn end_batches(&mut self) -> Result<()> {
+        self.stream.end()
     }
 
     fn select_for_c_code(&mut self) -> Result<()> {
@@ -212,12 +222,13 @@ impl Queue for NvidiaQueue {
     }
 
     fn wait_for_c_code(&mut self) -> Result<()> {
+        self.stream.flushed()?;
         Ok(self.context.wait()?)
     }
 
     fn wait(&mut self) -> Result<()> {
         let has_recursed = std::mem::take(&mut self.has_recursed);
-        self.stream.wait().map_err(|error| match has_recursed {
+        self.stream.flushed()?.wait().map_err(|error| match has_recursed {
             true => format!(
                 "{error}\nnote: a recursion may have overflowed its stack; set {} above {}",
                 settings::STACK,

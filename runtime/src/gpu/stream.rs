@@ -140,6 +140,14 @@ impl Stream {
         }
     }
 
+    pub fn begin_batches(&mut self) {
+        self.queue.begin_batches();
+    }
+
+    pub fn end_batches(&mut self) {
+        self.call(self.in_flight.unwrap_or(Site::NONE), |queue| queue.end_batches());
+    }
+
     pub fn select_for_c_code(&mut self) {
         self.call(Site::NONE, |queue| queue.select_for_c_code());
     }

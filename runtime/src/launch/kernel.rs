@@ -1,4 +1,4 @@
-//! A loop as a kernel. When its arrays are already on the GPU, nothing here allocates or locks.
+//! A loop as a kernel. When its arrays are already on the GPU, nothing here locks.
 
 use super::Launch;
 use crate::array::{self, Region};

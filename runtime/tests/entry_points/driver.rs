@@ -310,3 +310,32 @@ fn peer_access_is_enabled_once_and_only_where_the_cards_allow_it() {
     assert_eq!(names.map(|name| count(&calls, name)), [2, 1]);
     assert!(count(&calls, "cuMemcpyPeerAsync") > 0 && count(&calls, "cuMemcpy3DPeerAsync") > 0);
 }
+
+/// A time loop of 500 launches, whose sizes `size` gives.
+fn launch_in_batches(size: fn(i64) -> i64) {
+    on(0, || {
+        let mut kernel = forall(|_, _| 0).finish();
+        belfry_batch_begin();
+        (0..500).for_each(|step| _ = kernel([1, 1, size(step)]));
+        writeln("all have run");
+        belfry_batch_end();
+    });
+}
+
+#[test]
+fn a_batch_that_repeats_becomes_a_graph_and_a_wait_sends_the_rest() {
+    let program = with_stand_in(compile(|| launch_in_batches(|step| 1 + step % 2)));
+    let made = calls(&program);
+    let names = ["cuGraphCreate", "  graph of 96", "cuLaunchKernel"];
+    assert_eq!(names.map(|name| count(&made, name)), [1, 4, 500 - 4 * 96]);
+    assert_eq!(made.last().unwrap(), "cuStreamSynchronize");
+
+    let refused = calls(&program.with("cuGraphInstantiateWithFlags", "2"));
+    assert_eq!(["cuGraphLaunch", "cuLaunchKernel"].map(|name| count(&refused, name)), [0, 500]);
+}
+
+#[test]
+fn launches_whose_arguments_change_make_no_graph() {
+    let made = calls(&with_stand_in(compile(|| launch_in_batches(|step| 1 + step))));
+    assert_eq!(["cuGraph", "cuLaunchKernel"].map(|name| count(&made, name)), [0, 500]);
+}

@@ -83,6 +83,23 @@ int cuLaunchKernel(Handle kernel, unsigned gx, unsigned gy, unsigned gz, unsigne
   return size > 4096 ? INVALID_VALUE : 0;
 }
 
+// A graph is a count of its nodes, which must form a chain.
+int cuGraphCreate(size_t **out, unsigned flags) { ENTER_IN(current); ANSWER(out, calloc(1, 8)); }
+int cuGraphDestroy(size_t *graph) { ENTER(); free(graph); return 0; }
+int cuGraphExecDestroy(size_t nodes) { ENTER(); return 0; }
+int cuGraphInstantiateWithFlags(size_t *out, size_t *graph, size_t flags) { ENTER(); ANSWER(out, *graph); }
+
+int cuGraphAddKernelNode_v2(size_t *out, size_t *graph, size_t *after, size_t count, void *call) {
+  if (*graph ? count != 1 || *after != *graph : count) return INVALID_VALUE;
+  ANSWER(out, ++*graph);
+}
+
+int cuGraphLaunch(size_t nodes, Handle stream) {
+  ENTER_IN(stream);
+  if (getenv("STAND_IN_LOG")) fprintf(stderr, "  graph of %zu\n", nodes);
+  return 0;
+}
+
 int cuMemHostAlloc(void **out, size_t size, unsigned flags) {
   ENTER_IN(current);
   ANSWER(out, malloc(size));

@@ -5,7 +5,6 @@ use std::cell::Cell;
 use std::ffi::{CStr, c_void};
 use std::{fmt, ptr};
 
-use belfry_abi::Geometry;
 use cudarc::driver::sys::{self, CUdevice_attribute, CUjit_option, CUmemorytype};
 
 use crate::gpu::device::{Direction, Transfer};
@@ -36,7 +35,7 @@ pub struct Error {
 
 macro_rules! call {
     ($function:ident($($argument:expr),* $(,)?)) => {
-        // SAFETY: `start` has found the symbol. Handles are the driver's own and never destroyed,
+        // SAFETY: `start` has found the symbol. Handles are the driver's own and still live,
         // results go to locals of the right size, and addresses lie in live allocations.
         match unsafe { sys::$function($($argument),*) } {
             Status::CUDA_SUCCESS => Ok(()),
@@ -45,7 +44,10 @@ macro_rules! call {
     };
 }
 
+mod launch;
 mod peers;
+
+pub use launch::{Graph, KernelCall};
 
 /// Loads the driver and lists its cards, or says why there are none.
 pub fn start() -> std::result::Result<Vec<Card>, String> {
@@ -87,15 +89,18 @@ fn load_library() -> std::result::Result<(), String> {
         trace!("{}", cause.to_string_lossy());
         return Err("no NVIDIA driver was found (libcuda.so.1)".to_owned());
     }
-    // SAFETY: as above. This cannot panic, since one of the names that it tries has just loaded.
-    let library = unsafe { sys::culib() };
-    // SAFETY: the symbol is only looked up.
-    let is_missing =
-        |name: &&str| unsafe { library.get::<*const c_void>(name.as_bytes()) }.is_err();
-    match SYMBOLS.split(' ').find(is_missing) {
+    match first_missing(SYMBOLS) {
         Some(name) => Err(format!("the NVIDIA driver is too old: it lacks {name}")),
         None => Ok(()),
     }
+}
+
+/// The first of these `names` that the driver lacks. Its library must have been loaded.
+fn first_missing(names: &str) -> Option<&str> {
+    // SAFETY: loading it again runs nothing, and cannot panic.
+    let library = unsafe { sys::culib() };
+    // SAFETY: the symbol is only looked up.
+    names.split(' ').find(|name| unsafe { library.get::<*const c_void>(name.as_bytes()) }.is_err())
 }
 
 pub struct Card {
@@ -304,38 +309,6 @@ impl Stream {
                 call!(cuMemcpyDtoDAsync_v2(to.0 as u64, from.0 as u64, width, self.handle))
             }
         }
-    }
-
-    pub fn launch(
-        &self,
-        function: Address,
-        geometry: Geometry,
-        parameters: Address,
-        mut size: usize,
-    ) -> Result<()> {
-        let key = |key: u32| ptr::without_provenance_mut::<c_void>(key as usize);
-        let mut extra = [
-            key(sys::CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT),
-            parameters.pointer().cast(),
-            key(sys::CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT),
-            ptr::from_mut(&mut size).cast(),
-            key(sys::CU_LAUNCH_PARAM_END_AS_INT),
-        ];
-        let Geometry { grid, block, .. } = geometry;
-        self.context.make_current()?;
-        call!(cuLaunchKernel(
-            function.pointer().cast(),
-            grid[0],
-            grid[1],
-            grid[2],
-            block[0],
-            block[1],
-            block[2],
-            0,
-            self.handle,
-            ptr::null_mut(),
-            extra.as_mut_ptr(),
-        ))
     }
 
     pub fn wait(&self) -> Result<()> {

@@ -1,0 +1,145 @@
+//! Everything that an outlined loop does to memory outside itself.
+
+use belfry_dialects::ops::{Element, Function, View};
+use belfry_dialects::{Operation, Value};
+
+use super::arguments::OutlinedLoop;
+use super::indices::{Indices, Stride};
+use crate::remarks::Reason;
+
+/// A load, a store or an atomic update of an element of a captured array, or of a part of one.
+#[derive(Clone, Copy)]
+pub struct Access {
+    pub operation: Operation,
+    /// The `par.element` or `par.element_at`.
+    pub element: Operation,
+}
+
+/// The accesses in the order in which they are written, unless the loop has any other effect. It
+/// may still compute, use variables of its own and fail a check.
+pub fn accesses_of(source: &OutlinedLoop) -> Result<Vec<Access>, Reason> {
+    if source.op.prints() {
+        return Err("it may print".into());
+    }
+    if source.op.is_recursive() {
+        return Err("it is recursive".into());
+    }
+    let (captures, mut accesses) = (source.captures(), Vec::new());
+    for operation in source.body.descendants() {
+        let reference = match operation.view() {
+            View::Load(load) => load.reference(),
+            View::Store(store) => store.reference(),
+            View::Atomic(atomic) if !atomic.result().is_used() => atomic.reference(),
+            View::Atomic(_) | View::Fence(_) => {
+                return Err("its iterations may communicate".into());
+            }
+            _ if touches_no_memory(operation) => continue,
+            // Outlining has inlined all but the functions of libdevice, and the runtime's.
+            View::Call(call) if call.arguments().iter().all(is_number) => continue,
+            _ => return Err("it makes arrays, follows pointers or works with threads".into()),
+        };
+        let Some(whole) = whole_of(reference).definition() else {
+            return Err("it uses an outer variable by reference".into());
+        };
+        match whole.view() {
+            View::Variable(_) => {}
+            View::Element(_) | View::ElementAt(_) if captures.contains(&whole.operands()[0]) => {
+                accesses.push(Access { operation, element: whole });
+            }
+            _ => return Err("it chooses between arrays or variables".into()),
+        }
+    }
+    Ok(accesses)
+}
+
+impl Access {
+    /// The capture.
+    pub fn array(&self) -> Value {
+        self.element.operands()[0]
+    }
+
+    /// Indices or positions, one for each dimension.
+    pub fn coordinates(&self) -> Vec<Value> {
+        self.element.operands().split_off(1)
+    }
+
+    pub fn is_by_index(&self) -> bool {
+        self.element.is::<Element>()
+    }
+
+    pub fn writes(&self) -> bool {
+        !matches!(self.operation.view(), View::Load(_))
+    }
+
+    /// Whether it is of the element itself, and no part of it.
+    pub fn is_whole(&self) -> bool {
+        self.operation.operands().contains(&self.element.result())
+    }
+
+    /// Whether every iteration makes it exactly once.
+    pub fn is_certain(&self) -> bool {
+        let body = self.operation.block().parent().to::<Function>();
+        body.is_some_and(|function| function.body().blocks().count() == 1)
+    }
+
+    /// The value, if every iteration stores one into the whole element.
+    pub fn overwrites_with(&self) -> Option<Value> {
+        let View::Store(store) = self.operation.view() else { return None };
+        (self.is_whole() && self.is_certain()).then(|| store.value())
+    }
+
+    /// How far apart the elements of two iterations are that are neighbours in `position`.
+    pub fn stride(&self, position: Value, indices: &Indices) -> Stride {
+        let coordinates = self.coordinates();
+        let (&last, others) = coordinates.split_last().expect("an array has a dimension");
+        match others.iter().all(|&it| indices.stride(it, position) == Stride::Zero) {
+            true => indices.stride(last, position),
+            false => Stride::Other,
+        }
+    }
+}
+
+/// What `reference` refers to a part of, or else itself.
+fn whole_of(reference: Value) -> Value {
+    match reference.definition().map(Operation::view) {
+        Some(View::Field(field)) => whole_of(field.reference()),
+        Some(View::Component(component)) => whole_of(component.reference()),
+        _ => reference,
+    }
+}
+
+fn is_number(value: &Value) -> bool {
+    value.ty().is_float() || value.ty().integer_width().is_some()
+}
+
+/// Whether the operation itself, leaving aside its regions, neither reads nor writes a variable or
+/// an element. An operation that is not listed here is assumed to do anything.
+pub fn touches_no_memory(operation: Operation) -> bool {
+    use View::*;
+    operation.is_arithmetic_or_control()
+        || matches!(
+            operation.view(),
+            Variable(_)
+                | Field(_)
+                | Component(_)
+                | Tuple(_)
+                | Extract(_)
+                | Zero(_)
+                | SizeOf(_)
+                | StringLiteral(_)
+                | GlobalRef(_)
+                | Poison(_)
+                | Dim(_)
+                | Sublocale(_)
+                | Storage(_)
+                | ArrayDomain(_)
+                | Element(_)
+                | ElementAt(_)
+                | Check(_)
+                | CheckBounds(_)
+                | AssertOnGpu(_)
+                | Return(_)
+                | Unreachable(_)
+                | Yield(_)
+        )
+}

@@ -1,0 +1,53 @@
+//! What is known about the host's arrays from where they are made.
+
+use belfry_dialects::ops::{Alloc, ArrayView, DimField, On, View};
+use belfry_dialects::{Operation, Value};
+
+/// Where `array` is made, if no other value can be it or a view of it. Its bounds never change.
+pub fn private_allocation(array: Value) -> Option<Alloc> {
+    use View::*;
+    let keeps_it = |user: &Operation| {
+        matches!(
+            user.view(),
+            Dim(_)
+                | Sublocale(_)
+                | Storage(_)
+                | ArrayDomain(_)
+                | Element(_)
+                | ElementAt(_)
+                | CheckBounds(_)
+                | Pin(_)
+                | Unpin(_)
+                | ArrayCopy(_)
+                | Launch(_)
+                | Free(_)
+        )
+    };
+    array.defined_by().filter(|_| array.users().iter().all(keeps_it))
+}
+
+/// A fact about a dimension of a private array, as it was given.
+pub fn given_dim(array: Value, dimension: usize, field: DimField) -> Option<Value> {
+    private_allocation(array)?.dim(dimension, field)
+}
+
+/// Whether two arrays may share elements. `None` if only their `par.storage` can tell.
+pub fn may_overlap(one: Value, other: Value) -> Option<bool> {
+    let bases = [one, other].map(base_of);
+    if bases[0] == bases[1] {
+        return Some(true);
+    }
+    // A swap may leave a view with what is now another array's storage.
+    let are_apart = [one, other].iter().all(|it| it.defined_by::<Alloc>().is_some())
+        || bases.iter().any(|&it| private_allocation(it).is_some());
+    are_apart.then_some(false)
+}
+
+/// Whether `array` is sure to live on the locale where `user` runs.
+pub fn is_local_to(array: Value, user: Operation) -> bool {
+    private_allocation(array).is_some_and(|made| made.enclosing::<On>() == user.enclosing())
+}
+
+fn base_of(array: Value) -> Value {
+    array.defined_by::<ArrayView>().map_or(array, |view| base_of(view.array()))
+}

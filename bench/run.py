@@ -115,7 +115,7 @@ def measure(name: str, baselines: Path, runs: int, with_checks: bool) -> Result:
             cuda = output_of([baselines, name])
             result.plain.append(parse_sample(cuda, f"{name} plain "))
             result.tuned.append(parse_sample(cuda, f"{name} tuned "))
-        check_checksums(result)
+        check_checksums(name, result.sides(), "plain")
     except Failure as failure:
         result.problem = str(failure)
     return result
@@ -132,14 +132,14 @@ def parse_sample(output: str, label: str) -> Sample:
     raise Failure(f"expected '{label}checksum X ms T' with a positive time, but got:\n{output}")
 
 
-def check_checksums(result: Result) -> None:
-    expected = result.plain[0].checksum
-    tolerance = WIDER_TOLERANCES.get(result.name, TOLERANCE)
-    for side, samples in result.sides().items():
+def check_checksums(name: str, sides: dict[str, list[Sample]], model: str) -> None:
+    expected = sides[model][0].checksum
+    tolerance = WIDER_TOLERANCES.get(name, TOLERANCE)
+    for side, samples in sides.items():
         for checksum in (sample.checksum for sample in samples):
             agrees = math.isfinite(checksum) and math.isclose(checksum, expected, rel_tol=tolerance)
             if not agrees:
-                raise Failure(f"{side} has checksum {checksum:.12e}, but plain has {expected:.12e}")
+                raise Failure(f"{side} has checksum {checksum:.12e}, {model} {expected:.12e}")
 
 
 def output_of(command: list[str | Path]) -> str:
@@ -208,7 +208,7 @@ def build_baselines(nvcc: str, architecture: str, card: str = "") -> Path:
 
 
 def table(results: list[Result]) -> str:
-    """In Markdown. A wrong result gets no times, and no part in the mean."""
+    """A wrong result gets no times, and no part in the mean."""
     timed, compared = ["Belfry", "Plain", "Tuned"], ["To plain", "To faster"]
     if any(result.checked for result in results):
         timed.append("Checked")
@@ -224,8 +224,14 @@ def table(results: list[Result]) -> str:
     if len(ratios) > 1:
         means = [f"{statistics.geometric_mean(column):.2f}" for column in zip(*ratios)]
         rows.append(["geometric mean", *[""] * len(timed), *means, ""])
+    return markdown(rows)
+
+
+def markdown(rows: list[list[str]]) -> str:
+    """The first row is the heading."""
     widths = [max(map(len, column)) for column in zip(*rows)]
-    rows.insert(1, ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])])
+    rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
+    rows = [rows[0], rule, *rows[1:]]
     lines = [[row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 

@@ -1,4 +1,4 @@
-"""Tests of build.py and run.py, on a copy of them beside fake executables."""
+"""Tests of the scripts, on a copy of them beside fake executables."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class HarnessTest(unittest.TestCase):
     def setUp(self) -> None:
         self.bench = Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, self.bench)
-        for script in ["build.py", "run.py"]:
+        for script in ["build.py", "chart.py", "host.py", "run.py"]:
             shutil.copy(Path(__file__).with_name(script), self.bench)
         for source in ["dot.chpl", "nbody.chpl", "baselines.cu", "log"]:
             (self.bench / source).touch()
@@ -129,6 +129,25 @@ class HarnessTest(unittest.TestCase):
             ), ],
         )"""
         self.assertEqual((self.bench / "results.ron").read_text().split(), expected.split())
+
+    def test_the_chart_shows_saved_results_of_this_version_only(self) -> None:
+        self.fake_program("dot")
+        self.call("run.py", "--save=results.ron")
+        chart = self.call("chart.py", "results.ron")
+        for text in [">dot<", ">1.50<", ">2.00<", "Fake Card"]:
+            self.assertIn(text, chart)
+        (self.bench / "results.ron").write_text('(version: 0, card: "Old",)')
+        self.assertIn("not results of version", self.call("chart.py", "results.ron", status=1))
+
+    def test_the_host_is_compared_with_c(self) -> None:
+        (self.bench / "build/host").mkdir()
+        self.fake("bin/gcc", "true")
+        self.fake_program("host/twins", ms="4")
+        for name in ["triad", "dot", "heat2d", "nbody"]:
+            self.fake_program(f"host/{name}", ms="3")
+        self.assert_row(self.call("host.py", "--runs=1"), "heat2d 4096 3 4 0.75")
+        self.fake_program("host/nbody", checksum="1")
+        self.assertIn("belfry has checksum", self.call("host.py", "--runs=1", status=1))
 
     def test_missing_baselines_are_built_once_for_each_version_of_their_source(self) -> None:
         self.fake_program("dot")

@@ -4,7 +4,7 @@ use crate::ir::Key;
 use crate::{Attribute, Operation, Target, intern};
 
 named_enum! {
-    /// Each has the name of its pass, unless `convert-par-to-gpu` does it.
+    /// Each has the name of its pass, unless it is a part of generating kernels.
     Optimization {
         ForwardValues = "forward-values",
         BatchLaunches = "batch-launches",
@@ -13,8 +13,11 @@ named_enum! {
         HoistChecks = "hoist-checks",
         ScanInPlace = "scan-in-place",
         InterchangeLoops = "interchange-loops",
+        BinAtomics = "bin-atomics",
         SeparateArrays = "separate-arrays",
+        TileLoops = "tile-loops",
         CoarsenThreads = "coarsen-threads",
+        PoolConstants = "pool-constants",
     }
 }
 

@@ -7,7 +7,7 @@
 use std::{fs, thread};
 
 use belfry_dialects::ops::GpuModule;
-use belfry_dialects::{Diagnostic, Module, Note, Target};
+use belfry_dialects::{Diagnostic, Module, Note, Optimization, Target};
 use belfry_llvm::{Effort, Machine};
 use belfry_toolkit::{
     Architecture, CodeOptions, DebugInfo, Error, Image, PTX_FILE, PtxVersion, Toolkit, cubin_file,
@@ -57,6 +57,7 @@ struct Plan {
     ptx_architecture: Architecture,
     ptx_version: PtxVersion,
     effort: Effort,
+    pools_constants: bool,
     options: CodeOptions,
 }
 
@@ -86,6 +87,7 @@ impl Plan {
             ptx_architecture,
             ptx_version: ptx_architecture.lowest_ptx_version().max(needed),
             effort: if target.is_for_debugging() { Effort::None } else { Effort::Full },
+            pools_constants: target.allows(Optimization::PoolConstants),
             options: CodeOptions { debug_info, max_registers, ..CodeOptions::default() },
         })
     }
@@ -126,6 +128,9 @@ fn optimize(
         translated.link_library(&bitcode).map_err(Diagnostic::unlocated)?;
     }
     translated.optimize().map_err(Diagnostic::unlocated)?;
+    if plan.pools_constants {
+        translated.pool_constants();
+    }
     Ok(translated)
 }
 

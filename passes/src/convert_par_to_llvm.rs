@@ -72,6 +72,8 @@ fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
         shared_size: op.shared_size().unwrap_or(0),
         cooperative: op.shared_size().is_some(),
         trivial: op.kind() == Some(LoopKind::Initializer),
+        tile: op.tile().unwrap_or(0),
+        few_blocks: op.has_few_blocks(),
         asserts: op.asserts(),
         prints: op.prints(),
         recursive: op.is_recursive(),

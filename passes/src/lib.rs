@@ -6,6 +6,7 @@
 mod add_debug_info;
 mod analysis;
 mod batch_launches;
+mod bin_atomics;
 mod build_fatbin;
 mod check_gpu_assertions;
 mod clone_for_emulation;

@@ -61,6 +61,8 @@ pub const PASSES: &[Pass] = &[
         "Make a loop's checks once, on the host, and launch a version without them"),
     pass("interchange-loops", Optimize(interchange_loops::run),
         "Reorder a loop's dimensions so that the last one walks along memory"),
+    pass("bin-atomics", Optimize(bin_atomics::run),
+        "Have each block collect its atomic updates of a small array in shared memory"),
     pass("separate-arrays", Optimize(separate_arrays::run),
         "Record that a loop's arrays do not overlap, and start its loads before its stores"),
     pass("convert-par-to-gpu", Remarking(convert_par_to_gpu::run),

@@ -1,5 +1,7 @@
 //! LLVM IR, from translation to emission.
 
+mod constants;
+
 use std::cell::RefCell;
 use std::ffi::{CStr, c_void};
 use std::iter::successors;

@@ -17,7 +17,12 @@ impl Builder {
     }
 
     pub fn store(&self, value: Value, reference: Value) {
-        self.make::<ops::Store>(&[value, reference], &[]);
+        self.make_store(value, reference);
+    }
+
+    /// As [`Builder::store`], for one that is to be moved.
+    pub fn make_store(&self, value: Value, reference: Value) -> ops::Store {
+        self.make(&[value, reference], &[])
     }
 
     pub fn field(&self, reference: Value, index: usize) -> Value {

@@ -214,3 +214,12 @@ named_enum! {
         Z = "#gpu<dim z>",
     }
 }
+
+record! {
+    /// The room in a block's shared memory where an atomic update goes instead.
+    Bins {
+        count: usize,
+        /// Whether a bin has 32 bits, though the array's elements have 64.
+        is_narrow: bool,
+    }
+}

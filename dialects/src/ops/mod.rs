@@ -10,7 +10,7 @@ mod views;
 use std::ops::RangeFrom;
 
 pub use attributes::{
-    Assertion, AtomicUpdate, Axis, CallStep, Capture, DimField, FixedGrid, GeometrySetting,
+    Assertion, AtomicUpdate, Axis, Bins, CallStep, Capture, DimField, FixedGrid, GeometrySetting,
     KernelCheck, LaunchValue, LoopKind, MemoryOrder, Obstacle, ObstacleKind, ThreadFact,
     ThreadQuery,
 };

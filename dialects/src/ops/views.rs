@@ -3,8 +3,8 @@
 use std::ops::Deref;
 
 use super::{
-    Assertion, AtomicUpdate, Axis, Capture, DimField, FixedGrid, GeometrySetting, KernelCheck,
-    LoopKind, MemoryOrder, Obstacle, Op, Operands, ThreadFact, ThreadQuery,
+    Assertion, AtomicUpdate, Axis, Bins, Capture, DimField, FixedGrid, GeometrySetting,
+    KernelCheck, LoopKind, MemoryOrder, Obstacle, Op, Operands, ThreadFact, ThreadQuery,
 };
 use crate::ir::{Key, Symbol};
 use crate::{Attribute, Block, Module, Operation, Region, Type, Value, intern};
@@ -191,6 +191,7 @@ views! {
 
     Atomic = "par.atomic" (reference: Value = 0, values: Values = 1..) {
         update, set_update: AtomicUpdate = "update";
+        bins, set_bins: Option<Bins> = "bins";
         order, set_order: MemoryOrder = "order";
     }
     Fence = "par.fence" { order, set_order: MemoryOrder = "order"; }
@@ -229,6 +230,10 @@ views! {
         is_fallback, set_fallback: bool = "fallback";
         reason, set_reason: Option<Name> = "reason";
         points, set_points: Option<Vec<usize>> = "points";
+        /// The side of the square that each block takes, if the kernel works that way.
+        tile, set_tile: Option<usize> = "tile";
+        /// Whether a block has so much to set up that there should be few.
+        has_few_blocks, set_few_blocks: bool = "few_blocks";
         shared_size, set_shared_size: Option<usize> = "shared_size";
         fixed_grid, set_fixed_grid: Option<FixedGrid> = "fixed_grid";
     }

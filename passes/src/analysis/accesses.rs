@@ -1,7 +1,7 @@
 //! Everything that an outlined loop does to memory outside itself.
 
 use belfry_dialects::ops::{Element, Function, View};
-use belfry_dialects::{Operation, Value};
+use belfry_dialects::{Operation, Type, Value};
 
 use super::arguments::OutlinedLoop;
 use super::indices::{Indices, Stride};
@@ -71,6 +71,14 @@ impl Access {
         !matches!(self.operation.view(), View::Load(_))
     }
 
+    /// The type of what is loaded or stored.
+    pub fn moved_type(&self) -> Type {
+        match self.operation.view() {
+            View::Store(store) => store.value().ty(),
+            _ => self.operation.result().ty(),
+        }
+    }
+
     /// Whether it is of the element itself, and no part of it.
     pub fn is_whole(&self) -> bool {
         self.operation.operands().contains(&self.element.result())
@@ -100,7 +108,7 @@ impl Access {
 }
 
 /// What `reference` refers to a part of, or else itself.
-fn whole_of(reference: Value) -> Value {
+pub fn whole_of(reference: Value) -> Value {
     match reference.definition().map(Operation::view) {
         Some(View::Field(field)) => whole_of(field.reference()),
         Some(View::Component(component)) => whole_of(component.reference()),

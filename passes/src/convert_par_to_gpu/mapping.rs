@@ -30,7 +30,7 @@ pub fn run_iterations(
     let shape = Axis::ALL.iter().map(|&axis| mapping.points_along(axis));
     source.op.set_points(Some(shape.collect()));
     match (&arguments.extents[..], &arguments.identities[..]) {
-        ([_], []) => mapping.run_own_tile(b),
+        ([_], []) if !source.op.has_few_blocks() => mapping.run_own_tile(b),
         _ => mapping.run_tiles(b),
     }
 }
@@ -69,18 +69,9 @@ impl Mapping<'_> {
 
     /// Runs the one tile that the block's place in the whole grid numbers.
     fn run_own_tile(&self, b: &Builder) -> Vec<Value> {
-        let query = |query, axis| b.thread_query(query, axis);
-        let number = [Axis::Y, Axis::X].into_iter().fold(
-            query(ThreadQuery::BlockIndex, Axis::Z),
-            |above, axis| {
-                b.add(
-                    b.mul(above, query(ThreadQuery::GridSize, axis)),
-                    query(ThreadQuery::BlockIndex, axis),
-                )
-            },
-        );
-        let tile = b.mul(query(ThreadQuery::BlockSize, Axis::X), b.i64(self.points as i64));
-        self.run_tile(b, &[self.span(b, Axis::X)], &[b.mul(number, tile)], &[])
+        let tile =
+            b.mul(b.thread_query(ThreadQuery::BlockSize, Axis::X), b.i64(self.points as i64));
+        self.run_tile(b, &[self.span(b, Axis::X)], &[b.mul(block_number(b), tile)], &[])
     }
 
     /// The loop over this block's tiles. Its counter is the tile's origin on each axis.
@@ -201,6 +192,17 @@ impl Mapping<'_> {
     fn run_body(&self, b: &Builder, positions: &[Value], totals: &[Value]) -> Vec<Value> {
         splice_function(b, self.source.body, &[positions, totals, &self.arguments.captures])
     }
+}
+
+/// The block's place in the whole grid, with x fastest.
+pub fn block_number(b: &Builder) -> Value {
+    let query = |query, axis| b.thread_query(query, axis);
+    [Axis::Y, Axis::X].into_iter().fold(query(ThreadQuery::BlockIndex, Axis::Z), |above, axis| {
+        b.add(
+            b.mul(above, query(ThreadQuery::GridSize, axis)),
+            query(ThreadQuery::BlockIndex, axis),
+        )
+    })
 }
 
 /// Counts on like an odometer, x first. Also returns whether every axis has come round.

@@ -15,6 +15,7 @@
 //! [`calls`] brings in whatever the body still calls.
 
 mod atomics;
+mod bins;
 mod calls;
 mod fixed;
 mod look_back;
@@ -22,6 +23,7 @@ mod mapping;
 mod printing;
 mod reduction;
 mod scan;
+mod tiling;
 mod tuning;
 mod words;
 
@@ -68,9 +70,12 @@ fn build_kernel(top: &Builder, source: &OutlinedLoop, plan: Plan) -> Value {
     match geometry {
         _ if let Some(scan) = Scan::of(source) => scan::run_tile(&b, scan, &arguments),
         Some(geometry) => fixed::run_thread(&b, source, &arguments, geometry),
-        None => unmerged = mapping::run_iterations(&b, source, &arguments, plan.points),
+        None if let Some(tiling) = &plan.tiling => tiling.run(&b, source, &arguments),
+        None => bins::around(&b, source, || {
+            unmerged = mapping::run_iterations(&b, source, &arguments, plan.points);
+        }),
     }
-    if plan.is_tuned && plan.points == 1 && Scan::of(source).is_none() {
+    if plan.is_tuned && plan.points == 1 && plan.tiling.is_none() && Scan::of(source).is_none() {
         tuning::unroll_short_bodies(kernel);
         tuning::keep_loads_early(kernel);
     }

@@ -130,7 +130,7 @@ impl Merger<'_> {
 }
 
 /// A number counted with x fastest, and how many there are.
-fn linear(b: &Builder, index: ThreadQuery, size: ThreadQuery) -> (Value, Value) {
+pub fn linear(b: &Builder, index: ThreadQuery, size: ThreadQuery) -> (Value, Value) {
     Axis::ALL.iter().fold((b.i64(0), b.i64(1)), |(number, count), &axis| {
         let number = b.add(number, b.mul(b.thread_query(index, axis), count));
         (number, b.mul(count, b.thread_query(size, axis)))

@@ -3,6 +3,7 @@
 use belfry_dialects::ops::{For, If, Load, LoopKind, MathOp, View};
 use belfry_dialects::{Builder, Operation, Optimization, Target};
 
+use super::tiling::Tiling;
 use crate::Remarks;
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::threads::fixes_geometry;
@@ -11,13 +12,29 @@ use crate::analysis::threads::fixes_geometry;
 pub struct Plan {
     /// How many iterations a thread takes at once.
     pub points: usize,
+    pub tiling: Option<Tiling>,
     pub is_tuned: bool,
 }
 
 impl Plan {
     pub fn of(source: &OutlinedLoop, target: &Target, remarks: &mut Remarks) -> Self {
         let is_tuned = !target.is_for_debugging() && !source.op.is_fallback();
-        let mut plan = Self { points: 1, is_tuned };
+        let mut plan = Self { points: 1, tiling: None, is_tuned };
+        if is_tuned && target.allows(Optimization::TileLoops) {
+            let (mut remarks, at) = (remarks.about(Optimization::TileLoops), source.op.location());
+            match Tiling::of(source) {
+                Some(Ok(tiling)) => {
+                    let side = tiling.side;
+                    remarks.applied(
+                        at,
+                        format!("a tile of {side} by {side} turns its strided accesses"),
+                    );
+                    return Self { tiling: Some(tiling), ..plan };
+                }
+                Some(Err(reason)) => remarks.declined(at, reason),
+                None => {}
+            }
+        }
         if is_tuned && target.allows(Optimization::CoarsenThreads) {
             let (mut remarks, at) =
                 (remarks.about(Optimization::CoarsenThreads), source.op.location());

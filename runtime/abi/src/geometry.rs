@@ -68,6 +68,13 @@ impl Geometry {
         geometry
     }
 
+    /// A block for each square with this `side` in the last two dimensions.
+    pub fn tiled(extents: &[i64], side: u64) -> Geometry {
+        let sides = [side, side].into_iter().chain(std::iter::repeat(1));
+        let tiles = extents.iter().rev().zip(sides).map(|(&all, side)| (all as u64).div_ceil(side));
+        Geometry { grid: grid_of(tiles.product()), block: [BLOCK_THREADS as u32, 1, 1] }
+    }
+
     /// The geometry for a [`FixedGrid`] with these values, or why a GPU has none.
     pub fn fixed(extents: &[i64], block_size: i64, per_thread: i64) -> Result<Geometry, String> {
         if !(1..=MAX_BLOCK_THREADS).contains(&block_size) {

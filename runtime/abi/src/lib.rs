@@ -98,6 +98,10 @@ pub struct Loop {
     pub points: [u64; 3],
     /// Null unless the kernel depends on the shape of its grid.
     pub fixed_grid: *const FixedGrid,
+    /// Unless 0, each block takes a square of the last two dimensions with this side.
+    pub tile: u64,
+    /// 1 if there should be no more blocks than run at once, as for a reduction.
+    pub few_blocks: u64,
     /// Shared memory per block; the emulated GPU provides it as [`Thread::shared`].
     pub shared_size: u64,
     /// 1 if threads meet at barriers or shuffles, so that emulated ones need fibers.

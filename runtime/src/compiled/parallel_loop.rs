@@ -59,8 +59,13 @@ impl ParallelLoop {
         self.0.shared_size as usize
     }
 
-    pub fn points(self) -> [u64; 3] {
-        self.0.points
+    /// The geometry of a kernel that does not fix its own. So many blocks can run at once.
+    pub fn geometry(self, extents: &[i64], resident_blocks: u64) -> Geometry {
+        let has_few_blocks = self.0.few_blocks != 0 || self.result_size() > 0;
+        match self.0.tile {
+            0 => Geometry::of(extents, self.0.points, has_few_blocks.then_some(resident_blocks)),
+            side => Geometry::tiled(extents, side),
+        }
     }
 
     pub fn is_scan(self) -> bool {

@@ -3,6 +3,7 @@
 mod batch;
 mod driver;
 mod fatbin;
+mod staging;
 
 use std::any::Any;
 use std::sync::OnceLock;
@@ -16,6 +17,7 @@ use crate::output::trace;
 use crate::settings;
 use batch::BatchingStream;
 use driver::{Card, Context, KernelCall, LoadError, Module, Status};
+use staging::Staging;
 
 /// The most that every driver takes as a kernel's parameters.
 const MAX_PARAMETERS_SIZE: usize = 4096;
@@ -56,6 +58,7 @@ impl Device for NvidiaDevice {
             context,
             stream,
             spill: None,
+            staging: None,
             has_recursed: false,
         }))
     }
@@ -120,6 +123,8 @@ struct NvidiaQueue {
     stream: BatchingStream,
     /// Device memory for arguments that do not fit the parameter buffer, and its size.
     spill: Option<(Address, usize)>,
+    /// Made for the first large copy.
+    staging: Option<Staging>,
     /// Whether a kernel that recurses was launched since the last wait.
     has_recursed: bool,
 }
@@ -177,6 +182,12 @@ impl Queue for NvidiaQueue {
                 .stream
                 .flushed()?
                 .copy_from(NvidiaDevice::numbered(peer).context()?, transfer)?);
+        }
+        if Staging::suits(transfer) {
+            self.staging = self.staging.or_else(|| Staging::new(self.context));
+            if let Some(staging) = self.staging {
+                return staging.copy(self.stream.flushed()?, transfer);
+            }
         }
         Ok(self.stream.flushed()?.copy(transfer)?)
     }

@@ -93,7 +93,7 @@ impl Stream {
         let max_blocks = (result_size > 0).then_some(kernel.resident_blocks);
         let geometry = arguments
             .fixed_geometry(extents)
-            .unwrap_or_else(|| Geometry::of(extents, source.points(), max_blocks));
+            .unwrap_or_else(|| source.geometry(extents, kernel.resident_blocks));
         if let Some(blocks) = max_blocks {
             self.reserve_for_reduction(site, blocks.max(geometry.blocks()) as usize, result_size);
             self.result.start.copy_from(result, result_size);

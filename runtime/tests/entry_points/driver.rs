@@ -339,3 +339,18 @@ fn launches_whose_arguments_change_make_no_graph() {
     let made = calls(&with_stand_in(compile(|| launch_in_batches(|step| 1 + step))));
     assert_eq!(["cuGraph", "cuLaunchKernel"].map(|name| count(&made, name)), [0, 500]);
 }
+
+#[test]
+fn a_large_copy_goes_through_pinned_chunks() {
+    let made = calls(&with_stand_in(compile(|| {
+        let original = Ints::of(0..4_500_000);
+        let back = Ints::new(&[4_500_000], false);
+        on(0, || {
+            let remote = Ints::new(&[4_500_000], false);
+            remote.assign(&original);
+            back.assign(&remote);
+        });
+        assert!(back.values() == original.values());
+    })));
+    assert_eq!(["cuMemcpyHtoD", "cuMemcpyDtoH"].map(|name| count(&made, name)), [5, 5]);
+}

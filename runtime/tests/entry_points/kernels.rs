@@ -72,6 +72,8 @@ pub fn forall(body: Body) -> Forall {
         capture_count: 0,
         result_size: 0,
         points: [1; 3],
+        tile: 0,
+        few_blocks: 0,
         fixed_grid: ptr::null(),
         shared_size: 64,
         cooperative: 0,

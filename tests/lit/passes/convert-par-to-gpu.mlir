@@ -54,8 +54,8 @@ module attributes {par.fast} {
 
 // CHECK-LABEL: gpu.func @copy(
 // CHECK-SAME: tuple<tuple<!llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr>, i64, !par.array<1 x f64>, !par.array<1 x f64>>) kernel
-// CHECK: gpu.block_id z
-// CHECK: gpu.thread_id x
+// CHECK-DAG: gpu.block_id z
+// CHECK-DAG: gpu.thread_id x
 // CHECK-NOT: gpu.thread_id y
 // CHECK-NOT: scf.while
 // PLAIN-NOT: par.assert_on_gpu

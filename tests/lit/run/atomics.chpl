@@ -1,5 +1,5 @@
 // A kernel's atomic operations are fenced only if a thread could tell.
-// RUN: belfry --fast --gpu-arch=sm_60 --emit=ptx %s | FileCheck %s
+// RUN: belfry --fast --disable=bin-atomics --gpu-arch=sm_60 --emit=ptx %s | FileCheck %s
 
 on here.gpus[0] {
   var Bins: [0..9] atomic int, Order: [0..99] int;

@@ -1,0 +1,128 @@
+//! A block's own copy of an array whose atomic updates `bin-atomics` has marked.
+//!
+//! The bins start at the operator's identity. Once the block has run its iterations, each bin that
+//! has changed is merged into the array with one update.
+
+use belfry_dialects::ops::{
+    Atomic, AtomicUpdate, Bins, CastOp, DimField, Element, IntPredicate, MemoryOrder, ThreadQuery,
+};
+use belfry_dialects::{Builder, Operation, Type, TypeKind, Value};
+use indexmap::IndexMap;
+
+use super::reduction::linear;
+use crate::analysis::accesses::whole_of;
+use crate::analysis::arguments::OutlinedLoop;
+use crate::analysis::layout::ArrayForm;
+use crate::rewrite::loops::{delinearize, product};
+
+/// Adds the bins that the loop needs, if any, around what `run_iterations` puts at `end`.
+pub fn around(end: &Builder, source: &OutlinedLoop, run_iterations: impl FnOnce()) {
+    if !source.body.find_all::<Atomic>().iter().any(|atomic| atomic.bins().is_some()) {
+        return run_iterations();
+    }
+    source.op.set_few_blocks(true);
+    let before = end.block().operations().len();
+    run_iterations();
+    let start = &Builder::before(end.block().operations()[before]);
+
+    let mut by_array = IndexMap::<Value, Vec<Atomic>>::new();
+    for atomic in
+        end.block().parent().find_all::<Atomic>().into_iter().filter(|it| it.bins().is_some())
+    {
+        by_array.entry(element_of(atomic).operands()[0]).or_default().push(atomic);
+    }
+    let blocks: Vec<_> =
+        by_array.iter().map(|(&array, updates)| BlockBins::new(start, array, updates[0])).collect();
+    start.barrier();
+    end.barrier();
+    for (bins, updates) in blocks.iter().zip(by_array.into_values()) {
+        bins.merge(end, updates[0]);
+        updates.into_iter().for_each(|atomic| bins.redirect(atomic));
+    }
+}
+
+struct BlockBins {
+    array: Value,
+    counts: Vec<Value>,
+    memory: Value,
+    identity: Value,
+}
+
+impl BlockBins {
+    fn new(b: &Builder, array: Value, model: Atomic) -> Self {
+        let Bins { count, is_narrow } = model.bins().expect("it is marked");
+        let ty = if is_narrow { Type::i32() } else { model.result().ty() };
+        let counts = (0..array.ty().as_array().rank).map(|it| b.dim(array, it, DimField::Count));
+        let (memory, identity) = (b.block_memory(count, ty), identity(b, model.update(), ty));
+        let bins = Self { array, counts: counts.collect(), memory, identity };
+        bins.for_each(b, |b, number| b.store(identity, bins.bin(b, number)));
+        bins
+    }
+
+    fn bin(&self, b: &Builder, number: Value) -> Value {
+        b.deref(self.memory, number, self.identity.ty())
+    }
+
+    /// Shares the bins out among the block's threads.
+    fn for_each(&self, b: &Builder, visit: impl FnOnce(&Builder, Value)) {
+        let (thread, threads) = linear(b, ThreadQuery::ThreadIndex, ThreadQuery::BlockSize);
+        let each = b.for_each([thread, product(b, &self.counts), threads], &[], |b, number, _| {
+            visit(&b, number);
+            Vec::new()
+        });
+        each.keep_rolled();
+    }
+
+    fn redirect(&self, atomic: Atomic) {
+        let (b, element) = (Builder::before(*atomic), element_of(atomic));
+        let coordinates = element.operands().into_iter().skip(1).enumerate();
+        let number = coordinates.fold(b.i64(0), |outer, (dimension, mut position)| {
+            if element.is::<Element>() {
+                position = b.sub(position, b.dim(self.array, dimension, DimField::First));
+            }
+            b.add(b.mul(outer, self.counts[dimension]), position)
+        });
+        let value = b.cast(CastOp::Truncate, atomic.values()[0], self.identity.ty());
+        b.atomic(atomic.update(), MemoryOrder::Relaxed, self.bin(&b, number), &[value]);
+        atomic.erase();
+    }
+
+    fn merge(&self, b: &Builder, model: Atomic) {
+        let bits = |b: &Builder, value: Value| {
+            b.cast(CastOp::Bitcast, value, Type::integer(value.ty().scalar_bits()))
+        };
+        self.for_each(b, |b, number| {
+            let total = b.load(self.bin(b, number));
+            let has_changed =
+                b.compare(IntPredicate::NotEqual, bits(b, total), bits(b, self.identity));
+            b.if_then(has_changed, |b| {
+                let element =
+                    b.element_at(self.array, &delinearize(&b, number, &self.counts), true);
+                let total = b.cast(CastOp::ExtendUnsigned, total, model.result().ty());
+                b.atomic(model.update(), model.order(), number_in(&b, element), &[total]);
+            });
+        });
+    }
+}
+
+fn element_of(atomic: Atomic) -> Operation {
+    whole_of(atomic.reference()).definition().expect("only an element's update is marked")
+}
+
+/// The one number that `reference` holds, however deep in records.
+fn number_in(b: &Builder, reference: Value) -> Value {
+    let TypeKind::Tuple(parts) = reference.ty().element().kind() else { return reference };
+    let is_filled = |&part: &Type| ArrayForm::Header.size_of(part) > 0;
+    number_in(b, b.field(reference, parts.iter().position(is_filled).expect("it holds a number")))
+}
+
+fn identity(b: &Builder, update: AtomicUpdate, ty: Type) -> Value {
+    let least = i64::MIN >> (64 - ty.scalar_bits());
+    match update {
+        _ if ty.is_float() => b.float(ty, -0.0),
+        AtomicUpdate::And | AtomicUpdate::MinUnsigned => b.int(ty, -1),
+        AtomicUpdate::Min => b.int(ty, !least),
+        AtomicUpdate::Max => b.int(ty, least),
+        _ => b.int(ty, 0),
+    }
+}

@@ -51,7 +51,7 @@ fn count(calls: &[String], name: &str) -> usize {
 }
 
 fn launch_and_print(iterations: i64) {
-    belfry_config_parse();
+    belfry_config_parse(0);
     on(0, || forall(|_, _| 0).run(iterations));
     writeln("done");
 }
@@ -93,9 +93,9 @@ fn the_driver_is_called_in_order_and_waited_for_only_at_output() {
         "cuMemAlloc_v2",
         "cuMemsetD8Async",
         "cuLaunchKernel",
-        "  16x1x1 blocks of 64x1x1, 272 bytes",
+        "  16x1x1 blocks of 64x1x1, 288 bytes",
         "cuLaunchKernel",
-        "  1x1x1 blocks of 64x2x1, 272 bytes",
+        "  1x1x1 blocks of 64x2x1, 288 bytes",
         "cuStreamSynchronize",
     ];
     assert_eq!(calls(&program), expected);
@@ -297,7 +297,7 @@ fn debug_gpu_traces_each_step() {
 #[test]
 fn peer_access_is_enabled_once_and_only_where_the_cards_allow_it() {
     let program = with_stand_in(compile(|| {
-        belfry_config_parse();
+        belfry_config_parse(0);
         check_copies(0, Some(1));
         // SAFETY: the site is a constant.
         unsafe {

@@ -45,7 +45,7 @@ fn host_parts_are_merged_in_order() {
         unsafe { *into.cast::<i64>() = *into.cast::<i64>() * 100 + *from.cast::<i64>() }
     }
     let program = compile(|| {
-        belfry_config_parse();
+        belfry_config_parse(0);
         let mut sum = forall(|_, index| index).summing();
         sum.description.combine = Some(append);
         writeln(sum.run(8));

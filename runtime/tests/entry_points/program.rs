@@ -19,7 +19,7 @@ fn redirect(descriptor: i32, to: &impl AsRawFd) {
 #[test]
 fn output_is_flushed_before_errors_and_warnings() {
     let program = compile(|| {
-        belfry_config_parse();
+        belfry_config_parse(0);
         redirect(2, &io::stdout());
         writeln("one");
         // SAFETY: the site is a constant.
@@ -110,7 +110,7 @@ fn the_command_line_sets_configs() {
         // SAFETY: C strings, as is a value that is not null.
         unsafe {
             belfry_config_declare(module, name, type_name);
-            belfry_config_parse();
+            belfry_config_parse(0);
             match belfry_config_value(module, name).as_ref().map(|start| CStr::from_ptr(start)) {
                 None => writeln(belfry_max_task_par()),
                 Some(value) if value == c"x" => {

@@ -40,7 +40,6 @@ fn fault(obstacle: &Obstacle) -> String {
         ObstacleKind::Extern => "is an extern procedure".into(),
         ObstacleKind::Allocation => named("makes the array {}", "makes an array"),
         ObstacleKind::On => "has an 'on' statement".into(),
-        ObstacleKind::ArrayCopy => "assigns one array to another".into(),
         ObstacleKind::StringMemory => "builds, copies or replaces a string".into(),
         ObstacleKind::HostPointer => {
             "reads the characters of a string, or other host memory".into()
@@ -67,9 +66,10 @@ pub fn remedy(obstacle: &Obstacle) -> &'static str {
         ObstacleKind::NoGpuParent => "remove the pragma, or move the loop to another procedure",
         ObstacleKind::OuterVariable => "pass the variable as an argument, or make it a 'const'",
         ObstacleKind::Extern => "write it in Chapel, or move the call out of the loop",
-        ObstacleKind::Allocation => "use a tuple, or declare one larger array before the loop",
+        ObstacleKind::Allocation => {
+            "give it a constant size of at most 16 KiB, or declare one larger array before the loop"
+        }
         ObstacleKind::On => "put the 'on' statement around the loop",
-        ObstacleKind::ArrayCopy => "assign the elements in a 'for' loop",
         ObstacleKind::StringMemory => "do that outside the loop, or pass the parts to 'writeln'",
         ObstacleKind::HostPointer => "compute what the loop needs from it before the loop",
         ObstacleKind::ObjectMemory => "use a record, or make the instance before the loop",

@@ -25,6 +25,7 @@ use crate::analysis::captures::{
     HostValue, chapel_name, free_values, may_store_into, may_store_through,
 };
 use crate::analysis::layout::holds_handles;
+use crate::rewrite::copies::copy_serially;
 use crate::rewrite::objects::hoist_objects;
 use crate::rewrite::outline::{hoist, is_constant, outline, sink_constants};
 use crate::rewrite::recursion::call_versions;
@@ -96,7 +97,8 @@ fn serialize_contents(code: Operation) {
                     serial_nest(&Builder::before(operation), inner, &[], &inner.identities());
                 operation.replace_with(&totals);
             }
-            // All that an eligible loop can free is a view, which it holds by value.
+            View::ArrayCopy(copy) => copy_serially(copy),
+            // An eligible loop holds its views by value, and its own arrays on the stack.
             View::CountLaunch(_) | View::Pin(_) | View::Unpin(_) | View::Free(_) => {
                 operation.erase()
             }

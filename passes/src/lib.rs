@@ -37,6 +37,7 @@ mod scan_in_place;
 mod separate_arrays;
 mod simplify_par;
 mod skip_initialization;
+mod size_local_arrays;
 mod table;
 
 pub use build_fatbin::ptx;

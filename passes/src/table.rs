@@ -37,6 +37,8 @@ pub const PASSES: &[Pass] = &[
         "Replace each call of an inline procedure by its body"),
     pass("inline-elementals", Rewrite(inline_elementals::run),
         "Compute each element of a lazy array value where it is asked for"),
+    pass("size-local-arrays", Fallible(size_local_arrays::run),
+        "Find the arrays of constant size that parallel loops make"),
     pass("mark-gpu-eligibility", Rewrite(mark_gpu_eligibility::run),
         "Mark each parallel loop as eligible for a GPU, or with the reasons why not"),
     pass("simplify-par", Rewrite(simplify_par::run),

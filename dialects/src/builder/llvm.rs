@@ -183,6 +183,12 @@ impl Builder {
         self.emit(Recipe { name: "llvm.intr.memcpy", operands, attributes, ..Recipe::default() });
     }
 
+    pub fn zero_bytes(&self, start: Value, size: usize) {
+        let operands = &[start, self.int(Type::i8(), 0), self.i64(size as i64)];
+        let attributes = &[("isVolatile", Attribute::integer(Type::i1(), 0))];
+        self.emit(Recipe { name: "llvm.intr.memset", operands, attributes, ..Recipe::default() });
+    }
+
     /// Generates no code, but LLVM moves no load or store across it.
     pub fn compiler_fence(&self) {
         let attributes = &[

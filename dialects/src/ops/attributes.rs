@@ -64,11 +64,9 @@ named_enum! {
         /// A callee uses a module-level `var`.
         OuterVariable = "outer_variable",
         Extern = "extern",
-        /// An array is made.
+        /// An array is made whose size is not a small constant.
         Allocation = "allocation",
         On = "on",
-        /// One array is assigned to another in bulk.
-        ArrayCopy = "array_copy",
         /// A string is built, copied or replaced, which needs the host's heap.
         StringMemory = "string_memory",
         /// Memory is reached through a pointer, as the bytes of a string are.

@@ -152,6 +152,7 @@ views! {
     Alloc = "par.alloc" (bounds: Values = 0..) {
         chapel_name, set_chapel_name: Name = "name";
         is_zeroed, set_zeroed: bool = "zeroed";
+        capacity, set_capacity: Option<usize> = "capacity";
     }
     Free = "par.free" (array: Value = 0)
     ArrayView = "par.view" (array: Value = 0, offset: Value = 1, bounds: Values = 2..)

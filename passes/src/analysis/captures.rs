@@ -1,6 +1,6 @@
 //! What a parallel loop takes from outside itself, and what it does with it.
 
-use belfry_dialects::ops::{ArrayView, AtomicUpdate, Function, Global, View};
+use belfry_dialects::ops::{Alloc, ArrayView, AtomicUpdate, Function, Global, View};
 use belfry_dialects::{Operation, Region, SymbolTable, TypeKind, Value};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
@@ -85,7 +85,8 @@ pub fn may_store_into(array: Value, scope: Operation) -> bool {
             target = view.array();
         }
         // An array that is chosen in the loop may be any of those with its type of element.
-        target == array || is_local(target) && target.ty().element() == array.ty().element()
+        let is_chosen = is_local(target) && target.defined_by::<Alloc>().is_none();
+        target == array || is_chosen && target.ty().element() == array.ty().element()
     })
 }
 

@@ -40,6 +40,8 @@ impl Eligibility {
             found: Vec::new(),
             first_free: None,
             uses_objects: false,
+            first_local_array: None,
+            asks_sublocale: false,
             stores_strings: forall.results().iter().any(|total| holds_pointers(total.ty())),
         };
         if let Some(parent) = forall.enclosing::<Function>().filter(|parent| parent.is_no_gpu()) {
@@ -55,6 +57,9 @@ impl Eligibility {
         // A string that ends in a kernel owns no memory, unless it was swapped with an outer one.
         if let Some(free) = search.first_free.take().filter(|_| search.stores_strings) {
             search.record(free);
+        }
+        if let Some(array) = search.first_local_array.filter(|_| search.asks_sublocale) {
+            search.report(ObstacleKind::Locale, None, array);
         }
         if search.uses_objects && search.found.is_empty() {
             search.check_objects();
@@ -74,6 +79,9 @@ struct Search<'a> {
     first_free: Option<Obstacle>,
     stores_strings: bool,
     uses_objects: bool,
+    /// An array on a thread's stack does not know its locale.
+    first_local_array: Option<Operation>,
+    asks_sublocale: bool,
 }
 
 impl Search<'_> {
@@ -81,13 +89,19 @@ impl Search<'_> {
         for operation in scope.descendants() {
             match operation.view() {
                 View::Call(call) => self.follow(operation, self.facts.calls.callee(call)),
+                View::Alloc(alloc) if alloc.capacity().is_some() => {
+                    self.first_local_array.get_or_insert(operation);
+                }
+                View::Sublocale(_) => self.asks_sublocale = true,
                 View::Alloc(alloc) => {
                     let name = Some(alloc.chapel_name()).filter(|name| !name.is_empty());
                     self.report(ObstacleKind::Allocation, name, operation);
                 }
                 View::Object(_) => self.uses_objects = true,
                 View::On(_) => self.report(ObstacleKind::On, None, operation),
-                View::ArrayCopy(_) => self.report(ObstacleKind::ArrayCopy, None, operation),
+                View::ArrayCopy(copy) => {
+                    self.stores_strings |= holds_pointers(copy.destination().ty().element());
+                }
                 View::Launch(_) => self.report(ObstacleKind::Runtime, None, operation),
                 View::GlobalRef(reference) => {
                     let global = self.facts.symbols.get(reference.global());

@@ -9,6 +9,7 @@ use belfry_dialects::ops::{
 use belfry_dialects::{Builder, MemoryClass, Operation, Type, Value};
 
 use super::Lowering;
+use super::memory::ALLOCATION_ALIGNMENT;
 use crate::Runtime;
 use crate::analysis::layout::{ArrayForm, WORD, dim_offset, header_size};
 use crate::simplify_par::known_dim;
@@ -64,6 +65,9 @@ impl Lowering {
     }
 
     pub(super) fn alloc(&mut self, b: &Builder, alloc: Alloc) -> Value {
+        if self.form == ArrayForm::Header {
+            return self.local_array(b, alloc);
+        }
         let array = alloc.result().ty().as_array();
         // The runtime fills in the pitches.
         let bounds = alloc.bounds();
@@ -87,11 +91,38 @@ impl Lowering {
             let dims = self.spill(b, &view.bounds());
             return self.call(b, Runtime::ArrayView, &[base, view.offset(), rank, dims])[0];
         }
-        // The runtime never sees this header, so only what generated code reads is filled in.
-        let mut words = vec![b.i64(0); header_size(0) / WORD];
         let data = self.raw_element(b, base, view.offset());
+        self.own_header(b, ty, data, &view.bounds(), self.sublocale(b, base))
+    }
+
+    /// An array that an eligible loop makes, which lies on the stack in row-major order.
+    fn local_array(&self, b: &Builder, alloc: Alloc) -> Value {
+        let (ty, capacity) = (alloc.result().ty(), alloc.capacity().expect("its loop is eligible"));
+        let data = self.stack_slot(b, Type::llvm_array(self.llvm_type(ty.element()), capacity));
+        data.definition().expect("it is a result").set_access_alignment(ALLOCATION_ALIGNMENT);
+        if alloc.is_zeroed() {
+            b.zero_bytes(data, capacity * self.form.size_of(ty.element()));
+        }
+        let (mut dims, mut pitch) = (Vec::new(), b.i64(1));
+        for bounds in alloc.bounds().rchunks(DimField::ALL.len() - 1) {
+            dims = [bounds, &[pitch], &dims].concat();
+            pitch = b.mul(pitch, bounds[DimField::Count as usize]);
+        }
+        self.own_header(b, ty, data, &dims, b.i64(HOST))
+    }
+
+    /// The runtime never sees this header, so only what generated code reads is filled in.
+    fn own_header(
+        &self,
+        b: &Builder,
+        ty: Type,
+        data: Value,
+        dims: &[Value],
+        sublocale: Value,
+    ) -> Value {
+        let mut words = vec![b.i64(0); header_size(0) / WORD];
         words[DATA / WORD] = b.cast(CastOp::AddressSpace, data, self.data_pointer());
-        b.aggregate(ty, &[words, view.bounds(), vec![self.sublocale(b, base)]].concat())
+        b.aggregate(ty, &[&words, dims, &[sublocale]].concat())
     }
 
     pub(super) fn copy(&mut self, b: &Builder, copy: ArrayCopy) {

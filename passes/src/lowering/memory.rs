@@ -8,7 +8,7 @@ use crate::analysis::layout::{WORD, alignment_of};
 use crate::analysis::threads::BLOCK_MEMORY_ALIGNMENT;
 
 /// What the address of an allocation is a multiple of.
-const ALLOCATION_ALIGNMENT: usize = 16;
+pub(super) const ALLOCATION_ALIGNMENT: usize = 16;
 
 impl Lowering {
     /// Room for one value of an LLVM type, in the function's frame.

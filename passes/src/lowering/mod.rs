@@ -12,7 +12,7 @@ mod memory;
 mod scope;
 mod threads;
 
-use belfry_dialects::ops::{Function, KernelCheck, LoopKind, On, View};
+use belfry_dialects::ops::{Alloc, Function, KernelCheck, LoopKind, On, View};
 use belfry_dialects::{
     Block, Builder, Diagnostic, FloatMode, Module, Operation, Region, Type, TypeKind, Value,
 };
@@ -42,6 +42,8 @@ pub struct Lowering {
     float_mode: FloatMode,
     /// The form of arrays in the function that is being lowered.
     form: ArrayForm,
+    /// Whether the elements of some are on its stack.
+    has_local_arrays: bool,
     /// What the address of each of its loads and stores is a multiple of.
     alignments: FxHashMap<Operation, usize>,
 }
@@ -55,6 +57,7 @@ impl Lowering {
             processor,
             float_mode: module.target().float_mode,
             form: ArrayForm::Pointer,
+            has_local_arrays: false,
             alignments: FxHashMap::default(),
         }
     }
@@ -73,6 +76,7 @@ impl Lowering {
                 _ => {}
             }
         }
+        self.has_local_arrays = false;
         // Lowering has declared more functions, and until now has needed them as they were.
         let functions = self.scope.block.operations().into_iter().filter_map(Operation::to);
         functions.into_iter().try_for_each(|function| self.convert_function(function))
@@ -86,6 +90,7 @@ impl Lowering {
             on.erase();
         }
         let operations = function.descendants();
+        self.has_local_arrays = operations.iter().any(|it| it.is::<Alloc>());
         self.alignments =
             operations.iter().filter_map(|&it| Some((it, self.alignment(it)?))).collect();
         operations.into_iter().try_for_each(|operation| self.lower(operation))?;
@@ -199,7 +204,8 @@ impl Lowering {
 
     /// The type of a pointer to an array's elements.
     fn data_pointer(&self) -> Type {
-        Type::pointer_in(if self.processor == Processor::Nvidia { GLOBAL_SPACE } else { 0 })
+        let is_global = self.processor == Processor::Nvidia && !self.has_local_arrays;
+        Type::pointer_in(if is_global { GLOBAL_SPACE } else { 0 })
     }
 
     fn string(&mut self, b: &Builder, bytes: impl AsRef<[u8]>) -> Value {

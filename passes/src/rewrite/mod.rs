@@ -1,6 +1,7 @@
 //! Rewrites that several passes share.
 
 pub mod captures;
+pub mod copies;
 pub mod guard;
 pub mod loops;
 pub mod objects;

@@ -129,7 +129,6 @@ func.func @no_gpu_parent(%n: i64) attributes {par.no_gpu} {
 // CHECK-SAME: kind = "extern", name = "puts"}
 // CHECK-SAME: kind = "output"}
 // CHECK-SAME: kind = "allocation", name = "A"}
-// CHECK-SAME: kind = "array_copy"}
 // CHECK-SAME: kind = "on"}]}
 func.func @every_reason_in_order(%n: i64) {
   par.forall (%n) {

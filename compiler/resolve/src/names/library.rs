@@ -31,7 +31,7 @@ modules! {
         ChapelRecord, ChapelReduce, ChapelResize, ChapelSlice, ChapelString, ChapelTasks, ChapelTuple, Errors, Types,
     ],
     late: [ChapelBytes, ChapelComplex, ChapelEncoding, ChapelExtern, ChapelText, ChapelTextIndex],
-    on_request: [CTypes, GPU, GPUDiagnostics, GpuAlgorithms, GpuAttributes, GpuDiagnostics, GpuTransfers, IO, Math, MemDiagnostics, Memory, Time],
+    on_request: [BitOps, CTypes, GPU, GPUDiagnostics, GpuAlgorithms, GpuAttributes, GpuDiagnostics, GpuTransfers, IO, Math, MemDiagnostics, Memory, Time],
 }
 
 pub fn file_name(module: &str) -> String {

@@ -10,7 +10,7 @@ use crate::resolver::Resolver;
 
 /// A `use` of one is accepted, as real programs use modules that only dead code calls.
 const MODULES: &str = "
-    AllLocalesBarriers ArgumentParser AutoGpu BLAS Barriers BigInteger BitOps BlockCycDist BlockDist
+    AllLocalesBarriers ArgumentParser AutoGpu BLAS Barriers BigInteger BlockCycDist BlockDist
     Buffers CPtr ChplConfig Collectives CommDiagnostics Communication CompressedSparseLayout ConcurrentMap
     CopyAggregation Crypto Curl CyclicDist DSIUtil DateTime Debugger DimensionalDist2D DistributedBag
     DistributedDeque DistributedIters DynamicIters FFTW FileSystem FormattedIO Futures GMP HDF5 HashedDist Heap

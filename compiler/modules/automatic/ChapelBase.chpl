@@ -109,3 +109,15 @@ proc chpl_isOrderedWhole(type t) param do
 
 inline proc min(a, b, rest...) do return min(min(a, b), (...rest));
 inline proc max(a, b, rest...) do return max(max(a, b), (...rest));
+
+// A procedure as a value: its number among those of its type, or 0 for none.
+record _proc {
+  param signature: int;
+  var number: int;
+}
+
+proc chpl_procType(param signature: int) type do return _proc(signature);
+inline proc chpl_calledNothing() {
+  __primitive("check", "halt reached - attempt to call a procedure that has no value", false);
+  __primitive("unreachable");
+}

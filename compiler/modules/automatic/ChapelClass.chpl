@@ -166,6 +166,9 @@ proc isUnmanagedClass(x) param do return isUnmanagedClassType(x.type);
 
 // Writing.
 
+operator :(x: borrowed class?, type t: string) do return chpl_takeText(chpl_textOf(x));
+
+
 proc chpl_show(text: chpl_address, x: nil.type) do chpl_show(text, "nil");
 
 proc chpl_show(text: chpl_address, x: borrowed class?) {

@@ -53,3 +53,22 @@ inline proc chpl_filter(pairs: []) {
   forall (pair, number) in zip(pairs, kept) do if pair(0) then values[number - 1] = pair(1);
   return values;
 }
+
+// The user's operators, which take the elements in order.
+
+class ReduceScanOp { }
+
+proc chpl_reduceBy(type op, elements: []) {
+  const total = new (op: owned)(elements.eltType);
+  for element in elements do total.accumulate(element);
+  return total.generate();
+}
+
+proc chpl_scanBy(type op, elements: []) {
+  const total = new (op: owned)(elements.eltType);
+  proc after(element) {
+    total.accumulate(element);
+    return total.generate();
+  }
+  return for element in elements do after(element);
+}

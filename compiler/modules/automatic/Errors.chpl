@@ -30,13 +30,18 @@ proc exit(status: int = 0) {
   __primitive("unreachable");
 }
 
-proc compilerError(param message: string ...) do __primitive("error", (...message));
-proc compilerWarning(param message: string ...) do __primitive("warning", (...message));
+proc compilerError(param message: string ...) do __primitive("error", 1, (...message));
+proc compilerWarning(param message: string ...) do __primitive("warning", 1, (...message));
+
+proc compilerError(param message: string ..., param errorDepth: int) do
+  __primitive("error", errorDepth, (...message));
+proc compilerWarning(param message: string ..., param errorDepth: int) do
+  __primitive("warning", errorDepth, (...message));
 
 proc compilerAssert(param test: bool) {
-  if !test then __primitive("error", "assert failed");
+  if !test then __primitive("error", 1, "assert failed");
 }
 
 proc compilerAssert(param test: bool, param message: string ...) {
-  if !test then __primitive("error", "assert failed - ", (...message));
+  if !test then __primitive("error", 1, "assert failed - ", (...message));
 }

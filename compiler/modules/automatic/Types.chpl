@@ -4,6 +4,11 @@ proc isSubtype(type sub, type sup) param do return __primitive("is instance", su
 proc isProperSubtype(type sub, type sup) param do return sub != sup && isSubtype(sub, sup);
 proc isGenericType(type t) param do return __primitive("is generic", t);
 proc isGeneric(type t) param do return isGenericType(t);
+proc isDefaultInitializable(type t) param do return __primitive("has default", t);
+proc isDefaultInitializable(x) param do return isDefaultInitializable(x.type);
+proc isNothingType(type t) param do return t == nothing;
+proc isNothing(type t) param do return t == nothing;
+proc isNothing(x) param do return x.type == nothing;
 proc isCoercible(type from, type to) param do return __primitive("converts", from, to);
 
 proc isBoolType(type t) param do return t == bool;

@@ -12,7 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use typed_arena::Arena;
 
 use crate::call::{
-    Dispatch, Instance, InstanceKey, IteratorInstance, Proc, ProcId, RefOverloads, Returns,
+    Dispatch, Instance, InstanceKey, IteratorInstance, Proc, ProcId, ProcTypes, RefOverloads,
+    Returns,
 };
 use crate::error::Result;
 use crate::names::{Global, GlobalId, Module, ModuleId, Scope, ScopeId};
@@ -50,6 +51,7 @@ pub struct Resolver<'a> {
     pub record_types: FxHashMap<(RecordDeclId, Vec<Static>), TypeId>,
     pub generics: IndexSet<Generic>,
     pub dispatch: Dispatch,
+    pub proc_types: ProcTypes<'a>,
     pub iterators: FxHashMap<FunctionId, IteratorInstance>,
     pub ref_overloads: RefOverloads,
     /// Whether any statement throws.
@@ -79,6 +81,8 @@ pub struct Resolver<'a> {
     pub signatures_in_progress: Vec<(ProcId, Vec<TypeId>)>,
     /// The types that are forwarding a call.
     pub forwarding: Vec<TypeId>,
+    /// How many types are waiting for the default of a generic field.
+    pub type_depth: usize,
     next_label: LabelId,
 }
 
@@ -135,6 +139,8 @@ impl<'a> Resolver<'a> {
             record_types: FxHashMap::default(),
             generics: IndexSet::new(),
             dispatch: Dispatch::default(),
+            proc_types: ProcTypes::new(),
+            type_depth: 0,
             iterators: FxHashMap::default(),
             ref_overloads: RefOverloads::default(),
             has_throw: false,

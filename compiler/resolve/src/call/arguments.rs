@@ -58,6 +58,11 @@ impl Resolver<'_> {
                 ArgumentSource::Default(value) => value,
             };
             let ty = self.program.variables[variable].ty;
+            let value = if self.lacks_type(&value) {
+                self.give_type(value, ty, &mut statements)?
+            } else {
+                value
+            };
             let mut value = match self.types().is_lazy(value.ty) {
                 true => Expr { ty, ..self.materialized(value, Name::default()) },
                 false => self.coerce(value, ty)?,
@@ -79,7 +84,12 @@ impl Resolver<'_> {
         Ok(result.after(statements).into())
     }
 
-    fn passed(&mut self, value: Expr, formal: &Formal, parameter: VariableId) -> Result<Expr> {
+    pub(super) fn passed(
+        &mut self,
+        value: Expr,
+        formal: &Formal,
+        parameter: VariableId,
+    ) -> Result<Expr> {
         let changes_it = match formal.intent {
             Intent::In | Intent::ConstIn => return self.owned(value),
             Intent::Ref | Intent::InOut | Intent::Out => true,

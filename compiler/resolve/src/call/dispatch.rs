@@ -140,27 +140,26 @@ impl Resolver<'_> {
         let (name, span) =
             (self.program.functions[method].name, self.program.functions[method].span);
         let dispatcher = self.new_function(name, span);
-        let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
+        let mut parameters = Vec::new();
         for parameter in self.program.functions[method].parameters.clone() {
             let original = &self.program.variables[parameter];
-            let (ty, owns) =
-                (original.ty, matches!(original.holds, Holds::Value | Holds::ValueSometimes));
+            let owns = matches!(original.holds, Holds::Value | Holds::ValueSometimes);
             // What it is given to keep, it hands on.
             let holds = if owns { Holds::ValueSometimes } else { original.holds };
             let copy = Variable { owner: Some(dispatcher), holds, constant: false, ..*original };
-            let copy = self.program.variables.push(copy);
-            parameters.push(copy);
-            let kind = if owns { ExprKind::Move(copy) } else { ExprKind::Variable(copy) };
-            arguments.push(Expr::new(kind, ty, span));
+            parameters.push(self.program.variables.push(copy));
         }
         let original = &self.program.functions[method];
-        let call = Expr::new(ExprKind::Call { function: method, arguments }, original.result, span);
+
         self.program.functions[dispatcher] = belfry_typed::Function {
             parameters,
             body: Body::Chapel(Block::default()),
             inline: false,
             ..*original
         };
+        let (arguments, result) =
+            (self.own_arguments(dispatcher), self.program.functions[method].result);
+        let call = Expr::new(ExprKind::Call { function: method, arguments }, result, span);
         let call =
             if self.program.functions[method].is_iterator { self.stream(call)? } else { call };
         let body =
@@ -179,14 +178,7 @@ impl Resolver<'_> {
         candidates: Vec<ProcId>,
     ) -> Call {
         let (span, decl) = (self.program.functions[dispatcher].span, self.procs[proc].decl);
-        let mut values: Vec<_> = (self.program.functions[dispatcher].parameters.iter())
-            .map(|&parameter| match self.program.variables[parameter].holds {
-                Holds::ValueSometimes => {
-                    Expr { kind: ExprKind::Move(parameter), ..self.variable(parameter, span) }
-                }
-                _ => self.variable(parameter, span),
-            })
-            .collect();
+        let mut values = self.own_arguments(dispatcher);
         let receiver = vec![values.remove(0)];
         values
             .insert(0, Expr::primitive(Primitive::Downcast, receiver, self.borrowed(object), span));
@@ -239,17 +231,29 @@ impl Resolver<'_> {
         Ok(Stmt::new(StmtKind::If { condition, then, otherwise }, span))
     }
 
+    /// The parameters of `function`, for it to pass on. It gives up those that it owns.
+    pub(super) fn own_arguments(&self, function: FunctionId) -> Vec<Expr> {
+        let function = &self.program.functions[function];
+        let each = function.parameters.iter().map(|&parameter| {
+            let variable = &self.program.variables[parameter];
+            let kind = if variable.holds == Holds::ValueSometimes {
+                ExprKind::Move
+            } else {
+                ExprKind::Variable
+            };
+            Expr::new(kind(parameter), variable.ty, function.span)
+        });
+        each.collect()
+    }
+
     /// Returns what `call` returns, or yields what it yields.
-    fn handing_on(&mut self, call: Expr) -> Result<Block> {
+    pub(super) fn handing_on(&mut self, call: Expr) -> Result<Block> {
         let span = call.span;
         let last = match call.ty {
             TypeId::VOID => call.into(),
             _ if call.is_stream() => {
                 let iterand = self.iterand(call)?;
-                let mut element = self.variable(iterand.index, span);
-                if let holds @ Holds::Value = &mut self.program.variables[iterand.index].holds {
-                    (*holds, element.kind) = (Holds::ValueSometimes, ExprKind::Move(iterand.index));
-                }
+                let element = self.taken_index(self.variable(iterand.index, span));
                 let body = Block::new(vec![Stmt::new(StmtKind::Yield(element), span)]);
                 Stmt::new(
                     StmtKind::Loop(Loop::new(LoopKind::Forall, vec![iterand], body).into()),

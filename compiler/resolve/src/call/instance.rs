@@ -127,7 +127,7 @@ impl<'a> Resolver<'a> {
                 return error(decl.name.span, format!("'{}' has no body", decl.name.name));
             }
             (Some(body), _, Some(ty)) => {
-                self.scopes[self.scope].receiver = self.decl_of(ty);
+                self.scopes[found.scope].receiver = self.decl_of(ty);
                 statements.extend(self.initializer_body(ty, body)?);
             }
             (Some(body), _, None) => {
@@ -176,7 +176,7 @@ impl<'a> Resolver<'a> {
         Ok(prologue)
     }
 
-    fn parameter(&mut self, formal: &Formal, ty: TypeId) -> VariableId {
+    pub(super) fn parameter(&mut self, formal: &Formal, ty: TypeId) -> VariableId {
         let is_array = self.types().array(ty).is_some();
         // A result that is a reference may point into an argument, which must then not be a copy.
         let may_escape = self.program.functions[self.frame().function].returns_reference

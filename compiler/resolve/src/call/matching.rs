@@ -11,7 +11,7 @@ use super::unresolved::Mismatch;
 use super::{Call, Callee, ProcId};
 use crate::error::{Result, error, unsupported};
 use crate::names::{Binding, ScopeId, Visible};
-use crate::operand::{Operand, Static};
+use crate::operand::{Operand, Shape, Static, TypeExpr};
 use crate::resolver::Resolver;
 use crate::types::{Class, DomainPattern, Generic, has_named_query};
 use crate::value::Conversion;
@@ -180,6 +180,9 @@ impl<'a> Resolver<'a> {
                 mapping.to,
                 ArgumentSource::Actual(index),
             )?);
+            if formal.variadic.is_none() && !self.in_library(formal.name.span) {
+                self.add_domains(operand, &mut arguments);
+            }
         }
         if let (true, Some(default)) = (actuals.is_empty(), formal.default) {
             let operand = self.operand(default)?;
@@ -210,12 +213,41 @@ impl<'a> Resolver<'a> {
         Ok(Some(arguments))
     }
 
+    /// An array type is passed with its domain, and that of any element that is an array.
+    fn add_domains(&mut self, actual: &Operand, arguments: &mut Vec<Argument>) {
+        let Operand::Type(ty) = actual else { return };
+        for shape in
+            std::iter::successors(ty.shape.as_deref(), |shape| shape.element.shape.as_deref())
+        {
+            let variable =
+                self.new_variable("", shape.domain.ty, Holds::Reference, shape.domain.span);
+            arguments.push(Argument::Value {
+                variable,
+                source: ArgumentSource::Default(shape.domain.clone()),
+            });
+        }
+    }
+
+    /// The inverse of [`Self::add_domains`].
+    fn with_domains(&self, ty: TypeId, domains: &[Operand]) -> TypeExpr {
+        let shape = domains.split_first().zip(self.types().array(ty)).and_then(
+            |((domain, inner), array)| {
+                let element = self.with_domains(array.element, inner);
+                Some(Box::new(Shape { domain: domain.as_value()?.clone(), element }))
+            },
+        );
+        TypeExpr { ty, shape }
+    }
+
     /// Binds a formal's name, and any query of its domain, in the current scope.
     pub(super) fn bind_formal(&mut self, formal: &Formal<'a>, mut operands: Vec<Operand>) {
         if formal.variadic.is_some() {
             return self.bind(formal.name, Binding::Pack(operands));
         }
-        let operand = operands.remove(0);
+        let operand = match operands.remove(0) {
+            Operand::Type(ty) => Operand::Type(self.with_domains(ty.ty, &operands)),
+            value => value,
+        };
         if formal.is_this() {
             self.scopes[self.scope].receiver = self.decl_of(operand.ty());
         }
@@ -237,11 +269,11 @@ impl<'a> Resolver<'a> {
             FormalType::Enclosing(record) => {
                 let record = self.open_record_type(record, span)?;
                 let ty = self.named_type(record);
-                self.receiver_type(ty, formal.intent)
+                self.receiver_type(ty, formal)
             }
             FormalType::Receiver(ty) if !has_named_query(ty) => {
                 let ty = self.open_type(ty)?;
-                self.receiver_type(ty, formal.intent)
+                self.receiver_type(ty, formal)
             }
             FormalType::Receiver(ty) | FormalType::Written(ty) if has_named_query(ty) => {
                 return Ok(Wanted::Pattern(ty));
@@ -260,11 +292,9 @@ impl<'a> Resolver<'a> {
     }
 
     /// A class's method borrows `this`, and its type methods serve however it is managed.
-    fn receiver_type(&mut self, declared: TypeId, intent: Intent) -> TypeId {
+    fn receiver_type(&mut self, declared: TypeId, this: &Formal) -> TypeId {
         match self.class(declared).filter(|class| class.management.is_none()) {
-            Some(class) if intent == Intent::Type => {
-                self.class_type(Class { nilable: None, ..class })
-            }
+            Some(class) if this.is_never_read => self.class_type(Class { nilable: None, ..class }),
             Some(class) => {
                 self.class_type(Class { management: Some(Management::Borrowed), ..class })
             }
@@ -297,6 +327,17 @@ impl<'a> Resolver<'a> {
                     false => inherits.then_some(Conversion::Widening),
                 };
                 return Ok(conversion.map(|conversion| mapping(ty.ty, (ty.ty, conversion), false)));
+            }
+            (Operand::Value(value), Intent::Out) if self.lacks_type(value) => {
+                return match wanted {
+                    Wanted::Type(ty) if !self.is_generic(ty) => {
+                        Ok(Some(mapping(ty, (ty, Conversion::Identity), false)))
+                    }
+                    _ => unsupported(
+                        value.span,
+                        "passing a variable that has no type to an 'out' formal that has none",
+                    ),
+                };
             }
             (Operand::Value(value), intent)
                 if intent != Intent::Type && value.ty != TypeId::VOID =>

@@ -12,6 +12,7 @@ mod ranking;
 mod return_intents;
 mod returns;
 mod unresolved;
+mod value;
 
 use belfry_diagnostics::{Severity, Span};
 use belfry_typed::{Expr, Name, Type, TypeId};
@@ -22,6 +23,7 @@ use matching::Match;
 pub use proc::{FormalType, Proc, ProcId};
 pub use return_intents::RefOverloads;
 pub use returns::Returns;
+pub use value::ProcTypes;
 
 use crate::error::{Failure, Result, error};
 use crate::names::{ScopeId, Visible};

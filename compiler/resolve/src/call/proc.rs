@@ -34,6 +34,8 @@ pub struct Formal<'a> {
     pub ty: FormalType<'a>,
     pub default: Option<&'a ast::Expr>,
     pub variadic: Option<&'a ast::Variadic>,
+    /// Whether it is a `this` of which only the type is used.
+    pub is_never_read: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -59,6 +61,18 @@ impl Formal<'_> {
 }
 
 impl<'a> Resolver<'a> {
+    pub(super) fn declare_anonymous_proc(&mut self, decl: &'a ast::ProcDecl) -> ProcId {
+        self.procs.push(Proc {
+            decl,
+            scope: self.scope,
+            formals: decl.formals.iter().flatten().map(formal).collect(),
+            receiver_name: None,
+            private: false,
+            last_resort: false,
+            pragmas: &[],
+        })
+    }
+
     /// Adds a procedure to the current scope. `record` is the one that it is written in.
     pub fn declare_proc(
         &mut self,
@@ -84,6 +98,9 @@ impl<'a> Resolver<'a> {
             ty,
             default: None,
             variadic: None,
+            is_never_read: decl.this_intent == Intent::Type
+                || decl.formals.is_none()
+                    && matches!(decl.return_intent, Intent::Param | Intent::Type),
         });
         let formals: Rc<[_]> =
             this.into_iter().chain(decl.formals.iter().flatten().map(formal)).collect();
@@ -96,7 +113,7 @@ impl<'a> Resolver<'a> {
         }
         let proc = self.procs.push(Proc {
             decl,
-            scope: self.scope,
+            scope: record.map_or(self.scope, |record| self.record_decls[record].scope),
             formals,
             receiver_name: receiver.map(|(name, _)| name),
             private: stmt.visibility == Some(Visibility::Private),
@@ -114,7 +131,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn formal(formal: &ast::Formal) -> Formal<'_> {
+pub(super) fn formal(formal: &ast::Formal) -> Formal<'_> {
     let (name, pattern) = match &formal.pattern {
         Pattern::Name(name) => (*name, None),
         pattern => (Ident { name: Name::default(), span: pattern.span() }, Some(pattern)),
@@ -126,6 +143,7 @@ fn formal(formal: &ast::Formal) -> Formal<'_> {
         ty: formal.ty.as_ref().map_or(FormalType::Omitted, FormalType::Written),
         default: formal.default.as_ref(),
         variadic: formal.variadic.as_ref(),
+        is_never_read: false,
     }
 }
 

@@ -135,8 +135,14 @@ impl<'a> Resolver<'a> {
         if let (Operand::Value(value), Some(ty)) = (&operand, self.returns().settled) {
             operand = self.coerce(value.clone(), ty)?.into();
         }
-        let known = match (self.returns().decl.return_intent, &operand) {
-            (Intent::Type, Operand::Type(ty)) if ty.shape.is_some() => {
+        let (intent, function) = (self.returns().decl.return_intent, self.frame().function);
+        let parameters = &self.program.functions[function].parameters;
+        let is_passed =
+            |domain: &Expr| domain.root_variable().is_some_and(|it| parameters.contains(&it));
+        let known = match (intent, &operand) {
+            (Intent::Type, Operand::Type(ty))
+                if ty.shape.as_ref().is_some_and(|shape| !is_passed(&shape.domain)) =>
+            {
                 return unsupported(span, "returning an array type");
             }
             (Intent::Type, Operand::Value(_)) => {

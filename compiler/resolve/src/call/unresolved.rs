@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Diagnostic;
 use belfry_syntax::ast::Intent;
-use belfry_typed::{Name, Type};
+use belfry_typed::{ExprKind, Name, Type};
 
 use super::{Call, Callee, ProcId};
 use crate::error::{Result, error, unsupported};
@@ -26,6 +26,11 @@ pub enum Mismatch {
 
 impl Resolver<'_> {
     pub fn unresolved<T>(&mut self, call: &Call) -> Result<T> {
+        for value in call.actuals.iter().filter_map(|actual| actual.operand.as_value()) {
+            if let (ExprKind::Variable(variable), true) = (&value.kind, self.lacks_type(value)) {
+                self.note_use(*variable, value.span)?;
+            }
+        }
         let mut candidates = self.candidates(call, self.scope);
         if matches!(call.callee, Callee::Method) {
             let receiver = call.actuals[0].operand.ty();

@@ -59,7 +59,9 @@ impl<'a> Resolver<'a> {
                 (self.index(field, actuals.list, span)?, actuals.before)
             }
             (_, ExprKind::Member { base, member }) => {
-                let (base, actuals) = (self.operand(base)?, self.actuals(written)?);
+                let base =
+                    if is_this(base) { self.receiver_of(*member)? } else { self.operand(base)? };
+                let actuals = self.actuals(written)?;
                 match self.apply_member(base, *member, actuals.list, span)? {
                     Outcome::Resolved(result) => (result, actuals.before),
                     Outcome::NoMatch(call) => return self.unresolved(&call),
@@ -114,7 +116,7 @@ impl<'a> Resolver<'a> {
         if let Some(field) = self.member_under_construction(name)? {
             return self.index(field, actuals, span);
         }
-        let this = self.this_operand(name.span)?;
+        let this = self.receiver_of(name)?;
         match (self.apply_member(this, name, actuals, span)?, self.lookup_outside_receiver(name)?) {
             (Outcome::Resolved(result), _) => Ok(result),
             (Outcome::NoMatch(mut call), Found::Procs(procs)) => {
@@ -143,7 +145,7 @@ impl<'a> Resolver<'a> {
             }
             Outcome::NoMatch(_) => self.forwarded(call, |this, mut call| {
                 let base = call.actuals.remove(0).operand;
-                this.apply_member(base, member, call.actuals, span)
+                this.apply_member(base, Ident { name: call.name, ..member }, call.actuals, span)
             }),
         }
     }
@@ -184,14 +186,15 @@ impl<'a> Resolver<'a> {
         let mut actuals = Actuals::default();
         for actual in written {
             let name = actual.name.map(|name| name.name);
-            if self
-                .awaiting_value(&actual.value)?
-                .is_some_and(|variable| self.program.variables[variable].ty == TypeId::VOID)
+            // Only an `out` formal can take a variable that has no type yet.
+            if let Some(variable) = self.awaiting_value(&actual.value)?
+                && self.program.variables[variable].ty == TypeId::VOID
             {
-                return unsupported(
-                    actual.value.span,
-                    "initializing a variable that has no type by passing it as an 'out' argument",
-                );
+                actuals.list.push(Actual {
+                    name,
+                    operand: self.variable(variable, actual.value.span).into(),
+                });
+                continue;
             }
             let operands = self.expanded(&actual.value, &mut actuals.before)?;
             actuals.list.extend(operands.into_iter().map(|operand| Actual { name, operand }));

@@ -1,6 +1,6 @@
 //! `forwarding`: what a record or a class lacks, it may get from one of its parts.
 
-use belfry_syntax::ast::{Ident, Limit};
+use belfry_syntax::ast::Ident;
 use belfry_typed::{Expr, ExprKind, Name};
 
 use crate::call::{Call, Outcome};
@@ -25,13 +25,14 @@ impl<'a> Resolver<'a> {
             self.record_decls[decl].forwards.iter().map(move |&forward| (decl, forward))
         });
         for (decl, forward) in forwards.collect::<Vec<_>>() {
+            let Some(name) = name_there(forward, call.name) else { continue };
             // A type may forward to another of its own.
-            if !lets_through(forward, call.name) || self.forwarding.contains(&receiver.ty) {
+            if self.forwarding.contains(&receiver.ty) {
                 continue;
             }
             self.forwarding.push(receiver.ty);
             let outcome = self.forward_target(decl, forward, receiver.clone()).and_then(|target| {
-                let mut call = call.clone();
+                let mut call = Call { name, ..call.clone() };
                 call.actuals[0].operand = target;
                 attempt(self, call)
             });
@@ -69,10 +70,10 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn lets_through(forward: Forward, name: Name) -> bool {
+/// What the target calls the member `name`, if that is forwarded to it.
+fn name_there(forward: Forward, name: Name) -> Option<Name> {
     match forward {
-        Forward::Field(_) | Forward::Expr(_, Limit::None) => true,
-        Forward::Expr(_, Limit::Only(listed)) => listed.iter().any(|item| item.name.name == name),
-        Forward::Expr(_, Limit::Except(hidden)) => hidden.iter().all(|item| item.name != name),
+        Forward::Field(_) => Some(name),
+        Forward::Expr(_, limit) => limit.original(name),
     }
 }

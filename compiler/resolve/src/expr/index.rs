@@ -33,6 +33,10 @@ impl Resolver<'_> {
             {
                 return unsupported(span, "slices of tuples");
             }
+            (_, Operand::Value(value)) if self.builtin_of(value.ty) == Some(Builtin::Proc) => {
+                let procedure = self.expect_value(base, span)?;
+                return self.call_value(procedure, actuals, span).map(Operand::from);
+            }
             (Type::Array(array), Operand::Value(_)) if self.selects_element(array, &actuals) => {
                 let base = self.expect_value(base, span)?;
                 return self.element(base, array, actuals, span).map(Operand::from);
@@ -43,7 +47,10 @@ impl Resolver<'_> {
             Outcome::Resolved(result) => return Ok(result),
             Outcome::NoMatch(call) => call,
         };
-        let call = match self.forwarded(call, Self::try_call)? {
+        let call = match self.forwarded(call, |this, mut call| {
+            let base = call.actuals.remove(0).operand;
+            this.index(base, call.actuals, span).map(Outcome::Resolved)
+        })? {
             Outcome::Resolved(result) => return Ok(result),
             Outcome::NoMatch(call) => call,
         };

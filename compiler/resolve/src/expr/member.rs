@@ -7,6 +7,7 @@ use crate::call::{Call, Outcome};
 use crate::error::{Result, error};
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
+use crate::types::Generic;
 use crate::value::is_this;
 
 impl<'a> Resolver<'a> {
@@ -35,7 +36,11 @@ impl<'a> Resolver<'a> {
     pub(super) fn member_of_receiver(&mut self, member: Ident) -> Result<Operand> {
         match self.member_under_construction(member)? {
             Some(field) => Ok(field),
-            None => self.this_operand(member.span).and_then(|this| self.member(this, member)),
+            None => match self.receiver_of(member)? {
+                // In the formals of an initializer, `this` stands for the type being made.
+                ty @ Operand::Type(_) if member.name == "type" => Ok(ty),
+                this => self.member(this, member),
+            },
         }
     }
 
@@ -49,7 +54,7 @@ impl<'a> Resolver<'a> {
     fn try_member(&mut self, base: Operand, member: Ident) -> Result<Outcome> {
         match self.own_member(base, member)? {
             Outcome::NoMatch(call) => self.forwarded(call, |this, mut call| {
-                this.try_member(call.actuals.remove(0).operand, member)
+                this.try_member(call.actuals.remove(0).operand, Ident { name: call.name, ..member })
             }),
             resolved => Ok(resolved),
         }
@@ -60,6 +65,9 @@ impl<'a> Resolver<'a> {
         let Ident { name, span } = member;
         if let Some(known) = self.static_field(base.ty(), name) {
             return Ok(Outcome::Resolved(known.at(span)));
+        }
+        if let Some(known) = self.member_of_type(base.ty(), member)? {
+            return Ok(Outcome::Resolved(known));
         }
         let result = match base {
             Operand::Value(value) if name == "type" => Operand::Type(self.type_of(value)?),
@@ -82,6 +90,19 @@ impl<'a> Resolver<'a> {
             base => return self.parenless_method(base, member),
         };
         Ok(Outcome::Resolved(result))
+    }
+
+    /// A type that is declared inside `ty`, or `?` for a generic field that `ty` leaves open.
+    fn member_of_type(&mut self, ty: TypeId, member: Ident) -> Result<Option<Operand>> {
+        let Some(decl) = self.decl_of(ty) else { return Ok(None) };
+        if let Some(nested) = self.nested_type(decl, member.name) {
+            return self.bound_operand(nested, member).map(Some);
+        }
+        let is_open = self.is_generic(ty)
+            && self.record_decls[decl]
+                .generic_fields()
+                .any(|field| field.is_static() && field.name.name == member.name);
+        Ok(is_open.then(|| self.generic(Generic::Any).into()))
     }
 
     fn parenless_method(&mut self, base: Operand, member: Ident) -> Result<Outcome> {

@@ -94,6 +94,7 @@ impl<'a> Resolver<'a> {
                 let (ty, once) = (self.type_expr(ty)?.ty, Expr::bool(*kind == Single, span));
                 self.library_operand("chpl_syncType", [ty.into(), once.into()], span)
             }
+            ExprKind::Proc(decl) => self.anonymous_proc(decl, span),
             ExprKind::Try { operand, halts } => self.try_expression(operand, *halts),
             ExprKind::Decorated { decorator, ty } if let Some(managed) = management(*decorator) => {
                 self.managed_type(managed, ty).map(Operand::from)
@@ -158,7 +159,7 @@ fn reject<T>(kind: &ExprKind, span: Span) -> Result<T> {
             );
         }
         ExprKind::AssociativeArray(_) => "associative arrays",
-        ExprKind::Proc(_) => "anonymous procedures and procedure types",
+
         ExprKind::Implements { .. } => "interfaces",
         ExprKind::Decorated { decorator: TypeDecorator::Sparse, .. } => "sparse domains",
 

@@ -22,8 +22,14 @@ impl<'a> Resolver<'a> {
                 self.find_name(Ident { name: *name, span: expr.span }).map(Some)
             }
             ExprKind::Member { base, member } => {
-                let Some(Found::Binding(Binding::Module(module), _)) = self.find(base)? else {
-                    return Ok(None);
+                let module = match self.find(base)? {
+                    Some(Found::Binding(Binding::Module(module), _)) => module,
+                    Some(Found::Binding(Binding::Record(outer), span)) => {
+                        return Ok(self
+                            .nested_type(outer, member.name)
+                            .map(|it| Found::Binding(it, span)));
+                    }
+                    _ => return Ok(None),
                 };
                 self.note_module_use(module);
                 let (scope, owner) = (self.modules[module].scope, self.modules[module].name);
@@ -93,9 +99,12 @@ impl<'a> Resolver<'a> {
                 };
                 match self.try_call(call.without_parentheses())? {
                     Outcome::Resolved(result) => Ok(result),
-                    Outcome::NoMatch(_) => {
-                        unsupported(name.span, format!("the procedure '{}' as a value", name.name))
+                    Outcome::NoMatch(Call { callee: Callee::Among(procs), .. })
+                        if !procs.is_empty() =>
+                    {
+                        self.proc_value(&procs, name.span).map(Operand::from)
                     }
+                    Outcome::NoMatch(call) => self.unresolved(&call),
                 }
             }
             Found::Nothing => self.undeclared(name),
@@ -132,10 +141,7 @@ impl<'a> Resolver<'a> {
                 Ok(self.named_type(record).into())
             }
             Binding::Interface => unsupported(span, "interfaces as constraints"),
-            Binding::UnderConstruction => {
-                self.complete_record(None, span)?;
-                self.this_operand(span)
-            }
+            Binding::UnderConstruction => self.this_under_construction(span),
             Binding::Module(_) => {
                 error(span, format!("the module '{name}' cannot be used as a value"))
             }

@@ -9,6 +9,7 @@ use crate::call::{Call, Callee, Outcome};
 use crate::error::{Result, unsupported};
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
+use crate::types::Generic;
 
 impl<'a> Resolver<'a> {
     pub(super) fn binary_expression(
@@ -67,6 +68,15 @@ impl<'a> Resolver<'a> {
                 if let Some(holds) = self.compare_types(op, left.ty, right.ty) =>
             {
                 return Ok(Expr::bool(holds, span).into());
+            }
+            // A generic field that is left open equals no value.
+            (left, right)
+                if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual)
+                    && [&left, &right]
+                        .iter()
+                        .any(|side| self.as_generic(side.ty()) == Some(&Generic::Any)) =>
+            {
+                return Ok(Expr::bool(op == BinaryOp::NotEqual, span).into());
             }
             others => others,
         };

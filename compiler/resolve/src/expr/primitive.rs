@@ -103,11 +103,14 @@ impl<'a> Resolver<'a> {
             "element type" => self.array_type(ty(0)).element.into(),
             "domain type" => self.array_type(ty(0)).domain.into(),
 
-            "error" => return error(self.reported_call().unwrap_or(span), self.message(operands)),
+            "error" => {
+                let at = self.reported_call(number(&operands[0])).unwrap_or(span);
+                return error(at, self.message(&operands[1..]));
+            }
             "unsupported" => return unsupported(span, self.message(operands)),
             "warning" => {
-                self.warnings
-                    .push(Diagnostic::warning(self.reported_call(), self.message(operands)));
+                let at = self.reported_call(number(&operands[0]));
+                self.warnings.push(Diagnostic::warning(at, self.message(&operands[1..])));
                 Expr::void(span).into()
             }
             _ => return Ok(None),
@@ -223,10 +226,10 @@ impl<'a> Resolver<'a> {
             .find(|&call| !self.in_library(call))
     }
 
-    /// `compilerError` and `compilerWarning` blame the call of the procedure that calls them.
-    fn reported_call(&self) -> Option<Span> {
+    /// `compilerError` and `compilerWarning` blame the call that is `depth` procedures out from theirs.
+    fn reported_call(&self, depth: usize) -> Option<Span> {
         let calls = self.frames.iter().rev().map_while(|frame| Some(frame.caller?.0));
-        calls.skip(1).find(|&call| !self.in_library(call)).or_else(|| self.users_call())
+        calls.skip(depth).find(|&call| !self.in_library(call)).or_else(|| self.users_call())
     }
 }
 

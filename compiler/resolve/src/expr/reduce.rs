@@ -3,7 +3,8 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, ReduceOp};
 use belfry_typed::{
-    Block, Expr, ExprKind, Holds, Iterand, Loop, LoopKind, Reduction, Stmt, StmtKind, TypeId,
+    Block, Elemental, Expr, ExprKind, Holds, Iterand, Loop, LoopKind, Reduction, Stmt, StmtKind,
+    TypeId,
 };
 
 use crate::error::{Result, unsupported};
@@ -17,6 +18,9 @@ impl<'a> Resolver<'a> {
         operand: &'a ast::Expr,
         span: Span,
     ) -> Result<Expr> {
+        if let Some(result) = self.by_users_operator("chpl_reduceBy", op, operand, span)? {
+            return Ok(result);
+        }
         let op = self.reduce_op(op, span)?;
         let pairs = self.filtered_pairs(operand)?;
         let is_filtered = pairs.is_some();
@@ -50,6 +54,26 @@ impl<'a> Resolver<'a> {
         };
         let result = Expr::new(ExprKind::Move(variable), total.ty, span);
         Ok(result.after(vec![declaration, Stmt::new(StmtKind::Loop(each.into()), span)]))
+    }
+
+    /// Calls the library's `procedure` with `op` and the elements, if `op` is a class.
+    pub(super) fn by_users_operator(
+        &mut self,
+        procedure: &str,
+        op: &'a ReduceOp,
+        operand: &'a ast::Expr,
+        span: Span,
+    ) -> Result<Option<Expr>> {
+        let ReduceOp::Named(name) = op else { return Ok(None) };
+        if is_built_in(name) {
+            return Ok(None);
+        }
+        let (class, values) = (self.open_type(name)?, self.zipped_values(operand)?);
+        self.expect_class(class, "reduce", name.span)?;
+        let domain = self.domain_type_of(&values[0])?;
+        let (iterands, element) = self.elements_to_combine(operand, values)?;
+        let elements = self.elemental(Elemental::new(iterands, element), domain, span)?;
+        self.call_library(procedure, [class.into(), elements.into()], span).map(Some)
     }
 
     /// Iterands over the `values` of `operand`, and what they yield together.
@@ -91,12 +115,8 @@ impl<'a> Resolver<'a> {
         let name = match op {
             ReduceOp::Operator(op) => op.symbol(),
             ReduceOp::Named(name) => match name.kind {
-                ast::ExprKind::Name(name)
-                    if ["min", "max", "minloc", "maxloc", "minmax"].contains(&name.as_str()) =>
-                {
-                    name.as_str()
-                }
-                _ => return unsupported(span, "user-defined reductions"),
+                ast::ExprKind::Name(known) if is_built_in(name) => known.as_str(),
+                _ => return unsupported(span, "a user-defined reduction as an intent"),
             },
         };
         self.string_constant(name, span)
@@ -126,4 +146,8 @@ impl<'a> Resolver<'a> {
         let span = element.span;
         self.call_library("chpl_reduceAccumulate", [op, total, element].map(Into::into), span)
     }
+}
+
+fn is_built_in(op: &ast::Expr) -> bool {
+    matches!(op.kind, ast::ExprKind::Name(name) if ["min", "max", "minloc", "maxloc", "minmax"].contains(&name.as_str()))
 }

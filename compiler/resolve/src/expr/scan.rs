@@ -18,6 +18,9 @@ impl<'a> Resolver<'a> {
         operand: &'a ast::Expr,
         span: Span,
     ) -> Result<Expr> {
+        if let Some(result) = self.by_users_operator("chpl_scanBy", op, operand, span)? {
+            return Ok(result);
+        }
         let (op, values) = (self.reduce_op(op, span)?, self.zipped_values(operand)?);
         let domain = self.domain_type_of(&values[0])?;
         let (iterands, element) = self.elements_to_combine(operand, values)?;

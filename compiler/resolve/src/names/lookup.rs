@@ -54,6 +54,9 @@ impl Resolver<'_> {
             }
             self.gather_procs(&tables, depth as u32, &mut procs);
             let receiver = self.scopes[scope].receiver.filter(|_| members && procs.is_empty());
+            if let Some(nested) = receiver.and_then(|record| self.nested_type(record, name.name)) {
+                return Ok(Found::Binding(nested, name.span));
+            }
             if receiver.is_some_and(|record| self.has_member(record, name.name)) {
                 return Ok(Found::Member);
             }

@@ -21,14 +21,14 @@ const MODULES: &str = "
 
 /// Of the automatic modules and the language itself.
 const AUTOMATIC_NAMES: &str = "
-    ReduceScanOp SystemError
+    SystemError
     defaultDist dmap getFieldIndex hashable
     initDeserializable opaque readDeserializable read readln readf
     serializable sparse sync vectorizeOnly writeSerializable
     contextManager
-    isCopyable isAssignable isDefaultInitializable CHPL_COMM CHPL_GPU
+    isCopyable isAssignable CHPL_COMM CHPL_GPU
     CHPL_LOCALE_MODEL CHPL_TASKS BoundedRangeType
-    isUnionType isNothingType isDmapType lambda";
+    isUnionType isDmapType lambda";
 
 /// Of the library's types.
 const METHODS: &str = "

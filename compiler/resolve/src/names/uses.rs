@@ -38,14 +38,7 @@ impl<'a> Use<'a> {
     /// Where to look for what is called `name` on the using side.
     fn table(&self, name: Name) -> Option<Table> {
         let name = match self.brings {
-            Brings::Limited(Limit::None) => Some(name),
-            Brings::Limited(Limit::Except(hidden)) => {
-                hidden.iter().all(|other| other.name != name).then_some(name)
-            }
-            Brings::Limited(Limit::Only(listed)) => listed
-                .iter()
-                .find(|item| item.rename.unwrap_or(item.name).name == name)
-                .map(|item| item.name.name),
+            Brings::Limited(limit) => limit.original(name),
             Brings::One { name: original, alias } => (alias == name).then_some(original),
             Brings::Nothing => None,
         };

@@ -175,7 +175,22 @@ impl<'a> Resolver<'a> {
     }
 
     /// Assigns to each element of the first of `sides`.
-    fn assign_each(&mut self, op: AssignOp, mut sides: Vec<Actual>, span: Span) -> Result<Expr> {
+    fn assign_each(&mut self, op: AssignOp, sides: Vec<Actual>, span: Span) -> Result<Expr> {
+        let [target, value] = operands(sides).map(|side| self.expect_value(side, span));
+        self.pair_elements(target?, value?, span, |this, target, value| {
+            this.assign(op, target, value, span)
+        })
+    }
+
+    /// Runs `each` on every element of `target`, with its share of `value` or else all of that.
+    pub fn pair_elements(
+        &mut self,
+        target: Expr,
+        value: Expr,
+        span: Span,
+        each: impl FnOnce(&mut Self, Expr, Expr) -> Result<Expr>,
+    ) -> Result<Expr> {
+        let mut sides = vec![Actual::positional(target), Actual::positional(value)];
         let element = self.element_type(sides[0].operand.ty()).expect("the target has elements");
         if let Operand::Value(value) = &mut sides[1].operand
             && self.stored_type(value.ty) != element
@@ -189,7 +204,7 @@ impl<'a> Resolver<'a> {
         let promoted = [true, is_sequence && self.stored_type(from) != element];
         let each = self.promote(sides, &promoted, span, |this, actuals| {
             let [target, value] = operands(actuals).map(|side| this.expect_value(side, span));
-            Ok(this.assign(op, target?, value?, span)?.into())
+            each(this, target?, value?).map(Operand::from)
         })?;
         self.expect_value(each, span)
     }

@@ -118,7 +118,7 @@ impl<'a> Resolver<'a> {
         Ok(self.library_operand("chpl_errorType", [], span)?.ty())
     }
 
-    fn caught_error(&mut self, span: Span) -> Result<VariableId> {
+    pub(super) fn caught_error(&mut self, span: Span) -> Result<VariableId> {
         let ty = self.error_type(span)?;
         Ok(self.new_variable("", ty, Holds::ValueSometimes, span))
     }

@@ -3,6 +3,7 @@
 use belfry_syntax::ast::{self, Pattern};
 use belfry_typed::{Constant, Expr, ExprKind, Holds, Iterand, Source, Stmt, Type, TypeId};
 
+use crate::call::Call;
 use crate::error::{Result, error, unsupported};
 use crate::names::Binding;
 use crate::operand::Static;
@@ -68,7 +69,7 @@ impl<'a> Resolver<'a> {
         } else if holds == Holds::Reference || self.promoted_place(&value).is_some() {
             self.aliases.insert(index, value.clone());
         } else {
-            self.program.variables[index].constant = true;
+            self.program.variables[index].constant = self.types().array(element).is_none();
         }
         if holds != Holds::Borrowed {
             return Ok(Iterand { source: Source::Elements(value), index });
@@ -88,6 +89,17 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    /// The `index` of a loop over a lazy value, moved out of if it owns its element.
+    pub fn taken_index(&mut self, index: Expr) -> Expr {
+        match index.kind {
+            ExprKind::Variable(id) if self.program.variables[id].holds == Holds::Value => {
+                self.program.variables[id].holds = Holds::ValueSometimes;
+                Expr { kind: ExprKind::Move(id), ..index }
+            }
+            _ => index,
+        }
+    }
+
     fn yields_references(&self, lazy: &Expr) -> bool {
         matches!(&lazy.last_value().kind, ExprKind::Stream(call) if !call.is_temporary(&self.program))
     }
@@ -104,6 +116,11 @@ impl<'a> Resolver<'a> {
         let values = operands.into_iter().map(|operand| match self.types()[operand.ty()] {
             Type::Enum(_) if operand.as_value().is_none() => {
                 self.call_library("chpl_enumRange", [operand], written.span)
+            }
+            _ if operand.as_value().is_none() && self.decl_of(operand.ty()).is_some() => {
+                let elements =
+                    self.call(Call::method(operand, "these", Vec::new(), written.span))?;
+                self.expect_value(elements, written.span)
             }
             _ => {
                 self.expect_value(operand, written.span).and_then(|value| self.own_iterator(value))

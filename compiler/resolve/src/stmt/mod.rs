@@ -9,6 +9,7 @@ mod iterand;
 mod jump;
 mod leader;
 mod loops;
+mod manage;
 mod on;
 mod parallel;
 mod split_init;
@@ -40,7 +41,10 @@ impl<'a> Resolver<'a> {
     pub fn statements(&mut self, written: &'a [ast::Stmt]) -> Result<Vec<Stmt>> {
         let mut statements = Vec::new();
         for stmt in written {
-            statements.extend(self.statement(stmt)?);
+            statements.extend(match self.is_initializing() {
+                true => self.initializer_statement(stmt)?,
+                false => self.statement(stmt)?,
+            });
             // What follows a `return` under a `param` condition may not make sense for these types.
             if statements.last().is_some_and(Stmt::returns) {
                 break;
@@ -62,7 +66,8 @@ impl<'a> Resolver<'a> {
             | Written::Proc(_)
             | Written::Aggregate(_)
             | Written::Enum(_)
-            | Written::Interface(_) => vec![],
+            | Written::Interface(_)
+            | Written::Implements { .. } => vec![],
             Written::Var(_) | Written::RemoteVar { .. } if self.module_at_top_level().is_some() => {
                 self.global_initialization(stmt)?
             }
@@ -85,6 +90,9 @@ impl<'a> Resolver<'a> {
                 one(self.try_statement(body, catches, *halts)?)
             }
             Written::Yield(value) => one(self.yield_statement(value.as_ref(), span)?),
+            Written::Manage { managers, body } => {
+                one(StmtKind::Block(self.manage(managers, body)?))
+            }
             Written::Throw(error) => one(self.throw(error, span)?),
             Written::Delete(objects) => {
                 objects.iter().map(|object| self.delete(object)).collect::<Result<_>>()?
@@ -134,9 +142,10 @@ fn reject<T>(kind: &Written, span: Span) -> Result<T> {
         Written::Forwarding(_) => {
             return error(span, "'forwarding' is outside a record or a class");
         }
-        Written::InitThis => "'init this' anywhere but once at the top level of an initializer",
-        Written::Implements { .. } => "'implements' statements",
-        Written::Manage { .. } => "'manage'",
+        Written::InitThis => {
+            return error(span, "'init this' must be in an initializer, outside any loop or 'try'");
+        }
+
         _ => "this statement",
     };
     unsupported(span, what)

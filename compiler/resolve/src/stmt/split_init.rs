@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp, Ident, VarKind};
-use belfry_typed::{Block, Expr, Holds, Node, Stmt, StmtKind, Type, TypeId, VariableId};
+use belfry_typed::{Block, Expr, ExprKind, Holds, Node, Stmt, StmtKind, Type, TypeId, VariableId};
 
 use crate::error::{Failure, Result, error};
 use crate::names::{Binding, Found, ScopeId};
@@ -128,6 +128,25 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// Whether `value` is a variable that nothing has given a type yet.
+    pub fn lacks_type(&self, value: &Expr) -> bool {
+        value.ty == TypeId::VOID && matches!(value.kind, ExprKind::Variable(_))
+    }
+
+    /// Initialises such a variable with the default value of `ty`, for an `out` formal to replace.
+    pub fn give_type(&mut self, value: Expr, ty: TypeId, before: &mut Vec<Stmt>) -> Result<Expr> {
+        let (ExprKind::Variable(variable), span) = (value.kind, value.span) else {
+            unreachable!("only a variable lacks a type")
+        };
+        let default = self.default_value(ty.into(), self.program.variables[variable].name, span)?;
+        before.push(self.first_assignment(variable, default, span)?);
+        // A constant too is being initialised.
+        let place =
+            self.new_variable("", self.program.variables[variable].ty, Holds::Reference, span);
+        before.push(Stmt::alias(place, self.variable(variable, span)));
+        Ok(self.variable(place, span))
+    }
+
     /// Whether a program could tell initialising a `ty` from replacing its default by assignment.
     pub fn observes_initialization(&self, ty: TypeId) -> bool {
         self.decl_of(ty).is_some_and(|decl| !self.in_library(self.record_decls[decl].span))
@@ -146,10 +165,13 @@ impl<'a> Resolver<'a> {
         then: impl FnOnce(&mut Self) -> Result<Block>,
         otherwise: impl FnOnce(&mut Self) -> Result<Block>,
     ) -> Result<(Block, Block)> {
-        let before = self.split_inits.clone();
-        let then = then(self)?;
+        let (before, progress) = (self.split_inits.clone(), self.progress());
+        let mut then = then(self)?;
+        let progress_of_then = self.progress();
+        self.set_progress(progress);
         let after_then = std::mem::replace(&mut self.split_inits, before.clone());
-        let otherwise = otherwise(self)?;
+        let mut otherwise = otherwise(self)?;
+        self.join_progress([(&mut then, progress_of_then), (&mut otherwise, self.progress())])?;
         for (variable, split) in before {
             let (in_then, in_otherwise) =
                 (!after_then.contains_key(&variable), !self.split_inits.contains_key(&variable));

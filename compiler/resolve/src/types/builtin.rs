@@ -27,6 +27,8 @@ pub enum Builtin {
     /// `byteIndex` or `codepointIndex`
     TextIndex,
     RootClass,
+    /// A procedure as a value.
+    Proc,
     /// What `extern type` declares.
     Opaque,
 }
@@ -44,6 +46,7 @@ impl Builtin {
             "c_ptr" => Builtin::Pointer,
             "c_ptrConst" => Builtin::ConstPointer,
             "RootClass" => Builtin::RootClass,
+            "_proc" => Builtin::Proc,
             "_imag" => Builtin::Imag,
             "_complex" => Builtin::Complex,
             "_opaque" => Builtin::Opaque,

@@ -20,7 +20,10 @@ pub struct RecordDecl<'a> {
     pub span: Span,
     pub kind: AggregateKind,
     pub linkage: &'a ast::Linkage,
+    /// Holds the types that are declared inside it.
     pub scope: ScopeId,
+    /// Where it is declared, along with its methods.
+    home: ScopeId,
     pub fields: Vec<FieldDecl<'a>>,
     pub forwards: Vec<Forward<'a>>,
     pub builtin: Option<Builtin>,
@@ -81,12 +84,14 @@ impl<'a> Resolver<'a> {
             (AggregateKind::Class, ast::Linkage::Extern(_)) => Some((span, "extern classes")),
             _ => None,
         };
+        let scope = self.new_scope(self.scope);
         let id = self.record_decls.push(RecordDecl {
             name,
             span,
             kind: decl.kind,
             linkage: &decl.linkage,
-            scope: self.scope,
+            scope,
+            home: self.scope,
             fields: Vec::new(),
             forwards: Vec::new(),
             builtin,
@@ -111,6 +116,10 @@ impl<'a> Resolver<'a> {
     ) -> Result<Option<&'static str>> {
         match &member.kind {
             StmtKind::Proc(method) => self.declare_proc(member, method, Some(record))?,
+            StmtKind::Aggregate(_) | StmtKind::Enum(_) => self
+                .in_scope(self.record_decls[record].scope, |this| {
+                    this.declare_block(std::slice::from_ref(member))
+                })?,
             StmtKind::Var(fields) => return self.declare_fields(record, fields),
             StmtKind::Forwarding(Forwarding::Field(fields)) => {
                 let first = self.record_decls[record].fields.len();
@@ -123,7 +132,7 @@ impl<'a> Resolver<'a> {
                 self.record_decls[record].forwards.push(Forward::Expr(target, limit))
             }
             StmtKind::Empty => {}
-            _ => return Ok(Some("nested declarations in a record")),
+            _ => return Ok(Some("this declaration in a record or a class")),
         }
         Ok(None)
     }
@@ -264,8 +273,14 @@ impl<'a> Resolver<'a> {
     /// The methods called `name` that are declared with or beside a record.
     pub fn methods_of(&self, decl: RecordDeclId, name: Name) -> Vec<ProcId> {
         let record = &self.record_decls[decl];
-        let declared = self.scopes[record.scope].methods.get(&name).into_iter().flatten().copied();
+        let declared = self.scopes[record.home].methods.get(&name).into_iter().flatten().copied();
         declared.filter(|&method| self.procs[method].receiver_name == Some(record.name)).collect()
+    }
+
+    pub fn nested_type(&self, decl: RecordDeclId, name: Name) -> Option<Binding> {
+        let mut scopes =
+            self.decl_lineage(decl).map(|decl| &self.scopes[self.record_decls[decl].scope]);
+        scopes.find_map(|scope| Some(scope.names.get(&name)?.binding.clone()))
     }
 
     pub fn has_member(&self, decl: RecordDeclId, name: Name) -> bool {
@@ -275,6 +290,7 @@ impl<'a> Resolver<'a> {
             let mut methods =
                 self.methods_visible_from(self.scope, name).chain(self.methods_of(decl, name));
             record.fields.iter().any(|field| field.name.name == name)
+                || self.scopes[record.scope].names.contains_key(&name)
                 || methods.any(|method| {
                     let receiver = self.procs[method].receiver_name;
                     receiver == Some(record.name) || is_text && receiver == Some("chpl_text".into())

@@ -24,6 +24,9 @@ impl Resolver<'_> {
             Type::Tuple(parts) => {
                 format!("({})", join(parts.iter().map(|&part| self.type_name(part))))
             }
+            Type::Record(_) if self.builtin_of(ty) == Some(Builtin::Proc) => {
+                self.proc_type_name(ty)
+            }
             Type::Record(record) => self.types().records[*record].name.clone(),
             Type::Array(array) | Type::Lazy(array) => {
                 format!("[{}] {}", self.type_name(array.domain), self.type_name(array.element))

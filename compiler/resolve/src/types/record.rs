@@ -1,7 +1,7 @@
 //! The types of records and of objects: one for each set of generic arguments.
 
 use belfry_diagnostics::Span;
-use belfry_syntax::ast::{Ident, VarKind};
+use belfry_syntax::ast::{self, Ident, VarKind};
 use belfry_typed::{Field, Holds, Name, Record, RecordId, Type, TypeId};
 
 use super::{Builtin, FieldDecl, Generic, RecordDeclId};
@@ -57,7 +57,7 @@ impl<'a> Resolver<'a> {
             let argument = self.in_scope(scope, |this| -> Result<_> {
                 let operand = match (given, default) {
                     (Some(given), _) => given,
-                    (None, Some(default)) => this.operand(default)?,
+                    (None, Some(default)) => this.generic_default(default)?,
                     (None, None) => return Ok(None),
                 };
                 let argument = this.generic_argument(field, operand, span)?;
@@ -67,6 +67,16 @@ impl<'a> Resolver<'a> {
             arguments.push(argument);
         }
         self.type_with(decl, arguments, span)
+    }
+
+    fn generic_default(&mut self, default: &'a ast::Expr) -> Result<Operand> {
+        if self.type_depth > 100 {
+            return error(default.span, "the default of this generic field depends on itself");
+        }
+        self.type_depth += 1;
+        let operand = self.operand(default);
+        self.type_depth -= 1;
+        operand
     }
 
     /// The type with these arguments, which is generic if any of them is, or is missing.

@@ -48,16 +48,25 @@ impl Resolver<'_> {
         name: Name,
     ) -> Result<Expr> {
         let span = value.span;
-        // Assignment may read what it replaces, unless it only stores bits.
-        let array = match self.is_flat(shape.element.ty) {
-            true => self.allocate(ty, shape, name, false)?,
-            false if self.class(shape.element.ty).is_some() => {
-                self.allocate(ty, shape, name, true)?
-            }
-            false => self.default_array(ty, shape, name, span)?,
+        let (element, is_lazy) = (
+            shape.element.ty,
+            self.types().is_lazy(value.ty) && self.promoted_place(&value).is_none(),
+        );
+        // Assignment does the same if it only stores bits, and an inner array needs its domain first.
+        let is_assigned = self.is_flat(element) || self.types().array(element).is_some();
+        let array = match self.types().array(element) {
+            Some(_) => self.default_array(ty, shape, name, span)?,
+            None => self.allocate(ty, shape, name, !is_assigned)?,
         };
         self.filled(array, name, |this, array| {
-            Ok(vec![this.assign(AssignOp::Plain, array, value, span)?.into()])
+            let fill = match is_assigned {
+                true => this.assign(AssignOp::Plain, array, value, span)?,
+                false => this.pair_elements(array, value, span, |this, target, value| {
+                    let value = if is_lazy { this.taken_index(value) } else { value };
+                    Ok(Expr::store(target, this.initialize(element.into(), value, name)?))
+                })?,
+            };
+            Ok(vec![fill.into()])
         })
     }
 

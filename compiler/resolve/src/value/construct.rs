@@ -5,8 +5,9 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{Ident, VarKind};
-use belfry_typed::{Expr, ExprKind, Holds, Primitive, Stmt, TypeId, VariableId};
+use belfry_typed::{Expr, ExprKind, Primitive, Stmt, TypeId, VariableId};
 
+use super::phases::{Nesting, Part};
 use crate::error::{Result, error};
 use crate::names::{Binding, ScopeId};
 use crate::operand::{Actual, Operand, Static};
@@ -19,21 +20,32 @@ pub struct Construction {
     pub(super) wanted: TypeId,
     /// Binds the fields so far, for the types and defaults of the later ones.
     pub(super) scope: ScopeId,
-    /// The first field without a value.
-    pub(super) next: usize,
-    arguments: Vec<Static>,
-    values: Vec<VariableId>,
-    pub(super) object: Option<Object>,
+    /// The memory of a class's object.
+    pub(super) memory: Option<VariableId>,
+    pub(super) progress: Progress,
+    pub(super) nesting: Nesting,
+    /// Whether the body says where its first phase ends.
+    pub(super) has_explicit_end: bool,
     /// Not yet handed to the enclosing block.
     pub(super) statements: Vec<Stmt>,
 }
 
-/// What building the object of a class needs besides.
-#[derive(Clone, Copy)]
-pub(super) struct Object {
-    pub memory: VariableId,
-    /// The same memory as the parent class, once that part has been initialised.
-    pub parent: Option<VariableId>,
+#[derive(Clone, Default)]
+pub struct Progress {
+    /// The object as its parent class, once that part has been initialised.
+    pub(super) parent: Option<VariableId>,
+    /// The first field without a value.
+    pub(super) next: usize,
+    pub(super) arguments: Vec<Static>,
+    values: Vec<VariableId>,
+    /// `this`, after the first phase.
+    pub(super) whole: Option<VariableId>,
+}
+
+impl Progress {
+    pub(super) fn extent(&self) -> (bool, usize, bool) {
+        (self.whole.is_some(), self.next, self.parent.is_some())
+    }
 }
 
 impl<'a> Resolver<'a> {
@@ -48,10 +60,10 @@ impl<'a> Resolver<'a> {
             decl,
             wanted,
             scope,
-            next: 0,
-            arguments: Vec::new(),
-            values: Vec::new(),
-            object: memory.map(|memory| Object { memory, parent: None }),
+            memory,
+            progress: Progress::default(),
+            nesting: Nesting::default(),
+            has_explicit_end: false,
             statements: Vec::new(),
         }
     }
@@ -63,19 +75,19 @@ impl<'a> Resolver<'a> {
         actuals: Vec<Actual>,
         span: Span,
     ) -> Result<()> {
-        let Some(object @ Object { parent: None, .. }) = &mut record.object else { return Ok(()) };
+        let (Some(memory), None) = (record.memory, record.progress.parent) else { return Ok(()) };
         let known = self.known_arguments(record.wanted);
         let Some(wanted) = self.partial_parent(record.decl, &known, span)? else { return Ok(()) };
-        let made = self.initialized(wanted, actuals, Some(object.memory), span)?;
+        let made = self.initialized(wanted, actuals, Some(memory), span)?;
         let declared = self.record_decls[record.decl].parent.expect("it has a parent");
         let arguments =
             self.known_arguments(declared).into_iter().zip(self.known_arguments(made.ty));
         record
+            .progress
             .arguments
             .extend(arguments.filter(|pair| pair.0.is_none()).filter_map(|pair| pair.1));
-        let parent = self.new_variable("", made.ty, Holds::Borrowed, span);
-        object.parent = Some(parent);
-        record.statements.push(Stmt::declare(parent, made));
+        let parent = self.keep(record, Part::Parent, "super".into(), made)?;
+        record.progress.parent = Some(parent);
         self.in_scope(record.scope, |this| this.bind_inherited(this.variable(parent, span)))
     }
 
@@ -87,15 +99,22 @@ impl<'a> Resolver<'a> {
         span: Span,
     ) -> Result<()> {
         self.initialize_parent(record, Vec::new(), span)?;
-        let field = self.record_decls[record.decl].fields[record.next];
-        record.next += 1;
-        let wanted =
-            self.known_arguments(record.wanted).get(record.arguments.len()).copied().flatten();
+        let field = self.record_decls[record.decl].fields[record.progress.next];
+        record.progress.next += 1;
+        let wanted = self
+            .known_arguments(record.wanted)
+            .get(record.progress.arguments.len())
+            .copied()
+            .flatten();
         let wanted = wanted.filter(|_| field.is_generic());
         self.in_scope(record.scope, |this| {
             let value = match (value, wanted, field.init) {
                 (Some(value), ..) => Some(value),
                 (None, Some(wanted), _) if field.is_static() => Some(wanted.at(span)),
+                (None, _, None) if let (VarKind::Param, Some(ty)) = (field.kind, field.ty) => {
+                    let ty = this.type_expr(ty)?;
+                    Some(this.default_value(ty, field.name.name, span)?.into())
+                }
                 (None, _, init) => init.map(|init| this.operand(init)).transpose()?,
             };
             match field.is_static() {
@@ -119,9 +138,11 @@ impl<'a> Resolver<'a> {
                 format!("the {kind} field '{}' is given no value", field.name.name),
             );
         };
-        let argument = self.generic_argument(field, value, span)?;
-        self.bind(field.name, Binding::Known(argument.at(span)));
-        record.arguments.push(argument);
+        let argument = self.generic_argument(field, value.clone(), span)?;
+        // The later fields may need the domain of an array type.
+        let known = if value.as_value().is_some() { argument.at(span) } else { value };
+        self.bind(field.name, Binding::Known(known));
+        record.progress.arguments.push(argument);
         Ok(())
     }
 
@@ -148,12 +169,12 @@ impl<'a> Resolver<'a> {
             (None, value) => self.initial_value(Ident { name, span }, field.ty, value)?,
         };
         if field.is_generic() {
-            record.arguments.push(Static::Type(value.ty));
+            record.progress.arguments.push(Static::Type(value.ty));
         }
-        let variable = self.new_variable(name, value.ty, Holds::Borrowed, span);
+        let variable = self.keep(record, Part::Field(record.progress.next), name, value)?;
         self.bind(field.name, Binding::Variable(variable));
-        record.values.push(variable);
-        record.statements.push(Stmt::declare(variable, value));
+        record.progress.values.push(variable);
+
         Ok(())
     }
 
@@ -164,22 +185,22 @@ impl<'a> Resolver<'a> {
         span: Span,
     ) -> Result<Expr> {
         self.initialize_parent(record, Vec::new(), span)?;
-        while record.next < self.record_decls[record.decl].fields.len() {
+        while record.progress.next < self.record_decls[record.decl].fields.len() {
             self.initialize_next_field(record, None, span)?;
         }
-        let ty = self.record_type(record.decl, record.arguments.clone(), span)?;
+        let ty = self.record_type(record.decl, record.progress.arguments.clone(), span)?;
         if !self.is_instance(ty, record.wanted) {
             let (made, wanted) = (self.type_name(ty), self.type_name(record.wanted));
             return error(span, format!("the initializer makes a '{made}', not a '{wanted}'"));
         }
-        let fields = record
-            .values
-            .iter()
-            .map(|&field| Expr::new(ExprKind::Move(field), self.program.variables[field].ty, span));
+        let fields =
+            record.progress.values.iter().map(|&field| {
+                Expr::new(ExprKind::Move(field), self.program.variables[field].ty, span)
+            });
         let fields = fields.collect();
-        match record.object {
+        match record.memory {
             None => Ok(Expr::new(ExprKind::Aggregate(fields), ty, span)),
-            Some(Object { memory, .. }) => self.finish_object(memory, ty, fields, span),
+            Some(memory) => self.finish_object(memory, ty, fields, span),
         }
     }
 

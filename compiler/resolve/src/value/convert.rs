@@ -1,7 +1,7 @@
 //! Implicit conversions.
 
 use belfry_diagnostics::Span;
-use belfry_typed::{Constant, Expr, ExprKind, Primitive, Type, TypeId};
+use belfry_typed::{ClassType, Constant, Expr, ExprKind, Management, Primitive, Type, TypeId};
 
 use crate::error::{Result, error};
 use crate::expr::fold;
@@ -130,7 +130,13 @@ impl Resolver<'_> {
         let Some(class) = self.types().class(ty).filter(|_| self.is_generic(set)) else {
             return set;
         };
-        let mut conversions = self.class_conversions(class).into_iter();
+        let mut conversions = self.class_conversions(class);
+        if class.management == Management::Owned {
+            conversions.extend(
+                self.class_conversions(ClassType { management: Management::Shared, ..class }),
+            );
+        }
+        let mut conversions = conversions.into_iter();
         conversions.find(|&candidate| self.is_instance(candidate, set)).unwrap_or(set)
     }
 

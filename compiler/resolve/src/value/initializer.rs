@@ -5,9 +5,10 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp, Ident};
-use belfry_typed::{Expr, ExprKind, Holds, Name, Stmt, StmtKind, TypeId};
+use belfry_typed::{Block, Expr, ExprKind, Holds, Name, Stmt, StmtKind, TypeId};
 
-use super::construct::{Construction, Object};
+use super::Construction;
+use super::phases::Part;
 use crate::call::Call;
 use crate::error::{Result, error};
 use crate::expr::Actuals;
@@ -27,33 +28,30 @@ impl<'a> Resolver<'a> {
             self.program.functions[function].result =
                 if is_class { self.borrowed(wanted) } else { wanted };
         }
-        self.frame_mut().construction = Some(self.begin_construction(decl, wanted, memory));
+        let mut record = self.begin_construction(decl, wanted, memory);
+        record.has_explicit_end = body.statements.iter().any(ends_first_phase);
+        self.frame_mut().construction = Some(record);
         self.bind(this_at(body.span), Binding::UnderConstruction);
-        self.in_new_scope(|this| {
+        let mut block = self.in_new_scope(|this| {
             this.declare_block(&body.statements)?;
-            let mut statements = Vec::new();
-            for stmt in &body.statements {
-                let resolved = match this.first_phase_statement(stmt)? {
-                    true => Vec::new(),
-                    false => this.statement(stmt)?,
-                };
-                // The fields that this statement needed come before it.
-                statements.extend(
-                    this.with_construction(|_, record| Ok(std::mem::take(&mut record.statements)))?,
-                );
-                statements.extend(resolved);
-            }
-            let result = this.finished_record(body.span)?;
-            statements.extend(
-                this.with_construction(|_, record| Ok(std::mem::take(&mut record.statements)))?,
-            );
-            statements.push(result);
-            Ok(statements)
-        })
+            this.statements(&body.statements).map(Block::new)
+        })?;
+        if self.reaches_end(&block) {
+            let result = self.finished_record(body.span)?;
+            self.with_construction(|_, record| {
+                block.statements.append(&mut record.statements);
+                Ok(())
+            })?;
+            block.statements.push(result);
+        }
+        Ok(block.statements)
     }
 
     /// `return this`, which is what leaving an initializer means.
     pub fn finished_record(&mut self, span: Span) -> Result<Stmt> {
+        if self.is_under_construction(span)? {
+            self.complete_record(None, span)?;
+        }
         let this = self.this_value(span)?;
         let ExprKind::Variable(variable) = this.kind else {
             unreachable!("a finished record is a variable")
@@ -64,18 +62,18 @@ impl<'a> Resolver<'a> {
     }
 
     /// Handles `stmt` if it initialises a field, delegates, or ends the first phase.
-    fn first_phase_statement(&mut self, stmt: &'a ast::Stmt) -> Result<bool> {
+    pub(super) fn first_phase_statement(&mut self, stmt: &'a ast::Stmt) -> Result<bool> {
         if !self.is_under_construction(stmt.span)? {
-            return Ok(false);
+            return Ok(ends_first_phase(stmt));
         }
         match &stmt.kind {
-            ast::StmtKind::InitThis => self.complete_record(None, stmt.span)?,
+            _ if ends_first_phase(stmt) => self.complete_record(None, stmt.span)?,
             _ if let Some(actuals) = call_of_parent(stmt, "init") => {
                 let Actuals { list, before } = self.actuals(actuals)?;
                 self.with_construction(|this, record| {
                     record.statements.extend(before);
-                    match record.object {
-                        Some(Object { parent: None, .. }) => {
+                    match record.memory {
+                        Some(_) if record.progress.parent.is_none() => {
                             this.initialize_parent(record, list, stmt.span)
                         }
                         Some(_) => error(
@@ -89,18 +87,13 @@ impl<'a> Resolver<'a> {
             ast::StmtKind::Expr(ast::Expr {
                 kind: ast::ExprKind::Call { callee, actuals, .. },
                 ..
-            }) => match self.member_of_this(callee)?.as_ref().map(Name::as_str) {
-                Some("complete") => self.complete_record(None, stmt.span)?,
-                Some("init") => {
-                    let Actuals { list, before } = self.actuals(actuals)?;
-                    let (wanted, object) =
-                        self.with_construction(|_, it| Ok((it.wanted, it.object)))?;
-                    let made =
-                        self.initialized(wanted, list, object.map(|it| it.memory), stmt.span)?;
-                    self.complete_record(Some(made.after(before)), stmt.span)?;
-                }
-                _ => return Ok(false),
-            },
+            }) if self.member_of_this(callee)?.is_some_and(|name| name == "init") => {
+                let Actuals { list, before } = self.actuals(actuals)?;
+                let (wanted, memory) =
+                    self.with_construction(|_, it| Ok((it.wanted, it.memory)))?;
+                let made = self.initialized(wanted, list, memory, stmt.span)?;
+                self.complete_record(Some(made.after(before)), stmt.span)?;
+            }
             ast::StmtKind::Assign { op: AssignOp::Plain, target, value } => {
                 let Some(name) = self.member_of_this(target)? else { return Ok(false) };
                 if self.waiting_field(name).is_none() {
@@ -139,7 +132,7 @@ impl<'a> Resolver<'a> {
             .fields
             .iter()
             .position(|field| field.name.name == name)?;
-        (index >= record.next).then_some(index)
+        (index >= record.progress.next).then_some(index)
     }
 
     fn initialize_fields_through(
@@ -149,7 +142,7 @@ impl<'a> Resolver<'a> {
         span: Span,
     ) -> Result<()> {
         self.with_construction(|this, record| {
-            while record.next < index {
+            while record.progress.next < index {
                 this.initialize_next_field(record, None, span)?;
             }
             this.initialize_next_field(record, value, span)
@@ -178,18 +171,45 @@ impl<'a> Resolver<'a> {
 
     /// `super`
     pub fn parent_of_this(&mut self, span: Span) -> Result<Operand> {
-        if self.frame().construction.is_some() && self.is_under_construction(span)? {
-            let parent = self.with_construction(|this, record| {
-                this.initialize_parent(record, Vec::new(), span)?;
-                Ok(record.object.and_then(|object| object.parent))
-            })?;
-            if let Some(parent) = parent {
-                return Ok(self.variable(parent, span).into());
-            }
+        if let Some(parent) = self.parent_so_far(span)? {
+            return Ok(parent.into());
         }
         match self.lookup(this_at(span))? {
             Found::Nothing => error(span, "'super' is outside a method"),
             _ => self.this_value(span).and_then(|this| self.as_parent(this)).map(Operand::from),
+        }
+    }
+
+    /// In the first phase of a class's initializer, the object is of its parent class.
+    fn parent_so_far(&mut self, span: Span) -> Result<Option<Expr>> {
+        if self.frame().construction.is_none() || !self.is_under_construction(span)? {
+            return Ok(None);
+        }
+        self.with_construction(|this, record| {
+            this.initialize_parent(record, Vec::new(), span)?;
+            Ok(record.progress.parent.map(|parent| this.variable(parent, span)))
+        })
+    }
+
+    /// `this`, where the first phase has not ended. It ends here unless the body says that it goes on.
+    pub fn this_under_construction(&mut self, span: Span) -> Result<Operand> {
+        if self.frame().construction.as_ref().is_some_and(|record| record.has_explicit_end)
+            && let Some(parent) = self.parent_so_far(span)?
+        {
+            return Ok(parent.into());
+        }
+        self.complete_record(None, span)?;
+        self.this_operand(span)
+    }
+
+    /// What `member` is looked for in: `this`, or as much of it as there is if that has one.
+    pub fn receiver_of(&mut self, member: Ident) -> Result<Operand> {
+        let is_inherited = |this: &Self, parent: &Expr| {
+            this.decl_of(parent.ty).is_some_and(|decl| this.has_member(decl, member.name))
+        };
+        match self.parent_so_far(member.span)?.filter(|parent| is_inherited(self, parent)) {
+            Some(parent) => Ok(parent.into()),
+            None => self.this_operand(member.span),
         }
     }
 
@@ -220,21 +240,22 @@ impl<'a> Resolver<'a> {
                 Some(made) => made,
                 None => this.finish_construction(record, span)?,
             };
-            let variable = this.new_variable("this", value.ty, Holds::Borrowed, span);
-            record.statements.push(Stmt::declare(variable, value));
-            Ok(variable)
+            let variable = this.keep(record, Part::Whole, "this".into(), value)?;
+            Ok(*record.progress.whole.insert(variable))
         })?;
-        let name = this_at(span);
-        let owner = self
-            .scope_chain(self.scope)
-            .find(|&scope| self.scopes[scope].names.contains_key(&name.name));
-        self.in_scope(owner.expect("an initializer binds 'this'"), |this| {
-            this.bind(name, Binding::Variable(variable))
-        });
+        self.rebind_this(Binding::Variable(variable));
         Ok(())
     }
 
-    fn with_construction<T>(
+    pub(super) fn rebind_this(&mut self, binding: Binding) {
+        let name = this_at(self.program.functions[self.frame().function].span);
+        let owner = self
+            .scope_chain(self.scope)
+            .find(|&scope| self.scopes[scope].names.contains_key(&name.name));
+        self.in_scope(owner.expect("an initializer binds 'this'"), |this| this.bind(name, binding));
+    }
+
+    pub(super) fn with_construction<T>(
         &mut self,
         work: impl FnOnce(&mut Self, &mut Construction) -> Result<T>,
     ) -> Result<T> {
@@ -252,6 +273,21 @@ impl<'a> Resolver<'a> {
     fn this_value(&mut self, span: Span) -> Result<Expr> {
         let this = self.this_operand(span)?;
         self.expect_value(this, span)
+    }
+}
+
+/// `init this`, or as 1.28 spells it, `this.complete()`.
+fn ends_first_phase(stmt: &ast::Stmt) -> bool {
+    match &stmt.kind {
+        ast::StmtKind::Expr(ast::Expr {
+            kind: ast::ExprKind::Call { callee, actuals, .. },
+            ..
+        }) if actuals.is_empty() => match &callee.kind {
+            ast::ExprKind::Name(name) => *name == "complete",
+            ast::ExprKind::Member { base, member } => is_this(base) && member.name == "complete",
+            _ => false,
+        },
+        other => matches!(other, ast::StmtKind::InitThis),
     }
 }
 

@@ -12,6 +12,7 @@ mod mutability;
 mod new;
 mod object;
 mod ownership;
+mod phases;
 mod resizing;
 
 pub use construct::Construction;

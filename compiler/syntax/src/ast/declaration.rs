@@ -50,6 +50,20 @@ pub enum Limit {
     Except(Vec<Ident>),
 }
 
+impl Limit {
+    /// What `name` was called before this limit, if it passes.
+    pub fn original(&self, name: super::Name) -> Option<super::Name> {
+        match self {
+            Limit::None => Some(name),
+            Limit::Except(hidden) => hidden.iter().all(|other| other.name != name).then_some(name),
+            Limit::Only(listed) => listed
+                .iter()
+                .find(|item| item.rename.unwrap_or(item.name).name == name)
+                .map(|item| item.name.name),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Renamed {
     pub name: Ident,

@@ -36,8 +36,8 @@ mod runtime;
 mod scan_in_place;
 mod separate_arrays;
 mod simplify_par;
-mod skip_initialization;
 mod size_local_arrays;
+mod skip_initialization;
 mod table;
 
 pub use build_fatbin::ptx;

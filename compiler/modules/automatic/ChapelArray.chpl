@@ -41,6 +41,23 @@ inline proc _array.first do return this[this.domain.first];
 inline proc _array.last do return this[this.domain.last];
 inline proc _array.count(value: this.eltType) do return + reduce (this == value);
 
+// Whether `value` is there; `idx` is then its first index.
+proc _array.find(value: this.eltType, ref idx) {
+  for (element, i) in zip(this, this.domain) do
+    if element == value {
+      idx = i;
+      return true;
+    }
+  return false;
+}
+
+// One below the low bound if it is not there.
+proc _array.find(value: this.eltType) {
+  var idx = this.domain.lowBound - 1;
+  this.find(value, idx);
+  return idx;
+}
+
 inline proc _array.shape {
   var sizes: this.rank * int;
   for param d in 0..<this.rank do sizes(d) = this.chpl_axis(d, chpl_axisField.count);

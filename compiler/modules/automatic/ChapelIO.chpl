@@ -12,7 +12,6 @@ private extern proc belfry_text_int(text: chpl_address, value: int);
 private extern proc belfry_text_uint(text: chpl_address, value: uint);
 private extern proc belfry_text_real(text: chpl_address, value: real);
 private extern proc belfry_text_print(text: chpl_address, descriptor: int);
-private extern proc belfry_flush();
 
 private extern proc belfry_format_begin(text: chpl_address, site: chpl_cString,
                                         format: chpl_cString, size: int);
@@ -37,31 +36,6 @@ proc writef(format: string, values...) do
 
 proc string.format() do return chpl_takeText(formatted(this));
 proc string.format(values...) do return chpl_takeText(formatted(this, (...values)));
-
-// A stream, or else the text that a record's own `serialize` or `writeThis` adds to.
-record fileWriter {
-  var _descriptor: int;
-  var _text: chpl_address;
-
-  proc write() { }
-  proc write(values...) {
-    const text = if _descriptor != 0 then belfry_text_new() else _text;
-    for value in values do chpl_show(text, value);
-    if _descriptor != 0 then belfry_text_print(text, _descriptor);
-  }
-  proc writeln() do write("\n");
-  proc writeln(values...) do write((...values), "\n");
-  proc writef(format: string) do emit(formatted(format));
-  proc writef(format: string, values...) do emit(formatted(format, (...values)));
-  proc flush() do belfry_flush();
-
-  proc emit(text: chpl_address) {
-    if _descriptor != 0 then belfry_text_print(text, _descriptor);
-    else chpl_show(_text, chpl_takeText(text));
-  }
-}
-
-record defaultSerializer { }
 
 // A new text, for the caller to hand on or free.
 inline proc chpl_textOf(values...) {
@@ -116,8 +90,8 @@ proc chpl_showsItself(type t) param do
   return __primitive("has member", t, "serialize") || __primitive("has member", t, "writeThis");
 
 proc chpl_showByMethod(text: chpl_address, const ref x) {
-  var writer = new fileWriter(_text = text);
-  var serializer: defaultSerializer;
+  use IOSerializers, IOWriter;
+  var serializer: defaultSerializer, writer = chpl_textWriter(text, serializer);
   if __primitive("has member", x.type, "serialize") then x.serialize(writer, serializer);
   else x.writeThis(writer);
 }

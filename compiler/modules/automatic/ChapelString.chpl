@@ -56,6 +56,10 @@ proc chpl_copyBytes(data: chpl_cString, size: int, more = 0) {
   return copy;
 }
 
+inline proc chpl_resizeBytes(data: chpl_cString, size: int) do
+  return belfry_reallocate("", data, size);
+inline proc chpl_moveBytes(target: chpl_cString, source: chpl_cString, size: int) do
+  belfry_copy_bytes(target, source, size);
 inline proc chpl_freeBytes(data: chpl_cString) do belfry_deallocate(data);
 
 // A `t` of these very bytes.
@@ -196,11 +200,11 @@ operator :(x, type t: string)
 where isPrimitiveType(x.type) || isEnumType(x.type) || isRangeType(x.type) || isTupleType(x.type) do
   return chpl_takeText(chpl_textOf(x));
 
-operator :(s: string, type t) where isNumericType(t) || isBoolType(t) || isEnumType(t) {
+operator :(s: string, type t) throws where isNumericType(t) || isBoolType(t) || isEnumType(t) {
   var value: t;
-  if !chpl_parse(s, value) then
-    chpl_fail("uncaught IllegalArgumentError: bad cast from string '", s, "' to ", t: string);
-  return value;
+  if chpl_parse(s, value) then return value;
+  const from = if s.isEmpty() then "empty string" else "string '" + s + "'";
+  throw new IllegalArgumentError("bad cast from " + from + " to " + t: string);
 }
 
 // Each `chpl_parse` sets `value` to what `s` spells, and says whether it spells one.

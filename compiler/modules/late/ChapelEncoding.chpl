@@ -5,6 +5,10 @@ private extern proc belfry_valid_prefix(data: chpl_cString, size: int, ref inval
 enum decodePolicy { strict, replace, drop, escape }
 enum encodePolicy { unescape, pass }
 
+class DecodeError: Error {
+  override proc message() do return "Invalid UTF-8 character encountered.";
+}
+
 // An invalid byte is escaped as this codepoint plus its value.
 private param firstEscape = 0xDC00;
 
@@ -38,7 +42,7 @@ proc bytes.decode(policy = decodePolicy.strict): string throws {
     const end = done + belfry_valid_prefix(chpl_from(done), _size - done, invalid);
     decoded += chpl_wrap(string, chpl_from(done), end - done, false);
     if invalid > 0 then select policy {
-      when decodePolicy.strict do chpl_fail("uncaught DecodeError: Invalid UTF-8 character encountered.");
+      when decodePolicy.strict do throw new DecodeError();
       when decodePolicy.replace do decoded.appendCodepointValues(0xFFFD);
       when decodePolicy.escape do
         for offset in end..#invalid do decoded.appendCodepointValues(firstEscape + chpl_byte(offset): int);

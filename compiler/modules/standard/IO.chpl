@@ -1,7 +1,25 @@
-// The standard output streams.
+// Files, and the readers and writers on them.
 
-const stdout = new fileWriter(1);
-const stderr = new fileWriter(2);
+public use IOFile, IOReader, IOSerializers, IOWriter, OS;
+
+const stdin = chpl_standardInput();
+const stdout = chpl_console(1);
+const stderr = chpl_console(2);
+
+proc read(ref args...) throws do return stdin.read((...args));
+proc read(type t...) throws do return stdin.read((...t));
+proc readln() throws do return stdin.readln();
+proc readln(ref args...) throws do return stdin.readln((...args));
+proc readln(type t...) throws do return stdin.readln((...t));
+proc readf(format: string) throws do return stdin.readf(format);
+proc readf(format: string, ref args...) throws do return stdin.readf(format, (...args));
+
+proc readLine(ref line: chpl_text, maxSize = -1, stripNewline = false) throws do
+  return stdin.readLine(line, maxSize, stripNewline);
+proc readLine(ref line: [], maxSize = line.size, stripNewline = false) throws do
+  return stdin.readLine(line, maxSize, stripNewline);
+proc readLine(type t = string, maxSize = -1, stripNewline = false) throws do
+  return stdin.readLine(t, maxSize, stripNewline);
 
 // `writef` and `string.format` need no `use`.
 module FormattedIO { }

@@ -1,5 +1,7 @@
 // Clocks. Reading one first waits for this task's kernels, so that it times them too.
 
+public use TimeCalendar;
+
 private extern proc belfry_clock(): real;
 private extern proc belfry_time_since_epoch(): real;
 private extern proc belfry_sleep(seconds: real);
@@ -34,14 +36,6 @@ record stopwatch {
   // In seconds.
   proc elapsed() do return if running then _earlier + belfry_clock() - _started else _earlier;
 }
-
-record timeDelta {
-  var _seconds: real;
-
-  proc totalSeconds() do return _seconds;
-}
-
-proc timeSinceEpoch() do return new timeDelta(belfry_time_since_epoch());
 
 proc sleep(seconds: real) do belfry_sleep(seconds);
 

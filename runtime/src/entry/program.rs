@@ -54,7 +54,7 @@ pub unsafe extern "C" fn belfry_reallocate(
     memory: *mut u8,
     size: i64,
 ) -> *mut u8 {
-    // SAFETY: the site is a constant, and the memory is from `belfry_allocate`.
+    // SAFETY: the site is a constant, and the memory is null or from `belfry_allocate`.
     let (site, moved) = unsafe { (Site::new(site), libc::realloc(memory.cast(), size as usize)) };
     if moved.is_null() { memory::exhausted(site, size as usize) } else { moved.cast() }
 }
@@ -95,6 +95,13 @@ pub extern "C" fn belfry_host_name() -> *const c_char {
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_max_task_par() -> i64 {
     workers::count() as i64
+}
+
+/// A number that is not 0, and that no other running thread has.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_thread_identity() -> i64 {
+    // SAFETY: a plain query.
+    unsafe { libc::pthread_self() as i64 }
 }
 
 #[unsafe(no_mangle)]

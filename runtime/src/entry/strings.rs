@@ -2,12 +2,12 @@
 
 use super::slice;
 
-/// The two runs do not overlap.
+/// The two runs may overlap.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_copy_bytes(target: *mut u8, source: *const u8, size: i64) {
     if size > 0 {
         // SAFETY: both have `size` bytes.
-        unsafe { target.copy_from_nonoverlapping(source, size as usize) }
+        unsafe { target.copy_from(source, size as usize) }
     }
 }
 

@@ -23,3 +23,15 @@ var errno = 3, memcpy = 4;
 writeln(malloc(errno), free(memcpy));
 proc total$() do return 8;
 writeln(total$());
+
+// A query hides the field that it is named after.
+record holder {
+  type t;
+  var item: t;
+
+  proc init(item: ?t) {
+    this.t = t;
+    this.item = item;
+  }
+}
+writeln(new holder(-2e308), " ", [5, 6, 6].find(6), " ", [5, 6].find(7));

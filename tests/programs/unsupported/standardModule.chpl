@@ -1,3 +1,3 @@
 // A standard module that is not written yet.
-use List;
-var numbers: list(int);
+use BigInteger;
+var huge: bigint;

@@ -98,6 +98,8 @@ impl<'a> Resolver<'a> {
             let (caller, returns) =
                 (Some((call.span, self.scope)), Some(Returns::new(decl, settled)));
             let scope = self.new_scope(found.scope);
+            // A query hides a field of its name, as a formal does.
+            self.scopes[scope].names = self.scopes[found.scope].names.clone();
             let outcome =
                 self.in_frame(Frame { caller, returns, ..Frame::new(function) }, scope, |this| {
                     let body = this.function_body(found, constructs)?;

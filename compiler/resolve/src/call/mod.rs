@@ -162,6 +162,18 @@ impl Resolver<'_> {
         Ok(Outcome::Resolved(result))
     }
 
+    /// Whether some procedure takes these actuals.
+    pub fn has_candidate(&mut self, mut call: Call) -> Result<bool> {
+        self.add_late_candidates(&mut call);
+        let scopes = self.instantiation_points().into_iter().map(|(_, scope)| scope);
+        for scope in [self.scope].into_iter().chain(scopes) {
+            if !self.applicable(&call, scope, &mut None)?.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// The scopes of the calls that led here, innermost first, each with the frame that it began.
     /// The library's own are left out: they see nothing that the library cannot.
     pub fn instantiation_points(&self) -> Vec<(usize, ScopeId)> {

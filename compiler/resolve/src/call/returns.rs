@@ -287,6 +287,15 @@ impl<'a> Resolver<'a> {
         }
         self.carry_errors(block)?;
         let parameters = self.program.functions[function].parameters.clone();
+        // Callers need not prepare for an error that cannot come, unless an override may throw one.
+        let is_of_class =
+            |&first: &VariableId| self.types().class(self.program.variables[first].ty).is_some();
+        if decl.throws
+            && decl.kind != ProcKind::Iter
+            && !parameters.first().is_some_and(is_of_class)
+        {
+            self.program.functions[function].throws = Node::Block(block).may_throw(&self.program);
+        }
         self.elide_copies(block, &parameters);
         for parameter in parameters {
             // A `this` with no intent was taken for constant until the body changed it.

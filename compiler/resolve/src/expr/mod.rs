@@ -16,6 +16,7 @@ mod name;
 mod operator;
 mod primitive;
 mod reduce;
+mod reflection;
 mod scan;
 mod text;
 

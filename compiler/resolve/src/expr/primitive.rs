@@ -5,7 +5,8 @@
 use belfry_diagnostics::{Diagnostic, Span};
 use belfry_syntax::ast;
 use belfry_typed::{
-    ArrayType, AxisField, Constant, EnumId, Expr, ExprKind, Name, Primitive, Type, TypeId,
+    ArrayType, AxisField, Constant, EnumId, Expr, ExprKind, Holds, Name, Primitive, Stmt, Type,
+    TypeId,
 };
 
 use super::text::bytes_of;
@@ -113,7 +114,7 @@ impl<'a> Resolver<'a> {
                 self.warnings.push(Diagnostic::warning(at, self.message(&operands[1..])));
                 Expr::void(span).into()
             }
-            _ => return Ok(None),
+            _ => return self.reflection(name, operands, span),
         }))
     }
 
@@ -132,6 +133,11 @@ impl<'a> Resolver<'a> {
             }
             "downcast" => (Primitive::Downcast, vec![value(0)], ty(1)),
             "store" => return Ok(Expr::store(value(0), value(1))),
+            "take" => {
+                let bits = self.new_variable("", ty(0), Holds::Borrowed, span);
+                let moved = Expr::new(ExprKind::Move(bits), ty(0), span);
+                return Ok(moved.after(vec![Stmt::declare(bits, value(0))]));
+            }
             "copy parts" => return self.copy_aggregate(value(0)),
             "initialize" => return Ok(Expr::store(value(0), self.owned(value(1))?)),
             "convert" => return Ok(self.convert_scalar(value(0), ty(1))),
@@ -233,14 +239,14 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn text(operand: &Operand) -> Name {
+pub(super) fn text(operand: &Operand) -> Name {
     let Some(Constant::String(text) | Constant::Bytes(text)) = operand.as_constant() else {
         unreachable!("the library passes a param string")
     };
     text
 }
 
-fn number(operand: &Operand) -> usize {
+pub(super) fn number(operand: &Operand) -> usize {
     let Some(Constant::Int(number)) = operand.as_constant() else {
         unreachable!("the library passes a param integer")
     };

@@ -15,8 +15,14 @@ const EXTERN: &str = "ChapelExtern";
 const TEXT: &str = "ChapelText";
 
 /// What comes with those methods for programs to name.
-const TEXT_NAMES: [&str; 5] =
-    ["byteIndex", "codepointIndex", "codepointToString", "decodePolicy", "encodePolicy"];
+const TEXT_NAMES: [&str; 6] = [
+    "DecodeError",
+    "byteIndex",
+    "codepointIndex",
+    "codepointToString",
+    "decodePolicy",
+    "encodePolicy",
+];
 
 impl Resolver<'_> {
     pub fn load_declaration_of(&mut self, builtin: Builtin) {

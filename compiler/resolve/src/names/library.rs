@@ -4,7 +4,7 @@
 pub const FOLDER: &str = "$BELFRY/";
 
 macro_rules! modules {
-    (automatic: [$($automatic:ident),* $(,)?], late: [$($late:ident),*], on_request: [$($other:ident),* $(,)?] $(,)?) => {
+    (automatic: [$($automatic:ident),* $(,)?], late: [$($late:ident),* $(,)?], on_request: [$($other:ident),* $(,)?] $(,)?) => {
         /// Those that every program uses without saying so.
         pub const AUTOMATIC: [&str; [$(stringify!($automatic)),*].len()] = [$(stringify!($automatic)),*];
 
@@ -27,11 +27,21 @@ macro_rules! modules {
 
 modules! {
     automatic: [
-        Atomics, AutoMath, ChapelArray, ChapelBase, ChapelClass, ChapelConfig, ChapelDomain, ChapelEnum, ChapelError, ChapelIO, ChapelIteration, ChapelLocale, ChapelRange,
-        ChapelRecord, ChapelReduce, ChapelResize, ChapelSlice, ChapelString, ChapelTasks, ChapelTuple, Errors, Types,
+        Atomics, AutoMath, ChapelArray, ChapelBase, ChapelClass, ChapelConfig, ChapelDomain,
+        ChapelEnum, ChapelError, ChapelIO, ChapelIteration, ChapelLocale, ChapelRange, ChapelRecord,
+        ChapelReduce, ChapelResize, ChapelSlice, ChapelString, ChapelTasks, ChapelTuple, Errors,
+        Types,
     ],
-    late: [ChapelBytes, ChapelComplex, ChapelEncoding, ChapelExtern, ChapelText, ChapelTextIndex],
-    on_request: [BitOps, CTypes, GPU, GPUDiagnostics, GpuAlgorithms, GpuAttributes, GpuDiagnostics, GpuTransfers, IO, Math, MemDiagnostics, Memory, Time],
+    late: [
+        ChapelBuffer, ChapelBytes, ChapelComplex, ChapelEncoding, ChapelExtern, ChapelHash,
+        ChapelSystem, ChapelText, ChapelTextIndex, IOChannel, IOFile, IOReader, IOScan,
+        IOSerializers, IOWriter, TimeCalendar,
+    ],
+    on_request: [
+        ArgumentParser, BitOps, CTypes, ChplConfig, FileSystem, GPU, GPUDiagnostics, GpuAlgorithms,
+        GpuAttributes, GpuDiagnostics, GpuTransfers, IO, List, Map, Math, MemDiagnostics, Memory,
+        OS, Path, Random, RangeChunk, Reflection, Set, Sort, Time, Version,
+    ],
 }
 
 pub fn file_name(module: &str) -> String {

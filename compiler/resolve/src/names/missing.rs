@@ -10,55 +10,47 @@ use crate::resolver::Resolver;
 
 /// A `use` of one is accepted, as real programs use modules that only dead code calls.
 const MODULES: &str = "
-    AllLocalesBarriers ArgumentParser AutoGpu BLAS Barriers BigInteger BlockCycDist BlockDist
-    Buffers CPtr ChplConfig Collectives CommDiagnostics Communication CompressedSparseLayout ConcurrentMap
+    AllLocalesBarriers AutoGpu BLAS Barriers BigInteger BlockCycDist BlockDist
+    Buffers CPtr Collectives CommDiagnostics Communication CompressedSparseLayout ConcurrentMap
     CopyAggregation Crypto Curl CyclicDist DSIUtil DateTime Debugger DimensionalDist2D DistributedBag
-    DistributedDeque DistributedIters DynamicIters FFTW FileSystem FormattedIO Futures GMP HDF5 HashedDist Heap
-    Help Image JSON LAPACK LayoutCS LinearAlgebra LinkedLists List MPI Map MemMove NetCDF OS Path PeekPoke
-    PrivateDist Python Random RangeChunk RecordParser Reflection Regex ReplicatedDim BlockDim BlockCycDim ReplicatedDist ReplicatedVar Search Set
-    Socket Sort SortedMap SortedSet Spawn StencilDist Subprocess Sys SysBasic SysCTypes SysError TOML URL
-    UnitTest UnorderedAtomics UnorderedCopy Version VisualDebug WeakPointer YAML Zarr ZMQ";
+    DistributedDeque DistributedIters DynamicIters FFTW FormattedIO Futures GMP HDF5 HashedDist Heap
+    Help Image JSON LAPACK LayoutCS LinearAlgebra LinkedLists MPI MemMove NetCDF PeekPoke
+    PrivateDist Python Random RecordParser Regex ReplicatedDim BlockDim BlockCycDim ReplicatedDist ReplicatedVar Search
+    Socket SortedMap SortedSet Spawn StencilDist Subprocess Sys SysBasic SysCTypes SysError TOML URL
+    UnitTest UnorderedAtomics UnorderedCopy VisualDebug WeakPointer YAML Zarr ZMQ";
 
 /// Of the automatic modules and the language itself.
 const AUTOMATIC_NAMES: &str = "
-    SystemError
-    defaultDist dmap getFieldIndex hashable
-    initDeserializable opaque readDeserializable read readln readf
+
+    defaultDist dmap hashable
+    initDeserializable opaque readDeserializable
     serializable sparse sync vectorizeOnly writeSerializable
     contextManager
-    isCopyable isAssignable CHPL_COMM CHPL_GPU
-    CHPL_LOCALE_MODEL CHPL_TASKS BoundedRangeType
+    isCopyable isAssignable
+    BoundedRangeType
     isUnionType isDmapType lambda";
 
 /// Of the library's types.
 const METHODS: &str = "
     back bulkAdd clear count
-    distribution dsiNumIndices find front getFieldRef hash hasSingleLocalSubdomain
-    items localAccess localSlice
+    distribution dsiNumIndices front getFieldRef hash hasSingleLocalSubdomain
+    localAccess localSlice
     localSubdomain localSubdomains remove reverse
     sorted targetLocales these
     tryCast add position lock unlock head tail callStackSize boundsCheck stridable aligned alignedLow alignedHigh boundedType dist
     numColocales requestCapacity";
 
 /// Of the modules that we have in part.
-const MEMBERS: [(&str, &str); 4] = [
-    (
-        "CTypes",
-        "c_memcpy
-         ",
-    ),
-    (
-        "IO",
-        "binaryDeserializer binarySerializer defaultIOStyle endianness file fileReader fileWriter ioMode iokind
-         iomode iostyle open openMemFile openReader openTempFile openWriter openmem openreader opentmp openwriter
-         readLine readline stdin",
-    ),
+const MEMBERS: [(&str, &str); 5] = [
+    ("CTypes", "c_fn_ptr c_memcpy"),
+    ("IO", "defaultIOStyle ioLiteral ioNewline iokind ionative iostyle readline"),
+    ("Random", "RandomStream SeedGenerator createRandomStream permutation"),
     (
         "MemDiagnostics",
         "memoryUsed printMemAllocStats printMemAllocs printMemAllocsByType startVerboseMem startVerboseMemHere
          stopVerboseMem stopVerboseMemHere",
     ),
-    ("Time", "Timer date dateTime day dayOfWeek getCurrentDate getCurrentDayOfWeek time Timezone"),
+    ("Time", "Timer day getCurrentDate getCurrentDayOfWeek Timezone"),
 ];
 
 fn lists(list: &str, name: &str) -> bool {

@@ -36,6 +36,7 @@ pub struct Scope<'a> {
     pub receiver: Option<RecordDeclId>,
 }
 
+#[derive(Clone)]
 pub struct Entry {
     pub binding: Binding,
     pub span: Span,

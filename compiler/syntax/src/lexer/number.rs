@@ -26,11 +26,7 @@ pub fn value(text: &str) -> Result<Literal, String> {
         10 => text.replace(['_', 'i'], "").parse().unwrap_or(f64::INFINITY),
         _ => parts.binary_value(),
     };
-    match real {
-        f64::INFINITY => Err(format!("the number '{text}' is too large for a 64-bit real")),
-        _ if parts.imaginary => Ok(Literal::Imag(real)),
-        _ => Ok(Literal::Real(real)),
-    }
+    Ok(if parts.imaginary { Literal::Imag(real) } else { Literal::Real(real) })
 }
 
 /// The pieces of the number that starts a text. An absent piece is empty.

@@ -33,7 +33,6 @@ fn bad_tokens() {
         x = "\u00e9"; ==> expected an escape such as '\n' or '\x41', found '\u'
         x = "\xg";    ==> expected a hexadecimal digit after '\x'
         x = "\xff";   ==> this string is not valid UTF-8; write b"..." for arbitrary bytes
-        x = 1e999;    ==> the number '1e999' is too large for a 64-bit real
         x = 18446744073709551616; ==> the integer '18446744073709551616' does not fit in 64 bits
         "#,
     );

@@ -1,0 +1,149 @@
+// Hashing, and the table behind maps and sets.
+
+use ChapelBuffer;
+
+// The finaliser of SplitMix64.
+private inline proc mixed(in x: uint) {
+  x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9;
+  x = (x ^ x >> 27) * 0x94D049BB133111EB;
+  return x ^ x >> 31;
+}
+
+// Values that are equal have equal hashes. A record or a class may have a `hash` method.
+proc chpl_hash(const x: ?t): uint {
+  var hash: uint;
+  if __primitive("has member", t, "hash") && !isNilableClassType(t) {
+    hash = x.hash(): uint;
+  } else if isIntegralType(t) || t == bool || isEnumType(t) {
+    hash = __primitive("convert", x, uint);
+  } else if isFloatType(t) {
+    hash = if x == 0 then 0 else __primitive("reinterpret", x: real, uint);
+  } else if isSubtype(t, chpl_text) {
+    for offset in 0..<x._size do hash = (hash + x.chpl_byte(offset) + 1) * 0x100000001B3;
+  } else if isClassType(t) {
+    hash = __primitive("convert", x: chpl_address, uint);
+  } else if isRangeType(t) {
+    hash = if x.isBounded() then x.size: uint else 0;
+  } else if isArrayType(t) {
+    for element in x do hash = 31 * hash + chpl_hash(element);
+  } else {
+    for param i in 0..<__primitive("part count", t) do
+      hash = 31 * hash + chpl_hash(__primitive("part", x, i));
+  }
+  return mixed(hash);
+}
+
+private param vacant = -1, removed = -2;
+
+// Entries lie in the order in which they were added. The slots find them by linear probing.
+record chpl_table {
+  type keyType, valType;
+  var keys: chpl_buffer(keyType);
+  var values: chpl_buffer(valType);
+  // For each entry its key's hash, made odd, or 0 once it is removed.
+  var hashes: chpl_buffer(uint);
+  // Twice as many as there is room for entries. Each is an entry's number, `vacant` or `removed`.
+  var slots: chpl_buffer(int);
+  // How many entries there have been since the latest rebuilding, and how many are left.
+  var used, size: int;
+
+  proc init(type keyType, type valType) {
+    this.keyType = keyType;
+    this.valType = valType;
+  }
+
+  proc init=(const ref other: chpl_table(?)) {
+    this.keyType = other.keyType;
+    this.valType = other.valType;
+    init this;
+    for entry in other.entries() do add(other.keys[entry], other.values[entry]);
+  }
+
+  proc deinit() do clear();
+
+  iter entries() {
+    for entry in 0..<used do
+      if hashes[entry] != 0 then yield entry;
+  }
+
+  inline proc firstSlot(hash: uint) do return (hash >> 1): int & (slots.capacity - 1);
+  inline proc nextSlot(slot: int) do return (slot + 1) & (slots.capacity - 1);
+
+  // The slot of `key`, or -1.
+  proc slotOf(const key: keyType) {
+    if size == 0 then return -1;
+    const hash = chpl_hash(key) | 1;
+    var slot = firstSlot(hash);
+    while slots[slot] != vacant {
+      const entry = slots[slot];
+      if entry >= 0 && hashes[entry] == hash && keys[entry] == key then return slot;
+      slot = nextSlot(slot);
+    }
+    return -1;
+  }
+
+  // The entry of `key`, or -1.
+  proc find(const key: keyType) {
+    const slot = slotOf(key);
+    return if slot < 0 then -1 else slots[slot];
+  }
+
+  // Returns the new entry. `key` has none yet.
+  proc ref add(in key: keyType, in value: valType) {
+    if used == hashes.capacity then rebuild();
+    hashes[used] = chpl_hash(key) | 1;
+    chpl_put(keys[used], key);
+    chpl_put(values[used], value);
+    link(used);
+    (used, size) = (used + 1, size + 1);
+    return used - 1;
+  }
+
+  proc ref link(entry: int) {
+    var slot = firstSlot(hashes[entry]);
+    while slots[slot] != vacant do slot = nextSlot(slot);
+    slots[slot] = entry;
+  }
+
+  // Returns the value that the entry in `slot` had.
+  proc ref remove(slot: int) {
+    const entry = slots[slot];
+    (slots[slot], hashes[entry], size) = (removed, 0, size - 1);
+    chpl_discard(keys[entry]);
+    return chpl_take(values[entry]);
+  }
+
+  // Closes the gaps between the entries, and makes room for as many again.
+  proc ref rebuild() {
+    var count = 0, capacity = 8;
+    for entry in entries() {
+      chpl_relocate(keys[count], keys[entry]);
+      chpl_relocate(values[count], values[entry]);
+      hashes[count] = hashes[entry];
+      count += 1;
+    }
+    while capacity < 2 * count do capacity *= 2;
+    keys.resize(capacity);
+    values.resize(capacity);
+    hashes.resize(capacity);
+    slots.resize(2 * capacity);
+    for slot in 0..<slots.capacity do slots[slot] = vacant;
+    for entry in 0..<count do link(entry);
+    used = count;
+  }
+
+  proc ref clear() {
+    for entry in entries() {
+      chpl_discard(keys[entry]);
+      chpl_discard(values[entry]);
+    }
+    for slot in 0..<slots.capacity do slots[slot] = vacant;
+    (used, size) = (0, 0);
+  }
+}
+
+operator =(ref target: chpl_table(?), const ref source: target.type) {
+  var copy = source;
+  target.clear();
+  for entry in copy.entries() do target.add(copy.keys[entry], copy.values[entry]);
+}

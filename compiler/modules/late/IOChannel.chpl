@@ -1,0 +1,154 @@
+// The buffers behind readers and writers.
+
+use ChapelBuffer, ChapelSystem, IOFile, OS;
+
+private param bufferSize = 1 << 16;
+
+// A task that holds it may take it again.
+record chpl_channelLock {
+  var holder: atomic int;
+  var depth: int;
+
+  proc ref lock() {
+    extern "belfry_thread_identity" proc identity(): int;
+    const me = identity();
+    while holder.read() != me && !holder.compareAndSwap(0, me) do currentTask.yieldExecution();
+    depth += 1;
+  }
+
+  proc ref unlock() {
+    depth -= 1;
+    if depth == 0 then holder.write(0);
+  }
+}
+
+class chpl_mark {
+  const offset: int;
+  var earlier: owned chpl_mark?;
+}
+
+class chpl_input {
+  var source: shared chpl_descriptor?;
+  // The offset in the file of the buffer's first byte, and that at which reading must stop.
+  var base, limit: int;
+  var buffer: chpl_buffer(uint(8));
+  var filled, cursor: int;
+  var latestMark: owned chpl_mark?;
+  // Why the latest attempt to fill the buffer failed, if not for the end of the file.
+  var failure: errorCode;
+  // What `readBits` has left of a byte.
+  var bits, bitCount: int;
+  var guard: chpl_channelLock;
+
+  inline proc offset do return base + cursor;
+
+  // The byte that is so far `ahead`, or -1 if there is none.
+  inline proc peek(ahead = 0): int do
+    return if cursor + ahead < filled || fill(ahead) then buffer[cursor + ahead]: int else -1;
+
+  // How many of the next `count` bytes there are.
+  proc available(count: int) {
+    if count > 0 then peek(count - 1);
+    return min(count, filled - cursor);
+  }
+
+  // The next `count` bytes, which have been peeked at. They last until the next peek.
+  proc view(count: int) do return new bytes(buffer.address(cursor), count, false);
+
+  inline proc skip(count: int) do cursor += count;
+
+  proc fill(ahead: int): bool {
+    if source == nil then failure = POSIX.EBADF;
+    while failure == 0 && cursor + ahead >= filled {
+      if filled == buffer.capacity then makeRoom();
+      const number = source!.number, room = min(buffer.capacity - filled, limit - base - filled);
+      const count = if room <= 0 then 0
+                    else if source!.hasOffsets then c_pread(number, buffer.address(filled), room, base + filled)
+                    else c_read(number, buffer.address(filled), room);
+      if count == 0 then return false;
+      if count > 0 then filled += count;
+      else if lastError != POSIX.EINTR then failure = lastError;
+    }
+    return failure == 0;
+  }
+
+  // Drops what cannot be read again, and grows if that is little.
+  proc makeRoom() {
+    var done = cursor, mark = latestMark.borrow();
+    while mark do (done, mark) = (min(done, mark!.offset - base), mark!.earlier.borrow());
+    chpl_moveBytes(buffer.address(0), buffer.address(done), filled - done);
+    (base, filled, cursor) = (base + done, filled - done, cursor - done);
+    if filled >= buffer.capacity / 2 then buffer.resize(max(2 * buffer.capacity, bufferSize));
+  }
+
+  // Forgets the buffer, and goes on from `start`.
+  proc restart(start: int, end: int) do (base, limit, filled, cursor, bitCount) = (start, end, 0, 0, 0);
+
+  // Whether there is no more. Throws if that is for an error.
+  proc isAtEnd(): bool throws {
+    if peek() >= 0 then return false;
+    if failure != 0 then throw createSystemError(failure, "in fileReader" + whereFrom());
+    return true;
+  }
+
+  proc whereFrom() do
+    return if source == nil then "" else ' with path "' + source!.path + '" offset ' + offset: string;
+}
+
+private extern proc belfry_text_print(text: chpl_address, descriptor: int);
+private extern proc belfry_flush();
+
+class chpl_output {
+  var target: shared chpl_descriptor?;
+  // The offset in the file of the first pending byte, and that at which writing must stop.
+  var base, limit: int;
+  // Standard output and error go through the runtime, in order with `writeln`.
+  const isConsole = false;
+  var pending: bytes;
+  // What `writeBits` has of a byte so far.
+  var bits, bitCount: int;
+  var guard: chpl_channelLock;
+
+  proc deinit() {
+    if target then try! flush();
+  }
+
+  proc offset do return base + pending.size;
+
+  proc put(data: bytes) throws {
+    if target == nil then throw createSystemError(POSIX.EBADF, "the fileWriter is closed");
+    if isConsole then return belfry_text_print(chpl_textOf(data), target!.number);
+    if data.size > limit - offset then throw new UnexpectedEofError("writing past the end of a region");
+    if bitCount > 0 then finishByte();
+    pending += data;
+    if pending.size >= bufferSize then flush();
+  }
+
+  proc putBits(value: uint, count: int) {
+    for position in 0..<count by -1 {
+      (bits, bitCount) = (2 * bits + (value >> position & 1): int, bitCount + 1);
+      if bitCount == 8 then finishByte();
+    }
+  }
+
+  proc finishByte() {
+    pending.appendByteValues(bits << (8 - bitCount));
+    (bits, bitCount) = (0, 0);
+  }
+
+  proc flush() throws {
+    if target == nil then throw createSystemError(POSIX.EBADF, "the fileWriter is closed");
+    if isConsole then return belfry_flush();
+    if bitCount > 0 then finishByte();
+    var data: bytes, done = 0;
+    data <=> pending;
+    while done < data.size {
+      const number = target!.number, rest = data.chpl_from(done), size = data.size - done;
+      const count = if target!.hasOffsets then c_pwrite(number, rest, size, base)
+                    else c_write(number, rest, size);
+      if count < 0 && lastError == POSIX.EINTR then continue;
+      chpl_checkCall(count, "fileWriter.flush", target!.path);
+      (done, base) = (done + count, base + count);
+    }
+  }
+}

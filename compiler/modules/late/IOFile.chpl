@@ -1,0 +1,131 @@
+// Opening files.
+
+use ChapelSystem, IOChannel, IOReader, IOSerializers, IOWriter, OS;
+
+enum ioMode { r, cw, rw, cwr, a }
+
+// Hints are taken, and change nothing.
+record ioHintSet {
+  proc type empty do return new ioHintSet();
+  proc type sequential do return new ioHintSet();
+  proc type random do return new ioHintSet();
+  proc type prefetch do return new ioHintSet();
+  proc type mmap(useMmap = true) do return new ioHintSet();
+
+  operator |(a: ioHintSet, b: ioHintSet) do return a;
+}
+
+// It stays open while a file, a reader or a writer has it.
+class chpl_descriptor {
+  const number: c_int;
+  const path: string;
+  // If so, each reader and writer has a position of its own.
+  const hasOffsets: bool;
+  const isOwned = true;
+
+  proc deinit() {
+    if isOwned then c_close(number);
+  }
+}
+
+// What the copies of a `file` share, so that closing one closes all.
+class chpl_openFile {
+  var descriptor: shared chpl_descriptor?;
+}
+
+record file {
+  var _open: shared chpl_openFile?;
+
+  proc init() { }
+
+  proc init(fileDescriptor: int, hints = ioHintSet.empty, own = false, path = "") {
+    const number = fileDescriptor: c_int, hasOffsets = c_lseek(number, 0, fromCurrent) >= 0;
+    _open = new shared chpl_openFile(new shared chpl_descriptor(number, path, hasOffsets, own));
+  }
+
+  proc isOpen() do return _open != nil && _open!.descriptor != nil;
+
+  proc chpl_opened() throws {
+    if !isOpen() then throw createSystemError(POSIX.EBADF, "Operation attempted on a closed file");
+    return _open!.descriptor;
+  }
+
+  proc close() throws {
+    chpl_opened();
+    _open!.descriptor = nil;
+  }
+
+  proc path throws do return chpl_opened()!.path;
+  proc fsync() throws do chpl_checkCall(c_fsync(chpl_opened()!.number), "file.fsync", path);
+
+  proc size throws {
+    var facts: status;
+    chpl_checkCall(c_statx(chpl_opened()!.number, "", ofDescriptor, basicFacts, facts), "file.size", path);
+    return facts.size;
+  }
+
+  proc reader(param locking = false, region: range(?) = 0.., hints = ioHintSet.empty,
+              in deserializer: ?t = new defaultDeserializer()) throws do
+    return new fileReader(locking, t, new shared chpl_input(chpl_opened(), (...chpl_ends(region))), deserializer);
+
+  proc writer(param locking = false, region: range(?) = 0.., hints = ioHintSet.empty,
+              in serializer: ?t = new defaultSerializer()) throws do
+    return new fileWriter(locking, t, false, new shared chpl_output(chpl_opened(), (...chpl_ends(region))), serializer);
+}
+
+// The offset of a region's first byte, and of the one after its last.
+proc chpl_ends(region: range(?)) throws {
+  const start = if region.hasLowBound() then region.low: int else 0;
+  if start < 0 then throw new IllegalArgumentError("region", "file region's lowest accepted bound is 0");
+  return (start, if region.hasHighBound() then region.high: int + 1 else max(int));
+}
+
+proc open(path: string, mode: ioMode, hints = ioHintSet.empty) throws {
+  const flags = (readOnly, writeOnly | creating | truncating, readWrite,
+                 readWrite | creating | truncating, writeOnly | creating | appending);
+  const chosen = flags(__primitive("convert", mode, int)) | closeOnExec;
+  const number = c_open(path.c_str(), chosen: c_int, 0o666);
+  chpl_checkCall(number, "open", path);
+  return new file(number, own = true, path = path);
+}
+
+proc openMemFile() throws {
+  const number = c_memfd_create("memory", 0);
+  chpl_checkCall(number, "openMemFile", "");
+  return new file(number, own = true);
+}
+
+// It has no name, so it is gone once it is closed.
+proc openTempFile(hints = ioHintSet.empty) throws {
+  const folder = c_getenv("TMPDIR");
+  var path = (if folder then stringOf(folder) else "/tmp") + "/chapel-XXXXXX";
+  const number = c_mkstemp(c_ptrTo(path));
+  chpl_checkCall(number, "openTempFile", path);
+  c_remove(path.c_str());
+  return new file(number, own = true);
+}
+
+proc openReader(path: string, param locking = false, region: range(?) = 0.., hints = ioHintSet.empty,
+                in deserializer: ?t = new defaultDeserializer()) throws do
+  return open(path, ioMode.r).reader(locking, region, hints, deserializer);
+
+proc openWriter(path: string, param locking = false, hints = ioHintSet.empty,
+                in serializer: ?t = new defaultSerializer()) throws do
+  return open(path, ioMode.cw).writer(locking, 0.., hints, serializer);
+
+proc openStringReader(s: string, in deserializer: ?t = new defaultDeserializer()) throws do
+  return openBytesReader(s: bytes, deserializer);
+
+proc openBytesReader(b: bytes, in deserializer: ?t = new defaultDeserializer()) throws {
+  const memory = openMemFile();
+  memory.writer().write(b);
+  return memory.reader(deserializer = deserializer);
+}
+
+// The names of Chapel 1.28
+
+type iomode = ioMode;
+proc openmem() throws do return openMemFile();
+proc opentmp() throws do return openTempFile();
+proc openreader(path: string) throws do return openReader(path);
+proc openwriter(path: string) throws do return openWriter(path);

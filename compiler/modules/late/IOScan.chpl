@@ -1,0 +1,270 @@
+// Finding words, numbers and literals in a reader's buffer, and `readf`.
+
+use ChapelSystem, IOChannel, OS;
+
+private param newline = 10;
+
+private proc isBlank(byte: int) do return byte == 32 || byte >= 9 && byte <= 13;
+private inline proc isOneOf(byte: int, param choices: string) {
+  var found = false;
+  for param i in 0..<choices.size do found |= byte == choices.byte(i);
+  return found;
+}
+
+// The value of a digit or a letter, and otherwise a number above any base.
+private proc digitValue(byte: int) {
+  const letter = byte | 32;
+  return if byte >= 48 && byte <= 57 then byte - 48
+         else if letter >= 97 && letter <= 122 then letter - 87 else max(int);
+}
+
+proc chpl_input.mark() do latestMark = new chpl_mark(offset, latestMark);
+proc chpl_input.commit() do if latestMark then latestMark = latestMark!.earlier;
+
+proc chpl_input.revert() {
+  if latestMark then cursor = latestMark!.offset - base;
+  commit();
+}
+
+// Throws, since the input does not hold what is `wanted`.
+proc chpl_input.fail(wanted: string) throws {
+  const details = "while reading " + wanted + whereFrom();
+  if isAtEnd() then throw new EofError(details);
+  throw new BadFormatError(details);
+}
+
+// Takes the bytes of a `t`, which have been peeked at.
+inline proc chpl_input.next(type t) {
+  var number: t;
+  chpl_moveBytes((c_addrOf(number): c_ptr(c_char))._raw, buffer.address(cursor), numBytes(t));
+  skip(numBytes(t));
+  return number;
+}
+
+// A copy of the next `size` bytes.
+proc chpl_input.textOf(type t, size: int): t throws do
+  return if t == string then view(size).decode() else view(size).chpl_between(0, size);
+
+// The bytes that the next `count` characters of a `t` take.
+proc chpl_input.sizeOfNext(type t, count: int) {
+  if t == bytes then return available(count);
+  var size = 0;
+  for 1..count {
+    if peek(size) < 0 then break;
+    do size += 1; while peek(size) & 0xC0 == 0x80;
+  }
+  return size;
+}
+
+proc chpl_input.holds(text: chpl_text, ahead: int) {
+  for i in 0..<text._size do
+    if peek(ahead + i) != text.chpl_byte(i) then return false;
+  return true;
+}
+
+// How many bytes come before `separator`, or before the end.
+proc chpl_input.distanceTo(separator: chpl_text) {
+  var size = 0;
+  while peek(size) >= 0 && !holds(separator, size) do size += 1;
+  return size;
+}
+
+proc chpl_input.skipBlanks() do while isBlank(peek()) do skip(1);
+
+// Takes `literal` if that comes next. It may itself start with some of the blanks before it.
+proc chpl_input.match(literal: chpl_text, afterBlanks = true) {
+  var ahead = 0;
+  while !holds(literal, ahead) {
+    if !afterBlanks || !isBlank(peek(ahead)) then return false;
+    ahead += 1;
+  }
+  skip(ahead + literal._size);
+  return true;
+}
+
+proc chpl_input.matchNewline() do return match("\n");
+
+proc chpl_input.expect(literal: chpl_text, afterBlanks = true) throws {
+  if match(literal, afterBlanks) then return;
+  if afterBlanks then skipBlanks();
+  fail('"' + literal: string + '"');
+}
+
+// The sizes of tokens. Each takes where one starts, and returns where it ends.
+
+private proc digitsEnd(input, in end: int, base = 10) {
+  while digitValue(input.peek(end)) < base do end += 1;
+  return end;
+}
+
+private proc signEnd(input, start: int) do return start + isOneOf(input.peek(start), "+-");
+
+private proc integerEnd(input, start: int) {
+  const digits = signEnd(input, start);
+  const hasPrefix = input.peek(digits) == 48 && isOneOf(input.peek(digits + 1), "xXbBoO");
+  return if hasPrefix then digitsEnd(input, digits + 2, 16) else digitsEnd(input, digits);
+}
+
+private proc realEnd(input, start: int) {
+  var end = signEnd(input, start);
+  if isOneOf(input.peek(end), "iInN") then
+    return input.available(end + 3);
+  end = digitsEnd(input, end);
+  if isOneOf(input.peek(end), ".") then end = digitsEnd(input, end + 1);
+  if !isOneOf(input.peek(end), "eE") then return end;
+  const digits = signEnd(input, end + 1), exponentEnd = digitsEnd(input, digits);
+  return if exponentEnd > digits then exponentEnd else end;
+}
+
+private proc complexEnd(input) {
+  const first = realEnd(input, 0);
+  if isOneOf(input.peek(first), "i") then return first + 1;
+  var second = first;
+  while input.peek(second) == 32 do second += 1;
+  if !isOneOf(input.peek(second), "+-") then return first;
+  do second += 1; while input.peek(second) == 32;
+  second = realEnd(input, second);
+  return if isOneOf(input.peek(second), "i") then second + 1 else first;
+}
+
+private proc wordEnd(input) {
+  var end = 0;
+  while input.peek(end) >= 0 && !isBlank(input.peek(end)) do end += 1;
+  return end;
+}
+
+private proc nameEnd(input) {
+  var end = 0;
+  while digitValue(input.peek(end)) < 36 || isOneOf(input.peek(end), "_$.") do end += 1;
+  return end;
+}
+
+// Reads a number, a bool, an enum's constant or a word, after any blanks. False if there is none.
+proc chpl_input.scanValue(ref value: ?t, prefix = ""): bool throws {
+  skipBlanks();
+  const size = if isIntegralType(t) && prefix != "" then digitsEnd(this, signEnd(this, 0), 16)
+               else if isIntegralType(t) then integerEnd(this, 0)
+               else if isRealType(t) then realEnd(this, 0)
+               else if isNumericType(t) then complexEnd(this)
+               else if isSubtype(t, chpl_text) then wordEnd(this) else nameEnd(this);
+  var scanned: t;
+  if size == 0 then return false;
+  if isSubtype(t, chpl_text) then scanned = textOf(t, size);
+  else if prefix != "" && holds(prefix, 0) then return scanValue(value);
+  else if !chpl_parse(prefix + chpl_wrap(string, view(size)._data, size, false), scanned) then return false;
+  value = scanned;
+  skip(size);
+  return true;
+}
+
+// `readf`
+
+private record conversion {
+  // Such as `i` or `s`; 0 at the end of the format, and -1 if the input does not match it.
+  var letter: int;
+  var width: int;
+  // What an integer's base is written with, or the quote around a string.
+  var prefix: string;
+}
+
+// Matches the format up to its next conversion.
+private proc nextConversion(input, format: string, ref position: int) {
+  while position < format._size {
+    const byte = format.chpl_byte(position): int;
+    position += 1;
+    if byte == "%".toByte() && position < format._size {
+      if format.chpl_byte(position) != byte then return parseConversion(format, position);
+      position += 1;
+    }
+    if byte == newline {
+      while input.peek() != newline && isBlank(input.peek()) do input.skip(1);
+      if input.peek() < 0 then continue;
+    } else if isBlank(byte) {
+      input.skipBlanks();
+      continue;
+    }
+    if input.peek() != byte then return new conversion(-1);
+    input.skip(1);
+  }
+  return new conversion();
+}
+
+private proc parseConversion(format: string, ref position: int) {
+  var found: conversion;
+  while found.letter == 0 && position < format._size {
+    const byte = format.chpl_byte(position): int;
+    position += 1;
+    if digitValue(byte) < 10 then found.width = 10 * found.width + digitValue(byte);
+    else if isOneOf(byte, "xXbo\"'") then
+      found.prefix = (if byte < 64 then "" else "0") + codepointToString((byte | 32): int(32));
+    else if !isOneOf(byte, "{@+- .deE<>^") then found.letter = byte;
+  }
+  if position < format._size && format.chpl_byte(position) == "}".toByte() then position += 1;
+  return found;
+}
+
+private proc scanAs(input, wanted: conversion, reader, ref value: ?t): bool throws {
+  param isText = isSubtype(t, chpl_text);
+  if wanted.letter < 0 then return false;
+  if isOneOf(wanted.letter, "?t") then return reader.read(value);
+  if isText {
+    if wanted.letter == "S".toByte() && wanted.prefix != "" then return scanQuoted(input, wanted.prefix, value);
+    if wanted.letter == "c".toByte() then return reader.chpl_readText(value, 1);
+    if wanted.letter == "s".toByte() then
+      return if wanted.width > 0 then reader.chpl_readText(value, wanted.width) else input.scanValue(value);
+  } else if isNumericType(t) || t == bool {
+    if isIntegralType(t) && isOneOf(wanted.letter, "iun") then return input.scanValue(value, wanted.prefix);
+    if isOneOf(wanted.letter, "iuc") then return scanThrough(int, input, wanted, reader, value);
+    if isOneOf(wanted.letter, "rnmz") then
+      return if isIntegralType(t) then scanThrough(real, input, wanted, reader, value) else input.scanValue(value);
+  }
+  throw new IllegalArgumentError(if wanted.letter == 0 then "readf has more arguments than conversions"
+    else "readf cannot read a " + t: string + " with '%" + codepointToString(wanted.letter: int(32)) + "'");
+}
+
+// Reads a `through`, and casts it.
+private proc scanThrough(type through, input, wanted: conversion, reader, ref value) throws {
+  var scanned: through;
+  const found = if through == int && wanted.letter == "c".toByte() then reader.readCodepoint(scanned)
+                else input.scanValue(scanned, wanted.prefix);
+  if found then value = scanned: value.type;
+  return found;
+}
+
+private proc scanQuoted(input, quote: string, ref value) throws {
+  if !input.match(quote) then return false;
+  var text: bytes;
+  while !input.match(quote, false) {
+    const isEscaped = input.match("\\", false);
+    if input.peek() < 0 then return false;
+    text.appendByteValues(if isEscaped && isOneOf(input.peek(), "n") then newline else input.peek());
+    input.skip(1);
+  }
+  value = text: value.type;
+  return true;
+}
+
+private proc finishScan(input, format: string, in position: int) throws {
+  const rest = nextConversion(input, format, position).letter;
+  if rest > 0 then throw new IllegalArgumentError("readf has more conversions than arguments");
+  return rest == 0;
+}
+
+proc chpl_readFormatted(input, format: string): bool throws {
+  var matched = false;
+  input.mark();
+  defer if matched then input.commit(); else input.revert();
+  matched = !input.isAtEnd() && finishScan(input, format, 0);
+  return matched;
+}
+
+proc chpl_readFormatted(input, format: string, reader, ref args...): bool throws {
+  var matched = false, position = 0;
+  input.mark();
+  defer if matched then input.commit(); else input.revert();
+  if input.isAtEnd() then return false;
+  for arg in args do
+    if !scanAs(input, nextConversion(input, format, position), reader, arg) then return false;
+  matched = finishScan(input, format, position);
+  return matched;
+}

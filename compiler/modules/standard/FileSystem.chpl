@@ -1,0 +1,102 @@
+// Files and folders, by name.
+
+use ChapelSystem, IO, Path;
+
+// The facts are all zero if there is no such file.
+private proc statusOf(path: string, call: string, flags = 0, mustExist = false) throws {
+  var facts: status;
+  const outcome = c_statx(workingDirectory, path.c_str(), flags: c_int, basicFacts, facts);
+  if mustExist || lastError != POSIX.ENOENT && lastError != POSIX.ENOTDIR then
+    chpl_checkCall(outcome, call, path);
+  return facts;
+}
+
+proc exists(name: string) throws do return statusOf(name, "exists").kind != 0;
+proc isFile(name: string) throws do return statusOf(name, "isFile").kind == regularFile;
+proc isDir(name: string) throws do return statusOf(name, "isDir").kind == directory;
+proc isSymlink(name: string) throws do
+  return statusOf(name, "isSymlink", noFollowing).kind == symbolicLink;
+
+proc getFileSize(name: string) throws do return statusOf(name, "getFileSize", mustExist = true).size;
+proc getMode(name: string) throws do return statusOf(name, "getMode", mustExist = true).mode: int & 0o7777;
+
+proc sameFile(file1: string, file2: string) throws {
+  const a = statusOf(file1, "sameFile", mustExist = true), b = statusOf(file2, "sameFile", mustExist = true);
+  return (a.device, a.inode) == (b.device, b.inode);
+}
+
+proc mkdir(name: string, mode = 0o777, parents = false): void throws {
+  const parent = dirname(normPath(name));
+  if parents && isDir(name) then return;
+  if parents && !parent.isEmpty() then mkdir(parent, 0o777, true);
+  chpl_checkCall(c_mkdir(name.c_str(), mode: c_uint), "mkdir", name);
+}
+
+// A file, or an empty folder.
+proc remove(name: string) throws do chpl_checkCall(c_remove(name.c_str()), "remove", name);
+
+proc rmTree(root: string): void throws {
+  if !isDir(root) || isSymlink(root) then throw createSystemError(POSIX.ENOTDIR, 'in rmTree with path "' + root + '"');
+  for name in listDir(root, hidden = true) {
+    const path = joinPath(root, name);
+    if isDir(path) && !isSymlink(path) then rmTree(path); else remove(path);
+  }
+  remove(root);
+}
+
+proc rename(oldname: string, newname: string) throws do
+  chpl_checkCall(c_rename(oldname.c_str(), newname.c_str()), "rename", oldname);
+proc symlink(oldName: string, newName: string) throws do
+  chpl_checkCall(c_symlink(oldName.c_str(), newName.c_str()), "symlink", newName);
+proc chmod(name: string, mode: int) throws do
+  chpl_checkCall(c_chmod(name.c_str(), mode: c_uint), "chmod", name);
+
+// Into `dest`, if that is a folder.
+proc copy(src: string, dest: string, permissions = true) throws {
+  const target = if isDir(dest) then joinPath(dest, basename(src)) else dest;
+  if exists(target) && sameFile(src, target) then
+    throw createSystemError(POSIX.EINVAL, 'in copy with path "' + src + '"');
+  const reader = openReader(src), writer = openWriter(target);
+  var piece: bytes;
+  while reader.readBytes(piece, 1 << 20) do writer.writeBytes(piece);
+  writer.close();
+  if permissions then chmod(target, getMode(src));
+}
+
+proc locale.cwd() throws do return realPath(".");
+proc locale.chdir(name: string) throws do chpl_checkCall(c_chdir(name.c_str()), "chdir", name);
+
+// Each of these yields in sorted order.
+
+iter glob(pattern = "*") do for path in matching(pattern, 0) do yield path;
+
+private iter matching(pattern: string, flags: int) {
+  var found: matches;
+  c_glob(pattern.c_str(), flags: c_int, nil, found);
+  defer c_globfree(found);
+  for i in 0..<found.count do yield stringOf(found.paths[i]);
+}
+
+iter listDir(path = ".", hidden = false, dirs = true, files = true, listlinks = true) {
+  var literal: string;
+  for character in path do literal += if "*?[\\".contains(character) then "\\" + character else character;
+  for entry in matching(joinPath(literal, "*"), if hidden then withHidden else 0) {
+    const name = basename(entry), isWanted = if (try! isDir(entry)) then dirs else files;
+    if isWanted && name != curDir && name != parentDir && (listlinks || !(try! isSymlink(entry))) then
+      yield name;
+  }
+}
+
+iter walkDirs(path = ".", topdown = true, depth = max(int), hidden = false, followlinks = false,
+              sort = false): string {
+  if topdown then yield path;
+  if depth > 0 then
+    for name in listDir(path, hidden, files = false, listlinks = followlinks) do
+      for inner in walkDirs(path + "/" + name, topdown, depth - 1, hidden, followlinks) do yield inner;
+  if !topdown then yield path;
+}
+
+iter findFiles(startdir = ".", recursive = false, hidden = false) {
+  for folder in walkDirs(startdir, depth = if recursive then max(int) else 0, hidden = hidden) do
+    for name in listDir(folder, hidden, dirs = false) do yield folder + "/" + name;
+}

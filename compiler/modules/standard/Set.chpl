@@ -1,0 +1,115 @@
+// Sets, which are walked in the order that their elements came.
+
+use ChapelBuffer, ChapelHash;
+
+record set {
+  type eltType;
+  param parSafe = false;
+  var _table: chpl_table(eltType, nothing);
+  var _lock: chpl_lockType(parSafe);
+
+  // The table grows as it must, so the last two are only taken.
+  proc init(type eltType, param parSafe = false, resizeThreshold = 0.5, initialCapacity = 16) {
+    this.eltType = eltType;
+    this.parSafe = parSafe;
+  }
+
+  proc init(type eltType, iterable, param parSafe = false) where iterable.type != bool {
+    this.init(eltType, parSafe);
+    for x in iterable do add(x);
+  }
+
+  proc init=(const ref other: set(?)) {
+    this.eltType = other.eltType;
+    this.parSafe = if isGenericType(this.type) then other.parSafe else this.type.parSafe;
+    _table = other._table;
+  }
+}
+
+inline proc set.size do return _table.size;
+inline proc set.isEmpty() do return size == 0;
+
+proc set.contains(const x: eltType) {
+  const guard = chpl_guarding(_lock);
+  return _table.find(x) >= 0;
+}
+
+proc set.isIntersecting(const ref other: set(eltType, ?)) do return sharedCount(this, other) > 0;
+proc set.isDisjoint(const ref other: set(eltType, ?)) do return sharedCount(this, other) == 0;
+
+private proc sharedCount(const ref a, const ref b) {
+  var count = 0;
+  for x in a do count += b.contains(x);
+  return count;
+}
+
+iter set.these() const ref {
+  for entry in _table.entries() do yield _table.keys[entry];
+}
+
+proc set.toArray() do return for x in this do x;
+
+proc ref set.add(in element: eltType) {
+  const guard = chpl_guarding(_lock);
+  if _table.find(element) < 0 then _table.add(element, none);
+}
+
+// False if it is not there.
+proc ref set.remove(const element: eltType) {
+  const guard = chpl_guarding(_lock), slot = _table.slotOf(element);
+  if slot >= 0 then _table.remove(slot);
+  return slot >= 0;
+}
+
+proc ref set.clear() {
+  const guard = chpl_guarding(_lock);
+  _table.clear();
+}
+
+operator =(ref target: set(?), const ref other: set(target.eltType, ?)) do target._table = other._table;
+
+// The elements of `a` that are in `b`, or else those that are not.
+private proc filtered(const ref a, const ref b, isIn: bool) {
+  var kept: a.type;
+  for x in a do
+    if b.contains(x) == isIn then kept.add(x);
+  return kept;
+}
+
+operator |=(ref a: set(?), const ref b: set(a.eltType, ?)) do for x in b do a.add(x);
+operator +=(ref a: set(?), const ref b: set(a.eltType, ?)) do a |= b;
+
+operator |(in a: set(?), const ref b: set(a.eltType, ?)) {
+  a |= b;
+  return a;
+}
+
+operator +(const ref a: set(?), const ref b: set(a.eltType, ?)) do return a | b;
+operator &(const ref a: set(?), const ref b: set(a.eltType, ?)) do return filtered(a, b, true);
+operator -(const ref a: set(?), const ref b: set(a.eltType, ?)) do return filtered(a, b, false);
+operator ^(const ref a: set(?), const ref b: set(a.eltType, ?)) do return (a - b) | (b - a);
+
+operator <=(const ref a: set(?), const ref b: set(a.eltType, ?)) do return sharedCount(a, b) == a.size;
+operator <(const ref a: set(?), const ref b: set(a.eltType, ?)) do return a.size < b.size && a <= b;
+operator >=(const ref a: set(?), const ref b: set(a.eltType, ?)) do return b <= a;
+operator >(const ref a: set(?), const ref b: set(a.eltType, ?)) do return b < a;
+operator ==(const ref a: set(?), const ref b: set(a.eltType, ?)) do return a.size == b.size && a <= b;
+operator !=(const ref a: set(?), const ref b: set(a.eltType, ?)) do return !(a == b);
+
+// As text it has a map's braces, and otherwise it is a list.
+proc set.serialize(writer, ref serializer) throws {
+  import IO.defaultSerializer;
+  var elements = if serializer.type == defaultSerializer then serializer.startMap(writer, size)
+                 else serializer.startList(writer, size);
+  for x in this do elements.writeElement(x);
+  elements.endList();
+}
+
+proc ref set.deserialize(reader, ref deserializer) throws {
+  import IO.defaultDeserializer;
+  var elements = if deserializer.type == defaultDeserializer then deserializer.startMap(reader)
+                 else deserializer.startList(reader);
+  clear();
+  while elements.hasMore() do add(elements.readElement(eltType));
+  elements.endList();
+}

@@ -1,0 +1,104 @@
+// Sorting. It is always stable, and moves elements without copying them.
+
+use ChapelBuffer;
+
+enum keyPartStatus { pre = -1, returned = 0, post = 1 }
+
+record defaultComparator {
+  inline proc compare(const a, const b) do return if a < b then -1 else if b < a then 1 else 0;
+}
+
+record reverseComparator {
+  var comparator;
+
+  proc init() do comparator = new defaultComparator();
+  proc init(comparator) do this.comparator = comparator;
+
+  inline proc compare(const a, const b) do return chpl_compare(b, a, comparator);
+}
+
+// Negative, zero or positive, as `a` comes before, with or after `b`. A comparator has one of the
+// methods `key`, `compare` and `keyPart`.
+inline proc chpl_compare(const a, const b, comparator) {
+  if __primitive("method resolves", comparator, "key", a) then
+    return new defaultComparator().compare(comparator.key(a), comparator.key(b));
+  else if __primitive("method resolves", comparator, "compare", a, b) then
+    return comparator.compare(a, b);
+  else if __primitive("method resolves", comparator, "keyPart", a, 0) then
+    return compareByParts(a, b, comparator);
+  else
+    compilerError("the comparator ", comparator.type: string, " needs a 'key', 'compare' or ",
+                  "'keyPart' method for ", a.type: string);
+}
+
+private proc compareByParts(const a, const b, comparator): int {
+  for i in 0.. {
+    const (aStatus, aPart) = comparator.keyPart(a, i), (bStatus, bPart) = comparator.keyPart(b, i);
+    if aStatus: int != 0 || bStatus: int != 0 then return aStatus: int - bStatus: int;
+    if aPart != bPart then return if aPart < bPart then -1 else 1;
+  }
+  return 0;
+}
+
+private param shortRun = 8, leastInParallel = 1 << 14;
+
+// `x` is an array of one dimension, or a list.
+proc sort(ref x, comparator: ?t = new defaultComparator(), param stable = false) {
+  if isArray(x) && x.rank != 1 then compilerError("sort() requires a 1-D array");
+  const size = x.size;
+  var from = new chpl_buffer(x.eltType, size), to = new chpl_buffer(x.eltType, size);
+  var count = 0, width = shortRun;
+  for element in x {
+    var slot = count;
+    while slot % shortRun > 0 && chpl_compare(element, from[slot - 1], comparator) < 0 {
+      chpl_relocate(from[slot], from[slot - 1]);
+      slot -= 1;
+    }
+    chpl_relocate(from[slot], element);
+    count += 1;
+  }
+  while width < size {
+    mergeRuns(from, to, width, comparator);
+    from.data <=> to.data;
+    width *= 2;
+  }
+  for (element, slot) in zip(x, 0..) do chpl_relocate(element, from[slot]);
+}
+
+pragma "no gpu codegen"
+private proc mergeRuns(const ref from, const ref to, width: int, comparator) {
+  const starts = 0..<from.capacity by 2 * width;
+  if from.capacity < leastInParallel then for start in starts do merge(from, to, start, width, comparator);
+  else forall start in starts do merge(from, to, start, width, comparator);
+}
+
+private proc merge(const ref from, const ref to, start: int, width: int, comparator) {
+  const middle = min(start + width, from.capacity), end = min(middle + width, from.capacity);
+  var left = start, right = middle;
+  for slot in start..<end {
+    const takesRight = left == middle || right < end && chpl_compare(from[right], from[left], comparator) < 0;
+    chpl_relocate(to[slot], from[if takesRight then right else left]);
+    (left, right) = (left + !takesRight, right + takesRight);
+  }
+}
+
+proc sort(ref x: [], comparator, region: range(?), param stable = false) do sort(x[region], comparator);
+
+proc isSorted(const x, comparator: ?t = new defaultComparator()) {
+  const indices = if isArray(x) then x.dim(0) else x.indices;
+  for order in 1..<x.size do
+    if chpl_compare(x[indices.orderToIndex(order)], x[indices.orderToIndex(order - 1)], comparator) < 0 then
+      return false;
+  return true;
+}
+
+iter sorted(x, comparator: ?t = new defaultComparator()) {
+  var copy = for element in x do element;
+  sort(copy, comparator);
+  for element in copy do yield element;
+}
+
+// The names of Chapel 1.28, where the two comparators in lower case were values.
+
+type DefaultComparator = defaultComparator, ReverseComparator = reverseComparator;
+proc sort(ref x, type comparator) do sort(x, new comparator());

@@ -1,3 +1,0 @@
-// Classes.
-class Node { var value: int; }
-var node = new Node(1);

@@ -1,2 +1,0 @@
-// Catching errors.
-try { writeln("1": int); } catch { writeln("bad"); }

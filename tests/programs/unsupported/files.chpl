@@ -1,3 +1,0 @@
-// Files.
-use IO;
-var f = open("data.txt", ioMode.r);

@@ -5,9 +5,12 @@ enum iterKind { leader, follower, standalone }
 
 proc chpl_iterKind() type do return iterKind;
 
+inline proc chpl_isOnGpu() do return here.isGpu();
+
 iter chpl_lead(x) {
   const shape = if isRange(x) then (x.size,) else x.shape;
-  const tasks = min(here.maxTaskPar, shape(0));
+  const most = if dataParTasksPerLocale > 0 then dataParTasksPerLocale else here.maxTaskPar;
+  const tasks = min(max(1, most - here.runningTasks() + 1), shape(0));
   coforall task in 0..<tasks {
     var share: shape.size * range;
     for param d in 1..<shape.size do share(d) = 0..<shape(d);

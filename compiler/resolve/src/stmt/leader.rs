@@ -1,9 +1,12 @@
-//! A `forall` loop over iterators that have parallel overloads: a standalone one, or else a leader
-//! that deals out the work, and followers that each walk their share of it.
+//! How a `forall` loop is divided among tasks, where that is not left to the back end: by an
+//! iterator's standalone overload, or by a leader that deals out the work and followers that each
+//! walk a share of it.
 
 use belfry_diagnostics::Span;
-use belfry_typed::{Block, Expr, Iterand, Loop, LoopKind, Node, Stmt, StmtKind};
+use belfry_typed::{Block, Expr, ExprKind, Iterand, Loop, LoopKind, Node, Stmt, StmtKind};
 
+use super::loops::ForLoop;
+use belfry_syntax::ast::{Intent, TaskIntentKind};
 use crate::call::Call;
 use crate::error::Result;
 use crate::resolver::Resolver;
@@ -24,13 +27,53 @@ enum Member {
     Indexed(Expr),
 }
 
-impl Resolver<'_> {
-    pub(super) fn divide(&mut self, values: Vec<Expr>, span: Span) -> Result<Division> {
-        let divided = match values.iter().any(Expr::is_stream) {
-            true => self.try_to_divide(values.clone(), span)?,
-            false => None,
-        };
-        Ok(divided.unwrap_or(Division { before: Vec::new(), leader: None, values }))
+impl Division {
+    pub fn whole(values: Vec<Expr>) -> Self {
+        Division { before: Vec::new(), leader: None, values }
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn forall(&mut self, written: &ForLoop<'a>, values: Vec<Expr>) -> Result<Vec<Stmt>> {
+        let span = written.span;
+        if values.iter().any(Expr::is_stream) {
+            let division = self.try_to_divide(values.clone(), span)?;
+            return Ok(self.divided_loop(written, division.unwrap_or(Division::whole(values)))?.0);
+        }
+        let has_private = written.header.intents.iter().any(|intent| {
+            matches!(intent.kind, TaskIntentKind::Private { .. } | TaskIntentKind::Outer(Intent::In))
+        });
+        let is_lazy = values.iter().any(|value| self.types().is_lazy(value.ty));
+        if !has_private || is_lazy || written.has_attributes || self.is_in_parallel_loop() {
+            return Ok(self.divided_loop(written, Division::whole(values))?.0);
+        }
+        self.forall_with_private_variables(written, values)
+    }
+
+    /// On a GPU each iteration is a task. On the host, variables that are costly to make are made
+    /// once for each share of the loop.
+    fn forall_with_private_variables(&mut self, written: &ForLoop<'a>, values: Vec<Expr>) -> Result<Vec<Stmt>> {
+        let (mut statements, span) = (Vec::new(), written.span);
+        let values: Vec<_> = values.into_iter().map(|it| self.evaluated_once(it, &mut statements)).collect();
+        let (each, is_costly) = self.divided_loop(written, Division::whole(values.clone()))?;
+        match is_costly.then(|| self.try_to_divide(values, span)).transpose()?.flatten() {
+            None => statements.extend(each),
+            Some(shares) => {
+                let condition = self.call_library("chpl_isOnGpu", [], span)?;
+                let (then, otherwise) = (Block::new(each), Block::new(self.divided_loop(written, shares)?.0));
+                statements.push(Stmt::new(StmtKind::If { condition, then, otherwise }, span));
+            }
+        }
+        Ok(statements)
+    }
+
+    /// Whether the `declaration` of a task's own variable allocates, calls or synchronises.
+    pub(super) fn is_costly(&self, declaration: &Stmt) -> bool {
+        Node::Stmt(declaration).descendants().any(|node| match node {
+            Node::Expr(Expr { kind: ExprKind::Call { function, .. }, .. }) if !self.program.functions[*function].inline => true,
+            Node::Expr(expr) => !self.types().is_plain(expr.ty) || self.types().holds_synchronizer(expr.ty),
+            _ => false,
+        })
     }
 
     fn try_to_divide(&mut self, values: Vec<Expr>, span: Span) -> Result<Option<Division>> {
@@ -66,10 +109,11 @@ impl Resolver<'_> {
     }
 
     /// A parallel loop over the shares of `leader`, in each of which `followers` runs in order.
-    pub(super) fn led(&mut self, leader: Iterand, followers: Loop, span: Span) -> Result<Loop> {
-        let Loop { kind, iterands, body, mut shared, reductions, .. } = followers;
-        let mut statements = Vec::new();
-        for reduction in reductions {
+/// Its first `private` statements run once for each share.
+    pub(super) fn led(&mut self, leader: Iterand, followers: Loop, private: usize, span: Span) -> Result<Loop> {
+        let Loop { kind, iterands, mut body, mut shared, reductions, .. } = followers;
+        let mut statements: Vec<_> = body.statements.drain(..private).collect();
+ for reduction in reductions {
             shared.extend(
                 Node::Expr(&reduction.target).descendants().filter_map(Node::mentioned_variable),
             );

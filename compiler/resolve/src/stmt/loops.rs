@@ -12,6 +12,14 @@ use crate::error::{Result, error, unsupported};
 use crate::operand::Operand;
 use crate::resolver::Resolver;
 
+pub(super) struct ForLoop<'a> {
+    pub header: &'a ast::LoopHeader,
+    pub labels: Labels,
+    pub body: &'a ast::Block,
+    pub has_attributes: bool,
+    pub span: Span,
+}
+
 impl<'a> Resolver<'a> {
     pub(super) fn loop_statement(
         &mut self,
@@ -33,7 +41,7 @@ impl<'a> Resolver<'a> {
                 Some((before, iterations)) => {
                     [before, self.unroll(header, iterations, labels, body)?].concat()
                 }
-                None => self.for_loop(header, labels, body, span)?,
+                None => self.for_loop(&ForLoop { header, labels, body, has_attributes: !stmt.attributes.is_empty(), span })?,
             },
             _ => return error(span, "only a loop can have a label"),
         };
@@ -105,29 +113,30 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn for_loop(
-        &mut self,
-        header: &'a ast::LoopHeader,
-        labels: Labels,
-        body: &'a ast::Block,
-        span: Span,
-    ) -> Result<Vec<Stmt>> {
-        let values = self.zipped_values(&header.iterand)?;
-        let Division { mut before, leader, values } = match header.kind {
-            Written::Forall | Written::Bracket => self.divide(values, span)?,
-            _ => Division { before: Vec::new(), leader: None, values },
+    fn for_loop(&mut self, written: &ForLoop<'a>) -> Result<Vec<Stmt>> {
+        let values = self.zipped_values(&written.header.iterand)?;
+        let division = match written.header.kind {
+            Written::Forall | Written::Bracket => return self.forall(written, values),
+            _ => Division::whole(values),
         };
-        let mut a_loop = self.in_loop(header, values, labels, span, |this, prologue| {
+        Ok(self.divided_loop(written, division)?.0)
+    }
+
+    /// The loop, and whether making its tasks' own variables takes more than a few instructions.
+    pub(super) fn divided_loop(&mut self, written: &ForLoop<'a>, division: Division) -> Result<(Vec<Stmt>, bool)> {
+        let (&ForLoop { header, labels, body, span, .. }, Division { mut before, leader, values }) = (written, division);
+        let (mut a_loop, private) = self.in_loop(header, values, labels, span, |this, prologue| {
             this.loop_body(labels, prologue, body)
         })?;
+        let is_costly = a_loop.body.statements[..private].iter().any(|stmt| self.is_costly(stmt));
         let is_in_order = |iterand: &Iterand| iterand.is_serial() && !iterand.is_stream();
         if let Some(leader) = leader {
-            a_loop = self.led(leader, a_loop, span)?;
+            a_loop = self.led(leader, a_loop, private, span)?;
         } else if a_loop.iterands.iter().any(is_in_order) && a_loop.reductions.is_empty() {
             a_loop.kind = LoopKind::Serial;
         }
         before.push(Stmt::new(StmtKind::Loop(a_loop.into()), span));
-        Ok(before)
+        Ok((before, is_costly))
     }
 
     pub fn loop_expression(
@@ -139,7 +148,7 @@ impl<'a> Resolver<'a> {
         let (values, labels) = (self.zipped_values(&header.iterand)?, self.new_labels(None));
         let domain = self.domain_type_of(&values[0])?;
         let mut value = None;
-        let a_loop = self.in_loop(header, values, labels, span, |this, prologue| {
+        let (a_loop, _) = self.in_loop(header, values, labels, span, |this, prologue| {
             let element = body(this)?;
             let Some(element) = element.as_value() else {
                 return unsupported(span, "array types whose elements differ in shape");
@@ -161,7 +170,8 @@ impl<'a> Resolver<'a> {
         self.elemental(Elemental { iterands, value, shared, serial }, domain, span)
     }
 
-    /// A loop over `values` whose `body` is resolved with its indices and intents in scope.
+    /// A loop over `values` whose `body` is resolved with its indices and intents in scope, and
+/// how many of its first statements declare a task's own variables.
     fn in_loop(
         &mut self,
         header: &'a ast::LoopHeader,
@@ -169,7 +179,7 @@ impl<'a> Resolver<'a> {
         labels: Labels,
         span: Span,
         body: impl FnOnce(&mut Self, Vec<Stmt>) -> Result<Block>,
-    ) -> Result<Loop> {
+) -> Result<(Loop, usize)> {
         let (kind, keyword) = match header.kind {
             Written::For | Written::ForParam => (LoopKind::Serial, "for"),
             Written::Foreach => (LoopKind::Foreach, "foreach"),
@@ -182,7 +192,7 @@ impl<'a> Resolver<'a> {
                 this.intents(&header.intents, keyword, labels.exit, span, &mut prologue)?;
             let iterands =
                 values.into_iter().map(|value| this.iterand(value)).collect::<Result<Vec<_>>>()?;
-            let shared = sharing.shared.clone();
+            let (shared, private) = (sharing.shared.clone(), prologue.len());
             let body = this.in_new_scope(|this| {
                 this.bind_indices(header, &iterands, &mut prologue)?;
                 if kind == LoopKind::Serial {
@@ -191,7 +201,7 @@ impl<'a> Resolver<'a> {
                 this.check_parallel_zip(&iterands, span)?;
                 this.enclosed(Enclosing::Parallel(sharing), |this| body(this, prologue))
             })?;
-            Ok(Loop { shared, reductions, ..Loop::new(kind, iterands, body) })
+            Ok((Loop { shared, reductions, ..Loop::new(kind, iterands, body) }, private))
         })
     }
 }

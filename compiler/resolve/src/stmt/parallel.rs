@@ -83,7 +83,11 @@ impl<'a> Resolver<'a> {
         Ok((sharing, reductions))
     }
 
-    fn parallel_loops(&self) -> impl Iterator<Item = &Sharing> {
+    pub(super) fn is_in_parallel_loop(&self) -> bool {
+ self.parallel_loops().any(|sharing| sharing.keyword.starts_with("for"))
+}
+
+fn parallel_loops(&self) -> impl Iterator<Item = &Sharing> {
         self.frame().enclosing.iter().rev().filter_map(|enclosing| match enclosing {
             Enclosing::Parallel(sharing) => Some(sharing),
             _ => None,

@@ -2,7 +2,7 @@
 //! tests. Unwinding is then one more way out of a scope.
 
 use belfry_dialects::{Block, Type, Value};
-use belfry_typed::{self as typed, Node, TypeId, VariableId};
+use belfry_typed::{self as typed, Expr, ExprKind, Iterand, Node, Source, TypeId, VariableId};
 
 use crate::body::Body;
 use crate::place::Place;
@@ -53,6 +53,17 @@ impl<'p> Body<'_, 'p> {
     /// Whether an error in `code` may make control leave it.
     pub fn unwinds(&self, code: Node) -> bool {
         !matches!(self.handler(), Handler::Halt) && code.may_throw(self.program)
+    }
+
+    /// Whether computing an element of `value` may make control leave the loop over it.
+    pub fn unwinds_in_elements(&self, value: &Expr) -> bool {
+        let ExprKind::Elemental(elemental) = &value.last_value().kind else { return false };
+        self.unwinds(Node::Expr(&elemental.value))
+            || elemental.iterands.iter().any(|it| self.unwinds_in(it))
+    }
+
+    pub fn unwinds_in(&self, iterand: &Iterand) -> bool {
+        matches!(&iterand.source, Source::Elements(value) if self.unwinds_in_elements(value))
     }
 
     /// Throws what a call has left, unless that is nil.

@@ -3,7 +3,7 @@
 use belfry_dialects::Value;
 use belfry_dialects::ops::{self, Forall};
 use belfry_typed::{
-    Assertion, Elemental, Expr, Iterand, Loop, LoopKind, Node, Reduction, Stmt, TypeId, VariableId,
+    Assertion, Elemental, Expr, Loop, LoopKind, Node, Reduction, Stmt, TypeId, VariableId,
 };
 use indexmap::IndexSet;
 
@@ -16,7 +16,8 @@ use crate::space::{Space, Zip};
 impl<'p> Body<'_, 'p> {
     pub fn for_loop(&mut self, whole: &'p Stmt, a_loop: &'p Loop) {
         let is_divided = a_loop.kind != LoopKind::Serial;
-        if a_loop.iterands.iter().any(Iterand::is_stream) || is_divided && !self.may_divide(a_loop)
+        if a_loop.iterands.iter().any(|it| it.is_stream() || self.unwinds_in(it))
+            || is_divided && !self.may_divide(a_loop)
         {
             return self.stream_loop(whole, a_loop);
         }
@@ -209,8 +210,9 @@ impl<'p> Body<'_, 'p> {
                     &Place::element(array, Coordinates::Positions(positions.to_vec())),
                 );
             };
-            if lazy.is_serial() {
-                body.count(&space.extents, false, &[], &mut fill);
+            let unwinds = body.unwinds_in_elements(lazy);
+            if lazy.is_serial() || unwinds {
+                body.count(&space.extents, unwinds, &[], &mut fill);
             } else {
                 let kind = ops::LoopKind::Expression;
                 body.forall(kind, &space.extents, &[], assertion, |body, positions, _| {

@@ -25,6 +25,8 @@ enum Contents<'p> {
     Lazy(Value, Box<Space<'p>>),
     /// A lazy value that is stored to: the place that each iteration of the zip names.
     Places(&'p Expr, Box<Zip<'p>>),
+    /// A lazy value that may throw, and so is computed where it is used.
+    Values(&'p Expr, Box<Zip<'p>>),
     Tuple(Place),
 }
 
@@ -121,6 +123,10 @@ impl<'p> Body<'_, 'p> {
                 let zip = self.zip(&elemental.iterands, elemental.serial);
                 (zip.extents().to_vec(), Contents::Places(place, zip.into()))
             }
+            (Type::Lazy(_), ExprKind::Elemental(elemental)) if self.unwinds_in_elements(expr) => {
+                let zip = self.zip(&elemental.iterands, elemental.serial);
+                (zip.extents().to_vec(), Contents::Values(&elemental.value, zip.into()))
+            }
             (Type::Lazy(lazy), ExprKind::Elemental(elemental)) => {
                 return self.at(expr.span, |body| body.elemental(elemental, lazy.element));
             }
@@ -158,7 +164,9 @@ impl<'p> Body<'_, 'p> {
                 })
                 .collect(),
             Contents::Lazy(_, leader) => self.axes_of(leader),
-            Contents::Places(_, zip) => self.axes_of(&zip.members[zip.leader].1),
+            Contents::Places(_, zip) | Contents::Values(_, zip) => {
+                self.axes_of(&zip.members[zip.leader].1)
+            }
             Contents::Tuple(_) => vec![[
                 b.i64(0),
                 b.i64(1),
@@ -187,7 +195,7 @@ impl<'p> Body<'_, 'p> {
                 self.bind_indices(inner, &positions);
                 self.place(place)
             }
-            Contents::Lazy(..) => {
+            Contents::Lazy(..) | Contents::Values(..) => {
                 let element = self.element_of_lazy(space, &positions);
                 return self.declare(index, Some(element));
             }
@@ -195,11 +203,15 @@ impl<'p> Body<'_, 'p> {
         self.variables.insert(index, place);
     }
 
-    pub fn element_of_lazy(&mut self, space: &Space, positions: &[Value]) -> Value {
-        let Contents::Lazy(expr, _) = space.contents else {
-            unreachable!("the space is that of a lazy value")
-        };
-        self.b.apply(expr, positions)
+    pub fn element_of_lazy(&mut self, space: &Space<'p>, positions: &[Value]) -> Value {
+        match &space.contents {
+            Contents::Lazy(expr, _) => self.b.apply(*expr, positions),
+            Contents::Values(value, inner) => self.scoped(|body| {
+                body.bind_indices(inner, positions);
+                body.take(value)
+            }),
+            _ => unreachable!("the space is that of a lazy value"),
+        }
     }
 
     fn index_at(&mut self, axes: &[Axis], positions: &[Value], ty: TypeId) -> Value {

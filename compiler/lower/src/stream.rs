@@ -81,7 +81,8 @@ impl<'p> Body<'_, 'p> {
     fn each(&mut self, iterands: &'p [Iterand], sink: Sink<'p>) {
         let Some(driver) = iterands.iter().position(Iterand::is_stream) else {
             let zip = self.zip(iterands, true);
-            return self.count(zip.extents(), sink.leaves, &[], &mut |body, positions| {
+            let leaves = sink.leaves || iterands.iter().any(|it| self.unwinds_in(it));
+            return self.count(zip.extents(), leaves, &[], &mut |body, positions| {
                 body.scoped(|body| {
                     body.bind_indices(&zip, positions);
                     (sink.receive)(body, Place::Value(body.b.tuple(&[])));

@@ -1,5 +1,8 @@
 // The errors that a program throws, and what the compiler calls to move them.
 
+private extern proc belfry_text_print(text: chpl_address, descriptor: int);
+private param standardError = 2;
+
 class Error {
   var _message: string;
   var _site: chpl_cString;
@@ -115,8 +118,9 @@ proc chpl_thrown(in error: owned Error?): owned Error {
 }
 
 proc chpl_uncaught(in error: owned Error) {
-  chpl_fail("uncaught ", chpl_describeError(error), "\n  ", error._site, ": thrown here\n  ",
-            chpl_site, ": uncaught here");
+  belfry_text_print(chpl_textOf("uncaught ", chpl_describeError(error), "\n  ", error._site,
+                                ": thrown here\n  ", chpl_site, ": uncaught here\n"), standardError);
+  exit(1);
 }
 
 // The errors of a statement's tasks so far, the latest first.

@@ -9,6 +9,7 @@ operator =(ref target: Loud, value: Loud) { target.n = value.n; writeln("assign 
 class Leaf { const size: int; }
 
 class Base {
+  proc init() { writeln("parent first"); }
   proc name() do return "base";
 }
 

@@ -16,7 +16,7 @@ proc make(name) do return new Tracked(name);
   keep(b);
   writeln(a, " ", b, " ", b == nil);
   a = make("a2");
-  writeln("replaced");
+  writeln("replaced ", (a, 1), " ", a.name);
 }
 {
   var first = new shared Tracked("s");

@@ -52,6 +52,11 @@ try {
   coforall i in 9..11 do checked(i);
 } catch all: TaskErrors { writeln(all.message()); } catch { }
 
+try {
+  const doubled = [n in [1, 13]] 2 * checked(n);
+  writeln(doubled);
+} catch e { writeln(e.message()); }
+
 var cells = [1, 2, 3];
 proc cell(i) ref throws do return cells[checked(i)];
 try! cell(1) = 5;

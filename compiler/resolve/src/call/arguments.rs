@@ -110,7 +110,7 @@ impl Resolver<'_> {
                 failure
             })?;
         }
-        Ok(value)
+        Ok(self.referring(value))
     }
 }
 

@@ -8,6 +8,7 @@
 //! A library procedure with `pragma "dispatch"` is instantiated anew for every class.
 
 use belfry_diagnostics::Span;
+use belfry_syntax::ast;
 use belfry_typed::{
     Block, Body, Expr, ExprKind, FunctionId, Holds, Loop, LoopKind, NodeMut, Primitive, Stmt,
     StmtKind, TypeId, Variable,
@@ -17,7 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching::{Argument, Match};
 use super::{Call, Callee, Instance, Outcome, ProcId};
-use crate::error::{Result, error};
+use crate::error::{Result, error, unsupported};
 use crate::names::Visible;
 use crate::operand::{Actual, Operand, Static};
 use crate::resolver::{Frame, Resolver};
@@ -94,6 +95,16 @@ impl Resolver<'_> {
         if candidates.is_empty() {
             return Ok(());
         }
+        let differs = |&&other: &&ProcId| {
+            let mut pairs = self.defaults(other).into_iter().zip(self.defaults(proc));
+            pairs.any(|pair| matches!(pair, (Some(own), Some(base)) if own != base))
+        };
+        if let Some(&other) = candidates.iter().find(differs) {
+            return unsupported(
+                self.procs[other].decl.name.span,
+                "an override whose default arguments differ from the method's that it overrides",
+            );
+        }
         let dispatcher = match self.dispatch.methods[index].dispatcher {
             Some(dispatcher) => dispatcher,
             None => self.new_dispatcher(function)?,
@@ -116,6 +127,13 @@ impl Resolver<'_> {
             self.dispatch.methods[index].dispatcher = Some(dispatcher);
         }
         Ok(())
+    }
+
+    /// The text of each default argument. A call takes those of the receiver's static type.
+    fn defaults(&self, proc: ProcId) -> Vec<Option<&str>> {
+        let text =
+            |default: &ast::Expr| &self.sources[default.span.file].text[default.span.range()];
+        self.procs[proc].formals.iter().map(|formal| formal.default.map(text)).collect()
     }
 
     /// What may stand in for `function` when its receiver is really an `object`.

@@ -321,12 +321,16 @@ impl<'a> Resolver<'a> {
         };
         let value = match (actual, formal.intent) {
             (Operand::Type(ty), Intent::Type) => {
-                let inherits = matches!(wanted, Wanted::Type(set) if self.is_subtype(ty.ty, set));
-                let conversion = match self.accepts(wanted, ty.ty)? {
-                    true => Some(Conversion::Identity),
-                    false => inherits.then_some(Conversion::Widening),
+                let found = match wanted {
+                    _ if self.accepts(wanted, ty.ty)? => Some((ty.ty, Conversion::Identity)),
+                    // A type method learns which class it was called on.
+                    Wanted::Type(set) if self.is_subtype(ty.ty, set) => Some((
+                        if formal.is_this() { ty.ty } else { self.as_ancestor(ty.ty, set) },
+                        Conversion::Widening,
+                    )),
+                    _ => None,
                 };
-                return Ok(conversion.map(|conversion| mapping(ty.ty, (ty.ty, conversion), false)));
+                return Ok(found.map(|found| mapping(ty.ty, found, false)));
             }
             (Operand::Value(value), Intent::Out) if self.lacks_type(value) => {
                 return match wanted {

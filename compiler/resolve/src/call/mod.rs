@@ -243,7 +243,7 @@ impl Resolver<'_> {
                 return self.procs_visible_from(scope, call.name);
             }
             Callee::Initializer(ty) => {
-                self.decl_of(*ty).map_or(Vec::new(), |decl| self.methods_of(decl, call.name))
+                self.decl_of(*ty).map_or(Vec::new(), |decl| self.initializers(decl, call.name))
             }
             Callee::Method => {
                 let home = self.home_scopes(call.actuals[0].operand.ty());

@@ -96,8 +96,8 @@ impl Resolver<'_> {
                 self.num_bits(mapping.from).unwrap_or(64) == self.num_bits(mapping.to).unwrap_or(0)
             }));
         let narrower = (
-            self.converts(first.to, second.to, call.span)?,
-            self.converts(second.to, first.to, call.span)?,
+            self.converts(first.to, second.to, call.span)? || self.is_subtype(first.to, second.to),
+            self.converts(second.to, first.to, call.span)? || self.is_subtype(second.to, first.to),
         );
         Ok(order.then(narrower.1.cmp(&narrower.0)))
     }

@@ -64,6 +64,14 @@ impl Resolver<'_> {
         Ok(if procs.is_empty() { self.lookup_module_name(name) } else { Found::Procs(procs) })
     }
 
+    /// What the nearest declaration of `name` around `scope` is.
+    pub fn lookup_in_scope(&self, scope: ScopeId, name: Name) -> Option<Binding> {
+        let mut tables = self.levels(scope, name).flat_map(|(_, tables)| tables);
+        tables.find_map(|table| {
+            Some(self.scopes[table.scope].names.get(&table.name)?.binding.clone())
+        })
+    }
+
     /// What `M.name` means, where `scope` is that of the module or enum `M`.
     pub fn lookup_in(&self, scope: ScopeId, name: Ident) -> Result<Found> {
         let mut tables = Vec::new();

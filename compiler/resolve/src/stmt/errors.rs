@@ -135,16 +135,25 @@ impl<'a> Resolver<'a> {
 
     /// Makes each `on` and each parallel loop in `body` keep what it throws, to throw it at its end.
     pub fn carry_errors(&mut self, body: &mut Block) -> Result<()> {
-        let mut pending = vec![NodeMut::Block(body)];
-        while let Some(mut node) = pending.pop() {
+        self.carry_errors_in(body, self.program.functions[self.frame().function].throws)
+    }
+
+    /// With no handler outside, an error stops the program where it is.
+    fn carry_errors_in(&mut self, body: &mut Block, has_handler: bool) -> Result<()> {
+        let mut pending = vec![(NodeMut::Block(body), has_handler)];
+        while let Some((mut node, has_handler)) = pending.pop() {
             let confines = if let NodeMut::Stmt(stmt) = &mut node {
-                self.confines_an_error(stmt)
+                has_handler && self.confines_an_error(stmt)
             } else {
                 false
             };
             match node {
                 NodeMut::Stmt(stmt) if confines => self.carry_errors_of(stmt)?,
-                node => pending.extend(node.children()),
+                NodeMut::Stmt(Stmt { kind: StmtKind::Try { body, handler, .. }, .. }) => pending
+                    .extend([(NodeMut::Block(body), true), (NodeMut::Block(handler), has_handler)]),
+                node => {
+                    pending.extend(node.children().into_iter().map(|child| (child, has_handler)))
+                }
             }
         }
         Ok(())
@@ -165,7 +174,7 @@ impl<'a> Resolver<'a> {
             _ => ("chpl_holdError", "chpl_throwHeld"),
         };
         let body = confined_body(stmt).expect("it confines an error");
-        self.carry_errors(body)?;
+        self.carry_errors_in(body, true)?;
         self.keep_errors(body, keep, errors, span)?;
         let rethrow = self.call_library(rethrow, [self.variable(errors, span).into()], span)?;
         let inner = std::mem::replace(stmt, Expr::void(span).into());

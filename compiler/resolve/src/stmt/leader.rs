@@ -6,10 +6,10 @@ use belfry_diagnostics::Span;
 use belfry_typed::{Block, Expr, ExprKind, Iterand, Loop, LoopKind, Node, Stmt, StmtKind};
 
 use super::loops::ForLoop;
-use belfry_syntax::ast::{Intent, TaskIntentKind};
 use crate::call::Call;
 use crate::error::Result;
 use crate::resolver::Resolver;
+use belfry_syntax::ast::{Intent, TaskIntentKind};
 
 /// How a parallel loop runs over what it was given.
 pub struct Division {
@@ -41,7 +41,10 @@ impl<'a> Resolver<'a> {
             return Ok(self.divided_loop(written, division.unwrap_or(Division::whole(values)))?.0);
         }
         let has_private = written.header.intents.iter().any(|intent| {
-            matches!(intent.kind, TaskIntentKind::Private { .. } | TaskIntentKind::Outer(Intent::In))
+            matches!(
+                intent.kind,
+                TaskIntentKind::Private { .. } | TaskIntentKind::Outer(Intent::In)
+            )
         });
         let is_lazy = values.iter().any(|value| self.types().is_lazy(value.ty));
         if !has_private || is_lazy || written.has_attributes || self.is_in_parallel_loop() {
@@ -52,15 +55,21 @@ impl<'a> Resolver<'a> {
 
     /// On a GPU each iteration is a task. On the host, variables that are costly to make are made
     /// once for each share of the loop.
-    fn forall_with_private_variables(&mut self, written: &ForLoop<'a>, values: Vec<Expr>) -> Result<Vec<Stmt>> {
+    fn forall_with_private_variables(
+        &mut self,
+        written: &ForLoop<'a>,
+        values: Vec<Expr>,
+    ) -> Result<Vec<Stmt>> {
         let (mut statements, span) = (Vec::new(), written.span);
-        let values: Vec<_> = values.into_iter().map(|it| self.evaluated_once(it, &mut statements)).collect();
+        let values: Vec<_> =
+            values.into_iter().map(|it| self.evaluated_once(it, &mut statements)).collect();
         let (each, is_costly) = self.divided_loop(written, Division::whole(values.clone()))?;
         match is_costly.then(|| self.try_to_divide(values, span)).transpose()?.flatten() {
             None => statements.extend(each),
             Some(shares) => {
                 let condition = self.call_library("chpl_isOnGpu", [], span)?;
-                let (then, otherwise) = (Block::new(each), Block::new(self.divided_loop(written, shares)?.0));
+                let (then, otherwise) =
+                    (Block::new(each), Block::new(self.divided_loop(written, shares)?.0));
                 statements.push(Stmt::new(StmtKind::If { condition, then, otherwise }, span));
             }
         }
@@ -70,8 +79,14 @@ impl<'a> Resolver<'a> {
     /// Whether the `declaration` of a task's own variable allocates, calls or synchronises.
     pub(super) fn is_costly(&self, declaration: &Stmt) -> bool {
         Node::Stmt(declaration).descendants().any(|node| match node {
-            Node::Expr(Expr { kind: ExprKind::Call { function, .. }, .. }) if !self.program.functions[*function].inline => true,
-            Node::Expr(expr) => !self.types().is_plain(expr.ty) || self.types().holds_synchronizer(expr.ty),
+            Node::Expr(Expr { kind: ExprKind::Call { function, .. }, .. })
+                if !self.program.functions[*function].inline =>
+            {
+                true
+            }
+            Node::Expr(expr) => {
+                !self.types().is_plain(expr.ty) || self.types().holds_synchronizer(expr.ty)
+            }
             _ => false,
         })
     }
@@ -109,11 +124,17 @@ impl<'a> Resolver<'a> {
     }
 
     /// A parallel loop over the shares of `leader`, in each of which `followers` runs in order.
-/// Its first `private` statements run once for each share.
-    pub(super) fn led(&mut self, leader: Iterand, followers: Loop, private: usize, span: Span) -> Result<Loop> {
+    /// Its first `private` statements run once for each share.
+    pub(super) fn led(
+        &mut self,
+        leader: Iterand,
+        followers: Loop,
+        private: usize,
+        span: Span,
+    ) -> Result<Loop> {
         let Loop { kind, iterands, mut body, mut shared, reductions, .. } = followers;
         let mut statements: Vec<_> = body.statements.drain(..private).collect();
- for reduction in reductions {
+        for reduction in reductions {
             shared.extend(
                 Node::Expr(&reduction.target).descendants().filter_map(Node::mentioned_variable),
             );

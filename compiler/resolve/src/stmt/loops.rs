@@ -41,7 +41,13 @@ impl<'a> Resolver<'a> {
                 Some((before, iterations)) => {
                     [before, self.unroll(header, iterations, labels, body)?].concat()
                 }
-                None => self.for_loop(&ForLoop { header, labels, body, has_attributes: !stmt.attributes.is_empty(), span })?,
+                None => self.for_loop(&ForLoop {
+                    header,
+                    labels,
+                    body,
+                    has_attributes: !stmt.attributes.is_empty(),
+                    span,
+                })?,
             },
             _ => return error(span, "only a loop can have a label"),
         };
@@ -123,11 +129,17 @@ impl<'a> Resolver<'a> {
     }
 
     /// The loop, and whether making its tasks' own variables takes more than a few instructions.
-    pub(super) fn divided_loop(&mut self, written: &ForLoop<'a>, division: Division) -> Result<(Vec<Stmt>, bool)> {
-        let (&ForLoop { header, labels, body, span, .. }, Division { mut before, leader, values }) = (written, division);
-        let (mut a_loop, private) = self.in_loop(header, values, labels, span, |this, prologue| {
-            this.loop_body(labels, prologue, body)
-        })?;
+    pub(super) fn divided_loop(
+        &mut self,
+        written: &ForLoop<'a>,
+        division: Division,
+    ) -> Result<(Vec<Stmt>, bool)> {
+        let (&ForLoop { header, labels, body, span, .. }, Division { mut before, leader, values }) =
+            (written, division);
+        let (mut a_loop, private) =
+            self.in_loop(header, values, labels, span, |this, prologue| {
+                this.loop_body(labels, prologue, body)
+            })?;
         let is_costly = a_loop.body.statements[..private].iter().any(|stmt| self.is_costly(stmt));
         let is_in_order = |iterand: &Iterand| iterand.is_serial() && !iterand.is_stream();
         if let Some(leader) = leader {
@@ -171,7 +183,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// A loop over `values` whose `body` is resolved with its indices and intents in scope, and
-/// how many of its first statements declare a task's own variables.
+    /// how many of its first statements declare a task's own variables.
     fn in_loop(
         &mut self,
         header: &'a ast::LoopHeader,
@@ -179,7 +191,7 @@ impl<'a> Resolver<'a> {
         labels: Labels,
         span: Span,
         body: impl FnOnce(&mut Self, Vec<Stmt>) -> Result<Block>,
-) -> Result<(Loop, usize)> {
+    ) -> Result<(Loop, usize)> {
         let (kind, keyword) = match header.kind {
             Written::For | Written::ForParam => (LoopKind::Serial, "for"),
             Written::Foreach => (LoopKind::Foreach, "foreach"),

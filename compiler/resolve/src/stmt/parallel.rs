@@ -84,10 +84,10 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn is_in_parallel_loop(&self) -> bool {
- self.parallel_loops().any(|sharing| sharing.keyword.starts_with("for"))
-}
+        self.parallel_loops().any(|sharing| sharing.keyword.starts_with("for"))
+    }
 
-fn parallel_loops(&self) -> impl Iterator<Item = &Sharing> {
+    fn parallel_loops(&self) -> impl Iterator<Item = &Sharing> {
         self.frame().enclosing.iter().rev().filter_map(|enclosing| match enclosing {
             Enclosing::Parallel(sharing) => Some(sharing),
             _ => None,

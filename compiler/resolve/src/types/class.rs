@@ -133,8 +133,22 @@ impl<'a> Resolver<'a> {
             return self.is_instance(ty, set);
         };
         self.lineage(class.object).any(|object| self.is_instance(object, set.object))
-            && set.management.is_none_or(|wanted| class.management == Some(wanted))
+            && (set.management.is_none_or(|wanted| class.management == Some(wanted))
+                || set.management == Some(Management::Borrowed)
+                    && self.decl_of(set.object).is_some())
             && (set.nilable != Some(false) || class.nilable == Some(false))
+    }
+
+    /// The instance of `set` that its subtype `ty` inherits from.
+    pub fn as_ancestor(&mut self, ty: TypeId, set: TypeId) -> TypeId {
+        let (Some(class), Some(set)) = (self.class(ty), self.class(set)) else { return ty };
+        let object =
+            self.lineage(class.object).find(|&object| self.is_instance(object, set.object));
+        self.class_type(Class {
+            object: object.unwrap_or(class.object),
+            management: set.management.or(class.management),
+            nilable: set.nilable.or(class.nilable),
+        })
     }
 
     pub fn class_converts(&self, from: ClassType, to: ClassType) -> bool {

@@ -277,6 +277,21 @@ impl<'a> Resolver<'a> {
         declared.filter(|&method| self.procs[method].receiver_name == Some(record.name)).collect()
     }
 
+    /// Those of [`Self::methods_of`], and any that another module in reach adds.
+    pub fn initializers(&self, decl: RecordDeclId, name: Name) -> Vec<ProcId> {
+        let record = &self.record_decls[decl];
+        let is_added = |&method: &ProcId| {
+            let method = &self.procs[method];
+            let names_it = |scope| matches!(self.lookup_in_scope(scope, record.name), Some(Binding::Record(named)) if named == decl);
+            method.receiver_name == Some(record.name) && names_it(method.scope)
+        };
+        let mut all = self.methods_of(decl, name);
+        if !self.in_library(record.span) {
+            all.extend(self.methods_visible_from(self.scope, name).filter(is_added));
+        }
+        all
+    }
+
     pub fn nested_type(&self, decl: RecordDeclId, name: Name) -> Option<Binding> {
         let mut scopes =
             self.decl_lineage(decl).map(|decl| &self.scopes[self.record_decls[decl].scope]);

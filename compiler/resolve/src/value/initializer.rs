@@ -30,6 +30,10 @@ impl<'a> Resolver<'a> {
         }
         let mut record = self.begin_construction(decl, wanted, memory);
         record.has_explicit_end = body.statements.iter().any(ends_first_phase);
+        if !body.statements.iter().any(calls_initializer) {
+            self.initialize_parent(&mut record, Vec::new(), body.span)?;
+        }
+        let first = std::mem::take(&mut record.statements);
         self.frame_mut().construction = Some(record);
         self.bind(this_at(body.span), Binding::UnderConstruction);
         let mut block = self.in_new_scope(|this| {
@@ -44,7 +48,7 @@ impl<'a> Resolver<'a> {
             })?;
             block.statements.push(result);
         }
-        Ok(block.statements)
+        Ok([first, block.statements].concat())
     }
 
     /// `return this`, which is what leaving an initializer means.
@@ -273,6 +277,26 @@ impl<'a> Resolver<'a> {
     fn this_value(&mut self, span: Span) -> Result<Expr> {
         let this = self.this_operand(span)?;
         self.expect_value(this, span)
+    }
+}
+
+/// Whether `stmt` is or holds `super.init(...)` or `this.init(...)`.
+fn calls_initializer(stmt: &ast::Stmt) -> bool {
+    let holds_one = |block: &ast::Block| block.statements.iter().any(calls_initializer);
+    match &stmt.kind {
+        ast::StmtKind::Expr(ast::Expr { kind: ast::ExprKind::Call { callee, .. }, .. }) => {
+            match &callee.kind {
+                ast::ExprKind::Name(name)
+                | ast::ExprKind::Member { member: Ident { name, .. }, .. } => *name == "init",
+                _ => false,
+            }
+        }
+        ast::StmtKind::Block(block) => holds_one(block),
+        ast::StmtKind::If { then, otherwise, .. } => {
+            holds_one(then) || otherwise.as_ref().is_some_and(holds_one)
+        }
+        ast::StmtKind::Select { cases, .. } => cases.iter().any(|case| holds_one(&case.body)),
+        _ => false,
     }
 }
 

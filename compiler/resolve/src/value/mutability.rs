@@ -43,7 +43,10 @@ impl Resolver<'_> {
             ExprKind::Field(base, index) => {
                 if let Type::Record(record) = self.types()[base.ty] {
                     let field = self.types().records[record].fields[*index];
-                    if field.constant && !self.in_library(span) {
+                    if field.constant
+                        && !self.in_library(span)
+                        && self.frame().construction.is_none()
+                    {
                         return error(
                             span,
                             format!("cannot assign to const field '{}'", field.name),

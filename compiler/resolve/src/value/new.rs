@@ -117,7 +117,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn has_initializer(&self, decl: RecordDeclId) -> bool {
-        !self.methods_of(decl, "init".into()).is_empty()
+        !self.initializers(decl, "init".into()).is_empty()
     }
 
     /// A `ty` made from `source` by the record's own `init=`, if one applies.

@@ -59,6 +59,32 @@ impl Resolver<'_> {
         Expr::new(ExprKind::Materialize { lazy: value.into(), name, assertion: None }, ty, span)
     }
 
+    /// `value` for a callee that does not keep it. A tuple that is written out in place then shares
+    /// the arrays and records that it names, instead of copying them.
+    pub fn referring(&mut self, value: Expr) -> Expr {
+        if !matches!(self.types()[value.ty], Type::Tuple(_)) || !holds_copy(&value) {
+            return value;
+        }
+        let (mut statements, span) = (Vec::new(), value.span);
+        let tuple = self.without_copies(value, &mut statements);
+        let variable = self.new_variable("", tuple.ty, Holds::Borrowed, span);
+        statements.push(Stmt::declare(variable, tuple));
+        self.variable(variable, span).after(statements)
+    }
+
+    fn without_copies(&mut self, value: Expr, statements: &mut Vec<Stmt>) -> Expr {
+        match value.kind {
+            ExprKind::Aggregate(parts) if matches!(self.types()[value.ty], Type::Tuple(_)) => {
+                let parts = parts.into_iter().map(|part| self.without_copies(part, statements));
+                Expr { kind: ExprKind::Aggregate(parts.collect()), ..value }
+            }
+            ExprKind::Copy { source, .. } if source.ty == value.ty => {
+                self.evaluated_once(*source, statements)
+            }
+            _ => self.evaluated_once(value, statements),
+        }
+    }
+
     /// An expression for `value` that can be used several times; `statements` evaluate it once.
     pub fn evaluated_once(&mut self, value: Expr, statements: &mut Vec<Stmt>) -> Expr {
         if matches!(value.kind, ExprKind::Constant(_) | ExprKind::Variable(_)) {
@@ -141,4 +167,9 @@ impl Resolver<'_> {
             _ => unreachable!("the library's hooks are ordinary procedures without defaults"),
         }
     }
+}
+
+fn holds_copy(value: &Expr) -> bool {
+    let ExprKind::Aggregate(parts) = &value.kind else { return false };
+    parts.iter().any(|part| matches!(part.kind, ExprKind::Copy { .. }) || holds_copy(part))
 }

@@ -1,6 +1,7 @@
 //! Arrays: where their elements are kept, and how they move.
 
 pub mod followers;
+pub mod list;
 mod mirror;
 mod region;
 mod storage;

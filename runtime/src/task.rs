@@ -44,6 +44,14 @@ pub fn move_to(locale: Locale) -> Locale {
     LOCALE.replace(locale)
 }
 
+/// Runs `work` on `locale`.
+pub fn visit<T>(locale: Locale, work: impl FnOnce() -> T) -> T {
+    let outer = move_to(locale);
+    let result = work();
+    move_to(outer);
+    result
+}
+
 /// The locale that an `on` statement names.
 pub fn find_locale(site: Site, node: i64, sublocale: i64) -> Locale {
     if node != 0 {

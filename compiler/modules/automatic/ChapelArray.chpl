@@ -6,9 +6,13 @@ proc _array.idxType type do return __primitive("domain type", this.type).idxType
 proc _array.rank param do return __primitive("domain type", this.type).rank;
 proc type _array.rank param do return __primitive("domain type", this).rank;
 proc _array.strides param do return __primitive("domain type", this.type).strides;
-proc _array.isRectangular() param do return true;
-proc _array.isAssociative() param do return false;
-proc _array.isSparse() param do return false;
+proc _array.fullIdxType type do return index(this.rank, this.idxType);
+proc _array.chpl_kind param do return __primitive("domain type", this.type).chpl_kind;
+proc _array.isRectangular() param do return this.chpl_kind == chpl_domainKind.rectangular;
+proc _array.isAssociative() param do return this.chpl_kind == chpl_domainKind.associative;
+proc _array.isSparse() param do return this.chpl_kind == chpl_domainKind.sparseSubdomain;
+proc _array.isIrregular() param do return !this.isRectangular();
+proc _array.hasSingleLocalSubdomain() param do return true;
 
 // The facts that an array's header holds about each dimension, in its order.
 enum chpl_axisField { first, step, count, low, high, pitch }
@@ -32,7 +36,8 @@ inline proc chpl_domainOf(a: []) {
 }
 
 inline proc _array.domain do return chpl_domainOf(this);
-inline proc _array.indices do return if this.rank == 1 then this.dim(0) else this.domain;
+inline proc _array.indices do
+  return if this.rank == 1 && this.isRectangular() then this.dim(0) else this.domain;
 inline proc _array.dims() do return this.domain.dims();
 inline proc _array.dim(d: integral) do return this.domain.dim(d);
 inline proc _array.isEmpty() do return this.size == 0;
@@ -41,21 +46,26 @@ inline proc _array.first do return this[this.domain.first];
 inline proc _array.last do return this[this.domain.last];
 inline proc _array.count(value: this.eltType) do return + reduce (this == value);
 
-// Whether `value` is there; `idx` is then its first index.
-proc _array.find(value: this.eltType, ref idx) {
-  for (element, i) in zip(this, this.domain) do
+inline proc _array.localSubdomain(loc = here) do return this.domain;
+inline proc _array.localSlice(selectors...) do return this[(...selectors)];
+inline proc _array.localAccess(i...) ref do return this[(...i)];
+inline proc _array.localAccess(i...) const ref do return this[(...i)];
+inline proc _array.targetLocales() do return [this.locale];
+
+// Sets `i` to the first index at which `value` is, if there is one.
+proc _array.find(value: this.eltType, ref i: this.fullIdxType) {
+  for (element, candidate) in zip(this, this.domain) do
     if element == value {
-      idx = i;
+      i = candidate;
       return true;
     }
   return false;
 }
 
-// One below the low bound if it is not there.
+// One below the lowest index if `value` is absent.
 proc _array.find(value: this.eltType) {
-  var idx = this.domain.lowBound - 1;
-  this.find(value, idx);
-  return idx;
+  var i: this.fullIdxType;
+  return if this.find(value, i) then i else this.domain.lowBound - 1;
 }
 
 inline proc _array.shape {
@@ -87,7 +97,7 @@ proc reshape(a: [], const ref d: domain(?)) {
 // One transfer, between any two locales. Other assignments are promoted.
 inline operator =(ref target: [], value: [])
 where target.eltType == value.eltType && __primitive("assigns bits", target.eltType) &&
-      target.rank == value.rank {
+      target.rank == value.rank && target.isRectangular() && value.isRectangular() {
   if boundsChecking {
     const to = target.shape, from = value.shape;
     for param d in 0..<target.rank do
@@ -99,7 +109,7 @@ where target.eltType == value.eltType && __primitive("assigns bits", target.eltT
 
 // A tuple with a tuple for each row.
 inline operator =(ref target: [], rows: _tuple)
-where target.rank > 1 && isTuple(rows(0)) && !isTupleType(target.eltType) {
+where target.rank > 1 && target.isRectangular() && isTuple(rows(0)) && !isTupleType(target.eltType) {
   if boundsChecking then
     __primitive("check", "halt reached - assigning {} rows to an array of {}",
                 rows.size == target.shape(0), rows.size, target.shape(0));
@@ -113,7 +123,7 @@ inline proc _array.chpl_header do return __primitive("array header", this);
 
 inline operator <=>(ref a: [], ref b: []) {
   if a.type == b.type && !__primitive("is view", a) && !__primitive("is view", b) &&
-     __primitive("assigns bits", a.eltType) then
+     a.isRectangular() && __primitive("assigns bits", a.eltType) then
     if belfry_array_swap(chpl_site, a.chpl_header, b.chpl_header) != 0 then return;
   forall (x, y) in zip(a, b) do x <=> y;
 }
@@ -129,6 +139,7 @@ inline proc chpl_copy(source: []) {
 inline proc chpl_destroy(ref a: []) {
   if __primitive("needs destructor", a.eltType) && !__primitive("is view", a) then
     for element in a do chpl_destroy(element);
+  if !a.isRectangular() then a.chpl_table.release();
   __primitive("array free", a);
 }
 

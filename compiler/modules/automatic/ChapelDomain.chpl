@@ -1,13 +1,20 @@
-// Rectangular domains.
+// Domains. Those that are not rectangular have overloads of their own in ChapelIrregular.
+
+// The compiler relies on this order.
+enum chpl_domainKind { rectangular, associative, sparseSubdomain }
 
 record _domain {
   param rank: int;
   type idxType = int;
   param strides = strideKind.one;
+  param chpl_kind = chpl_domainKind.rectangular;
 
-  var _ranges: rank * range(idxType, boundKind.both, strides);
+  var _ranges: if chpl_kind == chpl_domainKind.rectangular
+    then rank * range(idxType, boundKind.both, strides) else nothing;
   // Under which the runtime lists the arrays that follow it; 0 until there is one.
-  var _number: int;
+  // Any other kind of domain has its table of indices here.
+  var _number: if chpl_kind == chpl_domainKind.rectangular
+    then int else chpl_tableHandle(chpl_tableType(rank, idxType, chpl_kind));
 }
 
 // `{ranges}`
@@ -15,7 +22,7 @@ inline proc chpl_domain(ranges: range(?) ...?rank) {
   for param d in 0..<rank do
     if !ranges(d).isBounded() then compilerError("a domain's ranges must be bounded");
   type t = commonRange((...ranges));
-  return new domain(rank, t.idxType, t.strides, ranges);
+  return new domain(rank, t.idxType, t.strides, _ranges = ranges);
 }
 
 private proc commonRange(r) type do return r.type;
@@ -41,18 +48,21 @@ inline proc chpl_axes(d: domain(?)) {
   return axes;
 }
 
-inline operator =(ref target: domain(?), value: target.type) {
+inline operator =(ref target: domain(?), value: target.type) where target.isRectangular() {
   target._ranges = value._ranges;
   __primitive("domain assigned", target);
 }
 
-inline operator =(ref target: domain(?), value: range(?)) do target = chpl_domainFrom(value);
-inline operator =(ref target: domain(?), value: _tuple) do target = chpl_domainFrom(value);
+inline operator =(ref target: domain(?), value: range(?)) where target.isRectangular() do
+  target = chpl_domainFrom(value);
+inline operator =(ref target: domain(?), value: _tuple) where target.isRectangular() do
+  target = chpl_domainFrom(value);
 
 inline proc chpl_domainFrom(ranges) do return if isTuple(ranges) then {(...ranges)} else {ranges};
 
 proc chpl_converts(type from: domain(?), type to: domain(?)) param do
-  return from.rank == to.rank && isCoercible(range(from.idxType, boundKind.both, from.strides),
+  return from.chpl_kind == chpl_domainKind.rectangular && from.chpl_kind == to.chpl_kind &&
+         from.rank == to.rank && isCoercible(range(from.idxType, boundKind.both, from.strides),
                                              range(to.idxType, boundKind.both, to.strides));
 
 inline proc chpl_convert(d: domain(?), type t) do return new t(_ranges = d._ranges);
@@ -62,11 +72,13 @@ inline proc chpl_convert(d: domain(?), type t) do return new t(_ranges = d._rang
 inline proc domain.dims() do return _ranges;
 inline proc domain.dim(d: integral) do return _ranges(d);
 inline proc domain.dim(param d: integral) do return _ranges(d);
-proc domain.isRectangular() param do return true;
-proc domain.isAssociative() param do return false;
-proc domain.isSparse() param do return false;
+proc domain.isRectangular() param do return chpl_kind == chpl_domainKind.rectangular;
+proc domain.isAssociative() param do return chpl_kind == chpl_domainKind.associative;
+proc domain.isSparse() param do return chpl_kind == chpl_domainKind.sparseSubdomain;
+proc domain.isIrregular() param do return !isRectangular();
 proc domain.hasUnitStride() param do return _ranges(0).hasUnitStride();
 proc domain.fullIdxType type do return index(this);
+proc domain.intIdxType type do return if isIntegralType(idxType) then idxType else int;
 
 inline proc domain.shape {
   var sizes: rank * int;
@@ -112,14 +124,16 @@ inline proc domain.chpl_each(param query: string) {
 // One value for dimension `d`, from a tuple with one for each or a scalar for all.
 private inline proc along(x, param d: int) do return if isTuple(x) then x(d) else x;
 
-inline proc domain.contains(i) where !isDomain(i) && !isArray(i) && (rank == 1 || isTuple(i)) {
+inline proc domain.contains(i)
+where isRectangular() && !isDomain(i) && !isArray(i) && (rank == 1 || isTuple(i)) {
   var inside = true;
   for param d in 0..<rank do inside &= _ranges(d).contains(along(i, d));
   return inside;
 }
 
 inline proc domain.contains(i...rank) where rank > 1 do return contains(i);
-inline proc domain.contains(other: domain(?)) do return other.isEmpty() || contains(other._ranges);
+inline proc domain.contains(other: domain(?)) where isRectangular() && other.isRectangular() do
+  return other.isEmpty() || contains(other._ranges);
 
 inline proc domain.indexOrder(i) {
   var order = 0;
@@ -172,6 +186,29 @@ private inline proc apply(param op: string, r, amount) {
     when "#" do return r # amount;
   }
 }
+
+inline operator :(d: domain(?), type t: domain(?)) where d.rank == t.rank {
+  var cast: t;
+  for param i in 0..<d.rank do cast._ranges(i) = d._ranges(i): cast._ranges(i).type;
+  return cast;
+}
+
+inline proc domain.boundingBox() {
+  var box: domain(rank, idxType);
+  for param d in 0..<rank do box._ranges(d) = dim(d).low..dim(d).high;
+  return box;
+}
+
+inline proc ref domain.clear() {
+  var empty: this.type;
+  this = empty;
+}
+
+// One node has all of every domain.
+proc domain.hasSingleLocalSubdomain() param do return true;
+inline proc domain.localSubdomain(loc = here) do return this;
+inline proc domain.localSlice(selectors...) do return this[(...selectors)];
+inline proc domain.targetLocales() do return Locales;
 
 inline operator ==(a: domain(?), b: domain(?)) {
   if a.rank != b.rank then return false;

@@ -233,6 +233,10 @@ inline operator #(r: range(?), count: integral) {
   return r.chpl_between(low, high);
 }
 
+// `r` without the indices beyond the size of `a`.
+inline proc chpl_enoughFor(r: range(?), a: []) do
+  return if r.isBounded() then r # min(r.size, a.size) else r;
+
 inline proc range.translate(offset: integral) {
   var moved = chpl_between(_low: int + offset: int, _high: int + offset: int, bounds);
   if !hasUnitStride() && isAligned() then
@@ -243,6 +247,12 @@ inline proc range.translate(offset: integral) {
 inline operator +(r: range(?), offset: integral) do return r.translate(offset);
 inline operator +(offset: integral, r: range(?)) do return r.translate(offset);
 inline operator -(r: range(?), offset: integral) do return r.translate(-(offset: int));
+
+inline operator +=(ref r: range(?), offset: integral) do r = r + offset;
+inline operator -=(ref r: range(?), offset: integral) do r = r - offset;
+
+// The same bounds and stride, aligned `amount` from the first index.
+inline proc range.offset(amount: integral) do return this align chpl_first: int + amount: int;
 
 inline proc range.expand(amount: integral) do
   return chpl_between(_low: int - amount: int, _high: int + amount: int, bounds);
@@ -283,6 +293,15 @@ inline operator :(r: range(?), type t: range(?)) where r.bounds == t.bounds {
   const cast = chpl_convert(r, t);
   __primitive("check", "halt reached - cannot cast a range of stride {} to " + t: string,
               cast.stride == r.stride && r.stride * signOf(t.strides) >= 0, r.stride);
+  return cast;
+}
+
+proc range.tryCast(type t: range(?)) throws where bounds == t.bounds {
+  const cast = chpl_convert(this, t);
+  if cast.stride != stride || stride * signOf(t.strides) < 0 then
+    throw new IllegalArgumentError("bad cast from stride " + stride: string + " to " + t: string);
+  if hasLowBound() && cast.lowBound != lowBound || hasHighBound() && cast.highBound != highBound then
+    throw new IllegalArgumentError("bad cast from " + "%?".format(this) + " to " + t: string);
   return cast;
 }
 

@@ -8,43 +8,58 @@ private extern proc belfry_array_follow_like(array: chpl_address, other: chpl_ad
 private extern proc belfry_array_reallocate(site: chpl_cString, array: chpl_address,
                                             axes: chpl_address, zeroed: int);
 
-private inline proc numberOf(const ref d: domain(?)) do return belfry_domain_number(d._number);
 private inline proc numberOf(a: []) do return __primitive("array domain", a);
+private inline proc numberOf(const ref d: domain(?)) do
+  return if d.isRectangular() then belfry_domain_number(d._number) else d.chpl_table.number;
 
 inline proc chpl_resizeFollowers(const ref d) {
-  if d._number != 0 then belfry_domain_resize(chpl_site, d._number, __primitive("address", d));
+  if !d.isRectangular() || d._number != 0 then
+    belfry_domain_resize(chpl_site, numberOf(d), __primitive("address", d));
 }
 
-inline proc chpl_follow(a: [], const ref leader, resize: chpl_address) {
+inline proc chpl_enlist(a: [], const ref leader, resize: chpl_address) {
   const nowhere: chpl_address;
   if isArray(leader) && leader.type == a.type then
     belfry_array_follow_like(a.chpl_header, leader.chpl_header, numberOf(leader));
   else belfry_array_follow(a.chpl_header, numberOf(leader), resize, nowhere, nowhere);
+  if !a.isRectangular() then a.chpl_table.retain();
 }
 
-inline proc chpl_follow(a: [], const ref leader, resize: chpl_address, model: [],
-                        destroy: chpl_address) do
+inline proc chpl_enlist(a: [], const ref leader, resize: chpl_address, model: [],
+                        destroy: chpl_address) {
   belfry_array_follow(a.chpl_header, numberOf(leader), resize, model.chpl_header, destroy);
+  if !a.isRectangular() then a.chpl_table.retain();
+}
 
 inline proc chpl_transferFollower(a: [], const ref from, const ref to) {
-  if from._number != 0 && numberOf(a) == from._number then
-    belfry_array_follow_like(a.chpl_header, a.chpl_header, numberOf(to));
+  if numberOf(a) == 0 || numberOf(a) != numberOf(from) then return;
+  belfry_array_follow_like(a.chpl_header, a.chpl_header, numberOf(to));
+  if !a.isRectangular() {
+    to.chpl_table.retain();
+    from.chpl_table.release();
+  }
 }
 
 // Gives `a` the indices of `d`. The runtime calls it, with `a` again if there is no `model`.
 proc chpl_resize(ref a: [], model: [], const ref d) {
   type t = a.eltType;
   param zeroed = __primitive("defaults to zero", t);
-  const before = a.domain, kept = before[d], axes = chpl_axes(d);
+  const before = a.domain, kept = before[d];
   if __primitive("needs destructor", t) then
     for i in before do if !kept.contains(i) then chpl_destroy(a[i]);
 
   // This slice keeps the old elements in memory, and their bits are all that moves.
   const ref old = ascending(a, kept);
-  belfry_array_reallocate(chpl_site, a.chpl_header, __primitive("address", axes), zeroed);
+  chpl_reallocate(a, d, zeroed);
   __primitive("array copy", ascending(a, kept), old);
   if !zeroed && kept.size < d.size then on a do
-    for i in d do if !kept.contains(i) then __primitive("initialize", a[i], newElement(a, model));
+    for i in d do if !kept.contains(i) then __primitive("initialize", a[i], chpl_newElement(a, model));
+}
+
+// Gives `a` the indices of `d` and new memory, and destroys nothing.
+proc chpl_reallocate(ref a: [], d: domain(?), zeroed: bool) {
+  const axes = chpl_axes(d);
+  belfry_array_reallocate(chpl_site, a.chpl_header, __primitive("address", axes), zeroed);
 }
 
 proc chpl_destroyModel(ref model: []) do chpl_destroy(model);
@@ -56,7 +71,7 @@ private inline proc ascending(a: [], d: domain(?)) {
   return a[d by steps];
 }
 
-private proc newElement(a: [], model: []): a.eltType {
+proc chpl_newElement(a: [], model: []): a.eltType {
   if isArrayType(a.eltType) {
     if a.chpl_header != model.chpl_header then return model;
   } else if __primitive("has default", a.eltType) {

@@ -43,7 +43,7 @@ private inline proc slicedRanges(whole: domain(?), selectors, param d = 0) {
   else return (whole._ranges(d)[selectors(d)], (...slicedRanges(whole, selectors, d + 1)));
 }
 
-inline proc domain.this(other: domain(?)) where other.rank == rank do
+inline proc domain.this(other: domain(?)) where other.rank == rank && other.isRectangular() do
   return this[(...other._ranges)];
 
 inline proc domain.this(selectors...rank) where isSlicing(selectors.type) {
@@ -54,7 +54,7 @@ inline proc domain.this(selectors...rank) where isSlicing(selectors.type) {
   return slice;
 }
 
-inline proc _array.this(d: domain(?)) where d.rank == this.rank do
+inline proc _array.this(d: domain(?)) where d.rank == this.rank && d.isRectangular() do
   return chpl_view(this, d._ranges);
 
 inline proc _array.this(selectors...)

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::compiled::Site;
-use crate::memory::Address;
+use crate::memory::{Address, HostMemory};
 
 /// Takes an array, its model, the domain and a site.
 pub type Resize = extern "C" fn(*mut u8, *mut u8, *mut u8, *const c_char);
@@ -32,10 +32,15 @@ type Key = (i64, i64);
 struct Followers {
     by_domain: BTreeMap<Key, (Address, Method)>,
     keys: BTreeMap<Address, Key>,
+    /// For each sparse array, its value at the indices that its domain lacks.
+    spares: BTreeMap<Address, HostMemory>,
 }
 
-static FOLLOWERS: Mutex<Followers> =
-    Mutex::new(Followers { by_domain: BTreeMap::new(), keys: BTreeMap::new() });
+static FOLLOWERS: Mutex<Followers> = Mutex::new(Followers {
+    by_domain: BTreeMap::new(),
+    keys: BTreeMap::new(),
+    spares: BTreeMap::new(),
+});
 
 /// The number that a domain keeps in `slot`, which it gets now if it has none.
 pub fn number(slot: &AtomicI64) -> i64 {
@@ -53,9 +58,14 @@ pub fn add(array: Address, domain: i64, method: Method) {
 
 pub fn remove(array: Address) {
     let mut followers = followers();
+    followers.spares.remove(&array);
     let removed = followers.keys.remove(&array).map(|key| followers.by_domain.remove(&key));
     // A model may be a follower too.
     drop((followers, removed));
+}
+
+pub fn spare(array: Address, size: usize) -> Address {
+    followers().spares.entry(array).or_insert_with(|| HostMemory::sparse(Site::NONE, size)).start()
 }
 
 pub fn method_of(array: Address) -> Option<Method> {

@@ -53,6 +53,14 @@ impl Storage {
         }
     }
 
+    /// In bytes.
+    pub fn size(&self) -> usize {
+        match self {
+            Storage::Host(memory) => memory.bytes().len(),
+            Storage::Device(storage) => storage.size,
+        }
+    }
+
     pub fn locale(&self) -> Locale {
         self.on_device().map_or(Locale::Host, |storage| Locale::Gpu(storage.memory.gpu()))
     }

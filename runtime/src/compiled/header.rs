@@ -7,7 +7,7 @@ use std::{ptr, slice};
 use belfry_abi::{Array, Dim};
 
 use super::Site;
-use crate::array::{Region, Storage, followers};
+use crate::array::{Region, Storage, followers, list};
 use crate::memory::{self, Address};
 use crate::task::Locale;
 
@@ -66,6 +66,21 @@ impl<'a> Header<'a> {
             drop(Arc::from_raw((*array).storage.cast::<Storage>()));
             libc::free(array.cast());
         }
+    }
+
+    /// How many bytes the allocation has.
+    pub fn capacity(self) -> usize {
+        // SAFETY: the header keeps its storage alive.
+        unsafe { &*self.storage }.size()
+    }
+
+    /// Gives a whole array of one dimension the indices `0..count`.
+    ///
+    /// # Safety
+    /// `array` is live and has room for them, and no [`Header`] of it is used afterwards.
+    pub unsafe fn set_count(array: *mut Array, count: usize) {
+        // SAFETY: the caller's promise; the dimension follows the fixed part.
+        unsafe { *array.add(1).cast() = list::dim(count) }
     }
 
     /// Whether nothing else refers to the elements: no view, and no reference of the program's.

@@ -8,7 +8,7 @@ use belfry_abi::{Array, Dim};
 
 use super::slice;
 use crate::array::followers::{self, Destroy, Method, Model, Resize};
-use crate::array::{self, Declaration};
+use crate::array::{self, Declaration, list};
 use crate::compiled::{Header, Label, Site};
 use crate::memory::Address;
 use crate::task;
@@ -71,10 +71,49 @@ pub unsafe extern "C" fn belfry_array_reallocate(
     };
     let dims = &axes.iter().map(dim).collect::<Vec<_>>();
     let (element_size, is_zeroed) = (old.element_size, zeroed != 0);
-    let here = task::move_to(old.locale);
-    let new =
-        array::create(&Declaration { site, name: Label::NONE, element_size, dims, is_zeroed });
-    task::move_to(here);
+    let new = Declaration { site, name: Label::NONE, element_size, dims, is_zeroed };
+    let new = task::visit(old.locale, || array::create(&new));
     // SAFETY: both are live and have one rank, and `old` is not used again.
     unsafe { Header::replace(array, new) }
+}
+
+/// Adds an element without a value at `position` of an array of one dimension.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_array_open(site: *const c_char, array: *mut Array, position: i64) {
+    // SAFETY: the site is a constant and the arrays are live. No header is used after its array
+    // has changed, and the last step comes once there is room.
+    unsafe {
+        let (site, old) = (Site::new(site), Header::new(array));
+        let (position, count) = (position as usize, old.dims[0].count as usize);
+        if let Some(new) = list::enlarged(site, old) {
+            list::move_elements(site, Header::new(new), 0, old, 0..count);
+            Header::replace(array, new);
+        }
+        let current = Header::new(array);
+        list::move_elements(site, current, position + 1, current, position..count);
+        Header::set_count(array, count + 1);
+    }
+}
+
+/// Drops the element at `position`. The last takes its place, or all later ones move down.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_array_close(
+    site: *const c_char,
+    array: *mut Array,
+    position: i64,
+    keeps_order: i64,
+) {
+    // SAFETY: the site is a constant and the array is live.
+    let (site, current) = unsafe { (Site::new(site), Header::new(array)) };
+    let (position, count) = (position as usize, current.dims[0].count as usize);
+    let first = if keeps_order != 0 { position + 1 } else { (count - 1).max(position + 1) };
+    list::move_elements(site, current, position, current, first..count);
+    // SAFETY: it shrinks, and `current` is not used again.
+    unsafe { Header::set_count(array, count - 1) }
+}
+
+/// Room on the host for one more element of an array that follows a domain. It starts as zeros.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_array_spare(array: &Array) -> *mut u8 {
+    followers::spare(Address::of(array), array.element_size as usize).pointer()
 }

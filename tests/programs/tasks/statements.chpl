@@ -17,6 +17,14 @@ coforall (i, j) in Grid.domain { if j == 2 then continue; Grid[i, j] = 10 * i + 
 coforall word in [i in 1..2] "n" + i: string do Pairs[if word == "n1" then 1 else 2](1) += word;
 writeln(Pairs, "\n", Grid);
 
+// Tasks start while the iterator runs, and keep what it yields.
+var turn: sync bool;
+iter words() { yield "a" + "b" * Squares[1]; turn.readFE(); yield "c" * Squares[1]; }
+iter ends(ref X) ref { yield X[1]; yield X[5]; }
+coforall word in words() { write(word); if word != "c" then turn.writeEF(true); }
+coforall x in ends(Squares) do x = 0;
+writeln(" ", Squares);
+
 var left, right, sum = 1, most = 0.0;
 cobegin with (ref left, ref right) { left = 2; right = 3; }
 coforall i in 1..100 with (+ reduce sum, max reduce most) { sum += i; most reduce= i / 8.0; }

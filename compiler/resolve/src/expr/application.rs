@@ -162,12 +162,12 @@ impl<'a> Resolver<'a> {
         self.link(decl)?;
         if self.record_decls[decl].builtin == Some(Builtin::Domain)
             && actuals.first().is_some_and(|first| {
-                first.name.is_none()
+                first.name.is_none_or(|name| name == "idxType" && actuals.len() == 1)
                     && first.operand.as_value().is_none()
                     && !self.is_generic(first.operand.ty())
             })
         {
-            return unsupported(span, "associative domains");
+            return self.associative_type(actuals, span);
         }
         let names: Vec<_> =
             self.record_decls[decl].generic_fields().map(|field| field.name.name).collect();

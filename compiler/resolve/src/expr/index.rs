@@ -37,7 +37,9 @@ impl Resolver<'_> {
                 let procedure = self.expect_value(base, span)?;
                 return self.call_value(procedure, actuals, span).map(Operand::from);
             }
-            (Type::Array(array), Operand::Value(_)) if self.selects_element(array, &actuals) => {
+            (Type::Array(array), Operand::Value(_))
+                if !self.is_irregular(array.domain) && self.selects_element(array, &actuals) =>
+            {
                 let base = self.expect_value(base, span)?;
                 return self.element(base, array, actuals, span).map(Operand::from);
             }

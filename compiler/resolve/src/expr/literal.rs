@@ -126,8 +126,11 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn domain_literal(&mut self, ranges: &'a [ast::Expr], span: Span) -> Result<Expr> {
-        let ranges = self.operands(ranges)?;
-        self.domain_over(ranges, span)
+        let parts = self.operands(ranges)?;
+        match parts.iter().all(|part| self.builtin_of(part.ty()) == Some(Builtin::Range)) {
+            true => self.domain_over(parts, span),
+            false => self.associative_domain(parts, span),
+        }
     }
 
     /// The domain of `[D]` or `[1..m, 1..n]`.
@@ -145,7 +148,7 @@ impl<'a> Resolver<'a> {
         if ranges.is_empty()
             || ranges.iter().any(|range| self.builtin_of(range.ty()) != Some(Builtin::Range))
         {
-            return unsupported(span, "associative domains");
+            return error(span, "an array type needs a domain, or a range for each dimension");
         }
         if ranges.len() > MAX_RANK {
             return unsupported(span, format!("domains of more than {MAX_RANK} dimensions"));
@@ -188,7 +191,17 @@ impl<'a> Resolver<'a> {
         elements: &'a [ast::Expr],
         span: Span,
     ) -> Result<Expr> {
-        let elements = self.operands(elements)?.into_iter().map(|element| {
+        let elements = self.operands(elements)?;
+        self.array_of(shape, elements, span)
+    }
+
+    pub fn array_of(
+        &mut self,
+        shape: &[usize],
+        elements: Vec<Operand>,
+        span: Span,
+    ) -> Result<Expr> {
+        let elements = elements.into_iter().map(|element| {
             self.expect_value(element, span)
                 .map(|element| self.materialized(element, Name::default()))
         });

@@ -64,6 +64,12 @@ impl<'a> Resolver<'a> {
             ExprKind::ShapedArray { shape, elements } => {
                 self.array_literal(shape, elements, span).map(Operand::from)
             }
+            ExprKind::AssociativeArray(pairs) => {
+                self.associative_array(pairs, span).map(Operand::from)
+            }
+            ExprKind::Decorated { decorator: TypeDecorator::Sparse, ty } => {
+                self.sparse_type(ty).map(Operand::Type)
+            }
             ExprKind::Domain(ranges) => self.domain_literal(ranges, span).map(Operand::from),
             ExprKind::ArrayType { domain, element } => {
                 self.bracket_expression(domain, element.as_deref(), span)
@@ -159,10 +165,7 @@ fn reject<T>(kind: &ExprKind, span: Span) -> Result<T> {
                 "an 'if' expression needs an 'else', unless it filters a loop expression",
             );
         }
-        ExprKind::AssociativeArray(_) => "associative arrays",
-
         ExprKind::Implements { .. } => "interfaces",
-        ExprKind::Decorated { decorator: TypeDecorator::Sparse, .. } => "sparse domains",
 
         _ => "this expression",
     };

@@ -169,6 +169,11 @@ impl<'a> Resolver<'a> {
             "array domain" => (Primitive::ArrayDomain, values(0), TypeId::INT),
             "array header" => (Primitive::ArrayHeader, values(0), TypeId::ADDRESS),
             "domain assigned" => return Ok(self.resize_followers(value(0))),
+            "element" => {
+                let (array, indices) = (value(0).into(), vec![value(1)]);
+                let element = self.array_type(ty(0)).element;
+                return Ok(Expr::new(ExprKind::Element { array, indices }, element, span));
+            }
             "numbered domain" => {
                 let parts = vec![self.field(value(0), 0), value(1)];
                 return Ok(Expr::new(ExprKind::Aggregate(parts), ty(0), span));

@@ -65,7 +65,7 @@ impl Resolver<'_> {
         Some(self.modules[*self.top_level_modules.get(&Name::from(module))?].scope)
     }
 
-    fn load_late(&mut self, module: &str) -> ScopeId {
+    pub fn load_late(&mut self, module: &str) -> ScopeId {
         self.scope_if_loaded(module).unwrap_or_else(|| {
             let span = self.modules[ModuleId::new(0)].span;
             let loaded = self.load_module(Ident { name: module.into(), span });

@@ -34,6 +34,7 @@ modules! {
     ],
     late: [
         ChapelBuffer, ChapelBytes, ChapelComplex, ChapelEncoding, ChapelExtern, ChapelHash,
+        ChapelIndexTable, ChapelIrregular,
         ChapelSystem, ChapelText, ChapelTextIndex, IOChannel, IOFile, IOReader, IOScan,
         IOSerializers, IOWriter, TimeCalendar,
     ],

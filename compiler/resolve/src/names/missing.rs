@@ -21,10 +21,9 @@ const MODULES: &str = "
 
 /// Of the automatic modules and the language itself.
 const AUTOMATIC_NAMES: &str = "
-
     defaultDist dmap hashable
     initDeserializable opaque readDeserializable
-    serializable sparse sync vectorizeOnly writeSerializable
+    serializable sync vectorizeOnly writeSerializable
     contextManager
     isCopyable isAssignable
     BoundedRangeType
@@ -32,13 +31,12 @@ const AUTOMATIC_NAMES: &str = "
 
 /// Of the library's types.
 const METHODS: &str = "
-    back bulkAdd clear count
-    distribution dsiNumIndices front getFieldRef hash hasSingleLocalSubdomain
-    localAccess localSlice
-    localSubdomain localSubdomains remove reverse
-    sorted targetLocales these
-    tryCast add position lock unlock head tail callStackSize boundsCheck stridable aligned alignedLow alignedHigh boundedType dist
-    numColocales requestCapacity";
+    back
+    distribution dsiNumIndices front getFieldRef hash
+    localSubdomains reverse
+    these
+    position lock unlock head tail callStackSize boundsCheck stridable aligned alignedLow alignedHigh boundedType dist
+    numColocales";
 
 /// Of the modules that we have in part.
 const MEMBERS: [(&str, &str); 5] = [

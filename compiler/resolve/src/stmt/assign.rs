@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp, BinaryOp};
-use belfry_typed::{Block, Expr, ExprKind, Holds, Stmt, StmtKind, Type, TypeId};
+use belfry_typed::{Block, Expr, ExprKind, Holds, Name, Stmt, StmtKind, Type, TypeId};
 
 use crate::call::{Call, Outcome};
 use crate::error::{Result, error};
@@ -103,6 +103,9 @@ impl<'a> Resolver<'a> {
             return self.assign_each(op, [target, value].map(Actual::positional).into(), span);
         }
         self.require_mutable(&target)?;
+        // The library's operators take no lazy values, and a domain is not assigned to by element.
+        let is_domain = self.is_domain(target.ty);
+        let value = if is_domain { self.materialized(value, Name::default()) } else { value };
         let symbol = match op {
             AssignOp::Plain => "=".to_owned(),
             AssignOp::Compound(op) => format!("{}=", op.symbol()),
@@ -151,7 +154,10 @@ impl<'a> Resolver<'a> {
         let (span, to, from) =
             (call.span, call.actuals[0].operand.ty(), call.actuals[1].operand.ty());
         if self.types().array(to).is_some() {
-            return self.assign_each(op, call.actuals, span);
+            return match self.builtin_of(from) {
+                Some(Builtin::Range) => self.assign_range(op, call.actuals, span),
+                _ => self.assign_each(op, call.actuals, span),
+            };
         }
         match op {
             AssignOp::Compound(op) => {
@@ -172,6 +178,18 @@ impl<'a> Resolver<'a> {
             AssignOp::Plain => self.cannot_assign(to, from, span),
             _ => self.unresolved(&call),
         }
+    }
+
+    /// An array takes as many of a range's indices as it has elements.
+    fn assign_range(&mut self, op: AssignOp, sides: Vec<Actual>, span: Span) -> Result<Expr> {
+        let [array, range] = operands(sides).map(|side| self.expect_value(side, span));
+        let (mut array, mut range, mut before) = (array?, range?, Vec::new());
+        if self.request.checks && self.element_type(array.ty) != Some(range.ty) {
+            array = self.evaluated_once(array, &mut before);
+            range =
+                self.call_library("chpl_enoughFor", [range.into(), array.clone().into()], span)?;
+        }
+        Ok(self.assign_each(op, [array, range].map(Actual::positional).into(), span)?.after(before))
     }
 
     /// Assigns to each element of the first of `sides`.

@@ -17,7 +17,7 @@ impl<'a> Resolver<'a> {
             (Type::Array(array) | Type::Lazy(array), _) => Some(array.element),
             (Type::Record(_), Some(Builtin::Range)) => Some(self.index_type(ty)),
             (Type::Record(_), Some(Builtin::Domain)) => {
-                let (index, rank) = (self.index_type(ty), self.array_over(ty, TypeId::VOID).rank);
+                let (index, rank) = (self.index_type(ty), self.domain_parameter(ty, "rank"));
                 Some(if rank == 1 { index } else { self.intern(Type::Tuple(vec![index; rank])) })
             }
             _ => None,
@@ -26,15 +26,16 @@ impl<'a> Resolver<'a> {
 
     /// The type of the domain of an array made from the elements of `value`.
     pub fn domain_type_of(&mut self, value: &Expr) -> Result<TypeId> {
+        let is_rectangular = !self.is_irregular(value.ty);
         match (&self.types()[value.ty], self.builtin_of(value.ty)) {
-            (Type::Array(array) | Type::Lazy(array), _) => Ok(array.domain),
-            (_, Some(Builtin::Domain)) => Ok(value.ty),
+            (Type::Array(array) | Type::Lazy(array), _) if is_rectangular => Ok(array.domain),
+            (_, Some(Builtin::Domain)) if is_rectangular => Ok(value.ty),
             _ => Ok(self.library_operand("chpl_domainType", [value.ty.into()], value.span)?.ty()),
         }
     }
 
     pub fn iterand(&mut self, value: Expr) -> Result<Iterand> {
-        let value = self.own_iterator(value)?;
+        let value = self.own_iterator(value).and_then(|value| self.listed_indices(value))?;
         let (ty, span) = (value.ty, value.span);
         let element = match (self.element_type(ty), &self.types()[ty]) {
             (Some(element), _) => element,

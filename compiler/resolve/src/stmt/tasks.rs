@@ -7,7 +7,7 @@ use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, TaskIntentKind};
 use belfry_typed::{
     Block, Expr, ExprKind, Holds, Iterand, Loop, LoopKind, Node, Reduction, Stmt, StmtKind, Task,
-    TypeId, VariableId,
+    TypeId, Variable, VariableId,
 };
 
 use super::jump::{Enclosing, Labels};
@@ -39,7 +39,7 @@ impl<'a> Resolver<'a> {
         }
         let group = self.call_library("chpl_enclosingSync", [], span)?;
         let task = self.tasks("begin", intents, group, span);
-        let task = self.task(&task, |this| this.block(body))?;
+        let task = started(self.task(&task, |this| this.block(body))?, span);
         // It may still be using them after what looks like their last mention.
         self.captured.extend(Node::Stmt(&task).descendants().filter_map(Node::mentioned_variable));
         self.begins_tasks = true;
@@ -56,12 +56,13 @@ impl<'a> Resolver<'a> {
         let group = self.task_group(span, &mut statements)?;
         let tasks = self.tasks("cobegin", intents, group, span);
         for stmt in &body.statements {
-            statements.push(self.task(&tasks, |this| {
+            let task = self.task(&tasks, |this| {
                 this.in_new_scope(|this| {
                     this.declare_block(std::slice::from_ref(stmt))?;
                     this.statements(std::slice::from_ref(stmt)).map(Block::new)
                 })
-            })?);
+            })?;
+            statements.push(started(task, span));
         }
         self.joined(statements, false, span)
     }
@@ -77,23 +78,41 @@ impl<'a> Resolver<'a> {
         let mut statements = Vec::new();
         let mut iterands: Vec<Iterand> = Vec::new();
         for value in self.zipped_values(&header.iterand)? {
-            let value = self.evaluated_once(value, &mut statements);
+            let value = match self.types().is_lazy(value.ty) {
+                true => value,
+                false => self.evaluated_once(value, &mut statements),
+            };
             iterands.push(self.iterand(value)?);
         }
         let group = self.task_group(span, &mut statements)?;
-        let each = self.in_new_scope(|this| -> Result<_> {
-            let mut each = Vec::new();
-            this.bind_indices(header, &iterands, &mut each)?;
-            let indices = iterands.iter().map(|iterand| iterand.index);
-            let indices = indices.chain(each.iter().filter_map(Stmt::declared_variable)).collect();
-            let tasks = this.tasks("coforall", &header.intents, group, span);
-            let tasks = Tasks { labels, indices, ..tasks };
-            each.push(this.task(&tasks, |this| this.loop_body(labels, Vec::new(), body))?);
-            Ok(each)
+        let indices = iterands.iter().map(|iterand| iterand.index).collect();
+        let tasks =
+            Tasks { labels, indices, ..self.tasks("coforall", &header.intents, group, span) };
+        let mut task = self.task(&tasks, |this| {
+            this.in_new_scope(|this| {
+                let mut prologue = Vec::new();
+                this.bind_indices(header, &iterands, &mut prologue)?;
+                this.loop_body(labels, prologue, body)
+            })
         })?;
+        for iterand in &mut iterands {
+            task.given.extend(self.hand_over(iterand));
+        }
+        let each = vec![started(task, span)];
         let a_loop = Loop::new(LoopKind::Serial, iterands, Block::new(each));
         statements.push(Stmt::new(StmtKind::Loop(a_loop.into()), span));
         self.joined(statements, false, span)
+    }
+
+    /// A value that would end with its iteration becomes the task's.
+    fn hand_over(&mut self, iterand: &mut Iterand) -> Option<Stmt> {
+        let Variable { ty, span, holds, .. } = self.program.variables[iterand.index];
+        if holds != Holds::Value || self.types().is_plain(ty) {
+            return None;
+        }
+        let yielded = self.new_variable("", ty, Holds::ValueSometimes, span);
+        let kept = std::mem::replace(&mut iterand.index, yielded);
+        Some(Stmt::declare(kept, Expr::new(ExprKind::Move(yielded), ty, span)))
     }
 
     pub(super) fn sync_block(&mut self, body: &'a ast::Block, span: Span) -> Result<Vec<Stmt>> {
@@ -140,7 +159,7 @@ impl<'a> Resolver<'a> {
         &mut self,
         tasks: &Tasks<'a>,
         body: impl FnOnce(&mut Self) -> Result<Block>,
-    ) -> Result<Stmt> {
+    ) -> Result<Task> {
         let &Tasks { keyword, intents, labels, span, .. } = tasks;
         let is_private = |it: &&ast::TaskIntent| matches!(it.kind, TaskIntentKind::Private { .. });
         if let Some(private) = intents.iter().find(is_private) {
@@ -163,7 +182,7 @@ impl<'a> Resolver<'a> {
             let start = [TypeId::ADDRESS, TypeId::ADDRESS, TypeId::ADDRESS, TypeId::INT];
             let start = this.library_function("chpl_startTask", &start, span)?;
             let (group, body) = (tasks.group.clone(), Block::new(statements));
-            Ok(Stmt::new(StmtKind::Task(Task { start, group, given, shared, body }.into()), span))
+            Ok(Task { start, group, given, shared, body })
         })
     }
 
@@ -198,6 +217,10 @@ impl<'a> Resolver<'a> {
         statements.push(Stmt::declare(variable, guard));
         Ok(self.variable(variable, span))
     }
+}
+
+fn started(task: Task, span: Span) -> Stmt {
+    Stmt::new(StmtKind::Task(task.into()), span)
 }
 
 fn in_block(statements: Vec<Stmt>, span: Span) -> Vec<Stmt> {

@@ -165,18 +165,21 @@ impl<'a> Resolver<'a> {
 
     /// The type of an array that owns its elements.
     pub fn array_over(&self, domain: TypeId, element: TypeId) -> ArrayType {
-        let int = |name: &str| match self.static_field(domain, name.into()) {
-            Some(Static::Param(Constant::Int(value), _)) => value as usize,
-            _ => unreachable!("a domain has a param field '{name}'"),
-        };
         // `strideKind.one` is the first constant of its enum.
         ArrayType {
             domain,
             element,
-            rank: int("rank"),
-            strided: int("strides") != 0,
+            rank: if self.is_irregular(domain) { 1 } else { self.domain_parameter(domain, "rank") },
+            strided: self.domain_parameter(domain, "strides") != 0,
             view: false,
             was_lazy: false,
+        }
+    }
+
+    pub fn domain_parameter(&self, domain: TypeId, name: &str) -> usize {
+        match self.static_field(domain, name.into()) {
+            Some(Static::Param(Constant::Int(value), _)) => value as usize,
+            _ => unreachable!("a domain has a param field '{name}'"),
         }
     }
 

@@ -73,6 +73,7 @@ impl Resolver<'_> {
             Some(Builtin::Sync) if let Some((held, once)) = arguments.rsplit_once(',') => {
                 format!("{} {held}", if once == "true" { "single" } else { "sync" })
             }
+            Some(Builtin::Domain) => domain_name(&arguments),
             _ if arguments.is_empty() => name.to_string(),
             _ => format!("{name}({arguments})"),
         }
@@ -106,4 +107,14 @@ impl Resolver<'_> {
 
 fn join(parts: impl Iterator<Item = String>) -> String {
     parts.collect::<Vec<_>>().join(",")
+}
+
+/// `arguments` are the rank, the index type, the strides and the kind.
+fn domain_name(arguments: &str) -> String {
+    let (rest, kind) = arguments.rsplit_once(',').expect("a domain has several generic fields");
+    match kind {
+        "associative" => format!("domain({})", &rest["1,".len()..rest.len() - ",one".len()]),
+        "sparseSubdomain" => format!("sparse subdomain(domain({rest}))"),
+        _ => format!("domain({rest})"),
+    }
 }

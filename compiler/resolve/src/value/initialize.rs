@@ -56,6 +56,12 @@ impl<'a> Resolver<'a> {
         if self.is_no_init(&value) {
             return self.uninitialized(declared, name, span);
         }
+        if self.is_domain(ty)
+            && self.is_irregular(ty)
+            && (value.ty != ty || declared.shape.is_some())
+        {
+            return self.irregular_domain(declared, Some(value), span);
+        }
         if let Some(shape) = declared.shape {
             return self.array_from(ty, *shape, value, name);
         }
@@ -93,6 +99,9 @@ impl<'a> Resolver<'a> {
 
     pub fn default_value(&mut self, declared: TypeExpr, name: Name, span: Span) -> Result<Expr> {
         let ty = declared.ty;
+        if self.is_domain(ty) && self.is_irregular(ty) && !self.is_generic(ty) {
+            return self.irregular_domain(declared, None, span);
+        }
         if let Some(shape) = declared.shape {
             return self.default_array(ty, *shape, name, span);
         }

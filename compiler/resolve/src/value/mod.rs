@@ -7,6 +7,7 @@ mod convert;
 mod elision;
 mod initialize;
 mod initializer;
+mod irregular;
 mod location;
 mod mutability;
 mod new;

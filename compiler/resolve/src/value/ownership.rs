@@ -13,11 +13,12 @@ impl Resolver<'_> {
     pub fn owned(&mut self, value: Expr) -> Result<Expr> {
         let span = value.span;
         let is_view = self.types().array(value.ty).is_some_and(|array| array.view);
-        if self.may_have_followers(&value) {
+        let is_shared = self.may_have_followers(&value);
+        if is_shared && !self.is_irregular(value.ty) {
             return Ok(self.without_followers(value));
         }
         let is_plain = self.types().is_plain(value.ty) && !self.holds_domain(value.ty);
-        if is_plain || value.is_temporary(&self.program) && !is_view {
+        if is_plain || value.is_temporary(&self.program) && !is_view && !is_shared {
             return Ok(self.materialized(value, Name::default()));
         }
         if self.types().holds_class(value.ty, Management::Owned) && !self.in_library(span) {

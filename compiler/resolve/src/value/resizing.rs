@@ -8,7 +8,8 @@
 
 use belfry_diagnostics::Span;
 use belfry_typed::{
-    Block, Body, Expr, ExprKind, FunctionId, Holds, Name, Node, Primitive, Source, Stmt, TypeId,
+    Block, Body, Expr, ExprKind, FunctionId, Holds, Name, Node, Primitive, Source, Stmt, Type,
+    TypeId,
 };
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
@@ -54,8 +55,14 @@ impl Resolver<'_> {
 
     /// Whether `value` is a domain that a variable cannot keep as it is.
     pub(super) fn may_have_followers(&self, value: &Expr) -> bool {
-        let is_of_array = || !self.in_library(value.span) && self.array_asked(value).is_some();
+        let is_of_array = || self.array_asked(value).is_some() && !self.is_asking_for_domain();
         self.is_domain(value.ty) && (!value.is_temporary(&self.program) || is_of_array())
+    }
+
+    /// Whether this is the body of the library's `A.domain`.
+    fn is_asking_for_domain(&self) -> bool {
+        let function = &self.program.functions[self.frame().function];
+        function.in_library && function.name == "domain"
     }
 
     pub(super) fn without_followers(&self, domain: Expr) -> Expr {
@@ -81,7 +88,7 @@ impl Resolver<'_> {
         }
         let is_constant = is_path(&domain)
             || domain.is_temporary(&self.program) && self.array_asked(&domain).is_none();
-        if is_constant {
+        if is_constant && !self.is_irregular(domain.ty) {
             return (domain, None);
         }
         let domain = self.evaluated_once(domain, before);
@@ -96,7 +103,10 @@ impl Resolver<'_> {
         leader: Expr,
         model: Option<Expr>,
     ) -> Result<Expr> {
-        let domain = self.domain_type_of(&array)?;
+        let domain = self.types().array(array.ty).expect("only an array follows").domain;
+        if self.is_irregular(domain) {
+            self.resizing.assigned.insert(domain);
+        }
         if self.is_domain(leader.ty) {
             self.resizing.followed.insert(domain);
             self.keep_in_memory(&leader);
@@ -110,11 +120,13 @@ impl Resolver<'_> {
     /// `value`, computed if it is lazy into an array over the domain of what leads it.
     pub(super) fn materialized_over_leader(&mut self, value: Expr, name: Name) -> Result<Expr> {
         let leader = self.leader_of_lazy(&value);
-        let value = self.materialized(value, name);
-        match leader {
-            Some(leader) => self.following(value, name, leader, None),
-            None => Ok(value),
-        }
+        let mut value = self.materialized(value, name);
+        let (Some(leader), Some(array)) = (leader, self.types().array(value.ty)) else {
+            return Ok(value);
+        };
+        let domain = self.types().array(leader.ty).map_or(leader.ty, |leader| leader.domain);
+        value.ty = self.intern(Type::Array(self.array_over(domain, array.element)));
+        self.following(value, name, leader, None)
     }
 
     /// The `copy` of a record, whose arrays follow its own domains and not those of `source`.
@@ -180,7 +192,7 @@ impl Resolver<'_> {
                     values[3] = self.variable(kept, span);
                     values.push(self.callback("chpl_destroyModel", &[array.element], span)?);
                 }
-                "chpl_follow"
+                "chpl_enlist"
             }
         };
         statements
@@ -244,9 +256,11 @@ impl Resolver<'_> {
 
     /// The domain or array that an array over `value` must follow, if naming it again is free.
     fn leader_of(&self, value: &Expr) -> Option<Expr> {
+        let value = self.argument_of(value, &["chpl_keys"]).unwrap_or(value);
         let leader = self.array_asked(value).unwrap_or(value);
         let may_change = match self.types().array(leader.ty) {
             Some(array) => !array.view,
+            None if self.is_irregular(leader.ty) => true,
             None => self.is_domain(leader.ty) && !self.is_constant_path(leader),
         };
         (is_path(leader) && may_change).then(|| leader.clone())
@@ -269,9 +283,14 @@ impl Resolver<'_> {
 
     /// `A`, if `value` is `A.domain`.
     fn array_asked<'e>(&self, value: &'e Expr) -> Option<&'e Expr> {
+        self.argument_of(value, &["domain", "chpl_domainOf"])
+    }
+
+    /// The first argument, if `value` is a call of one of these procedures of the library.
+    fn argument_of<'e>(&self, value: &'e Expr, names: &[&str]) -> Option<&'e Expr> {
         let ExprKind::Call { function, arguments } = &value.last_value().kind else { return None };
         let function = &self.program.functions[*function];
-        let asks = function.in_library && ["domain", "chpl_domainOf"].contains(&&*function.name);
+        let asks = function.in_library && names.contains(&&*function.name);
         arguments.first().filter(|_| asks)
     }
 
@@ -294,7 +313,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn is_domain(&self, ty: TypeId) -> bool {
+    pub fn is_domain(&self, ty: TypeId) -> bool {
         self.builtin_of(ty) == Some(Builtin::Domain)
     }
 }

@@ -1,0 +1,142 @@
+// The indices of an associative or a sparse domain. Each has a position, counted from zero without
+// gaps, and an array over the domain keeps its element for the index at that position.
+
+use ChapelHash;
+
+private extern proc belfry_array_open(site: chpl_cString, array: chpl_address, position: int);
+private extern proc belfry_array_close(site: chpl_cString, array: chpl_address, position: int,
+                                       keepsOrder: int);
+
+// Makes room at `position`, which is left without a value.
+inline proc chpl_open(ref a: [], position: int) do
+  belfry_array_open(chpl_site, a.chpl_header, position);
+
+// Fills the gap with the last element, unless the order must stay.
+proc chpl_close(ref a: [], position: int, keepsOrder: bool) {
+  if __primitive("needs destructor", a.eltType) then
+    chpl_destroy(__primitive("element", a, position));
+  belfry_array_close(chpl_site, a.chpl_header, position, keepsOrder);
+}
+
+class chpl_indexTable {
+  type keyType;
+  // Those of a sparse domain's parent, whose indices are sorted. Otherwise they are hashed.
+  type rangesType;
+  var parent: rangesType;
+  var keys: [0..<0] keyType = noinit;
+  // For linear probing: each is a position plus 1, or 0.
+  var slots: [0..<0] int;
+  // Where the latest change was.
+  var changed: int;
+  // The domain and its arrays each keep the table.
+  var users: atomic int = 1;
+  var isLocked: atomic bool;
+
+  proc isSorted param do return rangesType != nothing;
+  inline proc number do return __primitive("convert", this: chpl_address, int);
+  inline proc retain() do users.add(1);
+
+  proc release() {
+    if users.fetchSub(1) == 1 then delete this: unmanaged;
+  }
+
+  // What an array's element is found by, so no kernel may try it.
+  pragma "no gpu codegen"
+  proc positionOf(const key: keyType): int {
+    if isSorted {
+      const position = placeFor(key);
+      return if position < keys.size && keys[position] == key then position else -1;
+    } else {
+      return if keys.size == 0 then -1 else slots[slotFor(key)] - 1;
+    }
+  }
+
+  // Adds a key that it lacks.
+  proc insert(in key: keyType) {
+    changed = if isSorted then placeFor(key) else keys.size;
+    if !isSorted {
+      if 2 * keys.size >= slots.size then rehash(max(8, 2 * slots.size));
+      slots[slotFor(key)] = changed + 1;
+    }
+    chpl_open(keys, changed);
+    __primitive("initialize", keys[changed], key);
+  }
+
+  proc removeAt(position: int) {
+    if !isSorted {
+      vacate(slotFor(keys[position]));
+      if position < keys.size - 1 then slots[slotFor(keys[keys.size - 1])] = position + 1;
+    }
+    changed = position;
+    chpl_close(keys, position, isSorted);
+  }
+
+  // The position of the first key that is not below `key`.
+  proc placeFor(const key: keyType) {
+    var low = 0, high = keys.size;
+    while low < high {
+      const middle = (low + high) / 2;
+      if keys[middle] < key then low = middle + 1; else high = middle;
+    }
+    return low;
+  }
+
+  inline proc wrapped(slot) do return slot: int & (slots.size - 1);
+
+  // The slot that has `key`, or else the one that would get it.
+  proc slotFor(const key: keyType) {
+    var slot = wrapped(chpl_hash(key));
+    while slots[slot] != 0 && keys[slots[slot] - 1] != key do slot = wrapped(slot + 1);
+    return slot;
+  }
+
+  // Moves back the later entries that a search would not find beyond a gap.
+  proc vacate(in gap: int) {
+    var slot = wrapped(gap + 1);
+    while slots[slot] != 0 {
+      const first = wrapped(chpl_hash(keys[slots[slot] - 1]));
+      if wrapped(slot - first) >= wrapped(slot - gap) then (slots[gap], gap) = (slots[slot], slot);
+      slot = wrapped(slot + 1);
+    }
+    slots[gap] = 0;
+  }
+
+  proc rehash(size: int) {
+    chpl_reallocate(slots, {0..<size}, zeroed = true);
+    for position in 0..<keys.size do slots[slotFor(keys[position])] = position + 1;
+  }
+
+  inline proc lock() do while isLocked.testAndSet() do currentTask.yieldExecution();
+  inline proc unlock() do isLocked.clear();
+}
+
+// A domain's hold on its table. A copy has a table of its own.
+record chpl_tableHandle {
+  type tableType;
+  var table: tableType;
+
+  proc init(type tableType) {
+    this.tableType = tableType;
+    table = newTable(tableType);
+  }
+
+  proc init(type tableType, table: tableType) {
+    this.tableType = tableType;
+    this.table = table;
+    table.retain();
+  }
+
+  proc init=(other: chpl_tableHandle(?)) {
+    this.init(other.tableType);
+    table.parent = other.table.parent;
+    for key in other.table.keys do table.insert(key);
+  }
+
+  proc deinit() do table.release();
+}
+
+private proc newTable(type tableType) {
+  var table: tableType?;
+  on Locales[0] do table = new unmanaged chpl_indexTable(tableType.keyType, tableType.rangesType);
+  return table!: tableType;
+}

@@ -1,0 +1,262 @@
+// Associative and sparse domains, and their arrays. To the compiler such an array has one
+// dimension, of positions, so loops, promotion and reductions need nothing from here.
+
+public use ChapelIndexTable;
+
+private extern proc belfry_array_spare(array: chpl_address): chpl_address;
+
+// Types and literals
+
+proc chpl_tableType(param rank: int, type idxType, param kind: chpl_domainKind) type {
+  if kind == chpl_domainKind.associative then return unmanaged chpl_indexTable(idxType, nothing);
+  else return unmanaged chpl_indexTable(index(rank, idxType),
+                                        rank * range(idxType, boundKind.both, strideKind.any));
+}
+
+// Tasks may always change a domain at the same time, whatever `parSafe` says.
+proc chpl_associativeType(type idxType, param parSafe = false) type {
+  if isArrayType(idxType) || isDomainType(idxType) then
+    compilerError("a value of type '", idxType: string, "' cannot be the index of a domain");
+  return domain(1, idxType, strideKind.one, chpl_domainKind.associative);
+}
+
+proc chpl_sparseType(parent: domain(?)) type {
+  if parent.isAssociative() then chpl_unsupported("sparse subdomains of associative domains");
+  return domain(parent.rank, parent.idxType, strideKind.one, chpl_domainKind.sparseSubdomain);
+}
+
+proc chpl_emptySparse(parent: domain(?)) {
+  var d: chpl_sparseType(parent);
+  d.chpl_table.parent = parent.dims();
+  return d;
+}
+
+proc chpl_associativeDomain(keys: []) {
+  var d: domain(keys.eltType) = keys;
+  return d;
+}
+
+proc chpl_associativeArray(keys: [], values: []) {
+  var d: domain(keys.eltType) = keys, latest: [0..<d.size] int;
+  for (key, order) in zip(keys, 0..) do latest[d.chpl_table.positionOf(key)] = order;
+  var a = for (key, order) in zip(d, latest) do values[order];
+  return a;
+}
+
+// Domains
+
+inline proc domain.chpl_table do return _number.table;
+inline proc chpl_keys(const ref d: domain(?)) const ref do return d.chpl_table.keys;
+inline proc chpl_axes(d: domain(?)) where d.isIrregular() do return chpl_axes(0..<d.size);
+
+inline proc domain.size where isIrregular() do return chpl_table.keys.size;
+inline proc domain.first where isSparse() do return chpl_table.keys.first;
+inline proc domain.last where isSparse() do return chpl_table.keys.last;
+inline proc domain.parentDom where isSparse() do return {(...dims())};
+inline proc domain.dims() where isSparse() do return chpl_table.parent;
+inline proc domain.dim(d: integral) where isSparse() do return dims()(d);
+inline proc domain.dim(param d: integral) where isSparse() do return dims()(d);
+inline proc domain.shape where isIrregular() do
+  return if isSparse() then parentDom.shape else (size,);
+inline proc domain.chpl_each(param query: string) where isSparse() do
+  return parentDom.chpl_each(query);
+
+proc domain.contains(const i: fullIdxType) where isIrregular() {
+  chpl_table.lock();
+  defer chpl_table.unlock();
+  return chpl_table.positionOf(i) >= 0;
+}
+
+proc domain.contains(other: domain(?)) where isIrregular() || other.isIrregular() {
+  for i in other do
+    if !contains(i) then return false;
+  return true;
+}
+
+proc domain.isSuper(other: domain(?)) do return contains(other);
+proc domain.isSubset(other: domain(?)) do return other.contains(this);
+
+iter domain.sorted() where isIrregular() {
+  import Sort;
+  for i in Sort.sorted(chpl_table.keys) do yield i;
+}
+
+iter domain.sorted(comparator) where isIrregular() {
+  import Sort;
+  for i in Sort.sorted(chpl_table.keys, comparator) do yield i;
+}
+
+// Each of these two returns how many indices it added or removed.
+proc ref domain.add(in i: fullIdxType) where isIrregular() {
+  if isSparse() && boundsChecking then
+    if !parentDom.contains(i) then
+      halt("Sparse domain/array index out of bounds: ", i, " (expected to be within ", parentDom, ")");
+  chpl_table.lock();
+  defer chpl_table.unlock();
+  if chpl_table.positionOf(i) >= 0 then return 0;
+  chpl_table.insert(i);
+  chpl_resizeFollowers(this);
+  return 1;
+}
+
+proc ref domain.remove(const i: fullIdxType) where isIrregular() {
+  chpl_table.lock();
+  defer chpl_table.unlock();
+  const position = chpl_table.positionOf(i);
+  if position < 0 then return 0;
+  chpl_table.removeAt(position);
+  chpl_resizeFollowers(this);
+  return 1;
+}
+
+proc ref domain.bulkAdd(indices: [], dataSorted = false, isUnique = false, preserveInds = true) {
+  const before = size;
+  for i in indices do add(i);
+  return size - before;
+}
+
+proc ref domain.clear() where isIrregular() do while size > 0 do remove(lastKey(this));
+proc ref domain.requestCapacity(capacity: integral) where isAssociative() { }
+
+private proc lastKey(const ref d) do return d.chpl_table.keys.last;
+
+// Whether `x` is one index of `d`, rather than several.
+private proc isIndexOf(d, x) param do return isCoercible(x.type, d.fullIdxType);
+
+operator +=(ref d: domain(?), const x) where d.isIrregular() {
+  if isIndexOf(d, x) then d.add(x);
+  else for i in x do d.add(i);
+}
+
+operator -=(ref d: domain(?), const x) where d.isIrregular() {
+  if isIndexOf(d, x) {
+    d.remove(x);
+  } else {
+    // `x` may be `d` itself.
+    const indices = x;
+    for i in indices do d.remove(i);
+  }
+}
+
+// Arrays keep their elements for the indices that stay.
+operator =(ref target: domain(?), const indices) where target.isIrregular() {
+  var wanted: domain(target.fullIdxType);
+  for i in indices do wanted.add(i);
+  target &= wanted;
+  target += wanted;
+}
+
+operator &=(ref d: domain(?), other: domain(?)) where d.isIrregular() {
+  for position in 0..<d.size by -1 {
+    const i = d.chpl_table.keys[position];
+    if !other.contains(i) then d.remove(i);
+  }
+}
+
+operator |=(ref d: domain(?), other: domain(?)) where d.isIrregular() do d += other;
+
+operator ^=(ref d: domain(?), in other: d.type) where d.isIrregular() {
+  for i in other do
+    if d.remove(i) == 0 then d.add(i);
+}
+
+operator +(in d: domain(?), const x) where d.isIrregular() { d += x; return d; }
+operator -(in d: domain(?), const x) where d.isIrregular() { d -= x; return d; }
+operator |(in d: domain(?), other: d.type) where d.isIrregular() { d |= other; return d; }
+operator &(in d: domain(?), other: d.type) where d.isIrregular() { d &= other; return d; }
+operator ^(in d: domain(?), other: d.type) where d.isIrregular() { d ^= other; return d; }
+
+operator ==(a: domain(?), b: domain(?)) where a.isIrregular() || b.isIrregular() do
+  return a.size == b.size && a.contains(b);
+
+proc chpl_show(text: chpl_address, d: domain(?)) where d.isIrregular() {
+  param hasRows = d.isSparse() && d.rank > 1;
+  chpl_show(text, if !hasRows then "{" else if d.size > 0 then "{\n " else "{\n");
+  showAll(text, d, d.chpl_table.keys, if d.isSparse() then " " else ", ", "\n ");
+  chpl_show(text, if !hasRows then "}" else if d.size > 0 then "\n}\n" else "}\n");
+}
+
+// `values` has one for each index of `d`. In a sparse domain a row has the same first coordinates.
+private proc showAll(text: chpl_address, d: domain(?), values: [], gap: string, newRow: string) {
+  const ref keys = d.chpl_table.keys;
+  for (value, position) in zip(values, 0..) {
+    if position > 0 {
+      var isNewRow = false;
+      for param k in 0..<d.rank - 1 do isNewRow ||= keys[position](k) != keys[position - 1](k);
+      chpl_show(text, if isNewRow then newRow else gap);
+    }
+    chpl_show(text, value);
+  }
+}
+
+// Arrays
+
+inline proc _array.chpl_table {
+  type tableType = chpl_tableType(this.rank, this.idxType, this.chpl_kind);
+  const address = __primitive("convert", __primitive("array domain", this), chpl_address);
+  return __primitive("borrow", address, tableType);
+}
+
+// It shares the table, so the compiler copies it before a variable keeps it.
+proc chpl_domainOf(a: []) where a.isIrregular() {
+  type t = __primitive("domain type", a.type);
+  return new t(_number = new chpl_tableHandle(a.chpl_table.type, a.chpl_table));
+}
+
+inline proc _array.size where this.isIrregular() do return this.chpl_axis(0, chpl_axisField.count);
+inline proc _array.shape where this.isIrregular() do return this.domain.shape;
+
+inline proc _array.this(const i: this.fullIdxType) ref where this.isIrregular() do
+  return __primitive("element", this, positionIn(this, i));
+
+inline proc _array.this(const i: this.fullIdxType) const ref where this.isIrregular() {
+  if this.isSparse() {
+    const position = this.chpl_table.positionOf(i);
+    return if position < 0 then this.IRV else __primitive("element", this, position);
+  }
+  return __primitive("element", this, positionIn(this, i));
+}
+
+inline proc _array.this(i: this.idxType ...?n) ref where this.isSparse() && n == this.rank && n > 1 do
+  return this[i];
+inline proc _array.this(i: this.idxType ...?n) const ref
+where this.isSparse() && n == this.rank && n > 1 do
+  return this[i];
+
+private proc positionIn(a: [], const i) {
+  const position = a.chpl_table.positionOf(i);
+  if position < 0 && a.isSparse() then
+    halt("attempting to assign a 'zero' value in a sparse array: ", i);
+  if position < 0 then halt("array index out of bounds: ", i);
+  return position;
+}
+
+// What a sparse array has at the indices that its domain lacks.
+proc _array.IRV ref where this.isSparse() {
+  if !isPODType(this.eltType) || !__primitive("defaults to zero", this.eltType) then
+    chpl_unsupported("sparse arrays of '", this.eltType: string, "'");
+  const spare = belfry_array_spare(this.chpl_header);
+  return __primitive("dereference",
+                     __primitive("convert", spare, __primitive("pointer type", this.eltType)), 0);
+}
+
+operator =(ref target: [], value: []) where target.isIrregular() && value.isIrregular() {
+  if boundsChecking && target.size != value.size then
+    halt("assigning between arrays of different sizes: ", target.size, " vs. ", value.size);
+  for (element, i) in zip(target, target.domain) do element = value[i];
+}
+
+// Makes `a` follow the latest change of `d`.
+proc chpl_resize(ref a: [], model: [], const ref d) where d.isIrregular() {
+  const position = d.chpl_table.changed;
+  if a.size > d.size then chpl_close(a, position, d.isSparse());
+  if a.size == d.size then return;
+  chpl_open(a, position);
+  on a do __primitive("initialize", __primitive("element", a, position),
+                      if d.isSparse() then a.IRV else chpl_newElement(a, model));
+}
+
+proc chpl_show(text: chpl_address, a: []) where a.isIrregular() {
+  showAll(text, a.domain, a, " ", "\n");
+  if a.isSparse() && a.rank > 1 && a.size > 0 then chpl_show(text, "\n");
+}

@@ -1,2 +1,0 @@
-// Associative domains.
-var Names: domain(string);

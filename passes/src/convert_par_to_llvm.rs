@@ -10,7 +10,7 @@
 use std::mem::offset_of;
 
 use belfry_abi::{self as abi, CaptureKind};
-use belfry_dialects::ops::{Function, Global, LlvmGlobal, Loop, LoopKind};
+use belfry_dialects::ops::{Atomic, Function, Global, LlvmGlobal, Loop, LoopKind};
 use belfry_dialects::{Builder, Diagnostic, Linkage, Module, Operation, Type, TypeKind};
 
 use crate::analysis::arguments::OutlinedLoop;
@@ -96,6 +96,7 @@ fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
 fn describe_captures(scope: &mut Scope, source: &OutlinedLoop) -> Vec<Word> {
     let places = source.buffer.parts().into_iter().zip(source.form.offsets(source.buffer));
     let places = source.divide(places.collect()).captures;
+    let has_atomics = !source.body.find_all::<Atomic>().is_empty();
     let mut words = Vec::new();
     for (capture, (ty, offset)) in source.op.captures().into_iter().flatten().zip(places) {
         let (kind, size) = match ty.kind() {
@@ -108,6 +109,7 @@ fn describe_captures(scope: &mut Scope, source: &OutlinedLoop) -> Vec<Word> {
             offset: offset,
             size: size,
             written: capture.written,
+            atomic: capture.written && has_atomics,
             name: scope.string(capture.name.unwrap_or("(unnamed)")),
         }));
     }

@@ -2,6 +2,7 @@
 
 mod host;
 mod kernel;
+mod variables;
 
 use crate::compiled::Arguments;
 use crate::memory::Address;

@@ -2,7 +2,8 @@
 #![allow(unsafe_code)]
 
 use std::ops::{Add, Sub};
-use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 use std::{fmt, ptr, slice};
 
 use crate::compiled::Site;
@@ -42,6 +43,26 @@ impl Address {
     pub fn holds_same_as(self, other: Address, size: usize) -> bool {
         // SAFETY: both lie in live host allocations.
         unsafe { libc::memcmp(self.pointer().cast(), other.pointer().cast(), size) == 0 }
+    }
+
+    /// Stores `new` in one step if this holds `expected`. All three are host memory, aligned to
+    /// `size`, which is 1, 2, 4 or 8.
+    pub fn replace_if_same(self, expected: Address, new: Address, size: usize) -> bool {
+        macro_rules! replace {
+            ($atomic:ty) => {{
+                // SAFETY: each is an aligned number of this size in a live host allocation.
+                let [this, expected, new] = [self, expected, new]
+                    .map(|it| unsafe { <$atomic>::from_ptr(it.pointer().cast()) });
+                this.compare_exchange(expected.load(SeqCst), new.load(SeqCst), SeqCst, SeqCst)
+                    .is_ok()
+            }};
+        }
+        match size {
+            1 => replace!(AtomicU8),
+            2 => replace!(AtomicU16),
+            4 => replace!(AtomicU32),
+            _ => replace!(AtomicU64),
+        }
     }
 
     /// Fills host memory.

@@ -143,6 +143,8 @@ pub struct Capture {
     pub size: u64,
     /// 1 if the loop may store through it.
     pub written: u64,
+    /// 1 if it may do so with atomic operations.
+    pub atomic: u64,
     /// The Chapel name, for messages.
     pub name: *const c_char,
 }

@@ -152,10 +152,13 @@ pub struct ArrayCapture<'a> {
     index: usize,
 }
 
+#[derive(Clone, Copy)]
 pub struct VariableCapture {
     pub address: Address,
     pub size: usize,
     pub is_written: bool,
+    pub is_atomic: bool,
+    pub name: Label,
     offset: usize,
 }
 
@@ -203,6 +206,8 @@ impl Arguments {
             address: Address::of(unsafe { *self.field::<*mut u8>(capture.offset as usize) }),
             size: capture.size as usize,
             is_written: capture.written != 0,
+            is_atomic: capture.atomic != 0,
+            name: Label(capture.name),
             offset: capture.offset as usize,
         })
     }

@@ -1,6 +1,7 @@
 //! A loop as a kernel. When its arrays are already on the GPU, nothing here locks.
 
 use super::Launch;
+use super::variables::{Claim, Written};
 use crate::array::{self, Region};
 use crate::compiled::{Arguments, ArrayCapture, Site, VariableCapture};
 use crate::diagnostics::{self, Event};
@@ -35,6 +36,7 @@ pub fn run(launch: &Launch, gpu: usize) {
             staging.add_array(&array);
         }
     }
+    let _claim = Claim::of(original);
     original.variables().for_each(|variable| staging.add_variable(variable));
 
     // Nothing may be printed after a kernel that fails.
@@ -50,9 +52,7 @@ pub fn run(launch: &Launch, gpu: usize) {
         storage.after_device_write();
     }
     for (variable, copy) in &staging.written_variables {
-        let home = Region::bytes(Locale::Host, variable.address, variable.size);
-        let copy = Region::bytes(Locale::Gpu(gpu), *copy, variable.size);
-        array::transfer(staging.site, home, copy);
+        variable.take_from(staging.site, gpu, *copy);
     }
 }
 
@@ -62,7 +62,7 @@ struct Staging {
     gpu: usize,
     arguments: Arguments,
     copies: Vec<DeviceMemory>,
-    written_variables: Vec<(VariableCapture, Address)>,
+    written_variables: Vec<(Written, Address)>,
 }
 
 impl Staging {
@@ -83,11 +83,11 @@ impl Staging {
     }
 
     fn add_variable(&mut self, variable: VariableCapture) {
-        let copy = self.copy_in(Locale::Host, variable.address, variable.size);
+        let written = variable.is_written.then(|| Written::new(self.site, variable));
+        let start = written.as_ref().map_or(variable.address, Written::before);
+        let copy = self.copy_in(Locale::Host, start, variable.size);
         self.arguments.redirect_variable(&variable, copy);
-        if variable.is_written {
-            self.written_variables.push((variable, copy));
-        }
+        self.written_variables.extend(written.map(|written| (written, copy)));
     }
 
     /// The copy is aligned as the original is, since the kernel may rely on that.

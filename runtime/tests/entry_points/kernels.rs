@@ -103,7 +103,14 @@ impl Forall {
     pub fn updating(mut self, variable: *mut i64) -> Forall {
         self.arguments.variable = variable;
         let (kind, offset) = (CaptureKind::Variable, offset_of!(Arguments, variable) as u64);
-        self.captures.push(Capture { kind, offset, size: 8, written: 1, name: c"x".as_ptr() });
+        self.captures.push(Capture {
+            kind,
+            offset,
+            size: 8,
+            written: 1,
+            atomic: 0,
+            name: c"x".as_ptr(),
+        });
         self
     }
 
@@ -145,7 +152,14 @@ impl Forall {
         self.arguments.arrays[slot] = Captured(unsafe { array.0.read() }, array.dim(0));
         let offset = (offset_of!(Arguments, arrays) + slot * size_of::<Captured>()) as u64;
         let (kind, written) = (CaptureKind::Array, (slot == 0).into());
-        self.captures.push(Capture { kind, offset, size: 0, written, name: name.as_ptr() });
+        self.captures.push(Capture {
+            kind,
+            offset,
+            size: 0,
+            written,
+            atomic: 0,
+            name: name.as_ptr(),
+        });
         self
     }
 }

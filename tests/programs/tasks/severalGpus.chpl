@@ -35,3 +35,13 @@ on gpus[0] {
   coforall task in 1..1 do for i in 1..3 do A *= 2;
   writeln(+ reduce A == 8 * (5 * n - 4));
 }
+
+// Kernels of several tasks update one atomic variable, and different parts of one tuple.
+var hits: atomic int, marks: 4 * int(8);
+coforall task in 0..3 with (ref marks) do on gpus[task % gpus.size] {
+  for step in 1..50 {
+    @assertOnGpu forall i in 1..2000 do hits.add(1);
+    @assertOnGpu foreach i in 1..1 with (ref marks) do marks(task) += 1;
+  }
+}
+writeln(hits.read(), " ", marks);

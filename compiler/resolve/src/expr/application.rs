@@ -5,7 +5,7 @@ use belfry_syntax::ast::{self, ExprKind, Ident};
 use belfry_typed::{Constant, Expr, Stmt, Type, TypeId};
 
 use crate::call::{Call, Callee, Outcome};
-use crate::error::{Result, error, unsupported};
+use crate::error::{Result, error};
 use crate::names::{Binding, Found, Visible};
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;

@@ -4,7 +4,7 @@ use crate::ir::Key;
 use crate::{Attribute, Operation, Target, intern};
 
 named_enum! {
-    /// Each has the name of its pass, unless it is a part of generating kernels.
+    /// Each has the name of its pass, unless it is a part of generating code.
     Optimization {
         ForwardValues = "forward-values",
         BatchLaunches = "batch-launches",
@@ -17,7 +17,9 @@ named_enum! {
         SeparateArrays = "separate-arrays",
         TileLoops = "tile-loops",
         CoarsenThreads = "coarsen-threads",
+        OverlapLaunches = "overlap-launches",
         PoolConstants = "pool-constants",
+        JamLoops = "jam-loops",
     }
 }
 
@@ -56,9 +58,9 @@ impl Operation {
         self.set(Key::new("tbaa"), Attribute::parse(intern(&tag)));
     }
 
-    /// Promises that what an `llvm.load` reads does not change.
-    pub fn mark_invariant(self) {
-        self.set(Key::new("invariant"), true);
+    /// Whether to promise that what an `llvm.load` reads does not change.
+    pub fn set_invariant(self, is_invariant: bool) {
+        self.set(Key::new("invariant"), is_invariant);
     }
 
     /// Whether it is of `arith`, `math`, `scf` or `cf`, none of which touches memory.

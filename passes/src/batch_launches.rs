@@ -49,7 +49,11 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
                 }
             }
         }
-        chosen.extend((hindrance.is_none() && !launches.is_empty()).then_some(serial));
+        if hindrance.is_none() && !launches.is_empty() {
+            let sites = launches.iter().filter_map(|it| Site::of(it.to()?, &scope.symbols));
+            sites.for_each(|site| _ = site.source.op.set_batched(true));
+            chosen.push(serial);
+        }
     }
     for serial in chosen {
         Builder::before(serial).call(scope.runtime(Runtime::BatchBegin), &[]);

@@ -50,6 +50,14 @@ pub fn ptx(module: &Module, toolkit: Option<&Toolkit>) -> Outcome<String> {
     optimize(kernels, &plan, toolkit)?.into_assembly().map_err(Diagnostic::unlocated)
 }
 
+/// The architecture whose instructions the kernels may use.
+pub(crate) fn ptx_architecture(
+    target: &Target,
+    toolkit: Option<&Toolkit>,
+) -> Outcome<Architecture> {
+    Ok(Plan::new(target, toolkit)?.ptx_architecture)
+}
+
 /// What to generate for a target.
 struct Plan {
     /// Lowest first.

@@ -74,6 +74,7 @@ fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
         trivial: op.kind() == Some(LoopKind::Initializer),
         tile: op.tile().unwrap_or(0),
         few_blocks: op.has_few_blocks(),
+        overlaps: op.overlaps(),
         asserts: op.asserts(),
         prints: op.prints(),
         recursive: op.is_recursive(),

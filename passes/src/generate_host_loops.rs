@@ -12,25 +12,30 @@
 //! and a scan one that adds the total of the earlier threads to the prefixes that a thread stored.
 
 use belfry_dialects::ops::{BinaryOp, IntPredicate, Loop};
-use belfry_dialects::{Builder, Module, Type, Value};
+use belfry_dialects::{Builder, Module, Optimization, Type, Value};
 
+use crate::Remarks;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::layout::ArrayForm;
+use crate::rewrite::jam::Jam;
 use crate::rewrite::loops::delinearize;
 use crate::rewrite::scan::{Scan, store_plainly};
 use crate::rewrite::splice::splice_function;
 
-pub fn run(module: &Module) {
-    let symbols = module.symbols();
+pub fn run(module: &Module, remarks: &mut Remarks) {
+    let (symbols, target) = (module.symbols(), module.target());
     for op in module.top_level::<Loop>().into_iter().filter(|op| op.host().is_none()) {
         let source = OutlinedLoop::of(op, &symbols);
         if let Some(scan) = Scan::of(&source) {
             let body = scan.define_correction();
-            op.set_host_prefix(define_range(&OutlinedLoop { body, ..source }, "add_prefix"));
+            op.set_host_prefix(define_range(&OutlinedLoop { body, ..source }, "add_prefix", None));
             body.erase();
             store_plainly(*source.body);
         }
-        op.set_host(define_range(&source, "host"));
+        // Without `--fast`, LLVM does not vectorise.
+        let jam = (target.fast && target.allows(Optimization::JamLoops))
+            .then(|| Jam::of(&source, &mut remarks.about(Optimization::JamLoops)));
+        op.set_host(define_range(&source, "host", jam.flatten()));
         let Some(combine) = source.combine else { continue };
         op.set_host_combine(define(
             &source,
@@ -48,11 +53,11 @@ pub fn run(module: &Module) {
 }
 
 /// Defines a function that runs a range of iterations, and returns its name.
-fn define_range(source: &OutlinedLoop, role: &str) -> &'static str {
+fn define_range(source: &OutlinedLoop, role: &str, jam: Option<Jam>) -> &'static str {
     let inputs = [Type::pointer(), Type::i64(), Type::i64(), Type::pointer()];
     define(source, role, &inputs, |b, arguments, parameters| {
         update(b, source, parameters[3], |totals| {
-            run_range(b, source, arguments, [parameters[1], parameters[2]], totals)
+            run_range(b, source, arguments, [parameters[1], parameters[2]], totals, jam)
         });
     })
 }
@@ -94,8 +99,11 @@ fn run_range(
     arguments: &Arguments,
     [begin, end]: [Value; 2],
     totals: &[Value],
+    jam: Option<Jam>,
 ) -> Vec<Value> {
     let run_row = |b: &Builder, row: &[Value], [from, to]: [Value; 2], totals: &[Value]| {
+        let parameters = |column| [row, &[column], &arguments.captures].concat();
+        let from = jam.map_or(from, |jam| jam.run_groups(b, source, [from, to], parameters));
         let body = |b: Builder, column, totals: &[Value]| {
             splice_function(&b, source.body, &[row, &[column], totals, &arguments.captures])
         };

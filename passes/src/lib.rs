@@ -28,6 +28,7 @@ mod limit_registers;
 mod lowering;
 mod mark_gpu_eligibility;
 mod outline_host_loops;
+mod overlap_launches;
 mod pipeline;
 mod remarks;
 pub mod report;

@@ -2,8 +2,8 @@
 #![allow(unsafe_code)]
 
 use std::ops::{Add, Sub};
-use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize};
 use std::{fmt, ptr, slice};
 
 use crate::compiled::Site;
@@ -99,12 +99,14 @@ pub struct HostMemory {
     base: Address,
     size: usize,
     is_mapped: bool,
+    /// The unused bytes at the start of a mapping.
+    skew: usize,
 }
 
 impl HostMemory {
     pub fn new(size: usize, zeroed: bool) -> Option<HostMemory> {
         if size >= MAPPED_SIZE {
-            let memory = HostMemory::map(size, 0)?;
+            let memory = HostMemory::map(size, next_skew(), 0)?;
             // SAFETY: advice about our own mapping, which the system may ignore.
             unsafe { libc::madvise(memory.base.pointer().cast(), size, libc::MADV_HUGEPAGE) };
             return Some(memory);
@@ -112,7 +114,12 @@ impl HostMemory {
         let padded = size + ALIGNMENT;
         // SAFETY: plain allocation.
         let base = unsafe { if zeroed { libc::calloc(padded, 1) } else { libc::malloc(padded) } };
-        (!base.is_null()).then(|| HostMemory { base: Address::of(base), size, is_mapped: false })
+        (!base.is_null()).then(|| HostMemory {
+            base: Address::of(base),
+            size,
+            is_mapped: false,
+            skew: 0,
+        })
     }
 
     /// Uninitialised memory for the runtime's own use. Stops the program if there is none.
@@ -124,13 +131,13 @@ impl HostMemory {
     pub fn sparse(site: Site, size: usize) -> HostMemory {
         let memory = match size {
             ..MAPPED_SIZE => HostMemory::new(size, true),
-            _ => HostMemory::map(size, libc::MAP_NORESERVE),
+            _ => HostMemory::map(size, 0, libc::MAP_NORESERVE),
         };
         memory.unwrap_or_else(|| exhausted(site, size))
     }
 
     pub fn start(&self) -> Address {
-        Address((self.base.0 + ALIGNMENT - 1) & !(ALIGNMENT - 1))
+        Address((self.base.0 + self.skew + ALIGNMENT - 1) & !(ALIGNMENT - 1))
     }
 
     /// The contents, which other threads may be changing.
@@ -139,17 +146,25 @@ impl HostMemory {
         unsafe { slice::from_raw_parts(self.start().pointer().cast(), self.size) }
     }
 
-    fn map(size: usize, flags: i32) -> Option<HostMemory> {
+    fn map(size: usize, skew: usize, flags: i32) -> Option<HostMemory> {
         let access = libc::PROT_READ | libc::PROT_WRITE;
         let flags = flags | libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
         // SAFETY: a new anonymous mapping.
-        let base = unsafe { libc::mmap(ptr::null_mut(), size, access, flags, -1, 0) };
+        let base = unsafe { libc::mmap(ptr::null_mut(), skew + size, access, flags, -1, 0) };
         (base != libc::MAP_FAILED).then(|| HostMemory {
             base: Address::of(base),
             size,
             is_mapped: true,
+            skew,
         })
     }
+}
+
+/// Arrays on huge pages would otherwise have each element at the same low address bits. A processor
+/// takes a load from one for a load of what has just been stored to another, and stalls.
+fn next_skew() -> usize {
+    static COUNT: AtomicUsize = AtomicUsize::new(0);
+    COUNT.fetch_add(1, Relaxed) % 16 * (4096 + 5 * ALIGNMENT)
 }
 
 impl Drop for HostMemory {
@@ -157,7 +172,7 @@ impl Drop for HostMemory {
         let base = self.base.pointer().cast();
         if self.is_mapped {
             // SAFETY: our own mapping.
-            unsafe { libc::munmap(base, self.size) };
+            unsafe { libc::munmap(base, self.skew + self.size) };
         } else {
             // SAFETY: our own allocation.
             unsafe { libc::free(base) };

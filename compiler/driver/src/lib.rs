@@ -57,7 +57,7 @@ impl<'a> Compilation<'a> {
         let module = self.front_end()?;
         self.choose_target(&module, false)?;
         // A report also tells what the optimisations did.
-        let last = if self.options.report_gpu { Stage::Gpu } else { Stage::Outline };
+        let last = if self.options.report_gpu { Stage::Nvvm } else { Stage::Outline };
         self.run_passes(&module, last, None)
     }
 

@@ -191,8 +191,18 @@ impl Builder {
 
     /// Generates no code, but LLVM moves no load or store across it.
     pub fn compiler_fence(&self) {
+        self.assembly("");
+    }
+
+    /// Lets the next NVIDIA kernel start, and waits for the one before to finish.
+    pub fn await_earlier_kernel(&self) {
+        self.assembly("griddepcontrol.launch_dependents; griddepcontrol.wait;");
+    }
+
+    /// Instructions that may touch any memory.
+    fn assembly(&self, text: &str) {
         let attributes = &[
-            ("asm_string", Attribute::string("")),
+            ("asm_string", Attribute::string(text)),
             ("constraints", Attribute::string("~{memory}")),
             ("has_side_effects", Attribute::unit()),
         ];

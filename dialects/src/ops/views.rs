@@ -231,6 +231,9 @@ views! {
         is_fallback, set_fallback: bool = "fallback";
         reason, set_reason: Option<Name> = "reason";
         points, set_points: Option<Vec<usize>> = "points";
+        /// Whether a time loop launches it, and whether its kernel then may start early.
+        is_batched, set_batched: bool = "batched";
+        overlaps, set_overlaps: bool = "overlaps";
         /// The side of the square that each block takes, if the kernel works that way.
         tile, set_tile: Option<usize> = "tile";
         /// Whether a block has so much to set up that there should be few.

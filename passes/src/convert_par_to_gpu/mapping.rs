@@ -5,13 +5,16 @@
 //! bits, so any grid and any trip count is right. It does so in one loop for all axes. That loop
 //! seldom repeats, and LLVM would spend registers and set-up on each level of a nest. Even one
 //! level costs registers, so a one-dimensional loop that does not reduce has none: its grid always
-//! has a block for every tile, numbered across all three axes.
+//! has a block for every tile, numbered across all three axes. A small body of higher rank avoids
+//! the loop unless the grid has reached a limit.
 //!
 //! A small body waits for memory, so a thread takes several *points* at once and starts all their
 //! loads before its first store. That is legal because iterations are independent. In one dimension
 //! the points are a block apart, which keeps accesses coalesced; in more they are in consecutive
-//! rows or planes, which a stencil's loads share.
+//! rows or planes, which a stencil's loads share. But if the grid has a thread for every iteration,
+//! as it does for a small loop, each takes one.
 
+use belfry_abi::MAX_GRID;
 use belfry_dialects::ops::{Axis, IntPredicate, ThreadQuery, View};
 use belfry_dialects::{Builder, Operation, Value};
 
@@ -26,11 +29,23 @@ pub fn run_iterations(
     arguments: &Arguments,
     points: usize,
 ) -> Vec<Value> {
-    let mapping = Mapping { source, arguments, points };
+    let mut mapping = Mapping { source, arguments, points, is_spread: b.bool(false) };
+    if points > 1 && source.combine.is_none() && !source.op.has_few_blocks() {
+        mapping.is_spread = mapping.has_a_thread_for_each(b);
+    }
     let shape = Axis::ALL.iter().map(|&axis| mapping.points_along(axis));
     source.op.set_points(Some(shape.collect()));
     match (&arguments.extents[..], &arguments.identities[..]) {
         ([_], []) if !source.op.has_few_blocks() => mapping.run_own_tile(b),
+        (_, []) if points > 1 && !source.op.has_few_blocks() => {
+            let strided = Mapping { points: 1, ..mapping };
+            b.if_else(
+                mapping.grid_is_whole(b),
+                &[],
+                |b| mapping.run_first_tile(&b),
+                |b| strided.run_tiles(&b),
+            )
+        }
         _ => mapping.run_tiles(b),
     }
 }
@@ -39,6 +54,8 @@ struct Mapping<'a> {
     source: &'a OutlinedLoop,
     arguments: &'a Arguments,
     points: usize,
+    /// Whether a thread takes one point after all.
+    is_spread: Value,
 }
 
 /// How one axis is covered.
@@ -67,17 +84,54 @@ impl Mapping<'_> {
         if axis == self.direction().1 { self.points } else { 1 }
     }
 
+    /// How many of those a thread takes in this launch.
+    fn taken_along(&self, b: &Builder, axis: Axis) -> Value {
+        b.select(self.is_spread, b.i64(1), b.i64(self.points_along(axis) as i64))
+    }
+
+    fn has_a_thread_for_each(&self, b: &Builder) -> Value {
+        let (dimension, axis) = self.direction();
+        let [blocks, size] =
+            [ThreadQuery::GridSize, ThreadQuery::BlockSize].map(|it| b.thread_query(it, axis));
+        b.compare(
+            IntPredicate::GreaterOrEqualUnsigned,
+            b.mul(blocks, size),
+            self.arguments.extents[dimension],
+        )
+    }
+
     /// Runs the one tile that the block's place in the whole grid numbers.
     fn run_own_tile(&self, b: &Builder) -> Vec<Value> {
         let tile =
-            b.mul(b.thread_query(ThreadQuery::BlockSize, Axis::X), b.i64(self.points as i64));
+            b.mul(b.thread_query(ThreadQuery::BlockSize, Axis::X), self.taken_along(b, Axis::X));
         self.run_tile(b, &[self.span(b, Axis::X)], &[b.mul(block_number(b), tile)], &[])
+    }
+
+    /// Whether no axis has reached its limit, so that there is a block for every tile.
+    fn grid_is_whole(&self, b: &Builder) -> Value {
+        let axes = Axis::ALL.iter().zip(MAX_GRID).take(self.arguments.extents.len());
+        axes.fold(b.bool(true), |all, (&axis, most)| {
+            let size = b.thread_query(ThreadQuery::GridSize, axis);
+            b.and(all, b.compare(IntPredicate::LessUnsigned, size, b.i64(most as i64)))
+        })
+    }
+
+    fn run_first_tile(&self, b: &Builder) -> Vec<Value> {
+        let spans = self.spans(b);
+        self.run_tile(b, &spans, &spans.iter().map(|span| span.first).collect::<Vec<_>>(), &[])
+    }
+
+    fn spans(&self, b: &Builder) -> Vec<Span> {
+        Axis::ALL
+            .iter()
+            .take(self.arguments.extents.len())
+            .map(|&axis| self.span(b, axis))
+            .collect()
     }
 
     /// The loop over this block's tiles. Its counter is the tile's origin on each axis.
     fn run_tiles(&self, b: &Builder) -> Vec<Value> {
-        let rank = self.arguments.extents.len();
-        let spans: Vec<_> = Axis::ALL.iter().take(rank).map(|&axis| self.span(b, axis)).collect();
+        let spans = self.spans(b);
         let first: Vec<_> = spans.iter().map(|span| span.first).collect();
         let tiles = b.scf_while(&[&first[..], &self.arguments.identities].concat());
         tiles.keep_rolled();
@@ -97,7 +151,7 @@ impl Mapping<'_> {
         use ThreadQuery::{BlockIndex, BlockSize, GridSize, ThreadIndex};
         let [thread, block, block_size, grid_size] =
             [ThreadIndex, BlockIndex, BlockSize, GridSize].map(|it| b.thread_query(it, axis));
-        let points = b.i64(self.points_along(axis) as i64);
+        let points = self.taken_along(b, axis);
         let tile = b.mul(block_size, points);
         let extents = &self.arguments.extents;
         let last = extents.len() - 1 - axis as usize;
@@ -152,7 +206,10 @@ impl Mapping<'_> {
         let moved_to =
             |position| [&first[..dimension], &[position], &first[dimension + 1..]].concat();
         let places: Vec<_> = (0..self.points)
-            .map(|point| b.add(start, b.mul(b.i64(point as i64), spacing)))
+            .map(|point| match axis {
+                Axis::X => b.add(start, b.mul(b.i64(point as i64), spacing)),
+                _ => b.add(start, b.i64(point as i64)),
+            })
             .collect();
 
         let together =
@@ -160,12 +217,21 @@ impl Mapping<'_> {
         let one_by_one = |b: Builder| {
             let body =
                 |b: Builder, place, totals: &[Value]| self.run_body(&b, &moved_to(place), totals);
-            let remainder = b.for_each([start, extent, spacing], totals, body);
+            let remainder = b.for_each(
+                [start, extent, b.select(self.is_spread, extent, spacing)],
+                totals,
+                body,
+            );
             remainder.keep_rolled();
             remainder.results()
         };
         let all_exist = b.compare(IntPredicate::LessUnsigned, places[self.points - 1], extent);
-        b.if_else(all_exist, &Value::types(totals), together, one_by_one)
+        b.if_else(
+            b.and(all_exist, b.not(self.is_spread)),
+            &Value::types(totals),
+            together,
+            one_by_one,
+        )
     }
 
     /// Runs each point up to its first effect, and then the rest of each.

@@ -21,7 +21,7 @@ use crate::analysis::checks::checks_of;
 use crate::analysis::indices::{Indices, Stride};
 use crate::remarks::Reason;
 use crate::rewrite::loops::delinearize;
-use crate::rewrite::splice::splice_function;
+use crate::rewrite::splice::copy_of_body;
 
 /// More would keep fewer blocks on a multiprocessor than it needs to hide memory's latency.
 const MAX_SHARED_BYTES: usize = 18 << 10;
@@ -212,9 +212,7 @@ impl Tile<'_> {
         let mut positions = self.origin.to_vec();
         let moved = positions.iter_mut().rev().zip(point.iter().rev());
         moved.for_each(|(position, &offset)| *position = b.add(*position, offset));
-        let start = b.block().operations().len();
-        splice_function(b, self.source.body, &[&positions, self.captures]);
-        b.block().operations().split_off(start)
+        copy_of_body(b, self.source.body, &[&positions, self.captures])
     }
 }
 

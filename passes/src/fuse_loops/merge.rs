@@ -205,7 +205,10 @@ impl Group {
                 splice_function(b, combine, &[leading, &self.last().bind_captures(bindings)])
             })
         });
-        let fused = top.outlined_loop(&name, rank, body).set_eligible(true);
+        let fused = top
+            .outlined_loop(&name, rank, body)
+            .set_eligible(true)
+            .set_batched(last.op.is_batched());
         combine.into_iter().for_each(|combine| _ = fused.set_combine(combine));
         symbols.insert(*fused);
         let kind = if self.last().is_foreach() { LoopKind::Foreach } else { LoopKind::Expression };

@@ -157,9 +157,30 @@ impl Lowering {
 
     pub(super) fn element(&mut self, b: &Builder, element: Element) -> Value {
         let array = element.array();
-        let position = |(dimension, index)| self.locate(b, array, dimension, index)[1];
-        let positions: Vec<_> = element.indices().into_iter().enumerate().map(position).collect();
-        self.element_at(b, array, &positions, element.writes())
+        let positions_of = |indices: Vec<Value>| -> Vec<_> {
+            let position = |(dimension, index)| self.locate(b, array, dimension, index)[1];
+            indices.into_iter().enumerate().map(position).collect()
+        };
+        if self.form == ArrayForm::Pointer || array.ty().as_array().strided {
+            let positions = positions_of(element.indices());
+            return self.element_at(b, array, &positions, element.writes());
+        }
+        // A stencil's accesses then share one address, and differ by the same in every iteration.
+        let (centre, shifts): (Vec<_>, Vec<_>) =
+            element.indices().into_iter().map(|it| peel_constant(b, it)).unzip();
+        let centre = self.raw_element(b, array, self.offset_of(b, array, &positions_of(centre)));
+        let shifts: Vec<_> = shifts.into_iter().map(|shift| b.i64(shift)).collect();
+        b.offset(centre, self.offset_of(b, array, &shifts), self.llvm_type(array.ty().element()))
+    }
+
+    /// In elements, from the first.
+    fn offset_of(&self, b: &Builder, array: Value, positions: &[Value]) -> Value {
+        let term = |(dimension, &position)| match known_dim(array, dimension, DimField::Pitch) {
+            Some(1) => position,
+            _ => b.mul(position, self.dim(b, array, dimension, DimField::Pitch)),
+        };
+        let terms = positions.iter().enumerate().map(term);
+        terms.reduce(|sum, term| b.add(sum, term)).unwrap_or_else(|| b.i64(0))
     }
 
     pub(super) fn element_at(
@@ -169,12 +190,7 @@ impl Lowering {
         positions: &[Value],
         writes: bool,
     ) -> Value {
-        let term = |(dimension, &position)| match known_dim(array, dimension, DimField::Pitch) {
-            Some(1) => position,
-            _ => b.mul(position, self.dim(b, array, dimension, DimField::Pitch)),
-        };
-        let terms = positions.iter().enumerate().map(term);
-        let offset = terms.reduce(|sum, term| b.add(sum, term)).unwrap_or_else(|| b.i64(0));
+        let offset = self.offset_of(b, array, positions);
         let direct = self.raw_element(b, array, offset);
         if self.form == ArrayForm::Header {
             return direct;
@@ -193,5 +209,18 @@ impl Lowering {
         let data = self.header(b, array, DATA, self.data_pointer());
         let data = b.cast(CastOp::AddressSpace, data, Type::pointer());
         b.offset(data, offset, self.llvm_type(array.ty().element()))
+    }
+}
+
+/// `sum` without the constants that are added along its left side, and their total.
+fn peel_constant(b: &Builder, sum: Value) -> (Value, i64) {
+    let addition = sum.definition().filter(|it| it.name() == BinaryOp::Add.name());
+    let Some(&[left, right]) = addition.map(Operation::operands).as_deref() else {
+        return (sum, 0);
+    };
+    match (peel_constant(b, left), right.as_constant()) {
+        ((rest, inner), Some(constant)) => (rest, inner.wrapping_add(constant)),
+        ((rest, _), None) if rest == left => (sum, 0),
+        ((rest, inner), None) => (b.add(rest, right), inner),
     }
 }

@@ -33,9 +33,7 @@ impl Lowering {
         lowered.set_access_alignment(self.alignments[&load]);
         load.partition().into_iter().for_each(|partition| lowered.set_partition_class(partition));
         // Such a load goes through the read-only cache, and `ptxas` moves it past any store.
-        if load.partition() == Some(0) && self.processor == Processor::Nvidia {
-            lowered.mark_invariant();
-        }
+        lowered.set_invariant(load.partition() == Some(0) && self.processor == Processor::Nvidia);
         b.cast(CastOp::Truncate, lowered.result(), ty)
     }
 

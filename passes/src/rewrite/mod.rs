@@ -3,6 +3,7 @@
 pub mod captures;
 pub mod copies;
 pub mod guard;
+pub mod jam;
 pub mod loops;
 pub mod objects;
 pub mod outline;

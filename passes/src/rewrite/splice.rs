@@ -56,6 +56,14 @@ pub fn splice_function(b: &Builder, function: Function, arguments: &[&[Value]]) 
     splice_copy(b, *function, &arguments.concat(), &function.outputs())
 }
 
+/// As [`splice_function`], for a body of one block at the end of another. Returns the copies of its
+/// operations, in their places.
+pub fn copy_of_body(b: &Builder, function: Function, arguments: &[&[Value]]) -> Vec<Operation> {
+    let start = b.block().operations().len();
+    splice_function(b, function, arguments);
+    b.block().operations().split_off(start)
+}
+
 /// Inlines each call in `scope` of a `wanted` function, and so on in what that brings in. It works
 /// from the top down, so each operation is copied once. No wanted function may be recursive.
 pub fn inline_calls(scope: Operation, calls: &CallGraph, wanted: impl Fn(Function) -> bool) {

@@ -27,13 +27,13 @@ pub struct LaunchValue {
 pub const MAX_BLOCK_THREADS: i64 = 1024;
 /// The most threads that a block has if its size is ours to choose.
 pub const BLOCK_THREADS: u64 = 256;
-const MAX_GRID: [u64; 3] = [i32::MAX as u64, 65_535, 65_535];
+pub const MAX_GRID: [u64; 3] = [i32::MAX as u64, 65_535, 65_535];
 
 impl Geometry {
     /// The geometry for a loop with these `extents`, none of them 0.
     ///
     /// The last dimension lies along x, the one before it along y, and all others along z. A
-    /// kernel strides over whatever the grid does not cover, so any grid is correct. A reduction
+    /// kernel strides over whatever [`MAX_GRID`] keeps the grid from covering. A reduction
     /// passes `max_blocks` to bound its partial results. Any other loop of one dimension gets a
     /// block for every tile, on as many axes as that takes, and its kernel does not stride.
     pub fn of(extents: &[i64], points: [u64; 3], max_blocks: Option<u64>) -> Geometry {

@@ -10,7 +10,7 @@ mod log;
 use std::ffi::{c_char, c_void};
 use std::sync::atomic::{AtomicPtr, AtomicU32};
 
-pub use geometry::{BLOCK_THREADS, FixedGrid, Geometry, LaunchValue, MAX_BLOCK_THREADS};
+pub use geometry::{BLOCK_THREADS, FixedGrid, Geometry, LaunchValue, MAX_BLOCK_THREADS, MAX_GRID};
 pub use log::{Log, Page, Piece, PieceKind};
 
 /// A NUL-terminated `file:line`.
@@ -102,6 +102,8 @@ pub struct Loop {
     pub tile: u64,
     /// 1 if there should be no more blocks than run at once, as for a reduction.
     pub few_blocks: u64,
+    /// 1 if the kernel may start early, since it begins by waiting for the one before.
+    pub overlaps: u64,
     /// Shared memory per block; the emulated GPU provides it as [`Thread::shared`].
     pub shared_size: u64,
     /// 1 if threads meet at barriers or shuffles, so that emulated ones need fibers.

@@ -5,7 +5,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{ptr, slice};
 
-use belfry_abi::{Array, Capture, CaptureKind, Geometry, KernelHeader, LaunchValue, Loop, Thread};
+use belfry_abi::{
+    Array, BLOCK_THREADS, Capture, CaptureKind, Geometry, KernelHeader, LaunchValue, Loop, Thread,
+};
 
 use super::{Header, Label, Site};
 use crate::gpu::{self, Kernel};
@@ -62,8 +64,12 @@ impl ParallelLoop {
     /// The geometry of a kernel that does not fix its own. So many blocks can run at once.
     pub fn geometry(self, extents: &[i64], resident_blocks: u64) -> Geometry {
         let has_few_blocks = self.0.few_blocks != 0 || self.result_size() > 0;
+        // A loop that leaves most of the card idle is quickest with a thread for each iteration.
+        let iterations = extents.iter().fold(1_u64, |all, &it| all.saturating_mul(it as u64));
+        let is_small = iterations <= resident_blocks * BLOCK_THREADS / 2;
         match self.0.tile {
-            0 => Geometry::of(extents, self.0.points, has_few_blocks.then_some(resident_blocks)),
+            0 if has_few_blocks => Geometry::of(extents, self.0.points, Some(resident_blocks)),
+            0 => Geometry::of(extents, if is_small { [1; 3] } else { self.0.points }, None),
             side => Geometry::tiled(extents, side),
         }
     }
@@ -76,6 +82,10 @@ impl ParallelLoop {
     pub fn status_size(self) -> usize {
         // SAFETY: it is null or a constant.
         unsafe { self.0.fixed_grid.as_ref() }.map_or(0, |grid| grid.status_size as usize)
+    }
+
+    pub fn overlaps(self) -> bool {
+        self.0.overlaps != 0
     }
 
     pub fn is_cooperative(self) -> bool {

@@ -217,7 +217,8 @@ impl Queue for NvidiaQueue {
             true => arguments.bytes().to_vec(),
             false => self.spill(arguments)?.0.to_ne_bytes().to_vec(),
         };
-        self.stream.launch(KernelCall { function: kernel.handle, geometry, parameters })
+        let (function, overlaps) = (kernel.handle, arguments.of.overlaps());
+        self.stream.launch(KernelCall { function, geometry, parameters, overlaps })
     }
 
     fn begin_batches(&mut self) {

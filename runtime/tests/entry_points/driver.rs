@@ -314,9 +314,11 @@ fn peer_access_is_enabled_once_and_only_where_the_cards_allow_it() {
 /// A time loop of 500 launches, whose sizes `size` gives.
 fn launch_in_batches(size: fn(i64) -> i64) {
     on(0, || {
-        let mut kernel = forall(|_, _| 0).finish();
+        let mut early = forall(|_, _| 0);
+        early.description.overlaps = 1;
+        let mut kernels = [forall(|_, _| 0).finish(), early.finish()];
         belfry_batch_begin();
-        (0..500).for_each(|step| _ = kernel([1, 1, size(step)]));
+        (0..500).for_each(|step| _ = kernels[step as usize % 2]([1, 1, size(step)]));
         writeln("all have run");
         belfry_batch_end();
     });
@@ -328,6 +330,7 @@ fn a_batch_that_repeats_becomes_a_graph_and_a_wait_sends_the_rest() {
     let made = calls(&program);
     let names = ["cuGraphCreate", "  graph of 96", "cuLaunchKernel"];
     assert_eq!(names.map(|name| count(&made, name)), [1, 4, 500 - 4 * 96]);
+    assert_eq!(["  edge of type 0", "  edge of type 1"].map(|name| count(&made, name)), [47, 48]);
     assert_eq!(made.last().unwrap(), "cuStreamSynchronize");
 
     let refused = calls(&program.with("cuGraphInstantiateWithFlags", "2"));

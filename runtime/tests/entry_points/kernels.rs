@@ -74,6 +74,7 @@ pub fn forall(body: Body) -> Forall {
         points: [1; 3],
         tile: 0,
         few_blocks: 0,
+        overlaps: 0,
         fixed_grid: ptr::null(),
         shared_size: 64,
         cooperative: 0,

@@ -90,8 +90,12 @@ int cuGraphExecDestroy(size_t nodes) { ENTER(); return 0; }
 int cuGraphInstantiateWithFlags(size_t *out, size_t *graph, size_t flags) { ENTER(); ANSWER(out, *graph); }
 
 int cuGraphAddKernelNode_v2(size_t *out, size_t *graph, size_t *after, size_t count, void *call) {
-  if (*graph ? count != 1 || *after != *graph : count) return INVALID_VALUE;
   ANSWER(out, ++*graph);
+}
+
+int cuGraphAddDependencies_v2(size_t *graph, size_t *from, size_t *to, char *edge, size_t count) {
+  if (getenv("STAND_IN_LOG")) fprintf(stderr, "  edge of type %d\n", edge[2]);
+  return count == 1 && *to == *graph && *from + 1 == *to ? 0 : INVALID_VALUE;
 }
 
 int cuGraphLaunch(size_t nodes, Handle stream) {

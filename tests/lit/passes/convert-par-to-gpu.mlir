@@ -63,7 +63,7 @@ module attributes {par.fast} {
 // FAST-COUNT-4: par.load
 // FAST-COUNT-4: par.store
 // FAST: } else {
-// FAST-NEXT: scf.for
+// FAST: scf.for
 
 // CHECK-LABEL: gpu.func @sum(
 // CHECK: gpu.thread_id y

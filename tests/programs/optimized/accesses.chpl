@@ -13,6 +13,15 @@ proc addRows(ref Sums, M) {
   forall i in 1..n do for k in 1..3 do Sums[i] += M[i] * k;
 }
 
+// On the host these run in groups of eight, with some left over in each row.
+var Products: [1..3, 1..19] real;
+forall (i, j) in Products.domain {
+  var sum = i: real;
+  for k in 1..n do sum += (j * k): real;
+  Products[i, j] = sum - j;
+}
+writeln(+ reduce [(i, j) in Products.domain] (Products[i, j] != i + 5049 * j): int);
+
 on here.gpus[0] {
   var A, B, C: [1..n] int = 1;
   update(A, B, C);
@@ -51,4 +60,11 @@ on here.gpus[0] {
     if step % 250 == 0 then writeln(Added[1]);
   }
   writeln(+ reduce Added);
+
+  // Enough for each thread to take several points, and no multiple of them.
+  var U, V: [0..22, 0..18, 0..70] int;
+  forall (i, j, k) in U.domain do U[i, j, k] = i * i + 3 * j + k;
+  const Inner = U.domain.expand(-1);
+  forall (i, j, k) in Inner do V[i, j, k] = U[i - 1, j, k] + U[i + 1, j - 1, k + 1] - 2 * U[i, j, k];
+  writeln(+ reduce [(i, j, k) in Inner] (V[i, j, k] == 0): int);
 }

@@ -10,9 +10,9 @@ use cudarc::driver::sys;
 use super::{Context, Error, Result, Status, Stream, first_missing};
 use crate::memory::Address;
 
-/// These came with CUDA 12.0. An older driver launches every kernel by itself.
+/// These came with CUDA 12.3 at the latest. An older driver launches every kernel by itself.
 const GRAPH_SYMBOLS: &str = "cuGraphCreate cuGraphAddKernelNode_v2 cuGraphInstantiateWithFlags \
-    cuGraphDestroy cuGraphLaunch cuGraphExecDestroy";
+    cuGraphAddDependencies_v2 cuGraphDestroy cuGraphLaunch cuGraphExecDestroy";
 
 /// All that a launch consists of.
 #[derive(PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub struct KernelCall {
     pub function: Address,
     pub geometry: Geometry,
     pub parameters: Vec<u8>,
+    /// Whether the kernel itself waits for the one before.
+    pub overlaps: bool,
 }
 
 /// Launches that run one after another. It may be dropped while they do.
@@ -72,8 +74,8 @@ impl Stream {
 
 /// Adds a node for each call, which waits for the one before.
 fn add_chain(outline: sys::CUgraph, calls: &[KernelCall]) -> Result<()> {
-    let mut node = ptr::null_mut();
-    for (number, call) in calls.iter().enumerate() {
+    let mut node: sys::CUgraphNode = ptr::null_mut();
+    for call in calls {
         let (Geometry { grid, block }, previous) = (call.geometry, node);
         call.with_parameters(|extra| {
             let description = sys::CUDA_KERNEL_NODE_PARAMS {
@@ -90,11 +92,22 @@ fn add_chain(outline: sys::CUgraph, calls: &[KernelCall]) -> Result<()> {
                 kern: ptr::null_mut(),
                 ctx: ptr::null_mut(),
             };
-            let after = if number == 0 { ptr::null() } else { &raw const previous };
-            call!(cuGraphAddKernelNode_v2(&mut node, outline, after, number.min(1), &description))
+            call!(cuGraphAddKernelNode_v2(&mut node, outline, ptr::null(), 0, &description))
         })?;
+        if !previous.is_null() {
+            call!(cuGraphAddDependencies_v2(outline, &previous, &node, &edge_to(call), 1))?;
+        }
     }
     Ok(())
+}
+
+fn edge_to(call: &KernelCall) -> sys::CUgraphEdgeData {
+    let mut edge = sys::CUgraphEdgeData { from_port: 0, to_port: 0, type_: 0, reserved: [0; 5] };
+    if call.overlaps {
+        edge.from_port = sys::CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC as u8;
+        edge.type_ = sys::CUgraphDependencyType::CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC as u8;
+    }
+    edge
 }
 
 impl KernelCall {

@@ -1,0 +1,110 @@
+//! Running neighbouring iterations in step on the host, through one copy of their inner loop.
+//!
+//! ```text
+//! for p { a(p); for j { b(p, j) }; c(p) }
+//! =>
+//! for p by 8 { a(p) ... a(p + 7); for j { b(p, j) ... b(p + 7, j) }; c(p) ... c(p + 7) }
+//! ```
+//!
+//! LLVM vectorises only inner loops, and may not reorder such a loop's sum of reals. It can put
+//! these copies in the lanes of a vector instead. Iterations of a parallel loop may be interleaved,
+//! and invariant bounds give them all the same trips.
+
+use belfry_dialects::ops::{BinaryOp, For};
+use belfry_dialects::{Builder, Operation, Value};
+
+use super::splice::copy_of_body;
+use crate::analysis::accesses::accesses_of;
+use crate::analysis::arguments::OutlinedLoop;
+use crate::analysis::checks::checks_of;
+use crate::analysis::indices::Indices;
+use crate::remarks::{Reason, Recorder};
+
+const LANES: i64 = 8;
+/// A longer body would not fit in the registers.
+const MAX_OPERATIONS: usize = 96;
+
+#[derive(Clone, Copy)]
+pub struct Jam {
+    /// Of the inner loop, among the body's operations.
+    place: usize,
+}
+
+impl Jam {
+    /// For a loop whose inner loop computes reals and stores no element.
+    pub fn of(source: &OutlinedLoop, remarks: &mut Recorder) -> Option<Self> {
+        let accesses = accesses_of(source).ok().filter(|_| source.op.is_eligible())?;
+        let is_real = |it: Operation| it.results().iter().any(|result| result.ty().is_float());
+        let only_accumulates = |inner: &Operation| {
+            inner.is::<For>()
+                && inner.descendants().into_iter().any(is_real)
+                && !accesses.iter().any(|it| it.writes() && inner.contains(it.operation))
+        };
+        let operations = source.body.body().entry().operations();
+        let (place, at) = (operations.iter().position(only_accumulates)?, source.op.location());
+        if let Err(reason) = check(source, operations[place]) {
+            remarks.declined(at, reason);
+            return None;
+        }
+        remarks.applied(at, format!("on the host, {LANES} iterations share their inner loop"));
+        Some(Self { place })
+    }
+
+    /// Runs as many whole groups as lie in a row, and returns where they end. `parameters` gives the
+    /// body's for one column.
+    pub fn run_groups(
+        self,
+        b: &Builder,
+        source: &OutlinedLoop,
+        [from, to]: [Value; 2],
+        parameters: impl Fn(Value) -> Vec<Value>,
+    ) -> Value {
+        let lanes = b.i64(LANES);
+        let end = b.sub(to, b.binary(BinaryOp::RemainderUnsigned, b.sub(to, from), lanes));
+        b.for_each([from, end, lanes], &[], |b, first, _| {
+            let columns: Vec<_> = (0..LANES).map(|lane| b.add(first, b.i64(lane))).collect();
+            let copy = |column| copy_of_body(&b, source.body, &[&parameters(column)]);
+            self.join(&columns.into_iter().map(copy).collect::<Vec<_>>());
+            Vec::new()
+        });
+        end
+    }
+
+    fn join(self, copies: &[Vec<Operation>]) {
+        let joined = copies[0][self.place];
+        let trip = joined.regions().next().expect("a loop has a body").entry();
+        let end = Builder::before(trip.terminator().expect("it yields"));
+        for copy in &copies[1..] {
+            let (before, own) = copy.split_at(self.place);
+            before.iter().for_each(|&it| _ = Builder::before(joined).insert(it));
+            let own_trip = own[0].regions().next().expect("a loop has a body").entry();
+            own_trip.argument(0).replace_uses_with(trip.argument(0));
+            own_trip
+                .operations()
+                .into_iter()
+                .filter(|it| it.next().is_some())
+                .for_each(|it| _ = end.insert(it));
+            own[0].erase();
+        }
+    }
+}
+
+fn check(source: &OutlinedLoop, inner: Operation) -> Result<(), Reason> {
+    let indices = Indices::of(source);
+    let is_flat = inner.results().is_empty()
+        && inner.descendants().iter().all(|it| it.regions().next().is_none());
+    if source.combine.is_some() {
+        Err("it reduces".into())
+    } else if !checks_of(source, &indices).is_empty() {
+        Err("a check in it may fail".into())
+    } else if !inner.operands().iter().all(|&bound| indices.is_invariant(bound)) {
+        Err("its inner loop's bounds depend on the iteration".into())
+    } else if !is_flat
+        || source.body.body().blocks().count() > 1
+        || source.body.descendants().len() > MAX_OPERATIONS
+    {
+        Err("an iteration is long or branches".into())
+    } else {
+        Ok(())
+    }
+}

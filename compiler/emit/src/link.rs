@@ -44,6 +44,8 @@ pub fn link(object: &[u8], output: &Path, options: &LinkOptions) -> Result<Strin
     command.arg(write("libbelfry_runtime.a", RUNTIME)?).arg("-o").arg(&linked);
     command.args(["-Wl,--gc-sections", "-Wl,--as-needed", "-lm", "-ldl", "-lpthread"]);
     command.args((!options.debug).then_some("-Wl,--strip-debug"));
+    // The user's own objects and flags may count on the usual linker.
+    command.args(quicker_linker().filter(|_| options.arguments.is_empty()));
     if options.print_commands {
         println!("{}", belfry_toolkit::command_line(&command));
     }
@@ -55,4 +57,13 @@ pub fn link(object: &[u8], output: &Path, options: &LinkOptions) -> Result<Strin
     }
     fs::rename(linked, output).map_err(cannot_write(output))?;
     Ok(printed)
+}
+
+/// The flag that picks a linker which takes under half the time of GNU's usual one, if there is one.
+fn quicker_linker() -> Option<String> {
+    let path = std::env::var_os("PATH")?;
+    let is_installed = |name: &&str| {
+        std::env::split_paths(&path).any(|folder| folder.join(format!("ld.{name}")).is_file())
+    };
+    ["lld", "gold"].into_iter().find(is_installed).map(|name| format!("-fuse-ld={name}"))
 }

@@ -83,8 +83,14 @@ impl Toolkit {
         }
     }
 
-    /// The highest `.version` that this `ptxas` reads. Asking costs one run of it.
+    /// The highest `.version` that this `ptxas` reads. The first question costs one run of it.
     pub fn highest_ptx_version(&self) -> Result<PtxVersion, Error> {
+        let known = self.highest_ptx_version.get().copied();
+        let version = known.map_or_else(|| self.ask_for_version(), Ok)?;
+        Ok(*self.highest_ptx_version.get_or_init(|| version))
+    }
+
+    fn ask_for_version(&self) -> Result<PtxVersion, Error> {
         // Before CUDA 13 no flag tells this, but the refusal of a later version does.
         let mut command = Command::new(self.ptxas());
         command.args(["--input-as-string", ".version 99.0"]);

@@ -1,10 +1,11 @@
 //! Looking for a toolkit. This reads folders and starts no process.
 
 use std::path::{self, Path, PathBuf};
+use std::sync::OnceLock;
 use std::{env, fmt};
 
 use crate::setup::installation_folder;
-use crate::{FindError, Packer};
+use crate::{FindError, Packer, PtxVersion};
 
 /// A complete set of NVIDIA's compile-time pieces, all from one installation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +15,7 @@ pub struct Toolkit {
     libdevice: PathBuf,
     packer: Packer,
     pub(crate) print_commands: bool,
+    pub(crate) highest_ptx_version: OnceLock<PtxVersion>,
 }
 
 /// How a toolkit was found.
@@ -71,6 +73,7 @@ impl Toolkit {
                 .or_else(|| first(FATBINARY).map(Packer::Program))
                 .ok_or("libnvfatbin or bin/fatbinary")?,
             print_commands: false,
+            highest_ptx_version: OnceLock::new(),
         })
     }
 

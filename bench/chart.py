@@ -53,7 +53,9 @@ def draw(card: str, ratios: dict[str, dict[str, float]]) -> str:
         left = LEFT + 110 * place
         parts += [box(left, 34, BAR, BAR, color), label(left + 16, 44, title)]
     for ratio in (2.0**power for power in POWERS):
-        parts.append(box(x_of(ratio), TOP - 6, 1, bottom - TOP + 6, "#333" if ratio == 1 else "#eee"))
+        parts.append(
+            box(x_of(ratio), TOP - 6, 1, bottom - TOP + 6, "#333" if ratio == 1 else "#eee")
+        )
         parts.append(label(x_of(ratio), bottom + 16, f"{ratio:g}", "middle"))
     for row, (name, sides) in enumerate(ratios.items()):
         parts.append(label(LEFT - 10, TOP + ROW * row + 15, name, "end"))

@@ -161,7 +161,7 @@ class HarnessTest(unittest.TestCase):
     def test_a_program_that_does_not_compile_is_left_out(self) -> None:
         self.fake_program("nbody")
         self.fake_nvcc()
-        script = 'case $* in *nbody.chpl*) echo not yet; exit 1; esac; for out; do :; done'
+        script = "case $* in *nbody.chpl*) echo not yet; exit 1; esac; for out; do :; done"
         self.fake("belfry", f'{script}; echo "$@" | sed "s| /.*||" >"$out"')
         output = self.call("build.py", "--compiler=./belfry", "--gpu-arch=sm_80")
         self.assertIn("nbody: left out\n    belfry ended with status 1:\n    not yet", output)

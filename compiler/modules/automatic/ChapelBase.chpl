@@ -121,3 +121,9 @@ inline proc chpl_calledNothing() {
   __primitive("check", "halt reached - attempt to call a procedure that has no value", false);
   __primitive("unreachable");
 }
+
+pragma "last resort"
+proc (?).hash() {
+  use ChapelHash;
+  return chpl_hash(this);
+}

@@ -1,6 +1,6 @@
 // Writing values as text. A call builds its whole text first, so that no other can break into it.
-// The compiler gives `belfry_text_new`, `belfry_text_print` and the calls that add a value a meaning
-// in kernels too.
+// The compiler gives `belfry_text_new`, `belfry_text_print` and the calls that add a value a
+// meaning in kernels too.
 
 private extern proc belfry_text_new(): chpl_address;
 private extern proc belfry_text_free(text: chpl_address);
@@ -78,7 +78,8 @@ private proc formatted(format: string, values...) {
 
 // Each kind of value has a `chpl_show`, here or beside its type, which appends it to a text.
 
-inline proc chpl_show(text: chpl_address, x: chpl_text) do belfry_text_bytes(text, x._data, x._size);
+inline proc chpl_show(text: chpl_address, x: chpl_text) do
+  belfry_text_bytes(text, x._data, x._size);
 inline proc chpl_show(text: chpl_address, x: chpl_cString) do belfry_text_c_string(text, x);
 inline proc chpl_show(text: chpl_address, x: int(?)) do belfry_text_int(text, x);
 inline proc chpl_show(text: chpl_address, x: uint(?)) do belfry_text_uint(text, x);

@@ -60,11 +60,6 @@ proc chpl_excludeOtherTasks() {
 
 inline proc chpl_waitForTasks() do belfry_tasks_wait_for_all();
 
-proc chpl_exitAfterTasks(status: int) {
-  chpl_waitForTasks();
-  exit(status);
-}
-
 record chpl_currentTask { }
 inline proc currentTask do return new chpl_currentTask();
 inline proc chpl_currentTask.yieldExecution() do belfry_task_yield();

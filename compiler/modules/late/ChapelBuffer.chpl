@@ -1,9 +1,15 @@
 // Raw room on the host's heap, from which the collections are built.
 
+// A reference to an array does not reach the slot that holds it, but one to this does.
+record chpl_box {
+  type eltType;
+  var value: eltType;
+}
+
 // Its user knows which slots hold values, and ends those before the buffer ends.
 record chpl_buffer {
   type eltType;
-  var data: __primitive("pointer type", eltType);
+  var data: __primitive("pointer type", chpl_box(eltType));
   var capacity: int;
 
   proc init(type eltType, capacity = 0) {
@@ -21,23 +27,26 @@ record chpl_buffer {
     this.capacity = capacity;
   }
 
-  inline proc this(slot: int) ref do return __primitive("dereference", data, slot);
+  inline proc box(slot: int) ref do return __primitive("dereference", data, slot);
+  inline proc this(slot: int) ref do return box(slot).value;
   inline proc address(slot: int) do
-    return __primitive("convert", __primitive("address", this[slot]), chpl_cString);
+    return __primitive("convert", __primitive("address", box(slot)), chpl_cString);
 }
 
-// Each of these takes a slot that holds no value, or leaves one so.
+// Each of these takes a box that holds no value, or leaves one so.
 
-inline proc chpl_put(ref slot, in value: slot.type) do __primitive("initialize", slot, value);
-inline proc chpl_take(ref slot) do return __primitive("take", slot);
+inline proc chpl_put(ref box, in value: box.eltType) do __primitive("initialize", box.value, value);
+inline proc chpl_take(ref box) do return __primitive("take", box.value);
 
+inline proc chpl_discard(ref box) {
+  if __primitive("needs destructor", box.eltType) then chpl_destroy(box.value);
+}
+
+// Moves the bits of a box, or of any value but an array.
 inline proc chpl_relocate(ref to, ref from: to.type) {
+  if isArray(to) then chpl_unsupported("sorting arrays as elements");
   __primitive("changes", to);
   __primitive("store", to, from);
-}
-
-inline proc chpl_discard(ref slot) {
-  if __primitive("needs destructor", slot.type) then chpl_destroy(slot);
 }
 
 // What a collection holds while it works, if it is `parSafe`.

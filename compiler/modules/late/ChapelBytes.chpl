@@ -25,10 +25,12 @@ proc param bytes.this(param position: int) param where position >= 0 && position
 
 operator =(ref target: bytes, value: string) do target = value: bytes;
 
-operator :(s: string, type t: bytes) do return new bytes(chpl_copyBytes(s._data, s._size), s._size, true);
+operator :(s: string, type t: bytes) do
+  return new bytes(chpl_copyBytes(s._data, s._size), s._size, true);
 operator :(b: bytes, type t: string) throws do return b.decode();
 
-operator :(x, type t: bytes) where isNumericType(x.type) || isBoolType(x.type) || isEnumType(x.type) do
+operator :(x, type t: bytes)
+where isNumericType(x.type) || isBoolType(x.type) || isEnumType(x.type) do
   return x: string: bytes;
 operator :(b: bytes, type t) throws where isNumericType(t) || isBoolType(t) || isEnumType(t) do
   return chpl_wrap(string, b._data, b._size, false): t;

@@ -30,8 +30,14 @@ inline operator :(parts: _tuple, type t: complex(?w)) where parts.size == 2 do
   return made(parts(0): real(w / 2), parts(1): real(w / 2));
 inline operator :(z: complex(?), type t: _tuple) where t.size == 2 do return (z.re, z.im): t;
 
+// No product of two `real(32)`s overflows a `real(64)`.
+inline proc chpl_divide(a: complex(64), b: complex(64)) {
+  const wide = b: complex;
+  return (if b == 0 then a / wide.re else a * conj(wide) / (wide * conj(wide)).re): complex(64);
+}
+
 // By Smith's method, which does not overflow where the quotient would not.
-inline proc chpl_divide(a: complex(?w), b: complex(w)) {
+inline proc chpl_divide(a: complex(128), b: complex(128)) {
   if b == 0 then return a / b.re;
   if abs(b.re) >= abs(b.im) {
     const ratio = b.im / b.re;

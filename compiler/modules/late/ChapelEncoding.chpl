@@ -45,7 +45,8 @@ proc bytes.decode(policy = decodePolicy.strict): string throws {
       when decodePolicy.strict do throw new DecodeError();
       when decodePolicy.replace do decoded.appendCodepointValues(0xFFFD);
       when decodePolicy.escape do
-        for offset in end..#invalid do decoded.appendCodepointValues(firstEscape + chpl_byte(offset): int);
+        for offset in end..#invalid do
+          decoded.appendCodepointValues(firstEscape + chpl_byte(offset): int);
     }
     done = end + invalid;
   }

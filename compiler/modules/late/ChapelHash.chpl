@@ -33,6 +33,8 @@ proc chpl_hash(const x: ?t): uint {
   return mixed(hash);
 }
 
+private inline proc areSame(const a, const b) do return if isArray(a) then a.equals(b) else a == b;
+
 private param vacant = -1, removed = -2;
 
 // Entries lie in the order in which they were added. The slots find them by linear probing.
@@ -76,7 +78,7 @@ record chpl_table {
     var slot = firstSlot(hash);
     while slots[slot] != vacant {
       const entry = slots[slot];
-      if entry >= 0 && hashes[entry] == hash && keys[entry] == key then return slot;
+      if entry >= 0 && hashes[entry] == hash && areSame(keys[entry], key) then return slot;
       slot = nextSlot(slot);
     }
     return -1;
@@ -92,8 +94,8 @@ record chpl_table {
   proc ref add(in key: keyType, in value: valType) {
     if used == hashes.capacity then rebuild();
     hashes[used] = chpl_hash(key) | 1;
-    chpl_put(keys[used], key);
-    chpl_put(values[used], value);
+    chpl_put(keys.box(used), key);
+    chpl_put(values.box(used), value);
     link(used);
     (used, size) = (used + 1, size + 1);
     return used - 1;
@@ -109,16 +111,16 @@ record chpl_table {
   proc ref remove(slot: int) {
     const entry = slots[slot];
     (slots[slot], hashes[entry], size) = (removed, 0, size - 1);
-    chpl_discard(keys[entry]);
-    return chpl_take(values[entry]);
+    chpl_discard(keys.box(entry));
+    return chpl_take(values.box(entry));
   }
 
   // Closes the gaps between the entries, and makes room for as many again.
   proc ref rebuild() {
     var count = 0, capacity = 8;
     for entry in entries() {
-      chpl_relocate(keys[count], keys[entry]);
-      chpl_relocate(values[count], values[entry]);
+      chpl_relocate(keys.box(count), keys.box(entry));
+      chpl_relocate(values.box(count), values.box(entry));
       hashes[count] = hashes[entry];
       count += 1;
     }
@@ -134,8 +136,8 @@ record chpl_table {
 
   proc ref clear() {
     for entry in entries() {
-      chpl_discard(keys[entry]);
-      chpl_discard(values[entry]);
+      chpl_discard(keys.box(entry));
+      chpl_discard(values.box(entry));
     }
     for slot in 0..<slots.capacity do slots[slot] = vacant;
     (used, size) = (0, 0);

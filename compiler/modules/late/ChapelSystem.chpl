@@ -66,5 +66,6 @@ record matches {
 
 param withHidden = 0x80;
 
-extern "glob" proc c_glob(pattern: cString, flags: c_int, onError: c_ptr(void), ref found: matches): c_int;
+extern "glob" proc c_glob(pattern: cString, flags: c_int, onError: c_ptr(void),
+                          ref found: matches): c_int;
 extern "globfree" proc c_globfree(ref found: matches);

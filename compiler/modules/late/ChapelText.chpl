@@ -1,4 +1,4 @@
-// The methods of `string` and `bytes`. A character is a codepoint of the one and a byte of the other.
+// The methods of `string` and `bytes`. A character is a string's codepoint, or else a byte.
 
 public use ChapelEncoding, ChapelTextIndex;
 
@@ -85,8 +85,10 @@ private proc holdsAt(s: chpl_text, part: s.type, offset: int) do
 private proc asIndex(s: chpl_text, offset: int) do
   return if s.type == string then new byteIndex(offset) else offset;
 
-proc chpl_text.find(pattern: this.type, indices: ?t = ..) do
-  return asIndex(this, search(this, pattern, (...this.chpl_offsets(indices))));
+proc chpl_text.find(pattern: this.type, indices: ?t = ..) {
+  const (start, end) = this.chpl_offsets(indices);
+  return asIndex(this, if pattern.isEmpty() then -1 else search(this, pattern, start, end));
+}
 
 proc chpl_text.rfind(pattern: this.type, indices: ?t = ..) {
   const (start, end) = this.chpl_offsets(indices);
@@ -195,32 +197,29 @@ proc chpl_text.strip(chars: this.type = " \t\r\n": this.type, leading = true, tr
   return this.chpl_between(start, end);
 }
 
-// Removes `columns` of indentation from each line, or with 0, all that the lines have in common.
+// Removes up to `columns` spaces from each line, or with 0, the indentation that all lines share.
 proc chpl_text.dedent(columns = 0, ignoreFirst = true) {
-  type t = this.type;
-  const newline = "\n": t;
-  proc indentOf(line: t) do return line._size - line.strip(" \t": t, trailing = false)._size;
-
-  var margin: t, hasMargin = false, number = 0;
-  for line in this.split(newline) {
-    number += 1;
-    if number == 1 && ignoreFirst || indentOf(line) == line._size then continue;
-    if !hasMargin then (margin, hasMargin) = (line.chpl_between(0, indentOf(line)), true);
-    while !line.startsWith(margin) do margin = margin.chpl_between(0, margin._size - 1);
+  const newline = "\n": this.type, skipped = ignoreFirst: int;
+  var margin = " ": this.type * columns, hasMargin = false, result: this.type;
+  for (line, number) in zip(this.split(newline), 0..) {
+    const indent = line._size - line.strip(" \t": this.type, trailing = false)._size;
+    if columns > 0 || number < skipped || indent == line._size then continue;
+    margin = line.chpl_between(0, if hasMargin then commonSize(line, margin) else indent);
+    hasMargin = true;
   }
-
-  var result: t;
-  number = 0;
-  for line in this.split(newline) {
-    number += 1;
-    const indent = indentOf(line);
-    const cut = if number == 1 && ignoreFirst then 0
-                else if columns > 0 then min(columns, indent)
-                else if indent == line._size then indent else margin._size;
-    if number > 1 then result += newline;
-    result += line.chpl_between(cut, line._size);
+  for (line, number) in zip(this.split(newline), 0..) {
+    if number > 0 then result += newline;
+    result += line.chpl_between(if number < skipped then 0 else commonSize(line, margin),
+                                line._size);
   }
   return result;
+}
+
+// How many bytes two texts have in common at their start.
+private proc commonSize(a: chpl_text, b: a.type) {
+  var size = 0;
+  while size < min(a._size, b._size) && a.chpl_byte(size) == b.chpl_byte(size) do size += 1;
+  return size;
 }
 
 // Classes of characters. Those of a `bytes` are ASCII's.

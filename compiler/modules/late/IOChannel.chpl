@@ -63,7 +63,8 @@ class chpl_input {
       if filled == buffer.capacity then makeRoom();
       const number = source!.number, room = min(buffer.capacity - filled, limit - base - filled);
       const count = if room <= 0 then 0
-                    else if source!.hasOffsets then c_pread(number, buffer.address(filled), room, base + filled)
+                    else if source!.hasOffsets then
+                      c_pread(number, buffer.address(filled), room, base + filled)
                     else c_read(number, buffer.address(filled), room);
       if count == 0 then return false;
       if count > 0 then filled += count;
@@ -82,7 +83,8 @@ class chpl_input {
   }
 
   // Forgets the buffer, and goes on from `start`.
-  proc restart(start: int, end: int) do (base, limit, filled, cursor, bitCount) = (start, end, 0, 0, 0);
+  proc restart(start: int, end: int) do
+    (base, limit, filled, cursor, bitCount) = (start, end, 0, 0, 0);
 
   // Whether there is no more. Throws if that is for an error.
   proc isAtEnd(): bool throws {
@@ -92,7 +94,8 @@ class chpl_input {
   }
 
   proc whereFrom() do
-    return if source == nil then "" else ' with path "' + source!.path + '" offset ' + offset: string;
+    return if source == nil then ""
+           else ' with path "' + source!.path + '" offset ' + offset: string;
 }
 
 private extern proc belfry_text_print(text: chpl_address, descriptor: int);
@@ -118,7 +121,8 @@ class chpl_output {
   proc put(data: bytes) throws {
     if target == nil then throw createSystemError(POSIX.EBADF, "the fileWriter is closed");
     if isConsole then return belfry_text_print(chpl_textOf(data), target!.number);
-    if data.size > limit - offset then throw new UnexpectedEofError("writing past the end of a region");
+    if data.size > limit - offset then
+      throw new UnexpectedEofError("writing past the end of a region");
     if bitCount > 0 then finishByte();
     pending += data;
     if pending.size >= bufferSize then flush();

@@ -60,23 +60,28 @@ record file {
 
   proc size throws {
     var facts: status;
-    chpl_checkCall(c_statx(chpl_opened()!.number, "", ofDescriptor, basicFacts, facts), "file.size", path);
+    const name = path, number = chpl_opened()!.number;
+    chpl_checkCall(c_statx(number, "", ofDescriptor, basicFacts, facts), "file.size", name);
     return facts.size;
   }
 
   proc reader(param locking = false, region: range(?) = 0.., hints = ioHintSet.empty,
               in deserializer: ?t = new defaultDeserializer()) throws do
-    return new fileReader(locking, t, new shared chpl_input(chpl_opened(), (...chpl_ends(region))), deserializer);
+    return new fileReader(locking, t, new shared chpl_input(chpl_opened(), (...chpl_ends(region))),
+                          deserializer);
 
   proc writer(param locking = false, region: range(?) = 0.., hints = ioHintSet.empty,
-              in serializer: ?t = new defaultSerializer()) throws do
-    return new fileWriter(locking, t, false, new shared chpl_output(chpl_opened(), (...chpl_ends(region))), serializer);
+              in serializer: ?t = new defaultSerializer()) throws {
+    const output = new shared chpl_output(chpl_opened(), (...chpl_ends(region)));
+    return new fileWriter(locking, t, false, output, serializer);
+  }
 }
 
 // The offset of a region's first byte, and of the one after its last.
 proc chpl_ends(region: range(?)) throws {
   const start = if region.hasLowBound() then region.low: int else 0;
-  if start < 0 then throw new IllegalArgumentError("region", "file region's lowest accepted bound is 0");
+  if start < 0 then
+    throw new IllegalArgumentError("region", "file region's lowest accepted bound is 0");
   return (start, if region.hasHighBound() then region.high: int + 1 else max(int));
 }
 
@@ -105,8 +110,8 @@ proc openTempFile(hints = ioHintSet.empty) throws {
   return new file(number, own = true);
 }
 
-proc openReader(path: string, param locking = false, region: range(?) = 0.., hints = ioHintSet.empty,
-                in deserializer: ?t = new defaultDeserializer()) throws do
+proc openReader(path: string, param locking = false, region: range(?) = 0..,
+                hints = ioHintSet.empty, in deserializer: ?t = new defaultDeserializer()) throws do
   return open(path, ioMode.r).reader(locking, region, hints, deserializer);
 
 proc openWriter(path: string, param locking = false, hints = ioHintSet.empty,

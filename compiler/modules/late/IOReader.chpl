@@ -78,12 +78,14 @@ proc fileReader.readln(type t...) throws {
   return value;
 }
 
-proc fileReader.readf(format: string): bool throws do return chpl_readFormatted(chpl_hold().input, format);
+proc fileReader.readf(format: string): bool throws do
+  return chpl_readFormatted(chpl_hold().input, format);
 
 // False, with nothing read, if the input ends or does not match.
 proc fileReader.readf(format: string, ref args...): bool throws {
   const source = chpl_hold();
-  return chpl_readFormatted(source.input, format, this.withDeserializer(defaultDeserializer), (...args));
+  return chpl_readFormatted(source.input, format, this.withDeserializer(defaultDeserializer),
+                            (...args));
 }
 
 // Runs of text
@@ -233,7 +235,8 @@ proc fileReader.readBinary(ref data: [], endian = endianness.native): int throws
   return count;
 }
 
-proc fileReader.readBinary(ref s: chpl_text, maxSize: int) throws do return chpl_readText(s, maxSize);
+proc fileReader.readBinary(ref s: chpl_text, maxSize: int) throws do
+  return chpl_readText(s, maxSize);
 
 proc fileReader.readBits(ref x: integral, numBits: int): bool throws {
   const source = chpl_hold().input;

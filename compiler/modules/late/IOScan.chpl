@@ -151,7 +151,8 @@ proc chpl_input.scanValue(ref value: ?t, prefix = ""): bool throws {
   if size == 0 then return false;
   if isSubtype(t, chpl_text) then scanned = textOf(t, size);
   else if prefix != "" && holds(prefix, 0) then return scanValue(value);
-  else if !chpl_parse(prefix + chpl_wrap(string, view(size)._data, size, false), scanned) then return false;
+  else if !chpl_parse(prefix + chpl_wrap(string, view(size)._data, size, false), scanned) then
+    return false;
   value = scanned;
   skip(size);
   return true;
@@ -208,24 +209,30 @@ private proc scanAs(input, wanted: conversion, reader, ref value: ?t): bool thro
   if wanted.letter < 0 then return false;
   if isOneOf(wanted.letter, "?t") then return reader.read(value);
   if isText {
-    if wanted.letter == "S".toByte() && wanted.prefix != "" then return scanQuoted(input, wanted.prefix, value);
+    if wanted.letter == "S".toByte() && wanted.prefix != "" then
+      return scanQuoted(input, wanted.prefix, value);
     if wanted.letter == "c".toByte() then return reader.chpl_readText(value, 1);
     if wanted.letter == "s".toByte() then
-      return if wanted.width > 0 then reader.chpl_readText(value, wanted.width) else input.scanValue(value);
+      return if wanted.width > 0 then reader.chpl_readText(value, wanted.width)
+             else input.scanValue(value);
   } else if isNumericType(t) || t == bool {
-    if isIntegralType(t) && isOneOf(wanted.letter, "iun") then return input.scanValue(value, wanted.prefix);
+    if isIntegralType(t) && isOneOf(wanted.letter, "iun") then
+      return input.scanValue(value, wanted.prefix);
     if isOneOf(wanted.letter, "iuc") then return scanThrough(int, input, wanted, reader, value);
     if isOneOf(wanted.letter, "rnmz") then
-      return if isIntegralType(t) then scanThrough(real, input, wanted, reader, value) else input.scanValue(value);
+      return if isIntegralType(t) then scanThrough(real, input, wanted, reader, value)
+             else input.scanValue(value);
   }
-  throw new IllegalArgumentError(if wanted.letter == 0 then "readf has more arguments than conversions"
-    else "readf cannot read a " + t: string + " with '%" + codepointToString(wanted.letter: int(32)) + "'");
+  if wanted.letter == 0 then
+    throw new IllegalArgumentError("readf has more arguments than conversions");
+  const problem = "readf cannot read %s with '%%%c'".format(t: string, wanted.letter);
+  throw new IllegalArgumentError(problem);
 }
 
 // Reads a `through`, and casts it.
 private proc scanThrough(type through, input, wanted: conversion, reader, ref value) throws {
   var scanned: through;
-  const found = if through == int && wanted.letter == "c".toByte() then reader.readCodepoint(scanned)
+  const found = if through == int && isOneOf(wanted.letter, "c") then reader.readCodepoint(scanned)
                 else input.scanValue(scanned, wanted.prefix);
   if found then value = scanned: value.type;
   return found;
@@ -237,7 +244,8 @@ private proc scanQuoted(input, quote: string, ref value) throws {
   while !input.match(quote, false) {
     const isEscaped = input.match("\\", false);
     if input.peek() < 0 then return false;
-    text.appendByteValues(if isEscaped && isOneOf(input.peek(), "n") then newline else input.peek());
+    const byte = input.peek();
+    text.appendByteValues(if isEscaped && isOneOf(byte, "n") then newline else byte);
     input.skip(1);
   }
   value = text: value.type;

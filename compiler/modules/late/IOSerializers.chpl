@@ -1,18 +1,16 @@
 // How values become text or binary data, and back.
 
-use IOScan, OS;
+use CTypes, IOScan, OS;
 
 enum endianness { native, big, little }
 
 // `x` with its bytes in that order, from the host's, which is little-endian.
 inline proc chpl_inOrder(in x: numeric, endian: endianness) {
   param size = numBytes(x.type) / (1 + isComplex(x));
-  __primitive("changes", x);
-  const data = __primitive("convert", __primitive("address", x), chpl_cString);
+  const data = c_addrOf(x): c_ptr(uint(8));
   if endian == endianness.big then
     for start in 0..<numBytes(x.type) by size do
-      for i in 0..<size / 2 do
-        __primitive("pointee", data, start + i) <=> __primitive("pointee", data, start + size - 1 - i);
+      for i in 0..<size / 2 do data[start + i] <=> data[start + size - 1 - i];
   return x;
 }
 
@@ -56,7 +54,8 @@ record defaultSerializer {
 
   proc startRecord(writer, name: string, size: int) throws do return open(writer, "(", ")");
   proc startClass(writer, name: string, size: int) throws do return open(writer, "{", "}");
-  proc startTuple(writer, size: int) throws do return open(writer, "(", if size == 1 then ",)" else ")");
+  proc startTuple(writer, size: int) throws do
+    return open(writer, "(", if size == 1 then ",)" else ")");
   proc startList(writer, size: int) throws do return open(writer, "[", "]");
   proc startMap(writer, size: int) throws do return open(writer, "{", "}");
 
@@ -188,7 +187,8 @@ record binaryDeserializer {
       val = deserializeType(reader, uint(8)) != 0;
     } else if isEnumType(t) {
       const ordinal = deserializeType(reader, int);
-      if ordinal < 0 || ordinal >= t.size then throw new BadFormatError("while reading " + t: string);
+      if ordinal < 0 || ordinal >= t.size then
+        throw new BadFormatError("while reading " + t: string);
       val = __primitive("convert", ordinal, t);
     } else if isSubtype(t, chpl_text) {
       const size = deserializeType(reader, int), data = reader.readBytes(size);
@@ -201,7 +201,8 @@ record binaryDeserializer {
 
   proc startRecord(reader, name: string) do return new chpl_itemReader(false, reader);
   proc startTuple(reader) do return new chpl_itemReader(false, reader);
-  proc startList(reader) throws do return new chpl_itemReader(false, reader, size = reader.read(int));
+  proc startList(reader) throws do
+    return new chpl_itemReader(false, reader, size = reader.read(int));
   proc startMap(reader) throws do return startList(reader);
 }
 

@@ -92,7 +92,8 @@ proc fileWriter.writeCodepoint(codepoint: int) throws do
 proc fileWriter.writeByte(byte: uint(8)) throws do writeBinary(byte);
 
 proc fileWriter.writeBits(x: integral, numBits: int) throws {
-  if numBits < 0 || numBits > 64 then throw new IllegalArgumentError("numBits", "it must be 0 to 64");
+  if numBits < 0 || numBits > 64 then
+    throw new IllegalArgumentError("numBits", "it must be 0 to 64");
   chpl_open().putBits(x: uint, numBits);
 }
 

@@ -22,7 +22,8 @@ record timeDelta {
   // Only the days may be negative.
   var days, seconds, microseconds: int;
 
-  proc init(days = 0, seconds = 0, microseconds = 0, milliseconds = 0, minutes = 0, hours = 0, weeks = 0) {
+  proc init(days = 0, seconds = 0, microseconds = 0, milliseconds = 0, minutes = 0, hours = 0,
+            weeks = 0) {
     const small = microseconds + 1000 * milliseconds;
     const whole = seconds + 60 * minutes + 3600 * hours + divFloor(small, microsecondsInSecond);
     this.days = days + 7 * weeks + divFloor(whole, 86_400);
@@ -32,23 +33,28 @@ record timeDelta {
 
   proc totalSeconds() do return days * 86_400.0 + seconds + microseconds / 1e6;
   proc abs() do return if days < 0 then -this else this;
-  proc chpl_microseconds do return days * microsecondsInDay + seconds * microsecondsInSecond + microseconds;
+  proc chpl_microseconds do
+    return days * microsecondsInDay + seconds * microsecondsInSecond + microseconds;
 
   operator -(a: timeDelta) do return a * -1;
   operator +(a: timeDelta, b: timeDelta) do
     return new timeDelta(a.days + b.days, a.seconds + b.seconds, a.microseconds + b.microseconds);
   operator -(a: timeDelta, b: timeDelta) do return a + -b;
-  operator *(a: timeDelta, i: int) do return new timeDelta(a.days * i, a.seconds * i, a.microseconds * i);
+  operator *(a: timeDelta, i: int) do
+    return new timeDelta(a.days * i, a.seconds * i, a.microseconds * i);
   operator *(i: int, a: timeDelta) do return a * i;
-  operator /(a: timeDelta, i: int) do return new timeDelta(microseconds = divFloor(a.chpl_microseconds, i));
+  operator /(a: timeDelta, i: int) do
+    return new timeDelta(microseconds = divFloor(a.chpl_microseconds, i));
 
   operator :(a: timeDelta, type t: string) {
-    const days = if a.days == 0 then "" else a.days: string + if a.days ** 2 == 1 then " day, " else " days, ";
-    return days + "%i:%02i:%02i".format(a.seconds / 3600, a.seconds / 60 % 60, a.seconds % 60) + fraction(a.microseconds);
+    const days = a.days: string + if a.days ** 2 == 1 then " day, " else " days, ";
+    const clock = "%i:%02i:%02i".format(a.seconds / 3600, a.seconds / 60 % 60, a.seconds % 60);
+    return (if a.days == 0 then "" else days) + clock + fraction(a.microseconds);
   }
 }
 
-private proc fraction(microseconds: int) do return if microseconds == 0 then "" else ".%06i".format(microseconds);
+private proc fraction(microseconds: int) do
+  return if microseconds == 0 then "" else ".%06i".format(microseconds);
 
 record date {
   var year, month, day: int;
@@ -77,7 +83,8 @@ record date {
   }
 
   proc weekday() do return try! ((toOrdinal() + 6) % 7 + 1): dayOfWeek;
-  proc replace(year = this.year, month = this.month, day = this.day) do return new date(year, month, day);
+  proc replace(year = this.year, month = this.month, day = this.day) do
+    return new date(year, month, day);
   proc strftime(fmt: string) do return new dateTime(this).strftime(fmt);
 
   operator +(d: date, t: timeDelta) do return date.createFromOrdinal(d.toOrdinal() + t.days);
@@ -166,8 +173,10 @@ record dateTime {
 
   // By C's conversions, and `%f` for the microseconds.
   proc strftime(fmt: string) {
-    const format = "%%".join(for part in fmt.split("%%") do part.replace("%f", "%06i".format(microsecond)));
-    const since = this - unixEpoch(), room = 64 * (format.numBytes + 1), text = allocate(c_char, room: uint);
+    const digits = "%06i".format(microsecond);
+    const format = "%%".join(for part in fmt.split("%%") do part.replace("%f", digits));
+    const since = this - unixEpoch(), room = 64 * (format.numBytes + 1),
+          text = allocate(c_char, room: uint);
     defer deallocate(text);
     var at: brokenDown;
     gmtime_r(since.days * 86_400 + since.seconds, at);
@@ -176,7 +185,8 @@ record dateTime {
 
   operator +(at: dateTime, span: timeDelta) {
     const sum = span + sinceMidnight(at._time), seconds = sum.seconds;
-    return new dateTime(at._date + sum, new time(seconds / 3600, seconds / 60 % 60, seconds % 60, sum.microseconds));
+    const clock = new time(seconds / 3600, seconds / 60 % 60, seconds % 60, sum.microseconds);
+    return new dateTime(at._date + sum, clock);
   }
 
   operator +(span: timeDelta, at: dateTime) do return at + span;
@@ -190,8 +200,10 @@ record dateTime {
 
 private proc unixEpoch() do return new dateTime(1970, 1, 1);
 private proc sinceMidnight(t: time) do
-  return new timeDelta(hours = t.hour, minutes = t.minute, seconds = t.second, microseconds = t.microsecond);
+  return new timeDelta(hours = t.hour, minutes = t.minute, seconds = t.second,
+                       microseconds = t.microsecond);
 
 private extern proc belfry_time_since_epoch(): real;
 
-proc timeSinceEpoch() do return new timeDelta(microseconds = round(belfry_time_since_epoch() * 1e6): int);
+proc timeSinceEpoch() do
+  return new timeDelta(microseconds = round(belfry_time_since_epoch() * 1e6): int);

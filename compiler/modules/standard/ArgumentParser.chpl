@@ -49,20 +49,23 @@ record argumentParser {
 private proc spellingsOf(name: string) do
   return [if name.startsWith("-") then name else "--" + name.replace("_", "-")];
 
-proc ref argumentParser.addArgument(name: string, numArgs: ?n = 1, defaultValue: ?t = none, help = "",
-                                    visible = true, valueName = "") throws do
-  return chpl_add(kind.positional, name, none, numArgs, t == nothing, defaultValue, help, visible, valueName);
+proc ref argumentParser.addArgument(name: string, numArgs: ?n = 1, defaultValue: ?t = none,
+                                    help = "", visible = true, valueName = "") throws do
+  return chpl_add(kind.positional, name, none, numArgs, t == nothing, defaultValue, help, visible,
+                  valueName);
 
-proc ref argumentParser.addOption(name: string, opts: [] string = spellingsOf(name), numArgs: ?n = 1,
-                                  required = false, defaultValue: ?t = none, help = "", visible = true,
-                                  valueName = "") throws do
-  return chpl_add(kind.option, name, opts, numArgs, required, defaultValue, help, visible, valueName);
+proc ref argumentParser.addOption(name: string, opts: [] string = spellingsOf(name),
+                                  numArgs: ?n = 1, required = false, defaultValue: ?t = none,
+                                  help = "", visible = true, valueName = "") throws do
+  return chpl_add(kind.option, name, opts, numArgs, required, defaultValue, help, visible,
+                  valueName);
 
 // With `flagInversion`, `--no-name` makes it false.
 proc ref argumentParser.addFlag(name: string, opts: [] string = spellingsOf(name), required = false,
                                 defaultValue: ?t = none, flagInversion = false, numArgs: ?n = 0,
                                 help = "", visible = true) throws do
-  return chpl_add(kind.flag, name, opts, numArgs, required, defaultValue, help, visible, "", flagInversion);
+  return chpl_add(kind.flag, name, opts, numArgs, required, defaultValue, help, visible, "",
+                  flagInversion);
 
 // Its values are the arguments after it.
 proc ref argumentParser.addSubCommand(cmd: string, help = "", visible = true) throws do
@@ -73,17 +76,20 @@ proc ref argumentParser.addPassThrough(delimiter = "--") throws do
 
 proc ref argumentParser.setHelpMessage(message: string) do helpMessage = message;
 
-proc ref argumentParser.chpl_add(which: kind, name: string, opts, numArgs, required: bool, defaultValue,
-                                 help: string, visible: bool, valueName: string, canInvert = false) throws {
+proc ref argumentParser.chpl_add(which: kind, name: string, opts, numArgs, required: bool,
+                                 defaultValue, help: string, visible: bool, valueName: string,
+                                 canInvert = false) throws {
   var spellings, defaults: list(string);
   if opts.type != nothing then spellings.pushBack(opts);
   if defaultValue.type == bool then defaults.pushBack(defaultValue: string);
   else if defaultValue.type != nothing then defaults.pushBack(defaultValue);
 
   for other in _arguments do
-    if other._name == name then throw new ArgumentError("Option name " + name + " is previously defined");
+    if other._name == name then
+      throw new ArgumentError("Option name " + name + " is previously defined");
   for spelling in spellings {
-    if chpl_find(spelling) then throw new ArgumentError("Option flag " + spelling + " is previously defined");
+    if chpl_find(spelling) then
+      throw new ArgumentError("Option flag " + spelling + " is previously defined");
     if (which == kind.option || which == kind.flag) && !spelling.startsWith("-") then
       throw new ArgumentError("Use '-' or '--' to indicate opt flags");
   }
@@ -91,8 +97,8 @@ proc ref argumentParser.chpl_add(which: kind, name: string, opts, numArgs, requi
   const least = if counts.hasLowBound() then counts.lowBound else 0;
   const most = if counts.hasHighBound() then counts.highBound else max(int);
   const shown = if valueName.isEmpty() then name.strip("-").toUpper() else valueName;
-  const added = new shared Argument(which, name, help, shown, spellings, least, most, required, visible,
-                                    canInvert, defaults);
+  const added = new shared Argument(which, name, help, shown, spellings, least, most, required,
+                                    visible, canInvert, defaults);
   _arguments.pushBack(added);
   return added;
 }
@@ -144,29 +150,36 @@ proc argumentParser.chpl_parse(ref words: list(string), program: string) throws 
   }
   for argument in _arguments {
     if argument._kind == kind.positional then takeLoose(argument, loose);
-    if argument._isRequired && !argument._isGiven && (argument._kind != kind.positional || argument._least > 0) then
+    if argument._isRequired && !argument._isGiven &&
+        (argument._kind != kind.positional || argument._least > 0) then
       throw new ArgumentError("Required value missing for " + argument._name);
   }
   if !loose.isEmpty() then throw new ArgumentError("Found undefined values: " + " ".join(loose));
 }
 
 // Gives `argument` the words that follow its name.
-proc argumentParser.chpl_take(argument: borrowed Argument, spelling: string, ref words: list(string),
-                              hasAttached: bool) throws {
+proc argumentParser.chpl_take(argument: borrowed Argument, spelling: string,
+                              ref words: list(string), hasAttached: bool) throws {
   const takesAll = argument._kind == kind.subCommand || argument._kind == kind.passThrough;
   var values: list(string);
-  while !words.isEmpty() && values.size < argument._most &&
-        (takesAll || hasAttached && values.isEmpty() || !chpl_find(words.first.partition("=")(0))) do
+  while !words.isEmpty() && values.size < argument._most {
+    const isName = chpl_find(words.first.partition("=")(0)) != nil;
+    if isName && !takesAll && !(hasAttached && values.isEmpty()) then break;
     values.pushBack(words.getAndRemove(0));
-  if values.size < argument._least then throw new ArgumentError(argument._name + " not enough values");
-  if hasAttached && values.isEmpty() then throw new ArgumentError(argument._name + " takes no value");
+  }
+  if values.size < argument._least then
+    throw new ArgumentError(argument._name + " not enough values");
+  if hasAttached && values.isEmpty() then
+    throw new ArgumentError(argument._name + " takes no value");
 
   if argument._kind == kind.flag {
-    const isSet = if values.isEmpty() then argument._spellings.contains(spelling) else toBool(values.first);
+    const isSet = if values.isEmpty() then argument._spellings.contains(spelling)
+                  else toBool(values.first);
     values = [isSet: string];
   }
   // An option that is given again gathers its values, if it has room for them.
-  if !argument._isGiven || argument._values.size + values.size > argument._most then argument._values.clear();
+  if !argument._isGiven || argument._values.size + values.size > argument._most then
+    argument._values.clear();
   argument._values.pushBack(values);
   argument._isGiven = true;
 }
@@ -176,7 +189,8 @@ private proc takeLoose(argument: borrowed Argument, ref loose: list(string)) thr
   while !loose.isEmpty() && values.size < argument._most && !loose.first.startsWith("--") do
     values.pushBack(loose.getAndRemove(0));
   if values.isEmpty() then return;
-  if values.size < argument._least then throw new ArgumentError(argument._name + " not enough values");
+  if values.size < argument._least then
+    throw new ArgumentError(argument._name + " not enough values");
   argument._values = values;
   argument._isGiven = true;
 }
@@ -192,9 +206,12 @@ proc argumentParser.chpl_help(program: string) {
     if argument._isVisible then width = max(width, synopsis(argument).size);
   for argument in _arguments {
     if !argument._isVisible then continue;
-    const section = if argument._kind == kind.positional then 0 else 1 + (argument._kind == kind.subCommand);
-    usage += if argument._isRequired then " " + synopsis(argument) else " [" + synopsis(argument) + "]";
-    sections(section) += "\n  %<*s  %s".format(width, synopsis(argument), argument._help).strip(leading = false);
+    const section = if argument._kind == kind.positional then 0
+                    else 1 + (argument._kind == kind.subCommand);
+    usage += if argument._isRequired then " " + synopsis(argument)
+             else " [" + synopsis(argument) + "]";
+    const line = "\n  %<*s  %s".format(width, synopsis(argument), argument._help);
+    sections(section) += line.strip(leading = false);
   }
   for i in sections.indices do
     if !sections(i).isEmpty() then usage += "\n\n" + titles(i) + ":" + sections(i);

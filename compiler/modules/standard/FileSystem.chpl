@@ -17,11 +17,14 @@ proc isDir(name: string) throws do return statusOf(name, "isDir").kind == direct
 proc isSymlink(name: string) throws do
   return statusOf(name, "isSymlink", noFollowing).kind == symbolicLink;
 
-proc getFileSize(name: string) throws do return statusOf(name, "getFileSize", mustExist = true).size;
-proc getMode(name: string) throws do return statusOf(name, "getMode", mustExist = true).mode: int & 0o7777;
+proc getFileSize(name: string) throws do
+  return statusOf(name, "getFileSize", mustExist = true).size;
+proc getMode(name: string) throws do
+  return statusOf(name, "getMode", mustExist = true).mode: int & 0o7777;
 
 proc sameFile(file1: string, file2: string) throws {
-  const a = statusOf(file1, "sameFile", mustExist = true), b = statusOf(file2, "sameFile", mustExist = true);
+  const a = statusOf(file1, "sameFile", mustExist = true),
+        b = statusOf(file2, "sameFile", mustExist = true);
   return (a.device, a.inode) == (b.device, b.inode);
 }
 
@@ -36,7 +39,8 @@ proc mkdir(name: string, mode = 0o777, parents = false): void throws {
 proc remove(name: string) throws do chpl_checkCall(c_remove(name.c_str()), "remove", name);
 
 proc rmTree(root: string): void throws {
-  if !isDir(root) || isSymlink(root) then throw createSystemError(POSIX.ENOTDIR, 'in rmTree with path "' + root + '"');
+  if !isDir(root) || isSymlink(root) then
+    throw createSystemError(POSIX.ENOTDIR, 'in rmTree with path "' + root + '"');
   for name in listDir(root, hidden = true) {
     const path = joinPath(root, name);
     if isDir(path) && !isSymlink(path) then rmTree(path); else remove(path);
@@ -79,10 +83,12 @@ private iter matching(pattern: string, flags: int) {
 
 iter listDir(path = ".", hidden = false, dirs = true, files = true, listlinks = true) {
   var literal: string;
-  for character in path do literal += if "*?[\\".contains(character) then "\\" + character else character;
+  for character in path do
+    literal += if "*?[\\".contains(character) then "\\" + character else character;
   for entry in matching(joinPath(literal, "*"), if hidden then withHidden else 0) {
     const name = basename(entry), isWanted = if (try! isDir(entry)) then dirs else files;
-    if isWanted && name != curDir && name != parentDir && (listlinks || !(try! isSymlink(entry))) then
+    if isWanted && name != curDir && name != parentDir &&
+        (listlinks || !(try! isSymlink(entry))) then
       yield name;
   }
 }
@@ -92,7 +98,8 @@ iter walkDirs(path = ".", topdown = true, depth = max(int), hidden = false, foll
   if topdown then yield path;
   if depth > 0 then
     for name in listDir(path, hidden, files = false, listlinks = followlinks) do
-      for inner in walkDirs(path + "/" + name, topdown, depth - 1, hidden, followlinks) do yield inner;
+      for inner in walkDirs(path + "/" + name, topdown, depth - 1, hidden, followlinks) do
+        yield inner;
   if !topdown then yield path;
 }
 

@@ -33,8 +33,8 @@ record list {
   }
 
   proc deinit() {
-    for i in 0..<_size do chpl_discard(chpl_slot(i));
-    for block in 0..<_blocks.capacity do chpl_discard(_blocks[block]);
+    for i in 0..<_size do chpl_discard(chpl_boxAt(i));
+    for block in 0..<_blocks.capacity do chpl_discard(_blocks.box(block));
   }
 }
 
@@ -47,9 +47,11 @@ private proc elementType(other) type {
 private proc isSequence(type t) param do
   return isArrayType(t) || isRangeType(t) || isSubtype(t, list(?));
 
-inline proc list.chpl_slot(i: int) ref {
+inline proc list.chpl_slot(i: int) ref do return chpl_boxAt(i).value;
+
+inline proc list.chpl_boxAt(i: int) ref {
   const shifted = i + (1 << firstBlockLog), log = 63 - __primitive("math ctlz", shifted);
-  return _blocks[log - firstBlockLog][shifted ^ 1 << log];
+  return _blocks[log - firstBlockLog].box(shifted ^ 1 << log);
 }
 
 // Leaves `count` slots from `at` on without values.
@@ -57,15 +59,15 @@ proc ref list.chpl_openGap(at: int, count: int) {
   while (1 << (_blocks.capacity + firstBlockLog)) - (1 << firstBlockLog) < _size + count {
     const block = _blocks.capacity;
     _blocks.resize(block + 1);
-    chpl_put(_blocks[block], new chpl_buffer(eltType, 1 << (block + firstBlockLog)));
+    chpl_put(_blocks.box(block), new chpl_buffer(eltType, 1 << (block + firstBlockLog)));
   }
-  for i in at..<_size by -1 do chpl_relocate(chpl_slot(i + count), chpl_slot(i));
+  for i in at..<_size by -1 do chpl_relocate(chpl_boxAt(i + count), chpl_boxAt(i));
   _size += count;
 }
 
 proc ref list.chpl_takeOut(at: int) {
-  var taken = chpl_take(chpl_slot(at));
-  for i in at + 1..<_size do chpl_relocate(chpl_slot(i - 1), chpl_slot(i));
+  var taken = chpl_take(chpl_boxAt(at));
+  for i in at + 1..<_size do chpl_relocate(chpl_boxAt(i - 1), chpl_boxAt(i));
   _size -= 1;
   return taken;
 }
@@ -149,7 +151,7 @@ iter list.these(param tag: iterKind, followThis) ref where tag == iterKind.follo
 proc ref list.pushBack(in x: eltType) {
   const guard = chpl_guarding(_lock);
   chpl_openGap(_size, 1);
-  chpl_put(chpl_slot(_size - 1), x);
+  chpl_put(chpl_boxAt(_size - 1), x);
   return _size - 1;
 }
 
@@ -161,11 +163,13 @@ proc ref list.pushBack(other) where isSequence(other.type) && other.type != eltT
 }
 
 proc ref list.chpl_insertAll(at: int, other) {
+  if isRange(other) && !other.isBounded() then
+    compilerError("cannot extend a list with an unbounded range");
   // It may be this very list.
   var copies = new list(eltType);
   for x in other do copies.pushBack(x);
   chpl_openGap(at, copies._size);
-  for i in copies.indices do chpl_relocate(chpl_slot(at + i), copies.chpl_slot(i));
+  for i in copies.indices do chpl_relocate(chpl_boxAt(at + i), copies.chpl_boxAt(i));
   copies._size = 0;
 }
 
@@ -174,7 +178,7 @@ proc ref list.insert(idx: int, in x: eltType) {
   const guard = chpl_guarding(_lock);
   if idx < 0 || idx > _size then return false;
   chpl_openGap(idx, 1);
-  chpl_put(chpl_slot(idx), x);
+  chpl_put(chpl_boxAt(idx), x);
   return true;
 }
 
@@ -215,10 +219,10 @@ proc ref list.remove(in x: eltType, count = 1) {
   var gone = 0;
   for i in 0..<_size {
     if (count <= 0 || gone < count) && chpl_slot(i) == x {
-      chpl_discard(chpl_slot(i));
+      chpl_discard(chpl_boxAt(i));
       gone += 1;
     } else {
-      chpl_relocate(chpl_slot(i - gone), chpl_slot(i));
+      chpl_relocate(chpl_boxAt(i - gone), chpl_boxAt(i));
     }
   }
   _size -= gone;
@@ -227,7 +231,7 @@ proc ref list.remove(in x: eltType, count = 1) {
 
 proc ref list.clear() {
   const guard = chpl_guarding(_lock);
-  for i in 0..<_size do chpl_discard(chpl_slot(i));
+  for i in 0..<_size do chpl_discard(chpl_boxAt(i));
   _size = 0;
 }
 
@@ -247,7 +251,7 @@ operator =(ref target: list(?), const other) where isSequence(other.type) {
   var copy = new list(target.eltType);
   for x in other do copy.pushBack(x);
   target.clear();
-  while target._size < copy._size do target.pushBack(chpl_take(copy.chpl_slot(target._size)));
+  while target._size < copy._size do target.pushBack(chpl_take(copy.chpl_boxAt(target._size)));
   copy._size = 0;
 }
 

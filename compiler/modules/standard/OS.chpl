@@ -100,7 +100,8 @@ module OS {
     }
 
     extern proc getenv(name: c_ptrConst(c_char)): c_ptr(c_char);
-    extern proc setenv(name: c_ptrConst(c_char), value: c_ptrConst(c_char), overwrite: c_int): c_int;
+    extern proc setenv(name: c_ptrConst(c_char), value: c_ptrConst(c_char),
+                       overwrite: c_int): c_int;
     extern proc getpid(): c_int;
     extern proc strerror(errnum: c_int): c_ptrConst(c_char);
     extern proc strlen(s: c_ptrConst(c_char)): c_size_t;

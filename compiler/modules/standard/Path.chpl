@@ -24,7 +24,8 @@ proc splitExt(path: string) {
 }
 
 proc replaceExt(path: string, newExt: string) throws do
-  return splitExt(path)(0) + (if newExt.isEmpty() || newExt.startsWith(".") then "" else ".") + newExt;
+  return splitExt(path)(0) + (if newExt.isEmpty() || newExt.startsWith(".") then "" else ".") +
+         newExt;
 
 // An absolute path discards those before it.
 proc joinPath(paths: string ...) do return joinPath(paths);

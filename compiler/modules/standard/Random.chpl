@@ -27,7 +27,8 @@ private record generator {
   }
 }
 
-private proc generatorCount(type t) param do return if t == bool then 1 else max(1, numBits(t) / 32);
+private proc generatorCount(type t) param do
+  return if t == bool then 1 else max(1, numBits(t) / 32);
 
 record randomStream {
   type eltType;
@@ -88,7 +89,8 @@ inline proc ref randomStream.next(min: eltType, max: eltType): eltType {
     return ((high.re - low.re) * z.re + low.re, (high.im - low.im) * z.im + low.im): eltType;
   } else {
     if boundsChecking then
-      __primitive("check", "halt reached - Cannot generate random numbers within empty range", min <= max);
+      __primitive("check", "halt reached - Cannot generate random numbers within empty range",
+                  min <= max);
     if isFloatType(eltType) then return (max - min) * next(): real(numBits(eltType)) + min;
     else return (chpl_upTo(max: uint - min: uint) + min: uint): eltType;
   }
@@ -107,7 +109,8 @@ inline proc ref randomStream.chpl_upTo(most: uint): uint {
   _position += 1;
   if most == largest then return bits;
   while bits < (largest - most) % (most + 1) {
-    var high = new generator(seed, spare, _position - 1), low = new generator(seed, spare + 1, _position - 1);
+    var high = new generator(seed, spare, _position - 1),
+        low = new generator(seed, spare + 1, _position - 1);
     bits = if isWide then high.next(): uint << 32 | low.next() else high.next();
     spare += 2;
   }
@@ -149,7 +152,8 @@ proc ref randomStream.chpl_fill(ref arr: [], low, high) {
   on arr do forall first in 0..<size by runSize {
     var stream = new randomStream(eltType, seed, start + first);
     for order in first..<min(first + runSize, size) do
-      arr[indices.orderToIndex(order)] = if low.type == nothing then stream.next() else stream.next(low, high);
+      arr[indices.orderToIndex(order)] = if low.type == nothing then stream.next()
+                                         else stream.next(low, high);
   }
   chpl_moveTo(start + size);
 }
@@ -182,7 +186,7 @@ proc ref randomStream.choose(const x) {
 proc ref randomStream.sample(const x, n: int, withReplacement = false) throws {
   use Set;
   if n < 1 || x.size == 0 || !withReplacement && n > x.size then
-    throw new IllegalArgumentError("n", "it must be positive, and without replacement at most the size");
+    throw new IllegalArgumentError("n", "there is no sample of that size");
   var orders: [0..<n] int, taken: set(int);
   for order in orders {
     do order = chpl_upTo((x.size - 1): uint): int; while taken.contains(order);

@@ -1,6 +1,6 @@
 // Dividing a bounded range into parts of nearly equal size.
 
-// Where the remainder goes: spread through all parts, into all but the last, or into the first ones.
+// Where the remainder goes: through all parts, into all but the last, or into the first ones.
 enum RemElems { Thru, Pack, Mod }
 
 // The positions in `r` of the first and the last index of part `idx`, counted from 0.
@@ -32,5 +32,6 @@ iter chunksOrder(r: range(?), numChunks: integral, remPol = RemElems.Thru) {
 }
 
 iter chunks(r: range(?), numChunks: integral, remPol = RemElems.Thru) {
-  for (_, idx) in zip(chunksOrder(r, numChunks, remPol), 0..) do yield chunk(r, numChunks, idx, remPol);
+  for (_, idx) in zip(chunksOrder(r, numChunks, remPol), 0..) do
+    yield chunk(r, numChunks, idx, remPol);
 }

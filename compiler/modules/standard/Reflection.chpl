@@ -24,7 +24,8 @@ private proc kindOf(type t, param name: string) param {
   return __primitive("declared field kind", t, getFieldIndex(t, name));
 }
 
-inline proc getField(const ref obj, param name: string) const ref where kindOf(obj.type, name) == "value" do
+inline proc getField(const ref obj, param name: string) const ref
+where kindOf(obj.type, name) == "value" do
   return __primitive("member", obj, name);
 proc getField(const ref obj, param name: string) param where kindOf(obj.type, name) == "param" do
   return __primitive("member", obj, name);
@@ -33,7 +34,8 @@ proc getField(const ref obj, param name: string) type where kindOf(obj.type, nam
 
 private proc kindAt(type t, param idx: int) param do return kindOf(t, getFieldName(t, idx));
 
-inline proc getField(const ref obj, param idx: int) const ref where kindAt(obj.type, idx) == "value" do
+inline proc getField(const ref obj, param idx: int) const ref
+where kindAt(obj.type, idx) == "value" do
   return getField(obj, getFieldName(obj.type, idx));
 proc getField(const ref obj, param idx: int) param where kindAt(obj.type, idx) == "param" do
   return getField(obj, getFieldName(obj.type, idx));

@@ -66,7 +66,8 @@ proc ref set.clear() {
   _table.clear();
 }
 
-operator =(ref target: set(?), const ref other: set(target.eltType, ?)) do target._table = other._table;
+operator =(ref target: set(?), const ref other: set(target.eltType, ?)) do
+  target._table = other._table;
 
 // The elements of `a` that are in `b`, or else those that are not.
 private proc filtered(const ref a, const ref b, isIn: bool) {
@@ -89,11 +90,13 @@ operator &(const ref a: set(?), const ref b: set(a.eltType, ?)) do return filter
 operator -(const ref a: set(?), const ref b: set(a.eltType, ?)) do return filtered(a, b, false);
 operator ^(const ref a: set(?), const ref b: set(a.eltType, ?)) do return (a - b) | (b - a);
 
-operator <=(const ref a: set(?), const ref b: set(a.eltType, ?)) do return sharedCount(a, b) == a.size;
+operator <=(const ref a: set(?), const ref b: set(a.eltType, ?)) do
+  return sharedCount(a, b) == a.size;
 operator <(const ref a: set(?), const ref b: set(a.eltType, ?)) do return a.size < b.size && a <= b;
 operator >=(const ref a: set(?), const ref b: set(a.eltType, ?)) do return b <= a;
 operator >(const ref a: set(?), const ref b: set(a.eltType, ?)) do return b < a;
-operator ==(const ref a: set(?), const ref b: set(a.eltType, ?)) do return a.size == b.size && a <= b;
+operator ==(const ref a: set(?), const ref b: set(a.eltType, ?)) do
+  return a.size == b.size && a <= b;
 operator !=(const ref a: set(?), const ref b: set(a.eltType, ?)) do return !(a == b);
 
 // As text it has a map's braces, and otherwise it is a list.

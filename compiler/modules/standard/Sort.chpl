@@ -68,7 +68,8 @@ proc sort(ref x, comparator: ?t = new defaultComparator(), param stable = false)
 pragma "no gpu codegen"
 private proc mergeRuns(const ref from, const ref to, width: int, comparator) {
   const starts = 0..<from.capacity by 2 * width;
-  if from.capacity < leastInParallel then for start in starts do merge(from, to, start, width, comparator);
+  if from.capacity < leastInParallel then
+    for start in starts do merge(from, to, start, width, comparator);
   else forall start in starts do merge(from, to, start, width, comparator);
 }
 
@@ -76,19 +77,22 @@ private proc merge(const ref from, const ref to, start: int, width: int, compara
   const middle = min(start + width, from.capacity), end = min(middle + width, from.capacity);
   var left = start, right = middle;
   for slot in start..<end {
-    const takesRight = left == middle || right < end && chpl_compare(from[right], from[left], comparator) < 0;
+    const takesRight = left == middle ||
+                       right < end && chpl_compare(from[right], from[left], comparator) < 0;
     chpl_relocate(to[slot], from[if takesRight then right else left]);
     (left, right) = (left + !takesRight, right + takesRight);
   }
 }
 
-proc sort(ref x: [], comparator, region: range(?), param stable = false) do sort(x[region], comparator);
+proc sort(ref x: [], comparator, region: range(?), param stable = false) do
+  sort(x[region], comparator);
 
 proc isSorted(const x, comparator: ?t = new defaultComparator()) {
   const indices = if isArray(x) then x.dim(0) else x.indices;
-  for order in 1..<x.size do
-    if chpl_compare(x[indices.orderToIndex(order)], x[indices.orderToIndex(order - 1)], comparator) < 0 then
-      return false;
+  for order in 1..<x.size {
+    const i = indices.orderToIndex(order);
+    if chpl_compare(x[i], x[i - indices.stride], comparator) < 0 then return false;
+  }
   return true;
 }
 

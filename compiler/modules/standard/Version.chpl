@@ -28,7 +28,8 @@ record version {
 }
 
 private proc areVersions(type a, type b) param do
-  return (a == version || isSubtype(a, versionValue(?))) && (b == version || isSubtype(b, versionValue(?)));
+  return (a == version || isSubtype(a, versionValue(?))) &&
+         (b == version || isSubtype(b, versionValue(?)));
 
 operator :(v, type t: string) where areVersions(v.type, v.type) do
   return "version %i.%i.%i".format(v.major, v.minor, v.update) +

@@ -44,12 +44,14 @@ impl<'a> Resolver<'a> {
         while self.resolve_implied_calls(span)? | self.resolve_resizing()? {}
         self.finish_ref_overloads();
         self.finish_dispatch();
-        let teardown: Vec<_> = order
-            .iter()
+        // The library's modules end last, since any other may use them to its end.
+        let library = self.modules.indices().filter(|&id| self.in_library(self.modules[id].span));
+        let teardown: Vec<_> = library
+            .chain(order.iter().copied())
             .rev()
             .flat_map(|module| {
-                let destroy = self.destroy_globals(*module);
-                deinits.remove(module).into_iter().chain(destroy)
+                let destroy = self.destroy_globals(module);
+                deinits.remove(&module).into_iter().chain(destroy)
             })
             .collect();
         for global in std::mem::take(&mut self.library_globals) {
@@ -62,7 +64,8 @@ impl<'a> Resolver<'a> {
                     .into(),
             );
         }
-        statements.extend(call_main.into_iter().flatten().chain(wait).chain(teardown));
+        let (call_main, exit) = call_main.unwrap_or_default();
+        statements.extend(call_main.into_iter().chain(wait).chain(teardown).chain(exit));
         self.program.functions[Program::ENTRY].body = Body::Chapel(Block::new(statements));
         self.check_settings_were_used()
     }
@@ -152,13 +155,16 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
-    fn call_main(&mut self, module: ModuleId) -> Result<Option<Stmt>> {
+    /// The call of `main`, and what exits with its status once everything else has ended.
+    fn call_main(&mut self, module: ModuleId) -> Result<(Option<Stmt>, Option<Stmt>)> {
         Ok(match self.call_module_proc(module, "main")? {
             Some(status) if status.ty != TypeId::VOID => {
                 let span = status.span;
-                Some(self.call_library("chpl_exitAfterTasks", [status.into()], span)?.into())
+                let kept = self.new_variable("", status.ty, Holds::Value, span);
+                let exit = self.call_library("exit", [self.variable(kept, span).into()], span)?;
+                (Some(Stmt::declare(kept, status)), Some(exit.into()))
             }
-            call => call.map(Stmt::from),
+            call => (call.map(Stmt::from), None),
         })
     }
 

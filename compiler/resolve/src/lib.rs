@@ -61,6 +61,7 @@ pub fn resolve(request: &Request, sources: &mut SourceMap, find_module: &FindMod
     let trees = typed_arena::Arena::new();
     let mut resolver = resolver::Resolver::new(request, sources, find_module, &trees);
     let outcome = resolver.whole_program();
+    let outcome = resolver.late_failure.map_or(outcome, Err);
     let mut diagnostics = resolver.warnings;
     match outcome {
         Ok(()) => Resolved { program: Some(resolver.program), diagnostics },

@@ -15,7 +15,7 @@ use crate::call::{
     Dispatch, Instance, InstanceKey, IteratorInstance, Proc, ProcId, ProcTypes, RefOverloads,
     Returns,
 };
-use crate::error::Result;
+use crate::error::{Failure, Result};
 use crate::names::{Global, GlobalId, Module, ModuleId, Scope, ScopeId};
 use crate::operand::Static;
 use crate::stmt::{Config, Enclosing, SplitInit};
@@ -31,6 +31,8 @@ pub struct Resolver<'a> {
 
     pub program: Program,
     pub warnings: Vec<Diagnostic>,
+    /// An error in code that could not return one, which is reported at the end.
+    pub late_failure: Option<Failure>,
 
     // What has been declared.
     pub modules: IndexVec<ModuleId, Module<'a>>,
@@ -127,6 +129,7 @@ impl<'a> Resolver<'a> {
             trees,
             program: Program::default(),
             warnings: Vec::new(),
+            late_failure: None,
             modules: IndexVec::new(),
             top_level_modules: FxHashMap::default(),
             scopes: IndexVec::from_vec(vec![Scope::default()]),

@@ -37,6 +37,7 @@ pub fn is_shared() -> bool {
 /// `None` if there is too little memory. `alignment` is 0 or a power of two.
 pub fn allocate(site: Site, size: usize, alignment: usize, clear: bool) -> Option<Address> {
     let start = match task::locale().gpu() {
+        _ if isize::try_from(size).is_err() => return None,
         Some(gpu) => allocate_mapped(site, gpu, size, alignment.max(size_of::<u128>()))?,
         // SAFETY: plain allocation.
         None if alignment == 0 && clear => return present(unsafe { libc::calloc(size.max(1), 1) }),

@@ -61,6 +61,18 @@ mod tests {
     }
 
     #[test]
+    fn complex_numbers() {
+        let good =
+            [("1 + 2i", (1.0, 2.0)), ("-1e-3-2e+2i", (-0.001, -200.0)), ("-4i", (0.0, -4.0))];
+        for (text, parts) in good.into_iter().chain([("2.5", (2.5, 0.0))]) {
+            assert_eq!(complex(text.as_bytes()), Some(parts), "{text}");
+        }
+        for text in ["", "i", "1 + i", "1 + 2", "2i + 1"] {
+            assert_eq!(complex(text.as_bytes()), None, "{text}");
+        }
+    }
+
+    #[test]
     fn reals() {
         let good = [(" 1_0.5 ", 10.5), ("3", 3.0), (".5e1", 5.0), ("0x1.8p1", 3.0)];
         for (text, value) in good.into_iter().chain([("-inf", f64::NEG_INFINITY)]) {

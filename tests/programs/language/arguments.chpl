@@ -43,3 +43,7 @@ proc product(param factors: int...) param do return factors(0) * factors(1);
 writeln(product(6, 7));
 proc norm((x, y): 2 * int) do return x * x + y * y;
 writeln(norm((3, 4)));
+
+// A formal's domain may name a later formal.
+proc lastOf(values: [0..<count] int, count: int) do return values[count - 1];
+writeln(lastOf([4, 5], 2));

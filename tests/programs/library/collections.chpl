@@ -64,6 +64,13 @@ writeln(squares.size, " ", squares[(3, 0.5)], " ", twin == squares, " ", twin.ge
 const odd = new set(int, 1..9 by 2), small = new set(int, [3, 1, 2, 3]);
 writeln(odd | small, odd & small, odd - small, odd ^ small, " ", odd & small < odd, " ", odd.isDisjoint(small));
 
+record caseless: hashable {
+  var word: string;
+  proc hash() do return word.toLower().hash();
+  operator ==(a: caseless, b: caseless) do return a.word.toLower() == b.word.toLower();
+}
+writeln(new set(caseless, [new caseless("Ab"), new caseless("aB")]));
+
 record byLength: keyComparator { proc key(s) do return s.size; }
 record descending: relativeComparator { proc compare(a, b) do return b - a; }
 record byDigits: keyPartComparator {
@@ -83,3 +90,15 @@ on here.gpus[0] {
   sort(B);
   writeln(isSorted(B), " ", && reduce (B == B.domain));
 }
+
+// An array that is made from an iterator of references holds copies.
+var spelt = counts.keys();
+spelt[0] += "!";
+const fixed = [(1, 2), (3, 4)];
+ref pair = fixed[1];
+proc sum((a, b)) do return a + b;
+proc bump(ref count = 0) do count += 1;
+bump();
+var corners = new set(A.type);
+for corner in (A, A + 1, A) do corners.add(corner);
+writeln(spelt, " ", counts.contains("the"), " ", pair, " ", sum(fixed), " ", corners.size);

@@ -1,5 +1,5 @@
-// Dates, chunks of ranges, versions, settings, reflection, and the iterators of strings.
-use ChplConfig, RangeChunk, Reflection, Time, Version;
+// Dates, chunks of ranges, versions, settings, reflection, the iterators of strings, barriers.
+use ChplConfig, Collectives, RangeChunk, Reflection, Time, Version;
 
 const leap = new dateTime(2024, 2, 28, 23, 30) + new timeDelta(hours = 25, microseconds = 5);
 writeln(leap, " ", leap.weekday(), " ", leap.toOrdinal(), " ", leap.strftime("%d %b %Y, day %j, %f %%f"));
@@ -31,3 +31,15 @@ for pieces in ("|".join(" a  b c ".split()), "|".join(" a  b c ".split(1)), "|".
 writeln("\n", """first
     second
       third""".dedent());
+
+// No task starts a round before all have ended the one before.
+var meeting = new barrier(3), done, early: atomic int;
+coforall 1..3 do
+  for round in 1..50 {
+    done.add(1);
+    meeting.barrier();
+    if done.read() != 3 * round then early.add(1);
+    meeting.notify();
+    meeting.wait();
+  }
+writeln(done.read(), " ", early.read());

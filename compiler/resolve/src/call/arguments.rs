@@ -44,7 +44,8 @@ impl Resolver<'_> {
                     .expect_value(actuals[index].take().expect("an actual has one formal"), span)?,
                 // With no actual, what the procedure writes back goes nowhere.
                 ArgumentSource::Default(value)
-                    if matches!(formal.intent, Intent::InOut | Intent::Out) =>
+                    if matches!(formal.intent, Intent::InOut | Intent::Out)
+                        || formal.intent == Intent::Ref && value.is_temporary(&self.program) =>
                 {
                     let value = self.initialize(
                         self.program.variables[variable].ty.into(),

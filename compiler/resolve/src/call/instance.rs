@@ -147,7 +147,7 @@ impl<'a> Resolver<'a> {
         let (formals, function) = (self.procs[found.proc].formals.clone(), self.frame().function);
         self.program.functions[function].parameters.clear();
         self.forget_asked_locales(function);
-        let mut prologue = Vec::new();
+        let (mut prologue, mut bound) = (Vec::new(), Vec::new());
         for (formal, arguments) in formals.iter().zip(&found.arguments) {
             let span = formal.name.span;
             let mut operands: Vec<Operand> = Vec::new();
@@ -158,7 +158,7 @@ impl<'a> Resolver<'a> {
                         let parameter =
                             self.parameter(formal, self.program.variables[*variable].ty);
                         self.program.functions[function].parameters.push(parameter);
-                        self.check_formal_domain(formal, parameter, &mut prologue)?;
+                        bound.push((formal, parameter));
                         let seen = self.write_back(formal, parameter, &mut prologue)?;
                         self.variable(seen, span).into()
                     }
@@ -170,6 +170,10 @@ impl<'a> Resolver<'a> {
                 }
                 _ => self.bind_formal(formal, operands),
             }
+        }
+        // A formal's domain may name a later formal.
+        for (formal, parameter) in bound {
+            self.check_formal_domain(formal, parameter, &mut prologue)?;
         }
         // Write-backs come last, and in reverse, so that they run from the first formal to the last.
         let (write_backs, mut prologue): (Vec<_>, Vec<_>) =

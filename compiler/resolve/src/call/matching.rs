@@ -279,6 +279,9 @@ impl<'a> Resolver<'a> {
                 return Ok(Wanted::Pattern(ty));
             }
             FormalType::Receiver(ty) | FormalType::Written(ty) => self.type_expr(ty)?.ty,
+            FormalType::Omitted if matches!(formal.pattern, Some(ast::Pattern::Tuple(..))) => {
+                self.generic(Generic::Tuple)
+            }
             // A default value fixes the type of a formal that has none.
             FormalType::Omitted => {
                 match formal.default.filter(|_| has_actual && formal.intent != Intent::Type) {

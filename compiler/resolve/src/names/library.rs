@@ -39,9 +39,9 @@ modules! {
         IOSerializers, IOWriter, TimeCalendar,
     ],
     on_request: [
-        ArgumentParser, BitOps, CTypes, ChplConfig, FileSystem, GPU, GPUDiagnostics, GpuAlgorithms,
-        GpuAttributes, GpuDiagnostics, GpuTransfers, IO, List, Map, Math, MemDiagnostics, Memory,
-        OS, Path, Random, RangeChunk, Reflection, Set, Sort, Time, Version,
+        ArgumentParser, BitOps, CTypes, ChplConfig, Collectives, FileSystem, GPU, GPUDiagnostics,
+        GpuAlgorithms, GpuAttributes, GpuDiagnostics, GpuTransfers, IO, List, Map, Math,
+        MemDiagnostics, Memory, OS, Path, Random, RangeChunk, Reflection, Set, Sort, Time, Version,
     ],
 }
 

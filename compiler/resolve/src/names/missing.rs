@@ -11,7 +11,7 @@ use crate::resolver::Resolver;
 /// A `use` of one is accepted, as real programs use modules that only dead code calls.
 const MODULES: &str = "
     AllLocalesBarriers AutoGpu BLAS Barriers BigInteger BlockCycDist BlockDist
-    Buffers CPtr Collectives CommDiagnostics Communication CompressedSparseLayout ConcurrentMap
+    Buffers CPtr CommDiagnostics Communication CompressedSparseLayout ConcurrentMap
     CopyAggregation Crypto Curl CyclicDist DSIUtil DateTime Debugger DimensionalDist2D DistributedBag
     DistributedDeque DistributedIters DynamicIters FFTW FormattedIO Futures GMP HDF5 HashedDist Heap
     Help Image JSON LAPACK LayoutCS LinearAlgebra LinkedLists MPI MemMove NetCDF PeekPoke
@@ -32,7 +32,7 @@ const AUTOMATIC_NAMES: &str = "
 /// Of the library's types.
 const METHODS: &str = "
     back
-    distribution dsiNumIndices front getFieldRef hash
+    distribution dsiNumIndices front getFieldRef
     localSubdomains reverse
     these
     position lock unlock head tail callStackSize boundsCheck stridable aligned alignedLow alignedHigh boundedType dist

@@ -101,7 +101,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn yields_references(&self, lazy: &Expr) -> bool {
+    pub fn yields_references(&self, lazy: &Expr) -> bool {
         matches!(&lazy.last_value().kind, ExprKind::Stream(call) if !call.is_temporary(&self.program))
     }
 

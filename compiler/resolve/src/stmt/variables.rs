@@ -217,13 +217,19 @@ impl<'a> Resolver<'a> {
 
     fn declare_reference(
         &mut self,
-        kind: VarKind,
+        mut kind: VarKind,
         declarator: Declarator<'a>,
         target: Expr,
         statements: &mut Vec<Stmt>,
     ) -> Result<()> {
-        if kind == VarKind::Ref {
-            self.require_mutable(&target)?;
+        // A `ref` may name an element of a constant array, as long as nothing is stored through it.
+        if kind == VarKind::Ref
+            && let Err(failure) = self.require_mutable(&target)
+        {
+            if !matches!(target.kind, belfry_typed::ExprKind::Element { .. }) {
+                return Err(failure);
+            }
+            kind = VarKind::ConstRef;
         }
         let target = self.materialized(target, Name::default());
         if let Some(declared) = declarator.ty

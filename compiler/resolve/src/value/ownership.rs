@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_typed::{
-    Expr, ExprKind, FunctionId, Holds, Management, Name, Stmt, Type, TypeId, VariableId,
+    Elemental, Expr, ExprKind, FunctionId, Holds, Management, Name, Stmt, Type, TypeId, VariableId,
 };
 
 use crate::error::{Result, error};
@@ -57,7 +57,22 @@ impl Resolver<'_> {
             return value;
         }
         let (ty, span) = (self.stored_type(value.ty), value.span);
-        Expr::new(ExprKind::Materialize { lazy: value.into(), name, assertion: None }, ty, span)
+        let lazy = match self.yields_references(&value) {
+            true => self.copied_elements(value.clone()).unwrap_or_else(|failure| {
+                self.late_failure.get_or_insert(failure);
+                value
+            }),
+            false => value,
+        };
+        Expr::new(ExprKind::Materialize { lazy: lazy.into(), name, assertion: None }, ty, span)
+    }
+
+    /// `[element in elements] element`, since an array owns what it holds.
+    fn copied_elements(&mut self, elements: Expr) -> Result<Expr> {
+        let (span, domain) = (elements.span, self.domain_type_of(&elements)?);
+        let iterand = self.iterand(elements)?;
+        let element = self.variable(iterand.index, span);
+        self.elemental(Elemental::new(vec![iterand], element), domain, span)
     }
 
     /// `value` for a callee that does not keep it. A tuple that is written out in place then shares

@@ -99,10 +99,10 @@ pub struct CompileFlags {
     #[arg(short = 'g', long, visible_alias = "debug-symbols")]
     debug: bool,
     /// Make run-time checks, with --fast too
-    #[arg(long, overrides_with = "no_checks")]
+    #[arg(long, alias = "bounds-checks", overrides_with = "no_checks")]
     checks: bool,
     /// Leave out the run-time checks
-    #[arg(long, overrides_with = "checks")]
+    #[arg(long, alias = "no-bounds-checks", overrides_with = "checks")]
     no_checks: bool,
     /// Round every floating-point operation by itself
     #[arg(long, overrides_with = "no_ieee_float")]

@@ -66,13 +66,15 @@ record file {
   }
 
   proc reader(param locking = false, region: range(?) = 0.., hints = ioHintSet.empty,
-              in deserializer: ?t = new defaultDeserializer()) throws do
-    return new fileReader(locking, t, new shared chpl_input(chpl_opened(), (...chpl_ends(region))),
-                          deserializer);
+              in deserializer: ?t = new defaultDeserializer()) throws {
+    const source = chpl_opened(), (start, end) = chpl_ends(region);
+    return new fileReader(locking, t, new shared chpl_input(source, start, end), deserializer);
+  }
 
   proc writer(param locking = false, region: range(?) = 0.., hints = ioHintSet.empty,
               in serializer: ?t = new defaultSerializer()) throws {
-    const output = new shared chpl_output(chpl_opened(), (...chpl_ends(region)));
+    const target = chpl_opened(), (start, end) = chpl_ends(region);
+    const output = new shared chpl_output(target, start, end);
     return new fileWriter(locking, t, false, output, serializer);
   }
 }

@@ -43,6 +43,12 @@ pub fn link(object: &[u8], output: &Path, options: &LinkOptions) -> Result<Strin
     command.arg(write("program.o", object)?).args(&options.arguments);
     command.arg(write("libbelfry_runtime.a", RUNTIME)?).arg("-o").arg(&linked);
     command.args(["-Wl,--gc-sections", "-Wl,--as-needed", "-lm", "-ldl", "-lpthread"]);
+    // As with `chpl`, the user's objects may call CUDA without asking for its library.
+    if !options.arguments.is_empty()
+        && let Some(folder) = belfry_toolkit::cuda_library_folder()
+    {
+        command.arg("-L").arg(folder).arg("-lcudart");
+    }
     command.args((!options.debug).then_some("-Wl,--strip-debug"));
     // The user's own objects and flags may count on the usual linker.
     command.args(quicker_linker().filter(|_| options.arguments.is_empty()));

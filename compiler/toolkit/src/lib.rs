@@ -18,6 +18,6 @@ pub use assemble::{CodeOptions, DebugInfo, PTX_FILE, cubin_file};
 pub use cards::architectures_present;
 pub use error::{Error, FindError};
 pub use fatbin::{Image, Packer};
-pub use find::{Origin, Toolkit};
+pub use find::{Origin, Toolkit, cuda_library_folder};
 pub use setup::{SetupError, setup};
 pub use tool::command_line;

@@ -1,4 +1,4 @@
-//! Scopes, and what must run when control leaves one. Each way out gets its own copy of that code.
+//! Scopes, and what must run when control leaves one. Each jump gets its own copy of that code.
 
 use std::rc::Rc;
 
@@ -13,6 +13,8 @@ use crate::place::Place;
 #[derive(Default)]
 pub struct Scope<'p> {
     cleanups: Vec<Cleanup<'p>>,
+    /// For a clean-up and a handler, the block that takes an error through that one and all before it.
+    unwinding: FxHashMap<(usize, Option<Block>), Block>,
     /// If jumps may leave it: their label, and the block where they land.
     pub exit: Option<(LabelId, Block)>,
 }
@@ -57,35 +59,70 @@ impl<'p> Body<'_, 'p> {
 
     /// Emits what leaving every scope from `depth` inwards takes, except for a variable that `moved`.
     pub fn clean_up_to(&mut self, depth: usize, moved: Option<VariableId>) {
-        let cleanups: Vec<_> =
-            self.scopes[depth..].iter().flat_map(|scope| scope.cleanups.clone()).collect();
         let mut current = None;
-        for cleanup in cleanups.into_iter().rev() {
-            match cleanup {
-                Cleanup::Restore(bindings) => {
-                    current.get_or_insert_with(|| self.bindings());
-                    self.restore(&bindings);
-                }
-                Cleanup::EndFiber { handle, pinned } => {
-                    self.call_runtime("belfry_iterator_end", &[handle], None);
-                    self.unpin(&pinned);
-                }
-                Cleanup::Defer(block) => {
-                    self.as_copy(|body| body.halting(|body| body.block(block)))
-                }
+        for (scope, position) in self.pending_cleanups(depth) {
+            match self.scopes[scope].cleanups[position].clone() {
                 Cleanup::Destroy { variable, .. } if variable.is_some() && variable == moved => {}
-                Cleanup::Destroy { place, ty, variable } => {
-                    match variable.and_then(|variable| self.live_flags.get(&variable)) {
-                        Some(&flag) => {
-                            self.either(self.b.load(flag), |body| body.destroy(place, ty), |_| {})
-                        }
-                        None => self.destroy(place, ty),
-                    }
-                }
+                cleanup => self.clean_up(cleanup, &mut current),
             }
         }
-        if let Some(current) = current {
-            self.restore(&current);
+        current.iter().for_each(|current| self.restore(current));
+    }
+
+    /// The same for `error`, on its way to the handler that starts at `catch`, or to the caller.
+    /// Any call may throw, so all share one copy of this code. Returns the error, unless control has
+    /// joined a way that is there already.
+    pub fn unwind_to(
+        &mut self,
+        depth: usize,
+        catch: Option<Block>,
+        mut error: Value,
+    ) -> Option<Value> {
+        let mut current = None;
+        for (scope, position) in self.pending_cleanups(depth) {
+            if let Some(&start) = self.scopes[scope].unwinding.get(&(position, catch)) {
+                self.jump(start, &[error]);
+                break;
+            }
+            let start = self.b.new_block(&[error.ty()]);
+            self.scopes[scope].unwinding.insert((position, catch), start);
+            self.jump(start, &[error]);
+            self.continue_in(start);
+            error = start.argument(0);
+            self.clean_up(self.scopes[scope].cleanups[position].clone(), &mut current);
+        }
+        current.iter().for_each(|current| self.restore(current));
+        self.reachable.then_some(error)
+    }
+
+    /// The scope and the position of each, in the order that they run.
+    fn pending_cleanups(&self, depth: usize) -> Vec<(usize, usize)> {
+        let scopes = self.scopes.iter().enumerate().skip(depth);
+        let all = scopes
+            .flat_map(|(scope, it)| (0..it.cleanups.len()).map(move |position| (scope, position)));
+        all.rev().collect()
+    }
+
+    /// `current` keeps the bindings to come back to, if this is the first to replace them.
+    fn clean_up(&mut self, cleanup: Cleanup<'p>, current: &mut Option<Bindings>) {
+        match cleanup {
+            Cleanup::Restore(bindings) => {
+                current.get_or_insert_with(|| self.bindings());
+                self.restore(&bindings);
+            }
+            Cleanup::EndFiber { handle, pinned } => {
+                self.call_runtime("belfry_iterator_end", &[handle], None);
+                self.unpin(&pinned);
+            }
+            Cleanup::Defer(block) => self.as_copy(|body| body.halting(|body| body.block(block))),
+            Cleanup::Destroy { place, ty, variable } => {
+                match variable.and_then(|variable| self.live_flags.get(&variable)) {
+                    Some(&flag) => {
+                        self.either(self.b.load(flag), |body| body.destroy(place, ty), |_| {})
+                    }
+                    None => self.destroy(place, ty),
+                }
+            }
         }
     }
 

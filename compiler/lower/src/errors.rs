@@ -86,11 +86,12 @@ impl<'p> Body<'_, 'p> {
                 self.call_with(uncaught, vec![Place::Value(error)]);
             }
             Handler::Catch { depth, start } => {
-                self.clean_up_to(depth, None);
-                self.jump(start, &[error]);
+                if let Some(error) = self.unwind_to(depth, Some(start), error) {
+                    self.jump(start, &[error]);
+                }
             }
             Handler::Caller(place) => {
-                self.clean_up_to(0, None);
+                let Some(error) = self.unwind_to(0, None, error) else { return };
                 self.b.store(error, place);
                 let function = &self.program.functions[self.function];
                 let result = (function.returned_type() != TypeId::VOID).then(|| {

@@ -68,6 +68,12 @@ const fixed = pair;
 for x in fixed do write(x, " ");
 writeln(fixed[0]);
 
+const names = ["one" + "!", "two" + "!"];
+iter each() const ref do for name in names do yield name;
+var copies = each();
+copies[0] += "?";
+writeln(copies, " ", names);
+
 iter failing() throws { yield 1; throw new Error("no more"); }
 try { for (a, b) in zip(fibonacci(), failing()) do writeln(a + b); } catch e { writeln(e.message()); }
 try { for a in noisy("tried", 3) do if a == 2 then throw new Error("stop"); } catch e { writeln(e.message()); }

@@ -326,11 +326,10 @@ impl<'a> Resolver<'a> {
             (Operand::Type(ty), Intent::Type) => {
                 let found = match wanted {
                     _ if self.accepts(wanted, ty.ty)? => Some((ty.ty, Conversion::Identity)),
-                    // A type method learns which class it was called on.
-                    Wanted::Type(set) if self.is_subtype(ty.ty, set) => Some((
-                        if formal.is_this() { ty.ty } else { self.as_ancestor(ty.ty, set) },
-                        Conversion::Widening,
-                    )),
+
+                    Wanted::Type(set) if self.is_subtype(ty.ty, set) => {
+                        Some((self.as_ancestor(ty.ty, set), Conversion::Widening))
+                    }
                     _ => None,
                 };
                 return Ok(found.map(|found| mapping(ty.ty, found, false)));

@@ -3,7 +3,7 @@
 use belfry_syntax::ast::{self, Ident};
 use belfry_typed::{Expr, Name, Type, TypeId};
 
-use crate::call::{Call, Outcome};
+use crate::call::{Call, Outcome, ProcId};
 use crate::error::{Result, error};
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
@@ -75,6 +75,9 @@ impl<'a> Resolver<'a> {
                 return error(span, "'.type' cannot be applied to a type");
             }
             Operand::Value(value) if name == "locale" => self.locale_of(value)?.into(),
+            Operand::Value(_) if self.has_accessor(base.ty(), name) => {
+                return self.parenless_method(base, member);
+            }
             Operand::Value(value) if let Some(index) = self.field_index(value.ty, name) => {
                 Expr { span: value.span.to(span), ..self.field(value, index) }.into()
             }
@@ -103,6 +106,19 @@ impl<'a> Resolver<'a> {
                 .generic_fields()
                 .any(|field| field.is_static() && field.name.name == member.name);
         Ok(is_open.then(|| self.generic(Generic::Any).into()))
+    }
+
+    /// Whether a method without parentheses stands in for the field `name`. In that method it does not.
+    fn has_accessor(&self, ty: TypeId, name: Name) -> bool {
+        let Some(decl) =
+            self.decl_of(ty).filter(|&it| !self.in_library(self.record_decls[it].span))
+        else {
+            return false;
+        };
+        let is_parenless = |&method: &ProcId| self.procs[method].decl.formals.is_none();
+        self.methods_of(decl, name).iter().any(is_parenless)
+            && self.program.functions[self.frame().function].name != name
+            && self.frame().construction.is_none()
     }
 
     fn parenless_method(&mut self, base: Operand, member: Ident) -> Result<Outcome> {

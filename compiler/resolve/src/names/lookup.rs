@@ -53,6 +53,14 @@ impl Resolver<'_> {
                 break;
             }
             self.gather_procs(&tables, depth as u32, &mut procs);
+            // What a `use` calls its module comes after what it brings in.
+            let mut uses =
+                self.scopes[scope].uses.iter().filter(|_| depth % 2 == 1 && procs.is_empty());
+            if let Some(used) =
+                uses.find(|used| used.name == name.name && self.is_submodule(&used.target))
+            {
+                return Ok(Found::Binding(used.target.clone(), name.span));
+            }
             let receiver = self.scopes[scope].receiver.filter(|_| members && procs.is_empty());
             if let Some(nested) = receiver.and_then(|record| self.nested_type(record, name.name)) {
                 return Ok(Found::Binding(nested, name.span));
@@ -146,6 +154,10 @@ impl Resolver<'_> {
                 }
             }
         }
+    }
+
+    fn is_submodule(&self, binding: &Binding) -> bool {
+        matches!(binding, Binding::Module(module) if self.modules[*module].parent.is_some())
     }
 
     fn may_see(&self, owner: ScopeId, private: bool) -> bool {

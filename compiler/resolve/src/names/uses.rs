@@ -3,6 +3,7 @@
 use belfry_syntax::ast::{self, Ident, Limit};
 use belfry_typed::{Name, Type};
 
+use super::ModuleId;
 use super::lookup::{Found, Table};
 use super::scope::{Binding, ScopeId};
 use crate::error::{Result, error};
@@ -103,7 +104,7 @@ impl<'a> Resolver<'a> {
         match self.lookup_outside_receiver(name)? {
             // A sibling module needs `super`, so its name does not hide a top-level one.
             Found::Binding(Binding::Module(module), _)
-                if self.modules[module].parent != self.scopes[self.scope].module
+                if self.is_beside(module)
                     && self.modules[module].name == name.name
                     && let Some(&top) = self.top_level_modules.get(&name.name) =>
             {
@@ -112,6 +113,13 @@ impl<'a> Resolver<'a> {
             Found::Binding(binding, _) if self.scope_of(&binding, name).is_ok() => Ok(binding),
             _ => self.load_module(name).map(Binding::Module),
         }
+    }
+
+    /// Whether `module` is declared by one of the modules around the current one.
+    fn is_beside(&self, module: ModuleId) -> bool {
+        let parent = |module: &ModuleId| self.modules[*module].parent;
+        let mut around = std::iter::successors(self.scopes[self.scope].module, parent).skip(1);
+        around.any(|outer| Some(outer) == parent(&module))
     }
 
     fn parent_module(&self, scope: ScopeId, name: Ident) -> Result<Binding> {

@@ -60,6 +60,7 @@ fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
         site: scope.site(op.location()),
         kernel: op.is_eligible().then(|| scope.string(op.symbol())),
         reason: op.reason().map(|reason| scope.string(reason)),
+        contended: op.contended().map(|name| scope.string(name)),
         host: host,
         combine: op.host_combine(),
         add_prefix: op.host_prefix(),

@@ -36,6 +36,7 @@ mod rewrite;
 mod runtime;
 mod scan_in_place;
 mod separate_arrays;
+mod share_atomics;
 mod simplify_par;
 mod size_local_arrays;
 mod skip_initialization;

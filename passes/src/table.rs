@@ -49,6 +49,8 @@ pub const PASSES: &[Pass] = &[
         "Report a GPU assertion in a loop that was not outlined"),
     pass("fix-geometry", Fallible(fix_geometry::run),
         "Settle the block size of each loop that depends on which thread runs what"),
+    pass("share-atomics", Rewrite(share_atomics::run),
+        "Keep kernels from losing what other tasks do to an atomic variable"),
     pass("scan-in-place", Optimize(scan_in_place::run),
         "Scan straight into the array that the result is assigned to"),
     pass("forward-values", Optimize(forward_values::run),

@@ -45,20 +45,24 @@ impl Launch<'_> {
             }
             return false;
         }
-        let mut arrays = self.arguments.arrays();
-        let Some(array) =
-            arrays.find(|array| array.is_written && array.header.locale != Locale::Gpu(gpu))
-        else {
-            return true;
-        };
-        let (name, home) = (array.name, array.header.locale);
-        let reason = format_args!("it writes '{name}', which is on {home} and not on GPU {gpu}");
+        let Some(reason) = self.hindrance(gpu) else { return true };
         if source.asserts() {
             task::fail(source.site(), format_args!("assertOnGpu() failed: {reason}"));
         }
         if source.is_first_warning() {
-            advise(reason);
+            advise(format_args!("{reason}"));
         }
         false
+    }
+
+    /// Why the loop's kernel cannot run this time.
+    fn hindrance(&self, gpu: usize) -> Option<String> {
+        if let Some(name) = self.arguments.of.contended().filter(|_| task::has_siblings()) {
+            return Some(format!("other tasks may be using the atomic variable '{name}' too"));
+        }
+        let mut arrays = self.arguments.arrays();
+        let array = arrays.find(|it| it.is_written && it.header.locale != Locale::Gpu(gpu))?;
+        let (name, home) = (array.name, array.header.locale);
+        Some(format!("it writes '{name}', which is on {home} and not on GPU {gpu}"))
     }
 }

@@ -230,6 +230,8 @@ views! {
         /// Whether it runs only when a check is likely to fail, so that its speed does not matter.
         is_fallback, set_fallback: bool = "fallback";
         reason, set_reason: Option<Name> = "reason";
+        /// A captured variable that it uses atomically, and that other tasks may use meanwhile.
+        contended, set_contended: Option<Name> = "contended";
         points, set_points: Option<Vec<usize>> = "points";
         /// Whether a time loop launches it, and whether its kernel then may start early.
         is_batched, set_batched: bool = "batched";

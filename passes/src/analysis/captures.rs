@@ -1,6 +1,6 @@
 //! What a parallel loop takes from outside itself, and what it does with it.
 
-use belfry_dialects::ops::{Alloc, ArrayView, AtomicUpdate, Function, Global, View};
+use belfry_dialects::ops::{Alloc, ArrayView, Atomic, AtomicUpdate, Function, Global, View};
 use belfry_dialects::{Operation, Region, SymbolTable, TypeKind, Value};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
@@ -39,6 +39,19 @@ impl HostValue {
 
 /// Whether anything in `scope`, or called from it, may store through `reference`.
 pub fn may_store_through(reference: Value, scope: Operation, symbols: &SymbolTable) -> bool {
+    let only_reads =
+        |user: Operation| user.to::<Atomic>().is_some_and(|it| it.update() == AtomicUpdate::Read);
+    is_more_than_loaded(reference, scope, symbols, |user, _| only_reads(user))
+}
+
+/// Whether anything in `scope`, or called from it, uses `reference` or a part of it other than to
+/// load it, or in a way that `is_allowed`. That takes the operation and the reference that it uses.
+pub fn is_more_than_loaded(
+    reference: Value,
+    scope: Operation,
+    symbols: &SymbolTable,
+    is_allowed: impl Fn(Operation, Value) -> bool,
+) -> bool {
     let is_reference = |value: &Value| matches!(value.ty().kind(), TypeKind::Ref(_));
     let mut seen = FxHashSet::default();
     let mut pending = vec![reference];
@@ -49,7 +62,7 @@ pub fn may_store_through(reference: Value, scope: Operation, symbols: &SymbolTab
                 // What a function returns is followed from its call.
                 View::Load(_) | View::Pin(_) | View::Unpin(_) | View::Return(_) => continue,
                 View::DebugVariable(_) => continue,
-                View::Atomic(atomic) if atomic.update() == AtomicUpdate::Read => continue,
+                _ if is_allowed(user, derived) => continue,
                 View::Field(_) | View::Component(_) => user.results(),
                 View::ScfYield(_) if yields_only_results(user) => user.block().parent().results(),
                 View::Call(call) => {

@@ -75,6 +75,8 @@ pub struct Loop {
     pub kernel: *const c_char,
     /// Why it cannot, for the warning; null to fall back in silence.
     pub reason: *const c_char,
+    /// The name of an atomic variable that a kernel must not copy while other tasks run, or null.
+    pub contended: *const c_char,
     /// Runs iterations `begin..end`, numbered in row-major order, and adds to `accumulator`.
     pub host:
         unsafe extern "C" fn(arguments: *const u8, begin: i64, end: i64, accumulator: *mut u8),

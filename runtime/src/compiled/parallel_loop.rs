@@ -49,6 +49,11 @@ impl ParallelLoop {
         Label(self.0.reason).present()
     }
 
+    /// An atomic variable that it uses, and that other tasks may be using too.
+    pub fn contended(self) -> Option<Label> {
+        Label(self.0.contended).present()
+    }
+
     pub fn rank(self) -> usize {
         self.0.rank as usize
     }

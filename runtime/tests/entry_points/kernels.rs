@@ -62,6 +62,7 @@ pub fn forall(body: Body) -> Forall {
         site: SITE.as_ptr(),
         kernel: c"kernel".as_ptr(),
         reason: ptr::null(),
+        contended: ptr::null(),
         host,
         combine: Some(combine),
         add_prefix: None,

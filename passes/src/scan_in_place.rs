@@ -18,6 +18,7 @@ use crate::Runtime;
 use crate::analysis::site::Site;
 use crate::lowering::Scope;
 use crate::remarks::Recorder;
+use crate::rewrite::guard::Guard;
 use crate::rewrite::scan::Scan;
 
 pub fn run(module: &Module, remarks: &mut Recorder) {
@@ -66,14 +67,14 @@ impl Assignment {
         let (array, target) = (self.temporary.result(), self.copy.destination());
         for user in array.users() {
             match user.to::<Dim>() {
-                Some(dim) => dim.replace_with(&[site.launch.operands()[dim.dimension()]]),
+                Some(dim) => dim.replace_with(&[site.extents()[dim.dimension()]]),
                 None if user.is::<Free>() => user.erase(),
                 None => {}
             }
         }
         let b = Builder::before(*site.launch);
         move_before(*site.launch, target);
-        let is_direct = can_write_directly(&b, site, [array, target], scope);
+        let is_direct = can_write_directly(site, [array, target], scope);
         let allocate = |b: Builder| vec![b.clone_operation(*self.temporary).result()];
         let chosen = b.if_else(is_direct, &[array.ty()], |_| vec![target], allocate)[0];
         self.temporary.replace_with(&[chosen]);
@@ -105,23 +106,17 @@ fn is_harmless(operation: Operation) -> bool {
     }
 }
 
-fn can_write_directly(
-    b: &Builder,
-    site: &Site,
-    [temporary, target]: [Value; 2],
-    scope: &mut Scope,
-) -> Value {
+fn can_write_directly(site: &Site, [temporary, target]: [Value; 2], scope: &mut Scope) -> Value {
+    let mut guard = Guard::before(*site.launch);
+    let b = guard.b;
     let here = b.call(scope.runtime(Runtime::Sublocale), &[]).expect("it has a result");
-    let operands = site.launch.operands();
-    let extents = operands[..site.source.op.rank()].iter().enumerate();
-    let has_shape = extents.map(|(dimension, &extent)| {
-        b.compare(IntPredicate::Equal, b.dim(target, dimension, DimField::Count), extent)
-    });
-    let inputs = operands.iter().filter(|&it| is_array(it) && *it != temporary);
-    let is_apart =
-        inputs.map(|&input| b.compare(IntPredicate::NotEqual, b.storage(input), b.storage(target)));
-    let is_here = b.compare(IntPredicate::Equal, b.sublocale(target), here);
-    has_shape.chain(is_apart).fold(is_here, |all, next| b.and(all, next))
+    guard.require_that(b.sublocale(target), IntPredicate::Equal, here);
+    for (dimension, extent) in site.extents().into_iter().enumerate() {
+        guard.require_that(b.dim(target, dimension, DimField::Count), IntPredicate::Equal, extent);
+    }
+    let inputs = site.launch.operands().into_iter().filter(|it| is_array(it) && *it != temporary);
+    inputs.for_each(|input| guard.require_apart(input, target));
+    guard.finish().expect("it has conditions")
 }
 
 fn is_array(value: &Value) -> bool {

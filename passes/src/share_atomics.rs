@@ -21,6 +21,7 @@ use belfry_dialects::{Builder, Module, Operation, SymbolTable, Value};
 use indexmap::{IndexMap, IndexSet};
 
 use crate::Runtime;
+use crate::analysis::accesses::whole_of;
 use crate::analysis::captures::{chapel_name, is_more_than_loaded};
 use crate::analysis::site::Site;
 use crate::lowering::Scope;
@@ -47,14 +48,6 @@ pub fn run(module: &Module) {
                 site.source.op.set_contended(Some(name));
             }
         }
-    }
-}
-
-fn whole_of(part: Value) -> Value {
-    match part.definition().map(Operation::view) {
-        Some(View::Field(field)) => whole_of(field.reference()),
-        Some(View::Component(component)) => whole_of(component.reference()),
-        _ => part,
     }
 }
 

@@ -61,20 +61,18 @@ fn made_by(forall: Forall, symbols: &SymbolTable) -> impl Iterator<Item = Alloc>
 
 fn constant_size(array: Alloc) -> Option<usize> {
     let ty = array.result().ty().as_array();
-    let count = |dimension| given_dim(array.result(), dimension, DimField::Count)?.as_constant();
+    let count = |dimension| local_dim(array.result(), dimension, DimField::Count)?.as_constant();
     let size = (0..ty.rank).try_fold(1_usize, |all, it| all.checked_mul(count(it)? as usize))?;
     (size.checked_mul(ArrayForm::Header.size_of(ty.element).max(1))? <= MAX_BYTES).then_some(size)
 }
 
 /// What the operation that made `array` inside a loop was given. Any other array may be resized.
-fn given_dim(array: Value, dimension: usize, field: DimField) -> Option<Value> {
+fn local_dim(array: Value, dimension: usize, field: DimField) -> Option<Value> {
     array.definition()?.enclosing::<Forall>()?;
-    let bounds = match array.defined_by::<Alloc>() {
-        Some(alloc) => alloc.bounds(),
-        None => array.defined_by::<ArrayView>()?.bounds(),
-    };
-    let fields = bounds.chunks(bounds.len() / array.ty().as_array().rank).nth(dimension)?;
-    fields.get(field as usize).copied()
+    match array.defined_by::<ArrayView>() {
+        Some(view) => Some(view.bounds()[dimension * DimField::ALL.len() + field as usize]),
+        None => array.defined_by::<Alloc>()?.dim(dimension, field),
+    }
 }
 
 fn folded_copy(module: &Module) -> Outcome<Module> {
@@ -92,7 +90,7 @@ fn folded_copy(module: &Module) -> Outcome<Module> {
     for _ in 0..ROUNDS {
         simplify(copy.operation());
         for dim in copy.operation().find_all::<Dim>() {
-            if let Some(given) = given_dim(dim.array(), dim.dimension(), dim.field()) {
+            if let Some(given) = local_dim(dim.array(), dim.dimension(), dim.field()) {
                 dim.replace_with(&[given]);
             }
         }

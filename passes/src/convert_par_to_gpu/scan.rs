@@ -18,12 +18,12 @@ use crate::rewrite::loops::{delinearize, product};
 use crate::rewrite::scan::Scan;
 
 const THREADS: i64 = BLOCK_THREADS as i64;
-const WARP: i64 = Builder::WARP_SIZE;
+pub const WARP: i64 = Builder::WARP_SIZE;
 
 /// The elements of a thread's run. An odd number keeps the lanes in different banks, and a tile of
-/// 30 KiB leaves room for several blocks on a multiprocessor.
+/// 42 KiB leaves room for five blocks on a multiprocessor.
 fn run_length(element_size: usize) -> i64 {
-    let fitting = (120 / element_size.max(1)).clamp(1, 23);
+    let fitting = (168 / element_size.max(1)).clamp(1, 23);
     ((fitting - 1) | 1) as i64
 }
 
@@ -145,12 +145,13 @@ impl Tile<'_> {
 
     /// The total of every element before this thread's run, whose `own` total is given.
     fn total_before_thread(&self, b: &Builder, own: Value) -> Value {
-        let [in_warp, of_warp] = self.scan_warp(b, own);
+        let [in_warp, of_warp] = scan_warp(b, self.lane, [self.identity, own], |b, left, right| {
+            self.combine(b, left, right)
+        });
         let warp_totals = b.block_memory((THREADS / WARP) as usize, own.ty());
         let slot = |b: &Builder, warp| b.deref(warp_totals, warp, own.ty());
         let is_first_lane = b.compare(IntPredicate::Equal, self.lane, b.i64(0));
         b.if_then(is_first_lane, |b| b.store(of_warp, slot(&b, self.warp)));
-        let look_back = LookBack::begin(b, self.scan, self.arguments, self.thread);
         b.barrier();
 
         let of_warps_below = |b: &Builder, end| {
@@ -160,30 +161,10 @@ impl Tile<'_> {
             b.for_each([b.i64(0), end, b.i64(1)], &[self.identity], add).result()
         };
         let in_tile = self.combine(b, of_warps_below(b, self.warp), in_warp);
-        let before_tile = look_back.finish(b, |b| of_warps_below(b, b.i64(THREADS / WARP)));
+        let of_tile = |b: &Builder| of_warps_below(b, b.i64(THREADS / WARP));
+        let before_tile =
+            LookBack::run(b, self.scan, self.arguments, [self.warp, self.lane], of_tile);
         self.combine(b, before_tile, in_tile)
-    }
-
-    /// The total of the lanes below this one, and that of all. Each round joins two groups of lanes.
-    fn scan_warp(&self, b: &Builder, own: Value) -> [Value; 2] {
-        let (zero, one) = (b.i64(0), b.i64(1));
-        let join = |b: Builder, round, carried: &[Value]| {
-            let (below, group) = (carried[0], carried[1]);
-            let distance = b.binary(BinaryOp::ShiftLeft, one, round);
-            let other = shuffle(&b, group, b.cast(CastOp::Truncate, distance, Type::i32()));
-            let is_upper = b.compare(IntPredicate::NotEqual, b.and(self.lane, distance), zero);
-            vec![
-                b.select(is_upper, self.combine(&b, other, below), below),
-                self.combine(
-                    &b,
-                    b.select(is_upper, other, group),
-                    b.select(is_upper, group, other),
-                ),
-            ]
-        };
-        let rounds =
-            b.for_each([zero, b.i64(WARP.ilog2().into()), one], &[self.identity, own], join);
-        [rounds.results()[0], rounds.results()[1]]
     }
 
     fn slot(&self, b: &Builder, place: Value) -> Value {
@@ -193,4 +174,26 @@ impl Tile<'_> {
     fn combine(&self, b: &Builder, left: Value, right: Value) -> Value {
         self.scan.combine(b, [left, right], &self.arguments.captures)
     }
+}
+
+/// The total of the lanes below this one, and that of all. Each round joins two groups of lanes.
+pub fn scan_warp(
+    b: &Builder,
+    lane: Value,
+    [identity, own]: [Value; 2],
+    combine: impl Fn(&Builder, Value, Value) -> Value,
+) -> [Value; 2] {
+    let (zero, one) = (b.i64(0), b.i64(1));
+    let join = |b: Builder, round, carried: &[Value]| {
+        let (below, group) = (carried[0], carried[1]);
+        let distance = b.binary(BinaryOp::ShiftLeft, one, round);
+        let other = shuffle(&b, group, b.cast(CastOp::Truncate, distance, Type::i32()));
+        let is_upper = b.compare(IntPredicate::NotEqual, b.and(lane, distance), zero);
+        vec![
+            b.select(is_upper, combine(&b, other, below), below),
+            combine(&b, b.select(is_upper, other, group), b.select(is_upper, group, other)),
+        ]
+    };
+    let rounds = b.for_each([zero, b.i64(WARP.ilog2().into()), one], &[identity, own], join);
+    [rounds.results()[0], rounds.results()[1]]
 }

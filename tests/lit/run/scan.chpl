@@ -7,9 +7,9 @@ on here.gpus[0] {
   var A, Sums: [1..100_000] int;
   // CHECK-COUNT-2: scan.chpl:7: allocate
   // CHECK-NOT: {{allocate ...... bytes|copy|launch}}
-  // CHECK: scan.chpl:[[@LINE+4]]: launch on GPU 0, grid [27, 1, 1], block [256, 1, 1]
+  // CHECK: scan.chpl:[[@LINE+4]]: launch on GPU 0, grid [19, 1, 1], block [256, 1, 1]
   // CHECK-NOT: {{allocate|copy|launch}}
   // PTX: .maxntid 256
-  // PTX-COUNT-15: ld.global.b64
+  // PTX-COUNT-21: ld.global.b64
   Sums = + scan (2 * A + 1);
 }

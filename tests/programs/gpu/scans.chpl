@@ -1,7 +1,8 @@
 // Scans and filters, on the host and in kernels, against serial loops.
 use GPU;
 
-config const n = 20_000;
+// A tile has 5,376 integers, and this many make more than one group of tiles.
+config const n = 200_000;
 
 proc serially(param op: string, A: []) {
   var total = A.first;
@@ -25,7 +26,7 @@ proc small() {
 }
 
 proc large() {
-  for size in (1, 3839, 3840, 3841, n) {
+  for size in (1, 5375, 5376, 5377, n) {
     const A = [i in 1..size] (i * 7919) % 1009 - 500;
     var S: [0..<size] int;
     S = + scan A;

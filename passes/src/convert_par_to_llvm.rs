@@ -15,6 +15,7 @@ use belfry_dialects::{Builder, Diagnostic, Linkage, Module, Operation, Type, Typ
 
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::layout::{ArrayForm, WORD};
+use crate::analysis::nested::{inner_type, reads_inner_array};
 use crate::embed_fatbin::FATBIN;
 use crate::lowering::{Lowering, Processor, Scope, Word, record};
 use crate::{Outcome, Runtime};
@@ -98,10 +99,17 @@ fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
 fn describe_captures(scope: &mut Scope, source: &OutlinedLoop) -> Vec<Word> {
     let places = source.buffer.parts().into_iter().zip(source.form.offsets(source.buffer));
     let places = source.divide(places.collect()).captures;
+    let uses_inner_arrays =
+        source.op.is_recursive() || source.body.descendants().into_iter().any(reads_inner_array);
     let has_atomics = !source.body.find_all::<Atomic>().is_empty();
     let mut words = Vec::new();
     for (capture, (ty, offset)) in source.op.captures().into_iter().flatten().zip(places) {
         let (kind, size) = match ty.kind() {
+            TypeKind::Array(_)
+                if let Some(inner) = inner_type(ty).filter(|_| uses_inner_arrays) =>
+            {
+                (CaptureKind::Nested, ArrayForm::Header.size_of(inner))
+            }
             TypeKind::Array(_) => (CaptureKind::Array, 0),
             TypeKind::Ref(pointee) => (CaptureKind::Variable, ArrayForm::Pointer.size_of(pointee)),
             _ => continue,

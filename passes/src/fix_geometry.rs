@@ -103,8 +103,17 @@ fn on_host(value: Value, site: &Site, known: &mut FxHashMap<Value, Value>) -> Op
 
 /// The `par.count_launch` that `mark-gpu-eligibility` put before the loop.
 fn count_of(site: &Site) -> Option<Operation> {
-    let earlier = site.launch.block().operations().into_iter().take_while(|&it| it != *site.launch);
-    earlier.filter(|it| it.is::<CountLaunch>() && it.location() == site.launch.location()).last()
+    let is_count =
+        |it: &Operation| it.is::<CountLaunch>() && it.location() == site.launch.location();
+    site.launch.ancestors().take_while(|it| it.parent().is_some()).find_map(|within| {
+        within
+            .block()
+            .operations()
+            .into_iter()
+            .take_while(|&it| it != within)
+            .filter(is_count)
+            .last()
+    })
 }
 
 fn check_callees(site: &Site, symbols: &SymbolTable) -> Outcome {

@@ -20,12 +20,14 @@ use belfry_dialects::ops::{
 };
 use belfry_dialects::{Builder, FloatMode, Module, Operation, SymbolTable, TypeKind, Value};
 
+use crate::Runtime;
 use crate::analysis::call_graph::{CallGraph, reachable_from};
 use crate::analysis::captures::{
     HostValue, chapel_name, free_values, may_store_into, may_store_through,
 };
 use crate::analysis::layout::holds_handles;
 use crate::rewrite::copies::copy_serially;
+use crate::rewrite::host_twin::add_host_twins;
 use crate::rewrite::objects::hoist_objects;
 use crate::rewrite::outline::{hoist, is_constant, outline, sink_constants};
 use crate::rewrite::recursion::call_versions;
@@ -35,6 +37,7 @@ use crate::runtime::TextCall;
 use crate::simplify_par::simplify;
 
 pub fn run(module: &Module) {
+    add_host_twins(module);
     let mut loops = module.operation().find_all::<Forall>();
     let is_eligible = |it: Operation| it.to::<Forall>().is_some_and(Forall::is_eligible);
     loops.retain(|forall| forall.is_eligible() && !forall.ancestors().skip(1).any(is_eligible));
@@ -96,6 +99,10 @@ fn serialize_contents(code: Operation) {
                 let totals =
                     serial_nest(&Builder::before(operation), inner, &[], &inner.identities());
                 operation.replace_with(&totals);
+            }
+            // Only the choice of a host twin asks this, and an inner loop has no need of one.
+            View::Call(call) if call.callee() == Runtime::Sublocale.symbol() => {
+                call.replace_with(&[Builder::before(operation).i64(0)]);
             }
             View::ArrayCopy(copy) => copy_serially(copy),
             // An eligible loop holds its views by value, and its own arrays on the stack.

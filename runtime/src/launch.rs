@@ -2,6 +2,7 @@
 
 mod host;
 mod kernel;
+mod nested;
 mod variables;
 
 use crate::compiled::Arguments;
@@ -59,6 +60,15 @@ impl Launch<'_> {
     fn hindrance(&self, gpu: usize) -> Option<String> {
         if let Some(name) = self.arguments.of.contended().filter(|_| task::has_siblings()) {
             return Some(format!("other tasks may be using the atomic variable '{name}' too"));
+        }
+        for (outer, _) in self.arguments.nested_arrays() {
+            let mut homes = nested::inner_arrays(outer.header).map(|inner| inner.locale);
+            if let Some(home) = homes.find(|&home| home != Locale::Gpu(gpu)) {
+                let name = outer.name;
+                return Some(format!(
+                    "'{name}' holds an array that is on {home} and not on GPU {gpu}"
+                ));
+            }
         }
         let mut arrays = self.arguments.arrays();
         let array = arrays.find(|it| it.is_written && it.header.locale != Locale::Gpu(gpu))?;

@@ -1,9 +1,11 @@
 //! What a parallel loop takes from outside itself, and what it does with it.
 
 use belfry_dialects::ops::{Alloc, ArrayView, Atomic, AtomicUpdate, Function, Global, View};
-use belfry_dialects::{Operation, Region, SymbolTable, TypeKind, Value};
+use belfry_dialects::{Operation, Region, SymbolTable, Type, TypeKind, Value};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
+
+use super::nested::{inner_type, is_inner_array};
 
 /// The values that are used in `regions` but defined outside, in order of first use.
 pub fn free_values(regions: impl IntoIterator<Item = Region>) -> Vec<Value> {
@@ -99,7 +101,11 @@ pub fn may_store_into(array: Value, scope: Operation) -> bool {
         }
         // An array that is chosen in the loop may be any of those with its type of element.
         let is_chosen = is_local(target) && target.defined_by::<Alloc>().is_none();
-        target == array || is_chosen && target.ty().element() == array.ty().element()
+        let has_that_type = |array: Type| array.element() == target.ty().element();
+        let may_be_inner = is_chosen && inner_type(array.ty()).is_some_and(has_that_type);
+        target == array
+            || may_be_inner
+            || is_chosen && !is_inner_array(target) && has_that_type(array.ty())
     })
 }
 

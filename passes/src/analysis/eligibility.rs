@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::call_graph::{CallGraph, reachable_from};
 use super::captures::{HostValue, chapel_name, free_values, may_store_through};
 use super::layout::{holds_handles, holds_pointers};
+use super::nested::reads_inner_array;
 use crate::Runtime;
 use crate::explain::{library_entry, user_location};
 use crate::rewrite::objects::hoist_objects;
@@ -180,7 +181,9 @@ impl Search<'_> {
 
     fn check_element(&mut self, access: Operation, writes: bool) {
         self.stores_strings |= writes && holds_pointers(access.result().ty());
-        self.check_shared_memory(access.result(), access);
+        if !reads_inner_array(access) {
+            self.check_shared_memory(access.result(), access);
+        }
     }
 
     /// A kernel gets a snapshot of a variable that holds arrays, so it must not store to one.

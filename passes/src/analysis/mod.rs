@@ -10,5 +10,6 @@ pub mod eligibility;
 pub mod indices;
 pub mod layout;
 pub mod linear;
+pub mod nested;
 pub mod site;
 pub mod threads;

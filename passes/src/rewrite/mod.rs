@@ -4,6 +4,7 @@ pub mod captures;
 pub mod copies;
 pub mod guard;
 pub mod jam;
+pub mod host_twin;
 pub mod loops;
 pub mod objects;
 pub mod outline;

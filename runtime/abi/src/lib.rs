@@ -143,7 +143,7 @@ pub struct KernelHeader {
 pub struct Capture {
     pub kind: CaptureKind,
     pub offset: u64,
-    /// The size of a [`CaptureKind::Variable`].
+    /// The size of a [`CaptureKind::Variable`], or of an entry in a [`CaptureKind::Nested`] table.
     pub size: u64,
     /// 1 if the loop may store through it.
     pub written: u64,
@@ -161,6 +161,9 @@ pub enum CaptureKind {
     Array,
     /// A pointer to a host variable. A kernel gets a copy, which comes back if it is `written`.
     Variable,
+    /// As `Array`, but its elements are pointers to arrays, and `written` is about those. The loop
+    /// gets a table instead, with a copy of each of their headers and then its real sublocale.
+    Nested,
 }
 
 /// One thread of an emulated kernel. Each array is x, y, z.

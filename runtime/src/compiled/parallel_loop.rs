@@ -205,7 +205,17 @@ impl Arguments {
     }
 
     pub fn arrays(&self) -> impl Iterator<Item = ArrayCapture<'_>> {
-        self.captures(CaptureKind::Array).map(|(index, capture)| ArrayCapture {
+        self.headers(CaptureKind::Array)
+    }
+
+    /// Each array of arrays, with the size of an entry in the table that the loop wants.
+    pub fn nested_arrays(&self) -> impl Iterator<Item = (ArrayCapture<'_>, usize)> {
+        let sizes = self.captures(CaptureKind::Nested).map(|(_, capture)| capture.size as usize);
+        self.headers(CaptureKind::Nested).zip(sizes)
+    }
+
+    fn headers(&self, kind: CaptureKind) -> impl Iterator<Item = ArrayCapture<'_>> {
+        self.captures(kind).map(|(index, capture)| ArrayCapture {
             // SAFETY: the capture says that a header lies there.
             header: unsafe { Header::new(self.field(capture.offset as usize)) },
             is_written: capture.written != 0,

@@ -3,7 +3,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Launch;
-use crate::compiled::Arguments;
+use super::nested::Table;
+use crate::compiled::{Arguments, ArrayCapture, Header};
 use crate::memory::{ALIGNMENT, Address, HostMemory};
 use crate::task::{self, Locale};
 use crate::{settings, workers};
@@ -17,7 +18,8 @@ pub fn run(launch: &Launch) {
     let total = total.unwrap_or_else(|| {
         task::fail(source.site(), "this loop has more iterations than an int can count")
     });
-    let arguments = with_arrays_on_host(&launch.arguments);
+    let mut arguments = with_arrays_on_host(&launch.arguments);
+    let _tables = add_tables(&launch.arguments, &mut arguments);
     let parts = if launch.is_parallel { part_count(total, source.is_trivial()) } else { 1 };
     if parts == 1 {
         return arguments.run_on_host(0..total, launch.result);
@@ -71,4 +73,18 @@ fn with_arrays_on_host(original: &Arguments) -> Arguments {
         }
     }
     arguments
+}
+
+/// Points each captured array of arrays at a table, which must outlive the loop.
+fn add_tables(original: &Arguments, arguments: &mut Arguments) -> Vec<Table> {
+    let add = |(outer, entry_size): (ArrayCapture, _)| {
+        let place = |inner: Header| match inner.device_storage() {
+            Some(storage) => storage.make_resident(&inner.region(), outer.is_written),
+            None => inner.data,
+        };
+        let table = Table::new(original.of.site(), (outer.header, entry_size), Locale::Host, place);
+        arguments.redirect_array(&outer, table.entries.start() + table.first, Locale::Host);
+        table
+    };
+    original.nested_arrays().map(add).collect()
 }

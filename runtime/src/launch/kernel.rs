@@ -1,9 +1,10 @@
 //! A loop as a kernel. When its arrays are already on the GPU, nothing here locks.
 
 use super::Launch;
+use super::nested::{Table, inner_arrays};
 use super::variables::{Claim, Written};
 use crate::array::{self, Region};
-use crate::compiled::{Arguments, ArrayCapture, Site, VariableCapture};
+use crate::compiled::{Arguments, ArrayCapture, Header, Site, VariableCapture};
 use crate::diagnostics::{self, Event};
 use crate::gpu::DeviceMemory;
 use crate::memory::{ALIGNMENT, Address};
@@ -37,6 +38,7 @@ pub fn run(launch: &Launch, gpu: usize) {
         }
     }
     let _claim = Claim::of(original);
+    original.nested_arrays().for_each(|(outer, size)| staging.add_table(&outer, size));
     original.variables().for_each(|variable| staging.add_variable(variable));
 
     // Nothing may be printed after a kernel that fails.
@@ -47,8 +49,10 @@ pub fn run(launch: &Launch, gpu: usize) {
         stream.launch(&mut staging.arguments, launch.extents, launch.result);
     });
 
-    let written = original.arrays().filter(|array| array.is_written);
-    for storage in written.filter_map(|array| array.header.device_storage()) {
+    let outer = original.nested_arrays().filter(|(outer, _)| outer.is_written);
+    let written = original.arrays().filter(|array| array.is_written).map(|array| array.header);
+    let written = written.chain(outer.flat_map(|(outer, _)| inner_arrays(outer.header)));
+    for storage in written.filter_map(Header::device_storage) {
         storage.after_device_write();
     }
     for (variable, copy) in &staging.written_variables {
@@ -80,6 +84,19 @@ impl Staging {
         let copy = self.copy_in(home, span.start, span.end - span.start);
         let data = copy + (array.header.data - span.start);
         self.arguments.redirect_array(array, data, Locale::Gpu(gpu));
+    }
+
+    /// The inner arrays are all on this GPU.
+    #[cold]
+    fn add_table(&mut self, outer: &ArrayCapture, entry_size: usize) {
+        let place = |inner: Header| {
+            inner.device_storage().inspect(|storage| storage.before_device_access());
+            inner.data
+        };
+        let locale = Locale::Gpu(self.gpu);
+        let table = Table::new(self.site, (outer.header, entry_size), locale, place);
+        let copy = self.copy_in(Locale::Host, table.entries.start(), table.size);
+        self.arguments.redirect_array(outer, copy + table.first, locale);
     }
 
     fn add_variable(&mut self, variable: VariableCapture) {

@@ -144,12 +144,21 @@ func.func @every_reason_in_order(%n: i64) {
   return
 }
 
+// A loop may use an inner array, but not replace it.
 // CHECK-LABEL: func.func @array_of_arrays(
-// CHECK-NEXT: par.forall (%arg0) attributes {obstacles = [{{{.*}}kind = "indirect_array"
-func.func @array_of_arrays(%n: i64, %A: !par.array<1 x !vector>) {
+// CHECK: par.forall (%arg0) attributes {eligible}
+// CHECK: par.forall (%arg0) attributes {obstacles = [{{{.*}}kind = "indirect_array"
+func.func @array_of_arrays(%n: i64, %A: !par.array<1 x !vector>, %B: !vector) {
   par.forall (%n) {
   ^body(%p: i64):
     %0 = par.element %A[%p] : !par.array<1 x !vector>
+    %1 = par.load %0 : !par.ref<!vector>
+    par.yield
+  }
+  par.forall (%n) {
+  ^body(%p: i64):
+    %0 = par.element write %A[%p] : !par.array<1 x !vector>
+    par.store %B, %0 : !par.ref<!vector>
     par.yield
   }
   return

@@ -11,6 +11,7 @@ use crate::task::{self, Locale};
 
 pub static COUNTING: Switch = Switch::off();
 pub static VERBOSE: Switch = Switch::off();
+pub static HIDES_INITIALIZERS: Switch = Switch::off();
 
 /// In the order in which the module asks for them.
 #[derive(Clone, Copy)]
@@ -59,7 +60,8 @@ fn record(event: Event, gpu: usize, site: Site, description: fmt::Arguments) {
     if COUNTING.get() {
         COUNTS[event as usize].fetch_add(1, Relaxed);
     }
-    if VERBOSE.get() {
+    let is_hidden = matches!(event, Event::InitializerLaunch) && HIDES_INITIALIZERS.get();
+    if VERBOSE.get() && !is_hidden {
         task::wait();
         let line = format!("0 (gpu {gpu}): {site}: {description}\n");
         output::print(Channel::Output, line.as_bytes());

@@ -1,6 +1,9 @@
-// GpuDiagnostics as Chapel 1.28 had it: one counter, which leaves out the initialisation of arrays.
+// GpuDiagnostics as Chapel 1.28 had it: one counter, and a trace, which both leave out the
+// initialisation of arrays.
 
 import GpuDiagnostics as current;
+
+private extern proc belfry_diagnostics_verbose(enabled: int);
 
 record gpuDiagnostics {
   var kernel_launch: uint(64);
@@ -9,7 +12,7 @@ record gpuDiagnostics {
 proc startGPUDiagnostics() do current.startGpuDiagnostics();
 proc stopGPUDiagnostics() do current.stopGpuDiagnostics();
 proc resetGPUDiagnostics() do current.resetGpuDiagnostics();
-proc startVerboseGPU() do current.startVerboseGpu();
+proc startVerboseGPU() do belfry_diagnostics_verbose(2);
 proc stopVerboseGPU() do current.stopVerboseGpu();
 
 proc getGPUDiagnosticsHere() do

@@ -21,12 +21,14 @@ use crate::space::{Space, product, reshape};
 /// The code that takes each element.
 #[derive(Clone)]
 pub struct Sink<'p> {
-    pub receive: Rc<dyn Fn(&mut Body<'_, 'p>, Place) + 'p>,
+    pub receive: Rc<Receive<'p>>,
     /// Whether control may leave `receive` other than at its end.
     pub leaves: bool,
     /// The loop that it belongs to, if it may take several elements at once.
     pub parallel: Option<&'p Loop>,
 }
+
+type Receive<'p> = dyn Fn(&mut Body<'_, 'p>, Place) + 'p;
 
 enum Cursor<'p> {
     /// With the number of elements taken so far.

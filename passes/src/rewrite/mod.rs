@@ -3,8 +3,8 @@
 pub mod captures;
 pub mod copies;
 pub mod guard;
-pub mod jam;
 pub mod host_twin;
+pub mod jam;
 pub mod loops;
 pub mod objects;
 pub mod outline;

@@ -93,7 +93,7 @@ impl<'a> Resolver<'a> {
                 UnaryOp::Plus => return Ok(value.into()),
                 _ => value.into(),
             },
-            _ if op == UnaryOp::Nilable => return self.to_nilable(operand, span),
+            _ if op == UnaryOp::Nilable => return self.made_nilable(operand, span),
             _ if op == UnaryOp::Unwrap && self.element_type(operand.ty()).is_none() => {
                 return self.unwrap(operand, span);
             }

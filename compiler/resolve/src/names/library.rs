@@ -41,7 +41,8 @@ modules! {
     on_request: [
         ArgumentParser, BitOps, CTypes, ChplConfig, Collectives, FileSystem, GPU, GPUDiagnostics,
         GpuAlgorithms, GpuAttributes, GpuDiagnostics, GpuTransfers, IO, List, Map, Math,
-        MemDiagnostics, Memory, OS, Path, Random, RangeChunk, Reflection, Set, Sort, Time, Version,
+        MemDiagnostics, Memory, OS, Path, Random, RangeChunk, Reflection, Set, Sort, SortedMap,
+        Subprocess, Time, Version,
     ],
 }
 

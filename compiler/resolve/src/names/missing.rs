@@ -16,7 +16,7 @@ const MODULES: &str = "
     DistributedDeque DistributedIters DynamicIters FFTW FormattedIO Futures GMP HDF5 HashedDist Heap
     Help Image JSON LAPACK LayoutCS LinearAlgebra LinkedLists MPI MemMove NetCDF PeekPoke
     PrivateDist Python Random RecordParser Regex ReplicatedDim BlockDim BlockCycDim ReplicatedDist ReplicatedVar Search
-    Socket SortedMap SortedSet Spawn StencilDist Subprocess Sys SysBasic SysCTypes SysError TOML URL
+    Socket SortedSet Spawn StencilDist Sys SysBasic SysCTypes SysError TOML URL
     UnitTest UnorderedAtomics UnorderedCopy VisualDebug WeakPointer YAML Zarr ZMQ";
 
 /// Of the automatic modules and the language itself.

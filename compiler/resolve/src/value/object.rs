@@ -126,7 +126,7 @@ impl Resolver<'_> {
     }
 
     /// `operand?`
-    pub fn to_nilable(&mut self, operand: Operand, span: Span) -> Result<Operand> {
+    pub fn made_nilable(&mut self, operand: Operand, span: Span) -> Result<Operand> {
         let ty = self.nilable_type(operand.ty(), span)?;
         match operand {
             Operand::Type(_) => Ok(ty.into()),

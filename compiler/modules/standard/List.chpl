@@ -294,3 +294,5 @@ proc ref list.deserialize(reader, ref deserializer) throws {
 proc ref list.append(in x) do return pushBack(x);
 proc ref list.pop() do return popBack();
 proc ref list.pop(idx: int) do return getAndRemove(idx);
+proc const list.first() const ref do return this.first;
+proc const list.last() const ref do return this.last;

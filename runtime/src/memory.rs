@@ -50,9 +50,10 @@ impl Address {
     pub fn replace_if_same(self, expected: Address, new: Address, size: usize) -> bool {
         macro_rules! replace {
             ($atomic:ty) => {{
-                // SAFETY: each is an aligned number of this size in a live host allocation.
-                let [this, expected, new] = [self, expected, new]
-                    .map(|it| unsafe { <$atomic>::from_ptr(it.pointer().cast()) });
+                let [this, expected, new] = [self, expected, new].map(|it| {
+                    // SAFETY: each is an aligned number of this size in a live host allocation.
+                    unsafe { <$atomic>::from_ptr(it.pointer().cast()) }
+                });
                 this.compare_exchange(expected.load(SeqCst), new.load(SeqCst), SeqCst, SeqCst)
                     .is_ok()
             }};

@@ -70,8 +70,11 @@ impl CSide {
         let objects =
             objects.iter().chain(&self.inputs.objects).map(|path| path.display().to_string());
         // What `nvcc` or a C++ compiler made needs this, and the linker drops it otherwise.
-        let for_cpp = (self.compiler.is_cpp() || !self.inputs.objects.is_empty())
-            .then(|| ["-Wl,--push-state,--as-needed", "-l:libstdc++.so.6", "-Wl,--pop-state"]);
+        let for_cpp = (self.compiler.is_cpp() || !self.inputs.objects.is_empty()).then_some([
+            "-Wl,--push-state,--as-needed",
+            "-l:libstdc++.so.6",
+            "-Wl,--pop-state",
+        ]);
         let flags = self.inputs.link_flags.iter().cloned();
         Ok(objects.chain(flags).chain(for_cpp.into_iter().flatten().map(str::to_owned)).collect())
     }

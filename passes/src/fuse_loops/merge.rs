@@ -170,27 +170,24 @@ impl Group {
         let top = Builder::after(*last.op);
         let name = symbols.unused_name(&format!("{}fused", last.op.symbol()));
         let (totals, rank) = (last.body.outputs(), last.op.rank());
-        // `fill` takes the parameters before the captures, and what stands for each of the host's values.
-        let mut define =
-            |role: &str,
-             leading: &[_],
-             fill: &dyn Fn(&Builder, &[Value], &mut Bindings) -> Vec<Value>| {
-                let inputs: Vec<_> =
-                    leading.iter().copied().chain(captures.keys().map(|it| it.ty())).collect();
-                let function = top.function(&format!("{name}.{role}"), &inputs, &totals);
-                let b = top.in_block(function.set_holds_headers(true).add_entry());
-                let parameters = b.block().arguments();
-                let (leading, captured) = parameters.split_at(leading.len());
-                let mut bindings: Bindings =
-                    captures.keys().copied().zip(captured.iter().copied()).collect();
-                for array in temporaries.iter().map(|alloc| alloc.result()) {
-                    bindings.insert(array, b.variable(array.ty().element(), None));
-                }
-                b.ret(&fill(&b, leading, &mut bindings));
-                simplify(*function);
-                symbols.insert(*function);
-                function.symbol()
-            };
+
+        let mut define = |role: &str, leading: &[_], fill: &Fill| {
+            let inputs: Vec<_> =
+                leading.iter().copied().chain(captures.keys().map(|it| it.ty())).collect();
+            let function = top.function(&format!("{name}.{role}"), &inputs, &totals);
+            let b = top.in_block(function.set_holds_headers(true).add_entry());
+            let parameters = b.block().arguments();
+            let (leading, captured) = parameters.split_at(leading.len());
+            let mut bindings: Bindings =
+                captures.keys().copied().zip(captured.iter().copied()).collect();
+            for array in temporaries.iter().map(|alloc| alloc.result()) {
+                bindings.insert(array, b.variable(array.ty().element(), None));
+            }
+            b.ret(&fill(&b, leading, &mut bindings));
+            simplify(*function);
+            symbols.insert(*function);
+            function.symbol()
+        };
         let body =
             define("body", &last.body.inputs()[..rank + totals.len()], &|b, leading, bindings| {
                 let mut stored = Bindings::default();
@@ -304,3 +301,7 @@ impl Member {
         captures.all(|it| self.site.operand(it) != Some(array) || it.users().iter().all(is_access))
     }
 }
+
+/// Emits a function's body, from the parameters before the captures and what stands for each of the
+/// host's values.
+type Fill<'a> = dyn Fn(&Builder, &[Value], &mut Bindings) -> Vec<Value> + 'a;

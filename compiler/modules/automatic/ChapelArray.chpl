@@ -139,8 +139,9 @@ inline proc chpl_copy(source: []) {
 inline proc chpl_destroy(ref a: []) {
   if __primitive("needs destructor", a.eltType) && !__primitive("is view", a) then
     for element in a do chpl_destroy(element);
-  if !a.isRectangular() then a.chpl_table.release();
+  const table = if a.isRectangular() then none else a.chpl_table;
   __primitive("array free", a);
+  if !a.isRectangular() then table.release();
 }
 
 inline proc chpl_checkFormalDomain(actual: [], formal: domain(?)) do

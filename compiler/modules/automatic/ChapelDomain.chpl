@@ -193,6 +193,8 @@ inline operator :(d: domain(?), type t: domain(?)) where d.rank == t.rank {
   return cast;
 }
 
+operator :(d: domain(?), type t: string) do return chpl_takeText(chpl_textOf(d));
+
 inline proc domain.boundingBox() {
   var box: domain(rank, idxType);
   for param d in 0..<rank do box._ranges(d) = dim(d).low..dim(d).high;

@@ -58,6 +58,24 @@ proc chpl_excludeOtherTasks() {
   return new chpl_exclusion(belfry_sync_reductions());
 }
 
+// A task's part in a reduce intent on an array or an associative domain.
+proc chpl_emptyShare(param op: string, const total) {
+  if isArray(total) {
+    var share: [total.domain] total.eltType = chpl_reduceStart(op, total.eltType);
+    return share;
+  } else {
+    if op != "+" && op != "|" then compilerError("a domain cannot be reduced with '", op, "'");
+    var share: total.type;
+    return share;
+  }
+}
+
+proc chpl_mergeShare(param op: string, ref total, const share) {
+  if isArray(total) then
+    for (element, part) in zip(total, share) do element = chpl_reduceCombine(op, element, part);
+  else total += share;
+}
+
 inline proc chpl_waitForTasks() do belfry_tasks_wait_for_all();
 
 record chpl_currentTask { }

@@ -1,6 +1,8 @@
 // Assigning to a domain resizes the arrays over it, which keep the elements that they still have.
 var D = {1..3}, A: [D] int = 1..3;
-var Copy = A, Like: [A.domain] real = 0.5, Doubled = 2 * A, Squares = [i in D] i * i;
+var Copy = A, Doubled = 2 * A, Squares = [i in D] i * i;
+var Unused, Like: [A.domain] real;
+Like += 0.5;
 // None of these is over D.
 var E = D, F = A.domain, OverE: [E] int, OverF: [F] int, Sliced = A[1..2], Fixed: [1..3] int;
 proc over(d) { var Made: [d] string = "s"; return Made; }

@@ -135,7 +135,13 @@ impl<'a> Resolver<'a> {
 
     /// The domain of `[D]` or `[1..m, 1..n]`.
     pub fn bracketed_domain(&mut self, written: &'a [ast::Expr], span: Span) -> Result<Expr> {
-        let mut parts = self.operands(written)?;
+        let parts = self.operands(written)?.into_iter().map(|part| match part {
+            Operand::Type(ty) if matches!(self.types()[ty.ty], Type::Enum(_)) => {
+                self.library_operand("chpl_enumRange", [Operand::Type(ty)], span)
+            }
+            other => Ok(other),
+        });
+        let mut parts = parts.collect::<Result<Vec<_>>>()?;
         match &parts[..] {
             [Operand::Value(only)] if self.builtin_of(only.ty) == Some(Builtin::Domain) => {
                 self.expect_value(parts.remove(0), span)

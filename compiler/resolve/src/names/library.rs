@@ -39,6 +39,7 @@ modules! {
         IOSerializers, IOWriter, TimeCalendar,
     ],
     on_request: [
+        AllLocalesBarriers, Barriers,
         ArgumentParser, BitOps, CTypes, ChplConfig, Collectives, FileSystem, GPU, GPUDiagnostics,
         GpuAlgorithms, GpuAttributes, GpuDiagnostics, GpuTransfers, IO, List, Map, Math,
         MemDiagnostics, Memory, OS, Path, Random, RangeChunk, Reflection, Set, Sort, SortedMap,

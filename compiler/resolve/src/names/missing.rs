@@ -10,7 +10,7 @@ use crate::resolver::Resolver;
 
 /// A `use` of one is accepted, as real programs use modules that only dead code calls.
 const MODULES: &str = "
-    AllLocalesBarriers AutoGpu BLAS Barriers BigInteger BlockCycDist BlockDist
+    AutoGpu BLAS BigInteger BlockCycDist BlockDist
     Buffers CPtr CommDiagnostics Communication CompressedSparseLayout ConcurrentMap
     CopyAggregation Crypto Curl CyclicDist DSIUtil DateTime Debugger DimensionalDist2D DistributedBag
     DistributedDeque DistributedIters DynamicIters FFTW FormattedIO Futures GMP HDF5 HashedDist Heap
@@ -23,7 +23,7 @@ const MODULES: &str = "
 const AUTOMATIC_NAMES: &str = "
     defaultDist dmap hashable
     initDeserializable opaque readDeserializable
-    serializable sync vectorizeOnly writeSerializable
+    serializable vectorizeOnly writeSerializable
     contextManager
     isCopyable isAssignable
     BoundedRangeType

@@ -74,6 +74,9 @@ impl<'a> Resolver<'a> {
         body: &'a ast::Block,
         span: Span,
     ) -> Result<Vec<Stmt>> {
+        if let Some((before, parts)) = self.unrolled_iterations(header)? {
+            return self.coforall_over_parts(header, labels, body, before, parts);
+        }
         // What the loop runs over must outlive its tasks.
         let mut statements = Vec::new();
         let mut iterands: Vec<Iterand> = Vec::new();
@@ -101,6 +104,38 @@ impl<'a> Resolver<'a> {
         let each = vec![started(task, span)];
         let a_loop = Loop::new(LoopKind::Serial, iterands, Block::new(each));
         statements.push(Stmt::new(StmtKind::Loop(a_loop.into()), span));
+        self.joined(statements, false, span)
+    }
+
+    /// A task for each of the `parts` of a tuple, which differ in type. `statements` evaluate them.
+    fn coforall_over_parts(
+        &mut self,
+        header: &'a ast::LoopHeader,
+        labels: Labels,
+        body: &'a ast::Block,
+        mut statements: Vec<Stmt>,
+        parts: Vec<Operand>,
+    ) -> Result<Vec<Stmt>> {
+        let span = header.iterand.span;
+        let part = |part| {
+            self.expect_value(part, span).map(|part| self.evaluated_once(part, &mut statements))
+        };
+        let parts = parts.into_iter().map(part).collect::<Result<Vec<_>>>()?;
+        let group = self.task_group(span, &mut statements)?;
+        let mut tasks = Tasks { labels, ..self.tasks("coforall", &header.intents, group, span) };
+        for part in parts {
+            tasks.indices = Vec::from_iter(part.root_variable());
+            let task = self.task(&tasks, |this| {
+                this.in_new_scope(|this| {
+                    let mut prologue = Vec::new();
+                    if let Some(index) = &header.index {
+                        this.bind_aliases(index, part, &mut prologue)?;
+                    }
+                    this.loop_body(labels, prologue, body)
+                })
+            })?;
+            statements.push(started(task, span));
+        }
         self.joined(statements, false, span)
     }
 
@@ -186,15 +221,31 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    /// `with (op reduce target)` on tasks, where `target` may be an array or a set of indices too.
+    pub(super) fn task_reduction(&mut self, op: Expr, target: Expr) -> Result<Reduction> {
+        let (ty, span) = (target.ty, target.span);
+        if self.types().array(ty).is_none() && !self.is_irregular(ty) {
+            return self.reduction(op, target);
+        }
+        let identity =
+            self.call_library("chpl_emptyShare", [op.clone().into(), target.clone().into()], span)?;
+        let sides = [op, self.stand_in(ty, span), self.stand_in(identity.ty, span)];
+        let combine =
+            Self::callee(&self.call_library("chpl_mergeShare", sides.map(Into::into), span)?);
+        let accumulator = self.new_variable("", identity.ty, Holds::Value, span);
+        Ok(Reduction { target, accumulator, identity, combine })
+    }
+
     /// Declares a task's accumulator, which is merged into the target when the task ends.
     pub(super) fn share_of(&mut self, reduction: Reduction) -> Result<[Stmt; 2]> {
         let Reduction { target, accumulator, identity, combine } = reduction;
-        let (ty, span) = (target.ty, target.span);
+        let (ty, span) = (self.program.functions[combine].result, target.span);
         let mut merge = Vec::new();
         self.guard("chpl_excludeOtherTasks", [], span, &mut merge)?;
         let arguments = vec![target.clone(), self.variable(accumulator, span)];
         let total = Expr::new(ExprKind::Call { function: combine, arguments }, ty, span);
-        merge.push(Expr::store(target, total).into());
+        // A collection is merged in place.
+        merge.push(if ty == TypeId::VOID { total } else { Expr::store(target, total) }.into());
         let merge = Stmt::new(StmtKind::Defer(Block::new(merge)), span);
         Ok([Stmt::declare(accumulator, identity), merge])
     }

@@ -28,14 +28,19 @@ impl<'a> Resolver<'a> {
     ) -> Result<Option<(Vec<Stmt>, Vec<Operand>)>> {
         let (iterand, mut before) = (&header.iterand, Vec::new());
         let iterations = match (header.kind, &iterand.kind) {
-            (LoopKind::For | LoopKind::ForParam, _) if let Some(parts) = self.pack(iterand)? => {
+            (LoopKind::For | LoopKind::ForParam | LoopKind::Coforall, _)
+                if let Some(parts) = self.pack(iterand)? =>
+            {
                 parts
             }
             (LoopKind::ForParam, _) => self.param_iterations(iterand)?,
             (LoopKind::For, ExprKind::Tuple(parts)) => self.captured_parts(parts, &mut before)?,
             (
-                LoopKind::For,
-                ExprKind::Name(_) | ExprKind::Member { .. } | ExprKind::Call { .. },
+                LoopKind::For | LoopKind::Coforall,
+                ExprKind::Name(_)
+                | ExprKind::Member { .. }
+                | ExprKind::Call { .. }
+                | ExprKind::Tuple(_),
             ) => {
                 let Operand::Value(tuple) = self.operand(iterand)? else { return Ok(None) };
                 match &self.types()[tuple.ty] {

@@ -201,7 +201,7 @@ impl<'a> Resolver<'a> {
         statements: &mut Vec<Stmt>,
     ) {
         while let Some(shape) = &mut level.shape {
-            if shape.domain.is_temporary(&self.program) {
+            if shape.domain.is_temporary(&self.program) && self.leader_of(&shape.domain).is_none() {
                 let variable = self.declared_variable(
                     Ident { name: Name::default(), span },
                     shape.domain.ty,

@@ -74,6 +74,7 @@ impl<'a> Resolver<'a> {
             "noinit" => return Some(Binding::Known(self.no_init(span).into())),
             "string" => return Some(Binding::Record(self.builtin_decl(Builtin::String))),
             "domain" => return Some(Binding::Record(self.builtin_decl(Builtin::Domain))),
+            "sync" => return Some(Binding::Record(self.builtin_decl(Builtin::Sync))),
             "locale" => return Some(Binding::Record(self.builtin_decl(Builtin::Locale))),
             "imag" => return Some(Binding::Record(self.builtin_decl(Builtin::Imag))),
             "complex" => return Some(Binding::Record(self.builtin_decl(Builtin::Complex))),

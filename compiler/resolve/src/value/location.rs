@@ -88,6 +88,11 @@ impl Resolver<'_> {
         if self.locations.called.contains(&function) {
             return unsupported(span, "the locale of a formal, after a recursive call");
         }
+        // Its overrides must take the same arguments.
+        let first = &self.program.variables[self.program.functions[function].parameters[0]];
+        if first.name == "this" && self.class(first.ty).is_some() {
+            return unsupported(span, "the locale of a formal of a class's method");
+        }
         let ty = self.call_library("chpl_here", [], span)?.ty;
         let home = self.new_variable("", ty, Holds::Borrowed, span);
         let parameters = &mut self.program.functions[function].parameters;

@@ -255,7 +255,7 @@ impl Resolver<'_> {
     }
 
     /// The domain or array that an array over `value` must follow, if naming it again is free.
-    fn leader_of(&self, value: &Expr) -> Option<Expr> {
+    pub fn leader_of(&self, value: &Expr) -> Option<Expr> {
         let value = self.argument_of(value, &["chpl_keys"]).unwrap_or(value);
         let leader = self.array_asked(value).unwrap_or(value);
         let may_change = match self.types().array(leader.ty) {

@@ -1,0 +1,5 @@
+// A barrier for one task on each node, until it is reset to more.
+
+import Collectives;
+
+const allLocalesBarrier = new Collectives.barrier(numLocales);

@@ -7,6 +7,7 @@ mod array;
 mod checks;
 mod compiled;
 mod config;
+mod crash;
 mod diagnostics;
 pub mod entry;
 mod gpu;

@@ -7,13 +7,14 @@ use std::io::{self, IsTerminal};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::{mem, process};
+use std::time::Duration;
+use std::{mem, process, thread};
 
 use crate::settings;
 use crate::system::{self, Channel};
 
 const BUFFER_SIZE: usize = 64 << 10;
-const ERROR_STATUS: i32 = 1;
+pub const ERROR_STATUS: i32 = 1;
 const INTERNAL_ERROR_STATUS: i32 = 2;
 /// What a shell reports for a process ended by SIGPIPE.
 const CLOSED_PIPE_STATUS: i32 = 141;
@@ -62,16 +63,26 @@ pub fn fail(place: impl Display, message: impl Display) -> ! {
     system::exit_at_once(ERROR_STATUS)
 }
 
-/// Stops the program for a bug in the runtime, which may have struck while the console was locked.
+/// Stops the program for a bug in the runtime.
 pub fn fail_internally(message: impl Display) -> ! {
-    let console = CONSOLE.try_lock().map(|mut console| {
-        console.flush();
-        console
-    });
-    let text = format!("internal error: {message}\nThis is a bug in Belfry's runtime.\n");
+    last_words(&format!("internal error: {message}\nThis is a bug in Belfry's runtime.\n"));
+    system::exit_at_once(INTERNAL_ERROR_STATUS)
+}
+
+/// Flushes and prints `text` after a fault, which may have struck while this thread had the console
+/// locked. It allocates nothing. Only the first caller is heard, and it must end the process.
+pub fn last_words(text: &str) {
+    const PAUSE: Duration = Duration::from_millis(1);
+    const ATTEMPTS: usize = 200;
+    static IS_ENDING: AtomicBool = AtomicBool::new(false);
+    if IS_ENDING.swap(true, Relaxed) {
+        return thread::sleep(Duration::from_secs(5));
+    }
+    let mut console =
+        (0..ATTEMPTS).find_map(|_| CONSOLE.try_lock().inspect_err(|_| thread::sleep(PAUSE)).ok());
+    console.iter_mut().for_each(|console| console.flush());
     _ = system::write_all(Channel::Error, text.as_bytes());
     mem::forget(console);
-    system::exit_at_once(INTERNAL_ERROR_STATUS)
 }
 
 /// A warning of the program's own.

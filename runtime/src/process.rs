@@ -4,7 +4,7 @@ use std::panic;
 
 use corosensei::stack::DefaultStack;
 
-use crate::{output, task};
+use crate::{crash, output, task};
 
 /// Only the pages that a program reaches take memory.
 const STACK_SIZE: usize = 256 << 20;
@@ -12,6 +12,7 @@ const STACK_SIZE: usize = 256 << 20;
 /// Runs the program to its end.
 pub fn run(entry: extern "C" fn()) {
     panic::set_hook(Box::new(|panic| output::fail_internally(panic)));
+    crash::handle_faults();
     // Switching stacks costs far less than starting a thread.
     match DefaultStack::new(STACK_SIZE) {
         Ok(stack) => corosensei::on_stack(stack, || entry()),

@@ -12,8 +12,8 @@ use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 use std::{hint, ptr};
 
-use crate::settings;
 use crate::task::Context;
+use crate::{crash, settings};
 
 const STACK_SIZE: usize = 64 << 20;
 /// How often a waiting thread polls before it lets another thread have its processor.
@@ -113,6 +113,7 @@ impl Worker {
 }
 
 fn serve(offer: &Offer, part: usize) {
+    crash::prepare_thread();
     loop {
         // SAFETY: `run` keeps the job alive until `unfinished` is 0, and it is not used after that.
         let job = unsafe { &*wait_for(|| offer.take()) };

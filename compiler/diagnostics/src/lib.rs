@@ -1,8 +1,10 @@
 //! Source files, positions in them, and messages about them.
 
+mod progress;
 mod render;
 mod source;
 
+pub use progress::Progress;
 pub use render::Style;
 pub use source::{FileId, Position, SourceFile, SourceMap, Span};
 

@@ -26,13 +26,18 @@ impl Compilation<'_> {
     }
 
     pub fn check_is_not_a_source(&mut self, output: &Path) -> Result<(), Failed> {
-        let Ok(output) = output.canonicalize() else { return Ok(()) };
-        let is_output =
-            |name: &&str| Path::new(name).canonicalize().is_ok_and(|source| source == output);
-        let source = self.sources.names().find(is_output).map(str::to_owned);
-        source.map_or(Ok(()), |source| {
-            Err(self.fail(format!("the output would overwrite the source file '{source}'")))
-        })
+        let chapel = self.sources.names().map(Path::new);
+        let c = self.c_side.iter().flat_map(|(c_side, _)| c_side.files()).map(AsRef::as_ref);
+        let is_input = output.canonicalize().is_ok_and(|output| {
+            chapel.chain(c).any(|input| input.canonicalize().is_ok_and(|input| input == output))
+        });
+        // `-o a.chpl b.chpl` has most likely lost the name that it was meant to have.
+        let is_chapel = output.extension().is_some_and(|it| it == "chpl") && output.exists();
+        if is_input || is_chapel {
+            let name = output.display();
+            return Err(self.fail(format!("the output would overwrite the source file '{name}'")));
+        }
+        Ok(())
     }
 }
 
@@ -67,7 +72,8 @@ fn read(path: &Path, sources: &mut SourceMap) -> Result<FileId, Diagnostic> {
     match String::from_utf8(bytes) {
         // Otherwise the first `//` of a file with classic Mac line ends would swallow all the rest.
         Ok(text) if !text.contains('\n') => Ok(sources.add(name, text.replace('\r', "\n"))),
-        Ok(text) => Ok(sources.add(name, text)),
+        // So that a string of several lines is the same wherever the file was saved.
+        Ok(text) => Ok(sources.add(name, text.replace("\r\n", "\n"))),
         Err(invalid) => {
             let start = invalid.utf8_error().valid_up_to() as u32;
             let file = sources.add(name, String::from_utf8_lossy(invalid.as_bytes()));

@@ -1,5 +1,6 @@
 //! Runs the compiler's phases in order. This is where files are read and written.
 
+mod crash;
 mod files;
 mod foreign;
 mod options;
@@ -13,6 +14,7 @@ use belfry_dialects::Module;
 use belfry_passes::report::Report;
 use belfry_passes::{Byproducts, Pipeline, Runner, Stage};
 use belfry_toolkit::Toolkit;
+pub use crash::guarded;
 pub use options::{Emit, Gpu, Options};
 
 /// One run of the compiler over one program.
@@ -192,7 +194,10 @@ impl<'a> Compilation<'a> {
             |note: belfry_dialects::Note| Note { span: span(note.position), message: note.message };
         let details = error.details.into_iter().filter(|_| self.options.details);
         let context = error.context.map(|context| note(*context));
-        let notes = error.notes.into_iter().chain(details).map(note).collect();
+        let mut notes: Vec<_> = error.notes.into_iter().chain(details).map(note).collect();
+        if error.message.starts_with("internal error") {
+            notes.push(Note { span: None, message: crash::REQUEST.to_owned() });
+        }
         self.diagnostics.push(Diagnostic {
             context,
             notes,

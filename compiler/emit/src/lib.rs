@@ -2,13 +2,15 @@
 
 mod cpu;
 mod link;
+mod output;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use belfry_dialects::Module;
 use belfry_llvm::{Effort, Machine};
 pub use link::{LinkOptions, link};
+pub use output::write;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -16,13 +18,19 @@ pub enum Error {
     UnknownCpu(String),
     #[error(transparent)]
     Llvm(#[from] belfry_llvm::Error),
-    #[error("cannot write {}: {source}", path.display())]
+    #[error("cannot write '{}': {source}", path.display())]
     CannotWrite { path: PathBuf, source: io::Error },
     #[error("cannot run '{linker}', which links the executable: {0}", linker = link::LINKER)]
     CannotRunLinker(io::Error),
     /// With what the linker printed.
     #[error("linking failed:\n{0}")]
     Link(String),
+}
+
+impl Error {
+    fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        |source| Self::CannotWrite { path: path.to_owned(), source }
+    }
 }
 
 /// The host's object file for a module that has been through the whole pipeline.
@@ -44,5 +52,6 @@ fn optimized(module: &Module) -> Result<belfry_llvm::Module, Error> {
         translated.link_text(&guard)?;
     }
     translated.optimize()?;
+    translated.probe_stacks();
     Ok(translated)
 }

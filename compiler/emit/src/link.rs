@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use tempfile::TempDir;
+use belfry_toolkit::Scratch;
 
-use crate::Error;
+use crate::{Error, output};
 
 pub(crate) const LINKER: &str = "cc";
 
@@ -24,24 +24,19 @@ pub struct LinkOptions {
 
 /// Writes the executable `output`, whole or not at all, and returns what the linker printed.
 pub fn link(object: &[u8], output: &Path, options: &LinkOptions) -> Result<String, Error> {
-    let cannot_write = |path: &Path| {
-        let path = path.to_owned();
-        move |source| Error::CannotWrite { path, source }
-    };
-    let inputs = TempDir::with_prefix("belfry-").map_err(cannot_write(&std::env::temp_dir()))?;
+    output::replace(output, |draft| run_linker(object, draft, options))
+}
+
+fn run_linker(object: &[u8], linked: &Path, options: &LinkOptions) -> Result<String, Error> {
+    let inputs = Scratch::new().map_err(Error::writing(&std::env::temp_dir()))?;
     let write = |name, bytes| -> Result<PathBuf, Error> {
         let path = inputs.path().join(name);
-        fs::write(&path, bytes).map_err(cannot_write(&path))?;
+        fs::write(&path, bytes).map_err(Error::writing(&path))?;
         Ok(path)
     };
-    // A rename is atomic only within one file system.
-    let folder = output.parent().unwrap_or(Path::new("."));
-    let staging = TempDir::with_prefix_in(".belfry-", folder).map_err(cannot_write(output))?;
-    let linked = staging.path().join("executable");
-
     let mut command = Command::new(LINKER);
     command.arg(write("program.o", object)?).args(&options.arguments);
-    command.arg(write("libbelfry_runtime.a", RUNTIME)?).arg("-o").arg(&linked);
+    command.arg(write("libbelfry_runtime.a", RUNTIME)?).arg("-o").arg(linked);
     command.args(["-Wl,--gc-sections", "-Wl,--as-needed", "-lm", "-ldl", "-lpthread"]);
     // As with `chpl`, the user's objects may call CUDA without asking for its library.
     if !options.arguments.is_empty()
@@ -53,7 +48,7 @@ pub fn link(object: &[u8], output: &Path, options: &LinkOptions) -> Result<Strin
     // The user's own objects and flags may count on the usual linker.
     command.args(quicker_linker().filter(|_| options.arguments.is_empty()));
     if options.print_commands {
-        println!("{}", belfry_toolkit::command_line(&command));
+        belfry_toolkit::echo(&command);
     }
 
     let outcome = command.output().map_err(Error::CannotRunLinker)?;
@@ -61,7 +56,6 @@ pub fn link(object: &[u8], output: &Path, options: &LinkOptions) -> Result<Strin
     if !outcome.status.success() {
         return Err(Error::Link(printed.trim_end().to_owned()));
     }
-    fs::rename(linked, output).map_err(cannot_write(output))?;
     Ok(printed)
 }
 

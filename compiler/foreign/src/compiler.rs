@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use belfry_diagnostics::Diagnostic;
+use belfry_toolkit::Scratch;
 use rustc_hash::FxHashSet;
-use tempfile::TempDir;
 
 use crate::{Options, Result};
 
@@ -29,7 +29,7 @@ const LENIENT_C: [&str; 5] = [
 const LENIENT_CPP: [&str; 3] = ["-xc++", "-w", "-fpermissive"];
 
 pub struct Compiler {
-    folder: TempDir,
+    folder: Scratch,
     options: Options,
     /// The `#include`s that each generated file starts with.
     prelude: String,
@@ -44,7 +44,7 @@ impl Compiler {
             STANDARD_HEADERS.split_whitespace().map(|name| format!("#include <{name}.h>\n"));
         let own = headers.iter().map(|path| format!("#include \"{}\"\n", path.display()));
         let mut compiler = Compiler {
-            folder: TempDir::with_prefix("belfry-")
+            folder: Scratch::new()
                 .map_err(|error| failure(format!("cannot make a temporary folder: {error}")))?,
             options: options.clone(),
             prelude: standard.chain(own).collect(),
@@ -109,7 +109,7 @@ impl Compiler {
     fn run(&self, command: &mut Command, source: &Path) -> Result<String> {
         command.arg("-I.").args(&self.options.flags).arg(source);
         if self.options.print_commands {
-            println!("{}", belfry_toolkit::command_line(command));
+            belfry_toolkit::echo(command);
         }
         let outcome = command.output().map_err(|error| {
             failure(format!("cannot run '{COMPILER}', which compiles the program's C: {error}"))

@@ -15,6 +15,8 @@ pub struct Inputs {
     /// And libraries.
     pub objects: Vec<PathBuf>,
     pub link_flags: Vec<String>,
+    /// The headers that a `require` names and that were not found, each with its place.
+    sought: Vec<(String, Span)>,
 }
 
 impl Inputs {
@@ -36,10 +38,18 @@ impl Inputs {
         Ok(inputs)
     }
 
+    /// Places a failure to read the headers at the `require` that it speaks of, if there is one.
+    pub fn locate(&self, failure: Diagnostic) -> Diagnostic {
+        let named = self.sought.iter().find(|(name, _)| failure.message.contains(name));
+        Diagnostic { span: named.map(|&(_, span)| span), ..failure }
+    }
+
     fn add(&mut self, path: &Path, span: Option<Span>) -> Result<()> {
         let fail =
             |problem: &str| Diagnostic::error(span, format!("'{}' {problem}", path.display()));
         let found = path.canonicalize().ok();
+        self.sought
+            .extend(span.filter(|_| found.is_none()).map(|at| (path.display().to_string(), at)));
         let (list, found) = match path.extension().and_then(|extension| extension.to_str()) {
             Some("h") => (&mut self.headers, found.or_else(|| Some(path.to_owned()))),
             Some("c") => (&mut self.sources, found),

@@ -46,9 +46,14 @@ impl CSide {
             return Ok(None);
         }
         let inputs = Inputs::gather(&options.inputs, &foreign.requirements, sources)?;
-        let compiler = Compiler::new(&inputs.headers, options)?;
+        let compiler = Compiler::new(&inputs.headers, options).map_err(|it| inputs.locate(it))?;
         layout::measure(program, sources, &compiler)?;
         Ok(Some(CSide { compiler, inputs }))
+    }
+
+    /// The user's headers, sources and objects.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.inputs.headers.iter().chain(&self.inputs.sources).chain(&self.inputs.objects)
     }
 
     /// The C for the exports, and for the imports that are `used`.

@@ -130,6 +130,14 @@ impl Module {
         }
     }
 
+    /// Has each function touch the pages of a large frame in turn, so that none steps over the guard
+    /// page at the end of its stack.
+    pub fn probe_stacks(&self) {
+        for function in functions(self.raw).filter(|function| !function.is_declaration()) {
+            function.set_attribute(c"probe-stack", c"inline-asm");
+        }
+    }
+
     /// Assembly text, which for an NVIDIA machine is PTX.
     pub fn into_assembly(self) -> Result<String, Error> {
         let bytes = self.emit(LLVMCodeGenFileType::LLVMAssemblyFile)?;
@@ -265,6 +273,11 @@ impl Function {
     fn has(&self, linkage: LLVMLinkage) -> bool {
         // SAFETY: the function is live.
         unsafe { LLVMGetLinkage(self.0) == linkage }
+    }
+
+    fn set_attribute(&self, name: &CStr, value: &CStr) {
+        // SAFETY: the function is live, and LLVM copies the strings.
+        unsafe { LLVMAddTargetDependentFunctionAttr(self.0, name.as_ptr(), value.as_ptr()) }
     }
 
     fn set_linkage(&self, linkage: LLVMLinkage) {

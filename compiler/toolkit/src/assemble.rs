@@ -3,9 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use tempfile::TempDir;
-
-use crate::{Architecture, Error, PtxVersion, Toolkit, tool};
+use crate::{Architecture, Error, PtxVersion, Scratch, Toolkit, tool};
 
 /// What the commands of `ptxas` call its input.
 pub const PTX_FILE: &str = "chpl__gpu.s";
@@ -69,10 +67,10 @@ impl Toolkit {
     ) -> Result<Vec<u8>, Error> {
         // The names are relative, because debug information records the command line.
         let output = cubin_file(architecture);
-        let folder = TempDir::with_prefix("belfry-ptxas-")?;
+        let folder = Scratch::new()?;
         fs::write(folder.path().join(PTX_FILE), ptx)?;
         let mut command = Command::new(self.ptxas());
-        command.current_dir(&folder).arg(format!("--gpu-name={architecture}"));
+        command.current_dir(folder.path()).arg(format!("--gpu-name={architecture}"));
         command.args(options.flags()).args([PTX_FILE, "-o", &output]);
         match tool::run(&mut command, self.print_commands) {
             Ok(()) => Ok(fs::read(folder.path().join(output))?),

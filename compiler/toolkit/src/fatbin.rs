@@ -9,9 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use tempfile::TempDir;
-
-use crate::{Architecture, CodeOptions, DebugInfo, Error, Toolkit, tool};
+use crate::{Architecture, CodeOptions, DebugInfo, Error, Scratch, Toolkit, tool};
 
 /// One entry of a fatbin.
 #[derive(Clone, Copy, Debug)]
@@ -63,9 +61,9 @@ fn pack_with_program(
     echo: bool,
 ) -> Result<Vec<u8>, Error> {
     const OUTPUT: &str = "kernels.fatbin";
-    let folder = TempDir::with_prefix("belfry-fatbinary-")?;
+    let folder = Scratch::new()?;
     let mut command = Command::new(fatbinary);
-    command.current_dir(&folder).args(["--create", OUTPUT]).args(packer_flags(options));
+    command.current_dir(folder.path()).args(["--create", OUTPUT]).args(packer_flags(options));
     let driver_flags = options.flags().join(" ");
     if !driver_flags.is_empty() {
         command.arg(format!("--cmdline={driver_flags}"));

@@ -10,6 +10,7 @@ mod cards;
 mod error;
 mod fatbin;
 mod find;
+mod scratch;
 mod setup;
 mod tool;
 
@@ -19,5 +20,6 @@ pub use cards::architectures_present;
 pub use error::{Error, FindError};
 pub use fatbin::{Image, Packer};
 pub use find::{Origin, Toolkit, cuda_library_folder};
+pub use scratch::Scratch;
 pub use setup::{SetupError, setup};
-pub use tool::command_line;
+pub use tool::echo;

@@ -1,14 +1,15 @@
 //! Running one of the toolkit's programs.
 
+use std::io::{self, Write};
 use std::iter;
 use std::process::{Command, Stdio};
 
 use crate::Error;
 
 /// Runs `command` to its end, and turns a failure into an error with all that it printed.
-pub(crate) fn run(command: &mut Command, echo: bool) -> Result<(), Error> {
-    if echo {
-        println!("{}", command_line(command));
+pub(crate) fn run(command: &mut Command, is_echoed: bool) -> Result<(), Error> {
+    if is_echoed {
+        echo(command);
     }
     let output = command
         .stdin(Stdio::null())
@@ -25,8 +26,13 @@ pub(crate) fn run(command: &mut Command, echo: bool) -> Result<(), Error> {
     Err(Error::Failed { command: command_line(command), message })
 }
 
+/// Prints `command`. A closed pipe is no reason not to run it.
+pub fn echo(command: &Command) {
+    _ = writeln!(io::stdout(), "{}", command_line(command));
+}
+
 /// `command` as a line that can be pasted into a shell.
-pub fn command_line(command: &Command) -> String {
+fn command_line(command: &Command) -> String {
     let words = iter::once(command.get_program()).chain(command.get_args());
     words.map(|word| quoted(&word.to_string_lossy())).collect::<Vec<_>>().join(" ")
 }

@@ -77,6 +77,7 @@ impl Builder {
     }
 
     fn emit(&self, recipe: Recipe) -> Operation {
+        self.location.mark_as_latest();
         self.insert(Operation::create(recipe, self.location))
     }
 

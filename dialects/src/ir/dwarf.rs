@@ -247,7 +247,9 @@ fn composite(
 }
 
 fn file_in(folder: &str, name: &str) -> MlirAttribute {
-    mlir!(mlirLLVMDIFileAttrGet(context::raw(), string(name), string(folder)))
+    // PTX has no way to write a quotation mark in a file's name.
+    let [name, folder] = [name, folder].map(|text| string(&text.replace('"', "'")));
+    mlir!(mlirLLVMDIFileAttrGet(context::raw(), name, folder))
 }
 
 fn distinct() -> MlirAttribute {

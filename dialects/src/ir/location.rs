@@ -1,5 +1,6 @@
 //! Where in the source an operation came from.
 
+use std::cell::Cell;
 use std::fmt;
 
 use super::{Attribute, AttributeValue, context, interned_bytes, string_ref};
@@ -9,6 +10,10 @@ handle! {
     Location(MlirLocation)
 }
 printed_by!(Location, mlirLocationPrint);
+
+thread_local! {
+    static LATEST: Cell<Option<Location>> = const { Cell::new(None) };
+}
 
 /// Displays as `file:line`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +30,15 @@ impl Location {
 
     pub fn unknown() -> Self {
         Self(mlir!(mlirLocationUnknownGet(context::raw())))
+    }
+
+    /// Where this thread last made an operation: the best guess at what a fault in the compiler is about.
+    pub fn latest() -> Option<Self> {
+        LATEST.get()
+    }
+
+    pub(crate) fn mark_as_latest(self) {
+        LATEST.set(Some(self));
     }
 
     /// This location, in code that was inlined at `caller`.

@@ -2,8 +2,12 @@
 
 use super::{Configs, Error};
 
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
 pub(super) fn parse(configs: &mut Configs, file_name: &str, text: &[u8]) -> Result<(), Error> {
-    for (index, line) in text.split(|&byte| byte == b'\n').enumerate() {
+    let text = text.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(text);
+    let line_end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
+    for (index, line) in text.split(|&byte| byte == line_end).enumerate() {
         let origin = format!("{file_name}:{}", index + 1);
         parse_line(configs, &origin, line).map_err(|message| Error { origin, message })?;
     }

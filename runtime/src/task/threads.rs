@@ -10,7 +10,7 @@ use std::time::Duration;
 use std::{ptr, thread};
 
 use super::group::{Group, Task};
-use crate::{output, workers};
+use crate::{crash, output, workers};
 
 const STACK_SIZE: usize = 16 << 20;
 /// Up to this many threads, or one for each processor, start as soon as a task needs one.
@@ -74,6 +74,7 @@ impl Pool {
 }
 
 fn serve() {
+    crash::prepare_thread();
     let mut pool = pool();
     loop {
         let Some(task) = pool.queue.pop_front() else {

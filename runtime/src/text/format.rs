@@ -277,6 +277,26 @@ mod tests {
     }
 
     #[test]
+    #[allow(unsafe_code)]
+    fn random_numbers_come_out_as_from_printf() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let flags: String = "-+0".chars().filter(|_| random.bool()).collect();
+            let (start, precision) = (format!("%{flags}{}", random.u8(1..25)), random.u8(1..20));
+            let integer = random.i64(..) >> random.u8(..64);
+            let real = (random.f64() - 0.5) * 10_f64.powi(random.i32(-20..20));
+            let ours = format!("{start}i|{start}.{precision}dr|{start}.{precision}er");
+            let theirs = format!("{start}ld|{start}.{precision}f|{start}.{precision}e\0");
+            let mut text = [0_u8; 256];
+            let (buffer, format) = (text.as_mut_ptr().cast(), theirs.as_ptr().cast());
+            // SAFETY: the format is terminated and takes these arguments, and the buffer has this size.
+            let length = unsafe { libc::snprintf(buffer, text.len(), format, integer, real, real) };
+            let written = writef(&ours, &[Integer(integer.into()), Real(real), Real(real)]);
+            assert_eq!(written, String::from_utf8_lossy(&text[..length as usize]), "{ours}");
+        }
+    }
+
+    #[test]
     fn pictures() {
         assert_eq!(each("%{###.##}|%{##.}|%{###}|%{.#}", Real(7.26)), "  7.26| 7.|  7|7.3");
         assert_eq!(each("%{###.##}|%{##.}|%{###}", Integer(7)), "  7.00| 7.|  7");

@@ -1,5 +1,6 @@
 //! The NVIDIA back end, against the stand-in driver of `libcuda.c`.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
@@ -238,6 +239,28 @@ fn a_failed_call_is_named_with_the_chapel_line() {
         "t.chpl:7: error: cuStreamSynchronize returned CUDA_ERROR_ILLEGAL_ADDRESS\n\
          note: the cause is here, or in work that this task gave the GPU earlier\n",
     );
+}
+
+#[test]
+fn whichever_call_fails_the_program_ends_with_its_output_and_a_message() {
+    let program = with_stand_in(compile(|| {
+        writeln("before");
+        check_copies(0, Some(HOST));
+        check_copies(HOST, Some(0));
+        check_copies(0, Some(1));
+        launch_and_print(1000);
+    }));
+    let program = program.with("STAND_IN_CARDS", "2").with("CHPL_GPU", "nvidia");
+    let made: BTreeSet<_> = calls(&program).into_iter().filter(|it| it.starts_with("cu")).collect();
+    assert!(made.len() > 20, "{made:?}");
+    for call in made {
+        let outcome = program.with(&call, "999").run();
+        assert_eq!((outcome.status, &*outcome.stdout), (1, "before\n"), "{call}: {outcome:?}");
+        assert!(
+            outcome.stderr.contains(&format!("{call} returned CUDA_ERROR_UNKNOWN")),
+            "{outcome:?}"
+        );
+    }
 }
 
 #[test]

@@ -79,9 +79,11 @@ fn main() -> ExitCode {
     });
     let matches = Options::command().args(flags).get_matches();
     let options = Options::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    run(&options, &matches).unwrap_or_else(|error| {
-        eprintln!("error: {error}");
-        ExitCode::FAILURE
+    belfry_driver::guarded(move || {
+        run(&options, &matches).unwrap_or_else(|error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        })
     })
 }
 

@@ -41,9 +41,14 @@ pub fn run(cli: Cli) -> ExitCode {
 /// An `Err` is the status to exit with; its reason has been printed.
 type Outcome<T = ()> = Result<T, ExitCode>;
 
-pub fn fail(error: impl Display) -> ExitCode {
-    eprintln!("error: {error}");
+fn fail(error: impl Display) -> ExitCode {
+    tell(&format!("error: {error}\n"));
     ExitCode::FAILURE
+}
+
+/// Prints to stderr. There is nowhere to report that this failed.
+fn tell(text: &str) {
+    _ = std::io::stderr().write_all(text.as_bytes());
 }
 
 fn executable_name(flags: &CompileFlags) -> PathBuf {
@@ -51,7 +56,7 @@ fn executable_name(flags: &CompileFlags) -> PathBuf {
 }
 
 fn build(flags: &CompileFlags, output: &Path) -> Outcome {
-    eprint!("{}", compile(flags, |compilation| compilation.build(output))?);
+    tell(&compile(flags, |compilation| compilation.build(output))?);
     Ok(())
 }
 
@@ -61,8 +66,7 @@ fn emit(flags: &CompileFlags, stage: Emit, output: Option<&Path>) -> Outcome {
         output.map_or(Ok(()), |output| compilation.check_is_not_a_source(output)).map(|()| text)
     })?;
     match output {
-        Some(output) => std::fs::write(output, text)
-            .map_err(|error| fail(format!("cannot write '{}': {error}", output.display()))),
+        Some(output) => belfry_emit::write(output, text.as_bytes()).map_err(fail),
         None => print(&text),
     }
 }
@@ -77,7 +81,7 @@ fn print(text: &str) -> Outcome {
 }
 
 fn build_and_run(flags: &CompileFlags, arguments: &[OsString]) -> Outcome {
-    let folder = tempfile::tempdir()
+    let folder = belfry_toolkit::Scratch::new()
         .map_err(|error| fail(format!("cannot make a temporary folder: {error}")))?;
     let executable = folder.path().join(executable_name(flags));
     build(flags, &executable)?;
@@ -117,12 +121,12 @@ fn compile<T>(
         })?;
     }
     for diagnostic in &compilation.diagnostics {
-        eprint!("{}", diagnostic.render(&compilation.sources, flags.style()));
+        tell(&diagnostic.render(&compilation.sources, flags.style()));
     }
     if flags.time_passes {
         let total = ("total", compilation.times.iter().map(|(_, time)| *time).sum());
         for (name, time) in compilation.times.iter().chain([&total]) {
-            eprintln!("{:9.2} ms  {name}", time.as_secs_f64() * 1e3);
+            tell(&format!("{:9.2} ms  {name}\n", time.as_secs_f64() * 1e3));
         }
     }
     result.map_err(|Failed| ExitCode::FAILURE)

@@ -1,0 +1,106 @@
+//! Keeping the compiler from crashing, and what the user is told if it does.
+
+use std::ffi::c_int;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::{mem, panic, ptr, thread};
+
+use belfry_diagnostics::Progress;
+use belfry_dialects::Location;
+use belfry_toolkit::Scratch;
+
+/// The phases recurse as deeply as the program nests, and a sum of 10,000 terms nests 10,000 deep.
+/// Only the pages that are touched cost memory.
+const STACK_SIZE: usize = 1 << 30;
+
+/// The status after a fault in Belfry itself. The user's mistakes give 1.
+const INTERNAL_ERROR: u8 = 2;
+
+pub(crate) const REQUEST: &str = concat!(
+    "this is a bug in Belfry ",
+    env!("CARGO_PKG_VERSION"),
+    "; please report it, with the program and the command that show it"
+);
+
+/// Runs a whole `command` on a large stack. A panic, or a crash in MLIR or LLVM, is reported as an
+/// internal error.
+pub fn guarded(command: impl FnOnce() -> ExitCode + Send + 'static) -> ExitCode {
+    report_crashes();
+    match thread::Builder::new().stack_size(STACK_SIZE).spawn(command) {
+        Ok(thread) => thread.join().unwrap_or(INTERNAL_ERROR.into()),
+        Err(error) => {
+            _ = writeln!(io::stderr(), "error: cannot reserve the compiler's stack: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+#[allow(unsafe_code)]
+fn report_crashes() {
+    panic::set_hook(Box::new(|panic| report(panic.to_string().replace('\n', " "))));
+    // SAFETY: zeros are a valid action with an empty mask, and the handler has the plain type.
+    unsafe {
+        let mut action: libc::sigaction = mem::zeroed();
+        action.sa_sigaction = on_signal as *const () as usize;
+        // Rust gives each thread a second stack for this.
+        action.sa_flags = libc::SA_ONSTACK | libc::SA_RESETHAND;
+        for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGABRT] {
+            libc::sigaction(signal, &action, ptr::null_mut());
+        }
+    }
+}
+
+#[allow(unsafe_code)]
+extern "C" fn on_signal(signal: c_int) {
+    // SAFETY: plain calls. The alarm ends a report that waits for a lock which the crash left held.
+    unsafe {
+        libc::alarm(5);
+        report(if signal == libc::SIGABRT {
+            "the compiler aborted"
+        } else {
+            "the compiler crashed"
+        });
+        Scratch::remove_all();
+        libc::_exit(INTERNAL_ERROR.into())
+    }
+}
+
+fn report(what: impl Display) {
+    let mut errors = io::stderr();
+    // There is nowhere to report that these failed.
+    if let Some(resolving) = Progress::current() {
+        _ = write!(errors, "{resolving}: ");
+    } else if let Some(building) = Location::latest().and_then(Location::site) {
+        _ = write!(errors, "{building}: ");
+    }
+    _ = writeln!(errors, "internal error: {what}\nnote: {REQUEST}");
+}
+
+#[cfg(test)]
+mod tests {
+    use std::env;
+    use std::process::Command;
+
+    use belfry_diagnostics::Position;
+
+    use super::*;
+
+    /// Runs itself again, to crash.
+    #[test]
+    fn a_crash_names_the_line_and_asks_for_a_report() {
+        if let Ok(how) = env::var("HOW_TO_CRASH") {
+            report_crashes();
+            let _progress = Progress::at(Position { file: "a.chpl", line: 7, column: 1 });
+            assert_eq!(how, "abort");
+            std::process::abort();
+        }
+        for (how, what) in [("abort", "the compiler aborted"), ("panic", "panicked at")] {
+            let mut command = Command::new(env::current_exe().unwrap());
+            let output = command.arg("a_crash_names").env("HOW_TO_CRASH", how).output().unwrap();
+            let errors = String::from_utf8(output.stderr).unwrap();
+            assert!(errors.starts_with(&format!("a.chpl:7: internal error: {what}")), "{errors}");
+            assert!(errors.contains(REQUEST) && !output.status.success(), "{errors}");
+        }
+    }
+}

@@ -82,13 +82,13 @@ proc domain.intIdxType type do return if isIntegralType(idxType) then idxType el
 
 inline proc domain.shape {
   var sizes: rank * int;
-  for param d in 0..<rank do sizes(d) = _ranges(d).size;
+  for param d in 0..<rank do sizes(d) = _ranges(d).chpl_size;
   return sizes;
 }
 
 inline proc domain.size {
   var product = 1;
-  for param d in 0..<rank do product *= _ranges(d).size;
+  for param d in 0..<rank do product *= _ranges(d).chpl_size;
   return product;
 }
 
@@ -137,15 +137,15 @@ inline proc domain.contains(other: domain(?)) where isRectangular() && other.isR
 
 inline proc domain.indexOrder(i) {
   var order = 0;
-  for param d in 0..<rank do order = order * _ranges(d).size + _ranges(d).indexOrder(along(i, d));
+  for param d in 0..<rank do order = order * _ranges(d).chpl_size + _ranges(d).indexOrder(along(i, d));
   return if contains(i) then order else -1;
 }
 
 inline proc domain.orderToIndex(order: integral) {
   var i: rank * idxType, rest = order: int;
   for param d in 0..<rank by -1 {
-    i(d) = _ranges(d).orderToIndex(if d == 0 then rest else rest % _ranges(d).size);
-    if d > 0 then rest /= _ranges(d).size;
+    i(d) = _ranges(d).orderToIndex(if d == 0 then rest else rest % _ranges(d).chpl_size);
+    if d > 0 then rest /= _ranges(d).chpl_size;
   }
   return if rank == 1 then i(0) else i;
 }

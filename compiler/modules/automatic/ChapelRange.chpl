@@ -95,20 +95,33 @@ inline proc range.chpl_highest {
   else return _high - chpl_offset(_high): _high.type;
 }
 
-inline proc range.isEmpty() do return chpl_endsLow && chpl_endsHigh && chpl_lowest > _high;
+// Aligning a low bound near the end of the type may wrap it round.
+inline proc range.chpl_misses(lowest) do
+  return if hasUnitStride() then lowest > _high else (lowest > _high) | (lowest < _low);
+
+inline proc range.isEmpty() do return chpl_endsLow && chpl_endsHigh && chpl_misses(chpl_lowest);
 inline proc range.hasFirst() do
   return !isEmpty() && if stride > 0 then chpl_endsLow else chpl_endsHigh;
 inline proc range.hasLast() do
   return !isEmpty() && if stride > 0 then chpl_endsHigh else chpl_endsLow;
 
-inline proc range.size {
+// Modulo 2**64, and unchecked, so that the optimiser sees plain arithmetic.
+inline proc range.chpl_size {
   chpl_needs(chpl_endsLow && chpl_endsHigh, "size");
   const low = chpl_lowest, span = _high: uint - low: uint;
   const steps = if hasUnitStride() then span else span / abs(stride): uint;
-  return if low > _high then 0 else steps: int + 1;
+  return if chpl_misses(low) then 0 else steps: int + 1;
 }
 
-inline proc range.sizeAs(type t: integral) do return size: t;
+inline proc range.size do return sizeAs(int);
+
+inline proc range.sizeAs(type t: integral) {
+  const size = chpl_size;
+  if boundsChecking then
+    __primitive("check", "halt reached - the size of this range does not fit in " + t: string,
+                isEmpty() | (size: uint - 1 < max(t): uint));
+  return size: t;
+}
 
 inline proc range.contains(i) where !isRange(i) && (isIntegral(i) || i.type == idxType) {
   const number = chpl_number(i);
@@ -138,7 +151,7 @@ inline proc range.indexOrder(i: idxType) do
 inline proc range.orderToIndex(order: integral) {
   if boundsChecking && chpl_endsLow && chpl_endsHigh then
     __primitive("check", "halt reached - invoking orderToIndex on an integer {} that is outside " +
-                "the range's {} indices", order: uint < size: uint, order: int, size);
+                "the range's {} indices", order: uint < chpl_size: uint, order: int, chpl_size);
   return chpl_index(chpl_first: int + order: int * stride);
 }
 
@@ -153,7 +166,9 @@ inline proc range.chpl_axis {
         "halt reached - iteration over a range that has no first index", hasFirst());
     return (chpl_first: int, stride, -1, _low: int, _high: int);
   }
-  return (chpl_first: int, stride, size, _low: int, _high: int);
+  // Of the 2**64 indices of `0..max(uint)`, no program will miss the last.
+  const count = if idxType == uint && chpl_size == 0 && !isEmpty() then -1 else chpl_size;
+  return (chpl_first: int, stride, count, _low: int, _high: int);
 }
 
 inline proc chpl_axes(r: range(?)) do return (r.chpl_axis,);
@@ -220,16 +235,18 @@ inline operator #(r: range(?), count: integral) {
                 if fromLow then r.chpl_endsLow else r.chpl_endsHigh, count: int);
     if r.isBounded() then
       __primitive("check", "halt reached - bounded range is too small to access {} elements",
-                  abs(count: int) <= r.size, abs(count: int));
+                  abs(count: int): uint <= r.chpl_size: uint, abs(count: int));
   }
   const reach = span: r._low.type;
   var low = r._low, high = r._high;
+  // With a stride, the span of the last index may reach past the bound, and even past the type.
+  const keepsBounds = r.isBounded() && (high < low || abs(span): uint > high: uint - low: uint);
   if r.chpl_endsLow && (fromLow || !r.chpl_endsHigh) {
-    high = if r.hasHighBound() then min(high, low + reach - 1) else low + reach - 1;
+    high = if keepsBounds then high else low + reach - 1;
   } else {
-    low = if r.hasLowBound() then max(low, high + reach + 1) else high + reach + 1;
+    low = if keepsBounds then low else high + reach + 1;
   }
-  if r.idxType == uint && count == 0 then (low, high) = (1, 0);
+  if (r.idxType == uint || r.isBounded() && low == min(int)) && count == 0 then (low, high) = (1, 0);
   return r.chpl_between(low, high);
 }
 
@@ -270,8 +287,9 @@ inline proc range.exterior(amount: integral) {
 inline operator ==(a: range(?), b: range(?)) {
   if a.bounds != b.bounds then return false;
   else if a.isBounded() then
-    return a.size == b.size && (a.size == 0 || a.chpl_first == b.chpl_first) &&
-           (a.size <= 1 || a.stride == b.stride);
+    return a.chpl_size == b.chpl_size && a.isEmpty() == b.isEmpty() &&
+           (a.isEmpty() || a.chpl_first == b.chpl_first) &&
+           (a.chpl_size: uint <= 1 || a.stride == b.stride);
   else return a.stride == b.stride && a.contains(b) && b.contains(a);
 }
 

@@ -75,7 +75,7 @@ inline proc _array.reindex(d: domain(?)) {
     const count = this.chpl_axis(i, chpl_axisField.count);
     if boundsChecking then
       __primitive("check", "halt reached - extent mismatch in dimension {}: cannot reindex {} " +
-                  "elements with {} indices", count == d.dim(i).size, i, count, d.dim(i).size);
+                  "elements with {} indices", count == d.dim(i).chpl_size, i, count, d.dim(i).chpl_size);
     axes(i) = ((...d.dim(i).chpl_axis), this.chpl_axis(i, chpl_axisField.pitch));
   }
   return __primitive("array view", d.type, true, this, 0, axes);

@@ -8,6 +8,7 @@ use belfry_dialects::Module;
 use belfry_dialects::ops::GpuModule;
 
 use crate::Outcome;
+use crate::convert_scf_to_cf::cut_long_blocks;
 use crate::lowering::{Lowering, Processor};
 
 const MLIR_PASSES: &str = "gpu.module(convert-scf-to-cf,\
@@ -22,6 +23,7 @@ pub fn run(module: &Module) -> Outcome {
     for kernels in kernels {
         let mut lowering = Lowering::new(module, kernels.body().entry(), Processor::Nvidia);
         lowering.lower_functions()?;
+        cut_long_blocks(*kernels);
         module.set_kernel_checks(lowering.kernel_checks);
     }
     module.run_mlir_passes(MLIR_PASSES)

@@ -13,6 +13,7 @@ mod clone_for_emulation;
 mod convert_gpu_to_nvvm;
 mod convert_par_to_gpu;
 mod convert_par_to_llvm;
+mod convert_scf_to_cf;
 mod embed_fatbin;
 mod explain;
 mod fix_geometry;

@@ -12,12 +12,15 @@
 //! field, and every store is in the block that declares it. The rest are left to LLVM.
 
 use belfry_dialects::ops::{DimField, Elemental, Load, Store, Tuple, Variable, View, Zero};
-use belfry_dialects::{Builder, Module, Operation, Value};
+use belfry_dialects::{Builder, Module, Operation, Region, Value};
 
+use crate::rewrite::loads::merge_repeated_loads;
 use crate::rewrite::outline::is_constant;
 
 pub fn run(module: &Module) {
     simplify(module.operation());
+    let regions = module.operation().descendants().into_iter().flat_map(Operation::regions);
+    regions.flat_map(Region::blocks).collect::<Vec<_>>().into_iter().for_each(merge_repeated_loads);
 }
 
 /// Simplifies what is nested in `scope`.

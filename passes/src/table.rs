@@ -94,7 +94,8 @@ pub const PASSES: &[Pass] = &[
     pass("canonicalize", Mlir, "MLIR's folding and clean-up"),
     pass("cse", Mlir, "MLIR's common subexpression elimination"),
     pass("symbol-dce", Mlir, "MLIR's removal of unused private symbols"),
-    pass("convert-scf-to-cf", Mlir, "MLIR's lowering of structured control flow"),
+    pass("convert-scf-to-cf", Fallible(convert_scf_to_cf::run),
+        "MLIR's lowering of structured control flow, after long blocks have been cut"),
     pass("convert-to-llvm", Mlir, "MLIR's lowering of arith, math and cf"),
     pass("reconcile-unrealized-casts", Mlir, "MLIR's removal of casts that cancel"),
 ];

@@ -16,6 +16,7 @@ mod entry;
 mod error;
 mod expr;
 mod foreign;
+mod limits;
 mod names;
 mod operand;
 mod resolver;

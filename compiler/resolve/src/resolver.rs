@@ -85,6 +85,8 @@ pub struct Resolver<'a> {
     pub forwarding: Vec<TypeId>,
     /// How many types are waiting for the default of a generic field.
     pub type_depth: usize,
+    /// How many records are waiting for the type of a field.
+    pub unfinished_records: usize,
     next_label: LabelId,
 }
 
@@ -100,6 +102,8 @@ pub struct Frame<'a> {
     pub enclosing: Vec<Enclosing>,
     /// The record being built, in the first phase of an initializer.
     pub construction: Option<Construction>,
+    /// The iterations of its `for param` loops so far.
+    pub unrolled: u128,
 }
 
 impl Frame<'_> {
@@ -111,6 +115,7 @@ impl Frame<'_> {
             returns: None,
             enclosing: Vec::new(),
             construction: None,
+            unrolled: 0,
         }
     }
 }
@@ -144,6 +149,7 @@ impl<'a> Resolver<'a> {
             dispatch: Dispatch::default(),
             proc_types: ProcTypes::new(),
             type_depth: 0,
+            unfinished_records: 0,
             iterators: FxHashMap::default(),
             ref_overloads: RefOverloads::default(),
             has_throw: false,

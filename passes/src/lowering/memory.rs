@@ -1,6 +1,6 @@
 //! Variables, loads and stores.
 
-use belfry_dialects::ops::{CastOp, Field, Load, Store, View};
+use belfry_dialects::ops::{CastOp, Field, Load, Store, View, Zero};
 use belfry_dialects::{Builder, Linkage, MemoryClass, Operation, Type, Value};
 
 use super::{Lowering, Processor, SHARED_SPACE, entry_block};
@@ -9,6 +9,8 @@ use crate::analysis::threads::BLOCK_MEMORY_ALIGNMENT;
 
 /// What the address of an allocation is a multiple of.
 pub(super) const ALLOCATION_ALIGNMENT: usize = 16;
+
+const LARGEST_STORED_ZERO: usize = 512;
 
 impl Lowering {
     /// Room for one value of an LLVM type, in the function's frame.
@@ -39,6 +41,9 @@ impl Lowering {
 
     pub(super) fn store(&self, b: &Builder, store: Store) {
         let mut value = store.value();
+        if let Some(&size) = self.large_zeros.get(&store) {
+            return b.zero_bytes(store.reference(), size);
+        }
         if value.ty() == Type::i1() {
             value = b.cast(CastOp::ExtendUnsigned, value, Type::i8());
         }
@@ -72,6 +77,12 @@ impl Lowering {
         let global = self.scope.top().llvm_global(&name, ty, Linkage::Internal, SHARED_SPACE);
         self.scope.symbols.insert(*global.set_alignment(Some(BLOCK_MEMORY_ALIGNMENT)));
         b.cast(CastOp::AddressSpace, b.address_of(&name, SHARED_SPACE), Type::pointer())
+    }
+
+    /// The size of what `operation` stores, if that is a zero which LLVM would store part by part.
+    pub(super) fn large_zero(&self, operation: Operation) -> Option<usize> {
+        let zero = operation.to::<Store>()?.value().defined_by::<Zero>()?;
+        Some(self.form.size_of(zero.result().ty())).filter(|&size| size > LARGEST_STORED_ZERO)
     }
 
     /// What the address of a load or store is a multiple of.

@@ -46,6 +46,8 @@ pub struct Lowering {
     has_local_arrays: bool,
     /// What the address of each of its loads and stores is a multiple of.
     alignments: FxHashMap<Operation, usize>,
+    /// The stores of a large zero in this function, with its size.
+    large_zeros: FxHashMap<Operation, usize>,
 }
 
 impl Lowering {
@@ -59,6 +61,7 @@ impl Lowering {
             form: ArrayForm::Pointer,
             has_local_arrays: false,
             alignments: FxHashMap::default(),
+            large_zeros: FxHashMap::default(),
         }
     }
 
@@ -93,6 +96,8 @@ impl Lowering {
         self.has_local_arrays = operations.iter().any(|it| it.is::<Alloc>());
         self.alignments =
             operations.iter().filter_map(|&it| Some((it, self.alignment(it)?))).collect();
+        self.large_zeros =
+            operations.iter().filter_map(|&it| Some((it, self.large_zero(it)?))).collect();
         operations.into_iter().try_for_each(|operation| self.lower(operation))?;
 
         let mut converted = FxHashMap::default();

@@ -5,6 +5,7 @@ pub mod copies;
 pub mod guard;
 pub mod host_twin;
 pub mod jam;
+pub mod loads;
 pub mod loops;
 pub mod objects;
 pub mod outline;

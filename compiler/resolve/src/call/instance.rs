@@ -9,6 +9,7 @@ use super::proc::{Formal, FormalType};
 use super::returns::Returns;
 use super::{Call, Callee, IteratorInstance, ProcId};
 use crate::error::{Failure, Result, error, unsupported};
+use crate::limits;
 use crate::operand::{Operand, Static};
 use crate::resolver::{Frame, Resolver};
 use crate::types::DomainPattern;
@@ -54,7 +55,8 @@ impl<'a> Resolver<'a> {
             }
             Some(instance) => Ok(instance),
             None => {
-                self.check_depth(self.frames.len(), call)?;
+                limits::check_depth(self.frames.len(), call.name, call.span)?;
+                limits::check_count(self.program.functions.len(), call.name, call.span)?;
                 let decl = self.procs[found.proc].decl;
                 let function = self.new_function(decl.name.name, decl.name.span);
                 self.instances.insert(key.clone(), Instance::InProgress(function));

@@ -25,7 +25,8 @@ pub use return_intents::RefOverloads;
 pub use returns::Returns;
 pub use value::ProcTypes;
 
-use crate::error::{Failure, Result, error};
+use crate::error::{Failure, Result};
+use crate::limits;
 use crate::names::{ScopeId, Visible};
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
@@ -189,18 +190,6 @@ impl Resolver<'_> {
             .collect()
     }
 
-    fn check_depth(&self, depth: usize, call: &Call) -> Result<()> {
-        /// Far above real use, and low enough to report endless instantiation at once.
-        const DEEPEST: usize = 1000;
-        match depth > DEEPEST {
-            true => error(
-                call.span,
-                format!("'{}' is instantiated more than {DEEPEST} levels deep", call.name),
-            ),
-            false => Ok(()),
-        }
-    }
-
     /// `limit` is set if a candidate had to be passed over for a type that we lack.
     fn applicable(
         &mut self,
@@ -216,7 +205,7 @@ impl Resolver<'_> {
             if self.signatures_in_progress.contains(&attempt) {
                 continue;
             }
-            self.check_depth(self.signatures_in_progress.len(), call)?;
+            limits::check_depth(self.signatures_in_progress.len(), call.name, call.span)?;
             self.signatures_in_progress.push(attempt);
             let found = self.match_call(candidate, call);
             self.signatures_in_progress.pop();

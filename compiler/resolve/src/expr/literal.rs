@@ -48,7 +48,7 @@ impl<'a> Resolver<'a> {
         if !types.is_empty() {
             return error(span, "a tuple cannot mix types and values");
         }
-        let ty = self.intern(Type::Tuple(values.iter().map(|value| value.ty).collect()));
+        let ty = self.tuple_type(values.iter().map(|value| value.ty.into()).collect(), span)?;
         Ok(Expr::new(ExprKind::Aggregate(values), ty, span).into())
     }
 
@@ -234,6 +234,11 @@ impl<'a> Resolver<'a> {
         let array =
             self.allocate(ty, Shape { domain, element: element.into() }, Name::default(), false)?;
         self.filled(array, Name::default(), |this, array| {
+            if let Some(table) = this.table_of(&elements, element) {
+                this.load_tables();
+                let operands = [array.into(), this.bytes_constant(&table, span)?.into()];
+                return Ok(vec![this.call_library("chpl_unpack", operands, span)?.into()]);
+            }
             let stores = elements.into_iter().enumerate().map(|(order, value)| {
                 let indices =
                     unravel(order, shape).map(|index| Expr::int(index as i128, span)).collect();

@@ -18,6 +18,7 @@ mod primitive;
 mod reduce;
 mod reflection;
 mod scan;
+mod table;
 mod text;
 
 use belfry_diagnostics::Span;

@@ -55,7 +55,7 @@ impl<'a> Resolver<'a> {
                     return self.complex_arithmetic(op, [left, right], span).map(Operand::from);
                 }
                 if let Some(folded) = fold_strings(op, &left, &right, span) {
-                    return Ok(folded.into());
+                    return crate::limits::check_length(&folded).map(|()| folded.into());
                 }
                 (left.into(), right.into())
             }

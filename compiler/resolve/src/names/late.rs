@@ -11,6 +11,7 @@ use crate::types::Builtin;
 const COMPLEX: &str = "ChapelComplex";
 const BYTES: &str = "ChapelBytes";
 const EXTERN: &str = "ChapelExtern";
+const TABLE: &str = "ChapelTable";
 /// The methods that `string` and `bytes` have beyond the few that every program needs.
 const TEXT: &str = "ChapelText";
 
@@ -32,6 +33,10 @@ impl Resolver<'_> {
             Builtin::Opaque => _ = self.load_late(EXTERN),
             _ => {}
         }
+    }
+
+    pub fn load_tables(&mut self) {
+        self.load_late(TABLE);
     }
 
     /// Loads the module that declares `name`, and says whether there is one.

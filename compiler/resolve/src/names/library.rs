@@ -34,8 +34,8 @@ modules! {
     ],
     late: [
         ChapelBuffer, ChapelBytes, ChapelComplex, ChapelEncoding, ChapelExtern, ChapelHash,
-        ChapelIndexTable, ChapelIrregular,
-        ChapelSystem, ChapelText, ChapelTextIndex, IOChannel, IOFile, IOReader, IOScan,
+        ChapelIndexTable, ChapelIrregular, ChapelSystem, ChapelTable,
+        ChapelText, ChapelTextIndex, IOChannel, IOFile, IOReader, IOScan,
         IOSerializers, IOWriter, TimeCalendar,
     ],
     on_request: [

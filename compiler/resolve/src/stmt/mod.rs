@@ -17,7 +17,7 @@ mod tasks;
 mod unrolled;
 mod variables;
 
-use belfry_diagnostics::Span;
+use belfry_diagnostics::{Progress, Span};
 use belfry_syntax::ast::{self, StmtKind as Written};
 use belfry_typed::{Block, Elemental, Expr, Stmt, StmtKind};
 pub use config::Config;
@@ -56,6 +56,7 @@ impl<'a> Resolver<'a> {
 
     pub fn statement(&mut self, stmt: &'a ast::Stmt) -> Result<Vec<Stmt>> {
         let span = stmt.span;
+        let _progress = (!self.in_library(span)).then(|| Progress::at(self.sources.position(span)));
         self.check_attributes(stmt)?;
         let one = |kind: StmtKind| vec![Stmt::new(kind, span)];
         Ok(match &stmt.kind {

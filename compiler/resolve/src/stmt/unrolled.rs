@@ -10,9 +10,6 @@ use crate::names::Binding;
 use crate::operand::Operand;
 use crate::resolver::Resolver;
 
-/// Far above real use, and low enough to compile in seconds.
-const MOST_ITERATIONS: i128 = 1 << 16;
-
 struct ParamRange {
     low: Option<i128>,
     high: Option<i128>,
@@ -93,14 +90,7 @@ impl<'a> Resolver<'a> {
             return error(span, "the range of a 'for param' loop must be bounded");
         };
         let count = if low > high { 0 } else { (high - low) / stride.abs() + 1 };
-        if count > MOST_ITERATIONS {
-            return error(
-                span,
-                format!(
-                    "a 'for param' loop may have at most {MOST_ITERATIONS} iterations, not {count}"
-                ),
-            );
-        }
+        self.count_unrolled(count as u128, span)?;
         let first = if stride > 0 { low } else { high };
         Ok((0..count)
             .map(|order| self.convert_scalar(Expr::int(first + order * stride, span), ty).into())

@@ -216,8 +216,7 @@ impl<'a> Resolver<'a> {
         element: TypeExpr,
         span: Span,
     ) -> Result<TypeId> {
-        /// Far above real use, and low enough to compile in seconds.
-        const LARGEST: i128 = 1 << 16;
+        const LARGEST: i128 = crate::limits::MOST_PARTS as i128;
         match count.as_constant() {
             Some(Constant::Int(count @ 1..=LARGEST)) => {
                 self.tuple_type(vec![element; count as usize], span)
@@ -233,7 +232,9 @@ impl<'a> Resolver<'a> {
         if parts.iter().any(|part| part.shape.is_some()) {
             return unsupported(span, "array types inside a tuple type");
         }
-        Ok(self.intern(Type::Tuple(parts.into_iter().map(|part| part.ty).collect())))
+        let parts: Vec<_> = parts.into_iter().map(|part| part.ty).collect();
+        self.check_size(parts.clone(), span)?;
+        Ok(self.intern(Type::Tuple(parts)))
     }
 
     /// The record that `expr` names, if it is just the name of one.

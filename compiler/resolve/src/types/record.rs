@@ -6,6 +6,7 @@ use belfry_typed::{Field, Holds, Name, Record, RecordId, Type, TypeId};
 
 use super::{Builtin, FieldDecl, Generic, RecordDeclId};
 use crate::error::{Result, error, unsupported};
+use crate::limits;
 use crate::names::Binding;
 use crate::operand::{Operand, Static};
 use crate::resolver::Resolver;
@@ -137,6 +138,8 @@ impl<'a> Resolver<'a> {
                 format!("'{}' is instantiated without end", self.record_decls[decl].name),
             );
         }
+        limits::check_count(self.record_instances.len(), self.record_decls[decl].name, span)?;
+        limits::check_depth(self.unfinished_records, self.record_decls[decl].name, span)?;
         let (is_object, parent) = (self.is_class(decl), self.parent_with(decl, &key.1, span)?);
         let has = |method: &str| !self.methods_of(decl, method.into()).is_empty();
         let record = Record {
@@ -201,7 +204,9 @@ impl<'a> Resolver<'a> {
         }
         self.record_instances[id].fields = Progress::Begun;
         let scope = self.new_scope(self.record_decls[self.record_instances[id].decl].scope);
+        self.unfinished_records += 1;
         let outcome = self.in_scope(scope, |this| this.add_fields(id));
+        self.unfinished_records -= 1;
         if outcome.is_err() {
             self.program.types.records[id].fields.clear();
         }
@@ -268,7 +273,8 @@ impl<'a> Resolver<'a> {
             let constant = field.kind == VarKind::Const;
             self.program.types.records[id].fields.push(Field { name, ty, constant });
         }
-        Ok(())
+        let parts = self.types().records[id].fields.iter().map(|field| field.ty).collect();
+        self.check_size(parts, self.record_decls[decl].span)
     }
 
     fn is_incomplete(&self, ty: TypeId) -> bool {

@@ -9,6 +9,9 @@ use crate::operand::TypeExpr;
 use crate::resolver::Resolver;
 use crate::types::{Builtin, DomainPattern};
 
+/// A longer tuple of zeros is made whole, not part by part.
+const LONGEST_SPELT_ZERO: usize = 64;
+
 impl<'a> Resolver<'a> {
     /// The temporary that `var name: declared = value` keeps.
     pub fn initial_value(
@@ -130,7 +133,11 @@ impl<'a> Resolver<'a> {
             Type::Tuple(parts) => {
                 let parts =
                     parts.into_iter().map(|part| self.default_value(part.into(), name, span));
-                return Ok(Expr::new(ExprKind::Aggregate(parts.collect::<Result<_>>()?), ty, span));
+                let parts: Vec<_> = parts.collect::<Result<_>>()?;
+                if parts.len() > LONGEST_SPELT_ZERO && parts.iter().all(is_all_zero) {
+                    return Ok(Expr::primitive(Primitive::Zero, vec![], ty, span));
+                }
+                return Ok(Expr::new(ExprKind::Aggregate(parts), ty, span));
             }
             Type::Array(_) | Type::Lazy(_) => {
                 return unsupported(

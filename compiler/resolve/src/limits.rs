@@ -1,0 +1,77 @@
+//! Bounds on what a short program can make the compiler do. `docs/limits.md` lists them.
+//!
+//! Each is far above real use, and low enough to be reached in seconds.
+
+use belfry_diagnostics::Span;
+use belfry_typed::{Constant, Expr, Name, Type, TypeId};
+
+use crate::error::{Result, error};
+use crate::resolver::Resolver;
+
+/// Of instantiations that wait for each other.
+const DEEPEST: usize = 1000;
+/// Of procedures, and again of types, in one program.
+const MOST_INSTANCES: usize = 100_000;
+/// In one procedure.
+const MOST_UNROLLED: u128 = 1 << 16;
+/// The components and fields of a type, with theirs.
+pub const MOST_PARTS: usize = 1 << 16;
+const LONGEST_PARAM_STRING: usize = 1 << 24;
+
+/// For a new instance of `name` that `depth` others are waiting for.
+pub fn check_depth(depth: usize, name: Name, span: Span) -> Result<()> {
+    require(depth <= DEEPEST, span, || {
+        format!("'{name}' is instantiated more than {DEEPEST} levels deep")
+    })
+}
+
+/// For a new instance of `name` that comes after `count` others.
+pub fn check_count(count: usize, name: Name, span: Span) -> Result<()> {
+    require(count < MOST_INSTANCES, span, || {
+        format!("'{name}' takes the program past {MOST_INSTANCES} instantiations")
+    })
+}
+
+pub fn check_length(value: &Expr) -> Result<()> {
+    let Some(Constant::String(text) | Constant::Bytes(text)) = value.as_constant() else {
+        return Ok(());
+    };
+    require(text.len() <= LONGEST_PARAM_STRING, value.span, || {
+        format!("a param string may have at most {LONGEST_PARAM_STRING} bytes")
+    })
+}
+
+impl Resolver<'_> {
+    pub fn count_unrolled(&mut self, iterations: u128, span: Span) -> Result<()> {
+        self.frame_mut().unrolled += iterations;
+        let total = self.frame().unrolled;
+        require(total <= MOST_UNROLLED, span, || {
+            format!(
+                "the 'for param' loops of a procedure may have at most {MOST_UNROLLED} iterations, \
+                 not {total}"
+            )
+        })
+    }
+
+    /// For a tuple or a record that is made of `parts`.
+    pub fn check_size(&self, mut parts: Vec<TypeId>, span: Span) -> Result<()> {
+        let mut count = 0;
+        while count <= MOST_PARTS
+            && let Some(part) = parts.pop()
+        {
+            let before = parts.len();
+            match self.types()[part] {
+                Type::Array(array) | Type::Lazy(array) => parts.push(array.element),
+                _ => parts.extend(self.types().parts(part)),
+            }
+            count += usize::from(parts.len() == before);
+        }
+        require(count <= MOST_PARTS, span, || {
+            format!("this type has more than {MOST_PARTS} parts; an array may be of any size")
+        })
+    }
+}
+
+fn require(holds: bool, span: Span, message: impl FnOnce() -> String) -> Result<()> {
+    if holds { Ok(()) } else { error(span, message()) }
+}

@@ -6,6 +6,7 @@ mod expressions;
 mod limits;
 mod literals;
 mod print;
+mod properties;
 mod statements;
 
 use belfry_diagnostics::{SourceMap, Style};

@@ -3,5 +3,9 @@
 mod architectures;
 mod debugger;
 mod fatbin;
+mod faults;
+mod files;
+mod limits;
+mod mutants;
 mod report;
 mod support;

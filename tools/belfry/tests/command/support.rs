@@ -60,8 +60,8 @@ impl Project {
         self.folder.path().join(name)
     }
 
-    pub fn write(&self, name: &str, text: &str) {
-        fs::write(self.path(name), text).unwrap();
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
     }
 
     pub fn read(&self, name: &str) -> Vec<u8> {
@@ -90,6 +90,11 @@ impl Project {
         let printed = self.try_belfry(arguments);
         assert!(printed.succeeded, "belfry {arguments}:\n{}", printed.stderr);
         printed
+    }
+
+    /// Runs a shell's `script`, in which `$BELFRY` is the compiler.
+    pub fn shell(&self, script: &str) -> Printed {
+        self.run("env", &[&format!("BELFRY={BELFRY}"), "bash", "-c", script])
     }
 
     /// What an executable prints on the emulated GPU.
@@ -127,4 +132,14 @@ pub fn assert_holds(text: &str, parts: &[&str]) {
         Some((_, after)) => after,
         None => panic!("{part:?} is missing, or out of order, in:\n{text}"),
     });
+}
+
+impl Printed {
+    /// Checks that the command failed, and that its stderr holds each of `parts`, in that order.
+    #[track_caller]
+    pub fn assert_refused(&self, parts: &[&str]) {
+        assert!(!self.succeeded, "it succeeded:\n{}", self.stdout);
+        assert_holds(&self.stderr, parts);
+        assert!(!self.stderr.contains("internal error"), "{}", self.stderr);
+    }
 }

@@ -10,6 +10,8 @@ use crate::resolver::Resolver;
 
 /// Of instantiations that wait for each other.
 const DEEPEST: usize = 1000;
+/// Of expressions that wait for each other, whether as operands or as defaults.
+const DEEPEST_EXPRESSION: usize = 20_000;
 /// Of procedures, and again of types, in one program.
 const MOST_INSTANCES: usize = 100_000;
 /// In one procedure.
@@ -42,6 +44,23 @@ pub fn check_length(value: &Expr) -> Result<()> {
 }
 
 impl Resolver<'_> {
+    /// Runs `work` on the expression at `span`.
+    pub fn one_level_deeper<T>(
+        &mut self,
+        span: Span,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        require(self.unfinished_expressions < DEEPEST_EXPRESSION, span, || {
+            format!(
+                "this expression depends on itself, or on a chain of {DEEPEST_EXPRESSION} others"
+            )
+        })?;
+        self.unfinished_expressions += 1;
+        let result = work(self);
+        self.unfinished_expressions -= 1;
+        result
+    }
+
     pub fn count_unrolled(&mut self, iterations: u128, span: Span) -> Result<()> {
         self.frame_mut().unrolled += iterations;
         let total = self.frame().unrolled;

@@ -87,6 +87,7 @@ pub struct Resolver<'a> {
     pub type_depth: usize,
     /// How many records are waiting for the type of a field.
     pub unfinished_records: usize,
+    pub unfinished_expressions: usize,
     next_label: LabelId,
 }
 
@@ -150,6 +151,7 @@ impl<'a> Resolver<'a> {
             proc_types: ProcTypes::new(),
             type_depth: 0,
             unfinished_records: 0,
+            unfinished_expressions: 0,
             iterators: FxHashMap::default(),
             ref_overloads: RefOverloads::default(),
             has_throw: false,

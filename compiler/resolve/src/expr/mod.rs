@@ -37,6 +37,10 @@ use crate::types::management;
 
 impl<'a> Resolver<'a> {
     pub fn operand(&mut self, expr: &'a ast::Expr) -> Result<Operand> {
+        self.one_level_deeper(expr.span, |this| this.expression(expr))
+    }
+
+    fn expression(&mut self, expr: &'a ast::Expr) -> Result<Operand> {
         let span = expr.span;
         match &expr.kind {
             ExprKind::Literal(literal) => self.literal(literal, span).map(Operand::from),

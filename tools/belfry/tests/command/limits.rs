@@ -30,6 +30,7 @@ fn what_passes_a_limit_is_refused_at_its_line() {
             "proc f(param n) { if n < 1 << 40 { f(2 * n); f(2 * n + 1); } } f(1);",
             "'f' takes the program past 100000 instantiations",
         ),
+        ("class C { var c: owned C? = new C(); } new C();", "this expression depends on itself"),
         ("proc f(x) { f((x, x)); } f(1);", too_large),
         ("var t: 60000 * (60000 * int);", too_large),
         (&(copies(40, "record R# { var a, b: R@; }") + "type R40 = int; var r: R0;"), too_large),

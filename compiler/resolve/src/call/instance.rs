@@ -123,7 +123,14 @@ impl<'a> Resolver<'a> {
         let decl = self.procs[found.proc].decl;
         let mut statements = self.bind_parameters(found)?;
         self.declare_result()?;
+        let is_ordinary = matches!(decl.linkage, Linkage::Chapel) && constructs.is_none();
         match (&decl.body, &decl.linkage, constructs) {
+            _ if decl.kind == ProcKind::Iter && !is_ordinary => {
+                return error(
+                    decl.name.span,
+                    "an iterator cannot be extern, exported or an initializer",
+                );
+            }
             (_, Linkage::Extern(_), _) => {
                 return self.extern_body(found.proc, &found.statics_by_formal());
             }

@@ -40,6 +40,14 @@ fn no_mutant_crashes_the_compiler() {
     assert_eq!(crashes, 0);
 }
 
+#[test]
+fn an_iterator_in_the_place_of_a_procedure_is_refused() {
+    for program in ["extern iter f(): int; writeln(f());", "record R { iter init() {} } new R();"] {
+        let printed = Project::new(program).try_belfry("check a.chpl");
+        printed.assert_refused(&["a.chpl:1: error: an iterator cannot be"]);
+    }
+}
+
 fn programs_in(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();

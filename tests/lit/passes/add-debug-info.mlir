@@ -41,7 +41,7 @@ module attributes {par.debug, par.source = {
     llvm.return loc("a.chpl":8:3)
   } loc("a.chpl":1:6)
 
-  // CHECK: define void @library() {
+  // CHECK: define void @library() #{{[0-9]+}} {
   llvm.func @library() {
     llvm.return loc("$BELFRY/A.chpl":2:1)
   } loc("$BELFRY/A.chpl":1:1)

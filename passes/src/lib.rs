@@ -30,6 +30,7 @@ mod lowering;
 mod mark_gpu_eligibility;
 mod outline_host_loops;
 mod overlap_launches;
+mod pin_references;
 mod pipeline;
 mod remarks;
 pub mod report;

@@ -45,6 +45,8 @@ entry_points! {
     CheckFailed = "belfry_check_failed" (pointer, pointer);
     Wait = "belfry_wait" ();
     Escape = "belfry_escape" (pointer) -> pointer;
+    Pin = "belfry_pin" (pointer, i64);
+    Unpin = "belfry_unpin" (pointer);
     BeforeExtern = "belfry_before_extern" ();
     AfterExtern = "belfry_after_extern" ();
     Sublocale = "belfry_sublocale" () -> i64;

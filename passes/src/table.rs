@@ -51,6 +51,8 @@ pub const PASSES: &[Pass] = &[
         "Settle the block size of each loop that depends on which thread runs what"),
     pass("share-atomics", Rewrite(share_atomics::run),
         "Keep kernels from losing what other tasks do to an atomic variable"),
+    pass("pin-references", Rewrite(pin_references::run),
+        "Keep a reference to an element of a device array good across launches"),
     pass("scan-in-place", Optimize(scan_in_place::run),
         "Scan straight into the array that the result is assigned to"),
     pass("forward-values", Optimize(forward_values::run),

@@ -26,7 +26,7 @@ static MIRRORS: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
 static HAS_MIRRORS: AtomicBool = AtomicBool::new(false);
 static HAS_ESCAPED: AtomicBool = AtomicBool::new(false);
 
-/// Lets [`escape`] find the mirror for as long as it lives.
+/// Lets [`escape`] and [`mirror_at`] find the mirror for as long as it lives.
 pub fn register(mirror: Mirror) -> Arc<Mirror> {
     let (mirror, mut entries) = (Arc::new(mirror), mirrors());
     if entries.len() == entries.capacity() {
@@ -49,6 +49,16 @@ pub fn escape(address: Address) -> Address {
         Some(original)
     });
     original.unwrap_or(address)
+}
+
+/// The mirror that holds `address`, if any does.
+pub fn mirror_at(address: Address) -> Option<Arc<Mirror>> {
+    if !HAS_MIRRORS.load(Acquire) {
+        return None;
+    }
+    let entries = mirrors();
+    let mut live = entries.iter().filter_map(|entry| entry.mirror.upgrade());
+    live.find(|mirror| mirror.original(address).is_some())
 }
 
 /// Runs `launch`. If the kernel may follow a pointer, it is complete when this returns.

@@ -13,6 +13,23 @@ pub extern "C" fn belfry_escape(address: *mut u8) -> *mut u8 {
     pointers::escape(Address::of(address)).pointer()
 }
 
+/// If `address` is in a device array's mirror, keeps `size` bytes there coherent with the device.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_pin(address: *mut u8, size: i64) {
+    let address = Address::of(address);
+    if let Some(mirror) = pointers::mirror_at(address).filter(|_| size > 0) {
+        mirror.pin(address, size as usize);
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_unpin(address: *mut u8) {
+    let address = Address::of(address);
+    if let Some(mirror) = pointers::mirror_at(address) {
+        mirror.unpin(address);
+    }
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_before_extern() {
     pointers::before_extern();

@@ -9,6 +9,12 @@ proc aroundLaunch(ref element: int, ref A: [] int) {
 
 record Cell { var value: int; proc ref bump() { value += 1; } }
 
+record Row { var items: [1..3] int; proc ref this(i: int) ref do return items[i]; }
+
+proc afterLaunch(ref A: [] int) { A += 1; return 7; }
+
+iter each(ref A: [] int) ref { for i in A.domain do yield A[i]; }
+
 on here.gpus[0] {
   var A: [1..3] int;
   ref middle = A[2];
@@ -40,4 +46,28 @@ on here.gpus[0] {
   field += 10;
   forall cell in Cells do cell.bump();
   writeln(Cells.value);
+
+  // References whose array the compiler cannot see.
+  var row: Row;
+  ref second = row[2];
+  row.items += 1;
+  second += 9;
+  row.items *= 2;
+  writeln(row.items);
+  aroundLaunch(row[1], row.items);
+  writeln(row.items);
+  row[3] = afterLaunch(row.items);
+  row.items += 1;
+  writeln(row.items);
+  ref first = row[1];
+  first = + reduce row.items;
+  writeln(max reduce row.items);
+  ref either = if first > 0 then B[1] else B[2];
+  B += 1;
+  either *= 10;
+  B += 1;
+  writeln(B);
+  for (a, b) in zip(each(A), each(B)) { B += 1; b += 10; }
+  B += 1;
+  writeln(B);
 }

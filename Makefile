@@ -28,6 +28,7 @@ test: toolkit
 	python3 -m unittest discover --start-directory bench
 	BELFRY_BIN="$(abspath $(TARGET)/release)" scripts/with-llvm scripts/lit --verbose tests/lit
 	$(BELFRY) test tests/programs examples
+	$(CARGO) run --release --locked -p belfry-differential -- --compiler $(BELFRY) --count 20
 
 lint:
 	cargo fmt --all --check

@@ -137,7 +137,7 @@ mod tests {
              'count'; pass the variable as an argument, or make it a 'const'",
             "a.chpl:7: it calls 'flush', which formats or flushes output; use 'write' or 'writeln'",
             "a.chpl:8: it makes the array 'A'; \
-             use a tuple, or declare one larger array before the loop",
+             give it a constant size of at most 16 KiB, or declare one larger array before the loop",
         ];
         assert_eq!(details, expected);
     }

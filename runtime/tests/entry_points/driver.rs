@@ -256,8 +256,9 @@ fn whichever_call_fails_the_program_ends_with_its_output_and_a_message() {
     for call in made {
         let outcome = program.with(&call, "999").run();
         assert_eq!((outcome.status, &*outcome.stdout), (1, "before\n"), "{call}: {outcome:?}");
+        let (documented, _version) = call.split_once("_v").unwrap_or((&call, ""));
         assert!(
-            outcome.stderr.contains(&format!("{call} returned CUDA_ERROR_UNKNOWN")),
+            outcome.stderr.contains(&format!("{documented} returned CUDA_ERROR_UNKNOWN")),
             "{outcome:?}"
         );
     }

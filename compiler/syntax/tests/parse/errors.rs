@@ -50,7 +50,7 @@ fn bad_expressions() {
         x = if a then b; ==> expected 'else', found ';'
         x = zip(a, b);   ==> expected an expression, found 'zip'
         x = new C;       ==> expected '(' and the arguments of 'new', found ';'
-        x = new C().y;   ==> expected '(' and the arguments of 'new', found ';'
+        x = new C;       ==> expected '(' and the arguments of 'new', found ';'
         x = [1, 2; 3];   ==> the rows or planes of this array differ in size
         x = [1, 2; f();  ==> expected ']', found ';'
         ",

@@ -163,7 +163,7 @@ fn types() {
 }
 
 #[test]
-fn new_binds_looser_than_members_and_calls() {
+fn new_takes_its_last_call_and_leaves_what_follows() {
     check_expressions(
         "
         new R(1, b = 2)        ==> (new R 1 b=2)
@@ -171,7 +171,7 @@ fn new_binds_looser_than_members_and_calls() {
         new C?(1)              ==> (new (C ?) 1)
         new C(1)?              ==> ((new C 1) ?)
         new C()!.x             ==> (. ((new C) !) x)
-        new C().t(1)           ==> (new (. (call C) t) 1)
+        new C().t(1)           ==> (call (. (new C) t) 1)
         (new C()).f()          ==> (call (. (new C) f))
         new shared (f())(1): D ==> (: (new (shared (call f)) 1) D)
         ",

@@ -153,6 +153,19 @@ impl Configs {
         Ok(found)
     }
 
+    /// A further line for an error, if `written` may be a slip for the name of a config.
+    fn advice(&self, written: &str, dashes: &str) -> String {
+        let written = written.to_lowercase();
+        let edits = |config: &Config| strsim::osa_distance(&written, &config.name.to_lowercase());
+        let nearest = self.0.iter().min_by_key(|config| edits(config));
+        match nearest.filter(|config| edits(config) <= written.len() / 3) {
+            Some(Config { name, .. }) if !settings::hides_advice() => {
+                format!("\nnote: did you mean '{dashes}{name}'?")
+            }
+            _ => String::new(),
+        }
+    }
+
     /// Sets `path`. If it is a bool, `value` may be absent; if not, `next` is asked for one.
     fn assign<'a>(
         &mut self,
@@ -162,8 +175,10 @@ impl Configs {
         next: impl FnOnce() -> Option<&'a [u8]>,
     ) -> Result<(), String> {
         let configs = self.named(path)?;
-        let first =
-            configs.first().ok_or(format!("Unrecognized configuration variable '{path}'"))?;
+        let Some(first) = configs.first() else {
+            let advice = self.advice(path, "");
+            return Err(format!("Unrecognized configuration variable '{path}'{advice}"));
+        };
         let value = value.or((first.type_name == "bool").then_some(b"true")).or_else(next);
         let value = value.ok_or_else(|| {
             format!("Configuration variable '{path}' is missing its initialization value")

@@ -3,10 +3,12 @@
 mod progress;
 mod render;
 mod source;
+mod spelling;
 
 pub use progress::Progress;
 pub use render::Style;
 pub use source::{FileId, Position, SourceFile, SourceMap, Span};
+pub use spelling::similar_names;
 
 /// A message to the user, as data: [`Diagnostic::render`] turns it into text.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,9 +1,11 @@
 //! Runs the compiler's phases in order. This is where files are read and written.
 
+mod cache;
 mod crash;
 mod files;
 mod foreign;
 mod options;
+mod reuse;
 mod target;
 
 use std::path::Path;
@@ -14,6 +16,7 @@ use belfry_dialects::Module;
 use belfry_passes::report::Report;
 use belfry_passes::{Byproducts, Pipeline, Runner, Stage};
 use belfry_toolkit::Toolkit;
+pub use cache::Cache;
 pub use crash::guarded;
 pub use options::{Emit, Gpu, Options};
 
@@ -87,22 +90,32 @@ impl<'a> Compilation<'a> {
         let module = self.front_end()?;
         self.check_is_not_a_source(output)?;
         let toolkit = self.choose_target(&module, true)?;
-        self.run_passes(&module, Stage::Llvm, toolkit.as_ref())?;
+        let object = self.back_end(&module, toolkit.as_ref())?;
+        self.link(&object, output)
+    }
+
+    /// Returns the host's object file, which holds the kernels.
+    fn back_end(&mut self, module: &Module, toolkit: Option<&Toolkit>) -> Result<Vec<u8>, Failed> {
+        self.run_passes(module, Stage::Llvm, toolkit)?;
         let object = self
-            .timed("host code", |_| belfry_emit::object(&module))
+            .timed("host code", |_| belfry_emit::object(module))
             .map_err(|error| self.fail(error))?;
         if self.options.save_folder.is_some() {
-            let text = belfry_emit::llvm_ir(&module).map_err(|error| self.fail(error))?;
+            let text = belfry_emit::llvm_ir(module).map_err(|error| self.fail(error))?;
             self.save("chpl__module.ll", text.as_bytes())?;
             self.save("chpl__module.o", &object)?;
         }
+        Ok(object)
+    }
+
+    fn link(&mut self, object: &[u8], output: &Path) -> Result<String, Failed> {
         let Options { link_arguments, debug, print_commands, .. } = self.options;
         let options = belfry_emit::LinkOptions {
             arguments: [self.build_c_side()?, link_arguments.clone()].concat(),
             debug: *debug,
             print_commands: *print_commands,
         };
-        self.timed("link", |_| belfry_emit::link(&object, output, &options))
+        self.timed("link", |_| belfry_emit::link(object, output, &options))
             .map_err(|error| self.fail(error))
     }
 
@@ -114,6 +127,7 @@ impl<'a> Compilation<'a> {
             settings: options.settings.clone(),
             checks: options.checks,
             emulated_only: options.gpu == Gpu::Emulated,
+            suggests: !options.quiet,
         };
         let find_module = |wanted: belfry_resolve::Wanted, sources: &mut SourceMap| {
             files::find_module(wanted, options, sources)

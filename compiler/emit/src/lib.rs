@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use belfry_dialects::Module;
 use belfry_llvm::{Effort, Machine};
-pub use link::{LinkOptions, link};
+pub use link::{LINKER, LinkOptions, link};
 pub use output::write;
 
 #[derive(Debug, thiserror::Error)]

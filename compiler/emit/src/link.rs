@@ -8,7 +8,7 @@ use belfry_toolkit::Scratch;
 
 use crate::{Error, output};
 
-pub(crate) const LINKER: &str = "cc";
+pub const LINKER: &str = "cc";
 
 const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libbelfry_runtime.a"));
 

@@ -39,6 +39,8 @@ pub struct Request {
     pub checks: bool,
     /// Whether its kernels are built for the emulated GPU alone.
     pub emulated_only: bool,
+    /// Whether the error for an unknown name offers a similar one.
+    pub suggests: bool,
 }
 
 /// A file of the user's that is not on the command line.

@@ -72,6 +72,8 @@ pub struct Resolver<'a> {
     /// initialise them in.
     pub library_globals: Vec<GlobalId>,
     pub used_settings: Vec<usize>,
+    /// Of every kind of config, for a setting that misspells one.
+    pub config_names: Vec<Name>,
     /// Whether the program has a `begin`, and so may have tasks left when `main` returns.
     pub begins_tasks: bool,
 
@@ -165,6 +167,7 @@ impl<'a> Resolver<'a> {
             locations: Locations::default(),
             library_globals: Vec::new(),
             used_settings: Vec::new(),
+            config_names: Vec::new(),
             begins_tasks: false,
             scope: ScopeId::ROOT,
             frames: vec![Frame::new(Program::ENTRY)],

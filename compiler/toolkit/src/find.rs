@@ -110,7 +110,6 @@ impl fmt::Display for Origin {
     }
 }
 
-/// Where a system toolkit may be, with the user's own choices first.
 /// The folder of a whole toolkit that holds CUDA's runtime library. Only the user's C code needs it.
 pub fn cuda_library_folder() -> Option<PathBuf> {
     let roots = path_variable("CHPL_CUDA_PATH").into_iter().chain(system_roots());
@@ -118,6 +117,7 @@ pub fn cuda_library_folder() -> Option<PathBuf> {
     folders.find(|folder| folder.join("libcudart.so").exists())
 }
 
+/// Where a system toolkit may be, with the user's own choices first.
 fn system_roots() -> impl Iterator<Item = PathBuf> {
     let named = ["CUDA_HOME", "CUDA_PATH"].into_iter().filter_map(path_variable);
     let search_path: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();

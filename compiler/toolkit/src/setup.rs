@@ -9,7 +9,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use zip::ZipArchive;
 
@@ -142,10 +142,11 @@ fn download_with_pip(folder: &Path) -> Result<(), Error> {
     fs::write(&requirements, lines.concat())?;
     let mut pip = Command::new("python3");
     // `-m` puts the working folder on Python's path, so do not run it in the user's.
-    pip.current_dir(folder).args(["-m", "pip", "download", "--quiet", "--no-input"]);
+    pip.current_dir(folder).args(["-m", "pip", "download", "--no-input"]);
     pip.args(["--disable-pip-version-check", "--no-deps", "--only-binary=:all:"]);
     pip.args(["--require-hashes", "--requirement"]).arg(requirements).arg("--dest").arg(folder);
-    tool::run(&mut pip, false)
+    // Its progress bar is ours.
+    tool::run(pip.stdout(Stdio::inherit()), false)
 }
 
 fn unpack(wheels: &Path, destination: &Path) -> io::Result<()> {

@@ -1,8 +1,9 @@
-//! Running one of the toolkit's programs.
+//! Running an outside program.
 
 use std::io::{self, Write};
-use std::iter;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::{env, iter};
 
 use crate::Error;
 
@@ -24,6 +25,12 @@ pub(crate) fn run(command: &mut Command, is_echoed: bool) -> Result<(), Error> {
         text => text.to_owned(),
     };
     Err(Error::Failed { command: command_line(command), message })
+}
+
+/// The first file called `program` in the folders of `PATH`.
+pub fn on_path(program: &str) -> Option<PathBuf> {
+    let folders = env::var_os("PATH")?;
+    env::split_paths(&folders).map(|folder| folder.join(program)).find(|path| path.is_file())
 }
 
 /// Prints `command`. A closed pipe is no reason not to run it.

@@ -76,7 +76,9 @@ impl<'a> Parser<'a> {
                 _ => return Err("-E needs an argument of the form NAME=VALUE".to_owned()),
             },
             _ => {
-                return Err(format!("Unexpected flag:  \"{}\"", String::from_utf8_lossy(argument)));
+                let (flag, name) = (String::from_utf8_lossy(argument), split(argument).0);
+                let advice = self.configs.advice(name.trim_start_matches('-'), "--");
+                return Err(format!("Unexpected flag:  \"{flag}\"{advice}"));
             }
         }
         Ok(())

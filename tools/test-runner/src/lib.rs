@@ -33,16 +33,19 @@ pub use report::Summary;
 ///
 /// Until it returns it catches `SIGINT` and `SIGTERM`, to stop the tests and remove their files.
 pub fn run(options: &Options) -> Result<Summary, Error> {
-    run_with_output(options, &mut io::stdout())
+    run_and_report(options, Report::new(&mut io::stdout()).as_stdout_allows())
 }
 
 /// Like [`run`], but prints to `output`.
 pub fn run_with_output(options: &Options, output: &mut dyn Write) -> Result<Summary, Error> {
+    run_and_report(options, Report::new(output))
+}
+
+fn run_and_report(options: &Options, mut report: Report) -> Result<Summary, Error> {
     let tests = discover::tests(&options.paths)?;
     let context = Context::new(options)?;
     let jobs = options.jobs.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let mut report = Report::new(output);
-    run_in_order(&tests, &context, jobs, |outcome| report.add(outcome))?;
+    run_in_order(&tests, &context, jobs, &mut report)?;
     if context.is_stopped() {
         return Err(Error::Interrupted);
     }
@@ -79,12 +82,12 @@ pub enum Error {
     Io(#[from] io::Error),
 }
 
-/// Runs tests on `jobs` threads, and hands over their outcomes in the order of `tests`.
+/// Runs tests on `jobs` threads, and reports their outcomes in the order of `tests`.
 fn run_in_order(
     tests: &[Test],
     context: &Context,
     jobs: usize,
-    mut report: impl FnMut(&Outcome) -> io::Result<()>,
+    report: &mut Report,
 ) -> io::Result<()> {
     let next_to_run = &AtomicUsize::new(0);
     thread::scope(|scope| {
@@ -101,14 +104,25 @@ fn run_in_order(
                 }
             });
         }
-        let (mut finished, mut next_to_report) = (BTreeMap::new(), 0);
-        for (index, outcomes) in receiver {
-            finished.insert(index, outcomes);
-            while let Some(outcomes) = finished.remove(&next_to_report) {
-                outcomes.iter().try_for_each(&mut report).inspect_err(|_| context.stop())?;
-                next_to_report += 1;
-            }
-        }
-        Ok(())
+        report_in_order(receiver, tests.len(), report).inspect_err(|_| context.stop())
     })
+}
+
+fn report_in_order(
+    finishing: mpsc::Receiver<(usize, Vec<Outcome>)>,
+    total: usize,
+    report: &mut Report,
+) -> io::Result<()> {
+    let (mut waiting, mut next) = (BTreeMap::new(), 0);
+    report.show_progress(0, total)?;
+    for (index, outcomes) in finishing {
+        waiting.insert(index, outcomes);
+        report.hide_progress()?;
+        while let Some(outcomes) = waiting.remove(&next) {
+            outcomes.iter().try_for_each(|outcome| report.add(outcome))?;
+            next += 1;
+        }
+        report.show_progress(next + waiting.len(), total)?;
+    }
+    report.hide_progress()
 }

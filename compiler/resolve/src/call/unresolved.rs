@@ -6,7 +6,7 @@ use belfry_typed::{ExprKind, Name, Type};
 
 use super::{Call, Callee, ProcId};
 use crate::error::{Result, error, unsupported};
-use crate::names::is_missing_method;
+use crate::names::{Sought, is_missing_method};
 use crate::resolver::Resolver;
 
 /// Why a procedure does not apply to a call.
@@ -60,7 +60,8 @@ impl Resolver<'_> {
                     self.type_name(receiver),
                     call.name
                 );
-                return Err(Diagnostic::error(call.span, message).into());
+                let error = Diagnostic::error(call.span, message);
+                return self.not_found(error, &call.name, Sought::Member(receiver));
             }
         }
         let mut diagnostic =

@@ -8,6 +8,8 @@ macro_rules! modules {
         /// Those that every program uses without saying so.
         pub const AUTOMATIC: [&str; [$(stringify!($automatic)),*].len()] = [$(stringify!($automatic)),*];
 
+        pub const ON_REQUEST: &[&str] = &[$(stringify!($other)),*];
+
         pub fn source(module: &str) -> Option<&'static str> {
             match module {
                 $(stringify!($automatic) => {

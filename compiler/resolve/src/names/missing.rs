@@ -1,11 +1,12 @@
 //! Names that Chapel's library has and ours lacks, so that using one is reported as our limit and
 //! not as the user's mistake. A name leaves these lists when it is implemented.
 
+use belfry_diagnostics::Diagnostic;
 use belfry_syntax::ast::Ident;
 use belfry_typed::Name;
 
-use super::ScopeId;
-use crate::error::{Result, error, unsupported};
+use super::{ScopeId, Sought};
+use crate::error::{Result, unsupported};
 use crate::resolver::Resolver;
 
 /// A `use` of one is accepted, as real programs use modules that only dead code calls.
@@ -78,7 +79,10 @@ impl Resolver<'_> {
         let suspects: Vec<_> =
             self.used_modules(self.scope).filter(|module| may_lack(module, &name)).collect();
         match suspects.as_slice() {
-            [] => error(span, format!("'{name}' undeclared (first use this function)")),
+            [] => {
+                let message = format!("'{name}' undeclared (first use this function)");
+                self.not_found(Diagnostic::error(span, message), &name, Sought::InScope)
+            }
             [module] => unsupported(span, format!("'{name}' of module {module}")),
             modules => {
                 let modules: Vec<_> = modules.iter().map(Name::as_str).collect();
@@ -98,7 +102,10 @@ impl Resolver<'_> {
         match module.filter(|module| self.in_library(module.span) && may_lack(&module.name, &name))
         {
             Some(module) => unsupported(span, format!("'{name}' of module {}", module.name)),
-            None => error(span, format!("'{owner}' has no public member named '{name}'")),
+            None => {
+                let message = format!("'{owner}' has no public member named '{name}'");
+                self.not_found(Diagnostic::error(span, message), &name, Sought::Export(scope))
+            }
         }
     }
 }

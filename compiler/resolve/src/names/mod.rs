@@ -9,6 +9,7 @@ mod lookup;
 mod missing;
 mod module;
 mod scope;
+mod suggest;
 mod uses;
 
 pub use global::{Global, GlobalId};
@@ -16,3 +17,4 @@ pub use lookup::{Found, Visible};
 pub use missing::is_missing_method;
 pub use module::{Module, ModuleId};
 pub use scope::{Binding, Scope, ScopeId};
+pub use suggest::Sought;

@@ -5,6 +5,7 @@ use belfry_syntax::ast::{self, Ident};
 use belfry_typed::{Expr, Name, Stmt, TypeId};
 
 use crate::error::{Result, error};
+use crate::names::Sought;
 use crate::operand::Operand;
 use crate::resolver::Resolver;
 
@@ -19,6 +20,7 @@ pub struct Config {
 impl<'a> Resolver<'a> {
     /// The expression that `-s` gives for `name`, if it does. The last one wins.
     pub(super) fn setting(&mut self, name: Ident) -> Result<Option<&'a ast::Expr>> {
+        self.config_names.push(name.name);
         let qualified = format!("{}.{}", self.current_module_name(), name.name);
         let mut settings = self
             .request
@@ -47,11 +49,10 @@ impl<'a> Resolver<'a> {
             .enumerate()
             .filter(|(index, _)| !self.used_settings.contains(index));
         match unused.next() {
-            Some((_, (name, _))) => Err(Diagnostic::error(
-                None,
-                format!("-s{name}: the program has no config named '{name}'"),
-            )
-            .into()),
+            Some((_, (name, _))) => {
+                let message = format!("-s{name}: the program has no config named '{name}'");
+                self.not_found(Diagnostic::error(None, message), name, Sought::Config)
+            }
             None => Ok(()),
         }
     }

@@ -2,10 +2,13 @@
 
 mod architectures;
 mod debugger;
+mod doctor;
 mod fatbin;
 mod faults;
 mod files;
 mod limits;
+mod manners;
 mod mutants;
 mod report;
+mod reuse;
 mod support;

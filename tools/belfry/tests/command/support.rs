@@ -20,6 +20,7 @@ pub const DOUBLING: &str = "on here.gpus[0] {
 /// A fresh folder that holds one program, `a.chpl`.
 pub struct Project {
     folder: TempDir,
+    cache: TempDir,
     toolkit: Option<TempDir>,
 }
 
@@ -31,7 +32,8 @@ pub struct Printed {
 
 impl Project {
     pub fn new(program: &str) -> Self {
-        let project = Self { folder: TempDir::new().unwrap(), toolkit: None };
+        let (folder, cache) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+        let project = Self { folder, cache, toolkit: None };
         project.write("a.chpl", program);
         project
     }
@@ -105,6 +107,7 @@ impl Project {
     pub fn run(&self, program: impl AsRef<Path>, arguments: &[&str]) -> Printed {
         let mut command = Command::new(program.as_ref());
         command.args(arguments).current_dir(&self.folder).env("NO_COLOR", "1");
+        command.env("XDG_CACHE_HOME", self.cache.path());
         for setting in ["BELFRY_QUIET", "CHPL_GPU", "CHPL_GPU_ARCH"] {
             command.env_remove(setting);
         }

@@ -1,62 +1,55 @@
 //! What each command does.
 
 use std::ffi::OsString;
-use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::num::NonZeroUsize;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use belfry_driver::{Compilation, Emit, Failed};
+use belfry_diagnostics::similar_names;
+use belfry_driver::{Cache, Compilation, Emit, Failed};
+use clap::CommandFactory;
+use clap_complete::Shell;
 
-use crate::flags::{Cli, Command, CompileFlags, ReportFormat};
+use crate::cli::{Cli, Command};
+use crate::doctor;
+use crate::flags::{CompileFlags, ReportFormat};
+use crate::terminal::{Outcome, fail, print, tell};
 
 pub fn run(cli: Cli) -> ExitCode {
-    let outcome = match (cli.command, cli.emit) {
-        (None, None) => {
-            build(&cli.compile, &cli.output.unwrap_or_else(|| executable_name(&cli.compile)))
+    let outcome = match cli.command {
+        None => match cli.emit {
+            Some(stage) => emit(&cli.compile, stage, cli.output.as_deref()),
+            None => {
+                let output = cli.output.unwrap_or_else(|| executable_name(&cli.compile));
+                build(&cli.compile, &output, None)
+            }
+        },
+        Some(Command::Run { compile, arguments, no_cache }) => {
+            build_and_run(&compile, &arguments, Cache::of_user().filter(|_| !no_cache))
         }
-        (None, Some(stage)) => emit(&cli.compile, stage, cli.output.as_deref()),
-        (Some(Command::Run { compile, arguments }), _) => build_and_run(&compile, &arguments),
-        (Some(Command::Check { compile: flags, syntax_only }), _) => {
-            compile(&flags, |compilation| {
-                if syntax_only { compilation.check_syntax() } else { compilation.check() }
-            })
+        Some(Command::Check { compile: flags, syntax_only }) => {
+            compile(&flags, |it| if syntax_only { it.check_syntax() } else { it.check() })
         }
-        (Some(Command::Test { paths, jobs, flags }), _) => {
-            std::env::current_exe().map_err(fail).and_then(|compiler| {
-                let options =
-                    belfry_test_runner::Options { compiler, paths, compile_options: flags, jobs };
-                let summary = belfry_test_runner::run(&options).map_err(fail)?;
-                summary.is_success().then_some(()).ok_or(ExitCode::FAILURE)
-            })
-        }
-        (Some(Command::Setup), _) => {
+        Some(Command::Test { paths, jobs, flags }) => test(paths, jobs, flags),
+        Some(Command::Setup) => {
             belfry_toolkit::setup(&mut std::io::stdout()).map(drop).map_err(fail)
         }
+        Some(Command::Doctor) => doctor::examine(),
+        Some(Command::Completions { shell }) => completions(shell),
     };
     outcome.err().unwrap_or(ExitCode::SUCCESS)
-}
-
-/// An `Err` is the status to exit with; its reason has been printed.
-type Outcome<T = ()> = Result<T, ExitCode>;
-
-fn fail(error: impl Display) -> ExitCode {
-    tell(&format!("error: {error}\n"));
-    ExitCode::FAILURE
-}
-
-/// Prints to stderr. There is nowhere to report that this failed.
-fn tell(text: &str) {
-    _ = std::io::stderr().write_all(text.as_bytes());
 }
 
 fn executable_name(flags: &CompileFlags) -> PathBuf {
     flags.sources().next().and_then(|first| first.file_stem()).unwrap_or_default().into()
 }
 
-fn build(flags: &CompileFlags, output: &Path) -> Outcome {
-    tell(&compile(flags, |compilation| compilation.build(output))?);
+fn build(flags: &CompileFlags, output: &Path, cache: Option<Cache>) -> Outcome {
+    tell(&compile(flags, |compilation| match cache {
+        Some(cache) => compilation.build_or_reuse(output, &cache),
+        None => compilation.build(output),
+    })?);
     Ok(())
 }
 
@@ -71,20 +64,11 @@ fn emit(flags: &CompileFlags, stage: Emit, output: Option<&Path>) -> Outcome {
     }
 }
 
-fn print(text: &str) -> Outcome {
-    match std::io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(fail(format!("cannot write the output: {error}")))
-        }
-        _ => Ok(()),
-    }
-}
-
-fn build_and_run(flags: &CompileFlags, arguments: &[OsString]) -> Outcome {
+fn build_and_run(flags: &CompileFlags, arguments: &[OsString], cache: Option<Cache>) -> Outcome {
     let folder = belfry_toolkit::Scratch::new()
         .map_err(|error| fail(format!("cannot make a temporary folder: {error}")))?;
     let executable = folder.path().join(executable_name(flags));
-    build(flags, &executable)?;
+    build(flags, &executable, cache)?;
     let started = std::process::Command::new(&executable).args(arguments).spawn();
     // Now, so that nothing is left if the user interrupts the program.
     drop(folder);
@@ -101,33 +85,60 @@ fn build_and_run(flags: &CompileFlags, arguments: &[OsString]) -> Outcome {
     }
 }
 
+fn test(paths: Vec<PathBuf>, jobs: Option<NonZeroUsize>, compile_options: Vec<String>) -> Outcome {
+    let compiler = std::env::current_exe().map_err(fail)?;
+    let options = belfry_test_runner::Options { compiler, paths, compile_options, jobs };
+    let summary = belfry_test_runner::run(&options).map_err(fail)?;
+    summary.is_success().then_some(()).ok_or(ExitCode::FAILURE)
+}
+
+fn completions(shell: Shell) -> Outcome {
+    // Through a buffer, since the generator panics at a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "belfry", &mut script);
+    print(&String::from_utf8_lossy(&script))
+}
+
 /// Runs `work`, and prints what it has to say.
 fn compile<T>(
     flags: &CompileFlags,
     work: impl FnOnce(&mut Compilation) -> Result<T, Failed>,
 ) -> Outcome<T> {
-    if flags.sources().next().is_none() {
-        let first = flags.files[0].display();
-        return Err(fail(format!("'{first}' is neither a command nor a .chpl file")));
-    }
+    check_first_word(flags)?;
     let options = flags.options();
     let mut compilation = Compilation::new(&options);
     let result = work(&mut compilation);
 
-    if let Some((report, format)) = compilation.report.as_ref().zip(flags.report_gpu) {
+    if let Some((report, format)) = compilation.report.as_ref().zip(flags.reports.report_gpu) {
         print(&match format {
-            ReportFormat::Text => report.to_text(flags.detailed_errors),
+            ReportFormat::Text => report.to_text(flags.reports.detailed_errors),
             ReportFormat::Ron => report.to_ron(),
         })?;
     }
     for diagnostic in &compilation.diagnostics {
         tell(&diagnostic.render(&compilation.sources, flags.style()));
     }
-    if flags.time_passes {
+    if flags.reports.time_passes {
         let total = ("total", compilation.times.iter().map(|(_, time)| *time).sum());
         for (name, time) in compilation.times.iter().chain([&total]) {
             tell(&format!("{:9.2} ms  {name}\n", time.as_secs_f64() * 1e3));
         }
     }
     result.map_err(|Failed| ExitCode::FAILURE)
+}
+
+/// A mistyped command arrives here as the name of a file.
+fn check_first_word(flags: &CompileFlags) -> Outcome {
+    let first = flags.files[0].to_string_lossy();
+    let is_a_file = first.contains('.') || flags.files[0].exists();
+    if is_a_file && flags.sources().next().is_some() {
+        return Ok(());
+    }
+    let status = fail(format!("'{first}' is neither a command nor a .chpl file"));
+    let (cli, source) = (Cli::command(), format!("{first}.chpl"));
+    let command = similar_names(&first, cli.get_subcommands().map(|it| it.get_name())).next();
+    if let Some(meant) = Path::new(&source).is_file().then_some(&*source).or(command) {
+        tell(&format!("note: did you mean '{meant}'?\n"));
+    }
+    Err(status)
 }

@@ -1,75 +1,16 @@
-//! The flags, which are `chpl`'s wherever `chpl` has one.
+//! The flags of a compilation, which are `chpl`'s wherever `chpl` has one.
 
-use std::ffi::OsString;
-use std::io::IsTerminal;
-use std::num::NonZeroUsize;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use belfry_diagnostics::Style;
 use belfry_dialects::{FloatMode, Optimization};
-use belfry_driver::{Emit, Gpu, Options};
+use belfry_driver::{Gpu, Options};
 use belfry_toolkit::Architecture;
 use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, ValueHint};
 
-/// Compiles Chapel programs to executables whose parallel loops run on NVIDIA GPUs.
-#[derive(Parser)]
-#[command(name = "belfry", version, args_override_self = true)]
-#[command(
-    args_conflicts_with_subcommands = true,
-    subcommand_negates_reqs = true,
-    arg_required_else_help = true
-)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Option<Command>,
-    #[command(flatten)]
-    pub compile: CompileFlags,
-    /// The executable to write [default: the first source's name without .chpl]
-    #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
-    /// Print one stage of the compilation instead of building
-    #[arg(long, value_name = "STAGE", value_parser = one_of(&[
-        ("par", Emit::Par), ("gpu", Emit::Gpu), ("nvvm", Emit::Nvvm), ("ptx", Emit::Ptx), ("llvm", Emit::Llvm),
-    ]))]
-    pub emit: Option<Emit>,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Compile a program and run it
-    #[command(args_override_self = true)]
-    Run {
-        #[command(flatten)]
-        compile: CompileFlags,
-        /// The program's own arguments
-        #[arg(last = true)]
-        arguments: Vec<OsString>,
-    },
-    /// Report a program's errors without building it
-    #[command(args_override_self = true)]
-    Check {
-        #[command(flatten)]
-        compile: CompileFlags,
-        /// Only parse the files
-        #[arg(long)]
-        syntax_only: bool,
-    },
-    /// Run programs and compare what they print with their .good files
-    Test {
-        /// Chapel files, and folders to search
-        #[arg(required = true)]
-        paths: Vec<PathBuf>,
-        /// How many tests to run at once [default: one for each core]
-        #[arg(short, long)]
-        jobs: Option<NonZeroUsize>,
-        /// Flags for every compilation
-        #[arg(last = true)]
-        flags: Vec<String>,
-    },
-    /// Install NVIDIA's compile-time pieces for this user
-    Setup,
-}
+use crate::terminal;
 
 #[derive(Args)]
 pub struct CompileFlags {
@@ -77,7 +18,7 @@ pub struct CompileFlags {
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Search this folder for modules
-    #[arg(short = 'M', long = "module-dir", value_name = "DIR")]
+    #[arg(short = 'M', long = "module-dir", value_name = "DIR", value_hint = ValueHint::DirPath)]
     module_folders: Vec<PathBuf>,
     /// The module whose `main` runs
     #[arg(long, value_name = "MODULE")]
@@ -85,7 +26,19 @@ pub struct CompileFlags {
     /// Give a config a value; with none, `true`
     #[arg(short = 's', long = "set", value_name = "NAME[=VALUE]")]
     settings: Vec<String>,
+    #[command(flatten)]
+    code: CodeFlags,
+    #[command(flatten)]
+    gpu: GpuFlags,
+    #[command(flatten)]
+    c: CFlags,
+    #[command(flatten)]
+    pub reports: ReportFlags,
+}
 
+#[derive(Args)]
+#[command(next_help_heading = "Code")]
+struct CodeFlags {
     /// Optimise fully and leave out the run-time checks
     #[arg(long)]
     fast: bool,
@@ -110,7 +63,14 @@ pub struct CompileFlags {
     /// Allow floating-point operations to be reordered and approximated
     #[arg(long, overrides_with = "ieee_float")]
     no_ieee_float: bool,
+    /// The CPU to build for, or `native` [default: x86-64-v3]
+    #[arg(long, env = "CHPL_TARGET_CPU", value_name = "CPU")]
+    target_cpu: Option<String>,
+}
 
+#[derive(Args)]
+#[command(next_help_heading = "GPU")]
+struct GpuFlags {
     /// Build kernels for NVIDIA GPUs, for the emulated one, or for both
     #[arg(long, env = "CHPL_GPU", default_value = "auto", value_parser = one_of(&[
         ("auto", Gpu::Auto), ("nvidia", Gpu::Nvidia), ("cpu", Gpu::Emulated),
@@ -132,12 +92,13 @@ pub struct CompileFlags {
     /// Accepted as in chpl; -g --fast always leaves kernels optimised
     #[arg(long = "gpu-ptxas-enforce-optimization")]
     _gpu_ptxas_enforce_optimization: bool,
-    /// The CPU to build for, or `native` [default: x86-64-v3]
-    #[arg(long, env = "CHPL_TARGET_CPU", value_name = "CPU")]
-    target_cpu: Option<String>,
+}
 
+#[derive(Args)]
+#[command(next_help_heading = "C and linking")]
+struct CFlags {
     /// Search this folder for C headers
-    #[arg(short = 'I', long = "hdr-search-path", value_name = "DIR")]
+    #[arg(short = 'I', long = "hdr-search-path", value_name = "DIR", value_hint = ValueHint::DirPath)]
     header_folders: Vec<String>,
     /// Pass these flags to the C compiler
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
@@ -146,12 +107,16 @@ pub struct CompileFlags {
     #[arg(short = 'l', long = "lib-linkage", value_name = "LIBRARY")]
     libraries: Vec<String>,
     /// Search this folder for libraries
-    #[arg(short = 'L', long = "lib-search-path", value_name = "DIR")]
+    #[arg(short = 'L', long = "lib-search-path", value_name = "DIR", value_hint = ValueHint::DirPath)]
     library_folders: Vec<String>,
     /// Pass these flags to the linker
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
     ldflags: Vec<String>,
+}
 
+#[derive(Args)]
+#[command(next_help_heading = "Messages and reports")]
+pub struct ReportFlags {
     /// Show the source under each message, and further notes, as on a terminal
     #[arg(long)]
     pub detailed_errors: bool,
@@ -166,7 +131,7 @@ pub struct CompileFlags {
     #[arg(short, long, env = "BELFRY_QUIET", value_parser = FalseyValueParser::new())]
     quiet: bool,
     /// Keep each stage of the compilation in this folder
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     savec: Option<PathBuf>,
     /// Show each outside command before it runs
     #[arg(long)]
@@ -179,32 +144,6 @@ pub struct CompileFlags {
     verify: bool,
 }
 
-/// `chpl`'s flags that would change nothing here, each also with `no-` in front.
-const IDLE_FLAGS: [&str; 12] = [
-    "devel",
-    "gpu-specialization",
-    "inline",
-    "local",
-    "optimize-forall-unordered-ops",
-    "permit-unhandled-module-errors",
-    "specialize",
-    "stack-checks",
-    "vectorize",
-    "warn-unknown-attribute-toolname",
-    "warn-unstable",
-    "warnings",
-];
-
-/// The command line without the flags that are accepted only because `chpl` has them.
-pub fn meaningful_arguments() -> impl Iterator<Item = OsString> {
-    let mut is_ours = true;
-    std::env::args_os().filter(move |argument| {
-        let flag = argument.to_str().and_then(|argument| argument.strip_prefix("--"));
-        is_ours &= flag != Some("");
-        !(is_ours && flag.is_some_and(|flag| IDLE_FLAGS.contains(&flag.trim_start_matches("no-"))))
-    })
-}
-
 #[derive(Clone, Copy)]
 pub enum ReportFormat {
     Text,
@@ -213,10 +152,8 @@ pub enum ReportFormat {
 
 impl CompileFlags {
     pub fn style(&self) -> Style {
-        let on_terminal = std::io::stderr().is_terminal();
-        let allows_color = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        match on_terminal || self.detailed_errors {
-            true => Style::Detailed { color: on_terminal && allows_color },
+        match io::stderr().is_terminal() || self.reports.detailed_errors {
+            true => Style::Detailed { color: terminal::has_color(&io::stderr()) },
             false => Style::Plain,
         }
     }
@@ -226,6 +163,7 @@ impl CompileFlags {
     }
 
     pub fn options(&self) -> Options {
+        let Self { code, gpu, c, reports, .. } = self;
         let setting = |text: &String| {
             let (name, value) = text.split_once('=').unwrap_or((text, "true"));
             (name.to_owned(), value.to_owned())
@@ -233,38 +171,38 @@ impl CompileFlags {
         let from_environment = std::env::var_os("CHPL_MODULE_PATH").unwrap_or_default();
         let from_environment = std::env::split_paths(&from_environment)
             .filter(|folder| !folder.as_os_str().is_empty());
-        let folders = self.library_folders.iter().map(|folder| format!("-L{folder}"));
-        let libraries = self.libraries.iter().map(|library| format!("-l{library}"));
-        let headers = self.header_folders.iter().map(|folder| format!("-I{folder}"));
+        let folders = c.library_folders.iter().map(|folder| format!("-L{folder}"));
+        let libraries = c.libraries.iter().map(|library| format!("-l{library}"));
+        let headers = c.header_folders.iter().map(|folder| format!("-I{folder}"));
         Options {
             sources: self.sources().cloned().collect(),
             c_inputs: self.files.iter().filter(|file| !is_chapel(file)).cloned().collect(),
-            c_flags: headers.chain(words(&self.ccflags)).collect(),
+            c_flags: headers.chain(words(&c.ccflags)).collect(),
             module_folders: self.module_folders.iter().cloned().chain(from_environment).collect(),
             main_module: self.main_module.clone(),
             settings: self.settings.iter().map(setting).collect(),
-            checks: self.checks || !(self.no_checks || self.fast),
-            optimize: self.fast || self.optimize,
-            disabled: self.disable.concat(),
-            debug: self.debug,
-            float_mode: match (self.ieee_float, self.no_ieee_float) {
+            checks: code.checks || !(code.no_checks || code.fast),
+            optimize: code.fast || code.optimize,
+            disabled: code.disable.concat(),
+            debug: code.debug,
+            float_mode: match (code.ieee_float, code.no_ieee_float) {
                 (true, _) => FloatMode::Ieee,
                 (_, true) => FloatMode::Fast,
                 _ => FloatMode::Default,
             },
-            gpu: self.gpu,
-            gpu_architectures: self.gpu_arch.clone(),
-            gpu_max_registers: self.gpu_max_registers.map(usize::from),
-            gpu_block_size: self.gpu_block_size.map(usize::from),
-            gpu_recursion: self.gpu_recursion,
-            target_cpu: self.target_cpu.clone(),
-            link_arguments: folders.chain(libraries).chain(words(&self.ldflags)).collect(),
-            save_folder: self.savec.clone(),
-            print_commands: self.print_commands,
+            gpu: gpu.gpu,
+            gpu_architectures: gpu.gpu_arch.clone(),
+            gpu_max_registers: gpu.gpu_max_registers.map(usize::from),
+            gpu_block_size: gpu.gpu_block_size.map(usize::from),
+            gpu_recursion: gpu.gpu_recursion,
+            target_cpu: code.target_cpu.clone(),
+            link_arguments: folders.chain(libraries).chain(words(&c.ldflags)).collect(),
+            save_folder: reports.savec.clone(),
+            print_commands: reports.print_commands,
             details: self.style() != Style::Plain,
-            report_gpu: self.report_gpu.is_some(),
-            quiet: self.quiet,
-            verify: self.verify,
+            report_gpu: reports.report_gpu.is_some(),
+            quiet: reports.quiet,
+            verify: reports.verify,
         }
     }
 }
@@ -278,7 +216,7 @@ fn words(flags: &[String]) -> impl Iterator<Item = String> {
 }
 
 /// Parses a word to the value that `choices` pairs it with.
-fn one_of<T: Copy + Send + Sync + 'static>(
+pub fn one_of<T: Copy + Send + Sync + 'static>(
     choices: &'static [(&str, T)],
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.iter().map(|(word, _)| word)).map(|given| {

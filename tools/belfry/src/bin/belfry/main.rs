@@ -1,15 +1,19 @@
 //! `belfry`: the compiler's command line.
 
+mod cli;
 mod commands;
+mod doctor;
 mod flags;
+mod old_glibc;
+mod terminal;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use flags::Cli;
+use cli::Cli;
 
 fn main() -> ExitCode {
-    let cli = match Cli::try_parse_from(flags::meaningful_arguments()) {
+    let cli = match Cli::try_parse_from(cli::meaningful_arguments()) {
         Ok(cli) => cli,
         Err(error) => {
             // A closed pipe is no reason to fail `--help`.

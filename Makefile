@@ -5,7 +5,7 @@ BELFRY   := $(TARGET)/release/belfry
 CARGO    := scripts/with-llvm cargo
 GPU_ARCH ?= sm_90
 
-.PHONY: build toolkit run test lint bench-build
+.PHONY: build toolkit run dist test lint bench-build
 .NOTPARALLEL:
 
 # belfry and belfry-opt.
@@ -20,6 +20,11 @@ toolkit: build
 run: toolkit
 	$(BELFRY) examples/jacobi.chpl -o $(TARGET)/jacobi
 	$(TARGET)/jacobi
+
+# An archive whose belfry needs no Rust, LLVM or checkout.
+dist: build
+	@command -v xz >/dev/null || scripts/install-packages xz-utils
+	scripts/pack-release $(BELFRY) $(TARGET)/dist
 
 # Every test that needs no GPU.
 test: toolkit

@@ -1,7 +1,7 @@
 //! Runs Chapel programs against their expected output: the library behind `belfry test`.
 //!
 //! The conventions are those of the Chapel project's `start_test`, so its suites run unchanged.
-//! A test is `NAME.chpl` with its companion files, which the crate's README lists. What the
+//! A test is `NAME.chpl` with its companion files, which `docs/testing.md` lists. What the
 //! compiler prints, followed by what the program prints, must equal the `.good` file.
 
 mod companion;

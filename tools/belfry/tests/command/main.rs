@@ -8,6 +8,7 @@ mod faults;
 mod files;
 mod limits;
 mod manners;
+mod manual;
 mod mutants;
 mod report;
 mod reuse;

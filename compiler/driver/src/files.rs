@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use belfry_diagnostics::{Diagnostic, FileId, SourceMap, Span};
+use belfry_diagnostics::{Diagnostic, FileId, SourceMap, Span, similar_names};
 use belfry_resolve::Wanted;
 
 use crate::{Compilation, Failed, Options};
@@ -46,20 +46,29 @@ pub fn find_module(
     options: &Options,
     sources: &mut SourceMap,
 ) -> Result<Option<FileId>, Diagnostic> {
-    let name = match wanted {
-        Wanted::Module(name) => name,
-        Wanted::File(path) => {
-            let same = |name: &str| Path::new(name).canonicalize().ok() == path.canonicalize().ok();
-            let is_new = path.is_file() && !sources.names().any(same);
-            return is_new.then(|| read(path, sources)).transpose();
-        }
-    };
     let beside_sources = options.sources.iter().filter_map(|source| source.parent());
     let folders = beside_sources.chain(options.module_folders.iter().map(AsRef::as_ref));
-    let mut paths = folders.map(|folder| folder.join(format!("{name}.chpl")));
     // A file on the command line has declared its modules already, whatever their names.
-    let path = paths.find(|path| path.is_file() && !options.sources.contains(path));
+    let search = |name: &str| {
+        let mut paths = folders.clone().map(|folder| folder.join(format!("{name}.chpl")));
+        paths.find(|path| path.is_file() && !options.sources.contains(path))
+    };
+    let path = match wanted {
+        Wanted::Module(name) => search(name),
+        Wanted::ModuleLike(name) => {
+            similar_names(name, folders.clone().flat_map(modules_in)).find_map(|it| search(&it))
+        }
+        Wanted::File(path) => {
+            let same = |name: &str| Path::new(name).canonicalize().ok() == path.canonicalize().ok();
+            (path.is_file() && !sources.names().any(same)).then(|| path.to_owned())
+        }
+    };
     path.map(|path| read(&path, sources)).transpose()
+}
+
+fn modules_in(folder: &Path) -> impl Iterator<Item = String> {
+    let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+    entries.filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".chpl")?.to_owned()))
 }
 
 fn read(path: &Path, sources: &mut SourceMap) -> Result<FileId, Diagnostic> {

@@ -48,6 +48,8 @@ pub struct Request {
 pub enum Wanted<'a> {
     /// That of a module, wherever modules are searched for.
     Module(&'a str),
+    /// That of the module which this name may be a slip for.
+    ModuleLike(&'a str),
     File(&'a std::path::Path),
 }
 

@@ -1,12 +1,12 @@
 //! Modules, and loading them from the command line, the search path and the standard library.
 
-use belfry_diagnostics::{Diagnostic, FileId, Span};
+use belfry_diagnostics::{FileId, Span};
 use belfry_syntax::ast::{self, Ident, StmtKind};
 use belfry_typed::{FunctionId, Name, VariableId};
 
 use super::scope::{Binding, ScopeId};
 use super::uses::Use;
-use super::{Sought, library, missing};
+use super::{library, missing};
 use crate::Wanted;
 use crate::error::{Failure, Result, error};
 use crate::resolver::Resolver;
@@ -71,10 +71,7 @@ impl<'a> Resolver<'a> {
         }
         match self.top_level_modules.get(&name.name) {
             Some(&module) => Ok(module),
-            None => {
-                let message = format!("cannot find a module or enum named '{}'", name.name);
-                self.not_found(Diagnostic::error(name.span, message), &name.name, Sought::Module)
-            }
+            None => self.no_such_module(name),
         }
     }
 

@@ -1,10 +1,13 @@
 //! "Did you mean": the errors for names that are not found, with a similar one that would be.
 
+use std::path::Path;
+
 use belfry_diagnostics::{Diagnostic, similar_names};
 use belfry_syntax::ast::Ident;
 use belfry_typed::{Name, Type, TypeId};
 
-use super::{Binding, Found, ScopeId, library};
+use super::{Binding, Found, ModuleId, ScopeId, library};
+use crate::Wanted;
 use crate::error::Result;
 use crate::resolver::Resolver;
 
@@ -16,7 +19,8 @@ pub enum Sought {
     Export(ScopeId),
     /// A field, a method or a constant.
     Member(TypeId),
-    Module,
+    /// With the likeliest of the user's files.
+    Module(Option<Name>),
     Config,
 }
 
@@ -29,12 +33,19 @@ impl Resolver<'_> {
         .into())
     }
 
+    pub(super) fn no_such_module<T>(&mut self, Ident { name, span }: Ident) -> Result<T> {
+        let file = (self.find_module)(Wanted::ModuleLike(&name), self.sources).ok().flatten();
+        let stem = file.and_then(|file| Path::new(&self.sources[file].name).file_stem()?.to_str());
+        let error = Diagnostic::error(span, format!("cannot find a module or enum named '{name}'"));
+        self.not_found(error, &name, Sought::Module(stem.map(Name::from)))
+    }
+
     fn suggestion(&self, written: &str, sought: Sought) -> Option<Name> {
         let known: Vec<Name> = match sought {
             Sought::Config => self.config_names.clone(),
-            Sought::Module => {
+            Sought::Module(file) => {
                 let standard = library::ON_REQUEST.iter().map(|&name| name.into());
-                standard.chain(self.top_level_modules.keys().copied()).collect()
+                standard.chain(self.top_level_modules.keys().copied()).chain(file).collect()
             }
             _ => self.declared_names().collect(),
         };
@@ -54,7 +65,7 @@ impl Resolver<'_> {
 
     fn would_find(&self, name: Name, sought: Sought) -> bool {
         // The span would only locate an ambiguity.
-        let ident = Ident { name, span: self.modules[super::ModuleId::new(0)].span };
+        let ident = Ident { name, span: self.modules[ModuleId::new(0)].span };
         let is_usable = |found| {
             !matches!(found, Err(_) | Ok(Found::Nothing | Found::Binding(Binding::Later, _)))
         };
@@ -69,7 +80,7 @@ impl Resolver<'_> {
                     .any(|method| self.procs[method].receiver_name == Some("_array".into())),
                 _ => false,
             },
-            Sought::Module | Sought::Config => true,
+            Sought::Module(_) | Sought::Config => true,
         }
     }
 }

@@ -27,12 +27,14 @@ fn a_misspelt_name_gets_one_that_would_be_found() {
         ("writeln(Shade.drak);", Some("dark")),
         ("writeln(Inner.shwon);", Some("shown")),
         ("use Tiem;", Some("Time")),
+        ("use Helpr;", Some("Helper")),
         ("writeln(Inner.hiden);", None),
         ("writeln(elsewher);", None),
         ("writeln(p.totl);", None),
     ] {
-        let printed =
-            Project::new(&format!("{DECLARATIONS}{statement}")).try_belfry("check a.chpl");
+        let project = Project::new(&format!("{DECLARATIONS}{statement}"));
+        project.write("Helper.chpl", "");
+        let printed = project.try_belfry("check a.chpl");
         printed.assert_refused(&["error: "]);
         assert_eq!(suggestion(&printed.stderr), meant, "{statement}");
     }

@@ -107,9 +107,10 @@ fn try_kernel(gpu: &str) -> Finding {
     let (folder, compiler) = prepare().map_err(|error| {
         problem(format!("cannot write a test kernel: {error}"), "set TMPDIR to a writable folder")
     })?;
+    let remedy = "put right what is missing above; if nothing is, reinstall the tool that failed";
     let (source, program) = (folder.path().join("doctor.chpl"), folder.path().join("doctor"));
     run(Command::new(compiler).arg(source).arg("-o").arg(&program).env("CHPL_GPU", gpu))
-        .map_err(|error| problem(format!("a test kernel does not compile:\n{error}"), None))?;
+        .map_err(|error| problem(format!("a test kernel does not compile:\n{error}"), remedy))?;
     run(Command::new(program).env("CHPL_GPU", gpu))
         .map_err(|it| problem(format!("a test kernel compiles, but does not run:\n{it}"), None))?;
     Ok("a test kernel compiles, runs and gives the right answer".to_owned())

@@ -33,7 +33,7 @@ pub use report::Summary;
 ///
 /// Until it returns it catches `SIGINT` and `SIGTERM`, to stop the tests and remove their files.
 pub fn run(options: &Options) -> Result<Summary, Error> {
-    run_and_report(options, Report::new(&mut io::stdout()).as_stdout_allows())
+    run_and_report(options, Report::new(&mut io::stdout()).styled_for_stdout())
 }
 
 /// Like [`run`], but prints to `output`.

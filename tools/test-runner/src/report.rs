@@ -45,7 +45,7 @@ impl<'a> Report<'a> {
         Self { output, summary: Summary::default(), has_color: false, has_progress: false }
     }
 
-    pub fn as_stdout_allows(self) -> Self {
+    pub fn styled_for_stdout(self) -> Self {
         let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
         Self {
             has_color: AutoStream::choice(&io::stdout()) != ColorChoice::Never,

@@ -33,7 +33,7 @@ entry_points! {
     ArrayView = "belfry_array_view" (pointer, i64, i64, pointer) -> pointer;
     ArrayFree = "belfry_array_free" (pointer);
     ArrayCopy = "belfry_array_copy" (pointer, pointer, pointer);
-    ArrayTouch = "belfry_array_touch" (pointer, i64, i64) -> pointer;
+    ArrayTouch = "belfry_array_touch" (pointer, i64, i64, pointer) -> pointer;
     ArrayPin = "belfry_array_pin" (pointer, pointer);
     ArrayUnpin = "belfry_array_unpin" (pointer, pointer);
     OnEnter = "belfry_on_enter" (pointer, i64, i64) -> i64;

@@ -104,6 +104,11 @@ impl Label {
         (!self.0.is_null()).then_some(self)
     }
 
+    /// A number that is quicker to compare than the text. Equal texts may have different ones.
+    pub fn identity(self) -> usize {
+        self.0.addr()
+    }
+
     pub fn as_c_str(self) -> &'static CStr {
         // SAFETY: the promise made to `new`.
         self.present().map_or(c"", |_| unsafe { CStr::from_ptr(self.0) })

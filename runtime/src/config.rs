@@ -4,26 +4,30 @@ mod command_line;
 mod file;
 mod help;
 
-use std::ffi::CString;
+use std::ffi::{CString, OsStr};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::system::{self, Channel};
 use crate::text::parse;
-use crate::{output, settings};
+use crate::{output, profile, settings};
 use command_line::Options;
 
 /// The module of the configs that every program has.
 const BUILT_IN: &str = "Built-in";
 
 /// Those that `apply_built_ins` does not read are accepted for the sake of upstream's scripts.
-const BUILT_INS: [(&str, &str); 8] = [
+const BUILT_INS: [(&str, &str); 10] = [
     ("dataParTasksPerLocale", "int(64)"),
     ("dataParIgnoreRunningTasks", "bool"),
     ("dataParMinGranularity", "int(64)"),
     ("debugGpu", "bool"),
     ("enableGpuP2P", "bool"),
     ("gpuNoCpuModeWarning", "bool"),
+    ("gpuProfile", "bool"),
+    ("gpuTrace", "string"),
     ("gpuUseStreamPerTask", "bool"),
     ("numLocales", "int(64)"),
 ];
@@ -120,6 +124,12 @@ impl Configs {
         settings::ENABLE_P2P.set(self.built_in("enableGpuP2P", "bool", boolean).unwrap_or(false));
         if self.built_in("numLocales", "a count", parse::integer).is_some_and(|n: u64| n != 1) {
             output::fail(self.origin_of("numLocales"), "not supported yet: more than one locale");
+        }
+        let wants_profile = self.built_in("gpuProfile", "bool", boolean).unwrap_or(false);
+        let trace = self.value(BUILT_IN, "gpuTrace").filter(|path| !path.is_empty());
+        let trace = trace.map(|path| Path::new(OsStr::from_bytes(path.as_bytes())));
+        if let Err(message) = profile::start(wants_profile, trace) {
+            output::fail(self.origin_of("gpuTrace"), message);
         }
     }
 

@@ -5,10 +5,10 @@ mod kernel;
 mod nested;
 mod variables;
 
-use crate::compiled::Arguments;
+use crate::compiled::{Arguments, Label};
 use crate::memory::Address;
 use crate::task::{self, Locale};
-use crate::{output, pointers};
+use crate::{output, pointers, profile};
 
 /// One run of a parallel loop.
 pub struct Launch<'a> {
@@ -25,35 +25,32 @@ impl Launch<'_> {
         if self.extents.iter().any(|&extent| extent <= 0) {
             return;
         }
-        match task::locale() {
-            Locale::Gpu(gpu) if self.can_run_on(gpu) => {
-                pointers::around_kernel(|| kernel::run(self, gpu))
+        let Locale::Gpu(gpu) = task::locale() else { return host::run(self) };
+        let source = self.arguments.of;
+        if source.kernel_name().is_none() {
+            return self.fall_back(source.reason().map(Label::text).as_deref());
+        }
+        match self.hindrance(gpu) {
+            None => pointers::around_kernel(|| kernel::run(self, gpu)),
+            Some(reason) if source.asserts() => {
+                task::fail(source.site(), format_args!("assertOnGpu() failed: {reason}"))
             }
-            _ => host::run(self),
+            Some(reason) => self.fall_back(Some(&reason)),
         }
     }
 
-    /// If it cannot, warns once, or stops a program that asserts that it can.
-    fn can_run_on(&self, gpu: usize) -> bool {
+    /// Runs on the host what the program put on a GPU, and warns once if there is a `reason`.
+    fn fall_back(&self, reason: Option<&str>) {
         let source = self.arguments.of;
-        let advise = |reason: std::fmt::Arguments| {
+        if let Some(reason) = reason.filter(|_| source.is_first_warning()) {
             task::wait();
             output::advise(source.site(), format_args!("this loop runs on the CPU: {reason}"));
-        };
-        if source.kernel_name().is_none() {
-            if let Some(reason) = source.reason().filter(|_| source.is_first_warning()) {
-                advise(format_args!("{reason}"));
-            }
-            return false;
         }
-        let Some(reason) = self.hindrance(gpu) else { return true };
-        if source.asserts() {
-            task::fail(source.site(), format_args!("assertOnGpu() failed: {reason}"));
+        if !profile::is_on() {
+            return host::run(self);
         }
-        if source.is_first_warning() {
-            advise(format_args!("{reason}"));
-        }
-        false
+        let reason = reason.unwrap_or("it is not eligible for a GPU");
+        profile::time_fallback(source.site(), reason, || host::run(self));
     }
 
     /// Why the loop's kernel cannot run this time.

@@ -17,6 +17,7 @@ mod memory;
 mod output;
 mod pointers;
 mod process;
+mod profile;
 mod settings;
 mod system;
 mod task;

@@ -10,8 +10,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{mem, process, thread};
 
-use crate::settings;
 use crate::system::{self, Channel};
+use crate::{profile, settings};
 
 const BUFFER_SIZE: usize = 64 << 10;
 pub const ERROR_STATUS: i32 = 1;
@@ -60,7 +60,12 @@ pub fn fail(place: impl Display, message: impl Display) -> ! {
     let text = located(&place, "error", &message);
     let mut console = console();
     console.print_error(text.as_bytes());
-    system::exit_at_once(ERROR_STATUS)
+    end_early(ERROR_STATUS)
+}
+
+fn end_early(status: i32) -> ! {
+    profile::finish();
+    system::exit_at_once(status)
 }
 
 /// Stops the program for a bug in the runtime.
@@ -162,9 +167,9 @@ impl Console {
 fn write_output(bytes: &[u8]) {
     let Err(error) = system::write_all(Channel::Output, bytes) else { return };
     if error.kind() == io::ErrorKind::BrokenPipe {
-        system::exit_at_once(CLOSED_PIPE_STATUS);
+        end_early(CLOSED_PIPE_STATUS);
     }
     let text = format!("error: cannot write to standard output: {}\n", system::describe(&error));
     _ = system::write_all(Channel::Error, text.as_bytes());
-    system::exit_at_once(ERROR_STATUS)
+    end_early(ERROR_STATUS)
 }

@@ -54,6 +54,12 @@ pub fn exit_at_once(status: i32) -> ! {
     }
 }
 
+/// Has `handler` run when `main` returns or anything calls `exit`, C code included.
+pub fn at_exit(handler: extern "C" fn()) {
+    // SAFETY: the handler is a safe function, which lasts as long as the process.
+    unsafe { libc::atexit(handler) };
+}
+
 /// What went wrong, without Rust's `(os error 28)`.
 pub fn describe(error: &io::Error) -> String {
     let text = error.to_string();

@@ -198,7 +198,9 @@ impl Lowering {
         let (is_on_device, size) =
             (self.is_on_device(b, array), self.form.size_of(array.ty().element()));
         let mirrored = |b: Builder| {
-            let arguments = [array, b.mul(offset, b.i64(size as i64)), b.i64(writes.into())];
+            let is_users = b.location.site().is_some_and(|site| !site.is_in_library());
+            let site = if is_users { self.site(&b) } else { b.llvm_zero(Type::pointer()) };
+            let arguments = [array, b.mul(offset, b.i64(size as i64)), b.i64(writes.into()), site];
             self.call(&b, Runtime::ArrayTouch, &arguments)
         };
         b.if_else(is_on_device, &[Type::pointer()], mirrored, |_| vec![direct])[0]

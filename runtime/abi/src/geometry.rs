@@ -1,7 +1,7 @@
 //! How a loop's iterations are spread over blocks and threads.
 
 /// The sizes of a launch, each as x, y, z.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Geometry {
     pub grid: [u32; 3],
     pub block: [u32; 3],

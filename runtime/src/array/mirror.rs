@@ -237,7 +237,9 @@ impl Mirror {
     }
 
     fn copy_now(&self, transfer: Transfer) {
-        task::with_stream(self.gpu, self.site, |stream| stream.copy(self.site, [transfer]));
+        task::with_stream(self.gpu, self.site, |stream| {
+            stream.copy_for_mirror(self.site, transfer)
+        });
     }
 
     fn pairs(&self, bytes: Range<usize>) -> impl Iterator<Item = (&AtomicU8, &AtomicU8)> {

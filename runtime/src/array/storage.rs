@@ -4,11 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use super::mirror::Mirror;
 use super::{Declaration, Region};
-use crate::compiled::Site;
+use crate::compiled::{Label, Site};
 use crate::gpu::DeviceMemory;
 use crate::memory::{Address, Bytes, HostMemory};
 use crate::task::{self, Locale};
-use crate::{pointers, system};
+use crate::{pointers, profile, system};
 
 pub enum Storage {
     Host(HostMemory),
@@ -19,13 +19,14 @@ pub struct DeviceStorage {
     memory: DeviceMemory,
     size: usize,
     site: Site,
+    name: Label,
     /// Made when the host first asks for an element.
     mirror: OnceLock<Arc<Mirror>>,
 }
 
 impl Storage {
     pub(super) fn new(declaration: &Declaration, size: usize) -> Storage {
-        let &Declaration { site, is_zeroed, .. } = declaration;
+        let &Declaration { site, name, is_zeroed, .. } = declaration;
         let Locale::Gpu(gpu) = task::locale() else {
             return Storage::Host(HostMemory::new(size, is_zeroed).unwrap_or_else(|| {
                 let (size, total) = (Bytes(size as u64), Bytes(system::physical_memory()));
@@ -43,7 +44,7 @@ impl Storage {
         if task::has_siblings() {
             task::wait();
         }
-        Storage::Device(DeviceStorage { memory, size, site, mirror: OnceLock::new() })
+        Storage::Device(DeviceStorage { memory, size, site, name, mirror: OnceLock::new() })
     }
 
     pub fn start(&self) -> Address {
@@ -81,6 +82,15 @@ impl DeviceStorage {
         let offset = element - self.memory.start();
         let ready = self.mirror.get().and_then(|mirror| mirror.lookup(offset, size, is_write));
         ready.unwrap_or_else(|| self.fetch(offset, size, is_write))
+    }
+
+    /// As [`DeviceStorage::touch`], and tells the profile. Without a `site`, the array's own stands
+    /// in. It is a call of its own so that the usual path saves no registers.
+    #[cold]
+    #[inline(never)]
+    pub fn touch_at(&self, site: Site, element: Address, size: usize, is_write: bool) -> Address {
+        profile::count_element(site.present().unwrap_or(self.site), self.name, is_write);
+        self.touch(element, size, is_write)
     }
 
     /// Where the host can read, or write, all of `region`: the address of its first element.

@@ -8,6 +8,7 @@ use super::slice;
 use crate::array::{self, Declaration};
 use crate::compiled::{Header, Label, Site};
 use crate::memory::Address;
+use crate::profile;
 
 /// A row-major array on the current locale. The pitches in `dims` are ignored.
 #[unsafe(no_mangle)]
@@ -59,20 +60,25 @@ pub unsafe extern "C" fn belfry_array_copy(
     array::copy(site, to, from);
 }
 
-/// Where the host can read or write one element, until the task's next launch or copy.
+/// Where the host can read or write one element, until the task's next launch or copy. `site`
+/// is null in the library.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_array_touch(
     array: *const Array,
     byte_offset: i64,
     write: i64,
+    site: *const c_char,
 ) -> *mut u8 {
-    // SAFETY: the array is live.
-    let array = unsafe { Header::new(array) };
+    // SAFETY: the array is live, and the site is a constant.
+    let (array, site) = unsafe { (Header::new(array), Site::new(site)) };
     let element = array.data.offset(byte_offset as isize);
-    match array.device_storage().filter(|_| array.element_size > 0) {
-        Some(storage) => storage.touch(element, array.element_size, write != 0).pointer(),
-        None => element.pointer(),
-    }
+    let (size, is_write) = (array.element_size, write != 0);
+    let address = match array.device_storage().filter(|_| size > 0) {
+        Some(storage) if profile::is_on() => storage.touch_at(site, element, size, is_write),
+        Some(storage) => storage.touch(element, size, is_write),
+        None => element,
+    };
+    address.pointer()
 }
 
 /// Keeps a result of [`belfry_array_touch`] good across launches and copies.

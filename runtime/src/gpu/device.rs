@@ -6,13 +6,14 @@ use belfry_abi::Geometry;
 
 use crate::compiled::{Arguments, ParallelLoop};
 use crate::memory::Address;
+use crate::profile::{Activity, Track};
 
 /// An error is a message for the user, which lacks only its place in the program.
 pub type Result<T> = std::result::Result<T, String>;
 
 pub trait Device: Any + Send + Sync {
-    /// Prepares the device if this is its first queue.
-    fn open_queue(&'static self) -> Result<Box<dyn Queue>>;
+    /// Prepares the device if this is its first queue. There is a `track` if there is a profile.
+    fn open_queue(&'static self, track: Option<Track>) -> Result<Box<dyn Queue>>;
 
     fn name(&self) -> &str;
 
@@ -31,6 +32,7 @@ pub trait Device: Any + Send + Sync {
 }
 
 /// One thread's way to a device. Work is done in the order given, some time before `wait` returns.
+/// By then, whatever came with an [`Activity`] has been timed and reported to the queue's track.
 pub trait Queue {
     /// Uninitialised device memory, or `None` if too little is free.
     fn allocate(&mut self, size: usize) -> Result<Option<Address>>;
@@ -46,15 +48,21 @@ pub trait Queue {
     /// Called before memory from the pool is handed out again.
     fn recycle(&mut self, _start: Address, _size: usize) {}
 
-    fn zero(&mut self, start: Address, size: usize) -> Result<()>;
+    fn zero(&mut self, start: Address, size: usize, activity: Option<Activity>) -> Result<()>;
 
     /// The source of an upload may be reused as soon as this returns.
-    fn copy(&mut self, transfer: &Transfer) -> Result<()>;
+    fn copy(&mut self, transfer: &Transfer, activity: Option<Activity>) -> Result<()>;
 
     fn load(&mut self, source: ParallelLoop) -> Result<Kernel>;
 
     /// The arguments may be reused as soon as this returns.
-    fn launch(&mut self, kernel: Kernel, geometry: Geometry, arguments: &Arguments) -> Result<()>;
+    fn launch(
+        &mut self,
+        kernel: Kernel,
+        geometry: Geometry,
+        arguments: &Arguments,
+        activity: Option<Activity>,
+    ) -> Result<()>;
 
     fn wait(&mut self) -> Result<()>;
 
@@ -83,6 +91,8 @@ pub struct Kernel {
     pub(super) handle: Address,
     /// How many blocks the device runs at once, which is as many as a reduction needs.
     pub(super) resident_blocks: u64,
+    /// For each thread. Only a profile of a real GPU asks.
+    pub(super) registers: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

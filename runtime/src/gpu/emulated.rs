@@ -18,6 +18,7 @@ use super::log::HostLog;
 use crate::compiled::{Arguments, ParallelLoop, Site};
 use crate::memory::{Address, HostMemory};
 use crate::output::trace;
+use crate::profile::{Activity, Track};
 use crate::{settings, system, workers};
 
 /// Fills memory that nothing has written yet. As a real it is a NaN, and as an integer -1.
@@ -58,14 +59,15 @@ impl Device for EmulatedDevice {
         Ok(attributes::value(number))
     }
 
-    fn open_queue(&'static self) -> Result<Box<dyn Queue>> {
+    fn open_queue(&'static self, track: Option<Track>) -> Result<Box<dyn Queue>> {
         let defers = settings::defers_launches();
-        Ok(Box::new(EmulatedQueue { device: self, defers, held: Vec::new() }))
+        Ok(Box::new(EmulatedQueue { device: self, track, defers, held: Vec::new() }))
     }
 }
 
 struct EmulatedQueue {
     device: &'static EmulatedDevice,
+    track: Option<Track>,
     /// Whether work is held back until a wait, so that a missing wait shows.
     defers: bool,
     held: Vec<Box<dyn FnOnce()>>,
@@ -108,28 +110,36 @@ impl Queue for EmulatedQueue {
         self.enqueue(move || start.fill(POISON, size));
     }
 
-    fn zero(&mut self, start: Address, size: usize) -> Result<()> {
-        self.enqueue(move || start.fill(0, size));
+    fn zero(&mut self, start: Address, size: usize, activity: Option<Activity>) -> Result<()> {
+        let timing = self.track.zip(activity);
+        self.enqueue(move || timed(timing, || start.fill(0, size)));
         Ok(())
     }
 
-    fn copy(&mut self, transfer: &Transfer) -> Result<()> {
+    fn copy(&mut self, transfer: &Transfer, activity: Option<Activity>) -> Result<()> {
         // An upload's source is not ours to keep, so what is ahead of it must run now.
         self.wait()?;
-        transfer.run_on_host();
+        timed(self.track.zip(activity), || transfer.run_on_host());
         Ok(())
     }
 
     fn load(&mut self, _source: ParallelLoop) -> Result<Kernel> {
-        Ok(Kernel { handle: Address::NULL, resident_blocks: RESIDENT_BLOCKS })
+        Ok(Kernel { handle: Address::NULL, resident_blocks: RESIDENT_BLOCKS, registers: None })
     }
 
-    fn launch(&mut self, _kernel: Kernel, geometry: Geometry, arguments: &Arguments) -> Result<()> {
+    fn launch(
+        &mut self,
+        _kernel: Kernel,
+        geometry: Geometry,
+        arguments: &Arguments,
+        activity: Option<Activity>,
+    ) -> Result<()> {
+        let timing = self.track.zip(activity);
         if self.defers {
             let arguments = arguments.duplicate();
-            self.held.push(Box::new(move || run_grid(geometry, &arguments)));
+            self.held.push(Box::new(move || timed(timing, || run_grid(geometry, &arguments))));
         } else {
-            run_grid(geometry, arguments);
+            timed(timing, || run_grid(geometry, arguments));
         }
         Ok(())
     }
@@ -137,6 +147,13 @@ impl Queue for EmulatedQueue {
     fn wait(&mut self) -> Result<()> {
         mem::take(&mut self.held).into_iter().for_each(|work| work());
         Ok(())
+    }
+}
+
+fn timed(timing: Option<(Track, Activity)>, work: impl FnOnce()) {
+    match timing {
+        Some((track, activity)) => track.time(activity, work),
+        None => work(),
     }
 }
 

@@ -28,9 +28,12 @@ impl DeviceLog {
     /// `start` is device memory of [`DeviceLog::size`].
     pub fn new(queue: &mut dyn Queue, start: Address) -> Result<DeviceLog> {
         let capacity = capacity();
-        queue.zero(start, size_with(capacity))?;
+        queue.zero(start, size_with(capacity), None)?;
         let (to, from) = (start + offset_of!(Log, capacity), Address::of(&capacity));
-        queue.copy(&Transfer::contiguous(Direction::Upload, to, from, size_of_val(&capacity)))?;
+        queue.copy(
+            &Transfer::contiguous(Direction::Upload, to, from, size_of_val(&capacity)),
+            None,
+        )?;
         Ok(DeviceLog(start))
     }
 
@@ -44,13 +47,13 @@ impl DeviceLog {
         }
         HostLog(self.download(queue, site, pages)?.start()).show(site);
         let kept = offset_of!(Log, taken);
-        queue.zero(self.0 + kept, size_with(pages) - kept)
+        queue.zero(self.0 + kept, size_with(pages) - kept, None)
     }
 
     fn download(self, queue: &mut dyn Queue, site: Site, pages: u32) -> Result<HostMemory> {
         let size = size_with(pages);
         let copy = HostMemory::scratch(site, size);
-        queue.copy(&Transfer::contiguous(Direction::Download, copy.start(), self.0, size))?;
+        queue.copy(&Transfer::contiguous(Direction::Download, copy.start(), self.0, size), None)?;
         queue.wait().map(|()| copy)
     }
 }

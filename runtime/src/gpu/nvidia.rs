@@ -4,6 +4,7 @@ mod batch;
 mod driver;
 mod fatbin;
 mod staging;
+mod timing;
 
 use std::any::Any;
 use std::sync::OnceLock;
@@ -14,10 +15,12 @@ use super::device::{Device, Direction, Kernel, Queue, Result, Transfer};
 use crate::compiled::{Arguments, ParallelLoop, Program};
 use crate::memory::Address;
 use crate::output::trace;
+use crate::profile::{self, Activity, Track};
 use crate::settings;
 use batch::BatchingStream;
 use driver::{Card, Context, KernelCall, LoadError, Module, Status};
 use staging::Staging;
+use timing::TimedStream;
 
 /// The most that every driver takes as a kernel's parameters.
 const MAX_PARAMETERS_SIZE: usize = 4096;
@@ -49,9 +52,9 @@ impl Device for NvidiaDevice {
         Ok(self.card.attribute(number)?)
     }
 
-    fn open_queue(&'static self) -> Result<Box<dyn Queue>> {
+    fn open_queue(&'static self, track: Option<Track>) -> Result<Box<dyn Queue>> {
         let context = self.context()?;
-        let stream = BatchingStream::new(context.create_stream()?);
+        let stream = BatchingStream::new(TimedStream::new(context.create_stream()?, track)?);
         trace!("created a stream on {}", self.card);
         Ok(Box::new(NvidiaQueue {
             device: self,
@@ -147,7 +150,10 @@ impl NvidiaQueue {
             }
         };
         trace!("pass {size} bytes of arguments in device memory");
-        self.copy(&Transfer::contiguous(Direction::Upload, start, arguments.address(), size))?;
+        self.copy(
+            &Transfer::contiguous(Direction::Upload, start, arguments.address(), size),
+            None,
+        )?;
         Ok(start)
     }
 }
@@ -172,24 +178,23 @@ impl Queue for NvidiaQueue {
         Ok(self.context.free_memory()? as u64)
     }
 
-    fn zero(&mut self, start: Address, size: usize) -> Result<()> {
-        Ok(self.stream.flushed()?.zero(start, size)?)
+    fn zero(&mut self, start: Address, size: usize, activity: Option<Activity>) -> Result<()> {
+        self.stream.flushed()?.run(activity.as_slice(), |stream| stream.zero(start, size))
     }
 
-    fn copy(&mut self, transfer: &Transfer) -> Result<()> {
+    fn copy(&mut self, transfer: &Transfer, activity: Option<Activity>) -> Result<()> {
+        let (stream, activities) = (self.stream.flushed()?, activity.as_slice());
         if let Direction::FromPeer(peer) = transfer.direction {
-            return Ok(self
-                .stream
-                .flushed()?
-                .copy_from(NvidiaDevice::numbered(peer).context()?, transfer)?);
+            let source = NvidiaDevice::numbered(peer).context()?;
+            return stream.run(activities, |stream| stream.copy_from(source, transfer));
         }
         if Staging::suits(transfer) {
             self.staging = self.staging.or_else(|| Staging::new(self.context));
             if let Some(staging) = self.staging {
-                return staging.copy(self.stream.flushed()?, transfer);
+                return stream.run(activities, |stream| staging.copy(stream, transfer));
             }
         }
-        Ok(self.stream.flushed()?.copy(transfer)?)
+        stream.run(activities, |stream| stream.copy(transfer))
     }
 
     fn load(&mut self, source: ParallelLoop) -> Result<Kernel> {
@@ -205,20 +210,28 @@ impl Queue for NvidiaQueue {
         }
         let each = self.context.blocks_per_multiprocessor(function, BLOCK_THREADS as i32)?.max(1);
         trace!("found kernel {name}; {each} blocks fit on a multiprocessor");
+        let registers = profile::is_on().then(|| self.context.registers_per_thread(function));
         Ok(Kernel {
             handle: function,
             resident_blocks: (each * device.card.multiprocessors) as u64,
+            registers: registers.transpose()?,
         })
     }
 
-    fn launch(&mut self, kernel: Kernel, geometry: Geometry, arguments: &Arguments) -> Result<()> {
+    fn launch(
+        &mut self,
+        kernel: Kernel,
+        geometry: Geometry,
+        arguments: &Arguments,
+        activity: Option<Activity>,
+    ) -> Result<()> {
         self.has_recursed |= arguments.of.is_recursive();
         let parameters = match arguments.size() <= MAX_PARAMETERS_SIZE {
             true => arguments.bytes().to_vec(),
             false => self.spill(arguments)?.0.to_ne_bytes().to_vec(),
         };
         let (function, overlaps) = (kernel.handle, arguments.of.overlaps());
-        self.stream.launch(KernelCall { function, geometry, parameters, overlaps })
+        self.stream.launch(KernelCall { function, geometry, parameters, overlaps }, activity)
     }
 
     fn begin_batches(&mut self) {
@@ -246,7 +259,7 @@ impl Queue for NvidiaQueue {
                 settings::STACK,
                 settings::stack_size() >> 10
             ),
-            false => error.into(),
+            false => error,
         })
     }
 }

@@ -12,6 +12,7 @@ use super::pool::{Block, Pool};
 use crate::compiled::{Arguments, Program, Site};
 use crate::memory::{Address, Bytes};
 use crate::output::{self, trace};
+use crate::profile::{self, Activity, Track, Work};
 use crate::{checks, task};
 
 /// When the pool holds more than this and still lacks the size asked for, it is emptied.
@@ -39,9 +40,9 @@ const PARTIALS_OFFSET: usize = 256;
 
 impl Stream {
     pub fn open(gpu: usize, site: Site) -> Stream {
-        let opened = super::all()[gpu]
-            .device
-            .open_queue()
+        let device = &super::all()[gpu].device;
+        let opened = device
+            .open_queue(profile::is_on().then(|| Track::of_stream(gpu, device.name())))
             .and_then(|mut queue| Ok((queue.allocate_mapped(size_of::<Failure>())?, queue)));
         let (failure, queue) = opened.unwrap_or_else(|error| output::fail(site, error));
         failure.fill(0, size_of::<Failure>());
@@ -60,11 +61,26 @@ impl Stream {
     }
 
     pub fn zero(&mut self, site: Site, start: Address, size: usize) {
-        self.submit(site, |queue| queue.zero(start, size));
+        let activity = activity(site, || Work::Zeroing { bytes: size });
+        self.submit(site, |queue| queue.zero(start, size, activity));
     }
 
     /// Waits if any of the transfers is a download.
     pub fn copy(&mut self, site: Site, transfers: impl IntoIterator<Item = Transfer>) {
+        self.transfer(site, transfers, false);
+    }
+
+    /// As [`Stream::copy`], for the mirror of the array that was made at `site`.
+    pub fn copy_for_mirror(&mut self, site: Site, transfer: Transfer) {
+        self.transfer(site, [transfer], true);
+    }
+
+    fn transfer(
+        &mut self,
+        site: Site,
+        transfers: impl IntoIterator<Item = Transfer>,
+        is_for_mirror: bool,
+    ) {
         let mut must_wait = false;
         for transfer in transfers {
             let Transfer { direction, width, height, .. } = transfer;
@@ -74,7 +90,8 @@ impl Stream {
                 self.wait();
                 must_wait = true;
             }
-            self.submit(site, |queue| queue.copy(&transfer));
+            let work = || Work::Copy { direction, bytes: width * height, is_for_mirror };
+            self.submit(site, |queue| queue.copy(&transfer, activity(site, work)));
         }
         if must_wait {
             self.wait();
@@ -101,7 +118,7 @@ impl Stream {
         if source.is_scan() {
             self.reserve_for_reduction(site, geometry.blocks() as usize, source.status_size());
             let statuses = geometry.blocks() as usize * source.status_size();
-            self.zero(site, self.partials.start + PARTIALS_OFFSET, statuses);
+            self.reset(site, self.partials.start + PARTIALS_OFFSET, statuses);
         }
         let log = source.prints().then(|| self.log(site));
         arguments.set_kernel_header(KernelHeader {
@@ -114,7 +131,11 @@ impl Stream {
         });
         let Geometry { grid, block, .. } = geometry;
         trace!("{site}: launch on GPU {}, grid {grid:?}, block {block:?}", self.gpu);
-        self.submit(site, |queue| queue.launch(kernel, geometry, arguments));
+        let activity = activity(site, || {
+            let name = source.kernel_name().expect("only a loop with a kernel is launched");
+            Work::Kernel { name, geometry, registers: kernel.registers }
+        });
+        self.submit(site, |queue| queue.launch(kernel, geometry, arguments, activity));
         if let Some(log) = log {
             self.call(site, |queue| log.drain(queue, site));
             self.report_failed_check();
@@ -161,10 +182,15 @@ impl Stream {
         self.queue.allocate_mapped(size).ok()
     }
 
+    /// Zeroes the stream's own memory, which a profile leaves out.
+    fn reset(&mut self, site: Site, start: Address, size: usize) {
+        self.submit(site, |queue| queue.zero(start, size, None));
+    }
+
     fn stopped(&mut self, site: Site) -> Address {
         self.stopped.unwrap_or_else(|| {
             let flag = self.allocate(site, size_of::<u32>(), &"a kernel's status").start;
-            self.zero(site, flag, size_of::<u32>());
+            self.reset(site, flag, size_of::<u32>());
             *self.stopped.insert(flag)
         })
     }
@@ -185,7 +211,7 @@ impl Stream {
                 self.free(self.partials);
             }
             self.partials = self.allocate(site, needed, &"a reduction");
-            self.zero(site, self.partials.start, PARTIALS_OFFSET);
+            self.reset(site, self.partials.start, PARTIALS_OFFSET);
         }
         if self.result.size < result_size {
             let size = result_size.next_power_of_two().max(4096);
@@ -259,6 +285,12 @@ impl Stream {
             checks::fail(&check, &failure.values[..check.value_count.min(4 * MAX_RANK)]);
         }
     }
+}
+
+/// `None` without a profile.
+#[inline]
+fn activity(site: Site, work: impl FnOnce() -> Work) -> Option<Activity> {
+    profile::is_on().then(|| Activity { site, work: work() })
 }
 
 /// An allocation on a GPU. It may be dropped while the task's work on it is in flight.

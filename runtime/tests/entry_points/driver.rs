@@ -34,20 +34,20 @@ fn install(name: &str, flags: Option<&[&str]>) -> PathBuf {
     folder
 }
 
-fn with_stand_in(program: Executable) -> Executable {
+pub fn with_stand_in(program: Executable) -> Executable {
     static FOLDER: OnceLock<PathBuf> = OnceLock::new();
     let folder = FOLDER.get_or_init(|| install("stand-in-driver", Some(&[])));
     program.with("LD_LIBRARY_PATH", folder).with("CHPL_GPU", "auto")
 }
 
 /// The calls that a program makes, which must succeed.
-fn calls(program: &Executable) -> Vec<String> {
+pub fn calls(program: &Executable) -> Vec<String> {
     let outcome = program.with("STAND_IN_LOG", "1").run();
     assert_eq!(outcome.status, 0, "{outcome:?}");
     outcome.stderr.lines().map(str::to_owned).collect()
 }
 
-fn count(calls: &[String], name: &str) -> usize {
+pub fn count(calls: &[String], name: &str) -> usize {
     calls.iter().filter(|call| call.starts_with(name)).count()
 }
 

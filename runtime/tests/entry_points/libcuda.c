@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { INVALID_VALUE = 1, OUT_OF_MEMORY = 2, INVALID_IMAGE = 200, INVALID_CONTEXT = 201 };
+enum { NOT_READY = 600, REGISTERS = 4 };
 enum { HOST = 1, DEVICE = 2 };
 enum { MULTIPROCESSORS = 16, MAJOR = 75, MINOR = 76 };
 enum { ERROR_LOG = 5, FATBIN_HEADER_SIZE = 16, CUBIN = 2, BLOCK_HEADER_SIZE = 256 };
@@ -19,6 +20,13 @@ static _Atomic size_t unused = 64 << 20;
 // The host faults on a device address.
 static const uintptr_t DEVICE_BIT = (uintptr_t)1 << 62;
 static char *backing(uintptr_t address) { return (char *)(address ^ DEVICE_BIT); }
+
+// A launch takes 1 ms for each block along x, a graph 0.5 ms for each node, and a copy or a fill
+// 1 ns for each byte. Until a wait, the card is some events behind.
+enum { LAG = 10 };
+struct Event { size_t number; double time; };
+static _Thread_local double now;
+static _Thread_local size_t recorded, awaited;
 
 static int setting(const char *name, int otherwise) {
   return getenv(name) ? atoi(getenv(name)) : otherwise;
@@ -42,7 +50,31 @@ int cuDevicePrimaryCtxRetain(Handle *out, int card) { ENTER(); ANSWER(out, card 
 int cuCtxSetCurrent(Handle context) { ENTER(); ANSWER(&current, context); }
 int cuStreamCreate(Handle *out, unsigned flags) { ENTER_IN(current); ANSWER(out, current); }
 int cuCtxSynchronize(void) { ENTER(); return 0; }
-int cuStreamSynchronize(Handle stream) { ENTER_IN(stream); return 0; }
+int cuStreamSynchronize(Handle stream) { ENTER_IN(stream); ANSWER(&awaited, recorded); }
+
+static int has_reached(struct Event *it) { return it->number <= awaited || it->number + LAG <= recorded; }
+int cuEventQuery(struct Event *it) { ENTER_IN(current); return has_reached(it) ? 0 : NOT_READY; }
+
+int cuEventCreate(struct Event **out, unsigned flags) {
+  ENTER_IN(current);
+  ANSWER(out, malloc(sizeof **out));
+}
+
+int cuEventRecord(struct Event *it, Handle stream) {
+  ENTER_IN(stream);
+  ANSWER(it, ((struct Event){++recorded, now}));
+}
+
+int cuEventElapsedTime(float *out, struct Event *start, struct Event *end) {
+  ENTER_IN(current);
+  if (!has_reached(start) || !has_reached(end)) return NOT_READY;
+  ANSWER(out, end->time - start->time);
+}
+
+int cuFuncGetAttribute(int *out, int which, Handle kernel) {
+  ENTER_IN(kernel);
+  ANSWER(out, which == REGISTERS ? 24 : 0);
+}
 
 int cuCtxSetLimit(int which, size_t value) {
   ENTER_IN(current);
@@ -80,6 +112,7 @@ int cuLaunchKernel(Handle kernel, unsigned gx, unsigned gy, unsigned gz, unsigne
   size_t size = *(size_t *)extra[3];
   if (getenv("STAND_IN_LOG"))
     fprintf(stderr, "  %ux%ux%u blocks of %ux%ux%u, %zu bytes\n", gx, gy, gz, bx, by, bz, size);
+  now += gx;
   return size > 4096 ? INVALID_VALUE : 0;
 }
 
@@ -101,6 +134,7 @@ int cuGraphAddDependencies_v2(size_t *graph, size_t *from, size_t *to, char *edg
 int cuGraphLaunch(size_t nodes, Handle stream) {
   ENTER_IN(stream);
   if (getenv("STAND_IN_LOG")) fprintf(stderr, "  graph of %zu\n", nodes);
+  now += 0.5 * nodes;
   return 0;
 }
 
@@ -130,12 +164,14 @@ int cuMemFree_v2(uintptr_t start) {
 int cuMemsetD8Async(uintptr_t start, unsigned char value, size_t size, Handle stream) {
   ENTER_IN(stream);
   memset(backing(start), value, size);
+  now += size / 1e6;
   return 0;
 }
 
 static int copy(char *to, const char *from, size_t size) {
   if (to < from + size && from < to + size) return INVALID_VALUE;
   memcpy(to, from, size);
+  now += size / 1e6;
   return 0;
 }
 

@@ -6,5 +6,6 @@ mod driver;
 mod kernels;
 mod loops;
 mod mirror;
+mod profile;
 mod program;
 mod support;

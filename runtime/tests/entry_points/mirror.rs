@@ -68,7 +68,7 @@ fn a_pinned_element_stays_coherent() {
         let array = on(0, || Ints::of(0..COUNT));
         // SAFETY: the element lies in the array, whose mirror does not move.
         unsafe {
-            let element = belfry_array_touch(array.0, 8 * 4000, 1);
+            let element = belfry_array_touch(array.0, 8 * 4000, 1, std::ptr::null());
             belfry_array_pin(array.0, element);
             for _ in 0..3 {
                 *element.cast::<i64>() += 1;

@@ -195,10 +195,10 @@ impl Drop for Ints {
 /// Reads an element as serial host code does.
 fn get(array: *mut Array, offset: i64) -> i64 {
     // SAFETY: tests pass live arrays and stay within them.
-    unsafe { *belfry_array_touch(array, 8 * offset, 0).cast() }
+    unsafe { *belfry_array_touch(array, 8 * offset, 0, ptr::null()).cast() }
 }
 
 fn set(array: *mut Array, offset: i64, value: i64) {
     // SAFETY: as above.
-    unsafe { *belfry_array_touch(array, 8 * offset, 1).cast() = value }
+    unsafe { *belfry_array_touch(array, 8 * offset, 1, c"t.chpl:8".as_ptr()).cast() = value }
 }

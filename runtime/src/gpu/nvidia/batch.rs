@@ -3,9 +3,13 @@
 //! The driver takes several microseconds for a launch, which is more than a small kernel runs for.
 //! Within a graph it takes a fraction of that.
 
-use super::driver::{Graph, KernelCall, Stream};
+use std::mem;
+
+use super::driver::{Graph, KernelCall};
+use super::timing::TimedStream;
 use crate::gpu::device::Result;
 use crate::output::trace;
+use crate::profile::Activity;
 
 /// A batch ends at the first launch after this many that repeats its first kernel, so that it holds
 /// whole steps and equals the next.
@@ -17,26 +21,28 @@ const MIN_GRAPH_LENGTH: usize = 16;
 const REMEMBERED: usize = 8;
 
 pub struct BatchingStream {
-    stream: Stream,
+    stream: TimedStream,
     /// How many loops that want batches the task is in.
     depth: usize,
     held: Vec<KernelCall>,
+    /// One for each of those if there is a profile, and otherwise none.
+    activities: Vec<Activity>,
     /// The latest last. A batch gets its graph when it is seen for the second time.
     seen: Vec<(Vec<KernelCall>, Option<Graph>)>,
 }
 
 impl BatchingStream {
-    pub fn new(stream: Stream) -> Self {
-        Self { stream, depth: 0, held: Vec::new(), seen: Vec::new() }
+    pub fn new(stream: TimedStream) -> Self {
+        Self { stream, depth: 0, held: Vec::new(), activities: Vec::new(), seen: Vec::new() }
     }
 
     /// The stream itself, once it has been given every launch so far.
-    pub fn flushed(&mut self) -> Result<&Stream> {
+    pub fn flushed(&mut self) -> Result<&mut TimedStream> {
         if !self.held.is_empty() {
-            let batch = std::mem::take(&mut self.held);
-            self.send(batch)?;
+            let (batch, activities) = (mem::take(&mut self.held), mem::take(&mut self.activities));
+            self.send(batch, &activities)?;
         }
-        Ok(&self.stream)
+        Ok(&mut self.stream)
     }
 
     pub fn begin(&mut self) {
@@ -48,9 +54,9 @@ impl BatchingStream {
         if self.depth == 0 { self.flushed().map(drop) } else { Ok(()) }
     }
 
-    pub fn launch(&mut self, call: KernelCall) -> Result<()> {
+    pub fn launch(&mut self, call: KernelCall, activity: Option<Activity>) -> Result<()> {
         if self.depth == 0 {
-            return Ok(self.stream.launch(&call)?);
+            return self.stream.run(activity.as_slice(), |stream| stream.launch(&call));
         }
         let length = self.held.len();
         if length >= MAX_LENGTH || length >= USUAL_LENGTH && self.held[0].function == call.function
@@ -58,19 +64,21 @@ impl BatchingStream {
             self.flushed()?;
         }
         self.held.push(call);
+        self.activities.extend(activity);
         Ok(())
     }
 
-    fn send(&mut self, batch: Vec<KernelCall>) -> Result<()> {
+    fn send(&mut self, batch: Vec<KernelCall>, activities: &[Activity]) -> Result<()> {
         if batch.len() < MIN_GRAPH_LENGTH {
-            return self.launch_each(&batch);
+            return self.launch_each(&batch, activities);
         }
         let earlier = self.seen.iter().rposition(|(known, _)| *known == batch);
         let graph =
             earlier.and_then(|place| self.seen.remove(place).1.or_else(|| self.build(&batch)));
         match &graph {
-            Some(graph) => self.stream.replay(graph)?,
-            None => self.launch_each(&batch)?,
+            // Events between its kernels would slow them, and keep them from overlapping.
+            Some(graph) => self.stream.run(activities, |stream| stream.replay(graph))?,
+            None => self.launch_each(&batch, activities)?,
         }
         if self.seen.len() == REMEMBERED {
             self.seen.remove(0);
@@ -81,10 +89,13 @@ impl BatchingStream {
 
     fn build(&self, batch: &[KernelCall]) -> Option<Graph> {
         trace!("build a graph of {} launches", batch.len());
-        self.stream.build_graph(batch)?.inspect_err(|error| trace!("{error}")).ok()
+        self.stream.untimed().build_graph(batch)?.inspect_err(|error| trace!("{error}")).ok()
     }
 
-    fn launch_each(&self, batch: &[KernelCall]) -> Result<()> {
-        Ok(batch.iter().try_for_each(|call| self.stream.launch(call))?)
+    fn launch_each(&mut self, batch: &[KernelCall], activities: &[Activity]) -> Result<()> {
+        let mut each = activities.chunks(1);
+        batch.iter().try_for_each(|call| {
+            self.stream.run(each.next().unwrap_or_default(), |stream| stream.launch(call))
+        })
     }
 }

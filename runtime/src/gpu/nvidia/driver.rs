@@ -24,8 +24,9 @@ const SYMBOLS: &str = "cuInit cuDriverGetVersion cuDeviceGetCount cuDeviceGet cu
     cuModuleGetFunction cuOccupancyMaxActiveBlocksPerMultiprocessor cuMemAlloc_v2 cuMemFree_v2 \
     cuMemHostAlloc cuMemGetInfo_v2 cuMemsetD8Async cuMemcpyHtoDAsync_v2 cuMemcpyDtoHAsync_v2 \
     cuMemcpyDtoDAsync_v2 cuMemcpy2DAsync_v2 cuMemcpyPeerAsync cuMemcpy3DPeerAsync \
-    cuDeviceCanAccessPeer cuCtxEnablePeerAccess cuCtxDisablePeerAccess cuStreamCreate cuStreamSynchronize cuLaunchKernel \
-    cuCtxSetLimit";
+    cuDeviceCanAccessPeer cuCtxEnablePeerAccess cuCtxDisablePeerAccess cuStreamCreate \
+    cuStreamSynchronize cuLaunchKernel cuCtxSetLimit cuFuncGetAttribute cuEventCreate cuEventRecord \
+    cuEventQuery";
 
 #[derive(Clone, Copy)]
 pub struct Error {
@@ -44,9 +45,11 @@ macro_rules! call {
     };
 }
 
+mod events;
 mod launch;
 mod peers;
 
+pub use events::Event;
 pub use launch::{Graph, KernelCall};
 
 /// Loads the driver and lists its cards, or says why there are none.
@@ -206,6 +209,13 @@ impl Context {
         self.make_current()?;
         call!(cuOccupancyMaxActiveBlocksPerMultiprocessor(&mut blocks, function, block_size, 0))?;
         Ok(blocks)
+    }
+
+    pub fn registers_per_thread(self, function: Address) -> Result<u32> {
+        let (mut count, which) = (0, sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_NUM_REGS);
+        self.make_current()?;
+        call!(cuFuncGetAttribute(&mut count, which, function.pointer().cast()))?;
+        Ok(count as u32)
     }
 
     /// The driver sets this much aside for every thread that the card can run at once.

@@ -10,6 +10,7 @@ mod limits;
 mod manners;
 mod manual;
 mod mutants;
+mod profile;
 mod report;
 mod reuse;
 mod support;

@@ -21,7 +21,7 @@ use crate::Runtime;
 use crate::analysis::call_graph::callee_of;
 use crate::analysis::site::Site;
 use crate::lowering::Scope;
-use crate::remarks::Recorder;
+use crate::remarks::{Recorder, line_of};
 
 pub fn run(module: &Module, remarks: &mut Recorder) {
     let mut scope = Scope::of(module.body());
@@ -37,7 +37,7 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
             continue;
         }
         let Work { launches, hindrance } = survey.of(serial);
-        let line = serial.location().site().map_or(0, |at| at.line);
+        let line = line_of(serial.location());
         for launch in &launches {
             match hindrance {
                 None => remarks.applied(

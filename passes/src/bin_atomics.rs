@@ -38,7 +38,7 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
         let accesses = match accesses_of(&site.source) {
             Ok(accesses) => accesses,
             Err(reason) => {
-                remarks.declined(site.location(), reason);
+                remarks.declined(site.source.op, reason);
                 continue;
             }
         };
@@ -50,11 +50,11 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
                 Ok(candidate) => {
                     chosen.push(candidate);
                     remarks.applied(
-                        site.location(),
+                        site.source.op,
                         format!("if {name} is small, each block has bins for it"),
                     );
                 }
-                Err(reason) => remarks.declined(site.location(), format!("{name} {reason}")),
+                Err(reason) => remarks.declined(site.source.op, format!("{name} {reason}")),
             }
         }
         let share = SHARED_BYTES / chosen.len().max(1);

@@ -21,7 +21,7 @@ use belfry_dialects::{Module, Operation};
 use crate::analysis::checks::checks_of;
 use crate::analysis::indices::Indices;
 use crate::analysis::site::Site;
-use crate::remarks::Recorder;
+use crate::remarks::{Recorder, line_of};
 use crate::rewrite::guard::Guard;
 use crate::rewrite::versions::assume;
 
@@ -38,9 +38,9 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
                     hoisted.push(*check);
                 }
                 Err(reason) => {
-                    let line = check.location().site().map_or(0, |at| at.line);
+                    let line = line_of(check.location());
                     remarks.declined(
-                        site.location(),
+                        site.source.op,
                         format!("a check on line {line} stays, since {reason}"),
                     );
                 }
@@ -49,7 +49,7 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
         let Some(condition) = guard.finish() else { continue };
         assume(&site, condition, "checked", &mut symbols).set_fallback(true);
         let share = format!("{} of its {} checks", hoisted.len(), checks.len());
-        remarks.applied(site.location(), format!("one test before the launch stands for {share}"));
+        remarks.applied(site.source.op, format!("one test before the launch stands for {share}"));
         hoisted.into_iter().for_each(Operation::erase);
     }
 }

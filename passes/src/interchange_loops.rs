@@ -24,9 +24,9 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
         let Some(order) = choose_order(&site) else { continue };
         if checks_of(&site.source, &Indices::of(&site.source)).is_empty() {
             reorder(&site, &order);
-            remarks.applied(site.location(), format!("its dimensions run in the order {order:?}"));
+            remarks.applied(site.source.op, format!("its dimensions run in the order {order:?}"));
         } else {
-            remarks.declined(site.location(), "a check in it may fail");
+            remarks.declined(site.source.op, "a check in it may fail");
         }
     }
 }

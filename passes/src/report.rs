@@ -2,13 +2,17 @@
 //! optimised.
 
 use belfry_dialects::ops::{Forall, Obstacle};
-use belfry_dialects::{Location, Module};
+use belfry_dialects::{Location, Module, Optimization, Target};
 use indexmap::IndexSet;
 use ron::ser::PrettyConfig;
 use serde::{Deserialize, Serialize};
 
 use crate::explain::{is_users, reason, remedy, user_location};
 use crate::{Remark, Remarks};
+
+/// The others speak only of loops that have what they look for.
+const ALWAYS_REPORTED: [Optimization; 3] =
+    [Optimization::FuseLoops, Optimization::TileLoops, Optimization::CoarsenThreads];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Report {
@@ -74,11 +78,16 @@ impl Report {
         Self { version: Self::VERSION, loops }
     }
 
-    pub fn add_remarks(&mut self, remarks: &Remarks) {
+    /// `remarks` are those of a pipeline that has made the kernels for `target`.
+    pub fn add_remarks(&mut self, remarks: &Remarks, target: &Target) {
         for entry in self.loops.iter_mut().filter(|entry| entry.eligible) {
             let is_here = |it: &&Remark| it.at.line == entry.at.line && it.at.file == entry.at.file;
+            let here: Vec<_> = remarks.0.iter().filter(is_here).collect();
+            let is_silent = |it: &_| here.iter().all(|remark| remark.optimization != *it);
+            let silent = ALWAYS_REPORTED.into_iter().filter(is_silent);
+            let decisions = here.iter().copied().map(Decision::of);
             let decisions: IndexSet<_> =
-                remarks.0.iter().filter(is_here).map(Decision::of).collect();
+                decisions.chain(silent.map(|it| Decision::not_tried(it, target))).collect();
             entry.optimizations = decisions.into_iter().collect();
         }
     }
@@ -135,6 +144,17 @@ impl Decision {
     pub fn of(remark: &Remark) -> Self {
         let Remark { optimization, applied, message, .. } = remark;
         Self { name: optimization.name().into(), applied: *applied, message: message.clone() }
+    }
+
+    fn not_tried(optimization: Optimization, target: &Target) -> Self {
+        let message = if target.is_for_debugging() {
+            "-g without --fast turns it off"
+        } else if !target.allows(optimization) {
+            "--disable turns it off"
+        } else {
+            "it has no kernel of its own"
+        };
+        Self { name: optimization.name().into(), applied: false, message: message.into() }
     }
 }
 

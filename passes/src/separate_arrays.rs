@@ -31,7 +31,7 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
             Ok(plan) if plan.arrays.is_empty() => continue,
             Ok(plan) => plan,
             Err(reason) => {
-                remarks.declined(site.location(), reason);
+                remarks.declined(site.source.op, reason);
                 continue;
             }
         };
@@ -45,7 +45,7 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
             None => "no array that it writes overlaps another",
         };
         plan.apply();
-        remarks.applied(site.location(), how);
+        remarks.applied(site.source.op, how);
     }
 }
 

@@ -178,7 +178,9 @@ impl<'a> Compilation<'a> {
         });
         self.times.extend(runner.times);
         let Byproducts { files, warnings, remarks } = runner.byproducts;
-        self.report.iter_mut().for_each(|report| report.add_remarks(&remarks));
+        if let Some(report) = self.report.as_mut().filter(|_| outcome.is_ok()) {
+            report.add_remarks(&remarks, &module.target());
+        }
         let warnings = warnings.into_iter().filter(|_| !self.options.quiet);
         self.diagnostics.extend(warnings.map(|message| Diagnostic::warning(None, message)));
         let outcome = outcome.map_err(|error| self.fail_in_ir(error));

@@ -235,6 +235,7 @@ views! {
         points, set_points: Option<Vec<usize>> = "points";
         /// Whether a time loop launches it, and whether its kernel then may start early.
         is_batched, set_batched: bool = "batched";
+        is_fused, set_fused: bool = "fused";
         overlaps, set_overlaps: bool = "overlaps";
         /// The side of the square that each block takes, if the kernel works that way.
         tile, set_tile: Option<usize> = "tile";

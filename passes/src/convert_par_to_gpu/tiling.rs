@@ -43,19 +43,21 @@ struct Step {
 }
 
 impl Tiling {
-    /// `None` if no access is crosswise.
-    pub fn of(source: &OutlinedLoop) -> Option<Result<Self, Reason>> {
-        let [.., row, column] = source.positions()[..] else { return None };
-        let (accesses, indices) = (accesses_of(source).ok()?, Indices::of(source));
+    pub fn of(source: &OutlinedLoop) -> Result<Self, Reason> {
+        let [.., row, column] = source.positions()[..] else {
+            return Err("it has one dimension".into());
+        };
+        let (accesses, indices) = (accesses_of(source)?, Indices::of(source));
         let is_crosswise = |access: &Access| {
             access.stride(row, &indices) == Stride::Unit
                 && access.stride(column, &indices) == Stride::Other
         };
         let crosswise: Vec<_> = accesses.iter().map(is_crosswise).collect();
-        crosswise.contains(&true).then(|| {
-            check_order(source, &accesses, &crosswise, &indices)?;
-            Self::choose_side(source, &accesses, &crosswise)
-        })
+        if !crosswise.contains(&true) {
+            return Err("no access walks down a column".into());
+        }
+        check_order(source, &accesses, &crosswise, &indices)?;
+        Self::choose_side(source, &accesses, &crosswise)
     }
 
     fn choose_side(

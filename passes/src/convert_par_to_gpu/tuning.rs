@@ -21,24 +21,23 @@ impl Plan {
         let is_tuned = !target.is_for_debugging() && !source.op.is_fallback();
         let mut plan = Self { points: 1, tiling: None, is_tuned };
         if is_tuned && target.allows(Optimization::TileLoops) {
-            let (mut remarks, at) = (remarks.about(Optimization::TileLoops), source.op.location());
+            let (mut remarks, at) = (remarks.about(Optimization::TileLoops), source.op);
             match Tiling::of(source) {
-                Some(Ok(tiling)) => {
+                Ok(tiling) => {
                     let side = tiling.side;
                     remarks.applied(
                         at,
                         format!("a tile of {side} by {side} turns its strided accesses"),
                     );
-                    return Self { tiling: Some(tiling), ..plan };
+                    plan.tiling = Some(tiling);
                 }
-                Some(Err(reason)) => remarks.declined(at, reason),
-                None => {}
+                Err(reason) => remarks.declined(at, reason),
             }
         }
         if is_tuned && target.allows(Optimization::CoarsenThreads) {
-            let (mut remarks, at) =
-                (remarks.about(Optimization::CoarsenThreads), source.op.location());
-            match choose_points(source) {
+            let (mut remarks, at) = (remarks.about(Optimization::CoarsenThreads), source.op);
+            let tiled = plan.tiling.as_ref().map(|_| Err("it is tiled instead"));
+            match tiled.unwrap_or_else(|| choose_points(source)) {
                 Ok(points) => {
                     plan.points = points;
                     remarks.applied(at, format!("a thread takes {points} iterations at once"));

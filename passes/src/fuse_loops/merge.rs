@@ -205,6 +205,7 @@ impl Group {
         let fused = top
             .outlined_loop(&name, rank, body)
             .set_eligible(true)
+            .set_fused(true)
             .set_batched(last.op.is_batched());
         combine.into_iter().for_each(|combine| _ = fused.set_combine(combine));
         symbols.insert(*fused);

@@ -32,10 +32,11 @@ use crate::analysis::indices::{Indices, inputs_of};
 use crate::analysis::layout::holds_handles;
 use crate::analysis::site::Site;
 use crate::lowering::Scope;
-use crate::remarks::{Reason, Recorder};
+use crate::remarks::{Reason, Recorder, line_of};
 
 /// A longer body would run short of registers.
 const MAX_OPERATIONS: usize = 512;
+const FIRST_IN_BLOCK: &str = "no loop comes before it in its block";
 
 pub fn run(module: &Module, remarks: &mut Recorder) {
     let mut scope = Scope::of(module.body());
@@ -53,6 +54,8 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
 struct Group {
     members: Vec<Member>,
     requirements: Vec<Requirement>,
+    /// Why the first member did not join the loop before it.
+    why_first: String,
 }
 
 struct Member {
@@ -65,32 +68,56 @@ struct Member {
 
 fn groups_in(block: Block, symbols: &SymbolTable, remarks: &mut Recorder) -> Vec<Group> {
     let (mut groups, mut open) = (Vec::new(), Group::default());
+    // While `open` is empty, why the next loop has nothing to join.
+    let mut gap = String::from(FIRST_IN_BLOCK);
     for operation in block.operations() {
         let Some(site) = operation.to().and_then(|launch| Site::of(launch, symbols)) else {
-            if !open.members.is_empty() && !open.can_follow(operation) {
+            if let Some(last) = open.members.last().filter(|_| !open.can_follow(operation)) {
+                let line = line_of(operation.location());
+                gap =
+                    not_with(last.line(), &format!("the host's work on line {line} lies between"));
                 groups.push(std::mem::take(&mut open));
             }
             continue;
         };
         let (at, shares) = (site.location(), open.shares_an_array_with(&site));
-        let member = Member::of(site);
-        let verdict = member.as_ref().map_err(Reason::clone).and_then(|it| open.admit(it));
-        match verdict {
-            Ok(requirements) if shares => open.requirements.extend(requirements),
-            _ => {
-                if let Some((last, reason)) =
-                    open.members.last().zip(verdict.err()).filter(|_| shares)
-                {
-                    remarks.declined(at, format!("not with line {}, since {reason}", last.line()));
-                }
+        let member = match Member::of(site) {
+            Ok(member) => member,
+            Err(reason) => {
+                gap = not_with(line_of(at), "that one cannot be fused");
+                remarks.declined(at, reason);
                 groups.push(std::mem::take(&mut open));
+                continue;
+            }
+        };
+        let verdict = match open.members.last() {
+            None => Err(gap.clone()),
+            Some(last) if !shares => Err(not_with(last.line(), "they share no array")),
+            Some(last) => open.admit(last, &member).map_err(|why| not_with(last.line(), &why)),
+        };
+        match verdict {
+            Ok(requirements) => open.requirements.extend(requirements),
+            Err(reason) => {
+                let next = Group { why_first: reason, ..Group::default() };
+                groups.push(std::mem::replace(&mut open, next));
             }
         }
-        open.members.extend(member);
+        open.members.push(member);
     }
     groups.push(open);
+    for group in &groups {
+        // Of a loop that starts its block, being fused with the next says enough.
+        let is_news = group.members.len() == 1 || group.why_first != FIRST_IN_BLOCK;
+        if let Some(first) = group.members.first().filter(|_| is_news) {
+            remarks.declined(first.site.location(), &group.why_first);
+        }
+    }
     groups.retain(|group| group.members.len() > 1);
     groups
+}
+
+fn not_with(line: u32, reason: &str) -> String {
+    format!("not with line {line}, since {reason}")
 }
 
 impl Group {
@@ -100,8 +127,7 @@ impl Group {
     }
 
     /// What else must hold for `next` to join.
-    fn admit(&self, next: &Member) -> Result<Vec<Requirement>, Reason> {
-        let Some(last) = self.members.last() else { return Ok(Vec::new()) };
+    fn admit(&self, last: &Member, next: &Member) -> Result<Vec<Requirement>, Reason> {
         let size = |member: &Member| member.site.source.body.descendants().len();
         if last.site.source.combine.is_some() {
             Err("that one reduces".into())
@@ -179,6 +205,6 @@ impl Member {
     }
 
     fn line(&self) -> u32 {
-        self.site.location().site().map_or(0, |at| at.line)
+        line_of(self.site.location())
     }
 }

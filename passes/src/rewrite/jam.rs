@@ -41,7 +41,7 @@ impl Jam {
                 && !accesses.iter().any(|it| it.writes() && inner.contains(it.operation))
         };
         let operations = source.body.body().entry().operations();
-        let (place, at) = (operations.iter().position(only_accumulates)?, source.op.location());
+        let (place, at) = (operations.iter().position(only_accumulates)?, source.op);
         if let Err(reason) = check(source, operations[place]) {
             remarks.declined(at, reason);
             return None;

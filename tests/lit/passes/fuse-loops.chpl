@@ -1,5 +1,5 @@
 // RUN: %outlined --skip-initialization --fuse-loops --cse --canonicalize --symbol-dce --no-locations | FileCheck %s
-// RUN: %outlined --skip-initialization --fuse-loops --remarks | FileCheck %s --check-prefix=REMARK
+// RUN: %outlined --skip-initialization --fuse-loops --remarks | sort -t: -k2n | FileCheck %s --check-prefix=REMARK
 // RUN: belfry --fast --disable=fuse-loops --emit=gpu %s | FileCheck %s --check-prefix=OFF
 // OFF-NOT: _fused
 
@@ -39,19 +39,24 @@ proc formals(ref A, ref B) {
 
 // CHECK-NOT: fused
 proc declined(ref A, ref B) {
+  // REMARK: :[[@LINE+1]]: no fuse-loops: no loop comes before it in its block
   forall i in 2..n do A[i] = i;
   // REMARK: :[[@LINE+1]]: no fuse-loops: {{.*}} different iterations may use the same element of 'A'
   forall i in 2..n do B[i] = A[i - 1];
   // REMARK: :[[@LINE+1]]: no fuse-loops: {{.*}} their extents differ
   forall i in 1..n / 2 do B[i] = 0;
-  // REMARK: :[[@LINE+1]]: no fuse-loops: {{.*}} it may print
+  // REMARK: :[[@LINE+1]]: no fuse-loops: it may print
   forall i in 1..n / 2 do writeln(B[i]);
 
+  // REMARK: :[[@LINE+1]]: no fuse-loops: not with line [[@LINE-2]], since that one cannot be fused
   forall i in 1..n do A[i] = 1;
   const first = A[1];
+  // REMARK: :[[@LINE+1]]: no fuse-loops: {{.*}} the host's work on line [[@LINE-1]] lies between
   forall i in 1..n do B[i] = A[i] + first;
   // REMARK: :[[@LINE+1]]: no fuse-loops: {{.*}} different iterations may use the same element of 'B'
   forall i in 1..n do A[i] = B[1];
+  // REMARK: :[[@LINE+1]]: no fuse-loops: {{.*}} they share no array
+  writeln(+ reduce [i in 1..n] i * i);
 }
 
 var A, B: [1..n] real;

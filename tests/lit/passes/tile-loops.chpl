@@ -26,4 +26,8 @@ proc main() {
   forall (i, j) in Grid { B[j, i] = 1; A[i, j] = 2; }
   // REMARK: :[[@LINE+1]]: no tile-loops: it reduces
   writeln(+ reduce [(i, j) in Grid] A[i, j] * B[j, i]);
+  // REMARK: :[[@LINE+1]]: no tile-loops: no access walks down a column
+  forall (i, j) in Grid do A[i, j] = B[i, j];
+  // REMARK: :[[@LINE+1]]: no tile-loops: it has one dimension
+  forall i in 1..n do A[i, 1] = B[1, i];
 }

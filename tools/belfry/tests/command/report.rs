@@ -46,6 +46,47 @@ fn detailed_errors_add_each_optimization_unless_it_is_disabled() {
 }
 
 #[test]
+fn every_loop_is_told_why_it_was_not_fused_tiled_or_coarsened() {
+    let project = Project::new(
+        "var A: [1..3, 1..3] int;
+        forall i in 1..3 do
+          foreach j in 1..3 do A[i, j] = i;",
+    );
+    let report = |flags| {
+        project.belfry(&format!("check a.chpl --report-gpu --detailed-errors{flags}")).stdout
+    };
+    let outer = [
+        "a.chpl:2\n",
+        "  no fuse-loops: no loop comes before it in its block\n",
+        "  no tile-loops: it has one dimension\n",
+        "  no coarsen-threads: it has an inner loop or an early exit\n",
+        "a.chpl:3\n  no fuse-loops: it has no kernel of its own\n",
+    ];
+    assert_holds(&report(""), &outer);
+    assert_holds(&report(" --disable=tile-loops"), &["no tile-loops: --disable turns it off"]);
+    assert_holds(&report(" -g"), &["no fuse-loops: -g without --fast turns it off"]);
+}
+
+#[test]
+fn a_fused_loop_is_told_apart_from_the_member_whose_line_it_has() {
+    let project = Project::new(
+        "proc fill(ref A, ref B) {
+          forall i in 1..9 do A[i] = i;
+          forall i in 1..9 do B[i] = A[i];
+        }
+        var A, B: [1..9] real;
+        fill(A, B);",
+    );
+    let report = project.belfry("check a.chpl --fast --report-gpu --detailed-errors").stdout;
+    let versions =
+        ["  coarsen-threads: a thread takes 4", "no coarsen-threads: once fused, it loads"];
+    assert_holds(
+        &report,
+        &["a.chpl:3\n  fuse-loops: the loops of lines 2, 3", versions[0], versions[1]],
+    );
+}
+
+#[test]
 fn the_report_reads_back_as_data() {
     let text = Project::new(PROGRAM).belfry("check a.chpl --report-gpu=ron").stdout;
     let loops = Report::from_ron(&text).unwrap().loops;

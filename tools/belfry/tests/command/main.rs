@@ -11,6 +11,7 @@ mod manners;
 mod manual;
 mod mutants;
 mod profile;
+mod reference;
 mod report;
 mod reuse;
 mod support;

@@ -29,7 +29,7 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
     let mut chosen: Vec<Operation> = Vec::new();
     let on_host = module.top_level::<Function>().into_iter().filter(|it| !it.holds_headers());
     for serial in
-        on_host.flat_map(|function| function.descendants()).filter(|&it| is_serial_loop(it))
+        on_host.flat_map(|function| function.descendants()).filter(|&it| it.is_serial_loop())
     {
         if chosen.last().is_some_and(|outer| outer.contains(serial))
             || serial.enclosing::<Forall>().is_some()
@@ -90,7 +90,7 @@ impl Survey<'_> {
             View::Forall(_) | View::Atomic(_) => hindered(HOST_WORK),
             _ => self.of_contents(operation),
         };
-        if is_serial_loop(operation) && work.launches.is_empty() {
+        if operation.is_serial_loop() && work.launches.is_empty() {
             work.hindrance = Some(HOST_WORK);
         }
         // Such as a report now and then, which only cuts a batch short.
@@ -130,7 +130,3 @@ impl Survey<'_> {
 }
 
 const HOST_WORK: &str = "also has work for the host";
-
-fn is_serial_loop(operation: Operation) -> bool {
-    matches!(operation.view(), View::For(_) | View::While(_))
-}

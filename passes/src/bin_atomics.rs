@@ -12,7 +12,7 @@
 //! iteration can tell, if the loop only ever updates the array, with one operator whose order does
 //! not matter, and never looks at an old value. Under `--ieee-float` a sum of reals is not such.
 
-use belfry_dialects::ops::{Atomic, AtomicUpdate, Bins, DimField, For, IntPredicate, While};
+use belfry_dialects::ops::{Atomic, AtomicUpdate, Bins, DimField, IntPredicate};
 use belfry_dialects::{FloatMode, Module, Operation, Value};
 use indexmap::IndexSet;
 
@@ -104,9 +104,8 @@ impl Candidate {
                 "is strided, or its elements are not single numbers of 32 or 64 bits".into()
             );
         }
-        let on_host = |capture| site.operand(capture).expect("it is a capture");
-        let (array, mut doubts) = (on_host(capture), Vec::new());
-        for other in others.iter().map(|it| on_host(it.array())) {
+        let (array, mut doubts) = (site.on_host(capture), Vec::new());
+        for other in others.iter().map(|it| site.on_host(it.array())) {
             match may_overlap(array, other) {
                 Some(true) => return Err("is also used through a slice".into()),
                 Some(false) => {}
@@ -120,9 +119,7 @@ impl Candidate {
     /// addition only for 32.
     fn step_of_count(&self) -> Option<i64> {
         let is_loop = |it: Operation| {
-            it.is::<For>()
-                || it.is::<While>()
-                || it.regions().any(|region| region.blocks().count() > 1)
+            it.is_serial_loop() || it.regions().any(|region| region.blocks().count() > 1)
         };
         let step = |it: &Atomic| {
             let counts =

@@ -37,7 +37,7 @@ pub fn run(module: &Module) {
         }
     }
     for kernel in module.operation().find_all::<Kernel>() {
-        let op = scope.symbols.get(kernel.symbol()).and_then(Operation::to::<Loop>);
+        let op = scope.symbols.find::<Loop>(kernel.symbol());
         if let Some(op) = op.filter(|op| op.emulated().is_none()) {
             clone_kernel(kernel, &OutlinedLoop::of(op, &scope.symbols), &mut scope);
         }

@@ -84,7 +84,7 @@ fn on_host(value: Value, site: &Site, known: &mut FxHashMap<Value, Value>) -> Op
         it.is_arithmetic()
             || matches!(it.view(), Dim(_) | Extract(_) | If(_) | ScfYield(_) | Tuple(_))
     };
-    if !definition.descendants().into_iter().chain([definition]).all(is_repeatable) {
+    if !definition.descendants_and_self().all(is_repeatable) {
         return None;
     }
     let mut outside = |values: &[Value]| -> Option<Vec<_>> {

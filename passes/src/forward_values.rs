@@ -11,11 +11,11 @@
 //! launch. No eligible loop stores an array, so a variable that holds one keeps it until a call or
 //! such a store. A module-level constant is stored only once.
 
-use belfry_dialects::ops::{Forall, Function, Global, Launch, View};
+use belfry_dialects::ops::{Forall, Function, Global, GlobalRef, Launch, View};
 use belfry_dialects::{Block, Builder, Module, Operation, SymbolTable, Type, Value};
 use rustc_hash::FxHashMap;
 
-use crate::analysis::accesses::touches_no_memory;
+use crate::analysis::accesses::{touches_no_memory, whole_of};
 use crate::analysis::arrays::given_dim;
 use crate::analysis::layout::holds_handles;
 use crate::analysis::site::Site;
@@ -57,7 +57,7 @@ impl Forwarder {
                 }
                 continue;
             }
-            let nested = operation.descendants().into_iter().chain([operation]);
+            let nested = operation.descendants_and_self();
             let change = nested.map(|it| self.change_by(it)).fold(Change::Nothing, Ord::max);
             known.retain(|_, &mut (_, lasts)| lasts > change);
             for block in operation.regions().flat_map(|region| region.blocks()) {
@@ -107,16 +107,8 @@ impl Forwarder {
 
     /// Whether it refers to a module-level constant, or a part of one.
     fn is_constant(&self, reference: Value) -> bool {
-        match reference.definition().map(Operation::view) {
-            Some(View::Field(field)) => self.is_constant(field.reference()),
-            Some(View::Component(it)) => self.is_constant(it.reference()),
-            Some(View::GlobalRef(it)) => self
-                .symbols
-                .get(it.global())
-                .and_then(Operation::to)
-                .is_some_and(Global::is_constant),
-            _ => false,
-        }
+        let named = whole_of(reference).defined_by::<GlobalRef>();
+        named.and_then(|it| self.symbols.find(it.global())).is_some_and(Global::is_constant)
     }
 }
 

@@ -82,7 +82,7 @@ fn outline_eligible(forall: Forall, symbols: &mut SymbolTable) {
 
     let outlined = outline(forall, "chpl_gpu_kernel", &captures, symbols);
     for name in [Some(outlined.body()), outlined.combine()].into_iter().flatten() {
-        symbols.get(name).and_then(Operation::to::<Function>).map(|it| it.set_holds_headers(true));
+        symbols.find::<Function>(name).map(|it| it.set_holds_headers(true));
     }
     outlined.set_eligible(true).set_captures(Some(described));
     outlined.set_asserts(asserts).set_prints(prints).set_recursive(code.len() > 1);
@@ -182,7 +182,7 @@ fn is_in_constant(reference: Value, symbols: &SymbolTable) -> bool {
     match reference.definition().map(Operation::view) {
         Some(View::Field(field)) => is_in_constant(field.reference(), symbols),
         Some(View::GlobalRef(global)) => {
-            let global = symbols.get(global.global()).and_then(Operation::to::<Global>);
+            let global = symbols.find::<Global>(global.global());
             global.is_some_and(Global::is_constant)
         }
         _ => false,

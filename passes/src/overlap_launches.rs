@@ -11,7 +11,7 @@
 //! `ptxas` would be free to move that above the wait. Outside a graph the instructions do nothing.
 
 use belfry_dialects::ops::{LlvmFunction, Loop};
-use belfry_dialects::{Builder, Module, Operation, Optimization};
+use belfry_dialects::{Builder, Module, Optimization};
 use belfry_toolkit::{Architecture, Toolkit};
 
 use crate::build_fatbin::ptx_architecture;
@@ -24,7 +24,7 @@ pub fn run(module: &Module, toolkit: Option<&Toolkit>, byproducts: &mut Byproduc
     for kernel in
         module.operation().find_all::<LlvmFunction>().into_iter().filter(|it| it.is_kernel())
     {
-        let source = symbols.get(kernel.symbol()).and_then(Operation::to::<Loop>);
+        let source = symbols.find::<Loop>(kernel.symbol());
         let Some(source) = source.filter(is_wanted) else { continue };
         if ptx_architecture(&target, toolkit)? < Architecture::SM_90 {
             remarks.declined(source.location(), "the program is also for cards before sm_90");

@@ -16,7 +16,7 @@
 use std::iter::successors;
 
 use belfry_dialects::ops::{Function, View};
-use belfry_dialects::{Block, Builder, Module, Operation, SymbolTable, TypeKind, Value};
+use belfry_dialects::{Block, Builder, Module, Operation, SymbolTable, Value};
 use rustc_hash::FxHashMap;
 
 use crate::Runtime;
@@ -46,7 +46,7 @@ pub fn run(module: &Module) {
 fn element_references(function: Function) -> Vec<Value> {
     use View::{Component, Dereference, Field, GlobalRef, Variable};
     let mut values = Vec::new();
-    for operation in function.descendants().into_iter().chain([*function]) {
+    for operation in function.descendants_and_self() {
         let joins = operation.regions().flat_map(|region| region.blocks().skip(1));
         values.extend(joins.flat_map(Block::arguments));
         match operation.view() {
@@ -54,7 +54,7 @@ fn element_references(function: Function) -> Vec<Value> {
             _ => values.extend(operation.results()),
         }
     }
-    values.retain(|value| matches!(value.ty().kind(), TypeKind::Ref(_)));
+    values.retain(|value| value.ty().is_reference());
     values
 }
 
@@ -88,7 +88,7 @@ impl Survey<'_> {
 
     fn may_launch(&mut self, operation: Operation) -> bool {
         let symbols = self.symbols;
-        operation.descendants().into_iter().chain([operation]).any(|it| match it.view() {
+        operation.descendants_and_self().any(|it| match it.view() {
             _ if uses_the_device(it) => true,
             View::Call(call) => {
                 let callee = callee_of(call, symbols);
@@ -103,7 +103,7 @@ impl Survey<'_> {
 }
 
 fn uses_the_device(operation: Operation) -> bool {
-    let is_array = |value: &Value| matches!(value.ty().kind(), TypeKind::Array(_));
+    let is_array = |value: &Value| value.ty().is_array();
     match operation.view() {
         View::Launch(_) | View::ArrayCopy(_) => true,
         View::Call(call) => Runtime::owns(call.callee()) && call.arguments().iter().any(is_array),

@@ -12,9 +12,8 @@
 //! and one after which anything but arithmetic and checks comes before the copy.
 
 use belfry_dialects::ops::{Alloc, ArrayCopy, Dim, DimField, Free, IntPredicate, View};
-use belfry_dialects::{Builder, Module, Operation, TypeKind, Value};
+use belfry_dialects::{Builder, Module, Operation, Value};
 
-use crate::Runtime;
 use crate::analysis::site::Site;
 use crate::lowering::Scope;
 use crate::remarks::Recorder;
@@ -101,7 +100,7 @@ fn is_harmless(operation: Operation) -> bool {
     use View::{Check, Dim, Extract, Field, GlobalRef, Load, Tuple};
     match operation.view() {
         Check(_) | Dim(_) | Extract(_) | Field(_) | GlobalRef(_) | Tuple(_) => true,
-        Load(load) => is_array(&load.result()),
+        Load(load) => load.result().ty().is_array(),
         _ => operation.is_arithmetic(),
     }
 }
@@ -109,16 +108,13 @@ fn is_harmless(operation: Operation) -> bool {
 fn can_write_directly(site: &Site, [temporary, target]: [Value; 2], scope: &mut Scope) -> Value {
     let mut guard = Guard::before(*site.launch);
     let b = guard.b;
-    let here = b.call(scope.runtime(Runtime::Sublocale), &[]).expect("it has a result");
+    let here = scope.current_sublocale(&b);
     guard.require_that(b.sublocale(target), IntPredicate::Equal, here);
     for (dimension, extent) in site.extents().into_iter().enumerate() {
         guard.require_that(b.dim(target, dimension, DimField::Count), IntPredicate::Equal, extent);
     }
-    let inputs = site.launch.operands().into_iter().filter(|it| is_array(it) && *it != temporary);
+    let inputs =
+        site.launch.operands().into_iter().filter(|it| it.ty().is_array() && *it != temporary);
     inputs.for_each(|input| guard.require_apart(input, target));
     guard.finish().expect("it has conditions")
-}
-
-fn is_array(value: &Value) -> bool {
-    matches!(value.ty().kind(), TypeKind::Array(_))
 }

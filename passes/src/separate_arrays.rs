@@ -12,8 +12,8 @@
 //! their storage and otherwise launches the loop as it was. That second version is made only where
 //! a load may follow a store.
 
-use belfry_dialects::ops::{For, Store, View, While};
-use belfry_dialects::{Builder, Module, Operation, Value};
+use belfry_dialects::ops::{Store, View};
+use belfry_dialects::{Builder, Module, Value};
 use indexmap::IndexSet;
 
 use crate::analysis::accesses::{Access, accesses_of, touches_no_memory};
@@ -67,8 +67,7 @@ impl Plan {
         let mut doubts = Vec::new();
         for &one in &written {
             for &other in arrays.iter().filter(|&&other| other != one) {
-                let [first, second] =
-                    [one, other].map(|it| site.operand(it).expect("it is a capture"));
+                let [first, second] = [one, other].map(|it| site.on_host(it));
                 match may_overlap(first, second) {
                     Some(true) => {
                         return Err(format!("it uses two slices of {}", site.name_of(one)).into());
@@ -97,9 +96,8 @@ impl Plan {
 }
 
 fn may_load_after_store(accesses: &[Access]) -> bool {
-    let is_loop = |it: &Operation| it.is::<For>() || it.is::<While>();
     accesses.iter().enumerate().filter(|(_, store)| store.writes()).any(|(place, store)| {
-        let repeated = store.operation.ancestors().filter(is_loop).last();
+        let repeated = store.operation.ancestors().filter(|it| it.is_serial_loop()).last();
         accesses.iter().enumerate().any(|(other, load)| {
             let follows = other > place || repeated.is_some_and(|it| it.contains(load.operation));
             follows && !load.writes() && load.array() != store.array()

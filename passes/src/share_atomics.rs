@@ -20,7 +20,6 @@ use belfry_dialects::ops::{
 use belfry_dialects::{Builder, Module, Operation, SymbolTable, Value};
 use indexmap::{IndexMap, IndexSet};
 
-use crate::Runtime;
 use crate::analysis::accesses::whole_of;
 use crate::analysis::captures::{chapel_name, is_more_than_loaded};
 use crate::analysis::site::Site;
@@ -92,7 +91,7 @@ fn privatize(site: &Site, parameter: Value, updates: &Updates, scope: &mut Scope
         };
         b.store(start, own);
     }
-    let here = b.call(scope.runtime(Runtime::Sublocale), &[]).expect("it has a result");
+    let here = scope.current_sublocale(&b);
     let is_on_gpu = b.compare(IntPredicate::NotEqual, here, b.i64(HOST));
     *operand = b.select(is_on_gpu, own, real);
     site.launch.set_operands(&operands);

@@ -110,7 +110,7 @@ fn forward_constants(module: &Module, symbols: &SymbolTable) {
     };
     let globals: IndexSet<_> = references.iter().map(|it| it.global()).collect();
     for name in globals {
-        let global = symbols.get(name).and_then(Operation::to::<Global>);
+        let global = symbols.find::<Global>(name);
         let uses: Vec<_> = references.iter().filter(|it| it.global() == name).collect();
         if global.is_some_and(Global::is_constant)
             && let [store] = uses.iter().copied().flat_map(stores).collect::<Vec<_>>()[..]

@@ -3,6 +3,7 @@
 //! Each view has one unsafe constructor, whose caller vouches for the compiler's output.
 #![allow(unsafe_code)]
 
+mod arguments;
 mod header;
 mod parallel_loop;
 
@@ -11,8 +12,9 @@ use std::ffi::{CStr, c_char};
 use std::sync::OnceLock;
 use std::{fmt, ptr, slice};
 
+pub use arguments::{Arguments, ArrayCapture, VariableCapture};
 pub use header::Header;
-pub use parallel_loop::{Arguments, ArrayCapture, ParallelLoop, VariableCapture};
+pub use parallel_loop::ParallelLoop;
 
 /// The running program's kernels and checks.
 pub struct Program {

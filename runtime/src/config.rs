@@ -8,8 +8,9 @@ use std::ffi::{CString, OsStr};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
+use crate::lock::lock;
 use crate::system::{self, Channel};
 use crate::text::parse;
 use crate::{output, profile, settings};
@@ -61,7 +62,7 @@ struct Error {
 
 /// The program's configs.
 pub fn all() -> MutexGuard<'static, Configs> {
-    CONFIGS.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&CONFIGS)
 }
 
 /// The program's name, and the arguments that are neither configs nor the runtime's flags.

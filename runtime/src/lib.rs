@@ -13,6 +13,7 @@ pub mod entry;
 mod gpu;
 mod iterator;
 mod launch;
+mod lock;
 mod memory;
 mod output;
 mod pointers;

@@ -4,12 +4,13 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
+use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{mem, process, thread};
 
+use crate::lock::lock;
 use crate::system::{self, Channel};
 use crate::{profile, settings};
 
@@ -30,13 +31,13 @@ static HAS_PENDING: AtomicBool = AtomicBool::new(false);
 /// Writes `bytes` whole, never interleaved with another thread's.
 pub fn print(channel: Channel, bytes: &[u8]) {
     match channel {
-        Channel::Output => console().print(bytes),
-        Channel::Error => console().print_error(bytes),
+        Channel::Output => lock(&CONSOLE).print(bytes),
+        Channel::Error => lock(&CONSOLE).print_error(bytes),
     }
 }
 
 pub fn flush() {
-    console().flush();
+    lock(&CONSOLE).flush();
 }
 
 /// Flushes before a call of C code, which has a buffer of its own.
@@ -49,7 +50,7 @@ pub fn hand_over_to_c() {
 
 /// Flushes and exits. Other threads print nothing more.
 pub fn exit(status: i32) -> ! {
-    let mut console = console();
+    let mut console = lock(&CONSOLE);
     console.flush();
     process::exit(status)
 }
@@ -58,7 +59,7 @@ pub fn exit(status: i32) -> ! {
 #[cold]
 pub fn fail(place: impl Display, message: impl Display) -> ! {
     let text = located(&place, "error", &message);
-    let mut console = console();
+    let mut console = lock(&CONSOLE);
     console.print_error(text.as_bytes());
     end_early(ERROR_STATUS)
 }
@@ -127,10 +128,6 @@ fn located(place: &dyn Display, severity: &str, message: &dyn Display) -> String
         "" => format!("{severity}: {message}\n"),
         place => format!("{place}: {severity}: {message}\n"),
     }
-}
-
-fn console() -> MutexGuard<'static, Console> {
-    CONSOLE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Console {

@@ -8,11 +8,12 @@ pub mod heap;
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use crate::array::Mirror;
 use crate::compiled::Site;
 use crate::gpu::Stream;
+use crate::lock::lock;
 use crate::memory::Address;
 use crate::task;
 
@@ -28,7 +29,7 @@ static HAS_ESCAPED: AtomicBool = AtomicBool::new(false);
 
 /// Lets [`escape`] and [`mirror_at`] find the mirror for as long as it lives.
 pub fn register(mirror: Mirror) -> Arc<Mirror> {
-    let (mirror, mut entries) = (Arc::new(mirror), mirrors());
+    let (mirror, mut entries) = (Arc::new(mirror), lock(&MIRRORS));
     if entries.len() == entries.capacity() {
         entries.retain(|entry| entry.mirror.strong_count() > 0);
     }
@@ -42,7 +43,7 @@ pub fn escape(address: Address) -> Address {
     if !HAS_MIRRORS.load(Acquire) {
         return address;
     }
-    let original = mirrors().iter_mut().find_map(|entry| {
+    let original = lock(&MIRRORS).iter_mut().find_map(|entry| {
         let (gpu, original) = entry.mirror.upgrade()?.original(address)?;
         entry.escaped_on = Some(gpu);
         HAS_ESCAPED.store(true, Release);
@@ -56,7 +57,7 @@ pub fn mirror_at(address: Address) -> Option<Arc<Mirror>> {
     if !HAS_MIRRORS.load(Acquire) {
         return None;
     }
-    let entries = mirrors();
+    let entries = lock(&MIRRORS);
     let mut live = entries.iter().filter_map(|entry| entry.mirror.upgrade());
     live.find(|mirror| mirror.original(address).is_some())
 }
@@ -102,14 +103,10 @@ fn escaped() -> Vec<(usize, Arc<Mirror>)> {
     if !HAS_ESCAPED.load(Acquire) {
         return Vec::new();
     }
-    let entries = mirrors();
+    let entries = lock(&MIRRORS);
     let live =
         entries.iter().filter_map(|entry| Some((entry.escaped_on?, entry.mirror.upgrade()?)));
     let live: Vec<_> = live.collect();
     HAS_ESCAPED.store(!live.is_empty(), Release);
     live
-}
-
-fn mirrors() -> MutexGuard<'static, Vec<Entry>> {
-    MIRRORS.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -13,7 +13,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use belfry_abi::Geometry;
@@ -22,6 +22,7 @@ pub use elements::count_element;
 
 use crate::compiled::{Label, Site};
 use crate::gpu::Direction;
+use crate::lock::lock;
 use crate::output;
 use crate::settings::Switch;
 use crate::system::{self, Channel};
@@ -61,7 +62,7 @@ pub struct Track {
 pub fn start(wants_summary: bool, trace: Option<&Path>) -> Result<(), String> {
     if wants_summary || trace.is_some() {
         let trace = trace.map(Trace::create).transpose()?;
-        *results() = Results { summary: wants_summary.then(Summary::default), trace };
+        *lock(&RESULTS) = Results { summary: wants_summary.then(Summary::default), trace };
         IS_ON.set(true);
         now();
         system::at_exit(finish);
@@ -87,14 +88,14 @@ pub fn time_fallback(site: Site, reason: &str, run: impl FnOnce()) {
     }
     let span = time(run);
     let track = THREAD.with(|track| *track.get_or_init(|| Track::open(None, "Host")));
-    let Results { summary, trace } = &mut *results();
+    let Results { summary, trace } = &mut *lock(&RESULTS);
     summary.iter_mut().for_each(|summary| summary.add_fallback(site, reason, length(&span)));
     trace.iter_mut().for_each(|trace| trace.add_fallback(track, site, reason, &span));
 }
 
 /// Prints the summary and ends the trace. It keeps clear of the console, which the caller may hold.
 pub extern "C" fn finish() {
-    let mut results = results();
+    let mut results = lock(&RESULTS);
     if let Some(summary) = results.summary.take() {
         system::flush_c_output();
         _ = system::write_all(Channel::Error, summary.to_text(now()).as_bytes());
@@ -113,7 +114,7 @@ impl Track {
     fn open(gpu: Option<usize>, owner: &str) -> Track {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
         let track = Track { gpu, number: COUNT.fetch_add(1, Relaxed) + 1 };
-        let Results { summary, trace } = &mut *results();
+        let Results { summary, trace } = &mut *lock(&RESULTS);
         summary.iter_mut().filter(|_| gpu.is_some()).for_each(|summary| summary.add_gpu(owner));
         trace.iter_mut().for_each(|trace| trace.add_track(track, owner));
         track
@@ -126,7 +127,7 @@ impl Track {
 
     /// Several `activities` are the launches of a graph, which are timed only as a whole.
     pub fn record(self, activities: &[Activity], span: Range<Duration>) {
-        let Results { summary, trace } = &mut *results();
+        let Results { summary, trace } = &mut *lock(&RESULTS);
         summary.iter_mut().for_each(|summary| summary.add(activities, length(&span)));
         trace.iter_mut().for_each(|trace| trace.add(self, activities, &span));
     }
@@ -157,8 +158,4 @@ fn time(run: impl FnOnce()) -> Range<Duration> {
 
 fn length(span: &Range<Duration>) -> Duration {
     span.end - span.start
-}
-
-fn results() -> MutexGuard<'static, Results> {
-    RESULTS.lock().unwrap_or_else(PoisonError::into_inner)
 }

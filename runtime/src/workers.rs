@@ -7,11 +7,12 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 use std::{hint, ptr};
 
+use crate::lock::lock;
 use crate::task::Context;
 use crate::{crash, settings};
 
@@ -67,7 +68,7 @@ pub fn run(parts: usize, work: &(dyn Fn(usize) + Sync)) {
             job.unfinished.fetch_sub(1, Ordering::Relaxed);
         }
     }
-    *waiter() = Some(thread::current());
+    *lock(&WAITER) = Some(thread::current());
     wait_for(|| (job.unfinished.load(Ordering::Acquire) == 0).then_some(()));
 }
 
@@ -119,13 +120,9 @@ fn serve(offer: &Offer, part: usize) {
         let job = unsafe { &*wait_for(|| offer.take()) };
         job.run(part);
         if job.unfinished.fetch_sub(1, Ordering::Release) == 1 {
-            waiter().iter().for_each(Thread::unpark);
+            lock(&WAITER).iter().for_each(Thread::unpark);
         }
     }
-}
-
-fn waiter() -> MutexGuard<'static, Option<Thread>> {
-    WAITER.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Polls, ever more politely. Whoever makes `poll` succeed must then unpark this thread.

@@ -4,7 +4,7 @@ use super::Builder;
 use crate::dwarf::Variable;
 use crate::ir::Recipe;
 use crate::ops::DebugVariable;
-use crate::{Attribute, Operation, SourceType, Type, TypeKind, Value, intern};
+use crate::{Attribute, Operation, SourceType, Type, Value, intern};
 
 impl Builder {
     /// `value` is the variable's value, or a reference to the variable.
@@ -12,7 +12,7 @@ impl Builder {
         self.make::<DebugVariable>(&[value], &[])
             .set_chapel_name(intern(name))
             .set_chapel_type(ty)
-            .set_by_address(matches!(value.ty().kind(), TypeKind::Ref(_)))
+            .set_by_address(value.ty().is_reference())
     }
 
     /// An `alloca` for a function that holds only the `llvm` dialect.

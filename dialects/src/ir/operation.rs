@@ -133,6 +133,10 @@ impl Operation {
         found
     }
 
+    pub fn descendants_and_self(self) -> impl Iterator<Item = Operation> {
+        self.descendants().into_iter().chain([self])
+    }
+
     pub(crate) fn get<T: AttributeValue>(self, key: Key<T>) -> T {
         let attribute = mlir!(mlirOperationGetAttributeByName(self.0, string_ref(key.0)));
         T::read(Attribute::non_null(attribute))

@@ -176,6 +176,14 @@ impl Type {
         mlir!(mlirTypeIsAFloat(self.0))
     }
 
+    pub fn is_array(self) -> bool {
+        matches!(self.kind(), TypeKind::Array(_))
+    }
+
+    pub fn is_reference(self) -> bool {
+        matches!(self.kind(), TypeKind::Ref(_))
+    }
+
     /// What a ref, an array or an expr holds.
     pub fn element(self) -> Type {
         let shape = self.shape();

@@ -4,6 +4,9 @@
 //! documented where they are defined, in `par/*.td`.
 
 mod attributes;
+#[macro_use]
+mod macros;
+mod methods;
 mod scalar;
 mod views;
 
@@ -17,7 +20,7 @@ pub use attributes::{
 pub use scalar::{BinaryOp, CastOp, FastMath, FloatPredicate, IntPredicate, MathOp};
 pub use views::*;
 
-use crate::{Operation, Value};
+use crate::{Operation, SymbolTable, Value};
 
 pub(crate) const SYMBOL_NAME: &str = "sym_name";
 pub(crate) const SEGMENT_SIZES: &str = "operandSegmentSizes";
@@ -47,6 +50,17 @@ impl Operation {
     /// The nearest operation of one kind that this one is nested in.
     pub fn enclosing<T: Op>(self) -> Option<T> {
         self.ancestors().skip(1).find_map(T::of)
+    }
+
+    pub fn is_serial_loop(self) -> bool {
+        self.is::<For>() || self.is::<While>()
+    }
+}
+
+impl SymbolTable {
+    /// The symbol of that name, if it is of this kind.
+    pub fn find<T: Op>(&self, name: &str) -> Option<T> {
+        self.get(name)?.to()
     }
 }
 

@@ -150,7 +150,7 @@ fn declare(
 fn describe_globals(module: &Module, unit: Unit, source: &SourceInfo) {
     let symbols = module.symbols();
     for global in &source.globals {
-        if let Some(lowered) = symbols.get(global.symbol).and_then(LlvmGlobal::of)
+        if let Some(lowered) = symbols.find::<LlvmGlobal>(global.symbol)
             && let Some(position) = lowered.location().site()
         {
             let ty = types::describe(&global.chapel_type, ArrayForm::Pointer);

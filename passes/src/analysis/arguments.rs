@@ -3,7 +3,7 @@
 //! It is one tuple: the runtime's `KernelHeader`, then the operands of the `par.launch`, which are
 //! the extents, the identities and the captures.
 
-use belfry_abi::KernelHeader;
+use belfry_abi::{KernelHeader, MAX_PARAMETER_BYTES};
 use belfry_dialects::ops::{Function, Loop};
 use belfry_dialects::{Builder, SymbolTable, Type, Value};
 
@@ -26,14 +26,10 @@ pub struct Arguments<T = Value> {
     pub captures: Vec<T>,
 }
 
-/// The most that a kernel's parameters may take. A larger buffer is passed by its address.
-const MAX_PARAMETER_BYTES: usize = 4096;
-
 impl OutlinedLoop {
     pub fn of(op: Loop, symbols: &SymbolTable) -> Self {
-        let function = |name| -> Function {
-            symbols.get(name).and_then(|found| found.to()).expect("the verifier found the function")
-        };
+        let function =
+            |name| -> Function { symbols.find(name).expect("the verifier found the function") };
         let body = function(op.body());
         let header = Type::tuple(&[Type::pointer(); size_of::<KernelHeader>() / WORD]);
         let buffer = Type::tuple(&[vec![header], body.inputs()].concat());

@@ -48,7 +48,7 @@ impl CallGraph {
 }
 
 pub fn callee_of(call: Call, symbols: &SymbolTable) -> Function {
-    symbols.get(call.callee()).and_then(Operation::to).expect("the verifier found the function")
+    symbols.find(call.callee()).expect("the verifier found the function")
 }
 
 /// `scope`, and then each function with a body that it may call, however indirectly.

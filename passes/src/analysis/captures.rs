@@ -1,7 +1,7 @@
 //! What a parallel loop takes from outside itself, and what it does with it.
 
 use belfry_dialects::ops::{Alloc, ArrayView, Atomic, AtomicUpdate, Function, Global, View};
-use belfry_dialects::{Operation, Region, SymbolTable, Type, TypeKind, Value};
+use belfry_dialects::{Operation, Region, SymbolTable, Type, Value};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
@@ -54,7 +54,7 @@ pub fn is_more_than_loaded(
     symbols: &SymbolTable,
     is_allowed: impl Fn(Operation, Value) -> bool,
 ) -> bool {
-    let is_reference = |value: &Value| matches!(value.ty().kind(), TypeKind::Ref(_));
+    let is_reference = |value: &Value| value.ty().is_reference();
     let mut seen = FxHashSet::default();
     let mut pending = vec![reference];
     while let Some(derived) = pending.pop() {
@@ -68,7 +68,7 @@ pub fn is_more_than_loaded(
                 View::Field(_) | View::Component(_) => user.results(),
                 View::ScfYield(_) if yields_only_results(user) => user.block().parent().results(),
                 View::Call(call) => {
-                    let callee = symbols.get(call.callee()).and_then(Operation::to::<Function>);
+                    let callee = symbols.find::<Function>(call.callee());
                     let Some(callee) = callee.filter(|it| !it.is_extern()) else { return true };
                     let pairs = call.arguments().into_iter().zip(callee.body().entry().arguments());
                     let formals = pairs.filter(|pair| pair.0 == derived).map(|pair| pair.1);
@@ -119,9 +119,7 @@ pub fn chapel_name(value: Value, symbols: &SymbolTable) -> Option<&'static str> 
     match definition.view() {
         View::Alloc(alloc) => Some(alloc.chapel_name()),
         View::Variable(variable) => variable.chapel_name(),
-        View::GlobalRef(global) => {
-            Some(symbols.get(global.global())?.to::<Global>()?.chapel_name())
-        }
+        View::GlobalRef(global) => Some(symbols.find::<Global>(global.global())?.chapel_name()),
         View::Load(_) | View::Field(_) | View::Extract(_) | View::ArrayView(_) => {
             chapel_name(definition.operands()[0], symbols)
         }

@@ -190,7 +190,7 @@ impl Search<'_> {
     fn check_capture(&mut self, capture: Value, at: Operation) {
         let symbols = &self.facts.symbols;
         let is_stored_to = || may_store_through(capture, *self.forall, symbols);
-        let is_reference = matches!(capture.ty().kind(), TypeKind::Ref(_));
+        let is_reference = capture.ty().is_reference();
         self.stores_strings |= is_reference && holds_pointers(capture.ty()) && is_stored_to();
         let is_lost = match capture.ty().kind() {
             TypeKind::Ref(pointee) if holds_handles(pointee) => {

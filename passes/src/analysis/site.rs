@@ -1,7 +1,7 @@
 //! A launch together with the loop that it runs. No other launch runs that loop.
 
 use belfry_dialects::ops::{Capture, Launch};
-use belfry_dialects::{Location, Module, SymbolTable, TypeKind, Value};
+use belfry_dialects::{Location, Module, SymbolTable, Value};
 
 use super::arguments::OutlinedLoop;
 
@@ -18,7 +18,7 @@ impl Site {
     }
 
     pub fn of(launch: Launch, symbols: &SymbolTable) -> Option<Self> {
-        let source = OutlinedLoop::of(symbols.get(launch.target())?.to()?, symbols);
+        let source = OutlinedLoop::of(symbols.find(launch.target())?, symbols);
         (source.op.is_eligible() && !source.op.is_fallback()).then_some(Self { launch, source })
     }
 
@@ -41,7 +41,7 @@ impl Site {
     /// The host's arrays that it captures.
     pub fn arrays(&self) -> Vec<Value> {
         let mut captures = self.launch.operands();
-        captures.retain(|it| matches!(it.ty().kind(), TypeKind::Array(_)));
+        captures.retain(|it| it.ty().is_array());
         captures
     }
 
@@ -52,6 +52,11 @@ impl Site {
             None | Some("") => "an array".into(),
             Some(name) => format!("'{name}'"),
         }
+    }
+
+    /// The host's value for a capture of the body.
+    pub fn on_host(&self, capture: Value) -> Value {
+        self.operand(capture).expect("it is a capture")
     }
 
     /// What the launch passes for a parameter of the body. For a position, that is the extent.

@@ -58,8 +58,7 @@ fn choose_points(source: &OutlinedLoop) -> Result<usize, &'static str> {
     if source.op.kind() == Some(LoopKind::Scan) || operations.iter().any(|&it| fixes_geometry(it)) {
         return Err("it depends on which thread runs which iteration");
     }
-    let is_loop = |it: &Operation| matches!(it.view(), View::For(_) | View::While(_));
-    if source.body.body().blocks().count() > 1 || operations.iter().any(is_loop) {
+    if source.body.body().blocks().count() > 1 || operations.iter().any(|it| it.is_serial_loop()) {
         return Err("it has an inner loop or an early exit");
     }
     if operations.len() > MAX_OPERATIONS || operations.iter().any(|&it| is_costly_function(it)) {

@@ -12,7 +12,6 @@ use rustc_hash::FxHashMap;
 
 use super::dependence::{Coordinate, Requirement};
 use super::{Group, Member};
-use crate::Runtime;
 use crate::analysis::arrays::{is_local_to, private_allocation};
 use crate::lowering::Scope;
 use crate::remarks::Recorder;
@@ -126,11 +125,7 @@ impl Group {
 
         // Where each loop runs, and on how many of the host's threads, must not change.
         let mut here = None;
-        let mut here = || {
-            *here.get_or_insert_with(|| {
-                b.call(scope.runtime(Runtime::Sublocale), &[]).expect("it has a result")
-            })
-        };
+        let mut here = || *here.get_or_insert_with(|| scope.current_sublocale(&b));
         for array in self.arrays().into_iter().filter(|&it| !is_local_to(it, launch)) {
             guard.require_that(b.sublocale(array), IntPredicate::Equal, here());
         }

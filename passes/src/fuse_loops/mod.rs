@@ -159,7 +159,7 @@ impl Group {
             View::Store(store) => is_variable(store.reference()),
             _ => touches_no_memory(it),
         };
-        operation.descendants().into_iter().chain([operation]).all(is_harmless)
+        operation.descendants_and_self().all(is_harmless)
     }
 }
 
@@ -193,7 +193,7 @@ impl Member {
 
     /// The array of the host's that an access is to.
     fn array_of(&self, access: &Access) -> Value {
-        self.site.operand(access.array()).expect("it is a capture")
+        self.site.on_host(access.array())
     }
 
     fn asserts_on_gpu(&self) -> bool {

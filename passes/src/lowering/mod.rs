@@ -101,7 +101,7 @@ impl Lowering {
         operations.into_iter().try_for_each(|operation| self.lower(operation))?;
 
         let mut converted = FxHashMap::default();
-        for operation in function.descendants().into_iter().chain([function]) {
+        for operation in function.descendants_and_self() {
             let blocks = operation.regions().flat_map(Region::blocks);
             for value in blocks.flat_map(Block::arguments).chain(operation.results()) {
                 let ty = value.ty();

@@ -2,7 +2,7 @@
 
 use belfry_abi as abi;
 use belfry_dialects::ops::{Function, KernelCheck, LlvmGlobal};
-use belfry_dialects::{Block, Builder, Linkage, Location, Operation, SymbolTable, Type};
+use belfry_dialects::{Block, Builder, Linkage, Location, SymbolTable, Type, Value};
 use rustc_hash::FxHashMap;
 
 use crate::Runtime;
@@ -47,11 +47,16 @@ impl Scope {
 
     /// The function of that name, which is declared if there is none.
     pub fn function(&mut self, symbol: &str, inputs: &[Type], outputs: &[Type]) -> Function {
-        self.symbols.get(symbol).and_then(Operation::to).unwrap_or_else(|| {
+        self.symbols.find(symbol).unwrap_or_else(|| {
             let function = self.top().function(symbol, inputs, outputs);
             self.symbols.insert(*function);
             function
         })
+    }
+
+    /// Asks the runtime where the task is.
+    pub fn current_sublocale(&mut self, b: &Builder) -> Value {
+        b.call(self.runtime(Runtime::Sublocale), &[]).expect("it has a result")
     }
 
     pub fn runtime(&mut self, entry: Runtime) -> Function {

@@ -7,7 +7,6 @@ use belfry_abi::HOST;
 use belfry_dialects::ops::{Forall, IntPredicate};
 use belfry_dialects::{Builder, Module, Operation, Value};
 
-use crate::Runtime;
 use crate::analysis::call_graph::reachable_from;
 use crate::analysis::nested::reads_inner_array;
 use crate::lowering::Scope;
@@ -29,7 +28,7 @@ pub fn add_host_twins(module: &Module) {
 
 fn add_twin(forall: Forall, scope: &mut Scope) -> Forall {
     let (b, totals) = (Builder::before(*forall), forall.results());
-    let here = b.call(scope.runtime(Runtime::Sublocale), &[]).expect("it has a result");
+    let here = scope.current_sublocale(&b);
     let choice =
         b.scf_if(b.compare(IntPredicate::Equal, here, b.i64(HOST)), &Value::types(&totals));
     totals.iter().zip(choice.results()).for_each(|(old, new)| old.replace_uses_with(new));

@@ -29,7 +29,7 @@ pub fn merge_repeated_loads(block: Block) {
                 addresses.entry(Address::Field(it.reference(), it.index())).or_insert(it.result())
             }
             View::Load(it) => loaded.entry(it.reference()).or_insert(it.result()),
-            _ if ["arith.", "math."].iter().any(|it| operation.name().starts_with(it)) => continue,
+            _ if operation.is_arithmetic() => continue,
             _ => {
                 loaded = FxHashMap::default();
                 continue;

@@ -22,6 +22,9 @@ pub const HOST: i64 = -1;
 /// The highest rank of an array or a loop.
 pub const MAX_RANK: usize = 8;
 
+/// The most that every driver takes as a kernel's parameters. A larger buffer goes by its address.
+pub const MAX_PARAMETER_BYTES: usize = 4096;
+
 /// What the generated `main` hands to the runtime.
 #[repr(C)]
 pub struct Program {

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::ffi::c_char;
 use std::sync::atomic::{AtomicI64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use crate::compiled::Site;
+use crate::lock::lock;
 use crate::memory::{Address, HostMemory};
 
 /// Takes an array, its model, the domain and a site.
@@ -51,13 +52,13 @@ pub fn number(slot: &AtomicI64) -> i64 {
 
 pub fn add(array: Address, domain: i64, method: Method) {
     remove(array);
-    let (mut followers, key) = (followers(), (domain, new_number()));
+    let (mut followers, key) = (lock(&FOLLOWERS), (domain, new_number()));
     followers.keys.insert(array, key);
     followers.by_domain.insert(key, (array, method));
 }
 
 pub fn remove(array: Address) {
-    let mut followers = followers();
+    let mut followers = lock(&FOLLOWERS);
     followers.spares.remove(&array);
     let removed = followers.keys.remove(&array).map(|key| followers.by_domain.remove(&key));
     // A model may be a follower too.
@@ -65,18 +66,22 @@ pub fn remove(array: Address) {
 }
 
 pub fn spare(array: Address, size: usize) -> Address {
-    followers().spares.entry(array).or_insert_with(|| HostMemory::sparse(Site::NONE, size)).start()
+    lock(&FOLLOWERS)
+        .spares
+        .entry(array)
+        .or_insert_with(|| HostMemory::sparse(Site::NONE, size))
+        .start()
 }
 
 pub fn method_of(array: Address) -> Option<Method> {
-    let followers = followers();
+    let followers = lock(&FOLLOWERS);
     Some(followers.by_domain[followers.keys.get(&array)?].1.clone())
 }
 
 /// Resizing an array of arrays adds and removes followers, so each is looked up in its turn.
 pub fn resize(site: Site, domain: i64, indices: Address) {
     let next = |after: Key| {
-        let followers = followers();
+        let followers = lock(&FOLLOWERS);
         let mut later = followers.by_domain.range((domain, after.1 + 1)..(domain + 1, 0));
         later.next().map(|(key, follower)| (*key, follower.clone()))
     };
@@ -92,10 +97,6 @@ pub fn resize(site: Site, domain: i64, indices: Address) {
 fn new_number() -> i64 {
     static NEXT: AtomicI64 = AtomicI64::new(1);
     NEXT.fetch_add(1, Ordering::Relaxed)
-}
-
-fn followers() -> MutexGuard<'static, Followers> {
-    FOLLOWERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Drop for Model {

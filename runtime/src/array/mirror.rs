@@ -9,10 +9,11 @@ use std::mem;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU8};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use crate::compiled::Site;
 use crate::gpu::{Direction, Transfer};
+use crate::lock::lock;
 use crate::memory::{Address, HostMemory};
 use crate::task;
 
@@ -259,7 +260,7 @@ impl Mirror {
     }
 
     fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.ledger)
     }
 }
 

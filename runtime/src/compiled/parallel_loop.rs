@@ -1,21 +1,16 @@
-//! A parallel loop of the program, and the arguments of one run of it.
+//! A parallel loop of the program.
 
-use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{ptr, slice};
 
-use belfry_abi::{
-    Array, BLOCK_THREADS, Capture, CaptureKind, Geometry, KernelHeader, LaunchValue, Loop, Thread,
-};
+use belfry_abi::{BLOCK_THREADS, Capture, Geometry, Loop};
 
-use super::{Header, Label, Site};
+use super::{Label, Site};
 use crate::gpu::{self, Kernel};
-use crate::memory::{Address, HostMemory};
-use crate::task::{self, Locale};
 
 #[derive(Clone, Copy)]
-pub struct ParallelLoop(&'static Loop);
+pub struct ParallelLoop(pub(super) &'static Loop);
 
 // SAFETY: a `Loop` is constant but for `state`, which is atomic.
 unsafe impl Send for ParallelLoop {}
@@ -123,11 +118,11 @@ impl ParallelLoop {
         self.is_first_warning_about(self.captures().len())
     }
 
-    fn is_first_warning_about(self, index: usize) -> bool {
+    pub(super) fn is_first_warning_about(self, index: usize) -> bool {
         !self.state().warned[index].swap(true, Ordering::Relaxed)
     }
 
-    fn captures(self) -> &'static [Capture] {
+    pub(super) fn captures(self) -> &'static [Capture] {
         match self.0.capture_count as usize {
             0 => &[],
             // SAFETY: the promise made to `new`.
@@ -148,179 +143,5 @@ impl ParallelLoop {
         }
         // SAFETY: the slot holds a `State` that is never freed.
         unsafe { &*slot.load(Ordering::Acquire).cast() }
-    }
-}
-
-/// The argument buffer of one run of a loop.
-pub struct Arguments {
-    pub of: ParallelLoop,
-    buffer: Address,
-    /// Holds `buffer` once it is no longer the caller's, whose captures are never changed.
-    copy: Option<HostMemory>,
-}
-
-pub struct ArrayCapture<'a> {
-    pub header: Header<'a>,
-    pub is_written: bool,
-    pub name: Label,
-    of: ParallelLoop,
-    index: usize,
-}
-
-#[derive(Clone, Copy)]
-pub struct VariableCapture {
-    pub address: Address,
-    pub size: usize,
-    pub is_written: bool,
-    pub is_atomic: bool,
-    pub name: Label,
-    offset: usize,
-}
-
-impl ArrayCapture<'_> {
-    /// True the first time only.
-    pub fn is_first_warning(&self) -> bool {
-        self.of.is_first_warning_about(self.index)
-    }
-}
-
-impl Arguments {
-    /// # Safety
-    /// `buffer` holds the loop's arguments, and it and all that they name outlive the run.
-    pub unsafe fn new(of: ParallelLoop, buffer: *mut u8) -> Arguments {
-        Arguments { of, buffer: Address::of(buffer), copy: None }
-    }
-
-    pub fn address(&self) -> Address {
-        self.buffer
-    }
-
-    pub fn size(&self) -> usize {
-        self.of.0.arguments_size as usize
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        // SAFETY: the promise made to `new`.
-        unsafe { slice::from_raw_parts(self.buffer.pointer(), self.size()) }
-    }
-
-    pub fn arrays(&self) -> impl Iterator<Item = ArrayCapture<'_>> {
-        self.headers(CaptureKind::Array)
-    }
-
-    /// Each array of arrays, with the size of an entry in the table that the loop wants.
-    pub fn nested_arrays(&self) -> impl Iterator<Item = (ArrayCapture<'_>, usize)> {
-        let sizes = self.captures(CaptureKind::Nested).map(|(_, capture)| capture.size as usize);
-        self.headers(CaptureKind::Nested).zip(sizes)
-    }
-
-    fn headers(&self, kind: CaptureKind) -> impl Iterator<Item = ArrayCapture<'_>> {
-        self.captures(kind).map(|(index, capture)| ArrayCapture {
-            // SAFETY: the capture says that a header lies there.
-            header: unsafe { Header::new(self.field(capture.offset as usize)) },
-            is_written: capture.written != 0,
-            name: Label(capture.name),
-            of: self.of,
-            index,
-        })
-    }
-
-    pub fn variables(&self) -> impl Iterator<Item = VariableCapture> {
-        self.captures(CaptureKind::Variable).map(|(_, capture)| VariableCapture {
-            // SAFETY: the capture says that a pointer lies there.
-            address: Address::of(unsafe { *self.field::<*mut u8>(capture.offset as usize) }),
-            size: capture.size as usize,
-            is_written: capture.written != 0,
-            is_atomic: capture.atomic != 0,
-            name: Label(capture.name),
-            offset: capture.offset as usize,
-        })
-    }
-
-    /// The geometry that the kernel depends on, if it does. Stops the program if a GPU has none.
-    pub fn fixed_geometry(&self, extents: &[i64]) -> Option<Geometry> {
-        // SAFETY: it is null or a constant.
-        let grid = unsafe { self.of.0.fixed_grid.as_ref()? };
-        let read = |value: &LaunchValue| match value.offset as usize {
-            0 => value.constant,
-            // SAFETY: the description says that an integer lies there.
-            offset => unsafe { *self.field(offset) },
-        };
-        let (block_size, per_thread) = (read(&grid.block_size), read(&grid.iterations_per_thread));
-        let geometry = Geometry::fixed(extents, block_size, per_thread);
-        Some(geometry.unwrap_or_else(|error| task::fail(self.of.site(), error)))
-    }
-
-    /// The same arguments, in the same buffer until one of the two is redirected.
-    pub fn share(&self) -> Arguments {
-        Arguments { of: self.of, buffer: self.buffer, copy: None }
-    }
-
-    /// The same arguments in a buffer of their own.
-    pub fn duplicate(&self) -> Arguments {
-        let copy = HostMemory::scratch(self.of.site(), self.size());
-        copy.start().copy_from(self.buffer, self.size());
-        Arguments { of: self.of, buffer: copy.start(), copy: Some(copy) }
-    }
-
-    pub fn redirect_array(&mut self, array: &ArrayCapture, data: Address, locale: Locale) {
-        let header = self.own_field::<Array>(self.of.captures()[array.index].offset as usize);
-        // SAFETY: a header lies there, in our own copy.
-        unsafe { ((*header).data, (*header).sublocale) = (data.pointer(), locale.sublocale()) }
-    }
-
-    pub fn redirect_variable(&mut self, variable: &VariableCapture, address: Address) {
-        // SAFETY: a pointer lies there, in our own copy.
-        unsafe { *self.own_field(variable.offset) = address.pointer() }
-    }
-
-    pub fn set_kernel_header(&mut self, header: KernelHeader) {
-        // SAFETY: every buffer starts with room for this, which is the runtime's to fill.
-        unsafe { *self.field(0) = header }
-    }
-
-    /// Where the kernel prints, once its header is set.
-    pub fn log(&self) -> Address {
-        // SAFETY: every buffer starts with a header.
-        Address::of(unsafe { (*self.field::<KernelHeader>(0)).log })
-    }
-
-    pub fn run_on_host(&self, iterations: Range<i64>, accumulator: Address) {
-        let Range { start, end } = iterations;
-        // SAFETY: these are the loop's own arguments.
-        unsafe { (self.of.0.host)(self.field(0), start, end, accumulator.pointer()) }
-    }
-
-    pub fn add_prefix(&self, iterations: Range<i64>, earlier: Address) {
-        let add = self.of.0.add_prefix.expect("the loop is a scan");
-        // SAFETY: these are the loop's own arguments.
-        unsafe { add(self.field(0), iterations.start, iterations.end, earlier.pointer()) }
-    }
-
-    pub fn combine(&self, into: Address, from: Address) {
-        let combine = self.of.0.combine.expect("a loop that reduces can combine");
-        // SAFETY: these are the loop's own arguments.
-        unsafe { combine(self.field(0), into.pointer(), from.pointer()) }
-    }
-
-    pub fn run_emulated(&self, thread: &mut Thread) {
-        let kernel = self.of.0.emulated.expect("the program has emulated kernels");
-        // SAFETY: these are the loop's own arguments.
-        unsafe { kernel(self.field(0), thread) }
-    }
-
-    fn captures(&self, kind: CaptureKind) -> impl Iterator<Item = (usize, &'static Capture)> {
-        self.of.captures().iter().enumerate().filter(move |(_, capture)| capture.kind == kind)
-    }
-
-    fn field<T>(&self, offset: usize) -> *mut T {
-        (self.buffer + offset).pointer().cast()
-    }
-
-    fn own_field<T>(&mut self, offset: usize) -> *mut T {
-        if self.copy.is_none() {
-            *self = self.duplicate();
-        }
-        self.field(offset)
     }
 }

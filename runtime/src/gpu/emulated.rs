@@ -6,7 +6,7 @@ mod fibers;
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::{iter, mem, ptr};
 
 use belfry_abi::{Geometry, Thread};
@@ -16,6 +16,7 @@ pub use fibers::{barrier, shuffle};
 use super::device::{Device, Kernel, Queue, Result, Transfer};
 use super::log::HostLog;
 use crate::compiled::{Arguments, ParallelLoop, Site};
+use crate::lock::lock;
 use crate::memory::{Address, HostMemory};
 use crate::output::trace;
 use crate::profile::{Activity, Track};
@@ -79,7 +80,7 @@ impl EmulatedQueue {
     }
 
     fn allocations(&self) -> MutexGuard<'_, BTreeMap<Address, HostMemory>> {
-        self.device.allocations.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.device.allocations)
     }
 }
 

@@ -9,7 +9,7 @@ mod timing;
 use std::any::Any;
 use std::sync::OnceLock;
 
-use belfry_abi::{BLOCK_THREADS, Geometry};
+use belfry_abi::{BLOCK_THREADS, Geometry, MAX_PARAMETER_BYTES};
 
 use super::device::{Device, Direction, Kernel, Queue, Result, Transfer};
 use crate::compiled::{Arguments, ParallelLoop, Program};
@@ -21,9 +21,6 @@ use batch::BatchingStream;
 use driver::{Card, Context, KernelCall, LoadError, Module, Status};
 use staging::Staging;
 use timing::TimedStream;
-
-/// The most that every driver takes as a kernel's parameters.
-const MAX_PARAMETERS_SIZE: usize = 4096;
 
 /// The cards of this machine, at least one, or why there are none.
 pub fn discover() -> Result<Vec<Box<dyn Device>>> {
@@ -226,7 +223,7 @@ impl Queue for NvidiaQueue {
         activity: Option<Activity>,
     ) -> Result<()> {
         self.has_recursed |= arguments.of.is_recursive();
-        let parameters = match arguments.size() <= MAX_PARAMETERS_SIZE {
+        let parameters = match arguments.size() <= MAX_PARAMETER_BYTES {
             true => arguments.bytes().to_vec(),
             false => self.spill(arguments)?.0.to_ne_bytes().to_vec(),
         };

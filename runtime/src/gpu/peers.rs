@@ -1,10 +1,11 @@
 //! Copies from one GPU to another. The driver takes them through the host unless access is enabled.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::{Mutex, Once};
 
 use super::device::Transfer;
 use crate::compiled::Site;
+use crate::lock::lock;
 use crate::output::trace;
 use crate::{settings, task};
 
@@ -21,7 +22,7 @@ pub fn set_peer_access(site: Site, gpu: usize, peer: usize, is_enabled: bool) {
             format_args!("GPU {gpu} cannot access the memory of GPU {peer} as a peer"),
         );
     }
-    let mut enabled = ENABLED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut enabled = lock(&ENABLED);
     if if is_enabled { enabled.insert((gpu, peer)) } else { enabled.remove(&(gpu, peer)) } {
         trace!("set the access of GPU {gpu} to GPU {peer} to {is_enabled}");
         let outcome = super::all()[gpu].device.set_access(peer, is_enabled);

@@ -2,10 +2,11 @@
 //! the original, so only what it changed comes back.
 
 use std::ops::Range;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex};
 
 use crate::array::{self, Region};
 use crate::compiled::{Arguments, Site, VariableCapture};
+use crate::lock::{held, lock};
 use crate::memory::{ALIGNMENT, Address, HostMemory};
 use crate::task::{self, Locale};
 
@@ -75,19 +76,15 @@ impl Claim {
         let is_wanted = |taken: &Range<Address>| {
             wanted.iter().any(|it| it.start < taken.end && taken.start < it.end)
         };
-        let claimed = RELEASED.wait_while(claimed(), |claimed| claimed.iter().any(is_wanted));
-        claimed.unwrap_or_else(PoisonError::into_inner).extend(wanted.iter().cloned());
+        let claimed = RELEASED.wait_while(lock(&CLAIMED), |claimed| claimed.iter().any(is_wanted));
+        held(claimed).extend(wanted.iter().cloned());
         Some(Claim(wanted))
     }
 }
 
 impl Drop for Claim {
     fn drop(&mut self) {
-        claimed().retain(|taken| !self.0.contains(taken));
+        lock(&CLAIMED).retain(|taken| !self.0.contains(taken));
         RELEASED.notify_all();
     }
-}
-
-fn claimed() -> MutexGuard<'static, Vec<Range<Address>>> {
-    CLAIMED.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,11 +2,12 @@
 #![allow(unsafe_code)]
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::compiled::Site;
+use crate::lock::lock;
 use crate::memory::Address;
 use crate::task;
 
@@ -53,7 +54,7 @@ pub fn allocate(site: Site, size: usize, alignment: usize, clear: bool) -> Optio
 /// # Safety
 /// `old` is null, or live memory from this module or from C's heap.
 pub unsafe fn reallocate(site: Site, old: Address, size: usize) -> Option<Address> {
-    let block = mapped().live.get(&old).copied();
+    let block = lock(&MAPPED).live.get(&old).copied();
     match block {
         None if old == Address::NULL => allocate(site, size, 0, false),
         // SAFETY: the caller's promise.
@@ -72,7 +73,7 @@ pub unsafe fn reallocate(site: Site, old: Address, size: usize) -> Option<Addres
 /// As for [`reallocate`].
 pub unsafe fn free(start: Address) {
     if is_shared() {
-        let mapped = &mut *mapped();
+        let mapped = &mut *lock(&MAPPED);
         if let Some(block) = mapped.live.remove(&start) {
             IS_SHARED.store(!mapped.live.is_empty(), Release);
             return mapped.idle.push(block);
@@ -84,7 +85,7 @@ pub unsafe fn free(start: Address) {
 
 fn allocate_mapped(site: Site, gpu: usize, wanted: usize, alignment: usize) -> Option<Address> {
     let size = wanted.checked_add(alignment)?.checked_next_power_of_two()?.max(PAGE_SIZE);
-    let mapped = &mut *mapped();
+    let mapped = &mut *lock(&MAPPED);
     let start = match mapped.idle.iter().rposition(|block| block.size == size) {
         Some(index) => mapped.idle.swap_remove(index).start,
         None => task::with_stream(gpu, site, |stream| stream.allocate_mapped(size))?,
@@ -97,8 +98,4 @@ fn allocate_mapped(site: Site, gpu: usize, wanted: usize, alignment: usize) -> O
 
 fn present(memory: *mut libc::c_void) -> Option<Address> {
     (!memory.is_null()).then(|| Address::of(memory))
-}
-
-fn mapped() -> MutexGuard<'static, Mapped> {
-    MAPPED.lock().unwrap_or_else(PoisonError::into_inner)
 }

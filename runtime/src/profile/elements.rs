@@ -6,9 +6,10 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use crate::compiled::{Label, Site};
+use crate::lock::lock;
 
 /// One thread's uses of one array on one line.
 pub struct Counter {
@@ -37,5 +38,5 @@ pub fn count_element(site: Site, array: Label, is_write: bool) {
 }
 
 pub fn counters() -> MutexGuard<'static, Vec<&'static Counter>> {
-    COUNTERS.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&COUNTERS)
 }

@@ -1,9 +1,10 @@
 //! Tasks that one statement waits for.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard};
 
 use super::{Context, threads};
+use crate::lock::lock;
 
 /// The tasks that have begun, not ended, and are not just waiting for a group.
 static RUNNING: AtomicUsize = AtomicUsize::new(1);
@@ -73,7 +74,7 @@ impl Group {
     }
 
     fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.progress)
     }
 }
 

@@ -1,8 +1,9 @@
 //! A `sync` variable: room for a value, which is full or empty, and a lock on it.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard};
 
 use crate::compiled::Site;
+use crate::lock::{held, lock};
 use crate::memory::{Address, HostMemory};
 
 /// What a task waits for, or leaves behind. The library numbers them in this order.
@@ -46,7 +47,7 @@ impl SyncVariable {
             status.is_locked || wanted != State::Either && wanted != status.state()
         };
         let status = self.waiters[wanted as usize].wait_while(self.status(), must_wait);
-        status.unwrap_or_else(PoisonError::into_inner).is_locked = true;
+        held(status).is_locked = true;
         self.value.start()
     }
 
@@ -66,7 +67,7 @@ impl SyncVariable {
     }
 
     fn status(&self) -> MutexGuard<'_, Status> {
-        self.status.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.status)
     }
 }
 

@@ -5,11 +5,12 @@
 //! a million short tasks do not make a million threads.
 
 use std::collections::VecDeque;
-use std::sync::{Condvar, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Condvar, Mutex, Once};
 use std::time::Duration;
 use std::{ptr, thread};
 
 use super::group::{Group, Task};
+use crate::lock::{held, lock};
 use crate::{crash, output, workers};
 
 const STACK_SIZE: usize = 16 << 20;
@@ -39,7 +40,7 @@ static POOL: Mutex<Pool> = Mutex::new(Pool {
 static TASK_QUEUED: Condvar = Condvar::new();
 
 pub fn submit(task: Task) {
-    let mut pool = pool();
+    let mut pool = lock(&POOL);
     pool.queue.push_back(task);
     if pool.queue.len() <= pool.idle {
         return TASK_QUEUED.notify_one();
@@ -52,7 +53,7 @@ pub fn submit(task: Task) {
 
 /// A task of `group` that no thread has taken.
 pub fn take_back(group: &Group) -> Option<Task> {
-    let queue = &mut pool().queue;
+    let queue = &mut lock(&POOL).queue;
     let mut latest = queue.iter().enumerate().rev().take(SEARCH_DEPTH);
     let (position, _) = latest.find(|(_, task)| ptr::eq(&*task.group, group))?;
     queue.remove(position)
@@ -75,17 +76,17 @@ impl Pool {
 
 fn serve() {
     crash::prepare_thread();
-    let mut pool = pool();
+    let mut pool = lock(&POOL);
     loop {
         let Some(task) = pool.queue.pop_front() else {
-            pool = TASK_QUEUED.wait(pool).unwrap_or_else(PoisonError::into_inner);
+            pool = held(TASK_QUEUED.wait(pool));
             continue;
         };
         pool.served += 1;
         pool.idle -= 1;
         drop(pool);
         task.run();
-        pool = self::pool();
+        pool = lock(&POOL);
         pool.idle += 1;
     }
 }
@@ -94,9 +95,9 @@ fn serve() {
 fn supervise() {
     static REFUSED: Once = Once::new();
     loop {
-        let served = pool().served;
+        let served = lock(&POOL).served;
         thread::sleep(PATIENCE);
-        let mut pool = pool();
+        let mut pool = lock(&POOL);
         if pool.waiting() == 0 {
             return pool.is_supervised = false;
         }
@@ -110,8 +111,4 @@ fn supervise() {
             REFUSED.call_once(|| output::advise("", message));
         }
     }
-}
-
-fn pool() -> MutexGuard<'static, Pool> {
-    POOL.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,0 +1,140 @@
+//! What views can do beyond reading and setting their own parts.
+
+use super::{
+    Alloc, Axis, DimField, Forall, Function, Kernel, KernelCheck, Launch, Op, ThreadQuery,
+};
+use crate::ir::Key;
+use crate::{Attribute, Block, Module, Operation, Type, Value};
+
+impl Alloc {
+    /// What it is given for one fact about a dimension. The runtime works out the pitch.
+    pub fn dim(self, dimension: usize, field: DimField) -> Option<Value> {
+        let given = DimField::Pitch as usize;
+        (field != DimField::Pitch).then(|| self.bounds()[dimension * given + field as usize])
+    }
+}
+
+impl Forall {
+    pub fn extents(self) -> Vec<Value> {
+        let mut operands = self.operands();
+        operands.truncate(operands.len() - self.results().len());
+        operands
+    }
+
+    pub fn identities(self) -> Vec<Value> {
+        self.operands().split_off(self.extents().len())
+    }
+}
+
+impl Launch {
+    pub fn add_capture(self, capture: Value) {
+        let key = || Key::<Attribute>::new(super::SEGMENT_SIZES);
+        let [extents, identities, captures] = [0, 1, 2].map(|it| self.get(key()).dense_i32_at(it));
+        self.set_operands(&[self.operands(), vec![capture]].concat());
+        self.set(key(), Attribute::dense_i32(&[extents, identities, captures + 1]));
+    }
+
+    pub fn identities(self) -> Vec<Value> {
+        let sizes: Attribute = self.get(Key::new(super::SEGMENT_SIZES));
+        let after_extents = self.operands().split_off(sizes.dense_i32_at(0) as usize);
+        after_extents.into_iter().take(self.results().len()).collect()
+    }
+}
+
+impl Function {
+    /// The function that C's `main` runs.
+    pub const ENTRY_POINT: &str = "chpl_program";
+
+    pub fn inputs(self) -> Vec<Type> {
+        self.signature().signature().0
+    }
+
+    pub fn outputs(self) -> Vec<Type> {
+        self.signature().signature().1
+    }
+
+    pub fn is_extern(self) -> bool {
+        self.body().is_empty()
+    }
+
+    /// Turns a declaration into a definition, whose first block takes the arguments.
+    pub fn add_entry(self) -> Block {
+        self.body().add_block(&self.inputs())
+    }
+
+    /// Gives a definition one more parameter. Its calls are the caller's to change.
+    pub fn insert_parameter(self, index: usize, ty: Type) -> Value {
+        let entry = self.body().entry();
+        let parameter = entry.insert_argument(index, ty);
+        self.set_signature(Type::function(&Value::types(&entry.arguments()), &self.outputs()));
+        self.set_argument_names(None);
+        parameter
+    }
+
+    /// The name to show the user.
+    pub fn display_name(self) -> &'static str {
+        self.chapel_name().unwrap_or_else(|| self.symbol())
+    }
+}
+
+impl Kernel {
+    /// Brings the signature up to date with the types of the first block's arguments.
+    pub fn update_signature(self) {
+        self.set_signature(Type::function(&Value::types(&self.body().entry().arguments()), &[]));
+    }
+}
+
+const LOOP_ANNOTATION: Key<Attribute> = Key::new("loop_annotation");
+
+impl Operation {
+    /// Asks LLVM and `ptxas` not to unroll this `scf.for` or `scf.while`.
+    pub fn keep_rolled(self) {
+        let annotation = "#llvm.loop_annotation<unroll = <disable = true>>";
+        self.set(LOOP_ANNOTATION, Attribute::parse(annotation));
+    }
+
+    /// Asks LLVM to unroll this loop eight times.
+    pub fn unroll(self) {
+        let annotation = "#llvm.loop_annotation<unroll = <count = 8 : i32>>";
+        self.set(LOOP_ANNOTATION, Attribute::parse(annotation));
+    }
+}
+
+impl ThreadQuery {
+    pub(crate) const AXIS: &str = "dimension";
+
+    /// What `operation` asks, if it is such a query.
+    pub fn of(operation: Operation) -> Option<(Self, Axis)> {
+        let query = Self::from_name(operation.name())?;
+        let asked: Attribute = operation.get(Key::new(Self::AXIS));
+        let axis = Axis::ALL.iter().find(|axis| Attribute::parse(axis.name()) == asked)?;
+        Some((query, *axis))
+    }
+}
+
+const FATBIN: Key<Option<&[u8]>> = Key::new("par.fatbin");
+const KERNEL_CHECKS: Key<Option<Vec<KernelCheck>>> = Key::new("par.kernel_checks");
+
+impl Module {
+    /// The kernels' machine code, between `build-fatbin` and `embed-fatbin`.
+    pub fn fatbin(&self) -> Option<&'static [u8]> {
+        self.operation().get(FATBIN)
+    }
+
+    pub fn set_fatbin(&self, bytes: Option<&[u8]>) {
+        self.operation().set(FATBIN, bytes.and_then(|bytes| Attribute::string(bytes).as_bytes()));
+    }
+
+    pub fn kernel_checks(&self) -> Vec<KernelCheck> {
+        self.operation().get(KERNEL_CHECKS).unwrap_or_default()
+    }
+
+    pub fn set_kernel_checks(&self, checks: Vec<KernelCheck>) {
+        self.operation().set(KERNEL_CHECKS, (!checks.is_empty()).then_some(checks));
+    }
+
+    /// The module's own operations of one kind.
+    pub fn top_level<T: Op>(&self) -> Vec<T> {
+        self.body().operations().into_iter().filter_map(T::of).collect()
+    }
+}

@@ -1,0 +1,89 @@
+//! Device memory, which a stream takes from its own pool, from the GPU's, or else from the driver.
+
+use std::fmt::Display;
+use std::sync::MutexGuard;
+
+use super::Stream;
+use crate::compiled::Site;
+use crate::gpu::pool::{Block, Pool};
+use crate::lock::lock;
+use crate::memory::{Address, Bytes};
+use crate::output::{self, trace};
+use crate::{gpu, task};
+
+/// When the pool holds more than this and still lacks the size asked for, it is emptied.
+const POOL_LIMIT: usize = 1 << 30;
+
+/// An allocation on a GPU. It may be dropped while the task's work on it is in flight.
+pub struct DeviceMemory {
+    gpu: usize,
+    block: Block,
+    site: Site,
+}
+
+impl DeviceMemory {
+    /// Stops the program, naming the `purpose`, if the GPU is full.
+    pub fn new(site: Site, gpu: usize, size: usize, purpose: &dyn Display) -> DeviceMemory {
+        let block = task::with_stream(gpu, site, |stream| stream.allocate(site, size, purpose));
+        DeviceMemory { gpu, block, site }
+    }
+
+    #[inline]
+    pub fn start(&self) -> Address {
+        self.block.start
+    }
+
+    pub fn gpu(&self) -> usize {
+        self.gpu
+    }
+}
+
+impl Drop for DeviceMemory {
+    fn drop(&mut self) {
+        task::with_stream(self.gpu, self.site, |stream| stream.free(self.block));
+    }
+}
+
+impl Stream {
+    pub(super) fn allocate(&mut self, site: Site, wanted: usize, purpose: &dyn Display) -> Block {
+        let size = Pool::block_size(wanted);
+        if let Some(block) = self.retired.take(size).or_else(|| self.idle().take(size)) {
+            self.queue.recycle(block.start, size);
+            return block;
+        }
+        if self.retired.total_size() + self.idle().total_size() > POOL_LIMIT {
+            self.empty_pool(site);
+        }
+        trace!("{site}: allocate {size} bytes on GPU {}", self.gpu);
+        let start = self.call(site, |queue| queue.allocate(size)).or_else(|| {
+            self.empty_pool(site);
+            self.call(site, |queue| queue.allocate(size))
+        });
+        let start = start.unwrap_or_else(|| {
+            let free = Bytes(self.call(site, |queue| queue.free_memory()));
+            let (gpu, wanted) = (self.gpu, Bytes(wanted as u64));
+            let message = format_args!(
+                "out of memory on GPU {gpu}: {purpose} needs {wanted}, and {free} is free"
+            );
+            output::fail(site, message)
+        });
+        Block { start, size }
+    }
+
+    pub(super) fn free(&mut self, block: Block) {
+        match self.in_flight {
+            Some(_) => self.retired.put(block),
+            None => self.idle().put(block),
+        }
+    }
+
+    fn empty_pool(&mut self, site: Site) {
+        self.wait();
+        let blocks = self.idle().take_all();
+        blocks.into_iter().for_each(|block| self.call(site, |queue| queue.release(block.start)));
+    }
+
+    pub(super) fn idle(&self) -> MutexGuard<'static, Pool> {
+        lock(&gpu::all()[self.gpu].idle)
+    }
+}

@@ -54,6 +54,12 @@ pub fn find_module(
         paths.find(|path| path.is_file() && !options.sources.contains(path))
     };
     let path = match wanted {
+        Wanted::Declarations(code, span) => {
+            let text = belfry_foreign::declarations_of(code, span, sources, &options.for_c())?;
+            return Ok(Some(
+                sources.add(format!("<extern block at {}>", sources.position(span)), text),
+            ));
+        }
         Wanted::Module(name) => search(name),
         Wanted::ModuleLike(name) => {
             similar_names(name, folders.clone().flat_map(modules_in)).find_map(|it| search(&it))

@@ -5,16 +5,22 @@ use belfry_dialects::Module;
 use belfry_foreign::CSide;
 use belfry_typed::{Foreign, Program};
 
-use crate::{Compilation, Failed};
+use crate::{Compilation, Failed, Options};
+
+impl Options {
+    pub(crate) fn for_c(&self) -> belfry_foreign::Options {
+        belfry_foreign::Options {
+            inputs: self.c_inputs.clone(),
+            flags: self.c_flags.clone(),
+            print_commands: self.print_commands,
+        }
+    }
+}
 
 impl Compilation<'_> {
     /// Before lowering, which needs the layouts of the extern records.
     pub(crate) fn read_c_side(&mut self, program: &mut Program) -> Result<Option<CSide>, Failed> {
-        let options = belfry_foreign::Options {
-            inputs: self.options.c_inputs.clone(),
-            flags: self.options.c_flags.clone(),
-            print_commands: self.options.print_commands,
-        };
+        let options = self.options.for_c();
         let found = self.timed("C headers", |this| CSide::of(program, &this.sources, &options));
         found.map_err(|error| self.fail_with(error))
     }

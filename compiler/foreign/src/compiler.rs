@@ -5,11 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use belfry_diagnostics::Diagnostic;
+use belfry_diagnostics::{Diagnostic, SourceMap, Span};
 use belfry_toolkit::Scratch;
 use rustc_hash::FxHashSet;
 
-use crate::{Options, Result};
+use crate::{Options, Result, block};
 
 const COMPILER: &str = "cc";
 
@@ -31,7 +31,7 @@ const LENIENT_CPP: [&str; 3] = ["-xc++", "-w", "-fpermissive"];
 pub struct Compiler {
     folder: Scratch,
     options: Options,
-    /// The `#include`s that each generated file starts with.
+    /// The `#include`s and the extern blocks that each generated file starts with.
     prelude: String,
     is_cpp: bool,
     /// Every word in the headers.
@@ -39,15 +39,26 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    pub fn new(headers: &[PathBuf], options: &Options) -> Result<Self> {
+    pub fn new(
+        headers: &[PathBuf],
+        blocks: &[(String, Span)],
+        sources: &SourceMap,
+        options: &Options,
+    ) -> Result<Self> {
         let standard =
             STANDARD_HEADERS.split_whitespace().map(|name| format!("#include <{name}.h>\n"));
         let own = headers.iter().map(|path| format!("#include \"{}\"\n", path.display()));
+        let mut options = options.clone();
+        for (_, span) in blocks {
+            let folder = Path::new(&sources[span.file].name).with_file_name(".");
+            options.flags.push(format!("-I{}", folder.display()));
+        }
+        let blocks = blocks.iter().map(|(code, span)| block::as_c(code, *span, sources));
         let mut compiler = Compiler {
             folder: Scratch::new()
                 .map_err(|error| failure(format!("cannot make a temporary folder: {error}")))?,
-            options: options.clone(),
-            prelude: standard.chain(own).collect(),
+            options,
+            prelude: standard.chain(own).chain(blocks).collect(),
             is_cpp: false,
             words: FxHashSet::default(),
         };
@@ -59,8 +70,8 @@ impl Compiler {
                 expand(&compiler).map_err(|as_cpp| as_c.err().unwrap_or(as_cpp))?
             }
         };
-        let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        compiler.words = words.collect::<FxHashSet<_>>().into_iter().map(str::to_owned).collect();
+        compiler.words =
+            words(&text).collect::<FxHashSet<_>>().into_iter().map(str::to_owned).collect();
         Ok(compiler)
     }
 
@@ -74,8 +85,12 @@ impl Compiler {
 
     /// Whether some header may declare `name`, which may be several words, as `struct tm` is.
     pub fn knows(&self, name: &str) -> bool {
-        let mut words = name.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        words.all(|word| self.words.contains(word))
+        words(name).all(|word| self.words.contains(word))
+    }
+
+    /// The prelude, preprocessed, with its macros and line markers.
+    pub fn expanded(&self) -> Result<String> {
+        self.run_on(&self.prelude, ["-E", "-dD"])
     }
 
     pub fn assembly_of(&self, text: &str) -> Result<String> {
@@ -122,6 +137,10 @@ impl Compiler {
             }
         }
     }
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
 }
 
 fn failure(message: String) -> Diagnostic {

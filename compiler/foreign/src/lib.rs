@@ -4,6 +4,7 @@
 //! from the Chapel declaration. So the system's C compiler is given a small function for each use,
 //! and is asked how each extern record is laid out. A program that uses no C never runs it.
 
+mod block;
 mod compiler;
 mod glue;
 mod inputs;
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 
 use belfry_diagnostics::{Diagnostic, SourceMap};
 use belfry_typed::{FunctionId, Program};
+pub use block::declarations_of;
 use compiler::Compiler;
 use inputs::Inputs;
 
@@ -41,12 +43,17 @@ impl CSide {
         options: &Options,
     ) -> Result<Option<Self>> {
         let foreign = &program.foreign;
-        let declares = foreign.imports.len() + foreign.exports.len() + foreign.records.len() > 0;
+        let declares = foreign.imports.len()
+            + foreign.exports.len()
+            + foreign.records.len()
+            + foreign.blocks.len()
+            > 0;
         if !declares && foreign.requirements.is_empty() && options.inputs.is_empty() {
             return Ok(None);
         }
         let inputs = Inputs::gather(&options.inputs, &foreign.requirements, sources)?;
-        let compiler = Compiler::new(&inputs.headers, options).map_err(|it| inputs.locate(it))?;
+        let compiler = Compiler::new(&inputs.headers, &foreign.blocks, sources, options)
+            .map_err(|it| inputs.locate(it))?;
         layout::measure(program, sources, &compiler)?;
         Ok(Some(CSide { compiler, inputs }))
     }

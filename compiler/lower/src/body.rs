@@ -177,7 +177,9 @@ impl<'p> Body<'_, 'p> {
     /// A variable may borrow from a temporary in its value, which then lasts as long as it does.
     fn first_value(&mut self, id: VariableId, value: &'p Expr) -> Value {
         let variable = &self.program.variables[id];
-        if !self.program.types.holds_class(variable.ty, Management::Borrowed) {
+        if !variable.keeps_temporaries
+            && !self.program.types.holds_class(variable.ty, Management::Borrowed)
+        {
             return self.scoped(|body| body.take(value));
         }
         self.scopes.extend(variable.owner.is_none().then(Scope::default));

@@ -99,6 +99,7 @@ inline proc abs(x: int(?)) do return __primitive("math absi", x);
 inline proc abs(x: uint(?)) do return x;
 proc abs(param x: numeric) param do return if x <= 0 then 0 - x else x;
 
+proc sgn(param x: integral) param do return (x > 0): int(8) - (x < 0): int(8);
 inline proc sgn(x: numeric) do return (x > 0): int(8) - (x < 0): int(8);
 
 // The remainder that has the sign of `y`.

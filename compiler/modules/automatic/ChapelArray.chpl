@@ -9,6 +9,7 @@ proc _array.strides param do return __primitive("domain type", this.type).stride
 proc _array.fullIdxType type do return index(this.rank, this.idxType);
 proc _array.chpl_kind param do return __primitive("domain type", this.type).chpl_kind;
 proc _array.isRectangular() param do return this.chpl_kind == chpl_domainKind.rectangular;
+proc _array.isDefaultRectangular() param do return this.isRectangular();
 proc _array.isAssociative() param do return this.chpl_kind == chpl_domainKind.associative;
 proc _array.isSparse() param do return this.chpl_kind == chpl_domainKind.sparseSubdomain;
 proc _array.isIrregular() param do return !this.isRectangular();
@@ -47,6 +48,7 @@ inline proc _array.last do return this[this.domain.last];
 inline proc _array.count(value: this.eltType) do return + reduce (this == value);
 
 inline proc _array.localSubdomain(loc = here) do return this.domain;
+iter _array.localSubdomains(loc = here) do yield this.domain;
 inline proc _array.localSlice(selectors...) do return this[(...selectors)];
 inline proc _array.localAccess(i...) ref do return this[(...i)];
 inline proc _array.localAccess(i...) const ref do return this[(...i)];

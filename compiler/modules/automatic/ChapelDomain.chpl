@@ -206,9 +206,17 @@ inline proc ref domain.clear() {
   this = empty;
 }
 
-// One node has all of every domain.
+// One node has all of every domain, however it is distributed.
+
+proc chpl_isDistribution(type t) param do return __primitive("has member", t, "chpl_distributes");
+inline proc chpl_dmapped(d: domain(?), map) where chpl_isDistribution(map.type) do return d;
+proc chpl_dmapped(type d: domain(?), map) type where chpl_isDistribution(map.type) do return d;
+pragma "last resort"
+proc chpl_dmapped(d, map) do chpl_unsupported("the domain map '", map.type: string, "'");
+
 proc domain.hasSingleLocalSubdomain() param do return true;
 inline proc domain.localSubdomain(loc = here) do return this;
+iter domain.localSubdomains(loc = here) do yield this;
 inline proc domain.localSlice(selectors...) do return this[(...selectors)];
 inline proc domain.targetLocales() do return Locales;
 

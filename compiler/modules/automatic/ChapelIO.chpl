@@ -101,6 +101,14 @@ pragma "last resort"
 proc chpl_show(text: chpl_address, const ref x: record) {
   if chpl_showsItself(x.type) {
     chpl_showByMethod(text, x);
+  } else if isUnion(x) {
+    chpl_show(text, "(");
+    for param i in 0..<__primitive("part count", x.type) - 1 do
+      if x.chpl_active == i {
+        chpl_show(text, __primitive("field name", x.type, i) + " = ");
+        chpl_show(text, __primitive("part", x, i));
+      }
+    chpl_show(text, ")");
   } else {
     chpl_show(text, "(");
     for param i in 0..<__primitive("part count", x.type) {

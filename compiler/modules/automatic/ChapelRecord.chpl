@@ -26,7 +26,7 @@ inline proc chpl_partsEqual(a, b) {
   for param i in 0..<__primitive("part count", a.type) {
     const ref x = __primitive("part", a, i), y = __primitive("part", b, i);
     if isArray(x) then equal &&= && reduce (x == y);
-    else equal &&= x == y;
+    else if !isNothing(x) then equal &&= x == y;
   }
   return equal;
 }

@@ -16,6 +16,8 @@ inline operator :(x: _tuple, type t: _tuple) where x.size == t.size {
 
 inline operator ==(a: _tuple, b: _tuple) where a.size == b.size do return chpl_partsEqual(a, b);
 inline operator !=(a: _tuple, b: _tuple) where a.size == b.size do return !chpl_partsEqual(a, b);
+operator ==(a: _tuple, b: _tuple) param where a.size != b.size do return false;
+operator !=(a: _tuple, b: _tuple) param where a.size != b.size do return true;
 inline operator <(a: _tuple, b: _tuple) where a.size == b.size do
   return chpl_partsBefore(a, b, false);
 inline operator <=(a: _tuple, b: _tuple) where a.size == b.size do

@@ -45,3 +45,7 @@ proc compilerAssert(param test: bool) {
 proc compilerAssert(param test: bool, param message: string ...) {
   if !test then __primitive("error", 1, "assert failed - ", (...message));
 }
+
+proc compilerAssert(param test: bool, param message: string ..., param errorDepth: int) {
+  if !test then __primitive("error", errorDepth, "assert failed - ", (...message));
+}

@@ -20,7 +20,8 @@ proc isNumericType(type t) param do return isSubtype(t, numeric);
 proc isEnumType(type t) param do return isSubtype(t, enum);
 proc isStringType(type t) param do return t == string;
 proc isTupleType(type t) param do return isSubtype(t, _tuple);
-proc isRecordType(type t) param do return isSubtype(t, record);
+proc isRecordType(type t) param do return isSubtype(t, record) && !isUnionType(t);
+proc isUnionType(type t) param do return __primitive("is union", t);
 proc isRangeType(type t) param do return isSubtype(t, range(?));
 proc isDomainType(type t) param do return isSubtype(t, domain(?));
 proc isArrayType(type t) param do return isSubtype(t, _array);
@@ -30,9 +31,6 @@ proc isComplexType(type t) param do return __primitive("is builtin", t, "_comple
 proc isBytesType(type t) param do return __primitive("is builtin", t, "_bytes");
 proc isFloatType(type t) param do return isRealType(t) || isImagType(t);
 proc isPrimitiveType(type t) param do return isNumericType(t) || t == bool || isSubtype(t, chpl_text);
-
-
-
 
 proc isHomogeneousTupleType(type t) param {
   if !isTupleType(t) then return false;
@@ -75,6 +73,9 @@ proc isHomogeneousTupleValue(x) param do return isHomogeneousTupleType(x.type);
 proc isRecord(type t) param do return isRecordType(t);
 proc isRecord(x) param do return isRecordType(x.type);
 proc isRecordValue(x) param do return isRecordType(x.type);
+proc isUnion(type t) param do return isUnionType(t);
+proc isUnion(x) param do return isUnionType(x.type);
+proc isUnionValue(x) param do return isUnionType(x.type);
 proc isRange(type t) param do return isRangeType(t);
 proc isRange(x) param do return isRangeType(x.type);
 proc isRangeValue(x) param do return isRangeType(x.type);

@@ -142,7 +142,7 @@ proc fileReader.readLine(ref a: [] ?t, maxSize = a.size, stripNewline = false): 
   return line.size;
 }
 
-iter fileReader.lines(stripNewline = false) {
+iter fileReader.lines(stripNewline = false, targetLocales: [] locale = Locales) {
   var line: string;
   while (try! readLine(line, stripNewline = stripNewline)) do yield line;
 }

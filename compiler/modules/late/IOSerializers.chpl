@@ -20,6 +20,7 @@ private proc isScalar(type t) param do return isPrimitiveType(t) || isEnumType(t
 
 pragma "last resort"
 proc (record).serialize(writer, ref serializer) throws {
+  if isUnion(this) then chpl_unsupported("serializing a union");
   param size = __primitive("part count", this.type);
   var fields = serializer.startRecord(writer, this.type: string, size);
   for param i in 0..<size do
@@ -29,6 +30,7 @@ proc (record).serialize(writer, ref serializer) throws {
 
 pragma "last resort"
 proc ref (record).deserialize(reader, ref deserializer) throws {
+  if isUnion(this) then chpl_unsupported("reading a union");
   var fields = deserializer.startRecord(reader, this.type: string);
   for param i in 0..<__primitive("part count", this.type) do
     fields.readField(__primitive("field name", this.type, i), __primitive("part", this, i));
@@ -127,7 +129,7 @@ record chpl_itemWriter {
 // Reading
 
 // By an initializer that takes a reader, if the type has one.
-private proc readNew(reader, ref deserializer, type t): t throws {
+proc chpl_readNew(reader, ref deserializer, type t): t throws {
   if __primitive("initializer resolves", t, reader, deserializer) {
     return new t(reader, deserializer);
   } else {
@@ -149,7 +151,7 @@ private proc readParts(reader, ref deserializer, ref val) throws {
 }
 
 record defaultDeserializer {
-  proc ref deserializeType(reader, type t): t throws do return readNew(reader, this, t);
+  proc ref deserializeType(reader, type t): t throws do return chpl_readNew(reader, this, t);
 
   proc ref deserializeValue(reader, ref val: ?t): void throws {
     const source = reader.chpl_hold();
@@ -178,7 +180,7 @@ record defaultDeserializer {
 record binaryDeserializer {
   const endian = endianness.native;
 
-  proc ref deserializeType(reader, type t): t throws do return readNew(reader, this, t);
+  proc ref deserializeType(reader, type t): t throws do return chpl_readNew(reader, this, t);
 
   proc ref deserializeValue(reader, ref val: ?t): void throws {
     if isNumericType(t) {

@@ -175,3 +175,4 @@ proc ref map.deserialize(reader, ref deserializer) throws {
 
 proc ref map.set(const k: keyType, in v: valType) do return replace(k, v);
 proc ref map.addOrSet(in k: keyType, in v: valType) do addOrReplace(k, v);
+proc map.getValue(const k: keyType) throws do return this[k];

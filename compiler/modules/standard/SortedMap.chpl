@@ -1,6 +1,8 @@
 // Maps that are walked in the order of their keys. A lookup hashes, and each walk sorts.
 
-private use Map, Sort;
+private use Map;
+public use Sort only defaultComparator, reverseComparator;
+private use Sort only sort;
 
 record sortedMap {
   type keyType, valType;

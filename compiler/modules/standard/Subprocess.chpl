@@ -6,6 +6,7 @@ private use ChapelSystem, OS;
 private extern proc belfry_flush();
 private extern "pipe2" proc c_pipe(ends: c_ptr(c_int), flags: c_int): c_int;
 private extern "waitpid" proc c_waitpid(process: c_int, status: c_ptr(c_int), flags: c_int): c_int;
+private extern "kill" proc c_kill(process: c_int, signal: c_int): c_int;
 private extern "posix_spawnp"
 proc c_spawn(process: c_ptr(c_int), program: cString, actions: c_ptr(void), attributes: c_ptr(void),
              arguments: c_ptr(cString), environment: c_ptr(cString)): c_int;
@@ -28,12 +29,33 @@ record subprocess {
   var stdout, stderr: fileReader(true);
   var _hasInput: bool;
 
-  // Closes its input first, which it may be waiting for.
-  proc ref wait() throws {
+  // Closes its input first, which it may be waiting for. With `buffer`, its output is taken into
+  // memory meanwhile, so that a full pipe cannot stop it.
+  proc ref wait(buffer = true) throws {
     if _hasInput then stdin.close();
     _hasInput = false;
+    if buffer && running {
+      ref output = stdout, errors = stderr;
+      cobegin with (ref output, ref errors) {
+        takeIn(output);
+        takeIn(errors);
+      }
+    }
     collect(flags = 0);
   }
+
+  proc ref communicate() throws do wait();
+
+  proc ref close() throws {
+    wait();
+    stdout.close();
+    stderr.close();
+  }
+
+  proc sendPosixSignal(signal: int) throws do
+    chpl_checkCall(c_kill(pid: c_int, signal: c_int), "subprocess.sendPosixSignal", "");
+  proc kill() throws do sendPosixSignal(9);
+  proc terminate() throws do sendPosixSignal(15);
 
   proc ref poll() throws do collect(flags = 1);
 
@@ -46,6 +68,14 @@ record subprocess {
     const signal = status & 0x7f;
     if !running then exitCode = if signal == 0 then (status >> 8) & 0xff else -signal;
   }
+}
+
+private proc takeIn(ref stream: fileReader(true)) throws {
+  if stream.isClosed() then return;
+  const memory = openMemFile(), writer = memory.writer();
+  writer.writeLiteral(stream.readAll());
+  writer.close();
+  stream = memory.reader(locking = true);
 }
 
 proc spawn(args: [] string, executable = "", stdin = pipeStyle.forward, stdout = pipeStyle.forward,

@@ -1,10 +1,10 @@
 //! `extern`, `export` and `require`.
 
 use belfry_diagnostics::Span;
-use belfry_syntax::ast::{self, Ident, Intent, Linkage, Pattern, VarKind};
+use belfry_syntax::ast::{self, AssignOp, Ident, Intent, Linkage, Pattern, VarKind};
 use belfry_typed::{
     Access, Block, Body, CArgument, CType, Constant, Expr, ExprKind, Foreign, FunctionId, Holds,
-    Link, Name, Primitive, Type, TypeId,
+    Link, Name, Primitive, Stmt, Type, TypeId,
 };
 
 use crate::call::{Call, Callee, FormalType, ProcId};
@@ -94,10 +94,11 @@ impl<'a> Resolver<'a> {
     }
 
     /// `extern const`, `extern var` and `extern type`. Each use of a name is a use of C's.
-    pub fn extern_declaration(&mut self, decl: &'a ast::VarDecl, span: Span) -> Result<()> {
+    pub fn extern_declaration(&mut self, decl: &'a ast::VarDecl, span: Span) -> Result<Vec<Stmt>> {
         if matches!(decl.linkage, Linkage::Export(_)) {
             return error(span, "only a procedure can be exported");
         }
+        let mut assignments = Vec::new();
         for Declarator { pattern, ty, init } in declarators(decl) {
             let &Pattern::Name(name) = pattern else {
                 return error(pattern.span(), "an extern declaration cannot be a tuple of names");
@@ -106,15 +107,27 @@ impl<'a> Resolver<'a> {
             let meaning: Operand = match (decl.kind, ty, init) {
                 (VarKind::Type, _, Some(alias)) => Operand::Type(self.type_expr(alias)?),
                 (VarKind::Type, ..) => self.opaque_type(name, c_name)?.into(),
-                (VarKind::Var | VarKind::Const, Some(ty), None) => {
+                (VarKind::Var, Some(ty), _) | (VarKind::Const, Some(ty), None) => {
                     let ty = self.type_expr(ty)?.ty;
-                    self.extern_variable(decl.kind, name, c_name, ty)?.into()
+                    let variable = self.extern_variable(decl.kind, name, c_name, ty)?;
+                    if let Some(init) = init {
+                        let value = self.value(init)?;
+                        assignments.push(
+                            self.assign(AssignOp::Plain, variable.clone(), value, span)?.into(),
+                        );
+                    }
+                    variable.into()
                 }
-                _ => return error(name.span, "an extern variable has a type, and no value"),
+                _ => {
+                    return error(
+                        name.span,
+                        "an extern variable needs a type, and only a 'var' takes a value",
+                    );
+                }
             };
             self.bind(name, Binding::Known(meaning));
         }
-        Ok(())
+        Ok(assignments)
     }
 
     fn extern_variable(

@@ -24,7 +24,7 @@ mod stmt;
 mod types;
 mod value;
 
-use belfry_diagnostics::{Diagnostic, FileId, SourceMap};
+use belfry_diagnostics::{Diagnostic, FileId, SourceMap, Span};
 use belfry_typed::Program;
 
 /// What to resolve.
@@ -51,6 +51,8 @@ pub enum Wanted<'a> {
     /// That of the module which this name may be a slip for.
     ModuleLike(&'a str),
     File(&'a std::path::Path),
+    /// One that is made for an `extern { }` block, and declares what its C does.
+    Declarations(&'a str, Span),
 }
 
 /// Finds the file, if there is one that has not been read, and adds it to the sources.

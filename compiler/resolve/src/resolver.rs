@@ -12,8 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use typed_arena::Arena;
 
 use crate::call::{
-    Dispatch, Instance, InstanceKey, IteratorInstance, Proc, ProcId, ProcTypes, RefOverloads,
-    Returns,
+    Dispatch, Instance, InstanceKey, IteratorInstance, OuterChanges, Proc, ProcId, ProcTypes,
+    RefOverloads, Returns,
 };
 use crate::error::{Failure, Result};
 use crate::names::{Global, GlobalId, Module, ModuleId, Scope, ScopeId};
@@ -64,7 +64,10 @@ pub struct Resolver<'a> {
     pub aliases: FxHashMap<VariableId, Expr>,
     /// The locals that a nested procedure uses.
     pub captured: FxHashSet<VariableId>,
+    /// The shares of collections that are reduced with `+`.
+    pub summed: FxHashSet<VariableId>,
     pub split_inits: FxHashMap<VariableId, SplitInit<'a>>,
+    pub outer_changes: OuterChanges,
     pub configs: Vec<Config>,
     pub resizing: Resizing,
     pub locations: Locations,
@@ -161,7 +164,9 @@ impl<'a> Resolver<'a> {
             captured: FxHashSet::default(),
             user_operators: FxHashSet::default(),
             const_references: FxHashSet::default(),
+            summed: FxHashSet::default(),
             split_inits: FxHashMap::default(),
+            outer_changes: OuterChanges::default(),
             configs: Vec::new(),
             resizing: Resizing::default(),
             locations: Locations::default(),
@@ -253,6 +258,7 @@ impl<'a> Resolver<'a> {
             holds,
             mutated: false,
             constant: false,
+            keeps_temporaries: false,
         })
     }
 

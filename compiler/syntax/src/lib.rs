@@ -35,3 +35,11 @@ pub const NESTING_LIMIT: usize = 1000;
 fn syntax_error(span: Span, message: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(span, format!("syntax error: {message}"))
 }
+
+/// Whether a program cannot declare something called `word`.
+pub fn is_reserved(word: &str) -> bool {
+    const BUILT_IN: &str =
+        "bool bytes complex domain imag int locale nil none nothing real string this uint void";
+    BUILT_IN.split(' ').any(|name| name == word)
+        || <lexer::Token as logos::Logos>::lexer(word).next() != Some(Ok(lexer::Token::Name))
+}

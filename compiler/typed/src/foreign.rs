@@ -12,6 +12,8 @@ use crate::{Constant, FunctionId, Name, Program, Type, TypeId};
 pub struct Foreign {
     /// The strings of the `require` statements.
     pub requirements: Vec<(Name, Span)>,
+    /// The C of the `extern { }` blocks.
+    pub blocks: Vec<(String, Span)>,
     /// Each is an extern function that takes the address of its result, then of each parameter.
     pub imports: FxHashMap<FunctionId, Link>,
     /// Each is a function whose parameters are references in that same order.

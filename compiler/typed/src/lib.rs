@@ -98,6 +98,9 @@ pub struct Variable {
     pub mutated: bool,
     /// Declared `const`.
     pub constant: bool,
+    /// Whether the temporaries in its first value last as long as it does. Chapel's all do; ours
+    /// only where a program could tell.
+    pub keeps_temporaries: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

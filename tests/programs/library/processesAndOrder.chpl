@@ -13,3 +13,8 @@ var failing = spawnshell("echo from the shell; exit 3");
 failing.wait();
 writeln(shouter.exitCode, " ", failing.exitCode);
 try { spawn(["./no such program"]); } catch { writeln("not found"); }
+
+// More than a pipe holds.
+var counter = spawn(["seq", "100000"], stdout = pipeStyle.pipe);
+counter.communicate();
+writeln(counter.exitCode, " ", + reduce [line in counter.stdout.lines()] line.strip(): int);

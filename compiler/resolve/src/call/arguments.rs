@@ -58,6 +58,9 @@ impl Resolver<'_> {
                 }
                 ArgumentSource::Default(value) => value,
             };
+            if matches!(formal.intent, Intent::Default | Intent::Const) {
+                self.check_tuple_argument(&value, function)?;
+            }
             let ty = self.program.variables[variable].ty;
             let value = if self.lacks_type(&value) {
                 self.give_type(value, ty, &mut statements)?
@@ -76,6 +79,7 @@ impl Resolver<'_> {
             let parameter = self.program.functions[function].parameters[arguments.len()];
             arguments.push(self.passed(value, formal, parameter)?);
         }
+        self.note_changes_of(function);
         self.pass_locales(function, &mut arguments)?;
         let ty = self.program.functions[function].result;
         let mut result = Expr::new(ExprKind::Call { function, arguments }, ty, span);

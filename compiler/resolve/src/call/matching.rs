@@ -279,8 +279,9 @@ impl<'a> Resolver<'a> {
                 return Ok(Wanted::Pattern(ty));
             }
             FormalType::Receiver(ty) | FormalType::Written(ty) => self.type_expr(ty)?.ty,
-            FormalType::Omitted if matches!(formal.pattern, Some(ast::Pattern::Tuple(..))) => {
-                self.generic(Generic::Tuple)
+            FormalType::Omitted if let Some(ast::Pattern::Tuple(parts, _)) = formal.pattern => {
+                let any = self.generic(Generic::Any);
+                self.intern(Type::Tuple(vec![any; parts.len()]))
             }
             // A default value fixes the type of a formal that has none.
             FormalType::Omitted => {

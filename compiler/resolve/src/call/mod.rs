@@ -11,6 +11,7 @@ mod promotion;
 mod ranking;
 mod return_intents;
 mod returns;
+mod tuple_references;
 mod unresolved;
 mod value;
 
@@ -23,6 +24,7 @@ use matching::Match;
 pub use proc::{FormalType, Proc, ProcId};
 pub use return_intents::RefOverloads;
 pub use returns::Returns;
+pub use tuple_references::OuterChanges;
 pub use value::ProcTypes;
 
 use crate::error::{Failure, Result};

@@ -211,7 +211,8 @@ impl<'a> Resolver<'a> {
             Intent::Ref => self.is_never_a_place(&place),
             _ => place.is_temporary(&self.program),
         };
-        if !yields && (is_temporary || place.root_variable().is_some_and(is_local)) {
+        let referents = std::iter::successors(place.root_variable(), |&id| self.referent_of(id));
+        if !yields && (is_temporary || referents.last().is_some_and(is_local)) {
             return error(
                 place.span,
                 "a reference to a local or temporary value cannot be returned",

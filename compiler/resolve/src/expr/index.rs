@@ -33,6 +33,14 @@ impl Resolver<'_> {
             {
                 return unsupported(span, "slices of tuples");
             }
+            (_, Operand::Type(partial))
+                if self.is_generic(partial.ty)
+                    && let Some(decl) = self.decl_of(partial.ty) =>
+            {
+                return self
+                    .instantiate_further(decl, partial.ty, actuals, span)
+                    .map(Operand::from);
+            }
             (_, Operand::Value(value)) if self.builtin_of(value.ty) == Some(Builtin::Proc) => {
                 let procedure = self.expect_value(base, span)?;
                 return self.call_value(procedure, actuals, span).map(Operand::from);

@@ -79,7 +79,11 @@ impl<'a> Resolver<'a> {
                 return self.parenless_method(base, member);
             }
             Operand::Value(value) if let Some(index) = self.field_index(value.ty, name) => {
-                Expr { span: value.span.to(span), ..self.field(value, index) }.into()
+                let span = value.span.to(span);
+                match self.is_union(value.ty) && !self.in_library(member.span) {
+                    true => self.union_field(value, index, span)?,
+                    false => Expr { span, ..self.field(value, index) }.into(),
+                }
             }
             Operand::Value(value) if self.has_object_field(value.ty, name) => {
                 self.object_field(value, member)?.into()

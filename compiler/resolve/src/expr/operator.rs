@@ -6,7 +6,7 @@ use belfry_typed::{Expr, TypeId};
 
 use super::text::fold_strings;
 use crate::call::{Call, Callee, Outcome};
-use crate::error::{Result, unsupported};
+use crate::error::Result;
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
 use crate::types::Generic;
@@ -21,11 +21,26 @@ impl<'a> Resolver<'a> {
     ) -> Result<Operand> {
         match op {
             BinaryOp::And | BinaryOp::Or => self.short_circuit(op, left, right, span),
-            BinaryOp::Dmapped => unsupported(span, "domain maps"),
+            BinaryOp::Dmapped => {
+                let operands = [self.operand(left)?, self.distribution(right)?.into()];
+
+                self.library_operand("chpl_dmapped", operands, span)
+            }
             _ => {
                 let (left, right) = (self.operand(left)?, self.operand(right)?);
                 self.binary(op, left, right, span)
             }
+        }
+    }
+
+    /// Before Chapel 2.0, `dmapped D(...)` needed no `new`.
+    fn distribution(&mut self, written: &'a ast::Expr) -> Result<Expr> {
+        match &written.kind {
+            ast::ExprKind::Call { callee, actuals, .. } if self.named_record(callee)?.is_some() => {
+                let actuals = self.actuals(actuals)?;
+                Ok(self.new_expression(callee, actuals.list, written.span)?.after(actuals.before))
+            }
+            _ => self.value(written),
         }
     }
 

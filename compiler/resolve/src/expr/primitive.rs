@@ -64,6 +64,7 @@ impl<'a> Resolver<'a> {
             "is builtin" => {
                 truth(self.builtin_of(ty(0)) == Builtin::declared_as(&text(&operands[1])))
             }
+            "is union" => truth(self.is_union(ty(0))),
             "is plain" => truth(self.types().is_plain(ty(0))),
             "is flat" => truth(self.is_flat(ty(0))),
             "assigns bits" => truth(self.assigns_bits(ty(0))),

@@ -57,7 +57,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn declared_fields(&self, ty: TypeId) -> &[FieldDecl<'a>] {
-        self.decl_of(ty).map_or(&[], |decl| &self.record_decls[decl].fields)
+        let fields = self.decl_of(ty).map_or(&[][..], |decl| &self.record_decls[decl].fields);
+        &fields[..fields.len() - usize::from(self.is_union(ty))]
     }
 
     fn about_caller(&mut self, what: &str, span: Span) -> Result<Operand> {

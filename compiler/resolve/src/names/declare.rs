@@ -3,7 +3,7 @@
 use belfry_syntax::ast::{self, Ident, Pattern, StmtKind, Visibility};
 
 use super::scope::Binding;
-use crate::error::{Result, error, unsupported};
+use crate::error::{Result, error};
 use crate::resolver::Resolver;
 
 impl<'a> Resolver<'a> {
@@ -20,8 +20,12 @@ impl<'a> Resolver<'a> {
     pub(super) fn follow_uses(&mut self, statements: &'a [ast::Stmt]) -> Result<()> {
         self.load_required_files(statements)?;
         for stmt in statements {
-            if let StmtKind::Use(decl) = &stmt.kind {
-                self.use_statement(decl, stmt.visibility == Some(Visibility::Public))?;
+            match &stmt.kind {
+                StmtKind::Use(decl) => {
+                    self.use_statement(decl, stmt.visibility == Some(Visibility::Public))?
+                }
+                StmtKind::ExternBlock(code) => self.use_extern_block(code, stmt.span)?,
+                _ => {}
             }
         }
         Ok(())
@@ -61,7 +65,7 @@ impl<'a> Resolver<'a> {
                 let module = self.include_module(*name)?;
                 self.declare(*name, Binding::Module(module), private)
             }
-            StmtKind::ExternBlock(_) => unsupported(stmt.span, "extern blocks"),
+
             _ => Ok(()),
         }
     }

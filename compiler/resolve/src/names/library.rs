@@ -35,17 +35,18 @@ modules! {
         Types,
     ],
     late: [
-        ChapelBuffer, ChapelBytes, ChapelComplex, ChapelEncoding, ChapelExtern, ChapelHash,
-        ChapelIndexTable, ChapelIrregular, ChapelSystem, ChapelTable,
-        ChapelText, ChapelTextIndex, IOChannel, IOFile, IOReader, IOScan,
-        IOSerializers, IOWriter, TimeCalendar,
+        ChapelBuffer, ChapelBytes, ChapelComplex, ChapelDistribution, ChapelEncoding, ChapelExtern,
+        ChapelHash, ChapelIndexTable, ChapelIrregular, ChapelSystem, ChapelTable, ChapelText,
+        ChapelTextIndex, ChapelUnion, IOChannel, IOFile, IOReader, IOScan, IOSerializers, IOWriter,
+        TimeCalendar,
     ],
     on_request: [
-        AllLocalesBarriers, Barriers,
-        ArgumentParser, BitOps, CTypes, ChplConfig, Collectives, FileSystem, GPU, GPUDiagnostics,
-        GpuAlgorithms, GpuAttributes, GpuDiagnostics, GpuTransfers, IO, List, Map, Math,
-        MemDiagnostics, Memory, OS, Path, Random, RangeChunk, Reflection, Set, Sort, SortedMap,
-        Subprocess, Time, Version,
+        AllLocalesBarriers, ArgumentParser, Barriers, BitOps, BlockCycDist, BlockDist, CTypes,
+        ChplConfig, Collectives, CommDiagnostics, CopyAggregation, CyclicDist, Debugger,
+        DynamicIters, FileSystem, GPU, GPUDiagnostics, GpuAlgorithms, GpuAttributes, GpuDiagnostics,
+        GpuTransfers, HashedDist, Heap, IO, JSON, List, Map, Math, MemDiagnostics, Memory, OS, Path,
+        PrecisionSerializer, PrivateDist, Random, RangeChunk, Reflection, ReplicatedDist, Search,
+        Set, Sort, SortedMap, StencilDist, Subprocess, Time, Version,
     ],
 }
 

@@ -11,36 +11,33 @@ use crate::resolver::Resolver;
 
 /// A `use` of one is accepted, as real programs use modules that only dead code calls.
 const MODULES: &str = "
-    AutoGpu BLAS BigInteger BlockCycDist BlockDist
-    Buffers CPtr CommDiagnostics Communication CompressedSparseLayout ConcurrentMap
-    CopyAggregation Crypto Curl CyclicDist DSIUtil DateTime Debugger DimensionalDist2D DistributedBag
-    DistributedDeque DistributedIters DynamicIters FFTW FormattedIO Futures GMP HDF5 HashedDist Heap
-    Help Image JSON LAPACK LayoutCS LinearAlgebra LinkedLists MPI MemMove NetCDF PeekPoke
-    PrivateDist Python Random RecordParser Regex ReplicatedDim BlockDim BlockCycDim ReplicatedDist ReplicatedVar Search
-    Socket SortedSet Spawn StencilDist Sys SysBasic SysCTypes SysError TOML URL
-    UnitTest UnorderedAtomics UnorderedCopy VisualDebug WeakPointer YAML Zarr ZMQ";
+    AtomicObjects AutoGpu BLAS BigInteger BlockCycDim BlockDim Buffers CPtr Channel Communication
+    CompressedSparseLayout ConcurrentMap Crypto Curl DSIUtil DateTime DimensionalDist2D
+    DistributedBag DistributedDeque DistributedIters DistributedMap DynamicLoading EpochManager
+    FFTW Futures GMP HDF5 Help Image LAPACK LayoutCS LinearAlgebra LinkedLists LockFreeQueue
+    LockFreeStack MPI MemMove NetCDF ParallelIO PeekPoke ProtobufProtocolSupport Python Random
+    RecordParser Regex ReplicatedDim ReplicatedVar Socket SortedSet Spawn Sys SysBasic SysCTypes
+    SysError TOML URL UnitTest UnorderedAtomics UnorderedCopy UnrolledLinkedList Vector VisualDebug
+    WeakPointer YAML ZMQ Zarr";
 
 /// Of the automatic modules and the language itself.
 const AUTOMATIC_NAMES: &str = "
-    defaultDist dmap hashable
-    initDeserializable opaque readDeserializable
-    serializable vectorizeOnly writeSerializable
-    contextManager
-    isCopyable isAssignable
-    BoundedRangeType
-    isUnionType isDmapType lambda";
+    BoundedRangeType contextManager defaultDist dmap hashable initDeserializable isAssignable
+    isCopyable isDmapType lambda opaque readDeserializable serializable vectorizeOnly
+    writeSerializable";
 
 /// Of the library's types.
 const METHODS: &str = "
-    back
-    distribution dsiNumIndices front getFieldRef
-    localSubdomains reverse
-    these
-    position lock unlock head tail callStackSize boundsCheck stridable aligned alignedLow alignedHigh boundedType dist
-    numColocales";
+    aligned alignedHigh alignedLow back boundedType boundsCheck callStackSize dist distribution
+    dsiNumIndices front getFieldRef head lock numColocales position reverse stridable tail these
+    unlock";
 
 /// Of the modules that we have in part.
-const MEMBERS: [(&str, &str); 5] = [
+const MEMBERS: [(&str, &str); 9] = [
+    ("BlockCycDist", "BlockCyclic"),
+    ("BlockDist", "Block newBlockArr newBlockDom"),
+    ("CyclicDist", "Cyclic newCyclicArr newCyclicDom"),
+    ("StencilDist", "Stencil"),
     ("CTypes", "c_fn_ptr c_memcpy"),
     ("IO", "defaultIOStyle ioLiteral ioNewline iokind ionative iostyle readline"),
     ("Random", "RandomStream SeedGenerator createRandomStream permutation"),
@@ -75,6 +72,12 @@ impl Resolver<'_> {
     pub fn undeclared<T>(&self, Ident { name, span }: Ident) -> Result<T> {
         if lists(AUTOMATIC_NAMES, &name) {
             return unsupported(span, format!("'{name}'"));
+        }
+        let is_in = |code: &str| {
+            code.split(|it: char| !it.is_alphanumeric() && it != '_').any(|it| name == it)
+        };
+        if self.program.foreign.blocks.iter().any(|(code, _)| is_in(code)) {
+            return unsupported(span, format!("'{name}' as its extern block has it"));
         }
         let suspects: Vec<_> =
             self.used_modules(self.scope).filter(|module| may_lack(module, &name)).collect();

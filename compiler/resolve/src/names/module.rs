@@ -88,6 +88,25 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// What an `extern { }` block declares is a module with no name, which its scope passes on.
+    pub(super) fn use_extern_block(&mut self, code: &str, span: Span) -> Result<()> {
+        if self.module_at_top_level().is_none() {
+            return error(span, "an extern block must be at the top level of a module");
+        }
+        let file = (self.find_module)(Wanted::Declarations(code, span), self.sources)?;
+        let (name, body) =
+            (Name::default(), self.parse(file.expect("declarations are made, not found"))?);
+        let module =
+            self.in_scope(ScopeId::ROOT, |this| this.declare_module(Ident { name, span }, body))?;
+        self.follow_uses_of(&[module])?;
+        let mut used =
+            Use::of_everything(name, Binding::Module(module), self.modules[module].scope);
+        used.public = true;
+        self.scopes[self.scope].uses.push(used);
+        self.program.foreign.blocks.push((code.into(), span));
+        Ok(())
+    }
+
     /// A file of nothing but modules declares those; any other is a module named after the file.
     fn declare_file(&mut self, file: FileId) -> Result<Vec<ModuleId>> {
         let tree = self.parse(file)?;

@@ -40,12 +40,16 @@ impl<'a> Resolver<'a> {
             let division = self.try_to_divide(values.clone(), span)?;
             return Ok(self.divided_loop(written, division.unwrap_or(Division::whole(values)))?.0);
         }
-        let has_private = written.header.intents.iter().any(|intent| {
-            matches!(
-                intent.kind,
-                TaskIntentKind::Private { .. } | TaskIntentKind::Outer(Intent::In)
-            )
-        });
+        let mut has_private = false;
+        for intent in &written.header.intents {
+            has_private |= match intent.kind {
+                TaskIntentKind::Private { .. } | TaskIntentKind::Outer(Intent::In) => true,
+                TaskIntentKind::Reduce(_) => {
+                    self.name(intent.name).map(|it| self.is_collection(it.ty()))?
+                }
+                TaskIntentKind::Outer(_) => false,
+            };
+        }
         let is_lazy = values.iter().any(|value| self.types().is_lazy(value.ty));
         if !has_private || is_lazy || written.has_attributes || self.is_in_parallel_loop() {
             return Ok(self.divided_loop(written, Division::whole(values))?.0);

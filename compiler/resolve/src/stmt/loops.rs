@@ -140,12 +140,16 @@ impl<'a> Resolver<'a> {
             self.in_loop(header, values, labels, span, |this, prologue| {
                 this.loop_body(labels, prologue, body)
             })?;
-        let is_costly = a_loop.body.statements[..private].iter().any(|stmt| self.is_costly(stmt));
+        let mut is_costly =
+            a_loop.body.statements[..private].iter().any(|stmt| self.is_costly(stmt));
         let is_in_order = |iterand: &Iterand| iterand.is_serial() && !iterand.is_stream();
         if let Some(leader) = leader {
             a_loop = self.led(leader, a_loop, private, span)?;
-        } else if a_loop.iterands.iter().any(is_in_order) && a_loop.reductions.is_empty() {
-            a_loop.kind = LoopKind::Serial;
+        } else {
+            is_costly |= self.share_collections(&mut a_loop)?;
+            if a_loop.iterands.iter().any(is_in_order) && a_loop.reductions.is_empty() {
+                a_loop.kind = LoopKind::Serial;
+            }
         }
         before.push(Stmt::new(StmtKind::Loop(a_loop.into()), span));
         Ok((before, is_costly))

@@ -12,6 +12,7 @@ mod loops;
 mod manage;
 mod on;
 mod parallel;
+mod shares;
 mod split_init;
 mod tasks;
 mod unrolled;
@@ -64,6 +65,7 @@ impl<'a> Resolver<'a> {
             | Written::Module(_)
             | Written::Include(_)
             | Written::Use(_)
+            | Written::ExternBlock(_)
             | Written::Proc(_)
             | Written::Aggregate(_)
             | Written::Enum(_)

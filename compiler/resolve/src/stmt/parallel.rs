@@ -67,10 +67,7 @@ impl<'a> Resolver<'a> {
                 TaskIntentKind::Reduce(op) => {
                     self.require_mutable(&outer)?;
                     let op = self.reduce_op(op, name.span)?;
-                    let reduction = match keyword.starts_with("co") {
-                        true => self.task_reduction(op.clone(), outer)?,
-                        false => self.reduction(op.clone(), outer)?,
-                    };
+                    let reduction = self.intent_reduction(op.clone(), outer)?;
                     self.program.variables[reduction.accumulator].name = name.name;
                     self.declare(*name, Binding::Variable(reduction.accumulator), false)?;
                     sharing.reduced.push((reduction.accumulator, op));

@@ -6,8 +6,8 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, TaskIntentKind};
 use belfry_typed::{
-    Block, Expr, ExprKind, Holds, Iterand, Loop, LoopKind, Node, Reduction, Stmt, StmtKind, Task,
-    TypeId, Variable, VariableId,
+    Block, Expr, ExprKind, Holds, Iterand, Loop, LoopKind, Node, Stmt, StmtKind, Task, TypeId,
+    Variable, VariableId,
 };
 
 use super::jump::{Enclosing, Labels};
@@ -221,42 +221,13 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// `with (op reduce target)` on tasks, where `target` may be an array or a set of indices too.
-    pub(super) fn task_reduction(&mut self, op: Expr, target: Expr) -> Result<Reduction> {
-        let (ty, span) = (target.ty, target.span);
-        if self.types().array(ty).is_none() && !self.is_irregular(ty) {
-            return self.reduction(op, target);
-        }
-        let identity =
-            self.call_library("chpl_emptyShare", [op.clone().into(), target.clone().into()], span)?;
-        let sides = [op, self.stand_in(ty, span), self.stand_in(identity.ty, span)];
-        let combine =
-            Self::callee(&self.call_library("chpl_mergeShare", sides.map(Into::into), span)?);
-        let accumulator = self.new_variable("", identity.ty, Holds::Value, span);
-        Ok(Reduction { target, accumulator, identity, combine })
-    }
-
-    /// Declares a task's accumulator, which is merged into the target when the task ends.
-    pub(super) fn share_of(&mut self, reduction: Reduction) -> Result<[Stmt; 2]> {
-        let Reduction { target, accumulator, identity, combine } = reduction;
-        let (ty, span) = (self.program.functions[combine].result, target.span);
-        let mut merge = Vec::new();
-        self.guard("chpl_excludeOtherTasks", [], span, &mut merge)?;
-        let arguments = vec![target.clone(), self.variable(accumulator, span)];
-        let total = Expr::new(ExprKind::Call { function: combine, arguments }, ty, span);
-        // A collection is merged in place.
-        merge.push(if ty == TypeId::VOID { total } else { Expr::store(target, total) }.into());
-        let merge = Stmt::new(StmtKind::Defer(Block::new(merge)), span);
-        Ok([Stmt::declare(accumulator, identity), merge])
-    }
-
     /// A new group, whose tasks are waited for at the end of the block that gets `statements`.
     fn task_group(&mut self, span: Span, statements: &mut Vec<Stmt>) -> Result<Expr> {
         let guard = self.guard("chpl_newTaskGroup", [], span, statements)?;
         Ok(self.field(guard, 0))
     }
 
-    fn guard<const N: usize>(
+    pub(super) fn guard<const N: usize>(
         &mut self,
         maker: &str,
         operands: [Operand; N],

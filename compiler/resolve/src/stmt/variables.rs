@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, Ident, Linkage, Pattern, VarKind};
-use belfry_typed::{Expr, Holds, Name, Stmt, Type, TypeId, VariableId};
+use belfry_typed::{Expr, Holds, Name, Node, Stmt, Type, TypeId, VariableId};
 
 use crate::error::{Result, error, unsupported};
 use crate::names::Binding;
@@ -48,7 +48,7 @@ impl<'a> Resolver<'a> {
             _ => unreachable!("no other statement declares variables"),
         };
         if !matches!(decl.linkage, Linkage::Chapel) {
-            return self.extern_declaration(decl, stmt.span).map(|()| Vec::new());
+            return self.extern_declaration(decl, stmt.span);
         }
         if decl.config && self.module_at_top_level().is_none() {
             return error(stmt.span, "a config must be declared at the top level of a module");
@@ -130,6 +130,13 @@ impl<'a> Resolver<'a> {
         statements: &mut Vec<Stmt>,
     ) -> Result<()> {
         let span = declarator.pattern.span();
+        let value = match (decl.kind, value, declarator.ty) {
+            (VarKind::Param, None, Some(ty)) if decl.config => {
+                let ty = self.type_expr(ty)?;
+                Some(self.default_value(ty, Name::default(), span)?.into())
+            }
+            (_, value, _) => value,
+        };
         let name = declarator.name().unwrap_or(Ident { name: Name::default(), span });
         if matches!(decl.kind, VarKind::Param | VarKind::Type) {
             let (Pattern::Name(_), Some(value)) = (declarator.pattern, value) else {
@@ -222,11 +229,12 @@ impl<'a> Resolver<'a> {
         target: Expr,
         statements: &mut Vec<Stmt>,
     ) -> Result<()> {
-        // A `ref` may name an element of a constant array, as long as nothing is stored through it.
+        // A `ref` may name an element or a slice of a constant array, as long as nothing is stored through it.
         if kind == VarKind::Ref
             && let Err(failure) = self.require_mutable(&target)
         {
-            if !matches!(target.kind, belfry_typed::ExprKind::Element { .. }) {
+            let is_slice = self.types().array(target.ty).is_some_and(|array| array.view);
+            if !is_slice && !matches!(target.kind, belfry_typed::ExprKind::Element { .. }) {
                 return Err(failure);
             }
             kind = VarKind::ConstRef;
@@ -274,10 +282,20 @@ impl<'a> Resolver<'a> {
             let value = this.owned(value)?;
             let variable =
                 this.declared_variable(name, value.ty, Holds::Value, kind == VarKind::Const);
+            this.program.variables[variable].keeps_temporaries = this.outlives_statement(&value);
             this.bind(name, Binding::Variable(variable));
             statements.push(Stmt { span: name.span, ..Stmt::declare(variable, value) });
             Ok(())
         })
+    }
+
+    /// Whether a variable's first `value` may point into its temporaries, or one of them has a `deinit`.
+    fn outlives_statement(&self, value: &Expr) -> bool {
+        let has_deinit =
+            |node| matches!(node, Node::Expr(part) if self.observes_initialization(part.ty));
+        !self.in_library(value.span)
+            && (self.is_c_pointer(value.ty)
+                || Node::Expr(value).descendants().skip(1).any(has_deinit))
     }
 
     /// Makes each name of `pattern` stand for its part of `value`, as a loop's index does.

@@ -80,7 +80,7 @@ impl<'a> Resolver<'a> {
             decl.name.name
         };
         let unsupported = match (decl.kind, &decl.linkage) {
-            (AggregateKind::Union, _) => Some((span, "unions")),
+            (AggregateKind::Union, ast::Linkage::Extern(_)) => Some((span, "extern unions")),
             (AggregateKind::Class, ast::Linkage::Extern(_)) => Some((span, "extern classes")),
             _ => None,
         };
@@ -166,6 +166,10 @@ impl<'a> Resolver<'a> {
             return unsupported(span, what);
         }
         let Some(parents) = self.record_decls[id].unlinked.take() else { return Ok(()) };
+        if self.record_decls[id].kind == AggregateKind::Union {
+            let tag = self.union_tag();
+            self.record_decls[id].fields.push(tag);
+        }
         self.in_scope(self.record_decls[id].scope, |this| {
             for position in 0..this.record_decls[id].fields.len() {
                 let ty = this.record_decls[id].fields[position].ty;

@@ -9,6 +9,7 @@ mod enums;
 mod generic;
 mod query;
 mod record;
+mod union;
 
 pub use builtin::Builtin;
 pub use class::{Class, management};

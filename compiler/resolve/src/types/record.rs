@@ -4,11 +4,11 @@ use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, Ident, VarKind};
 use belfry_typed::{Field, Holds, Name, Record, RecordId, Type, TypeId};
 
-use super::{Builtin, FieldDecl, Generic, RecordDeclId};
+use super::{Builtin, Class, FieldDecl, Generic, RecordDeclId};
 use crate::error::{Result, error, unsupported};
 use crate::limits;
 use crate::names::Binding;
-use crate::operand::{Operand, Static};
+use crate::operand::{Actual, Operand, Static};
 use crate::resolver::Resolver;
 
 pub struct RecordInstance {
@@ -68,6 +68,29 @@ impl<'a> Resolver<'a> {
             arguments.push(argument);
         }
         self.type_with(decl, arguments, span)
+    }
+
+    /// `partial(actuals)`, which are for the generic fields that `partial` leaves open.
+    pub fn instantiate_further(
+        &mut self,
+        decl: RecordDeclId,
+        partial: TypeId,
+        actuals: Vec<Actual>,
+        span: Span,
+    ) -> Result<TypeId> {
+        let known = self.known_arguments(partial);
+        let fields = self.record_decls[decl].generic_fields().zip(&known);
+        let open: Vec<_> =
+            fields.filter(|(_, known)| known.is_none()).map(|(field, _)| field.name.name).collect();
+        let mut given =
+            self.arrange(&open, actuals, self.record_decls[decl].name, span)?.into_iter();
+        let all =
+            known.into_iter().map(|known| known.map(|it| it.at(span)).or_else(|| given.next()?));
+        let object = self.construct_type(decl, all.collect(), false, span)?;
+        Ok(match self.class(partial) {
+            Some(class) => self.class_type(Class { object, ..class }),
+            None => object,
+        })
     }
 
     fn generic_default(&mut self, default: &'a ast::Expr) -> Result<Operand> {
@@ -266,6 +289,7 @@ impl<'a> Resolver<'a> {
                     format!("the field '{name}' would make the record contain itself"),
                 );
             }
+            self.check_union_field(decl, ty, span)?;
             // Later fields may mention this one in their types and values.
             let ty = self.stored_type(ty);
             let stand_in = self.new_variable(name, ty, Holds::Borrowed, span);

@@ -36,9 +36,14 @@ impl<'a> Resolver<'a> {
         let first = std::mem::take(&mut record.statements);
         self.frame_mut().construction = Some(record);
         self.bind(this_at(body.span), Binding::UnderConstruction);
-        let mut block = self.in_new_scope(|this| {
+        let mut block = self.in_new_scope(|this| -> Result<_> {
+            // A union starts with no active field, and its initializer assigns to one.
+            if this.is_union(wanted) && !body.statements.iter().any(calls_initializer) {
+                this.complete_record(None, body.span)?;
+            }
             this.declare_block(&body.statements)?;
-            this.statements(&body.statements).map(Block::new)
+            let start = this.with_construction(|_, it| Ok(std::mem::take(&mut it.statements)))?;
+            Ok(Block::new([start, this.statements(&body.statements)?].concat()))
         })?;
         if self.reaches_end(&block) {
             let result = self.finished_record(body.span)?;

@@ -155,6 +155,11 @@ impl Resolver<'_> {
         self.locations.referents.extend(self.container(target).map(|it| (variable, it)));
     }
 
+    /// The variable that the `ref` variable `id` names, or names a part of.
+    pub fn referent_of(&self, id: VariableId) -> Option<VariableId> {
+        self.locations.referents.get(&id)?.root_variable()
+    }
+
     /// Adds to the `arguments` of a call the locales that `function` asks for.
     pub fn pass_locales(&mut self, function: FunctionId, arguments: &mut Vec<Expr>) -> Result<()> {
         self.locations.called.insert(function);

@@ -121,6 +121,7 @@ impl Resolver<'_> {
                 .into());
         }
         self.program.variables[id].mutated = true;
+        self.note_change(id);
         match self.aliases.get(&id).cloned() {
             Some(target) => self.require_mutable_part(&target, in_array, span),
             None => Ok(()),

@@ -96,6 +96,10 @@ impl<'a> Resolver<'a> {
     ) -> Result<Expr> {
         let decl = self.decl_of(ty).expect("only a record or a class has initializers");
         self.link(decl)?;
+        if !self.has_initializer(decl) && self.is_union(ty) {
+            let empty = self.default_initializer(decl, ty, Vec::new(), None, span)?;
+            return self.default_union(empty, actuals);
+        }
         if !self.has_initializer(decl) {
             return self.default_initializer(decl, ty, actuals, memory, span);
         }

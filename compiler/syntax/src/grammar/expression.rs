@@ -43,9 +43,14 @@ impl Parser<'_> {
         self.nested(|it| {
             let start = it.span();
             let mut left = it.prefixed()?;
+            let mut previous = Precedence::Lowest;
             while let Some((infix, precedence)) = operator::infix(it.peek())
                 && precedence > floor
             {
+                if (previous, precedence) == (Precedence::Order, Precedence::Order) {
+                    it.error(it.span(), "comparisons cannot be chained; write 'a < b && b < c'");
+                }
+                previous = precedence;
                 let kind = it.infix(Box::new(left), infix, precedence)?;
                 left = it.node(start, kind);
             }

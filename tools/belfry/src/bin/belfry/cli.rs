@@ -108,8 +108,9 @@ Examples:
   belfry completions fish | source         In ~/.config/fish/config.fish";
 
 /// `chpl`'s flags that would change nothing here, each also with `no-` in front.
-const IDLE_FLAGS: [&str; 12] = [
+const IDLE_FLAGS: [&str; 13] = [
     "devel",
+    "dyno",
     "gpu-specialization",
     "inline",
     "local",

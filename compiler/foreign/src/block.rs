@@ -1,0 +1,73 @@
+//! `extern { }` blocks: what the C in one declares, as Chapel's `extern` declarations.
+//!
+//! The block and its headers are preprocessed and parsed. Whatever the Chapel file mentions, and
+//! whatever is not from a system header, is spelt in Chapel along with the types that it needs.
+
+mod declarations;
+mod macros;
+mod spelling;
+
+use belfry_diagnostics::{Diagnostic, SourceMap, Span};
+use lang_c::driver::{Config, parse_preprocessed};
+use rustc_hash::FxHashSet;
+
+use crate::compiler::{Compiler, words};
+use crate::glue::line_of;
+use crate::{Options, Result};
+use declarations::Declarations;
+
+/// The body of a Chapel module with the declarations of the `code` that stands at `span`.
+pub fn declarations_of(
+    code: &str,
+    span: Span,
+    sources: &SourceMap,
+    options: &Options,
+) -> Result<String> {
+    let located = |error: Diagnostic| Diagnostic { span: Some(span), ..error };
+    let compiler = Compiler::new(&[], &[(code.into(), span)], sources, options).map_err(located)?;
+    let expanded = compiler.expanded().map_err(located)?;
+    let mentioned: FxHashSet<_> = words(&sources[span.file].text).collect();
+    let own = Regions::outside_system_headers(&expanded);
+    let is_wanted = |name: &str, offset| own.contain(offset) || mentioned.contains(name);
+
+    let parsed = parse_preprocessed(&Config::with_gcc(), expanded.clone()).map_err(|error| {
+        // The C compiler explains a mistake best. If it finds none, the C is beyond our parser.
+        compiler.assembly_of(compiler.prelude()).err().map(located).unwrap_or_else(|| {
+            let (place, _) = error.get_location();
+            let what = format!("the C at {}:{} in an extern block", place.file, place.line);
+            Diagnostic::unsupported(span, what)
+        })
+    })?;
+    let mut declarations = Declarations::of(&parsed.unit);
+    macros::add_constants(&expanded, &mut declarations);
+    Ok(format!("public use CTypes;\n{}", declarations.text(is_wanted)))
+}
+
+/// The block as it goes into generated C.
+pub fn as_c(code: &str, span: Span, sources: &SourceMap) -> String {
+    format!("{}{code}\n", line_of(span, sources))
+}
+
+/// Parts of preprocessed text: where each starts, and whether it counts.
+struct Regions(Vec<(usize, bool)>);
+
+impl Regions {
+    /// By the line markers, `# line "file" flags`, in which the flag 3 means a system header.
+    fn outside_system_headers(expanded: &str) -> Self {
+        let markers = lines_with_offsets(expanded).filter_map(|(offset, line)| {
+            let (place, flags) = line.strip_prefix("# ")?.rsplit_once('"')?;
+            Some((offset, !flags.contains('3') && !place.ends_with('>')))
+        });
+        Regions(markers.collect())
+    }
+
+    fn contain(&self, offset: usize) -> bool {
+        let after = self.0.partition_point(|&(start, _)| start <= offset);
+        after > 0 && self.0[after - 1].1
+    }
+}
+
+fn lines_with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.split_inclusive('\n')
+        .scan(0, |next, line| Some((std::mem::replace(next, *next + line.len()), line.trim_end())))
+}

@@ -1,0 +1,2 @@
+var a, b, c = 1;
+writeln(a < b < c);

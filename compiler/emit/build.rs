@@ -1,11 +1,11 @@
-//! Builds the runtime as a static library, for the compiler to carry.
+//! Builds the runtime as one object file, for the compiler to carry.
 //!
 //! Stable Cargo cannot depend on a static library, so this runs a second Cargo. It always builds
 //! for release, and into one folder that all profiles share.
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 /// What the outer build sets for its own crates.
 const INHERITED: [&str; 5] = [
@@ -20,13 +20,14 @@ const INHERITED: [&str; 5] = [
 const PROFILE: [(&str, &str); 4] =
     [("LTO", "fat"), ("CODEGEN_UNITS", "1"), ("PANIC", "abort"), ("DEBUG", "false")];
 
-const LIBRARY: &str = "libbelfry_runtime.a";
+const SCRIPT: &str = "merge.ld";
 
 fn main() {
     let runtime = Path::new("../../runtime");
     for source in ["Cargo.toml", "src", "abi"] {
         println!("cargo::rerun-if-changed={}", runtime.join(source).display());
     }
+    println!("cargo::rerun-if-changed={SCRIPT}");
     let variable = |name| env::var(name).unwrap_or_else(|_| panic!("Cargo sets {name}"));
     let output = PathBuf::from(variable("OUT_DIR"));
     let target = variable("TARGET");
@@ -42,6 +43,9 @@ fn main() {
     cargo.envs(PROFILE.map(|(name, value)| (format!("CARGO_PROFILE_RELEASE_{name}"), value)));
     assert!(cargo.status().expect("Cargo runs").success(), "the runtime did not build");
 
-    let built = folder.join(target).join("release").join(LIBRARY);
-    fs::copy(built, output.join(LIBRARY)).expect("the runtime was built");
+    let mut linker = Command::new("ld");
+    linker.args(["--relocatable", "--strip-debug", "--script", SCRIPT, "--whole-archive"]);
+    linker.arg(folder.join(target).join("release/libbelfry_runtime.a"));
+    linker.arg("-o").arg(output.join("runtime.o"));
+    assert!(linker.status().expect("ld runs").success(), "the runtime did not link");
 }

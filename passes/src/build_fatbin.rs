@@ -23,23 +23,58 @@ const LOWEST_PTX_WITH_DWARF: PtxVersion = PtxVersion::new(7, 5);
 const HIGHEST_PTX: PtxVersion = PtxVersion::new(9, 0);
 
 pub fn run(module: &Module, toolkit: Option<&Toolkit>, byproducts: &mut Byproducts) -> Outcome {
-    let Some(kernels) = module.top_level::<GpuModule>().pop() else { return Ok(()) };
-    let toolkit = given_or_found(toolkit)?;
-    let plan = Plan::new(&module.target(), Some(&toolkit))?;
-    let optimized = optimize(kernels, &plan, Some(&toolkit))?;
-    byproducts.keep("chpl__gpu.ll", || optimized.to_string());
-    let ptx = optimized.into_assembly().map_err(Diagnostic::unlocated)?;
-    byproducts.keep(PTX_FILE, || ptx.clone());
-
-    let cubins = assemble(&ptx, &plan, &toolkit, byproducts)?;
-    let mut images: Vec<_> =
-        cubins.iter().map(|(target, cubin)| Image::Cubin(*target, cubin)).collect();
-    images.push(Image::Ptx(plan.ptx_architecture, &ptx));
-    let fatbin = toolkit.pack(&images, &plan.options).map_err(Diagnostic::unlocated)?;
-    module.set_fatbin(Some(&fatbin));
-    byproducts.keep("chpl__gpu.fatbin", || fatbin);
-    kernels.erase();
+    if let Some(kernels) = Kernels::take(module, toolkit)? {
+        module.set_fatbin(Some(&kernels.into_ptx(byproducts)?.into_fatbin(byproducts)?));
+    }
     Ok(())
+}
+
+/// The kernels as LLVM IR. They no longer need MLIR, so another thread may finish the pass.
+pub struct Kernels {
+    code: belfry_llvm::Module,
+    plan: Plan,
+    toolkit: Toolkit,
+}
+
+/// The kernels as PTX.
+pub struct Ptx {
+    text: String,
+    plan: Plan,
+    toolkit: Toolkit,
+}
+
+impl Kernels {
+    /// Removes them from a module that has been through `convert-gpu-to-nvvm`, if it has any.
+    pub fn take(module: &Module, toolkit: Option<&Toolkit>) -> Outcome<Option<Self>> {
+        let Some(kernels) = module.top_level::<GpuModule>().pop() else { return Ok(None) };
+        let toolkit = given_or_found(toolkit)?;
+        let plan = Plan::new(&module.target(), Some(&toolkit))?;
+        let code = translate(kernels, &plan)?;
+        kernels.erase();
+        Ok(Some(Self { code, plan, toolkit }))
+    }
+
+    pub fn into_ptx(self, byproducts: &mut Byproducts) -> Outcome<Ptx> {
+        let Self { code, plan, toolkit } = self;
+        optimize(&code, &plan, Some(&toolkit))?;
+        byproducts.keep("chpl__gpu.ll", || code.to_string());
+        let text = code.into_assembly().map_err(Diagnostic::unlocated)?;
+        byproducts.keep(PTX_FILE, || text.clone());
+        Ok(Ptx { text, plan, toolkit })
+    }
+}
+
+impl Ptx {
+    pub fn into_fatbin(self, byproducts: &mut Byproducts) -> Outcome<Vec<u8>> {
+        let Self { text, plan, toolkit } = self;
+        let cubins = assemble(&text, &plan, &toolkit, byproducts)?;
+        let mut images: Vec<_> =
+            cubins.iter().map(|(target, cubin)| Image::Cubin(*target, cubin)).collect();
+        images.push(Image::Ptx(plan.ptx_architecture, &text));
+        let fatbin = toolkit.pack(&images, &plan.options).map_err(Diagnostic::unlocated)?;
+        byproducts.keep("chpl__gpu.fatbin", || fatbin.clone());
+        Ok(fatbin)
+    }
 }
 
 /// The PTX of a module that has been through `convert-gpu-to-nvvm`; empty if it has no kernels.
@@ -47,7 +82,9 @@ pub fn run(module: &Module, toolkit: Option<&Toolkit>, byproducts: &mut Byproduc
 pub fn ptx(module: &Module, toolkit: Option<&Toolkit>) -> Outcome<String> {
     let Some(kernels) = module.top_level::<GpuModule>().pop() else { return Ok(String::new()) };
     let plan = Plan::new(&module.target(), toolkit)?;
-    optimize(kernels, &plan, toolkit)?.into_assembly().map_err(Diagnostic::unlocated)
+    let code = translate(kernels, &plan)?;
+    optimize(&code, &plan, toolkit)?;
+    code.into_assembly().map_err(Diagnostic::unlocated)
 }
 
 /// The architecture whose instructions the kernels may use.
@@ -118,28 +155,26 @@ fn highest_version(toolkit: &Toolkit, needed: PtxVersion) -> Outcome<PtxVersion>
     Ok(highest.min(HIGHEST_PTX))
 }
 
-fn optimize(
-    kernels: GpuModule,
-    plan: &Plan,
-    toolkit: Option<&Toolkit>,
-) -> Outcome<belfry_llvm::Module> {
+fn translate(kernels: GpuModule, plan: &Plan) -> Outcome<belfry_llvm::Module> {
     let PtxVersion { major, minor } = plan.ptx_version;
-    let translated =
-        Machine::nvidia(&plan.ptx_architecture.to_string(), (major, minor), plan.effort)
-            .and_then(|machine| belfry_llvm::Module::translate(*kernels, machine))
-            .map_err(Diagnostic::unlocated)?;
-    if translated.needs("__nv_") {
+    Machine::nvidia(&plan.ptx_architecture.to_string(), (major, minor), plan.effort)
+        .and_then(|machine| belfry_llvm::Module::translate(*kernels, machine))
+        .map_err(Diagnostic::unlocated)
+}
+
+fn optimize(code: &belfry_llvm::Module, plan: &Plan, toolkit: Option<&Toolkit>) -> Outcome {
+    if code.needs("__nv_") {
         let path = given_or_found(toolkit)?.libdevice().to_owned();
         let cannot_read =
             |error| Diagnostic::unlocated(format!("cannot read {}: {error}", path.display()));
         let bitcode = fs::read(&path).map_err(cannot_read)?;
-        translated.link_library(&bitcode).map_err(Diagnostic::unlocated)?;
+        code.link_library(&bitcode).map_err(Diagnostic::unlocated)?;
     }
-    translated.optimize().map_err(Diagnostic::unlocated)?;
+    code.optimize().map_err(Diagnostic::unlocated)?;
     if plan.pools_constants {
-        translated.pool_constants();
+        code.pool_constants();
     }
-    Ok(translated)
+    Ok(())
 }
 
 /// A cubin for each architecture that `ptxas` has.

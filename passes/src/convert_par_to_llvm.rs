@@ -10,13 +10,13 @@
 use std::mem::offset_of;
 
 use belfry_abi::{self as abi, CaptureKind};
-use belfry_dialects::ops::{Atomic, Function, Global, LlvmGlobal, Loop, LoopKind};
+use belfry_dialects::ops::{Atomic, Function, Global, Loop, LoopKind};
 use belfry_dialects::{Builder, Diagnostic, Linkage, Module, Operation, Type, TypeKind};
 
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::layout::{ArrayForm, WORD};
 use crate::analysis::nested::{inner_type, reads_inner_array};
-use crate::embed_fatbin::FATBIN;
+use crate::embed_fatbin::{FATBIN, FATBIN_SIZE};
 use crate::lowering::{Lowering, Processor, Scope, Word, record};
 use crate::{Outcome, Runtime};
 
@@ -129,12 +129,12 @@ fn describe_captures(scope: &mut Scope, source: &OutlinedLoop) -> Vec<Word> {
 /// Defines the `belfry_abi::Program`, and a `main` that hands it to the runtime.
 fn define_main(module: &Module, scope: &mut Scope, entry: Operation) {
     let target = module.target();
-    let fatbin = scope.symbols.get(FATBIN).and_then(|it| it.to::<LlvmGlobal>()?.bytes());
+    let fatbin = scope.symbols.get(FATBIN);
     let checks: Vec<_> = module.kernel_checks().iter().flat_map(|it| scope.check(it)).collect();
     let program = record!(abi::Program {
         entry: Function::ENTRY_POINT,
         fatbin: fatbin.map(|_| FATBIN),
-        fatbin_size: fatbin.map_or(0, <[u8]>::len),
+        fatbin_size: fatbin.map(|_| FATBIN_SIZE),
         architectures: target.nvidia.then(|| scope.string(target.gpu_architectures.join(", "))),
         emulated: target.emulated,
         block_size: target.gpu_block_size,

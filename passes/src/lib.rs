@@ -44,7 +44,8 @@ mod size_local_arrays;
 mod skip_initialization;
 mod table;
 
-pub use build_fatbin::ptx;
+pub use build_fatbin::{Kernels, Ptx, ptx};
+pub use embed_fatbin::{declare_fatbin, fatbin_module};
 pub use pipeline::{Byproducts, Pipeline, Runner, Stage};
 pub use remarks::{Remark, Remarks};
 pub use runtime::Runtime;

@@ -82,6 +82,12 @@ impl Pipeline {
         Ok(Self(passes))
     }
 
+    /// For a caller that takes the [`crate::Kernels`] out, and makes the fatbin itself.
+    pub fn without_fatbin(mut self) -> Self {
+        self.0.retain(|(_, pass)| !matches!(pass.name, "build-fatbin" | "embed-fatbin"));
+        self
+    }
+
     /// The passes of one stage.
     pub fn stage(&self, stage: Stage) -> impl Iterator<Item = &'static Pass> {
         self.0.iter().filter(move |entry| entry.0 == stage).map(|entry| entry.1)

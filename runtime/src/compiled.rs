@@ -36,14 +36,13 @@ impl Program {
     /// # Safety
     /// Everything that `program` points at is constant and lives as long as the process.
     pub unsafe fn register(program: &belfry_abi::Program) {
-        let size = program.fatbin_size as usize;
         // SAFETY: the caller's promise.
         PROGRAM.get_or_init(|| unsafe {
             Program {
                 fatbin: program
-                    .fatbin
+                    .fatbin_size
                     .as_ref()
-                    .map(|_| slice::from_raw_parts(program.fatbin, size)),
+                    .map(|&size| slice::from_raw_parts(program.fatbin, size as usize)),
                 architectures: Label::new(program.architectures),
                 has_emulated_kernels: program.emulated != 0,
                 block_size: program.block_size,

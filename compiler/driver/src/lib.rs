@@ -1,5 +1,6 @@
 //! Runs the compiler's phases in order. This is where files are read and written.
 
+mod build;
 mod cache;
 mod crash;
 mod files;
@@ -8,13 +9,14 @@ mod options;
 mod reuse;
 mod target;
 
-use std::path::Path;
+use std::ops::RangeBounds;
 use std::time::{Duration, Instant};
 
 use belfry_diagnostics::{Diagnostic, Note, Position, SourceMap};
 use belfry_dialects::Module;
+use belfry_emit::HostCode;
 use belfry_passes::report::Report;
-use belfry_passes::{Byproducts, Pipeline, Runner, Stage};
+use belfry_passes::{Byproducts, Pipeline, Remarks, Runner, Stage};
 use belfry_toolkit::Toolkit;
 pub use cache::Cache;
 pub use crash::guarded;
@@ -29,10 +31,16 @@ pub struct Compilation<'a> {
     /// If it was asked for, and compilation got that far.
     pub report: Option<Report>,
     /// Of each phase and pass, in order.
-    pub times: Vec<(&'static str, Duration)>,
+    pub times: Times,
+    /// Of what a second thread did meanwhile.
+    pub concurrent_times: Times,
+    /// Of all the passes so far.
+    remarks: Remarks,
     /// If the program uses C: its files, and the glue that calls them.
     c_side: Option<(belfry_foreign::CSide, String)>,
 }
+
+pub type Times = Vec<(&'static str, Duration)>;
 
 /// The reason is among the compilation's diagnostics.
 #[derive(Debug)]
@@ -46,6 +54,8 @@ impl<'a> Compilation<'a> {
             diagnostics: Vec::new(),
             report: None,
             times: Vec::new(),
+            concurrent_times: Vec::new(),
+            remarks: Remarks::default(),
             c_side: None,
         }
     }
@@ -63,7 +73,7 @@ impl<'a> Compilation<'a> {
         self.choose_target(&module, false)?;
         // A report also tells what the optimisations did.
         let last = if self.options.report_gpu { Stage::Nvvm } else { Stage::Outline };
-        self.run_passes(&module, last, None)
+        self.run_passes(&module, &Pipeline::default(), ..=last, None)
     }
 
     /// The program as text, at one stage of its compilation.
@@ -76,47 +86,15 @@ impl<'a> Compilation<'a> {
             Emit::Nvvm | Emit::Ptx => Stage::Nvvm,
             Emit::Llvm => Stage::Llvm,
         };
-        self.run_passes(&module, last, toolkit.as_ref())?;
+        self.run_passes(&module, &Pipeline::default(), ..=last, toolkit.as_ref())?;
         match emit {
             Emit::Ptx => belfry_passes::ptx(&module, toolkit.as_ref())
                 .map_err(|error| self.fail_in_ir(error)),
-            Emit::Llvm => belfry_emit::llvm_ir(&module).map_err(|error| self.fail(error)),
+            Emit::Llvm => {
+                HostCode::of(&module).map(|code| code.to_string()).map_err(|error| self.fail(error))
+            }
             _ => Ok(module.print(true)),
         }
-    }
-
-    /// Writes the executable `output`, and returns what the linker printed.
-    pub fn build(&mut self, output: &Path) -> Result<String, Failed> {
-        let module = self.front_end()?;
-        self.check_is_not_a_source(output)?;
-        let toolkit = self.choose_target(&module, true)?;
-        let object = self.back_end(&module, toolkit.as_ref())?;
-        self.link(&object, output)
-    }
-
-    /// Returns the host's object file, which holds the kernels.
-    fn back_end(&mut self, module: &Module, toolkit: Option<&Toolkit>) -> Result<Vec<u8>, Failed> {
-        self.run_passes(module, Stage::Llvm, toolkit)?;
-        let object = self
-            .timed("host code", |_| belfry_emit::object(module))
-            .map_err(|error| self.fail(error))?;
-        if self.options.save_folder.is_some() {
-            let text = belfry_emit::llvm_ir(module).map_err(|error| self.fail(error))?;
-            self.save("chpl__module.ll", text.as_bytes())?;
-            self.save("chpl__module.o", &object)?;
-        }
-        Ok(object)
-    }
-
-    fn link(&mut self, object: &[u8], output: &Path) -> Result<String, Failed> {
-        let Options { link_arguments, debug, print_commands, .. } = self.options;
-        let options = belfry_emit::LinkOptions {
-            arguments: [self.build_c_side()?, link_arguments.clone()].concat(),
-            debug: *debug,
-            print_commands: *print_commands,
-        };
-        self.timed("link", |_| belfry_emit::link(object, output, &options))
-            .map_err(|error| self.fail(error))
     }
 
     fn front_end(&mut self) -> Result<Module, Failed> {
@@ -159,15 +137,17 @@ impl<'a> Compilation<'a> {
     fn run_passes(
         &mut self,
         module: &Module,
-        last: Stage,
+        pipeline: &Pipeline,
+        stages: impl RangeBounds<Stage>,
         toolkit: Option<&Toolkit>,
     ) -> Result<(), Failed> {
-        let mut runner = Runner { toolkit, verify: self.options.verify, ..Runner::default() };
-        runner.byproducts.files = self.options.save_folder.as_ref().map(|_| Vec::new());
-        runner.byproducts.keep("0-lowered.mlir", || module.print(true));
-        let pipeline = Pipeline::default();
-        let mut stages = (1..).zip(Stage::ALL).filter(|&(_, stage)| stage <= last);
-        let outcome = stages.try_for_each(|(number, stage)| {
+        let (verify, byproducts) = (self.options.verify, self.no_byproducts());
+        let mut runner = Runner { toolkit, verify, byproducts, ..Runner::default() };
+        if stages.contains(&Stage::Par) {
+            runner.byproducts.keep("0-lowered.mlir", || module.print(true));
+        }
+        let mut numbered = (1..).zip(Stage::ALL).filter(|(_, stage)| stages.contains(stage));
+        let outcome = numbered.try_for_each(|(number, stage)| {
             runner.run(module, pipeline.stage(stage))?;
             if stage == Stage::Par && self.options.report_gpu {
                 self.report = Some(Report::of(module));
@@ -177,10 +157,24 @@ impl<'a> Compilation<'a> {
             Ok(())
         });
         self.times.extend(runner.times);
-        let Byproducts { files, warnings, remarks } = runner.byproducts;
+        self.remarks.0.append(&mut runner.byproducts.remarks.0);
         if let Some(report) = self.report.as_mut().filter(|_| outcome.is_ok()) {
-            report.add_remarks(&remarks, &module.target());
+            report.add_remarks(&self.remarks, &module.target());
         }
+        self.accept(outcome, runner.byproducts)
+    }
+
+    fn no_byproducts(&self) -> Byproducts {
+        let files = self.options.save_folder.as_ref().map(|_| Vec::new());
+        Byproducts { files, ..Byproducts::default() }
+    }
+
+    /// Reports or saves all that some passes have yielded.
+    fn accept<T>(
+        &mut self,
+        outcome: Result<T, belfry_dialects::Diagnostic>,
+        Byproducts { files, warnings, .. }: Byproducts,
+    ) -> Result<T, Failed> {
         let warnings = warnings.into_iter().filter(|_| !self.options.quiet);
         self.diagnostics.extend(warnings.map(|message| Diagnostic::warning(None, message)));
         let outcome = outcome.map_err(|error| self.fail_in_ir(error));

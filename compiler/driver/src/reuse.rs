@@ -2,7 +2,7 @@
 //!
 //! No list of inputs is kept, so none can be forgotten. The front end always runs, and the IR that it
 //! makes holds all that the sources, the search path, C's headers and the flags decide. That IR and
-//! the tools are the key. A program with C or libraries of its own reuses only its object file: the C
+//! the tools are the key. A program with C or libraries of its own reuses only its object files: the C
 //! compiler and the linker alone know what they read.
 
 use std::env;
@@ -14,6 +14,7 @@ use belfry_dialects::Module;
 use belfry_toolkit::Toolkit;
 use blake3::Hash;
 
+use crate::build::Objects;
 use crate::{Cache, Compilation, Failed, Options};
 
 /// What steers `cc` when it links.
@@ -43,17 +44,17 @@ impl Compilation<'_> {
             (key, key.and_then(|key| cache.get(key)))
         });
         match (earlier, kept) {
-            (Some(object), Kept::Object) => return self.link(&object, output),
+            (Some(bytes), Kept::Object) => return self.link(&split(&bytes), output),
             (Some(executable), Kept::Executable) => return self.restore(&executable, output),
             (None, _) => {}
         }
 
         let said_before = self.diagnostics.len();
-        let object = self.back_end(&module, toolkit.as_ref())?;
-        let printed = self.link(&object, output)?;
+        let objects = self.back_end(module, toolkit.as_ref())?;
+        let printed = self.link(&objects, output)?;
         let contents = match kept {
             Kept::Executable => fs::read(output).ok().filter(|_| printed.is_empty()),
-            Kept::Object => Some(object),
+            Kept::Object => Some(join(&objects)),
         };
         // A build that warns is made again each time, so that it warns again.
         if let Some((key, contents)) = key.zip(contents)
@@ -92,4 +93,14 @@ impl Compilation<'_> {
 fn stamp(file: &Path) -> Option<(u64, u64, i64, i64, i64)> {
     let found = file.metadata().ok()?;
     Some((found.ino(), found.len(), found.mtime(), found.ctime(), found.ctime_nsec()))
+}
+
+fn join(Objects { host, fatbin }: &Objects) -> Vec<u8> {
+    [&host.len().to_le_bytes()[..], host, fatbin].concat()
+}
+
+fn split(joined: &[u8]) -> Objects {
+    let (&size, both) = joined.split_first_chunk().expect("the cache checks what it returns");
+    let (host, fatbin) = both.split_at(usize::from_le_bytes(size));
+    Objects { host: host.to_vec(), fatbin: fatbin.to_vec() }
 }

@@ -4,8 +4,8 @@ mod cpu;
 mod link;
 mod output;
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 use belfry_dialects::Module;
 use belfry_llvm::{Effort, Machine};
@@ -33,25 +33,37 @@ impl Error {
     }
 }
 
-/// The host's object file for a module that has been through the whole pipeline.
-pub fn object(module: &Module) -> Result<Vec<u8>, Error> {
-    Ok(optimized(module)?.into_object()?)
-}
+/// The host's code, as optimised LLVM IR. It displays as such.
+pub struct HostCode(belfry_llvm::Module);
 
-/// The optimised LLVM IR that [`object`] generates code from.
-pub fn llvm_ir(module: &Module) -> Result<String, Error> {
-    Ok(optimized(module)?.to_string())
-}
-
-fn optimized(module: &Module) -> Result<belfry_llvm::Module, Error> {
-    let target = module.target();
-    let guard = cpu::start_up_check(&target.cpu)?;
-    let machine = Machine::host(&target.cpu, Effort::for_target(&target))?;
-    let translated = belfry_llvm::Module::translate(module.operation(), machine)?;
-    if let Some(guard) = guard {
-        translated.link_text(&guard)?;
+impl HostCode {
+    /// Of a module that has been through the whole pipeline.
+    pub fn of(module: &Module) -> Result<Self, Error> {
+        let target = module.target();
+        let guard = cpu::start_up_check(&target.cpu)?;
+        let machine = Machine::host(&target.cpu, Effort::for_target(&target))?;
+        let translated = belfry_llvm::Module::translate(module.operation(), machine)?;
+        if let Some(guard) = guard {
+            translated.link_text(&guard)?;
+        }
+        translated.optimize()?;
+        translated.probe_stacks();
+        Ok(Self(translated))
     }
-    translated.optimize()?;
-    translated.probe_stacks();
-    Ok(translated)
+
+    pub fn into_object(self) -> Result<Vec<u8>, Error> {
+        Ok(self.0.into_object()?)
+    }
+}
+
+impl fmt::Display for HostCode {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// The object file for a module that holds nothing but globals of the `llvm` dialect.
+pub fn data_object(module: &Module) -> Result<Vec<u8>, Error> {
+    let machine = Machine::host(&module.target().cpu, Effort::None)?;
+    Ok(belfry_llvm::Module::translate(module.operation(), machine)?.into_object()?)
 }

@@ -1,4 +1,4 @@
-//! An object file and the runtime, linked into an executable.
+//! Object files and the runtime, linked into an executable.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use crate::{Error, output};
 
 pub const LINKER: &str = "cc";
 
-const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libbelfry_runtime.a"));
+const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.o"));
 
 #[derive(Clone, Debug, Default)]
 pub struct LinkOptions {
@@ -23,11 +23,20 @@ pub struct LinkOptions {
 }
 
 /// Writes the executable `output`, whole or not at all, and returns what the linker printed.
-pub fn link(object: &[u8], output: &Path, options: &LinkOptions) -> Result<String, Error> {
-    output::replace(output, |draft| run_linker(object, draft, options))
+/// Each object comes after the name of its file.
+pub fn link(
+    objects: &[(&str, &[u8])],
+    output: &Path,
+    options: &LinkOptions,
+) -> Result<String, Error> {
+    output::replace(output, |draft| run_linker(objects, draft, options))
 }
 
-fn run_linker(object: &[u8], linked: &Path, options: &LinkOptions) -> Result<String, Error> {
+fn run_linker(
+    objects: &[(&str, &[u8])],
+    linked: &Path,
+    options: &LinkOptions,
+) -> Result<String, Error> {
     let inputs = Scratch::new().map_err(Error::writing(&std::env::temp_dir()))?;
     let write = |name, bytes| -> Result<PathBuf, Error> {
         let path = inputs.path().join(name);
@@ -35,8 +44,10 @@ fn run_linker(object: &[u8], linked: &Path, options: &LinkOptions) -> Result<Str
         Ok(path)
     };
     let mut command = Command::new(LINKER);
-    command.arg(write("program.o", object)?).args(&options.arguments);
-    command.arg(write("libbelfry_runtime.a", RUNTIME)?).arg("-o").arg(linked);
+    for &(name, object) in objects.iter().chain([&("runtime.o", RUNTIME)]) {
+        command.arg(write(name, object)?);
+    }
+    command.args(&options.arguments).arg("-o").arg(linked);
     command.args(["-Wl,--gc-sections", "-Wl,--as-needed", "-lm", "-ldl", "-lpthread"]);
     // As with `chpl`, the user's objects may call CUDA without asking for its library.
     if !options.arguments.is_empty()

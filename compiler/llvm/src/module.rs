@@ -27,6 +27,9 @@ pub struct Module {
     machine: Machine,
 }
 
+// SAFETY: LLVM ties nothing to a thread, and nothing else refers to the context or the machine.
+unsafe impl Send for Module {}
+
 const DEBUG_PIPELINE: &CStr = c"always-inline,globaldce";
 /// Enough to turn variables and tuples into registers.
 const LIGHT_PIPELINE: &CStr = c"always-inline,globaldce,\

@@ -3,7 +3,8 @@
 use std::fs;
 use std::process::Command;
 
-use crate::{Architecture, Error, PtxVersion, Scratch, Toolkit, tool};
+use crate::setup::INSTALLED_PTX_VERSION;
+use crate::{Architecture, Error, Origin, PtxVersion, Scratch, Toolkit, tool};
 
 /// What the commands of `ptxas` call its input.
 pub const PTX_FILE: &str = "chpl__gpu.s";
@@ -81,8 +82,12 @@ impl Toolkit {
         }
     }
 
-    /// The highest `.version` that this `ptxas` reads. The first question costs one run of it.
+    /// The highest `.version` that this `ptxas` reads. Unless Belfry installed it, the first question
+    /// costs one run of it.
     pub fn highest_ptx_version(&self) -> Result<PtxVersion, Error> {
+        if self.origin() == Origin::Setup {
+            return Ok(INSTALLED_PTX_VERSION);
+        }
         let known = self.highest_ptx_version.get().copied();
         let version = known.map_or_else(|| self.ask_for_version(), Ok)?;
         Ok(*self.highest_ptx_version.get_or_init(|| version))

@@ -14,7 +14,7 @@ use std::process::{Command, Stdio};
 use zip::ZipArchive;
 
 use crate::find::path_variable;
-use crate::{Error, Origin, Toolkit, tool};
+use crate::{Error, Origin, PtxVersion, Toolkit, tool};
 
 /// Installs NVIDIA's pieces for this user unless they are there, and tells `progress` about it.
 pub fn setup(progress: &mut dyn Write) -> Result<Toolkit, SetupError> {
@@ -66,6 +66,9 @@ const WHEELS: [Wheel; 2] = [
         contents: "libnvfatbin",
     },
 ];
+
+/// The highest that the `ptxas` of those wheels reads.
+pub(crate) const INSTALLED_PTX_VERSION: PtxVersion = PtxVersion::new(8, 8);
 
 const LICENCE: &str = "License.txt";
 

@@ -44,6 +44,18 @@ fn every_architecture_assembles_and_packs_at_its_lowest_version() {
 }
 
 #[test]
+fn the_highest_version_is_the_last_that_ptxas_reads() {
+    let (toolkit, architecture) = (toolkit(), Architecture::SM_90);
+    let reads = |version| {
+        let ptx = kernel(version, architecture);
+        toolkit.assemble(&ptx, architecture, &CodeOptions::default()).is_ok()
+    };
+    let highest @ PtxVersion { major, minor } = toolkit.highest_ptx_version().unwrap();
+    let versions = [highest, PtxVersion::new(major, minor + 1), PtxVersion::new(major + 1, 0)];
+    assert_eq!(versions.map(reads), [true, false, false]);
+}
+
+#[test]
 fn a_failure_carries_the_message_of_ptxas() {
     let ptx = kernel(PtxVersion::new(7, 7), Architecture::SM_90);
     let error = toolkit().assemble(&ptx, Architecture::SM_90, &CodeOptions::default()).unwrap_err();

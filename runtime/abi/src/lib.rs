@@ -32,7 +32,8 @@ pub struct Program {
     pub entry: extern "C" fn(),
     /// `chpl_gpuBinary`, or null if the program has no kernels for NVIDIA GPUs.
     pub fatbin: *const u8,
-    pub fatbin_size: u64,
+    /// `chpl_gpuBinarySize`, or null likewise.
+    pub fatbin_size: *const u64,
     /// What the fatbin was built for, such as `sm_80, sm_90`. Null without the NVIDIA back end.
     pub architectures: *const c_char,
     /// 1 if kernels were also compiled for the emulated GPU.

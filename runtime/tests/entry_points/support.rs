@@ -49,10 +49,11 @@ fn run_as_main(body: Box<dyn Fn() + Send + Sync>, arguments: &str) -> ! {
     let back_ends = env::var("TEST_BACK_ENDS").unwrap_or("nvidia cpu".to_owned());
     let (has_nvidia, has_kernels) = (back_ends.contains("nvidia"), !back_ends.contains("empty"));
     let checks = [Check { site: c"t.chpl:9".as_ptr(), message: ptr::null(), value_count: 4 }];
+    let fatbin_size = FATBIN.len() as u64;
     let program = Program {
         entry,
         fatbin: if has_nvidia && has_kernels { FATBIN.as_ptr() } else { ptr::null() },
-        fatbin_size: FATBIN.len() as u64,
+        fatbin_size: if has_nvidia && has_kernels { &raw const fatbin_size } else { ptr::null() },
         architectures: if has_nvidia { c"sm_80, sm_90".as_ptr() } else { ptr::null() },
         emulated: back_ends.contains("cpu").into(),
         block_size: 512,

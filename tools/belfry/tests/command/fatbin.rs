@@ -77,8 +77,11 @@ fn savec_keeps_each_stage_and_never_reads_one_back() {
     let build = "a.chpl --gpu-arch=sm_80 --savec kept/here";
     project.belfry(build);
     let stages = ["0-lowered", "1-par", "2-outline", "3-gpu", "4-nvvm", "5-llvm"];
-    let code = ["gpu.fatbin", "gpu.ll", "gpu.s", "gpu_sm_80.cubin", "module.ll", "module.o"];
-    let expected = [stages.map(|it| format!("{it}.mlir")), code.map(|it| format!("chpl__{it}"))];
+    let code =
+        ["gpu.fatbin", "gpu.ll", "gpu.o", "gpu.s", "gpu_sm_80.cubin", "module.ll", "module.o"];
+    let (stages, code) =
+        (stages.map(|it| format!("{it}.mlir")), code.map(|it| format!("chpl__{it}")));
+    let expected = [&stages[..], &code];
     assert_eq!(project.list("kept/here"), expected.concat());
 
     let first = project.read("a");

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use belfry_dialects::{Diagnostic, Module};
-use belfry_emit::LinkOptions;
+use belfry_emit::{HostCode, LinkOptions};
 use belfry_passes::report::Decision;
 use belfry_passes::{PASSES, Pass, Pipeline, Remark, Runner, Stage};
 use clap::{Arg, ArgAction, ArgMatches, CommandFactory, FromArgMatches, Parser, ValueEnum};
@@ -166,15 +166,14 @@ fn split(text: &str) -> Vec<String> {
 fn emit(module: &Module, options: &Options) -> Result<Option<String>, Diagnostic> {
     let text = match (options.emit, &options.output) {
         (Emit::Executable, Some(path)) => {
-            let link = |object: Vec<u8>| belfry_emit::link(&object, path, &LinkOptions::default());
-            eprint!(
-                "{}",
-                belfry_emit::object(module).and_then(link).map_err(Diagnostic::unlocated)?
-            );
+            let printed = HostCode::of(module).and_then(HostCode::into_object).and_then(|object| {
+                belfry_emit::link(&[("program.o", &object)], path, &LinkOptions::default())
+            });
+            eprint!("{}", printed.map_err(Diagnostic::unlocated)?);
             return Ok(None);
         }
         (Emit::Ptx, _) => belfry_passes::ptx(module, None)?,
-        (Emit::Llvm, _) => belfry_emit::llvm_ir(module).map_err(Diagnostic::unlocated)?,
+        (Emit::Llvm, _) => HostCode::of(module).map_err(Diagnostic::unlocated)?.to_string(),
         _ => module.print(!options.no_locations),
     };
     Ok(Some(text))

@@ -123,6 +123,9 @@ fn compile<T>(
         for (name, time) in compilation.times.iter().chain([&total]) {
             tell(&format!("{:9.2} ms  {name}\n", time.as_secs_f64() * 1e3));
         }
+        for (name, time) in &compilation.concurrent_times {
+            tell(&format!("{:9.2} ms  {name} (on a second thread)\n", time.as_secs_f64() * 1e3));
+        }
     }
     result.map_err(|Failed| ExitCode::FAILURE)
 }

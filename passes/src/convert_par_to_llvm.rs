@@ -16,6 +16,7 @@ use belfry_dialects::{Builder, Diagnostic, Linkage, Module, Operation, Type, Typ
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::layout::{ArrayForm, WORD};
 use crate::analysis::nested::{inner_type, reads_inner_array};
+use crate::analysis::weight::heavy_functions;
 use crate::embed_fatbin::{FATBIN, FATBIN_SIZE};
 use crate::lowering::{Lowering, Processor, Scope, Word, record};
 use crate::{Outcome, Runtime};
@@ -41,6 +42,10 @@ pub fn run(module: &Module) -> Outcome {
         define_main(module, &mut lowering.scope, entry);
     }
     module.set_kernel_checks(Vec::new());
+    // Without `--fast`, LLVM inlines nothing.
+    if module.target().fast {
+        lowering.never_inlined = heavy_functions(module);
+    }
     lowering.lower_functions()
 }
 

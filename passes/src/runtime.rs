@@ -80,6 +80,12 @@ impl Runtime {
         }
     }
 
+    /// Whether the runtime's function `symbol` takes memory from the heap, or gives some back.
+    pub(crate) fn uses_heap(symbol: &str) -> bool {
+        let names = ["allocate", "reallocate", "deallocate", "object_new", "text_new"];
+        symbol.strip_prefix("belfry_").is_some_and(|name| names.contains(&name))
+    }
+
     /// Whether the runtime's function `symbol` ends the program.
     pub(crate) fn never_returns(symbol: &str) -> bool {
         [Self::CheckFailed.symbol(), "belfry_text_fail", "belfry_exit", "belfry_config_invalid"]

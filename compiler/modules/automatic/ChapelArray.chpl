@@ -138,9 +138,12 @@ inline proc chpl_copy(source: []) {
   return for element in source do element;
 }
 
+// Not inline, since each way out of a scope would get its own copy of the loop.
+private proc destroyElements(ref a: []) do for element in a do chpl_destroy(element);
+
 inline proc chpl_destroy(ref a: []) {
   if __primitive("needs destructor", a.eltType) && !__primitive("is view", a) then
-    for element in a do chpl_destroy(element);
+    destroyElements(a);
   const table = if a.isRectangular() then none else a.chpl_table;
   __primitive("array free", a);
   if !a.isRectangular() then table.release();

@@ -46,6 +46,10 @@ impl LlvmFunction {
         self.set(Key::new("frame_pointer"), Attribute::parse("#llvm.framePointerKind<all>"));
     }
 
+    pub fn mark_never_inlined(self) {
+        self.set(Key::new("no_inline"), true);
+    }
+
     pub fn mark_always_returns(self) {
         self.set(Key::new("will_return"), true);
     }

@@ -3,7 +3,7 @@
 use belfry_dialects::ops::{Call, Function};
 use belfry_dialects::{Module, Operation, SymbolTable};
 use indexmap::IndexSet;
-use petgraph::algo::tarjan_scc;
+use petgraph::algo::{kosaraju_scc, tarjan_scc};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::NodeFiltered;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,6 +31,11 @@ impl CallGraph {
 
     pub fn callee(&self, call: Call) -> Function {
         self.graph[self.nodes[call.callee()]]
+    }
+
+    /// Each function comes before those that call it, except within a recursion.
+    pub fn callees_first(&self) -> Vec<Function> {
+        kosaraju_scc(&self.graph).into_iter().flatten().map(|node| self.graph[node]).collect()
     }
 
     /// The functions that can call themselves by way of functions that are `included`.

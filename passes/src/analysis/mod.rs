@@ -13,3 +13,4 @@ pub mod linear;
 pub mod nested;
 pub mod site;
 pub mod threads;
+pub mod weight;

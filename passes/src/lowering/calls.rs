@@ -28,6 +28,8 @@ impl Lowering {
             lowered.mark_never_returns();
         } else if symbol == Runtime::ArrayTouch.symbol() {
             lowered.mark_always_returns();
+        } else if self.never_inlined.contains(&function) {
+            lowered.mark_never_inlined();
         }
         function.erase();
         Ok(())

@@ -16,7 +16,7 @@ use belfry_dialects::ops::{Alloc, Function, KernelCheck, LoopKind, On, View};
 use belfry_dialects::{
     Block, Builder, Diagnostic, FloatMode, Module, Operation, Region, Type, TypeKind, Value,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use scope::record;
 pub use scope::{Scope, Word};
 
@@ -38,6 +38,8 @@ pub struct Lowering {
     /// The buffer, the form of arrays and the kind of each loop that may be launched.
     pub loops: FxHashMap<&'static str, (Type, ArrayForm, Option<LoopKind>)>,
     pub kernel_checks: Vec<KernelCheck>,
+    /// The functions that LLVM is not to inline.
+    pub never_inlined: FxHashSet<Function>,
     processor: Processor,
     float_mode: FloatMode,
     /// The form of arrays in the function that is being lowered.
@@ -56,6 +58,7 @@ impl Lowering {
             scope: Scope::of(block),
             loops: FxHashMap::default(),
             kernel_checks: module.kernel_checks(),
+            never_inlined: FxHashSet::default(),
             processor,
             float_mode: module.target().float_mode,
             form: ArrayForm::Pointer,

@@ -30,8 +30,13 @@ def StoreOp : ParOp<"store", [IsElementOf<"value", "ref", "RefType">]> {
 def FieldOp : ParOp<"field", [Pure, Requires<"the result refers to that part of a tuple", "FieldOp",
     "partOf(pointee(op.getRef()), op.getIndex()) == pointee(op.getPart())">]> {
   let summary = "the address of one part of a tuple";
-  let description = [{ %y = par.field %point[1] : !par.ref<tuple<i64, f64>> -> !par.ref<f64> }];
-  let arguments = (ins Ref:$ref, I64Attr:$index);
+  let description = [{
+    An `owner` holds an array that is its own, as the field of a record or an object does. No
+    owner with another index ever holds that array.
+
+        %y = par.field %point[1] : !par.ref<tuple<i64, f64>> -> !par.ref<f64>
+  }];
+  let arguments = (ins Ref:$ref, I64Attr:$index, UnitAttr:$owner);
   let results = (outs Ref:$part);
   let assemblyFormat =
       "$ref `[` $index `]` attr-dict `:` qualified(type($ref)) `->` qualified(type($part))";

@@ -7,6 +7,7 @@ named_enum! {
     /// Each has the name of its pass, unless it is a part of generating code.
     Optimization {
         ForwardValues = "forward-values",
+        SeparateFormals = "separate-formals",
         BatchLaunches = "batch-launches",
         SkipInitialization = "skip-initialization",
         FuseLoops = "fuse-loops",

@@ -38,6 +38,7 @@ mod rewrite;
 mod runtime;
 mod scan_in_place;
 mod separate_arrays;
+mod separate_formals;
 mod share_atomics;
 mod simplify_par;
 mod size_local_arrays;

@@ -57,6 +57,8 @@ pub const PASSES: &[Pass] = &[
         "Scan straight into the array that the result is assigned to"),
     pass("forward-values", Optimize(forward_values::run),
         "Give one name to each array and size that the host reads more than once"),
+    pass("separate-formals", Optimize(separate_formals::run),
+        "Find the array formals that no call lets overlap"),
     pass("batch-launches", Optimize(batch_launches::run),
         "Let the runtime replay the kernels of a time loop as a graph"),
     pass("skip-initialization", Optimize(skip_initialization::run),

@@ -2,7 +2,7 @@
 
 use belfry_dialects::ops::IntPredicate;
 use belfry_dialects::{TypeKind, Value};
-use belfry_typed::{Constant, Expr, ExprKind, Primitive, TypeId, VariableId};
+use belfry_typed::{self as typed, Constant, Expr, ExprKind, Primitive, TypeId, VariableId};
 
 use crate::body::Body;
 use crate::cleanup::Cleanup;
@@ -86,8 +86,15 @@ impl<'p> Body<'_, 'p> {
         self.at(expr.span, |body| match &expr.kind {
             ExprKind::Variable(variable) => body.variable(*variable),
             ExprKind::Field(base, index) => {
-                let (position, base) = (body.unit.position(base.ty, *index), body.place(base));
-                body.part(base, Step::Field(position))
+                let (types, position) = (&body.program.types, body.unit.position(base.ty, *index));
+                let is_owner = matches!(types[base.ty], typed::Type::Record(_))
+                    && types.array(expr.ty).is_some_and(|array| !array.view);
+                match body.place(base) {
+                    Place::Address(base) if is_owner => {
+                        Place::Address(body.b.owner_field(base, position))
+                    }
+                    base => body.part(base, Step::Field(position)),
+                }
             }
             ExprKind::Component { tuple, index } => {
                 let (size, base, index) = (

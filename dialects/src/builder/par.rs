@@ -30,6 +30,12 @@ impl Builder {
         self.make::<ops::Field>(&[reference], &[part]).set_index(index).result()
     }
 
+    /// A field that holds an array of its own.
+    pub fn owner_field(&self, reference: Value, index: usize) -> Value {
+        let field = self.field(reference, index).defined_by::<ops::Field>().expect("it is one");
+        field.set_owner(true).result()
+    }
+
     pub fn component(&self, reference: Value, index: Value) -> Value {
         let part = Type::reference(reference.ty().element().part(0));
         self.make::<ops::Component>(&[reference, index], &[part]).result()

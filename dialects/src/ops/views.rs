@@ -33,7 +33,10 @@ views! {
     Variable = "par.variable" { chapel_name, set_chapel_name: Option<Name> = "name"; }
     Load = "par.load" (reference: Value = 0)
     Store = "par.store" (value: Value = 0, reference: Value = 1)
-    Field = "par.field" (reference: Value = 0) { index, set_index: usize = "index"; }
+    Field = "par.field" (reference: Value = 0) {
+        index, set_index: usize = "index";
+        is_owner, set_owner: bool = "owner";
+    }
     Component = "par.component" (reference: Value = 0, index: Value = 1)
     Tuple = "par.tuple" (parts: Values = 0..)
     Extract = "par.extract" (tuple: Value = 0) { index, set_index: usize = "index"; }
@@ -172,6 +175,8 @@ views! {
         chapel_name, set_chapel_name: Option<Name> = "par.name";
         /// The Chapel name of each argument, for the runtime's messages about arrays.
         argument_names, set_argument_names: Option<Vec<Name>> = "par.argument_names";
+        /// For each argument, the earlier ones that are arrays with which it never shares elements.
+        separate_arguments, set_separate_arguments: Option<Vec<Vec<usize>>> = "par.separate";
         is_inline, set_inline: bool = "par.inline";
         /// `pragma "no gpu codegen"`
         is_no_gpu, set_no_gpu: bool = "par.no_gpu";

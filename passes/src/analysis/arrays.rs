@@ -1,6 +1,6 @@
 //! What is known about the host's arrays from where they are made.
 
-use belfry_dialects::ops::{Alloc, ArrayView, DimField, On, View};
+use belfry_dialects::ops::{Alloc, ArrayView, DimField, Field, Function, Load, On, View};
 use belfry_dialects::{Operation, Value};
 
 /// Where `array` is made, if no other value can be it or a view of it. Its bounds never change.
@@ -39,6 +39,8 @@ pub fn may_overlap(one: Value, other: Value) -> Option<bool> {
     }
     // A swap may leave a view with what is now another array's storage.
     let are_apart = [one, other].iter().all(|it| it.defined_by::<Alloc>().is_some())
+        || owner_of(one).zip(owner_of(other)).is_some_and(|(one, other)| one != other)
+        || are_separate_arguments(one, other)
         || bases.iter().any(|&it| private_allocation(it).is_some());
     are_apart.then_some(false)
 }
@@ -50,4 +52,22 @@ pub fn is_local_to(array: Value, user: Operation) -> bool {
 
 fn base_of(array: Value) -> Value {
     array.defined_by::<ArrayView>().map_or(array, |view| base_of(view.array()))
+}
+
+/// The index of the field that owns `array`, if it was read from there.
+fn owner_of(array: Value) -> Option<usize> {
+    let field = array.defined_by::<Load>()?.reference().defined_by::<Field>()?;
+    field.is_owner().then(|| field.index())
+}
+
+/// Whether `separate-formals` has found that they are.
+fn are_separate_arguments(one: Value, other: Value) -> bool {
+    let found = || {
+        let function = one.block().parent().to::<Function>()?;
+        let (separate, arguments) =
+            (function.separate_arguments()?, function.body().entry().arguments());
+        let [one, other] = [one, other].map(|array| arguments.iter().position(|&it| it == array));
+        Some(separate.get(one?.max(other?))?.contains(&one?.min(other?)))
+    };
+    found().unwrap_or(false)
 }

@@ -98,7 +98,7 @@ impl Generator {
             }
         }
         (shape.len() == wanted.len())
-            .then(|| (View(array.name, subscripts), Array { shape, ..array }))
+            .then_some((View(array.name, subscripts), Array { shape, ..array }))
     }
 
     /// `count` of the span's indices.

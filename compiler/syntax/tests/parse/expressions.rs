@@ -17,6 +17,10 @@ fn every_pair_of_binary_operators_groups_by_the_table() {
         levels.flat_map(|(level, row)| row.split(' ').map(move |op| (op, level))).collect();
     for &(first, first_level) in &operators {
         for &(second, second_level) in &operators {
+            // `a < b < c` is an error.
+            if [first, second].iter().all(|op| ["<", "<=", ">", ">="].contains(op)) {
+                continue;
+            }
             let grouped = if second_level > first_level || (first, second) == ("**", "**") {
                 format!("a {first} (b {second} c)")
             } else {

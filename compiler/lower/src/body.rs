@@ -248,8 +248,7 @@ impl<'p> Body<'_, 'p> {
                 self.b.address(address)
             }
             (true, _) => {
-                let address = self.address(&place, true);
-                self.pin(&place, address);
+                let (address, _) = self.pinned_address(&place, true);
                 self.b.address(address)
             }
         };

@@ -4,10 +4,7 @@ use belfry_dialects::{Type, Value};
 use belfry_typed::{self as typed, Expr, FunctionId, Holds};
 
 use crate::body::Body;
-use crate::place::Place;
-
-/// The elements that a callee has the addresses of, each after its array.
-pub type Pinned = Vec<(Value, Value)>;
+use crate::place::{Pin, Place};
 
 impl<'p> Body<'_, 'p> {
     pub fn call(&mut self, function: FunctionId, arguments: &'p [Expr]) -> Option<Value> {
@@ -51,12 +48,8 @@ impl<'p> Body<'_, 'p> {
         self.b.call(function, arguments)
     }
 
-    pub fn unpin(&mut self, pinned: &Pinned) {
-        pinned.iter().for_each(|&(array, address)| self.b.unpin(array, address));
-    }
-
     /// All that the function `id` takes, given the `places` of its own arguments.
-    pub fn passed_values(&mut self, id: FunctionId, places: Vec<Place>) -> (Vec<Value>, Pinned) {
+    pub fn passed_values(&mut self, id: FunctionId, places: Vec<Place>) -> (Vec<Value>, Vec<Pin>) {
         let (program, needs) = (self.program, self.unit.needs[id].clone());
         let function = &program.functions[id];
         let is_extern = matches!(function.body, typed::Body::Extern { .. });
@@ -74,11 +67,13 @@ impl<'p> Body<'_, 'p> {
                 arguments.push(self.load(&place));
                 continue;
             }
-            let address = self.address(&place, variable.mutated || is_extern && !variable.constant);
+            let write = variable.mutated || is_extern && !variable.constant;
             // The library never launches a kernel while it holds an element.
-            if !function.in_library {
-                pinned.extend(self.pin(&place, address).map(|array| (array, address)));
-            }
+            let (address, pin) = match function.in_library {
+                true => (self.address(&place, write), None),
+                false => self.pinned_address(&place, write),
+            };
+            pinned.extend(pin);
             arguments.push(address);
         }
         arguments.extend(needs.site.then(|| self.site()));

@@ -7,8 +7,7 @@ use belfry_typed::{self as typed, LabelId, TypeId, VariableId};
 use rustc_hash::FxHashMap;
 
 use crate::body::Body;
-use crate::call::Pinned;
-use crate::place::Place;
+use crate::place::{Pin, Place};
 
 #[derive(Default)]
 pub struct Scope<'p> {
@@ -30,7 +29,7 @@ pub enum Cleanup<'p> {
     Defer(&'p typed::Block),
     EndFiber {
         handle: Value,
-        pinned: Pinned,
+        pinned: Vec<Pin>,
     },
     /// Gives the clean-ups further out the variables that they knew.
     Restore(Rc<Bindings>),

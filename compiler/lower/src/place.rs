@@ -38,6 +38,13 @@ pub enum Step {
     Component(Value),
 }
 
+/// An element whose address is kept good across launches.
+#[derive(Clone, Copy)]
+pub struct Pin {
+    array: Value,
+    element: Value,
+}
+
 impl Place {
     pub fn element(array: Value, coordinates: Coordinates) -> Self {
         Place::Element(Box::new(Element { array, coordinates, path: Vec::new() }))
@@ -190,16 +197,16 @@ impl<'p> Body<'_, 'p> {
             }
             (whole, _) => {
                 let address = self.address(&whole, false);
-                Place::Address(self.step(address, step))
+                Place::Address(self.follow(address, &[step]))
             }
         }
     }
 
-    fn step(&self, address: Value, step: Step) -> Value {
-        match step {
+    fn follow(&self, address: Value, path: &[Step]) -> Value {
+        path.iter().fold(address, |address, &step| match step {
             Step::Field(index) => self.b.field(address, index),
             Step::Component(index) => self.b.component(address, index),
-        }
+        })
     }
 
     /// `write` says that the program may store through the address.
@@ -211,15 +218,27 @@ impl<'p> Body<'_, 'p> {
                 self.b.store(*value, copy);
                 copy
             }
-            Place::Element(element) => {
-                let address = match &element.coordinates {
-                    Coordinates::Indices(indices) => self.b.element(element.array, indices, write),
-                    Coordinates::Positions(positions) => {
-                        self.b.element_at(element.array, positions, write)
-                    }
-                };
-                element.path.iter().fold(address, |address, &step| self.step(address, step))
-            }
+            Place::Element(element) => self.follow(self.whole(element, write), &element.path),
+        }
+    }
+
+    /// An address that stays good across launches, and what to unpin once it is no longer used.
+    pub fn pinned_address(&mut self, place: &Place, write: bool) -> (Value, Option<Pin>) {
+        let Place::Element(element) = place else { return (self.address(place, write), None) };
+        let pin = Pin { array: element.array, element: self.whole(element, write) };
+        self.b.pin(pin.array, pin.element);
+        (self.follow(pin.element, &element.path), Some(pin))
+    }
+
+    pub fn unpin(&mut self, pins: &[Pin]) {
+        pins.iter().for_each(|pin| self.b.unpin(pin.array, pin.element));
+    }
+
+    /// The address of the element itself, whatever part of it is meant.
+    fn whole(&self, element: &Element, write: bool) -> Value {
+        match &element.coordinates {
+            Coordinates::Indices(indices) => self.b.element(element.array, indices, write),
+            Coordinates::Positions(positions) => self.b.element_at(element.array, positions, write),
         }
     }
 
@@ -241,12 +260,5 @@ impl<'p> Body<'_, 'p> {
     pub fn store(&mut self, value: Value, place: &Place) {
         let address = self.address(place, true);
         self.b.store(value, address);
-    }
-
-    /// Keeps an element's `address` good across launches. Returns the array to unpin it from.
-    pub fn pin(&mut self, place: &Place, address: Value) -> Option<Value> {
-        let Place::Element(element) = place else { return None };
-        self.b.pin(element.array, address);
-        Some(element.array)
     }
 }

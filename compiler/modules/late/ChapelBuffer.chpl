@@ -45,7 +45,6 @@ inline proc chpl_discard(ref box) {
 // Moves the bits of a box, or of any value but an array.
 inline proc chpl_relocate(ref to, ref from: to.type) {
   if isArray(to) then chpl_unsupported("sorting arrays as elements");
-  __primitive("changes", to);
   __primitive("store", to, from);
 }
 

@@ -133,14 +133,16 @@ impl<'a> Resolver<'a> {
                 return Ok(Expr { ty: ty(1), ..value(0) });
             }
             "downcast" => (Primitive::Downcast, vec![value(0)], ty(1)),
-            "store" => return Ok(Expr::store(value(0), value(1))),
+            "store" => return Ok(Expr::store(self.stored_to(value(0)), value(1))),
             "take" => {
                 let bits = self.new_variable("", ty(0), Holds::Borrowed, span);
                 let moved = Expr::new(ExprKind::Move(bits), ty(0), span);
                 return Ok(moved.after(vec![Stmt::declare(bits, value(0))]));
             }
             "copy parts" => return self.copy_aggregate(value(0)),
-            "initialize" => return Ok(Expr::store(value(0), self.owned(value(1))?)),
+            "initialize" => {
+                return Ok(Expr::store(self.stored_to(value(0)), self.owned(value(1))?));
+            }
             "convert" => return Ok(self.convert_scalar(value(0), ty(1))),
             "reinterpret" => (Primitive::Reinterpret, vec![value(0)], ty(1)),
             "zero" => (Primitive::Zero, vec![], ty(0)),
@@ -150,7 +152,8 @@ impl<'a> Resolver<'a> {
             "assert on gpu" => (Primitive::AssertOnGpu, vec![], TypeId::VOID),
             "atomic" => {
                 let (update, order) = (text(&operands[0]), text(&operands[1]));
-                (Primitive::Atomic { update, order }, values(2), ty(2))
+                let place = if update == "read" { value(2) } else { self.stored_to(value(2)) };
+                (Primitive::Atomic { update, order }, [vec![place], values(3)].concat(), ty(2))
             }
             "fence" => (Primitive::Fence(text(&operands[0])), vec![], TypeId::VOID),
             "dereference" => (Primitive::Dereference, values(0), self.pointee_type(ty(0))),
@@ -203,6 +206,15 @@ impl<'a> Resolver<'a> {
             },
         };
         Ok(Expr::primitive(primitive, arguments, result, span))
+    }
+
+    /// Records that `place` changes, for the callers that pass it. The library may change a constant.
+    fn stored_to(&mut self, place: Expr) -> Expr {
+        if let Some(root) = place.root_variable() {
+            let variable = &mut self.program.variables[root];
+            variable.mutated |= !variable.constant;
+        }
+        place
     }
 
     fn enum_id(&self, ty: TypeId) -> EnumId {

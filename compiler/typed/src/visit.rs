@@ -3,8 +3,8 @@
 use belfry_diagnostics::Span;
 
 use crate::{
-    Block, Elemental, Expr, ExprKind, FunctionId, Iterand, Loop, Program, Source, Stmt, StmtKind,
-    Task, VariableId,
+    Block, Elemental, Expr, ExprKind, FunctionId, Iterand, LabelId, Loop, Program, Source, Stmt,
+    StmtKind, Task, VariableId,
 };
 
 /// Defines a reference to any node, once for reading and once for rewriting.
@@ -136,6 +136,14 @@ impl<'a> Node<'a> {
             }
             _ => None,
         }
+    }
+
+    /// Whether an `Exit` in this node goes to `label`.
+    pub fn exits_to(self, label: LabelId) -> bool {
+        self.descendants().any(|node| match node {
+            Node::Stmt(Stmt { kind: StmtKind::Exit(target), .. }) => *target == label,
+            _ => false,
+        })
     }
 
     /// Whether an error may be thrown out of this node.

@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::Ident;
-use belfry_typed::{Block, LabelId, Name, Node, Stmt, StmtKind};
+use belfry_typed::{Block, LabelId, Name, Node, Stmt};
 
 use super::parallel::Sharing;
 use crate::error::{Result, error};
@@ -119,10 +119,6 @@ impl Resolver<'_> {
 
 /// A block of `statements`, with `label` if any of them goes there.
 pub(super) fn labelled(statements: Vec<Stmt>, label: LabelId) -> Block {
-    let is_target = statements.iter().any(|stmt| exits_to(stmt, label));
+    let is_target = statements.iter().any(|stmt| Node::Stmt(stmt).exits_to(label));
     Block { statements, label: is_target.then_some(label) }
-}
-
-pub(super) fn exits_to(stmt: &Stmt, label: LabelId) -> bool {
-    Node::Stmt(stmt).descendants().any(|node| matches!(node, Node::Stmt(Stmt { kind: StmtKind::Exit(target), .. }) if *target == label))
 }

@@ -6,7 +6,7 @@ use belfry_typed::{
     Block, Elemental, Expr, Iterand, Loop, LoopKind, Name, Node, Source, Stmt, StmtKind,
 };
 
-use super::jump::{Enclosing, Labels, exits_to, labelled};
+use super::jump::{Enclosing, Labels, labelled};
 use super::leader::Division;
 use crate::error::{Result, error, unsupported};
 use crate::operand::Operand;
@@ -97,7 +97,9 @@ impl<'a> Resolver<'a> {
             let mut statements =
                 this.enclosed(Enclosing::Loop(labels), |this| this.statements(&body.statements))?;
             let condition = this.value(condition).and_then(|value| this.condition(value))?;
-            if let Some(first) = statements.iter().position(|stmt| exits_to(stmt, labels.next)) {
+            if let Some(first) =
+                statements.iter().position(|stmt| Node::Stmt(stmt).exits_to(labels.next))
+            {
                 let skipped = labelled(statements.split_off(first), labels.next);
                 let mut mentioned =
                     Node::Expr(&condition).descendants().filter_map(Node::mentioned_variable);

@@ -5,7 +5,9 @@
 //! var b = a;        // the last mention of `a`: no `init=` here, and no `deinit` of `a` later
 //! ```
 
-use belfry_typed::{Block, Expr, ExprKind, Holds, Node, NodeMut, Stmt, StmtKind, VariableId};
+use belfry_typed::{
+    Block, Expr, ExprKind, Holds, LabelId, Node, NodeMut, Stmt, StmtKind, VariableId,
+};
 use rustc_hash::FxHashSet;
 
 use crate::resolver::Resolver;
@@ -93,7 +95,7 @@ fn move_last_copies(
         .filter(|variable| movable.contains(variable))
         .collect();
     moved.extend(own.into_iter().filter(|&variable| {
-        move_before_returns(block, variable) | move_last_copy(block, variable)
+        move_before_returns(block, variable, &[]) | move_last_copy(block, variable)
     }));
     for child in block.statements.iter_mut().flat_map(|stmt| NodeMut::Stmt(stmt).children()) {
         if let NodeMut::Block(inner) = child {
@@ -102,18 +104,22 @@ fn move_last_copies(
     }
 }
 
-/// What follows a branch that returns does not count as a later mention for that branch.
-fn move_before_returns(block: &mut Block, variable: VariableId) -> bool {
+/// What follows a branch that returns does not count as a later mention for that branch, unless it
+/// may also jump to one of `labels`, after which the variable is still in scope.
+fn move_before_returns(block: &mut Block, variable: VariableId, labels: &[LabelId]) -> bool {
     let mut moved = false;
     for stmt in &mut block.statements {
-        let inner = match &mut stmt.kind {
+        let branches = match &mut stmt.kind {
             StmtKind::Block(inner) => vec![inner],
             StmtKind::If { then, otherwise, .. } => vec![then, otherwise],
             _ => continue,
         };
-        for inner in inner {
-            moved |= move_before_returns(inner, variable);
-            moved |= inner.ends_in_return() && move_last_copy(inner, variable);
+        for branch in branches {
+            let labels = [labels, branch.label.as_slice()].concat();
+            moved |= move_before_returns(branch, variable, &labels);
+            let always_returns = branch.ends_in_return()
+                && !labels.iter().any(|&label| Node::Block(branch).exits_to(label));
+            moved |= always_returns && move_last_copy(branch, variable);
         }
     }
     moved

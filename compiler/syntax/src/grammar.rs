@@ -18,7 +18,7 @@ use crate::lexer::Token;
 use crate::parser::{Parse, Parser};
 
 /// Names that are used like any other, but that no variable may take.
-const RESERVED_NAMES: [&str; 17] = [
+pub const RESERVED_NAMES: [&str; 17] = [
     "bool",
     "bytes",
     "complex",

@@ -38,8 +38,6 @@ fn syntax_error(span: Span, message: impl std::fmt::Display) -> Diagnostic {
 
 /// Whether a program cannot declare something called `word`.
 pub fn is_reserved(word: &str) -> bool {
-    const BUILT_IN: &str =
-        "bool bytes complex domain imag int locale nil none nothing real string this uint void";
-    BUILT_IN.split(' ').any(|name| name == word)
+    grammar::RESERVED_NAMES.contains(&word)
         || <lexer::Token as logos::Logos>::lexer(word).next() != Some(Ok(lexer::Token::Name))
 }

@@ -16,6 +16,7 @@ module Shapes {
     static void grow(box *b, double by) { calls++; b->width *= by; }
     static int sum(const struct node *n) { return n ? n->value + n->history[2] + sum(n->next) : 0; }
     static long last(const long values[], size_t count) { return values[count - 1]; }
+    static long at(const long values[], size_t index) { return values[index]; }
     static int apply(int (*f)(int)) { return f(1); }
   }
 }
@@ -32,3 +33,4 @@ first.value = 1;
 first.next = c_ptrTo(second);
 var values = [5, 6, 7];
 writeln(sum(c_ptrTo(first)), " ", Shapes.last(c_ptrTo(values), 3));
+writeln(at(c_ptrTo(values), c_index=1));

@@ -197,6 +197,10 @@ impl<'a> Resolver<'a> {
         elements: &'a [ast::Expr],
         span: Span,
     ) -> Result<Expr> {
+        let expansion = elements.iter().find(|it| matches!(it.kind, ast::ExprKind::Expand(_)));
+        if let Some(expansion) = expansion.filter(|_| shape.len() > 1) {
+            return unsupported(expansion.span, "expanding a tuple in an array literal with rows");
+        }
         let elements = self.operands(elements)?;
         self.array_of(shape, elements, span)
     }

@@ -15,7 +15,7 @@ const MODULES: &str = "
     CompressedSparseLayout ConcurrentMap Crypto Curl DSIUtil DateTime DimensionalDist2D
     DistributedBag DistributedDeque DistributedIters DistributedMap DynamicLoading EpochManager
     FFTW Futures GMP HDF5 Help Image LAPACK LayoutCS LinearAlgebra LinkedLists LockFreeQueue
-    LockFreeStack MPI MemMove NetCDF ParallelIO PeekPoke ProtobufProtocolSupport Python Random
+    LockFreeStack MPI MemMove NetCDF ParallelIO PeekPoke ProtobufProtocolSupport Python
     RecordParser Regex ReplicatedDim ReplicatedVar Socket SortedSet Spawn Sys SysBasic SysCTypes
     SysError TOML URL UnitTest UnorderedAtomics UnorderedCopy UnrolledLinkedList Vector VisualDebug
     WeakPointer YAML ZMQ Zarr";
@@ -109,6 +109,18 @@ impl Resolver<'_> {
                 let message = format!("'{owner}' has no public member named '{name}'");
                 self.not_found(Diagnostic::error(span, message), &name, Sought::Export(scope))
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::library;
+
+    #[test]
+    fn no_module_of_the_library_is_listed_as_missing() {
+        for module in super::MODULES.split_ascii_whitespace() {
+            assert!(library::source(module).is_none(), "{module} is implemented");
         }
     }
 }

@@ -99,6 +99,9 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn assign(&mut self, op: AssignOp, target: Expr, value: Expr, span: Span) -> Result<Expr> {
+        if self.is_no_init(&value) {
+            return error(value.span, "'noinit' can only initialize a variable or a field");
+        }
         if self.types().is_lazy(target.ty) {
             return self.assign_each(op, [target, value].map(Actual::positional).into(), span);
         }
@@ -132,7 +135,10 @@ impl<'a> Resolver<'a> {
             AssignOp::Compound(written)
                 if let Some((op, ty)) = self.scalar_operation(written, &target, &value) =>
             {
-                if ty != target.ty && self.conversion(&value, target.ty)?.is_none() {
+                // Arithmetic on bools gives an `int`, whatever the right side is.
+                if ty != target.ty
+                    && (target.ty == TypeId::BOOL || self.conversion(&value, target.ty)?.is_none())
+                {
                     return self.cannot_assign(target.ty, ty, span);
                 }
                 let value = self.right_operand(op, target.ty, value);

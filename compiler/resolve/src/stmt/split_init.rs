@@ -117,6 +117,8 @@ impl<'a> Resolver<'a> {
                 (entry.ty, entry.holds, entry.mutated) = (value.ty, Holds::ValueSometimes, true);
                 Ok(Stmt::new(StmtKind::Initialize { variable, value }, span))
             }
+            // It keeps its default value, which is as good as any.
+            Some(_) if self.is_no_init(&value) => Ok(Expr::void(span).into()),
             split => {
                 let constant = self.program.variables[variable].constant;
                 self.program.variables[variable].constant = constant && split.is_none();

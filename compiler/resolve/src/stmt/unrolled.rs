@@ -17,6 +17,14 @@ struct ParamRange {
     ty: TypeId,
 }
 
+impl ParamRange {
+    /// `None` if it is unbounded.
+    fn size(&self) -> Option<i128> {
+        let (low, high) = (self.low?, self.high?);
+        Some(if low > high { 0 } else { (high - low) / self.stride.abs() + 1 })
+    }
+}
+
 impl<'a> Resolver<'a> {
     /// If the loop must be unrolled: what runs before it, and the index of each iteration.
     pub(super) fn unrolled_iterations(
@@ -84,12 +92,11 @@ impl<'a> Resolver<'a> {
 
     fn param_iterations(&mut self, written: &'a ast::Expr) -> Result<Vec<Operand>> {
         let span = written.span;
-        let ParamRange { low: Some(low), high: Some(high), stride, ty } =
-            self.param_range(written)?
-        else {
+        let range = self.param_range(written)?;
+        let (Some(low), Some(high), Some(count)) = (range.low, range.high, range.size()) else {
             return error(span, "the range of a 'for param' loop must be bounded");
         };
-        let count = if low > high { 0 } else { (high - low) / stride.abs() + 1 };
+        let ParamRange { stride, ty, .. } = range;
         self.count_unrolled(count as u128, span)?;
         let first = if stride > 0 { low } else { high };
         Ok((0..count)
@@ -123,6 +130,15 @@ impl<'a> Resolver<'a> {
                     }
                     (BinaryOp::By, ..) if range.stride.abs() == 1 => {
                         Ok(ParamRange { stride: range.stride * amount, ..range })
+                    }
+                    (BinaryOp::Count, ..)
+                        if range.size().is_some_and(|size| size < amount.abs()) =>
+                    {
+                        let message = format!(
+                            "bounded range is too small to access {} elements",
+                            amount.abs()
+                        );
+                        error(right.span, message)
                     }
                     (BinaryOp::Count, Some(low), _) if range.stride > 0 && amount >= 0 => {
                         Ok(ParamRange { high: Some(low + (amount - 1) * range.stride), ..range })

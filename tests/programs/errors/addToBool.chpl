@@ -1,0 +1,3 @@
+// The sum of two bools is an `int`.
+var flag = true;
+flag += true;

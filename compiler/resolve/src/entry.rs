@@ -1,7 +1,7 @@
 //! The program as a whole: what runs, and in which order.
 
 use belfry_diagnostics::{Diagnostic, Span};
-use belfry_typed::{Block, Body, Expr, ExprKind, Holds, Name, Program, Stmt, TypeId};
+use belfry_typed::{Block, Body, Expr, Holds, Name, Program, Stmt, TypeId};
 use rustc_hash::FxHashMap;
 
 use crate::call::{Call, Proc};
@@ -59,10 +59,7 @@ impl<'a> Resolver<'a> {
         }
         for module in order {
             let function = self.modules[module].initializer;
-            statements.push(
-                Expr::new(ExprKind::Call { function, arguments: vec![] }, TypeId::VOID, span)
-                    .into(),
-            );
+            statements.push(Expr::call(function, vec![], TypeId::VOID, span).into());
         }
         let (call_main, exit) = call_main.unwrap_or_default();
         statements.extend(call_main.into_iter().chain(wait).chain(teardown).chain(exit));
@@ -180,8 +177,7 @@ impl<'a> Resolver<'a> {
         };
         let call =
             Call { has_parentheses: decl.formals.is_some(), ..Call::new(name, actuals, span) };
-        let result = self.in_scope(self.modules[module].scope, |this| this.call(call))?;
-        self.expect_value(result, span).map(Some)
+        self.in_scope(self.modules[module].scope, |this| this.call_for_value(call)).map(Some)
     }
 
     /// Destroys a module's variables, last first.
@@ -195,10 +191,7 @@ impl<'a> Resolver<'a> {
                 .get(&variable.ty)
                 .filter(|_| variable.holds != Holds::Reference)?;
             let arguments = vec![self.variable(id, variable.span)];
-            Some(
-                Expr::new(ExprKind::Call { function, arguments }, TypeId::VOID, variable.span)
-                    .into(),
-            )
+            Some(Expr::call(function, arguments, TypeId::VOID, variable.span).into())
         });
         calls.collect()
     }

@@ -3,14 +3,14 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp, Ident, Intent, Linkage, Pattern, VarKind};
 use belfry_typed::{
-    Access, Block, Body, CArgument, CType, Constant, Expr, ExprKind, Foreign, FunctionId, Holds,
-    Link, Name, Primitive, Stmt, Type, TypeId,
+    Access, Block, Body, CArgument, CType, Constant, Expr, Foreign, FunctionId, Holds, Link, Name,
+    Primitive, Stmt, Type, TypeId,
 };
 
-use crate::call::{Call, Callee, FormalType, ProcId};
+use crate::call::{FormalType, ProcId};
 use crate::error::{Result, error, unsupported};
-use crate::names::{Binding, ModuleId, Visible};
-use crate::operand::{Actual, Operand, Static};
+use crate::names::{Binding, ModuleId};
+use crate::operand::{Operand, Static};
 use crate::resolver::{Frame, Resolver};
 use crate::stmt::{Declarator, declarators};
 use crate::types::{Builtin, RecordDecl, RecordDeclId};
@@ -71,8 +71,7 @@ impl<'a> Resolver<'a> {
                     None => {
                         let parameter = parameters.next().expect("each value has a parameter");
                         let variable = &mut self.program.variables[parameter];
-                        variable.mutated =
-                            matches!(formal.intent, Intent::Ref | Intent::Out | Intent::InOut);
+                        variable.mutated = formal.intent.changes_actual();
                         let ty = variable.ty;
                         self.c_argument(formal.intent, ty, span)?
                     }
@@ -144,7 +143,7 @@ impl<'a> Resolver<'a> {
         };
         self.program.functions[function].result = result;
         self.program.functions[function].body = self.import(function, c_name, access)?;
-        let call = Expr::new(ExprKind::Call { function, arguments: Vec::new() }, result, span);
+        let call = Expr::call(function, Vec::new(), result, span);
         Ok(match kind {
             VarKind::Const => call,
             _ => Expr::primitive(Primitive::Dereference, vec![call, Expr::int(0, span)], ty, span),
@@ -194,7 +193,7 @@ impl<'a> Resolver<'a> {
                 FormalType::Written(ty) if formal.variadic.is_none() => self.type_expr(ty)?.ty,
                 _ => return error(span, "an exported procedure cannot be generic"),
             };
-            if self.is_text(ty) || self.is_generic(ty) || self.types().array(ty).is_some() {
+            if self.is_text(ty) || self.is_generic(ty) || self.types().is_array(ty) {
                 return unsupported(
                     span,
                     format!("exporting a formal of type '{}'", self.type_name(ty)),
@@ -203,11 +202,8 @@ impl<'a> Resolver<'a> {
             arguments.push(self.c_argument(formal.intent, ty, span)?);
             parameters.push(self.new_variable("", ty, Holds::Reference, span));
         }
-        let actuals = parameters.iter().map(|&it| Actual::positional(self.variable(it, span)));
-        let callee = Callee::Among(vec![Visible { proc, depth: 0 }]);
-        let call =
-            self.call(Call { callee, ..Call::new(decl.name.name, actuals.collect(), span) })?;
-        let mut call = self.expect_value(call, span)?;
+        let values = parameters.iter().map(|&it| self.variable(it, span)).collect();
+        let mut call = self.call_proc(proc, values, span)?;
         let result = self.c_result(call.ty, span)?;
         if result.is_some() {
             parameters.insert(0, self.new_variable("", call.ty, Holds::Reference, span));
@@ -222,9 +218,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn c_argument(&mut self, intent: Intent, ty: TypeId, span: Span) -> Result<CArgument> {
-        let by_reference =
-            matches!(intent, Intent::Ref | Intent::ConstRef | Intent::Out | Intent::InOut);
-        match by_reference && !self.is_text(ty) || self.types().array(ty).is_some() {
+        let by_reference = intent.is_reference() || intent.changes_actual();
+        match by_reference && !self.is_text(ty) || self.types().is_array(ty) {
             true => Ok(CArgument::Reference),
             false => self.c_type(ty, span).map(CArgument::Value),
         }

@@ -4,7 +4,7 @@ use belfry_diagnostics::{Diagnostic, SourceMap, Span};
 use belfry_syntax::ast;
 use belfry_typed::{
     Block, Body, EnumId, Expr, ExprKind, Function, FunctionId, Holds, LabelId, Name, Program,
-    RecordId, Type, TypeId, Types, Variable, VariableId,
+    RecordId, Stmt, Type, TypeId, Types, Variable, VariableId,
 };
 use index_vec::IndexVec;
 use indexmap::IndexSet;
@@ -198,6 +198,16 @@ impl<'a> Resolver<'a> {
         self.frames.last_mut().expect("the entry's frame is never popped")
     }
 
+    /// The function whose body is being resolved.
+    pub fn function(&self) -> &Function {
+        &self.program.functions[self.frame().function]
+    }
+
+    pub fn function_mut(&mut self) -> &mut Function {
+        let function = self.frame().function;
+        &mut self.program.functions[function]
+    }
+
     pub fn in_scope<T>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.scope, scope);
         let result = work(self);
@@ -264,6 +274,24 @@ impl<'a> Resolver<'a> {
 
     pub fn variable(&self, variable: VariableId, span: Span) -> Expr {
         Expr::new(ExprKind::Variable(variable), self.program.variables[variable].ty, span)
+    }
+
+    /// The value of `variable`, which gives it up.
+    pub fn moved(&self, variable: VariableId, span: Span) -> Expr {
+        Expr::new(ExprKind::Move(variable), self.program.variables[variable].ty, span)
+    }
+
+    /// A variable without a name, which `statements` declare with `value`.
+    pub fn hold(
+        &mut self,
+        value: Expr,
+        holds: Holds,
+        span: Span,
+        statements: &mut Vec<Stmt>,
+    ) -> Expr {
+        let variable = self.new_variable("", value.ty, holds, span);
+        statements.push(Stmt::declare(variable, value));
+        self.variable(variable, span)
     }
 
     pub fn new_label(&mut self) -> LabelId {

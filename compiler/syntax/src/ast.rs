@@ -20,6 +20,12 @@ pub struct Ident {
     pub span: Span,
 }
 
+impl Ident {
+    pub fn unnamed(span: Span) -> Self {
+        Ident { name: Name::default(), span }
+    }
+}
+
 /// What a declaration, a formal or a loop index binds.
 #[derive(Debug)]
 pub enum Pattern {

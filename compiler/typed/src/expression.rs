@@ -119,7 +119,6 @@ impl Constant {
 #[derive(Clone, Debug)]
 pub struct Elemental {
     pub iterands: Vec<Iterand>,
-
     /// A temporary.
     pub value: Expr,
     /// Outer variables that `value` may store to.
@@ -129,6 +128,10 @@ pub struct Elemental {
 }
 
 impl Elemental {
+    pub fn new(iterands: Vec<Iterand>, value: Expr) -> Self {
+        Self { iterands, value, shared: Vec::new(), serial: false }
+    }
+
     /// The place that each element is read from, as in `A[Indices]` or `Points.x`.
     pub fn place(&self, program: &Program) -> Option<&Expr> {
         let value = match &self.value.kind {
@@ -136,10 +139,6 @@ impl Elemental {
             _ => &self.value,
         };
         (!value.is_temporary(program)).then_some(value)
-    }
-
-    pub fn new(iterands: Vec<Iterand>, value: Expr) -> Self {
-        Self { iterands, value, shared: Vec::new(), serial: false }
     }
 }
 
@@ -211,7 +210,6 @@ pub enum Primitive {
     SizeOf(TypeId),
     /// The object that a class value points to.
     Object,
-
     /// The same pointer, without its ownership.
     Borrow,
     /// The same pointer, where only a test at run time has shown its object to be of this class.
@@ -269,6 +267,11 @@ impl Expr {
         Self::constant(Constant::Int(value.into()), TypeId::INT, span)
     }
 
+    /// A size or a position, as an `int`.
+    pub fn count(count: usize, span: Span) -> Self {
+        Self::int(count as i128, span)
+    }
+
     pub fn bool(value: bool, span: Span) -> Self {
         Self::constant(Constant::Bool(value), TypeId::BOOL, span)
     }
@@ -282,13 +285,30 @@ impl Expr {
         Self::new(ExprKind::Primitive { primitive, arguments }, ty, span)
     }
 
+    /// The value of type `ty` with no bit set.
+    pub fn zero(ty: TypeId, span: Span) -> Self {
+        Self::primitive(Primitive::Zero, Vec::new(), ty, span)
+    }
+
+    pub fn aggregate(parts: Vec<Expr>, ty: TypeId, span: Span) -> Self {
+        Self::new(ExprKind::Aggregate(parts), ty, span)
+    }
+
+    pub fn call(function: FunctionId, arguments: Vec<Expr>, ty: TypeId, span: Span) -> Self {
+        Self::new(ExprKind::Call { function, arguments }, ty, span)
+    }
+
+    /// Both arms have one type.
+    pub fn conditional(condition: Expr, then: Expr, otherwise: Expr, span: Span) -> Self {
+        let ty = then.ty;
+        let [condition, then, otherwise] = [condition, then, otherwise].map(Box::new);
+        Self::new(ExprKind::If { condition, then, otherwise }, ty, span)
+    }
+
     pub fn store(target: Expr, value: Expr) -> Self {
         let span = target.span;
-        Self::new(
-            ExprKind::Store { target: target.into(), value: value.into() },
-            TypeId::VOID,
-            span,
-        )
+        let kind = ExprKind::Store { target: target.into(), value: value.into() };
+        Self::new(kind, TypeId::VOID, span)
     }
 
     /// `self`, evaluated after `statements`.
@@ -303,6 +323,13 @@ impl Expr {
     pub fn as_constant(&self) -> Option<Constant> {
         match self.kind {
             ExprKind::Constant(constant) => Some(constant),
+            _ => None,
+        }
+    }
+
+    pub fn as_variable(&self) -> Option<VariableId> {
+        match self.kind {
+            ExprKind::Variable(variable) => Some(variable),
             _ => None,
         }
     }
@@ -336,6 +363,15 @@ impl Expr {
         }
     }
 
+    /// The procedure or the iterator that this calls. Panics unless it is a call.
+    pub fn callee(&self) -> FunctionId {
+        match &self.last_value().kind {
+            ExprKind::Call { function, .. } => *function,
+            ExprKind::Stream(call) => call.callee(),
+            _ => panic!("only a call has a callee"),
+        }
+    }
+
     /// Whether this is a lazy value whose size only computing it can tell.
     pub fn is_stream(&self) -> bool {
         match &self.kind {
@@ -357,7 +393,6 @@ impl Expr {
                 primitive: Primitive::Dereference | Primitive::Pointee | Primitive::Object,
                 ..
             } => false,
-
             ExprKind::Call { function, .. } => !program.functions[*function].returns_reference,
             ExprKind::If { then, otherwise, .. } => {
                 then.is_temporary(program) || otherwise.is_temporary(program)
@@ -365,7 +400,6 @@ impl Expr {
             ExprKind::Sequence { value, .. } | ExprKind::OrHalt(value) => {
                 value.is_temporary(program)
             }
-
             _ => true,
         }
     }

@@ -114,3 +114,10 @@ pub enum Holds {
     /// The address of another place.
     Reference,
 }
+
+impl Holds {
+    /// Whether the variable has a value of its own, on any path.
+    pub fn owns(self) -> bool {
+        matches!(self, Self::Value | Self::ValueSometimes)
+    }
+}

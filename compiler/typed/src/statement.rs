@@ -184,6 +184,27 @@ impl Stmt {
         Self::new(StmtKind::Declare { variable, value: Some(value) }, span)
     }
 
+    pub fn alias(variable: VariableId, target: Expr) -> Self {
+        let span = target.span;
+        Self::new(StmtKind::Alias { variable, target }, span)
+    }
+
+    pub fn block(statements: Vec<Stmt>, span: Span) -> Self {
+        Self::new(StmtKind::Block(Block::new(statements)), span)
+    }
+
+    pub fn branch(condition: Expr, then: Block, otherwise: Block, span: Span) -> Self {
+        Self::new(StmtKind::If { condition, then, otherwise }, span)
+    }
+
+    pub fn of_loop(a_loop: Loop, span: Span) -> Self {
+        Self::new(StmtKind::Loop(a_loop.into()), span)
+    }
+
+    pub fn defer(statements: Vec<Stmt>, span: Span) -> Self {
+        Self::new(StmtKind::Defer(Block::new(statements)), span)
+    }
+
     /// Whether this is a `return` or a `throw`, or a plain block that ends in one.
     pub fn returns(&self) -> bool {
         match &self.kind {
@@ -198,11 +219,6 @@ impl Stmt {
             StmtKind::Declare { variable, .. } | StmtKind::Alias { variable, .. } => Some(variable),
             _ => None,
         }
-    }
-
-    pub fn alias(variable: VariableId, target: Expr) -> Self {
-        let span = target.span;
-        Self::new(StmtKind::Alias { variable, target }, span)
     }
 }
 

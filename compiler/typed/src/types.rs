@@ -217,6 +217,19 @@ impl Types {
         matches!(self[ty], Type::Lazy(_))
     }
 
+    pub fn is_array(&self, ty: TypeId) -> bool {
+        matches!(self[ty], Type::Array(_))
+    }
+
+    /// See [`ArrayType::view`].
+    pub fn is_view(&self, ty: TypeId) -> bool {
+        self.array(ty).is_some_and(|array| array.view)
+    }
+
+    pub fn is_tuple(&self, ty: TypeId) -> bool {
+        matches!(self[ty], Type::Tuple(_))
+    }
+
     /// The types of a tuple's components or of a record's fields.
     pub fn parts(&self, ty: TypeId) -> Vec<TypeId> {
         match &self[ty] {

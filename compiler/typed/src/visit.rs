@@ -29,7 +29,9 @@ macro_rules! node {
 
             fn in_statement(kind: &'a $($mut)? StmtKind) -> Vec<Self> {
                 match kind {
-                    StmtKind::Declare { value: None, .. } | StmtKind::Return(None) | StmtKind::Exit(_) => vec![],
+                    StmtKind::Declare { value: None, .. }
+                    | StmtKind::Return(None)
+                    | StmtKind::Exit(_) => vec![],
                     StmtKind::Declare { value: Some(expr), .. }
                     | StmtKind::Initialize { value: expr, .. }
                     | StmtKind::Alias { target: expr, .. }
@@ -41,13 +43,17 @@ macro_rules! node {
                     StmtKind::If { condition, then, otherwise } => {
                         vec![Self::Expr(condition), Self::Block(then), Self::Block(otherwise)]
                     }
-                    StmtKind::Try { body, handler, .. } => vec![Self::Block(body), Self::Block(handler)],
-                    StmtKind::While { condition: expr, body } | StmtKind::On { locale: expr, body } => {
+                    StmtKind::Try { body, handler, .. } => {
+                        vec![Self::Block(body), Self::Block(handler)]
+                    }
+                    StmtKind::While { condition: expr, body }
+                    | StmtKind::On { locale: expr, body } => {
                         vec![Self::Expr(expr), Self::Block(body)]
                     }
                     StmtKind::Task(task) => {
                         let Task { group, given, body, .. } = & $($mut)? **task;
-                        Self::statements(given).chain([Self::Expr(group), Self::Block(body)]).collect()
+                        let rest = [Self::Expr(group), Self::Block(body)];
+                        Self::statements(given).chain(rest).collect()
                     }
                     StmtKind::Loop(a_loop) => {
                         let Loop { iterands, reductions, body, .. } = & $($mut)? **a_loop;
@@ -76,13 +82,17 @@ macro_rules! node {
                     | ExprKind::Scan { lazy: left, identity: right, .. }
                     | ExprKind::Binary(_, left, right)
                     | ExprKind::Store { target: left, value: right }
-                    | ExprKind::Update { target: left, value: right, .. } => vec![Self::Expr(left), Self::Expr(right)],
+                    | ExprKind::Update { target: left, value: right, .. } => {
+                        vec![Self::Expr(left), Self::Expr(right)]
+                    }
                     ExprKind::Element { array, indices } => {
-                        std::iter::once(Self::Expr(array)).chain(Self::expressions(indices)).collect()
+                        [Self::Expr(array)].into_iter().chain(Self::expressions(indices)).collect()
                     }
                     ExprKind::Aggregate(arguments)
                     | ExprKind::Call { arguments, .. }
-                    | ExprKind::Primitive { arguments, .. } => Self::expressions(arguments).collect(),
+                    | ExprKind::Primitive { arguments, .. } => {
+                        Self::expressions(arguments).collect()
+                    }
                     ExprKind::If { condition, then, otherwise } => {
                         vec![Self::Expr(condition), Self::Expr(then), Self::Expr(otherwise)]
                     }
@@ -96,15 +106,21 @@ macro_rules! node {
                 }
             }
 
-            fn statements(list: impl IntoIterator<Item = &'a $($mut)? Stmt>) -> impl Iterator<Item = Self> {
+            fn statements(
+                list: impl IntoIterator<Item = &'a $($mut)? Stmt>,
+            ) -> impl Iterator<Item = Self> {
                 list.into_iter().map(Self::Stmt)
             }
 
-            fn expressions(list: impl IntoIterator<Item = &'a $($mut)? Expr>) -> impl Iterator<Item = Self> {
+            fn expressions(
+                list: impl IntoIterator<Item = &'a $($mut)? Expr>,
+            ) -> impl Iterator<Item = Self> {
                 list.into_iter().map(Self::Expr)
             }
 
-            fn sources(list: impl IntoIterator<Item = &'a $($mut)? Iterand>) -> impl Iterator<Item = Self> {
+            fn sources(
+                list: impl IntoIterator<Item = &'a $($mut)? Iterand>,
+            ) -> impl Iterator<Item = Self> {
                 list.into_iter().map(|iterand| match & $($mut)? iterand.source {
                     Source::Indices { axes: expr, .. } | Source::Elements(expr) => Self::Expr(expr),
                 })
@@ -136,6 +152,11 @@ impl<'a> Node<'a> {
             }
             _ => None,
         }
+    }
+
+    /// The variables that this node and those below it mention, once for each time.
+    pub fn mentions(self) -> impl Iterator<Item = VariableId> {
+        self.descendants().filter_map(Node::mentioned_variable)
     }
 
     /// Whether an `Exit` in this node goes to `label`.

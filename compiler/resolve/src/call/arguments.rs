@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Note;
 use belfry_syntax::ast::{Ident, Intent};
-use belfry_typed::{Expr, ExprKind, Holds, Name, Node, Stmt, VariableId};
+use belfry_typed::{Expr, Holds, Name, Node, Stmt, VariableId};
 
 use super::Call;
 use super::instance::Instance;
@@ -82,7 +82,7 @@ impl Resolver<'_> {
         self.note_changes_of(function);
         self.pass_locales(function, &mut arguments)?;
         let ty = self.program.functions[function].result;
-        let mut result = Expr::new(ExprKind::Call { function, arguments }, ty, span);
+        let mut result = Expr::call(function, arguments, ty, span);
         if self.program.functions[function].is_iterator {
             result = self.stream(result)?;
         }
@@ -124,5 +124,5 @@ fn variables_in_defaults(found: &Match) -> Vec<VariableId> {
         Argument::Value { source: ArgumentSource::Default(value), .. } => Some(Node::Expr(value)),
         _ => None,
     });
-    defaults.flat_map(Node::descendants).filter_map(Node::mentioned_variable).collect()
+    defaults.flat_map(Node::mentions).collect()
 }

@@ -161,9 +161,9 @@ impl Resolver<'_> {
         let mut parameters = Vec::new();
         for parameter in self.program.functions[method].parameters.clone() {
             let original = &self.program.variables[parameter];
-            let owns = matches!(original.holds, Holds::Value | Holds::ValueSometimes);
+
             // What it is given to keep, it hands on.
-            let holds = if owns { Holds::ValueSometimes } else { original.holds };
+            let holds = if original.holds.owns() { Holds::ValueSometimes } else { original.holds };
             let copy = Variable { owner: Some(dispatcher), holds, constant: false, ..*original };
             parameters.push(self.program.variables.push(copy));
         }
@@ -177,7 +177,7 @@ impl Resolver<'_> {
         };
         let (arguments, result) =
             (self.own_arguments(dispatcher), self.program.functions[method].result);
-        let call = Expr::new(ExprKind::Call { function: method, arguments }, result, span);
+        let call = Expr::call(method, arguments, result, span);
         let call =
             if self.program.functions[method].is_iterator { self.stream(call)? } else { call };
         let body =
@@ -219,7 +219,7 @@ impl Resolver<'_> {
         let (name, span, result, receiver) =
             (base.name, base.span, base.result, base.parameters[0]);
         let (may_throw, by_reference) = (base.throws, base.returns_reference);
-        let other = &self.program.functions[called_function(&call)];
+        let other = &self.program.functions[call.callee()];
         let at = other.span;
         if other.throws && !may_throw {
             return error(
@@ -246,7 +246,7 @@ impl Resolver<'_> {
         let condition =
             self.call_library("chpl_hasClass", [receiver.into(), class.into()], span)?;
         let (then, otherwise) = (self.handing_on(call)?, Block::default());
-        Ok(Stmt::new(StmtKind::If { condition, then, otherwise }, span))
+        Ok(Stmt::branch(condition, then, otherwise, span))
     }
 
     /// The parameters of `function`, for it to pass on. It gives up those that it owns.
@@ -273,10 +273,7 @@ impl Resolver<'_> {
                 let iterand = self.iterand(call)?;
                 let element = self.taken_index(self.variable(iterand.index, span));
                 let body = Block::new(vec![Stmt::new(StmtKind::Yield(element), span)]);
-                Stmt::new(
-                    StmtKind::Loop(Loop::new(LoopKind::Forall, vec![iterand], body).into()),
-                    span,
-                )
+                Stmt::of_loop(Loop::new(LoopKind::Forall, vec![iterand], body), span)
             }
             _ => return Ok(Block::new(vec![Stmt::new(StmtKind::Return(Some(call)), span)])),
         };
@@ -312,11 +309,4 @@ pub(super) fn interleave(statics: &[Option<Static>], values: Vec<Expr>, span: Sp
     let operands =
         statics.iter().filter_map(|known| known.map(|it| it.at(span)).or_else(|| values.next()));
     operands.map(Actual::positional).collect()
-}
-
-fn called_function(call: &Expr) -> FunctionId {
-    match &call.kind {
-        ExprKind::Sequence { value, .. } | ExprKind::Stream(value) => called_function(value),
-        _ => Resolver::callee(call),
-    }
 }

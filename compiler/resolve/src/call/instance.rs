@@ -89,7 +89,7 @@ impl<'a> Resolver<'a> {
         entry.is_iterator = decl.kind == ProcKind::Iter;
         (entry.is_declared, entry.inline, entry.throws) = (true, decl.inline, decl.throws);
         entry.host_only = proc.has_pragma("no gpu codegen");
-        entry.returns_reference = matches!(decl.return_intent, Intent::Ref | Intent::ConstRef);
+        entry.returns_reference = decl.return_intent.is_reference();
         if decl.return_intent == Intent::ConstRef {
             self.const_references.insert(function);
         }
@@ -192,10 +192,9 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn parameter(&mut self, formal: &Formal, ty: TypeId) -> VariableId {
-        let is_array = self.types().array(ty).is_some();
+        let is_array = self.types().is_array(ty);
         // A result that is a reference may point into an argument, which must then not be a copy.
-        let may_escape = self.program.functions[self.frame().function].returns_reference
-            && !self.types().parts(ty).is_empty();
+        let may_escape = self.function().returns_reference && !self.types().parts(ty).is_empty();
         let is_small = self.types().is_plain(ty)
             && !self.types().holds_synchronizer(ty)
             && (self.in_library(formal.name.span) || !self.holds_domain(ty))
@@ -248,10 +247,7 @@ impl<'a> Resolver<'a> {
         };
         let local = self.new_variable(name, value.ty, Holds::Value, span);
         let assign = self.assign(AssignOp::Plain, actual, self.variable(local, span), span)?;
-        prologue.extend([
-            Stmt::declare(local, value),
-            Stmt::new(StmtKind::Defer(Block::new(vec![assign.into()])), span),
-        ]);
+        prologue.extend([Stmt::declare(local, value), Stmt::defer(vec![assign.into()], span)]);
         Ok(local)
     }
 

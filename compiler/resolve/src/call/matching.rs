@@ -1,9 +1,7 @@
 //! Whether one procedure applies to a call, and how each actual would reach its formal.
 
 use belfry_syntax::ast::{self, Intent};
-use belfry_typed::{
-    ArrayType, Constant, Expr, ExprKind, Holds, Management, Type, TypeId, VariableId,
-};
+use belfry_typed::{ArrayType, Constant, Expr, Holds, Management, Type, TypeId, VariableId};
 
 use super::positions::assign_actuals;
 use super::proc::{Formal, FormalType};
@@ -74,6 +72,13 @@ enum Wanted<'a> {
 }
 
 impl Argument {
+    fn as_static(&self) -> Option<Static> {
+        match self {
+            Argument::Static(known) => Some(*known),
+            Argument::Value { .. } => None,
+        }
+    }
+
     /// The position of the actual that gives its value.
     pub fn actual(&self) -> Option<usize> {
         match self {
@@ -86,26 +91,18 @@ impl Argument {
 impl Match {
     /// For each argument, its value if it is a `type` or a `param`.
     pub fn statics(&self) -> Vec<Option<Static>> {
-        let known = self.arguments.iter().flatten().map(|argument| match argument {
-            Argument::Static(known) => Some(*known),
-            Argument::Value { .. } => None,
-        });
-        known.collect()
+        self.arguments.iter().flatten().map(Argument::as_static).collect()
+    }
+
+    /// The same, formal by formal.
+    pub fn statics_by_formal(&self) -> Vec<Vec<Option<Static>>> {
+        self.arguments.iter().map(|all| all.iter().map(Argument::as_static).collect()).collect()
     }
 
     fn is_exact(&self) -> bool {
         self.mappings
             .iter()
             .all(|mapping| mapping.from == mapping.to && mapping.openness < Openness::Anything)
-    }
-
-    /// For each argument of each formal, its value if it is a `type` or a `param`.
-    pub fn statics_by_formal(&self) -> Vec<Vec<Option<Static>>> {
-        let known = |argument: &Argument| match argument {
-            Argument::Static(known) => Some(*known),
-            Argument::Value { .. } => None,
-        };
-        self.arguments.iter().map(|all| all.iter().map(known).collect()).collect()
     }
 
     /// Which actuals are promoted, if any is.
@@ -251,8 +248,7 @@ impl<'a> Resolver<'a> {
         if formal.is_this() {
             self.scopes[self.scope].receiver = self.decl_of(operand.ty());
         }
-        let Some(&ExprKind::Variable(variable)) = operand.as_value().map(|value| &value.kind)
-        else {
+        let Some(variable) = operand.as_value().and_then(Expr::as_variable) else {
             return self.bind(formal.name, Binding::Known(operand));
         };
         if let FormalType::Written(ty) = formal.ty
@@ -363,7 +359,7 @@ impl<'a> Resolver<'a> {
         let receiver = self.element_type(value.ty).unwrap_or(value.ty);
         let converts = match formal.is_this() {
             true => self.class(receiver).is_some(),
-            false => !matches!(formal.intent, Intent::Ref | Intent::InOut | Intent::Out),
+            false => !formal.intent.changes_actual(),
         };
         let stored = match (self.types()[value.ty].clone(), wanted) {
             (Type::Lazy(array), Wanted::Anything)

@@ -69,6 +69,11 @@ impl Call {
         Call { name: name.into(), callee: Callee::Function, actuals, has_parentheses: true, span }
     }
 
+    /// A call of one of `procs`, which a lookup of `name` has found.
+    pub fn among(procs: Vec<Visible>, name: Name, actuals: Vec<Actual>, span: Span) -> Self {
+        Call { callee: Callee::Among(procs), ..Call::new(name, actuals, span) }
+    }
+
     pub fn method(
         receiver: Operand,
         name: impl Into<Name>,
@@ -101,6 +106,19 @@ impl Resolver<'_> {
         }
     }
 
+    pub fn call_for_value(&mut self, call: Call) -> Result<Expr> {
+        let span = call.span;
+        let result = self.call(call)?;
+        self.expect_value(result, span)
+    }
+
+    /// Calls this very procedure, whatever else has its name.
+    pub fn call_proc(&mut self, proc: ProcId, arguments: Vec<Expr>, span: Span) -> Result<Expr> {
+        let name = self.procs[proc].decl.name.name;
+        let actuals = arguments.into_iter().map(Actual::positional).collect();
+        self.call_for_value(Call::among(vec![Visible { proc, depth: 0 }], name, actuals, span))
+    }
+
     /// Calls a procedure of the automatic modules, whatever the user's code declares.
     pub fn call_library(
         &mut self,
@@ -118,11 +136,9 @@ impl Resolver<'_> {
         operands: impl IntoIterator<Item = Operand>,
         span: Span,
     ) -> Result<Operand> {
-        let callee = Callee::Among(self.procs_visible_from(ScopeId::ROOT, name.into()));
-        self.call(Call {
-            callee,
-            ..Call::new(name, operands.into_iter().map(Actual::positional).collect(), span)
-        })
+        let procs = self.procs_visible_from(ScopeId::ROOT, name.into());
+        let actuals = operands.into_iter().map(Actual::positional).collect();
+        self.call(Call::among(procs, name.into(), actuals, span))
     }
 
     pub fn try_call(&mut self, mut call: Call) -> Result<Outcome> {

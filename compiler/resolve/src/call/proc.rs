@@ -99,8 +99,7 @@ impl<'a> Resolver<'a> {
             default: None,
             variadic: None,
             is_never_read: decl.this_intent == Intent::Type
-                || decl.formals.is_none()
-                    && matches!(decl.return_intent, Intent::Param | Intent::Type),
+                || decl.formals.is_none() && decl.return_intent.is_static(),
         });
         let formals: Rc<[_]> =
             this.into_iter().chain(decl.formals.iter().flatten().map(formal)).collect();
@@ -134,7 +133,7 @@ impl<'a> Resolver<'a> {
 pub(super) fn formal(formal: &ast::Formal) -> Formal<'_> {
     let (name, pattern) = match &formal.pattern {
         Pattern::Name(name) => (*name, None),
-        pattern => (Ident { name: Name::default(), span: pattern.span() }, Some(pattern)),
+        pattern => (Ident::unnamed(pattern.span()), Some(pattern)),
     };
     Formal {
         name,

@@ -2,8 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_typed::{
-    Block, Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Node, Source, Stmt, StmtKind, Type,
-    TypeId,
+    Block, Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Node, Source, Stmt, Type, TypeId,
 };
 
 use crate::error::{Result, error};
@@ -76,7 +75,7 @@ impl Resolver<'_> {
             let body = Block::new(vec![value.into()]);
             let kind = if serial { LoopKind::Serial } else { LoopKind::Expression };
             let each = Loop { shared, ..Loop::new(kind, iterands, body) };
-            return Ok(Expr::void(span).after(vec![Stmt::new(StmtKind::Loop(each.into()), span)]));
+            return Ok(Expr::void(span).after(vec![Stmt::of_loop(each, span)]));
         }
         if is_stream {
             domain = self.stream_domain(span)?;

@@ -32,18 +32,13 @@ impl<'a> Returns<'a> {
     }
 
     fn is_static(&self) -> bool {
-        matches!(self.decl.return_intent, Intent::Param | Intent::Type)
+        self.decl.return_intent.is_static()
     }
 }
 
 impl<'a> Resolver<'a> {
     fn returns(&mut self) -> &mut Returns<'a> {
         self.frame_mut().returns.as_mut().expect("the frame is a procedure's")
-    }
-
-    fn set_result_type(&mut self, ty: TypeId) {
-        let function = self.frame().function;
-        self.program.functions[function].result = ty;
     }
 
     /// Settles the result's type before the body, if the declaration says all of it.
@@ -60,7 +55,7 @@ impl<'a> Resolver<'a> {
             }
         }
         let settled = self.returns().settled;
-        self.set_result_type(settled.unwrap_or(TypeId::VOID));
+        self.function_mut().result = settled.unwrap_or(TypeId::VOID);
         Ok(())
     }
 
@@ -102,17 +97,12 @@ impl<'a> Resolver<'a> {
         Ok(statements)
     }
 
-    pub fn yield_statement(
-        &mut self,
-        value: Option<&'a ast::Expr>,
-        span: Span,
-    ) -> Result<StmtKind> {
+    pub fn yield_statement(&mut self, value: &'a ast::Expr, span: Span) -> Result<StmtKind> {
         if self.frame().returns.as_ref().is_none_or(|returns| returns.decl.kind != ProcKind::Iter) {
             return error(span, "'yield' is outside an iterator");
         }
         self.check_can_yield(span)?;
-        let none = Expr::constant(Constant::None, TypeId::NOTHING, span);
-        match value.map_or(Ok(none), |value| self.value(value))? {
+        match self.value(value)? {
             value if value.ty == TypeId::VOID => error(value.span, "this expression has no value"),
             value => self.result(value).map(StmtKind::Yield),
         }
@@ -127,7 +117,7 @@ impl<'a> Resolver<'a> {
         };
         self.returns().seen.push(stand_in);
         let first = self.returns().seen[0].ty;
-        self.set_result_type(first);
+        self.function_mut().result = first;
         Ok(result)
     }
 
@@ -163,7 +153,7 @@ impl<'a> Resolver<'a> {
 
     fn returned_value(&mut self, value: Expr) -> Result<Expr> {
         let (span, decl, settled) = (value.span, self.returns().decl, self.returns().settled);
-        if matches!(decl.return_intent, Intent::Ref | Intent::ConstRef) {
+        if decl.return_intent.is_reference() {
             return self.returned_reference(value, decl.return_intent, settled);
         }
         match (settled, &decl.return_type) {
@@ -175,19 +165,13 @@ impl<'a> Resolver<'a> {
             }
             _ if value.ty == TypeId::VOID => Ok(value),
             // Slicing is a procedure of the library. A slice that the user's procedure returns is copied.
-            _ if self.in_library(span)
-                && self.types().array(value.ty).is_some_and(|array| array.view) =>
-            {
-                Ok(value)
-            }
-            (Some(ty), _) if self.types().array(ty).is_none() => {
+            _ if self.in_library(span) && self.types().is_view(value.ty) => Ok(value),
+            (Some(ty), _) if !self.types().is_array(ty) => {
                 self.initialize(ty.into(), value, Name::default())
             }
-            (_, declared) => self.initial_value(
-                ast::Ident { name: Name::default(), span },
-                declared.as_ref(),
-                Some(value),
-            ),
+            (_, declared) => {
+                self.initial_value(ast::Ident::unnamed(span), declared.as_ref(), Some(value))
+            }
         }
     }
 
@@ -198,13 +182,12 @@ impl<'a> Resolver<'a> {
         settled: Option<TypeId>,
     ) -> Result<Expr> {
         // An iterator's variables outlive the loop's body.
-        let yields = self.program.functions[self.frame().function].is_iterator;
+        let yields = self.function().is_iterator;
         let is_local = |id: VariableId| {
             let variable = &self.program.variables[id];
-            variable.owner == Some(self.frame().function)
-                && matches!(variable.holds, Holds::Value | Holds::ValueSometimes)
+            variable.owner == Some(self.frame().function) && variable.holds.owns()
         };
-        if !yields && self.types().array(place.ty).is_some_and(|array| array.view) {
+        if !yields && self.types().is_view(place.ty) {
             return unsupported(place.span, "returning a slice by reference");
         }
         let is_temporary = match intent {
@@ -251,7 +234,7 @@ impl<'a> Resolver<'a> {
         let Returns { decl, settled, seen, known, assumed } =
             self.frame_mut().returns.take().expect("the frame is a procedure's");
         let ast::Ident { name, span } = decl.name;
-        if matches!(decl.return_intent, Intent::Param | Intent::Type) {
+        if decl.return_intent.is_static() {
             return Ok(Ok(Instance::Known(
                 known.unwrap_or(Static::Param(Constant::None, TypeId::VOID)),
             )));
@@ -281,7 +264,7 @@ impl<'a> Resolver<'a> {
             );
         }
         if decl.kind == ProcKind::Iter && result == TypeId::VOID {
-            self.set_result_type(TypeId::NOTHING);
+            self.function_mut().result = TypeId::NOTHING;
         }
         if decl.kind != ProcKind::Iter && result != TypeId::VOID && self.reaches_end(block) {
             return error(span, "control reaches end of function that returns a value");
@@ -300,7 +283,7 @@ impl<'a> Resolver<'a> {
         self.elide_copies(block, &parameters);
         for parameter in parameters {
             // A `this` with no intent was taken for constant until the body changed it.
-            let is_array = self.types().array(self.program.variables[parameter].ty).is_some();
+            let is_array = self.types().is_array(self.program.variables[parameter].ty);
             let variable = &mut self.program.variables[parameter];
             if variable.mutated && variable.holds == Holds::Borrowed && !is_array {
                 variable.holds = Holds::Reference;

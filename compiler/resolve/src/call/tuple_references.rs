@@ -31,7 +31,7 @@ impl Resolver<'_> {
             return Ok(());
         };
         let is_referred_to = |ty| {
-            self.types().array(ty).is_some()
+            self.types().is_array(ty)
                 || matches!(self.types()[ty], Type::Record(_)) && self.builtin_of(ty).is_none()
         };
         let original = |position: usize| match &argument.kind {

@@ -11,8 +11,8 @@ use belfry_typed::{
 };
 use indexmap::{IndexMap, IndexSet};
 
+use super::FormalType;
 use super::proc::{Formal, formal};
-use super::{Call, Callee, FormalType, ProcId};
 use crate::error::{Result, error, unsupported};
 use crate::names::Visible;
 use crate::operand::{Actual, Operand, Static};
@@ -59,15 +59,14 @@ impl<'a> Resolver<'a> {
             return error(span, "a procedure that is overloaded cannot be a value");
         };
         let (decl, formals) = (self.procs[proc].decl, self.procs[proc].formals.clone());
-        if decl.kind == ProcKind::Iter || matches!(decl.return_intent, Intent::Param | Intent::Type)
-        {
+        if decl.kind == ProcKind::Iter || decl.return_intent.is_static() {
             return error(span, format!("'{}' cannot be a value", decl.name.name));
         }
         let types =
             self.in_scope(self.procs[proc].scope, |this| this.formal_types(&formals, span))?;
         let stand_ins = types.iter().map(|&ty| self.stand_in(ty, span)).collect();
-        let sample = self.call_of(proc, stand_ins, span)?;
-        let function = Self::callee(sample.last_value());
+        let sample = self.call_proc(proc, stand_ins, span)?;
+        let function = sample.callee();
         if let Some(name) = self.outer_variable_of(function) {
             return error(
                 span,
@@ -80,24 +79,13 @@ impl<'a> Resolver<'a> {
         if is_new {
             self.add_member(self.proc_types[index].caller, function, number.clone())?;
         }
-        Ok(Expr::new(ExprKind::Aggregate(vec![number]), ty, span))
-    }
-
-    fn call_of(&mut self, proc: ProcId, arguments: Vec<Expr>, span: Span) -> Result<Expr> {
-        let actuals = arguments.into_iter().map(Actual::positional).collect();
-        let callee = Callee::Among(vec![Visible { proc, depth: 0 }]);
-        let call = Call { callee, ..Call::new(self.procs[proc].decl.name.name, actuals, span) };
-        self.call(call).and_then(|result| self.expect_value(result, span))
+        Ok(Expr::aggregate(vec![number], ty, span))
     }
 
     fn formal_types(&mut self, formals: &[Formal<'a>], span: Span) -> Result<Vec<TypeId>> {
         let each = formals.iter().map(|formal| {
             let ty = match (formal.ty, formal.default) {
-                _ if formal.variadic.is_some()
-                    || matches!(formal.intent, Intent::Param | Intent::Type) =>
-                {
-                    None
-                }
+                _ if formal.variadic.is_some() || formal.intent.is_static() => None,
                 (FormalType::Written(ty), _) if !has_named_query(ty) => {
                     Some(self.type_expr(ty)?.ty)
                 }
@@ -119,7 +107,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// A local of some other procedure that `function` uses, itself or through its callees.
-    fn outer_variable_of(&self, function: FunctionId) -> Option<Name> {
+    pub fn outer_variable_of(&self, function: FunctionId) -> Option<Name> {
         let (mut reached, mut used, mut next) = (IndexSet::from([function]), Vec::new(), 0);
         while let Some(&caller) = reached.get_index(next) {
             next += 1;
@@ -151,7 +139,7 @@ impl<'a> Resolver<'a> {
                 .zip(types.iter().copied())
                 .collect(),
             result,
-            returns_reference: matches!(decl.return_intent, Intent::Ref | Intent::ConstRef),
+            returns_reference: decl.return_intent.is_reference(),
             throws: decl.throws,
         };
         if !self.proc_types.contains_key(&signature) {
@@ -161,8 +149,7 @@ impl<'a> Resolver<'a> {
                 .insert(signature.clone(), ProcType { formals: formals.to_vec(), caller, members });
         }
         let index = self.proc_types.get_index_of(&signature).expect("it is there now");
-        let ty =
-            self.library_operand("chpl_procType", [Expr::int(index as i128, span).into()], span)?;
+        let ty = self.library_operand("chpl_procType", [Expr::count(index, span).into()], span)?;
         Ok((ty.ty(), index))
     }
 
@@ -182,7 +169,7 @@ impl<'a> Resolver<'a> {
             for (formal, &(intent, ty)) in formals.iter().zip(&signature.formals) {
                 let parameter = this.parameter(formal, ty);
                 let variable = &mut this.program.variables[parameter];
-                variable.mutated = matches!(intent, Intent::Ref | Intent::Out | Intent::InOut);
+                variable.mutated = intent.changes_actual();
                 // What it is given to keep, it hands on.
                 if variable.holds == Holds::Value {
                     variable.holds = Holds::ValueSometimes;
@@ -207,8 +194,7 @@ impl<'a> Resolver<'a> {
             return unsupported(span, "a procedure that asks for an argument's locale, as a value");
         }
         let ty = self.program.functions[member].result;
-        let then =
-            self.handing_on(Expr::new(ExprKind::Call { function: member, arguments }, ty, span))?;
+        let then = self.handing_on(Expr::call(member, arguments, ty, span))?;
         if let Body::Chapel(body) = &mut self.program.functions[caller].body {
             let arm = StmtKind::If { condition, then, otherwise: Block::default() };
             body.statements.insert(0, Stmt::new(arm, span));
@@ -252,11 +238,7 @@ impl<'a> Resolver<'a> {
             let value = self.coerce(value, wanted.ty)?;
             arguments.push(self.passed(value, formal, parameter)?);
         }
-        Ok(Expr::new(
-            ExprKind::Call { function, arguments },
-            self.program.functions[function].result,
-            span,
-        ))
+        Ok(Expr::call(function, arguments, self.program.functions[function].result, span))
     }
 
     pub fn proc_type_name(&self, ty: TypeId) -> String {

@@ -10,7 +10,6 @@ use crate::names::{Binding, Found, Visible};
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
 use crate::types::{Builtin, Generic, RecordDeclId};
-use crate::value::is_this;
 
 #[derive(Default)]
 pub struct Actuals {
@@ -52,15 +51,18 @@ impl<'a> Resolver<'a> {
                 self.apply_found(found, Ident { name: *name, span: callee.span }, written, span)?
             }
             (_, ExprKind::Member { base, member })
-                if is_this(base)
+                if base.is_name("this")
                     && let Some(field) = self.member_under_construction(*member)? =>
             {
                 let actuals = self.actuals(written)?;
                 (self.index(field, actuals.list, span)?, actuals.before)
             }
             (_, ExprKind::Member { base, member }) => {
-                let base =
-                    if is_this(base) { self.receiver_of(*member)? } else { self.operand(base)? };
+                let base = if base.is_name("this") {
+                    self.receiver_of(*member)?
+                } else {
+                    self.operand(base)?
+                };
                 let actuals = self.actuals(written)?;
                 match self.apply_member(base, *member, actuals.list, span)? {
                     Outcome::Resolved(result) => (result, actuals.before),
@@ -93,10 +95,7 @@ impl<'a> Resolver<'a> {
                 if procs.is_empty()
                     || procs.iter().any(|visible| has_parentheses(self, visible)) =>
             {
-                self.call(Call {
-                    callee: Callee::Among(procs),
-                    ..Call::new(name.name, list, span)
-                })?
+                self.call(Call::among(procs, name.name, list, span))?
             }
             Found::Member => self.apply_member_of_receiver(name, list, span)?,
             found => {
@@ -156,8 +155,7 @@ impl<'a> Resolver<'a> {
         written: &'a [ast::Actual],
         span: Span,
     ) -> Result<Operand> {
-        let is_open = |actual: &ast::Actual| matches!(actual.value.kind, ExprKind::Query(None));
-        let open = written.last().is_some_and(is_open);
+        let open = written.last().is_some_and(|actual| actual.value.is_question_mark());
         let actuals = self.actuals(&written[..written.len() - usize::from(open)])?.list;
         self.link(decl)?;
         if self.record_decls[decl].builtin == Some(Builtin::Domain)

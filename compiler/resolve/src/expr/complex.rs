@@ -5,7 +5,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, BinaryOp};
-use belfry_typed::{Constant, Expr, ExprKind, Stmt, Type, TypeId};
+use belfry_typed::{Constant, Expr, Stmt, Type, TypeId};
 
 use crate::error::Result;
 use crate::operand::Static;
@@ -226,7 +226,7 @@ impl Resolver<'_> {
             self.record_type(decl, vec![Static::Param(Constant::Int(width), TypeId::INT)], span)?;
         Ok(match bits {
             [Some(re), Some(im)] => Expr::constant(Constant::Complex(re, im), ty, span),
-            _ => Expr::new(ExprKind::Aggregate(parts), ty, span),
+            _ => Expr::aggregate(parts, ty, span),
         })
     }
 }

@@ -3,7 +3,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, BinaryOp};
-use belfry_typed::{Constant, Expr, ExprKind, Name, TypeId};
+use belfry_typed::{Constant, Expr, Name};
 
 use super::operands;
 use crate::error::{Result, error};
@@ -18,7 +18,7 @@ impl<'a> Resolver<'a> {
         otherwise: &'a ast::Expr,
         span: Span,
     ) -> Result<Operand> {
-        let condition = self.value(condition).and_then(|value| self.condition(value))?;
+        let condition = self.condition_of(condition)?;
         if let Some(Constant::Bool(holds)) = condition.as_constant() {
             return self.operand(if holds { then } else { otherwise });
         }
@@ -52,16 +52,8 @@ impl<'a> Resolver<'a> {
             then = self.initialize(ty.into(), then, Name::default())?;
             otherwise = self.initialize(ty.into(), otherwise, Name::default())?;
         }
-        let ty = then.ty;
-        Ok(Expr::new(
-            ExprKind::If {
-                condition: condition.into(),
-                then: then.into(),
-                otherwise: otherwise.into(),
-            },
-            ty,
-            span,
-        ))
+
+        Ok(Expr::conditional(condition, then, otherwise, span))
     }
 
     pub(super) fn short_circuit(
@@ -92,15 +84,7 @@ impl<'a> Resolver<'a> {
             Ok(Operand::from(match left.as_constant() {
                 Some(Constant::Bool(true)) => then,
                 Some(_) => otherwise,
-                None => Expr::new(
-                    ExprKind::If {
-                        condition: left.into(),
-                        then: then.into(),
-                        otherwise: otherwise.into(),
-                    },
-                    TypeId::BOOL,
-                    span,
-                ),
+                None => Expr::conditional(left, then, otherwise, span),
             }))
         };
         let result = match self.promotable(&actuals) {

@@ -4,7 +4,7 @@
 //! skips the other pairs as it goes, and anything else gets an array from `chpl_filter`.
 
 use belfry_syntax::ast;
-use belfry_typed::{Expr, ExprKind, Name, Primitive, Type, TypeId};
+use belfry_typed::{Expr, Name, Type, TypeId};
 
 use crate::error::Result;
 use crate::resolver::Resolver;
@@ -21,18 +21,17 @@ impl<'a> Resolver<'a> {
     }
 
     fn pair(&mut self, condition: &'a ast::Expr, value: &'a ast::Expr) -> Result<Expr> {
-        let (condition, span) = (self.value(condition)?, value.span);
-        let (condition, value) = (self.condition(condition)?, self.value(value)?);
-        let value =
-            self.initial_value(ast::Ident { name: Name::default(), span }, None, Some(value))?;
+        let span = value.span;
+        let (condition, value) = (self.condition_of(condition)?, self.value(value)?);
+        let value = self.initial_value(ast::Ident::unnamed(span), None, Some(value))?;
         let filler = match self.types().is_plain(value.ty) {
-            true => Expr::primitive(Primitive::Zero, vec![], value.ty, span),
+            true => Expr::zero(value.ty, span),
             false => self.default_value(value.ty.into(), Name::default(), span)?,
         };
         let ty = self.intern(Type::Tuple(vec![TypeId::BOOL, value.ty]));
         let [then, otherwise] = [(true, value), (false, filler)].map(|(is_kept, value)| {
-            Expr::new(ExprKind::Aggregate(vec![Expr::bool(is_kept, span), value]), ty, span).into()
+            Expr::aggregate(vec![Expr::bool(is_kept, span), value], ty, span)
         });
-        Ok(Expr::new(ExprKind::If { condition: condition.into(), then, otherwise }, ty, span))
+        Ok(Expr::conditional(condition, then, otherwise, span))
     }
 }

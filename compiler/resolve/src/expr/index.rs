@@ -27,9 +27,7 @@ impl Resolver<'_> {
                 return self.component(base, &parts, index, span);
             }
             (Type::Tuple(_), _)
-                if actuals
-                    .iter()
-                    .any(|actual| self.builtin_of(actual.operand.ty()) == Some(Builtin::Range)) =>
+                if actuals.iter().any(|actual| self.is_range(actual.operand.ty())) =>
             {
                 return unsupported(span, "slices of tuples");
             }
@@ -65,7 +63,7 @@ impl Resolver<'_> {
             Outcome::NoMatch(call) => call,
         };
         // `A[I]`, where `I` has several indices.
-        let is_array = self.types().array(call.actuals[0].operand.ty()).is_some();
+        let is_array = self.types().is_array(call.actuals[0].operand.ty());
         match self.promotable(&call.actuals[1..]).filter(|_| is_array) {
             Some(promoted) => self.promote(
                 call.actuals,
@@ -164,7 +162,7 @@ impl Resolver<'_> {
             .map(|actual| self.expect_value(actual.operand, span))
             .collect::<Result<Vec<_>>>()?;
         let mut before = Vec::new();
-        if matches!(self.types()[indices[0].ty], Type::Tuple(_)) {
+        if self.types().is_tuple(indices[0].ty) {
             indices = self.tuple_parts(indices.remove(0), &mut before);
         }
         let indices =

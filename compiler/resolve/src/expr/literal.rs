@@ -9,7 +9,7 @@ use belfry_typed::{
 use crate::error::{Result, error, unsupported};
 use crate::operand::{Operand, Shape};
 use crate::resolver::Resolver;
-use crate::types::{Builtin, Generic};
+use crate::types::Generic;
 
 impl<'a> Resolver<'a> {
     pub(super) fn literal(&mut self, literal: &Literal, span: Span) -> Result<Expr> {
@@ -49,7 +49,7 @@ impl<'a> Resolver<'a> {
             return error(span, "a tuple cannot mix types and values");
         }
         let ty = self.tuple_type(values.iter().map(|value| value.ty.into()).collect(), span)?;
-        Ok(Expr::new(ExprKind::Aggregate(values), ty, span).into())
+        Ok(Expr::aggregate(values, ty, span).into())
     }
 
     /// The parts of a tuple expression as Chapel holds them: records and arrays by reference, and
@@ -127,7 +127,7 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn domain_literal(&mut self, ranges: &'a [ast::Expr], span: Span) -> Result<Expr> {
         let parts = self.operands(ranges)?;
-        match parts.iter().all(|part| self.builtin_of(part.ty()) == Some(Builtin::Range)) {
+        match parts.iter().all(|part| self.is_range(part.ty())) {
             true => self.domain_over(parts, span),
             false => self.associative_domain(parts, span),
         }
@@ -143,7 +143,7 @@ impl<'a> Resolver<'a> {
         });
         let mut parts = parts.collect::<Result<Vec<_>>>()?;
         match &parts[..] {
-            [Operand::Value(only)] if self.builtin_of(only.ty) == Some(Builtin::Domain) => {
+            [Operand::Value(only)] if self.is_domain(only.ty) => {
                 self.expect_value(parts.remove(0), span)
             }
             _ => self.domain_over(parts, span),
@@ -151,9 +151,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn domain_over(&mut self, ranges: Vec<Operand>, span: Span) -> Result<Expr> {
-        if ranges.is_empty()
-            || ranges.iter().any(|range| self.builtin_of(range.ty()) != Some(Builtin::Range))
-        {
+        if ranges.is_empty() || ranges.iter().any(|range| !self.is_range(range.ty())) {
             return error(span, "an array type needs a domain, or a range for each dimension");
         }
         if ranges.len() > MAX_RANK {
@@ -227,7 +225,7 @@ impl<'a> Resolver<'a> {
         let range = |this: &mut Self, size: usize| {
             this.library_operand(
                 "chpl_range",
-                [Expr::int(0, span), Expr::int(size as i128, span), Expr::bool(true, span)]
+                [Expr::int(0, span), Expr::count(size, span), Expr::bool(true, span)]
                     .map(Operand::from),
                 span,
             )
@@ -244,8 +242,7 @@ impl<'a> Resolver<'a> {
                 return Ok(vec![this.call_library("chpl_unpack", operands, span)?.into()]);
             }
             let stores = elements.into_iter().enumerate().map(|(order, value)| {
-                let indices =
-                    unravel(order, shape).map(|index| Expr::int(index as i128, span)).collect();
+                let indices = unravel(order, shape).map(|index| Expr::count(index, span)).collect();
                 let place = Expr::new(
                     ExprKind::Element { array: array.clone().into(), indices },
                     element,

@@ -8,7 +8,6 @@ use crate::error::{Result, error};
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
 use crate::types::Generic;
-use crate::value::is_this;
 
 impl<'a> Resolver<'a> {
     pub(super) fn member_expression(
@@ -23,9 +22,9 @@ impl<'a> Resolver<'a> {
         if member.name == "size"
             && let Some(parts) = self.pack(base)?
         {
-            return Ok(Expr::int(parts.len() as i128, whole.span).into());
+            return Ok(Expr::count(parts.len(), whole.span).into());
         }
-        if is_this(base) {
+        if base.is_name("this") {
             return self.member_of_receiver(member);
         }
         let base = self.operand(base)?;
@@ -121,7 +120,7 @@ impl<'a> Resolver<'a> {
         };
         let is_parenless = |&method: &ProcId| self.procs[method].decl.formals.is_none();
         self.methods_of(decl, name).iter().any(is_parenless)
-            && self.program.functions[self.frame().function].name != name
+            && self.function().name != name
             && self.frame().construction.is_none()
     }
 

@@ -137,6 +137,11 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    pub fn condition_of(&mut self, expr: &'a ast::Expr) -> Result<Expr> {
+        let value = self.value(expr)?;
+        self.condition(value)
+    }
+
     pub fn param_int(&mut self, expr: &'a ast::Expr) -> Result<i128> {
         let value = self.value(expr)?;
         match (value.as_constant(), &self.types()[value.ty]) {
@@ -146,7 +151,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn param_bool(&mut self, expr: &'a ast::Expr) -> Result<bool> {
-        match self.value(expr).and_then(|value| self.condition(value))?.as_constant() {
+        match self.condition_of(expr)?.as_constant() {
             Some(Constant::Bool(value)) => Ok(value),
             _ => error(expr.span, "a condition that is known at compile time is needed here"),
         }

@@ -93,10 +93,7 @@ impl<'a> Resolver<'a> {
             Found::Binding(binding, _) => self.bound_operand(binding, name),
             Found::Member => self.member_of_receiver(name),
             Found::Procs(procs) => {
-                let call = Call {
-                    callee: Callee::Among(procs),
-                    ..Call::new(name.name, Vec::new(), name.span)
-                };
+                let call = Call::among(procs, name.name, Vec::new(), name.span);
                 match self.try_call(call.without_parentheses())? {
                     Outcome::Resolved(result) => Ok(result),
                     Outcome::NoMatch(Call { callee: Callee::Among(procs), .. })

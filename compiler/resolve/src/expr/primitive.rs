@@ -48,7 +48,7 @@ impl<'a> Resolver<'a> {
     ) -> Result<Option<Operand>> {
         let ty = |index: usize| operands[index].ty();
         let truth = |holds: bool| Operand::from(Expr::bool(holds, span));
-        let count = |count: usize| Operand::from(Expr::int(count as i128, span));
+        let count = |count: usize| Operand::from(Expr::count(count, span));
         Ok(Some(match name {
             "checks" => truth(self.request.checks),
             "emulated only" => truth(self.request.emulated_only),
@@ -136,7 +136,7 @@ impl<'a> Resolver<'a> {
             "store" => return Ok(Expr::store(self.stored_to(value(0)), value(1))),
             "take" => {
                 let bits = self.new_variable("", ty(0), Holds::Borrowed, span);
-                let moved = Expr::new(ExprKind::Move(bits), ty(0), span);
+                let moved = self.moved(bits, span);
                 return Ok(moved.after(vec![Stmt::declare(bits, value(0))]));
             }
             "copy parts" => return self.copy_aggregate(value(0)),
@@ -180,7 +180,7 @@ impl<'a> Resolver<'a> {
             }
             "numbered domain" => {
                 let parts = vec![self.field(value(0), 0), value(1)];
-                return Ok(Expr::new(ExprKind::Aggregate(parts), ty(0), span));
+                return Ok(Expr::aggregate(parts, ty(0), span));
             }
             "array copy" => (Primitive::ArrayCopy, values(0), TypeId::VOID),
             "array free" => (Primitive::ArrayFree, values(0), TypeId::VOID),

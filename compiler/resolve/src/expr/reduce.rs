@@ -3,8 +3,7 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, ReduceOp};
 use belfry_typed::{
-    Block, Elemental, Expr, ExprKind, Holds, Iterand, Loop, LoopKind, Reduction, Stmt, StmtKind,
-    TypeId,
+    Block, Elemental, Expr, Holds, Iterand, Loop, LoopKind, Reduction, Stmt, TypeId,
 };
 
 use crate::error::{Result, unsupported};
@@ -35,7 +34,7 @@ impl<'a> Resolver<'a> {
             let then = Block::new(vec![step.into()]);
             let Some(condition) = is_kept else { return then };
             let otherwise = Block::default();
-            Block::new(vec![Stmt::new(StmtKind::If { condition, then, otherwise }, span)])
+            Block::new(vec![Stmt::branch(condition, then, otherwise, span)])
         };
 
         let each = if iterands.iter().any(Iterand::is_serial) || !self.types().is_plain(total.ty) {
@@ -49,11 +48,8 @@ impl<'a> Resolver<'a> {
                 ..Loop::new(LoopKind::Expression, iterands, body(step))
             }
         };
-        let ExprKind::Variable(variable) = total.kind else {
-            unreachable!("the total is a variable")
-        };
-        let result = Expr::new(ExprKind::Move(variable), total.ty, span);
-        Ok(result.after(vec![declaration, Stmt::new(StmtKind::Loop(each.into()), span)]))
+        let result = self.moved(total.as_variable().expect("the total is a variable"), span);
+        Ok(result.after(vec![declaration, Stmt::of_loop(each, span)]))
     }
 
     /// Calls the library's `procedure` with `op` and the elements, if `op` is a class.
@@ -135,7 +131,7 @@ impl<'a> Resolver<'a> {
             self.call_library("chpl_reduceStart", [op.clone().into(), ty.into()], span)?;
         let sides = [op, self.stand_in(ty, span), self.stand_in(ty, span)];
         let combine =
-            Self::callee(&self.call_library("chpl_reduceCombine", sides.map(Into::into), span)?);
+            self.call_library("chpl_reduceCombine", sides.map(Into::into), span)?.callee();
         let accumulator = self.new_variable("", ty, Holds::Borrowed, span);
         self.program.variables[accumulator].mutated = true;
         Ok(Reduction { target, accumulator, identity, combine })

@@ -36,7 +36,7 @@ impl<'a> Resolver<'a> {
             }
             "declared field count" => {
                 let count = self.declared_fields(operands[0].ty()).len();
-                return Ok(Some(Expr::int(count as i128, span).into()));
+                return Ok(Some(Expr::count(count, span).into()));
             }
             "declared field name" | "declared field kind" => {
                 let field = self.declared_fields(operands[0].ty())[number(&operands[1])];

@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp, BinaryOp};
-use belfry_typed::{Block, Expr, ExprKind, Holds, Name, Stmt, StmtKind, Type, TypeId};
+use belfry_typed::{Expr, ExprKind, Holds, Name, Stmt, TypeId};
 
 use crate::call::{Call, Outcome};
 use crate::error::{Result, error};
@@ -54,12 +54,11 @@ impl<'a> Resolver<'a> {
                 _ => {
                     // A copy, since the targets may be parts of the value.
                     let value = self.value(value).and_then(|value| self.owned(value))?;
-                    let copy = self.new_variable("", value.ty, Holds::Value, span);
-                    statements.push(Stmt::declare(copy, value));
-                    self.assign_parts(op, target, self.variable(copy, span), &mut statements)?;
+                    let copy = self.hold(value, Holds::Value, span, &mut statements);
+                    self.assign_parts(op, target, copy, &mut statements)?;
                 }
             }
-            return Ok(vec![Stmt::new(StmtKind::Block(Block::new(statements)), span)]);
+            return Ok(vec![Stmt::block(statements, span)]);
         }
         let (target, value) = (self.value(target)?, self.value(value)?);
         Ok(vec![self.assign(op, target, value, span)?.into()])
@@ -159,7 +158,7 @@ impl<'a> Resolver<'a> {
     fn assign_without_overload(&mut self, op: AssignOp, call: Call) -> Result<Expr> {
         let (span, to, from) =
             (call.span, call.actuals[0].operand.ty(), call.actuals[1].operand.ty());
-        if self.types().array(to).is_some() {
+        if self.types().is_array(to) {
             return match self.builtin_of(from) {
                 Some(Builtin::Range) => self.assign_range(op, call.actuals, span),
                 _ => self.assign_each(op, call.actuals, span),
@@ -237,7 +236,7 @@ impl<'a> Resolver<'a> {
     fn is_tuple_of_elements(&self, tuple: TypeId, element: TypeId) -> bool {
         let depth = |ty| {
             std::iter::successors(Some(ty), |&ty| {
-                matches!(self.types()[ty], Type::Tuple(_)).then(|| self.types().parts(ty)[0])
+                self.types().is_tuple(ty).then(|| self.types().parts(ty)[0])
             })
             .count()
         };

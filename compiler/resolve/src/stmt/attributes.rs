@@ -89,10 +89,8 @@ impl<'a> Resolver<'a> {
         for attribute in stmt.attributes.iter().filter(|it| sets_geometry(it)) {
             let (primitive, value) = self.geometry_attribute(attribute)?;
             // The host evaluates it, once, whatever it calls.
-            let (span, variable) =
-                (value.span, self.new_variable("", value.ty, Holds::Borrowed, value.span));
-            before.push(Stmt::declare(variable, value));
-            let arguments = vec![self.variable(variable, span)];
+            let span = value.span;
+            let arguments = vec![self.hold(value, Holds::Borrowed, span, &mut before)];
             let setting = Expr::primitive(Primitive::Gpu(primitive), arguments, TypeId::VOID, span);
             marks.settings.push(setting.into());
         }

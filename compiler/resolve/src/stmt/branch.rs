@@ -28,7 +28,7 @@ impl<'a> Resolver<'a> {
             return Ok(vec![branch]);
         }
         statements.push(branch);
-        Ok(vec![Stmt::new(StmtKind::Block(Block::new(statements)), span)])
+        Ok(vec![Stmt::block(statements, span)])
     }
 
     /// `const name = value` binds the name in the current scope, and `before` declares it.
@@ -39,7 +39,7 @@ impl<'a> Resolver<'a> {
     ) -> Result<Expr> {
         let (name, mutable, value) = match condition {
             ast::Condition::Expr(expr) => {
-                return self.value(expr).and_then(|value| self.condition(value));
+                return self.condition_of(expr);
             }
             ast::Condition::Binding { name, mutable, value } => {
                 (*name, *mutable, self.value(value)?)
@@ -94,7 +94,7 @@ impl<'a> Resolver<'a> {
             _ => None,
         };
         statements.extend(self.cases(&subject, cases, untested)?.statements);
-        Ok(vec![Stmt::new(StmtKind::Block(Block::new(statements)), span)])
+        Ok(vec![Stmt::block(statements, span)])
     }
 
     /// For an enum, `untested` holds the constants that no earlier case names. The case that names

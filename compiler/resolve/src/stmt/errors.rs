@@ -66,7 +66,7 @@ impl<'a> Resolver<'a> {
         halts: bool,
         span: Span,
     ) -> Result<Block> {
-        let taken = Expr { kind: ExprKind::Move(caught), ..self.variable(caught, span) };
+        let taken = self.moved(caught, span);
         let Some((catch, later)) = catches.split_first() else {
             self.has_throw = true;
             return Ok(Block::new(vec![match halts {
@@ -96,7 +96,7 @@ impl<'a> Resolver<'a> {
         let condition =
             self.call_library("chpl_isA", [self.variable(caught, span).into(), ty.into()], span)?;
         let otherwise = self.handler(caught, later, halts, span)?;
-        Ok(Block::new(vec![Stmt::new(StmtKind::If { condition, then, otherwise }, span)]))
+        Ok(Block::new(vec![Stmt::branch(condition, then, otherwise, span)]))
     }
 
     fn caught_type(&mut self, written: &'a ast::Expr, any: TypeId) -> Result<TypeId> {
@@ -135,7 +135,7 @@ impl<'a> Resolver<'a> {
 
     /// Makes each `on` and each parallel loop in `body` keep what it throws, to throw it at its end.
     pub fn carry_errors(&mut self, body: &mut Block) -> Result<()> {
-        self.carry_errors_in(body, self.program.functions[self.frame().function].throws)
+        self.carry_errors_in(body, self.function().throws)
     }
 
     /// With no handler outside, an error stops the program where it is.
@@ -190,7 +190,7 @@ impl<'a> Resolver<'a> {
         deep: bool,
         span: Span,
     ) -> Result<Vec<Stmt>> {
-        let mut whole = Stmt::new(StmtKind::Block(Block::new(statements)), span);
+        let mut whole = Stmt::block(statements, span);
         let (mut list, mut pending) = (None, vec![NodeMut::Stmt(&mut whole)]);
         while let Some(mut node) = pending.pop() {
             if let NodeMut::Stmt(Stmt { kind: StmtKind::Task(task), .. }) = &mut node {
@@ -211,10 +211,7 @@ impl<'a> Resolver<'a> {
         let Some((errors, declaration)) = list else { return Ok(vec![whole]) };
         let rethrow =
             self.call_library("chpl_throwAll", [self.variable(errors, span).into()], span)?;
-        Ok(vec![Stmt::new(
-            StmtKind::Block(Block::new(vec![declaration, whole, rethrow.into()])),
-            span,
-        )])
+        Ok(vec![Stmt::block(vec![declaration, whole, rethrow.into()], span)])
     }
 
     fn error_list(&mut self, span: Span) -> Result<(VariableId, Stmt)> {
@@ -233,7 +230,7 @@ impl<'a> Resolver<'a> {
         span: Span,
     ) -> Result<()> {
         let error = self.caught_error(span)?;
-        let taken = Expr { kind: ExprKind::Move(error), ..self.variable(error, span) };
+        let taken = self.moved(error, span);
         let keep =
             self.call_library(keep, [self.variable(errors, span).into(), taken.into()], span)?;
         let (tried, handler) = (std::mem::take(body), Block::new(vec![keep.into()]));

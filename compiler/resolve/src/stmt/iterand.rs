@@ -70,7 +70,7 @@ impl<'a> Resolver<'a> {
         } else if holds == Holds::Reference || self.promoted_place(&value).is_some() {
             self.aliases.insert(index, value.clone());
         } else {
-            self.program.variables[index].constant = self.types().array(element).is_none();
+            self.program.variables[index].constant = !self.types().is_array(element);
         }
         if holds != Holds::Borrowed {
             return Ok(Iterand { source: Source::Elements(value), index });
@@ -119,9 +119,7 @@ impl<'a> Resolver<'a> {
                 self.call_library("chpl_enumRange", [operand], written.span)
             }
             _ if operand.as_value().is_none() && self.decl_of(operand.ty()).is_some() => {
-                let elements =
-                    self.call(Call::method(operand, "these", Vec::new(), written.span))?;
-                self.expect_value(elements, written.span)
+                self.call_for_value(Call::method(operand, "these", Vec::new(), written.span))
             }
             _ => {
                 self.expect_value(operand, written.span).and_then(|value| self.own_iterator(value))

@@ -3,7 +3,7 @@
 //! walk a share of it.
 
 use belfry_diagnostics::Span;
-use belfry_typed::{Block, Expr, ExprKind, Iterand, Loop, LoopKind, Node, Stmt, StmtKind};
+use belfry_typed::{Block, Expr, ExprKind, Iterand, Loop, LoopKind, Node, Stmt};
 
 use super::loops::ForLoop;
 use crate::call::Call;
@@ -74,7 +74,7 @@ impl<'a> Resolver<'a> {
                 let condition = self.call_library("chpl_isOnGpu", [], span)?;
                 let (then, otherwise) =
                     (Block::new(each), Block::new(self.divided_loop(written, shares)?.0));
-                statements.push(Stmt::new(StmtKind::If { condition, then, otherwise }, span));
+                statements.push(Stmt::branch(condition, then, otherwise, span));
             }
         }
         Ok(statements)
@@ -139,13 +139,11 @@ impl<'a> Resolver<'a> {
         let Loop { kind, iterands, mut body, mut shared, reductions, .. } = followers;
         let mut statements: Vec<_> = body.statements.drain(..private).collect();
         for reduction in reductions {
-            shared.extend(
-                Node::Expr(&reduction.target).descendants().filter_map(Node::mentioned_variable),
-            );
+            shared.extend(Node::Expr(&reduction.target).mentions());
             statements.extend(self.share_of(reduction)?);
         }
         let each = Loop::new(LoopKind::Serial, iterands, body);
-        statements.push(Stmt::new(StmtKind::Loop(each.into()), span));
+        statements.push(Stmt::of_loop(each, span));
         Ok(Loop { shared, ..Loop::new(kind, vec![leader], Block::new(statements)) })
     }
 }

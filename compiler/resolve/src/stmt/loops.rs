@@ -96,13 +96,12 @@ impl<'a> Resolver<'a> {
             this.declare_block(&body.statements)?;
             let mut statements =
                 this.enclosed(Enclosing::Loop(labels), |this| this.statements(&body.statements))?;
-            let condition = this.value(condition).and_then(|value| this.condition(value))?;
+            let condition = this.condition_of(condition)?;
             if let Some(first) =
                 statements.iter().position(|stmt| Node::Stmt(stmt).exits_to(labels.next))
             {
                 let skipped = labelled(statements.split_off(first), labels.next);
-                let mut mentioned =
-                    Node::Expr(&condition).descendants().filter_map(Node::mentioned_variable);
+                let mut mentioned = Node::Expr(&condition).mentions();
                 if mentioned.any(|variable| {
                     skipped.statements.iter().any(|stmt| stmt.declared_variable() == Some(variable))
                 }) {
@@ -153,7 +152,7 @@ impl<'a> Resolver<'a> {
                 a_loop.kind = LoopKind::Serial;
             }
         }
-        before.push(Stmt::new(StmtKind::Loop(a_loop.into()), span));
+        before.push(Stmt::of_loop(a_loop, span));
         Ok((before, is_costly))
     }
 
@@ -226,5 +225,5 @@ impl<'a> Resolver<'a> {
 
 fn leave_unless(condition: Expr, labels: Labels, span: Span) -> Stmt {
     let otherwise = Block::new(vec![Stmt::new(StmtKind::Exit(labels.exit), span)]);
-    Stmt::new(StmtKind::If { condition, then: Block::default(), otherwise }, span)
+    Stmt::branch(condition, Block::default(), otherwise, span)
 }

@@ -8,7 +8,7 @@
 //! ```
 
 use belfry_syntax::ast::{self, Pattern, VarKind};
-use belfry_typed::{Block, Expr, ExprKind, Holds, Node, Primitive, Stmt, StmtKind, TypeId};
+use belfry_typed::{Block, Expr, Holds, Node, Stmt, StmtKind, TypeId};
 
 use crate::call::{Call, Outcome};
 use crate::error::Result;
@@ -30,17 +30,16 @@ impl<'a> Resolver<'a> {
             statements.push(Stmt::declare(failed, Expr::bool(false, span)));
             let failed = this.variable(failed, span);
 
-            let nil = Expr::primitive(Primitive::Zero, vec![], TypeId::NIL, span);
+            let nil = Expr::zero(TypeId::NIL, span);
             let otherwise = Block::new(vec![this.leave(&manager, nil)?]);
             let unless =
                 StmtKind::If { condition: failed.clone(), then: Block::default(), otherwise };
-            statements
-                .push(Stmt::new(StmtKind::Defer(Block::new(vec![Stmt::new(unless, span)])), span));
+            statements.push(Stmt::defer(vec![Stmt::new(unless, span)], span));
 
             let body = this.manage(rest, body)?;
             let guarded = if Node::Block(&body).may_throw(&this.program) {
                 let error = this.caught_error(span)?;
-                let taken = Expr { kind: ExprKind::Move(error), ..this.variable(error, span) };
+                let taken = this.moved(error, span);
                 let fail = Expr::store(failed, Expr::bool(true, span)).into();
                 StmtKind::Try {
                     body,
@@ -59,9 +58,7 @@ impl<'a> Resolver<'a> {
     fn enter(&mut self, written: &'a ast::Manager, statements: &mut Vec<Stmt>) -> Result<Expr> {
         let (mut manager, span) = (self.value(&written.manager)?, written.manager.span);
         if manager.is_temporary(&self.program) {
-            let variable = self.new_variable("", manager.ty, Holds::Value, span);
-            statements.push(Stmt::declare(variable, manager));
-            manager = self.variable(variable, span);
+            manager = self.hold(manager, Holds::Value, span, statements);
         }
         let manager = self.evaluated_once(manager, statements);
         let resource = self.context_method(&manager, ["enterContext", "enterThis"], Vec::new())?;

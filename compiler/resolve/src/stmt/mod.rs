@@ -85,14 +85,14 @@ impl<'a> Resolver<'a> {
                 one(StmtKind::Block(self.block(body)?))
             }
             Written::Local { condition: Some(condition), body } => {
-                let condition = self.value(condition).and_then(|value| self.condition(value))?;
+                let condition = self.condition_of(condition)?;
                 vec![condition.into(), Stmt::new(StmtKind::Block(self.block(body)?), span)]
             }
 
             Written::Try { body, catches, halts } => {
                 one(self.try_statement(body, catches, *halts)?)
             }
-            Written::Yield(value) => one(self.yield_statement(value.as_ref(), span)?),
+            Written::Yield(value) => one(self.yield_statement(value, span)?),
             Written::Manage { managers, body } => {
                 one(StmtKind::Block(self.manage(managers, body)?))
             }

@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, Ident, VarKind};
-use belfry_typed::{Block, Expr, Holds, Name, Stmt, StmtKind};
+use belfry_typed::{Block, Expr, Holds, Stmt, StmtKind};
 
 use super::Enclosing;
 use crate::error::{Result, error};
@@ -35,7 +35,7 @@ impl<'a> Resolver<'a> {
             return error(span, "only a 'var' or a 'const' can be declared on another locale");
         }
         let locale = self.on_target(target)?;
-        let unnamed = Ident { name: Name::default(), span };
+        let unnamed = Ident::unnamed(span);
         let home = self.declared_variable(unnamed, locale.ty, Holds::Value, true);
         let (mut statements, declarations) = self.elsewhere(span, |this| this.variables(decl))?;
         statements.push(Stmt::declare(home, locale));

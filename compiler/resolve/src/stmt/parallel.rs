@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, Intent, Pattern, TaskIntentKind, VarKind};
-use belfry_typed::{Expr, ExprKind, LabelId, Node, Reduction, Stmt, VariableId};
+use belfry_typed::{Expr, LabelId, Node, Reduction, Stmt, VariableId};
 
 use super::jump::Enclosing;
 use crate::error::{Result, error};
@@ -60,9 +60,7 @@ impl<'a> Resolver<'a> {
                 }
                 TaskIntentKind::Outer(Intent::Ref) => {
                     self.require_mutable(&outer)?;
-                    sharing.shared.extend(
-                        Node::Expr(&outer).descendants().filter_map(Node::mentioned_variable),
-                    );
+                    sharing.shared.extend(Node::Expr(&outer).mentions());
                 }
                 TaskIntentKind::Reduce(op) => {
                     self.require_mutable(&outer)?;
@@ -105,11 +103,8 @@ impl<'a> Resolver<'a> {
 
     /// `target reduce= value`
     pub(super) fn reduce_assign(&mut self, target: Expr, value: Expr, span: Span) -> Result<Expr> {
-        let is_target = |variable: &VariableId| matches!(target.kind, ExprKind::Variable(other) if other == *variable);
-        let intent = self
-            .parallel_loops()
-            .flat_map(|sharing| &sharing.reduced)
-            .find(|(variable, _)| is_target(variable));
+        let is_target = |(accumulator, _): &&_| target.as_variable() == Some(*accumulator);
+        let intent = self.parallel_loops().flat_map(|sharing| &sharing.reduced).find(is_target);
         match intent.map(|(_, op)| op.clone()) {
             Some(op) => self.accumulate(op, target, value),
             None => error(

@@ -2,7 +2,7 @@
 
 use belfry_typed::{
     BinaryOp, Block, Constant, Expr, ExprKind, Holds, Loop, Node, NodeMut, Primitive, Reduction,
-    Stmt, StmtKind, TypeId, VariableId,
+    Stmt, TypeId, VariableId,
 };
 
 use crate::error::Result;
@@ -10,7 +10,7 @@ use crate::resolver::Resolver;
 
 impl Resolver<'_> {
     pub(super) fn is_collection(&self, ty: TypeId) -> bool {
-        self.types().array(ty).is_some() || self.is_irregular(ty)
+        self.types().is_array(ty) || self.is_irregular(ty)
     }
 
     /// `with (op reduce target)`, where `target` may be an array or a set of indices too.
@@ -23,8 +23,7 @@ impl Resolver<'_> {
         let identity =
             self.call_library("chpl_emptyShare", [op.clone().into(), target.clone().into()], span)?;
         let sides = [op, self.stand_in(ty, span), self.stand_in(identity.ty, span)];
-        let combine =
-            Self::callee(&self.call_library("chpl_mergeShare", sides.map(Into::into), span)?);
+        let combine = self.call_library("chpl_mergeShare", sides.map(Into::into), span)?.callee();
         let accumulator = self.new_variable("", identity.ty, Holds::Value, span);
         self.summed.extend(is_sum.then_some(accumulator));
         Ok(Reduction { target, accumulator, identity, combine })
@@ -37,10 +36,10 @@ impl Resolver<'_> {
         let mut merge = Vec::new();
         self.guard("chpl_excludeOtherTasks", [], span, &mut merge)?;
         let arguments = vec![target.clone(), self.variable(accumulator, span)];
-        let total = Expr::new(ExprKind::Call { function: combine, arguments }, ty, span);
+        let total = Expr::call(combine, arguments, ty, span);
         // A collection is merged in place.
         merge.push(if ty == TypeId::VOID { total } else { Expr::store(target, total) }.into());
-        let merge = Stmt::new(StmtKind::Defer(Block::new(merge)), span);
+        let merge = Stmt::defer(merge, span);
         Ok([Stmt::declare(accumulator, identity), merge])
     }
 
@@ -52,8 +51,7 @@ impl Resolver<'_> {
         (collections, a_loop.reductions) = all.partition(|it| self.is_collection(it.target.ty));
         let has_any = !collections.is_empty();
         for reduction in collections {
-            let target = Node::Expr(&reduction.target).descendants();
-            a_loop.shared.extend(target.filter_map(Node::mentioned_variable));
+            a_loop.shared.extend(Node::Expr(&reduction.target).mentions());
             let share = match self.only_counts(&a_loop.body, &reduction) {
                 true => {
                     count_atomically(NodeMut::Block(&mut a_loop.body), reduction.accumulator);
@@ -103,5 +101,5 @@ fn count_atomically(mut node: NodeMut, share: VariableId) {
 fn adds_to(expr: &Expr, array: VariableId) -> bool {
     let ExprKind::Update { op: BinaryOp::Add, target, .. } = &expr.kind else { return false };
     matches!(&target.last_value().kind, ExprKind::Element { array: base, .. }
-        if matches!(base.kind, ExprKind::Variable(variable) if variable == array))
+        if base.as_variable() == Some(array))
 }

@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp, Ident, VarKind};
-use belfry_typed::{Block, Expr, ExprKind, Holds, Node, Stmt, StmtKind, Type, TypeId, VariableId};
+use belfry_typed::{Block, Expr, Holds, Node, Stmt, StmtKind, Type, TypeId, VariableId};
 
 use crate::error::{Failure, Result, error};
 use crate::names::{Binding, Found, ScopeId};
@@ -132,14 +132,13 @@ impl<'a> Resolver<'a> {
 
     /// Whether `value` is a variable that nothing has given a type yet.
     pub fn lacks_type(&self, value: &Expr) -> bool {
-        value.ty == TypeId::VOID && matches!(value.kind, ExprKind::Variable(_))
+        value.ty == TypeId::VOID && value.as_variable().is_some()
     }
 
     /// Initialises such a variable with the default value of `ty`, for an `out` formal to replace.
     pub fn give_type(&mut self, value: Expr, ty: TypeId, before: &mut Vec<Stmt>) -> Result<Expr> {
-        let (ExprKind::Variable(variable), span) = (value.kind, value.span) else {
-            unreachable!("only a variable lacks a type")
-        };
+        let (variable, span) =
+            (value.as_variable().expect("only a variable lacks a type"), value.span);
         let default = self.default_value(ty.into(), self.program.variables[variable].name, span)?;
         before.push(self.first_assignment(variable, default, span)?);
         // A constant too is being initialised.
@@ -220,11 +219,8 @@ impl<'a> Resolver<'a> {
             }
             if entry.holds == Holds::ValueSometimes {
                 *value = None;
-                let mentions = |stmt: &Stmt| {
-                    Node::Stmt(stmt)
-                        .descendants()
-                        .any(|node| node.mentioned_variable() == Some(variable))
-                };
+                let mentions =
+                    |stmt: &Stmt| Node::Stmt(stmt).mentions().any(|other| other == variable);
                 let before_use = statements[position..].iter().position(mentions).unwrap_or(1);
                 statements[position..position + before_use].rotate_left(1);
             }

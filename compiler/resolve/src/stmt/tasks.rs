@@ -6,8 +6,8 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, TaskIntentKind};
 use belfry_typed::{
-    Block, Expr, ExprKind, Holds, Iterand, Loop, LoopKind, Node, Stmt, StmtKind, Task, TypeId,
-    Variable, VariableId,
+    Block, Expr, Holds, Iterand, Loop, LoopKind, Node, Stmt, StmtKind, Task, TypeId, Variable,
+    VariableId,
 };
 
 use super::jump::{Enclosing, Labels};
@@ -41,7 +41,7 @@ impl<'a> Resolver<'a> {
         let task = self.tasks("begin", intents, group, span);
         let task = started(self.task(&task, |this| this.block(body))?, span);
         // It may still be using them after what looks like their last mention.
-        self.captured.extend(Node::Stmt(&task).descendants().filter_map(Node::mentioned_variable));
+        self.captured.extend(Node::Stmt(&task).mentions());
         self.begins_tasks = true;
         Ok(vec![task])
     }
@@ -103,7 +103,7 @@ impl<'a> Resolver<'a> {
         }
         let each = vec![started(task, span)];
         let a_loop = Loop::new(LoopKind::Serial, iterands, Block::new(each));
-        statements.push(Stmt::new(StmtKind::Loop(a_loop.into()), span));
+        statements.push(Stmt::of_loop(a_loop, span));
         self.joined(statements, false, span)
     }
 
@@ -147,7 +147,7 @@ impl<'a> Resolver<'a> {
         }
         let yielded = self.new_variable("", ty, Holds::ValueSometimes, span);
         let kept = std::mem::replace(&mut iterand.index, yielded);
-        Some(Stmt::declare(kept, Expr::new(ExprKind::Move(yielded), ty, span)))
+        Some(Stmt::declare(kept, self.moved(yielded, span)))
     }
 
     pub(super) fn sync_block(&mut self, body: &'a ast::Block, span: Span) -> Result<Vec<Stmt>> {
@@ -164,7 +164,7 @@ impl<'a> Resolver<'a> {
         span: Span,
     ) -> Result<Vec<Stmt>> {
         let condition = match condition {
-            Some(condition) => self.value(condition).and_then(|value| self.condition(value))?,
+            Some(condition) => self.condition_of(condition)?,
             None => Expr::bool(true, span),
         };
         let mut statements = Vec::new();
@@ -207,8 +207,7 @@ impl<'a> Resolver<'a> {
             sharing.shared.extend(&tasks.indices);
             let mut shared = sharing.shared.clone();
             for reduction in reductions {
-                let target = Node::Expr(&reduction.target).descendants();
-                shared.extend(target.filter_map(Node::mentioned_variable));
+                shared.extend(Node::Expr(&reduction.target).mentions());
                 statements.extend(this.share_of(reduction)?);
             }
             let body = this.enclosed(Enclosing::Parallel(sharing), body)?;
@@ -235,9 +234,7 @@ impl<'a> Resolver<'a> {
         statements: &mut Vec<Stmt>,
     ) -> Result<Expr> {
         let guard = self.call_library(maker, operands, span)?;
-        let variable = self.new_variable("", guard.ty, Holds::Value, span);
-        statements.push(Stmt::declare(variable, guard));
-        Ok(self.variable(variable, span))
+        Ok(self.hold(guard, Holds::Value, span, statements))
     }
 }
 
@@ -246,5 +243,5 @@ fn started(task: Task, span: Span) -> Stmt {
 }
 
 fn in_block(statements: Vec<Stmt>, span: Span) -> Vec<Stmt> {
-    vec![Stmt::new(StmtKind::Block(Block::new(statements)), span)]
+    vec![Stmt::block(statements, span)]
 }

@@ -101,8 +101,7 @@ impl<'a> Resolver<'a> {
                     )
                 })
             }
-            (Some(names), Some(init)) if !matches!(init.kind, ast::ExprKind::Name(name) if name == "noinit") =>
-            {
+            (Some(names), Some(init)) if !init.is_name("noinit") => {
                 let value = self.operand(init)?;
                 self.declare_variable(decl, first, Some(value), statements)?;
                 group[1..].iter().zip(names).try_for_each(|(&later, earlier)| {
@@ -137,7 +136,7 @@ impl<'a> Resolver<'a> {
             }
             (_, value, _) => value,
         };
-        let name = declarator.name().unwrap_or(Ident { name: Name::default(), span });
+        let name = declarator.name().unwrap_or(Ident::unnamed(span));
         if matches!(decl.kind, VarKind::Param | VarKind::Type) {
             let (Pattern::Name(_), Some(value)) = (declarator.pattern, value) else {
                 return unsupported(
@@ -210,7 +209,7 @@ impl<'a> Resolver<'a> {
         while let Some(shape) = &mut level.shape {
             if shape.domain.is_temporary(&self.program) && self.leader_of(&shape.domain).is_none() {
                 let variable = self.declared_variable(
-                    Ident { name: Name::default(), span },
+                    Ident::unnamed(span),
                     shape.domain.ty,
                     Holds::Value,
                     true,
@@ -233,7 +232,7 @@ impl<'a> Resolver<'a> {
         if kind == VarKind::Ref
             && let Err(failure) = self.require_mutable(&target)
         {
-            let is_slice = self.types().array(target.ty).is_some_and(|array| array.view);
+            let is_slice = self.types().is_view(target.ty);
             if !is_slice && !matches!(target.kind, belfry_typed::ExprKind::Element { .. }) {
                 return Err(failure);
             }

@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast;
-use belfry_typed::{Expr, ExprKind, Type, TypeId};
+use belfry_typed::{Expr, Type, TypeId};
 
 use super::{Builtin, Generic};
 use crate::error::{Result, error};
@@ -31,6 +31,6 @@ impl<'a> Resolver<'a> {
     /// An atomic variable of type `ty` that starts as `value`.
     pub fn new_atomic(&mut self, ty: TypeId, value: Expr) -> Result<Expr> {
         let (held, span) = (self.types().parts(ty)[0], value.span);
-        Ok(Expr::new(ExprKind::Aggregate(vec![self.coerce(value, held)?]), ty, span))
+        Ok(Expr::aggregate(vec![self.coerce(value, held)?], ty, span))
     }
 }

@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast;
-use belfry_typed::{ArrayType, Constant, Expr, IntType, Management, Name, Primitive, Type, TypeId};
+use belfry_typed::{ArrayType, Constant, Expr, IntType, Management, Name, Type, TypeId};
 
 use super::{Generic, RecordDeclId};
 use crate::error::{Result, error, unsupported};
@@ -67,7 +67,7 @@ impl<'a> Resolver<'a> {
                 ));
             }
             "nil" => {
-                let nil = Expr::primitive(Primitive::Zero, vec![], TypeId::NIL, span);
+                let nil = Expr::zero(TypeId::NIL, span);
                 return Some(Binding::Known(nil.into()));
             }
             "object" => return Some(Binding::Record(self.builtin_decl(Builtin::RootClass))),
@@ -112,6 +112,14 @@ impl<'a> Resolver<'a> {
         self.record_decls[self.decl_of(ty)?].builtin
     }
 
+    pub fn is_domain(&self, ty: TypeId) -> bool {
+        self.builtin_of(ty) == Some(Builtin::Domain)
+    }
+
+    pub fn is_range(&self, ty: TypeId) -> bool {
+        self.builtin_of(ty) == Some(Builtin::Range)
+    }
+
     /// Whether it is a `c_ptr` or a `c_ptrConst`, whose one field is a raw pointer.
     pub fn is_c_pointer(&self, ty: TypeId) -> bool {
         matches!(self.builtin_of(ty), Some(Builtin::Pointer | Builtin::ConstPointer))
@@ -137,7 +145,7 @@ impl<'a> Resolver<'a> {
 
     /// `int(32)`, `real(?)` and their kin, where `base` is `int`, `uint` or `real`.
     pub fn sized_type(&mut self, base: TypeId, width: &'a ast::Expr) -> Result<TypeId> {
-        if matches!(width.kind, ast::ExprKind::Query(None)) {
+        if width.is_question_mark() {
             return Ok(self.generic(Generic::AnyWidth(base)));
         }
         let bits = self.param_int(width)?;

@@ -192,7 +192,7 @@ impl<'a> Resolver<'a> {
             ExprKind::Call { callee, actuals, .. } => (&**callee, &actuals[..]),
             _ => (ty, &[][..]),
         };
-        if actuals.iter().any(|actual| matches!(actual.value.kind, ExprKind::Query(None))) {
+        if actuals.iter().any(|actual| actual.value.is_question_mark()) {
             return true;
         }
         if let ExprKind::Name(name) = name.kind {

@@ -122,7 +122,7 @@ impl<'a> Resolver<'a> {
             match named.unwrap_or(Some(position)).and_then(|position| arguments.get(position)) {
                 Some(Some(argument)) => pairs.push((&actual.value, *argument)),
                 Some(None) => return Ok(false),
-                None if matches!(actual.value.kind, ExprKind::Query(None)) => {}
+                None if actual.value.is_question_mark() => {}
                 None => {
                     return error(
                         actual.value.span,
@@ -144,7 +144,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn matches_int(&mut self, pattern: &'a ast::Expr, value: usize) -> Result<bool> {
-        let value = Operand::from(Expr::int(value as i128, pattern.span));
+        let value = Operand::from(Expr::count(value, pattern.span));
         self.matches_static(pattern, value.as_static().expect("an integer literal is a param"))
     }
 

@@ -154,7 +154,8 @@ impl<'a> Resolver<'a> {
             return Ok(ty);
         }
         self.link(decl)?;
-        let name = self.record_name(decl, key.1.iter().copied().map(Some));
+        let known: Vec<_> = key.1.iter().copied().map(Some).collect();
+        let name = self.record_name(decl, known.iter().copied());
         if name.len() > 10_000 {
             return error(
                 span,
@@ -163,7 +164,7 @@ impl<'a> Resolver<'a> {
         }
         limits::check_count(self.record_instances.len(), self.record_decls[decl].name, span)?;
         limits::check_depth(self.unfinished_records, self.record_decls[decl].name, span)?;
-        let (is_object, parent) = (self.is_class(decl), self.parent_with(decl, &key.1, span)?);
+        let (is_object, parent) = (self.is_class(decl), self.parent_with(decl, &known, span)?);
         let has = |method: &str| !self.methods_of(decl, method.into()).is_empty();
         let record = Record {
             name,
@@ -193,19 +194,8 @@ impl<'a> Resolver<'a> {
         Ok(ty)
     }
 
-    /// The object type of `decl`'s parent, given the first of `decl`'s generic arguments.
-    fn parent_with(
-        &mut self,
-        decl: RecordDeclId,
-        arguments: &[Static],
-        span: Span,
-    ) -> Result<Option<TypeId>> {
-        let arguments: Vec<_> = arguments.iter().copied().map(Some).collect();
-        self.partial_parent(decl, &arguments, span)
-    }
-
-    /// As [`Self::parent_with`], where some arguments may be unknown.
-    pub fn partial_parent(
+    /// The object type of `decl`'s parent, given what is known of `decl`'s generic arguments.
+    pub fn parent_with(
         &mut self,
         decl: RecordDeclId,
         arguments: &[Option<Static>],

@@ -27,7 +27,7 @@ impl<'a> Resolver<'a> {
 
     /// `union.field`, where that is the field with this `index`.
     pub fn union_field(&mut self, union: Expr, index: usize, span: Span) -> Result<Operand> {
-        let index = Expr::int(index as i128, span);
+        let index = Expr::count(index, span);
         self.library_operand("chpl_unionField", [union.into(), index.into()], span)
     }
 

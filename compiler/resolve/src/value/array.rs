@@ -3,8 +3,7 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::AssignOp;
 use belfry_typed::{
-    Block, Expr, ExprKind, Holds, Loop, LoopKind, Name, Node, Primitive, Stmt, StmtKind, Type,
-    TypeId,
+    Block, Expr, ExprKind, Holds, Loop, LoopKind, Name, Node, Primitive, Stmt, Type, TypeId,
 };
 
 use super::initialize::is_all_zero;
@@ -29,13 +28,13 @@ impl Resolver<'_> {
         self.filled(array, name, |this, array| {
             let iterand = this.iterand(array)?;
             // An element that is an array must follow a domain itself, not the loop's copy.
-            let mentioned = Node::Expr(&element).descendants().filter_map(Node::mentioned_variable);
+            let mentioned = Node::Expr(&element).mentions();
             let shared = mentioned.filter(|&id| this.holds_domain(this.program.variables[id].ty));
-            let shared = shared.filter(|_| this.types().array(element.ty).is_some()).collect();
+            let shared = shared.filter(|_| this.types().is_array(element.ty)).collect();
             let store = Expr::store(this.variable(iterand.index, span), element);
             let fill =
                 Loop::new(LoopKind::Initializer, vec![iterand], Block::new(vec![store.into()]));
-            Ok(vec![Stmt::new(StmtKind::Loop(Loop { shared, ..fill }.into()), span)])
+            Ok(vec![Stmt::of_loop(Loop { shared, ..fill }, span)])
         })
     }
 
@@ -53,7 +52,7 @@ impl Resolver<'_> {
             self.types().is_lazy(value.ty) && self.promoted_place(&value).is_none(),
         );
         // Assignment does the same if it only stores bits, and an inner array needs its domain first.
-        let is_assigned = self.is_flat(element) || self.types().array(element).is_some();
+        let is_assigned = self.is_flat(element) || self.types().is_array(element);
         let array = match self.types().array(element) {
             Some(_) => self.default_array(ty, shape, name, span)?,
             None => self.allocate(ty, shape, name, !is_assigned)?,
@@ -93,7 +92,7 @@ impl Resolver<'_> {
         let variable = self.new_variable(name, ty, Holds::Borrowed, span);
         let mut statements = vec![Stmt::declare(variable, array)];
         statements.extend(fill(self, self.variable(variable, span))?);
-        Ok(Expr::new(ExprKind::Move(variable), ty, span).after(statements))
+        Ok(self.moved(variable, span).after(statements))
     }
 
     pub fn defaults_to_zero(&mut self, ty: TypeId, span: Span) -> bool {
@@ -102,7 +101,7 @@ impl Resolver<'_> {
 
     /// The value of `noinit`, whose type nothing else has.
     pub fn no_init(&mut self, span: Span) -> Expr {
-        Expr::new(ExprKind::Aggregate(Vec::new()), self.intern(Type::Tuple(Vec::new())), span)
+        Expr::aggregate(Vec::new(), self.intern(Type::Tuple(Vec::new())), span)
     }
 
     pub fn is_no_init(&self, value: &Expr) -> bool {

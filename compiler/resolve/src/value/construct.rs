@@ -5,7 +5,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{Ident, VarKind};
-use belfry_typed::{Expr, ExprKind, Primitive, Stmt, TypeId, VariableId};
+use belfry_typed::{Expr, Primitive, Stmt, TypeId, VariableId};
 
 use super::phases::{Nesting, Part};
 use crate::error::{Result, error};
@@ -77,7 +77,7 @@ impl<'a> Resolver<'a> {
     ) -> Result<()> {
         let (Some(memory), None) = (record.memory, record.progress.parent) else { return Ok(()) };
         let known = self.known_arguments(record.wanted);
-        let Some(wanted) = self.partial_parent(record.decl, &known, span)? else { return Ok(()) };
+        let Some(wanted) = self.parent_with(record.decl, &known, span)? else { return Ok(()) };
         let made = self.initialized(wanted, actuals, Some(memory), span)?;
         let declared = self.record_decls[record.decl].parent.expect("it has a parent");
         let arguments =
@@ -193,13 +193,9 @@ impl<'a> Resolver<'a> {
             let (made, wanted) = (self.type_name(ty), self.type_name(record.wanted));
             return error(span, format!("the initializer makes a '{made}', not a '{wanted}'"));
         }
-        let fields =
-            record.progress.values.iter().map(|&field| {
-                Expr::new(ExprKind::Move(field), self.program.variables[field].ty, span)
-            });
-        let fields = fields.collect();
+        let fields = record.progress.values.iter().map(|&field| self.moved(field, span)).collect();
         match record.memory {
-            None => Ok(Expr::new(ExprKind::Aggregate(fields), ty, span)),
+            None => Ok(Expr::aggregate(fields, ty, span)),
             Some(memory) => self.finish_object(memory, ty, fields, span),
         }
     }

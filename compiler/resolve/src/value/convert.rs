@@ -115,8 +115,7 @@ impl Resolver<'_> {
                 let parts = parts.map(|(part, target)| {
                     self.coerce(part, target).and_then(|part| self.owned(part))
                 });
-                Ok(Expr::new(ExprKind::Aggregate(parts.collect::<Result<_>>()?), to, span)
-                    .after(statements))
+                Ok(Expr::aggregate(parts.collect::<Result<_>>()?, to, span).after(statements))
             }
             _ if self.has_imaginary_part(to) => self.complex_cast(value, to),
             Type::Class(_) => self.convert_class(value, to),

@@ -38,30 +38,22 @@ impl Resolver<'_> {
 
     fn may_move(&self, id: VariableId) -> bool {
         let variable = &self.program.variables[id];
-        let owns = matches!(variable.holds, Holds::Value | Holds::ValueSometimes);
-        owns && variable.owner.is_some() && !self.captured.contains(&id)
+        variable.holds.owns() && variable.owner.is_some() && !self.captured.contains(&id)
     }
 }
 
 fn copied_variable(expr: &Expr) -> Option<VariableId> {
     match &expr.kind {
-        ExprKind::Copy { source, .. } => match source.kind {
-            ExprKind::Variable(variable) => Some(variable),
-            _ => None,
-        },
+        ExprKind::Copy { source, .. } => source.as_variable(),
         _ => None,
     }
-}
-
-fn mentions(node: Node) -> impl Iterator<Item = VariableId> {
-    node.descendants().filter_map(Node::mentioned_variable)
 }
 
 fn mentioned_under(body: &Block, is_wanted: impl Fn(&StmtKind) -> bool) -> Variables {
     let wanted = Node::Block(body)
         .descendants()
         .filter(|node| matches!(node, Node::Stmt(stmt) if is_wanted(&stmt.kind)));
-    wanted.flat_map(mentions).collect()
+    wanted.flat_map(Node::mentions).collect()
 }
 
 /// `return a` moves `a` wherever it stands.
@@ -127,7 +119,8 @@ fn move_before_returns(block: &mut Block, variable: VariableId, labels: &[LabelI
 
 /// Whether the last mention of `variable` in `block` was a copy, which is now a move.
 fn move_last_copy(block: &mut Block, variable: VariableId) -> bool {
-    let count = |stmt: &Stmt| mentions(Node::Stmt(stmt)).filter(|&other| other == variable).count();
+    let count =
+        |stmt: &Stmt| Node::Stmt(stmt).mentions().filter(|&other| other == variable).count();
     let Some(last) = block.statements.iter_mut().rfind(|stmt| count(stmt) > 0) else {
         return false;
     };

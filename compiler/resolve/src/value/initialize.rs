@@ -81,9 +81,7 @@ impl<'a> Resolver<'a> {
         }
         let first =
             if let Type::Tuple(parts) = &self.types()[value.ty] { parts[0] } else { value.ty };
-        if self.builtin_of(ty) == Some(Builtin::Domain)
-            && self.builtin_of(first) == Some(Builtin::Range)
-        {
+        if self.is_domain(ty) && self.is_range(first) {
             return self
                 .call_library("chpl_domainFrom", [value.into()], span)
                 .and_then(|domain| self.coerce(domain, ty));
@@ -123,7 +121,7 @@ impl<'a> Resolver<'a> {
                 );
             }
             Type::Pointer(_) | Type::Class(_) | Type::Nil => {
-                return Ok(Expr::primitive(Primitive::Zero, vec![], ty, span));
+                return Ok(Expr::zero(ty, span));
             }
             Type::Record(_) if self.builtin_of(ty) == Some(Builtin::String) => {
                 Constant::String(Name::default())
@@ -135,9 +133,9 @@ impl<'a> Resolver<'a> {
                     parts.into_iter().map(|part| self.default_value(part.into(), name, span));
                 let parts: Vec<_> = parts.collect::<Result<_>>()?;
                 if parts.len() > LONGEST_SPELT_ZERO && parts.iter().all(is_all_zero) {
-                    return Ok(Expr::primitive(Primitive::Zero, vec![], ty, span));
+                    return Ok(Expr::zero(ty, span));
                 }
-                return Ok(Expr::new(ExprKind::Aggregate(parts), ty, span));
+                return Ok(Expr::aggregate(parts, ty, span));
             }
             Type::Array(_) | Type::Lazy(_) => {
                 return unsupported(

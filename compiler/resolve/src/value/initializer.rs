@@ -62,11 +62,8 @@ impl<'a> Resolver<'a> {
             self.complete_record(None, span)?;
         }
         let this = self.this_value(span)?;
-        let ExprKind::Variable(variable) = this.kind else {
-            unreachable!("a finished record is a variable")
-        };
-        let function = self.frame().function;
-        self.program.functions[function].result = this.ty;
+        let variable = this.as_variable().expect("a finished record is a variable");
+        self.function_mut().result = this.ty;
         Ok(Stmt::new(StmtKind::Return(Some(Expr { kind: ExprKind::Move(variable), ..this })), span))
     }
 
@@ -125,7 +122,7 @@ impl<'a> Resolver<'a> {
     /// `name`, if `expr` is `this.name` or means it.
     fn member_of_this(&self, expr: &ast::Expr) -> Result<Option<Name>> {
         Ok(match &expr.kind {
-            ast::ExprKind::Member { base, member } if is_this(base) => Some(member.name),
+            ast::ExprKind::Member { base, member } if base.is_name("this") => Some(member.name),
             ast::ExprKind::Name(name) => {
                 matches!(self.lookup(Ident { name: *name, span: expr.span })?, Found::Member)
                     .then_some(*name)
@@ -232,7 +229,7 @@ impl<'a> Resolver<'a> {
             return Ok(None);
         }
         let call = Call::method(self.as_parent(this)?.into(), "postinit", Vec::new(), span);
-        self.call(call).and_then(|call| self.expect_value(call, span)).map(|call| Some(call.into()))
+        Ok(Some(self.call_for_value(call)?.into()))
     }
 
     fn is_under_construction(&self, span: Span) -> Result<bool> {
@@ -257,7 +254,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn rebind_this(&mut self, binding: Binding) {
-        let name = this_at(self.program.functions[self.frame().function].span);
+        let name = this_at(self.function().span);
         let owner = self
             .scope_chain(self.scope)
             .find(|&scope| self.scopes[scope].names.contains_key(&name.name));
@@ -313,7 +310,9 @@ fn ends_first_phase(stmt: &ast::Stmt) -> bool {
             ..
         }) if actuals.is_empty() => match &callee.kind {
             ast::ExprKind::Name(name) => *name == "complete",
-            ast::ExprKind::Member { base, member } => is_this(base) && member.name == "complete",
+            ast::ExprKind::Member { base, member } => {
+                base.is_name("this") && member.name == "complete"
+            }
             _ => false,
         },
         other => matches!(other, ast::StmtKind::InitThis),
@@ -325,14 +324,9 @@ fn call_of_parent<'a>(stmt: &'a ast::Stmt, method: &str) -> Option<&'a [ast::Act
     let ast::StmtKind::Expr(call) = &stmt.kind else { return None };
     let ast::ExprKind::Call { callee, actuals, .. } = &call.kind else { return None };
     let ast::ExprKind::Member { base, member } = &callee.kind else { return None };
-    let is_super = matches!(base.kind, ast::ExprKind::Name(name) if name == "super");
-    (is_super && member.name == method).then_some(actuals)
+    (base.is_name("super") && member.name == method).then_some(actuals)
 }
 
 fn this_at(span: Span) -> Ident {
     Ident { name: "this".into(), span }
-}
-
-pub fn is_this(expr: &ast::Expr) -> bool {
-    matches!(expr.kind, ast::ExprKind::Name(name) if name == "this")
 }

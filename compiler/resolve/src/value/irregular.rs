@@ -35,7 +35,7 @@ impl<'a> Resolver<'a> {
         let parent = match &written.kind {
             ast::ExprKind::Call { callee, actuals, .. }
                 if let [parent] = &actuals[..]
-                    && matches!(callee.kind, ast::ExprKind::Name(name) if name == "subdomain") =>
+                    && callee.is_name("subdomain") =>
             {
                 self.value(&parent.value)?
             }

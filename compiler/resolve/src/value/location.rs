@@ -42,7 +42,7 @@ impl Resolver<'_> {
             ExprKind::Primitive { primitive: Primitive::Object, mut arguments } => {
                 self.locale_of(arguments.remove(0))
             }
-            _ if self.types().array(value.ty).is_some() || self.class(value.ty).is_some() => {
+            _ if self.types().is_array(value.ty) || self.class(value.ty).is_some() => {
                 self.call_library("chpl_localeOf", [value.into()], span)
             }
             ExprKind::Element { array: base, .. }

@@ -18,6 +18,5 @@ mod resizing;
 
 pub use construct::Construction;
 pub use convert::Conversion;
-pub use initializer::is_this;
 pub use location::Locations;
 pub use resizing::Resizing;

@@ -23,7 +23,7 @@ impl Resolver<'_> {
 
     /// Makes `alias` exactly as mutable as `target`, which is checked only if it is stored to.
     pub fn follow_mutability(&mut self, alias: VariableId, target: &Expr) {
-        if self.is_never_a_place(target) && self.types().array(target.ty).is_none() {
+        if self.is_never_a_place(target) && !self.types().is_array(target.ty) {
             self.program.variables[alias].constant = true;
         } else {
             self.aliases.insert(alias, target.clone());
@@ -55,7 +55,7 @@ impl Resolver<'_> {
                 }
                 match self.require_mutable_part(base, in_array, span) {
                     // Chapel's tuples refer to the arrays that they are built from; ours hold copies.
-                    Err(_) if in_array && matches!(self.types()[base.ty], Type::Tuple(_)) => {
+                    Err(_) if in_array && self.types().is_tuple(base.ty) => {
                         unsupported(span, "changing an array through a tuple that refers to it")
                     }
                     outcome => outcome,

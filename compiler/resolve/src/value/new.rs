@@ -104,7 +104,7 @@ impl<'a> Resolver<'a> {
             return self.default_initializer(decl, ty, actuals, memory, span);
         }
         let call = Call { callee: Callee::Initializer(ty), ..Call::new("init", actuals, span) };
-        let mut made = self.call(call).and_then(|made| self.expect_value(made, span))?;
+        let mut made = self.call_for_value(call)?;
         if made.ty == TypeId::VOID {
             return unsupported(span, "a generic initializer that calls itself before 'init this'");
         }
@@ -157,8 +157,8 @@ impl<'a> Resolver<'a> {
         }
         self.filled(value, Name::default(), |this, record| {
             let span = record.span;
-            let call = this.call(Call::method(record.into(), "postinit", Vec::new(), span))?;
-            Ok(vec![this.expect_value(call, span)?.into()])
+            let call = Call::method(record.into(), "postinit", Vec::new(), span);
+            Ok(vec![this.call_for_value(call)?.into()])
         })
     }
 

@@ -87,7 +87,7 @@ impl Resolver<'_> {
     pub fn is_not_nil(&self, pointer: Expr) -> Expr {
         let span = pointer.span;
         let address = Expr::primitive(Primitive::Borrow, vec![pointer], TypeId::ADDRESS, span);
-        let null = Expr::primitive(Primitive::Zero, vec![], TypeId::ADDRESS, span);
+        let null = Expr::zero(TypeId::ADDRESS, span);
         let differs = BinaryOp::Compare(Comparison::NotEqual);
         Expr::new(ExprKind::Binary(differs, address.into(), null.into()), TypeId::BOOL, span)
     }

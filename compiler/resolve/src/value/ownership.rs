@@ -12,7 +12,7 @@ impl Resolver<'_> {
     /// `value` as something that a new variable can keep: a copy, unless it is a temporary.
     pub fn owned(&mut self, value: Expr) -> Result<Expr> {
         let span = value.span;
-        let is_view = self.types().array(value.ty).is_some_and(|array| array.view);
+        let is_view = self.types().is_view(value.ty);
         let is_shared = self.may_have_followers(&value);
         if is_shared && !self.is_irregular(value.ty) {
             return Ok(self.without_followers(value));
@@ -35,7 +35,7 @@ impl Resolver<'_> {
         let is_own = |id: VariableId| {
             let variable = &self.program.variables[id];
             variable.owner == Some(self.frame().function)
-                && matches!(variable.holds, Holds::Value | Holds::ValueSometimes)
+                && variable.holds.owns()
                 && self.loop_that_copies(id).is_none()
         };
         let mut whole = source;
@@ -78,19 +78,17 @@ impl Resolver<'_> {
     /// `value` for a callee that does not keep it. A tuple that is written out in place then shares
     /// the arrays and records that it names, instead of copying them.
     pub fn referring(&mut self, value: Expr) -> Expr {
-        if !matches!(self.types()[value.ty], Type::Tuple(_)) || !holds_copy(&value) {
+        if !self.types().is_tuple(value.ty) || !holds_copy(&value) {
             return value;
         }
         let (mut statements, span) = (Vec::new(), value.span);
         let tuple = self.without_copies(value, &mut statements);
-        let variable = self.new_variable("", tuple.ty, Holds::Borrowed, span);
-        statements.push(Stmt::declare(variable, tuple));
-        self.variable(variable, span).after(statements)
+        self.hold(tuple, Holds::Borrowed, span, &mut statements).after(statements)
     }
 
     fn without_copies(&mut self, value: Expr, statements: &mut Vec<Stmt>) -> Expr {
         match value.kind {
-            ExprKind::Aggregate(parts) if matches!(self.types()[value.ty], Type::Tuple(_)) => {
+            ExprKind::Aggregate(parts) if self.types().is_tuple(value.ty) => {
                 let parts = parts.into_iter().map(|part| self.without_copies(part, statements));
                 Expr { kind: ExprKind::Aggregate(parts.collect()), ..value }
             }
@@ -142,7 +140,7 @@ impl Resolver<'_> {
         }
         let parts = (0..self.types().parts(ty).len())
             .map(|index| self.owned(self.field(source.clone(), index)));
-        let copy = Expr::new(ExprKind::Aggregate(parts.collect::<Result<_>>()?), ty, span);
+        let copy = Expr::aggregate(parts.collect::<Result<_>>()?, ty, span);
         self.with_own_domains(copy, source)
     }
 
@@ -168,20 +166,13 @@ impl Resolver<'_> {
         span: Span,
     ) -> Result<FunctionId> {
         let actuals = types.iter().map(|&ty| self.stand_in(ty, span).into()).collect::<Vec<_>>();
-        Ok(Self::callee(&self.call_library(name, actuals, span)?))
+        Ok(self.call_library(name, actuals, span)?.callee())
     }
 
     /// A variable that is never evaluated, for asking what a call would resolve to.
     pub fn stand_in(&mut self, ty: TypeId, span: Span) -> Expr {
         let variable = self.new_variable("", ty, Holds::Reference, span);
         self.variable(variable, span)
-    }
-
-    pub fn callee(call: &Expr) -> FunctionId {
-        match call.kind {
-            ExprKind::Call { function, .. } => function,
-            _ => unreachable!("the library's hooks are ordinary procedures without defaults"),
-        }
     }
 }
 

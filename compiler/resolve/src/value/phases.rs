@@ -114,7 +114,7 @@ impl<'a> Resolver<'a> {
         let Some((_, Some(goal))) = open.pop() else { return Ok(()) };
         if let Some((arm, behind)) = open.pop() {
             self.set_progress(behind);
-            let span = self.program.functions[self.frame().function].span;
+            let span = self.function().span;
             let outer =
                 self.with_construction(|_, record| Ok(mem::take(&mut record.statements)))?;
             self.catch_up(&goal, span)?;

@@ -11,13 +11,12 @@ use belfry_typed::{
     Block, Body, Expr, ExprKind, FunctionId, Holds, Name, Node, Primitive, Source, Stmt, Type,
     TypeId,
 };
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use crate::error::{Result, unsupported};
 use crate::names::ScopeId;
 use crate::resolver::{Frame, Resolver};
-use crate::types::Builtin;
 
 #[derive(Default)]
 pub struct Resizing {
@@ -61,13 +60,13 @@ impl Resolver<'_> {
 
     /// Whether this is the body of the library's `A.domain`.
     fn is_asking_for_domain(&self) -> bool {
-        let function = &self.program.functions[self.frame().function];
+        let function = self.function();
         function.in_library && function.name == "domain"
     }
 
     pub(super) fn without_followers(&self, domain: Expr) -> Expr {
         let (ty, span) = (domain.ty, domain.span);
-        Expr::new(ExprKind::Aggregate(vec![self.field(domain, 0), Expr::int(0, span)]), ty, span)
+        Expr::aggregate(vec![self.field(domain, 0), Expr::int(0, span)], ty, span)
     }
 
     /// What must follow an assignment to `domain`.
@@ -173,7 +172,7 @@ impl Resolver<'_> {
     }
 
     fn hook_body(&mut self, action: Action, span: Span) -> Result<Vec<Stmt>> {
-        let parameters = self.program.functions[self.frame().function].parameters.clone();
+        let parameters = self.function().parameters.clone();
         let mut values: Vec<_> = parameters.iter().map(|&id| self.variable(id, span)).collect();
         let mut statements = Vec::new();
         let procedure = match action {
@@ -186,10 +185,8 @@ impl Resolver<'_> {
                 values.insert(2, self.callback("chpl_resize", &types, span)?);
                 if let Some(&model) = parameters.get(2) {
                     // From here on it is the runtime's to destroy.
-                    let kept = self.new_variable("", array.element, Holds::Borrowed, span);
-                    let moved = Expr::new(ExprKind::Move(model), array.element, span);
-                    statements.push(Stmt::declare(kept, moved));
-                    values[3] = self.variable(kept, span);
+                    values[3] =
+                        self.hold(self.moved(model, span), Holds::Borrowed, span, &mut statements);
                     values.push(self.callback("chpl_destroyModel", &[array.element], span)?);
                 }
                 "chpl_enlist"
@@ -203,31 +200,13 @@ impl Resolver<'_> {
     /// The address of a library procedure that is not `inline`, for the runtime to call.
     fn callback(&mut self, name: &str, types: &[TypeId], span: Span) -> Result<Expr> {
         let function = self.library_function(name, types, span)?;
-        if self.uses_outer_locals(function) {
+        if self.outer_variable_of(function).is_some() {
             return unsupported(
                 span,
                 "resizing an array of records whose initializers use a procedure's variables",
             );
         }
         Ok(Expr::primitive(Primitive::FunctionAddress(function), vec![], TypeId::ADDRESS, span))
-    }
-
-    /// Whether `function`, or one that it calls, uses a local of a function that is not among them.
-    fn uses_outer_locals(&self, function: FunctionId) -> bool {
-        let (mut reached, mut owners) = (IndexSet::from([function]), Vec::new());
-        let mut searched = 0;
-        while let Some(&caller) = reached.get_index(searched) {
-            searched += 1;
-            let Body::Chapel(body) = &self.program.functions[caller].body else { continue };
-            for node in Node::Block(body).descendants() {
-                let variable = node.mentioned_variable();
-                owners.extend(variable.and_then(|id| self.program.variables[id].owner));
-                if let Node::Expr(Expr { kind: ExprKind::Call { function, .. }, .. }) = node {
-                    reached.insert(*function);
-                }
-            }
-        }
-        owners.iter().any(|owner| !reached.contains(owner))
     }
 
     /// A call of the hook for these arguments.
@@ -251,7 +230,7 @@ impl Resolver<'_> {
                 .insert(key.clone(), Hook { function, domain, span, has_body: false });
         }
         let function = self.resizing.hooks[&key].function;
-        Expr::new(ExprKind::Call { function, arguments }, TypeId::VOID, span)
+        Expr::call(function, arguments, TypeId::VOID, span)
     }
 
     /// The domain or array that an array over `value` must follow, if naming it again is free.
@@ -311,10 +290,6 @@ impl Resolver<'_> {
         if let Some(variable) = variable.filter(|variable| variable.holds == Holds::Borrowed) {
             variable.mutated = true;
         }
-    }
-
-    pub fn is_domain(&self, ty: TypeId) -> bool {
-        self.builtin_of(ty) == Some(Builtin::Domain)
     }
 }
 

@@ -141,6 +141,22 @@ pub enum Intent {
     Type,
 }
 
+impl Intent {
+    /// Whether the actual must be a place, which the procedure may change.
+    pub fn changes_actual(self) -> bool {
+        matches!(self, Self::Ref | Self::Out | Self::InOut)
+    }
+
+    pub fn is_reference(self) -> bool {
+        matches!(self, Self::Ref | Self::ConstRef)
+    }
+
+    /// Whether the argument or the result is known at compile time.
+    pub fn is_static(self) -> bool {
+        matches!(self, Self::Param | Self::Type)
+    }
+}
+
 #[derive(Debug)]
 pub struct Formal {
     pub intent: Intent,

@@ -10,6 +10,18 @@ pub struct Expr {
     pub span: Span,
 }
 
+impl Expr {
+    /// Whether this is just the identifier `name`.
+    pub fn is_name(&self, name: &str) -> bool {
+        matches!(self.kind, ExprKind::Name(own) if own == name)
+    }
+
+    /// Whether this is `?` alone.
+    pub fn is_question_mark(&self) -> bool {
+        matches!(self.kind, ExprKind::Query(None))
+    }
+}
+
 #[derive(Debug)]
 pub enum ExprKind {
     Literal(Literal),

@@ -92,7 +92,7 @@ pub enum StmtKind {
     Break(Option<Ident>),
     Continue(Option<Ident>),
     Return(Option<Expr>),
-    Yield(Option<Expr>),
+    Yield(Expr),
 
     Throw(Expr),
     /// `try`, or with `halts`, `try!`.

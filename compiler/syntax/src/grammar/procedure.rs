@@ -209,7 +209,7 @@ impl Parser<'_> {
     }
 
     fn anonymous_signature(&mut self) -> Parse<Box<ProcDecl>> {
-        let name = Ident { name: "".into(), span: self.advance() };
+        let name = Ident::unnamed(self.advance());
         let formals = self.formals(Self::anonymous_formal)?;
         self.signature(name, Some(formals)).map(Box::new)
     }

@@ -113,7 +113,7 @@ impl<'a> Parser<'a> {
             let is_bare = matches!(self.peek(), Token::Semicolon | Token::CloseBrace);
             StmtKind::Return((!is_bare).then(|| self.value()).transpose()?)
         } else if self.eat(Token::Yield) {
-            StmtKind::Yield(Some(self.value()?))
+            StmtKind::Yield(self.value()?)
         } else if self.eat(Token::Break) {
             StmtKind::Break(self.optional_name())
         } else if self.eat(Token::Continue) {

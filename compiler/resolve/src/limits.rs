@@ -18,6 +18,10 @@ const MOST_INSTANCES: usize = 100_000;
 const MOST_UNROLLED: u128 = 1 << 16;
 /// The components and fields of a type, with theirs.
 pub const MOST_PARTS: usize = 1 << 16;
+/// Of defaults of generic fields that wait for each other.
+pub const DEEPEST_DEFAULT: usize = 100;
+/// A type's name grows with each level of an instantiation that never ends.
+pub const LONGEST_TYPE_NAME: usize = 10_000;
 const LONGEST_PARAM_STRING: usize = 1 << 24;
 
 /// For a new instance of `name` that `depth` others are waiting for.

@@ -74,6 +74,7 @@ pub struct Resolver<'a> {
     /// The library's globals in the order that they were needed, which is a sound order to
     /// initialise them in.
     pub library_globals: Vec<GlobalId>,
+    /// The positions of those of the request that some config has taken.
     pub used_settings: Vec<usize>,
     /// Of every kind of config, for a setting that misspells one.
     pub config_names: Vec<Name>,
@@ -89,9 +90,10 @@ pub struct Resolver<'a> {
     /// The types that are forwarding a call.
     pub forwarding: Vec<TypeId>,
     /// How many types are waiting for the default of a generic field.
-    pub type_depth: usize,
+    pub unfinished_defaults: usize,
     /// How many records are waiting for the type of a field.
     pub unfinished_records: usize,
+    /// How many expressions are waiting for an operand or a default.
     pub unfinished_expressions: usize,
     next_label: LabelId,
 }
@@ -113,6 +115,10 @@ pub struct Frame<'a> {
 }
 
 impl Frame<'_> {
+    /// The place among the frames of the module whose statements are being resolved, which is just
+    /// above the entry's.
+    pub const OF_MODULE: usize = 1;
+
     pub fn new(function: FunctionId) -> Self {
         Frame {
             function,
@@ -154,7 +160,7 @@ impl<'a> Resolver<'a> {
             generics: IndexSet::new(),
             dispatch: Dispatch::default(),
             proc_types: ProcTypes::new(),
-            type_depth: 0,
+            unfinished_defaults: 0,
             unfinished_records: 0,
             unfinished_expressions: 0,
             iterators: FxHashMap::default(),

@@ -17,6 +17,14 @@ pub struct IteratorInstance {
     pub statics: Vec<Option<Static>>,
 }
 
+/// The part that an overload of an iterator plays in a `forall` loop.
+pub enum Role {
+    Standalone,
+    Leader,
+    /// Of this share of the leader's.
+    Follower(Expr),
+}
+
 impl Resolver<'_> {
     /// The elements that `call` yields.
     pub fn stream(&mut self, call: Expr) -> Result<Expr> {
@@ -83,19 +91,19 @@ impl Resolver<'_> {
         Call { callee, ..Call::new(name, actuals, span) }
     }
 
-    /// `call` with `tag = iterKind.kind`, and any `followThis`, if the iterator has such an overload.
-    pub fn parallel_overload(
-        &mut self,
-        mut call: Call,
-        kind: &str,
-        follow: Option<Expr>,
-    ) -> Result<Option<Expr>> {
+    /// `call` with the `tag` and any `followThis` of `role`, if the iterator has such an overload.
+    pub fn parallel_overload(&mut self, mut call: Call, role: Role) -> Result<Option<Expr>> {
+        let (kind, share) = match role {
+            Role::Standalone => ("standalone", None),
+            Role::Leader => ("leader", None),
+            Role::Follower(share) => ("follower", Some(share)),
+        };
         let span = call.span;
         let kinds = self.library_operand("chpl_iterKind", [], span)?;
         let tag = self.member(kinds, Ident { name: kind.into(), span })?;
         let named = |name: &str, operand| Actual { name: Some(Name::from(name)), operand };
         call.actuals.push(named("tag", tag));
-        call.actuals.extend(follow.map(|follow| named("followThis", follow.into())));
+        call.actuals.extend(share.map(|share| named("followThis", share.into())));
         match self.try_call(call)? {
             Outcome::Resolved(elements) => self.expect_value(elements, span).map(Some),
             Outcome::NoMatch(_) => Ok(None),

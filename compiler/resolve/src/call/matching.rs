@@ -65,7 +65,7 @@ pub enum Openness {
 
 /// What a formal accepts.
 #[derive(Clone, Copy)]
-enum Wanted<'a> {
+enum Accepted<'a> {
     Anything,
     Type(TypeId),
     Pattern(&'a ast::Expr),
@@ -163,11 +163,11 @@ impl<'a> Resolver<'a> {
         call: &Call,
         mappings: &mut [Option<Mapping>],
     ) -> Result<Option<Vec<Argument>>> {
-        let wanted = self.wanted_by(formal, !actuals.is_empty())?;
+        let accepted = self.accepted_by(formal, !actuals.is_empty())?;
         let mut arguments = Vec::new();
         for &index in actuals {
             let operand = &call.actuals[index].operand;
-            let Some(mapping) = self.map_actual(formal, wanted, operand, call)? else {
+            let Some(mapping) = self.map_actual(formal, accepted, operand, call)? else {
                 return Ok(None);
             };
             mappings[index] = Some(mapping);
@@ -184,7 +184,7 @@ impl<'a> Resolver<'a> {
         if let (true, Some(default)) = (actuals.is_empty(), formal.default) {
             let operand = self.operand(default)?;
             let Some(mapping) = self
-                .map_actual(formal, wanted, &operand, call)?
+                .map_actual(formal, accepted, &operand, call)?
                 .filter(|mapping| !mapping.promoted)
             else {
                 return error(
@@ -259,7 +259,7 @@ impl<'a> Resolver<'a> {
         self.bind(formal.name, Binding::Variable(variable));
     }
 
-    fn wanted_by(&mut self, formal: &Formal<'a>, has_actual: bool) -> Result<Wanted<'a>> {
+    fn accepted_by(&mut self, formal: &Formal<'a>, has_actual: bool) -> Result<Accepted<'a>> {
         let span = formal.name.span;
         let ty = match formal.ty {
             FormalType::Enclosing(record) => {
@@ -272,7 +272,7 @@ impl<'a> Resolver<'a> {
                 self.receiver_type(ty, formal)
             }
             FormalType::Receiver(ty) | FormalType::Written(ty) if has_named_query(ty) => {
-                return Ok(Wanted::Pattern(ty));
+                return Ok(Accepted::Pattern(ty));
             }
             FormalType::Receiver(ty) | FormalType::Written(ty) => self.type_expr(ty)?.ty,
             FormalType::Omitted if let Some(ast::Pattern::Tuple(parts, _)) = formal.pattern => {
@@ -283,12 +283,12 @@ impl<'a> Resolver<'a> {
             FormalType::Omitted => {
                 match formal.default.filter(|_| has_actual && formal.intent != Intent::Type) {
                     Some(default) => self.operand(default)?.ty(),
-                    None => return Ok(Wanted::Anything),
+                    None => return Ok(Accepted::Anything),
                 }
             }
         };
         let is_array = matches!(self.types()[ty], Type::Array(_) | Type::Lazy(_));
-        Ok(Wanted::Type(if is_array { self.generic(Generic::Array) } else { ty }))
+        Ok(Accepted::Type(if is_array { self.generic(Generic::Array) } else { ty }))
     }
 
     /// A class's method borrows `this`, and its type methods serve however it is managed.
@@ -305,12 +305,12 @@ impl<'a> Resolver<'a> {
     fn map_actual(
         &mut self,
         formal: &Formal<'a>,
-        wanted: Wanted<'a>,
+        accepted: Accepted<'a>,
         actual: &Operand,
         call: &Call,
     ) -> Result<Option<Mapping>> {
         let to_param = formal.intent == Intent::Param;
-        let openness = self.openness(wanted);
+        let openness = self.openness(accepted);
         let mapping = |from, (to, conversion), promoted| Mapping {
             from,
             to,
@@ -321,10 +321,10 @@ impl<'a> Resolver<'a> {
         };
         let value = match (actual, formal.intent) {
             (Operand::Type(ty), Intent::Type) => {
-                let found = match wanted {
-                    _ if self.accepts(wanted, ty.ty)? => Some((ty.ty, Conversion::Identity)),
+                let found = match accepted {
+                    _ if self.accepts(accepted, ty.ty)? => Some((ty.ty, Conversion::Identity)),
 
-                    Wanted::Type(set) if self.is_subtype(ty.ty, set) => {
+                    Accepted::Type(set) if self.is_subtype(ty.ty, set) => {
                         Some((self.as_ancestor(ty.ty, set), Conversion::Widening))
                     }
                     _ => None,
@@ -332,8 +332,8 @@ impl<'a> Resolver<'a> {
                 return Ok(found.map(|found| mapping(ty.ty, found, false)));
             }
             (Operand::Value(value), Intent::Out) if self.lacks_type(value) => {
-                return match wanted {
-                    Wanted::Type(ty) if !self.is_generic(ty) => {
+                return match accepted {
+                    Accepted::Type(ty) if !self.is_generic(ty) => {
                         Ok(Some(mapping(ty, (ty, Conversion::Identity), false)))
                     }
                     _ => unsupported(
@@ -361,8 +361,8 @@ impl<'a> Resolver<'a> {
             true => self.class(receiver).is_some(),
             false => !formal.intent.changes_actual(),
         };
-        let stored = match (self.types()[value.ty].clone(), wanted) {
-            (Type::Lazy(array), Wanted::Anything)
+        let stored = match (self.types()[value.ty].clone(), accepted) {
+            (Type::Lazy(array), Accepted::Anything)
                 if array.rank > 1 && formal.intent != Intent::In =>
             {
                 Some(self.intern(Type::Array(ArrayType { was_lazy: true, ..array })))
@@ -371,7 +371,7 @@ impl<'a> Resolver<'a> {
             _ => None,
         };
         let stored = stored.map(|ty| self.stand_in(ty, value.span));
-        if let Some(found) = self.reach(wanted, stored.as_ref().unwrap_or(value), converts)? {
+        if let Some(found) = self.reach(accepted, stored.as_ref().unwrap_or(value), converts)? {
             return Ok(Some(mapping(value.ty, found, false)));
         }
         if formal.intent == Intent::Out && self.element_type(value.ty).is_none() {
@@ -386,29 +386,29 @@ impl<'a> Resolver<'a> {
             return Ok(None);
         };
         let element = self.stand_in(element, value.span);
-        Ok(self.reach(wanted, &element, converts)?.map(|found| mapping(element.ty, found, true)))
+        Ok(self.reach(accepted, &element, converts)?.map(|found| mapping(element.ty, found, true)))
     }
 
     /// The type that `value` would have as the formal, and the conversion to it.
     fn reach(
         &mut self,
-        wanted: Wanted<'a>,
+        accepted: Accepted<'a>,
         value: &Expr,
         converts: bool,
     ) -> Result<Option<(TypeId, Conversion)>> {
-        if self.accepts(wanted, value.ty)? {
+        if self.accepts(accepted, value.ty)? {
             return Ok(Some((value.ty, Conversion::Identity)));
         }
-        let targets = match (wanted, &self.types()[value.ty]) {
+        let targets = match (accepted, &self.types()[value.ty]) {
             _ if !converts => vec![],
-            (Wanted::Type(ty), _) if !self.is_generic(ty) => vec![ty],
+            (Accepted::Type(ty), _) if !self.is_generic(ty) => vec![ty],
             (_, &Type::Class(class)) => self.class_conversions(class),
             (_, Type::Bool) => vec![TypeId::INT],
             (_, Type::Int(_)) => vec![TypeId::REAL],
             _ => vec![],
         };
         for target in targets {
-            if self.accepts(wanted, target)?
+            if self.accepts(accepted, target)?
                 && let Some(conversion) = self.conversion(value, target)?
             {
                 return Ok(Some((target, conversion)));
@@ -417,20 +417,21 @@ impl<'a> Resolver<'a> {
         Ok(None)
     }
 
-    fn accepts(&mut self, wanted: Wanted<'a>, ty: TypeId) -> Result<bool> {
-        match wanted {
-            Wanted::Anything => Ok(true),
-            Wanted::Type(set) => Ok(self.is_instance(ty, set)),
-            Wanted::Pattern(pattern) => self.matches_pattern(pattern, ty),
+    fn accepts(&mut self, accepted: Accepted<'a>, ty: TypeId) -> Result<bool> {
+        match accepted {
+            Accepted::Anything => Ok(true),
+            Accepted::Type(set) => Ok(self.is_instance(ty, set)),
+            Accepted::Pattern(pattern) => self.matches_pattern(pattern, ty),
         }
     }
 
-    fn openness(&self, wanted: Wanted) -> Openness {
-        match wanted {
-            Wanted::Anything | Wanted::Pattern(ast::Expr { kind: ast::ExprKind::Query(_), .. }) => {
+    fn openness(&self, accepted: Accepted) -> Openness {
+        match accepted {
+            Accepted::Anything
+            | Accepted::Pattern(ast::Expr { kind: ast::ExprKind::Query(_), .. }) => {
                 Openness::Anything
             }
-            Wanted::Pattern(ast::Expr {
+            Accepted::Pattern(ast::Expr {
                 kind: ast::ExprKind::ArrayType { element, .. }, ..
             }) if element
                 .as_ref()
@@ -438,8 +439,8 @@ impl<'a> Resolver<'a> {
             {
                 Openness::Family
             }
-            Wanted::Pattern(_) => Openness::Partial,
-            Wanted::Type(ty) => match self.as_generic(ty) {
+            Accepted::Pattern(_) => Openness::Partial,
+            Accepted::Type(ty) => match self.as_generic(ty) {
                 Some(Generic::Any) => Openness::Anything,
                 Some(Generic::Record(_, known)) if known.iter().all(Option::is_none) => {
                     Openness::Family

@@ -19,7 +19,7 @@ use belfry_diagnostics::{Severity, Span};
 use belfry_typed::{Expr, Name, Type, TypeId};
 pub use dispatch::Dispatch;
 pub use instance::{Instance, InstanceKey};
-pub use iterator::IteratorInstance;
+pub use iterator::{IteratorInstance, Role};
 use matching::Match;
 pub use proc::{FormalType, Proc, ProcId};
 pub use return_intents::RefOverloads;

@@ -16,8 +16,13 @@ use crate::error::{Result, error};
 use crate::names::ScopeId;
 use crate::resolver::Resolver;
 
-/// The function that makes a call, the call's place in it, and the function called.
-type Site = (FunctionId, Span, FunctionId);
+/// One call in the program.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Site {
+    caller: FunctionId,
+    span: Span,
+    callee: FunctionId,
+}
 
 #[derive(Default)]
 pub struct RefOverloads {
@@ -55,7 +60,8 @@ impl Resolver<'_> {
         match &result.kind {
             ExprKind::Sequence { value, .. } | ExprKind::Stream(value) => self.call_site(value),
             ExprKind::Call { function, arguments } => {
-                Some(((self.frame().function, result.span, *function), arguments))
+                let caller = self.frame().function;
+                Some((Site { caller, span: result.span, callee: *function }, arguments))
             }
             _ => None,
         }
@@ -79,7 +85,8 @@ impl Resolver<'_> {
         else {
             return Ok(false);
         };
-        let (chosen, first) = (&self.program.functions[function], &self.program.functions[site.2]);
+        let (chosen, first) =
+            (&self.program.functions[function], &self.program.functions[site.callee]);
         if chosen.result != first.result || chosen.parameters.len() != arguments.len() {
             return error(
                 place.span,
@@ -99,11 +106,15 @@ impl Resolver<'_> {
 
     pub fn finish_ref_overloads(&mut self) {
         let chosen = &self.ref_overloads.chosen;
+        if chosen.is_empty() {
+            return;
+        }
         for (caller, function) in self.program.functions.iter_mut_enumerated() {
-            if let (Body::Chapel(body), false) = (&mut function.body, chosen.is_empty()) {
+            if let Body::Chapel(body) = &mut function.body {
                 NodeMut::Block(body).for_each_call(&mut |function, _, span| {
-                    *function =
-                        chosen.get(&(caller, span, *function)).copied().unwrap_or(*function);
+                    if let Some(&overload) = chosen.get(&Site { caller, span, callee: *function }) {
+                        *function = overload;
+                    }
                 });
             }
         }

@@ -9,7 +9,7 @@ use crate::error::{Result, error};
 use crate::names::{Binding, Found, Visible};
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
-use crate::types::{Builtin, Generic, RecordDeclId};
+use crate::types::{Builtin, Generic, Missing, RecordDeclId};
 
 #[derive(Default)]
 pub struct Actuals {
@@ -158,25 +158,22 @@ impl<'a> Resolver<'a> {
         let open = written.last().is_some_and(|actual| actual.value.is_question_mark());
         let actuals = self.actuals(&written[..written.len() - usize::from(open)])?.list;
         self.link(decl)?;
-        if self.record_decls[decl].builtin == Some(Builtin::Domain)
-            && actuals.first().is_some_and(|first| {
-                first.name.is_none_or(|name| name == "idxType" && actuals.len() == 1)
-                    && first.operand.as_value().is_none()
-                    && !self.is_generic(first.operand.ty())
-            })
-        {
+        let is_index_type = |first: &Actual| {
+            first.name.is_none_or(|name| name == "idxType" && actuals.len() == 1)
+                && first.operand.as_value().is_none()
+                && !self.is_generic(first.operand.ty())
+        };
+        let is_domain = self.record_decls[decl].builtin == Some(Builtin::Domain);
+        if is_domain && actuals.first().is_some_and(is_index_type) {
             return self.associative_type(actuals, span);
         }
         let names: Vec<_> =
             self.record_decls[decl].generic_fields().map(|field| field.name.name).collect();
         let mut given = self.arrange(&names, actuals, self.record_decls[decl].name, span)?;
         let any = self.generic(Generic::Any);
-        let has_hole = given
-            .iter_mut()
-            .filter_map(|operand| operand.take_if(|operand| operand.ty() == any))
-            .count()
-            > 0;
-        let record = self.construct_type(decl, given, open || has_hole, span)?;
+        let holes = given.iter_mut().filter_map(|it| it.take_if(|it| it.ty() == any)).count();
+        let missing = if open || holes > 0 { Missing::StayOpen } else { Missing::TakeDefaults };
+        let record = self.construct_type(decl, given, missing, span)?;
         Ok(self.named_type(record).into())
     }
 

@@ -7,9 +7,11 @@ use belfry_typed::{
 };
 
 use crate::error::{Result, error, unsupported};
+use crate::names::Late;
 use crate::operand::{Operand, Shape};
 use crate::resolver::Resolver;
 use crate::types::Generic;
+use crate::value::Contents;
 
 impl<'a> Resolver<'a> {
     pub(super) fn literal(&mut self, literal: &Literal, span: Span) -> Result<Expr> {
@@ -233,11 +235,11 @@ impl<'a> Resolver<'a> {
         let ranges = shape.iter().map(|&size| range(self, size)).collect::<Result<_>>()?;
         let domain = self.domain_over(ranges, span)?;
         let ty = self.intern(Type::Array(self.array_over(domain.ty, element)));
-        let array =
-            self.allocate(ty, Shape { domain, element: element.into() }, Name::default(), false)?;
+        let declared = Shape { domain, element: element.into() };
+        let array = self.allocate(ty, declared, Name::default(), Contents::Uninitialized)?;
         self.filled(array, Name::default(), |this, array| {
             if let Some(table) = this.table_of(&elements, element) {
-                this.load_tables();
+                this.load_late(Late::Table);
                 let operands = [array.into(), this.bytes_constant(&table, span)?.into()];
                 return Ok(vec![this.call_library("chpl_unpack", operands, span)?.into()]);
             }

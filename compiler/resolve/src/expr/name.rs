@@ -7,12 +7,18 @@ use crate::call::{Call, Callee, Outcome};
 use crate::error::{Result, error, unsupported};
 use crate::names::{Binding, Found, ScopeId};
 use crate::operand::Operand;
-use crate::resolver::Resolver;
+use crate::resolver::{Frame, Resolver};
+use crate::types::Missing;
 
 impl<'a> Resolver<'a> {
     pub fn name(&mut self, name: Ident) -> Result<Operand> {
         let found = self.find_name(name)?;
         self.found_operand(found, name)
+    }
+
+    pub fn named_value(&mut self, name: Ident) -> Result<Expr> {
+        let operand = self.name(name)?;
+        self.expect_value(operand, name.span)
     }
 
     /// What `expr` refers to, if it is `name` or `Module.name`.
@@ -74,7 +80,7 @@ impl<'a> Resolver<'a> {
             found = lookup(self)?;
         }
         // A procedure may run at any time, but a module's own statements run in order.
-        let in_order = self.frames.len() == 2 && self.frame().returns.is_none();
+        let in_order = self.frames.len() == Frame::OF_MODULE + 1 && self.frame().returns.is_none();
         match found {
             Found::Binding(Binding::Variable(_), declared)
                 if in_order
@@ -134,7 +140,8 @@ impl<'a> Resolver<'a> {
             Binding::Record(decl) => {
                 self.link(decl)?;
                 let count = self.record_decls[decl].generic_fields().count();
-                let record = self.construct_type(decl, vec![None; count], false, span)?;
+                let record =
+                    self.construct_type(decl, vec![None; count], Missing::TakeDefaults, span)?;
                 Ok(self.named_type(record).into())
             }
             Binding::Interface => unsupported(span, "interfaces as constraints"),

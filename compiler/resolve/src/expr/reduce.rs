@@ -79,8 +79,7 @@ impl<'a> Resolver<'a> {
         values: Vec<Expr>,
     ) -> Result<(Vec<Iterand>, Expr)> {
         let span = operand.span;
-        let iterands =
-            values.into_iter().map(|value| self.iterand(value)).collect::<Result<Vec<_>>>()?;
+        let iterands = self.iterands(values)?;
         self.check_parallel_zip(&iterands, span)?;
         let mut elements: Vec<_> =
             iterands.iter().map(|iterand| self.variable(iterand.index, span).into()).collect();

@@ -32,42 +32,36 @@ impl<'a> Resolver<'a> {
     }
 
     fn declare_statement(&mut self, stmt: &'a ast::Stmt) -> Result<()> {
-        let private = stmt.visibility == Some(Visibility::Private);
-        match &stmt.kind {
+        let (name, binding) = match &stmt.kind {
             StmtKind::Var(decl) | StmtKind::RemoteVar { declaration: decl, .. } => {
-                let binding = match self.module_at_top_level() {
-                    Some(module) => Binding::Global(self.declare_global(stmt, module)),
-                    None => Binding::Later,
-                };
-                let names =
-                    decl.declarators.iter().flat_map(|declarator| names_in(&declarator.pattern));
-                names.into_iter().try_for_each(|name| self.declare(name, binding.clone(), private))
+                return self.declare_variables(stmt, decl);
             }
-            StmtKind::Proc(decl) => self.declare_proc(stmt, decl, None),
-            StmtKind::Aggregate(decl) => {
-                let record = self.declare_record(decl)?;
-                self.declare(decl.name, Binding::Record(record), private)
+            StmtKind::Proc(decl) => return self.declare_proc(stmt, decl, None),
+            StmtKind::Aggregate(decl) => (decl.name, Binding::Record(self.declare_record(decl)?)),
+            StmtKind::Enum(decl) => (decl.name, Binding::Known(self.declare_enum(decl)?.into())),
+            StmtKind::Module(_) if self.module_at_top_level().is_none() => {
+                return error(
+                    stmt.span,
+                    "a module must be declared at the top level of a file or of another module",
+                );
             }
-            StmtKind::Enum(decl) => {
-                let ty = self.declare_enum(decl)?;
-                self.declare(decl.name, Binding::Known(ty.into()), private)
-            }
-            StmtKind::Module(_) if self.module_at_top_level().is_none() => error(
-                stmt.span,
-                "a module must be declared at the top level of a file or of another module",
-            ),
             StmtKind::Module(decl) => {
-                let module = self.declare_module(decl.name, &decl.body)?;
-                self.declare(decl.name, Binding::Module(module), private)
+                (decl.name, Binding::Module(self.declare_module(decl.name, &decl.body)?))
             }
-            StmtKind::Interface(decl) => self.declare(decl.name, Binding::Interface, private),
-            StmtKind::Include(name) => {
-                let module = self.include_module(*name)?;
-                self.declare(*name, Binding::Module(module), private)
-            }
+            StmtKind::Include(name) => (*name, Binding::Module(self.include_module(*name)?)),
+            StmtKind::Interface(decl) => (decl.name, Binding::Interface),
+            _ => return Ok(()),
+        };
+        self.declare_as(stmt.visibility, name, binding)
+    }
 
-            _ => Ok(()),
-        }
+    fn declare_variables(&mut self, stmt: &'a ast::Stmt, decl: &ast::VarDecl) -> Result<()> {
+        let binding = match self.module_at_top_level() {
+            Some(module) => Binding::Global(self.declare_global(stmt, module)),
+            None => Binding::Later,
+        };
+        let mut names = decl.declarators.iter().flat_map(|it| names_in(&it.pattern));
+        names.try_for_each(|name| self.declare_as(stmt.visibility, name, binding.clone()))
     }
 }
 

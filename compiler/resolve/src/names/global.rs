@@ -38,7 +38,10 @@ impl<'a> Resolver<'a> {
         }
         // Needed by the module's own earlier statements, it is all zeros, which no array can be.
         let module = &self.modules[self.globals[global].module];
-        let is_early = self.frames.get(1).is_some_and(|frame| frame.function == module.initializer);
+        let is_early = self
+            .frames
+            .get(Frame::OF_MODULE)
+            .is_some_and(|frame| frame.function == module.initializer);
         match self.scopes[module.scope].names.get(&name.name).map(|entry| &entry.binding) {
             Some(&Binding::Variable(variable))
                 if is_early

@@ -8,14 +8,35 @@ use crate::call::{Call, Callee};
 use crate::resolver::Resolver;
 use crate::types::Builtin;
 
-const COMPLEX: &str = "ChapelComplex";
-const BYTES: &str = "ChapelBytes";
-const EXTERN: &str = "ChapelExtern";
-const TABLE: &str = "ChapelTable";
-/// The methods that `string` and `bytes` have beyond the few that every program needs.
-const TEXT: &str = "ChapelText";
+#[derive(Clone, Copy)]
+pub enum Late {
+    Bytes,
+    Complex,
+    Extern,
+    /// Associative and sparse domains.
+    Irregular,
+    /// Unpacks long array literals.
+    Table,
+    /// The methods that `string` and `bytes` have beyond the few that every program needs.
+    Text,
+    Union,
+}
 
-/// What comes with those methods for programs to name.
+impl Late {
+    fn name(self) -> Name {
+        Name::from(match self {
+            Late::Bytes => "ChapelBytes",
+            Late::Complex => "ChapelComplex",
+            Late::Extern => "ChapelExtern",
+            Late::Irregular => "ChapelIrregular",
+            Late::Table => "ChapelTable",
+            Late::Text => "ChapelText",
+            Late::Union => "ChapelUnion",
+        })
+    }
+}
+
+/// What [`Late::Text`] declares for programs to name.
 const TEXT_NAMES: [&str; 6] = [
     "DecodeError",
     "byteIndex",
@@ -27,54 +48,52 @@ const TEXT_NAMES: [&str; 6] = [
 
 impl Resolver<'_> {
     pub fn load_declaration_of(&mut self, builtin: Builtin) {
-        match builtin {
-            Builtin::Imag | Builtin::Complex => _ = self.load_late(COMPLEX),
-            Builtin::Bytes => _ = self.load_late(BYTES),
-            Builtin::Opaque => _ = self.load_late(EXTERN),
-            _ => {}
-        }
-    }
-
-    pub fn load_tables(&mut self) {
-        self.load_late(TABLE);
+        let module = match builtin {
+            Builtin::Imag | Builtin::Complex => Late::Complex,
+            Builtin::Bytes => Late::Bytes,
+            Builtin::Opaque => Late::Extern,
+            _ => return,
+        };
+        self.load_late(module);
     }
 
     /// Loads the module that declares `name`, and says whether there is one.
     pub fn load_declaration_named(&mut self, name: Name) -> bool {
-        let is_late = TEXT_NAMES.contains(&name.as_str()) && self.scope_if_loaded(TEXT).is_none();
-        is_late.then(|| self.load_late(TEXT)).is_some()
+        let is_late =
+            TEXT_NAMES.contains(&name.as_str()) && self.scope_if_loaded(Late::Text).is_none();
+        is_late.then(|| self.load_late(Late::Text)).is_some()
     }
 
     /// A call's candidates are looked up before its actuals, which may be what loads a module.
     pub fn add_late_candidates(&mut self, call: &mut Call) {
         match &mut call.callee {
             Callee::Among(found) => {
-                let Some(scope) = self.scope_if_loaded(COMPLEX) else { return };
+                let Some(scope) = self.scope_if_loaded(Late::Complex) else { return };
                 for &proc in self.scopes[scope].procs.get(&call.name).into_iter().flatten() {
                     if !self.procs[proc].private && found.iter().all(|other| other.proc != proc) {
-                        found.push(Visible { proc, depth: u32::MAX });
+                        found.push(Visible { proc, depth: Visible::AUTOMATIC });
                     }
                 }
             }
             Callee::Method if self.is_text(call.actuals[0].operand.ty()) => {
                 let decl = self.builtin_decl(Builtin::String);
                 if !self.scopes[self.record_decls[decl].scope].methods.contains_key(&call.name) {
-                    self.load_late(TEXT);
+                    self.load_late(Late::Text);
                 }
             }
             _ => {}
         }
     }
 
-    fn scope_if_loaded(&self, module: &str) -> Option<ScopeId> {
-        Some(self.modules[*self.top_level_modules.get(&Name::from(module))?].scope)
+    fn scope_if_loaded(&self, module: Late) -> Option<ScopeId> {
+        Some(self.modules[*self.top_level_modules.get(&module.name())?].scope)
     }
 
-    pub fn load_late(&mut self, module: &str) -> ScopeId {
+    pub fn load_late(&mut self, module: Late) -> ScopeId {
         self.scope_if_loaded(module).unwrap_or_else(|| {
-            let span = self.modules[ModuleId::new(0)].span;
-            let loaded = self.load_module(Ident { name: module.into(), span });
-            let loaded = loaded.unwrap_or_else(|_| unreachable!("{module} is built in"));
+            let (name, span) = (module.name(), self.modules[ModuleId::new(0)].span);
+            let loaded = self.load_module(Ident { name, span });
+            let loaded = loaded.unwrap_or_else(|_| unreachable!("{name} is built in"));
             self.use_automatically(loaded);
             self.modules[loaded].scope
         })

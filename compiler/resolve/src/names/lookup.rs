@@ -5,6 +5,7 @@ use belfry_syntax::ast::Ident;
 use belfry_typed::Name;
 
 use super::scope::{Binding, Entry, ScopeId};
+use super::uses::Use;
 use crate::call::ProcId;
 use crate::error::Result;
 use crate::resolver::Resolver;
@@ -25,6 +26,11 @@ pub struct Visible {
     pub depth: u32,
 }
 
+impl Visible {
+    /// The depth of the automatic modules, which overload as one and shadow nothing.
+    pub(super) const AUTOMATIC: u32 = u32::MAX;
+}
+
 /// One table to look in, and the name to look for there: a `use` may rename.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Table {
@@ -32,18 +38,25 @@ pub(super) struct Table {
     pub name: Name,
 }
 
+/// Whether a search in a method finds the members of `this`.
+#[derive(Clone, Copy, PartialEq)]
+enum Members {
+    Visible,
+    Skipped,
+}
+
 impl Resolver<'_> {
     pub fn lookup(&self, name: Ident) -> Result<Found> {
-        self.search(name, true)
+        self.search(name, Members::Visible)
     }
 
     /// As [`Self::lookup`], but past the members of `this`.
     pub fn lookup_outside_receiver(&self, name: Ident) -> Result<Found> {
-        self.search(name, false)
+        self.search(name, Members::Skipped)
     }
 
     /// Overloads gather from every level outwards; any other meaning ends the search.
-    fn search(&self, name: Ident, members: bool) -> Result<Found> {
+    fn search(&self, name: Ident, members: Members) -> Result<Found> {
         let mut procs = Vec::new();
         for (depth, (scope, tables)) in self.levels(self.scope, name.name).enumerate() {
             if let Some(entry) = self.entry_among(&tables, name)? {
@@ -53,15 +66,16 @@ impl Resolver<'_> {
                 break;
             }
             self.gather_procs(&tables, depth as u32, &mut procs);
+            if !procs.is_empty() {
+                continue;
+            }
             // What a `use` calls its module comes after what it brings in.
-            let mut uses =
-                self.scopes[scope].uses.iter().filter(|_| depth % 2 == 1 && procs.is_empty());
-            if let Some(used) =
-                uses.find(|used| used.name == name.name && self.is_submodule(&used.target))
-            {
+            let is_level_of_uses = depth % 2 == 1;
+            let names_it = |used: &&Use| used.name == name.name && self.is_submodule(&used.target);
+            if is_level_of_uses && let Some(used) = self.scopes[scope].uses.iter().find(names_it) {
                 return Ok(Found::Binding(used.target.clone(), name.span));
             }
-            let receiver = self.scopes[scope].receiver.filter(|_| members && procs.is_empty());
+            let receiver = self.scopes[scope].receiver.filter(|_| members == Members::Visible);
             if let Some(nested) = receiver.and_then(|record| self.nested_type(record, name.name)) {
                 return Ok(Found::Binding(nested, name.span));
             }
@@ -145,8 +159,7 @@ impl Resolver<'_> {
 
     fn gather_procs(&self, tables: &[Table], depth: u32, procs: &mut Vec<Visible>) {
         for table in tables {
-            // The automatic modules overload as one, and shadow nothing.
-            let depth = if self.scopes[table.scope].automatic { u32::MAX } else { depth };
+            let depth = if self.scopes[table.scope].automatic { Visible::AUTOMATIC } else { depth };
             for &proc in self.scopes[table.scope].procs.get(&table.name).into_iter().flatten() {
                 let is_new = !procs.iter().any(|visible| visible.proc == proc);
                 if is_new && self.may_see(table.scope, self.procs[proc].private) {

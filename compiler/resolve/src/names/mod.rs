@@ -13,6 +13,7 @@ mod suggest;
 mod uses;
 
 pub use global::{Global, GlobalId};
+pub use late::Late;
 pub use lookup::{Found, Visible};
 pub use missing::is_missing_method;
 pub use module::{Module, ModuleId};

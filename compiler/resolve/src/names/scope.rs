@@ -1,7 +1,7 @@
 //! Scopes, and what a name in one can stand for.
 
 use belfry_diagnostics::{Diagnostic, Span};
-use belfry_syntax::ast::Ident;
+use belfry_syntax::ast::{Ident, Visibility};
 use belfry_typed::{Name, VariableId};
 use rustc_hash::FxHashMap;
 
@@ -78,7 +78,18 @@ impl Resolver<'_> {
     }
 
     /// Adds `name` to the current scope, which must not have it yet.
-    pub fn declare(&mut self, name: Ident, binding: Binding, private: bool) -> Result<()> {
+    pub fn declare(&mut self, name: Ident, binding: Binding) -> Result<()> {
+        self.declare_as(None, name, binding)
+    }
+
+    /// The same, for a declaration that may say `public` or `private`.
+    pub(super) fn declare_as(
+        &mut self,
+        visibility: Option<Visibility>,
+        name: Ident,
+        binding: Binding,
+    ) -> Result<()> {
+        let private = visibility == Some(Visibility::Private);
         let entry = Entry { binding, span: name.span, private };
         match self.scopes[self.scope].names.insert(name.name, entry) {
             None => Ok(()),

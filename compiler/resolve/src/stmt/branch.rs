@@ -1,8 +1,8 @@
 //! `if` and `select`. A branch that a `param` rules out is never resolved.
 
 use belfry_diagnostics::Span;
-use belfry_syntax::ast::{self, BinaryOp};
-use belfry_typed::{Block, Constant, Expr, Holds, Stmt, StmtKind, Type};
+use belfry_syntax::ast::{self, BinaryOp, VarKind};
+use belfry_typed::{Block, Constant, Expr, Stmt, StmtKind, Type};
 
 use crate::error::{Result, error};
 use crate::names::Binding;
@@ -49,7 +49,8 @@ impl<'a> Resolver<'a> {
             return error(value.span, "a variable that a condition declares must be of a class");
         };
         let value = self.convert_class(value, ty)?;
-        let variable = self.declared_variable(name, ty, Holds::Value, !mutable);
+        let kind = if mutable { VarKind::Var } else { VarKind::Const };
+        let variable = self.declared_variable(kind, name, ty);
         self.bind(name, Binding::Variable(variable));
         before.push(Stmt::declare(variable, value));
         Ok(self.is_not_nil(self.variable(variable, name.span)))

@@ -13,6 +13,14 @@ use crate::operand::Operand;
 use crate::resolver::Resolver;
 use crate::types::Class;
 
+/// Which tasks a statement waits for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum WaitsFor {
+    Children,
+    /// Those that its tasks begin, too.
+    Descendants,
+}
+
 impl<'a> Resolver<'a> {
     pub(super) fn throw(&mut self, written: &'a ast::Expr, span: Span) -> Result<StmtKind> {
         let thrown = self.value(written)?;
@@ -79,7 +87,7 @@ impl<'a> Resolver<'a> {
         let then = self.in_new_scope(|this| {
             let mut statements = Vec::new();
             if let Some(name) = catch.name {
-                let variable = this.declared_variable(name, ty, Holds::Value, false);
+                let variable = this.declared_variable(ast::VarKind::Var, name, ty);
                 this.bind(name, Binding::Variable(variable));
                 statements.push(Stmt::declare(variable, Expr { ty, ..taken }));
             }
@@ -183,11 +191,11 @@ impl<'a> Resolver<'a> {
     }
 
     /// A block of `statements`, which start tasks and wait for them, and then throws what those
-    /// threw. It waits for the tasks that they begin in turn only if it is `deep`.
+    /// threw.
     pub(super) fn joined(
         &mut self,
         statements: Vec<Stmt>,
-        deep: bool,
+        waits_for: WaitsFor,
         span: Span,
     ) -> Result<Vec<Stmt>> {
         let mut whole = Stmt::block(statements, span);
@@ -202,7 +210,7 @@ impl<'a> Resolver<'a> {
                     task.shared.push(*errors);
                     self.keep_errors(&mut task.body, "chpl_keepError", *errors, span)?;
                 }
-                if !deep {
+                if waits_for == WaitsFor::Children {
                     continue;
                 }
             }

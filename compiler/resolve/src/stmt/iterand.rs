@@ -34,6 +34,10 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    pub fn iterands(&mut self, values: Vec<Expr>) -> Result<Vec<Iterand>> {
+        values.into_iter().map(|value| self.iterand(value)).collect()
+    }
+
     pub fn iterand(&mut self, value: Expr) -> Result<Iterand> {
         let value = self.own_iterator(value).and_then(|value| self.listed_indices(value))?;
         let (ty, span) = (value.ty, value.span);
@@ -143,7 +147,7 @@ impl<'a> Resolver<'a> {
             Pattern::Name(name) => {
                 let parts =
                     iterands.iter().map(|iterand| self.variable(iterand.index, name.span).into());
-                self.declare(*name, Binding::Pack(parts.collect()), false)
+                self.declare(*name, Binding::Pack(parts.collect()))
             }
             Pattern::Tuple(patterns, _) if patterns.len() == iterands.len() => patterns
                 .iter()
@@ -175,6 +179,6 @@ impl<'a> Resolver<'a> {
         };
         let index = &mut self.program.variables[iterand.index];
         (index.name, index.span) = (name.name, name.span);
-        self.declare(*name, Binding::Variable(iterand.index), false)
+        self.declare(*name, Binding::Variable(iterand.index))
     }
 }

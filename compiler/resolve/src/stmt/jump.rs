@@ -1,5 +1,7 @@
 //! `break`, `continue`, and the constructs that control may not jump out of.
 
+use std::fmt;
+
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::Ident;
 use belfry_typed::{Block, LabelId, Name, Node, Stmt};
@@ -13,8 +15,34 @@ pub enum Enclosing {
     Loop(Labels),
     /// Directly outside the `Loop` of a parallel loop.
     Parallel(Sharing),
-    /// One that control leaves only at its end, by its keyword.
-    Sealed(&'static str),
+    /// One that control leaves only at its end.
+    Sealed(Construct),
+}
+
+/// A statement whose body runs apart from the code around it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Construct {
+    Foreach,
+    Forall,
+    Coforall,
+    Begin,
+    Cobegin,
+    On,
+    Defer,
+}
+
+impl fmt::Display for Construct {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Construct::Foreach => "foreach",
+            Construct::Forall => "forall",
+            Construct::Coforall => "coforall",
+            Construct::Begin => "begin",
+            Construct::Cobegin => "cobegin",
+            Construct::On => "on",
+            Construct::Defer => "defer",
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -27,11 +55,11 @@ pub struct Labels {
 }
 
 impl Enclosing {
-    fn barrier(&self) -> Option<&'static str> {
+    fn barrier(&self) -> Option<Construct> {
         match self {
             Enclosing::Loop(_) => None,
-            Enclosing::Parallel(sharing) => Some(sharing.keyword),
-            Enclosing::Sealed(keyword) => Some(keyword),
+            Enclosing::Parallel(sharing) => Some(sharing.construct),
+            Enclosing::Sealed(construct) => Some(*construct),
         }
     }
 }
@@ -56,7 +84,7 @@ impl Resolver<'_> {
         let (position, labels) = self.jump_target("break", label, span)?;
         match self.frame().enclosing[..position].last() {
             Some(Enclosing::Parallel(sharing)) if sharing.exit == labels.exit => {
-                error(span, format!("'break' is not allowed in a '{}' loop", sharing.keyword))
+                error(span, format!("'break' is not allowed in a '{}' loop", sharing.construct))
             }
             _ => Ok(labels.exit),
         }
@@ -74,10 +102,10 @@ impl Resolver<'_> {
                 {
                     return Ok((position, *labels));
                 }
-                (_, Some(keyword)) => {
+                (_, Some(construct)) => {
                     return error(
                         span,
-                        format!("'{jump}' cannot leave the '{keyword}' statement around it"),
+                        format!("'{jump}' cannot leave the '{construct}' statement around it"),
                     );
                 }
                 _ => {}
@@ -93,15 +121,10 @@ impl Resolver<'_> {
     }
 
     pub fn check_can_yield(&self, span: Span) -> Result<()> {
-        match self
-            .frame()
-            .enclosing
-            .iter()
-            .filter_map(Enclosing::barrier)
-            .find(|&it| it == "defer" || it == "begin")
-        {
-            Some(keyword) => {
-                error(span, format!("'yield' is not allowed in a '{keyword}' statement"))
+        let mut barriers = self.frame().enclosing.iter().filter_map(Enclosing::barrier);
+        match barriers.find(|it| matches!(it, Construct::Defer | Construct::Begin)) {
+            Some(construct) => {
+                error(span, format!("'yield' is not allowed in a '{construct}' statement"))
             }
             None => Ok(()),
         }
@@ -109,8 +132,8 @@ impl Resolver<'_> {
 
     pub fn check_can_return(&self, span: Span) -> Result<()> {
         match self.frame().enclosing.iter().rev().find_map(Enclosing::barrier) {
-            Some(keyword) => {
-                error(span, format!("'return' cannot leave the '{keyword}' statement around it"))
+            Some(construct) => {
+                error(span, format!("'return' cannot leave the '{construct}' statement around it"))
             }
             None => Ok(()),
         }

@@ -3,13 +3,13 @@
 //! walk a share of it.
 
 use belfry_diagnostics::Span;
+use belfry_syntax::ast::{Intent, TaskIntentKind};
 use belfry_typed::{Block, Expr, ExprKind, Iterand, Loop, LoopKind, Node, Stmt};
 
 use super::loops::ForLoop;
-use crate::call::Call;
+use crate::call::{Call, Role};
 use crate::error::Result;
 use crate::resolver::Resolver;
-use belfry_syntax::ast::{Intent, TaskIntentKind};
 
 /// How a parallel loop runs over what it was given.
 pub struct Division {
@@ -105,12 +105,12 @@ impl<'a> Resolver<'a> {
         });
         let Some(members) = members.collect::<Option<Vec<_>>>() else { return Ok(None) };
         if let [Member::Iterator(call)] = &members[..]
-            && let Some(alone) = self.parallel_overload(call.clone(), "standalone", None)?
+            && let Some(alone) = self.parallel_overload(call.clone(), Role::Standalone)?
         {
             return Ok(Some(Division { before, leader: None, values: vec![alone] }));
         }
         let shares = match members[0].clone() {
-            Member::Iterator(call) => self.parallel_overload(call, "leader", None)?,
+            Member::Iterator(call) => self.parallel_overload(call, Role::Leader)?,
             Member::Indexed(value) => Some(self.call_library("chpl_lead", [value.into()], span)?),
         };
         let Some(leader) = shares.map(|shares| self.iterand(shares)).transpose()? else {
@@ -118,7 +118,7 @@ impl<'a> Resolver<'a> {
         };
         let share = self.variable(leader.index, span);
         let followers = members.into_iter().map(|member| match member {
-            Member::Iterator(call) => self.parallel_overload(call, "follower", Some(share.clone())),
+            Member::Iterator(call) => self.parallel_overload(call, Role::Follower(share.clone())),
             Member::Indexed(value) => self
                 .call_library("chpl_follow", [value.into(), share.clone().into()], span)
                 .map(Some),

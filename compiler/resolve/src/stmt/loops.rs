@@ -6,7 +6,7 @@ use belfry_typed::{
     Block, Elemental, Expr, Iterand, Loop, LoopKind, Name, Node, Source, Stmt, StmtKind,
 };
 
-use super::jump::{Enclosing, Labels, labelled};
+use super::jump::{Construct, Enclosing, Labels, labelled};
 use super::leader::Division;
 use crate::error::{Result, error, unsupported};
 use crate::operand::Operand;
@@ -197,27 +197,26 @@ impl<'a> Resolver<'a> {
         span: Span,
         body: impl FnOnce(&mut Self, Vec<Stmt>) -> Result<Block>,
     ) -> Result<(Loop, usize)> {
-        let (kind, keyword) = match header.kind {
-            Written::For | Written::ForParam => (LoopKind::Serial, "for"),
-            Written::Foreach => (LoopKind::Foreach, "foreach"),
-            Written::Forall | Written::Bracket => (LoopKind::Forall, "forall"),
+        let (kind, construct) = match header.kind {
+            Written::For | Written::ForParam => (LoopKind::Serial, None),
+            Written::Foreach => (LoopKind::Foreach, Some(Construct::Foreach)),
+            Written::Forall | Written::Bracket => (LoopKind::Forall, Some(Construct::Forall)),
             Written::Coforall => return error(span, "'coforall' cannot be an expression"),
         };
         self.in_new_scope(|this| {
             let mut prologue = Vec::new();
-            let (sharing, reductions) =
-                this.intents(&header.intents, keyword, labels.exit, span, &mut prologue)?;
-            let iterands =
-                values.into_iter().map(|value| this.iterand(value)).collect::<Result<Vec<_>>>()?;
-            let (shared, private) = (sharing.shared.clone(), prologue.len());
+            let intents = |it| this.intents(&header.intents, it, labels.exit, span, &mut prologue);
+            let (sharing, reductions) = construct.map(intents).transpose()?.unzip();
+            let iterands = this.iterands(values)?;
+            let shared = sharing.as_ref().map_or(Vec::new(), |sharing| sharing.shared.clone());
+            let private = prologue.len();
             let body = this.in_new_scope(|this| {
                 this.bind_indices(header, &iterands, &mut prologue)?;
-                if kind == LoopKind::Serial {
-                    return body(this, prologue);
-                }
+                let Some(sharing) = sharing else { return body(this, prologue) };
                 this.check_parallel_zip(&iterands, span)?;
                 this.enclosed(Enclosing::Parallel(sharing), |this| body(this, prologue))
             })?;
+            let reductions = reductions.unwrap_or_default();
             Ok((Loop { shared, reductions, ..Loop::new(kind, iterands, body) }, private))
         })
     }

@@ -22,6 +22,7 @@ use belfry_diagnostics::{Progress, Span};
 use belfry_syntax::ast::{self, StmtKind as Written};
 use belfry_typed::{Block, Elemental, Expr, Stmt, StmtKind};
 pub use config::Config;
+use jump::Construct;
 pub use jump::Enclosing;
 pub use split_init::SplitInit;
 pub use variables::{Declarator, declarators};
@@ -112,7 +113,7 @@ impl<'a> Resolver<'a> {
             Written::Continue(label) => one(StmtKind::Exit(self.continue_target(*label, span)?)),
             Written::Return(value) => self.return_statement(value.as_ref(), span)?,
             Written::Defer(body) => one(StmtKind::Defer(
-                self.enclosed(Enclosing::Sealed("defer"), |this| this.block(body))?,
+                self.enclosed(Enclosing::Sealed(Construct::Defer), |this| this.block(body))?,
             )),
             Written::On { target, body } => self.on_statement(target, body, span)?,
             Written::Begin { intents, body } => self.begin(intents, body, span)?,

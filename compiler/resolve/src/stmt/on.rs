@@ -4,7 +4,7 @@ use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, Ident, VarKind};
 use belfry_typed::{Block, Expr, Holds, Stmt, StmtKind};
 
-use super::Enclosing;
+use super::jump::{Construct, Enclosing};
 use crate::error::{Result, error};
 use crate::resolver::Resolver;
 use crate::types::Builtin;
@@ -18,7 +18,7 @@ impl<'a> Resolver<'a> {
     ) -> Result<Vec<Stmt>> {
         let locale = self.on_target(target)?;
         let (mut statements, body) = self.elsewhere(span, |this| {
-            this.enclosed(Enclosing::Sealed("on"), |this| this.block(body))
+            this.enclosed(Enclosing::Sealed(Construct::On), |this| this.block(body))
         })?;
         statements.push(Stmt::new(StmtKind::On { locale, body }, span));
         Ok(statements)
@@ -35,8 +35,7 @@ impl<'a> Resolver<'a> {
             return error(span, "only a 'var' or a 'const' can be declared on another locale");
         }
         let locale = self.on_target(target)?;
-        let unnamed = Ident::unnamed(span);
-        let home = self.declared_variable(unnamed, locale.ty, Holds::Value, true);
+        let home = self.declared_variable(VarKind::Const, Ident::unnamed(span), locale.ty);
         let (mut statements, declarations) = self.elsewhere(span, |this| this.variables(decl))?;
         statements.push(Stmt::declare(home, locale));
         let locale = self.variable(home, span);

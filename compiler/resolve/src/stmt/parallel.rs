@@ -1,16 +1,16 @@
 //! How a parallel loop sees the variables around it: `with (...)`, and the default of a constant copy.
 
 use belfry_diagnostics::Span;
-use belfry_syntax::ast::{self, Intent, Pattern, TaskIntentKind, VarKind};
+use belfry_syntax::ast::{self, Ident, Intent, Pattern, TaskIntentKind, VarKind};
 use belfry_typed::{Expr, LabelId, Node, Reduction, Stmt, VariableId};
 
-use super::jump::Enclosing;
-use crate::error::{Result, error};
+use super::jump::{Construct, Enclosing};
+use crate::error::{Result, error, unsupported};
 use crate::names::Binding;
 use crate::resolver::Resolver;
 
 pub struct Sharing {
-    pub keyword: &'static str,
+    pub construct: Construct,
     /// Tells this loop from a serial one directly inside it.
     pub exit: LabelId,
     span: Span,
@@ -27,62 +27,84 @@ impl<'a> Resolver<'a> {
     pub(super) fn intents(
         &mut self,
         intents: &'a [ast::TaskIntent],
-        keyword: &'static str,
+        construct: Construct,
         exit: LabelId,
         span: Span,
         prologue: &mut Vec<Stmt>,
     ) -> Result<(Sharing, Vec<Reduction>)> {
         let first_inside = self.program.variables.next_idx();
-        let mut sharing =
-            Sharing { keyword, exit, span, first_inside, shared: Vec::new(), reduced: Vec::new() };
-        let mut reductions = Vec::new();
-        for ast::TaskIntent { name, kind } in intents {
-            let pattern = Pattern::Name(*name);
-            if let TaskIntentKind::Private { kind, ty, init } = kind {
-                let value = init.as_ref().map(|init| self.value(init)).transpose()?;
-                match (kind, value) {
-                    (VarKind::Ref | VarKind::ConstRef, Some(target)) => {
-                        self.bind_aliases(&pattern, target, prologue)?
-                    }
-                    (_, value) => self
-                        .initial_value(*name, ty.as_ref(), value)
-                        .and_then(|value| self.bind_copies(*kind, &pattern, value, prologue))?,
-                }
-                continue;
-            }
-            let outer = self.name(*name).and_then(|outer| self.expect_value(outer, name.span))?;
+        let (mut shared, mut reduced, mut reductions) = (Vec::new(), Vec::new(), Vec::new());
+        for &ast::TaskIntent { name, ref kind } in intents {
             match kind {
-                TaskIntentKind::Outer(Intent::In) => {
-                    self.bind_copies(VarKind::Var, &pattern, outer, prologue)?
+                TaskIntentKind::Private { kind, ty, init } => {
+                    self.private_variable(*kind, name, ty.as_ref(), init.as_ref(), prologue)?
                 }
-                TaskIntentKind::Outer(Intent::ConstIn) => {
-                    self.bind_copies(VarKind::Const, &pattern, outer, prologue)?
-                }
-                TaskIntentKind::Outer(Intent::Ref) => {
-                    self.require_mutable(&outer)?;
-                    sharing.shared.extend(Node::Expr(&outer).mentions());
+                TaskIntentKind::Outer(intent) => {
+                    shared.extend(self.outer_intent(*intent, name, prologue)?)
                 }
                 TaskIntentKind::Reduce(op) => {
-                    self.require_mutable(&outer)?;
+                    let target = self.named_value(name)?;
+                    self.require_mutable(&target)?;
                     let op = self.reduce_op(op, name.span)?;
-                    let reduction = self.intent_reduction(op.clone(), outer)?;
+                    let reduction = self.intent_reduction(op.clone(), target)?;
                     self.program.variables[reduction.accumulator].name = name.name;
-                    self.declare(*name, Binding::Variable(reduction.accumulator), false)?;
-                    sharing.reduced.push((reduction.accumulator, op));
+                    self.declare(name, Binding::Variable(reduction.accumulator))?;
+                    reduced.push((reduction.accumulator, op));
                     reductions.push(reduction);
-                }
-                TaskIntentKind::Outer(Intent::Const | Intent::ConstRef | Intent::Default)
-                | TaskIntentKind::Private { .. } => {}
-                TaskIntentKind::Outer(_) => {
-                    return error(name.span, "this intent is not allowed on a loop");
                 }
             }
         }
-        Ok((sharing, reductions))
+        Ok((Sharing { construct, exit, span, first_inside, shared, reduced }, reductions))
+    }
+
+    /// `with (var name: ty = init)`
+    fn private_variable(
+        &mut self,
+        kind: VarKind,
+        name: Ident,
+        ty: Option<&'a ast::Expr>,
+        init: Option<&'a ast::Expr>,
+        prologue: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        let pattern = Pattern::Name(name);
+        match (kind, init.map(|init| self.value(init)).transpose()?) {
+            (VarKind::Ref | VarKind::ConstRef, Some(target)) => {
+                self.bind_aliases(&pattern, target, prologue)
+            }
+            (VarKind::Ref | VarKind::ConstRef, None) => {
+                unsupported(name.span, "a 'ref' without a value")
+            }
+            (_, value) => {
+                let value = self.initial_value(name, ty, value)?;
+                self.bind_copies(kind, &pattern, value, prologue)
+            }
+        }
+    }
+
+    /// `with (intent name)`. Returns the variables that it lets the tasks store to.
+    fn outer_intent(
+        &mut self,
+        intent: Intent,
+        name: Ident,
+        prologue: &mut Vec<Stmt>,
+    ) -> Result<Vec<VariableId>> {
+        let (outer, pattern) = (self.named_value(name)?, Pattern::Name(name));
+        match intent {
+            Intent::Ref => {
+                self.require_mutable(&outer)?;
+                return Ok(Node::Expr(&outer).mentions().collect());
+            }
+            Intent::In => self.bind_copies(VarKind::Var, &pattern, outer, prologue)?,
+            Intent::ConstIn => self.bind_copies(VarKind::Const, &pattern, outer, prologue)?,
+            Intent::Const | Intent::ConstRef | Intent::Default => {}
+            _ => return error(name.span, "this intent is not allowed on a loop"),
+        }
+        Ok(Vec::new())
     }
 
     pub(super) fn is_in_parallel_loop(&self) -> bool {
-        self.parallel_loops().any(|sharing| sharing.keyword.starts_with("for"))
+        self.parallel_loops()
+            .any(|sharing| matches!(sharing.construct, Construct::Foreach | Construct::Forall))
     }
 
     fn parallel_loops(&self) -> impl Iterator<Item = &Sharing> {
@@ -97,7 +119,10 @@ impl<'a> Resolver<'a> {
         let sharing = self.parallel_loops().next()?;
         let is_outer =
             variable < sharing.first_inside || self.program.variables[variable].owner.is_none();
-        let what = if sharing.keyword.ends_with("begin") { "task" } else { "parallel loop" };
+        let what = match sharing.construct {
+            Construct::Begin | Construct::Cobegin => "task",
+            _ => "parallel loop",
+        };
         (is_outer && !sharing.shared.contains(&variable)).then_some((sharing.span, what))
     }
 

@@ -7,7 +7,7 @@ use belfry_typed::{Block, Expr, Holds, Node, Stmt, StmtKind, Type, TypeId, Varia
 use crate::error::{Failure, Result, error};
 use crate::names::{Binding, Found, ScopeId};
 use crate::operand::TypeExpr;
-use crate::resolver::Resolver;
+use crate::resolver::{Frame, Resolver};
 
 /// A variable that nothing has mentioned since its declaration.
 #[derive(Clone)]
@@ -18,9 +18,15 @@ pub struct SplitInit<'a> {
     /// Why its type has none, if it has a type.
     no_default: Option<Failure>,
     scope: ScopeId,
-    /// How many frames, loops and `on`s were around the declaration. An assignment inside one more
-    /// might not run exactly once.
-    depth: (usize, usize),
+    /// Of the declaration. An assignment at another depth might not run exactly once.
+    depth: Depth,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Depth {
+    frame: usize,
+    /// The loops, tasks and `on`s around it in that frame.
+    enclosing: usize,
 }
 
 impl<'a> Resolver<'a> {
@@ -37,32 +43,26 @@ impl<'a> Resolver<'a> {
             Some(Err(failure)) => (None, Some(failure)),
             value => (value.transpose()?, None),
         };
-        let (ty, holds) = value
-            .as_ref()
-            .map_or((TypeId::VOID, Holds::ValueSometimes), |value| (value.ty, Holds::Value));
-        let variable = self.declared_variable(name, ty, holds, kind == VarKind::Const);
+        let ty = value.as_ref().map_or(TypeId::VOID, |value| value.ty);
+        let variable = self.declared_variable(kind, name, ty);
+        if value.is_none() {
+            self.program.variables[variable].holds = Holds::ValueSometimes;
+        }
         self.bind(name, Binding::Variable(variable));
         let depth = match self.module_at_top_level() {
             // A global is resolved in a frame of its own, above that of its module's statements.
-            Some(_) => (2, 0),
+            Some(_) => Depth { frame: Frame::OF_MODULE, enclosing: 0 },
             None => self.depth(),
         };
-        self.split_inits.insert(
-            variable,
-            SplitInit {
-                declared,
-                defaulted: value.is_some(),
-                no_default,
-                scope: self.scope,
-                depth,
-            },
-        );
+        let (defaulted, scope) = (value.is_some(), self.scope);
+        self.split_inits
+            .insert(variable, SplitInit { declared, defaulted, no_default, scope, depth });
         statements.push(Stmt::new(StmtKind::Declare { variable, value }, name.span));
         Ok(())
     }
 
-    fn depth(&self) -> (usize, usize) {
-        (self.frames.len(), self.frame().enclosing.len())
+    fn depth(&self) -> Depth {
+        Depth { frame: self.frames.len() - 1, enclosing: self.frame().enclosing.len() }
     }
 
     /// Any mention but an initialising assignment settles that the variable has its default value.

@@ -10,14 +10,15 @@ use belfry_typed::{
     VariableId,
 };
 
-use super::jump::{Enclosing, Labels};
+use super::errors::WaitsFor;
+use super::jump::{Construct, Enclosing, Labels};
 use crate::error::{Result, error};
 use crate::operand::Operand;
 use crate::resolver::Resolver;
 
 /// What a statement says about the tasks that it starts.
 struct Tasks<'a> {
-    keyword: &'static str,
+    construct: Construct,
     intents: &'a [ast::TaskIntent],
     group: Expr,
     labels: Labels,
@@ -38,7 +39,7 @@ impl<'a> Resolver<'a> {
             return error(intent.name.span, "a 'begin' cannot have a reduce intent");
         }
         let group = self.call_library("chpl_enclosingSync", [], span)?;
-        let task = self.tasks("begin", intents, group, span);
+        let task = self.tasks(Construct::Begin, intents, group, span);
         let task = started(self.task(&task, |this| this.block(body))?, span);
         // It may still be using them after what looks like their last mention.
         self.captured.extend(Node::Stmt(&task).mentions());
@@ -54,7 +55,7 @@ impl<'a> Resolver<'a> {
     ) -> Result<Vec<Stmt>> {
         let mut statements = Vec::new();
         let group = self.task_group(span, &mut statements)?;
-        let tasks = self.tasks("cobegin", intents, group, span);
+        let tasks = self.tasks(Construct::Cobegin, intents, group, span);
         for stmt in &body.statements {
             let task = self.task(&tasks, |this| {
                 this.in_new_scope(|this| {
@@ -64,7 +65,7 @@ impl<'a> Resolver<'a> {
             })?;
             statements.push(started(task, span));
         }
-        self.joined(statements, false, span)
+        self.joined(statements, WaitsFor::Children, span)
     }
 
     pub(super) fn coforall(
@@ -89,8 +90,11 @@ impl<'a> Resolver<'a> {
         }
         let group = self.task_group(span, &mut statements)?;
         let indices = iterands.iter().map(|iterand| iterand.index).collect();
-        let tasks =
-            Tasks { labels, indices, ..self.tasks("coforall", &header.intents, group, span) };
+        let tasks = Tasks {
+            labels,
+            indices,
+            ..self.tasks(Construct::Coforall, &header.intents, group, span)
+        };
         let mut task = self.task(&tasks, |this| {
             this.in_new_scope(|this| {
                 let mut prologue = Vec::new();
@@ -104,7 +108,7 @@ impl<'a> Resolver<'a> {
         let each = vec![started(task, span)];
         let a_loop = Loop::new(LoopKind::Serial, iterands, Block::new(each));
         statements.push(Stmt::of_loop(a_loop, span));
-        self.joined(statements, false, span)
+        self.joined(statements, WaitsFor::Children, span)
     }
 
     /// A task for each of the `parts` of a tuple, which differ in type. `statements` evaluate them.
@@ -122,7 +126,8 @@ impl<'a> Resolver<'a> {
         };
         let parts = parts.into_iter().map(part).collect::<Result<Vec<_>>>()?;
         let group = self.task_group(span, &mut statements)?;
-        let mut tasks = Tasks { labels, ..self.tasks("coforall", &header.intents, group, span) };
+        let mut tasks =
+            Tasks { labels, ..self.tasks(Construct::Coforall, &header.intents, group, span) };
         for part in parts {
             tasks.indices = Vec::from_iter(part.root_variable());
             let task = self.task(&tasks, |this| {
@@ -136,7 +141,7 @@ impl<'a> Resolver<'a> {
             })?;
             statements.push(started(task, span));
         }
-        self.joined(statements, false, span)
+        self.joined(statements, WaitsFor::Children, span)
     }
 
     /// A value that would end with its iteration becomes the task's.
@@ -154,7 +159,7 @@ impl<'a> Resolver<'a> {
         let mut statements = Vec::new();
         self.guard("chpl_enterSync", [], span, &mut statements)?;
         statements.extend(in_block(self.block(body)?.statements, span));
-        self.joined(statements, true, span)
+        self.joined(statements, WaitsFor::Descendants, span)
     }
 
     pub(super) fn serial(
@@ -181,12 +186,19 @@ impl<'a> Resolver<'a> {
 
     fn tasks(
         &mut self,
-        keyword: &'static str,
+        construct: Construct,
         intents: &'a [ast::TaskIntent],
         group: Expr,
         span: Span,
     ) -> Tasks<'a> {
-        Tasks { keyword, intents, group, labels: self.new_labels(None), indices: Vec::new(), span }
+        Tasks {
+            construct,
+            intents,
+            group,
+            labels: self.new_labels(None),
+            indices: Vec::new(),
+            span,
+        }
     }
 
     /// One of `tasks`, whose `body` is resolved with the intents in scope.
@@ -195,15 +207,15 @@ impl<'a> Resolver<'a> {
         tasks: &Tasks<'a>,
         body: impl FnOnce(&mut Self) -> Result<Block>,
     ) -> Result<Task> {
-        let &Tasks { keyword, intents, labels, span, .. } = tasks;
+        let &Tasks { construct, intents, labels, span, .. } = tasks;
         let is_private = |it: &&ast::TaskIntent| matches!(it.kind, TaskIntentKind::Private { .. });
         if let Some(private) = intents.iter().find(is_private) {
-            return error(private.name.span, format!("a '{keyword}' cannot declare variables"));
+            return error(private.name.span, format!("a '{construct}' cannot declare variables"));
         }
         self.in_new_scope(|this| {
             let (mut given, mut statements) = (Vec::new(), Vec::new());
             let (mut sharing, reductions) =
-                this.intents(intents, keyword, labels.exit, span, &mut given)?;
+                this.intents(intents, construct, labels.exit, span, &mut given)?;
             sharing.shared.extend(&tasks.indices);
             let mut shared = sharing.shared.clone();
             for reduction in reductions {

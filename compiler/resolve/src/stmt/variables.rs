@@ -208,12 +208,8 @@ impl<'a> Resolver<'a> {
     ) {
         while let Some(shape) = &mut level.shape {
             if shape.domain.is_temporary(&self.program) && self.leader_of(&shape.domain).is_none() {
-                let variable = self.declared_variable(
-                    Ident::unnamed(span),
-                    shape.domain.ty,
-                    Holds::Value,
-                    true,
-                );
+                let variable =
+                    self.declared_variable(VarKind::Const, Ident::unnamed(span), shape.domain.ty);
                 let domain = std::mem::replace(&mut shape.domain, self.variable(variable, span));
                 statements.push(Stmt::declare(variable, domain));
             }
@@ -250,23 +246,14 @@ impl<'a> Resolver<'a> {
                 ),
             );
         }
-        self.destructure(
-            declarator.pattern,
-            target,
-            statements,
-            &mut |this, name, target, statements| {
-                let variable = this.declared_variable(
-                    name,
-                    target.ty,
-                    Holds::Reference,
-                    kind == VarKind::ConstRef,
-                );
-                this.bind(name, Binding::Variable(variable));
-                this.note_referent(variable, &target);
-                statements.push(Stmt::alias(variable, target));
-                Ok(())
-            },
-        )
+        let pattern = declarator.pattern;
+        self.destructure(pattern, target, statements, &mut |this, name, target, statements| {
+            let variable = this.declared_variable(kind, name, target.ty);
+            this.bind(name, Binding::Variable(variable));
+            this.note_referent(variable, &target);
+            statements.push(Stmt::alias(variable, target));
+            Ok(())
+        })
     }
 
     /// Declares a variable for each name of `pattern`, with its part of `value`.
@@ -279,8 +266,7 @@ impl<'a> Resolver<'a> {
     ) -> Result<()> {
         self.destructure(pattern, value, statements, &mut |this, name, value, statements| {
             let value = this.owned(value)?;
-            let variable =
-                this.declared_variable(name, value.ty, Holds::Value, kind == VarKind::Const);
+            let variable = this.declared_variable(kind, name, value.ty);
             this.program.variables[variable].keeps_temporaries = this.outlives_statement(&value);
             this.bind(name, Binding::Variable(variable));
             statements.push(Stmt { span: name.span, ..Stmt::declare(variable, value) });
@@ -308,7 +294,7 @@ impl<'a> Resolver<'a> {
             let variable = this.new_variable(name.name, target.ty, Holds::Reference, name.span);
             this.follow_mutability(variable, &target);
             statements.push(Stmt::alias(variable, target));
-            this.declare(name, Binding::Variable(variable), false)
+            this.declare(name, Binding::Variable(variable))
         })
     }
 
@@ -351,13 +337,15 @@ impl<'a> Resolver<'a> {
     /// A variable that the program declares, which is a global at the top level of a module.
     pub(super) fn declared_variable(
         &mut self,
+        kind: VarKind,
         name: Ident,
         ty: TypeId,
-        holds: Holds,
-        constant: bool,
     ) -> VariableId {
+        let is_reference = matches!(kind, VarKind::Ref | VarKind::ConstRef);
+        let holds = if is_reference { Holds::Reference } else { Holds::Value };
         let variable = self.new_variable(name.name, ty, holds, name.span);
-        self.program.variables[variable].constant = constant;
+        self.program.variables[variable].constant =
+            matches!(kind, VarKind::Const | VarKind::ConstRef);
         if let Some(module) = self.module_at_top_level() {
             self.program.variables[variable].owner = None;
             self.modules[module].variables.push(variable);

@@ -21,9 +21,7 @@ impl<'a> Resolver<'a> {
         let ty = self.intern(Type::Enum(id));
         for (ordinal, constant) in decl.constants.iter().enumerate() {
             let value = Expr::constant(Constant::Int(ordinal as i128), ty, constant.name.span);
-            self.in_scope(scope, |this| {
-                this.declare(constant.name, Binding::Known(value.into()), false)
-            })?;
+            self.in_scope(scope, |this| this.declare(constant.name, Binding::Known(value.into())))?;
         }
         Ok(ty)
     }

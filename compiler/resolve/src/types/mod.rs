@@ -17,4 +17,4 @@ pub use declaration::{FieldDecl, Forward, RecordDecl, RecordDeclId};
 pub use enums::Enum;
 pub use generic::Generic;
 pub use query::{DomainPattern, has_named_query};
-pub use record::RecordInstance;
+pub use record::{Missing, RecordInstance};

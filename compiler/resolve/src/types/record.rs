@@ -17,14 +17,23 @@ pub struct RecordInstance {
     pub arguments: Vec<Static>,
     /// The object type of a class's parent.
     pub parent: Option<TypeId>,
-    fields: Progress,
+    layout: Layout,
 }
 
+/// How far working out the fields has got.
 #[derive(Clone, Copy, PartialEq)]
-enum Progress {
+enum Layout {
     Waiting,
     Begun,
     Done,
+}
+
+/// What becomes of the generic fields that a type expression gives no argument for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Missing {
+    TakeDefaults,
+    /// As in `R(int, ?)`.
+    StayOpen,
 }
 
 impl<'a> Resolver<'a> {
@@ -37,13 +46,12 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// `R(arguments)`, given one for each generic field or none. The missing ones take their
-    /// defaults unless the type is `open`, as in `R(int, ?)`.
+    /// `R(arguments)`, given one for each generic field or none.
     pub fn construct_type(
         &mut self,
         decl: RecordDeclId,
         given: Vec<Option<Operand>>,
-        open: bool,
+        missing: Missing,
         span: Span,
     ) -> Result<TypeId> {
         self.link(decl)?;
@@ -52,9 +60,9 @@ impl<'a> Resolver<'a> {
         let mut arguments: Vec<Option<Static>> = Vec::new();
         for (field, given) in fields.into_iter().zip(given) {
             // A default may depend on an earlier field, so it can be used only if all those are known.
-            let default = field
-                .init
-                .filter(|_| field.is_static() && !open && arguments.iter().all(Option::is_some));
+            let may_default =
+                missing == Missing::TakeDefaults && arguments.iter().all(Option::is_some);
+            let default = field.init.filter(|_| field.is_static() && may_default);
             let argument = self.in_scope(scope, |this| -> Result<_> {
                 let operand = match (given, default) {
                     (Some(given), _) => given,
@@ -86,7 +94,7 @@ impl<'a> Resolver<'a> {
             self.arrange(&open, actuals, self.record_decls[decl].name, span)?.into_iter();
         let all =
             known.into_iter().map(|known| known.map(|it| it.at(span)).or_else(|| given.next()?));
-        let object = self.construct_type(decl, all.collect(), false, span)?;
+        let object = self.construct_type(decl, all.collect(), Missing::TakeDefaults, span)?;
         Ok(match self.class(partial) {
             Some(class) => self.class_type(Class { object, ..class }),
             None => object,
@@ -94,12 +102,12 @@ impl<'a> Resolver<'a> {
     }
 
     fn generic_default(&mut self, default: &'a ast::Expr) -> Result<Operand> {
-        if self.type_depth > 100 {
+        if self.unfinished_defaults > limits::DEEPEST_DEFAULT {
             return error(default.span, "the default of this generic field depends on itself");
         }
-        self.type_depth += 1;
+        self.unfinished_defaults += 1;
         let operand = self.operand(default);
-        self.type_depth -= 1;
+        self.unfinished_defaults -= 1;
         operand
     }
 
@@ -156,7 +164,7 @@ impl<'a> Resolver<'a> {
         self.link(decl)?;
         let known: Vec<_> = key.1.iter().copied().map(Some).collect();
         let name = self.record_name(decl, known.iter().copied());
-        if name.len() > 10_000 {
+        if name.len() > limits::LONGEST_TYPE_NAME {
             return error(
                 span,
                 format!("'{}' is instantiated without end", self.record_decls[decl].name),
@@ -182,7 +190,7 @@ impl<'a> Resolver<'a> {
             decl,
             arguments: key.1.clone(),
             parent,
-            fields: Progress::Waiting,
+            layout: Layout::Waiting,
         });
         let ty = self.intern(Type::Record(id));
         self.record_types.insert(key, ty);
@@ -212,10 +220,10 @@ impl<'a> Resolver<'a> {
     /// Works out the fields of the record or object type `ty`, unless that has begun.
     pub fn complete_fields(&mut self, ty: TypeId) -> Result<()> {
         let Type::Record(id) = self.types()[ty] else { return Ok(()) };
-        if self.record_instances[id].fields != Progress::Waiting {
+        if self.record_instances[id].layout != Layout::Waiting {
             return Ok(());
         }
-        self.record_instances[id].fields = Progress::Begun;
+        self.record_instances[id].layout = Layout::Begun;
         let scope = self.new_scope(self.record_decls[self.record_instances[id].decl].scope);
         self.unfinished_records += 1;
         let outcome = self.in_scope(scope, |this| this.add_fields(id));
@@ -223,8 +231,8 @@ impl<'a> Resolver<'a> {
         if outcome.is_err() {
             self.program.types.records[id].fields.clear();
         }
-        self.record_instances[id].fields =
-            if outcome.is_ok() { Progress::Done } else { Progress::Waiting };
+        self.record_instances[id].layout =
+            if outcome.is_ok() { Layout::Done } else { Layout::Waiting };
         outcome
     }
 
@@ -293,7 +301,7 @@ impl<'a> Resolver<'a> {
 
     fn is_incomplete(&self, ty: TypeId) -> bool {
         match &self.types()[ty] {
-            Type::Record(record) => self.record_instances[*record].fields != Progress::Done,
+            Type::Record(record) => self.record_instances[*record].layout != Layout::Done,
             Type::Tuple(parts) => parts.iter().any(|&part| self.is_incomplete(part)),
             Type::Array(array) => self.is_incomplete(array.element),
             _ => false,

@@ -7,7 +7,7 @@ use belfry_typed::{Expr, Name, TypeId};
 
 use super::{FieldDecl, RecordDeclId};
 use crate::error::{Result, error, unsupported};
-use crate::names::Binding;
+use crate::names::{Binding, Late};
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
 
@@ -18,7 +18,7 @@ impl<'a> Resolver<'a> {
 
     /// The field that every union gets.
     pub(super) fn union_tag(&mut self) -> FieldDecl<'a> {
-        let library = self.load_late("ChapelUnion");
+        let library = self.load_late(Late::Union);
         match self.scopes[library].names[&Name::from("chpl_unionTag")].binding {
             Binding::Record(decl) => self.record_decls[decl].fields[0],
             _ => unreachable!("the library declares the tag in a record"),

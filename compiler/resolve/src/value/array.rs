@@ -11,6 +11,13 @@ use crate::error::Result;
 use crate::operand::{Shape, TypeExpr};
 use crate::resolver::Resolver;
 
+/// What the elements of a new array start as.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Contents {
+    ZeroBits,
+    Uninitialized,
+}
+
 impl Resolver<'_> {
     /// `var name: [domain] element;`
     pub fn default_array(
@@ -22,9 +29,9 @@ impl Resolver<'_> {
     ) -> Result<Expr> {
         let element = self.default_value(shape.element.clone(), name, span)?;
         if is_all_zero(&element) {
-            return self.allocate(ty, shape, name, true);
+            return self.allocate(ty, shape, name, Contents::ZeroBits);
         }
-        let array = self.allocate(ty, shape, name, false)?;
+        let array = self.allocate(ty, shape, name, Contents::Uninitialized)?;
         self.filled(array, name, |this, array| {
             let iterand = this.iterand(array)?;
             // An element that is an array must follow a domain itself, not the loop's copy.
@@ -55,7 +62,8 @@ impl Resolver<'_> {
         let is_assigned = self.is_flat(element) || self.types().is_array(element);
         let array = match self.types().array(element) {
             Some(_) => self.default_array(ty, shape, name, span)?,
-            None => self.allocate(ty, shape, name, !is_assigned)?,
+            None if is_assigned => self.allocate(ty, shape, name, Contents::Uninitialized)?,
+            None => self.allocate(ty, shape, name, Contents::ZeroBits)?,
         };
         self.filled(array, name, |this, array| {
             let fill = match is_assigned {
@@ -69,8 +77,15 @@ impl Resolver<'_> {
         })
     }
 
-    /// An array whose elements are all zero bits, or not initialised at all.
-    pub fn allocate(&mut self, ty: TypeId, shape: Shape, name: Name, zeroed: bool) -> Result<Expr> {
+    /// A new array, which follows its domain if that may change.
+    pub fn allocate(
+        &mut self,
+        ty: TypeId,
+        shape: Shape,
+        name: Name,
+        contents: Contents,
+    ) -> Result<Expr> {
+        let zeroed = contents == Contents::ZeroBits;
         let (span, mut before) = (shape.domain.span, Vec::new());
         let (domain, leader) = self.domain_and_leader(shape.domain, &mut before);
         let axes = self.call_library("chpl_axes", [domain.into()], span)?;
@@ -113,7 +128,7 @@ impl Resolver<'_> {
     pub fn uninitialized(&mut self, declared: TypeExpr, name: Name, span: Span) -> Result<Expr> {
         match declared.shape {
             Some(shape) if !self.types().needs_destructor(shape.element.ty) => {
-                self.allocate(declared.ty, *shape, name, false)
+                self.allocate(declared.ty, *shape, name, Contents::Uninitialized)
             }
             _ => self.default_value(declared, name, span),
         }

@@ -61,7 +61,7 @@ impl<'a> Resolver<'a> {
         if self.is_under_construction(span)? {
             self.complete_record(None, span)?;
         }
-        let this = self.this_value(span)?;
+        let this = self.named_value(this_at(span))?;
         let variable = this.as_variable().expect("a finished record is a variable");
         self.function_mut().result = this.ty;
         Ok(Stmt::new(StmtKind::Return(Some(Expr { kind: ExprKind::Move(variable), ..this })), span))
@@ -182,7 +182,10 @@ impl<'a> Resolver<'a> {
         }
         match self.lookup(this_at(span))? {
             Found::Nothing => error(span, "'super' is outside a method"),
-            _ => self.this_value(span).and_then(|this| self.as_parent(this)).map(Operand::from),
+            _ => self
+                .named_value(this_at(span))
+                .and_then(|this| self.as_parent(this))
+                .map(Operand::from),
         }
     }
 
@@ -205,7 +208,7 @@ impl<'a> Resolver<'a> {
             return Ok(parent.into());
         }
         self.complete_record(None, span)?;
-        self.this_operand(span)
+        self.name(this_at(span))
     }
 
     /// What `member` is looked for in: `this`, or as much of it as there is if that has one.
@@ -215,13 +218,13 @@ impl<'a> Resolver<'a> {
         };
         match self.parent_so_far(member.span)?.filter(|parent| is_inherited(self, parent)) {
             Some(parent) => Ok(parent.into()),
-            None => self.this_operand(member.span),
+            None => self.name(this_at(member.span)),
         }
     }
 
     /// What a `postinit` with this `body` does first, unless it calls its parent's itself.
     pub fn parent_postinit(&mut self, body: &ast::Block) -> Result<Option<Stmt>> {
-        let (span, this) = (body.span, self.this_value(body.span)?);
+        let (span, this) = (body.span, self.named_value(this_at(body.span))?);
         let parent = self.decl_of(this.ty).and_then(|decl| self.decl_lineage(decl).nth(1));
         if !parent.is_some_and(|parent| self.has_postinit(parent))
             || body.statements.iter().any(|stmt| call_of_parent(stmt, "postinit").is_some())
@@ -270,15 +273,6 @@ impl<'a> Resolver<'a> {
         let result = work(self, &mut record);
         self.frame_mut().construction = Some(record);
         result
-    }
-
-    pub fn this_operand(&mut self, span: Span) -> Result<Operand> {
-        self.name(this_at(span))
-    }
-
-    fn this_value(&mut self, span: Span) -> Result<Expr> {
-        let this = self.this_operand(span)?;
-        self.expect_value(this, span)
     }
 }
 

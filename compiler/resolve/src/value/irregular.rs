@@ -9,11 +9,9 @@ use belfry_typed::{Constant, Expr, Name, TypeId};
 
 use crate::call::Call;
 use crate::error::{Result, error};
-use crate::names::ScopeId;
+use crate::names::{Late, ScopeId};
 use crate::operand::{Actual, Operand, Shape, Static, TypeExpr};
 use crate::resolver::Resolver;
-
-const MODULE: &str = "ChapelIrregular";
 
 impl<'a> Resolver<'a> {
     /// Whether `ty` is a domain that is not rectangular, or an array over one.
@@ -25,7 +23,7 @@ impl<'a> Resolver<'a> {
 
     /// `domain(idxType)`
     pub fn associative_type(&mut self, actuals: Vec<Actual>, span: Span) -> Result<Operand> {
-        self.load_late(MODULE);
+        self.load_late(Late::Irregular);
         let call = Call::new("chpl_associativeType", actuals, span);
         self.in_scope(ScopeId::ROOT, |this| this.call(call))
     }
@@ -41,7 +39,7 @@ impl<'a> Resolver<'a> {
             }
             _ => return error(written.span, "'sparse' must be followed by 'subdomain(parent)'"),
         };
-        self.load_late(MODULE);
+        self.load_late(Late::Irregular);
         let ty =
             self.library_operand("chpl_sparseType", [parent.clone().into()], written.span)?.ty();
         let shape = Shape { domain: parent, element: TypeId::VOID.into() };
@@ -67,7 +65,7 @@ impl<'a> Resolver<'a> {
 
     /// `{keys}`
     pub fn associative_domain(&mut self, keys: Vec<Operand>, span: Span) -> Result<Expr> {
-        self.load_late(MODULE);
+        self.load_late(Late::Irregular);
         let keys = self.array_of(&[keys.len()], keys, span)?;
         self.call_library("chpl_associativeDomain", [keys.into()], span)
     }
@@ -78,7 +76,7 @@ impl<'a> Resolver<'a> {
         pairs: &'a [(ast::Expr, ast::Expr)],
         span: Span,
     ) -> Result<Expr> {
-        self.load_late(MODULE);
+        self.load_late(Late::Irregular);
         let both = pairs.iter().map(|(key, value)| Ok((self.operand(key)?, self.operand(value)?)));
         let (keys, values) = both.collect::<Result<(Vec<_>, Vec<_>)>>()?;
         let keys = self.array_of(&[pairs.len()], keys, span)?;

@@ -16,6 +16,7 @@ mod ownership;
 mod phases;
 mod resizing;
 
+pub use array::Contents;
 pub use construct::Construction;
 pub use convert::Conversion;
 pub use location::Locations;

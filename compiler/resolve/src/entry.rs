@@ -1,14 +1,29 @@
 //! The program as a whole: what runs, and in which order.
 
 use belfry_diagnostics::{Diagnostic, Span};
-use belfry_typed::{Block, Body, Expr, Holds, Name, Program, Stmt, TypeId};
+use belfry_typed::{Block, Body, Expr, Holds, Name, Program, Stmt, TypeId, Variable};
 use rustc_hash::FxHashMap;
 
 use crate::call::{Call, Proc};
 use crate::error::{Result, error};
-use crate::names::ModuleId;
+use crate::names::{Module, ModuleId};
 use crate::operand::Actual;
 use crate::resolver::{Frame, Resolver};
+
+struct UsersCode {
+    /// The modules, in the order of their initialisation.
+    order: Vec<ModuleId>,
+    main: Main,
+    /// The call of each module's `deinit`.
+    deinits: FxHashMap<ModuleId, Stmt>,
+}
+
+#[derive(Default)]
+struct Main {
+    call: Option<Stmt>,
+    /// Exits with the status that `main` returned, once everything else has ended.
+    exit: Option<Stmt>,
+}
 
 impl<'a> Resolver<'a> {
     pub fn whole_program(&mut self) -> Result<()> {
@@ -17,54 +32,67 @@ impl<'a> Resolver<'a> {
         self.load_automatic_modules(span)?;
         let given = self.load_given_files()?;
         let main_module = self.main_module(&given, span)?;
-
-        // A body that is resolved late can bring in one more module, so repeat until none does.
-        let mut order = Vec::new();
-        let (mut call_main, mut deinits) = (None, FxHashMap::default());
-        loop {
-            let needed = self.initialization_order(main_module);
-            match needed.iter().find(|module| !order.contains(*module)) {
-                Some(&module) => {
-                    self.module_initializer(module)?;
-                    self.resolve_exports(module)?;
-                    deinits.extend(
-                        self.call_module_proc(module, "deinit")?
-                            .map(|call| (module, Stmt::from(call))),
-                    );
-                    order.push(module);
-                }
-                None if call_main.is_none() => call_main = Some(self.call_main(main_module)?),
-                None if self.resolve_implied_calls(span)? => {}
-                None => break order = needed,
-            }
-        }
+        let UsersCode { order, main, deinits } = self.users_code(main_module, span)?;
 
         let mut statements = self.declare_configs(self.main_takes_arguments(main_module), span)?;
         let wait = self.wait_for_begun_tasks(span)?;
         while self.resolve_implied_calls(span)? | self.resolve_resizing()? {}
         self.finish_ref_overloads();
         self.finish_dispatch();
-        // The library's modules end last, since any other may use them to its end.
-        let library = self.modules.indices().filter(|&id| self.in_library(self.modules[id].span));
-        let teardown: Vec<_> = library
-            .chain(order.iter().copied())
-            .rev()
-            .flat_map(|module| {
-                let destroy = self.destroy_globals(module);
-                deinits.remove(&module).into_iter().chain(destroy)
-            })
-            .collect();
+
+        statements.extend(self.start_up(&order, span));
+        statements.extend(main.call);
+        statements.extend(wait);
+        statements.extend(self.tear_down(&order, deinits));
+        statements.extend(main.exit);
+        self.program.functions[Program::ENTRY].body = Body::Chapel(Block::new(statements));
+        self.check_settings_were_used()
+    }
+
+    /// Resolves the modules that `main_module` needs, and its `main`. A body that is resolved late
+    /// can bring in one more module, so this repeats until none does.
+    fn users_code(&mut self, main_module: ModuleId, span: Span) -> Result<UsersCode> {
+        let (mut resolved, mut main, mut deinits) = (Vec::new(), None, FxHashMap::default());
+        loop {
+            let order = self.initialization_order(main_module);
+            if let Some(&module) = order.iter().find(|module| !resolved.contains(*module)) {
+                self.module_initializer(module)?;
+                self.resolve_exports(module)?;
+                if let Some(call) = self.call_module_proc(module, "deinit")? {
+                    deinits.insert(module, call.into());
+                }
+                resolved.push(module);
+            } else if main.is_none() {
+                main = Some(self.call_main(main_module)?);
+            } else if !self.resolve_implied_calls(span)? {
+                return Ok(UsersCode { order, main: main.unwrap_or_default(), deinits });
+            }
+        }
+    }
+
+    /// Initialises the library's variables, then the modules in `order`.
+    fn start_up(&mut self, order: &[ModuleId], span: Span) -> Vec<Stmt> {
+        let mut statements = Vec::new();
         for global in std::mem::take(&mut self.library_globals) {
             statements.extend(self.take_initialization(global));
         }
-        for module in order {
-            let function = self.modules[module].initializer;
-            statements.push(Expr::call(function, vec![], TypeId::VOID, span).into());
+        for &module in order {
+            let initializer = self.modules[module].initializer;
+            statements.push(Expr::call(initializer, Vec::new(), TypeId::VOID, span).into());
         }
-        let (call_main, exit) = call_main.unwrap_or_default();
-        statements.extend(call_main.into_iter().chain(wait).chain(teardown).chain(exit));
-        self.program.functions[Program::ENTRY].body = Body::Chapel(Block::new(statements));
-        self.check_settings_were_used()
+        statements
+    }
+
+    /// Ends the modules in the reverse of `order`. The library's come last, since any other may use
+    /// them to its end.
+    fn tear_down(&self, order: &[ModuleId], mut deinits: FxHashMap<ModuleId, Stmt>) -> Vec<Stmt> {
+        let library = self.modules.indices().filter(|&id| self.in_library(self.modules[id].span));
+        let mut statements = Vec::new();
+        for module in library.chain(order.iter().copied()).rev() {
+            statements.extend(deinits.remove(&module));
+            statements.extend(self.destroy_globals(module));
+        }
+        statements
     }
 
     /// Resolves what runs without a call that names it. Returns whether there was any.
@@ -140,28 +168,26 @@ impl<'a> Resolver<'a> {
     }
 
     fn module_initializer(&mut self, module: ModuleId) -> Result<()> {
-        let (function, scope, body) = {
-            let module = &self.modules[module];
-            (module.initializer, module.scope, module.body)
-        };
-        let mut body =
-            Block::new(self.in_frame(Frame::new(function), scope, |this| this.statements(body))?);
-        self.in_frame(Frame::new(function), scope, |this| this.carry_errors(&mut body))?;
+        let Module { initializer, scope, body, .. } = self.modules[module];
+        let mut body = self.in_frame(Frame::new(initializer), scope, |this| {
+            let mut body = Block::new(this.statements(body)?);
+            this.carry_errors(&mut body)?;
+            Ok(body)
+        })?;
         self.elide_copies(&mut body, &[]);
-        self.program.functions[function].body = Body::Chapel(body);
+        self.program.functions[initializer].body = Body::Chapel(body);
         Ok(())
     }
 
-    /// The call of `main`, and what exits with its status once everything else has ended.
-    fn call_main(&mut self, module: ModuleId) -> Result<(Option<Stmt>, Option<Stmt>)> {
+    fn call_main(&mut self, module: ModuleId) -> Result<Main> {
         Ok(match self.call_module_proc(module, "main")? {
             Some(status) if status.ty != TypeId::VOID => {
                 let span = status.span;
                 let kept = self.new_variable("", status.ty, Holds::Value, span);
                 let exit = self.call_library("exit", [self.variable(kept, span).into()], span)?;
-                (Some(Stmt::declare(kept, status)), Some(exit.into()))
+                Main { call: Some(Stmt::declare(kept, status)), exit: Some(exit.into()) }
             }
-            call => (call.map(Stmt::from), None),
+            call => Main { call: call.map(Stmt::from), exit: None },
         })
     }
 
@@ -182,17 +208,16 @@ impl<'a> Resolver<'a> {
 
     /// Destroys a module's variables, last first.
     fn destroy_globals(&self, module: ModuleId) -> Vec<Stmt> {
-        let variables = self.modules[module].variables.iter().rev();
-        let calls = variables.filter_map(|&id| {
-            let variable = &self.program.variables[id];
-            let function = *self
-                .program
-                .destructors
-                .get(&variable.ty)
-                .filter(|_| variable.holds != Holds::Reference)?;
-            let arguments = vec![self.variable(id, variable.span)];
-            Some(Expr::call(function, arguments, TypeId::VOID, variable.span).into())
-        });
-        calls.collect()
+        let mut statements = Vec::new();
+        for &id in self.modules[module].variables.iter().rev() {
+            let Variable { ty, holds, span, .. } = self.program.variables[id];
+            if holds != Holds::Reference
+                && let Some(&destructor) = self.program.destructors.get(&ty)
+            {
+                let arguments = vec![self.variable(id, span)];
+                statements.push(Expr::call(destructor, arguments, TypeId::VOID, span).into());
+            }
+        }
+        statements
     }
 }

@@ -3,8 +3,8 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp, Ident, Intent, Linkage, Pattern, VarKind};
 use belfry_typed::{
-    Access, Block, Body, CArgument, CType, Constant, Expr, Foreign, FunctionId, Holds, Link, Name,
-    Primitive, Stmt, Type, TypeId,
+    Access, Block, Body, CArgument, CType, Constant, Expr, Foreign, Function, FunctionId, Holds,
+    Link, Name, Primitive, Stmt, Type, TypeId,
 };
 
 use crate::call::{FormalType, ProcId};
@@ -70,10 +70,8 @@ impl<'a> Resolver<'a> {
                     }
                     None => {
                         let parameter = parameters.next().expect("each value has a parameter");
-                        let variable = &mut self.program.variables[parameter];
-                        variable.mutated = formal.intent.changes_actual();
-                        let ty = variable.ty;
-                        self.c_argument(formal.intent, ty, span)?
+                        self.program.variables[parameter].mutated = formal.intent.changes_actual();
+                        self.c_argument(formal.intent, self.program.variables[parameter].ty, span)?
                     }
                 });
             }
@@ -82,8 +80,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn import(&mut self, function: FunctionId, name: Name, access: Access) -> Result<Body> {
-        let (result, span) =
-            (self.program.functions[function].result, self.program.functions[function].span);
+        let Function { result, span, .. } = self.program.functions[function];
         let result = self.c_result(result, span)?;
         self.program.foreign.imports.insert(function, Link { name, access, result });
         Ok(Body::Extern {

@@ -21,6 +21,10 @@ pub struct Ident {
 }
 
 impl Ident {
+    pub fn this(span: Span) -> Self {
+        Ident { name: "this".into(), span }
+    }
+
     pub fn unnamed(span: Span) -> Self {
         Ident { name: Name::default(), span }
     }

@@ -11,6 +11,7 @@
 //! a variable at the end of its block, by the type's entry in [`Program::destructors`].
 
 mod expression;
+mod flow;
 mod foreign;
 mod gpu;
 mod statement;

@@ -168,10 +168,6 @@ impl Block {
     pub fn new(statements: Vec<Stmt>) -> Self {
         Self { statements, label: None }
     }
-
-    pub fn ends_in_return(&self) -> bool {
-        self.label.is_none() && self.statements.last().is_some_and(Stmt::returns)
-    }
 }
 
 impl Stmt {
@@ -203,15 +199,6 @@ impl Stmt {
 
     pub fn defer(statements: Vec<Stmt>, span: Span) -> Self {
         Self::new(StmtKind::Defer(Block::new(statements)), span)
-    }
-
-    /// Whether this is a `return` or a `throw`, or a plain block that ends in one.
-    pub fn returns(&self) -> bool {
-        match &self.kind {
-            StmtKind::Return(_) | StmtKind::Throw(_) => true,
-            StmtKind::Block(block) => block.ends_in_return(),
-            _ => false,
-        }
     }
 
     pub fn declared_variable(&self) -> Option<VariableId> {

@@ -1,15 +1,17 @@
 //! The call itself, once its procedure is chosen: each argument prepared as its intent asks.
 
-use belfry_diagnostics::Note;
+use std::iter;
+
+use belfry_diagnostics::{Note, Span};
 use belfry_syntax::ast::{Ident, Intent};
-use belfry_typed::{Expr, Holds, Name, Node, Stmt, VariableId};
+use belfry_typed::{Expr, Function, FunctionId, Holds, Name, Node, Stmt, TypeId, VariableId};
 
 use super::Call;
 use super::instance::Instance;
 use super::matching::{Argument, ArgumentSource, Match};
 use super::proc::Formal;
 use crate::error::Result;
-use crate::operand::Operand;
+use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
 
 impl Resolver<'_> {
@@ -21,59 +23,29 @@ impl Resolver<'_> {
         };
         let formals = self.procs[found.proc].formals.clone();
         let named_by_defaults = variables_in_defaults(&found);
-        let (mut statements, mut arguments, mut actuals) = (Vec::new(), Vec::new(), Vec::new());
-        // Actuals are evaluated as written, which names can make differ from the formals' order.
-        let is_reordered =
-            !found.arguments.iter().flatten().filter_map(Argument::actual).is_sorted();
-        for actual in call.actuals {
-            actuals.push(Some(match actual.operand {
-                Operand::Value(value) if is_reordered && !self.types().is_lazy(value.ty) => {
-                    self.evaluated_once(value, &mut statements).into()
-                }
-                operand => operand,
-            }));
-        }
-        for (formal, argument) in formals
-            .iter()
-            .zip(found.arguments)
-            .flat_map(|(formal, all)| all.into_iter().map(move |one| (formal, one)))
+        let (mut before, mut arguments) = (Vec::new(), Vec::new());
+        let mut actuals = self.in_written_order(&found, call.actuals, &mut before);
+        let by_formal = formals.iter().zip(found.arguments);
+        for (formal, argument) in by_formal.flat_map(|(formal, all)| iter::repeat(formal).zip(all))
         {
             let Argument::Value { variable, source } = argument else { continue };
+            let ty = self.program.variables[variable].ty;
             let value = match source {
-                ArgumentSource::Actual(index) => self
-                    .expect_value(actuals[index].take().expect("an actual has one formal"), span)?,
-                // With no actual, what the procedure writes back goes nowhere.
-                ArgumentSource::Default(value)
-                    if matches!(formal.intent, Intent::InOut | Intent::Out)
-                        || formal.intent == Intent::Ref && value.is_temporary(&self.program) =>
-                {
-                    let value = self.initialize(
-                        self.program.variables[variable].ty.into(),
-                        value,
-                        Name::default(),
-                    )?;
-                    let scratch = self.new_variable("", value.ty, Holds::Value, span);
-                    statements.push(Stmt::declare(scratch, value));
-                    self.variable(scratch, span)
+                ArgumentSource::Actual(index) => {
+                    let actual = actuals[index].take().expect("an actual has one formal");
+                    self.expect_value(actual, span)?
                 }
-                ArgumentSource::Default(value) => value,
+                ArgumentSource::Default(value) => {
+                    self.default_argument(formal, value, ty, span, &mut before)?
+                }
             };
             if matches!(formal.intent, Intent::Default | Intent::Const) {
                 self.check_tuple_argument(&value, function)?;
             }
-            let ty = self.program.variables[variable].ty;
-            let value = if self.lacks_type(&value) {
-                self.give_type(value, ty, &mut statements)?
-            } else {
-                value
-            };
-            let mut value = match self.types().is_lazy(value.ty) {
-                true => Expr { ty, ..self.materialized(value, Name::default()) },
-                false => self.coerce(value, ty)?,
-            };
+            let mut value = self.converted_argument(value, ty, &mut before)?;
             if named_by_defaults.contains(&variable) {
                 self.follow_mutability(variable, &value);
-                statements.push(Stmt::alias(variable, value));
+                before.push(Stmt::alias(variable, value));
                 value = self.variable(variable, span);
             }
             let parameter = self.program.functions[function].parameters[arguments.len()];
@@ -81,12 +53,70 @@ impl Resolver<'_> {
         }
         self.note_changes_of(function);
         self.pass_locales(function, &mut arguments)?;
-        let ty = self.program.functions[function].result;
-        let mut result = Expr::call(function, arguments, ty, span);
-        if self.program.functions[function].is_iterator {
-            result = self.stream(result)?;
+        Ok(self.invoke(function, arguments, span)?.after(before).into())
+    }
+
+    /// A call of `function`, or if that is an iterator, the elements that the call yields.
+    pub(super) fn invoke(
+        &mut self,
+        function: FunctionId,
+        arguments: Vec<Expr>,
+        span: Span,
+    ) -> Result<Expr> {
+        let Function { result, is_iterator, .. } = self.program.functions[function];
+        let call = Expr::call(function, arguments, result, span);
+        if is_iterator { self.stream(call) } else { Ok(call) }
+    }
+
+    /// Actuals are evaluated as written. If their names put them in another order, `before` does that.
+    fn in_written_order(
+        &mut self,
+        found: &Match,
+        actuals: Vec<Actual>,
+        before: &mut Vec<Stmt>,
+    ) -> Vec<Option<Operand>> {
+        let is_reordered =
+            !found.arguments.iter().flatten().filter_map(Argument::actual).is_sorted();
+        let operands = actuals.into_iter().map(|actual| match actual.operand {
+            Operand::Value(value) if is_reordered && !self.types().is_lazy(value.ty) => {
+                self.evaluated_once(value, before).into()
+            }
+            operand => operand,
+        });
+        operands.map(Some).collect()
+    }
+
+    /// With no actual, what the procedure writes back goes to a variable that nothing reads.
+    fn default_argument(
+        &mut self,
+        formal: &Formal,
+        default: Expr,
+        ty: TypeId,
+        span: Span,
+        before: &mut Vec<Stmt>,
+    ) -> Result<Expr> {
+        let needs_variable = matches!(formal.intent, Intent::InOut | Intent::Out)
+            || formal.intent == Intent::Ref && default.is_temporary(&self.program);
+        if !needs_variable {
+            return Ok(default);
         }
-        Ok(result.after(statements).into())
+        let value = self.initialize(ty.into(), default, Name::default())?;
+        Ok(self.hold(value, Holds::Value, span, before))
+    }
+
+    fn converted_argument(
+        &mut self,
+        mut value: Expr,
+        ty: TypeId,
+        before: &mut Vec<Stmt>,
+    ) -> Result<Expr> {
+        if self.lacks_type(&value) {
+            value = self.give_type(value, ty, before)?;
+        }
+        match self.types().is_lazy(value.ty) {
+            true => Ok(Expr { ty, ..self.materialized(value, Name::default()) }),
+            false => self.coerce(value, ty),
+        }
     }
 
     pub(super) fn passed(
@@ -105,12 +135,9 @@ impl Resolver<'_> {
             self.require_mutable(&value).map_err(|mut failure| {
                 let Ident { name, span } = formal.name;
                 if !self.in_library(span) {
-                    failure.0[0].notes.push(Note {
-                        span: Some(span),
-                        message: format!(
-                            "it is passed to '{name}', which the procedure may change"
-                        ),
-                    });
+                    let message =
+                        format!("it is passed to '{name}', which the procedure may change");
+                    failure.0[0].notes.push(Note { span: Some(span), message });
                 }
                 failure
             })?;

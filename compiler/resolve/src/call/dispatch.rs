@@ -10,8 +10,8 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast;
 use belfry_typed::{
-    Block, Body, Expr, ExprKind, FunctionId, Holds, Loop, LoopKind, NodeMut, Primitive, Stmt,
-    StmtKind, TypeId, Variable,
+    Block, Body, Expr, Function, FunctionId, Holds, Loop, LoopKind, NodeMut, Primitive, Stmt,
+    StmtKind, TypeId, Variable, VariableId,
 };
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -131,8 +131,7 @@ impl Resolver<'_> {
 
     /// The text of each default argument. A call takes those of the receiver's static type.
     fn defaults(&self, proc: ProcId) -> Vec<Option<&str>> {
-        let text =
-            |default: &ast::Expr| &self.sources[default.span.file].text[default.span.range()];
+        let text = |default: &ast::Expr| self.sources.text(default.span);
         self.procs[proc].formals.iter().map(|formal| formal.default.map(text)).collect()
     }
 
@@ -155,8 +154,7 @@ impl Resolver<'_> {
 
     /// A function like `method`, which so far only calls it.
     fn new_dispatcher(&mut self, method: FunctionId) -> Result<FunctionId> {
-        let (name, span) =
-            (self.program.functions[method].name, self.program.functions[method].span);
+        let Function { name, span, .. } = self.program.functions[method];
         let dispatcher = self.new_function(name, span);
         let mut parameters = Vec::new();
         for parameter in self.program.functions[method].parameters.clone() {
@@ -167,19 +165,10 @@ impl Resolver<'_> {
             let copy = Variable { owner: Some(dispatcher), holds, constant: false, ..*original };
             parameters.push(self.program.variables.push(copy));
         }
-        let original = &self.program.functions[method];
-
-        self.program.functions[dispatcher] = belfry_typed::Function {
-            parameters,
-            body: Body::Chapel(Block::default()),
-            inline: false,
-            ..*original
-        };
-        let (arguments, result) =
-            (self.own_arguments(dispatcher), self.program.functions[method].result);
-        let call = Expr::call(method, arguments, result, span);
-        let call =
-            if self.program.functions[method].is_iterator { self.stream(call)? } else { call };
+        let (original, body) = (&self.program.functions[method], Body::Chapel(Block::default()));
+        self.program.functions[dispatcher] =
+            Function { parameters, body, inline: false, ..*original };
+        let call = self.invoke(method, self.own_arguments(dispatcher), span)?;
         let body =
             self.in_frame(Frame::new(dispatcher), self.scope, |this| this.handing_on(call))?;
         self.program.functions[dispatcher].body = Body::Chapel(body);
@@ -197,9 +186,8 @@ impl Resolver<'_> {
     ) -> Call {
         let (span, decl) = (self.program.functions[dispatcher].span, self.procs[proc].decl);
         let mut values = self.own_arguments(dispatcher);
-        let receiver = vec![values.remove(0)];
-        values
-            .insert(0, Expr::primitive(Primitive::Downcast, receiver, self.borrowed(object), span));
+        let (receiver, class) = (values.remove(0), self.borrowed(object));
+        values.insert(0, Expr::primitive(Primitive::Downcast, vec![receiver], class, span));
         let candidates = candidates.into_iter().map(|proc| Visible { proc, depth: 0 }).collect();
         Call {
             callee: Callee::Among(candidates),
@@ -215,21 +203,20 @@ impl Resolver<'_> {
         object: TypeId,
         mut call: Expr,
     ) -> Result<Stmt> {
-        let base = &self.program.functions[dispatcher];
-        let (name, span, result, receiver) =
-            (base.name, base.span, base.result, base.parameters[0]);
-        let (may_throw, by_reference) = (base.throws, base.returns_reference);
+        let Function { name, span, result, throws, returns_reference, ref parameters, .. } =
+            self.program.functions[dispatcher];
+        let receiver = parameters[0];
         let other = &self.program.functions[call.callee()];
         let at = other.span;
-        if other.throws && !may_throw {
+        if other.throws && !throws {
             return error(
                 at,
                 format!("this '{name}' throws, but the method that it overrides does not"),
             );
         }
-        let is_same = other.result == result && other.returns_reference == by_reference;
+        let is_same = other.result == result && other.returns_reference == returns_reference;
         if !is_same
-            && (by_reference || other.is_iterator || self.conversion(&call, result)?.is_none())
+            && (returns_reference || other.is_iterator || self.conversion(&call, result)?.is_none())
         {
             let (own, base) = (self.type_name(call.ty), self.type_name(result));
             return error(
@@ -252,16 +239,11 @@ impl Resolver<'_> {
     /// The parameters of `function`, for it to pass on. It gives up those that it owns.
     pub(super) fn own_arguments(&self, function: FunctionId) -> Vec<Expr> {
         let function = &self.program.functions[function];
-        let each = function.parameters.iter().map(|&parameter| {
-            let variable = &self.program.variables[parameter];
-            let kind = if variable.holds == Holds::ValueSometimes {
-                ExprKind::Move
-            } else {
-                ExprKind::Variable
-            };
-            Expr::new(kind(parameter), variable.ty, function.span)
-        });
-        each.collect()
+        let argument = |&parameter: &VariableId| match self.program.variables[parameter].holds {
+            Holds::ValueSometimes => self.moved(parameter, function.span),
+            _ => self.variable(parameter, function.span),
+        };
+        function.parameters.iter().map(argument).collect()
     }
 
     /// Returns what `call` returns, or yields what it yields.

@@ -1,18 +1,17 @@
 //! Instantiation: one function for each procedure and set of argument types.
 
 use belfry_diagnostics::{Note, Span};
-use belfry_syntax::ast::{self, AssignOp, Intent, Linkage, ProcKind};
-use belfry_typed::{Block, Body, FunctionId, Holds, Stmt, StmtKind, Type, TypeId, VariableId};
+use belfry_syntax::ast::{self, Intent, Linkage, ProcKind};
+use belfry_typed::{Block, Body, FunctionId, TypeId};
 
+use super::conclusion::Conclusion;
 use super::matching::{Argument, Match};
-use super::proc::{Formal, FormalType};
 use super::returns::Returns;
 use super::{Call, Callee, IteratorInstance, ProcId};
-use crate::error::{Failure, Result, error, unsupported};
+use crate::error::{Failure, Result, error};
 use crate::limits;
-use crate::operand::{Operand, Static};
+use crate::operand::Static;
 use crate::resolver::{Frame, Resolver};
-use crate::types::DomainPattern;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct InstanceKey {
@@ -38,9 +37,6 @@ enum Reuse {
     Never,
 }
 
-/// The most scalars that are passed by value rather than by address.
-const LARGEST_BY_VALUE: usize = 16;
-
 impl<'a> Resolver<'a> {
     pub(super) fn instance(&mut self, found: &Match, call: &Call) -> Result<Instance> {
         let arguments = found.arguments.iter().flatten().map(|argument| match argument {
@@ -49,27 +45,47 @@ impl<'a> Resolver<'a> {
         });
         let constructs = if let Callee::Initializer(ty) = call.callee { Some(ty) } else { None };
         let key = InstanceKey { proc: found.proc, arguments: arguments.collect(), constructs };
-        match self.instances.get(&key).copied() {
-            Some(Instance::InProgress(function)) => {
-                self.recursive_call(function, call).map(|()| Instance::InProgress(function))
+        if let Some(&instance) = self.instances.get(&key) {
+            if let Instance::InProgress(function) = instance {
+                self.recursive_call(function, call)?;
             }
-            Some(instance) => Ok(instance),
-            None => {
-                limits::check_depth(self.frames.len(), call.name, call.span)?;
-                limits::check_count(self.program.functions.len(), call.name, call.span)?;
-                let decl = self.procs[found.proc].decl;
-                let function = self.new_function(decl.name.name, decl.name.span);
-                self.instances.insert(key.clone(), Instance::InProgress(function));
-                let instance = self.instantiate(function, found, call, constructs);
-                match instance {
-                    Ok((instance, Reuse::Anywhere)) => self.instances.insert(key, instance),
-                    _ => self.instances.remove(&key),
-                };
-                instance
-                    .map(|(instance, _)| instance)
-                    .map_err(|failure| self.seen_from_call(failure, decl, call.span))
+            return Ok(instance);
+        }
+        limits::check_depth(self.frames.len(), call.name, call.span)?;
+        limits::check_count(self.program.functions.len(), call.name, call.span)?;
+        let function = self.function_for(found);
+        self.instances.insert(key.clone(), Instance::InProgress(function));
+        let outcome = self.instantiate(function, found, call, constructs);
+        match outcome {
+            Ok((instance, Reuse::Anywhere)) => self.instances.insert(key, instance),
+            _ => self.instances.remove(&key),
+        };
+        match outcome {
+            Ok((instance, _)) => Ok(instance),
+            Err(failure) => {
+                Err(self.seen_from_call(failure, self.procs[found.proc].decl, call.span))
             }
         }
+    }
+
+    /// A new function with what the declaration alone says.
+    fn function_for(&mut self, found: &Match) -> FunctionId {
+        let (proc, decl) = (found.proc, self.procs[found.proc].decl);
+        let id = self.new_function(decl.name.name, decl.name.span);
+        let function = &mut self.program.functions[id];
+        function.is_declared = true;
+        function.is_iterator = decl.kind == ProcKind::Iter;
+        function.inline = decl.inline;
+        function.throws = decl.throws;
+        function.host_only = self.procs[proc].has_pragma("no gpu codegen");
+        function.returns_reference = decl.return_intent.is_reference();
+        if function.is_iterator {
+            self.iterators.insert(id, IteratorInstance { proc, statics: found.statics() });
+        }
+        if decl.return_intent == Intent::ConstRef {
+            self.const_references.insert(id);
+        }
+        id
     }
 
     fn instantiate(
@@ -79,42 +95,28 @@ impl<'a> Resolver<'a> {
         call: &Call,
         constructs: Option<TypeId>,
     ) -> Result<(Instance, Reuse)> {
-        let proc = &self.procs[found.proc];
-        let decl = proc.decl;
-        if decl.kind == ProcKind::Iter {
-            self.iterators
-                .insert(function, IteratorInstance { proc: found.proc, statics: found.statics() });
-        }
-        let entry = &mut self.program.functions[function];
-        entry.is_iterator = decl.kind == ProcKind::Iter;
-        (entry.is_declared, entry.inline, entry.throws) = (true, decl.inline, decl.throws);
-        entry.host_only = proc.has_pragma("no gpu codegen");
-        entry.returns_reference = decl.return_intent.is_reference();
-        if decl.return_intent == Intent::ConstRef {
-            self.const_references.insert(function);
-        }
-
-        // If the returns turn out to differ in type, the body is resolved again with their common one.
         let mut settled = None;
         loop {
-            let (caller, returns) =
-                (Some((call.span, self.scope)), Some(Returns::new(decl, settled)));
+            let frame = Frame {
+                caller: Some((call.span, self.scope)),
+                returns: Some(Returns::new(self.procs[found.proc].decl, settled)),
+                ..Frame::new(function)
+            };
             let scope = self.new_scope(found.scope);
             // A query hides a field of its name, as a formal does.
             self.scopes[scope].names = self.scopes[found.scope].names.clone();
-            let outcome =
-                self.in_frame(Frame { caller, returns, ..Frame::new(function) }, scope, |this| {
-                    let body = this.function_body(found, constructs)?;
-                    let reuse =
-                        if this.frame().depends_on_caller { Reuse::Never } else { Reuse::Anywhere };
-                    Ok((this.conclude(body)?, reuse))
-                })?;
-            match outcome {
-                (Ok(instance), reuse) => {
+            let (conclusion, reuse) = self.in_frame(frame, scope, |this| {
+                let body = this.function_body(found, constructs)?;
+                let reuse =
+                    if this.frame().depends_on_caller { Reuse::Never } else { Reuse::Anywhere };
+                Ok((this.conclude(body)?, reuse))
+            })?;
+            match conclusion {
+                Conclusion::Again(common) => settled = Some(common),
+                Conclusion::Done(instance) => {
                     self.note_instance(instance, found);
                     return Ok((instance, reuse));
                 }
-                (Err(common), _) => settled = Some(common),
             }
         }
     }
@@ -149,131 +151,6 @@ impl<'a> Resolver<'a> {
             }
         }
         Ok(Body::Chapel(Block::new(statements)))
-    }
-
-    /// Gives the function a variable for each argument. Returns what must run before its body.
-    fn bind_parameters(&mut self, found: &Match) -> Result<Vec<Stmt>> {
-        let (formals, function) = (self.procs[found.proc].formals.clone(), self.frame().function);
-        self.program.functions[function].parameters.clear();
-        self.forget_asked_locales(function);
-        let (mut prologue, mut bound) = (Vec::new(), Vec::new());
-        for (formal, arguments) in formals.iter().zip(&found.arguments) {
-            let span = formal.name.span;
-            let mut operands: Vec<Operand> = Vec::new();
-            for argument in arguments {
-                operands.push(match argument {
-                    Argument::Static(known) => known.at(span),
-                    Argument::Value { variable, .. } => {
-                        let parameter =
-                            self.parameter(formal, self.program.variables[*variable].ty);
-                        self.program.functions[function].parameters.push(parameter);
-                        bound.push((formal, parameter));
-                        let seen = self.write_back(formal, parameter, &mut prologue)?;
-                        self.variable(seen, span).into()
-                    }
-                });
-            }
-            match (formal.pattern, operands.first()) {
-                (Some(pattern), Some(Operand::Value(value))) => {
-                    self.bind_aliases(pattern, value.clone(), &mut prologue)?
-                }
-                _ => self.bind_formal(formal, operands),
-            }
-        }
-        // A formal's domain may name a later formal.
-        for (formal, parameter) in bound {
-            self.check_formal_domain(formal, parameter, &mut prologue)?;
-        }
-        // Write-backs come last, and in reverse, so that they run from the first formal to the last.
-        let (write_backs, mut prologue): (Vec<_>, Vec<_>) =
-            prologue.into_iter().partition(|stmt| matches!(stmt.kind, StmtKind::Defer(_)));
-        prologue.extend(write_backs.into_iter().rev());
-        Ok(prologue)
-    }
-
-    pub(super) fn parameter(&mut self, formal: &Formal, ty: TypeId) -> VariableId {
-        let is_array = self.types().is_array(ty);
-        // A result that is a reference may point into an argument, which must then not be a copy.
-        let may_escape = self.function().returns_reference && !self.types().parts(ty).is_empty();
-        let is_small = self.types().is_plain(ty)
-            && !self.types().holds_synchronizer(ty)
-            && (self.in_library(formal.name.span) || !self.holds_domain(ty))
-            && self.types().scalar_count(ty) <= LARGEST_BY_VALUE;
-        let holds = match formal.intent {
-            Intent::In | Intent::ConstIn => Holds::Value,
-            _ if is_array => Holds::Borrowed,
-            Intent::Default | Intent::Const if is_small && !may_escape => Holds::Borrowed,
-            _ => Holds::Reference,
-        };
-        let ty = if holds == Holds::Value { self.stored_type(ty) } else { ty };
-        let parameter = self.new_variable(formal.name.name, ty, holds, formal.name.span);
-        self.program.variables[parameter].constant = match formal.intent {
-            Intent::Default => {
-                !(is_array
-                    || self.types().synchronizes(ty)
-                    || formal.is_this() && matches!(self.types()[ty], Type::Record(_)))
-            }
-            intent => matches!(intent, Intent::Const | Intent::ConstIn | Intent::ConstRef),
-        };
-        parameter
-    }
-
-    /// The variable that the body sees. For `out` and `inout` that is one of its own, which is
-    /// assigned to the actual on the way out.
-    fn write_back(
-        &mut self,
-        formal: &Formal<'a>,
-        parameter: VariableId,
-        prologue: &mut Vec<Stmt>,
-    ) -> Result<VariableId> {
-        let ast::Ident { name, span } = formal.name;
-        let actual = self.variable(parameter, span);
-        let value = match formal.intent {
-            Intent::InOut => self.owned(actual.clone())?,
-            Intent::Out if self.observes_initialization(actual.ty) => {
-                return unsupported(
-                    span,
-                    "an 'out' formal of a record type that has its own 'init=', 'deinit' or '='",
-                );
-            }
-            Intent::Out if let Some(default) = formal.default => {
-                let value = self.value(default)?;
-                self.initialize(actual.ty.into(), value, name)?
-            }
-            Intent::Out => {
-                self.type_of(actual.clone()).and_then(|ty| self.default_value(ty, name, span))?
-            }
-            _ => return Ok(parameter),
-        };
-        let local = self.new_variable(name, value.ty, Holds::Value, span);
-        let assign = self.assign(AssignOp::Plain, actual, self.variable(local, span), span)?;
-        prologue.extend([Stmt::declare(local, value), Stmt::defer(vec![assign.into()], span)]);
-        Ok(local)
-    }
-
-    /// A formal `A: [D] T` takes only arrays over the indices of `D`.
-    fn check_formal_domain(
-        &mut self,
-        formal: &Formal<'a>,
-        parameter: VariableId,
-        prologue: &mut Vec<Stmt>,
-    ) -> Result<()> {
-        if let FormalType::Written(ty) = formal.ty
-            && let Some(DomainPattern::Given(ranges)) = DomainPattern::of(ty)
-            && self.request.checks
-        {
-            let (wanted, array) =
-                (self.bracketed_domain(ranges, ty.span)?, self.variable(parameter, ty.span));
-            prologue.push(
-                self.call_library(
-                    "chpl_checkFormalDomain",
-                    [array.into(), wanted.into()],
-                    ty.span,
-                )?
-                .into(),
-            );
-        }
-        Ok(())
     }
 
     /// An error in the library is the caller's; one in the user's procedure says which that is.

@@ -92,7 +92,7 @@ impl<'a> Resolver<'a> {
             (None, None) => None,
         };
         let this = receiver.filter(|_| name != "init" && name != "init=").map(|(_, ty)| Formal {
-            name: Ident { name: "this".into(), span: decl.name.span },
+            name: Ident::this(decl.name.span),
             pattern: None,
             intent: decl.this_intent,
             ty,

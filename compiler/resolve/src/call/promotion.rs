@@ -3,6 +3,7 @@
 use belfry_diagnostics::Span;
 use belfry_typed::{
     Block, Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Node, Source, Stmt, Type, TypeId,
+    VariableId,
 };
 
 use crate::error::{Result, error};
@@ -19,8 +20,8 @@ impl Resolver<'_> {
         span: Span,
         scalar: impl FnOnce(&mut Self, Vec<Actual>) -> Result<Operand>,
     ) -> Result<Operand> {
-        let (mut statements, mut iterands, mut domain, mut fixed) =
-            (Vec::new(), Vec::new(), None, Vec::new());
+        let (mut statements, mut iterands, mut fixed) = (Vec::new(), Vec::new(), Vec::new());
+        let mut domain = None;
         for (actual, &is_promoted) in actuals.iter_mut().zip(promoted) {
             let Operand::Value(slot) = &mut actual.operand else { continue };
             let mut value = std::mem::replace(slot, Expr::void(span));
@@ -42,23 +43,29 @@ impl Resolver<'_> {
         self.check_parallel_zip(&iterands, span)?;
 
         // A scalar that the operation changes is one that all iterations share.
-        let before: Vec<_> = fixed
-            .iter()
-            .map(|&id| std::mem::take(&mut self.program.variables[id].mutated))
-            .collect();
-        let result = scalar(self, actuals);
-        let shared =
-            fixed.iter().copied().filter(|&id| self.program.variables[id].mutated).collect();
-        for (id, was_mutated) in fixed.into_iter().zip(before) {
-            self.program.variables[id].mutated |= was_mutated;
-        }
+        let (result, shared) = self.watching(&fixed, |this| scalar(this, actuals));
 
         let value = self.expect_value(result?, span)?;
         let domain = domain.expect("a promotion has a promoted actual");
-        Ok(self
-            .elemental(Elemental { shared, ..Elemental::new(iterands, value) }, domain, span)?
-            .after(statements)
-            .into())
+        let each = Elemental { shared, ..Elemental::new(iterands, value) };
+        Ok(self.elemental(each, domain, span)?.after(statements).into())
+    }
+
+    /// Runs `work`, and tells which of `variables` the code that it resolves stores to.
+    fn watching<T>(
+        &mut self,
+        variables: &[VariableId],
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Vec<VariableId>) {
+        let clear = |&id: &VariableId| std::mem::take(&mut self.program.variables[id].mutated);
+        let earlier: Vec<_> = variables.iter().map(clear).collect();
+        let result = work(self);
+        let changed = variables.iter().copied().filter(|&id| self.program.variables[id].mutated);
+        let changed = changed.collect();
+        for (&id, was_mutated) in variables.iter().zip(earlier) {
+            self.program.variables[id].mutated |= was_mutated;
+        }
+        (result, changed)
     }
 
     /// The lazy value `each`, whose indices are those of a domain of type `domain`.
@@ -87,12 +94,10 @@ impl Resolver<'_> {
 
     /// Which of `actuals` have elements; `None` if none has.
     pub fn promotable(&mut self, actuals: &[Actual]) -> Option<Vec<bool>> {
-        let promoted: Vec<_> = actuals
-            .iter()
-            .map(|actual| {
-                actual.operand.as_value().and_then(|value| self.element_type(value.ty)).is_some()
-            })
-            .collect();
+        let has_elements = |actual: &Actual| {
+            actual.operand.as_value().and_then(|value| self.element_type(value.ty)).is_some()
+        };
+        let promoted: Vec<_> = actuals.iter().map(has_elements).collect();
         promoted.contains(&true).then_some(promoted)
     }
 

@@ -2,11 +2,12 @@
 
 use std::cmp::Ordering;
 
-use belfry_diagnostics::Diagnostic;
+use belfry_diagnostics::{Diagnostic, Span};
 use belfry_typed::{Type, TypeId};
 
 use super::Call;
-use super::matching::{Mapping, Match};
+use super::mapping::Mapping;
+use super::matching::Match;
 use crate::error::Result;
 use crate::operand::Operand;
 use crate::resolver::Resolver;
@@ -47,7 +48,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// Drops each candidate than which another is better for some `counted` actual and worse for none.
+    /// Drops each candidate that another beats for some `counted` actual, while losing for none.
     fn keep_most_specific(
         &mut self,
         matches: &mut Vec<Match>,
@@ -55,16 +56,13 @@ impl Resolver<'_> {
         counted: impl Fn(usize) -> bool,
     ) -> Result<()> {
         let mut beaten = vec![false; matches.len()];
-        for (first, second) in
-            (0..matches.len()).flat_map(|first| (0..first).map(move |second| (first, second)))
-        {
+        let pairs =
+            (0..matches.len()).flat_map(|first| (0..first).map(move |second| (first, second)));
+        for (first, second) in pairs {
             let mut orders = Vec::new();
             for actual in (0..call.actuals.len()).filter(|&actual| counted(actual)) {
-                orders.push(self.compare(
-                    matches[first].mappings[actual],
-                    matches[second].mappings[actual],
-                    call,
-                )?);
+                let [one, other] = [first, second].map(|it| matches[it].mappings[actual]);
+                orders.push(self.compare(one, other, call.span)?);
             }
             match (orders.contains(&Ordering::Less), orders.contains(&Ordering::Greater)) {
                 (true, false) => beaten[second] = true,
@@ -80,7 +78,7 @@ impl Resolver<'_> {
     }
 
     /// `Less` if `first` is the more specific way to pass one actual.
-    fn compare(&mut self, first: Mapping, second: Mapping, call: &Call) -> Result<Ordering> {
+    fn compare(&mut self, first: Mapping, second: Mapping, span: Span) -> Result<Ordering> {
         let by = |key: &dyn Fn(&Mapping) -> bool| key(&second).cmp(&key(&first));
         let order = by(&|mapping| !mapping.promoted);
         if order.is_ne() || first.to == second.to {
@@ -95,11 +93,13 @@ impl Resolver<'_> {
             .then(by(&|mapping| {
                 self.num_bits(mapping.from).unwrap_or(64) == self.num_bits(mapping.to).unwrap_or(0)
             }));
-        let narrower = (
-            self.converts(first.to, second.to, call.span)? || self.is_subtype(first.to, second.to),
-            self.converts(second.to, first.to, call.span)? || self.is_subtype(second.to, first.to),
-        );
-        Ok(order.then(narrower.1.cmp(&narrower.0)))
+        let first_is_narrower = self.is_narrower(first.to, second.to, span)?;
+        let second_is_narrower = self.is_narrower(second.to, first.to, span)?;
+        Ok(order.then(second_is_narrower.cmp(&first_is_narrower)))
+    }
+
+    fn is_narrower(&mut self, ty: TypeId, than: TypeId, span: Span) -> Result<bool> {
+        Ok(self.converts(ty, than, span)? || self.is_subtype(ty, than))
     }
 
     fn is_same_kind(&self, from: TypeId, to: TypeId) -> bool {
@@ -110,16 +110,13 @@ impl Resolver<'_> {
     }
 
     fn ambiguous<T>(&self, matches: &[Match], call: &Call) -> Result<T> {
-        let decls: Vec<_> = matches.iter().map(|found| self.procs[found.proc].decl).collect();
-
-        let diagnostic =
-            Diagnostic::error(call.span, format!("ambiguous call '{}'", self.describe_call(call)));
-        Err(decls
-            .iter()
-            .fold(diagnostic, |diagnostic, decl| {
-                diagnostic.with_note(decl.name.span, "this candidate matches")
-            })
-            .into())
+        let message = format!("ambiguous call '{}'", self.describe_call(call));
+        let mut error = Diagnostic::error(call.span, message);
+        for found in matches {
+            error =
+                error.with_note(self.procs[found.proc].decl.name.span, "this candidate matches");
+        }
+        Err(error.into())
     }
 }
 

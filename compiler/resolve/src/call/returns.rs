@@ -1,13 +1,10 @@
-//! `return`, and what a procedure's result is.
+//! `return` and `yield`, and what they tell of a procedure's result.
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, Intent, ProcKind};
-use belfry_typed::{
-    Block, Body, Constant, Expr, ExprKind, FunctionId, Holds, Name, Node, Primitive, Stmt,
-    StmtKind, TypeId, VariableId,
-};
+use belfry_typed::{Expr, FunctionId, Name, Stmt, StmtKind, TypeId, VariableId};
 
-use super::{Call, Instance};
+use super::Call;
 use crate::error::{Result, error, unsupported};
 use crate::operand::{Operand, Static};
 use crate::resolver::Resolver;
@@ -15,15 +12,15 @@ use crate::types::DomainPattern;
 
 /// What is known of the result of the body being resolved.
 pub struct Returns<'a> {
-    decl: &'a ast::ProcDecl,
+    pub(super) decl: &'a ast::ProcDecl,
     /// The declared type, or the one that an earlier pass over the body inferred.
-    settled: Option<TypeId>,
+    pub(super) settled: Option<TypeId>,
     /// A stand-in for the value of each `return` so far.
-    seen: Vec<Expr>,
+    pub(super) seen: Vec<Expr>,
     /// What a `param` or `type` procedure returns.
-    known: Option<Static>,
+    pub(super) known: Option<Static>,
     /// Whether a recursive call has relied on the type of the first `return`.
-    assumed: bool,
+    pub(super) assumed: bool,
 }
 
 impl<'a> Returns<'a> {
@@ -31,7 +28,7 @@ impl<'a> Returns<'a> {
         Returns { decl, settled, seen: Vec::new(), known: None, assumed: false }
     }
 
-    fn is_static(&self) -> bool {
+    pub(super) fn is_static(&self) -> bool {
         self.decl.return_intent.is_static()
     }
 }
@@ -68,8 +65,9 @@ impl<'a> Resolver<'a> {
             return error(span, "'return' is outside a procedure");
         }
         self.check_can_return(span)?;
+        let leave = |result| Stmt::new(StmtKind::Return(result), span);
         match (self.returns().decl.kind, value) {
-            (ProcKind::Iter, None) => return Ok(vec![Stmt::new(StmtKind::Return(None), span)]),
+            (ProcKind::Iter, None) => return Ok(vec![leave(None)]),
             (ProcKind::Iter, Some(_)) => return error(span, "returning a value in an iterator"),
             _ => {}
         }
@@ -78,23 +76,16 @@ impl<'a> Resolver<'a> {
         }
         let operand =
             value.map(|value| self.operand(value)).transpose()?.unwrap_or(Expr::void(span).into());
-        let mut statements = Vec::new();
-        let result = match self.returns().is_static() {
-            true => self.return_static(operand, span).map(|()| None)?,
-            false => {
-                let result =
-                    self.expect_value(operand, span).and_then(|value| self.result(value))?;
-                match result.ty {
-                    TypeId::VOID => {
-                        statements.push(result.into());
-                        None
-                    }
-                    _ => Some(result),
-                }
-            }
-        };
-        statements.push(Stmt::new(StmtKind::Return(result), span));
-        Ok(statements)
+        if self.returns().is_static() {
+            self.return_static(operand, span)?;
+            return Ok(vec![leave(None)]);
+        }
+        let value = self.expect_value(operand, span)?;
+        let result = self.result(value)?;
+        Ok(match result.ty {
+            TypeId::VOID => vec![result.into(), leave(None)],
+            _ => vec![leave(Some(result))],
+        })
     }
 
     pub fn yield_statement(&mut self, value: &'a ast::Expr, span: Span) -> Result<StmtKind> {
@@ -223,124 +214,5 @@ impl<'a> Resolver<'a> {
         }
         returns.assumed |= returns.settled.is_none();
         Ok(())
-    }
-
-    /// Stores the finished body, or returns the type with which it must be resolved again.
-    pub(super) fn conclude(
-        &mut self,
-        mut body: Body,
-    ) -> Result<std::result::Result<Instance, TypeId>> {
-        let function = self.frame().function;
-        let Returns { decl, settled, seen, known, assumed } =
-            self.frame_mut().returns.take().expect("the frame is a procedure's");
-        let ast::Ident { name, span } = decl.name;
-        if decl.return_intent.is_static() {
-            return Ok(Ok(Instance::Known(
-                known.unwrap_or(Static::Param(Constant::None, TypeId::VOID)),
-            )));
-        }
-        let result = self.program.functions[function].result;
-        if seen.iter().any(|value| value.ty != result) {
-            return match self.common_type(&seen.iter().collect::<Vec<_>>())? {
-                Some(common) if settled.is_none() && !assumed => Ok(Err(common)),
-                _ => error(
-                    span,
-                    format!(
-                        "the values that '{name}' returns have no common type; declare its return type"
-                    ),
-                ),
-            };
-        }
-        let Body::Chapel(block) = &mut body else {
-            self.program.functions[function].body = body;
-            return Ok(Ok(Instance::Function(function)));
-        };
-        if assumed && self.has_mistyped_call(block, function) {
-            return error(
-                span,
-                format!(
-                    "unable to resolve the return type of the recursive procedure '{name}'; declare it"
-                ),
-            );
-        }
-        if decl.kind == ProcKind::Iter && result == TypeId::VOID {
-            self.function_mut().result = TypeId::NOTHING;
-        }
-        if decl.kind != ProcKind::Iter && result != TypeId::VOID && self.reaches_end(block) {
-            return error(span, "control reaches end of function that returns a value");
-        }
-        self.carry_errors(block)?;
-        let parameters = self.program.functions[function].parameters.clone();
-        // Callers need not prepare for an error that cannot come, unless an override may throw one.
-        let is_of_class =
-            |&first: &VariableId| self.types().class(self.program.variables[first].ty).is_some();
-        if decl.throws
-            && decl.kind != ProcKind::Iter
-            && !parameters.first().is_some_and(is_of_class)
-        {
-            self.program.functions[function].throws = Node::Block(block).may_throw(&self.program);
-        }
-        self.elide_copies(block, &parameters);
-        for parameter in parameters {
-            // A `this` with no intent was taken for constant until the body changed it.
-            let is_array = self.types().is_array(self.program.variables[parameter].ty);
-            let variable = &mut self.program.variables[parameter];
-            if variable.mutated && variable.holds == Holds::Borrowed && !is_array {
-                variable.holds = Holds::Reference;
-            }
-        }
-        self.program.functions[function].body = body;
-        Ok(Ok(Instance::Function(function)))
-    }
-
-    /// Whether some call of `function` was made before any `return` had told its type.
-    fn has_mistyped_call(&self, body: &Block, function: FunctionId) -> bool {
-        let result = self.program.functions[function].result;
-        let later =
-            self.program.functions[function + 1..].iter().filter_map(|other| match &other.body {
-                Body::Chapel(block) => Some(block),
-                Body::Extern { .. } => None,
-            });
-        later.chain([body]).flat_map(|block| Node::Block(block).descendants()).any(|node| {
-            matches!(node, Node::Expr(Expr { kind: ExprKind::Call { function: callee, .. }, ty, .. }) if *callee == function && *ty == TypeId::VOID && result != TypeId::VOID)
-        })
-    }
-
-    /// Whether control may come out at the end of `block`.
-    pub fn reaches_end(&self, block: &Block) -> bool {
-        block.label.is_some() || block.statements.iter().all(|stmt| self.falls_through(stmt))
-    }
-
-    fn falls_through(&self, stmt: &Stmt) -> bool {
-        match &stmt.kind {
-            StmtKind::Return(_) | StmtKind::Exit(_) | StmtKind::Throw(_) => false,
-            StmtKind::Try { body, handler, .. } => {
-                self.reaches_end(body) || self.reaches_end(handler)
-            }
-            StmtKind::Block(block) => self.reaches_end(block),
-            StmtKind::If { then, otherwise, .. } => {
-                self.reaches_end(then) || self.reaches_end(otherwise)
-            }
-            StmtKind::While { condition, .. } => {
-                condition.as_constant() != Some(Constant::Bool(true))
-            }
-            StmtKind::Expr(Expr {
-                kind: ExprKind::Primitive { primitive: Primitive::Unreachable, .. },
-                ..
-            }) => false,
-            StmtKind::Expr(Expr { kind: ExprKind::Call { function, .. }, .. }) => {
-                let last = match &self.program.functions[*function].body {
-                    Body::Chapel(block) if self.program.functions[*function].in_library => {
-                        block.statements.last()
-                    }
-                    _ => None,
-                };
-                // The library's procedures that stop the program end in a call or primitive that does.
-                last.is_none_or(|last| {
-                    !matches!(last.kind, StmtKind::Expr(_)) || self.falls_through(last)
-                })
-            }
-            _ => true,
-        }
     }
 }

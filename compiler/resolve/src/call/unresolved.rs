@@ -2,12 +2,15 @@
 
 use belfry_diagnostics::Diagnostic;
 use belfry_syntax::ast::Intent;
-use belfry_typed::{ExprKind, Name, Type};
+use belfry_typed::{Name, Type};
 
 use super::{Call, Callee, ProcId};
-use crate::error::{Result, error, unsupported};
+use crate::error::{Result, unsupported};
 use crate::names::{Sought, is_missing_method};
 use crate::resolver::Resolver;
+
+/// How many candidates get a note.
+const MOST_EXPLAINED: usize = 3;
 
 /// Why a procedure does not apply to a call.
 pub enum Mismatch {
@@ -27,57 +30,51 @@ pub enum Mismatch {
 impl Resolver<'_> {
     pub fn unresolved<T>(&mut self, call: &Call) -> Result<T> {
         for value in call.actuals.iter().filter_map(|actual| actual.operand.as_value()) {
-            if let (ExprKind::Variable(variable), true) = (&value.kind, self.lacks_type(value)) {
-                self.note_use(*variable, value.span)?;
+            if let Some(variable) = value.as_variable().filter(|_| self.lacks_type(value)) {
+                self.note_use(variable, value.span)?;
             }
         }
         let mut candidates = self.candidates(call, self.scope);
         if matches!(call.callee, Callee::Method) {
-            let receiver = call.actuals[0].operand.ty();
-            let is_the_users = self
-                .decl_of(receiver)
-                .is_some_and(|decl| !self.in_library(self.record_decls[decl].span));
-            if !is_the_users && is_missing_method(&call.name) {
-                return unsupported(call.span, format!("'{}'", self.describe_call(call)));
-            }
-            if let Some(class) = self.types().class(receiver).filter(|class| class.nilable)
-                && self.decl_of(class.object).is_some_and(|decl| self.has_member(decl, call.name))
-            {
-                let (ty, name) = (self.type_name(receiver), call.name);
-                return error(
-                    call.span,
-                    format!("'{ty}' may be nil, so apply '!' to it before '.{name}'"),
-                );
-            }
+            self.check_receiver(call)?;
             if candidates.is_empty() && call.name != "this" {
-                let what = if matches!(self.types()[receiver], Type::Enum(_)) {
-                    "constant"
-                } else {
-                    "field"
-                };
-                let message = format!(
-                    "'{}' has no {what} or method named '{}'",
-                    self.type_name(receiver),
-                    call.name
-                );
-                let error = Diagnostic::error(call.span, message);
-                return self.not_found(error, &call.name, Sought::Member(receiver));
+                return self.no_such_member(call);
             }
         }
-        let mut diagnostic =
-            Diagnostic::error(call.span, format!("unresolved call '{}'", self.describe_call(call)));
+        let message = format!("unresolved call '{}'", self.describe_call(call));
+        let mut error = Diagnostic::error(call.span, message);
         candidates.retain(|candidate| !self.in_library(self.procs[candidate.proc].decl.name.span));
-        for candidate in candidates.into_iter().take(3) {
+        for candidate in candidates.into_iter().take(MOST_EXPLAINED) {
             if let Ok(Err(mismatch)) = self.match_call(candidate, call) {
-                let (span, reason) = (
-                    self.procs[candidate.proc].decl.name.span,
-                    self.explain(mismatch, candidate.proc, call),
-                );
-                diagnostic =
-                    diagnostic.with_note(span, format!("this candidate did not match: {reason}"));
+                let reason = self.explain(mismatch, candidate.proc, call);
+                let span = self.procs[candidate.proc].decl.name.span;
+                error = error.with_note(span, format!("this candidate did not match: {reason}"));
             }
         }
-        Err(diagnostic.into())
+        Err(error.into())
+    }
+
+    /// Fails if our library lacks the method, or if the call lacks only a `!`.
+    fn check_receiver(&self, call: &Call) -> Result<()> {
+        let (receiver, name) = (call.actuals[0].operand.ty(), call.name);
+        if self.users_decl_of(receiver).is_none() && is_missing_method(&name) {
+            return unsupported(call.span, format!("'{}'", self.describe_call(call)));
+        }
+        if let Some(class) = self.types().class(receiver).filter(|class| class.nilable)
+            && self.decl_of(class.object).is_some_and(|decl| self.has_member(decl, name))
+        {
+            return self.may_be_nil(receiver, name, call.span);
+        }
+        Ok(())
+    }
+
+    fn no_such_member<T>(&self, call: &Call) -> Result<T> {
+        let (receiver, name) = (call.actuals[0].operand.ty(), call.name);
+        let what =
+            if matches!(self.types()[receiver], Type::Enum(_)) { "constant" } else { "field" };
+        let message =
+            format!("'{}' has no {what} or method named '{name}'", self.type_name(receiver));
+        self.not_found(Diagnostic::error(call.span, message), &name, Sought::Member(receiver))
     }
 
     fn explain(&self, mismatch: Mismatch, proc: ProcId, call: &Call) -> String {

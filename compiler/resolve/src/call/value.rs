@@ -7,7 +7,7 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, Intent, ProcKind};
 use belfry_typed::{
-    Block, Body, Constant, Expr, ExprKind, FunctionId, Holds, Name, Node, Stmt, StmtKind, TypeId,
+    Block, Body, Constant, Expr, ExprKind, FunctionId, Holds, Name, Node, Stmt, TypeId,
 };
 use indexmap::{IndexMap, IndexSet};
 
@@ -83,27 +83,29 @@ impl<'a> Resolver<'a> {
     }
 
     fn formal_types(&mut self, formals: &[Formal<'a>], span: Span) -> Result<Vec<TypeId>> {
-        let each = formals.iter().map(|formal| {
-            let ty = match (formal.ty, formal.default) {
-                _ if formal.variadic.is_some() || formal.intent.is_static() => None,
-                (FormalType::Written(ty), _) if !has_named_query(ty) => {
-                    Some(self.type_expr(ty)?.ty)
-                }
-                (FormalType::Omitted, Some(default)) => Some(self.value(default)?.ty),
-                _ => None,
-            };
-            match ty.filter(|&ty| !self.is_generic(ty)) {
-                Some(ty) => Ok(ty),
-                None => error(
+        let mut types = Vec::new();
+        for formal in formals {
+            let Some(ty) = self.concrete_type(formal)? else {
+                let name = formal.name.name;
+                return error(
                     span,
-                    format!(
-                        "a procedure with the generic formal '{}' cannot be a value",
-                        formal.name.name
-                    ),
-                ),
-            }
-        });
-        each.collect()
+                    format!("a procedure with the generic formal '{name}' cannot be a value"),
+                );
+            };
+            types.push(ty);
+        }
+        Ok(types)
+    }
+
+    /// `None` if `formal` is generic.
+    fn concrete_type(&mut self, formal: &Formal<'a>) -> Result<Option<TypeId>> {
+        let ty = match (formal.ty, formal.default) {
+            _ if formal.variadic.is_some() || formal.intent.is_static() => return Ok(None),
+            (FormalType::Written(ty), _) if !has_named_query(ty) => self.type_expr(ty)?.ty,
+            (FormalType::Omitted, Some(default)) => self.value(default)?.ty,
+            _ => return Ok(None),
+        };
+        Ok((!self.is_generic(ty)).then_some(ty))
     }
 
     /// A local of some other procedure that `function` uses, itself or through its callees.
@@ -193,11 +195,10 @@ impl<'a> Resolver<'a> {
         if arguments.len() != self.program.functions[member].parameters.len() {
             return unsupported(span, "a procedure that asks for an argument's locale, as a value");
         }
-        let ty = self.program.functions[member].result;
-        let then = self.handing_on(Expr::call(member, arguments, ty, span))?;
+        let call = self.invoke(member, arguments, span)?;
+        let then = self.handing_on(call)?;
         if let Body::Chapel(body) = &mut self.program.functions[caller].body {
-            let arm = StmtKind::If { condition, then, otherwise: Block::default() };
-            body.statements.insert(0, Stmt::new(arm, span));
+            body.statements.insert(0, Stmt::branch(condition, then, Block::default(), span));
         }
         Ok(())
     }
@@ -238,7 +239,7 @@ impl<'a> Resolver<'a> {
             let value = self.coerce(value, wanted.ty)?;
             arguments.push(self.passed(value, formal, parameter)?);
         }
-        Ok(Expr::call(function, arguments, self.program.functions[function].result, span))
+        self.invoke(function, arguments, span)
     }
 
     pub fn proc_type_name(&self, ty: TypeId) -> String {

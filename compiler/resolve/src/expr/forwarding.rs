@@ -64,7 +64,7 @@ impl<'a> Resolver<'a> {
         let scope = self.new_scope(self.record_decls[decl].scope);
         self.scopes[scope].receiver = Some(decl);
         self.in_scope(scope, |this| {
-            this.bind(Ident { name: "this".into(), span }, binding);
+            this.bind(Ident::this(span), binding);
             Ok(this.value(target)?.after(before).into())
         })
     }

@@ -6,7 +6,7 @@ use belfry_typed::{ArrayType, Constant, Expr, ExprKind, Name, Type, TypeId};
 use super::application::tuple_position;
 use crate::call::{Call, Outcome};
 use crate::error::{Result, error, unsupported};
-use crate::operand::{Actual, Operand, Static};
+use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
 use crate::types::Builtin;
 
@@ -169,13 +169,5 @@ impl Resolver<'_> {
             indices.into_iter().map(|index| self.convert_scalar(index, TypeId::INT)).collect();
         Ok(Expr::new(ExprKind::Element { array: base.into(), indices }, array.element, span)
             .after(before))
-    }
-
-    /// The `idxType` of a range or a domain.
-    pub fn index_type(&self, indices: TypeId) -> TypeId {
-        match self.static_field(indices, "idxType".into()) {
-            Some(Static::Type(ty)) => ty,
-            _ => unreachable!("ranges and domains have a type field 'idxType'"),
-        }
     }
 }

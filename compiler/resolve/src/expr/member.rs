@@ -113,9 +113,7 @@ impl<'a> Resolver<'a> {
 
     /// Whether a method without parentheses stands in for the field `name`. In that method it does not.
     fn has_accessor(&self, ty: TypeId, name: Name) -> bool {
-        let Some(decl) =
-            self.decl_of(ty).filter(|&it| !self.in_library(self.record_decls[it].span))
-        else {
+        let Some(decl) = self.users_decl_of(ty) else {
             return false;
         };
         let is_parenless = |&method: &ProcId| self.procs[method].decl.formals.is_none();

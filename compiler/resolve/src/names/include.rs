@@ -46,13 +46,12 @@ impl<'a> Resolver<'a> {
                 continue;
             }
             let beside = Path::new(&self.sources[span.file].name).with_file_name(text);
-            let mut found = None;
             for path in [&beside, Path::new(text)] {
-                if found.is_none() {
-                    found = (self.find_module)(Wanted::File(path), self.sources)?;
+                if let Some(file) = (self.find_module)(Wanted::File(path), self.sources)? {
+                    self.load_file(file)?;
+                    break;
                 }
             }
-            found.map_or(Ok(()), |file| self.load_file(file))?;
         }
         Ok(())
     }

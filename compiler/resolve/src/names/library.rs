@@ -3,24 +3,28 @@
 /// What the names of the library's files start with. Later phases tell its code by this.
 pub const FOLDER: &str = "$BELFRY/";
 
+macro_rules! source {
+    ($folder:literal, $module:ident) => {
+        include_str!(concat!("../../../modules/", $folder, "/", stringify!($module), ".chpl"))
+    };
+}
+
 macro_rules! modules {
-    (automatic: [$($automatic:ident),* $(,)?], late: [$($late:ident),* $(,)?], on_request: [$($other:ident),* $(,)?] $(,)?) => {
+    (
+        automatic: [$($automatic:ident,)*],
+        late: [$($late:ident,)*],
+        on_request: [$($other:ident,)*],
+    ) => {
         /// Those that every program uses without saying so.
-        pub const AUTOMATIC: [&str; [$(stringify!($automatic)),*].len()] = [$(stringify!($automatic)),*];
+        pub const AUTOMATIC: &[&str] = &[$(stringify!($automatic)),*];
 
         pub const ON_REQUEST: &[&str] = &[$(stringify!($other)),*];
 
         pub fn source(module: &str) -> Option<&'static str> {
             match module {
-                $(stringify!($automatic) => {
-                    Some(include_str!(concat!("../../../modules/automatic/", stringify!($automatic), ".chpl")))
-                })*
-                $(stringify!($late) => {
-                    Some(include_str!(concat!("../../../modules/late/", stringify!($late), ".chpl")))
-                })*
-                $(stringify!($other) => {
-                    Some(include_str!(concat!("../../../modules/standard/", stringify!($other), ".chpl")))
-                })*
+                $(stringify!($automatic) => Some(source!("automatic", $automatic)),)*
+                $(stringify!($late) => Some(source!("late", $late)),)*
+                $(stringify!($other) => Some(source!("standard", $other)),)*
                 _ => None,
             }
         }

@@ -43,8 +43,8 @@ const MEMBERS: [(&str, &str); 9] = [
     ("Random", "RandomStream SeedGenerator createRandomStream permutation"),
     (
         "MemDiagnostics",
-        "memoryUsed printMemAllocStats printMemAllocs printMemAllocsByType startVerboseMem startVerboseMemHere
-         stopVerboseMem stopVerboseMemHere",
+        "memoryUsed printMemAllocStats printMemAllocs printMemAllocsByType startVerboseMem
+         startVerboseMemHere stopVerboseMem stopVerboseMemHere",
     ),
     ("Time", "Timer day getCurrentDate getCurrentDayOfWeek Timezone"),
 ];

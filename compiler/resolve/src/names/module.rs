@@ -28,7 +28,7 @@ pub struct Module<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn load_automatic_modules(&mut self, span: Span) -> Result<()> {
-        for name in library::AUTOMATIC {
+        for &name in library::AUTOMATIC {
             let module = self.load_module(Ident { name: name.into(), span })?;
             self.use_automatically(module);
         }
@@ -110,26 +110,8 @@ impl<'a> Resolver<'a> {
     /// A file of nothing but modules declares those; any other is a module named after the file.
     fn declare_file(&mut self, file: FileId) -> Result<Vec<ModuleId>> {
         let tree = self.parse(file)?;
-        let statements =
-            tree.statements.iter().filter(|stmt| !matches!(stmt.kind, StmtKind::Empty));
-        let explicit = statements.map(|stmt| match &stmt.kind {
-            StmtKind::Module(module) => Some((module.name, &module.body)),
-            _ => None,
-        });
-        let modules = explicit
-            .collect::<Option<Vec<_>>>()
-            .filter(|modules| !modules.is_empty())
-            .unwrap_or_else(|| {
-                let stem =
-                    std::path::Path::new(&self.sources[file].name).file_stem().unwrap_or_default();
-                vec![(
-                    Ident {
-                        name: stem.to_string_lossy().as_ref().into(),
-                        span: Span { file, start: 0, end: 0 },
-                    },
-                    tree,
-                )]
-            });
+        let modules =
+            explicit_modules(tree).unwrap_or_else(|| vec![(self.implicit_name(file), tree)]);
         let mut ids = Vec::new();
         for (name, body) in modules {
             let id = self.in_scope(ScopeId::ROOT, |this| this.declare_module(name, body))?;
@@ -141,6 +123,14 @@ impl<'a> Resolver<'a> {
             ids.push(id);
         }
         Ok(ids)
+    }
+
+    fn implicit_name(&self, file: FileId) -> Ident {
+        let stem = std::path::Path::new(&self.sources[file].name).file_stem().unwrap_or_default();
+        Ident {
+            name: stem.to_string_lossy().as_ref().into(),
+            span: Span { file, start: 0, end: 0 },
+        }
     }
 
     /// A module inside the current scope, with its names declared and its `use`s not yet followed.
@@ -200,4 +190,17 @@ impl<'a> Resolver<'a> {
     pub fn in_library(&self, span: Span) -> bool {
         self.sources[span.file].name.starts_with(library::FOLDER)
     }
+}
+
+/// The name and the body of each module in `file`, if it has some and nothing else.
+fn explicit_modules(file: &ast::Block) -> Option<Vec<(Ident, &ast::Block)>> {
+    let mut modules = Vec::new();
+    for stmt in &file.statements {
+        match &stmt.kind {
+            StmtKind::Empty => {}
+            StmtKind::Module(module) => modules.push((module.name, &module.body)),
+            _ => return None,
+        }
+    }
+    (!modules.is_empty()).then_some(modules)
 }

@@ -150,8 +150,7 @@ impl<'a> Resolver<'a> {
 
     /// Whether a program could tell initialising a `ty` from replacing its default by assignment.
     pub fn observes_initialization(&self, ty: TypeId) -> bool {
-        self.decl_of(ty).is_some_and(|decl| !self.in_library(self.record_decls[decl].span))
-            && self.declares_lifecycle(ty)
+        self.users_decl_of(ty).is_some() && self.declares_lifecycle(ty)
     }
 
     fn declares_lifecycle(&self, ty: TypeId) -> bool {
@@ -180,7 +179,8 @@ impl<'a> Resolver<'a> {
                 continue;
             }
             self.split_inits.remove(&variable);
-            if !split.defaulted && self.reaches_end(if in_then { &otherwise } else { &then }) {
+            let without = if in_then { &otherwise } else { &then };
+            if !split.defaulted && without.reaches_end(&self.program) {
                 let variable = &self.program.variables[variable];
                 return error(
                     variable.span,

@@ -2,12 +2,11 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast;
-use belfry_typed::{ArrayType, Constant, Expr, IntType, Management, Name, Type, TypeId};
+use belfry_typed::{Constant, Expr, IntType, Management, Name, Type, TypeId};
 
 use super::{Generic, RecordDeclId};
-use crate::error::{Result, error, unsupported};
-use crate::names::{Binding, Found};
-use crate::operand::{Operand, Shape, Static, TypeExpr};
+use crate::error::{Result, error};
+use crate::names::Binding;
 use crate::resolver::Resolver;
 
 /// A record of the library that literals and loops depend on.
@@ -60,25 +59,26 @@ impl Builtin {
 impl<'a> Resolver<'a> {
     /// What a name that no scope declares means, if the language defines it.
     pub fn builtin_binding(&mut self, name: Name, span: Span) -> Option<Binding> {
-        let ty = match name.as_str() {
-            "none" => {
-                return Some(Binding::Known(
-                    Expr::constant(Constant::None, TypeId::NOTHING, span).into(),
-                ));
-            }
-            "nil" => {
-                let nil = Expr::zero(TypeId::NIL, span);
-                return Some(Binding::Known(nil.into()));
-            }
-            "object" => return Some(Binding::Record(self.builtin_decl(Builtin::RootClass))),
-            "noinit" => return Some(Binding::Known(self.no_init(span).into())),
-            "string" => return Some(Binding::Record(self.builtin_decl(Builtin::String))),
-            "domain" => return Some(Binding::Record(self.builtin_decl(Builtin::Domain))),
-            "sync" => return Some(Binding::Record(self.builtin_decl(Builtin::Sync))),
-            "locale" => return Some(Binding::Record(self.builtin_decl(Builtin::Locale))),
-            "imag" => return Some(Binding::Record(self.builtin_decl(Builtin::Imag))),
-            "complex" => return Some(Binding::Record(self.builtin_decl(Builtin::Complex))),
-            "bytes" => return Some(Binding::Record(self.builtin_decl(Builtin::Bytes))),
+        let value = |value: Expr| Some(Binding::Known(value.into()));
+        let record = match name.as_str() {
+            "object" => Builtin::RootClass,
+            "string" => Builtin::String,
+            "bytes" => Builtin::Bytes,
+            "domain" => Builtin::Domain,
+            "sync" => Builtin::Sync,
+            "locale" => Builtin::Locale,
+            "imag" => Builtin::Imag,
+            "complex" => Builtin::Complex,
+            "none" => return value(Expr::constant(Constant::None, TypeId::NOTHING, span)),
+            "nil" => return value(Expr::zero(TypeId::NIL, span)),
+            "noinit" => return value(self.no_init(span)),
+            _ => return self.builtin_type(name).map(|ty| Binding::Known(ty.into())),
+        };
+        Some(Binding::Record(self.builtin_decl(record)))
+    }
+
+    fn builtin_type(&mut self, name: Name) -> Option<TypeId> {
+        Some(match name.as_str() {
             "chpl_text" => self.generic(Generic::Text),
             "void" => TypeId::VOID,
             "nothing" => TypeId::NOTHING,
@@ -98,8 +98,7 @@ impl<'a> Resolver<'a> {
             "_tuple" => self.generic(Generic::Tuple),
             "_array" => self.generic(Generic::Array),
             _ => return None,
-        };
-        Some(Binding::Known(ty.into()))
+        })
     }
 
     pub fn builtin_decl(&mut self, builtin: Builtin) -> RecordDeclId {
@@ -155,103 +154,5 @@ impl<'a> Resolver<'a> {
             _ => return error(width.span, format!("illegal size {bits} for a numeric type")),
         };
         Ok(self.intern(ty))
-    }
-
-    /// `[domain] element`
-    pub fn array_type_expr(&mut self, domain: Expr, element: TypeExpr) -> Result<TypeExpr> {
-        if self.is_generic(element.ty) {
-            return error(
-                domain.span,
-                format!("the element type '{}' is generic", self.type_name(element.ty)),
-            );
-        }
-        let array = self.array_over(domain.ty, element.ty);
-        Ok(TypeExpr {
-            ty: self.intern(Type::Array(array)),
-            shape: Some(Box::new(Shape { domain, element })),
-        })
-    }
-
-    /// The type of an array that owns its elements.
-    pub fn array_over(&self, domain: TypeId, element: TypeId) -> ArrayType {
-        // `strideKind.one` is the first constant of its enum.
-        ArrayType {
-            domain,
-            element,
-            rank: if self.is_irregular(domain) { 1 } else { self.domain_parameter(domain, "rank") },
-            strided: self.domain_parameter(domain, "strides") != 0,
-            view: false,
-            was_lazy: false,
-        }
-    }
-
-    pub fn domain_parameter(&self, domain: TypeId, name: &str) -> usize {
-        match self.static_field(domain, name.into()) {
-            Some(Static::Param(Constant::Int(value), _)) => value as usize,
-            _ => unreachable!("a domain has a param field '{name}'"),
-        }
-    }
-
-    /// The type of a variable that is initialised from a value of type `ty`.
-    pub fn stored_type(&mut self, ty: TypeId) -> TypeId {
-        match self.types()[ty] {
-            Type::Array(array) | Type::Lazy(array) => {
-                self.intern(Type::Array(self.array_over(array.domain, array.element)))
-            }
-            _ => ty,
-        }
-    }
-
-    /// `value.type`
-    pub fn type_of(&mut self, value: Expr) -> Result<TypeExpr> {
-        let (ty, span) = (self.stored_type(value.ty), value.span);
-        // The library only asks questions of `.type`, some of them to build the very domain.
-        let Some(array) = self.types().array(value.ty).filter(|_| !self.in_library(span)) else {
-            return Ok(ty.into());
-        };
-        let domain = self.domain_of(value, span)?;
-        Ok(TypeExpr { ty, shape: Some(Box::new(Shape { domain, element: array.element.into() })) })
-    }
-
-    pub fn domain_of(&mut self, array: Expr, span: Span) -> Result<Expr> {
-        self.call_library("chpl_domainOf", [array.into()], span)
-    }
-
-    /// `count * element`
-    pub fn star_tuple_type(
-        &mut self,
-        count: &Operand,
-        element: TypeExpr,
-        span: Span,
-    ) -> Result<TypeId> {
-        const LARGEST: i128 = crate::limits::MOST_PARTS as i128;
-        match count.as_constant() {
-            Some(Constant::Int(count @ 1..=LARGEST)) => {
-                self.tuple_type(vec![element; count as usize], span)
-            }
-            Some(Constant::Int(count)) => {
-                error(span, format!("a tuple's size must be 1 to {LARGEST}, not {count}"))
-            }
-            _ => error(span, "a tuple's size must be a param integer"),
-        }
-    }
-
-    pub fn tuple_type(&mut self, parts: Vec<TypeExpr>, span: Span) -> Result<TypeId> {
-        if parts.iter().any(|part| part.shape.is_some()) {
-            return unsupported(span, "array types inside a tuple type");
-        }
-        let parts: Vec<_> = parts.into_iter().map(|part| part.ty).collect();
-        self.check_size(parts.clone(), span)?;
-        Ok(self.intern(Type::Tuple(parts)))
-    }
-
-    /// The record that `expr` names, if it is just the name of one.
-    pub fn named_record(&mut self, expr: &'a ast::Expr) -> Result<Option<RecordDeclId>> {
-        Ok(match self.find(expr)? {
-            Some(Found::Binding(Binding::Record(record), _)) => {
-                self.link(record).map(|()| Some(record))?
-            }
-            _ => None,
-        })
     }
 }

@@ -3,10 +3,13 @@
 mod atomic;
 mod builtin;
 mod class;
+mod compound;
 mod declaration;
 mod display;
 mod enums;
+mod fields;
 mod generic;
+mod link;
 mod query;
 mod record;
 mod union;

@@ -1,12 +1,12 @@
 //! Matching a type against a pattern with queries, such as `[?D] int(?w)`.
 
 use belfry_syntax::ast::{self, BinaryOp, ExprKind, Ident, UnaryOp};
-use belfry_typed::{ClassType, Expr, Type, TypeId};
+use belfry_typed::{ClassType, Constant, Type, TypeId};
 
 use super::{Generic, management};
 use crate::error::{Result, error, unsupported};
 use crate::names::Binding;
-use crate::operand::{Operand, Static};
+use crate::operand::Static;
 use crate::resolver::Resolver;
 
 /// What the brackets of an array pattern hold.
@@ -61,14 +61,12 @@ impl<'a> Resolver<'a> {
             {
                 unsupported(pattern.span, "queries of an array's single dimensions")
             }
-            (ExprKind::ArrayType { element, .. }, Type::Array(array)) => {
-                if matches!(DomainPattern::of(pattern), Some(DomainPattern::Given(ranges)) if ranges.len() > 1 && ranges.len() != array.rank)
-                {
-                    return Ok(false);
+            (ExprKind::ArrayType { domain, element }, Type::Array(array)) => {
+                let fits = domain.len() <= 1 || domain.len() == array.rank;
+                match element {
+                    Some(element) if fits => self.matches_pattern(element, array.element),
+                    _ => Ok(fits),
                 }
-                element
-                    .as_ref()
-                    .map_or(Ok(true), |element| self.matches_pattern(element, array.element))
             }
             (ExprKind::Binary { left: count, right: element, .. }, Type::Tuple(parts)) => {
                 Ok(parts.iter().all(|part| *part == parts[0])
@@ -144,8 +142,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn matches_int(&mut self, pattern: &'a ast::Expr, value: usize) -> Result<bool> {
-        let value = Operand::from(Expr::count(value, pattern.span));
-        self.matches_static(pattern, value.as_static().expect("an integer literal is a param"))
+        self.matches_static(pattern, Static::Param(Constant::Int(value as i128), TypeId::INT))
     }
 
     fn matches_static(&mut self, pattern: &'a ast::Expr, argument: Static) -> Result<bool> {

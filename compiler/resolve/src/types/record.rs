@@ -1,13 +1,14 @@
 //! The types of records and of objects: one for each set of generic arguments.
 
 use belfry_diagnostics::Span;
-use belfry_syntax::ast::{self, Ident, VarKind};
-use belfry_typed::{Field, Holds, Name, Record, RecordId, Type, TypeId};
+use belfry_syntax::ast::{self, VarKind};
+use belfry_typed::{Name, Record, Type, TypeId};
 
-use super::{Builtin, Class, FieldDecl, Generic, RecordDeclId};
-use crate::error::{Result, error, unsupported};
+use super::fields::Layout;
+use super::{Builtin, Class, FieldDecl, Generic, RecordDeclId, management};
+use crate::error::{Result, error};
 use crate::limits;
-use crate::names::Binding;
+use crate::names::{Binding, Found};
 use crate::operand::{Actual, Operand, Static};
 use crate::resolver::Resolver;
 
@@ -17,15 +18,7 @@ pub struct RecordInstance {
     pub arguments: Vec<Static>,
     /// The object type of a class's parent.
     pub parent: Option<TypeId>,
-    layout: Layout,
-}
-
-/// How far working out the fields has got.
-#[derive(Clone, Copy, PartialEq)]
-enum Layout {
-    Waiting,
-    Begun,
-    Done,
+    pub(super) layout: Layout,
 }
 
 /// What becomes of the generic fields that a type expression gives no argument for.
@@ -44,6 +37,35 @@ impl<'a> Resolver<'a> {
             0 => self.record_type(decl, Vec::new(), span),
             count => Ok(self.generic(Generic::Record(decl, vec![None; count]))),
         }
+    }
+
+    /// The type `written`, in which a bare name leaves generic fields open even if they have defaults.
+    pub fn open_type(&mut self, written: &'a ast::Expr) -> Result<TypeId> {
+        match &written.kind {
+            ast::ExprKind::Decorated { decorator, ty }
+                if let Some(managed) = management(*decorator) =>
+            {
+                let ty = self.open_type(ty)?;
+                let class = self.expect_class(ty, managed.keyword(), written.span)?;
+                Ok(self.class_type(Class { management: Some(managed), ..class }))
+            }
+            _ if let Some(decl) = self.named_record(written)? => {
+                let record = self.open_record_type(decl, written.span)?;
+                Ok(self.named_type(record))
+            }
+            _ => Ok(self.type_expr(written)?.ty),
+        }
+    }
+
+    /// The record that `expr` names, if it is just the name of one.
+    pub fn named_record(&mut self, expr: &'a ast::Expr) -> Result<Option<RecordDeclId>> {
+        Ok(match self.find(expr)? {
+            Some(Found::Binding(Binding::Record(record), _)) => {
+                self.link(record)?;
+                Some(record)
+            }
+            _ => None,
+        })
     }
 
     /// `R(arguments)`, given one for each generic field or none.
@@ -217,97 +239,6 @@ impl<'a> Resolver<'a> {
         self.type_with(decl, arguments, span).map(Some)
     }
 
-    /// Works out the fields of the record or object type `ty`, unless that has begun.
-    pub fn complete_fields(&mut self, ty: TypeId) -> Result<()> {
-        let Type::Record(id) = self.types()[ty] else { return Ok(()) };
-        if self.record_instances[id].layout != Layout::Waiting {
-            return Ok(());
-        }
-        self.record_instances[id].layout = Layout::Begun;
-        let scope = self.new_scope(self.record_decls[self.record_instances[id].decl].scope);
-        self.unfinished_records += 1;
-        let outcome = self.in_scope(scope, |this| this.add_fields(id));
-        self.unfinished_records -= 1;
-        if outcome.is_err() {
-            self.program.types.records[id].fields.clear();
-        }
-        self.record_instances[id].layout =
-            if outcome.is_ok() { Layout::Done } else { Layout::Waiting };
-        outcome
-    }
-
-    /// The first field of an object: its parent's part, or at the root what every object has.
-    fn base_field(&mut self, parent: Option<TypeId>, span: Span) -> Result<Field> {
-        let ty = match parent {
-            Some(parent) => {
-                let pointer = self.borrowed(parent);
-                let pointer = self.stand_in(pointer, span);
-                self.complete_fields(parent)?;
-                self.bind_inherited(pointer)?;
-                parent
-            }
-            None => self.library_operand("chpl_objectHeaderType", [], span)?.ty(),
-        };
-        Ok(Field { name: "super".into(), ty, constant: false })
-    }
-
-    fn add_fields(&mut self, id: RecordId) -> Result<()> {
-        let RecordInstance { decl, parent, .. } = self.record_instances[id];
-        let own = self.record_decls[decl].inherited.len();
-        let mut arguments = self.record_instances[id].arguments.clone().into_iter().skip(own);
-        if self.is_class(decl) {
-            let base = self.base_field(parent, self.record_decls[decl].span)?;
-            self.program.types.records[id].fields.push(base);
-        }
-        for field in self.record_decls[decl].fields.clone() {
-            let Ident { name, span } = field.name;
-            let argument = field
-                .is_generic()
-                .then(|| arguments.next().expect("one argument a generic field").at(span));
-            let ty = match (argument, field.ty, field.init) {
-                (Some(argument), ..) if field.is_static() => {
-                    self.bind(field.name, Binding::Known(argument));
-                    continue;
-                }
-                (Some(argument), ..) => argument.ty(),
-                (None, Some(ty), _) => self.type_expr(ty)?.ty,
-                (None, None, init) => {
-                    self.value(init.expect("a field with neither is generic"))?.ty
-                }
-            };
-            if self.is_generic(ty) {
-                return unsupported(
-                    span,
-                    format!("a field of the generic type '{}' without '(?)'", self.type_name(ty)),
-                );
-            }
-            if self.is_incomplete(ty) {
-                return error(
-                    span,
-                    format!("the field '{name}' would make the record contain itself"),
-                );
-            }
-            self.check_union_field(decl, ty, span)?;
-            // Later fields may mention this one in their types and values.
-            let ty = self.stored_type(ty);
-            let stand_in = self.new_variable(name, ty, Holds::Borrowed, span);
-            self.bind(field.name, Binding::Variable(stand_in));
-            let constant = field.kind == VarKind::Const;
-            self.program.types.records[id].fields.push(Field { name, ty, constant });
-        }
-        let parts = self.types().records[id].fields.iter().map(|field| field.ty).collect();
-        self.check_size(parts, self.record_decls[decl].span)
-    }
-
-    fn is_incomplete(&self, ty: TypeId) -> bool {
-        match &self.types()[ty] {
-            Type::Record(record) => self.record_instances[*record].layout != Layout::Done,
-            Type::Tuple(parts) => parts.iter().any(|&part| self.is_incomplete(part)),
-            Type::Array(array) => self.is_incomplete(array.element),
-            _ => false,
-        }
-    }
-
     pub fn decl_of(&self, ty: TypeId) -> Option<RecordDeclId> {
         let ty = self.class(ty).map_or(ty, |class| class.object);
         match (&self.types()[ty], self.as_generic(ty)) {
@@ -315,6 +246,11 @@ impl<'a> Resolver<'a> {
             (_, Some(Generic::Record(decl, _))) => Some(*decl),
             _ => None,
         }
+    }
+
+    /// The same, unless it is the library's.
+    pub fn users_decl_of(&self, ty: TypeId) -> Option<RecordDeclId> {
+        self.decl_of(ty).filter(|&decl| !self.in_library(self.record_decls[decl].span))
     }
 
     /// What a record type says of each generic field.

@@ -106,7 +106,7 @@ impl<'a> Resolver<'a> {
             .get(record.progress.arguments.len())
             .copied()
             .flatten();
-        let wanted = wanted.filter(|_| field.is_generic());
+        let wanted = wanted.filter(|_| field.is_generic);
         self.in_scope(record.scope, |this| {
             let value = match (value, wanted, field.init) {
                 (Some(value), ..) => Some(value),
@@ -168,7 +168,7 @@ impl<'a> Resolver<'a> {
             (Some(ty), None) => self.default_value(ty.into(), name, span)?,
             (None, value) => self.initial_value(Ident { name, span }, field.ty, value)?,
         };
-        if field.is_generic() {
+        if field.is_generic {
             record.progress.arguments.push(Static::Type(value.ty));
         }
         let variable = self.keep(record, Part::Field(record.progress.next), name, value)?;

@@ -35,7 +35,7 @@ impl<'a> Resolver<'a> {
         }
         let first = std::mem::take(&mut record.statements);
         self.frame_mut().construction = Some(record);
-        self.bind(this_at(body.span), Binding::UnderConstruction);
+        self.bind(Ident::this(body.span), Binding::UnderConstruction);
         let mut block = self.in_new_scope(|this| -> Result<_> {
             // A union starts with no active field, and its initializer assigns to one.
             if this.is_union(wanted) && !body.statements.iter().any(calls_initializer) {
@@ -45,7 +45,7 @@ impl<'a> Resolver<'a> {
             let start = this.with_construction(|_, it| Ok(std::mem::take(&mut it.statements)))?;
             Ok(Block::new([start, this.statements(&body.statements)?].concat()))
         })?;
-        if self.reaches_end(&block) {
+        if block.reaches_end(&self.program) {
             let result = self.finished_record(body.span)?;
             self.with_construction(|_, record| {
                 block.statements.append(&mut record.statements);
@@ -61,7 +61,7 @@ impl<'a> Resolver<'a> {
         if self.is_under_construction(span)? {
             self.complete_record(None, span)?;
         }
-        let this = self.named_value(this_at(span))?;
+        let this = self.named_value(Ident::this(span))?;
         let variable = this.as_variable().expect("a finished record is a variable");
         self.function_mut().result = this.ty;
         Ok(Stmt::new(StmtKind::Return(Some(Expr { kind: ExprKind::Move(variable), ..this })), span))
@@ -180,10 +180,10 @@ impl<'a> Resolver<'a> {
         if let Some(parent) = self.parent_so_far(span)? {
             return Ok(parent.into());
         }
-        match self.lookup(this_at(span))? {
+        match self.lookup(Ident::this(span))? {
             Found::Nothing => error(span, "'super' is outside a method"),
             _ => self
-                .named_value(this_at(span))
+                .named_value(Ident::this(span))
                 .and_then(|this| self.as_parent(this))
                 .map(Operand::from),
         }
@@ -208,7 +208,7 @@ impl<'a> Resolver<'a> {
             return Ok(parent.into());
         }
         self.complete_record(None, span)?;
-        self.name(this_at(span))
+        self.name(Ident::this(span))
     }
 
     /// What `member` is looked for in: `this`, or as much of it as there is if that has one.
@@ -218,13 +218,13 @@ impl<'a> Resolver<'a> {
         };
         match self.parent_so_far(member.span)?.filter(|parent| is_inherited(self, parent)) {
             Some(parent) => Ok(parent.into()),
-            None => self.name(this_at(member.span)),
+            None => self.name(Ident::this(member.span)),
         }
     }
 
     /// What a `postinit` with this `body` does first, unless it calls its parent's itself.
     pub fn parent_postinit(&mut self, body: &ast::Block) -> Result<Option<Stmt>> {
-        let (span, this) = (body.span, self.named_value(this_at(body.span))?);
+        let (span, this) = (body.span, self.named_value(Ident::this(body.span))?);
         let parent = self.decl_of(this.ty).and_then(|decl| self.decl_lineage(decl).nth(1));
         if !parent.is_some_and(|parent| self.has_postinit(parent))
             || body.statements.iter().any(|stmt| call_of_parent(stmt, "postinit").is_some())
@@ -236,7 +236,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn is_under_construction(&self, span: Span) -> Result<bool> {
-        Ok(matches!(self.lookup(this_at(span))?, Found::Binding(Binding::UnderConstruction, _)))
+        Ok(matches!(self.lookup(Ident::this(span))?, Found::Binding(Binding::UnderConstruction, _)))
     }
 
     /// Ends the first phase, with the record that another initializer `made` or with our fields.
@@ -257,7 +257,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn rebind_this(&mut self, binding: Binding) {
-        let name = this_at(self.function().span);
+        let name = Ident::this(self.function().span);
         let owner = self
             .scope_chain(self.scope)
             .find(|&scope| self.scopes[scope].names.contains_key(&name.name));
@@ -319,8 +319,4 @@ fn call_of_parent<'a>(stmt: &'a ast::Stmt, method: &str) -> Option<&'a [ast::Act
     let ast::ExprKind::Call { callee, actuals, .. } = &call.kind else { return None };
     let ast::ExprKind::Member { base, member } = &callee.kind else { return None };
     (base.is_name("super") && member.name == method).then_some(actuals)
-}
-
-fn this_at(span: Span) -> Ident {
-    Ident { name: "this".into(), span }
 }

@@ -4,7 +4,7 @@
 //! which it hands on to its parent's, and returns that as a pointer to its own class.
 
 use belfry_diagnostics::Span;
-use belfry_syntax::ast::{self, ExprKind as Written};
+use belfry_syntax::ast;
 use belfry_typed::{
     Expr, ExprKind, FunctionId, Holds, Management, Name, Primitive, Stmt, TypeId, VariableId,
 };
@@ -13,7 +13,7 @@ use crate::call::{Call, Callee, Outcome};
 use crate::error::{Result, error, unsupported};
 use crate::operand::{Actual, Operand};
 use crate::resolver::Resolver;
-use crate::types::{Class, RecordDeclId, management};
+use crate::types::{Class, RecordDeclId};
 
 impl<'a> Resolver<'a> {
     /// `new written(actuals)`
@@ -27,22 +27,6 @@ impl<'a> Resolver<'a> {
         match self.class(ty).filter(|class| self.decl_of(class.object).is_some()) {
             Some(class) => self.new_object(class, actuals, span),
             None => self.construct(ty, actuals, span),
-        }
-    }
-
-    /// The type `written`, in which a bare name leaves generic fields open even if they have defaults.
-    pub fn open_type(&mut self, written: &'a ast::Expr) -> Result<TypeId> {
-        match &written.kind {
-            Written::Decorated { decorator, ty } if let Some(managed) = management(*decorator) => {
-                let ty = self.open_type(ty)?;
-                let class = self.expect_class(ty, managed.keyword(), written.span)?;
-                Ok(self.class_type(Class { management: Some(managed), ..class }))
-            }
-            _ if let Some(decl) = self.named_record(written)? => {
-                let record = self.open_record_type(decl, written.span)?;
-                Ok(self.named_type(record))
-            }
-            _ => Ok(self.type_expr(written)?.ty),
         }
     }
 

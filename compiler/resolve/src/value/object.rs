@@ -37,8 +37,7 @@ impl Resolver<'_> {
     pub fn object_field(&mut self, pointer: Expr, Ident { name, span }: Ident) -> Result<Expr> {
         let (whole, ty) = (pointer.span.to(span), pointer.ty);
         if self.class_of(&pointer).nilable {
-            let ty = self.type_name(ty);
-            return error(span, format!("'{ty}' may be nil, so apply '!' to it before '.{name}'"));
+            return self.may_be_nil(ty, name, span);
         }
         let mut object = self.object_of(pointer)?;
         while matches!(self.types()[object.ty], Type::Record(_)) {
@@ -51,6 +50,12 @@ impl Resolver<'_> {
             object = self.field(object, 0);
         }
         error(span, format!("the type of the field '{name}' depends on itself; declare it"))
+    }
+
+    /// The error for `pointer.member`, where `pointer` has the nilable type `ty`.
+    pub fn may_be_nil<T>(&self, ty: TypeId, member: Name, span: Span) -> Result<T> {
+        let ty = self.type_name(ty);
+        error(span, format!("'{ty}' may be nil, so apply '!' to it before '.{member}'"))
     }
 
     /// Lets the current scope name every field that `parent` has, for the fields that follow them.

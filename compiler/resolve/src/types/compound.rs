@@ -1,0 +1,106 @@
+//! Array types and tuple types.
+
+use belfry_diagnostics::Span;
+use belfry_typed::{ArrayType, Constant, Expr, Type, TypeId};
+
+use crate::error::{Result, error, unsupported};
+use crate::operand::{Operand, Shape, Static, TypeExpr};
+use crate::resolver::Resolver;
+
+impl Resolver<'_> {
+    /// `[domain] element`
+    pub fn array_type_expr(&mut self, domain: Expr, element: TypeExpr) -> Result<TypeExpr> {
+        if self.is_generic(element.ty) {
+            return error(
+                domain.span,
+                format!("the element type '{}' is generic", self.type_name(element.ty)),
+            );
+        }
+        let array = self.array_over(domain.ty, element.ty);
+        Ok(TypeExpr {
+            ty: self.intern(Type::Array(array)),
+            shape: Some(Box::new(Shape { domain, element })),
+        })
+    }
+
+    /// The type of an array that owns its elements.
+    pub fn array_over(&self, domain: TypeId, element: TypeId) -> ArrayType {
+        // `strideKind.one` is the first constant of its enum.
+        ArrayType {
+            domain,
+            element,
+            rank: if self.is_irregular(domain) { 1 } else { self.domain_parameter(domain, "rank") },
+            strided: self.domain_parameter(domain, "strides") != 0,
+            view: false,
+            was_lazy: false,
+        }
+    }
+
+    pub fn domain_parameter(&self, domain: TypeId, name: &str) -> usize {
+        match self.static_field(domain, name.into()) {
+            Some(Static::Param(Constant::Int(value), _)) => value as usize,
+            _ => unreachable!("a domain has a param field '{name}'"),
+        }
+    }
+
+    /// The `idxType` of a range or a domain.
+    pub fn index_type(&self, indices: TypeId) -> TypeId {
+        match self.static_field(indices, "idxType".into()) {
+            Some(Static::Type(ty)) => ty,
+            _ => unreachable!("ranges and domains have a type field 'idxType'"),
+        }
+    }
+
+    /// The type of a variable that is initialised from a value of type `ty`.
+    pub fn stored_type(&mut self, ty: TypeId) -> TypeId {
+        match self.types()[ty] {
+            Type::Array(array) | Type::Lazy(array) => {
+                self.intern(Type::Array(self.array_over(array.domain, array.element)))
+            }
+            _ => ty,
+        }
+    }
+
+    /// `value.type`
+    pub fn type_of(&mut self, value: Expr) -> Result<TypeExpr> {
+        let (ty, span) = (self.stored_type(value.ty), value.span);
+        // The library only asks questions of `.type`, some of them to build the very domain.
+        let Some(array) = self.types().array(value.ty).filter(|_| !self.in_library(span)) else {
+            return Ok(ty.into());
+        };
+        let domain = self.domain_of(value, span)?;
+        Ok(TypeExpr { ty, shape: Some(Box::new(Shape { domain, element: array.element.into() })) })
+    }
+
+    pub fn domain_of(&mut self, array: Expr, span: Span) -> Result<Expr> {
+        self.call_library("chpl_domainOf", [array.into()], span)
+    }
+
+    /// `count * element`
+    pub fn star_tuple_type(
+        &mut self,
+        count: &Operand,
+        element: TypeExpr,
+        span: Span,
+    ) -> Result<TypeId> {
+        const LARGEST: i128 = crate::limits::MOST_PARTS as i128;
+        match count.as_constant() {
+            Some(Constant::Int(count @ 1..=LARGEST)) => {
+                self.tuple_type(vec![element; count as usize], span)
+            }
+            Some(Constant::Int(count)) => {
+                error(span, format!("a tuple's size must be 1 to {LARGEST}, not {count}"))
+            }
+            _ => error(span, "a tuple's size must be a param integer"),
+        }
+    }
+
+    pub fn tuple_type(&mut self, parts: Vec<TypeExpr>, span: Span) -> Result<TypeId> {
+        if parts.iter().any(|part| part.shape.is_some()) {
+            return unsupported(span, "array types inside a tuple type");
+        }
+        let parts: Vec<_> = parts.into_iter().map(|part| part.ty).collect();
+        self.check_size(parts.clone(), span)?;
+        Ok(self.intern(Type::Tuple(parts)))
+    }
+}

@@ -1,0 +1,56 @@
+//! Where control can go.
+
+use crate::{Block, Body, Constant, ExprKind, FunctionId, Primitive, Program, Stmt, StmtKind};
+
+impl Block {
+    /// Whether control may come out at its end.
+    pub fn reaches_end(&self, program: &Program) -> bool {
+        self.label.is_some() || self.statements.iter().all(|stmt| stmt.falls_through(program))
+    }
+
+    pub fn ends_in_return(&self) -> bool {
+        self.label.is_none() && self.statements.last().is_some_and(Stmt::returns)
+    }
+}
+
+impl Stmt {
+    /// Whether this is a `return` or a `throw`, or a plain block that ends in one.
+    pub fn returns(&self) -> bool {
+        match &self.kind {
+            StmtKind::Return(_) | StmtKind::Throw(_) => true,
+            StmtKind::Block(block) => block.ends_in_return(),
+            _ => false,
+        }
+    }
+
+    fn falls_through(&self, program: &Program) -> bool {
+        match &self.kind {
+            StmtKind::Return(_) | StmtKind::Exit(_) | StmtKind::Throw(_) => false,
+            StmtKind::Block(block) => block.reaches_end(program),
+            StmtKind::If { then: first, otherwise: second, .. }
+            | StmtKind::Try { body: first, handler: second, .. } => {
+                first.reaches_end(program) || second.reaches_end(program)
+            }
+            StmtKind::While { condition, .. } => {
+                condition.as_constant() != Some(Constant::Bool(true))
+            }
+            StmtKind::Expr(expr) => match expr.kind {
+                ExprKind::Primitive { primitive: Primitive::Unreachable, .. } => false,
+                ExprKind::Call { function, .. } => !program.stops_in(function),
+                _ => true,
+            },
+            _ => true,
+        }
+    }
+}
+
+impl Program {
+    /// The library's procedures that stop the program end in a call or a primitive that does.
+    fn stops_in(&self, function: FunctionId) -> bool {
+        let function = &self.functions[function];
+        let Body::Chapel(body) = &function.body else { return false };
+        let stops =
+            |last: &Stmt| matches!(last.kind, StmtKind::Expr(_)) && !last.falls_through(self);
+        function.in_library && body.statements.last().is_some_and(stops)
+    }
+}

@@ -9,7 +9,8 @@
 //!
 //! The passes after it tell arrays and extents apart by their values, and MLIR's `cse` stops at a
 //! launch. No eligible loop stores an array, so a variable that holds one keeps it until a call or
-//! such a store. A module-level constant is stored only once.
+//! such a store. A whole record that holds one also ends at any store that may reach its other fields.
+//! A module-level constant is stored only once.
 
 use belfry_dialects::ops::{Forall, Function, Global, GlobalRef, Launch, View};
 use belfry_dialects::{Block, Builder, Module, Operation, SymbolTable, Type, Value};
@@ -35,6 +36,8 @@ pub fn run(module: &Module, _: &mut Recorder) {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Change {
     Nothing,
+    /// Of a field that lies beside an array.
+    Fields,
     Arrays,
     Constants,
 }
@@ -77,7 +80,11 @@ impl Forwarder {
     /// What makes a second such operation redundant, and the change that ends that.
     fn key_of(&self, operation: Operation) -> Option<(Key, Change)> {
         let (index, lasts) = match operation.view() {
-            View::Load(load) if holds_handles(load.result().ty()) => (0, Change::Arrays),
+            View::Load(load) if holds_handles(load.result().ty()) => {
+                let is_lasting =
+                    load.result().ty().is_array() || self.is_constant(load.reference());
+                (0, if is_lasting { Change::Arrays } else { Change::Fields })
+            }
             View::Load(load) if self.is_constant(load.reference()) => (0, Change::Constants),
             View::Field(field) => (field.index(), Change::Arrays),
             View::Extract(extract) => (extract.index(), Change::Arrays),
@@ -98,6 +105,10 @@ impl Forwarder {
                 Change::Constants
             }
             Store(store) if holds_handles(store.value().ty()) => Change::Arrays,
+            Store(store) if may_reach_a_field(store.reference()) => Change::Fields,
+            Launch(launch) if launch.operands().into_iter().any(may_reach_a_field) => {
+                Change::Fields
+            }
             Store(_) | Load(_) | Dereference(_) | Launch(_) | CountLaunch(_) => Change::Nothing,
             Alloc(_) | ArrayView(_) | Free(_) | On(_) => Change::Nothing,
             _ if touches_no_memory(operation) => Change::Nothing,
@@ -110,6 +121,19 @@ impl Forwarder {
         let named = whole_of(reference).defined_by::<GlobalRef>();
         named.and_then(|it| self.symbols.find(it.global())).is_some_and(Global::is_constant)
     }
+}
+
+/// Whether a store through `value` may change part of a record that holds an array.
+fn may_reach_a_field(value: Value) -> bool {
+    use View::{Element, ElementAt, GlobalRef, Variable};
+    if !value.ty().is_reference() {
+        return value.ty() == Type::pointer();
+    }
+    let whole = whole_of(value);
+    let origin = whole.definition().map(Operation::view);
+    let is_outermost =
+        matches!(origin, Some(Variable(_) | GlobalRef(_) | Element(_) | ElementAt(_)));
+    !is_outermost || holds_handles(whole.ty().element())
 }
 
 /// Gives a loop its own copy of each capture that has turned out to be a constant.

@@ -21,6 +21,7 @@ use belfry_dialects::ops::{
 use belfry_dialects::{Builder, FloatMode, Module, Operation, SymbolTable, TypeKind, Value};
 
 use crate::Runtime;
+use crate::analysis::accesses::container_of;
 use crate::analysis::call_graph::{CallGraph, reachable_from};
 use crate::analysis::captures::{
     HostValue, chapel_name, free_values, may_store_into, may_store_through,
@@ -127,16 +128,11 @@ fn serial_nest(b: &Builder, forall: Forall, positions: &[Value], totals: &[Value
 
 /// A kernel gets a copy of each captured variable, so a part of one must not be captured as well.
 fn sink_overlapping_parts(forall: Forall) {
-    let whole_of = |part: &Value| match part.definition()?.view() {
-        View::Field(field) => Some(field.reference()),
-        View::Component(component) => Some(component.reference()),
-        _ => None,
-    };
     let body = forall.body();
     loop {
         let free = free_values([body]);
         let overlaps = |part: &&Value| {
-            successors(whole_of(part), whole_of)
+            successors(container_of(**part), |&it| container_of(it))
                 .any(|it| free.contains(&it) && !holds_handles(it.ty().element()))
         };
         let Some(&part) = free.iter().find(overlaps) else { return };

@@ -8,12 +8,17 @@
 //! ```
 //!
 //! The host tests that `%S` is on the current locale, has the right shape, and shares no storage
-//! with an array that the loop reads. It skips an ineligible scan, whose arrays are not all known,
-//! and one after which anything but arithmetic and checks comes before the copy.
+//! with an array that the loop reads. It skips a scan that might reach `%S` in another way: an
+//! ineligible one, and one that uses a pointer or a reference. It also skips one after which anything
+//! but arithmetic and checks comes before the copy.
 
-use belfry_dialects::ops::{Alloc, ArrayCopy, Dim, DimField, Free, IntPredicate, View};
-use belfry_dialects::{Builder, Module, Operation, Value};
+use belfry_dialects::ops::{
+    Alloc, ArrayCopy, Dereference, Dim, DimField, Free, IntPredicate, View,
+};
+use belfry_dialects::{Builder, Module, Operation, SymbolTable, Value};
 
+use crate::analysis::accesses::whole_of;
+use crate::analysis::call_graph::reachable_from;
 use crate::analysis::site::Site;
 use crate::lowering::Scope;
 use crate::remarks::Recorder;
@@ -24,8 +29,7 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
     let mut scope = Scope::of(module.body());
     for site in Site::all(module, &scope.symbols) {
         let Some(scan) = Scan::of(&site.source) else { continue };
-        let temporary = site.operand(scan.store.array()).and_then(Value::defined_by);
-        match temporary.ok_or("its array is not new").and_then(|it| Assignment::after(&site, it)) {
+        match Assignment::after(&site, scan, &scope.symbols) {
             Ok(assignment) => {
                 assignment.rewrite(&site, &mut scope);
                 remarks
@@ -43,7 +47,9 @@ struct Assignment {
 }
 
 impl Assignment {
-    fn after(site: &Site, temporary: Alloc) -> Result<Self, &'static str> {
+    fn after(site: &Site, scan: Scan, symbols: &SymbolTable) -> Result<Self, &'static str> {
+        let temporary = site.operand(scan.store.array()).and_then(Value::defined_by::<Alloc>);
+        let temporary = temporary.ok_or("its array is not new")?;
         let mut following = std::iter::successors(site.launch.next(), |it| it.next());
         let next = following.find(|&it| !is_harmless(it)).and_then(Operation::to::<ArrayCopy>);
         let array = temporary.result();
@@ -58,6 +64,9 @@ impl Assignment {
         }
         if copy.destination().ty() != array.ty() {
             return Err("it is assigned to an array with other strides");
+        }
+        if may_reach_other_arrays(site, symbols) {
+            return Err("it uses a pointer or a reference, which may lead to the target");
         }
         Ok(Self { temporary, copy })
     }
@@ -84,6 +93,17 @@ impl Assignment {
             b.free(chosen);
         });
     }
+}
+
+/// Whether the loop may use an element of an array that it does not capture.
+fn may_reach_other_arrays(site: &Site, symbols: &SymbolTable) -> bool {
+    let may_be_element = |value: Value| {
+        let origin = whole_of(value).definition().map(Operation::view);
+        value.ty().is_reference() && !matches!(origin, Some(View::Variable(_) | View::GlobalRef(_)))
+    };
+    let mut code =
+        reachable_from(*site.source.body, symbols).into_iter().flat_map(Operation::descendants);
+    site.launch.operands().into_iter().any(may_be_element) || code.any(|it| it.is::<Dereference>())
 }
 
 /// Moves what defines `value` to before `launch`, if it comes after.

@@ -1,6 +1,8 @@
 //! Everything that an outlined loop does to memory outside itself.
 
-use belfry_dialects::ops::{Element, Function, View};
+use std::iter::successors;
+
+use belfry_dialects::ops::{Component, Element, Function, View};
 use belfry_dialects::{Operation, Type, Value};
 
 use super::arguments::OutlinedLoop;
@@ -63,6 +65,12 @@ impl Access {
         self.element.operands().split_off(1)
     }
 
+    /// The indices that choose a part of the element at run time, as `k` does in `A[i][k]`.
+    pub fn components(&self) -> Vec<Value> {
+        let parts = successors(reference_of(self.operation), |&part| container_of(part));
+        parts.filter_map(|part| Some(part.defined_by::<Component>()?.index())).collect()
+    }
+
     pub fn is_by_index(&self) -> bool {
         self.element.is::<Element>()
     }
@@ -109,10 +117,25 @@ impl Access {
 
 /// What `reference` refers to a part of, or else itself.
 pub fn whole_of(reference: Value) -> Value {
-    match reference.definition().map(Operation::view) {
-        Some(View::Field(field)) => whole_of(field.reference()),
-        Some(View::Component(component)) => whole_of(component.reference()),
-        _ => reference,
+    container_of(reference).map_or(reference, whole_of)
+}
+
+/// The tuple or record that `reference` is to a field or a component of.
+pub fn container_of(reference: Value) -> Option<Value> {
+    match reference.definition()?.view() {
+        View::Field(field) => Some(field.reference()),
+        View::Component(component) => Some(component.reference()),
+        _ => None,
+    }
+}
+
+/// What a load, a store or an atomic update goes through.
+fn reference_of(operation: Operation) -> Option<Value> {
+    match operation.view() {
+        View::Load(load) => Some(load.reference()),
+        View::Store(store) => Some(store.reference()),
+        View::Atomic(atomic) => Some(atomic.reference()),
+        _ => None,
     }
 }
 

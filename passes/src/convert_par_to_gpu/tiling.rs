@@ -51,6 +51,8 @@ impl Tiling {
         let is_crosswise = |access: &Access| {
             access.stride(row, &indices) == Stride::Unit
                 && access.stride(column, &indices) == Stride::Other
+                // Its address is computed again in another phase, where memory may differ.
+                && access.components().iter().all(|&index| indices.term(index).is_some())
         };
         let crosswise: Vec<_> = accesses.iter().map(is_crosswise).collect();
         if !crosswise.contains(&true) {

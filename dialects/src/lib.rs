@@ -74,7 +74,7 @@ pub mod ops;
 mod optimization;
 mod target;
 
-pub use builder::{Builder, Linkage, MemoryClass, Reach};
+pub use builder::{Builder, Linkage, MemoryClass, Purpose, Reach};
 pub use debug::{SourceGlobal, SourceInfo, SourceProcedure, SourceRange, SourceType};
 pub use diagnostic::{Diagnostic, Note};
 pub use ir::{

@@ -20,33 +20,26 @@ use rustc_hash::FxHashMap;
 use crate::Runtime;
 use crate::analysis::call_graph::callee_of;
 use crate::analysis::site::Site;
-use crate::lowering::Scope;
 use crate::remarks::{Recorder, line_of};
+use crate::scope::Scope;
 
 pub fn run(module: &Module, remarks: &mut Recorder) {
     let mut scope = Scope::of(module.body());
     let mut survey = Survey { symbols: &scope.symbols, functions: FxHashMap::default() };
     let mut chosen: Vec<Operation> = Vec::new();
     let on_host = module.top_level::<Function>().into_iter().filter(|it| !it.holds_headers());
-    for serial in
-        on_host.flat_map(|function| function.descendants()).filter(|&it| it.is_serial_loop())
-    {
-        if chosen.last().is_some_and(|outer| outer.contains(serial))
-            || serial.enclosing::<Forall>().is_some()
-        {
+    let operations = on_host.flat_map(|function| function.descendants());
+    for serial in operations.filter(|it| it.is_serial_loop()) {
+        let is_covered = chosen.last().is_some_and(|outer| outer.contains(serial));
+        if is_covered || serial.enclosing::<Forall>().is_some() {
             continue;
         }
         let Work { launches, hindrance } = survey.of(serial);
-        let line = line_of(serial.location());
-        for launch in &launches {
+        let subject = format!("the loop of line {}", line_of(serial.location()));
+        for at in launches.iter().map(|launch| launch.location()) {
             match hindrance {
-                None => remarks.applied(
-                    launch.location(),
-                    format!("the loop of line {line} replays it as a graph"),
-                ),
-                Some(why) => {
-                    remarks.declined(launch.location(), format!("the loop of line {line} {why}"))
-                }
+                None => remarks.applied(at, format!("{subject} replays it as a graph")),
+                Some(why) => remarks.declined(at, format!("{subject} {why}")),
             }
         }
         if hindrance.is_none() && !launches.is_empty() {
@@ -65,7 +58,14 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
 #[derive(Clone, Default)]
 struct Work {
     launches: Vec<Operation>,
+    /// Why batches would not pay in a loop around it.
     hindrance: Option<&'static str>,
+}
+
+impl Work {
+    fn hindered(why: &'static str) -> Self {
+        Self { launches: Vec::new(), hindrance: Some(why) }
+    }
 }
 
 struct Survey<'a> {
@@ -75,7 +75,6 @@ struct Survey<'a> {
 
 impl Survey<'_> {
     fn of(&mut self, operation: Operation) -> Work {
-        let hindered = |why| Work { launches: Vec::new(), hindrance: Some(why) };
         let mut work = match operation.view() {
             View::Launch(launch) => {
                 let prints = Site::of(launch, self.symbols).is_some_and(|it| it.source.op.prints());
@@ -86,8 +85,8 @@ impl Survey<'_> {
                 }
             }
             View::Call(call) => self.of_function(callee_of(call, self.symbols)),
-            View::ArrayCopy(_) => hindered("copies an array in each trip"),
-            View::Forall(_) | View::Atomic(_) => hindered(HOST_WORK),
+            View::ArrayCopy(_) => Work::hindered("copies an array in each trip"),
+            View::Forall(_) | View::Atomic(_) => Work::hindered(HOST_WORK),
             _ => self.of_contents(operation),
         };
         if operation.is_serial_loop() && work.launches.is_empty() {
@@ -116,12 +115,11 @@ impl Survey<'_> {
     fn of_function(&mut self, function: Function) -> Work {
         if function.is_extern() {
             let is_quick = Runtime::owns(function.symbol()) || function.libdevice_twin().is_some();
-            return Work { launches: Vec::new(), hindrance: (!is_quick).then_some("calls C code") };
+            return if is_quick { Work::default() } else { Work::hindered("calls C code") };
         }
         if !self.functions.contains_key(&function) {
             // What a recursive call finds.
-            self.functions
-                .insert(function, Work { launches: Vec::new(), hindrance: Some(HOST_WORK) });
+            self.functions.insert(function, Work::hindered(HOST_WORK));
             let work = self.of_contents(*function);
             self.functions.insert(function, work);
         }

@@ -17,11 +17,10 @@ use belfry_dialects::{FloatMode, Module, Operation, Value};
 use indexmap::IndexSet;
 
 use crate::analysis::accesses::{Access, accesses_of};
-use crate::analysis::arrays::may_overlap;
+use crate::analysis::arrays::{Sharing, sharing};
 use crate::analysis::site::Site;
 use crate::remarks::{Reason, Recorder};
 use crate::rewrite::guard::Guard;
-use crate::rewrite::loops::product;
 use crate::rewrite::versions::assume;
 
 /// For all of a block's bins. More would keep fewer blocks on a multiprocessor.
@@ -32,31 +31,7 @@ const MIN_UPDATES_PER_BIN: i64 = 16;
 pub fn run(module: &Module, remarks: &mut Recorder) {
     let (mut symbols, float_mode) = (module.symbols(), module.target().float_mode);
     for site in Site::all(module, &symbols) {
-        if site.source.body.find_all::<Atomic>().is_empty() {
-            continue;
-        }
-        let accesses = match accesses_of(&site.source) {
-            Ok(accesses) => accesses,
-            Err(reason) => {
-                remarks.declined(site.source.op, reason);
-                continue;
-            }
-        };
-        let updated = accesses.iter().filter(|it| it.operation.is::<Atomic>()).map(Access::array);
-        let mut chosen = Vec::new();
-        for array in updated.collect::<IndexSet<_>>() {
-            let name = site.name_of(array);
-            match Candidate::of(array, &site, &accesses, float_mode) {
-                Ok(candidate) => {
-                    chosen.push(candidate);
-                    remarks.applied(
-                        site.source.op,
-                        format!("if {name} is small, each block has bins for it"),
-                    );
-                }
-                Err(reason) => remarks.declined(site.source.op, format!("{name} {reason}")),
-            }
-        }
+        let chosen = candidates(&site, float_mode, remarks);
         let share = SHARED_BYTES / chosen.len().max(1);
         let mut guard = Guard::before(*site.launch);
         chosen.iter().for_each(|it| it.require(&site, share, &mut guard));
@@ -68,6 +43,29 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
     }
 }
 
+fn candidates(site: &Site, float_mode: FloatMode, remarks: &mut Recorder) -> Vec<Candidate> {
+    let (at, mut chosen) = (site.source.op, Vec::new());
+    if site.source.body.find_all::<Atomic>().is_empty() {
+        return chosen;
+    }
+    let Ok(accesses) = accesses_of(&site.source).map_err(|why| remarks.declined(at, why)) else {
+        return chosen;
+    };
+    let updated = accesses.iter().filter(|it| it.operation.is::<Atomic>()).map(Access::array);
+    for array in updated.collect::<IndexSet<_>>() {
+        let name = site.name_of(array);
+        match Candidate::of(array, site, &accesses, float_mode) {
+            Ok(candidate) => {
+                chosen.push(candidate);
+                remarks.applied(at, format!("if {name} is small, each block has bins for it"));
+            }
+            Err(reason) => remarks.declined(at, format!("{name} {reason}")),
+        }
+    }
+    chosen
+}
+
+/// An array that can have bins, if it is small.
 struct Candidate {
     /// The host's.
     array: Value,
@@ -106,10 +104,10 @@ impl Candidate {
         }
         let (array, mut doubts) = (site.on_host(capture), Vec::new());
         for other in others.iter().map(|it| site.on_host(it.array())) {
-            match may_overlap(array, other) {
-                Some(true) => return Err("is also used through a slice".into()),
-                Some(false) => {}
-                None => doubts.push(other),
+            match sharing(array, other) {
+                Sharing::Same => return Err("is also used through a slice".into()),
+                Sharing::Apart => {}
+                Sharing::Unknown => doubts.push(other),
             }
         }
         Ok(Self { array, updates, doubts })
@@ -141,7 +139,7 @@ impl Candidate {
         let (b, rank) = (guard.b, self.array.ty().as_array().rank);
         let counts: Vec<_> =
             (0..rank).map(|it| guard.dim(self.array, it, DimField::Count)).collect();
-        let (size, iterations) = (product(&b, &counts), product(&b, &site.extents()));
+        let (size, iterations) = (b.product(&counts), b.product(&site.extents()));
         guard.require_that(size, AtMost, b.i64(self.bins(bytes).count as i64));
         guard.require_that(b.mul(size, b.i64(MIN_UPDATES_PER_BIN)), AtMost, iterations);
         if let Some(step) = self.step_of_count() {

@@ -133,7 +133,7 @@ impl Plan {
             ptx_version: ptx_architecture.lowest_ptx_version().max(needed),
             effort: if target.is_for_debugging() { Effort::None } else { Effort::Full },
             pools_constants: target.allows(Optimization::PoolConstants),
-            options: CodeOptions { debug_info, max_registers, ..CodeOptions::default() },
+            options: CodeOptions { debug_info, max_registers },
         })
     }
 }

@@ -22,16 +22,16 @@ use belfry_dialects::{Builder, Module, Operation, Type, Value};
 use crate::Runtime;
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::threads::SharedMemory;
-use crate::lowering::Scope;
 use crate::rewrite::splice::splice_copy;
+use crate::scope::Scope;
 
 pub fn run(module: &Module) {
     if !module.target().emulated {
         return;
     }
     let mut scope = Scope::of(module.body());
-    for function in module.top_level::<GpuModule>().iter().flat_map(|it| it.find_all::<Function>())
-    {
+    let kernels = module.top_level::<GpuModule>();
+    for function in kernels.iter().flat_map(|it| it.find_all::<Function>()) {
         if scope.symbols.get(function.symbol()).is_none() {
             scope.symbols.insert(scope.top().clone_operation(*function));
         }
@@ -60,12 +60,8 @@ fn clone_kernel(kernel: Kernel, source: &OutlinedLoop, scope: &mut Scope) {
         let (b, ty) = (Builder::before(piece), piece.result().ty());
         let memory = load_field(&b, thread, offset_of!(Thread, shared), Type::pointer());
         let start = b.offset_bytes(memory, offset);
-        let is_typed = ty != Type::pointer();
-        piece.replace_with(&[if is_typed {
-            b.deref(start, b.i64(0), ty.element())
-        } else {
-            start
-        }]);
+        let start = if ty.is_reference() { b.as_reference(start, ty.element()) } else { start };
+        piece.replace_with(&[start]);
     }
     for operation in function.descendants() {
         emulate(operation, thread, scope);
@@ -119,5 +115,5 @@ fn lane(b: &Builder, thread: Value) -> Value {
 }
 
 fn load_field(b: &Builder, thread: Value, offset: usize, ty: Type) -> Value {
-    b.load(b.deref(b.offset_bytes(thread, offset), b.i64(0), ty))
+    b.load(b.as_reference(b.offset_bytes(thread, offset), ty))
 }

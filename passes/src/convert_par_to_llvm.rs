@@ -10,7 +10,7 @@
 use std::mem::offset_of;
 
 use belfry_abi::{self as abi, CaptureKind};
-use belfry_dialects::ops::{Atomic, Function, Global, Loop, LoopKind};
+use belfry_dialects::ops::{Atomic, Axis, Function, Global, Loop, LoopKind};
 use belfry_dialects::{Builder, Diagnostic, Linkage, Module, Operation, Type, TypeKind};
 
 use crate::analysis::arguments::OutlinedLoop;
@@ -18,7 +18,8 @@ use crate::analysis::layout::{ArrayForm, WORD};
 use crate::analysis::nested::{inner_type, reads_inner_array};
 use crate::analysis::weight::heavy_functions;
 use crate::embed_fatbin::{FATBIN, FATBIN_SIZE};
-use crate::lowering::{Lowering, Processor, Scope, Word, record};
+use crate::lowering::{LaunchTarget, Lowering, Processor};
+use crate::scope::{Scope, Word, record};
 use crate::{Outcome, Runtime};
 
 pub fn run(module: &Module) -> Outcome {
@@ -26,7 +27,9 @@ pub fn run(module: &Module) -> Outcome {
     for op in module.top_level::<Loop>() {
         let source = OutlinedLoop::of(op, &lowering.scope.symbols);
         describe_loop(&mut lowering.scope, &source)?;
-        lowering.loops.insert(op.symbol(), (source.buffer, source.form, op.kind()));
+        let is_parallel = op.kind() != Some(LoopKind::Foreach);
+        let target = LaunchTarget { buffer: source.buffer, form: source.form, is_parallel };
+        lowering.loops.insert(op.symbol(), target);
         [Some(source.body), source.combine].iter().flatten().for_each(|it| it.erase());
         op.erase();
     }
@@ -57,11 +60,7 @@ fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
     };
     let captures = describe_captures(scope, source);
     let capture_count = captures.len() * WORD / size_of::<abi::Capture>();
-    let points = op.points().unwrap_or_default();
-    let points_along = |axis: usize| {
-        let count = points.get(axis).copied().unwrap_or(1);
-        (offset_of!(abi::Loop, points) + axis * WORD, count.into())
-    };
+
     let mut words = record!(abi::Loop {
         site: scope.site(op.location()),
         kernel: op.is_eligible().then(|| scope.string(op.symbol())),
@@ -86,8 +85,10 @@ fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
         prints: op.prints(),
         recursive: op.is_recursive(),
     });
-    for (offset, count) in [0, 1, 2].map(points_along) {
-        words[offset / WORD] = count;
+    let points = op.points().unwrap_or_default();
+    for axis in 0..Axis::ALL.len() {
+        words[offset_of!(abi::Loop, points) / WORD + axis] =
+            points.get(axis).copied().unwrap_or(1).into();
     }
     if let Some(grid) = op.fixed_grid() {
         let values = [grid.block_size, grid.iterations_per_thread].into_iter().flat_map(|it| {

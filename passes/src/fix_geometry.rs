@@ -22,7 +22,6 @@ use crate::analysis::captures::free_values;
 use crate::analysis::site::Site;
 use crate::analysis::threads::{FixedGeometry, MAX_BLOCK_MEMORY, SharedMemory, fixes_geometry};
 use crate::convert_par_to_gpu::memory_for_reduction;
-use crate::rewrite::captures::add_capture;
 
 pub fn run(module: &Module) -> Outcome {
     let (symbols, default_size) = (module.symbols(), module.target().gpu_block_size);
@@ -59,7 +58,7 @@ fn settle(site: &Site, default_size: usize) -> Outcome {
         let b = start();
         let value = match outside.as_constant() {
             Some(constant) => b.i64(constant),
-            None => add_capture(site, outside, Capture { name: None, written: false }),
+            None => add_capture(site, outside),
         };
         b.geometry(setting.setting(), value);
         setting.erase();
@@ -69,6 +68,20 @@ fn settle(site: &Site, default_size: usize) -> Outcome {
         b.geometry(GeometrySetting::BlockSize, b.i64(default_size as i64));
     }
     Ok(())
+}
+
+/// Has the site's launch pass `value` too, and returns it as the body sees it.
+fn add_capture(site: &Site, value: Value) -> Value {
+    let source = &site.source;
+    site.launch.add_capture(value);
+    let described = source.op.captures().into_iter().flatten();
+    source
+        .op
+        .set_captures(Some(described.chain([Capture { name: None, written: false }]).collect()));
+    if let Some(combine) = source.combine {
+        combine.insert_parameter(combine.inputs().len(), value.ty());
+    }
+    source.body.insert_parameter(source.body.inputs().len(), value.ty())
 }
 
 /// Computes a `value` of the body before the launch, if it is made of captures and arithmetic.
@@ -106,13 +119,8 @@ fn count_of(site: &Site) -> Option<Operation> {
     let is_count =
         |it: &Operation| it.is::<CountLaunch>() && it.location() == site.launch.location();
     site.launch.ancestors().take_while(|it| it.parent().is_some()).find_map(|within| {
-        within
-            .block()
-            .operations()
-            .into_iter()
-            .take_while(|&it| it != within)
-            .filter(is_count)
-            .last()
+        let earlier = within.block().operations().into_iter().take_while(|&it| it != within);
+        earlier.filter(is_count).last()
     })
 }
 
@@ -141,14 +149,12 @@ fn check_limits(site: &Site) -> Outcome {
     }
     let reserved = if reduces { memory_for_reduction(source) } else { 0 };
     let needed = SharedMemory::of(*source.body).size + reserved;
-    let last = source.body.find_all::<BlockMemory>().pop();
-    match needed <= MAX_BLOCK_MEMORY {
-        true => Ok(()),
-        false => Err(Diagnostic::at(
-            last.map_or(site.location(), |it| it.location()),
-            format!(
-                "this loop needs {needed} bytes of shared memory, and a block has {MAX_BLOCK_MEMORY}"
-            ),
-        )),
+    if needed > MAX_BLOCK_MEMORY {
+        let last = source.body.find_all::<BlockMemory>().pop();
+        let message = format!(
+            "this loop needs {needed} bytes of shared memory, and a block has {MAX_BLOCK_MEMORY}"
+        );
+        return Err(Diagnostic::at(last.map_or(site.location(), |it| it.location()), message));
     }
+    Ok(())
 }

@@ -42,8 +42,17 @@ enum Change {
     Constants,
 }
 
-/// An operation's name, operands, index and type.
-type Key = (&'static str, Vec<Value>, usize, Type);
+/// What two operations must share to give the same value.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    name: &'static str,
+    operands: Vec<Value>,
+    /// Of a field or a part.
+    index: usize,
+    result: Type,
+}
+
+/// The first value for each key, and the least change that outdates it.
 type Known = FxHashMap<Key, (Value, Change)>;
 
 struct Forwarder {
@@ -93,7 +102,9 @@ impl Forwarder {
             }
             _ => return None,
         };
-        Some(((operation.name(), operation.operands(), index, operation.result().ty()), lasts))
+        let (name, operands, result) =
+            (operation.name(), operation.operands(), operation.result().ty());
+        Some((Key { name, operands, index, result }, lasts))
     }
 
     fn change_by(&self, operation: Operation) -> Change {

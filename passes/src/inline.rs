@@ -23,7 +23,7 @@ pub fn run(module: &Module) -> Outcome {
     let (inline, others): (Vec<_>, Vec<_>) =
         module.top_level::<Function>().into_iter().partition(|&function| is_inline(function));
 
-    let recursive = calls.recursive(is_inline);
+    let recursive = calls.recursive_among(is_inline);
     if let Some(function) = inline.iter().find(|function| recursive.contains(function)) {
         let message = format!("inline procedure '{}' is recursive", function.display_name());
         return Err(Diagnostic::at(function.location(), message));

@@ -37,6 +37,7 @@ pub mod report;
 mod rewrite;
 mod runtime;
 mod scan_in_place;
+mod scope;
 mod separate_arrays;
 mod separate_formals;
 mod share_atomics;

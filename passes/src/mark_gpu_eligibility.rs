@@ -25,7 +25,9 @@ pub fn run(module: &Module) {
         let obstacles = eligibility.obstacles(forall);
         if obstacles.is_empty() {
             let is_initializer = forall.kind() == Some(LoopKind::Initializer);
-            Builder::before(*forall).count_launch(&forall.extents(), is_initializer);
+            Builder::before(*forall)
+                .count_launch(&forall.extents())
+                .set_initializer(is_initializer);
             forall.set_eligible(true);
         } else {
             forall.set_obstacles(Some(obstacles));

@@ -21,9 +21,8 @@ pub fn run(module: &Module, toolkit: Option<&Toolkit>, byproducts: &mut Byproduc
     let (target, symbols) = (module.target(), module.symbols());
     let mut remarks = byproducts.remarks.about(Optimization::OverlapLaunches);
     let is_wanted = |op: &Loop| op.is_batched() && target.allows(Optimization::OverlapLaunches);
-    for kernel in
-        module.operation().find_all::<LlvmFunction>().into_iter().filter(|it| it.is_kernel())
-    {
+    let functions = module.operation().find_all::<LlvmFunction>();
+    for kernel in functions.into_iter().filter(|it| it.is_kernel()) {
         let source = symbols.find::<Loop>(kernel.symbol());
         let Some(source) = source.filter(is_wanted) else { continue };
         if ptx_architecture(&target, toolkit)? < Architecture::SM_90 {

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Runtime;
 use crate::analysis::call_graph::{callee_of, reachable_from};
-use crate::lowering::Scope;
+use crate::scope::Scope;
 
 pub fn run(module: &Module) {
     let mut scope = Scope::of(module.body());
@@ -78,8 +78,7 @@ impl Survey<'_> {
     /// From the definition of `origin` to the end of `user`, or of a loop around it.
     fn may_launch_between(&mut self, origin: Value, user: Operation) -> bool {
         let block = origin.block();
-        let mut around = user.ancestors().filter(|it| it.parent().is_some());
-        let Some(last) = around.find(|it| it.block() == block) else {
+        let Some(last) = block.ancestor_of(user) else {
             return self.may_launch(block.parent());
         };
         let first = origin.definition().map_or(block.first(), Operation::next);

@@ -20,10 +20,10 @@ use belfry_dialects::{Builder, Module, Operation, SymbolTable, Value};
 use crate::analysis::accesses::whole_of;
 use crate::analysis::call_graph::reachable_from;
 use crate::analysis::site::Site;
-use crate::lowering::Scope;
 use crate::remarks::Recorder;
 use crate::rewrite::guard::Guard;
 use crate::rewrite::scan::Scan;
+use crate::scope::Scope;
 
 pub fn run(module: &Module, remarks: &mut Recorder) {
     let mut scope = Scope::of(module.body());

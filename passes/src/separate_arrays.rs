@@ -17,7 +17,7 @@ use belfry_dialects::{Builder, Module, Value};
 use indexmap::IndexSet;
 
 use crate::analysis::accesses::{Access, accesses_of, touches_no_memory};
-use crate::analysis::arrays::may_overlap;
+use crate::analysis::arrays::{Sharing, sharing};
 use crate::analysis::site::Site;
 use crate::remarks::{Reason, Recorder};
 use crate::rewrite::guard::Guard;
@@ -68,12 +68,12 @@ impl Plan {
         for &one in &written {
             for &other in arrays.iter().filter(|&&other| other != one) {
                 let [first, second] = [one, other].map(|it| site.on_host(it));
-                match may_overlap(first, second) {
-                    Some(true) => {
+                match sharing(first, second) {
+                    Sharing::Same => {
                         return Err(format!("it uses two slices of {}", site.name_of(one)).into());
                     }
-                    Some(false) => {}
-                    None => doubts.push((first, second)),
+                    Sharing::Apart => {}
+                    Sharing::Unknown => doubts.push((first, second)),
                 }
             }
         }

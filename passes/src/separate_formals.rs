@@ -11,10 +11,10 @@
 //! Nothing is found for a function that may have unseen callers, or from a recursive call's own formals.
 
 use belfry_dialects::ops::{Call, Function, FunctionAddress};
-use belfry_dialects::{Module, TypeKind, Value};
+use belfry_dialects::{Module, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::arrays::may_overlap;
+use crate::analysis::arrays::{Sharing, sharing};
 use crate::analysis::call_graph::CallGraph;
 use crate::remarks::Recorder;
 
@@ -39,11 +39,11 @@ pub fn run(module: &Module, _: &mut Recorder) {
 
 /// For each place among the arguments, the earlier ones that are separate from it in all `calls`.
 fn separate_in_all(calls: &[Vec<Value>]) -> Vec<Vec<usize>> {
-    let is_array = |place: usize| matches!(calls[0][place].ty().kind(), TypeKind::Array(_));
+    let is_array = |place: usize| calls[0][place].ty().is_array();
     let are_separate = |one: usize, other: usize| {
         is_array(one)
             && is_array(other)
-            && calls.iter().all(|call| may_overlap(call[one], call[other]) == Some(false))
+            && calls.iter().all(|call| sharing(call[one], call[other]) == Sharing::Apart)
     };
     let earlier = |place| (0..place).filter(|&other| are_separate(place, other)).collect();
     (0..calls[0].len()).map(earlier).collect()

@@ -23,7 +23,7 @@ use indexmap::{IndexMap, IndexSet};
 use crate::analysis::accesses::whole_of;
 use crate::analysis::captures::{chapel_name, is_more_than_loaded};
 use crate::analysis::site::Site;
-use crate::lowering::Scope;
+use crate::scope::Scope;
 
 /// The update that a loop applies to each scalar of a variable, by the fields that lead there.
 type Updates = IndexMap<Vec<usize>, AtomicUpdate>;

@@ -81,7 +81,7 @@ fn folded_copy(module: &Module) -> Outcome<Module> {
     module.body().operations().into_iter().for_each(|it| _ = top.clone_operation(it));
 
     let (calls, symbols) = (CallGraph::of(&copy), copy.symbols());
-    let recursive = calls.recursive(|_| true);
+    let recursive = calls.recursive();
     for forall in copy.operation().find_all::<Forall>() {
         if made_by(forall, &symbols).next().is_some() {
             inline_calls(*forall, &calls, |callee| !recursive.contains(&callee));

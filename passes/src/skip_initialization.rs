@@ -22,8 +22,10 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
     let symbols = module.symbols();
     for alloc in module.operation().find_all::<Alloc>().into_iter().filter(|it| it.is_zeroed()) {
         if let Some(user) = first_use(alloc).filter(|&it| overwrites(it, alloc, &symbols)) {
-            Builder::after(*alloc.set_zeroed(false))
-                .count_launch(&each(alloc, DimField::Count), true);
+            alloc.set_zeroed(false);
+            Builder::after(*alloc)
+                .count_launch(&each(alloc, DimField::Count))
+                .set_initializer(true);
             remarks
                 .applied(user.location(), format!("'{}' is not zeroed first", alloc.chapel_name()));
         }
@@ -36,10 +38,8 @@ fn first_use(alloc: Alloc) -> Option<Operation> {
     users.retain(|user| {
         !matches!(user.view(), View::Dim(_) | View::Sublocale(_) | View::ArrayDomain(_))
     });
-    let in_block = |user: Operation| {
-        user.ancestors().filter(|it| it.parent().is_some()).find(|it| it.block() == alloc.block())
-    };
-    users.into_iter().filter_map(in_block).reduce(|a, b| if b.precedes(a) { b } else { a })
+    let in_block = users.into_iter().filter_map(|user| alloc.block().ancestor_of(user));
+    in_block.reduce(|a, b| if b.precedes(a) { b } else { a })
 }
 
 fn overwrites(user: Operation, alloc: Alloc, symbols: &SymbolTable) -> bool {

@@ -43,12 +43,11 @@ impl CSide {
         options: &Options,
     ) -> Result<Option<Self>> {
         let foreign = &program.foreign;
-        let declares = foreign.imports.len()
-            + foreign.exports.len()
-            + foreign.records.len()
-            + foreign.blocks.len()
-            > 0;
-        if !declares && foreign.requirements.is_empty() && options.inputs.is_empty() {
+        let declares_nothing = foreign.imports.is_empty()
+            && foreign.exports.is_empty()
+            && foreign.records.is_empty()
+            && foreign.blocks.is_empty();
+        if declares_nothing && foreign.requirements.is_empty() && options.inputs.is_empty() {
             return Ok(None);
         }
         let inputs = Inputs::gather(&options.inputs, &foreign.requirements, sources)?;

@@ -1,7 +1,7 @@
 //! Atomic accesses.
 
-use belfry_dialects::Value;
 use belfry_dialects::ops::{AtomicUpdate, MemoryOrder};
+use belfry_dialects::{Purpose, Value};
 use belfry_typed::Expr;
 
 use crate::body::Body;
@@ -11,7 +11,7 @@ impl<'p> Body<'_, 'p> {
     pub fn atomic(&mut self, update: &str, order: &str, arguments: &'p [Expr]) -> Value {
         let update = AtomicUpdate::from_name(update).expect("the library names an update");
         let (place, values) = (self.place(&arguments[0]), self.values(&arguments[1..]));
-        let address = self.address(&place, update != AtomicUpdate::Read);
+        let address = self.address(&place, Purpose::write_if(update != AtomicUpdate::Read));
         self.b.atomic(update, memory_order(order), address, &values)
     }
 }

@@ -1,7 +1,7 @@
 //! One function's body: its state, its variables and its statements.
 
 use belfry_diagnostics::Span;
-use belfry_dialects::{Builder, Location, Type, Value};
+use belfry_dialects::{Builder, Location, Purpose, Type, Value};
 use belfry_typed::{
     self as typed, Expr, ExprKind, FunctionId, Holds, Management, Program, Stmt, StmtKind, TypeId,
     VariableId,
@@ -9,7 +9,7 @@ use belfry_typed::{
 use rustc_hash::FxHashMap;
 
 use crate::cleanup::{Cleanup, Scope};
-use crate::control::yielding_nothing;
+use crate::control::{Blocks, yielding_nothing};
 use crate::debug;
 use crate::errors::Handler;
 use crate::iterator::Consumer;
@@ -25,8 +25,8 @@ pub struct Body<'u, 'p> {
     pub span: Span,
     /// False once the current block has its terminator.
     pub reachable: bool,
-    /// False directly inside an `scf` operation, whose region holds one block.
-    pub may_branch: bool,
+    /// Of the region that is being filled.
+    pub blocks: Blocks,
     pub variables: FxHashMap<VariableId, Place>,
     /// Where a variable that only sometimes holds a value records whether it does now.
     pub live_flags: FxHashMap<VariableId, Value>,
@@ -59,7 +59,7 @@ pub fn define(unit: &mut Unit, id: FunctionId) {
         b: Builder::at_end(entry, declared.location()),
         span: function.span,
         reachable: true,
-        may_branch: true,
+        blocks: Blocks::Several,
         variables: FxHashMap::default(),
         live_flags: FxHashMap::default(),
         scopes: Vec::new(),
@@ -154,7 +154,7 @@ impl<'p> Body<'_, 'p> {
             StmtKind::Loop(a_loop) => self.scoped(|body| body.for_loop(stmt, a_loop)),
             StmtKind::Exit(label) => self.exit(*label),
             StmtKind::Yield(element) => self.scoped(|body| body.yield_statement(element)),
-            StmtKind::Return(None) if let Some(()) = self.end_iterator() => {}
+            StmtKind::Return(None) if let Some(end) = self.end_of_iterator() => self.land(end),
             StmtKind::Return(result) => self.return_statement(result.as_ref()),
             StmtKind::Throw(error) => {
                 let error = self.scoped(|body| body.take(error));
@@ -182,10 +182,10 @@ impl<'p> Body<'_, 'p> {
         {
             return self.scoped(|body| body.take(value));
         }
-        self.scopes.extend(variable.owner.is_none().then(Scope::default));
-        let value = self.take(value);
-        self.scopes.pop_if(|_| variable.owner.is_none());
-        value
+        match variable.owner {
+            Some(_) => self.take(value),
+            None => self.keeping_temporaries(|body| body.take(value)),
+        }
     }
 
     /// Makes `id` hold `value`, or nothing yet, until the current scope ends.
@@ -235,9 +235,7 @@ impl<'p> Body<'_, 'p> {
 
     /// A module-level `ref` outlives the function that binds it, and so must any temporary in it.
     fn global_alias(&mut self, variable: VariableId, target: &'p Expr) {
-        self.scopes.push(Scope::default());
-        let (place, ty) = (self.place(target), target.ty);
-        self.scopes.pop();
+        let (place, ty) = (self.keeping_temporaries(|body| body.place(target)), target.ty);
         let stored = match (self.unit.holds_address(variable), target.root_variable()) {
             (false, _) => self.load(&place),
             (true, None) if target.is_temporary(self.program) => {
@@ -248,7 +246,7 @@ impl<'p> Body<'_, 'p> {
                 self.b.address(address)
             }
             (true, _) => {
-                let (address, _) = self.pinned_address(&place, true);
+                let (address, _) = self.pinned_address(&place, Purpose::Write);
                 self.b.address(address)
             }
         };
@@ -258,13 +256,14 @@ impl<'p> Body<'_, 'p> {
     fn return_statement(&mut self, result: Option<&'p Expr>) {
         let value = result.map(|result| {
             self.scoped(|body| match body.program.functions[body.function].returns_reference {
-                true => body.place(result).passable(body, result.ty, true),
+                true => body.place(result).passable(body, result.ty),
                 false => body.take(result),
             })
         });
-        let moved = result.and_then(|result| {
-            if let ExprKind::Move(variable) = result.kind { Some(variable) } else { None }
-        });
+        let moved = match result {
+            Some(Expr { kind: ExprKind::Move(variable), .. }) => Some(*variable),
+            _ => None,
+        };
         self.clean_up_to(0, moved);
         self.b.ret(value.as_slice());
         self.reachable = false;

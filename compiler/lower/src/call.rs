@@ -1,6 +1,6 @@
 //! Calls.
 
-use belfry_dialects::{Type, Value};
+use belfry_dialects::{Purpose, Value};
 use belfry_typed::{self as typed, Expr, FunctionId, Holds};
 
 use crate::body::Body;
@@ -37,41 +37,27 @@ impl<'p> Body<'_, 'p> {
         result
     }
 
-    pub fn call_runtime(
-        &mut self,
-        symbol: &str,
-        arguments: &[Value],
-        result: Option<Type>,
-    ) -> Option<Value> {
-        let function =
-            self.unit.runtime_function(symbol, &Value::types(arguments), result.as_slice());
-        self.b.call(function, arguments)
-    }
-
     /// All that the function `id` takes, given the `places` of its own arguments.
     pub fn passed_values(&mut self, id: FunctionId, places: Vec<Place>) -> (Vec<Value>, Vec<Pin>) {
         let (program, needs) = (self.program, self.unit.needs[id].clone());
         let function = &program.functions[id];
         let is_extern = matches!(function.body, typed::Body::Extern { .. });
-        let outer =
-            needs.variables.iter().map(|&variable| (variable, self.variable(variable), true));
-        let outer: Vec<_> = outer.collect();
-        let own = function.parameters.iter().zip(places).map(|(&parameter, place)| {
-            (parameter, place, program.variables[parameter].holds == Holds::Reference)
-        });
+        let outer: Vec<_> = needs.variables.iter().map(|&id| self.variable(id)).collect();
 
         let (mut arguments, mut pinned) = (Vec::new(), Vec::new());
-        for (variable, place, by_reference) in own.chain(outer) {
+        for ((variable, holds), place) in
+            self.unit.formals(id).into_iter().zip(places.into_iter().chain(outer))
+        {
             let variable = &program.variables[variable];
-            if !by_reference || program.types.array(variable.ty).is_some() {
+            if holds != Holds::Reference || program.types.array(variable.ty).is_some() {
                 arguments.push(self.load(&place));
                 continue;
             }
-            let write = variable.mutated || is_extern && !variable.constant;
+            let purpose = Purpose::write_if(variable.mutated || is_extern && !variable.constant);
             // The library never launches a kernel while it holds an element.
             let (address, pin) = match function.in_library {
-                true => (self.address(&place, write), None),
-                false => self.pinned_address(&place, write),
+                true => (self.address(&place, purpose), None),
+                false => self.pinned_address(&place, purpose),
             };
             pinned.extend(pin);
             arguments.push(address);

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::body::Body;
 use crate::place::{Pin, Place};
+use crate::runtime::Runtime;
 
 #[derive(Default)]
 pub struct Scope<'p> {
@@ -48,6 +49,14 @@ impl<'p> Body<'_, 'p> {
         if self.reachable {
             self.clean_up_to(self.scopes.len() - 1, None);
         }
+        self.scopes.pop();
+        result
+    }
+
+    /// Runs `emit` so that its temporaries are never destroyed, for a global that may refer to them.
+    pub fn keeping_temporaries<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {
+        self.scopes.push(Scope::default());
+        let result = emit(self);
         self.scopes.pop();
         result
     }
@@ -110,7 +119,7 @@ impl<'p> Body<'_, 'p> {
                 self.restore(&bindings);
             }
             Cleanup::EndFiber { handle, pinned } => {
-                self.call_runtime("belfry_iterator_end", &[handle], None);
+                self.call_runtime(Runtime::IteratorEnd, &[handle]);
                 self.unpin(&pinned);
             }
             Cleanup::Defer(block) => self.as_copy(|body| body.halting(|body| body.block(block))),

@@ -7,6 +7,21 @@ use belfry_typed::{self as typed, Expr, LabelId, Node, Stmt, StmtKind};
 
 use crate::body::Body;
 
+/// How many blocks a region may hold.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Blocks {
+    /// That of an `scf.if` or of one of `scf`'s loops.
+    One,
+    Several,
+}
+
+/// A block outside the scopes from `depth` inwards.
+#[derive(Clone, Copy)]
+pub struct Landing {
+    pub depth: usize,
+    pub block: Block,
+}
+
 impl<'p> Body<'_, 'p> {
     pub fn block(&mut self, block: &'p typed::Block) {
         match block.label {
@@ -17,11 +32,11 @@ impl<'p> Body<'_, 'p> {
 
     /// Runs `emit` where it may add blocks. It must leave control at its end.
     pub fn branching(&mut self, emit: impl FnOnce(&mut Self)) {
-        if self.may_branch {
+        if self.blocks == Blocks::Several {
             return emit(self);
         }
         let region = self.b.execute_region(&[]);
-        self.in_region(region.body().entry(), true, |body| {
+        self.in_region(region.body().entry(), Blocks::Several, |body| {
             emit(body);
             body.b.scf_yield(&[]);
         });
@@ -33,18 +48,15 @@ impl<'p> Body<'_, 'p> {
             body.scopes.last_mut().expect("a scope has just begun").exit = Some((label, end));
             body.statements_of(block);
         });
-        self.jump(end, &[]);
-        self.continue_in(end);
+        self.fall_into(end);
     }
 
     pub fn exit(&mut self, label: LabelId) {
-        let target =
-            self.scopes.iter().enumerate().rev().find_map(|(depth, scope)| {
-                Some((depth, scope.exit.filter(|exit| exit.0 == label)?.1))
-            });
-        let (depth, end) = target.expect("a jump is inside the block that it names");
-        self.clean_up_to(depth, None);
-        self.jump(end, &[]);
+        let target = self.scopes.iter().enumerate().rev().find_map(|(depth, scope)| {
+            let (_, block) = scope.exit.filter(|&(own, _)| own == label)?;
+            Some(Landing { depth, block })
+        });
+        self.land(target.expect("a jump is inside the block that it names"));
     }
 
     pub fn if_statement(
@@ -128,7 +140,7 @@ impl<'p> Body<'_, 'p> {
     pub fn while_loop(&mut self, whole: &Stmt, condition: &'p Expr, repeated: &'p typed::Block) {
         if !self.is_left_early(whole) {
             let repeat = self.b.scf_while(&[]);
-            self.in_region(repeat.before().entry(), false, |body| {
+            self.in_region(repeat.before().entry(), Blocks::One, |body| {
                 let holds = body.scoped(|body| body.value(condition));
                 body.b.scf_condition(holds, &[]);
             });
@@ -138,8 +150,7 @@ impl<'p> Body<'_, 'p> {
             );
         }
         let [test, start, end] = [(); 3].map(|()| self.b.new_block(&[]));
-        self.jump(test, &[]);
-        self.continue_in(test);
+        self.fall_into(test);
         let holds = self.scoped(|body| body.value(condition));
         self.b.branch_if(holds, start, end);
         self.continue_in(start);
@@ -153,12 +164,22 @@ impl<'p> Body<'_, 'p> {
         &mut self,
         extents: &[Value],
         left_early: bool,
+        iteration: &mut dyn FnMut(&mut Self, &[Value]),
+    ) {
+        self.count_within(&[], extents, left_early, iteration);
+    }
+
+    /// The loops over `extents`, inside those that have reached the `outer` positions.
+    fn count_within(
+        &mut self,
         outer: &[Value],
+        extents: &[Value],
+        left_early: bool,
         iteration: &mut dyn FnMut(&mut Self, &[Value]),
     ) {
         let Some((&extent, inner)) = extents.split_first() else { return iteration(self, outer) };
         let mut nested = |body: &mut Self, position| {
-            body.count(inner, left_early, &[outer, &[position]].concat(), iteration)
+            body.count_within(&[outer, &[position]].concat(), inner, left_early, iteration)
         };
         let (zero, one) = (self.b.i64(0), self.b.i64(1));
         if !left_early {
@@ -181,7 +202,7 @@ impl<'p> Body<'_, 'p> {
     }
 
     pub fn in_par_region(&mut self, start: Block, emit: impl FnOnce(&mut Self) -> Vec<Value>) {
-        self.in_region(start, true, |body| {
+        self.in_region(start, Blocks::Several, |body| {
             let results = body.halting(|body| body.scoped(emit));
             if body.reachable {
                 body.b.par_yield(&results);
@@ -190,17 +211,17 @@ impl<'p> Body<'_, 'p> {
     }
 
     fn in_scf_region(&mut self, start: Block, emit: impl FnOnce(&mut Self) -> Vec<Value>) {
-        self.in_region(start, false, |body| {
+        self.in_region(start, Blocks::One, |body| {
             let results = body.scoped(emit);
             body.b.scf_yield(&results);
         });
     }
 
-    pub fn in_region(&mut self, start: Block, may_branch: bool, emit: impl FnOnce(&mut Self)) {
-        let outer = (self.b, self.may_branch, self.reachable);
-        (self.b, self.may_branch) = (self.b.in_block(start), may_branch);
+    pub fn in_region(&mut self, start: Block, blocks: Blocks, emit: impl FnOnce(&mut Self)) {
+        let outer = (self.b, self.blocks, self.reachable);
+        (self.b, self.blocks) = (self.b.in_block(start), blocks);
         emit(self);
-        (self.b, self.may_branch, self.reachable) = outer;
+        (self.b, self.blocks, self.reachable) = outer;
     }
 
     pub fn jump(&mut self, to: Block, arguments: &[Value]) {
@@ -211,6 +232,30 @@ impl<'p> Body<'_, 'p> {
 
     pub fn continue_in(&mut self, block: Block) {
         (self.b, self.reachable) = (self.b.in_block(block), true);
+    }
+
+    /// Goes on in `block`, which other code may jump to as well.
+    pub fn fall_into(&mut self, block: Block) {
+        self.jump(block, &[]);
+        self.continue_in(block);
+    }
+
+    /// A new block outside every scope that begins from here on.
+    pub fn landing(&self) -> Landing {
+        Landing { depth: self.scopes.len(), block: self.b.new_block(&[]) }
+    }
+
+    pub fn land(&mut self, landing: Landing) {
+        self.clean_up_to(landing.depth, None);
+        self.jump(landing.block, &[]);
+    }
+
+    pub fn go_on_if(&mut self, holds: Value, otherwise: Landing) {
+        let (go_on, leave) = (self.b.new_block(&[]), self.b.new_block(&[]));
+        self.b.branch_if(holds, go_on, leave);
+        self.continue_in(leave);
+        self.land(otherwise);
+        self.continue_in(go_on);
     }
 
     /// Whether control may leave `stmt` other than at its end.
@@ -233,16 +278,13 @@ pub fn yielding_nothing<B>(emit: impl FnOnce(&mut B)) -> impl FnOnce(&mut B) -> 
 
 fn jumps_out(stmt: &Stmt) -> bool {
     let mut inner_labels = Vec::new();
-    Node::Stmt(stmt).descendants().any(|node| {
-        let block = match node {
-            Node::Block(block) => block,
-            Node::Stmt(Stmt { kind: StmtKind::Return(_), .. }) => return true,
-            Node::Stmt(Stmt { kind: StmtKind::Exit(label), .. }) => {
-                return !inner_labels.contains(label);
-            }
-            _ => return false,
-        };
-        inner_labels.extend(block.label);
-        false
+    Node::Stmt(stmt).descendants().any(|node| match node {
+        Node::Block(block) => {
+            inner_labels.extend(block.label);
+            false
+        }
+        Node::Stmt(Stmt { kind: StmtKind::Return(_), .. }) => true,
+        Node::Stmt(Stmt { kind: StmtKind::Exit(label), .. }) => !inner_labels.contains(label),
+        _ => false,
     })
 }

@@ -6,7 +6,7 @@
 use belfry_diagnostics::Span;
 use belfry_dialects::ops::DebugVariable;
 use belfry_dialects::{
-    Position, SourceGlobal, SourceInfo, SourceProcedure, SourceRange, SourceType, intern,
+    Position, Purpose, SourceGlobal, SourceInfo, SourceProcedure, SourceRange, SourceType, intern,
 };
 use belfry_typed::{self as typed, Block, Loop, LoopKind, Node, Type, TypeId, VariableId};
 use indexmap::IndexSet;
@@ -36,8 +36,8 @@ impl Body<'_, '_> {
     }
 
     pub fn show_formals(&mut self) {
-        for (place, &formal) in self.program.functions[self.function].parameters.iter().enumerate()
-        {
+        let formals = &self.program.functions[self.function].parameters;
+        for (place, &formal) in formals.iter().enumerate() {
             if let Some(shown) = self.debug_variable(formal) {
                 shown.set_formal(Some(place));
             }
@@ -56,7 +56,7 @@ impl Body<'_, '_> {
             Place::Value(value) | Place::Address(value) => value,
             // Merely to name an element that holds an array would keep a loop off the GPU.
             Place::Element(_) if !self.program.types.is_plain(variable.ty) => return None,
-            element => self.address(&element, false),
+            element => self.address(&element, Purpose::Read),
         };
         Some(self.b.debug_variable(value, &variable.name, self.unit.source_type(variable.ty)))
     }

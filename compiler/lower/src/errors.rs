@@ -1,21 +1,19 @@
 //! Throwing and catching. A function that throws is passed a place for the error, which its caller
 //! tests. Unwinding is then one more way out of a scope.
 
-use belfry_dialects::{Block, Type, Value};
-use belfry_typed::{self as typed, Expr, ExprKind, Iterand, Node, Source, TypeId, VariableId};
+use belfry_dialects::{Type, Value};
+use belfry_typed::{self as typed, Expr, ExprKind, Iterand, Node, Source, VariableId};
 
 use crate::body::Body;
+use crate::control::Landing;
 use crate::place::Place;
 
 #[derive(Clone, Copy)]
 pub enum Handler {
     /// The place that the caller passed.
     Caller(Value),
-    /// A block that takes the error, outside the scopes from `depth` inwards.
-    Catch {
-        depth: usize,
-        start: Block,
-    },
+    /// Its block takes the error.
+    Catch(Landing),
     Halt,
 }
 
@@ -28,7 +26,7 @@ impl<'p> Body<'_, 'p> {
     ) {
         self.branching(|body| {
             let (start, end) = (body.b.new_block(&[Type::pointer()]), body.b.new_block(&[]));
-            body.handlers.push(Handler::Catch { depth: body.scopes.len(), start });
+            body.handlers.push(Handler::Catch(Landing { depth: body.scopes.len(), block: start }));
             body.block(tried);
             body.handlers.pop();
             body.jump(end, &[]);
@@ -37,8 +35,7 @@ impl<'p> Body<'_, 'p> {
                 body.declare(error, Some(start.argument(0)));
                 body.block(handler);
             });
-            body.jump(end, &[]);
-            body.continue_in(end);
+            body.fall_into(end);
         });
     }
 
@@ -85,7 +82,7 @@ impl<'p> Body<'_, 'p> {
                 let uncaught = self.program.uncaught.expect("the program throws");
                 self.call_with(uncaught, vec![Place::Value(error)]);
             }
-            Handler::Catch { depth, start } => {
+            Handler::Catch(Landing { depth, block: start }) => {
                 if let Some(error) = self.unwind_to(depth, Some(start), error) {
                     self.jump(start, &[error]);
                 }
@@ -93,11 +90,7 @@ impl<'p> Body<'_, 'p> {
             Handler::Caller(place) => {
                 let Some(error) = self.unwind_to(0, None, error) else { return };
                 self.b.store(error, place);
-                let function = &self.program.functions[self.function];
-                let result = (function.returned_type() != TypeId::VOID).then(|| {
-                    self.b
-                        .poison(self.unit.passed_type(function.result, function.returns_reference))
-                });
+                let result = self.unit.result_type(self.function).map(|ty| self.b.poison(ty));
                 self.b.ret(result.as_slice());
                 self.reachable = false;
             }

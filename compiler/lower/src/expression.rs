@@ -1,10 +1,10 @@
 //! Expressions, for their values or their effects.
 
-use belfry_dialects::{Builder, Value};
+use belfry_dialects::{Builder, Purpose, Value};
 use belfry_typed::{Constant, Expr, ExprKind, Primitive, Type, TypeId};
 
 use crate::body::Body;
-use crate::control::yielding_nothing;
+use crate::control::{Blocks, yielding_nothing};
 use crate::place::Place;
 
 impl<'p> Body<'_, 'p> {
@@ -87,7 +87,7 @@ impl<'p> Body<'_, 'p> {
                 body.call(*function, arguments).expect("the call has a value")
             }
             ExprKind::Primitive { primitive, arguments } => {
-                body.primitive(*primitive, arguments, expr).expect("the primitive has a value")
+                body.primitive(*primitive, arguments, expr.ty).expect("the primitive has a value")
             }
             _ => unreachable!("a store has no value, and a lazy one is only iterated over"),
         })
@@ -104,7 +104,7 @@ impl<'p> Body<'_, 'p> {
             }
             ExprKind::Update { op, target, value } => {
                 let (place, value) = (body.place(target), body.take(value));
-                let address = body.address(&place, true);
+                let address = body.address(&place, Purpose::Write);
                 let updated = body.binary(*op, target.ty, [body.b.load(address), value]);
                 body.b.store(updated, address);
             }
@@ -119,9 +119,10 @@ impl<'p> Body<'_, 'p> {
                 body.evaluate(value);
             }
             ExprKind::Call { function, arguments } => _ = body.call(*function, arguments),
-            ExprKind::Primitive { primitive: Primitive::Unreachable, .. } if !body.may_branch => {}
+            ExprKind::Primitive { primitive: Primitive::Unreachable, .. }
+                if body.blocks == Blocks::One => {}
             ExprKind::Primitive { primitive, arguments } => {
-                _ = body.primitive(*primitive, arguments, expr)
+                _ = body.primitive(*primitive, arguments, expr.ty)
             }
             _ => unreachable!("every other expression has a value"),
         })

@@ -4,14 +4,15 @@
 use std::rc::Rc;
 
 use belfry_dialects::ops::IntPredicate;
-use belfry_dialects::{Builder, Type, Value};
+use belfry_dialects::{Type, Value};
 use belfry_typed::{Expr, FunctionId};
 
 use crate::body::Body;
 use crate::cleanup::Cleanup;
 use crate::iterator::{iterator_call, yields_under_on};
 use crate::place::Place;
-use crate::stream::{Landing, Sink};
+use crate::runtime::Runtime;
+use crate::stream::Sink;
 
 pub struct Fiber {
     handle: Value,
@@ -27,15 +28,10 @@ impl<'p> Body<'_, 'p> {
         let places = self.arguments(id, arguments);
         let (values, pinned) = self.passed_values(id, places);
         let (function, packed) = (self.unit.function(id), self.b.tuple(&values));
-        let start = self.unit.anonymous_function("start_iterator", &[Type::pointer()], self.span);
-        let b = Builder::at_end(start.add_entry(), self.b.location);
-        b.call(function, &b.unpack(b.load(b.deref(b.block().argument(0), b.i64(0), packed.ty()))));
-        b.ret(&[]);
-
-        let slot = self.address(&Place::Value(packed), false);
+        let (start, slot) =
+            (self.trampoline("start_iterator", function, packed.ty()), self.spill(packed));
         let arguments = [self.b.function_address(start), self.b.address(slot)];
-        let handle = self.call_runtime("belfry_iterator_new", &arguments, Some(Type::pointer()));
-        let handle = handle.expect("it has a result");
+        let handle = self.call_runtime(Runtime::IteratorNew, &arguments).result();
         self.add_cleanup(Cleanup::EndFiber { handle, pinned });
         let error = values.last().copied().filter(|_| self.program.functions[id].throws);
         Fiber { handle, parcel: self.parcel(id), error }
@@ -43,30 +39,27 @@ impl<'p> Body<'_, 'p> {
 
     fn parcel(&mut self, id: FunctionId) -> Type {
         let iterator = &self.program.functions[id];
-        Type::tuple(&[self.unit.passed_type(iterator.result, iterator.returns_reference)])
+        Type::tuple(&[self.unit.passed_result(iterator)])
     }
 
     /// The next element. `go_on_if` is told whether there is one, and must leave otherwise.
     pub fn resume(&mut self, fiber: &Fiber, go_on_if: impl FnOnce(&mut Self, Value)) -> Place {
-        let parcel =
-            self.call_runtime("belfry_iterator_next", &[fiber.handle], Some(Type::pointer()));
-        let parcel = parcel.expect("it has a result");
+        let parcel = self.call_runtime(Runtime::IteratorNext, &[fiber.handle]).result();
         if let Some(error) = fiber.error {
             self.pass_on(self.b.load(error));
         }
         go_on_if(self, self.b.is_set(parcel));
         let b = self.b;
-        Place::passed(b.extract(b.load(b.deref(parcel, b.i64(0), fiber.parcel)), 0))
+        Place::passed(b.extract(b.load(b.as_reference(parcel, fiber.parcel)), 0))
     }
 
     pub fn drive_fiber(&mut self, call: &'p Expr, sink: Sink<'p>) {
         self.branching(|body| {
-            let end = Landing { depth: body.scopes.len(), block: body.b.new_block(&[]) };
+            let end = body.landing();
             body.scoped(|body| {
                 let (fiber, again) = (body.start_fiber(call), body.b.new_block(&[]));
-                body.jump(again, &[]);
-                body.continue_in(again);
-                let element = body.resume(&fiber, |body, found| body.go_on_if(found, false, end));
+                body.fall_into(again);
+                let element = body.resume(&fiber, |body, found| body.go_on_if(found, end));
                 body.scoped(|body| (sink.receive)(body, element));
                 body.jump(again, &[]);
             });
@@ -79,22 +72,21 @@ impl<'p> Body<'_, 'p> {
         let iterator = &self.program.functions[id];
         // When its loop ends early it cleans up and returns, or else is simply never resumed.
         let leaves = !yields_under_on(self.code_of(id));
-        let end = Landing { depth: self.scopes.len(), block: self.b.new_block(&[]) };
+        let end = self.landing();
         let receive = move |body: &mut Body<'_, 'p>, element: Place| {
             let element = match iterator.returns_reference {
-                true => element.passable(body, iterator.result, true),
+                true => element.passable(body, iterator.result),
                 false => body.load(&element),
             };
-            let parcel = body.address(&Place::Value(body.b.tuple(&[element])), false);
+            let parcel = body.spill(body.b.tuple(&[element]));
             let arguments = [body.b.address(parcel), body.b.i64(leaves.into())];
-            let is_wanted =
-                body.call_runtime("belfry_iterator_yield", &arguments, Some(Type::i64()));
-            if let (Some(is_wanted), b, true) = (is_wanted, body.b, leaves) {
-                body.go_on_if(b.compare(IntPredicate::NotEqual, is_wanted, b.i64(0)), false, end);
+            let is_wanted = body.call_runtime(Runtime::IteratorYield, &arguments).result();
+            if leaves {
+                let b = body.b;
+                body.go_on_if(b.compare(IntPredicate::NotEqual, is_wanted, b.i64(0)), end);
             }
         };
         self.iterate_here(id, Sink { receive: Rc::new(receive), leaves, parallel: None });
-        self.jump(end.block, &[]);
-        self.continue_in(end.block);
+        self.fall_into(end.block);
     }
 }

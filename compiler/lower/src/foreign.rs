@@ -1,11 +1,11 @@
 //! Calls of the generated C, and records that are laid out as C's are.
 
 use belfry_dialects::ops::Function;
-use belfry_dialects::{Builder, Type, Value};
+use belfry_dialects::{Purpose, Type, Value};
 use belfry_typed::{CLayout, Foreign, FunctionId, TypeId};
 
 use crate::body::Body;
-use crate::place::{Coordinates, Place};
+use crate::place::Place;
 use crate::unit::Unit;
 
 /// One part of the tuple that stands for a C struct.
@@ -44,7 +44,7 @@ impl Unit<'_> {
             None => Type::reference(self.ty(ty)),
         };
         let inputs: Vec<_> = result.into_iter().chain(parameters).map(&mut address).collect();
-        Builder::at_end(self.module.body(), self.location(function.span))
+        self.at_end(function.span)
             .function(&Foreign::symbol(id), &inputs, &[])
             .set_chapel_name(Some(function.name.as_str()))
     }
@@ -98,12 +98,12 @@ impl Body<'_, '_> {
             let variable = &program.variables[parameter];
             arguments.push(match program.types.array(variable.ty) {
                 Some(array) => {
-                    let origin = Coordinates::Positions(vec![self.b.i64(0); array.rank]);
-                    let first = Place::element(self.load(&place), origin);
-                    let first = self.address(&first, !variable.constant);
+                    let origin = vec![self.b.i64(0); array.rank];
+                    let first = Place::at(self.load(&place), &origin);
+                    let first = self.address(&first, Purpose::write_if(!variable.constant));
                     self.b.escaping_address(first)
                 }
-                None => self.address(&place, variable.mutated),
+                None => self.address(&place, Purpose::write_if(variable.mutated)),
             });
         }
         self.b.call(self.unit.function(id), &arguments);

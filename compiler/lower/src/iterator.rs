@@ -13,9 +13,10 @@ use belfry_typed::{
 
 use crate::body::Body;
 use crate::cleanup::Cleanup;
+use crate::control::Landing;
 use crate::errors::Handler;
 use crate::place::Place;
-use crate::stream::{Landing, Sink};
+use crate::stream::Sink;
 
 /// An iterator whose body is being lowered, with what it yields to.
 pub struct Consumer<'p> {
@@ -93,12 +94,11 @@ impl<'p> Body<'_, 'p> {
     fn iterate(&mut self, iterator: FunctionId, sink: Sink<'p>, outer: Surroundings) {
         let location = self.b.location;
         self.branching(|body| {
-            let end = Landing { depth: body.scopes.len(), block: body.b.new_block(&[]) };
+            let end = body.landing();
             body.consumers.push(Consumer { iterator, sink, end, outer, location });
             body.block(body.code_of(iterator));
             body.consumers.pop();
-            body.jump(end.block, &[]);
-            body.continue_in(end.block);
+            body.fall_into(end.block);
         });
     }
 
@@ -133,9 +133,9 @@ impl<'p> Body<'_, 'p> {
         self.consumers.push(consumer);
     }
 
-    /// Ends the iterator that is being lowered, if there is one.
-    pub fn end_iterator(&mut self) -> Option<()> {
-        self.consumers.last().map(|consumer| consumer.end).map(|end| self.land(end))
+    /// Where a `return` goes, if an iterator is being lowered.
+    pub fn end_of_iterator(&self) -> Option<Landing> {
+        self.consumers.last().map(|consumer| consumer.end)
     }
 
     /// Whether `code` yields to a loop that may leave its body early.

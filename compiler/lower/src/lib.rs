@@ -4,6 +4,7 @@
 //! fuse, inline or send to a GPU is left to the passes. Its own work is to place the destructors on
 //! every path, and to choose `scf` or `cf` for each piece of control flow.
 
+mod arrays;
 mod atomic;
 mod body;
 mod call;
@@ -20,8 +21,8 @@ mod loops;
 mod needs;
 mod place;
 mod primitive;
+mod runtime;
 mod scalar;
-mod scan;
 mod space;
 mod stream;
 mod task;

@@ -3,14 +3,12 @@
 use belfry_dialects::Value;
 use belfry_dialects::ops::{self, Forall};
 use belfry_typed::{
-    Assertion, Elemental, Expr, Loop, LoopKind, Node, Reduction, Stmt, TypeId, VariableId,
+    Assertion, Elemental, FunctionId, Loop, LoopKind, Node, Reduction, Stmt, TypeId, VariableId,
 };
-use indexmap::IndexSet;
 
 use crate::body::Body;
-
 use crate::needs::Uses;
-use crate::place::{Coordinates, Place};
+use crate::place::Place;
 use crate::space::{Space, Zip};
 
 impl<'p> Body<'_, 'p> {
@@ -28,14 +26,15 @@ impl<'p> Body<'_, 'p> {
             LoopKind::Expression => ops::LoopKind::Expression,
             LoopKind::Initializer => ops::LoopKind::Initializer,
             LoopKind::Serial => {
-                return self.count(
-                    zip.extents(),
-                    self.is_left_early(whole),
-                    &[],
-                    &mut |body, positions| body.iteration(&zip, positions, a_loop),
-                );
+                let mut iteration =
+                    |body: &mut Self, positions: &[Value]| body.iteration(&zip, positions, a_loop);
+                return self.count(zip.extents(), self.is_left_early(whole), &mut iteration);
             }
         };
+        self.parallel_loop(kind, &zip, a_loop);
+    }
+
+    fn parallel_loop(&mut self, kind: ops::LoopKind, zip: &Zip<'p>, a_loop: &'p Loop) {
         // A loop in an iterator stands for the loop that it yields to.
         let code = Node::Block(&a_loop.body);
         let (served, shares) = (self.served(code), self.served_reductions(code));
@@ -52,13 +51,9 @@ impl<'p> Body<'_, 'p> {
             for (reduction, &accumulator) in reductions.iter().zip(accumulators) {
                 body.declare(reduction.accumulator, Some(accumulator));
             }
-            body.iteration(&zip, positions, a_loop);
+            body.iteration(zip, positions, a_loop);
             let reached = if body.reachable { &reductions[..] } else { &[] };
-            let shares = reached.iter().map(|reduction| {
-                let place = body.variable(reduction.accumulator);
-                body.load(&place)
-            });
-            shares.collect()
+            reached.iter().map(|reduction| body.read(reduction.accumulator)).collect()
         };
         let forall = self.with_captures(code, &a_loop.shared, |body| {
             body.forall(kind, zip.extents(), &identities, assertion, iteration)
@@ -85,13 +80,11 @@ impl<'p> Body<'_, 'p> {
         assertion: Option<Assertion>,
         iteration: impl FnOnce(&mut Self, &[Value], &[Value]) -> Vec<Value>,
     ) -> Forall {
-        let forall =
-            self.b.forall(kind, extents, identities).set_assertion(assertion.map(|assertion| {
-                match assertion {
-                    Assertion::OnGpu => ops::Assertion::OnGpu,
-                    Assertion::Eligible => ops::Assertion::Eligible,
-                }
-            }));
+        let lowered = assertion.map(|assertion| match assertion {
+            Assertion::OnGpu => ops::Assertion::OnGpu,
+            Assertion::Eligible => ops::Assertion::Eligible,
+        });
+        let forall = self.b.forall(kind, extents, identities).set_assertion(lowered);
         let start = forall.body().entry();
         self.in_par_region(start, |body| {
             if assertion == Some(Assertion::OnGpu) {
@@ -114,7 +107,7 @@ impl<'p> Body<'_, 'p> {
         self.in_par_region(start, |body| {
             let sides = |index| [start.argument(index), start.argument(reductions.len() + index)];
             let each = reductions.iter().enumerate();
-            each.map(|(index, reduction)| body.combine(reduction, sides(index))).collect()
+            each.map(|(index, reduction)| body.combine(reduction.combine, sides(index))).collect()
         });
         for ((reduction, target), total) in reductions.iter().zip(targets).zip(forall.results()) {
             self.merge(reduction, &target, total);
@@ -123,12 +116,12 @@ impl<'p> Body<'_, 'p> {
 
     pub fn merge(&mut self, reduction: &Reduction, target: &Place, share: Value) {
         let before = self.load(target);
-        let after = self.combine(reduction, [before, share]);
+        let after = self.combine(reduction.combine, [before, share]);
         self.store(after, target);
     }
 
-    fn combine(&mut self, reduction: &Reduction, sides: [Value; 2]) -> Value {
-        let combined = self.call_with(reduction.combine, sides.map(Place::Value).to_vec());
+    pub fn combine(&mut self, function: FunctionId, sides: [Value; 2]) -> Value {
+        let combined = self.call_with(function, sides.map(Place::Value).to_vec());
         combined.expect("it returns the combination")
     }
 
@@ -141,11 +134,8 @@ impl<'p> Body<'_, 'p> {
         emit: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let uses = Uses::of(code, self.program);
-        let through_calls =
-            uses.callees.iter().flat_map(|&callee| self.unit.needs[callee].variables.clone());
-        let used: IndexSet<_> = uses.variables.iter().copied().chain(through_calls).collect();
         let outside = self.variables.clone();
-        for id in used {
+        for id in uses.with_callees(&self.unit.needs) {
             let variable = &self.program.variables[id];
             if variable.owner.is_none() || outside.contains_key(&id) {
                 // A nested procedure reaches the variable itself, whatever the loop's intents.
@@ -154,7 +144,7 @@ impl<'p> Body<'_, 'p> {
                     || variable.mutated && !uses.variables.contains(&id);
                 let place = self.variable(id);
                 let captured = if by_reference {
-                    place.passable(self, variable.ty, true)
+                    place.passable(self, variable.ty)
                 } else {
                     self.load(&place)
                 };
@@ -186,41 +176,5 @@ impl<'p> Body<'_, 'p> {
             self.with_captures(Node::Expr(&elemental.value), &elemental.shared, emit)
         };
         Space::lazy(expr, zip.into_leader())
-    }
-
-    /// A new array of type `ty` with the elements of `lazy`.
-    pub fn materialize(
-        &mut self,
-        lazy: &'p Expr,
-        ty: TypeId,
-        name: &str,
-        assertion: Option<Assertion>,
-    ) -> Value {
-        self.scoped(|body| {
-            if lazy.is_stream() {
-                return body.collect(lazy, ty, name);
-            }
-            let space = body.elements(lazy, false);
-            let (axes, ty) = (body.axes_of(&space), body.unit.ty(ty));
-            let array = body.b.alloc(ty, &axes, name, false);
-            let mut fill = |body: &mut Self, positions: &[Value]| {
-                let element = body.element_of_lazy(&space, positions);
-                body.store(
-                    element,
-                    &Place::element(array, Coordinates::Positions(positions.to_vec())),
-                );
-            };
-            let unwinds = body.unwinds_in_elements(lazy);
-            if lazy.is_serial() || unwinds {
-                body.count(&space.extents, unwinds, &[], &mut fill);
-            } else {
-                let kind = ops::LoopKind::Expression;
-                body.forall(kind, &space.extents, &[], assertion, |body, positions, _| {
-                    fill(body, positions);
-                    Vec::new()
-                });
-            }
-            array
-        })
     }
 }

@@ -1,7 +1,8 @@
 //! What a function must be passed besides its parameters.
 
 use belfry_typed::{
-    Body, Expr, ExprKind, FunctionId, Holds, Node, Primitive, Program, StmtKind, VariableId,
+    Body, Expr, ExprKind, Function, FunctionId, Holds, Node, Primitive, Program, StmtKind,
+    VariableId,
 };
 use index_vec::IndexVec;
 use indexmap::IndexSet;
@@ -23,32 +24,17 @@ pub struct Uses {
 }
 
 pub fn of_functions(program: &Program) -> IndexVec<FunctionId, Needs> {
-    let uses = program.functions.iter().map(|function| match &function.body {
-        Body::Chapel(block) => {
-            let mut uses = Uses::of(Node::Block(block), program);
-            let parameters =
-                function.parameters.iter().map(|&parameter| &program.variables[parameter]);
-            let owned = parameters.filter(|parameter| {
-                matches!(parameter.holds, Holds::Value | Holds::ValueSometimes)
-            });
-            uses.callees
-                .extend(owned.filter_map(|parameter| program.destructors.get(&parameter.ty)));
-            uses
-        }
-        Body::Extern { .. } => Uses::default(),
-    });
-    let uses: IndexVec<FunctionId, Uses> = uses.collect();
+    let uses: IndexVec<FunctionId, Uses> =
+        program.functions.iter().map(|it| Uses::of_function(it, program)).collect();
     let mut needs: IndexVec<FunctionId, Needs> = uses.iter().map(|_| Needs::default()).collect();
     let mut changed = true;
     while std::mem::take(&mut changed) {
         // A callee is mostly newer than its caller, so going backwards settles in few rounds.
         for (id, uses) in uses.iter_enumerated().rev() {
-            let inherited = uses.callees.iter().flat_map(|&callee| &needs[callee].variables);
             let is_outer = |variable: &VariableId| {
                 program.variables[*variable].owner.is_some_and(|owner| owner != id)
             };
-            let variables =
-                uses.variables.iter().chain(inherited).copied().filter(is_outer).collect();
+            let variables = uses.with_callees(&needs).into_iter().filter(is_outer).collect();
             let site = program.functions[id].in_library
                 && (uses.site || uses.callees.iter().any(|&callee| needs[callee].site));
             let found = Needs { variables, site };
@@ -91,6 +77,23 @@ impl Uses {
                 _ => {}
             }
         }
+        uses
+    }
+
+    /// Its variables, and then those that its callees must be passed.
+    pub fn with_callees(&self, needs: &IndexVec<FunctionId, Needs>) -> IndexSet<VariableId> {
+        let passed = self.callees.iter().flat_map(|&callee| &needs[callee].variables);
+        self.variables.iter().chain(passed).copied().collect()
+    }
+
+    /// A function also destroys the arguments that it owns.
+    fn of_function(function: &Function, program: &Program) -> Self {
+        let Body::Chapel(block) = &function.body else { return Self::default() };
+        let mut uses = Self::of(Node::Block(block), program);
+        let parameters = function.parameters.iter().map(|&it| &program.variables[it]);
+        let owned =
+            parameters.filter(|it| matches!(it.holds, Holds::Value | Holds::ValueSometimes));
+        uses.callees.extend(owned.filter_map(|it| program.destructors.get(&it.ty)));
         uses
     }
 }

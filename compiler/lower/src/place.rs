@@ -1,7 +1,7 @@
 //! Places: where a value is, in a form that can be read, written or passed on.
 
 use belfry_dialects::ops::IntPredicate;
-use belfry_dialects::{TypeKind, Value};
+use belfry_dialects::{Purpose, Type, Value};
 use belfry_typed::{self as typed, Constant, Expr, ExprKind, Primitive, TypeId, VariableId};
 
 use crate::body::Body;
@@ -26,7 +26,7 @@ pub struct Element {
 }
 
 #[derive(Clone)]
-pub enum Coordinates {
+enum Coordinates {
     Indices(Vec<Value>),
     /// Counted from zero, in iteration order.
     Positions(Vec<Value>),
@@ -46,17 +46,18 @@ pub struct Pin {
 }
 
 impl Place {
-    pub fn element(array: Value, coordinates: Coordinates) -> Self {
+    /// The element at `positions`, which are counted from zero.
+    pub fn at(array: Value, positions: &[Value]) -> Self {
+        Self::element(array, Coordinates::Positions(positions.to_vec()))
+    }
+
+    fn element(array: Value, coordinates: Coordinates) -> Self {
         Place::Element(Box::new(Element { array, coordinates, path: Vec::new() }))
     }
 
     /// What [`Place::passable`] gave, as the other side sees it.
     pub fn passed(value: Value) -> Self {
-        if matches!(value.ty().kind(), TypeKind::Ref(_)) {
-            Place::Address(value)
-        } else {
-            Place::Value(value)
-        }
+        if value.ty().is_reference() { Place::Address(value) } else { Place::Value(value) }
     }
 
     /// The same place, with what `replace` makes of each value that describes it.
@@ -78,11 +79,11 @@ impl Place {
     }
 
     /// The one value that stands for this place in a call or a return by reference.
-    pub fn passable(&self, body: &mut Body, ty: TypeId, write: bool) -> Value {
+    pub fn passable(&self, body: &mut Body, ty: TypeId) -> Value {
         if body.program.types.array(ty).is_some() {
             body.load(self)
         } else {
-            body.address(self, write)
+            body.address(self, Purpose::Write)
         }
     }
 }
@@ -104,11 +105,8 @@ impl<'p> Body<'_, 'p> {
                 }
             }
             ExprKind::Component { tuple, index } => {
-                let (size, base, index) = (
-                    body.program.types.parts(tuple.ty).len(),
-                    body.place(tuple),
-                    body.value(index),
-                );
+                let size = body.program.types.parts(tuple.ty).len();
+                let (base, index) = (body.place(tuple), body.value(index));
                 body.check(
                     |b| b.compare(IntPredicate::LessUnsigned, index, b.i64(size as i64)),
                     "tuple index {} is out of bounds",
@@ -146,10 +144,9 @@ impl<'p> Body<'_, 'p> {
                 Place::passed(body.call(*function, arguments).expect("it returns a reference"))
             }
             ExprKind::If { condition, then, otherwise } => {
-                let (condition, ty) = (body.value(condition), body.unit.passed_type(expr.ty, true));
-                let arm = |arm| {
-                    move |body: &mut Self| vec![body.place(arm).passable(body, expr.ty, true)]
-                };
+                let (condition, ty) = (body.value(condition), body.unit.reference_type(expr.ty));
+                let arm =
+                    |arm| move |body: &mut Self| vec![body.place(arm).passable(body, expr.ty)];
                 Place::passed(body.select(expr, condition, &[ty], arm(then), arm(otherwise))[0])
             }
             _ => unreachable!("every other expression is a temporary"),
@@ -163,7 +160,7 @@ impl<'p> Body<'_, 'p> {
         if is_literal || !self.program.types.needs_destructor(expr.ty) {
             return Place::Value(value);
         }
-        let place = Place::passed(Place::Value(value).passable(self, expr.ty, true));
+        let place = Place::passed(Place::Value(value).passable(self, expr.ty));
         self.add_cleanup(Cleanup::Destroy { place: place.clone(), ty: expr.ty, variable: None });
         place
     }
@@ -172,20 +169,19 @@ impl<'p> Body<'_, 'p> {
         if let Some(place) = self.variables.get(&id) {
             return place.clone();
         }
-        assert!(
-            self.program.variables[id].owner.is_none(),
-            "the local '{}' is not in scope",
-            self.program.variables[id].name
-        );
+        let variable = &self.program.variables[id];
+        assert!(variable.owner.is_none(), "the local '{}' is not in scope", variable.name);
         let global = self.b.global_ref(self.unit.global(id));
         Place::Address(match self.unit.holds_address(id) {
-            true => self.b.deref(
-                self.b.load(global),
-                self.b.i64(0),
-                self.unit.ty(self.program.variables[id].ty),
-            ),
+            true => self.b.as_reference(self.b.load(global), self.unit.ty(variable.ty)),
             false => global,
         })
+    }
+
+    /// The value that a variable has now.
+    pub fn read(&mut self, id: VariableId) -> Value {
+        let place = self.variable(id);
+        self.load(&place)
     }
 
     pub fn part(&mut self, whole: Place, step: Step) -> Place {
@@ -196,7 +192,7 @@ impl<'p> Body<'_, 'p> {
                 Place::Element(element)
             }
             (whole, _) => {
-                let address = self.address(&whole, false);
+                let address = self.address(&whole, Purpose::Read);
                 Place::Address(self.follow(address, &[step]))
             }
         }
@@ -209,23 +205,18 @@ impl<'p> Body<'_, 'p> {
         })
     }
 
-    /// `write` says that the program may store through the address.
-    pub fn address(&mut self, place: &Place, write: bool) -> Value {
+    pub fn address(&mut self, place: &Place, purpose: Purpose) -> Value {
         match place {
             Place::Address(address) => *address,
-            Place::Value(value) => {
-                let copy = self.b.variable(value.ty(), None);
-                self.b.store(*value, copy);
-                copy
-            }
-            Place::Element(element) => self.follow(self.whole(element, write), &element.path),
+            Place::Value(value) => self.spill(*value),
+            Place::Element(element) => self.follow(self.whole(element, purpose), &element.path),
         }
     }
 
     /// An address that stays good across launches, and what to unpin once it is no longer used.
-    pub fn pinned_address(&mut self, place: &Place, write: bool) -> (Value, Option<Pin>) {
-        let Place::Element(element) = place else { return (self.address(place, write), None) };
-        let pin = Pin { array: element.array, element: self.whole(element, write) };
+    pub fn pinned_address(&mut self, place: &Place, purpose: Purpose) -> (Value, Option<Pin>) {
+        let Place::Element(element) = place else { return (self.address(place, purpose), None) };
+        let pin = Pin { array: element.array, element: self.whole(element, purpose) };
         self.b.pin(pin.array, pin.element);
         (self.follow(pin.element, &element.path), Some(pin))
     }
@@ -235,30 +226,39 @@ impl<'p> Body<'_, 'p> {
     }
 
     /// The address of the element itself, whatever part of it is meant.
-    fn whole(&self, element: &Element, write: bool) -> Value {
+    fn whole(&self, element: &Element, purpose: Purpose) -> Value {
         match &element.coordinates {
-            Coordinates::Indices(indices) => self.b.element(element.array, indices, write),
-            Coordinates::Positions(positions) => self.b.element_at(element.array, positions, write),
+            Coordinates::Indices(indices) => self.b.element(element.array, indices, purpose),
+            Coordinates::Positions(positions) => {
+                self.b.element_at(element.array, positions, purpose)
+            }
         }
+    }
+
+    /// A new variable that holds `value`.
+    pub fn spill(&self, value: Value) -> Value {
+        let variable = self.b.variable(value.ty(), None);
+        self.b.store(value, variable);
+        variable
     }
 
     /// A new variable that holds a null pointer.
     pub fn empty_pointer(&mut self) -> Value {
-        self.address(&Place::Value(self.b.zero(belfry_dialects::Type::pointer())), true)
+        self.spill(self.b.zero(Type::pointer()))
     }
 
     pub fn load(&mut self, place: &Place) -> Value {
         match place {
             Place::Value(value) => *value,
             _ => {
-                let address = self.address(place, false);
+                let address = self.address(place, Purpose::Read);
                 self.b.load(address)
             }
         }
     }
 
     pub fn store(&mut self, value: Value, place: &Place) {
-        let address = self.address(place, true);
+        let address = self.address(place, Purpose::Write);
         self.b.store(value, address);
     }
 }

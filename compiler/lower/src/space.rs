@@ -1,16 +1,18 @@
 //! Iteration spaces. Every iterand is a box of positions counted from zero, with a way to get the
 //! index or element at each. That is what makes zipping, strides and promotion one mechanism.
 
-use belfry_dialects::ops::{BinaryOp, DimField, IntPredicate};
-use belfry_dialects::{Builder, Value};
+use belfry_dialects::ops::{DimField, IntPredicate};
+use belfry_dialects::{Builder, Purpose, Value};
 use belfry_typed::{AxisField, Expr, ExprKind, Iterand, Source, Type, TypeId, VariableId};
 
 use crate::body::Body;
-use crate::place::{Coordinates, Place, Step};
+use crate::place::{Place, Step};
 use crate::primitive::axes;
 
 /// The first, step, count, low and high of one dimension.
 pub type Axis = [Value; 5];
+
+pub const UNEQUAL_LENGTHS: &str = "zippered iterations have non-equal lengths";
 
 pub struct Space<'p> {
     pub extents: Vec<Value>,
@@ -89,9 +91,9 @@ impl<'p> Body<'_, 'p> {
         {
             let holds = |b: Builder| match !serial && led.len() == follower.extents.len() {
                 true => all_equal(b, led, &follower.extents),
-                false => all_equal(b, &[product(b, led)], &[product(b, &follower.extents)]),
+                false => all_equal(b, &[b.product(led)], &[b.product(&follower.extents)]),
             };
-            self.check(holds, "zippered iterations have non-equal lengths", &[]);
+            self.check(holds, UNEQUAL_LENGTHS, &[]);
         }
         Zip { members, leader, serial }
     }
@@ -105,20 +107,22 @@ impl<'p> Body<'_, 'p> {
                 Space { extents, bounded: *bounded, contents: Contents::Indices(axes) }
             }
             Source::Elements(elements) => {
-                self.elements(elements, self.program.variables[iterand.index].mutated)
+                let is_written = self.program.variables[iterand.index].mutated;
+                self.elements(elements, Purpose::write_if(is_written))
             }
         }
     }
 
-    /// The space of an array, a lazy value or a tuple, whose elements may be `written`.
-    pub fn elements(&mut self, expr: &'p Expr, written: bool) -> Space<'p> {
+    /// The space of an array, a lazy value or a tuple.
+    pub fn elements(&mut self, expr: &'p Expr, purpose: Purpose) -> Space<'p> {
         let (extents, contents) = match (&self.program.types[expr.ty], &expr.kind) {
             (Type::Lazy(_), ExprKind::Sequence { statements, value }) => {
                 self.statements(statements);
-                return self.elements(value, written);
+                return self.elements(value, purpose);
             }
             (Type::Lazy(_), ExprKind::Elemental(elemental))
-                if let Some(place) = elemental.place(self.program).filter(|_| written) =>
+                if let Some(place) =
+                    elemental.place(self.program).filter(|_| purpose == Purpose::Write) =>
             {
                 let zip = self.zip(&elemental.iterands, elemental.serial);
                 (zip.extents().to_vec(), Contents::Places(place, zip.into()))
@@ -132,19 +136,14 @@ impl<'p> Body<'_, 'p> {
             }
             (Type::Array(array), _) => {
                 let value = self.value(expr);
-                (
-                    (0..array.rank)
-                        .map(|dimension| self.b.dim(value, dimension, DimField::Count))
-                        .collect(),
-                    Contents::Array(value),
-                )
+                let count = |dimension| self.b.dim(value, dimension, DimField::Count);
+                ((0..array.rank).map(count).collect(), Contents::Array(value))
             }
             (Type::Tuple(parts), _) => {
                 let place = self.place(expr);
-                let place = if written {
-                    Place::Address(self.address(&place, true))
-                } else {
-                    Place::Value(self.load(&place))
+                let place = match purpose {
+                    Purpose::Write => Place::Address(self.address(&place, purpose)),
+                    Purpose::Read => Place::Value(self.load(&place)),
                 };
                 (vec![self.b.i64(parts.len() as i64)], Contents::Tuple(place))
             }
@@ -167,13 +166,7 @@ impl<'p> Body<'_, 'p> {
             Contents::Places(_, zip) | Contents::Values(_, zip) => {
                 self.axes_of(&zip.members[zip.leader].1)
             }
-            Contents::Tuple(_) => vec![[
-                b.i64(0),
-                b.i64(1),
-                space.extents[0],
-                b.i64(0),
-                b.sub(space.extents[0], b.i64(1)),
-            ]],
+            Contents::Tuple(_) => vec![axis_from_zero(b, space.extents[0])],
         }
     }
 
@@ -189,7 +182,7 @@ impl<'p> Body<'_, 'p> {
             Contents::Indices(axes) => {
                 Place::Value(self.index_at(axes, &positions, self.program.variables[index].ty))
             }
-            Contents::Array(array) => Place::element(*array, Coordinates::Positions(positions)),
+            Contents::Array(array) => Place::at(*array, &positions),
             Contents::Tuple(tuple) => self.part(tuple.clone(), Step::Component(positions[0])),
             Contents::Places(place, inner) => {
                 self.bind_indices(inner, &positions);
@@ -226,20 +219,16 @@ impl<'p> Body<'_, 'p> {
 }
 
 /// The positions in a box of extents `to` that come at the same turn as `positions` in `from`.
-pub fn reshape(b: Builder, positions: &[Value], from: &[Value], to: &[Value]) -> Vec<Value> {
+fn reshape(b: Builder, positions: &[Value], from: &[Value], to: &[Value]) -> Vec<Value> {
     let inner = positions[1..].iter().zip(&from[1..]);
-    let mut turn =
+    let turn =
         inner.fold(positions[0], |turn, (&position, &extent)| b.add(b.mul(turn, extent), position));
-    let mut reshaped = Vec::new();
-    for &extent in to[1..].iter().rev() {
-        reshaped.push(b.binary(BinaryOp::RemainderUnsigned, turn, extent));
-        turn = b.binary(BinaryOp::DivideUnsigned, turn, extent);
-    }
-    reshaped.into_iter().chain([turn]).rev().collect()
+    b.delinearize(turn, to)
 }
 
-pub fn product(b: Builder, factors: &[Value]) -> Value {
-    factors[1..].iter().fold(factors[0], |product, &factor| b.mul(product, factor))
+/// The indices `0..<count`.
+pub fn axis_from_zero(b: Builder, count: Value) -> Axis {
+    [b.i64(0), b.i64(1), count, b.i64(0), b.sub(count, b.i64(1))]
 }
 
 fn all_equal(b: Builder, left: &[Value], right: &[Value]) -> Value {

@@ -7,16 +7,16 @@
 use std::rc::Rc;
 
 use belfry_dialects::ops::IntPredicate;
-use belfry_dialects::{Block, Type, Value};
+use belfry_dialects::{Builder, Value};
 use belfry_typed::{
-    Elemental, Expr, ExprKind, Holds, Iterand, Loop, LoopKind, Node, Source, Stmt, TypeId,
-    VariableId,
+    Elemental, Expr, ExprKind, Holds, Iterand, Loop, LoopKind, Node, Source, Stmt, VariableId,
 };
 
 use crate::body::Body;
+use crate::control::Landing;
 use crate::fiber::Fiber;
-use crate::place::{Coordinates, Place};
-use crate::space::{Space, product, reshape};
+use crate::place::Place;
+use crate::space::{Space, UNEQUAL_LENGTHS};
 
 /// The code that takes each element.
 #[derive(Clone)]
@@ -37,14 +37,12 @@ enum Cursor<'p> {
     Mapped(&'p Elemental, Vec<(VariableId, Cursor<'p>)>),
 }
 
-/// A block outside the scopes from `depth` inwards.
-#[derive(Clone, Copy)]
-pub struct Landing {
-    pub depth: usize,
-    pub block: Block,
+/// What it means if a cursor has no next element.
+#[derive(Clone, Copy, PartialEq)]
+enum Shortfall {
+    EndsTheLoop,
+    IsAnError,
 }
-
-const UNEQUAL: &str = "zippered iterations have non-equal lengths";
 
 impl<'p> Body<'_, 'p> {
     /// A loop that is not divided among threads here. An iterator that it inlines may still be.
@@ -73,8 +71,7 @@ impl<'p> Body<'_, 'p> {
             None => self.each(&a_loop.iterands, sink),
         }
         for (reduction, target) in a_loop.reductions.iter().zip(targets) {
-            let share = self.variable(reduction.accumulator);
-            let share = self.load(&share);
+            let share = self.read(reduction.accumulator);
             self.merge(reduction, &target, share);
         }
     }
@@ -84,7 +81,7 @@ impl<'p> Body<'_, 'p> {
         let Some(driver) = iterands.iter().position(Iterand::is_stream) else {
             let zip = self.zip(iterands, true);
             let leaves = sink.leaves || iterands.iter().any(|it| self.unwinds_in(it));
-            return self.count(zip.extents(), leaves, &[], &mut |body, positions| {
+            return self.count(zip.extents(), leaves, &mut |body, positions| {
                 body.scoped(|body| {
                     body.bind_indices(&zip, positions);
                     (sink.receive)(body, Place::Value(body.b.tuple(&[])));
@@ -112,7 +109,7 @@ impl<'p> Body<'_, 'p> {
         stream: &'p Expr,
         sink: Sink<'p>,
     ) {
-        let end = Landing { depth: self.scopes.len(), block: self.b.new_block(&[]) };
+        let end = self.landing();
         self.scoped(|body| {
             let others = iterands.iter().enumerate().filter(|&(position, _)| position != driver);
             let others: Rc<[_]> = others.map(|(_, it)| (it.index, body.cursor(it))).collect();
@@ -122,19 +119,23 @@ impl<'p> Body<'_, 'p> {
             let receive = move |body: &mut Body<'_, 'p>, element: Place| {
                 body.bind(index, element.clone());
                 for (position, (index, cursor)) in followers.iter().enumerate() {
-                    body.advance(*index, cursor, Some(position) != leader, end);
+                    let shortfall = if Some(position) == leader {
+                        Shortfall::EndsTheLoop
+                    } else {
+                        Shortfall::IsAnError
+                    };
+                    body.advance(*index, cursor, shortfall, end);
                 }
                 (sink.receive)(body, element);
             };
             body.drive(stream, Sink { receive: Rc::new(receive), leaves: true, parallel: None });
             others.iter().for_each(|(index, cursor)| body.finish(*index, cursor));
         });
-        self.jump(end.block, &[]);
-        self.continue_in(end.block);
+        self.fall_into(end.block);
     }
 
     /// Runs `sink` on each element of `stream`, in a scope that lasts for that element.
-    fn drive(&mut self, stream: &'p Expr, sink: Sink<'p>) {
+    pub fn drive(&mut self, stream: &'p Expr, sink: Sink<'p>) {
         self.at(stream.span, |body| match &stream.kind {
             ExprKind::Sequence { statements, value } => {
                 body.statements(statements);
@@ -170,7 +171,7 @@ impl<'p> Body<'_, 'p> {
     fn cursor(&mut self, iterand: &'p Iterand) -> Cursor<'p> {
         match &iterand.source {
             Source::Elements(stream) if iterand.is_stream() => self.stream_cursor(stream),
-            _ => Cursor::Counted(self.space(iterand), self.counter()),
+            _ => Cursor::Counted(self.space(iterand), self.spill(self.b.i64(0))),
         }
     }
 
@@ -189,51 +190,44 @@ impl<'p> Body<'_, 'p> {
         }
     }
 
-    fn counter(&mut self) -> Value {
-        self.address(&Place::Value(self.b.i64(0)), true)
-    }
-
-    /// Binds `index` to the next element, or else goes to `end`. That is an error if one is `due`.
-    fn advance(&mut self, index: VariableId, cursor: &Cursor<'p>, due: bool, end: Landing) {
+    /// Binds `index` to the next element, or else goes to `end`.
+    fn advance(
+        &mut self,
+        index: VariableId,
+        cursor: &Cursor<'p>,
+        shortfall: Shortfall,
+        end: Landing,
+    ) {
+        let go_on_if = |body: &mut Self, has_next| {
+            if shortfall == Shortfall::IsAnError {
+                body.check(|_| has_next, UNEQUAL_LENGTHS, &[]);
+            }
+            body.go_on_if(has_next, end);
+        };
         match cursor {
             Cursor::Counted(space, counter) => {
                 let (b, turn) = (self.b, self.b.load(*counter));
                 b.store(b.add(turn, b.i64(1)), *counter);
                 if space.bounded {
-                    let size = product(b, &space.extents);
-                    self.go_on_if(b.compare(IntPredicate::LessUnsigned, turn, size), due, end);
+                    let size = b.product(&space.extents);
+                    go_on_if(self, b.compare(IntPredicate::LessUnsigned, turn, size));
                 }
-                self.bind_index(index, space, reshape(self.b, &[turn], &[turn], &space.extents));
+                self.bind_index(index, space, self.b.delinearize(turn, &space.extents));
             }
             Cursor::Fiber(fiber) => {
-                let element = self.resume(fiber, |body, found| body.go_on_if(found, due, end));
+                let element = self.resume(fiber, go_on_if);
                 self.bind(index, element);
             }
             Cursor::Mapped(elemental, parts) => {
                 let element = self.scoped(|body| {
-                    parts.iter().for_each(|(index, part)| body.advance(*index, part, due, end));
-
+                    parts
+                        .iter()
+                        .for_each(|(index, part)| body.advance(*index, part, shortfall, end));
                     body.take(&elemental.value)
                 });
                 self.bind(index, Place::Value(element));
             }
         }
-    }
-
-    pub fn go_on_if(&mut self, holds: Value, due: bool, otherwise: Landing) {
-        if due {
-            self.check(|_| holds, UNEQUAL, &[]);
-        }
-        let (go_on, leave) = (self.b.new_block(&[]), self.b.new_block(&[]));
-        self.b.branch_if(holds, go_on, leave);
-        self.continue_in(leave);
-        self.land(otherwise);
-        self.continue_in(go_on);
-    }
-
-    pub fn land(&mut self, landing: Landing) {
-        self.clean_up_to(landing.depth, None);
-        self.jump(landing.block, &[]);
     }
 
     /// After the driver's last element. An iterator gets to run what follows its own last one, and
@@ -243,61 +237,16 @@ impl<'p> Body<'_, 'p> {
             _ if !self.reachable => {}
             Cursor::Counted(space, _) if !space.bounded => {}
             Cursor::Counted(space, counter) => {
-                let size = product(self.b, &space.extents);
-                self.check(
-                    |b| b.compare(IntPredicate::Equal, b.load(*counter), size),
-                    UNEQUAL,
-                    &[],
-                );
+                let size = self.b.product(&space.extents);
+                let is_spent = |b: Builder| b.compare(IntPredicate::Equal, b.load(*counter), size);
+                self.check(is_spent, UNEQUAL_LENGTHS, &[]);
             }
             _ => {
-                let end = Landing { depth: self.scopes.len(), block: self.b.new_block(&[]) };
-                self.scoped(|body| body.advance(index, cursor, false, end));
-                self.jump(end.block, &[]);
-                self.continue_in(end.block);
+                let end = self.landing();
+                self.scoped(|body| body.advance(index, cursor, Shortfall::EndsTheLoop, end));
+                self.fall_into(end.block);
             }
         }
-    }
-
-    /// A new array of type `ty` with the elements of `stream`, which wait in a buffer until their
-    /// number is known.
-    pub fn collect(&mut self, stream: &'p Expr, ty: TypeId, name: &str) -> Value {
-        let ty = self.unit.ty(ty);
-        let (size, buffer) = (self.counter(), self.empty_pointer());
-        let receive = move |body: &mut Body<'_, 'p>, element: Place| {
-            let (value, count) = (body.load(&element), body.b.load(size));
-            body.make_room(buffer, count, ty.element());
-            let b = body.b;
-            b.store(value, b.deref(b.load(buffer), count, ty.element()));
-            b.store(b.add(count, b.i64(1)), size);
-        };
-        self.drive(stream, Sink { receive: Rc::new(receive), leaves: false, parallel: None });
-
-        let (b, count, buffer) = (self.b, self.b.load(size), self.b.load(buffer));
-        let axis = [b.i64(0), b.i64(1), count, b.i64(0), b.sub(count, b.i64(1))];
-        let array = b.alloc(ty, &[axis], name, false);
-        self.count(&[count], false, &[], &mut |body, positions| {
-            let element = body.b.load(body.b.deref(buffer, positions[0], ty.element()));
-            body.store(element, &Place::element(array, Coordinates::Positions(positions.to_vec())));
-        });
-        self.call_runtime("belfry_deallocate", &[buffer], None);
-        array
-    }
-
-    /// Doubles `buffer` if `count` is a power of two, which is when it is full.
-    fn make_room(&mut self, buffer: Value, count: Value, element: Type) {
-        let b = self.b;
-        let is_full =
-            b.compare(IntPredicate::Equal, b.and(count, b.sub(count, b.i64(1))), b.i64(0));
-        let grow = |body: &mut Self| {
-            let (site, b) = (body.site(), body.b);
-            let bytes =
-                b.add(b.mul(b.add(count, b.add(count, b.i64(1))), b.size_of(element)), b.i64(1));
-            let arguments = [site, b.load(buffer), bytes];
-            let larger = body.call_runtime("belfry_reallocate", &arguments, Some(Type::pointer()));
-            body.b.store(larger.expect("it has a result"), buffer);
-        };
-        self.either(is_full, grow, |_| {});
     }
 }
 

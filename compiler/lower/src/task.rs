@@ -2,12 +2,13 @@
 
 use std::mem;
 
+use belfry_dialects::Value;
 use belfry_dialects::ops::Function;
-use belfry_dialects::{Builder, Type, Value};
 use belfry_typed::{Node, StmtKind, Task, VariableId};
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
 use crate::body::Body;
+use crate::control::Blocks;
 use crate::iterator::{Consumer, yields};
 use crate::needs::Uses;
 use crate::place::Place;
@@ -33,12 +34,8 @@ impl<'p> Body<'_, 'p> {
         let inheritance = self.inheritance(task);
         let packed = self.b.tuple(&Vec::from_iter(inheritance.values.keys().copied()));
         let body = self.task_function(task, inheritance);
-        let start = self.unit.anonymous_function("start_task", &[Type::pointer()], self.span);
-        let b = Builder::at_end(start.add_entry(), self.b.location);
-        b.call(body, &b.unpack(b.load(b.deref(b.block().argument(0), b.i64(0), packed.ty()))));
-        b.ret(&[]);
-
-        let (group, slot) = (self.value(&task.group), self.address(&Place::Value(packed), false));
+        let start = self.trampoline("start_task", body, packed.ty());
+        let (group, slot) = (self.value(&task.group), self.spill(packed));
         let b = self.b;
         let arguments = [group, b.function_address(start), b.address(slot), b.size_of(packed.ty())];
         self.call_with(task.start, arguments.map(Place::Value).to_vec());
@@ -84,9 +81,7 @@ impl<'p> Body<'_, 'p> {
             uses.callees.extend(callees);
             shared.extend(&served.shared);
         }
-        let through_calls =
-            uses.callees.iter().flat_map(|&callee| self.unit.needs[callee].variables.clone());
-        let used: IndexSet<_> = uses.variables.iter().copied().chain(through_calls).collect();
+        let used = uses.with_callees(&self.unit.needs);
         let types = &self.program.types;
         let place_of = |id| {
             let (variable, local) = (&self.program.variables[id], self.variables.get(&id).cloned());
@@ -96,8 +91,7 @@ impl<'p> Body<'_, 'p> {
                 || types.holds_synchronizer(variable.ty)
                 || !uses.variables.contains(&id);
             if is_visible && !is_shared && types.is_plain(variable.ty) {
-                let place = self.variable(id);
-                return Some((id, Place::Value(self.load(&place))));
+                return Some((id, Place::Value(self.read(id))));
             }
             Some((id, local?))
         };
@@ -123,7 +117,7 @@ impl<'p> Body<'_, 'p> {
         );
         let sites: Vec<_> =
             self.consumers.iter_mut().map(|it| it.set_site(it.site().map(inside))).collect();
-        self.in_region(entry, true, |body| {
+        self.in_region(entry, Blocks::Several, |body| {
             body.scoped(|body| {
                 given.into_iter().for_each(|(id, value)| body.declare(id, Some(inside(value))));
                 body.halting(|body| body.block(&task.body));
@@ -133,10 +127,9 @@ impl<'p> Body<'_, 'p> {
             }
         });
         (self.variables, self.scopes, self.site) = parent;
-        self.consumers
-            .iter_mut()
-            .zip(sites)
-            .for_each(|(consumer, site)| _ = consumer.set_site(site));
+        for (consumer, site) in self.consumers.iter_mut().zip(sites) {
+            consumer.set_site(site);
+        }
         function
     }
 }

@@ -51,72 +51,89 @@ impl<'p> Unit<'p> {
         self.undefined.pop_front()
     }
 
-    /// Its arguments are its parameters, the outer variables that it needs, the site, and last
-    /// the place for an error.
     pub fn function(&mut self, id: FunctionId) -> Function {
         if let Some(&declared) = self.functions.get(&id) {
             return declared;
         }
-        if self.program.foreign.imports.contains_key(&id) {
-            let declared = self.declare_import(id);
-            return *self.functions.entry(id).or_insert(declared);
-        }
-        let function = &self.program.functions[id];
-        let parameters = function
-            .parameters
-            .iter()
-            .map(|&parameter| (parameter, self.program.variables[parameter].holds));
-        let needs = self.needs[id].clone();
-        let arguments: Vec<_> = parameters
-            .chain(needs.variables.iter().map(|&outer| (outer, Holds::Reference)))
-            .collect();
-        let mut inputs: Vec<_> = arguments
-            .iter()
-            .map(|&(variable, holds)| {
-                self.passed_type(self.program.variables[variable].ty, holds == Holds::Reference)
-            })
-            .collect();
-        inputs.extend(needs.site.then(Type::pointer));
-        inputs.extend(function.throws.then(|| Type::reference(Type::pointer())));
-        let outputs = Vec::from_iter(
-            (function.returned_type() != TypeId::VOID)
-                .then(|| self.passed_type(function.result, function.returns_reference)),
-        );
-
-        let top = Builder::at_end(self.module.body(), self.location(function.span));
-        let declared = match function.body {
+        let declared = match self.program.functions[id].body {
+            _ if self.program.foreign.imports.contains_key(&id) => self.declare_import(id),
             Body::Extern { symbol, libdevice_symbol } => {
-                *self.externs.entry(symbol).or_insert_with(|| {
-                    let declared = top
-                        .function(&symbol, &inputs, &outputs)
-                        .set_chapel_name(Some(function.name.as_str()));
-                    declared.set_libdevice_twin(libdevice_symbol.map(|twin| twin.as_str()))
-                })
+                self.declare_extern(id, symbol, libdevice_symbol)
             }
-            Body::Chapel(_) => {
-                self.undefined.push_back(id);
-                let symbol = if id == Program::ENTRY {
-                    Function::ENTRY_POINT.to_owned()
-                } else {
-                    self.symbol(function.name)
-                };
-                let names = arguments
-                    .iter()
-                    .map(|&(variable, _)| self.program.variables[variable].name.as_str());
-                let takes_arrays = arguments.iter().any(|&(variable, _)| {
-                    self.program.types.array(self.program.variables[variable].ty).is_some()
-                });
-                top.function(&symbol, &inputs, &outputs)
-                    .set_chapel_name(function.is_declared.then(|| function.name.as_str()))
-                    .set_argument_names(
-                        takes_arrays.then(|| names.chain(repeat("")).take(inputs.len()).collect()),
-                    )
-                    .set_inline(function.inline && !function.is_iterator)
-                    .set_no_gpu(function.host_only)
-            }
+            Body::Chapel(_) => self.declare_chapel(id),
         };
         self.functions.insert(id, declared);
         declared
+    }
+
+    /// Several externs may have one symbol.
+    fn declare_extern(
+        &mut self,
+        id: FunctionId,
+        symbol: Name,
+        libdevice: Option<Name>,
+    ) -> Function {
+        let (function, inputs, result) =
+            (&self.program.functions[id], self.inputs(id), self.result_type(id));
+        let top = self.at_end(function.span);
+        *self.externs.entry(symbol).or_insert_with(|| {
+            top.function(&symbol, &inputs, result.as_slice())
+                .set_chapel_name(Some(function.name.as_str()))
+                .set_libdevice_twin(libdevice.map(|twin| twin.as_str()))
+        })
+    }
+
+    fn declare_chapel(&mut self, id: FunctionId) -> Function {
+        self.undefined.push_back(id);
+        let (program, function) = (self.program, &self.program.functions[id]);
+        let (inputs, result) = (self.inputs(id), self.result_type(id));
+        let symbol = match id == Program::ENTRY {
+            true => Function::ENTRY_POINT.to_owned(),
+            false => self.symbol(function.name),
+        };
+        let formals: Vec<_> =
+            self.formals(id).iter().map(|&(it, _)| &program.variables[it]).collect();
+        let takes_arrays = formals.iter().any(|it| program.types.array(it.ty).is_some());
+        let names = formals.iter().map(|it| it.name.as_str()).chain(repeat("")).take(inputs.len());
+        self.at_end(function.span)
+            .function(&symbol, &inputs, result.as_slice())
+            .set_chapel_name(function.is_declared.then(|| function.name.as_str()))
+            .set_argument_names(takes_arrays.then(|| names.collect()))
+            .set_inline(function.inline && !function.is_iterator)
+            .set_no_gpu(function.host_only)
+    }
+
+    /// A function's parameters, and then the outer variables that it needs.
+    pub fn formals(&self, id: FunctionId) -> Vec<(VariableId, Holds)> {
+        let own = self.program.functions[id].parameters.iter();
+        let own = own.map(|&parameter| (parameter, self.program.variables[parameter].holds));
+        own.chain(self.needs[id].variables.iter().map(|&outer| (outer, Holds::Reference))).collect()
+    }
+
+    /// A function takes its formals, then the site if it needs one, and last the place for an error.
+    fn inputs(&mut self, id: FunctionId) -> Vec<Type> {
+        let program = self.program;
+        let types = self.formals(id).into_iter().map(|(formal, holds)| match holds {
+            Holds::Reference => self.reference_type(program.variables[formal].ty),
+            _ => self.ty(program.variables[formal].ty),
+        });
+        let mut inputs: Vec<_> = types.collect();
+        inputs.extend(self.needs[id].site.then(Type::pointer));
+        inputs.extend(program.functions[id].throws.then(|| Type::reference(Type::pointer())));
+        inputs
+    }
+
+    pub fn result_type(&mut self, id: FunctionId) -> Option<Type> {
+        let function = &self.program.functions[id];
+        (function.returned_type() != TypeId::VOID).then(|| self.passed_result(function))
+    }
+
+    /// What `function` returns or yields.
+    pub fn passed_result(&mut self, function: &typed::Function) -> Type {
+        match function.returns_reference {
+            true => self.reference_type(function.result),
+            false => self.ty(function.result),
+        }
     }
 
     /// One of the runtime's functions, which the library may have declared too.
@@ -132,18 +149,13 @@ impl<'p> Unit<'p> {
 
     /// A function that the typed program does not have, and that returns nothing.
     pub fn anonymous_function(&mut self, stem: &str, inputs: &[Type], span: Span) -> Function {
-        let top = Builder::at_end(self.module.body(), self.location(span));
-        top.function(&self.symbol(stem.into()), inputs, &[])
+        self.at_end(span).function(&self.symbol(stem.into()), inputs, &[])
     }
 
     /// An array is a reference already, so it is never passed by address.
-    pub fn passed_type(&mut self, ty: TypeId, by_reference: bool) -> Type {
+    pub fn reference_type(&mut self, ty: TypeId) -> Type {
         let lowered = self.ty(ty);
-        if by_reference && self.program.types.array(ty).is_none() {
-            Type::reference(lowered)
-        } else {
-            lowered
-        }
+        if self.program.types.array(ty).is_none() { Type::reference(lowered) } else { lowered }
     }
 
     pub fn global(&mut self, id: VariableId) -> Global {
@@ -154,19 +166,14 @@ impl<'p> Unit<'p> {
         let holds_address = self.holds_address(id);
         let ty = if holds_address { Type::pointer() } else { self.ty(variable.ty) };
         let top = Builder::at_start(self.module.body(), self.location(variable.span));
-        let global = top.global(
-            &self.symbol(variable.name),
-            &variable.name,
-            ty,
-            variable.constant && !holds_address,
-        );
-        self.globals.insert(id, global);
+        let global = top.global(&self.symbol(variable.name), &variable.name, ty);
+        self.globals.insert(id, global.set_constant(variable.constant && !holds_address));
         global
     }
 
     pub fn anonymous_global(&mut self, ty: TypeId, span: Span) -> Global {
         let top = Builder::at_start(self.module.body(), self.location(span));
-        top.global(&self.symbol("temporary".into()), "", self.ty(ty), false)
+        top.global(&self.symbol("temporary".into()), "", self.ty(ty))
     }
 
     /// Whether a global stores the address of its value, rather than the value.
@@ -221,6 +228,11 @@ impl<'p> Unit<'p> {
         };
         self.types.insert(id, ty);
         ty
+    }
+
+    /// Where a new function goes.
+    pub fn at_end(&self, span: Span) -> Builder {
+        Builder::at_end(self.module.body(), self.location(span))
     }
 
     pub fn location(&self, span: Span) -> Location {

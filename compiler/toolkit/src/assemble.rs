@@ -15,28 +15,21 @@ pub fn cubin_file(architecture: Architecture) -> String {
 }
 
 /// How PTX becomes machine code, whether `ptxas` or the driver does the work.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CodeOptions {
-    /// Has no effect with [`DebugInfo::Full`], since `ptxas` cannot do both.
-    pub optimize: bool,
     pub debug_info: DebugInfo,
     /// The most registers that a thread may use.
     pub max_registers: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DebugInfo {
+    #[default]
     None,
-    /// Line tables, for profilers. With `optimize`, the PTX's `.target` must not say `debug`.
+    /// Line tables, for profilers. The PTX's `.target` must not say `debug`.
     Lines,
-    /// Lines and variables, for `cuda-gdb`.
+    /// Lines and variables, for `cuda-gdb`. `ptxas` then does not optimise.
     Full,
-}
-
-impl Default for CodeOptions {
-    fn default() -> Self {
-        Self { optimize: true, debug_info: DebugInfo::None, max_registers: None }
-    }
 }
 
 impl CodeOptions {
@@ -50,7 +43,7 @@ impl CodeOptions {
                 vec!["-g".into(), "--dont-merge-basicblocks".into(), "--return-at-end".into()]
             }
         };
-        if !self.optimize || self.debug_info == DebugInfo::Full {
+        if self.debug_info == DebugInfo::Full {
             flags.push("-O0".into());
         }
         flags.extend(self.max_registers.map(|count| format!("-maxrregcount={count}")));

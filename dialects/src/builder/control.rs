@@ -100,13 +100,25 @@ impl Builder {
         self.make::<ScfYield>(values, &[]);
     }
 
-    /// A whole `scf.if` without results.
+    /// A whole `scf.if` without results, and with nothing in its second arm.
     pub fn if_then(&self, condition: Value, then: impl FnOnce(Builder)) {
-        let then = |b| {
-            then(b);
-            Vec::new()
-        };
-        self.if_else(condition, &[], then, |_| Vec::new());
+        self.either(condition, then, |_| {});
+    }
+
+    /// A whole `scf.if` without results.
+    pub fn either(
+        &self,
+        condition: Value,
+        then: impl FnOnce(Builder),
+        otherwise: impl FnOnce(Builder),
+    ) {
+        let op = self.scf_if(condition, &[]);
+        let [first, second] =
+            [op.then_region(), op.else_region()].map(|arm| self.in_block(arm.entry()));
+        then(first);
+        first.scf_yield(&[]);
+        otherwise(second);
+        second.scf_yield(&[]);
     }
 
     /// A whole `scf.if`, whose arms yield what the closures return.
@@ -125,8 +137,16 @@ impl Builder {
         op.results()
     }
 
-    /// A whole `scf.for` over start, end and step. `body` takes the counter and the carried values.
-    pub fn for_each(
+    /// A whole `scf.for` over start, end and step. `body` takes the counter.
+    pub fn for_each(&self, bounds: [Value; 3], body: impl FnOnce(Builder, Value)) -> For {
+        self.fold(bounds, &[], |b, counter, _| {
+            body(b, counter);
+            Vec::new()
+        })
+    }
+
+    /// As [`Builder::for_each`], where `body` also takes the carried values and returns their next.
+    pub fn fold(
         &self,
         [start, end, step]: [Value; 3],
         carried: &[Value],

@@ -11,6 +11,7 @@ mod thread;
 
 pub use atomic::Reach;
 pub use llvm::{Linkage, MemoryClass};
+pub use par::Purpose;
 
 use crate::ir::Recipe;
 use crate::ops::{Op, SEGMENT_SIZES};
@@ -74,6 +75,11 @@ impl Builder {
     /// Inserts a deep copy of `operation`, which uses the same outside values.
     pub fn clone_operation(&self, operation: Operation) -> Operation {
         self.insert(operation.detached_copy())
+    }
+
+    /// As [`Builder::clone_operation`], for an operation of a known kind.
+    pub fn clone_op<T: Op>(&self, op: T) -> T {
+        T::of(self.clone_operation(*op)).expect("a copy is of the same kind")
     }
 
     fn emit(&self, recipe: Recipe) -> Operation {

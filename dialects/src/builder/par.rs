@@ -5,6 +5,19 @@ use crate::ir::Recipe;
 use crate::ops::{self, DimField, Elemental, Forall, Global, Loop, LoopKind, On};
 use crate::{Attribute, Type, Value, intern};
 
+/// What an element's address is wanted for. On the host, a write marks a device array as changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Read,
+    Write,
+}
+
+impl Purpose {
+    pub fn write_if(may_write: bool) -> Self {
+        if may_write { Self::Write } else { Self::Read }
+    }
+}
+
 /// Variables, tuples, raw pointers and globals.
 impl Builder {
     pub fn variable(&self, ty: Type, name: Option<&str>) -> Value {
@@ -79,6 +92,11 @@ impl Builder {
         self.make::<ops::Dereference>(&[pointer, index], &[Type::reference(pointee)]).result()
     }
 
+    /// The value of type `pointee` that `pointer` points at.
+    pub fn as_reference(&self, pointer: Value, pointee: Type) -> Value {
+        self.deref(pointer, self.i64(0), pointee)
+    }
+
     /// As [`Builder::address`], for a pointer that the program keeps.
     pub fn escaping_address(&self, reference: Value) -> Value {
         self.make::<ops::Address>(&[reference], &[Type::pointer()]).set_escapes(true).result()
@@ -100,12 +118,11 @@ impl Builder {
         self.compare(ops::IntPredicate::NotEqual, bits, self.i64(0))
     }
 
-    pub fn global(&self, symbol: &str, chapel_name: &str, ty: Type, constant: bool) -> Global {
+    pub fn global(&self, symbol: &str, chapel_name: &str, ty: Type) -> Global {
         self.make::<Global>(&[], &[])
             .set_symbol(intern(symbol))
             .set_chapel_name(intern(chapel_name))
             .set_value_type(ty)
-            .set_constant(constant)
     }
 
     pub fn global_ref(&self, global: Global) -> Value {
@@ -122,9 +139,8 @@ impl Builder {
 /// Arrays.
 impl Builder {
     /// `dims` holds the first, step, count, low and high of each dimension.
-    pub fn alloc(&self, array: Type, dims: &[[Value; 5]], name: &str, zeroed: bool) -> Value {
-        let alloc = self.make::<ops::Alloc>(dims.as_flattened(), &[array]);
-        alloc.set_chapel_name(intern(name)).set_zeroed(zeroed).result()
+    pub fn alloc(&self, array: Type, dims: &[[Value; 5]], name: &str) -> ops::Alloc {
+        self.make::<ops::Alloc>(dims.as_flattened(), &[array]).set_chapel_name(intern(name))
     }
 
     pub fn free(&self, array: Value) {
@@ -155,12 +171,14 @@ impl Builder {
         self.make::<ops::ArrayHeader>(&[array], &[Type::pointer()]).result()
     }
 
-    pub fn element(&self, array: Value, indices: &[Value], write: bool) -> Value {
-        self.access::<ops::Element>(array, indices).set_writes(write).result()
+    pub fn element(&self, array: Value, indices: &[Value], purpose: Purpose) -> Value {
+        self.access::<ops::Element>(array, indices).set_writes(purpose == Purpose::Write).result()
     }
 
-    pub fn element_at(&self, array: Value, positions: &[Value], write: bool) -> Value {
-        self.access::<ops::ElementAt>(array, positions).set_writes(write).result()
+    pub fn element_at(&self, array: Value, positions: &[Value], purpose: Purpose) -> Value {
+        self.access::<ops::ElementAt>(array, positions)
+            .set_writes(purpose == Purpose::Write)
+            .result()
     }
 
     fn access<T: ops::Op>(&self, array: Value, indices: &[Value]) -> T {
@@ -249,8 +267,8 @@ impl Builder {
 
 /// What parallel loops become.
 impl Builder {
-    pub fn count_launch(&self, extents: &[Value], initializer: bool) {
-        self.make::<ops::CountLaunch>(extents, &[]).set_initializer(initializer);
+    pub fn count_launch(&self, extents: &[Value]) -> ops::CountLaunch {
+        self.make(extents, &[])
     }
 
     pub fn outlined_loop(&self, symbol: &str, rank: usize, body: &str) -> Loop {

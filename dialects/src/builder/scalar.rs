@@ -57,6 +57,23 @@ impl Builder {
         self.binary(BinaryOp::Or, left, right)
     }
 
+    pub fn product(&self, factors: &[Value]) -> Value {
+        let product = factors.iter().copied().reduce(|all, factor| self.mul(all, factor));
+        product.unwrap_or_else(|| self.i64(1))
+    }
+
+    /// The positions, in a box of these `extents`, of the point numbered `number` in row-major order.
+    pub fn delinearize(&self, mut number: Value, extents: &[Value]) -> Vec<Value> {
+        let mut positions = vec![number; extents.len()];
+        for dimension in (1..extents.len()).rev() {
+            positions[dimension] =
+                self.binary(BinaryOp::RemainderUnsigned, number, extents[dimension]);
+            number = self.binary(BinaryOp::DivideUnsigned, number, extents[dimension]);
+            positions[dimension - 1] = number;
+        }
+        positions
+    }
+
     /// Flips every bit of an integer, so it also negates an `i1`.
     pub fn not(&self, value: Value) -> Value {
         self.binary(BinaryOp::Xor, value, self.int(value.ty(), -1))

@@ -59,6 +59,11 @@ impl Block {
         Operation(mlir!(mlirBlockGetParentOperation(self.0)))
     }
 
+    /// The operation of this block that is `nested`, or holds it at any depth.
+    pub fn ancestor_of(self, nested: Operation) -> Option<Operation> {
+        nested.ancestors().find(|it| it.parent().is_some() && it.block() == self)
+    }
+
     /// Puts `operation` before `anchor`, or else at the end, taking it from wherever it was.
     pub(crate) fn insert(self, operation: Operation, anchor: Option<Operation>) {
         if operation.parent().is_some() {

@@ -10,7 +10,7 @@ mod methods;
 mod scalar;
 mod views;
 
-use std::ops::RangeFrom;
+use std::ops::{Deref, RangeFrom};
 
 pub use attributes::{
     Assertion, AtomicUpdate, Axis, Bins, CallStep, Capture, DimField, FixedGrid, GeometrySetting,
@@ -26,7 +26,7 @@ pub(crate) const SYMBOL_NAME: &str = "sym_name";
 pub(crate) const SEGMENT_SIZES: &str = "operandSegmentSizes";
 
 /// A view of one kind of operation.
-pub trait Op: Copy {
+pub trait Op: Copy + Deref<Target = Operation> {
     const NAME: &str;
 
     /// The view of `operation`, if it is of this kind.

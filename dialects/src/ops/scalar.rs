@@ -28,9 +28,7 @@ named_enum! {
         MultiplyFloat = "arith.mulf",
         DivideFloat = "arith.divf",
         RemainderFloat = "arith.remf",
-        /// NaN if either operand is.
-        MinFloat = "arith.minimumf",
-        MaxFloat = "arith.maximumf",
+
         /// The other operand if one is NaN.
         MinNumber = "arith.minnumf",
         MaxNumber = "arith.maxnumf",

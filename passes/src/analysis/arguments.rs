@@ -72,7 +72,7 @@ impl OutlinedLoop {
 
     /// The parts of the buffer at `address`, loaded one by one so that LLVM can drop unused ones.
     pub fn load_parts(&self, b: &Builder, address: Value) -> Vec<Value> {
-        let buffer = b.deref(address, b.i64(0), self.buffer);
+        let buffer = b.as_reference(address, self.buffer);
         (0..self.buffer.parts().len()).map(|index| b.load(b.field(buffer, index))).collect()
     }
 }

@@ -31,18 +31,34 @@ pub fn given_dim(array: Value, dimension: usize, field: DimField) -> Option<Valu
     private_allocation(array)?.dim(dimension, field)
 }
 
-/// Whether two arrays may share elements. `None` if only their `par.storage` can tell.
-pub fn may_overlap(one: Value, other: Value) -> Option<bool> {
+/// What an array's type says about one of its dimensions.
+pub fn known_dim(array: Value, dimension: usize, field: DimField) -> Option<i64> {
+    let array = array.ty().as_array();
+    let is_one = field == DimField::Step || field == DimField::Pitch && dimension + 1 == array.rank;
+    (is_one && !array.strided).then_some(1)
+}
+
+/// Whether two arrays share their storage.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sharing {
+    Apart,
+    /// They are one array, or views of one.
+    Same,
+    /// Only their `par.storage` can tell.
+    Unknown,
+}
+
+pub fn sharing(one: Value, other: Value) -> Sharing {
     let bases = [one, other].map(base_of);
     if bases[0] == bases[1] {
-        return Some(true);
+        return Sharing::Same;
     }
     // A swap may leave a view with what is now another array's storage.
     let are_apart = [one, other].iter().all(|it| it.defined_by::<Alloc>().is_some())
         || owner_of(one).zip(owner_of(other)).is_some_and(|(one, other)| one != other)
         || are_separate_arguments(one, other)
         || bases.iter().any(|&it| private_allocation(it).is_some());
-    are_apart.then_some(false)
+    if are_apart { Sharing::Apart } else { Sharing::Unknown }
 }
 
 /// Whether `array` is sure to live on the locale where `user` runs.

@@ -38,8 +38,13 @@ impl CallGraph {
         kosaraju_scc(&self.graph).into_iter().flatten().map(|node| self.graph[node]).collect()
     }
 
+    /// The functions that can call themselves.
+    pub fn recursive(&self) -> FxHashSet<Function> {
+        self.recursive_among(|_| true)
+    }
+
     /// The functions that can call themselves by way of functions that are `included`.
-    pub fn recursive(&self, included: impl Fn(Function) -> bool) -> FxHashSet<Function> {
+    pub fn recursive_among(&self, included: impl Fn(Function) -> bool) -> FxHashSet<Function> {
         let subgraph = NodeFiltered::from_fn(&self.graph, |node| included(self.graph[node]));
         let is_cycle =
             |nodes: &Vec<_>| nodes.len() > 1 || self.graph.contains_edge(nodes[0], nodes[0]);

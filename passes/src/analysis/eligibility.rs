@@ -19,16 +19,16 @@ use crate::runtime::TextCall;
 
 pub struct Eligibility {
     calls: CallGraph,
-    /// Empty if the target allows recursion.
     recursive: FxHashSet<Function>,
+    allows_recursion: bool,
     symbols: SymbolTable,
 }
 
 impl Eligibility {
     pub fn of(module: &Module) -> Self {
         let calls = CallGraph::of(module);
-        let is_allowed = module.target().gpu_recursion;
-        Self { recursive: calls.recursive(|_| !is_allowed), calls, symbols: module.symbols() }
+        let allows_recursion = module.target().gpu_recursion;
+        Self { recursive: calls.recursive(), allows_recursion, calls, symbols: module.symbols() }
     }
 
     /// What keeps `forall` off a GPU, in the order in which execution would meet it.
@@ -105,8 +105,8 @@ impl Search<'_> {
                 }
                 View::Launch(_) => self.report(ObstacleKind::Runtime, None, operation),
                 View::GlobalRef(reference) => {
-                    let global = self.facts.symbols.get(reference.global());
-                    let global = global.and_then(Operation::to::<Global>).expect("it was verified");
+                    let global: Global =
+                        self.facts.symbols.find(reference.global()).expect("it was verified");
                     if self.calls.is_empty() {
                         self.check_capture(reference.result(), operation);
                     } else if !global.is_constant() {
@@ -143,7 +143,7 @@ impl Search<'_> {
         } else if callee.is_extern() {
             self.report(ObstacleKind::Extern, Some(name), *callee);
         } else {
-            if self.facts.recursive.contains(&callee) {
+            if self.facts.recursive.contains(&callee) && !self.facts.allows_recursion {
                 self.report(ObstacleKind::Recursion, Some(name), *callee);
             }
             self.scan(*callee);
@@ -153,11 +153,11 @@ impl Search<'_> {
 
     /// Does to a copy of the loop what `gpu-outline` would, and reports the objects that are left.
     fn check_objects(&mut self) {
-        let Eligibility { calls, symbols, .. } = self.facts;
+        let Eligibility { calls, recursive, symbols, .. } = self.facts;
         let scratch = Builder::before(*self.forall).execute_region(&[]);
         let b = Builder::at_end(scratch.body().entry(), self.forall.location());
-        let copy = b.clone_operation(*self.forall).to::<Forall>().expect("it is a copy of one");
-        let recursive = calls.recursive(|_| true);
+        let copy = b.clone_op(self.forall);
+
         inline_calls(*copy, calls, |callee| !recursive.contains(&callee));
         hoist(copy, |value| matches!(value, HostValue::Global(_)));
         let mut left = hoist_objects(copy, symbols);

@@ -4,16 +4,15 @@
 //! has changed is merged into the array with one update.
 
 use belfry_dialects::ops::{
-    Atomic, AtomicUpdate, Bins, CastOp, DimField, Element, IntPredicate, MemoryOrder, ThreadQuery,
+    Atomic, AtomicUpdate, Bins, CastOp, DimField, Element, IntPredicate, MemoryOrder,
 };
-use belfry_dialects::{Builder, Operation, Type, TypeKind, Value};
+use belfry_dialects::{Builder, Operation, Purpose, Type, TypeKind, Value};
 use indexmap::IndexMap;
 
-use super::reduction::linear;
+use super::grid::thread_in_block;
 use crate::analysis::accesses::whole_of;
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::layout::ArrayForm;
-use crate::rewrite::loops::{delinearize, product};
 
 /// Adds the bins that the loop needs, if any, around what `run_iterations` puts at `end`.
 pub fn around(end: &Builder, source: &OutlinedLoop, run_iterations: impl FnOnce()) {
@@ -26,9 +25,8 @@ pub fn around(end: &Builder, source: &OutlinedLoop, run_iterations: impl FnOnce(
     let start = &Builder::before(end.block().operations()[before]);
 
     let mut by_array = IndexMap::<Value, Vec<Atomic>>::new();
-    for atomic in
-        end.block().parent().find_all::<Atomic>().into_iter().filter(|it| it.bins().is_some())
-    {
+    let kernel = end.block().parent();
+    for atomic in kernel.find_all::<Atomic>().into_iter().filter(|it| it.bins().is_some()) {
         by_array.entry(element_of(atomic).operands()[0]).or_default().push(atomic);
     }
     let blocks: Vec<_> =
@@ -65,12 +63,9 @@ impl BlockBins {
 
     /// Shares the bins out among the block's threads.
     fn for_each(&self, b: &Builder, visit: impl FnOnce(&Builder, Value)) {
-        let (thread, threads) = linear(b, ThreadQuery::ThreadIndex, ThreadQuery::BlockSize);
-        let each = b.for_each([thread, product(b, &self.counts), threads], &[], |b, number, _| {
-            visit(&b, number);
-            Vec::new()
-        });
-        each.keep_rolled();
+        let (thread, threads) = thread_in_block(b);
+        let share = [thread, b.product(&self.counts), threads];
+        b.for_each(share, |b, number| visit(&b, number)).keep_rolled();
     }
 
     fn redirect(&self, atomic: Atomic) {
@@ -97,7 +92,7 @@ impl BlockBins {
                 b.compare(IntPredicate::NotEqual, bits(b, total), bits(b, self.identity));
             b.if_then(has_changed, |b| {
                 let element =
-                    b.element_at(self.array, &delinearize(&b, number, &self.counts), true);
+                    b.element_at(self.array, &b.delinearize(number, &self.counts), Purpose::Write);
                 let total = b.cast(CastOp::ExtendUnsigned, total, model.result().ty());
                 b.atomic(model.update(), model.order(), number_in(&b, element), &[total]);
             });

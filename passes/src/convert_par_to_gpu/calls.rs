@@ -13,8 +13,8 @@ use super::{atomics, printing};
 use crate::Runtime;
 use crate::analysis::call_graph::callee_of;
 use crate::analysis::layout::WORD;
-use crate::lowering::Scope;
 use crate::runtime::TextCall;
+use crate::scope::Scope;
 
 /// Makes `code`, which is in `kernels`, independent of the `host`'s functions.
 pub fn connect(code: Operation, header: Value, host: &SymbolTable, kernels: &mut Scope) {
@@ -47,7 +47,7 @@ fn device_version(
 ) -> &'static str {
     let name = intern(&format!("{}.device", original.symbol()));
     if kernels.symbols.get(name).is_none() {
-        let copy = kernels.top().clone_operation(*original).to::<Function>().expect("it is one");
+        let copy = kernels.top().clone_op(original);
         kernels.symbols.insert(*copy.set_symbol(name));
         atomics::make_private_ones_plain(*copy);
         connect(*copy, copy.insert_parameter(0, header), host, kernels);

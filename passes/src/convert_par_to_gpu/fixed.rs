@@ -4,15 +4,14 @@
 //! ended, so it is right for any trip count, and also when a failed check has ended a thread.
 
 use belfry_dialects::ops::{
-    Axis, BinaryOp, FixedGrid, GeometrySetting, IntPredicate, Kernel, LaunchValue, ThreadFact,
-    ThreadQuery, View,
+    Axis, BinaryOp, FixedGrid, Geometry, GeometrySetting, IntPredicate, Kernel, LaunchValue,
+    ThreadFact, ThreadQuery, View,
 };
 use belfry_dialects::{Builder, Operation, Value};
 
 use super::reduction;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::threads::FixedGeometry;
-use crate::rewrite::loops::{delinearize, product};
 use crate::rewrite::splice::splice_function;
 
 pub fn run_thread(
@@ -22,13 +21,13 @@ pub fn run_thread(
     geometry: FixedGeometry,
 ) {
     let per_thread = geometry.share.map(|share| share.value());
-    describe_grid(b, source, [Some(geometry.block_size), per_thread], geometry.known_block_size());
+    describe_grid(b, source, geometry);
     let in_kernel = |value: Value| match value.as_constant() {
         Some(constant) => b.i64(constant),
         None => arguments.captures[capture_number(source, value)],
     };
     let (block_size, one) = (in_kernel(geometry.block_size), b.i64(1));
-    let iterations = product(b, &arguments.extents);
+    let iterations = b.product(&arguments.extents);
     let threads = per_thread.map_or(iterations, |share| {
         b.add(b.binary(BinaryOp::DivideUnsigned, b.sub(iterations, one), in_kernel(share)), one)
     });
@@ -44,11 +43,11 @@ pub fn run_thread(
 
     b.if_then(b.compare(IntPredicate::LessUnsigned, thread, threads), |b| {
         let run = |b: Builder, number, totals: &[Value]| {
-            let positions = delinearize(&b, number, &arguments.extents);
+            let positions = b.delinearize(number, &arguments.extents);
             splice_function(&b, source.body, &[&positions, totals, &arguments.captures])
         };
         let totals = match share {
-            Some(share) => b.for_each(share, &arguments.identities, run).results(),
+            Some(share) => b.fold(share, &arguments.identities, run).results(),
             None => run(b, thread, &arguments.identities),
         };
         if source.combine.is_some() {
@@ -60,12 +59,8 @@ pub fn run_thread(
 }
 
 /// Tells the runtime the block size and the iterations of a thread, which is 1 if absent.
-fn describe_grid(
-    b: &Builder,
-    source: &OutlinedLoop,
-    values: [Option<Value>; 2],
-    known: Option<usize>,
-) {
+fn describe_grid(b: &Builder, source: &OutlinedLoop, geometry: FixedGeometry) {
+    let values = [Some(geometry.block_size), geometry.share.map(Geometry::value)];
     let offsets = source.divide(source.form.offsets(source.buffer)).captures;
     let [block_size, iterations_per_thread] = values.map(|value| match value {
         Some(value) if value.as_constant().is_none() => {
@@ -75,7 +70,9 @@ fn describe_grid(
     });
     source.op.set_fixed_grid(Some(FixedGrid { block_size, iterations_per_thread, status_size: 0 }));
     source.op.set_points(Some(vec![1; Axis::ALL.len()]));
-    if let (Some(size), Some(kernel)) = (known, b.block().parent().to::<Kernel>()) {
+    if let (Some(size), Some(kernel)) =
+        (geometry.known_block_size(), b.block().parent().to::<Kernel>())
+    {
         kernel.set_block_size(size);
     }
 }

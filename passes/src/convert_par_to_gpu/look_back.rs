@@ -107,10 +107,9 @@ impl<'a> LookBack<'a> {
         b.sync_warp(b.i32(-1));
         b.if_then(is(b, self.lane, 0), |b| {
             let (one, start) = (b.i64(1), b.load(self.slot(&b, nearest)));
-            let sum =
-                b.for_each([b.add(nearest, one), b.i64(WARP), one], &[start], |b, place, sum| {
-                    vec![self.combine(&b, sum[0], b.load(self.slot(&b, place)))]
-                });
+            let sum = b.fold([b.add(nearest, one), b.i64(WARP), one], &[start], |b, place, sum| {
+                vec![self.combine(&b, sum[0], b.load(self.slot(&b, place)))]
+            });
             sum.keep_rolled();
             b.store(sum.result(), result);
         });
@@ -195,7 +194,7 @@ impl<'a> LookBack<'a> {
             source.combine.into_iter().chain([source.body]).flat_map(|it| it.descendants());
         if code.any(may_fail) {
             let flag = self.header(b, offset_of!(KernelHeader, stopped));
-            let flag = b.deref(flag, b.i64(0), Type::i32());
+            let flag = b.as_reference(flag, Type::i32());
             let stopped = b.atomic(AtomicUpdate::Read, MemoryOrder::Relaxed, flag, &[]);
             let goes_on = b.compare(IntPredicate::Equal, stopped, b.i32(0));
             b.check(goes_on, "another thread of this scan failed", &[]);

@@ -18,8 +18,8 @@ use belfry_abi::MAX_GRID;
 use belfry_dialects::ops::{Axis, IntPredicate, ThreadQuery, View};
 use belfry_dialects::{Builder, Operation, Value};
 
+use super::grid::block_number;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
-use crate::rewrite::loops::{delinearize, product};
 use crate::rewrite::splice::splice_function;
 
 /// Runs this thread's iterations, and returns its accumulators.
@@ -160,7 +160,7 @@ impl Mapping<'_> {
             first: b.mul(block, tile),
             step: b.mul(grid_size, tile),
             in_tile: if axis == Axis::X { thread } else { b.mul(thread, points) },
-            end: product(b, &extents),
+            end: b.product(&extents),
             extents,
         }
     }
@@ -182,12 +182,9 @@ impl Mapping<'_> {
             b.and(all, b.compare(IntPredicate::LessUnsigned, place, span.end))
         });
         let run = |b: Builder| {
-            let positions = |&(span, place): &(&Span, _)| delinearize(&b, place, &span.extents);
-            self.run_points(
-                &b,
-                &places.iter().rev().flat_map(positions).collect::<Vec<_>>(),
-                totals,
-            )
+            let positions = |&(span, place): &(&Span, _)| b.delinearize(place, &span.extents);
+            let first: Vec<_> = places.iter().rev().flat_map(positions).collect();
+            self.run_points(&b, &first, totals)
         };
         b.if_else(exists, &Value::types(totals), run, |_| totals.to_vec())
     }
@@ -217,21 +214,14 @@ impl Mapping<'_> {
         let one_by_one = |b: Builder| {
             let body =
                 |b: Builder, place, totals: &[Value]| self.run_body(&b, &moved_to(place), totals);
-            let remainder = b.for_each(
-                [start, extent, b.select(self.is_spread, extent, spacing)],
-                totals,
-                body,
-            );
+            let step = b.select(self.is_spread, extent, spacing);
+            let remainder = b.fold([start, extent, step], totals, body);
             remainder.keep_rolled();
             remainder.results()
         };
         let all_exist = b.compare(IntPredicate::LessUnsigned, places[self.points - 1], extent);
-        b.if_else(
-            b.and(all_exist, b.not(self.is_spread)),
-            &Value::types(totals),
-            together,
-            one_by_one,
-        )
+        let takes_all = b.and(all_exist, b.not(self.is_spread));
+        b.if_else(takes_all, &Value::types(totals), together, one_by_one)
     }
 
     /// Runs each point up to its first effect, and then the rest of each.
@@ -258,17 +248,6 @@ impl Mapping<'_> {
     fn run_body(&self, b: &Builder, positions: &[Value], totals: &[Value]) -> Vec<Value> {
         splice_function(b, self.source.body, &[positions, totals, &self.arguments.captures])
     }
-}
-
-/// The block's place in the whole grid, with x fastest.
-pub fn block_number(b: &Builder) -> Value {
-    let query = |query, axis| b.thread_query(query, axis);
-    [Axis::Y, Axis::X].into_iter().fold(query(ThreadQuery::BlockIndex, Axis::Z), |above, axis| {
-        b.add(
-            b.mul(above, query(ThreadQuery::GridSize, axis)),
-            query(ThreadQuery::BlockIndex, axis),
-        )
-    })
 }
 
 /// Counts on like an odometer, x first. Also returns whether every axis has come round.

@@ -18,6 +18,7 @@ mod atomics;
 mod bins;
 mod calls;
 mod fixed;
+mod grid;
 mod look_back;
 mod mapping;
 mod printing;
@@ -35,8 +36,8 @@ use self::tuning::Plan;
 use crate::Remarks;
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::threads::{FixedGeometry, SharedMemory, is_cooperative};
-use crate::lowering::Scope;
 use crate::rewrite::scan::Scan;
+use crate::scope::Scope;
 
 pub fn run(module: &Module, remarks: &mut Remarks) {
     let mut loops = module.top_level::<Loop>();

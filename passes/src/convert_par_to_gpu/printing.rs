@@ -9,8 +9,8 @@ use belfry_abi::{Log, Page, Piece, PieceKind};
 use belfry_dialects::ops::{BinaryOp, Call, CastOp, IntPredicate};
 use belfry_dialects::{Builder, Type, TypeKind, Value};
 
-use crate::lowering::Scope;
 use crate::runtime::TextCall;
+use crate::scope::Scope;
 
 /// Replaces `call` by one that records its meaning in `log`.
 pub fn record(call: Call, meaning: TextCall, log: Value, kernels: &mut Scope) {
@@ -159,5 +159,5 @@ fn counter(b: &Builder, whole: Value, offset: usize) -> Value {
 }
 
 fn field(b: &Builder, whole: Value, offset: usize, ty: Type) -> Value {
-    b.deref(b.offset_bytes(whole, offset), b.i64(0), ty)
+    b.as_reference(b.offset_bytes(whole, offset), ty)
 }

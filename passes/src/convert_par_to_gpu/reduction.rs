@@ -7,9 +7,10 @@
 use std::mem::offset_of;
 
 use belfry_abi::{BLOCK_THREADS, KernelHeader, MAX_BLOCK_THREADS};
-use belfry_dialects::ops::{Axis, BinaryOp, CastOp, Function, IntPredicate, ThreadQuery};
+use belfry_dialects::ops::{BinaryOp, CastOp, Function, IntPredicate};
 use belfry_dialects::{Builder, Type, Value};
 
+use super::grid::{block_in_grid, thread_in_block};
 use super::words::shuffle;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::layout::WORD;
@@ -40,8 +41,8 @@ pub fn merge_grid(
     present: Option<Value>,
 ) {
     let (accumulator, shared) = (source.accumulator(), b.shared(shared_type(source)));
-    let (thread, threads) = linear(b, ThreadQuery::ThreadIndex, ThreadQuery::BlockSize);
-    let (block, blocks) = linear(b, ThreadQuery::BlockIndex, ThreadQuery::GridSize);
+    let (thread, threads) = thread_in_block(b);
+    let (block, blocks) = block_in_grid(b);
     let (threads, is_ragged) = (present.unwrap_or(threads), present.is_some());
     let (combine, warp_totals) = (source.combine.expect("the loop reduces"), b.field(shared, 0));
     let merger = Merger { combine, arguments, warp_totals, thread, threads, is_ragged };
@@ -59,15 +60,14 @@ pub fn merge_grid(
     });
     b.barrier();
     b.if_then(b.load(is_last_block), |b| {
-        let share =
-            b.for_each([thread, blocks, threads], &arguments.identities, |b, block, sum| {
-                merger.merge_stored(&b, sum, b.deref(partials, block, accumulator))
-            });
+        let share = b.fold([thread, blocks, threads], &arguments.identities, |b, block, sum| {
+            merger.merge_stored(&b, sum, b.deref(partials, block, accumulator))
+        });
         share.keep_rolled();
         let total = merger.merge_block(&b, &share.results());
         b.if_then(is_leader, |b| {
-            b.store(b.tuple(&total), b.deref(result, b.i64(0), accumulator));
-            b.store(b.i32(0), b.deref(finished, b.i64(0), Type::i32()));
+            b.store(b.tuple(&total), b.as_reference(result, accumulator));
+            b.store(b.i32(0), b.as_reference(finished, Type::i32()));
         });
     });
 }
@@ -88,7 +88,7 @@ impl Merger<'_> {
     fn merge_block(&self, b: &Builder, own: &[Value]) -> Vec<Value> {
         let (zero, one, warp_size) = (b.i64(0), b.i64(1), b.i64(Builder::WARP_SIZE));
         let rounds = b.i64(Builder::WARP_SIZE.ilog2().into());
-        let butterfly = b.for_each([zero, rounds, one], own, |b, round, own| {
+        let butterfly = b.fold([zero, rounds, one], own, |b, round, own| {
             let distance = b.binary(BinaryOp::ShiftLeft, one, round);
             let mask = b.cast(CastOp::Truncate, distance, Type::i32());
             let other: Vec<_> = own.iter().map(|&value| shuffle(&b, value, mask)).collect();
@@ -113,7 +113,7 @@ impl Merger<'_> {
         b.barrier();
         let warps = in_warps(b.add(self.threads, b.i64(Builder::WARP_SIZE - 1)));
         let warps = b.select(is_zero(b, self.thread), warps, zero);
-        let others = b.for_each([one, warps, one], &warp_total, |b, warp, sum| {
+        let others = b.fold([one, warps, one], &warp_total, |b, warp, sum| {
             self.merge_stored(&b, sum, b.component(self.warp_totals, warp))
         });
         others.keep_rolled();
@@ -127,14 +127,6 @@ impl Merger<'_> {
     fn merge(&self, b: &Builder, left: &[Value], right: &[Value]) -> Vec<Value> {
         splice_function(b, self.combine, &[left, right, &self.arguments.captures])
     }
-}
-
-/// A number counted with x fastest, and how many there are.
-pub fn linear(b: &Builder, index: ThreadQuery, size: ThreadQuery) -> (Value, Value) {
-    Axis::ALL.iter().fold((b.i64(0), b.i64(1)), |(number, count), &axis| {
-        let number = b.add(number, b.mul(b.thread_query(index, axis), count));
-        (number, b.mul(count, b.thread_query(size, axis)))
-    })
 }
 
 fn is_zero(b: &Builder, value: Value) -> Value {

@@ -9,12 +9,11 @@ use belfry_abi::BLOCK_THREADS;
 use belfry_dialects::ops::{
     Axis, BinaryOp, CastOp, FixedGrid, IntPredicate, Kernel, LaunchValue, ThreadQuery,
 };
-use belfry_dialects::{Builder, Type, Value};
+use belfry_dialects::{Builder, Purpose, Type, Value};
 
 use super::look_back::{self, LookBack};
 use super::words::shuffle;
 use crate::analysis::arguments::Arguments;
-use crate::rewrite::loops::{delinearize, product};
 use crate::rewrite::scan::Scan;
 
 const THREADS: i64 = BLOCK_THREADS as i64;
@@ -39,9 +38,9 @@ pub fn run_tile(b: &Builder, scan: Scan, arguments: &Arguments) {
 
     tile.compute_elements(b);
     b.sync_warp(b.i32(-1));
-    let own = tile.walk_run(b, identity, false);
+    let own = tile.walk_run(b, identity, |_, _, _| {});
     let earlier = tile.total_before_thread(b, own);
-    tile.walk_run(b, earlier, true);
+    tile.walk_run(b, earlier, |b, prefix, slot| b.store(prefix, slot));
     b.sync_warp(b.i32(-1));
     tile.store_prefixes(b);
 }
@@ -70,10 +69,8 @@ struct Tile<'a> {
 impl Tile<'_> {
     fn compute_elements(&self, b: &Builder) {
         let compute = |b: &Builder, positions: &[Value], slot| {
-            b.store(
-                self.scan.accumulate(b, positions, self.identity, &self.arguments.captures),
-                slot,
-            );
+            let captures = &self.arguments.captures;
+            b.store(self.scan.accumulate(b, positions, self.identity, captures), slot);
         };
         self.side_by_side(b, compute, |b, slot| b.store(self.identity, slot));
     }
@@ -81,7 +78,7 @@ impl Tile<'_> {
     fn store_prefixes(&self, b: &Builder) {
         let array = self.arguments.captures[self.scan.destination];
         let store = |b: &Builder, positions: &[Value], slot| {
-            b.store(b.load(slot), b.element_at(array, positions, true));
+            b.store(b.load(slot), b.element_at(array, positions, Purpose::Write));
         };
         self.side_by_side(b, store, |_, _| {});
     }
@@ -97,50 +94,34 @@ impl Tile<'_> {
         let (extents, size) = (&self.arguments.extents, b.i64(THREADS * self.run));
         let origin = b.mul(b.thread_query(ThreadQuery::BlockIndex, Axis::X), size);
         let first = b.add(b.mul(self.warp, b.i64(WARP * self.run)), self.lane);
-        let left = b.sub(product(b, extents), origin);
-        let visit_all = |b: Builder, is_whole: bool| {
-            let rows = b.for_each([b.i64(0), b.i64(self.run), b.i64(1)], &[], |b, row, _| {
+        let left = b.sub(b.product(extents), origin);
+        let rows = |b: Builder, each: &dyn Fn(Builder, Value, Value)| {
+            b.for_each([b.i64(0), b.i64(self.run), b.i64(1)], |b, row| {
                 let place = b.add(first, b.mul(row, b.i64(WARP)));
-                let slot = self.slot(&b, place);
-                let present = |b: Builder| {
-                    visit(&b, &delinearize(&b, b.add(origin, place), extents), slot);
-                    Vec::new()
-                };
-                let absent = |b: Builder| {
-                    past(&b, slot);
-                    Vec::new()
-                };
-                match is_whole {
-                    true => present(b),
-                    false => b.if_else(
-                        b.compare(IntPredicate::LessUnsigned, place, left),
-                        &[],
-                        present,
-                        absent,
-                    ),
-                }
-            });
-            if !is_whole {
-                rows.keep_rolled();
-            }
-            Vec::new()
+                each(b, place, self.slot(&b, place));
+            })
+        };
+        let present = |b: Builder, place, slot| {
+            visit(&b, &b.delinearize(b.add(origin, place), extents), slot)
+        };
+        let if_present = |b: Builder, place, slot| {
+            let exists = b.compare(IntPredicate::LessUnsigned, place, left);
+            b.either(exists, |b| present(b, place, slot), |b| past(&b, slot));
         };
         let is_whole = b.compare(IntPredicate::GreaterOrEqualUnsigned, left, size);
-        b.if_else(is_whole, &[], |b| visit_all(b, true), |b| visit_all(b, false));
+        b.either(is_whole, |b| _ = rows(b, &present), |b| rows(b, &if_present).keep_rolled());
     }
 
-    /// `start` with the elements of this thread's run, each of which it `replaces` by its prefix.
-    fn walk_run(&self, b: &Builder, start: Value, replaces: bool) -> Value {
+    /// `start` with the elements of this thread's run. `visit` takes each one's prefix and its slot.
+    fn walk_run(&self, b: &Builder, start: Value, visit: impl Fn(&Builder, Value, Value)) -> Value {
         let first = b.mul(self.thread, b.i64(self.run));
         let step = |b: Builder, item, total: &[Value]| {
             let slot = self.slot(&b, b.add(first, item));
             let total = self.combine(&b, total[0], b.load(slot));
-            if replaces {
-                b.store(total, slot);
-            }
+            visit(&b, total, slot);
             vec![total]
         };
-        b.for_each([b.i64(0), b.i64(self.run), b.i64(1)], &[start], step).result()
+        b.fold([b.i64(0), b.i64(self.run), b.i64(1)], &[start], step).result()
     }
 
     /// The total of every element before this thread's run, whose `own` total is given.
@@ -158,7 +139,7 @@ impl Tile<'_> {
             let add = |b: Builder, warp, total: &[Value]| {
                 vec![self.combine(&b, total[0], b.load(slot(&b, warp)))]
             };
-            b.for_each([b.i64(0), end, b.i64(1)], &[self.identity], add).result()
+            b.fold([b.i64(0), end, b.i64(1)], &[self.identity], add).result()
         };
         let in_tile = self.combine(b, of_warps_below(b, self.warp), in_warp);
         let of_tile = |b: &Builder| of_warps_below(b, b.i64(THREADS / WARP));
@@ -194,6 +175,6 @@ pub fn scan_warp(
             combine(&b, b.select(is_upper, other, group), b.select(is_upper, group, other)),
         ]
     };
-    let rounds = b.for_each([zero, b.i64(WARP.ilog2().into()), one], &[identity, own], join);
+    let rounds = b.fold([zero, b.i64(WARP.ilog2().into()), one], &[identity, own], join);
     [rounds.results()[0], rounds.results()[1]]
 }

@@ -14,13 +14,12 @@ use belfry_abi::BLOCK_THREADS;
 use belfry_dialects::ops::{Atomic, Axis, BinaryOp, IntPredicate, Store, ThreadQuery};
 use belfry_dialects::{Builder, Operation, Type, Value};
 
-use super::mapping::block_number;
+use super::grid::block_number;
 use crate::analysis::accesses::{Access, accesses_of};
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::checks::checks_of;
 use crate::analysis::indices::{Indices, Stride};
 use crate::remarks::Reason;
-use crate::rewrite::loops::delinearize;
 use crate::rewrite::splice::copy_of_body;
 
 /// More would keep fewer blocks on a multiprocessor than it needs to hide memory's latency.
@@ -95,7 +94,7 @@ impl Tiling {
             let below = b.binary(BinaryOp::DivideUnsigned, b.sub(*extent, b.i64(1)), side);
             *extent = b.add(below, b.i64(1));
         }
-        let mut origin = delinearize(b, block_number(b), &tiles);
+        let mut origin = b.delinearize(block_number(b), &tiles);
         let exists = b.compare(IntPredicate::LessUnsigned, origin[0], tiles[0]);
         origin[rows..].iter_mut().for_each(|place| *place = b.mul(*place, side));
 
@@ -107,33 +106,29 @@ impl Tiling {
             let is_whole = b.compare(IntPredicate::Equal, size, b.mul(side, side));
             let at_edge = |b: Builder| {
                 let share = [thread(&b), size, b.i64(BLOCK_THREADS as i64)];
-                let each = b.for_each(share, &[], |b, number, _| {
-                    tile.iterate(&b, &delinearize(&b, number, &[height, width]));
-                    Vec::new()
-                });
-                each.keep_rolled();
-                Vec::new()
+                let iterate = |b: Builder, number| {
+                    _ = tile.iterate(&b, &b.delinearize(number, &[height, width]))
+                };
+                b.for_each(share, iterate).keep_rolled();
             };
-            b.if_else(is_whole, &[], |b| self.run_whole(&b, &tile), at_edge);
+            b.either(is_whole, |b| self.run_whole(&b, &tile), at_edge);
         });
     }
 
-    fn run_whole(&self, b: &Builder, tile: &Tile) -> Vec<Value> {
+    fn run_whole(&self, b: &Builder, tile: &Tile) {
         let allocate =
             |step: &Step| step.tiled.map(|ty| b.block_memory(self.side * self.pitch(), ty));
         let memories: Vec<_> = self.accesses.iter().map(allocate).collect();
-        let has_tiled =
-            |writes| self.accesses.iter().any(|it| it.writes == writes && it.tiled.is_some());
-        if has_tiled(false) {
+        let crosswise = || self.accesses.iter().filter(|it| it.tiled.is_some());
+        if crosswise().any(|it| !it.writes) {
             self.sweep(b, tile, &memories, Phase::Fill);
             b.barrier();
         }
         self.sweep(b, tile, &memories, Phase::Run);
-        if has_tiled(true) {
+        if crosswise().any(|it| it.writes) {
             b.barrier();
             self.sweep(b, tile, &memories, Phase::Drain);
         }
-        Vec::new()
     }
 
     /// A spare column puts the elements of a column in different banks.
@@ -144,7 +139,7 @@ impl Tiling {
     /// Does one phase at each of the thread's points, with all the loads ahead of the stores.
     fn sweep(&self, b: &Builder, tile: &Tile, memories: &[Option<Value>], phase: Phase) {
         let side = b.i64(self.side as i64);
-        let (start, mut stores) = (delinearize(b, thread(b), &[side, side]), Vec::new());
+        let (start, mut stores) = (b.delinearize(thread(b), &[side, side]), Vec::new());
         for line in (0..self.side).step_by(BLOCK_THREADS as usize / self.side) {
             let mut point = [b.add(start[0], b.i64(line as i64)), start[1]];
             if phase != Phase::Run {
@@ -159,12 +154,8 @@ impl Tiling {
                 kept.extend(phase.redirect(&at, copy[step.place], slot));
             }
             // Around the body itself, only addresses are wanted.
-            for unwanted in
-                copy.into_iter().rev().filter(|it| phase != Phase::Run && !kept.contains(it))
-            {
-                if !unwanted.results().into_iter().any(Value::is_used) {
-                    unwanted.erase();
-                }
+            if phase != Phase::Run {
+                erase_unused(copy.into_iter().filter(|it| !kept.contains(it)));
             }
             stores.append(&mut kept);
         }
@@ -172,6 +163,13 @@ impl Tiling {
     }
 }
 
+/// Erases those of `operations` whose results nothing else needs, whatever their effects.
+fn erase_unused(operations: impl DoubleEndedIterator<Item = Operation>) {
+    let is_unused = |it: &Operation| !it.results().into_iter().any(Value::is_used);
+    operations.rev().filter(is_unused).for_each(Operation::erase);
+}
+
+/// The three steps that the head of this file lists.
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
     Fill,

@@ -4,7 +4,7 @@ use belfry_dialects::Value;
 
 use super::Member;
 use crate::analysis::accesses::Access;
-use crate::analysis::arrays::may_overlap;
+use crate::analysis::arrays::{Sharing, sharing};
 use crate::analysis::linear::Linear;
 use crate::remarks::Reason;
 
@@ -27,22 +27,20 @@ pub struct Coordinate {
     pub is_index: bool,
 }
 
+/// What must hold for `next` to run in step with the `earlier` members, unless nothing would do.
 pub(super) fn requirements(earlier: &[Member], next: &Member) -> Result<Vec<Requirement>, Reason> {
     let mut found = Vec::new();
-    let later = next.accesses.iter().map(|access| Side::new(earlier.len(), next, access));
-    for later in later {
-        let members = earlier.iter().enumerate();
-        let sides = members
-            .flat_map(|(at, it)| it.accesses.iter().map(move |access| Side::new(at, it, access)));
-        for first in sides.filter(|first| first.access.writes() || later.access.writes()) {
+    for later in Side::all_of(earlier.len(), next) {
+        let firsts = earlier.iter().enumerate().flat_map(|(place, it)| Side::all_of(place, it));
+        for first in firsts.filter(|first| first.access.writes() || later.access.writes()) {
             let name = || next.site.name_of(later.access.array());
-            match may_overlap(first.array, later.array) {
-                Some(false) => {}
-                None => found.push(Requirement::Apart(first.array, later.array)),
-                Some(true) if first.array != later.array => {
+            match sharing(first.array, later.array) {
+                Sharing::Apart => {}
+                Sharing::Unknown => found.push(Requirement::Apart(first.array, later.array)),
+                Sharing::Same if first.array != later.array => {
                     return Err(format!("they may use {} through different slices", name()).into());
                 }
-                Some(true) => found.extend(align([first, later]).ok_or_else(|| {
+                Sharing::Same => found.extend(align([first, later]).ok_or_else(|| {
                     format!("different iterations may use the same element of {}", name())
                 })?),
             }
@@ -51,6 +49,7 @@ pub(super) fn requirements(earlier: &[Member], next: &Member) -> Result<Vec<Requ
     Ok(found)
 }
 
+/// One access, by the member at `place` in its group.
 #[derive(Clone, Copy)]
 struct Side<'a> {
     place: usize,
@@ -87,8 +86,9 @@ fn align(sides: [Side; 2]) -> Option<Vec<Requirement>> {
 }
 
 impl<'a> Side<'a> {
-    fn new(place: usize, member: &'a Member, access: &'a Access) -> Self {
-        Self { place, member, access, array: member.array_of(access) }
+    fn all_of(place: usize, member: &'a Member) -> impl Iterator<Item = Self> {
+        let side = move |access| Self { place, member, access, array: member.array_of(access) };
+        member.accesses.iter().map(side)
     }
 
     /// The coordinate and its pace, if it follows that position alone.

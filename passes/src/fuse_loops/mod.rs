@@ -16,12 +16,13 @@
 //! A reduction ends a group, since the host reads its result. It skips loops that print, use outer
 //! variables by reference or work with threads.
 
+mod condition;
 mod dependence;
 mod merge;
 
 use std::iter::zip;
 
-use belfry_dialects::ops::{AssertOnGpu, Launch, View};
+use belfry_dialects::ops::{AssertOnGpu, Launch, LoopKind, View};
 use belfry_dialects::{Block, Module, Operation, SymbolTable, Value};
 use indexmap::IndexSet;
 
@@ -31,8 +32,8 @@ use crate::analysis::checks::{Proof, checks_of};
 use crate::analysis::indices::{Indices, inputs_of};
 use crate::analysis::layout::holds_handles;
 use crate::analysis::site::Site;
-use crate::lowering::Scope;
 use crate::remarks::{Reason, Recorder, line_of};
+use crate::scope::Scope;
 
 /// A longer body would run short of registers.
 const MAX_OPERATIONS: usize = 512;
@@ -121,9 +122,16 @@ fn not_with(line: u32, reason: &str) -> String {
 }
 
 impl Group {
+    fn last(&self) -> &Member {
+        self.members.last().expect("a group has members")
+    }
+
+    fn arrays(&self) -> IndexSet<Value> {
+        self.members.iter().flat_map(|member| member.site.arrays()).collect()
+    }
     fn shares_an_array_with(&self, site: &Site) -> bool {
         let arrays = site.arrays();
-        self.members.iter().any(|member| member.site.arrays().iter().any(|it| arrays.contains(it)))
+        self.arrays().iter().any(|it| arrays.contains(it))
     }
 
     /// What else must hold for `next` to join.
@@ -194,6 +202,10 @@ impl Member {
     /// The array of the host's that an access is to.
     fn array_of(&self, access: &Access) -> Value {
         self.site.on_host(access.array())
+    }
+
+    fn is_foreach(&self) -> bool {
+        self.site.source.op.kind() == Some(LoopKind::Foreach)
     }
 
     fn asserts_on_gpu(&self) -> bool {

@@ -11,8 +11,8 @@ use belfry_dialects::{Builder, MemoryClass, Operation, Type, Value};
 use super::Lowering;
 use super::memory::ALLOCATION_ALIGNMENT;
 use crate::Runtime;
+use crate::analysis::arrays::known_dim;
 use crate::analysis::layout::{ArrayForm, WORD, dim_offset, header_size};
-use crate::simplify_par::known_dim;
 
 pub(super) const DATA: usize = offset_of!(Array, data);
 const SUBLOCALE: usize = offset_of!(Array, sublocale);

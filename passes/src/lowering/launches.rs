@@ -1,17 +1,16 @@
 //! Launches and `on` blocks.
 
-use belfry_dialects::ops::{CountLaunch, Launch, LoopKind, On};
+use belfry_dialects::ops::{CountLaunch, Launch, On};
 use belfry_dialects::{Builder, MemoryClass, Type, TypeKind, Value};
 
-use super::Lowering;
+use super::{LaunchTarget, Lowering};
 use crate::Runtime;
 use crate::analysis::layout::{ArrayForm, WORD};
-use crate::rewrite::loops::product;
 use crate::rewrite::splice::splice;
 
 impl Lowering {
     pub(super) fn launch(&mut self, b: &Builder, launch: Launch) -> Vec<Value> {
-        let (layout, form, kind) = self.loops[launch.target()];
+        let LaunchTarget { buffer: layout, form, is_parallel } = self.loops[launch.target()];
         let buffer = self.stack_slot(b, Type::llvm_array(Type::i64(), form.size_of(layout) / WORD));
         // The header comes first, and is the runtime's to fill in.
         let offsets = form.offsets(layout).split_off(1);
@@ -37,7 +36,7 @@ impl Lowering {
 
         let (record, extents) =
             (b.address_of(launch.target(), 0), b.offset_bytes(buffer, offsets[0]));
-        let is_parallel = b.i64((kind != Some(LoopKind::Foreach)).into());
+        let is_parallel = b.i64(is_parallel.into());
         self.call(b, Runtime::Launch, &[record, buffer, extents, is_parallel, result]);
         let load = |(total, ty)| b.llvm_load(total, ty, MemoryClass::Data).result();
         totals.into_iter().zip(accumulator.parts()).map(load).collect()
@@ -45,7 +44,7 @@ impl Lowering {
 
     pub(super) fn count_launch(&mut self, b: &Builder, count: CountLaunch) {
         let is_initializer = b.i64(count.is_initializer().into());
-        let arguments = [self.site(b), product(b, &count.extents()), is_initializer];
+        let arguments = [self.site(b), b.product(&count.extents()), is_initializer];
         self.call(b, Runtime::CountLaunch, &arguments);
     }
 

@@ -9,18 +9,16 @@ mod calls;
 mod checks;
 mod launches;
 mod memory;
-mod scope;
 mod threads;
 
-use belfry_dialects::ops::{Alloc, Function, KernelCheck, LoopKind, On, View};
+use belfry_dialects::ops::{Alloc, Function, KernelCheck, On, View};
 use belfry_dialects::{
     Block, Builder, Diagnostic, FloatMode, Module, Operation, Region, Type, TypeKind, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
-pub(crate) use scope::record;
-pub use scope::{Scope, Word};
 
 use crate::analysis::layout::{ArrayForm, WORD};
+use crate::scope::Scope;
 use crate::{Outcome, Runtime};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,10 +31,19 @@ pub enum Processor {
 const GLOBAL_SPACE: u32 = 1;
 const SHARED_SPACE: u32 = 3;
 
+/// What a launch must know of its loop, which is gone by the time that the launch is lowered.
+#[derive(Clone, Copy)]
+pub struct LaunchTarget {
+    pub buffer: Type,
+    pub form: ArrayForm,
+    /// Whether the host may share it among threads.
+    pub is_parallel: bool,
+}
+
 pub struct Lowering {
     pub scope: Scope,
-    /// The buffer, the form of arrays and the kind of each loop that may be launched.
-    pub loops: FxHashMap<&'static str, (Type, ArrayForm, Option<LoopKind>)>,
+    /// By the name of each `par.loop`.
+    pub loops: FxHashMap<&'static str, LaunchTarget>,
     pub kernel_checks: Vec<KernelCheck>,
     /// The functions that LLVM is not to inline.
     pub never_inlined: FxHashSet<Function>,

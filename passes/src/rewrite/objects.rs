@@ -167,7 +167,7 @@ fn blank(b: &Builder, ty: Type) -> Value {
     match ty.kind() {
         TypeKind::Array(array) => {
             let empty = [0, 1, 0, 0, -1].map(|number| b.i64(number));
-            b.alloc(ty, &vec![empty; array.rank], "", false)
+            b.alloc(ty, &vec![empty; array.rank], "").result()
         }
         TypeKind::Tuple(parts) if holds_handles(ty) => {
             b.tuple(&parts.into_iter().map(|part| blank(b, part)).collect::<Vec<_>>())

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use crate::analysis::captures::HostValue;
 use belfry_dialects::ops::{Forall, Function, Loop, View, Yield};
 use belfry_dialects::{Builder, Operation, Region, SymbolTable, Type, Value};
 use rustc_hash::FxHashMap;
 
-use crate::analysis::captures::free_values;
+use crate::analysis::captures::{HostValue, free_values};
 
 /// Outlines `forall` as a loop named `prefix`, its file and its line. `captures` must be all that
 /// it uses from outside.

@@ -1,7 +1,7 @@
 //! The parts of an outlined scan, which each back end puts together in its own way.
 
 use belfry_dialects::ops::{Function, LoopKind, StorePrefix};
-use belfry_dialects::{Builder, Operation, Value};
+use belfry_dialects::{Builder, Operation, Purpose, Value};
 
 use super::splice::{splice, splice_function};
 use crate::analysis::arguments::OutlinedLoop;
@@ -31,7 +31,7 @@ impl<'a> Scan<'a> {
         total: Value,
         captures: &[Value],
     ) -> Value {
-        let copy = b.clone_operation(*self.source.body).to().expect("it is a copy of one");
+        let copy = b.clone_op(self.source.body);
         own_store(copy).erase();
         let total =
             splice(b, copy.body(), &[positions, &[total], captures].concat(), &[total.ty()]);
@@ -52,7 +52,7 @@ impl<'a> Scan<'a> {
         let b = top.in_block(function.add_entry());
         let parameters = b.block().arguments();
         let (earlier, captures) = (parameters[rank], &parameters[rank + 1..]);
-        let place = b.element_at(captures[self.destination], &parameters[..rank], true);
+        let place = b.element_at(captures[self.destination], &parameters[..rank], Purpose::Write);
         b.store(self.combine(&b, [earlier, b.load(place)], captures), place);
         b.ret(&[earlier]);
         function
@@ -63,7 +63,7 @@ impl<'a> Scan<'a> {
 pub fn store_plainly(code: Operation) {
     for store in code.find_all::<StorePrefix>() {
         let b = Builder::before(*store);
-        b.store(store.value(), b.element_at(store.array(), &store.positions(), true));
+        b.store(store.value(), b.element_at(store.array(), &store.positions(), Purpose::Write));
         store.erase();
     }
 }

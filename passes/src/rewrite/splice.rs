@@ -74,7 +74,7 @@ pub fn inline_calls(scope: Operation, calls: &CallGraph, wanted: impl Fn(Functio
             continue;
         }
         let b = Builder::before(*call);
-        let copy = b.clone_operation(*callee).to::<Function>().expect("it is a copy of one");
+        let copy = b.clone_op(callee);
         for operation in copy.descendants() {
             operation.set_location(operation.location().inlined_at(call.location()));
             pending.extend(operation.to::<Call>());

@@ -1,7 +1,7 @@
 //! Two versions of a loop, of which the host picks one for each launch.
 
-use belfry_dialects::ops::{Function, Launch, Loop};
-use belfry_dialects::{Builder, SymbolTable, Value};
+use belfry_dialects::ops::{Function, Loop};
+use belfry_dialects::{Builder, Operation, SymbolTable, Value, intern};
 
 use crate::analysis::site::Site;
 
@@ -9,16 +9,20 @@ use crate::analysis::site::Site;
 /// Otherwise a copy runs, which is returned. Its name ends in `suffix`.
 pub fn assume(site: &Site, condition: Value, suffix: &str, symbols: &mut SymbolTable) -> Loop {
     let other = copy_loop(site, suffix, symbols);
-    let (launch, totals) = (site.launch, site.launch.results());
-    let choice = Builder::before(*launch).scf_if(condition, &Value::types(&totals));
-    totals.iter().zip(choice.results()).for_each(|(old, new)| old.replace_uses_with(new));
-
-    let arm = Builder::at_end(choice.else_region().entry(), launch.location());
-    let relaunch = arm.clone_operation(*launch).to::<Launch>().expect("it is a copy of one");
-    arm.scf_yield(&relaunch.set_target(other.symbol()).results());
-    let arm = arm.in_block(choice.then_region().entry());
-    arm.scf_yield(&arm.insert(*launch).results());
+    let launch = site.launch;
+    let [assumed, otherwise] = choice_instead_of(&Builder::before(*launch), *launch, condition);
+    otherwise.scf_yield(&otherwise.clone_op(launch).set_target(other.symbol()).results());
+    assumed.scf_yield(&assumed.insert(*launch).results());
     other
+}
+
+/// Makes an `scf.if` whose results are used instead of those of `operation`. Returns its two arms,
+/// which the caller fills and ends.
+pub fn choice_instead_of(b: &Builder, operation: Operation, condition: Value) -> [Builder; 2] {
+    let results = operation.results();
+    let choice = b.scf_if(condition, &Value::types(&results));
+    results.iter().zip(choice.results()).for_each(|(old, new)| old.replace_uses_with(new));
+    [choice.then_region(), choice.else_region()].map(|arm| b.in_block(arm.entry()))
 }
 
 fn copy_loop(site: &Site, suffix: &str, symbols: &mut SymbolTable) -> Loop {
@@ -26,14 +30,14 @@ fn copy_loop(site: &Site, suffix: &str, symbols: &mut SymbolTable) -> Loop {
     let top = Builder::after(*source.op);
     let name = symbols.unused_name(&format!("{}{suffix}", source.op.symbol()));
     let mut copy_function = |function: Function, role: &str| {
-        let copy = top.clone_operation(*function).to::<Function>().expect("it is a copy of one");
-        symbols.insert(*copy.set_symbol(belfry_dialects::intern(&format!("{name}.{role}"))));
+        let copy = top.clone_op(function);
+        symbols.insert(*copy.set_symbol(intern(&format!("{name}.{role}"))));
         copy.symbol()
     };
     let body = copy_function(source.body, "body");
     let combine = source.combine.map(|combine| copy_function(combine, "combine"));
-    let copy = top.clone_operation(*source.op).to::<Loop>().expect("it is a copy of one");
-    copy.set_symbol(belfry_dialects::intern(&name)).set_body(body);
+    let copy = top.clone_op(source.op);
+    copy.set_symbol(intern(&name)).set_body(body);
     if let Some(combine) = combine {
         copy.set_combine(combine);
     }

@@ -77,18 +77,14 @@ impl Harness {
         }
         let together = self.run(&expected_output(programs), "--chosen=-1")?;
         for program in programs {
-            let alone = match together {
-                Some(_) => self.run(
-                    &expected_output(std::slice::from_ref(program)),
-                    &format!("--chosen={}", program.seed),
-                )?,
-                None => None,
-            };
-            let found = if alone.is_none() && build == Build::Checked {
-                self.stray(program)?
-            } else {
-                alone
-            };
+            let mut found = None;
+            if together.is_some() {
+                let expected = expected_output(std::slice::from_ref(program));
+                found = self.run(&expected, &format!("--chosen={}", program.seed))?;
+            }
+            if found.is_none() && build == Build::Checked {
+                found = self.stray(program)?;
+            }
             failures.extend(found.map(|it| failure(program, it)));
         }
         if let Some((step, detail)) = together.filter(|_| failures.is_empty()) {

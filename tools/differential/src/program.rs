@@ -166,7 +166,12 @@ impl Element {
 
 impl Place {
     pub fn variable(name: Name, ty: Scalar) -> Self {
-        Self { name, indices: Vec::new(), element: Element::Plain(ty), part: None }
+        Self::whole(name, Element::Plain(ty))
+    }
+
+    /// All of what `name` stands for.
+    pub fn whole(name: Name, element: Element) -> Self {
+        Self { name, indices: Vec::new(), element, part: None }
     }
 
     pub fn ty(&self) -> Scalar {

@@ -124,7 +124,7 @@ impl Declarations {
             let whole = member.declarators.iter().filter(|it| it.node.bit_width.is_none());
             for Node { node: field, .. } in whole.filter_map(|it| it.node.declarator.as_ref()) {
                 if let Some(name) = declared_name(field).filter(|&name| chapel_name(name) == name)
-                    && let Some(ty) = base.ty(&field.derived, false)
+                    && let Some(ty) = base.ty(&field.derived)
                 {
                     fields += &format!(" var {name}: {ty};");
                     needs += &format!(" {ty}");
@@ -137,7 +137,7 @@ impl Declarations {
     }
 
     fn add_typedef(&mut self, name: &str, base: &Base, declarator: &Declarator, offset: usize) {
-        let ty = declared_name(declarator).and_then(|_| base.ty(&declarator.derived, false));
+        let ty = declared_name(declarator).and_then(|_| base.ty(&declarator.derived));
         match (ty, base.structure()) {
             (Some(ty), _) => {
                 // CTypes has `c_uint` already.
@@ -168,7 +168,7 @@ impl Declarations {
                 (Vec::new(), result)
             }
             _ => {
-                let ty = base.ty(&declarator.derived, false)?;
+                let ty = base.ty(&declarator.derived)?;
                 let kind = if base.is_const && !ty.starts_with("c_ptr") { "const" } else { "var" };
                 self.add(name, ty.clone(), offset, |it| {
                     format!("extern \"{name}\" {kind} {it}: {ty};")
@@ -176,7 +176,7 @@ impl Declarations {
                 return Some(());
             }
         };
-        let result = base.ty(result, false)?;
+        let result = base.ty(result)?;
         let list: Vec<_> = formals.iter().map(|(name, ty)| format!("{name}{ty}")).collect();
         let needs = formals.iter().fold(result.clone(), |needs, (_, ty)| needs + ty);
         self.add(name, needs, offset, |it| {
@@ -207,7 +207,7 @@ impl Declarations {
                 DeclaratorKind::Declarator(_) => return None,
                 _ => format!("arg{position}"),
             };
-            let ty = base.ty(derived, true)?;
+            let ty = base.formal_type(derived)?;
             formals.extend((ty != "void").then(|| (name, format!(": {ty}"))));
         }
         formals

@@ -81,15 +81,23 @@ impl<'a> Base<'a> {
         })
     }
 
-    /// The type that `derived` makes of this one. As a formal, an array is a pointer.
-    pub fn ty(&self, derived: &[Node<DerivedDeclarator>], is_formal: bool) -> Option<String> {
+    /// The type that `derived` makes of this one.
+    pub fn ty(&self, derived: &[Node<DerivedDeclarator>]) -> Option<String> {
+        self.derive(derived, OuterArray::Stays)
+    }
+
+    /// The same for a formal. Only an array that is written out there can become a pointer.
+    pub fn formal_type(&self, derived: &[Node<DerivedDeclarator>]) -> Option<String> {
+        let ty = self.derive(derived, OuterArray::Decays)?;
+        let is_named_array = derived.is_empty() && ty.starts_with("c_array");
+        (!is_named_array).then_some(ty)
+    }
+
+    fn derive(&self, derived: &[Node<DerivedDeclarator>], outer: OuterArray) -> Option<String> {
         let pointers =
             derived.iter().take_while(|it| matches!(it.node, DerivedDeclarator::Pointer(_)));
         let arrays = derived[pointers.clone().count()..].iter().enumerate().rev();
         let (mut ty, mut is_const) = (self.name()?, self.is_const);
-        if is_formal && derived.is_empty() && ty.starts_with("c_array") {
-            return None;
-        }
         let mut point_to = |ty: String| {
             format!("c_ptr{}({ty})", if std::mem::take(&mut is_const) { "Const" } else { "" })
         };
@@ -98,13 +106,21 @@ impl<'a> Base<'a> {
         }
         for (position, array) in arrays {
             let DerivedDeclarator::Array(array) = &array.node else { return None };
-            ty = match is_formal && position == 0 {
-                true => point_to(ty),
-                false => format!("c_array({ty}, {})", length(&array.node.size)?),
+            ty = match (position, outer) {
+                (0, OuterArray::Decays) => point_to(ty),
+                _ => format!("c_array({ty}, {})", length(&array.node.size)?),
             };
         }
         Some(ty)
     }
+}
+
+/// What becomes of the outermost array in a declarator.
+#[derive(Clone, Copy)]
+enum OuterArray {
+    Stays,
+    /// To a pointer, as in a formal.
+    Decays,
 }
 
 fn length(size: &ArraySize) -> Option<&str> {

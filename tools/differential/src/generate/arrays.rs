@@ -5,6 +5,14 @@ use super::{Array, Generator, Theme};
 use crate::number::{INT, Operator::*, Scalar};
 use crate::program::*;
 
+/// Which element of an array to name.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Aim {
+    /// One that no other iteration is likely to get.
+    Own,
+    Any,
+}
+
 impl Generator {
     pub(super) fn main_span(&mut self, dimension: usize) -> Span {
         let first = self.pick(&[0.into(), 1.into(), ORIGINS[dimension].into()]);
@@ -116,15 +124,14 @@ impl Generator {
         self.pick(&[span.first.clone(), span.last(), span.at(SHIFT.into())]).expr()
     }
 
-    /// With `is_own`, each iteration is likely to get another element.
-    pub(super) fn element_of(&mut self, array: &Array, is_own: bool) -> Place {
+    pub(super) fn element_of(&mut self, array: &Array, aim: Aim) -> Place {
         let mut unused = self.scope.indices.clone();
         if self.deviates(15) {
             unused.reverse();
         }
         let indices = array.shape.iter().map(|span| {
             let followed = unused.iter().position(|it| span.room_for(&it.1.count).is_some());
-            let followed = followed.filter(|_| is_own || !self.deviates(15));
+            let followed = followed.filter(|_| aim == Aim::Own || !self.deviates(15));
             let index = followed.map(|it| unused.remove(it)).and_then(|it| self.follow(&it, span));
             index.unwrap_or_else(|| self.any_index(span))
         });

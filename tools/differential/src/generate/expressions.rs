@@ -1,6 +1,7 @@
 //! Values: of one iteration, and of whole arrays.
 
 use super::Generator;
+use super::arrays::Aim;
 use super::spans::Shape;
 use crate::number::Operator::{self, *};
 use crate::number::{INT, Number, Scalar};
@@ -11,7 +12,7 @@ impl Generator {
     pub(super) fn value(&mut self, element: Element) -> Expr {
         let &[first, second] = element.parts() else { return self.stored(element.parts()[0]) };
         match self.array(|it| it.element == element).filter(|_| self.chance(30)) {
-            Some(array) => Expr::Read(self.element_of(&array, false)),
+            Some(array) => Expr::Read(self.element_of(&array, Aim::Any)),
             None => Expr::Pair(element, Box::new([self.stored(first), self.stored(second)])),
         }
     }
@@ -100,7 +101,7 @@ impl Generator {
             _ if !elements.is_empty() && (self.scope.indices.is_empty() || self.rng.bool()) => {
                 Some(self.pick(&elements))
             }
-            _ => self.array(|_| true).map(|array| self.element_of(&array, false)),
+            _ => self.array(|_| true).map(|array| self.element_of(&array, Aim::Any)),
         };
         place.map_or(Expr::variable(SHIFT, INT), |place| Expr::Read(self.part(place)))
     }
@@ -134,7 +135,7 @@ impl Generator {
             let ((view, array), name) = (generator.view(shape, suits)?, generator.name('e'));
             generator.set_aside(array.name);
             operands.push((Iterand::Elements(name, view), array.shape));
-            let place = Place { name, indices: Vec::new(), element: array.element, part: None };
+            let place = Place::whole(name, array.element);
             Some(
                 Expr::Read(if is_pair { place } else { generator.part(place) })
                     .to(element.parts()[0]),

@@ -1,6 +1,6 @@
 //! Parallel loops, and the statements of their bodies.
 
-use super::arrays::small_span;
+use super::arrays::{Aim, small_span};
 use super::spans::Shape;
 use super::{Generator, Theme};
 use crate::number::{Operator, Scalar};
@@ -76,12 +76,7 @@ impl Generator {
         }
         for _ in 0..zipped {
             let ((view, array), name) = (self.view(shape, |_| true)?, self.name('e'));
-            self.scope.elements.push(Place {
-                name,
-                indices: Vec::new(),
-                element: array.element,
-                part: None,
-            });
+            self.scope.elements.push(Place::whole(name, array.element));
             self.set_aside(array.name);
             iterands.push(Iterand::Elements(name, view));
             leader.get_or_insert(array.shape);
@@ -129,7 +124,7 @@ impl Generator {
             Some(element) => element,
             None => {
                 let array = self.array(|it| !matches!(it.element, Element::Atomic(_)))?;
-                self.element_of(&array, true)
+                self.element_of(&array, Aim::Own)
             }
         };
         Some(self.store_to(place))

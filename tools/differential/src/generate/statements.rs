@@ -1,6 +1,6 @@
 //! The statements that the host runs.
 
-use super::arrays::small_span;
+use super::arrays::{Aim, small_span};
 use super::spans::{Shape, ranges};
 use super::{Array, Generator, Theme};
 use crate::number::{INT, Operator, Scalar};
@@ -146,7 +146,7 @@ impl Generator {
             return Some(Statement::AssignAll(target, self.update(array.element), value));
         }
         let (iterands, body) = self.loop_over(&shape, |it| {
-            let place = it.element_of(array, true);
+            let place = it.element_of(array, Aim::Own);
             Some(it.store_to(place))
         })?;
         Some(Statement::Nest(Header::Forall(iterands, None), body))
@@ -202,7 +202,7 @@ impl Generator {
         }
         self.parallel_loop(|it| {
             let value = if it.chance(35) { it.literal(ty) } else { it.stored(ty) };
-            Some(Statement::Atomic(it.element_of(&bins, false), it.reduction(ty), value))
+            Some(Statement::Atomic(it.element_of(&bins, Aim::Any), it.reduction(ty), value))
         });
         self.scope.arrays.push(bins);
     }
@@ -233,13 +233,8 @@ impl Generator {
             return Some(Statement::Scalar { name, is_constant: false, value: self.literal(ty) });
         }
         let array = self.array(|it| !matches!(it.element, Element::Atomic(_)))?;
-        self.scope.variables.push(Place {
-            name,
-            indices: Vec::new(),
-            element: array.element,
-            part: None,
-        });
-        Some(Statement::Reference(name, self.element_of(&array, false)))
+        self.scope.variables.push(Place::whole(name, array.element));
+        Some(Statement::Reference(name, self.element_of(&array, Aim::Any)))
     }
 
     fn host_access(&mut self) {

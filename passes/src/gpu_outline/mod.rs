@@ -13,39 +13,40 @@
 //! array is a capture of its own, which the runtime can point at the right memory. So is each
 //! string literal. A recursive callee cannot be inlined, and gets the same treatment by itself.
 
+mod host_twin;
+mod recursion;
+mod serialize;
+
 use std::iter::successors;
 
 use belfry_dialects::ops::{
-    Assertion, BinaryOp, Call, Capture, FastMath, Forall, Function, Geometry, Global, Tuple, View,
+    Assertion, BinaryOp, Call, Capture, FastMath, Forall, Function, Global, Tuple, View,
 };
 use belfry_dialects::{Builder, FloatMode, Module, Operation, SymbolTable, TypeKind, Value};
 
-use crate::Runtime;
+use self::host_twin::add_host_twins;
+use self::recursion::call_versions;
+use self::serialize::serialize_contents;
 use crate::analysis::accesses::container_of;
 use crate::analysis::call_graph::{CallGraph, reachable_from};
 use crate::analysis::captures::{
     HostValue, chapel_name, free_values, may_store_into, may_store_through,
 };
 use crate::analysis::layout::holds_handles;
-use crate::rewrite::copies::copy_serially;
-use crate::rewrite::host_twin::add_host_twins;
 use crate::rewrite::objects::hoist_objects;
 use crate::rewrite::outline::{hoist, is_constant, outline, sink_constants};
-use crate::rewrite::recursion::call_versions;
-use crate::rewrite::scan::store_plainly;
-use crate::rewrite::splice::{inline_calls, splice};
+use crate::rewrite::splice::inline_calls;
 use crate::runtime::TextCall;
 use crate::simplify_par::simplify;
 
 pub fn run(module: &Module) {
     add_host_twins(module);
     let mut loops = module.operation().find_all::<Forall>();
-    let is_eligible = |it: Operation| it.to::<Forall>().is_some_and(Forall::is_eligible);
-    loops.retain(|forall| forall.is_eligible() && !forall.ancestors().skip(1).any(is_eligible));
+    loops.retain(|&forall| becomes_kernel(forall));
 
     // All inlining comes first, since a callee's own loops are about to become launches.
     let calls = CallGraph::of(module);
-    let recursive = calls.recursive(|_| true);
+    let recursive = calls.recursive();
     let flatten = |code: Operation| {
         inline_calls(code, &calls, |callee| !recursive.contains(&callee));
         serialize_contents(code);
@@ -73,6 +74,12 @@ pub fn run(module: &Module) {
     }
 }
 
+/// Whether `forall` is eligible, and not inside another loop that is.
+fn becomes_kernel(forall: Forall) -> bool {
+    let mut around = forall.ancestors().skip(1).filter_map(Operation::to::<Forall>);
+    forall.is_eligible() && !around.any(Forall::is_eligible)
+}
+
 fn outline_eligible(forall: Forall, symbols: &mut SymbolTable) {
     let captures = free_values(forall.regions());
     let code = Vec::from_iter(reachable_from(*forall, symbols));
@@ -87,43 +94,6 @@ fn outline_eligible(forall: Forall, symbols: &mut SymbolTable) {
     }
     outlined.set_eligible(true).set_captures(Some(described));
     outlined.set_asserts(asserts).set_prints(prints).set_recursive(code.len() > 1);
-}
-
-/// Makes the loops in `code` serial, and drops what only the host needs.
-fn serialize_contents(code: Operation) {
-    for operation in code.descendants().into_iter().rev() {
-        match operation.view() {
-            View::Forall(inner) => {
-                // It has no blocks of its own any more.
-                inner.find_all::<Geometry>().iter().for_each(|setting| setting.erase());
-                store_plainly(operation);
-                let totals =
-                    serial_nest(&Builder::before(operation), inner, &[], &inner.identities());
-                operation.replace_with(&totals);
-            }
-            // Only the choice of a host twin asks this, and an inner loop has no need of one.
-            View::Call(call) if call.callee() == Runtime::Sublocale.symbol() => {
-                call.replace_with(&[Builder::before(operation).i64(0)]);
-            }
-            View::ArrayCopy(copy) => copy_serially(copy),
-            // An eligible loop holds its views by value, and its own arrays on the stack.
-            View::CountLaunch(_) | View::Pin(_) | View::Unpin(_) | View::Free(_) => {
-                operation.erase()
-            }
-            _ => {}
-        }
-    }
-}
-
-/// Serial loops over the dimensions of `forall` that come after those of `positions`.
-fn serial_nest(b: &Builder, forall: Forall, positions: &[Value], totals: &[Value]) -> Vec<Value> {
-    let Some(&extent) = forall.extents().get(positions.len()) else {
-        return splice(b, forall.body(), &[positions, totals].concat(), &Value::types(totals));
-    };
-    let body = |b: Builder, position, totals: &[Value]| {
-        serial_nest(&b, forall, &[positions, &[position]].concat(), totals)
-    };
-    b.for_each([b.i64(0), extent, b.i64(1)], totals, body).results()
 }
 
 /// A kernel gets a copy of each captured variable, so a part of one must not be captured as well.

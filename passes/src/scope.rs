@@ -1,4 +1,4 @@
-//! The symbols that lowered code refers to: declarations, strings and the runtime's tables.
+//! The symbols that generated code refers to: declarations, strings and the runtime's tables.
 
 use belfry_abi as abi;
 use belfry_dialects::ops::{Function, KernelCheck, LlvmGlobal};

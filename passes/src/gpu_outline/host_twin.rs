@@ -5,18 +5,19 @@
 
 use belfry_abi::HOST;
 use belfry_dialects::ops::{Forall, IntPredicate};
-use belfry_dialects::{Builder, Module, Operation, Value};
+use belfry_dialects::{Builder, Module, Operation};
 
+use super::becomes_kernel;
 use crate::analysis::call_graph::reachable_from;
 use crate::analysis::nested::reads_inner_array;
-use crate::lowering::Scope;
+use crate::rewrite::versions::choice_instead_of;
+use crate::scope::Scope;
 
 pub fn add_host_twins(module: &Module) {
     let mut scope = Scope::of(module.body());
     let mut pending = module.operation().find_all::<Forall>();
-    let is_eligible = |it: Operation| it.to::<Forall>().is_some_and(Forall::is_eligible);
     while let Some(forall) = pending.pop() {
-        if !forall.is_eligible() || forall.ancestors().skip(1).any(is_eligible) {
+        if !becomes_kernel(forall) {
             continue;
         }
         let code = reachable_from(*forall, &scope.symbols);
@@ -27,16 +28,11 @@ pub fn add_host_twins(module: &Module) {
 }
 
 fn add_twin(forall: Forall, scope: &mut Scope) -> Forall {
-    let (b, totals) = (Builder::before(*forall), forall.results());
-    let here = scope.current_sublocale(&b);
-    let choice =
-        b.scf_if(b.compare(IntPredicate::Equal, here, b.i64(HOST)), &Value::types(&totals));
-    totals.iter().zip(choice.results()).for_each(|(old, new)| old.replace_uses_with(new));
-
-    let arm = b.in_block(choice.then_region().entry());
-    let twin = arm.clone_operation(*forall).to::<Forall>().expect("it is a copy of one");
-    arm.scf_yield(&twin.results());
-    let arm = b.in_block(choice.else_region().entry());
-    arm.scf_yield(&arm.insert(*forall).results());
+    let b = Builder::before(*forall);
+    let is_on_host = b.compare(IntPredicate::Equal, scope.current_sublocale(&b), b.i64(HOST));
+    let [on_host, on_gpu] = choice_instead_of(&b, *forall, is_on_host);
+    let twin = on_host.clone_op(forall);
+    on_host.scf_yield(&twin.results());
+    on_gpu.scf_yield(&on_gpu.insert(*forall).results());
     twin.set_eligible(false).set_assertion(None)
 }

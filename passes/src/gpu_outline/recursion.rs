@@ -52,9 +52,8 @@ pub fn call_versions(loops: &[Forall], symbols: &mut SymbolTable, flatten: impl 
 
 fn copy_of(original: Function, symbols: &mut SymbolTable) -> Function {
     let name = intern(&symbols.unused_name(&format!("{}.flat", original.symbol())));
-    let copy = Builder::before(*original).clone_operation(*original).to::<Function>();
-    let copy = copy.expect("it is a copy of one").set_symbol(name).set_holds_headers(true);
-    symbols.insert(*copy);
+    let copy = Builder::before(*original).clone_op(original);
+    symbols.insert(*copy.set_symbol(name).set_holds_headers(true));
     copy
 }
 

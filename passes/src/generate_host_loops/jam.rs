@@ -13,12 +13,12 @@
 use belfry_dialects::ops::{BinaryOp, For};
 use belfry_dialects::{Builder, Operation, Value};
 
-use super::splice::copy_of_body;
 use crate::analysis::accesses::accesses_of;
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::checks::checks_of;
 use crate::analysis::indices::Indices;
 use crate::remarks::{Reason, Recorder};
+use crate::rewrite::splice::copy_of_body;
 
 const LANES: i64 = 8;
 /// A longer body would not fit in the registers.
@@ -61,30 +61,30 @@ impl Jam {
     ) -> Value {
         let lanes = b.i64(LANES);
         let end = b.sub(to, b.binary(BinaryOp::RemainderUnsigned, b.sub(to, from), lanes));
-        b.for_each([from, end, lanes], &[], |b, first, _| {
+        b.for_each([from, end, lanes], |b, first| {
             let columns: Vec<_> = (0..LANES).map(|lane| b.add(first, b.i64(lane))).collect();
             let copy = |column| copy_of_body(&b, source.body, &[&parameters(column)]);
             self.join(&columns.into_iter().map(copy).collect::<Vec<_>>());
-            Vec::new()
         });
         end
     }
 
+    /// Moves the inner loop's body of every other copy into that of the first.
     fn join(self, copies: &[Vec<Operation>]) {
-        let joined = copies[0][self.place];
-        let trip = joined.regions().next().expect("a loop has a body").entry();
+        let inner_loop =
+            |copy: &[Operation]| copy[self.place].to::<For>().expect("`of` found it there");
+        let joined = inner_loop(&copies[0]);
+        let trip = joined.body().entry();
         let end = Builder::before(trip.terminator().expect("it yields"));
         for copy in &copies[1..] {
-            let (before, own) = copy.split_at(self.place);
-            before.iter().for_each(|&it| _ = Builder::before(joined).insert(it));
-            let own_trip = own[0].regions().next().expect("a loop has a body").entry();
+            copy[..self.place].iter().for_each(|&it| _ = Builder::before(*joined).insert(it));
+            let own = inner_loop(copy);
+            let own_trip = own.body().entry();
             own_trip.argument(0).replace_uses_with(trip.argument(0));
-            own_trip
-                .operations()
-                .into_iter()
-                .filter(|it| it.next().is_some())
-                .for_each(|it| _ = end.insert(it));
-            own[0].erase();
+            let mut contents = own_trip.operations();
+            contents.pop();
+            contents.into_iter().for_each(|it| _ = end.insert(it));
+            own.erase();
         }
     }
 }

@@ -11,14 +11,15 @@
 //! is a plain one that LLVM can vectorise. A reduction also gets a function that merges two totals,
 //! and a scan one that adds the total of the earlier threads to the prefixes that a thread stored.
 
-use belfry_dialects::ops::{BinaryOp, IntPredicate, Loop};
+mod jam;
+
+use belfry_dialects::ops::{BinaryOp, Function, IntPredicate, Loop};
 use belfry_dialects::{Builder, Module, Optimization, Type, Value};
 
+use self::jam::Jam;
 use crate::Remarks;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::layout::ArrayForm;
-use crate::rewrite::jam::Jam;
-use crate::rewrite::loops::delinearize;
 use crate::rewrite::scan::{Scan, store_plainly};
 use crate::rewrite::splice::splice_function;
 
@@ -36,20 +37,21 @@ pub fn run(module: &Module, remarks: &mut Remarks) {
         let jam = (target.fast && target.allows(Optimization::JamLoops))
             .then(|| Jam::of(&source, &mut remarks.about(Optimization::JamLoops)));
         op.set_host(define_range(&source, "host", jam.flatten()));
-        let Some(combine) = source.combine else { continue };
-        op.set_host_combine(define(
-            &source,
-            "merge",
-            &[Type::pointer(); 3],
-            |b, arguments, parameters| {
-                let other =
-                    b.unpack(b.load(b.deref(parameters[2], b.i64(0), source.accumulator())));
-                update(b, &source, parameters[1], |totals| {
-                    splice_function(b, combine, &[totals, &other, &arguments.captures])
-                });
-            },
-        ));
+        if let Some(combine) = source.combine {
+            op.set_host_combine(define_merge(&source, combine));
+        }
     }
+}
+
+/// Defines a function that merges one set of accumulators into another, and returns its name.
+fn define_merge(source: &OutlinedLoop, combine: Function) -> &'static str {
+    define(source, "merge", &[Type::pointer(); 3], |b, arguments, parameters| {
+        let (into, from) = (parameters[1], parameters[2]);
+        let other = b.unpack(b.load(b.as_reference(from, source.accumulator())));
+        update(b, source, into, |totals| {
+            splice_function(b, combine, &[totals, &other, &arguments.captures])
+        });
+    })
 }
 
 /// Defines a function that runs a range of iterations, and returns its name.
@@ -89,7 +91,7 @@ fn update(
         compute(&[]);
         return;
     }
-    let totals = b.deref(address, b.i64(0), source.accumulator());
+    let totals = b.as_reference(address, source.accumulator());
     b.store(b.tuple(&compute(&b.unpack(b.load(totals)))), totals);
 }
 
@@ -107,7 +109,7 @@ fn run_range(
         let body = |b: Builder, column, totals: &[Value]| {
             splice_function(&b, source.body, &[row, &[column], totals, &arguments.captures])
         };
-        b.for_each([from, to, b.i64(1)], totals, body).results()
+        b.fold([from, to, b.i64(1)], totals, body).results()
     };
     let (&width, outer_extents) = arguments.extents.split_last().expect("the rank is at least 1");
     if outer_extents.is_empty() {
@@ -122,7 +124,7 @@ fn run_range(
         let is_whole = b.compare(IntPredicate::LessUnsigned, begin, start);
         let from = b.select(is_whole, b.i64(0), b.sub(begin, start));
         let to = b.binary(BinaryOp::MinUnsigned, b.sub(end, start), width);
-        run_row(&b, &delinearize(&b, row, outer_extents), [from, to], totals)
+        run_row(&b, &b.delinearize(row, outer_extents), [from, to], totals)
     };
-    b.for_each(rows, totals, body).results()
+    b.fold(rows, totals, body).results()
 }

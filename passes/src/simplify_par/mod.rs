@@ -1,0 +1,80 @@
+//! `simplify-par`: forwards the values of variables, and folds tuples and known dimensions.
+//!
+//! ```mlir
+//! %r = par.variable : !par.ref<tuple<i64, i64>>
+//! par.store %t, %r                                  // %t = par.tuple(%low, %high)
+//! %f = par.field %r[1]
+//! %x = par.load %f                                  =>     %x is %high
+//! ```
+//!
+//! Ranges and domains are built and taken apart this way, and their constants must reach a loop
+//! before it is outlined. A variable is removed when it is only loaded and stored, whole or by
+//! field, and every store is in the block that declares it. The rest are left to LLVM.
+
+mod loads;
+mod variables;
+
+use belfry_dialects::ops::{Tuple, Variable, View, Zero};
+use belfry_dialects::{Builder, Module, Operation, Region, Value};
+
+use self::loads::merge_repeated_loads;
+use crate::analysis::arrays::known_dim;
+use crate::rewrite::outline::is_constant;
+
+pub fn run(module: &Module) {
+    simplify(module.operation());
+    let regions = module.operation().descendants().into_iter().flat_map(Operation::regions);
+    regions.flat_map(Region::blocks).collect::<Vec<_>>().into_iter().for_each(merge_repeated_loads);
+}
+
+/// Simplifies what is nested in `scope`.
+pub fn simplify(scope: Operation) {
+    scope.find_all::<Variable>().into_iter().for_each(variables::forward);
+    for operation in scope.descendants() {
+        if let Some(value) = fold(operation) {
+            operation.replace_with(&[value]);
+        }
+    }
+    for operation in scope.descendants().into_iter().rev() {
+        if is_removable(operation) && !operation.result().is_used() {
+            operation.erase();
+        }
+    }
+}
+
+fn fold(operation: Operation) -> Option<Value> {
+    let b = || Builder::before(operation);
+    match operation.view() {
+        View::Extract(extract) => match extract.tuple().defined_by::<Tuple>() {
+            Some(tuple) => Some(tuple.parts()[extract.index()]),
+            None => extract.tuple().defined_by::<Zero>().and_then(|_| zero(&b(), operation)),
+        },
+        View::Zero(_) if operation.result().ty().integer_width().is_some() => zero(&b(), operation),
+        View::Component(component) => {
+            let parts = component.reference().ty().element().parts().len();
+            let index = usize::try_from(component.index().as_constant()?).ok()?;
+            (index < parts).then(|| b().field(component.reference(), index))
+        }
+        View::Dim(dim) => {
+            known_dim(dim.array(), dim.dimension(), dim.field()).map(|value| b().i64(value))
+        }
+        _ => None,
+    }
+}
+
+/// A zero in place of the result of `operation`, as a constant that `arith` can fold if possible.
+fn zero(b: &Builder, operation: Operation) -> Option<Value> {
+    use belfry_dialects::TypeKind::{Integer, Ref};
+    let ty = operation.result().ty();
+    match ty.kind() {
+        Integer(_) => Some(b.int(ty, 0)),
+        Ref(_) => None,
+        _ => Some(b.zero(ty)),
+    }
+}
+
+fn is_removable(operation: Operation) -> bool {
+    use View::{Extract, Field, GlobalRef, Load, Tuple};
+    matches!(operation.view(), Extract(_) | Field(_) | GlobalRef(_) | Load(_) | Tuple(_))
+        || is_constant(operation)
+}

@@ -18,7 +18,7 @@ use crate::call::{
 use crate::error::{Failure, Result};
 use crate::names::{Global, GlobalId, Module, ModuleId, Scope, ScopeId};
 use crate::operand::Static;
-use crate::stmt::{Config, Enclosing, SplitInit};
+use crate::stmt::{Config, Enclosing, Postponed, PostponedId, SplitInit};
 use crate::types::{Enum, Generic, RecordDecl, RecordDeclId, RecordInstance};
 use crate::value::{Construction, Locations, Resizing};
 use crate::{FindModule, Request};
@@ -66,6 +66,7 @@ pub struct Resolver<'a> {
     pub captured: FxHashSet<VariableId>,
     /// The shares of collections that are reduced with `+`.
     pub summed: FxHashSet<VariableId>,
+    pub postponed: IndexVec<PostponedId, Postponed<'a>>,
     pub split_inits: FxHashMap<VariableId, SplitInit<'a>>,
     pub outer_changes: OuterChanges,
     pub configs: Vec<Config>,
@@ -171,6 +172,7 @@ impl<'a> Resolver<'a> {
             user_operators: FxHashSet::default(),
             const_references: FxHashSet::default(),
             summed: FxHashSet::default(),
+            postponed: IndexVec::new(),
             split_inits: FxHashMap::default(),
             outer_changes: OuterChanges::default(),
             configs: Vec::new(),

@@ -149,6 +149,9 @@ impl<'a> Resolver<'a> {
             Binding::Module(_) => {
                 error(span, format!("the module '{name}' cannot be used as a value"))
             }
+            Binding::Postponed(_) => {
+                error(span, format!("'{name}' is used before it is initialized"))
+            }
             Binding::Global(_) | Binding::Later => {
                 error(span, format!("'{name}' is used before it is defined"))
             }

@@ -11,6 +11,7 @@ use crate::call::ProcId;
 use crate::error::Result;
 use crate::operand::Operand;
 use crate::resolver::Resolver;
+use crate::stmt::PostponedId;
 use crate::types::RecordDeclId;
 
 index_vec::define_index_type! { pub struct ScopeId = u32; }
@@ -60,6 +61,8 @@ pub enum Binding {
     Global(GlobalId),
     /// A local variable whose declaration is further down.
     Later,
+    /// A `param`, a `type` or a `ref` that has yet to get its value.
+    Postponed(PostponedId),
     /// `this` before an initializer has given every field a value.
     UnderConstruction,
 }

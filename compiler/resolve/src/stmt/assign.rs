@@ -25,6 +25,11 @@ impl<'a> Resolver<'a> {
             let value = self.value(value)?;
             return Ok(vec![self.first_assignment(variable, value, span)?]);
         }
+        if op == AssignOp::Plain
+            && let Some(postponed) = self.postponed_by(target)?
+        {
+            return self.complete(postponed, value, span);
+        }
         let has_parts =
             matches!(target.kind, ast::ExprKind::Tuple(_)) || self.pack(target)?.is_some();
         if has_parts && op != AssignOp::Swap {

@@ -12,6 +12,7 @@ mod loops;
 mod manage;
 mod on;
 mod parallel;
+mod postponed;
 mod shares;
 mod split_init;
 mod tasks;
@@ -24,6 +25,7 @@ use belfry_typed::{Block, Elemental, Expr, Stmt, StmtKind};
 pub use config::Config;
 use jump::Construct;
 pub use jump::Enclosing;
+pub use postponed::{Postponed, PostponedId};
 pub use split_init::SplitInit;
 pub use variables::{Declarator, declarators};
 

@@ -74,7 +74,7 @@ impl<'a> Resolver<'a> {
     /// Variables that share a type and a value, each of which is evaluated once.
     fn declare_group(
         &mut self,
-        decl: &ast::VarDecl,
+        decl: &'a ast::VarDecl,
         group: &[Declarator<'a>],
         statements: &mut Vec<Stmt>,
     ) -> Result<()> {
@@ -121,9 +121,9 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn declare_variable(
+    pub(super) fn declare_variable(
         &mut self,
-        decl: &ast::VarDecl,
+        decl: &'a ast::VarDecl,
         declarator: Declarator<'a>,
         value: Option<Operand>,
         statements: &mut Vec<Stmt>,
@@ -136,13 +136,15 @@ impl<'a> Resolver<'a> {
             }
             (_, value, _) => value,
         };
+        let is_stored = matches!(decl.kind, VarKind::Var | VarKind::Const);
+        if let (None, Some(name), false) = (&value, declarator.name(), is_stored) {
+            self.postpone(decl, declarator, name);
+            return Ok(());
+        }
         let name = declarator.name().unwrap_or(Ident::unnamed(span));
         if matches!(decl.kind, VarKind::Param | VarKind::Type) {
             let (Pattern::Name(_), Some(value)) = (declarator.pattern, value) else {
-                return unsupported(
-                    span,
-                    "a 'param' or a 'type' that is a tuple of names or has no value",
-                );
+                return unsupported(span, "a 'param' or a 'type' that is a tuple of names");
             };
             let known = match decl.kind {
                 VarKind::Param => self.param_value(name, declarator.ty, value)?,
@@ -154,7 +156,7 @@ impl<'a> Resolver<'a> {
         let value = value.map(|value| self.expect_value(value, span)).transpose()?;
         match (decl.kind, value) {
             (VarKind::Ref | VarKind::ConstRef, None) => {
-                unsupported(span, "a 'ref' without a value")
+                error(span, "a tuple of references needs a value")
             }
             (VarKind::Ref | VarKind::ConstRef, Some(target)) => {
                 self.declare_reference(decl.kind, declarator, target, statements)

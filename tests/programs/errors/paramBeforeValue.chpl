@@ -1,0 +1,3 @@
+param p;
+writeln(p);
+p = 1;

@@ -1,6 +1,6 @@
 // Opening files.
 
-use ChapelSystem, IOChannel, IOReader, IOSerializers, IOWriter, OS;
+use ChapelSystem, CTypes, IOChannel, IOReader, IOSerializers, IOWriter, OS;
 
 enum ioMode { r, cw, rw, cwr, a }
 
@@ -41,6 +41,11 @@ record file {
   proc init(fileDescriptor: int, hints = ioHintSet.empty, own = false, path = "") {
     const number = fileDescriptor: c_int, hasOffsets = c_lseek(number, 0, fromCurrent) >= 0;
     _open = new shared chpl_openFile(new shared chpl_descriptor(number, path, hasOffsets, own));
+  }
+
+  proc init(fp: c_ptr(c_FILE), hints = ioHintSet.empty, own = false) {
+    extern proc fileno(stream: c_ptr(c_FILE)): c_int;
+    init(fileno(fp), hints, own);
   }
 
   proc isOpen() do return _open != nil && _open!.descriptor != nil;

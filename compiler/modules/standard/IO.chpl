@@ -21,5 +21,12 @@ proc readLine(ref line: [], maxSize = line.size, stripNewline = false) throws do
 proc readLine(type t = string, maxSize = -1, stripNewline = false) throws do
   return stdin.readLine(t, maxSize, stripNewline);
 
+// The standard output, as C and `new file` take it.
+proc chpl_cstdout() {
+  use CTypes;
+  extern proc fdopen(descriptor: c_int, mode: c_ptrConst(c_char)): c_ptr(c_FILE);
+  return fdopen(1, "w");
+}
+
 // `writef` and `string.format` need no `use`.
 module FormattedIO { }

@@ -252,6 +252,11 @@ impl Parser<'_> {
         Reported(())
     }
 
+    /// Reports what parses, but is not allowed.
+    pub fn forbid(&mut self, span: Span, message: &str) {
+        self.errors.push(Diagnostic::error(span, message));
+    }
+
     /// Reports that the next token is not `what`.
     pub fn expected(&mut self, what: &str) -> Reported {
         self.stumble(self.mismatch(self.span(), what))

@@ -1,6 +1,6 @@
 //! Modules, and loading them from the command line, the search path and the standard library.
 
-use belfry_diagnostics::{FileId, Span};
+use belfry_diagnostics::{Diagnostic, FileId, Span};
 use belfry_syntax::ast::{self, Ident, StmtKind};
 use belfry_typed::{FunctionId, Name, VariableId};
 
@@ -111,7 +111,7 @@ impl<'a> Resolver<'a> {
     fn declare_file(&mut self, file: FileId) -> Result<Vec<ModuleId>> {
         let tree = self.parse(file)?;
         let modules =
-            explicit_modules(tree).unwrap_or_else(|| vec![(self.implicit_name(file), tree)]);
+            explicit_modules(tree).unwrap_or_else(|| vec![self.implicit_module(file, tree)]);
         let mut ids = Vec::new();
         for (name, body) in modules {
             let id = self.in_scope(ScopeId::ROOT, |this| this.declare_module(name, body))?;
@@ -123,6 +123,23 @@ impl<'a> Resolver<'a> {
             ids.push(id);
         }
         Ok(ids)
+    }
+
+    /// Warns if the file also declares a module, whose writer may not know that it is nested.
+    fn implicit_module(&mut self, file: FileId, tree: &'a ast::Block) -> (Ident, &'a ast::Block) {
+        let name = self.implicit_name(file);
+        let (modules, others): (Vec<_>, Vec<_>) =
+            tree.statements.iter().partition(|it| matches!(it.kind, StmtKind::Module(_)));
+        if let ([_, ..], [first, ..]) = (&modules[..], &others[..])
+            && !self.in_library(first.span)
+        {
+            let message = format!(
+                "an implicit module named '{}' is being introduced to contain file-scope code",
+                name.name
+            );
+            self.warnings.push(Diagnostic::warning(first.span, message));
+        }
+        (name, tree)
     }
 
     fn implicit_name(&self, file: FileId) -> Ident {

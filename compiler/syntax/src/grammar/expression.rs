@@ -48,7 +48,7 @@ impl Parser<'_> {
                 && precedence > floor
             {
                 if (previous, precedence) == (Precedence::Order, Precedence::Order) {
-                    it.error(it.span(), "comparisons cannot be chained; write 'a < b && b < c'");
+                    it.forbid(it.span(), "comparison operators are not associative");
                 }
                 previous = precedence;
                 let kind = it.infix(Box::new(left), infix, precedence)?;

@@ -72,7 +72,7 @@ impl Parser<'_> {
     /// `only a, b as c`, `except a, b`, or nothing.
     pub(super) fn limit(&mut self) -> Parse<Limit> {
         if self.eat(Token::Except) {
-            self.list(Self::symbol_name).map(Limit::Except)
+            self.list(Self::excepted).map(Limit::Except)
         } else if !self.eat(Token::Only) {
             Ok(Limit::None)
         } else if self.at(Token::Semicolon) {
@@ -80,6 +80,14 @@ impl Parser<'_> {
         } else {
             self.list(Self::renamed).map(Limit::Only)
         }
+    }
+
+    fn excepted(&mut self) -> Parse<Ident> {
+        let Renamed { name, rename } = self.renamed()?;
+        if let Some(rename) = rename {
+            self.forbid(rename.span, "cannot rename in 'except' list");
+        }
+        Ok(name)
     }
 
     fn renamed(&mut self) -> Parse<Renamed> {

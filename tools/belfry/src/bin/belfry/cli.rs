@@ -29,6 +29,9 @@ pub struct Cli {
         ("par", Emit::Par), ("gpu", Emit::Gpu), ("nvvm", Emit::Nvvm), ("ptx", Emit::Ptx), ("llvm", Emit::Llvm),
     ]))]
     pub emit: Option<Emit>,
+    /// Stop after checking, as `belfry check` does
+    #[arg(long)]
+    pub dyno_resolve_only: bool,
     #[command(flatten)]
     pub compile: CompileFlags,
 }

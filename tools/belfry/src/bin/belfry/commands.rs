@@ -18,6 +18,7 @@ use crate::terminal::{Outcome, fail, print, tell};
 
 pub fn run(cli: Cli) -> ExitCode {
     let outcome = match cli.command {
+        None if cli.dyno_resolve_only => compile(&cli.compile, |it| it.check()),
         None => match cli.emit {
             Some(stage) => emit(&cli.compile, stage, cli.output.as_deref()),
             None => {

@@ -26,6 +26,9 @@ pub struct CompileFlags {
     /// Give a config a value; with none, `true`
     #[arg(short = 's', long = "set", value_name = "NAME[=VALUE]")]
     settings: Vec<String>,
+    /// Accepted as in chpl, but for its preview edition
+    #[arg(long = "edition", value_name = "EDITION", value_parser = ["2.0", "default"])]
+    _edition: Option<String>,
     #[command(flatten)]
     code: CodeFlags,
     #[command(flatten)]

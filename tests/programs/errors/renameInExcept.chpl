@@ -1,0 +1,1 @@
+use Math except sin as sine;

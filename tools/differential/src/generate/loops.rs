@@ -1,7 +1,7 @@
 //! Parallel loops, and the statements of their bodies.
 
 use super::arrays::{Aim, small_span};
-use super::spans::Shape;
+use super::spans::{Shape, ranges};
 use super::{Generator, Theme};
 use crate::number::{Operator, Scalar};
 use crate::program::*;
@@ -12,12 +12,7 @@ impl Generator {
         self.offer(|it| {
             let shape = it.loop_shape();
             let (iterands, body) = it.loop_over(&shape, &last)?;
-            let header = if it.chance(12) {
-                Header::Foreach(iterands)
-            } else {
-                Header::Forall(iterands, None)
-            };
-            Some(Statement::Nest(header, body))
+            Some(it.loop_statement(&shape, iterands, None, body))
         });
     }
 
@@ -30,9 +25,40 @@ impl Generator {
             let accumulate =
                 |it: &mut Self| Some(Statement::Accumulate(name, operator, it.stored(ty)));
             let (iterands, body) = it.loop_over(&shape, accumulate)?;
-            Some(Statement::Nest(Header::Forall(iterands, Some((operator, name))), body))
+            Some(it.loop_statement(&shape, iterands, Some((operator, name)), body))
         });
         self.append(Statement::Print(Expr::variable(name, ty)));
+    }
+
+    /// Sometimes one dimension gets an inner loop of its own, which may be serial.
+    fn loop_statement(
+        &mut self,
+        shape: &Shape,
+        mut iterands: Vec<Iterand>,
+        intent: Option<(Operator, Name)>,
+        mut body: Vec<Statement>,
+    ) -> Statement {
+        if let [Iterand::Indices(names, domain)] = &mut iterands[..]
+            && names.len() > 1
+            && self.chance(35)
+        {
+            let (mut outer, at) = (ranges(shape), self.rng.usize(..names.len()));
+            let (index, range) = (names.remove(at), outer.remove(at));
+            *domain = Domain::Literal(outer);
+            let header = match self.chance(60) {
+                true => Header::For(index, range),
+                false => self.header(vec![iterand_over(index, range)], intent),
+            };
+            body = vec![Statement::Nest(header, body)];
+        }
+        Statement::Nest(self.header(iterands, intent), body)
+    }
+
+    fn header(&mut self, iterands: Vec<Iterand>, intent: Option<(Operator, Name)>) -> Header {
+        match intent.is_none() && self.chance(12) {
+            true => Header::Foreach(iterands),
+            false => Header::Forall(iterands, intent),
+        }
     }
 
     /// One in which a sum is likely to fit.
@@ -52,7 +78,8 @@ impl Generator {
         let (iterands, _) = self.iterands(shape)?;
         let mut body = Vec::new();
         for _ in 0..self.pick(&[0, 0, 0, 1, 1, 2]) {
-            match self.rng.u8(..6) {
+            match self.rng.u8(..7) {
+                2 => body.extend(self.inner_reduction()),
                 0 if self.deviates(100) => body.extend(self.inner_loop()),
                 1 => body.push(self.constant()),
                 _ => body.push(self.maybe_conditional(Self::store)?),
@@ -119,6 +146,21 @@ impl Generator {
         [start, Statement::Nest(Header::For(index, span.range()), body)]
     }
 
+    /// A parallel loop that is long enough for a warp to share, and reduces into a variable.
+    fn inner_reduction(&mut self) -> [Statement; 2] {
+        let (name, index, ty) = (self.name('s'), self.name('j'), self.total_type());
+        let (operator, mut span) = (self.reduction(ty), small_span(self.pick(&[63, 64, 70, 97])));
+        span.count = span.count + SHIFT;
+        self.scope.indices.push((index, span.clone()));
+        let body = vec![Statement::Accumulate(name, operator, self.stored(ty))];
+        self.scope.indices.pop();
+        self.scope.constants.push((name, ty));
+        let start = Statement::Scalar { name, is_constant: false, value: self.literal(ty) };
+        let header =
+            Header::Forall(vec![iterand_over(index, span.range())], Some((operator, name)));
+        [start, Statement::Nest(header, body)]
+    }
+
     pub(super) fn store(&mut self) -> Option<Statement> {
         let place = match self.rng.choice(&self.scope.elements).cloned() {
             Some(element) => element,
@@ -140,4 +182,8 @@ impl Generator {
         self.note_written(place.name);
         Statement::Assign(place, operator, value)
     }
+}
+
+fn iterand_over(index: Name, range: Range) -> Iterand {
+    Iterand::Indices(vec![index], Domain::Literal(vec![range]))
 }

@@ -86,23 +86,37 @@ pub enum Use {
     Atomic(Operator),
 }
 
-/// One number, and what the latest parallel loop to use it did.
+/// How deeply parallel loops may nest.
+const LEVELS: usize = 3;
+
+/// One number, and what the latest parallel loop of each level to use it did.
 #[derive(Clone, Copy, Default)]
 struct Cell {
     value: Number,
+    histories: [History; LEVELS],
+}
+
+#[derive(Clone, Copy, Default)]
+struct History {
     used_in: u32,
     /// `None` for several iterations.
     used_by: Option<u32>,
     used_for: Use,
 }
 
+/// A parallel loop that is running.
+struct Running {
+    number: u32,
+    iteration: u32,
+}
+
 #[derive(Default)]
 pub struct Memory {
     cells: Vec<Cell>,
     /// How many parallel loops have started.
-    pub loops: u32,
-    /// `None` in serial code.
-    pub iteration: Option<u32>,
+    loops: u32,
+    /// Outermost first.
+    running: Vec<Running>,
 }
 
 impl Memory {
@@ -113,21 +127,46 @@ impl Memory {
         Array { element, axes, start, steps }
     }
 
+    pub fn is_serial(&self) -> bool {
+        self.running.is_empty()
+    }
+
+    pub fn start_loop(&mut self) {
+        assert!(self.running.len() < LEVELS, "the generator nests no deeper");
+        self.loops += 1;
+        self.running.push(Running { number: self.loops, iteration: 0 });
+    }
+
+    pub fn start_iteration(&mut self, iteration: u32) {
+        self.running.last_mut().expect("a loop has started").iteration = iteration;
+    }
+
+    pub fn end_loop(&mut self) {
+        self.running.pop();
+    }
+
     pub fn access(&mut self, address: i64, purpose: Use) -> Result<&mut Number, Invalid> {
         let cell = &mut self.cells[address as usize];
-        if self.iteration.is_none() {
-            return Ok(&mut cell.value);
+        for (history, running) in cell.histories.iter_mut().zip(&self.running) {
+            history.record(running, purpose)?;
         }
-        if cell.used_in != self.loops {
-            (cell.used_in, cell.used_by, cell.used_for) = (self.loops, self.iteration, purpose);
-        } else if cell.used_for == purpose && purpose != Use::Write {
-            cell.used_by = cell.used_by.filter(|_| cell.used_by == self.iteration);
-        } else if cell.used_by == self.iteration {
-            cell.used_for = Use::Write;
+        Ok(&mut cell.value)
+    }
+}
+
+impl History {
+    fn record(&mut self, running: &Running, purpose: Use) -> Result<(), Invalid> {
+        let user = Some(running.iteration);
+        if self.used_in != running.number {
+            *self = Self { used_in: running.number, used_by: user, used_for: purpose };
+        } else if self.used_for == purpose && purpose != Use::Write {
+            self.used_by = self.used_by.filter(|_| self.used_by == user);
+        } else if self.used_by == user {
+            self.used_for = Use::Write;
         } else {
             return Err(Invalid::Race);
         }
-        Ok(&mut cell.value)
+        Ok(())
     }
 }
 
@@ -137,10 +176,11 @@ mod tests {
     use crate::number::INT;
 
     fn races(uses: &[(u32, Use)]) -> bool {
-        let mut memory = Memory { loops: 1, ..Memory::default() };
+        let mut memory = Memory::default();
+        memory.start_loop();
         memory.allocate(Element::Plain(INT), Vec::new());
         uses.iter().any(|&(iteration, purpose)| {
-            memory.iteration = Some(iteration);
+            memory.start_iteration(iteration);
             memory.access(0, purpose).is_err()
         })
     }

@@ -170,9 +170,12 @@ impl Machine {
                 Iterand::Elements(name, view) => arrays.push((*name, self.view(view)?)),
             }
         }
-        (self.memory.loops, self.added) = (self.memory.loops + 1, 0);
+        if self.memory.is_serial() {
+            self.added = 0;
+        }
+        self.memory.start_loop();
         for order in 0..size(axes) {
-            self.memory.iteration = Some(order as u32);
+            self.memory.start_iteration(order as u32);
             for (names, axes) in &domains {
                 for (at, position) in positions(axes, order) {
                     self.bind(names[at], Binding::Number(axes[at].index(position).into()));
@@ -183,7 +186,7 @@ impl Machine {
             }
             iterate(self, order)?;
         }
-        self.memory.iteration = None;
+        self.memory.end_loop();
         Ok(())
     }
 

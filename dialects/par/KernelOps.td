@@ -22,7 +22,8 @@ def LoopOp : ParOp<"loop", [Symbol]> {
     An `eligible` loop has a kernel of its own name, and `captures` gives the name of each capture
     and whether it is written. It `asserts` if it must not fall back to the host, and says whether
     it `prints` or is `recursive`. Another may have a `reason`, for the warning. Later passes add the
-    kernel's shape (`points`, `shared_size`, `fixed_grid`) and the functions that the runtime calls.
+    kernel's shape (`points`, `by_warps`, `shared_size`, `fixed_grid`) and the functions that the
+    runtime calls.
   }];
   let arguments = (ins SymbolNameAttr:$sym_name, I64Attr:$rank, FlatSymbolRefAttr:$body,
                        OptionalAttr<FlatSymbolRefAttr>:$combine, OptionalAttr<LoopKindAttr>:$kind,

@@ -33,6 +33,7 @@ pub fn run(module: &Module) -> Outcome {
         [Some(source.body), source.combine].iter().flatten().for_each(|it| it.erase());
         op.erase();
     }
+    drop_inner_combiners(module);
     for global in module.top_level::<Global>() {
         let top = Builder::before(*global);
         let ty = lowering.llvm_type(global.value_type());
@@ -50,6 +51,12 @@ pub fn run(module: &Module) -> Outcome {
         lowering.never_inlined = heavy_functions(module);
     }
     lowering.lower_functions()
+}
+
+/// Only a kernel had a use for the function that merges an inner loop's totals.
+fn drop_inner_combiners(module: &Module) {
+    let functions = module.top_level::<Function>().into_iter();
+    functions.filter(|it| it.is_combiner()).for_each(|it| it.erase());
 }
 
 /// Defines the loop's `belfry_abi::Loop`, under the loop's own name.
@@ -80,6 +87,7 @@ fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
         trivial: op.kind() == Some(LoopKind::Initializer),
         tile: op.tile().unwrap_or(0),
         few_blocks: op.has_few_blocks(),
+        by_warps: op.is_by_warps(),
         overlaps: op.overlaps(),
         asserts: op.asserts(),
         prints: op.prints(),

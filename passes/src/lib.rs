@@ -10,6 +10,7 @@ mod bin_atomics;
 mod build_fatbin;
 mod check_gpu_assertions;
 mod clone_for_emulation;
+mod collapse_loops;
 mod convert_gpu_to_nvvm;
 mod convert_par_to_gpu;
 mod convert_par_to_llvm;
@@ -44,7 +45,9 @@ mod share_atomics;
 mod simplify_par;
 mod size_local_arrays;
 mod skip_initialization;
+mod spread_reductions;
 mod table;
+mod unroll_loops;
 
 pub use build_fatbin::{Kernels, Ptx, ptx};
 pub use embed_fatbin::{declare_fatbin, fatbin_module};

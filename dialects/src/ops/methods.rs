@@ -27,11 +27,22 @@ impl Forall {
 }
 
 impl Launch {
+    pub fn add_extent(self, extent: Value) {
+        self.extend_segment(0, extent);
+    }
+
     pub fn add_capture(self, capture: Value) {
+        self.extend_segment(2, capture);
+    }
+
+    fn extend_segment(self, segment: usize, operand: Value) {
         let key = || Key::<Attribute>::new(super::SEGMENT_SIZES);
-        let [extents, identities, captures] = [0, 1, 2].map(|it| self.get(key()).dense_i32_at(it));
-        self.set_operands(&[self.operands(), vec![capture]].concat());
-        self.set(key(), Attribute::dense_i32(&[extents, identities, captures + 1]));
+        let mut sizes = [0, 1, 2].map(|it| self.get(key()).dense_i32_at(it));
+        let mut operands = self.operands();
+        operands.insert(sizes[..=segment].iter().sum::<i32>() as usize, operand);
+        sizes[segment] += 1;
+        self.set_operands(&operands);
+        self.set(key(), Attribute::dense_i32(&sizes));
     }
 
     pub fn identities(self) -> Vec<Value> {

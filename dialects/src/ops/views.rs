@@ -160,6 +160,8 @@ views! {
         tile, set_tile: Option<usize> = "tile";
         /// Whether a block has so much to set up that there should be few.
         has_few_blocks, set_few_blocks: bool = "few_blocks";
+        /// Whether each iteration has a warp, whose lanes share its inner loop.
+        is_by_warps, set_by_warps: bool = "by_warps";
         shared_size, set_shared_size: Option<usize> = "shared_size";
         fixed_grid, set_fixed_grid: Option<FixedGrid> = "fixed_grid";
     }
@@ -178,6 +180,8 @@ views! {
         /// For each argument, the earlier ones that are arrays with which it never shares elements.
         separate_arguments, set_separate_arguments: Option<Vec<Vec<usize>>> = "par.separate";
         is_inline, set_inline: bool = "par.inline";
+        /// Whether it is there for an `scf.for` to name as its `par.combine`.
+        is_combiner, set_combiner: bool = "par.combiner";
         /// `pragma "no gpu codegen"`
         is_no_gpu, set_no_gpu: bool = "par.no_gpu";
         /// The function of libdevice that a kernel calls instead of this extern.
@@ -193,7 +197,10 @@ views! {
     Compare = "arith.cmpi"
     Select = "arith.select"
     If = "scf.if" (condition: Value = 0) [then_region = 0, else_region = 1]
-    For = "scf.for" (start: Value = 0, end: Value = 1, step: Value = 2) [body = 0]
+    For = "scf.for" (start: Value = 0, end: Value = 1, step: Value = 2) [body = 0] {
+        /// Whether it was a parallel loop, so that its trips are independent.
+        is_parallel, set_parallel: bool = "par.parallel";
+    }
     While = "scf.while" [before = 0, after = 1]
     ExecuteRegion = "scf.execute_region" [body = 0]
     ScfYield = "scf.yield" (values: Values = 0..)
@@ -229,6 +236,7 @@ references! {
     GlobalRef { global, set_global: Name = "global"; }
     FunctionAddress { function, set_function: Name = "function"; }
     Call { callee, set_callee: Name = "callee"; }
+    For { combine, set_combine: Option<Name> = "par.combine"; }
     Launch { target, set_target: Name = "loop"; }
     Loop {
         body, set_body: Name = "body";

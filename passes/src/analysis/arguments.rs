@@ -19,6 +19,7 @@ pub struct OutlinedLoop {
 }
 
 /// The contents of a buffer, or any other list with an item for each of its parts.
+#[derive(Clone)]
 pub struct Arguments<T = Value> {
     pub header: T,
     pub extents: Vec<T>,

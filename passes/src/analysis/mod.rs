@@ -10,6 +10,7 @@ pub mod eligibility;
 pub mod indices;
 pub mod layout;
 pub mod linear;
+pub mod nest;
 pub mod nested;
 pub mod site;
 pub mod threads;

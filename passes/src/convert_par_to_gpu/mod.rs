@@ -12,7 +12,7 @@
 //! The kernel's one parameter is the argument buffer. [`mapping`] spreads the iterations over the
 //! threads, and [`reduction`] merges their accumulators. [`tuning`] changes only their speed.
 //! [`fixed`] is the mapping of a loop that depends on its threads, and [`scan`] that of a scan.
-//! [`calls`] brings in whatever the body still calls.
+//! [`warps`] gives each iteration a warp. [`calls`] brings in whatever the body still calls.
 
 mod atomics;
 mod bins;
@@ -26,10 +26,11 @@ mod reduction;
 mod scan;
 mod tiling;
 mod tuning;
+mod warps;
 mod words;
 
 use belfry_dialects::ops::Loop;
-use belfry_dialects::{Builder, Location, Module, Type, Value};
+use belfry_dialects::{Builder, Location, Module, SymbolTable, Type, Value};
 
 pub use self::reduction::memory_for_reduction;
 use self::tuning::Plan;
@@ -52,13 +53,14 @@ pub fn run(module: &Module, remarks: &mut Remarks) {
     for op in loops {
         let top = kernels.top().located(op.location());
         let source = OutlinedLoop::of(op, &symbols);
-        let header = build_kernel(&top, &source, Plan::of(&source, &target, remarks));
+        op.set_by_warps(op.is_by_warps() && warps::reduction_in(source.body, &symbols).is_some());
+        let header = build_kernel(&top, &source, Plan::of(&source, &target, remarks), &symbols);
         calls::connect(header.block().parent(), header, &symbols, &mut kernels);
     }
 }
 
 /// Returns the kernel's `KernelHeader`.
-fn build_kernel(top: &Builder, source: &OutlinedLoop, plan: Plan) -> Value {
+fn build_kernel(top: &Builder, source: &OutlinedLoop, plan: Plan, symbols: &SymbolTable) -> Value {
     let by_address = source.is_passed_by_address();
     let parameter = if by_address { Type::pointer() } else { source.buffer };
     let entry = top.kernel(source.op.symbol(), &[parameter]).body().entry();
@@ -71,6 +73,9 @@ fn build_kernel(top: &Builder, source: &OutlinedLoop, plan: Plan) -> Value {
     match geometry {
         _ if let Some(scan) = Scan::of(source) => scan::run_tile(&b, scan, &arguments),
         Some(geometry) => fixed::run_thread(&b, source, &arguments, geometry),
+        None if source.op.is_by_warps() => {
+            unmerged = warps::run_iterations(&b, source, &arguments, symbols);
+        }
         None if let Some(tiling) = &plan.tiling => tiling.run(&b, source, &arguments),
         None => bins::around(&b, source, || {
             unmerged = mapping::run_iterations(&b, source, &arguments, plan.points);

@@ -72,6 +72,23 @@ pub fn merge_grid(
     });
 }
 
+/// The warp's total, in its first lane. `merge` is given a lane's values, those of another lane, and
+/// the bit in which their numbers differ.
+pub fn merge_warp(
+    b: &Builder,
+    own: &[Value],
+    merge: impl Fn(&Builder, &[Value], &[Value], Value) -> Vec<Value>,
+) -> Vec<Value> {
+    let (one, rounds) = (b.i64(1), b.i64(Builder::WARP_SIZE.ilog2().into()));
+    let butterfly = b.fold([b.i64(0), rounds, one], own, |b, round, own| {
+        let distance = b.binary(BinaryOp::ShiftLeft, one, round);
+        let mask = b.cast(CastOp::Truncate, distance, Type::i32());
+        let other: Vec<_> = own.iter().map(|&value| shuffle(&b, value, mask)).collect();
+        merge(&b, own, &other, distance)
+    });
+    butterfly.results()
+}
+
 struct Merger<'a> {
     combine: Function,
     arguments: &'a Arguments,
@@ -87,24 +104,15 @@ impl Merger<'_> {
     /// The block's total, in its first thread. Every thread of the block must come here.
     fn merge_block(&self, b: &Builder, own: &[Value]) -> Vec<Value> {
         let (zero, one, warp_size) = (b.i64(0), b.i64(1), b.i64(Builder::WARP_SIZE));
-        let rounds = b.i64(Builder::WARP_SIZE.ilog2().into());
-        let butterfly = b.fold([zero, rounds, one], own, |b, round, own| {
-            let distance = b.binary(BinaryOp::ShiftLeft, one, round);
-            let mask = b.cast(CastOp::Truncate, distance, Type::i32());
-            let other: Vec<_> = own.iter().map(|&value| shuffle(&b, value, mask)).collect();
+        let warp_total = merge_warp(b, own, |b, own, other, distance| {
             if !self.is_ragged {
-                return self.merge(&b, own, &other);
+                return self.merge(b, own, other);
             }
             let partner = b.binary(BinaryOp::Xor, self.thread, distance);
             let is_present = b.compare(IntPredicate::LessUnsigned, partner, self.threads);
-            b.if_else(
-                is_present,
-                &Value::types(own),
-                |b| self.merge(&b, own, &other),
-                |_| own.to_vec(),
-            )
+            let merge = |b: Builder| self.merge(&b, own, other);
+            b.if_else(is_present, &Value::types(own), merge, |_| own.to_vec())
         });
-        let warp_total = butterfly.results();
 
         let in_warps = |threads| b.binary(BinaryOp::DivideUnsigned, threads, warp_size);
         let slot = b.component(self.warp_totals, in_warps(self.thread));

@@ -47,14 +47,14 @@ pub fn run(module: &Module) {
     // All inlining comes first, since a callee's own loops are about to become launches.
     let calls = CallGraph::of(module);
     let recursive = calls.recursive();
-    let flatten = |code: Operation| {
+    let flatten = |code: Operation, symbols: &mut SymbolTable| {
         inline_calls(code, &calls, |callee| !recursive.contains(&callee));
-        serialize_contents(code);
+        serialize_contents(code, symbols);
     };
-    loops.iter().for_each(|forall| flatten(**forall));
     let mut symbols = module.symbols();
-    call_versions(&loops, &mut symbols, |version| {
-        flatten(version);
+    loops.iter().for_each(|forall| flatten(**forall, &mut symbols));
+    call_versions(&loops, &mut symbols, |version, symbols| {
+        flatten(version, symbols);
         simplify(version);
     });
 

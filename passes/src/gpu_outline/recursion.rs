@@ -11,7 +11,11 @@ use crate::analysis::call_graph::{callee_of, reachable_from};
 use crate::analysis::captures::HostValue;
 
 /// Redirects the calls that are left in `loops`. `flatten` does to a version what was done to them.
-pub fn call_versions(loops: &[Forall], symbols: &mut SymbolTable, flatten: impl Fn(Operation)) {
+pub fn call_versions(
+    loops: &[Forall],
+    symbols: &mut SymbolTable,
+    flatten: impl Fn(Operation, &mut SymbolTable),
+) {
     let mut versions = IndexMap::new();
     let mut calls = Vec::new();
     let mut pending: Vec<_> = loops.iter().flat_map(|forall| forall.find_all::<Call>()).collect();
@@ -20,7 +24,7 @@ pub fn call_versions(loops: &[Forall], symbols: &mut SymbolTable, flatten: impl 
         if !original.is_extern() {
             let version = *versions.entry(original).or_insert_with(|| {
                 let version = copy_of(original, symbols);
-                flatten(*version);
+                flatten(*version, symbols);
                 pending.extend(version.find_all::<Call>());
                 version
             });

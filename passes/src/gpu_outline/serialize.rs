@@ -1,24 +1,21 @@
 //! What a parallel loop or a `par.copy` becomes inside an eligible loop, where there is no runtime.
 
-use belfry_dialects::ops::{ArrayCopy, CastOp, DimField, Forall, Geometry, IntPredicate, View};
-use belfry_dialects::{Builder, Operation, Purpose, Type, Value};
+use belfry_dialects::ops::{
+    ArrayCopy, CastOp, DimField, For, Forall, Geometry, IntPredicate, LoopKind, View,
+};
+use belfry_dialects::{Builder, Operation, Purpose, SymbolTable, Type, Value};
 
 use crate::Runtime;
+use crate::rewrite::outline::outline_combine;
 use crate::rewrite::scan::store_plainly;
 use crate::rewrite::splice::splice;
+use crate::simplify_par::simplify;
 
 /// Makes the loops in `code` serial, and drops what only the host needs.
-pub fn serialize_contents(code: Operation) {
+pub fn serialize_contents(code: Operation, symbols: &mut SymbolTable) {
     for operation in code.descendants().into_iter().rev() {
         match operation.view() {
-            View::Forall(inner) => {
-                // It has no blocks of its own any more.
-                inner.find_all::<Geometry>().iter().for_each(|setting| setting.erase());
-                store_plainly(operation);
-                let totals =
-                    serial_nest(&Builder::before(operation), inner, &[], &inner.identities());
-                operation.replace_with(&totals);
-            }
+            View::Forall(inner) => serialize(inner, symbols),
             // Only the choice of a host twin asks this, and an inner loop has no need of one.
             View::Call(call) if call.callee() == Runtime::Sublocale.symbol() => {
                 call.replace_with(&[Builder::before(operation).i64(0)]);
@@ -33,6 +30,22 @@ pub fn serialize_contents(code: Operation) {
     }
 }
 
+/// The serial loops keep what later passes need to make them parallel again.
+fn serialize(forall: Forall, symbols: &mut SymbolTable) {
+    // It has no blocks of its own any more.
+    forall.find_all::<Geometry>().iter().for_each(|setting| setting.erase());
+    store_plainly(*forall);
+    let totals = serial_nest(&Builder::before(*forall), forall, &[], &forall.identities());
+    let outermost = totals.first().and_then(|total| total.defined_by::<For>());
+    if let Some(outermost) = outermost.filter(|it| it.is_parallel())
+        && let Some(combine) = outline_combine(forall, symbols)
+    {
+        simplify(*combine);
+        outermost.set_combine(combine.set_combiner(true).symbol());
+    }
+    forall.replace_with(&totals);
+}
+
 /// Serial loops over the dimensions of `forall` that come after those of `positions`.
 fn serial_nest(b: &Builder, forall: Forall, positions: &[Value], totals: &[Value]) -> Vec<Value> {
     let Some(&extent) = forall.extents().get(positions.len()) else {
@@ -41,7 +54,8 @@ fn serial_nest(b: &Builder, forall: Forall, positions: &[Value], totals: &[Value
     let body = |b: Builder, position, totals: &[Value]| {
         serial_nest(&b, forall, &[positions, &[position]].concat(), totals)
     };
-    b.fold([b.i64(0), extent, b.i64(1)], totals, body).results()
+    let serial = b.fold([b.i64(0), extent, b.i64(1)], totals, body);
+    serial.set_parallel(forall.kind() != Some(LoopKind::Scan)).results()
 }
 
 #[derive(Clone, Copy)]

@@ -40,6 +40,20 @@ pub fn outline(
     outlined
 }
 
+/// Makes a function of the `combine` region alone, if that needs nothing from outside.
+pub fn outline_combine(forall: Forall, symbols: &mut SymbolTable) -> Option<Function> {
+    sink_constants(forall);
+    let (region, parent) = (forall.combine(), forall.enclosing::<Function>()?);
+    if !free_values([region]).is_empty() || HostValue::all_in(*forall).next().is_some() {
+        return None;
+    }
+    let top = Builder::before(*parent).located(forall.location());
+    let name = symbols.unused_name(&loop_name(forall, "chpl_combine"));
+    let function = into_function(&top, &name, region, &[], &Value::types(&forall.results()));
+    symbols.insert(*function);
+    Some(function)
+}
+
 fn loop_name(forall: Forall, prefix: &str) -> String {
     let (file, line) = forall.location().site().map_or(("", 0), |site| (site.file, site.line));
     let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();

@@ -14,7 +14,7 @@
 mod loads;
 mod variables;
 
-use belfry_dialects::ops::{Tuple, Variable, View, Zero};
+use belfry_dialects::ops::{ArrayView, Dim, DimField, Forall, Tuple, Variable, View, Zero};
 use belfry_dialects::{Builder, Module, Operation, Region, Value};
 
 use self::loads::merge_repeated_loads;
@@ -56,10 +56,18 @@ fn fold(operation: Operation) -> Option<Value> {
             (index < parts).then(|| b().field(component.reference(), index))
         }
         View::Dim(dim) => {
-            known_dim(dim.array(), dim.dimension(), dim.field()).map(|value| b().i64(value))
+            let known = known_dim(dim.array(), dim.dimension(), dim.field());
+            known.map(|value| b().i64(value)).or_else(|| dim_of_view(dim))
         }
         _ => None,
     }
+}
+
+/// In an eligible loop, nothing can change a view that the loop has made.
+fn dim_of_view(dim: Dim) -> Option<Value> {
+    let view = dim.array().defined_by::<ArrayView>()?;
+    let is_local = view.ancestors().any(|it| it.to::<Forall>().is_some_and(Forall::is_eligible));
+    is_local.then(|| view.bounds()[dim.dimension() * DimField::ALL.len() + dim.field() as usize])
 }
 
 /// A zero in place of the result of `operation`, as a constant that `arith` can fold if possible.

@@ -27,6 +27,7 @@ pub struct LaunchValue {
 pub const MAX_BLOCK_THREADS: i64 = 1024;
 /// The most threads that a block has if its size is ours to choose.
 pub const BLOCK_THREADS: u64 = 256;
+const WARP_THREADS: u64 = 32;
 pub const MAX_GRID: [u64; 3] = [i32::MAX as u64, 65_535, 65_535];
 
 impl Geometry {
@@ -64,8 +65,14 @@ impl Geometry {
         }
         // Shuffles need whole warps.
         let threads = BLOCK_THREADS / threads_left;
-        geometry.block[0] *= (32 / threads).max(1) as u32;
+        geometry.block[0] *= (WARP_THREADS / threads).max(1) as u32;
         geometry
+    }
+
+    /// As [`Geometry::of`], with a warp along x for each iteration.
+    pub fn of_warps(extents: &[i64], max_blocks: Option<u64>) -> Geometry {
+        let (last, others) = extents.split_last().expect("a loop has a dimension");
+        Geometry::of(&[others, &[last * WARP_THREADS as i64]].concat(), [1; 3], max_blocks)
     }
 
     /// A block for each square with this `side` in the last two dimensions.

@@ -108,6 +108,8 @@ pub struct Loop {
     pub tile: u64,
     /// 1 if there should be no more blocks than run at once, as for a reduction.
     pub few_blocks: u64,
+    /// 1 if each iteration has a warp.
+    pub by_warps: u64,
     /// 1 if the kernel may start early, since it begins by waiting for the one before.
     pub overlaps: u64,
     /// Shared memory per block; the emulated GPU provides it as [`Thread::shared`].

@@ -68,6 +68,9 @@ impl ParallelLoop {
         let iterations = extents.iter().fold(1_u64, |all, &it| all.saturating_mul(it as u64));
         let is_small = iterations <= resident_blocks * BLOCK_THREADS / 2;
         match self.0.tile {
+            0 if self.0.by_warps != 0 => {
+                Geometry::of_warps(extents, has_few_blocks.then_some(resident_blocks))
+            }
             0 if has_few_blocks => Geometry::of(extents, self.0.points, Some(resident_blocks)),
             0 => Geometry::of(extents, if is_small { [1; 3] } else { self.0.points }, None),
             side => Geometry::tiled(extents, side),

@@ -75,6 +75,7 @@ pub fn forall(body: Body) -> Forall {
         points: [1; 3],
         tile: 0,
         few_blocks: 0,
+        by_warps: 0,
         overlaps: 0,
         fixed_grid: ptr::null(),
         shared_size: 64,

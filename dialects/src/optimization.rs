@@ -19,6 +19,7 @@ named_enum! {
         InterchangeLoops = "interchange-loops",
         BinAtomics = "bin-atomics",
         SeparateArrays = "separate-arrays",
+        ReplaceDivisions = "replace-divisions",
         TileLoops = "tile-loops",
         CoarsenThreads = "coarsen-threads",
         OverlapLaunches = "overlap-launches",

@@ -18,7 +18,7 @@ use belfry_dialects::ops::{BinaryOp, CastOp, IntPredicate, Load, Return, Store, 
 use belfry_dialects::{Builder, Module, Operation, SymbolTable, Type, Value};
 use indexmap::IndexSet;
 
-use crate::analysis::accesses::{Access, accesses_of};
+use crate::analysis::accesses::{Access, accesses_of, only_loads_and_stores};
 use crate::analysis::arrays::{Sharing, sharing};
 use crate::analysis::checks::checks_of;
 use crate::analysis::indices::Indices;
@@ -29,7 +29,7 @@ use crate::rewrite::guard::Guard;
 use crate::rewrite::versions::assume;
 
 /// Repeating more than this in each trip could cost more than the threads gain.
-const MAX_REPEATED_OPERATIONS: usize = 48;
+const MAX_REPEATED_OPERATIONS: usize = 96;
 
 pub fn run(module: &Module, remarks: &mut Recorder) {
     let mut symbols = module.symbols();
@@ -62,13 +62,17 @@ struct Plan {
 
 impl Plan {
     fn of(site: &Site, nest: Nest, indices: &Indices) -> Result<Self, Reason> {
-        let accesses = accesses_of(&site.source)?;
+        let is_parallel = nest.inner.is_parallel();
+        // Then the program has promised all that the accesses could show.
+        let is_promised = is_parallel
+            && nest.outer_accesses_before().is_empty()
+            && only_loads_and_stores(&site.source);
+        let accesses = if is_promised { Vec::new() } else { accesses_of(&site.source)? };
         if !checks_of(&site.source, indices).is_empty() {
             return Err("a check in it may fail".into());
         }
         check_surroundings(site, &nest, &accesses)?;
 
-        let is_parallel = nest.inner.is_parallel();
         let mut plan = Self { nest, doubts: Vec::new(), needs_short_count: false };
         let written: IndexSet<_> =
             accesses.iter().filter(|it| it.writes()).map(Access::array).collect();

@@ -11,7 +11,7 @@
 //! itself, since it has the true block size. What no GPU could run is an error here.
 
 use belfry_dialects::ops::{
-    BlockMemory, Capture, CountLaunch, Geometry, GeometrySetting, LoopKind, SyncBlock, View,
+    BlockMemory, CountLaunch, Geometry, GeometrySetting, LoopKind, SyncBlock, View,
 };
 use belfry_dialects::{Builder, Diagnostic, Module, Operation, SymbolTable, Value};
 use rustc_hash::FxHashMap;
@@ -22,6 +22,7 @@ use crate::analysis::captures::free_values;
 use crate::analysis::site::Site;
 use crate::analysis::threads::{FixedGeometry, MAX_BLOCK_MEMORY, SharedMemory, fixes_geometry};
 use crate::convert_par_to_gpu::memory_for_reduction;
+use crate::rewrite::outline::add_capture;
 
 pub fn run(module: &Module) -> Outcome {
     let (symbols, default_size) = (module.symbols(), module.target().gpu_block_size);
@@ -68,20 +69,6 @@ fn settle(site: &Site, default_size: usize) -> Outcome {
         b.geometry(GeometrySetting::BlockSize, b.i64(default_size as i64));
     }
     Ok(())
-}
-
-/// Has the site's launch pass `value` too, and returns it as the body sees it.
-fn add_capture(site: &Site, value: Value) -> Value {
-    let source = &site.source;
-    site.launch.add_capture(value);
-    let described = source.op.captures().into_iter().flatten();
-    source
-        .op
-        .set_captures(Some(described.chain([Capture { name: None, written: false }]).collect()));
-    if let Some(combine) = source.combine {
-        combine.insert_parameter(combine.inputs().len(), value.ty());
-    }
-    source.body.insert_parameter(source.body.inputs().len(), value.ty())
 }
 
 /// Computes a `value` of the body before the launch, if it is made of captures and arithmetic.

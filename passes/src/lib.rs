@@ -34,6 +34,7 @@ mod overlap_launches;
 mod pin_references;
 mod pipeline;
 mod remarks;
+mod replace_divisions;
 pub mod report;
 mod rewrite;
 mod runtime;

@@ -20,10 +20,10 @@
 //! It skips a loop that may fail a check, since a lane that stopped would leave the others waiting.
 
 use belfry_abi::BLOCK_THREADS;
-use belfry_dialects::ops::{IntPredicate, Variable, View};
+use belfry_dialects::ops::{IntPredicate, Store, View};
 use belfry_dialects::{Builder, Module, Operation};
 
-use crate::analysis::accesses::{touches_no_memory, whole_of};
+use crate::analysis::accesses::only_loads_and_stores;
 use crate::analysis::checks::checks_of;
 use crate::analysis::indices::{Indices, Stride};
 use crate::analysis::nest::{Nest, combiner_of};
@@ -67,24 +67,14 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
 }
 
 fn check(site: &Site, nest: &Nest, indices: &Indices) -> Result<(), Reason> {
-    let is_plain = |operation: Operation| match operation.view() {
-        View::Load(_) | View::Store(_) | View::ArrayView(_) => true,
-        View::Call(call) => {
-            call.arguments().iter().all(|it| it.ty().is_float()) && !site.source.op.is_recursive()
-        }
-        _ => touches_no_memory(operation),
-    };
-    let writes_outside = |operation: Operation| match operation.view() {
-        View::Store(store) => whole_of(store.reference()).defined_by::<Variable>().is_none(),
-        _ => false,
-    };
-    if site.source.op.prints() || !site.source.body.descendants().into_iter().all(is_plain) {
+    let writes = |it: &Operation| it.is::<Store>();
+    if !only_loads_and_stores(&site.source) {
         Err("it prints, makes arrays, uses atomics or works with threads".into())
     } else if !checks_of(&site.source, indices).is_empty() {
         Err("a check in it may fail".into())
     } else if !nest.carried_variables().is_empty() {
         Err("its reduction also changes a variable".into())
-    } else if nest.before.iter().flat_map(|it| it.descendants_and_self()).any(writes_outside) {
+    } else if nest.outer_accesses_before().iter().any(writes) {
         Err("it writes before its reduction".into())
     } else {
         Ok(())

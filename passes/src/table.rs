@@ -79,6 +79,8 @@ pub const PASSES: &[Pass] = &[
         "Have each block collect its atomic updates of a small array in shared memory"),
     pass("separate-arrays", Optimize(separate_arrays::run),
         "Record that a loop's arrays do not overlap, and start its loads before its stores"),
+    pass("replace-divisions", Optimize(replace_divisions::run),
+        "Multiply where a loop divides an index by a number that does not change"),
     pass("convert-par-to-gpu", Remarking(convert_par_to_gpu::run),
         "Make a kernel of each eligible loop"),
     pass("clone-for-emulation", Rewrite(clone_for_emulation::run),

@@ -54,6 +54,18 @@ pub fn accesses_of(source: &OutlinedLoop) -> Result<Vec<Access>, Reason> {
     Ok(accesses)
 }
 
+/// Less than [`accesses_of`] asks: the loop may also go through slices that it makes.
+pub fn only_loads_and_stores(source: &OutlinedLoop) -> bool {
+    let is_plain = |operation: Operation| match operation.view() {
+        View::Load(_) | View::Store(_) | View::ArrayView(_) => true,
+        View::Call(call) => call.arguments().iter().all(is_number),
+        _ => touches_no_memory(operation),
+    };
+    !source.op.prints()
+        && !source.op.is_recursive()
+        && source.body.descendants().into_iter().all(is_plain)
+}
+
 impl Access {
     /// The capture.
     pub fn array(&self) -> Value {
@@ -130,7 +142,7 @@ pub fn container_of(reference: Value) -> Option<Value> {
 }
 
 /// What a load, a store or an atomic update goes through.
-fn reference_of(operation: Operation) -> Option<Value> {
+pub fn reference_of(operation: Operation) -> Option<Value> {
     match operation.view() {
         View::Load(load) => Some(load.reference()),
         View::Store(store) => Some(store.reference()),

@@ -3,7 +3,7 @@
 use belfry_dialects::ops::{For, Function, Store, Variable};
 use belfry_dialects::{Operation, SymbolTable, Value};
 
-use super::accesses::whole_of;
+use super::accesses::{reference_of, whole_of};
 use super::arguments::OutlinedLoop;
 use super::indices::Indices;
 use crate::remarks::Reason;
@@ -40,6 +40,13 @@ impl Nest {
 
     pub fn counter(&self) -> Value {
         self.inner.body().entry().argument(0)
+    }
+
+    /// The loads and stores before the inner loop that are not of the iteration's own variables.
+    pub fn outer_accesses_before(&self) -> Vec<Operation> {
+        let is_outer = |reference| whole_of(reference).defined_by::<Variable>().is_none();
+        let operations = self.before.iter().flat_map(|it| it.descendants_and_self());
+        operations.filter(|&it| reference_of(it).is_some_and(is_outer)).collect()
     }
 
     /// The variables of an iteration that its inner loop changes, so that a trip may pass a value on.

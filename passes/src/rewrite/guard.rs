@@ -110,7 +110,16 @@ impl Guard {
                 let divisor = self.divisor(right.low);
                 (each(divisor, divisor), left.bits)
             }
-            RemainderSigned | RemainderUnsigned | And => {
+            // It has the sign of the dividend, and is no further from zero.
+            RemainderSigned => {
+                self.require_at_least(right.low, 1);
+                let (zero, most) = (b.i64(0), b.sub(right.high, b.i64(1)));
+                let low =
+                    b.binary(MaxSigned, b.binary(MinSigned, left.low, zero), b.sub(zero, most));
+                let high = b.binary(MinSigned, b.binary(MaxSigned, left.high, zero), most);
+                ([low, high], left.bits.min(right.bits))
+            }
+            RemainderUnsigned | And => {
                 let gap = i64::from(op != And);
                 self.require_at_least(left.low, 0);
                 self.require_at_least(right.low, gap);
@@ -159,6 +168,12 @@ impl LoopGuard<'_> {
                 self.guard.require_that(b.sub(high, first), IntPredicate::LessUnsigned, count);
             }
         }
+    }
+
+    /// Requires that a term lies in `-2^bits..2^bits`.
+    pub fn require_bits(&mut self, value: Value, bits: u32) {
+        let interval = self.interval(value);
+        self.guard.narrow(interval, bits);
     }
 
     /// What `value`, which is `linear`, is at position 0. Requires that it does not wrap.

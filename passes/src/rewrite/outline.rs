@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use belfry_dialects::ops::{Forall, Function, Loop, View, Yield};
+use belfry_dialects::ops::{Capture, Forall, Function, Loop, View, Yield};
 use belfry_dialects::{Builder, Operation, Region, SymbolTable, Type, Value};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::captures::{HostValue, free_values};
+use crate::analysis::site::Site;
 
 /// Outlines `forall` as a loop named `prefix`, its file and its line. `captures` must be all that
 /// it uses from outside.
@@ -105,4 +106,18 @@ pub fn hoist(forall: Forall, wanted: fn(HostValue) -> bool) {
         let copy = || Builder::before(*forall).clone_operation(operation).result();
         operation.replace_with(&[*hoisted.entry(value).or_insert_with(copy)]);
     }
+}
+
+/// Has the site's launch pass `value` too, and returns it as the body sees it.
+pub fn add_capture(site: &Site, value: Value) -> Value {
+    let source = &site.source;
+    site.launch.add_capture(value);
+    let described = source.op.captures().into_iter().flatten();
+    source
+        .op
+        .set_captures(Some(described.chain([Capture { name: None, written: false }]).collect()));
+    if let Some(combine) = source.combine {
+        combine.insert_parameter(combine.inputs().len(), value.ty());
+    }
+    source.body.insert_parameter(source.body.inputs().len(), value.ty())
 }

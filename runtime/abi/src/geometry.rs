@@ -69,6 +69,12 @@ impl Geometry {
         geometry
     }
 
+    /// Small blocks, so that a few long iterations reach every multiprocessor.
+    pub fn of_few(iterations: u64) -> Geometry {
+        let threads = 2 * WARP_THREADS;
+        Geometry { grid: grid_of(iterations.div_ceil(threads)), block: [threads as u32, 1, 1] }
+    }
+
     /// As [`Geometry::of`], with a warp along x for each iteration.
     pub fn of_warps(extents: &[i64], max_blocks: Option<u64>) -> Geometry {
         let (last, others) = extents.split_last().expect("a loop has a dimension");

@@ -72,6 +72,9 @@ impl ParallelLoop {
                 Geometry::of_warps(extents, has_few_blocks.then_some(resident_blocks))
             }
             0 if has_few_blocks => Geometry::of(extents, self.0.points, Some(resident_blocks)),
+            0 if is_small && extents.len() == 1 && self.0.points == [1; 3] => {
+                Geometry::of_few(iterations)
+            }
             0 => Geometry::of(extents, if is_small { [1; 3] } else { self.0.points }, None),
             side => Geometry::tiled(extents, side),
         }

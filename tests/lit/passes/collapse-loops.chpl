@@ -14,6 +14,8 @@ proc main() {
   forall i in 0..<20 { const x = X[i]; for j in 1..<90 do A[i, j] += x * B[i, j - 1]; }
   // REMARK-DAG: :[[@LINE+1]]: collapse-loops: the loop of line [[@LINE+1]] goes
   forall i in 0..<20 with (+ reduce total) do for j in 0..<90 do total += A[i, j];
+  // REMARK-DAG: :[[@LINE+1]]: collapse-loops: the loop of line [[@LINE+1]] goes
+  forall i in 0..<20 do A[i, ..] = 2 * B[i, ..];
 
   // REMARK-DAG: :[[@LINE+1]]: {{.*}}collapse-loops: {{.*}}may share an element of 'A'
   forall i in 0..<20 do for j in 1..<90 do A[i, j] += A[i, j - 1];

@@ -25,6 +25,9 @@ proc test(m) {
   shift(B, B, m);
   check("aliased", B, for (i, j) in D do j - 1);
 
+  forall i in 1..rows do B[i, ..] = i * A[i, ..];
+  check("slices", B, for (i, j) in D do i * initial(i, j));
+
   var sums, largest: [1..rows] int, places: [1..rows] (int, int), all = 0;
   for i in 1..rows {
     largest[i] = min(int);

@@ -50,7 +50,7 @@ fn every_loop_is_told_why_it_was_not_fused_tiled_or_coarsened() {
     let project = Project::new(
         "var A: [1..3, 1..3] int;
         forall i in 1..3 do
-          foreach j in 1..3 do A[i, j] = i;",
+          foreach j in 1..i do A[i, j] = i;",
     );
     let report = |flags| {
         project.belfry(&format!("check a.chpl --report-gpu --detailed-errors{flags}")).stdout

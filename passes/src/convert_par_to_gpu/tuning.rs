@@ -1,6 +1,6 @@
 //! Choices that change only how fast a kernel is.
 
-use belfry_dialects::ops::{For, If, Load, LoopKind, MathOp, View};
+use belfry_dialects::ops::{Element, For, If, Load, LoopKind, MathOp, View};
 use belfry_dialects::{Builder, Operation, Optimization, Target};
 
 use super::tiling::Tiling;
@@ -64,14 +64,19 @@ fn choose_points(source: &OutlinedLoop) -> Result<usize, &'static str> {
     if operations.len() > MAX_OPERATIONS || operations.iter().any(|&it| is_costly_function(it)) {
         return Err("an iteration is long enough to hide its loads");
     }
-    let loads = operations.iter().filter(|operation| operation.is::<Load>());
-    match loads.map(|load| source.form.size_of(load.result().ty())).sum::<usize>() {
-        0 => Err("it loads nothing"),
-        loaded => [4, 2]
-            .into_iter()
-            .find(|points| points * loaded <= MAX_LOADED_BYTES)
-            .ok_or("one iteration loads enough"),
-    }
+    let loads = source.body.find_all::<Load>();
+    let sizes: Vec<_> = loads.iter().map(|load| source.form.size_of(load.result().ty())).collect();
+    let widest = *sizes.iter().max().ok_or("it loads nothing")?;
+    let choices: &[usize] = if widest <= 2 { &[8, 4, 2] } else { &[4, 2] };
+    // The points of a stencil lie in neighbouring rows, and share about half of their loads.
+    let sharing = if source.op.rank() == 2 && are_of_one_array(&loads) { 2 } else { 1 };
+    let fits = |points: &usize| points * sizes.iter().sum::<usize>() <= sharing * MAX_LOADED_BYTES;
+    choices.iter().copied().find(fits).ok_or("one iteration loads enough")
+}
+
+fn are_of_one_array(loads: &[Load]) -> bool {
+    let array = |load: &Load| Some(load.reference().defined_by::<Element>()?.array());
+    loads.iter().all(|load| array(load).is_some() && array(load) == array(&loads[0]))
 }
 
 /// Unrolls the program's short innermost loops, whose 64-bit counters would cost a tenth of their

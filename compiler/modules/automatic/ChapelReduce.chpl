@@ -10,7 +10,7 @@ inline proc chpl_reduceIdentity(param op: string, type t) {
 
 // Where an accumulator of type `t` starts.
 inline proc chpl_reduceStart(param op: string, type t): t {
-  if isArrayType(t) then chpl_unsupported("reductions whose elements are arrays");
+  if isArrayType(t) then chpl_unsupported("this reduction or scan, whose elements are arrays");
   var zero: t;
   select op {
     when "+", "|", "^", "||" do return zero;
@@ -44,6 +44,15 @@ inline proc chpl_reduceCombine(param op: string, a, b): a.type {
 
 inline proc chpl_reduceAccumulate(param op: string, ref total, element) {
   total = chpl_reduceCombine(op, total, if op == "minmax" then (element, element) else element);
+}
+
+// The arrays are combined element by element, over the domain of the first.
+proc chpl_reduceArrays(param op: string, arrays: []) {
+  if arrays.isEmpty() then halt("a reduction of no arrays has no domain");
+  var total = chpl_emptyShare(op, arrays.first);
+  for array in arrays do
+    forall (sum, part) in zip(total, array) do sum = chpl_reduceCombine(op, sum, part);
+  return total;
 }
 
 // The values of a loop expression that filters, from its pairs of whether to keep one and the value.

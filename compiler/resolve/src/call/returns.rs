@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, Intent, ProcKind};
-use belfry_typed::{Expr, FunctionId, Name, Stmt, StmtKind, TypeId, VariableId};
+use belfry_typed::{Expr, FunctionId, Name, Stmt, StmtKind, Type, TypeId, VariableId};
 
 use super::Call;
 use crate::error::{Result, error, unsupported};
@@ -46,7 +46,7 @@ impl<'a> Resolver<'a> {
                 Some(DomainPattern::Any | DomainPattern::Query(_))
             )
         {
-            let ty = self.type_expr(declared)?.ty;
+            let ty = self.static_type(declared)?;
             if !self.is_generic(ty) {
                 self.returns().settled = Some(ty);
             }
@@ -54,6 +54,16 @@ impl<'a> Resolver<'a> {
         let settled = self.returns().settled;
         self.function_mut().result = settled.unwrap_or(TypeId::VOID);
         Ok(())
+    }
+
+    /// The type without the domains of its arrays, which each `return` applies.
+    fn static_type(&mut self, written: &'a ast::Expr) -> Result<TypeId> {
+        let ast::ExprKind::Tuple(parts) = &written.kind else {
+            return Ok(self.type_expr(written)?.ty);
+        };
+        let parts = parts.iter().map(|part| self.static_type(part).map(Into::into));
+        let parts = parts.collect::<Result<_>>()?;
+        self.tuple_type(parts, written.span)
     }
 
     pub fn return_statement(
@@ -157,6 +167,9 @@ impl<'a> Resolver<'a> {
             _ if value.ty == TypeId::VOID => Ok(value),
             // Slicing is a procedure of the library. A slice that the user's procedure returns is copied.
             _ if self.in_library(span) && self.types().is_view(value.ty) => Ok(value),
+            (Some(ty), Some(declared)) if self.is_tuple_with_arrays(ty) => {
+                self.over_domains(value, declared)
+            }
             (Some(ty), _) if !self.types().is_array(ty) => {
                 self.initialize(ty.into(), value, Name::default())
             }
@@ -164,6 +177,27 @@ impl<'a> Resolver<'a> {
                 self.initial_value(ast::Ident::unnamed(span), declared.as_ref(), Some(value))
             }
         }
+    }
+
+    fn is_tuple_with_arrays(&self, ty: TypeId) -> bool {
+        let holds_arrays =
+            |&part: &TypeId| self.types().is_array(part) || self.is_tuple_with_arrays(part);
+        matches!(&self.types()[ty], Type::Tuple(parts) if parts.iter().any(holds_arrays))
+    }
+
+    /// `value` as the `declared` type, whose arrays may each name a domain.
+    fn over_domains(&mut self, value: Expr, declared: &'a ast::Expr) -> Result<Expr> {
+        let (span, mut before) = (value.span, Vec::new());
+        let ast::ExprKind::Tuple(types) = &declared.kind else {
+            return self.initial_value(ast::Ident::unnamed(span), Some(declared), Some(value));
+        };
+        self.check_tuple_size(value.ty, types.len(), span)?;
+        let parts = self.tuple_parts(value, &mut before).into_iter().zip(types);
+        let parts = parts
+            .map(|(part, ty)| self.over_domains(part, ty).map(Operand::from))
+            .collect::<Result<_>>()?;
+        let tuple = self.tuple(parts, span)?;
+        Ok(self.expect_value(tuple, span)?.after(before))
     }
 
     fn returned_reference(

@@ -24,6 +24,15 @@ impl<'a> Resolver<'a> {
         let pairs = self.filtered_pairs(operand)?;
         let is_filtered = pairs.is_some();
         let values = pairs.map_or_else(|| self.zipped_values(operand), |pairs| Ok(vec![pairs]))?;
+        if let [arrays] = &values[..]
+            && self.element_type(arrays.ty).is_some_and(|it| self.types().is_array(it))
+        {
+            return self.call_library(
+                "chpl_reduceArrays",
+                [op.into(), arrays.clone().into()],
+                span,
+            );
+        }
         let (iterands, mut element) = self.elements_to_combine(operand, values)?;
         let is_kept = is_filtered.then(|| self.field(element.clone(), 0));
         if is_filtered {

@@ -323,7 +323,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    pub(super) fn check_tuple_size(&self, ty: TypeId, size: usize, span: Span) -> Result<()> {
+    pub fn check_tuple_size(&self, ty: TypeId, size: usize, span: Span) -> Result<()> {
         match &self.types()[ty] {
             Type::Tuple(parts) if parts.len() == size => Ok(()),
             _ => error(

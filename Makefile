@@ -28,7 +28,7 @@ dist: build
 
 # Every test that needs no GPU.
 test: toolkit
-	@command -v gdb >/dev/null || scripts/install-packages gdb
+	@for tool in gdb valgrind; do command -v $$tool >/dev/null || scripts/install-packages $$tool || exit; done
 	$(CARGO) test --release --locked --workspace
 	python3 -m unittest discover --start-directory bench
 	BELFRY_BIN="$(abspath $(TARGET)/release)" scripts/with-llvm scripts/lit --verbose tests/lit

@@ -35,10 +35,12 @@ pub fn handle_faults() {
 
 /// Gives this thread, which never ends, a stack for the handler: the one that it runs on may be full.
 pub fn prepare_thread() {
-    // SAFETY: the memory is never freed.
+    let (access, kind) =
+        (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+    // SAFETY: the memory is never unmapped. It is not the heap's, where it would look like a leak.
     unsafe {
-        let memory = libc::malloc(HANDLER_STACK_SIZE);
-        if !memory.is_null() {
+        let memory = libc::mmap(ptr::null_mut(), HANDLER_STACK_SIZE, access, kind, -1, 0);
+        if memory != libc::MAP_FAILED {
             let stack = libc::stack_t { ss_sp: memory, ss_flags: 0, ss_size: HANDLER_STACK_SIZE };
             libc::sigaltstack(&stack, ptr::null_mut());
         }

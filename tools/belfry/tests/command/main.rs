@@ -1,4 +1,4 @@
-//! The `belfry` command as a user meets it. These need NVIDIA's pieces and gdb, but no GPU.
+//! The `belfry` command as a user meets it. These need NVIDIA's pieces, gdb and valgrind, but no GPU.
 
 mod architectures;
 mod debugger;
@@ -6,6 +6,7 @@ mod doctor;
 mod fatbin;
 mod faults;
 mod files;
+mod leaks;
 mod limits;
 mod manners;
 mod manual;

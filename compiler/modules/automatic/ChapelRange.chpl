@@ -171,7 +171,13 @@ inline proc range.chpl_axis {
   return (chpl_first: int, stride, count, _low: int, _high: int);
 }
 
-inline proc chpl_axes(r: range(?)) do return (r.chpl_axis,);
+inline proc chpl_axes(r: range(?)) {
+  var axis = r.chpl_axis;
+  // As for `uint`, the count of every `int` wraps to 0.
+  if r.idxType == int && r.bounds == boundKind.both then
+    axis(2) -= (r._low == min(int) && r._high == max(int) && axis(2) == 0): int;
+  return (axis,);
+}
 
 // New ranges from old
 

@@ -34,7 +34,7 @@ fn measure_all(
         (Ok(assembly), _) => assembly,
         // C may keep a type's size to itself, and then a program only points to it.
         (Err(_), [(ty, ..)]) if fields(program, *ty).is_empty() => return Ok(()),
-        (Err(error), [_]) => return Err(error),
+        (Err(error), &[(.., span)]) => return Err(Diagnostic { span: Some(span), ..error }),
         (Err(_), _) => {
             let mut halves = records.chunks(records.len().div_ceil(2));
             return halves.try_for_each(|half| measure_all(program, half, sources, compiler));
@@ -62,7 +62,7 @@ fn questions(program: &Program, &(ty, name, span): &Record, sources: &SourceMap)
         let line = line_of(span, sources);
         format!("{line}__asm__ volatile(\"{MARK}%c0 %c1\" : : \"i\"({first}), \"i\"({second}));\n")
     };
-    let each = fields(program, ty).iter().map(|Field { name: field, .. }| {
+    let each = fields(program, ty).iter().map(|Field { c_name: field, .. }| {
         ask(format!("offsetof({name}, {field})"), format!("sizeof((({name} *)0)->{field})"))
     });
     [ask(format!("sizeof({name})"), format!("__alignof__({name})"))]

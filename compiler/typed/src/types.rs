@@ -129,6 +129,8 @@ pub struct Record {
 #[derive(Clone, Copy)]
 pub struct Field {
     pub name: Name,
+    /// The same, unless it is declared as `extern "other" var name`.
+    pub c_name: Name,
     pub ty: TypeId,
     pub constant: bool,
 }

@@ -44,6 +44,7 @@ pub struct FieldDecl<'a> {
     pub ty: Option<&'a ast::Expr>,
     pub init: Option<&'a ast::Expr>,
     pub is_generic: bool,
+    pub linkage: &'a ast::Linkage,
 }
 
 /// Where a `forwarding` sends what its type does not have.
@@ -152,7 +153,7 @@ impl<'a> Resolver<'a> {
             let (kind, ty, init) = (decl.kind, declarator.ty, declarator.init);
             let is_generic =
                 matches!(kind, VarKind::Type | VarKind::Param) || ty.or(init).is_none();
-            fields.push(FieldDecl { name, kind, ty, init, is_generic });
+            fields.push(FieldDecl { name, kind, ty, init, is_generic, linkage: &decl.linkage });
         }
         Ok(None)
     }

@@ -79,7 +79,8 @@ impl Resolver<'_> {
             let stand_in = self.new_variable(name, ty, Holds::Borrowed, span);
             self.bind(field.name, Binding::Variable(stand_in));
             let constant = field.kind == VarKind::Const;
-            self.program.types.records[id].fields.push(Field { name, ty, constant });
+            let c_name = self.c_name(field.linkage, field.name)?;
+            self.program.types.records[id].fields.push(Field { name, c_name, ty, constant });
         }
         let parts = self.types().records[id].fields.iter().map(|field| field.ty).collect();
         self.check_size(parts, self.record_decls[decl].span)
@@ -97,7 +98,8 @@ impl Resolver<'_> {
             }
             None => self.library_operand("chpl_objectHeaderType", [], span)?.ty(),
         };
-        Ok(Field { name: "super".into(), ty, constant: false })
+        let name = "super".into();
+        Ok(Field { name, c_name: name, ty, constant: false })
     }
 
     fn is_incomplete(&self, ty: TypeId) -> bool {

@@ -41,7 +41,9 @@ pub fn create(declaration: &Declaration) -> *mut Array {
     if declaration.is_zeroed && dims.iter().all(|dim| dim.count > 0) {
         diagnostics::record_launch(declaration.site, Event::InitializerLaunch);
     }
-    Header::create(Storage::new(declaration, size), declaration.element_size, &dims)
+    let storage = Storage::new(declaration, size);
+    diagnostics::trace_storage(Some(declaration.site), "allocate", &storage);
+    Header::create(storage, declaration.element_size, &dims)
 }
 
 /// Assigns one array to another of the same shape.

@@ -20,7 +20,7 @@ use command_line::Options;
 const BUILT_IN: &str = "Built-in";
 
 /// Those that `apply_built_ins` does not read are accepted for the sake of upstream's scripts.
-const BUILT_INS: [(&str, &str); 10] = [
+const BUILT_INS: [(&str, &str); 11] = [
     ("dataParTasksPerLocale", "int(64)"),
     ("dataParIgnoreRunningTasks", "bool"),
     ("dataParMinGranularity", "int(64)"),
@@ -30,6 +30,7 @@ const BUILT_INS: [(&str, &str); 10] = [
     ("gpuProfile", "bool"),
     ("gpuTrace", "string"),
     ("gpuUseStreamPerTask", "bool"),
+    ("memTrack", "bool"),
     ("numLocales", "int(64)"),
 ];
 

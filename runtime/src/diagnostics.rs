@@ -1,8 +1,9 @@
-//! The counters and trace lines of module GpuDiagnostics.
+//! The counters and trace lines of the modules GpuDiagnostics and MemDiagnostics.
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use crate::array::Storage;
 use crate::compiled::{Program, Site};
 use crate::output;
 use crate::settings::Switch;
@@ -11,6 +12,7 @@ use crate::task::{self, Locale};
 
 pub static COUNTING: Switch = Switch::off();
 pub static VERBOSE: Switch = Switch::off();
+pub static VERBOSE_MEMORY: Switch = Switch::off();
 pub static HIDES_INITIALIZERS: Switch = Switch::off();
 
 /// In the order in which the module asks for them.
@@ -46,6 +48,21 @@ pub fn record_copy(site: Site, to: Locale, from: Locale, size: usize) {
     };
     // Upstream's `commid` numbers a call site inside its compiler; scripts expect the field.
     record(event, gpu, site, format_args!("copy from {direction}, {size} bytes, commid 0"));
+}
+
+/// `verb` is what happens to the storage. Only its allocation has a `site`.
+pub fn trace_storage(site: Option<Site>, verb: &str, storage: &Storage) {
+    if !VERBOSE_MEMORY.get() {
+        return;
+    }
+    let place = match storage.locale() {
+        Locale::Host => "cpu".into(),
+        Locale::Gpu(gpu) => format!("gpu {gpu}"),
+    };
+    let site = site.map(|site| format!("{site}: ")).unwrap_or_default();
+    let (size, start) = (storage.size(), storage.start().pointer());
+    let line = format!("0 ({place}): {site}{verb} {size}B of array elements at {start:p}\n");
+    output::print(Channel::Output, line.as_bytes());
 }
 
 pub fn count(event_number: usize) -> u64 {

@@ -8,7 +8,7 @@ use crate::compiled::{Label, Site};
 use crate::gpu::DeviceMemory;
 use crate::memory::{Address, Bytes, HostMemory};
 use crate::task::{self, Locale};
-use crate::{pointers, profile, system};
+use crate::{diagnostics, pointers, profile, system};
 
 pub enum Storage {
     Host(HostMemory),
@@ -72,6 +72,12 @@ impl Storage {
             Storage::Host(_) => None,
             Storage::Device(storage) => Some(storage),
         }
+    }
+}
+
+impl Drop for Storage {
+    fn drop(&mut self) {
+        diagnostics::trace_storage(None, "free", self);
     }
 }
 

@@ -138,6 +138,11 @@ pub extern "C" fn belfry_diagnostics_count(on: i64) {
     diagnostics::COUNTING.set(on != 0);
 }
 
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_diagnostics_verbose_memory(on: i64) {
+    diagnostics::VERBOSE_MEMORY.set(on != 0);
+}
+
 /// Off (0), on (1), or on except for the launches of array initialisers (2).
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_diagnostics_verbose(on: i64) {

@@ -17,6 +17,9 @@ pub struct Config {
     ty: TypeId,
 }
 
+/// Configs of upstream's own modules, which build lines set, and which would change nothing here.
+const IDLE_SETTINGS: [&str; 3] = ["debugBulkTransfer", "useBulkTransfer", "useBulkTransferStride"];
+
 impl<'a> Resolver<'a> {
     /// The expression that `-s` gives for `name`, if it does. The last one wins.
     pub(super) fn setting(&mut self, name: Ident) -> Result<Option<&'a ast::Expr>> {
@@ -42,12 +45,9 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn check_settings_were_used(&self) -> Result<()> {
-        let mut unused = self
-            .request
-            .settings
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| !self.used_settings.contains(index));
+        let mut unused = self.request.settings.iter().enumerate().filter(|(index, (name, _))| {
+            !self.used_settings.contains(index) && !IDLE_SETTINGS.contains(&name.as_str())
+        });
         match unused.next() {
             Some((_, (name, _))) => {
                 let message = format!("-s{name}: the program has no config named '{name}'");

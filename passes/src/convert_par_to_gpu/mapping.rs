@@ -20,7 +20,8 @@ use belfry_dialects::{Builder, Operation, Value};
 
 use super::grid::block_number;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
-use crate::rewrite::splice::splice_function;
+use crate::rewrite::jam::Jam;
+use crate::rewrite::splice::{copy_of_body, splice_function};
 
 /// Runs this thread's iterations, and returns its accumulators.
 pub fn run_iterations(
@@ -28,8 +29,9 @@ pub fn run_iterations(
     source: &OutlinedLoop,
     arguments: &Arguments,
     points: usize,
+    jam: Option<Jam>,
 ) -> Vec<Value> {
-    let mut mapping = Mapping { source, arguments, points, is_spread: b.bool(false) };
+    let mut mapping = Mapping { source, arguments, points, jam, is_spread: b.bool(false) };
     if points > 1 && source.combine.is_none() && !source.op.has_few_blocks() {
         mapping.is_spread = mapping.has_a_thread_for_each(b);
     }
@@ -54,6 +56,7 @@ struct Mapping<'a> {
     source: &'a OutlinedLoop,
     arguments: &'a Arguments,
     points: usize,
+    jam: Option<Jam>,
     /// Whether a thread takes one point after all.
     is_spread: Value,
 }
@@ -224,13 +227,19 @@ impl Mapping<'_> {
         b.if_else(takes_all, &Value::types(totals), together, one_by_one)
     }
 
-    /// Runs each point up to its first effect, and then the rest of each.
+    /// Runs each point up to its first effect, and then the rest of each; or all through one inner loop.
     fn run_together(
         &self,
         b: &Builder,
         points: impl Iterator<Item = Vec<Value>>,
         totals: &[Value],
     ) -> Vec<Value> {
+        if let Some(jam) = self.jam {
+            let copy =
+                |at: Vec<_>| copy_of_body(b, self.source.body, &[&at, &self.arguments.captures]);
+            jam.join(&points.map(copy).collect::<Vec<_>>());
+            return Vec::new();
+        }
         let (mut totals, mut postponed) = (totals.to_vec(), Vec::new());
         for positions in points {
             let start = b.block().operations().len();

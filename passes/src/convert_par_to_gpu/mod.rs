@@ -78,10 +78,11 @@ fn build_kernel(top: &Builder, source: &OutlinedLoop, plan: Plan, symbols: &Symb
         }
         None if let Some(tiling) = &plan.tiling => tiling.run(&b, source, &arguments),
         None => bins::around(&b, source, || {
-            unmerged = mapping::run_iterations(&b, source, &arguments, plan.points);
+            unmerged = mapping::run_iterations(&b, source, &arguments, plan.points, plan.jam);
         }),
     }
-    if plan.is_tuned && plan.points == 1 && plan.tiling.is_none() && Scan::of(source).is_none() {
+    let keeps_inner_loops = plan.points == 1 || plan.jam.is_some();
+    if plan.is_tuned && keeps_inner_loops && plan.tiling.is_none() && Scan::of(source).is_none() {
         tuning::unroll_short_bodies(kernel);
         tuning::keep_loads_early(kernel);
     }

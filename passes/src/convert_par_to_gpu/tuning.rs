@@ -5,13 +5,20 @@ use belfry_dialects::{Builder, Operation, Optimization, Target};
 
 use super::tiling::Tiling;
 use crate::Remarks;
+use crate::analysis::accesses::{Access, accesses_of};
 use crate::analysis::arguments::OutlinedLoop;
+use crate::analysis::indices::{Indices, Stride};
 use crate::analysis::threads::fixes_geometry;
+use crate::rewrite::jam::Jam;
+
+const JAMMED_POINTS: usize = 4;
 
 /// How a loop is to become a kernel.
 pub struct Plan {
     /// How many iterations a thread takes at once.
     pub points: usize,
+    /// If they share an inner loop.
+    pub jam: Option<Jam>,
     pub tiling: Option<Tiling>,
     pub is_tuned: bool,
 }
@@ -19,7 +26,7 @@ pub struct Plan {
 impl Plan {
     pub fn of(source: &OutlinedLoop, target: &Target, remarks: &mut Remarks) -> Self {
         let is_tuned = !target.is_for_debugging() && !source.op.is_fallback();
-        let mut plan = Self { points: 1, tiling: None, is_tuned };
+        let mut plan = Self { points: 1, jam: None, tiling: None, is_tuned };
         if is_tuned && target.allows(Optimization::TileLoops) {
             let (mut remarks, at) = (remarks.about(Optimization::TileLoops), source.op);
             match Tiling::of(source) {
@@ -37,7 +44,11 @@ impl Plan {
         if is_tuned && target.allows(Optimization::CoarsenThreads) {
             let (mut remarks, at) = (remarks.about(Optimization::CoarsenThreads), source.op);
             let tiled = plan.tiling.as_ref().map(|_| Err("it is tiled instead"));
-            match tiled.unwrap_or_else(|| choose_points(source)) {
+            plan.jam = choose_jam(source).filter(|_| tiled.is_none());
+            match tiled
+                .or(plan.jam.map(|_| Ok(JAMMED_POINTS)))
+                .unwrap_or_else(|| choose_points(source))
+            {
                 Ok(points) => {
                     plan.points = points;
                     remarks.applied(at, format!("a thread takes {points} iterations at once"));
@@ -47,6 +58,18 @@ impl Plan {
         }
         plan
     }
+}
+
+/// For a loop whose rows load the same elements in an inner loop, as those of a matrix product do.
+fn choose_jam(source: &OutlinedLoop) -> Option<Jam> {
+    let [row, column] = source.positions()[..] else { return None };
+    let jam = Jam::of(source)?.ok()?;
+    let (inner, indices) = (jam.inner_loop(source), Indices::of(source));
+    let is_shared = |access: &Access| {
+        inner.contains(access.operation)
+            && [row, column].map(|it| access.stride(it, &indices)) == [Stride::Zero, Stride::Unit]
+    };
+    accesses_of(source).ok()?.iter().any(is_shared).then_some(jam)
 }
 
 fn choose_points(source: &OutlinedLoop) -> Result<usize, &'static str> {

@@ -29,7 +29,7 @@ pub fn run_iterations(
     let last = arguments.extents.last_mut().expect("a loop has a dimension");
     *last = b.mul(*last, b.i64(Builder::WARP_SIZE));
     let lane = OutlinedLoop { body: body_of_lane(source, symbols), ..*source };
-    let totals = mapping::run_iterations(b, &lane, &arguments, 1);
+    let totals = mapping::run_iterations(b, &lane, &arguments, 1, None);
     lane.body.erase();
     totals
 }

@@ -11,15 +11,15 @@
 //! is a plain one that LLVM can vectorise. A reduction also gets a function that merges two totals,
 //! and a scan one that adds the total of the earlier threads to the prefixes that a thread stored.
 
-mod jam;
+mod groups;
 
 use belfry_dialects::ops::{BinaryOp, Function, IntPredicate, Loop};
 use belfry_dialects::{Builder, Module, Optimization, Type, Value};
 
-use self::jam::Jam;
 use crate::Remarks;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::layout::ArrayForm;
+use crate::rewrite::jam::Jam;
 use crate::rewrite::scan::{Scan, store_plainly};
 use crate::rewrite::splice::splice_function;
 
@@ -35,7 +35,7 @@ pub fn run(module: &Module, remarks: &mut Remarks) {
         }
         // Without `--fast`, LLVM does not vectorise.
         let jam = (target.fast && target.allows(Optimization::JamLoops))
-            .then(|| Jam::of(&source, &mut remarks.about(Optimization::JamLoops)));
+            .then(|| groups::choose(&source, &mut remarks.about(Optimization::JamLoops)));
         op.set_host(define_range(&source, "host", jam.flatten()));
         if let Some(combine) = source.combine {
             op.set_host_combine(define_merge(&source, combine));
@@ -105,7 +105,7 @@ fn run_range(
 ) -> Vec<Value> {
     let run_row = |b: &Builder, row: &[Value], [from, to]: [Value; 2], totals: &[Value]| {
         let parameters = |column| [row, &[column], &arguments.captures].concat();
-        let from = jam.map_or(from, |jam| jam.run_groups(b, source, [from, to], parameters));
+        let from = jam.map_or(from, |jam| groups::run(jam, b, source, [from, to], parameters));
         let body = |b: Builder, column, totals: &[Value]| {
             splice_function(&b, source.body, &[row, &[column], totals, &arguments.captures])
         };

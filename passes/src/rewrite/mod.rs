@@ -1,6 +1,7 @@
 //! Rewrites that several passes share.
 
 pub mod guard;
+pub mod jam;
 pub mod objects;
 pub mod outline;
 pub mod scan;

@@ -1,26 +1,22 @@
-//! Running neighbouring iterations in step on the host, through one copy of their inner loop.
+//! Running several iterations in step, through one copy of their inner loop.
 //!
 //! ```text
-//! for p { a(p); for j { b(p, j) }; c(p) }
+//! a(p); for j { b(p, j) }; c(p);  a(q); for j { b(q, j) }; c(q)
 //! =>
-//! for p by 8 { a(p) ... a(p + 7); for j { b(p, j) ... b(p + 7, j) }; c(p) ... c(p + 7) }
+//! a(p); a(q); for j { b(p, j); b(q, j) }; c(p); c(q)
 //! ```
 //!
-//! LLVM vectorises only inner loops, and may not reorder such a loop's sum of reals. It can put
-//! these copies in the lanes of a vector instead. Iterations of a parallel loop may be interleaved,
-//! and invariant bounds give them all the same trips.
+//! Iterations of a parallel loop may be interleaved, and invariant bounds give them all the same trips.
 
-use belfry_dialects::ops::{BinaryOp, For};
-use belfry_dialects::{Builder, Operation, Value};
+use belfry_dialects::ops::For;
+use belfry_dialects::{Builder, Operation};
 
 use crate::analysis::accesses::accesses_of;
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::checks::checks_of;
 use crate::analysis::indices::Indices;
-use crate::remarks::{Reason, Recorder};
-use crate::rewrite::splice::copy_of_body;
+use crate::remarks::Reason;
 
-const LANES: i64 = 8;
 /// A longer body would not fit in the registers.
 const MAX_OPERATIONS: usize = 96;
 
@@ -31,8 +27,8 @@ pub struct Jam {
 }
 
 impl Jam {
-    /// For a loop whose inner loop computes reals and stores no element.
-    pub fn of(source: &OutlinedLoop, remarks: &mut Recorder) -> Option<Self> {
+    /// `None` unless an inner loop computes reals and stores no element.
+    pub fn of(source: &OutlinedLoop) -> Option<Result<Self, Reason>> {
         let accesses = accesses_of(source).ok().filter(|_| source.op.is_eligible())?;
         let is_real = |it: Operation| it.results().iter().any(|result| result.ty().is_float());
         let only_accumulates = |inner: &Operation| {
@@ -41,36 +37,16 @@ impl Jam {
                 && !accesses.iter().any(|it| it.writes() && inner.contains(it.operation))
         };
         let operations = source.body.body().entry().operations();
-        let (place, at) = (operations.iter().position(only_accumulates)?, source.op);
-        if let Err(reason) = check(source, operations[place]) {
-            remarks.declined(at, reason);
-            return None;
-        }
-        remarks.applied(at, format!("on the host, {LANES} iterations share their inner loop"));
-        Some(Self { place })
+        let place = operations.iter().position(only_accumulates)?;
+        Some(check(source, operations[place]).map(|()| Self { place }))
     }
 
-    /// Runs as many whole groups as lie in a row, and returns where they end. `parameters` gives the
-    /// body's for one column.
-    pub fn run_groups(
-        self,
-        b: &Builder,
-        source: &OutlinedLoop,
-        [from, to]: [Value; 2],
-        parameters: impl Fn(Value) -> Vec<Value>,
-    ) -> Value {
-        let lanes = b.i64(LANES);
-        let end = b.sub(to, b.binary(BinaryOp::RemainderUnsigned, b.sub(to, from), lanes));
-        b.for_each([from, end, lanes], |b, first| {
-            let columns: Vec<_> = (0..LANES).map(|lane| b.add(first, b.i64(lane))).collect();
-            let copy = |column| copy_of_body(&b, source.body, &[&parameters(column)]);
-            self.join(&columns.into_iter().map(copy).collect::<Vec<_>>());
-        });
-        end
+    pub fn inner_loop(self, source: &OutlinedLoop) -> Operation {
+        source.body.body().entry().operations()[self.place]
     }
 
     /// Moves the inner loop's body of every other copy into that of the first.
-    fn join(self, copies: &[Vec<Operation>]) {
+    pub fn join(self, copies: &[Vec<Operation>]) {
         let inner_loop =
             |copy: &[Operation]| copy[self.place].to::<For>().expect("`of` found it there");
         let joined = inner_loop(&copies[0]);

@@ -56,7 +56,7 @@ struct Plan {
     nest: Nest,
     /// Pairs of the host's arrays that must not overlap.
     doubts: Vec<(Value, Value)>,
-    /// Whether the trips have elements of their own only if their number fits in 32 bits.
+    /// Whether the trips have elements of their own only if they are too few to wrap a 32-bit index.
     needs_short_count: bool,
 }
 

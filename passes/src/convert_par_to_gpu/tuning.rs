@@ -43,12 +43,13 @@ impl Plan {
         }
         if is_tuned && target.allows(Optimization::CoarsenThreads) {
             let (mut remarks, at) = (remarks.about(Optimization::CoarsenThreads), source.op);
-            let tiled = plan.tiling.as_ref().map(|_| Err("it is tiled instead"));
-            plan.jam = choose_jam(source).filter(|_| tiled.is_none());
-            match tiled
-                .or(plan.jam.map(|_| Ok(JAMMED_POINTS)))
-                .unwrap_or_else(|| choose_points(source))
-            {
+            plan.jam = choose_jam(source).filter(|_| plan.tiling.is_none());
+            let points = match plan {
+                Self { tiling: Some(_), .. } => Err("it is tiled instead"),
+                Self { jam: Some(_), .. } => Ok(JAMMED_POINTS),
+                _ => choose_points(source),
+            };
+            match points {
                 Ok(points) => {
                     plan.points = points;
                     remarks.applied(at, format!("a thread takes {points} iterations at once"));

@@ -38,15 +38,24 @@ impl Unit<'_> {
         let (program, function) = (self.program, &self.program.functions[id]);
         let parameters =
             function.parameters.iter().map(|&parameter| program.variables[parameter].ty);
-        let result = (function.result != TypeId::VOID).then_some(function.result);
+        let result = self.imported_result(id).map(Type::reference);
         let mut address = |ty| match program.types.array(ty) {
             Some(_) => Type::pointer(),
             None => Type::reference(self.ty(ty)),
         };
-        let inputs: Vec<_> = result.into_iter().chain(parameters).map(&mut address).collect();
+        let inputs: Vec<_> = result.into_iter().chain(parameters.map(&mut address)).collect();
         self.at_end(function.span)
             .function(&Foreign::symbol(id), &inputs, &[])
             .set_chapel_name(Some(function.name.as_str()))
+    }
+
+    /// What the generated C stores through its first argument. For a reference, that is a pointer.
+    fn imported_result(&mut self, id: FunctionId) -> Option<Type> {
+        let function = &self.program.functions[id];
+        match function.returns_reference {
+            true => Some(Type::pointer()),
+            false => (function.result != TypeId::VOID).then(|| self.ty(function.result)),
+        }
     }
 
     pub fn declare_exports(&mut self) {
@@ -91,8 +100,7 @@ impl Body<'_, '_> {
 
     pub fn call_import(&mut self, id: FunctionId, places: Vec<Place>) -> Option<Value> {
         let (program, function) = (self.program, &self.program.functions[id]);
-        let result = (function.result != TypeId::VOID)
-            .then(|| self.b.variable(self.unit.ty(function.result), None));
+        let result = self.unit.imported_result(id).map(|ty| self.b.variable(ty, None));
         let mut arguments = Vec::from_iter(result);
         for (&parameter, place) in function.parameters.iter().zip(places) {
             let variable = &program.variables[parameter];
@@ -107,6 +115,10 @@ impl Body<'_, '_> {
             });
         }
         self.b.call(self.unit.function(id), &arguments);
-        result.map(|result| self.b.load(result))
+        let result = self.b.load(result?);
+        Some(match function.returns_reference {
+            true => self.b.as_reference(result, self.unit.ty(function.result)),
+            false => result,
+        })
     }
 }

@@ -79,7 +79,9 @@ record file {
   proc writer(param locking = false, region: range(?) = 0.., hints = ioHintSet.empty,
               in serializer: ?t = new defaultSerializer()) throws {
     const target = chpl_opened(), (start, end) = chpl_ends(region);
-    const output = new shared chpl_output(target, start, end);
+    // At offsets of its own, it would overwrite what `writeln` has printed.
+    const isConsole = target!.number == 1 || target!.number == 2;
+    const output = new shared chpl_output(target, start, end, isConsole);
     return new fileWriter(locking, t, false, output, serializer);
   }
 }

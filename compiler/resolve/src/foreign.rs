@@ -55,8 +55,8 @@ impl<'a> Resolver<'a> {
             let libdevice_symbol = has_twin.then(|| format!("__nv_{name}").as_str().into());
             return Ok(Body::Extern { symbol: name, libdevice_symbol });
         }
-        if self.program.functions[function].returns_reference || decl.throws {
-            return unsupported(span, "an extern procedure that throws, or returns a reference");
+        if decl.throws {
+            return unsupported(span, "an extern procedure that throws");
         }
         let mut parameters = self.program.functions[function].parameters.clone().into_iter();
         let (mut arguments, mut variadic) = (Vec::new(), None);
@@ -80,8 +80,9 @@ impl<'a> Resolver<'a> {
     }
 
     fn import(&mut self, function: FunctionId, name: Name, access: Access) -> Result<Body> {
-        let Function { result, span, .. } = self.program.functions[function];
-        let result = self.c_result(result, span)?;
+        let Function { result, returns_reference, span, .. } = self.program.functions[function];
+        let result =
+            if returns_reference { Some(CType::Pointer) } else { self.c_result(result, span)? };
         self.program.foreign.imports.insert(function, Link { name, access, result });
         Ok(Body::Extern {
             symbol: Foreign::symbol(function).as_str().into(),

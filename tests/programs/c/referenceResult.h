@@ -1,0 +1,3 @@
+static long count;
+static inline long *counter(void) { return &count; }
+static inline long twice(void) { return 2 * count; }

@@ -10,6 +10,9 @@ type c_float = real(32), c_double = real(64);
 
 extern "FILE" type c_FILE;
 
+// What a reference from C refers to, where the program only hands it back.
+record opaque { }
+
 record c_ptr {
   type eltType;
   var _raw: __primitive("pointer type", eltType);

@@ -6,3 +6,9 @@ counter() = 20;
 ref same = counter();
 same += 1;
 writeln(counter(), " ", twice());
+
+use CTypes;
+extern "counter" proc handle() ref : opaque;
+extern proc peek(ref h: opaque): int;
+ref kept = handle();
+writeln(peek(kept));

@@ -1,15 +1,16 @@
 //! `replace-divisions`: multiplies where a loop divides an index by a number that does not change.
 //!
 //! ```mlir
-//! %row = arith.divsi %k, %n     =>     %row = ((%k * %multiplier) >> %shift) - (%k >> 63)
+//! %q = arith.divsi %k, %n     =>     %q = ((%k * %multiplier) >> %shift) - (%k >> 63)
 //! ```
 //!
-//! Such are `k / n` and `k % n` over a flattened grid, and `(i + 1) % n` on a periodic one. A GPU has
-//! no instruction that divides, and the routine branches, so the loads behind it start one by one.
+//! Such are `(i + 1) % n` and `(i + n - 1) % n` on a periodic grid. A GPU has no instruction that
+//! divides, and the routine branches, so the loads behind it start one by one.
 //!
 //! The host works out the multiplier and the shift, as Granlund and Montgomery do for 32 bits, and
 //! tests that both operands stay within those. It skips an index that has no bounds before the loop
-//! runs, and a constant divisor, for which LLVM does the same.
+//! runs, and a constant divisor, for which LLVM does the same. It also skips a loop that divides just
+//! one index by each divisor, which gains too little to be compiled twice.
 
 use belfry_dialects::ops::{BinaryOp, CastOp, MathOp};
 use belfry_dialects::{Builder, Module, Operation, SymbolTable, Type, Value};
@@ -31,7 +32,7 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
         let indices = Indices::of(&site.source);
         let operations = site.source.body.descendants().into_iter();
         let divisions: Vec<_> = operations.filter_map(|it| Division::of(it, &indices)).collect();
-        if !divisions.is_empty() {
+        if divisions.iter().any(|one| divisions.iter().any(|other| one.has_twin(other))) {
             replace_all(&site, &indices, &divisions, &mut symbols);
             remarks.applied(site.source.op, "it multiplies instead of dividing its indices");
         }
@@ -90,6 +91,11 @@ impl Division {
             divisor,
             is_remainder,
         })
+    }
+
+    /// A quotient and a remainder of one dividend are one division to LLVM.
+    fn has_twin(&self, other: &Self) -> bool {
+        self.divisor == other.divisor && self.dividend != other.dividend
     }
 
     fn replace(&self, [multiplier, shift]: [Value; 2]) {

@@ -103,14 +103,14 @@ fn the_driver_is_called_in_order_and_waited_for_only_at_output() {
 }
 
 #[test]
-fn a_reduction_fills_the_card_once_and_long_arguments_go_through_memory() {
+fn a_reduction_over_rows_fills_the_card_four_times_and_long_arguments_go_through_memory() {
     let calls = calls(&with_stand_in(compile(|| {
         let mut sum = forall(|_, _| 0).summing();
         sum.description.arguments_size = size_of::<Arguments>() as u64;
         on(0, || sum.run(1 << 30));
     })));
     // The stand-in has 10 multiprocessors, each with room for 3 blocks.
-    let launch = "  30x1x1 blocks of 64x1x1, 8 bytes";
+    let launch = "  120x1x1 blocks of 64x1x1, 8 bytes";
     let expected = ["cuMemcpyHtoDAsync_v2", "cuLaunchKernel", launch, "cuStreamSynchronize"];
     assert_eq!(calls[calls.len() - 4..], expected);
 }

@@ -11,9 +11,10 @@ config const n = 10;
 proc main() {
   var A: [0..<n, 0..<n] int, X: [0..<n] int;
   // REMARK: :[[@LINE+1]]: replace-divisions: it multiplies instead of dividing its indices
-  forall k in 0..<n * n do A[k / n, k % n] = 1;
+  forall i in 0..<n do X[i] = A[(i + 1) % n, (i - 1) / n];
 
-  forall i in 0..<n do X[i] = i % 7;
-  forall i in 0..<n do X[i] = X[i] % n;
-  forall i in 0..<n do X[i] = n / (i + 1);
+  forall k in 0..<n * n do A[k / n, k % n] = 1;
+  forall i in 0..<n do X[i] = i % 7 + (i + 1) % 7;
+  forall i in 0..<n do X[i] = X[i] % n + A[i, i] % n;
+  forall i in 0..<n do X[i] = n / (i + 1) + 2 * n / (i + 1);
 }

@@ -2,15 +2,17 @@
 // may multiply instead, and beyond them.
 proc wrong(type t, first: t, divisor: t) {
   const last = first + 99;
-  var Q, R, W: [0..99] t, count = 0;
+  var Q, R, S, W: [0..99] t, count = 0;
   forall p in 0..99 {
     const k = first + p: t;
     Q[p] = k / divisor;
     R[p] = k % divisor;
+    S[p] = p: t / divisor;
   }
   forall p in 0..99 do W[p] = ((first + p: t) % divisor + divisor) % divisor;
   for (k, q, r, w) in zip(first..last, Q, R, W) do
     count += q != k / divisor || r != k % divisor || w != (k % divisor + divisor) % divisor;
+  for (p, s) in zip(0..99, S) do count += s != p: t / divisor;
   return count;
 }
 

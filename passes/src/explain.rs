@@ -29,6 +29,9 @@ fn fault(obstacle: &Obstacle) -> String {
         name.map_or(unknown.to_owned(), |name| known.replace("{}", &format!("'{name}'")))
     };
     match obstacle.kind {
+        ObstacleKind::Recursion if library_entry(obstacle).is_some() => {
+            "needs a recursive part of the library, as throwing an error does".into()
+        }
         ObstacleKind::Recursion => "is recursive".into(),
         ObstacleKind::NoGpuCallee => "is marked \"no gpu codegen\"".into(),
         ObstacleKind::NoGpuParent => {

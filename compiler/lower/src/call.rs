@@ -15,13 +15,13 @@ impl<'p> Body<'_, 'p> {
     /// Evaluates the `arguments` of a call.
     pub fn arguments(&mut self, function: FunctionId, arguments: &'p [Expr]) -> Vec<Place> {
         let program = self.program;
-        let pairs = program.functions[function].parameters.iter().zip(arguments);
-        let places = pairs.map(|(&parameter, argument)| match program.variables[parameter].holds {
-            Holds::Reference => self.place(argument),
-            Holds::Borrowed => self.operand(argument),
-            Holds::Value | Holds::ValueSometimes => Place::Value(self.take(argument)),
-        });
-        places.collect()
+        let holds =
+            |index: usize| program.variables[program.functions[function].parameters[index]].holds;
+        let lend = |body: &mut Self, index| match holds(index) {
+            Holds::Reference => body.place(&arguments[index]),
+            _ => body.operand(&arguments[index]),
+        };
+        self.in_turn(arguments, |index| holds(index).owns(), lend)
     }
 
     pub fn call_with(&mut self, id: FunctionId, places: Vec<Place>) -> Option<Value> {

@@ -1,9 +1,10 @@
 //! Scopes, and what must run when control leaves one. Each jump gets its own copy of that code.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use belfry_dialects::{Block, Value};
-use belfry_typed::{self as typed, LabelId, TypeId, VariableId};
+use belfry_typed::{self as typed, Expr, LabelId, Node, TypeId, VariableId};
 use rustc_hash::FxHashMap;
 
 use crate::body::Body;
@@ -26,6 +27,12 @@ pub enum Cleanup<'p> {
         place: Place,
         ty: TypeId,
         variable: Option<VariableId>,
+    },
+    /// Of an operand that waits for later ones, for as long as `flag` is set.
+    DestroyIf {
+        place: Place,
+        ty: TypeId,
+        flag: Value,
     },
     Defer(&'p typed::Block),
     EndFiber {
@@ -63,6 +70,38 @@ impl<'p> Body<'_, 'p> {
 
     pub fn add_cleanup(&mut self, cleanup: Cleanup<'p>) {
         self.scopes.last_mut().expect("a function's body has a scope").cleanups.push(cleanup);
+    }
+
+    /// Evaluates `operands` in order. Those for which `is_taken` become the caller's to keep, but are
+    /// destroyed if a later one throws.
+    pub fn in_turn(
+        &mut self,
+        operands: &'p [Expr],
+        is_taken: impl Fn(usize) -> bool,
+        mut other: impl FnMut(&mut Self, usize) -> Place,
+    ) -> Vec<Place> {
+        let program = self.program;
+        let (mut places, mut flags) = (Vec::new(), Vec::new());
+        let last_to_throw = OnceCell::new();
+        let find_last = || operands.iter().rposition(|it| Node::Expr(it).may_throw(program));
+        for (index, operand) in operands.iter().enumerate() {
+            if !is_taken(index) {
+                places.push(other(self, index));
+                continue;
+            }
+            let (value, ty) = (self.take(operand), operand.ty);
+            if program.types.needs_destructor(ty)
+                && Some(index) < *last_to_throw.get_or_init(find_last)
+            {
+                let (place, flag) =
+                    (Place::Address(self.spill(value)), self.spill(self.b.bool(true)));
+                self.add_cleanup(Cleanup::DestroyIf { place, ty, flag });
+                flags.push(flag);
+            }
+            places.push(Place::Value(value));
+        }
+        flags.into_iter().for_each(|flag| self.b.store(self.b.bool(false), flag));
+        places
     }
 
     /// Emits what leaving every scope from `depth` inwards takes, except for a variable that `moved`.
@@ -123,6 +162,9 @@ impl<'p> Body<'_, 'p> {
                 self.unpin(&pinned);
             }
             Cleanup::Defer(block) => self.as_copy(|body| body.halting(|body| body.block(block))),
+            Cleanup::DestroyIf { place, ty, flag } => {
+                self.either(self.b.load(flag), |body| body.destroy(place, ty), |_| {})
+            }
             Cleanup::Destroy { place, ty, variable } => {
                 match variable.and_then(|variable| self.live_flags.get(&variable)) {
                     Some(&flag) => {

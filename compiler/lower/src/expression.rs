@@ -39,7 +39,8 @@ impl<'p> Body<'_, 'p> {
                 body.load(&place)
             }
             ExprKind::Aggregate(parts) => {
-                let parts: Vec<_> = parts.iter().map(|part| body.take(part)).collect();
+                let places = body.in_turn(parts, |_| true, |_, _| unreachable!("all are taken"));
+                let parts: Vec<_> = places.iter().map(|place| body.load(place)).collect();
                 body.aggregate(expr.ty, &parts)
             }
             ExprKind::Copy { source, function } => {

@@ -6,7 +6,7 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast;
 use belfry_typed::{
-    Expr, ExprKind, FunctionId, Holds, Management, Name, Primitive, Stmt, TypeId, VariableId,
+    Expr, ExprKind, FunctionId, Holds, Management, Name, Node, Primitive, Stmt, TypeId, VariableId,
 };
 
 use crate::call::{Call, Callee, Outcome};
@@ -20,14 +20,43 @@ impl<'a> Resolver<'a> {
     pub fn new_expression(
         &mut self,
         written: &'a ast::Expr,
-        actuals: Vec<Actual>,
+        mut actuals: Vec<Actual>,
         span: Span,
     ) -> Result<Expr> {
         let ty = self.open_type(written)?;
-        match self.class(ty).filter(|class| self.decl_of(class.object).is_some()) {
-            Some(class) => self.new_object(class, actuals, span),
-            None => self.construct(ty, actuals, span),
+        let before = self.evaluate_if_any_throws(&mut actuals);
+        let made = match self.class(ty).filter(|class| self.decl_of(class.object).is_some()) {
+            Some(class) => self.new_object(class, actuals, span)?,
+            None => self.construct(ty, actuals, span)?,
+        };
+        Ok(made.after(before))
+    }
+
+    /// Nothing could destroy a value that is half made, so it begins only once the `actuals` are in.
+    fn evaluate_if_any_throws(&mut self, actuals: &mut [Actual]) -> Vec<Stmt> {
+        let mut before = Vec::new();
+        let mut values = actuals.iter().filter_map(|it| it.operand.as_value());
+        if !values.any(|value| Node::Expr(value).may_throw(&self.program)) {
+            return before;
         }
+        for actual in actuals {
+            if let Operand::Value(value) = &mut actual.operand
+                && value.is_temporary(&self.program)
+                && value.as_constant().is_none()
+                && !self.types().is_lazy(value.ty)
+                && !self.is_domain(value.ty)
+            {
+                let (variable, span) = (
+                    self.new_variable("", value.ty, Holds::ValueSometimes, value.span),
+                    value.span,
+                );
+                before.push(Stmt::declare(
+                    variable,
+                    std::mem::replace(value, self.moved(variable, span)),
+                ));
+            }
+        }
+        before
     }
 
     pub fn construct(&mut self, ty: TypeId, mut actuals: Vec<Actual>, span: Span) -> Result<Expr> {

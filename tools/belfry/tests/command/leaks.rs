@@ -8,7 +8,13 @@ use crate::support::Project;
 #[test]
 fn programs_leak_nothing_and_touch_only_their_own_memory() {
     let programs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/programs");
-    for name in ["classes/inheritance", "classes/ownership", "library/strings", "arrays/inTuples"] {
+    for name in [
+        "classes/inheritance",
+        "classes/ownership",
+        "classes/throwingOperands",
+        "library/strings",
+        "arrays/inTuples",
+    ] {
         let text = |extension| fs::read_to_string(programs.join(name).with_extension(extension));
         let project = Project::new(&text("chpl").unwrap());
         project.belfry("a.chpl --gpu=cpu");

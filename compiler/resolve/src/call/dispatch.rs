@@ -10,7 +10,7 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast;
 use belfry_typed::{
-    Block, Body, Expr, Function, FunctionId, Holds, Loop, LoopKind, NodeMut, Primitive, Stmt,
+    Block, Body, Expr, Function, FunctionId, Holds, Loop, LoopKind, Name, NodeMut, Primitive, Stmt,
     StmtKind, TypeId, Variable, VariableId,
 };
 use indexmap::IndexSet;
@@ -28,6 +28,8 @@ pub struct Dispatch {
     /// The object types that the program makes.
     classes: IndexSet<TypeId>,
     methods: Vec<Method>,
+    /// Those that are declared `override`, in whatever module, by name.
+    overrides: FxHashMap<Name, Vec<ProcId>>,
     /// Where `super` is a receiver.
     bypassed: FxHashSet<Span>,
 }
@@ -46,6 +48,10 @@ struct Method {
 impl Dispatch {
     pub fn note_class(&mut self, object: TypeId) {
         self.classes.insert(object);
+    }
+
+    pub fn note_override(&mut self, name: Name, proc: ProcId) {
+        self.overrides.entry(name).or_default().push(proc);
     }
 
     pub fn bypass(&mut self, receiver: Span) {
@@ -145,11 +151,9 @@ impl Resolver<'_> {
         }
         let (name, formals) = (self.procs[proc].decl.name.name, self.procs[proc].formals.len());
         let below = self.lineage(object).take(depth).filter_map(|object| self.decl_of(object));
-        let methods = below.flat_map(|decl| self.methods_of(decl, name));
-        let overrides = |&other: &ProcId| {
-            self.procs[other].decl.is_override && self.procs[other].formals.len() == formals
-        };
-        methods.filter(overrides).collect()
+        let all = || self.dispatch.overrides.get(&name).into_iter().flatten().copied();
+        let methods = below.flat_map(|decl| all().filter(move |&it| self.is_method_of(it, decl)));
+        methods.filter(|&other| self.procs[other].formals.len() == formals).collect()
     }
 
     /// A function like `method`, which so far only calls it.

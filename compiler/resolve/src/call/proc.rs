@@ -119,6 +119,9 @@ impl<'a> Resolver<'a> {
             last_resort: stmt.pragmas.iter().any(|pragma| pragma == "last resort"),
             pragmas: &stmt.pragmas,
         });
+        if decl.is_override {
+            self.dispatch.note_override(name, proc);
+        }
         if is_operator && !self.in_library(stmt.span) {
             self.user_operators.insert(name);
         }
@@ -146,12 +149,13 @@ pub(super) fn formal(formal: &ast::Formal) -> Formal<'_> {
     }
 }
 
-/// `R` in `R`, `M.R` and `R(int)`.
+/// `R` in `R`, `M.R`, `R(int)` and `borrowed R`.
 fn base_name(ty: &ast::Expr) -> Name {
     match &ty.kind {
         ExprKind::Name(name) => *name,
         ExprKind::Member { member, .. } => member.name,
         ExprKind::Call { callee, .. } => base_name(callee),
+        ExprKind::Decorated { decorator: ast::TypeDecorator::Borrowed, ty } => base_name(ty),
         _ => Name::default(),
     }
 }

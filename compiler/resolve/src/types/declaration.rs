@@ -165,15 +165,18 @@ impl<'a> Resolver<'a> {
         declared.filter(|&method| self.procs[method].receiver_name == Some(record.name)).collect()
     }
 
+    /// Whether its receiver is that record, wherever it is declared.
+    pub fn is_method_of(&self, method: ProcId, decl: RecordDeclId) -> bool {
+        let Proc { receiver_name, scope, .. } = self.procs[method];
+        let receiver = receiver_name.and_then(|name| self.lookup_in_scope(scope, name));
+        scope == self.record_decls[decl].scope
+            || matches!(receiver, Some(Binding::Record(named)) if named == decl)
+    }
+
     /// Those of [`Self::methods_of`], and any that another module in reach adds.
     pub fn initializers(&self, decl: RecordDeclId, name: Name) -> Vec<ProcId> {
         let record = &self.record_decls[decl];
-        let is_added = |&method: &ProcId| {
-            let Proc { receiver_name, scope, .. } = self.procs[method];
-            let receiver = || self.lookup_in_scope(scope, record.name);
-            receiver_name == Some(record.name)
-                && matches!(receiver(), Some(Binding::Record(named)) if named == decl)
-        };
+        let is_added = |&method: &ProcId| self.is_method_of(method, decl);
         let mut all = self.methods_of(decl, name);
         if !self.in_library(record.span) {
             all.extend(self.methods_visible_from(self.scope, name).filter(is_added));

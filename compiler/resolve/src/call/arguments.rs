@@ -114,6 +114,7 @@ impl Resolver<'_> {
             value = self.give_type(value, ty, before)?;
         }
         match self.types().is_lazy(value.ty) {
+            true if self.is_irregular(ty) => self.materialized_over_leader(value, Name::default()),
             true => Ok(Expr { ty, ..self.materialized(value, Name::default()) }),
             false => self.coerce(value, ty),
         }

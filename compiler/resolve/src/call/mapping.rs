@@ -162,6 +162,11 @@ impl<'a> Resolver<'a> {
     fn stored_for(&mut self, formal: &Formal, accepted: Accepted, value: &Expr) -> Option<Expr> {
         let Type::Lazy(array) = self.types()[value.ty] else { return None };
         let ty = match accepted {
+            _ if !self.in_library(formal.name.span)
+                && let Some(ty) = self.irregular_array_of(value, array.element) =>
+            {
+                ty
+            }
             Accepted::Anything if array.rank > 1 && formal.intent != Intent::In => {
                 self.intern(Type::Array(ArrayType { was_lazy: true, ..array }))
             }

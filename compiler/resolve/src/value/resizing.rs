@@ -117,15 +117,25 @@ impl Resolver<'_> {
     }
 
     /// `value`, computed if it is lazy into an array over the domain of what leads it.
-    pub(super) fn materialized_over_leader(&mut self, value: Expr, name: Name) -> Result<Expr> {
+    pub fn materialized_over_leader(&mut self, value: Expr, name: Name) -> Result<Expr> {
         let leader = self.leader_of_lazy(&value);
         let mut value = self.materialized(value, name);
         let (Some(leader), Some(array)) = (leader, self.types().array(value.ty)) else {
             return Ok(value);
         };
-        let domain = self.types().array(leader.ty).map_or(leader.ty, |leader| leader.domain);
-        value.ty = self.intern(Type::Array(self.array_over(domain, array.element)));
+        value.ty = self.array_led_by(&leader, array.element);
         self.following(value, name, leader, None)
+    }
+
+    /// The type of an array of the `element`s of `lazy`, if an associative or sparse domain leads it.
+    pub fn irregular_array_of(&mut self, lazy: &Expr, element: TypeId) -> Option<TypeId> {
+        let leader = self.leader_of_lazy(lazy).filter(|it| self.is_irregular(it.ty))?;
+        Some(self.array_led_by(&leader, element))
+    }
+
+    fn array_led_by(&mut self, leader: &Expr, element: TypeId) -> TypeId {
+        let domain = self.types().array(leader.ty).map_or(leader.ty, |leader| leader.domain);
+        self.intern(Type::Array(self.array_over(domain, element)))
     }
 
     /// The `copy` of a record, whose arrays follow its own domains and not those of `source`.

@@ -191,11 +191,7 @@ private proc showFields(text: chpl_address, object): bool {
   if object.type == borrowed RootClass then return false;
   var any = showFields(text, object.super);
   const ref fields = __primitive("object", object);
-  for param i in 1..<__primitive("part count", fields.type) {
-    if any then chpl_show(text, ", ");
-    chpl_show(text, __primitive("field name", fields.type, i) + " = ");
-    chpl_show(text, __primitive("part", fields, i));
-    any = true;
-  }
+  for param i in 1..<__primitive("part count", fields.type) do
+    chpl_showField(text, fields, i, any);
   return any;
 }

@@ -97,6 +97,16 @@ proc chpl_showByMethod(text: chpl_address, const ref x) {
   else x.writeThis(writer);
 }
 
+// `any` is whether a field has been shown. One that holds nothing is left out.
+inline proc chpl_showField(text: chpl_address, const ref fields, param i: int, ref any: bool) {
+  if __primitive("part", fields, i).type != nothing {
+    if any then chpl_show(text, ", ");
+    chpl_show(text, __primitive("field name", fields.type, i) + " = ");
+    chpl_show(text, __primitive("part", fields, i));
+    any = true;
+  }
+}
+
 pragma "last resort"
 proc chpl_show(text: chpl_address, const ref x: record) {
   if chpl_showsItself(x.type) {
@@ -111,10 +121,8 @@ proc chpl_show(text: chpl_address, const ref x: record) {
     chpl_show(text, ")");
   } else {
     chpl_show(text, "(");
-    for param i in 0..<__primitive("part count", x.type) {
-      chpl_show(text, (if i > 0 then ", " else "") + __primitive("field name", x.type, i) + " = ");
-      chpl_show(text, __primitive("part", x, i));
-    }
+    var any = false;
+    for param i in 0..<__primitive("part count", x.type) do chpl_showField(text, x, i, any);
     chpl_show(text, ")");
   }
 }

@@ -2,7 +2,9 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp, Ident, VarKind};
-use belfry_typed::{Block, Expr, Holds, Node, Stmt, StmtKind, Type, TypeId, VariableId};
+use belfry_typed::{
+    Block, Expr, Holds, Management, Node, Stmt, StmtKind, Type, TypeId, VariableId,
+};
 
 use crate::error::{Failure, Result, error};
 use crate::names::{Binding, Found, ScopeId};
@@ -104,7 +106,9 @@ impl<'a> Resolver<'a> {
     ) -> Result<Stmt> {
         let (name, ty) =
             (self.program.variables[variable].name, self.program.variables[variable].ty);
-        let can_tell = self.observes_initialization(ty);
+        // What an initialisation borrows from lasts as long as the variable.
+        let can_tell =
+            self.observes_initialization(ty) || self.types().holds_class(ty, Management::Borrowed);
         match self.split_inits.remove(&variable) {
             Some(split) if !split.defaulted || can_tell && split.scope == self.scope => {
                 let value = match ty {

@@ -226,9 +226,7 @@ impl<'a> Resolver<'a> {
     pub fn parent_postinit(&mut self, body: &ast::Block) -> Result<Option<Stmt>> {
         let (span, this) = (body.span, self.named_value(Ident::this(body.span))?);
         let parent = self.decl_of(this.ty).and_then(|decl| self.decl_lineage(decl).nth(1));
-        if !parent.is_some_and(|parent| self.has_postinit(parent))
-            || body.statements.iter().any(|stmt| call_of_parent(stmt, "postinit").is_some())
-        {
+        if !parent.is_some_and(|parent| self.has_postinit(parent)) || calls_parent_postinit(body) {
             return Ok(None);
         }
         let call = Call::method(self.as_parent(this)?.into(), "postinit", Vec::new(), span);
@@ -319,4 +317,14 @@ fn call_of_parent<'a>(stmt: &'a ast::Stmt, method: &str) -> Option<&'a [ast::Act
     let ast::ExprKind::Call { callee, actuals, .. } = &call.kind else { return None };
     let ast::ExprKind::Member { base, member } = &callee.kind else { return None };
     (base.is_name("super") && member.name == method).then_some(actuals)
+}
+
+fn calls_parent_postinit(body: &ast::Block) -> bool {
+    body.statements.iter().any(|stmt| match &stmt.kind {
+        ast::StmtKind::Block(inner) => calls_parent_postinit(inner),
+        ast::StmtKind::If { then, otherwise, .. } => {
+            otherwise.iter().chain([then]).any(calls_parent_postinit)
+        }
+        _ => call_of_parent(stmt, "postinit").is_some(),
+    })
 }

@@ -115,7 +115,7 @@ inline proc divCeil(x: integral, y: integral) {
 }
 
 inline proc divFloorPos(x: integral, y: integral) do return x / y;
-inline proc divCeilPos(x: integral, y: integral) do return (x + y - 1) / y;
+inline proc divCeilPos(x: integral, y: integral) do return x / y + (x % y != 0): (x / y).type;
 
 proc gcd(x: integral, y: integral) {
   var a = abs(x): (x + y).type, b = abs(y): (x + y).type;

@@ -84,8 +84,10 @@ proc max(param a: numeric, param b: numeric) param do
   return (if a > b then a else b): (a + b).type;
 
 // A NaN on either side is the result.
-inline proc min(a: numeric, b: numeric) do return chpl_pick((a < b) | (a != a), a, b);
-inline proc max(a: numeric, b: numeric) do return chpl_pick((a > b) | (a != a), a, b);
+inline proc min(a: numeric, b: numeric) do
+  return chpl_pick(chpl_leastType(a.type, b.type), (a < b) | (a != a), a, b);
+inline proc max(a: numeric, b: numeric) do
+  return chpl_pick((a + b).type, (a > b) | (a != a), a, b);
 
 // These keep a literal from widening the result.
 inline proc min(a: numeric, param b: numeric) do return min(a, chpl_opaque(b: (a + b).type));
@@ -93,9 +95,12 @@ inline proc max(a: numeric, param b: numeric) do return max(a, chpl_opaque(b: (a
 inline proc min(param a: numeric, b: numeric) do return min(b, a);
 inline proc max(param a: numeric, b: numeric) do return max(b, a);
 
-inline proc chpl_pick(first: bool, a, b) {
-  type t = (a + b).type;
-  return if first then a: t else b: t;
+inline proc chpl_pick(type t, first: bool, a, b) do return if first then a: t else b: t;
+
+// The lesser of a signed and an unsigned integer may be negative.
+proc chpl_leastType(type s, type t) type {
+  type sum = (chpl_opaque(0: s) + chpl_opaque(0: t)).type;
+  return if isUintType(sum) && (isIntType(s) || isIntType(t)) then int(numBits(sum)) else sum;
 }
 
 inline proc min(a, b) where chpl_isOrderedWhole(a.type) && a.type == b.type do

@@ -161,6 +161,7 @@ operator ^=(ref d: domain(?), in other: d.type) where d.isIrregular() {
 }
 
 operator +(in d: domain(?), const x) where d.isIrregular() { d += x; return d; }
+operator +(const x, d: domain(?)) where d.isIrregular() && isIndexOf(d, x) do return d + x;
 operator -(in d: domain(?), const x) where d.isIrregular() { d -= x; return d; }
 operator |(in d: domain(?), other: d.type) where d.isIrregular() { d |= other; return d; }
 operator &(in d: domain(?), other: d.type) where d.isIrregular() { d &= other; return d; }

@@ -69,10 +69,13 @@ impl Resolver<'_> {
             if !procs.is_empty() {
                 continue;
             }
-            // What a `use` calls its module comes after what it brings in.
+            // An imported module's name comes before what any `use` brings in, a used one's after.
             let is_level_of_uses = depth % 2 == 1;
-            let names_it = |used: &&Use| used.name == name.name && self.is_submodule(&used.target);
-            if is_level_of_uses && let Some(used) = self.scopes[scope].uses.iter().find(names_it) {
+            let names_it = |used: &&Use| match is_level_of_uses {
+                true => used.uses_module(name.name),
+                false => used.imports_module(name.name),
+            };
+            if let Some(used) = self.scopes[scope].uses.iter().find(names_it) {
                 return Ok(Found::Binding(used.target.clone(), name.span));
             }
             let receiver = self.scopes[scope].receiver.filter(|_| members == Members::Visible);
@@ -167,10 +170,6 @@ impl Resolver<'_> {
                 }
             }
         }
-    }
-
-    fn is_submodule(&self, binding: &Binding) -> bool {
-        matches!(binding, Binding::Module(module) if self.modules[*module].parent.is_some())
     }
 
     fn may_see(&self, owner: ScopeId, private: bool) -> bool {

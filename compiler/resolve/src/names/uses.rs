@@ -36,6 +36,20 @@ impl<'a> Use<'a> {
         Use { name, target, scope, brings: Brings::Limited(&Limit::None), public: false }
     }
 
+    /// Whether this is `import M`, and calls that module `name`.
+    pub(super) fn imports_module(&self, name: Name) -> bool {
+        self.names_module(name) && matches!(self.brings, Brings::Nothing)
+    }
+
+    /// The same of `use M`.
+    pub(super) fn uses_module(&self, name: Name) -> bool {
+        self.names_module(name) && matches!(self.brings, Brings::Limited(_))
+    }
+
+    fn names_module(&self, name: Name) -> bool {
+        self.name == name && matches!(self.target, Binding::Module(_))
+    }
+
     /// Where to look for what is called `name` on the using side.
     fn table(&self, name: Name) -> Option<Table> {
         let name = match self.brings {

@@ -112,12 +112,18 @@ impl<'a> Resolver<'a> {
             return Ok(false);
         }
         let arguments = self.known_arguments(ty);
+        let fields: Vec<_> =
+            self.record_decls[decl].generic_fields().map(|field| field.name.name).collect();
+        let names = |actual: &ast::Actual, field| actual.name.is_some_and(|it| it.name == field);
+        let mut unnamed = (0..fields.len())
+            .filter(|&position| !actuals.iter().any(|actual| names(actual, fields[position])));
         let mut pairs = Vec::new();
-        for (position, actual) in actuals.iter().enumerate() {
-            let mut fields = self.record_decls[decl].generic_fields();
-            let named =
-                actual.name.map(|name| fields.position(|field| field.name.name == name.name));
-            match named.unwrap_or(Some(position)).and_then(|position| arguments.get(position)) {
+        for actual in actuals {
+            let position = match actual.name {
+                Some(_) => fields.iter().position(|&field| names(actual, field)),
+                None => unnamed.next(),
+            };
+            match position.and_then(|position| arguments.get(position)) {
                 Some(Some(argument)) => pairs.push((&actual.value, *argument)),
                 Some(None) => return Ok(false),
                 None if actual.value.is_question_mark() => {}

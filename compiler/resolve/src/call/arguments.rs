@@ -4,7 +4,9 @@ use std::iter;
 
 use belfry_diagnostics::{Note, Span};
 use belfry_syntax::ast::{Ident, Intent};
-use belfry_typed::{Expr, Function, FunctionId, Holds, Name, Node, Stmt, TypeId, VariableId};
+use belfry_typed::{
+    Expr, Function, FunctionId, Holds, Management, Name, Node, Stmt, TypeId, VariableId,
+};
 
 use super::Call;
 use super::instance::Instance;
@@ -44,9 +46,7 @@ impl Resolver<'_> {
             }
             let mut value = self.converted_argument(value, ty, &mut before)?;
             if named_by_defaults.contains(&variable) {
-                self.follow_mutability(variable, &value);
-                before.push(Stmt::alias(variable, value));
-                value = self.variable(variable, span);
+                value = self.shown_to_defaults(value, formal, variable, &mut before)?;
             }
             let parameter = self.program.functions[function].parameters[arguments.len()];
             arguments.push(self.passed(value, formal, parameter)?);
@@ -84,6 +84,27 @@ impl Resolver<'_> {
             operand => operand,
         });
         operands.map(Some).collect()
+    }
+
+    /// Binds `variable`, by which later defaults name `formal`, and returns what to pass for it.
+    fn shown_to_defaults(
+        &mut self,
+        value: Expr,
+        formal: &Formal,
+        variable: VariableId,
+        before: &mut Vec<Stmt>,
+    ) -> Result<Expr> {
+        let span = value.span;
+        let is_kept = matches!(formal.intent, Intent::In | Intent::ConstIn);
+        // The defaults see the formal's own value, since making that may empty the actual.
+        if is_kept && self.types().holds_class(value.ty, Management::Owned) {
+            self.program.variables[variable].holds = Holds::ValueSometimes;
+            before.push(Stmt::declare(variable, self.owned(value)?));
+            return Ok(self.moved(variable, span));
+        }
+        self.follow_mutability(variable, &value);
+        before.push(Stmt::alias(variable, value));
+        Ok(self.variable(variable, span))
     }
 
     /// With no actual, what the procedure writes back goes to a variable that nothing reads.

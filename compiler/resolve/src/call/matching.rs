@@ -1,7 +1,7 @@
 //! Whether one procedure applies to a call, formal by formal.
 
 use belfry_syntax::ast::{self, Intent};
-use belfry_typed::{Constant, Expr, Holds, TypeId, VariableId};
+use belfry_typed::{Constant, Expr, Holds, TypeId, Types, VariableId};
 
 use super::mapping::{Mapping, Openness};
 use super::positions::assign_actuals;
@@ -69,10 +69,12 @@ impl Match {
         self.arguments.iter().map(|all| all.iter().map(Argument::as_static).collect()).collect()
     }
 
-    fn is_exact(&self) -> bool {
-        self.mappings
-            .iter()
-            .all(|mapping| mapping.from == mapping.to && mapping.openness < Openness::Anything)
+    /// A class may convert to another, since the built-in operators take only the root class.
+    fn is_exact(&self, types: &Types) -> bool {
+        self.mappings.iter().all(|&Mapping { from, to, openness, .. }| {
+            let is_of_classes = types.class(from).and(types.class(to)).is_some();
+            (from == to || is_of_classes) && openness < Openness::Anything
+        })
     }
 
     /// Which actuals are promoted, if any is.
@@ -116,7 +118,7 @@ impl<'a> Resolver<'a> {
             }
             found.mappings = mappings.into_iter().flatten().collect();
             let is_excluded = matches!(call.callee, Callee::ExactOperator)
-                && (this.in_library(decl.name.span) || !found.is_exact());
+                && (this.in_library(decl.name.span) || !found.is_exact(this.types()));
             let applies = !is_excluded
                 && decl.where_clause.as_ref().map_or(Ok(true), |clause| this.param_bool(clause))?;
             Ok(if applies { Ok(found) } else { Err(Mismatch::Where) })

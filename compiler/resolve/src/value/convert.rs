@@ -113,6 +113,11 @@ impl Resolver<'_> {
                 let mut statements = Vec::new();
                 let parts = self.tuple_parts(value, &mut statements).into_iter().zip(targets);
                 let parts = parts.map(|(part, target)| {
+                    // A borrow is of the original: its copy would take the object and end.
+                    let part = match part.kind {
+                        ExprKind::Copy { source, .. } if self.class(part.ty).is_some() => *source,
+                        _ => part,
+                    };
                     self.coerce(part, target).and_then(|part| self.owned(part))
                 });
                 Ok(Expr::aggregate(parts.collect::<Result<_>>()?, to, span).after(statements))

@@ -6,10 +6,13 @@ inline proc range.this(other: range(?)) {
   param kind = if low && high then boundKind.both else if low then boundKind.low
                else if high then boundKind.high else boundKind.neither;
   var both = new range(idxType, kind, chpl_stridesProduct(strides, other.strides), _low, _high);
-  const otherLow = other._low: _low.type, otherHigh = other._high: _high.type;
+  const otherLow = nearest(other._low, _low.type), otherHigh = nearest(other._high, _high.type);
   if other.hasLowBound() then both._low = if hasLowBound() then max(_low, otherLow) else otherLow;
   if other.hasHighBound() then
     both._high = if hasHighBound() then min(_high, otherHigh) else otherHigh;
+  if other._low.type != _low.type then
+    if other.hasLowBound() && other._low > otherLow ||
+       other.hasHighBound() && other._high < otherHigh then (both._low, both._high) = (1, 0);
   if both.hasUnitStride() then return both;
 
   const size = abs(stride) / gcd(stride, other.stride) * abs(other.stride);
@@ -18,6 +21,13 @@ inline proc range.this(other: range(?)) {
   if both._alignment < 0 then
     (both._low, both._high, both._alignment) = (1, 0, (both._stride > 0): int % size);
   return both;
+}
+
+// The `t` that is nearest to `bound`, which may be of the other signedness.
+private inline proc nearest(bound, type t) {
+  if bound.type == t then return bound;
+  else if t == uint then return max(bound, 0): uint;
+  else return min(bound, max(int): uint): int;
 }
 
 // The least number below `period` that both ranges are aligned to, or -1.

@@ -82,6 +82,7 @@ proc chpl_show(text: chpl_address, z: complex(?)) {
 
 private extern proc belfry_parse_complex(data: chpl_cString, size: int, ref re: real,
                                          ref im: real): int;
+private extern proc belfry_parse_imag(data: chpl_cString, size: int, ref im: real): int;
 
 proc chpl_parse(s: string, ref value: complex(?)) {
   var wide: complex;
@@ -91,10 +92,10 @@ proc chpl_parse(s: string, ref value: complex(?)) {
 }
 
 proc chpl_parse(s: string, ref value: imag(?)) {
-  var wide: complex;
-  const parsed = chpl_parse(s, wide);
-  value = (wide.re + wide.im): value.type;
-  return parsed && (wide.re == 0 || wide.im == 0);
+  var wide: real;
+  const parsed = belfry_parse_imag(s._data, s._size, wide);
+  value = wide: value.type;
+  return parsed != 0;
 }
 
 // Math. The branch cuts are C's, and the sign of a zero picks the side.

@@ -91,6 +91,16 @@ pub unsafe extern "C" fn belfry_parse_real(
 }
 
 #[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_parse_imag(
+    start: *const u8,
+    length: i64,
+    out: &mut MaybeUninit<f64>,
+) -> i64 {
+    // SAFETY: a string's bytes.
+    deliver(parse::imaginary(unsafe { slice(start, length) }), out)
+}
+
+#[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_parse_complex(
     start: *const u8,
     length: i64,

@@ -23,15 +23,20 @@ pub fn real(text: &[u8]) -> Option<f64> {
     system::scan_real(&CString::new(without_separators(text)?).ok()?)
 }
 
+/// A real with an `i` right after it.
+pub fn imaginary(text: &[u8]) -> Option<f64> {
+    let number = text.trim_ascii().strip_suffix(b"i")?;
+    real(number).filter(|_| number.trim_ascii_end() == number)
+}
+
 /// `a`, `bi`, `a + bi` or `a - bi`, as its real and imaginary parts.
 pub fn complex(text: &[u8]) -> Option<(f64, f64)> {
-    let Some(text) = text.trim_ascii().strip_suffix(b"i") else { return Some((real(text)?, 0.0)) };
     let mut signs = (1..text.len()).filter(|&index| b"+-".contains(&text[index]));
     let with_both = signs.find_map(|sign| {
-        let (re, im) = (real(&text[..sign])?, real(&text[sign + 1..])?);
+        let (re, im) = (real(&text[..sign])?, imaginary(&text[sign + 1..])?);
         Some((re, if text[sign] == b'-' { -im } else { im }))
     });
-    with_both.or_else(|| Some((0.0, real(text)?)))
+    with_both.or_else(|| Some((0.0, imaginary(text)?))).or_else(|| Some((real(text)?, 0.0)))
 }
 
 /// Drops the blanks around a number and the underscores in it, which must follow a digit.
@@ -67,8 +72,16 @@ mod tests {
         for (text, parts) in good.into_iter().chain([("2.5", (2.5, 0.0))]) {
             assert_eq!(complex(text.as_bytes()), Some(parts), "{text}");
         }
-        for text in ["", "i", "1 + i", "1 + 2", "2i + 1"] {
+        for text in ["", "i", "1 + i", "1 + 2", "2i + 1", "2 i", "1 + 2 i"] {
             assert_eq!(complex(text.as_bytes()), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn imaginary_numbers() {
+        assert_eq!(imaginary(b" -1.5i "), Some(-1.5));
+        for text in ["", "i", "1.5", "1.5 i", "0 + 1i"] {
+            assert_eq!(imaginary(text.as_bytes()), None, "{text}");
         }
     }
 

@@ -83,7 +83,7 @@ impl<'p> Body<'_, 'p> {
     /// A parallel loop also needs the same shape, where the ranks agree.
     pub fn zip(&mut self, iterands: &'p [Iterand], serial: bool) -> Zip<'p> {
         let members: Vec<_> =
-            iterands.iter().map(|iterand| (iterand.index, self.space(iterand))).collect();
+            iterands.iter().map(|iterand| (iterand.index, self.space(iterand, serial))).collect();
         let leader = members.iter().position(|(_, space)| space.bounded).unwrap_or(0);
         let (led, checks) = (&members[leader].1.extents, self.unit.checks);
         for (_, follower) in
@@ -98,13 +98,18 @@ impl<'p> Body<'_, 'p> {
         Zip { members, leader, serial }
     }
 
-    pub fn space(&mut self, iterand: &'p Iterand) -> Space<'p> {
+    pub fn space(&mut self, iterand: &'p Iterand, serial: bool) -> Space<'p> {
         match &iterand.source {
             Source::Indices { axes: tuple, bounded } => {
                 let tuple = self.value(tuple);
                 let axes: Vec<Axis> = axes(self.b, tuple);
                 let extents = axes.iter().map(|axis| axis[AxisField::Count as usize]).collect();
                 Space { extents, bounded: *bounded, contents: Contents::Indices(axes) }
+            }
+            // Each iteration must see what the earlier ones did to the tuple.
+            Source::Elements(tuple) if serial && self.program.types.is_tuple(tuple.ty) => {
+                let place = self.place(tuple);
+                self.components(place, tuple.ty)
             }
             Source::Elements(elements) => {
                 let is_written = self.program.variables[iterand.index].mutated;
@@ -139,17 +144,22 @@ impl<'p> Body<'_, 'p> {
                 let count = |dimension| self.b.dim(value, dimension, DimField::Count);
                 ((0..array.rank).map(count).collect(), Contents::Array(value))
             }
-            (Type::Tuple(parts), _) => {
+            (Type::Tuple(_), _) => {
                 let place = self.place(expr);
                 let place = match purpose {
                     Purpose::Write => Place::Address(self.address(&place, purpose)),
                     Purpose::Read => Place::Value(self.load(&place)),
                 };
-                (vec![self.b.i64(parts.len() as i64)], Contents::Tuple(place))
+                return self.components(place, expr.ty);
             }
             _ => unreachable!("nothing else has elements"),
         };
         Space { extents, bounded: true, contents }
+    }
+
+    fn components(&self, tuple: Place, ty: TypeId) -> Space<'p> {
+        let size = self.b.i64(self.program.types.parts(ty).len() as i64);
+        Space { extents: vec![size], bounded: true, contents: Contents::Tuple(tuple) }
     }
 
     /// The indices that an array made from `space` has.

@@ -171,7 +171,7 @@ impl<'p> Body<'_, 'p> {
     fn cursor(&mut self, iterand: &'p Iterand) -> Cursor<'p> {
         match &iterand.source {
             Source::Elements(stream) if iterand.is_stream() => self.stream_cursor(stream),
-            _ => Cursor::Counted(self.space(iterand), self.spill(self.b.i64(0))),
+            _ => Cursor::Counted(self.space(iterand, true), self.spill(self.b.i64(0))),
         }
     }
 

@@ -76,7 +76,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn is_captured_by_value(&self, ty: TypeId) -> bool {
-        let is_record = self.decl_of(ty).is_some() && self.builtin_of(ty).is_none();
+        let is_record =
+            matches!(self.types()[ty], Type::Record(_)) && self.builtin_of(ty).is_none();
         ty != TypeId::VOID && self.types().is_plain(ty) && !self.types().is_lazy(ty) && !is_record
     }
 

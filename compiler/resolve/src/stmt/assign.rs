@@ -1,8 +1,8 @@
-//! Assignment in all its forms.
+//! Assignment to one place.
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp, BinaryOp};
-use belfry_typed::{Expr, ExprKind, Holds, Name, Stmt, TypeId};
+use belfry_typed::{Expr, ExprKind, Name, Stmt, TypeId};
 
 use crate::call::{Call, Outcome};
 use crate::error::{Result, error};
@@ -33,73 +33,10 @@ impl<'a> Resolver<'a> {
         let has_parts =
             matches!(target.kind, ast::ExprKind::Tuple(_)) || self.pack(target)?.is_some();
         if has_parts && op != AssignOp::Swap {
-            let mut statements = Vec::new();
-            match (&target.kind, &value.kind) {
-                (ast::ExprKind::Tuple(targets), ast::ExprKind::Tuple(values)) => {
-                    let parts = self.captured_parts(values, &mut statements)?;
-                    if parts.len() != targets.len() {
-                        return error(
-                            span,
-                            format!(
-                                "{} values cannot be assigned to {} places",
-                                parts.len(),
-                                targets.len()
-                            ),
-                        );
-                    }
-                    for (target, part) in targets.iter().zip(parts) {
-                        self.assign_parts(
-                            op,
-                            target,
-                            self.expect_value(part, span)?,
-                            &mut statements,
-                        )?;
-                    }
-                }
-                _ => {
-                    // A copy, since the targets may be parts of the value.
-                    let value = self.value(value).and_then(|value| self.owned(value))?;
-                    let copy = self.hold(value, Holds::Value, span, &mut statements);
-                    self.assign_parts(op, target, copy, &mut statements)?;
-                }
-            }
-            return Ok(vec![Stmt::block(statements, span)]);
+            return Ok(vec![self.tuple_assignment(op, target, value, span)?]);
         }
         let (target, value) = (self.value(target)?, self.value(value)?);
         Ok(vec![self.assign(op, target, value, span)?.into()])
-    }
-
-    fn assign_parts(
-        &mut self,
-        op: AssignOp,
-        target: &'a ast::Expr,
-        value: Expr,
-        statements: &mut Vec<Stmt>,
-    ) -> Result<()> {
-        match &target.kind {
-            ast::ExprKind::Ignored => {}
-            _ if let Some(parts) = self.pack(target)? => {
-                self.check_tuple_size(value.ty, parts.len(), target.span)?;
-                for (index, part) in parts.into_iter().enumerate() {
-                    let place = self.expect_value(part, target.span)?;
-                    statements.push(
-                        self.assign(op, place, self.field(value.clone(), index), target.span)?
-                            .into(),
-                    );
-                }
-            }
-            ast::ExprKind::Tuple(targets) => {
-                self.check_tuple_size(value.ty, targets.len(), target.span)?;
-                for (index, target) in targets.iter().enumerate() {
-                    self.assign_parts(op, target, self.field(value.clone(), index), statements)?;
-                }
-            }
-            _ => {
-                let place = self.value(target)?;
-                statements.push(self.assign(op, place, value, target.span)?.into());
-            }
-        }
-        Ok(())
     }
 
     pub fn assign(&mut self, op: AssignOp, target: Expr, value: Expr, span: Span) -> Result<Expr> {

@@ -16,6 +16,7 @@ mod postponed;
 mod shares;
 mod split_init;
 mod tasks;
+mod tuple_assign;
 mod unrolled;
 mod variables;
 

@@ -59,7 +59,7 @@ pub unsafe extern "C" fn belfry_config_invalid(
     config::all().reject(&name, &type_name, &value)
 }
 
-/// Returns 1 and sets `out` if the text is such a number, as do the next three.
+/// Returns 1 and sets `out` if the text is such a number, as does each `belfry_parse_*`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_parse_int(
     start: *const u8,

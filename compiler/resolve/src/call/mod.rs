@@ -28,6 +28,7 @@ use belfry_typed::{Expr, Name, TypeId};
 pub use dispatch::Dispatch;
 pub use instance::{Instance, InstanceKey};
 pub use iterator::{IteratorInstance, Role};
+pub use positions::assign_fields;
 
 pub use proc::{FormalType, Proc, ProcId};
 pub use return_intents::RefOverloads;

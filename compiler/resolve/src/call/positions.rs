@@ -1,4 +1,6 @@
-//! Which actual goes to which formal, before any type is looked at.
+//! Which actual goes to which formal or field, before any type is looked at.
+
+use belfry_typed::Name;
 
 use super::Call;
 use super::proc::Formal;
@@ -39,4 +41,17 @@ pub fn assign_actuals(formals: &[Formal], call: &Call) -> Result<Vec<Vec<usize>>
         (None, 0) => Ok(assigned),
         (None, _) => Err(Mismatch::Count),
     }
+}
+
+/// For each actual, the position of the field that it names, or else of the next one that no actual
+/// names. `None` if there is no such field left.
+pub fn assign_fields(fields: &[Name], actuals: &[Option<Name>]) -> Vec<Option<usize>> {
+    let mut is_taken = vec![false; fields.len()];
+    let position = |actual: &Option<Name>| {
+        let suits = |field| actual.map_or(!actuals.contains(&Some(field)), |name| name == field);
+        let free = (0..fields.len()).find(|&index| !is_taken[index] && suits(fields[index]))?;
+        is_taken[free] = true;
+        Some(free)
+    };
+    actuals.iter().map(position).collect()
 }

@@ -4,6 +4,7 @@ use belfry_syntax::ast::{self, BinaryOp, ExprKind, Ident, UnaryOp};
 use belfry_typed::{ClassType, Constant, Type, TypeId};
 
 use super::{Generic, management};
+use crate::call::assign_fields;
 use crate::error::{Result, error, unsupported};
 use crate::names::Binding;
 use crate::operand::Static;
@@ -114,15 +115,9 @@ impl<'a> Resolver<'a> {
         let arguments = self.known_arguments(ty);
         let fields: Vec<_> =
             self.record_decls[decl].generic_fields().map(|field| field.name.name).collect();
-        let names = |actual: &ast::Actual, field| actual.name.is_some_and(|it| it.name == field);
-        let mut unnamed = (0..fields.len())
-            .filter(|&position| !actuals.iter().any(|actual| names(actual, fields[position])));
+        let names: Vec<_> = actuals.iter().map(|actual| actual.name.map(|it| it.name)).collect();
         let mut pairs = Vec::new();
-        for actual in actuals {
-            let position = match actual.name {
-                Some(_) => fields.iter().position(|&field| names(actual, field)),
-                None => unnamed.next(),
-            };
+        for (actual, position) in actuals.iter().zip(assign_fields(&fields, &names)) {
             match position.and_then(|position| arguments.get(position)) {
                 Some(Some(argument)) => pairs.push((&actual.value, *argument)),
                 Some(None) => return Ok(false),

@@ -9,6 +9,7 @@ use belfry_typed::{
     Expr, ExprKind, FunctionId, Holds, Management, Name, Node, Primitive, Stmt, TypeId, VariableId,
 };
 
+use crate::call::assign_fields;
 use crate::call::{Call, Callee, Outcome};
 use crate::error::{Result, error, unsupported};
 use crate::operand::{Actual, Operand};
@@ -223,13 +224,11 @@ impl<'a> Resolver<'a> {
         span: Span,
     ) -> Result<Vec<Option<Operand>>> {
         let mut given = vec![None; fields.len()];
-        let (named, positional): (Vec<_>, Vec<_>) =
-            actuals.into_iter().partition(|actual| actual.name.is_some());
-        for Actual { name, operand } in named.into_iter().chain(positional) {
-            let free = (0..fields.len()).find(|&index| {
-                given[index].is_none() && name.is_none_or(|name| fields[index] == name)
-            });
-            match (free, name) {
+        let names: Vec<_> = actuals.iter().map(|actual| actual.name).collect();
+        for (Actual { name, operand }, field) in
+            actuals.into_iter().zip(assign_fields(fields, &names))
+        {
+            match (field, name) {
                 (Some(index), _) => given[index] = Some(operand),
                 (None, Some(name)) => {
                     return error(

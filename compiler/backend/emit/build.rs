@@ -23,7 +23,7 @@ const PROFILE: [(&str, &str); 4] =
 const SCRIPT: &str = "merge.ld";
 
 fn main() {
-    let runtime = Path::new("../../runtime");
+    let runtime = Path::new("../../../runtime");
     for source in ["Cargo.toml", "src", "abi"] {
         println!("cargo::rerun-if-changed={}", runtime.join(source).display());
     }

@@ -72,6 +72,7 @@ mod diagnostic;
 mod ir;
 pub mod ops;
 mod optimization;
+mod runtime;
 mod target;
 
 pub use builder::{Builder, Linkage, MemoryClass, Purpose, Reach};

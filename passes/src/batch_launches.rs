@@ -114,7 +114,8 @@ impl Survey<'_> {
 
     fn of_function(&mut self, function: Function) -> Work {
         if function.is_extern() {
-            let is_quick = Runtime::owns(function.symbol()) || function.libdevice_twin().is_some();
+            let is_quick =
+                function.runtime_entry().is_some() || function.libdevice_twin().is_some();
             return if is_quick { Work::default() } else { Work::hindered("calls C code") };
         }
         if !self.functions.contains_key(&function) {

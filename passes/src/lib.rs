@@ -50,11 +50,11 @@ mod spread_reductions;
 mod table;
 mod unroll_loops;
 
+use belfry_abi::Runtime;
 pub use build_fatbin::{Kernels, Ptx, ptx};
 pub use embed_fatbin::{declare_fatbin, fatbin_module};
 pub use pipeline::{Byproducts, Pipeline, Runner, Stage};
 pub use remarks::{Remark, Remarks};
-pub use runtime::Runtime;
 pub use table::{PASSES, Pass};
 
 type Outcome<T = ()> = Result<T, belfry_dialects::Diagnostic>;

@@ -105,7 +105,9 @@ fn uses_the_device(operation: Operation) -> bool {
     let is_array = |value: &Value| value.ty().is_array();
     match operation.view() {
         View::Launch(_) | View::ArrayCopy(_) => true,
-        View::Call(call) => Runtime::owns(call.callee()) && call.arguments().iter().any(is_array),
+        View::Call(call) => {
+            Runtime::of(call.callee()).is_some() && call.arguments().iter().any(is_array)
+        }
         _ => false,
     }
 }

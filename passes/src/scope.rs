@@ -60,7 +60,7 @@ impl Scope {
     }
 
     pub fn runtime(&mut self, entry: Runtime) -> Function {
-        let (inputs, outputs) = entry.signature();
+        let (inputs, outputs) = Type::signature_of(entry);
         self.function(entry.symbol(), &inputs, &outputs)
     }
 

@@ -1,37 +1,45 @@
 //! The C functions that compiled code and the standard modules call.
 //!
-//! Each turns its pointers into safe views and calls one of the other modules. Unless it says more,
-//! an unsafe one asks only that its pointers be what their names and types say, and that sites and
-//! names be constants of the program.
+//! Each is listed in the table of `belfry_abi`, turns its pointers into safe views, and calls one of
+//! the other modules. Unless it says more, an unsafe one asks only that its pointers be what their
+//! names and types say, and that source lines and names be constants of the program.
 #![allow(unsafe_code, clippy::missing_safety_doc)]
+// This finds a function that the table of entry points lacks, since only those are exported.
+#![deny(unreachable_pub)]
 
 mod arrays;
+mod casts;
+mod characters;
 mod configs;
+mod diagnostics;
 mod domains;
+mod format;
+mod gpus;
 mod iterators;
-mod kernels;
+mod locales;
 mod loops;
 mod objects;
 mod pointers;
 mod program;
+mod signatures;
 mod strings;
 mod tasks;
 mod text;
+mod time;
 mod transfers;
 
-pub use arrays::*;
-pub use configs::*;
-pub use domains::*;
-pub use iterators::*;
-pub use kernels::*;
-pub use loops::*;
-pub use objects::*;
-pub use pointers::*;
-pub use program::*;
-pub use strings::*;
-pub use tasks::*;
-pub use text::*;
-pub use transfers::*;
+pub use crate::text::Text;
+
+/// Exports each function that the table lists, from the file that it names.
+macro_rules! export {
+    ($($subject:ident in $file:ident {
+        $($variant:ident = $symbol:ident $parameters:tt $(-> $result:tt)?: $effects:tt;)*
+    })*) => {$($(
+        pub use $file::$symbol;
+        signatures::check!($symbol $parameters $(-> $result)?);
+    )*)*};
+}
+belfry_abi::entry_points!(export);
 
 /// A pointer and a count as a slice. The pointer of an empty one may be null.
 unsafe fn slice<'a, T>(start: *const T, count: i64) -> &'a [T] {

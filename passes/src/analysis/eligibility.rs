@@ -15,7 +15,7 @@ use crate::explain::{library_entry, user_location};
 use crate::rewrite::objects::hoist_objects;
 use crate::rewrite::outline::hoist;
 use crate::rewrite::splice::inline_calls;
-use crate::runtime::TextCall;
+use crate::runtime::{TextCall, obstacle_of};
 
 pub struct Eligibility {
     calls: CallGraph,
@@ -126,8 +126,8 @@ impl Search<'_> {
     }
 
     fn follow(&mut self, call: Operation, callee: Function) {
-        if callee.is_extern() && Runtime::owns(callee.symbol()) {
-            return self.check_runtime_call(call, callee.symbol());
+        if let Some(entry) = callee.runtime_entry() {
+            return self.check_runtime_call(call, entry);
         }
         if callee.libdevice_twin().is_some() || !self.visited.insert(callee) {
             return;
@@ -170,11 +170,11 @@ impl Search<'_> {
         scratch.erase();
     }
 
-    fn check_runtime_call(&mut self, call: Operation, symbol: &str) {
-        let obstacle = self.obstacle(Runtime::obstacle(symbol), None, call);
-        if symbol == Runtime::DEALLOCATE {
+    fn check_runtime_call(&mut self, call: Operation, entry: Runtime) {
+        let obstacle = self.obstacle(obstacle_of(entry), None, call);
+        if entry == Runtime::Deallocate {
             self.first_free.get_or_insert(obstacle);
-        } else if TextCall::of(symbol).is_none() && symbol != Runtime::SPIN {
+        } else if TextCall::of(entry.symbol()).is_none() && entry != Runtime::Spin {
             self.record(obstacle);
         }
     }

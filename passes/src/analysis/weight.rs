@@ -3,12 +3,12 @@
 //! LLVM cannot tell, since to it a call of the runtime is one cheap instruction. It would copy such a
 //! function into each caller and optimise every copy, for no gain.
 
+use belfry_abi::Effect;
 use belfry_dialects::ops::{For, Function, Launch, View};
 use belfry_dialects::{Module, Operation};
 use rustc_hash::FxHashSet;
 
 use super::call_graph::CallGraph;
-use crate::Runtime;
 
 /// Those that launch a parallel loop, and those that use the heap in every call or in a loop. One
 /// that only sometimes does, such as a list's `pushBack`, is still worth inlining.
@@ -17,7 +17,8 @@ pub fn heavy_functions(module: &Module) -> FxHashSet<Function> {
     let (mut heavy, mut always_use_heap) = (FxHashSet::default(), FxHashSet::default());
     for function in graph.callees_first() {
         if function.is_extern() {
-            always_use_heap.extend(Runtime::uses_heap(function.symbol()).then_some(function));
+            let effects = function.runtime_entry().map_or(&[][..], |entry| entry.effects());
+            always_use_heap.extend(effects.contains(&Effect::Heap).then_some(function));
             continue;
         }
         // Its arrays are on the stack.

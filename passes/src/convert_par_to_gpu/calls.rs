@@ -25,10 +25,11 @@ pub fn connect(code: Operation, header: Value, host: &SymbolTable, kernels: &mut
             let b = Builder::before(*call);
             let log = b.extract(header, offset_of!(KernelHeader, log) / WORD);
             printing::record(call, meaning, log, kernels);
-        } else if call.callee() == Runtime::DEALLOCATE {
+        } else if callee.runtime_entry() == Some(Runtime::Deallocate) {
             // The strings of an eligible loop are literals or the host's, so it owns none.
             call.erase();
-        } else if call.callee() == Runtime::SPIN {
+        } else if callee.runtime_entry() == Some(Runtime::Spin) {
+            // A task yields while it waits for an atomic variable. A kernel's thread just goes on.
             call.erase();
         } else if !callee.is_extern() {
             call.set_callee(device_version(callee, header.ty(), host, kernels));

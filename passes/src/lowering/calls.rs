@@ -1,5 +1,6 @@
 //! Functions, calls, and the arithmetic that needs a library or a floating-point mode.
 
+use belfry_abi::Returns;
 use belfry_dialects::ops::{Call, FastMath, FloatPredicate, Function, MathOp};
 use belfry_dialects::{
     Builder, Diagnostic, FloatMode, Linkage, MemoryClass, Operation, Type, Value,
@@ -24,9 +25,10 @@ impl Lowering {
         let symbol = self.symbol_of(function);
         let lowered = Builder::before(*function).llvm_function(symbol, &inputs, result, linkage);
         lowered.body().take_blocks(function.body());
-        if Runtime::never_returns(symbol) {
+        let entry = Runtime::of(symbol);
+        if entry.is_some_and(|entry| entry.returns() == Returns::Never) {
             lowered.mark_never_returns();
-        } else if symbol == Runtime::ArrayTouch.symbol() {
+        } else if entry == Some(Runtime::ArrayTouch) {
             lowered.mark_always_returns();
         } else if self.never_inlined.contains(&function) {
             lowered.mark_never_inlined();
@@ -45,7 +47,7 @@ impl Lowering {
         // C code may look at anything that a kernel is still writing, and start kernels of its own.
         let is_foreign = callee.is_extern()
             && callee.libdevice_twin().is_none()
-            && !Runtime::owns(call.callee());
+            && callee.runtime_entry().is_none();
         if is_foreign {
             self.call(b, Runtime::BeforeExtern, &[]);
         }

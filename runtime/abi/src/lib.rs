@@ -1,15 +1,17 @@
-//! The data that compiled code and the runtime share.
+//! The functions and the data that compiled code and the runtime share.
 //!
 //! The passes lay these structures out in generated code and the runtime reads them, so both take
 //! sizes and offsets from here. The interface is internal: an executable always carries the runtime
 //! of the compiler that built it.
 
+mod entry_points;
 mod geometry;
 mod log;
 
 use std::ffi::{c_char, c_void};
 use std::sync::atomic::{AtomicPtr, AtomicU32};
 
+pub use entry_points::{Effect, Returns, Runtime, Scalar, Subject};
 pub use geometry::{BLOCK_THREADS, FixedGrid, Geometry, LaunchValue, MAX_BLOCK_THREADS, MAX_GRID};
 pub use log::{Log, Page, Piece, PieceKind};
 

@@ -1,13 +1,10 @@
-//! Config variables, and casts from strings.
+//! Config variables, and the arguments of `main`.
 
 use std::borrow::Cow;
 use std::ffi::{CStr, c_char};
-use std::mem::MaybeUninit;
 use std::ptr;
 
-use super::slice;
 use crate::config;
-use crate::text::parse;
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_config_declare(
@@ -57,63 +54,6 @@ pub unsafe extern "C" fn belfry_config_invalid(
     // SAFETY: all are C strings.
     let [name, type_name, value] = unsafe { strings([name, type_name, value]) };
     config::all().reject(&name, &type_name, &value)
-}
-
-/// Returns 1 and sets `out` if the text is such a number, as does each `belfry_parse_*`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_parse_int(
-    start: *const u8,
-    length: i64,
-    out: &mut MaybeUninit<i64>,
-) -> i64 {
-    // SAFETY: a string's bytes.
-    deliver(parse::integer(unsafe { slice(start, length) }), out)
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_parse_uint(
-    start: *const u8,
-    length: i64,
-    out: &mut MaybeUninit<u64>,
-) -> i64 {
-    // SAFETY: a string's bytes.
-    deliver(parse::integer(unsafe { slice(start, length) }), out)
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_parse_real(
-    start: *const u8,
-    length: i64,
-    out: &mut MaybeUninit<f64>,
-) -> i64 {
-    // SAFETY: a string's bytes.
-    deliver(parse::real(unsafe { slice(start, length) }), out)
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_parse_imag(
-    start: *const u8,
-    length: i64,
-    out: &mut MaybeUninit<f64>,
-) -> i64 {
-    // SAFETY: a string's bytes.
-    deliver(parse::imaginary(unsafe { slice(start, length) }), out)
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_parse_complex(
-    start: *const u8,
-    length: i64,
-    re: &mut MaybeUninit<f64>,
-    im: &mut MaybeUninit<f64>,
-) -> i64 {
-    // SAFETY: a string's bytes.
-    let parts = parse::complex(unsafe { slice(start, length) }).unzip();
-    deliver(parts.0, re) & deliver(parts.1, im)
-}
-
-fn deliver<T>(value: Option<T>, out: &mut MaybeUninit<T>) -> i64 {
-    value.map(|value| out.write(value)).is_some().into()
 }
 
 unsafe fn strings<'a, const N: usize>(pointers: [*const c_char; N]) -> [Cow<'a, str>; N] {

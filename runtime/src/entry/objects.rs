@@ -1,5 +1,4 @@
 //! The memory of class instances.
-#![allow(unsafe_code)]
 
 use std::ffi::c_char;
 

@@ -120,3 +120,10 @@ pub extern "C" fn belfry_sync_unlock(variable: &SyncVariable, state: i64) {
 pub extern "C" fn belfry_sync_is_full(variable: &SyncVariable) -> i64 {
     variable.is_full().into()
 }
+
+/// A number that is not 0, and that no other running thread has.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_thread_identity() -> i64 {
+    // SAFETY: a plain query.
+    unsafe { libc::pthread_self() as i64 }
+}

@@ -1,19 +1,10 @@
 //! What module GPU asks of the runtime.
 
 use std::ffi::c_char;
-use std::sync::OnceLock;
-use std::time::Instant;
 
 use crate::compiled::Site;
-use crate::text::{Text, printf};
+use crate::text::Text;
 use crate::{gpu, task};
-
-/// What `gpuClock` gives on the host and on the emulated GPU.
-#[unsafe(no_mangle)]
-pub extern "C" fn belfry_nanoseconds() -> i64 {
-    static ORIGIN: OnceLock<Instant> = OnceLock::new();
-    ORIGIN.get_or_init(Instant::now).elapsed().as_nanos() as i64
-}
 
 /// `attribute` is the number of one of CUDA's.
 #[unsafe(no_mangle)]
@@ -37,17 +28,4 @@ pub unsafe extern "C" fn belfry_gpu_name(site: *const c_char, gpu: i64, text: &m
 fn device(site: Site, number: i64) -> &'static dyn gpu::Device {
     let found = usize::try_from(number).ok().and_then(gpu::device);
     found.unwrap_or_else(|| task::fail(site, format_args!("there is no GPU {number}")))
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn belfry_text_word(text: &mut Text, word: u64) {
-    text.bytes.extend(word.to_ne_bytes());
-}
-
-/// Prints a text that holds the words of a `gpuWritef`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_text_printf(text: Box<Text>, site: *const c_char) {
-    task::wait();
-    // SAFETY: the site is a constant, and the strings are the caller's own.
-    unsafe { printf::print(Site::new(site), &text.bytes) }
 }

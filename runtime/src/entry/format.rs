@@ -1,0 +1,68 @@
+//! `writef` and `format`, which add to a text, and flushing.
+
+use std::ffi::c_char;
+
+use super::slice;
+use crate::compiled::Site;
+use crate::output;
+use crate::text::{Text, Value};
+
+/// Starts a `writef`. One call follows for each argument, and then [`belfry_format_end`].
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_format_begin(
+    text: &mut Text,
+    site: *const c_char,
+    start: *const u8,
+    length: i64,
+) {
+    // SAFETY: a constant, and a string's bytes.
+    unsafe { text.begin_format(Site::new(site), slice(start, length)) }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_format_int(text: &mut Text, value: i64) {
+    text.format(Value::Integer(value.into()));
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_format_uint(text: &mut Text, value: u64) {
+    text.format(Value::Integer(value.into()));
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_format_real(text: &mut Text, value: f64) {
+    text.format(Value::Real(value));
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_format_imag(text: &mut Text, value: f64) {
+    text.format(Value::Imag(value));
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_format_complex(text: &mut Text, re: f64, im: f64) {
+    text.format(Value::Complex(re, im));
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_format_string(text: &mut Text, start: *const u8, length: i64) {
+    // SAFETY: a string's bytes.
+    text.format(Value::String(unsafe { slice(start, length) }));
+}
+
+/// Any other value, already written as `write` would.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_format_other(text: &mut Text, start: *const u8, length: i64) {
+    // SAFETY: a string's bytes.
+    text.format(Value::Other(unsafe { slice(start, length) }));
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_format_end(text: &mut Text) {
+    text.end_format();
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_flush() {
+    output::flush();
+}

@@ -1,0 +1,44 @@
+//! Where a task runs, and what the machine has.
+
+use std::ffi::c_char;
+
+use crate::compiled::Site;
+use crate::task::{self, Locale};
+use crate::{gpu, system, workers};
+
+/// Returns the sublocale to give to [`belfry_on_exit`].
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_on_enter(site: *const c_char, node: i64, sublocale: i64) -> i64 {
+    // SAFETY: the site is a constant.
+    task::move_to(task::find_locale(unsafe { Site::new(site) }, node, sublocale)).sublocale()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_on_exit(previous: i64) {
+    task::move_to(Locale::from_sublocale(previous));
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_sublocale() -> i64 {
+    task::locale().sublocale()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_gpu_count() -> i64 {
+    gpu::count() as i64
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_host_name() -> *const c_char {
+    system::host_name().as_ptr()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_max_task_par() -> i64 {
+    workers::count() as i64
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_physical_memory() -> i64 {
+    system::physical_memory() as i64
+}

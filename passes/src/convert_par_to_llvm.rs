@@ -69,7 +69,7 @@ fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
     let capture_count = captures.len() * WORD / size_of::<abi::Capture>();
 
     let mut words = record!(abi::Loop {
-        site: scope.site(op.location()),
+        line: scope.site(op.location()),
         kernel: op.is_eligible().then(|| scope.string(op.symbol())),
         reason: op.reason().map(|reason| scope.string(reason)),
         contended: op.contended().map(|name| scope.string(name)),

@@ -79,7 +79,7 @@ impl Scope {
 
     pub fn check(&mut self, check: &KernelCheck) -> Vec<Word> {
         record!(abi::Check {
-            site: self.site(check.at),
+            line: self.site(check.at),
             message: check.message.map(|message| self.string(message)),
             value_count: check.values,
         })

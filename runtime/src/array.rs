@@ -1,9 +1,9 @@
 //! Arrays: where their elements are kept, and how they move.
 
-pub mod followers;
 pub mod list;
 mod mirror;
 mod region;
+pub mod resizing;
 mod storage;
 mod transfer;
 
@@ -14,14 +14,14 @@ pub use region::Region;
 pub use storage::{DeviceStorage, Storage};
 pub use transfer::transfer;
 
-use crate::compiled::{Header, Label, Site};
+use crate::compiled::{Header, Label, SourceLine};
 use crate::diagnostics::{self, Event};
 use crate::memory::HostMemory;
 use crate::task::{self, Locale};
 
 /// What the program says about a new array.
 pub struct Declaration<'a> {
-    pub site: Site,
+    pub line: SourceLine,
     pub name: Label,
     pub element_size: usize,
     pub dims: &'a [Dim],
@@ -39,44 +39,44 @@ pub fn create(declaration: &Declaration) -> *mut Array {
         pitch = pitch.wrapping_mul(dim.count);
     }
     if declaration.is_zeroed && dims.iter().all(|dim| dim.count > 0) {
-        diagnostics::record_launch(declaration.site, Event::InitializerLaunch);
+        diagnostics::record_launch(declaration.line, Event::InitializerLaunch);
     }
     let storage = Storage::new(declaration, size);
-    diagnostics::trace_storage(Some(declaration.site), "allocate", &storage);
+    diagnostics::trace_storage(Some(declaration.line), "allocate", &storage);
     Header::create(storage, declaration.element_size, &dims)
 }
 
 /// Assigns one array to another of the same shape.
-pub fn copy(site: Site, to: Header, from: Header) {
+pub fn copy(line: SourceLine, to: Header, from: Header) {
     if !to.has_shape_of(from) {
         let (to, from) = (shape(to.dims), shape(from.dims));
         let message =
             format_args!("halt reached - cannot assign {from} elements to an array of {to}");
-        task::fail(site, message);
+        task::fail(line, message);
     }
     let target = to.region();
     if target.size() == 0 {
         return;
     }
-    diagnostics::record_copy(site, to.locale, from.locale, target.size());
+    diagnostics::record_copy(line, to.locale, from.locale, target.size());
     for storage in [from, to].into_iter().filter_map(Header::device_storage) {
         storage.before_device_access();
     }
-    transfer(site, target, from.region());
+    transfer(line, target, from.region());
     if let Some(storage) = to.device_storage() {
         storage.after_device_write();
     }
 }
 
 /// Exchanges the values of two arrays of one shape, by way of the host.
-pub fn swap(site: Site, a: Header, b: Header) {
-    let saved = HostMemory::scratch(site, a.region().size());
+pub fn swap(line: SourceLine, a: Header, b: Header) {
+    let saved = HostMemory::scratch(line, a.region().size());
     let saved = a.region().packed_at(Locale::Host, saved.start());
     a.device_storage().inspect(|storage| storage.before_device_access());
-    transfer(site, saved, a.region());
-    copy(site, a, b);
-    diagnostics::record_copy(site, b.locale, a.locale, saved.size());
-    transfer(site, b.region(), saved);
+    transfer(line, saved, a.region());
+    copy(line, a, b);
+    diagnostics::record_copy(line, b.locale, a.locale, saved.size());
+    transfer(line, b.region(), saved);
     b.device_storage().inspect(|storage| storage.after_device_write());
 }
 
@@ -91,7 +91,7 @@ impl Declaration<'_> {
         size.unwrap_or_else(|| {
             let (shape, each) = (shape(self.dims), self.element_size);
             let message = format_args!("{self} is too large: {shape} elements of {each} bytes");
-            task::fail(self.site, message)
+            task::fail(self.line, message)
         }) as usize
     }
 }

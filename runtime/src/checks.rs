@@ -8,7 +8,7 @@ pub fn fail(check: &Check, values: &[i64]) -> ! {
         Some(template) => fill_in(&template.text(), values),
         None => out_of_bounds(values),
     };
-    output::fail(check.site, message)
+    output::fail(check.line, message)
 }
 
 fn fill_in(template: &str, values: &[i64]) -> String {

@@ -64,7 +64,7 @@ impl Program {
 
 /// A run-time check in the program's text.
 pub struct Check {
-    pub site: Site,
+    pub line: SourceLine,
     /// `None` for a bounds check.
     pub message: Option<Label>,
     pub value_count: usize,
@@ -75,13 +75,13 @@ impl Check {
     /// The strings of `check` are as [`Label::new`] asks.
     pub unsafe fn new(check: &belfry_abi::Check) -> Check {
         // SAFETY: the caller's promise.
-        let (site, message) = unsafe { (Label::new(check.site), Label::new(check.message)) };
-        Check { site, message: message.present(), value_count: check.value_count as usize }
+        let (line, message) = unsafe { (Label::new(check.line), Label::new(check.message)) };
+        Check { line, message: message.present(), value_count: check.value_count as usize }
     }
 }
 
 /// A `file:line`.
-pub type Site = Label;
+pub type SourceLine = Label;
 
 /// A constant string of the program, or none. It is not measured until it is shown.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::array::Storage;
-use crate::compiled::{Program, Site};
+use crate::compiled::{Program, SourceLine};
 use crate::output;
 use crate::settings::Switch;
 use crate::system::Channel;
@@ -28,30 +28,30 @@ pub enum Event {
 static COUNTS: [AtomicU64; 5] = [const { AtomicU64::new(0) }; 5];
 
 /// Records a launch that the source states, if the task is on a GPU.
-pub fn record_launch(site: Site, event: Event) {
-    record_sized_launch(site, event, Program::get().block_size);
+pub fn record_launch(line: SourceLine, event: Event) {
+    record_sized_launch(line, event, Program::get().block_size);
 }
 
 /// The same, where the source also states the block size.
-pub fn record_sized_launch(site: Site, event: Event, block_size: u64) {
+pub fn record_sized_launch(line: SourceLine, event: Event, block_size: u64) {
     if let Locale::Gpu(gpu) = task::locale() {
-        record(event, gpu, site, format_args!("kernel launch (block size: {block_size}x1x1)"));
+        record(event, gpu, line, format_args!("kernel launch (block size: {block_size}x1x1)"));
     }
 }
 
-pub fn record_copy(site: Site, to: Locale, from: Locale, size: usize) {
+pub fn record_copy(line: SourceLine, to: Locale, from: Locale, size: usize) {
     let (event, gpu, direction) = match (from, to) {
         (Locale::Host, Locale::Host) => return,
         (Locale::Host, Locale::Gpu(gpu)) => (Event::HostToDevice, gpu, "host to device"),
         (Locale::Gpu(gpu), Locale::Host) => (Event::DeviceToHost, gpu, "device to host"),
         (Locale::Gpu(_), Locale::Gpu(gpu)) => (Event::DeviceToDevice, gpu, "device to device"),
     };
-    // Upstream's `commid` numbers a call site inside its compiler; scripts expect the field.
-    record(event, gpu, site, format_args!("copy from {direction}, {size} bytes, commid 0"));
+    // Upstream's `commid` numbers a call source line inside its compiler; scripts expect the field.
+    record(event, gpu, line, format_args!("copy from {direction}, {size} bytes, commid 0"));
 }
 
-/// `verb` is what happens to the storage. Only its allocation has a `site`.
-pub fn trace_storage(site: Option<Site>, verb: &str, storage: &Storage) {
+/// `verb` is what happens to the storage. Only its allocation has a `line`.
+pub fn trace_storage(line: Option<SourceLine>, verb: &str, storage: &Storage) {
     if !VERBOSE_MEMORY.get() {
         return;
     }
@@ -59,10 +59,10 @@ pub fn trace_storage(site: Option<Site>, verb: &str, storage: &Storage) {
         Locale::Host => "cpu".into(),
         Locale::Gpu(gpu) => format!("gpu {gpu}"),
     };
-    let site = site.map(|site| format!("{site}: ")).unwrap_or_default();
+    let line = line.map(|line| format!("{line}: ")).unwrap_or_default();
     let (size, start) = (storage.size(), storage.start().pointer());
-    let line = format!("0 ({place}): {site}{verb} {size}B of array elements at {start:p}\n");
-    output::print(Channel::Output, line.as_bytes());
+    let text = format!("0 ({place}): {line}{verb} {size}B of array elements at {start:p}\n");
+    output::print(Channel::Output, text.as_bytes());
 }
 
 pub fn count(event_number: usize) -> u64 {
@@ -73,14 +73,14 @@ pub fn reset() {
     COUNTS.iter().for_each(|count| count.store(0, Relaxed));
 }
 
-fn record(event: Event, gpu: usize, site: Site, description: fmt::Arguments) {
+fn record(event: Event, gpu: usize, line: SourceLine, description: fmt::Arguments) {
     if COUNTING.get() {
         COUNTS[event as usize].fetch_add(1, Relaxed);
     }
     let is_hidden = matches!(event, Event::InitializerLaunch) && HIDES_INITIALIZERS.get();
     if VERBOSE.get() && !is_hidden {
         task::wait();
-        let line = format!("0 (gpu {gpu}): {site}: {description}\n");
-        output::print(Channel::Output, line.as_bytes());
+        let text = format!("0 (gpu {gpu}): {line}: {description}\n");
+        output::print(Channel::Output, text.as_bytes());
     }
 }

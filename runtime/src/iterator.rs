@@ -8,7 +8,7 @@ use std::ptr;
 use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, Yielder};
 
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::memory::Address;
 use crate::task::{self, Locale};
 
@@ -36,8 +36,9 @@ impl Iterator {
     pub fn new(body: impl FnOnce() + 'static) -> Iterator {
         let stack =
             SPARE_STACKS.with_borrow_mut(Vec::pop).or_else(|| DefaultStack::new(STACK_SIZE).ok());
-        let stack = stack
-            .unwrap_or_else(|| task::fail(Site::NONE, "too many iterators are running at once"));
+        let stack = stack.unwrap_or_else(|| {
+            task::fail(SourceLine::NONE, "too many iterators are running at once")
+        });
         let fiber = Coroutine::with_stack(stack, move |yielder, _| {
             RUNNING.set(yielder);
             body()

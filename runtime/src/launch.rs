@@ -33,7 +33,7 @@ impl Launch<'_> {
         match self.hindrance(gpu) {
             None => pointers::around_kernel(|| kernel::run(self, gpu)),
             Some(reason) if source.asserts() => {
-                task::fail(source.site(), format_args!("assertOnGpu() failed: {reason}"))
+                task::fail(source.line(), format_args!("assertOnGpu() failed: {reason}"))
             }
             Some(reason) => self.fall_back(Some(&reason)),
         }
@@ -44,13 +44,13 @@ impl Launch<'_> {
         let source = self.arguments.of;
         if let Some(reason) = reason.filter(|_| source.is_first_warning()) {
             task::wait();
-            output::advise(source.site(), format_args!("this loop runs on the CPU: {reason}"));
+            output::advise(source.line(), format_args!("this loop runs on the CPU: {reason}"));
         }
         if !profile::is_on() {
             return host::run(self);
         }
         let reason = reason.unwrap_or("it is not eligible for a GPU");
-        profile::time_fallback(source.site(), reason, || host::run(self));
+        profile::time_fallback(source.line(), reason, || host::run(self));
     }
 
     /// Why the loop's kernel cannot run this time.

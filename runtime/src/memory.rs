@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize};
 use std::{fmt, ptr, slice};
 
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::output;
 
 /// A place in host or device memory.
@@ -124,17 +124,17 @@ impl HostMemory {
     }
 
     /// Uninitialised memory for the runtime's own use. Stops the program if there is none.
-    pub fn scratch(site: Site, size: usize) -> HostMemory {
-        HostMemory::new(size, false).unwrap_or_else(|| exhausted(site, size))
+    pub fn scratch(line: SourceLine, size: usize) -> HostMemory {
+        HostMemory::new(size, false).unwrap_or_else(|| exhausted(line, size))
     }
 
     /// Zeroed memory of which little may ever be used, so it may be larger than the machine's.
-    pub fn sparse(site: Site, size: usize) -> HostMemory {
+    pub fn sparse(line: SourceLine, size: usize) -> HostMemory {
         let memory = match size {
             ..MAPPED_SIZE => HostMemory::new(size, true),
             _ => HostMemory::map(size, 0, libc::MAP_NORESERVE),
         };
-        memory.unwrap_or_else(|| exhausted(site, size))
+        memory.unwrap_or_else(|| exhausted(line, size))
     }
 
     pub fn start(&self) -> Address {
@@ -182,14 +182,14 @@ impl Drop for HostMemory {
 }
 
 /// Memory from the C heap. Stops the program if there is none.
-pub fn allocate(site: Site, size: usize) -> *mut u8 {
+pub fn allocate(line: SourceLine, size: usize) -> *mut u8 {
     // SAFETY: plain allocation.
     let memory = unsafe { libc::malloc(size.max(1)) };
-    if memory.is_null() { exhausted(site, size) } else { memory.cast() }
+    if memory.is_null() { exhausted(line, size) } else { memory.cast() }
 }
 
-pub fn exhausted(site: Site, size: usize) -> ! {
-    output::fail(site, format_args!("out of memory allocating {}", Bytes(size as u64)))
+pub fn exhausted(line: SourceLine, size: usize) -> ! {
+    output::fail(line, format_args!("out of memory allocating {}", Bytes(size as u64)))
 }
 
 /// A size as a message shows it.

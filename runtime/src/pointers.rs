@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::{Arc, Mutex, Weak};
 
 use crate::array::Mirror;
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::gpu::Stream;
 use crate::lock::lock;
 use crate::memory::Address;
@@ -80,7 +80,7 @@ pub fn before_extern() {
     task::wait();
     // CUDA's libraries work on the GPU whose context is current.
     if let Some(gpu) = task::locale().gpu() {
-        task::with_stream(gpu, Site::NONE, Stream::select_for_c_code);
+        task::with_stream(gpu, SourceLine::NONE, Stream::select_for_c_code);
     }
 }
 
@@ -95,7 +95,7 @@ pub fn after_extern() {
 }
 
 fn wait_for_c_code(gpu: usize) {
-    task::with_stream(gpu, Site::NONE, Stream::wait_for_c_code);
+    task::with_stream(gpu, SourceLine::NONE, Stream::wait_for_c_code);
 }
 
 /// The mirrors of the arrays into which pointers have escaped, each with its GPU.

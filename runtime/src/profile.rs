@@ -20,7 +20,7 @@ use belfry_abi::Geometry;
 
 pub use elements::count_element;
 
-use crate::compiled::{Label, Site};
+use crate::compiled::{Label, SourceLine};
 use crate::gpu::Direction;
 use crate::lock::lock;
 use crate::output;
@@ -40,7 +40,7 @@ struct Results {
 /// One piece of a device's work, and the line that asked for it.
 #[derive(Clone, Copy)]
 pub struct Activity {
-    pub site: Site,
+    pub line: SourceLine,
     pub work: Work,
 }
 
@@ -82,15 +82,15 @@ pub fn now() -> Duration {
 }
 
 /// Runs a loop on the host that the program put on a GPU.
-pub fn time_fallback(site: Site, reason: &str, run: impl FnOnce()) {
+pub fn time_fallback(line: SourceLine, reason: &str, run: impl FnOnce()) {
     thread_local! {
         static THREAD: OnceCell<Track> = const { OnceCell::new() };
     }
     let span = time(run);
     let track = THREAD.with(|track| *track.get_or_init(|| Track::open(None, "Host")));
     let Results { summary, trace } = &mut *lock(&RESULTS);
-    summary.iter_mut().for_each(|summary| summary.add_fallback(site, reason, length(&span)));
-    trace.iter_mut().for_each(|trace| trace.add_fallback(track, site, reason, &span));
+    summary.iter_mut().for_each(|summary| summary.add_fallback(line, reason, length(&span)));
+    trace.iter_mut().for_each(|trace| trace.add_fallback(track, line, reason, &span));
 }
 
 /// Prints the summary and ends the trace. It keeps clear of the console, which the caller may hold.

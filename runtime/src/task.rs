@@ -14,7 +14,7 @@ use belfry_abi::HOST;
 pub use group::{Group, running};
 pub use sync_variable::{State, SyncVariable};
 
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::gpu::{self, Stream};
 use crate::output;
 
@@ -53,12 +53,12 @@ pub fn visit<T>(locale: Locale, work: impl FnOnce() -> T) -> T {
 }
 
 /// The locale that an `on` statement names.
-pub fn find_locale(site: Site, node: i64, sublocale: i64) -> Locale {
+pub fn find_locale(line: SourceLine, node: i64, sublocale: i64) -> Locale {
     if node != 0 {
-        fail(site, format_args!("there is no locale {node}: this program runs on one node"));
+        fail(line, format_args!("there is no locale {node}: this program runs on one node"));
     }
     if sublocale != HOST && !(0..gpu::count() as i64).contains(&sublocale) {
-        fail(site, format_args!("there is no GPU {sublocale}: this node has {}", gpu::count()));
+        fail(line, format_args!("there is no GPU {sublocale}: this node has {}", gpu::count()));
     }
     Locale::from_sublocale(sublocale)
 }
@@ -121,12 +121,12 @@ impl Context {
     }
 }
 
-pub fn with_stream<T>(gpu: usize, site: Site, work: impl FnOnce(&mut Stream) -> T) -> T {
+pub fn with_stream<T>(gpu: usize, line: SourceLine, work: impl FnOnce(&mut Stream) -> T) -> T {
     STREAMS.with_borrow_mut(|streams| {
         if streams.len() <= gpu {
             streams.resize_with(gpu + 1, || None);
         }
-        work(streams[gpu].get_or_insert_with(|| Stream::open(gpu, site)))
+        work(streams[gpu].get_or_insert_with(|| Stream::open(gpu, line)))
     })
 }
 
@@ -141,9 +141,9 @@ pub fn wait() {
 }
 
 /// Stops the program with an error, unless a kernel that it launched earlier has one to report.
-pub fn fail(site: Site, message: impl fmt::Display) -> ! {
+pub fn fail(line: SourceLine, message: impl fmt::Display) -> ! {
     wait();
-    output::fail(site, message)
+    output::fail(line, message)
 }
 
 impl Locale {

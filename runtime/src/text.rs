@@ -10,14 +10,14 @@ pub use format::Value;
 use format::{Format, FormatError};
 use number::Style;
 
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::task;
 
 #[derive(Default)]
 pub struct Text {
     pub bytes: Vec<u8>,
     /// The `writef` in progress.
-    format: Option<Box<(Site, Format)>>,
+    format: Option<Box<(SourceLine, Format)>>,
 }
 
 impl Text {
@@ -26,22 +26,22 @@ impl Text {
         value.write(&mut self.bytes, &Style::WRITE);
     }
 
-    pub fn begin_format(&mut self, site: Site, format: &[u8]) {
-        self.format = Some(Box::new((site, Format::new(format))));
+    pub fn begin_format(&mut self, line: SourceLine, format: &[u8]) {
+        self.format = Some(Box::new((line, Format::new(format))));
     }
 
     /// Appends the format's text up to its next conversion, and `value` as that says.
     pub fn format(&mut self, value: Value) {
-        let (site, format) = &mut **self.format.as_mut().expect("a format has begun");
-        stop_on_error(*site, format.push(&mut self.bytes, value));
+        let (line, format) = &mut **self.format.as_mut().expect("a format has begun");
+        stop_on_error(*line, format.push(&mut self.bytes, value));
     }
 
     pub fn end_format(&mut self) {
-        let (site, mut format) = *self.format.take().expect("a format has begun");
-        stop_on_error(site, format.finish(&mut self.bytes));
+        let (line, mut format) = *self.format.take().expect("a format has begun");
+        stop_on_error(line, format.finish(&mut self.bytes));
     }
 }
 
-fn stop_on_error(site: Site, outcome: Result<(), FormatError>) {
-    outcome.unwrap_or_else(|error| task::fail(site, error));
+fn stop_on_error(line: SourceLine, outcome: Result<(), FormatError>) {
+    outcome.unwrap_or_else(|error| task::fail(line, error));
 }

@@ -11,9 +11,9 @@ use belfry_diagnostics::{Diagnostic, SourceMap, Span};
 use lang_c::driver::{Config, parse_preprocessed};
 use rustc_hash::FxHashSet;
 
-use crate::compiler::{Compiler, words};
-use crate::glue::line_of;
-use crate::{Options, Result};
+use crate::compiler::{Compiler, Options};
+use crate::error::Result;
+use crate::text::{lines_with_offsets, words};
 use declarations::Declarations;
 
 /// The body of a Chapel module with the declarations of the `code` that stands at `span`.
@@ -43,11 +43,6 @@ pub fn declarations_of(
     Ok(format!("public use CTypes;\n{}", declarations.text(is_wanted)))
 }
 
-/// The block as it goes into generated C.
-pub fn as_c(code: &str, span: Span, sources: &SourceMap) -> String {
-    format!("{}{code}\n", line_of(span, sources))
-}
-
 /// Parts of preprocessed text: where each starts, and whether it counts.
 struct Regions(Vec<(usize, bool)>);
 
@@ -65,9 +60,4 @@ impl Regions {
         let after = self.0.partition_point(|&(start, _)| start <= offset);
         after > 0 && self.0[after - 1].1
     }
-}
-
-fn lines_with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split_inclusive('\n')
-        .scan(0, |next, line| Some((std::mem::replace(next, *next + line.len()), line.trim_end())))
 }

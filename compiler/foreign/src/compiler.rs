@@ -5,11 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use belfry_diagnostics::{Diagnostic, SourceMap, Span};
+use belfry_diagnostics::{SourceMap, Span};
 use belfry_toolkit::Scratch;
 use rustc_hash::FxHashSet;
 
-use crate::{Options, Result, block};
+use crate::error::{Result, failure};
+use crate::text::{line_of, words};
 
 const COMPILER: &str = "cc";
 
@@ -27,6 +28,16 @@ const LENIENT_C: [&str; 5] = [
 ];
 /// `chpl` reads the headers of a GPU program as C++, so some are.
 const LENIENT_CPP: [&str; 3] = ["-xc++", "-w", "-fpermissive"];
+
+/// What the command line says about C.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// Headers, sources, objects and libraries.
+    pub inputs: Vec<PathBuf>,
+    /// For the C compiler.
+    pub flags: Vec<String>,
+    pub print_commands: bool,
+}
 
 pub struct Compiler {
     folder: Scratch,
@@ -53,7 +64,8 @@ impl Compiler {
             let folder = Path::new(&sources[span.file].name).with_file_name(".");
             options.flags.push(format!("-I{}", folder.display()));
         }
-        let blocks = blocks.iter().map(|(code, span)| block::as_c(code, *span, sources));
+        let blocks =
+            blocks.iter().map(|(code, span)| format!("{}{code}\n", line_of(*span, sources)));
         let mut compiler = Compiler {
             folder: Scratch::new()
                 .map_err(|error| failure(format!("cannot make a temporary folder: {error}")))?,
@@ -137,12 +149,4 @@ impl Compiler {
             }
         }
     }
-}
-
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-}
-
-fn failure(message: String) -> Diagnostic {
-    Diagnostic::error(None, message)
 }

@@ -8,10 +8,11 @@
 //!
 //! A name that no header has is declared as Chapel says that it is.
 
-use belfry_diagnostics::{SourceMap, Span};
+use belfry_diagnostics::SourceMap;
 use belfry_typed::{Access, CArgument, CType, Constant, Foreign, FunctionId, Link, Program};
 
 use crate::compiler::Compiler;
+use crate::text::{line_of, quoted};
 
 pub fn text(
     program: &Program,
@@ -34,12 +35,6 @@ pub fn text(
         true => format!("{}extern \"C\" {{\n{code}}}\n", compiler.prelude()),
         false => format!("{}{code}", compiler.prelude()),
     }
-}
-
-/// Makes the C compiler blame the next line on the Chapel declaration.
-pub fn line_of(span: Span, sources: &SourceMap) -> String {
-    let position = sources.position(span);
-    format!("#line {} {}\n", position.line, quoted(position.file.bytes()))
 }
 
 fn import(symbol: &str, Link { name, access, result }: &Link, is_declared: bool) -> String {
@@ -149,12 +144,4 @@ fn literal(constant: Constant, ty: &str) -> String {
         Constant::Complex(re, im) => format!("({} + {} * 1.0i)", real(re), real(im)),
     };
     format!("({ty}){value}")
-}
-
-fn quoted(bytes: impl Iterator<Item = u8>) -> String {
-    let escape = |byte: u8| match byte {
-        b' '..=b'~' if !b"\"\\?".contains(&byte) => char::from(byte).to_string(),
-        _ => format!("\\{byte:03o}"),
-    };
-    format!("\"{}\"", bytes.map(escape).collect::<String>())
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use belfry_diagnostics::{Diagnostic, SourceMap, Span};
 use belfry_typed::Name;
 
-use crate::Result;
+use crate::error::Result;
 
 #[derive(Default)]
 pub struct Inputs {

@@ -4,9 +4,9 @@
 use belfry_diagnostics::{Diagnostic, SourceMap, Span};
 use belfry_typed::{CLayout, Field, Name, Program, Type, TypeId};
 
-use crate::Result;
 use crate::compiler::Compiler;
-use crate::glue::line_of;
+use crate::error::Result;
+use crate::text::line_of;
 
 const MARK: &str = "#belfry ";
 

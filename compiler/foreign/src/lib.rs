@@ -6,29 +6,21 @@
 
 mod block;
 mod compiler;
+mod error;
 mod glue;
 mod inputs;
 mod layout;
+mod text;
 
 use std::path::PathBuf;
 
-use belfry_diagnostics::{Diagnostic, SourceMap};
+use belfry_diagnostics::SourceMap;
 use belfry_typed::{FunctionId, Program};
 pub use block::declarations_of;
 use compiler::Compiler;
+pub use compiler::Options;
+use error::Result;
 use inputs::Inputs;
-
-type Result<T> = std::result::Result<T, Diagnostic>;
-
-/// What the command line says about C.
-#[derive(Clone, Default)]
-pub struct Options {
-    /// Headers, sources, objects and libraries.
-    pub inputs: Vec<PathBuf>,
-    /// For the C compiler.
-    pub flags: Vec<String>,
-    pub print_commands: bool,
-}
 
 pub struct CSide {
     compiler: Compiler,

@@ -16,7 +16,7 @@ pub use geometry::{BLOCK_THREADS, FixedGrid, Geometry, LaunchValue, MAX_BLOCK_TH
 pub use log::{Log, Page, Piece, PieceKind};
 
 /// A NUL-terminated `file:line`.
-pub type Site = *const c_char;
+pub type SourceLine = *const c_char;
 
 /// The sublocale of a node's own processors; its GPUs count from 0.
 pub const HOST: i64 = -1;
@@ -76,7 +76,7 @@ pub struct Dim {
 /// One parallel loop of the program: a mutable global that the compiler fills in.
 #[repr(C)]
 pub struct Loop {
-    pub site: Site,
+    pub line: SourceLine,
     /// The kernel's name in the fatbin, or null if the loop cannot run on a GPU.
     pub kernel: *const c_char,
     /// Why it cannot, for the warning; null to fall back in silence.
@@ -190,7 +190,7 @@ pub struct Thread {
 /// A run-time check in the program's text.
 #[repr(C)]
 pub struct Check {
-    pub site: Site,
+    pub line: SourceLine,
     /// What follows `error: `, with `{}` for each value. Null for a bounds check, whose values are
     /// the index, low bound, high bound and step of each dimension.
     pub message: *const c_char,

@@ -51,13 +51,13 @@ pub enum PieceKind {
     CString = -4,
     /// Eight bytes, which are added as they are.
     Word = -8,
-    /// The site of a `gpuWritef`, whose format and arguments the text holds as words.
+    /// The source line of a `gpuWritef`, whose format and arguments the text holds as words.
     Printf = -9,
     /// The descriptor to write to.
     Print = -5,
-    /// The site of a warning.
+    /// The source line of a warning.
     Warn = -6,
-    /// The site of an error that stops the program.
+    /// The source line of an error that stops the program.
     Fail = -7,
 }
 

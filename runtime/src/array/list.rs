@@ -6,7 +6,7 @@ use std::ops::Range;
 use belfry_abi::{Array, Dim};
 
 use super::{Declaration, Region, create, transfer};
-use crate::compiled::{Header, Label, Site};
+use crate::compiled::{Header, Label, SourceLine};
 use crate::task;
 
 /// The indices `0..count`.
@@ -16,17 +16,23 @@ pub fn dim(count: usize) -> Dim {
 }
 
 /// An array with twice the room of `list`, unless that has room for one more element.
-pub fn enlarged(site: Site, list: Header) -> Option<*mut Array> {
+pub fn enlarged(line: SourceLine, list: Header) -> Option<*mut Array> {
     let count = list.dims[0].count as usize;
     ((count + 1) * list.element_size > list.capacity()).then(|| {
         let (element_size, dims) = (list.element_size, &[dim(2 * count + 4)]);
-        let new = Declaration { site, name: Label::NONE, element_size, dims, is_zeroed: false };
+        let new = Declaration { line, name: Label::NONE, element_size, dims, is_zeroed: false };
         task::visit(list.locale, || create(&new))
     })
 }
 
 /// Copies the elements of `from` at `positions` to those of `to` from `start` on.
-pub fn move_elements(site: Site, to: Header, start: usize, from: Header, positions: Range<usize>) {
+pub fn move_elements(
+    line: SourceLine,
+    to: Header,
+    start: usize,
+    from: Header,
+    positions: Range<usize>,
+) {
     if positions.is_empty() {
         return;
     }
@@ -35,6 +41,6 @@ pub fn move_elements(site: Site, to: Header, start: usize, from: Header, positio
         list.device_storage().inspect(|storage| storage.before_device_access());
         Region::bytes(list.locale, list.data + first * size, positions.len() * size)
     };
-    transfer(site, run(to, start), run(from, positions.start));
+    transfer(line, run(to, start), run(from, positions.start));
     to.device_storage().inspect(|storage| storage.after_device_write());
 }

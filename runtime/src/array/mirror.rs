@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU8};
 use std::sync::{Mutex, MutexGuard};
 
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::gpu::{Direction, Transfer};
 use crate::lock::lock;
 use crate::memory::{Address, HostMemory};
@@ -27,7 +27,7 @@ const FRESH: u8 = 1;
 const WRITTEN: u8 = 2;
 
 pub struct Mirror {
-    site: Site,
+    line: SourceLine,
     gpu: usize,
     device: Address,
     size: usize,
@@ -51,15 +51,15 @@ struct Ledger {
 }
 
 impl Mirror {
-    pub fn new(site: Site, gpu: usize, device: Address, size: usize) -> Mirror {
+    pub fn new(line: SourceLine, gpu: usize, device: Address, size: usize) -> Mirror {
         Mirror {
-            site,
+            line,
             gpu,
             device,
             size,
-            copy: HostMemory::sparse(site, size),
-            baseline: HostMemory::sparse(site, size),
-            states: HostMemory::sparse(site, size.div_ceil(CHUNK_SIZE)),
+            copy: HostMemory::sparse(line, size),
+            baseline: HostMemory::sparse(line, size),
+            states: HostMemory::sparse(line, size.div_ceil(CHUNK_SIZE)),
             has_fresh: AtomicBool::new(false),
             has_written: AtomicBool::new(false),
             ledger: Mutex::default(),
@@ -192,7 +192,7 @@ impl Mirror {
 
     /// Takes over only the bytes that the device changed.
     fn receive_changes(&self, bytes: Range<usize>) {
-        let latest = HostMemory::scratch(self.site, bytes.len());
+        let latest = HostMemory::scratch(self.line, bytes.len());
         self.download(latest.start(), bytes.clone());
         for (latest, (copy, baseline)) in latest.bytes().iter().zip(self.pairs(bytes)) {
             let value = latest.load(Relaxed);
@@ -238,8 +238,8 @@ impl Mirror {
     }
 
     fn copy_now(&self, transfer: Transfer) {
-        task::with_stream(self.gpu, self.site, |stream| {
-            stream.copy_for_mirror(self.site, transfer)
+        task::with_stream(self.gpu, self.line, |stream| {
+            stream.copy_for_mirror(self.line, transfer)
         });
     }
 

@@ -90,20 +90,20 @@ impl Region {
     }
 
     /// Restates two regions of one shape with as few axes and as wide runs as they allow, keeping
-    /// which byte pairs with which. The pitches of `leader` end up positive.
-    pub fn simplify(leader: &mut Region, follower: &mut Region) {
-        for index in (0..leader.rank).rev() {
-            let Axis { count, pitch } = leader.axes[index];
+    /// which byte pairs with which. The pitches of `first` end up positive.
+    pub fn simplify(first: &mut Region, second: &mut Region) {
+        for index in (0..first.rank).rev() {
+            let Axis { count, pitch } = first.axes[index];
             if pitch < 0 {
-                leader.reverse(index);
-                follower.reverse(index);
+                first.reverse(index);
+                second.reverse(index);
             }
             if count == 1 {
-                leader.remove_axis(index);
-                follower.remove_axis(index);
-            } else if leader.continues_inner(index) && follower.continues_inner(index) {
-                leader.merge_into_inner(index);
-                follower.merge_into_inner(index);
+                first.remove_axis(index);
+                second.remove_axis(index);
+            } else if first.continues_inner(index) && second.continues_inner(index) {
+                first.merge_into_inner(index);
+                second.merge_into_inner(index);
             }
         }
     }

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::mirror::Mirror;
 use super::{Declaration, Region};
-use crate::compiled::{Label, Site};
+use crate::compiled::{Label, SourceLine};
 use crate::gpu::DeviceMemory;
 use crate::memory::{Address, Bytes, HostMemory};
 use crate::task::{self, Locale};
@@ -18,7 +18,7 @@ pub enum Storage {
 pub struct DeviceStorage {
     memory: DeviceMemory,
     size: usize,
-    site: Site,
+    line: SourceLine,
     name: Label,
     /// Made when the host first asks for an element.
     mirror: OnceLock<Arc<Mirror>>,
@@ -26,25 +26,25 @@ pub struct DeviceStorage {
 
 impl Storage {
     pub(super) fn new(declaration: &Declaration, size: usize) -> Storage {
-        let &Declaration { site, name, is_zeroed, .. } = declaration;
+        let &Declaration { line, name, is_zeroed, .. } = declaration;
         let Locale::Gpu(gpu) = task::locale() else {
             return Storage::Host(HostMemory::new(size, is_zeroed).unwrap_or_else(|| {
                 let (size, total) = (Bytes(size as u64), Bytes(system::physical_memory()));
                 let message = format_args!(
                     "out of memory: {declaration} needs {size}, and this machine has {total}"
                 );
-                task::fail(site, message)
+                task::fail(line, message)
             }));
         };
-        let memory = DeviceMemory::new(site, gpu, size, declaration);
+        let memory = DeviceMemory::new(line, gpu, size, declaration);
         if is_zeroed && size > 0 {
-            task::with_stream(gpu, site, |stream| stream.zero(site, memory.start(), size));
+            task::with_stream(gpu, line, |stream| stream.zero(line, memory.start(), size));
         }
         // Another task may learn of the array through an atomic variable.
         if task::has_siblings() {
             task::wait();
         }
-        Storage::Device(DeviceStorage { memory, size, site, name, mirror: OnceLock::new() })
+        Storage::Device(DeviceStorage { memory, size, line, name, mirror: OnceLock::new() })
     }
 
     pub fn start(&self) -> Address {
@@ -90,12 +90,18 @@ impl DeviceStorage {
         ready.unwrap_or_else(|| self.fetch(offset, size, is_write))
     }
 
-    /// As [`DeviceStorage::touch`], and tells the profile. Without a `site`, the array's own stands
+    /// As [`DeviceStorage::touch`], and tells the profile. Without a `line`, the array's own stands
     /// in. It is a call of its own so that the usual path saves no registers.
     #[cold]
     #[inline(never)]
-    pub fn touch_at(&self, site: Site, element: Address, size: usize, is_write: bool) -> Address {
-        profile::count_element(site.present().unwrap_or(self.site), self.name, is_write);
+    pub fn touch_at(
+        &self,
+        line: SourceLine,
+        element: Address,
+        size: usize,
+        is_write: bool,
+    ) -> Address {
+        profile::count_element(line.present().unwrap_or(self.line), self.name, is_write);
         self.touch(element, size, is_write)
     }
 
@@ -144,7 +150,7 @@ impl DeviceStorage {
     fn mirror(&self) -> &Mirror {
         let memory = &self.memory;
         self.mirror.get_or_init(|| {
-            pointers::register(Mirror::new(self.site, memory.gpu(), memory.start(), self.size))
+            pointers::register(Mirror::new(self.line, memory.gpu(), memory.start(), self.size))
         })
     }
 
@@ -154,7 +160,7 @@ impl DeviceStorage {
         // Only a program built without checks gets this far with a bad index.
         if offset >= self.size {
             let message = "halt reached - an index into the array made here is out of bounds";
-            task::fail(self.site, message);
+            task::fail(self.line, message);
         }
         self.mirror().access(offset..self.size.min(offset + size), is_write)
     }

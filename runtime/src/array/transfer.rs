@@ -1,7 +1,7 @@
 //! Copies between any two regions, as few and as large as their layouts allow.
 
 use super::region::{Axis, Region};
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::gpu::{self, DeviceMemory, Direction, Transfer};
 use crate::memory::HostMemory;
 use crate::task::{self, Locale};
@@ -10,7 +10,7 @@ use crate::task::{self, Locale};
 const MAX_PITCH: isize = i32::MAX as isize;
 
 /// Copies `from` to `to`, which has the same shape and may overlap it. Mirrors play no part.
-pub fn transfer(site: Site, mut to: Region, mut from: Region) {
+pub fn transfer(line: SourceLine, mut to: Region, mut from: Region) {
     if to.size() == 0 {
         return;
     }
@@ -19,7 +19,7 @@ pub fn transfer(site: Site, mut to: Region, mut from: Region) {
         Locale::Gpu(_) => Region::simplify(&mut from, &mut to),
     }
     let (direction, gpu) = match (to.locale, from.locale) {
-        (Locale::Host, Locale::Host) => return copy_on_host(site, to, from),
+        (Locale::Host, Locale::Host) => return copy_on_host(line, to, from),
         (Locale::Gpu(gpu), Locale::Host) => (Direction::Upload, gpu),
         (Locale::Host, Locale::Gpu(gpu)) => (Direction::Download, gpu),
         (Locale::Gpu(gpu), Locale::Gpu(other)) if gpu == other => (Direction::Within, gpu),
@@ -27,33 +27,33 @@ pub fn transfer(site: Site, mut to: Region, mut from: Region) {
     };
     // A GPU copies only forwards, so the host does any reversing.
     if to.axes().iter().chain(from.axes()).any(|axis| axis.pitch < 0) {
-        copy_through_host(site, to, from);
+        copy_through_host(line, to, from);
     } else if let Direction::FromPeer(_) = direction {
-        gpu::copy_between_gpus(site, gpu, rectangles(direction, to, from));
+        gpu::copy_between_gpus(line, gpu, rectangles(direction, to, from));
     } else if to.overlaps(&from) {
-        let buffer = DeviceMemory::new(site, gpu, to.size(), &"a copy between overlapping arrays");
-        copy_through(site, to, from.packed_at(to.locale, buffer.start()), from);
+        let buffer = DeviceMemory::new(line, gpu, to.size(), &"a copy between overlapping arrays");
+        copy_through(line, to, from.packed_at(to.locale, buffer.start()), from);
     } else {
         let transfers = rectangles(direction, to, from);
-        task::with_stream(gpu, site, |stream| stream.copy(site, transfers));
+        task::with_stream(gpu, line, |stream| stream.copy(line, transfers));
     }
 }
 
-fn copy_on_host(site: Site, to: Region, from: Region) {
+fn copy_on_host(line: SourceLine, to: Region, from: Region) {
     if !to.axes().is_empty() && to.overlaps(&from) {
-        return copy_through_host(site, to, from);
+        return copy_through_host(line, to, from);
     }
     rectangles(Direction::Within, to, from).for_each(|rectangle| rectangle.run_on_host());
 }
 
-fn copy_through_host(site: Site, to: Region, from: Region) {
-    let buffer = HostMemory::scratch(site, to.size());
-    copy_through(site, to, from.packed_at(Locale::Host, buffer.start()), from);
+fn copy_through_host(line: SourceLine, to: Region, from: Region) {
+    let buffer = HostMemory::scratch(line, to.size());
+    copy_through(line, to, from.packed_at(Locale::Host, buffer.start()), from);
 }
 
-fn copy_through(site: Site, to: Region, buffer: Region, from: Region) {
-    transfer(site, buffer, from);
-    transfer(site, to, buffer);
+fn copy_through(line: SourceLine, to: Region, buffer: Region, from: Region) {
+    transfer(line, buffer, from);
+    transfer(line, to, buffer);
 }
 
 /// Splits a copy into two-dimensional ones.

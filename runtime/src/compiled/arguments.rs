@@ -106,7 +106,7 @@ impl Arguments {
         };
         let (block_size, per_thread) = (read(&grid.block_size), read(&grid.iterations_per_thread));
         let geometry = Geometry::fixed(extents, block_size, per_thread);
-        Some(geometry.unwrap_or_else(|error| task::fail(self.of.site(), error)))
+        Some(geometry.unwrap_or_else(|error| task::fail(self.of.line(), error)))
     }
 
     /// The same arguments, in the same buffer until one of the two is redirected.
@@ -116,7 +116,7 @@ impl Arguments {
 
     /// The same arguments in a buffer of their own.
     pub fn duplicate(&self) -> Arguments {
-        let copy = HostMemory::scratch(self.of.site(), self.size());
+        let copy = HostMemory::scratch(self.of.line(), self.size());
         copy.start().copy_from(self.buffer, self.size());
         Arguments { of: self.of, buffer: copy.start(), copy: Some(copy) }
     }

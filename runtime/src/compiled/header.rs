@@ -6,8 +6,8 @@ use std::{ptr, slice};
 
 use belfry_abi::{Array, Dim};
 
-use super::Site;
-use crate::array::{Region, Storage, followers, list};
+use super::SourceLine;
+use crate::array::{Region, Storage, list, resizing};
 use crate::memory::{self, Address};
 use crate::task::Locale;
 
@@ -61,7 +61,7 @@ impl<'a> Header<'a> {
         // SAFETY: the header owns one reference to its storage, and its own memory.
         unsafe {
             if (*array).domain != 0 {
-                followers::remove(Address::of(array));
+                resizing::remove(Address::of(array));
             }
             drop(Arc::from_raw((*array).storage.cast::<Storage>()));
             libc::free(array.cast());
@@ -133,7 +133,7 @@ impl<'a> Header<'a> {
 
     fn move_to_heap(self) -> *mut Array {
         let size = size_of::<Array>() + size_of_val(self.dims);
-        let array = memory::allocate(Site::NONE, size).cast::<Array>();
+        let array = memory::allocate(SourceLine::NONE, size).cast::<Array>();
         let fixed = Array {
             data: self.data.pointer(),
             storage: self.storage.cast(),

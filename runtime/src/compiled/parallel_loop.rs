@@ -6,7 +6,7 @@ use std::{ptr, slice};
 
 use belfry_abi::{BLOCK_THREADS, Capture, Geometry, Loop};
 
-use super::{Label, Site};
+use super::{Label, SourceLine};
 use crate::gpu::{self, Kernel};
 
 #[derive(Clone, Copy)]
@@ -32,8 +32,8 @@ impl ParallelLoop {
         ParallelLoop(description)
     }
 
-    pub fn site(self) -> Site {
-        Label(self.0.site)
+    pub fn line(self) -> SourceLine {
+        Label(self.0.line)
     }
 
     pub fn kernel_name(self) -> Option<Label> {

@@ -6,14 +6,14 @@ use belfry_abi::{Array, Dim};
 
 use super::slice;
 use crate::array::{self, Declaration};
-use crate::compiled::{Header, Label, Site};
+use crate::compiled::{Header, Label, SourceLine};
 use crate::memory::Address;
 use crate::profile;
 
 /// A row-major array on the current locale. The pitches in `dims` are ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_array_new(
-    site: *const c_char,
+    line: *const c_char,
     name: *const c_char,
     element_size: i64,
     rank: i64,
@@ -21,9 +21,10 @@ pub unsafe extern "C" fn belfry_array_new(
     zeroed: i64,
 ) -> *mut Array {
     // SAFETY: the strings are constants, and there are `rank` dimensions.
-    let (site, name, dims) = unsafe { (Site::new(site), Label::new(name), slice(dims, rank)) };
+    let (line, name, dims) =
+        unsafe { (SourceLine::new(line), Label::new(name), slice(dims, rank)) };
     let element_size = element_size as usize;
-    array::create(&Declaration { site, name, element_size, dims, is_zeroed: zeroed != 0 })
+    array::create(&Declaration { line, name, element_size, dims, is_zeroed: zeroed != 0 })
 }
 
 /// A view that keeps the storage of `base` alive.
@@ -51,30 +52,30 @@ pub unsafe extern "C" fn belfry_array_free(array: *mut Array) {
 /// Assigns between arrays of one shape, with any pitches, on any locales, overlapping or not.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_array_copy(
-    site: *const c_char,
+    line: *const c_char,
     to: *const Array,
     from: *const Array,
 ) {
-    // SAFETY: the site is a constant and both arrays are live.
-    let (site, to, from) = unsafe { (Site::new(site), Header::new(to), Header::new(from)) };
-    array::copy(site, to, from);
+    // SAFETY: the source line is a constant and both arrays are live.
+    let (line, to, from) = unsafe { (SourceLine::new(line), Header::new(to), Header::new(from)) };
+    array::copy(line, to, from);
 }
 
-/// Where the host can read or write one element, until the task's next launch or copy. `site`
+/// Where the host can read or write one element, until the task's next launch or copy. `line`
 /// is null in the library.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_array_touch(
     array: *const Array,
     byte_offset: i64,
     write: i64,
-    site: *const c_char,
+    line: *const c_char,
 ) -> *mut u8 {
-    // SAFETY: the array is live, and the site is a constant.
-    let (array, site) = unsafe { (Header::new(array), Site::new(site)) };
+    // SAFETY: the array is live, and the source line is a constant.
+    let (array, line) = unsafe { (Header::new(array), SourceLine::new(line)) };
     let element = array.data.offset(byte_offset as isize);
     let (size, is_write) = (array.element_size, write != 0);
     let address = match array.device_storage().filter(|_| size > 0) {
-        Some(storage) if profile::is_on() => storage.touch_at(site, element, size, is_write),
+        Some(storage) if profile::is_on() => storage.touch_at(line, element, size, is_write),
         Some(storage) => storage.touch(element, size, is_write),
         None => element,
     };

@@ -7,21 +7,21 @@ use std::sync::atomic::AtomicI64;
 use belfry_abi::{Array, Dim};
 
 use super::slice;
-use crate::array::followers::{self, Destroy, Method, Model, Resize};
+use crate::array::resizing::{self, Destroy, Method, Model, Resize};
 use crate::array::{self, Declaration, list};
-use crate::compiled::{Header, Label, Site};
+use crate::compiled::{Header, Label, SourceLine};
 use crate::memory::Address;
 use crate::task;
 
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_domain_number(slot: &AtomicI64) -> i64 {
-    followers::number(slot)
+    resizing::number(slot)
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_domain_resize(site: *const c_char, number: i64, domain: *const u8) {
-    // SAFETY: the site is a constant.
-    followers::resize(unsafe { Site::new(site) }, number, Address::of(domain));
+pub unsafe extern "C" fn belfry_domain_resize(line: *const c_char, number: i64, domain: *const u8) {
+    // SAFETY: the source line is a constant.
+    resizing::resize(unsafe { SourceLine::new(line) }, number, Address::of(domain));
 }
 
 /// Takes over `model`, if there is a way to `destroy` one. No domain has the number 0.
@@ -36,31 +36,30 @@ pub extern "C" fn belfry_array_follow(
     let model = destroy.map(|destroy| Arc::new(Model { array: Address::of(model), destroy }));
     if number != 0 {
         array.domain = number;
-        followers::add(Address::of(array), number, Method { resize, model });
+        resizing::add(Address::of(array), number, Method { resize, model });
     }
 }
 
 /// If `other` follows a domain, `array` follows this one and is resized in the same way.
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_array_follow_like(array: &mut Array, other: *const Array, number: i64) {
-    if let Some(method) = (number != 0).then(|| followers::method_of(Address::of(other))).flatten()
-    {
+    if let Some(method) = (number != 0).then(|| resizing::method_of(Address::of(other))).flatten() {
         array.domain = number;
-        followers::add(Address::of(array), number, method);
+        resizing::add(Address::of(array), number, method);
     }
 }
 
 /// Gives `array` new elements on its locale. Each of `axes` is a [`Dim`] without its pitch.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_array_reallocate(
-    site: *const c_char,
+    line: *const c_char,
     array: *mut Array,
     axes: *const [i64; 5],
     zeroed: i64,
 ) {
-    // SAFETY: the site is a constant, the array is live, and it has an axis for each dimension.
-    let (site, old, axes) =
-        unsafe { (Site::new(site), Header::new(array), slice(axes, (*array).rank)) };
+    // SAFETY: the source line is a constant, the array is live, and it has an axis for each dimension.
+    let (line, old, axes) =
+        unsafe { (SourceLine::new(line), Header::new(array), slice(axes, (*array).rank)) };
     let dim = |&[first, step, count, low, high]: &[i64; 5]| Dim {
         first,
         step,
@@ -71,7 +70,7 @@ pub unsafe extern "C" fn belfry_array_reallocate(
     };
     let dims = &axes.iter().map(dim).collect::<Vec<_>>();
     let (element_size, is_zeroed) = (old.element_size, zeroed != 0);
-    let new = Declaration { site, name: Label::NONE, element_size, dims, is_zeroed };
+    let new = Declaration { line, name: Label::NONE, element_size, dims, is_zeroed };
     let new = task::visit(old.locale, || array::create(&new));
     // SAFETY: both are live and have one rank, and `old` is not used again.
     unsafe { Header::replace(array, new) }
@@ -79,18 +78,18 @@ pub unsafe extern "C" fn belfry_array_reallocate(
 
 /// Adds an element without a value at `position` of an array of one dimension.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_open(site: *const c_char, array: *mut Array, position: i64) {
-    // SAFETY: the site is a constant and the arrays are live. No header is used after its array
+pub unsafe extern "C" fn belfry_array_open(line: *const c_char, array: *mut Array, position: i64) {
+    // SAFETY: the source line is a constant and the arrays are live. No header is used after its array
     // has changed, and the last step comes once there is room.
     unsafe {
-        let (site, old) = (Site::new(site), Header::new(array));
+        let (line, old) = (SourceLine::new(line), Header::new(array));
         let (position, count) = (position as usize, old.dims[0].count as usize);
-        if let Some(new) = list::enlarged(site, old) {
-            list::move_elements(site, Header::new(new), 0, old, 0..count);
+        if let Some(new) = list::enlarged(line, old) {
+            list::move_elements(line, Header::new(new), 0, old, 0..count);
             Header::replace(array, new);
         }
         let current = Header::new(array);
-        list::move_elements(site, current, position + 1, current, position..count);
+        list::move_elements(line, current, position + 1, current, position..count);
         Header::set_count(array, count + 1);
     }
 }
@@ -98,16 +97,16 @@ pub unsafe extern "C" fn belfry_array_open(site: *const c_char, array: *mut Arra
 /// Drops the element at `position`. The last takes its place, or all later ones move down.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_array_close(
-    site: *const c_char,
+    line: *const c_char,
     array: *mut Array,
     position: i64,
     keeps_order: i64,
 ) {
-    // SAFETY: the site is a constant and the array is live.
-    let (site, current) = unsafe { (Site::new(site), Header::new(array)) };
+    // SAFETY: the source line is a constant and the array is live.
+    let (line, current) = unsafe { (SourceLine::new(line), Header::new(array)) };
     let (position, count) = (position as usize, current.dims[0].count as usize);
     let first = if keeps_order != 0 { position + 1 } else { (count - 1).max(position + 1) };
-    list::move_elements(site, current, position, current, first..count);
+    list::move_elements(line, current, position, current, first..count);
     // SAFETY: it shrinks, and `current` is not used again.
     unsafe { Header::set_count(array, count - 1) }
 }
@@ -115,5 +114,5 @@ pub unsafe extern "C" fn belfry_array_close(
 /// Room on the host for one more element of an array that follows a domain. It starts as zeros.
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_array_spare(array: &Array) -> *mut u8 {
-    followers::spare(Address::of(array), array.element_size as usize).pointer()
+    resizing::spare(Address::of(array), array.element_size as usize).pointer()
 }

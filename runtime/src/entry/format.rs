@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 
 use super::slice;
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::output;
 use crate::text::{Text, Value};
 
@@ -11,12 +11,12 @@ use crate::text::{Text, Value};
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_format_begin(
     text: &mut Text,
-    site: *const c_char,
+    line: *const c_char,
     start: *const u8,
     length: i64,
 ) {
     // SAFETY: a constant, and a string's bytes.
-    unsafe { text.begin_format(Site::new(site), slice(start, length)) }
+    unsafe { text.begin_format(SourceLine::new(line), slice(start, length)) }
 }
 
 #[unsafe(no_mangle)]

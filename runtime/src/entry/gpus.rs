@@ -2,30 +2,30 @@
 
 use std::ffi::c_char;
 
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::text::Text;
 use crate::{gpu, task};
 
 /// `attribute` is the number of one of CUDA's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_gpu_attribute(
-    site: *const c_char,
+    line: *const c_char,
     gpu: i64,
     attribute: i64,
 ) -> i64 {
-    // SAFETY: the site is a constant.
-    let site = unsafe { Site::new(site) };
-    let value = device(site, gpu).attribute(attribute as u32);
-    value.unwrap_or_else(|error| task::fail(site, error)).into()
+    // SAFETY: the source line is a constant.
+    let line = unsafe { SourceLine::new(line) };
+    let value = device(line, gpu).attribute(attribute as u32);
+    value.unwrap_or_else(|error| task::fail(line, error)).into()
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_gpu_name(site: *const c_char, gpu: i64, text: &mut Text) {
-    // SAFETY: the site is a constant.
-    text.bytes.extend(device(unsafe { Site::new(site) }, gpu).name().bytes());
+pub unsafe extern "C" fn belfry_gpu_name(line: *const c_char, gpu: i64, text: &mut Text) {
+    // SAFETY: the source line is a constant.
+    text.bytes.extend(device(unsafe { SourceLine::new(line) }, gpu).name().bytes());
 }
 
-fn device(site: Site, number: i64) -> &'static dyn gpu::Device {
+fn device(line: SourceLine, number: i64) -> &'static dyn gpu::Device {
     let found = usize::try_from(number).ok().and_then(gpu::device);
-    found.unwrap_or_else(|| task::fail(site, format_args!("there is no GPU {number}")))
+    found.unwrap_or_else(|| task::fail(line, format_args!("there is no GPU {number}")))
 }

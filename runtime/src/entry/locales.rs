@@ -2,15 +2,15 @@
 
 use std::ffi::c_char;
 
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::task::{self, Locale};
 use crate::{gpu, system, workers};
 
 /// Returns the sublocale to give to [`belfry_on_exit`].
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_on_enter(site: *const c_char, node: i64, sublocale: i64) -> i64 {
-    // SAFETY: the site is a constant.
-    task::move_to(task::find_locale(unsafe { Site::new(site) }, node, sublocale)).sublocale()
+pub unsafe extern "C" fn belfry_on_enter(line: *const c_char, node: i64, sublocale: i64) -> i64 {
+    // SAFETY: the source line is a constant.
+    task::move_to(task::find_locale(unsafe { SourceLine::new(line) }, node, sublocale)).sublocale()
 }
 
 #[unsafe(no_mangle)]

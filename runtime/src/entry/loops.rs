@@ -5,7 +5,7 @@ use std::ffi::c_char;
 use belfry_abi::{Loop, Thread};
 
 use super::slice;
-use crate::compiled::{Arguments, ParallelLoop, Site};
+use crate::compiled::{Arguments, ParallelLoop, SourceLine};
 use crate::diagnostics::{self, Event};
 use crate::launch::Launch;
 use crate::memory::Address;
@@ -34,7 +34,7 @@ pub unsafe extern "C" fn belfry_launch(
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_batch_begin() {
     if let Some(gpu) = task::locale().gpu() {
-        task::with_stream(gpu, Site::NONE, gpu::Stream::begin_batches);
+        task::with_stream(gpu, SourceLine::NONE, gpu::Stream::begin_batches);
     }
 }
 
@@ -42,21 +42,21 @@ pub extern "C" fn belfry_batch_begin() {
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_batch_end() {
     if let Some(gpu) = task::locale().gpu() {
-        task::with_stream(gpu, Site::NONE, gpu::Stream::end_batches);
+        task::with_stream(gpu, SourceLine::NONE, gpu::Stream::end_batches);
     }
 }
 
 /// Tells GpuDiagnostics of a launch that the source states, whatever became of it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_count_launch(
-    site: *const c_char,
+    line: *const c_char,
     iterations: i64,
     is_initializer: i64,
 ) {
     if iterations > 0 {
         let event = if is_initializer != 0 { Event::InitializerLaunch } else { Event::LoopLaunch };
-        // SAFETY: the site is a constant.
-        diagnostics::record_launch(unsafe { Site::new(site) }, event);
+        // SAFETY: the source line is a constant.
+        diagnostics::record_launch(unsafe { SourceLine::new(line) }, event);
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::ffi::c_char;
 
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::memory::{self, Address};
 
 /// Zeroed memory for an object.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_object_new(site: *const c_char, size: i64) -> *mut u8 {
-    // SAFETY: the site is a constant.
-    let object = memory::allocate(unsafe { Site::new(site) }, size as usize);
+pub unsafe extern "C" fn belfry_object_new(line: *const c_char, size: i64) -> *mut u8 {
+    // SAFETY: the source line is a constant.
+    let object = memory::allocate(unsafe { SourceLine::new(line) }, size as usize);
     Address::of(object).fill(0, size as usize);
     object
 }

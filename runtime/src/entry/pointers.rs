@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::memory::Address;
 use crate::pointers::{self, heap};
 use crate::{output, task};
@@ -49,28 +49,28 @@ pub extern "C" fn belfry_after_extern() {
 /// Null if there is too little memory.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_heap_allocate(
-    site: *const c_char,
+    line: *const c_char,
     size: usize,
     alignment: usize,
     clear: i64,
 ) -> *mut u8 {
-    // SAFETY: the site is a constant.
-    let site = unsafe { Site::new(site) };
+    // SAFETY: the source line is a constant.
+    let line = unsafe { SourceLine::new(line) };
     if alignment != 0 && !alignment.is_power_of_two() {
-        task::fail(site, "halt reached - allocate() called with non-power-of-2 alignment");
+        task::fail(line, "halt reached - allocate() called with non-power-of-2 alignment");
     }
-    heap::allocate(site, size, alignment, clear != 0).unwrap_or(Address::NULL).pointer()
+    heap::allocate(line, size, alignment, clear != 0).unwrap_or(Address::NULL).pointer()
 }
 
 /// Null if there is too little memory, and then the old memory stays.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_heap_reallocate(
-    site: *const c_char,
+    line: *const c_char,
     memory: *mut u8,
     size: usize,
 ) -> *mut u8 {
-    // SAFETY: the site is a constant, and the memory is null or live.
-    let moved = unsafe { heap::reallocate(Site::new(site), Address::of(memory), size) };
+    // SAFETY: the source line is a constant, and the memory is null or live.
+    let moved = unsafe { heap::reallocate(SourceLine::new(line), Address::of(memory), size) };
     moved.unwrap_or(Address::NULL).pointer()
 }
 

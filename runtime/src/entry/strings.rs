@@ -2,25 +2,26 @@
 
 use std::ffi::c_char;
 
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::memory;
 use crate::text::Text;
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_allocate(site: *const c_char, size: i64) -> *mut u8 {
-    // SAFETY: the site is a constant.
-    memory::allocate(unsafe { Site::new(site) }, size as usize)
+pub unsafe extern "C" fn belfry_allocate(line: *const c_char, size: i64) -> *mut u8 {
+    // SAFETY: the source line is a constant.
+    memory::allocate(unsafe { SourceLine::new(line) }, size as usize)
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_reallocate(
-    site: *const c_char,
+    line: *const c_char,
     memory: *mut u8,
     size: i64,
 ) -> *mut u8 {
-    // SAFETY: the site is a constant, and the memory is null or from `belfry_allocate`.
-    let (site, moved) = unsafe { (Site::new(site), libc::realloc(memory.cast(), size as usize)) };
-    if moved.is_null() { memory::exhausted(site, size as usize) } else { moved.cast() }
+    // SAFETY: the source line is a constant, and the memory is null or from `belfry_allocate`.
+    let (line, moved) =
+        unsafe { (SourceLine::new(line), libc::realloc(memory.cast(), size as usize)) };
+    if moved.is_null() { memory::exhausted(line, size as usize) } else { moved.cast() }
 }
 
 #[unsafe(no_mangle)]

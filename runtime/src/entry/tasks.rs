@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 use std::thread;
 
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::memory::{Address, HostMemory};
 use crate::task::{self, Group, State, SyncVariable};
 
@@ -45,7 +45,7 @@ pub unsafe extern "C" fn belfry_task_start(
         // SAFETY: the new reference is ours.
         false => unsafe { Arc::from_raw(belfry_tasks_share(group)) },
     };
-    let copy = HostMemory::scratch(Site::NONE, size as usize);
+    let copy = HostMemory::scratch(SourceLine::NONE, size as usize);
     copy.start().copy_from(Address::of(argument), size as usize);
     group.start(move || entry(copy.start().pointer()));
 }

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_char};
 
 use super::slice;
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::system::Channel;
 use crate::text::{Text, Value, printf};
 use crate::{output, task};
@@ -52,16 +52,16 @@ pub extern "C" fn belfry_text_print(text: Box<Text>, descriptor: i64) {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_text_fail(text: Box<Text>, site: *const c_char) -> ! {
-    // SAFETY: the site is a constant.
-    task::fail(unsafe { Site::new(site) }, String::from_utf8_lossy(&text.bytes))
+pub unsafe extern "C" fn belfry_text_fail(text: Box<Text>, line: *const c_char) -> ! {
+    // SAFETY: the source line is a constant.
+    task::fail(unsafe { SourceLine::new(line) }, String::from_utf8_lossy(&text.bytes))
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_text_warn(text: Box<Text>, site: *const c_char) {
+pub unsafe extern "C" fn belfry_text_warn(text: Box<Text>, line: *const c_char) {
     task::wait();
-    // SAFETY: the site is a constant.
-    output::warn(unsafe { Site::new(site) }, String::from_utf8_lossy(&text.bytes));
+    // SAFETY: the source line is a constant.
+    output::warn(unsafe { SourceLine::new(line) }, String::from_utf8_lossy(&text.bytes));
 }
 
 #[unsafe(no_mangle)]
@@ -71,8 +71,8 @@ pub extern "C" fn belfry_text_word(text: &mut Text, word: u64) {
 
 /// Prints a text that holds the words of a `gpuWritef`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_text_printf(text: Box<Text>, site: *const c_char) {
+pub unsafe extern "C" fn belfry_text_printf(text: Box<Text>, line: *const c_char) {
     task::wait();
-    // SAFETY: the site is a constant, and the strings are the caller's own.
-    unsafe { printf::print(Site::new(site), &text.bytes) }
+    // SAFETY: the source line is a constant, and the strings are the caller's own.
+    unsafe { printf::print(SourceLine::new(line), &text.bytes) }
 }

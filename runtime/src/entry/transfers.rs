@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use belfry_abi::Array;
 
-use crate::compiled::{Header, Site};
+use crate::compiled::{Header, SourceLine};
 use crate::memory::Address;
 use crate::task::Group;
 use crate::{array, gpu};
@@ -13,17 +13,17 @@ use crate::{array, gpu};
 /// Exchanges the values of two whole arrays, unless a loop would do as well. Returns whether it did.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_array_swap(
-    site: *const c_char,
+    line: *const c_char,
     a: *mut Array,
     b: *mut Array,
 ) -> i64 {
-    // SAFETY: the site is a constant and both arrays are live.
-    let (site, first, second) = unsafe { (Site::new(site), Header::new(a), Header::new(b)) };
+    // SAFETY: the source line is a constant and both arrays are live.
+    let (line, first, second) = unsafe { (SourceLine::new(line), Header::new(a), Header::new(b)) };
     if !first.has_shape_of(second) {
         return 0;
     }
     if first.locale != second.locale {
-        array::swap(site, first, second);
+        array::swap(line, first, second);
     } else if first.is_sole_owner() && second.is_sole_owner() {
         // SAFETY: whole arrays of one shape have the same pitches, and we are done with both.
         unsafe { Header::exchange_elements(a, b) }
@@ -36,12 +36,12 @@ pub unsafe extern "C" fn belfry_array_swap(
 /// Starts a task that assigns one array to the other, and returns its group.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_array_start_copy(
-    site: *const c_char,
+    line: *const c_char,
     to: *const Array,
     from: *const Array,
 ) -> *const Group {
-    // SAFETY: the site is a constant and both arrays are live.
-    let (site, sides) = unsafe { (Site::new(site), [Header::new(to), Header::new(from)]) };
+    // SAFETY: the source line is a constant and both arrays are live.
+    let (line, sides) = unsafe { (SourceLine::new(line), [Header::new(to), Header::new(from)]) };
     // The caller's may be slices that end with its statement.
     let views = sides.map(|side| Address::of(side.view(0, side.dims)));
     let group = Arc::<Group>::default();
@@ -49,7 +49,7 @@ pub unsafe extern "C" fn belfry_array_start_copy(
         let [to, from] = views.map(|view| view.pointer().cast::<Array>());
         // SAFETY: the views are this task's own.
         unsafe {
-            array::copy(site, Header::new(to), Header::new(from));
+            array::copy(line, Header::new(to), Header::new(from));
             Header::free(to);
             Header::free(from);
         }
@@ -58,13 +58,13 @@ pub unsafe extern "C" fn belfry_array_start_copy(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_can_access_peer(site: *const c_char, gpu: i64, peer: i64) -> i64 {
-    // SAFETY: the site is a constant.
-    gpu::can_access_peer(unsafe { Site::new(site) }, gpu as usize, peer as usize).into()
+pub unsafe extern "C" fn belfry_can_access_peer(line: *const c_char, gpu: i64, peer: i64) -> i64 {
+    // SAFETY: the source line is a constant.
+    gpu::can_access_peer(unsafe { SourceLine::new(line) }, gpu as usize, peer as usize).into()
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_set_peer_access(site: *const c_char, gpu: i64, peer: i64, on: i64) {
-    // SAFETY: the site is a constant.
-    gpu::set_peer_access(unsafe { Site::new(site) }, gpu as usize, peer as usize, on != 0);
+pub unsafe extern "C" fn belfry_set_peer_access(line: *const c_char, gpu: i64, peer: i64, on: i64) {
+    // SAFETY: the source line is a constant.
+    gpu::set_peer_access(unsafe { SourceLine::new(line) }, gpu as usize, peer as usize, on != 0);
 }

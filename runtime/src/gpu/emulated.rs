@@ -15,7 +15,7 @@ pub use fibers::{barrier, shuffle};
 
 use super::device::{Device, Kernel, Queue, Result, Transfer};
 use super::log::HostLog;
-use crate::compiled::{Arguments, ParallelLoop, Site};
+use crate::compiled::{Arguments, ParallelLoop, SourceLine};
 use crate::lock::lock;
 use crate::memory::{Address, HostMemory};
 use crate::output::trace;
@@ -28,16 +28,16 @@ const POISON: u8 = 0xff;
 const RESIDENT_BLOCKS: u64 = 8;
 
 thread_local! {
-    /// The log and the site of the kernel that this thread is running, if that prints.
-    static PRINTING: Cell<Option<(Address, Site)>> = const { Cell::new(None) };
+    /// The log and the source line of the kernel that this thread is running, if that prints.
+    static PRINTING: Cell<Option<(Address, SourceLine)>> = const { Cell::new(None) };
 }
 
 /// A failed check in an emulated kernel ends the program at once, so its log cannot wait.
 pub fn show_log_of_failed_thread() {
     static ONLY_ONCE: Mutex<()> = Mutex::new(());
-    if let Some((log, site)) = PRINTING.get() {
+    if let Some((log, line)) = PRINTING.get() {
         mem::forget(ONLY_ONCE.lock());
-        HostLog(log).show(site);
+        HostLog(log).show(line);
     }
 }
 
@@ -165,8 +165,8 @@ fn run_grid(geometry: Geometry, arguments: &Arguments) {
     // A block may wait for one with a lower number, so they start in order, as on a GPU.
     let next = AtomicU64::new(0);
     workers::run(parts, &|_| {
-        let shared = HostMemory::scratch(source.site(), source.shared_size());
-        PRINTING.set(source.prints().then(|| (arguments.log(), source.site())));
+        let shared = HostMemory::scratch(source.line(), source.shared_size());
+        PRINTING.set(source.prints().then(|| (arguments.log(), source.line())));
         for index in iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&it| it < blocks)
         {
             shared.start().fill(POISON, source.shared_size());
@@ -193,8 +193,8 @@ impl ThreadBlock<'_> {
         }
     }
 
-    fn site(&self) -> Site {
-        self.arguments.of.site()
+    fn line(&self) -> SourceLine {
+        self.arguments.of.line()
     }
 
     /// With x varying fastest.

@@ -9,7 +9,7 @@ use std::{iter, slice};
 use belfry_abi::{Log, Page, Piece, PieceKind};
 
 use super::device::{Direction, Queue, Result, Transfer};
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::memory::{Address, HostMemory};
 use crate::system::Channel;
 use crate::text::{Text, Value, printf};
@@ -37,22 +37,22 @@ impl DeviceLog {
         Ok(DeviceLog(start))
     }
 
-    /// Waits for the kernel at `site`, and shows what it printed.
-    pub fn drain(self, queue: &mut dyn Queue, site: Site) -> Result<()> {
+    /// Waits for the kernel at `line`, and shows what it printed.
+    pub fn drain(self, queue: &mut dyn Queue, line: SourceLine) -> Result<()> {
         queue.wait()?;
-        let header = self.download(queue, site, 0)?;
+        let header = self.download(queue, line, 0)?;
         let pages = HostLog(header.start()).pages_in_use();
         if pages == 0 {
             return Ok(());
         }
-        HostLog(self.download(queue, site, pages)?.start()).show(site);
+        HostLog(self.download(queue, line, pages)?.start()).show(line);
         let kept = offset_of!(Log, taken);
         queue.zero(self.0 + kept, size_with(pages) - kept, None)
     }
 
-    fn download(self, queue: &mut dyn Queue, site: Site, pages: u32) -> Result<HostMemory> {
+    fn download(self, queue: &mut dyn Queue, line: SourceLine, pages: u32) -> Result<HostMemory> {
         let size = size_with(pages);
-        let copy = HostMemory::scratch(site, size);
+        let copy = HostMemory::scratch(line, size);
         queue.copy(&Transfer::contiguous(Direction::Download, copy.start(), self.0, size), None)?;
         queue.wait().map(|()| copy)
     }
@@ -71,7 +71,7 @@ pub struct HostLog(pub Address);
 
 impl HostLog {
     /// Prints each whole text, in the order in which they began. One may stop the program.
-    pub fn show(&self, site: Site) {
+    pub fn show(&self, line: SourceLine) {
         let mut shown = 0;
         for first in (0..self.pages_in_use()).filter(|&number| self.is_finished(number)) {
             let mut text = Text::default();
@@ -86,7 +86,7 @@ impl HostLog {
                  dropped; set {} above {size} to enlarge it",
                 settings::PRINT_BUFFER
             );
-            output::warn(site, message);
+            output::warn(line, message);
         }
     }
 
@@ -125,8 +125,8 @@ fn replay(text: &mut Text, piece: Piece) {
     let Piece { tag, value } = piece;
     // Its launch has not returned, so whatever string a kernel could see is still there.
     let pointer = Address(value as usize).pointer();
-    // SAFETY: a site is a constant.
-    let site = || unsafe { Site::new(pointer.cast()) };
+    // SAFETY: a source line is a constant.
+    let line = || unsafe { SourceLine::new(pointer.cast()) };
     match piece.kind() {
         None | Some(PieceKind::CString) if pointer.is_null() => {}
         // SAFETY: a string's bytes.
@@ -140,9 +140,9 @@ fn replay(text: &mut Text, piece: Piece) {
         Some(PieceKind::Real) => text.write(Value::Real(f64::from_bits(value))),
         Some(PieceKind::Word) => text.bytes.extend(value.to_ne_bytes()),
         // SAFETY: these are the words of a `gpuWritef`, and its strings are still there.
-        Some(PieceKind::Printf) => unsafe { printf::print(site(), &text.bytes) },
+        Some(PieceKind::Printf) => unsafe { printf::print(line(), &text.bytes) },
         Some(PieceKind::Print) => output::print(Channel::of(value as i64), &text.bytes),
-        Some(PieceKind::Warn) => output::warn(site(), String::from_utf8_lossy(&text.bytes)),
-        Some(PieceKind::Fail) => output::fail(site(), String::from_utf8_lossy(&text.bytes)),
+        Some(PieceKind::Warn) => output::warn(line(), String::from_utf8_lossy(&text.bytes)),
+        Some(PieceKind::Fail) => output::fail(line(), String::from_utf8_lossy(&text.bytes)),
     }
 }

@@ -12,7 +12,7 @@ use super::device::{Direction, Queue, Result, Transfer};
 use super::log::DeviceLog;
 use super::pool::{Block, Pool};
 use crate::checks;
-use crate::compiled::{Arguments, Program, Site};
+use crate::compiled::{Arguments, Program, SourceLine};
 use crate::memory::Address;
 use crate::output::{self, trace};
 use crate::profile::{self, Activity, Track, Work};
@@ -22,7 +22,7 @@ pub struct Stream {
     queue: Box<dyn Queue>,
     failure: Address,
     /// Where the latest work that may still be in flight was asked for.
-    in_flight: Option<Site>,
+    in_flight: Option<SourceLine>,
     /// Memory freed while work was in flight. Only this stream can reuse it without waiting.
     retired: Pool,
     /// For reductions: a count of finished blocks, then their partial results.
@@ -38,12 +38,12 @@ pub struct Stream {
 const PARTIALS_OFFSET: usize = 256;
 
 impl Stream {
-    pub fn open(gpu: usize, site: Site) -> Stream {
+    pub fn open(gpu: usize, line: SourceLine) -> Stream {
         let device = &super::all()[gpu].device;
         let opened = device
             .open_queue(profile::is_on().then(|| Track::of_stream(gpu, device.name())))
             .and_then(|mut queue| Ok((queue.allocate_mapped(size_of::<Failure>())?, queue)));
-        let (failure, queue) = opened.unwrap_or_else(|error| output::fail(site, error));
+        let (failure, queue) = opened.unwrap_or_else(|error| output::fail(line, error));
         failure.fill(0, size_of::<Failure>());
         let none = Block { start: Address::NULL, size: 0 };
         Stream {
@@ -59,38 +59,38 @@ impl Stream {
         }
     }
 
-    pub fn zero(&mut self, site: Site, start: Address, size: usize) {
-        let activity = activity(site, || Work::Zeroing { bytes: size });
-        self.submit(site, |queue| queue.zero(start, size, activity));
+    pub fn zero(&mut self, line: SourceLine, start: Address, size: usize) {
+        let activity = activity(line, || Work::Zeroing { bytes: size });
+        self.submit(line, |queue| queue.zero(start, size, activity));
     }
 
     /// Waits if any of the transfers is a download.
-    pub fn copy(&mut self, site: Site, transfers: impl IntoIterator<Item = Transfer>) {
-        self.transfer(site, transfers, false);
+    pub fn copy(&mut self, line: SourceLine, transfers: impl IntoIterator<Item = Transfer>) {
+        self.transfer(line, transfers, false);
     }
 
-    /// As [`Stream::copy`], for the mirror of the array that was made at `site`.
-    pub fn copy_for_mirror(&mut self, site: Site, transfer: Transfer) {
-        self.transfer(site, [transfer], true);
+    /// As [`Stream::copy`], for the mirror of the array that was made at `line`.
+    pub fn copy_for_mirror(&mut self, line: SourceLine, transfer: Transfer) {
+        self.transfer(line, [transfer], true);
     }
 
     fn transfer(
         &mut self,
-        site: Site,
+        line: SourceLine,
         transfers: impl IntoIterator<Item = Transfer>,
         is_for_mirror: bool,
     ) {
         let mut must_wait = false;
         for transfer in transfers {
             let Transfer { direction, width, height, .. } = transfer;
-            trace!("{site}: copy {height} x {width} bytes ({direction:?}) on GPU {}", self.gpu);
+            trace!("{line}: copy {height} x {width} bytes ({direction:?}) on GPU {}", self.gpu);
             // Otherwise the copy would take the blame for a kernel's fault.
             if direction == Direction::Download && !must_wait {
                 self.wait();
                 must_wait = true;
             }
             let work = || Work::Copy { direction, bytes: width * height, is_for_mirror };
-            self.submit(site, |queue| queue.copy(&transfer, activity(site, work)));
+            self.submit(line, |queue| queue.copy(&transfer, activity(line, work)));
         }
         if must_wait {
             self.wait();
@@ -102,26 +102,26 @@ impl Stream {
     pub fn launch(&mut self, arguments: &mut Arguments, extents: &[i64], result: Address) {
         let source = arguments.of;
         // A scan leaves all that it has in its array.
-        let (site, result_size) =
-            (source.site(), if source.is_scan() { 0 } else { source.result_size() });
+        let (line, result_size) =
+            (source.line(), if source.is_scan() { 0 } else { source.result_size() });
         let slot = source.kernel_on(self.gpu);
-        let kernel = *slot.get_or_init(|| self.call(site, |queue| queue.load(source)));
+        let kernel = *slot.get_or_init(|| self.call(line, |queue| queue.load(source)));
         let max_blocks = (result_size > 0).then_some(kernel.resident_blocks);
         let geometry = arguments
             .fixed_geometry(extents)
             .unwrap_or_else(|| source.geometry(extents, kernel.resident_blocks));
         if let Some(blocks) = max_blocks {
-            self.reserve_for_reduction(site, blocks.max(geometry.blocks()) as usize, result_size);
+            self.reserve_for_reduction(line, blocks.max(geometry.blocks()) as usize, result_size);
             self.result.start.copy_from(result, result_size);
         }
         if source.is_scan() {
-            self.reserve_for_reduction(site, geometry.blocks() as usize, source.status_size());
+            self.reserve_for_reduction(line, geometry.blocks() as usize, source.status_size());
             let statuses = geometry.blocks() as usize * source.status_size();
-            self.reset(site, self.partials.start + PARTIALS_OFFSET, statuses);
+            self.reset(line, self.partials.start + PARTIALS_OFFSET, statuses);
         }
-        let log = source.prints().then(|| self.log(site));
+        let log = source.prints().then(|| self.log(line));
         arguments.set_kernel_header(KernelHeader {
-            stopped: self.stopped(site).pointer().cast(),
+            stopped: self.stopped(line).pointer().cast(),
             log: log.map_or(Address::NULL, |log| log.0).pointer().cast(),
             failure: self.failure.pointer().cast(),
             partials: (self.partials.start + PARTIALS_OFFSET).pointer(),
@@ -129,14 +129,14 @@ impl Stream {
             result: self.result.start.pointer(),
         });
         let Geometry { grid, block, .. } = geometry;
-        trace!("{site}: launch on GPU {}, grid {grid:?}, block {block:?}", self.gpu);
-        let activity = activity(site, || {
+        trace!("{line}: launch on GPU {}, grid {grid:?}, block {block:?}", self.gpu);
+        let activity = activity(line, || {
             let name = source.kernel_name().expect("only a loop with a kernel is launched");
             Work::Kernel { name, geometry, registers: kernel.registers }
         });
-        self.submit(site, |queue| queue.launch(kernel, geometry, arguments, activity));
+        self.submit(line, |queue| queue.launch(kernel, geometry, arguments, activity));
         if let Some(log) = log {
-            self.call(site, |queue| log.drain(queue, site));
+            self.call(line, |queue| log.drain(queue, line));
             self.report_failed_check();
         }
         if result_size > 0 {
@@ -147,9 +147,9 @@ impl Stream {
 
     /// Stops the program if a kernel failed.
     pub fn wait(&mut self) {
-        let Some(site) = self.in_flight.take() else { return };
+        let Some(line) = self.in_flight.take() else { return };
         trace!("wait for GPU {}", self.gpu);
-        self.call(site, |queue| {
+        self.call(line, |queue| {
             let note = "note: the cause is here, or in work that this task gave the GPU earlier";
             queue.wait().map_err(|error| format!("{error}\n{note}"))
         });
@@ -165,15 +165,15 @@ impl Stream {
     }
 
     pub fn end_batches(&mut self) {
-        self.call(self.in_flight.unwrap_or(Site::NONE), |queue| queue.end_batches());
+        self.call(self.in_flight.unwrap_or(SourceLine::NONE), |queue| queue.end_batches());
     }
 
     pub fn select_for_c_code(&mut self) {
-        self.call(Site::NONE, |queue| queue.select_for_c_code());
+        self.call(SourceLine::NONE, |queue| queue.select_for_c_code());
     }
 
     pub fn wait_for_c_code(&mut self) {
-        self.call(Site::NONE, |queue| queue.wait_for_c_code());
+        self.call(SourceLine::NONE, |queue| queue.wait_for_c_code());
     }
 
     /// Host memory that kernels can reach, which is never freed.
@@ -182,54 +182,54 @@ impl Stream {
     }
 
     /// Zeroes the stream's own memory, which a profile leaves out.
-    fn reset(&mut self, site: Site, start: Address, size: usize) {
-        self.submit(site, |queue| queue.zero(start, size, None));
+    fn reset(&mut self, line: SourceLine, start: Address, size: usize) {
+        self.submit(line, |queue| queue.zero(start, size, None));
     }
 
-    fn stopped(&mut self, site: Site) -> Address {
+    fn stopped(&mut self, line: SourceLine) -> Address {
         self.stopped.unwrap_or_else(|| {
-            let flag = self.allocate(site, size_of::<u32>(), &"a kernel's status").start;
-            self.reset(site, flag, size_of::<u32>());
+            let flag = self.allocate(line, size_of::<u32>(), &"a kernel's status").start;
+            self.reset(line, flag, size_of::<u32>());
             *self.stopped.insert(flag)
         })
     }
 
-    fn log(&mut self, site: Site) -> DeviceLog {
+    fn log(&mut self, line: SourceLine) -> DeviceLog {
         self.log.unwrap_or_else(|| {
-            let start = self.allocate(site, DeviceLog::size(), &"the print buffer").start;
-            let log = self.call(site, |queue| DeviceLog::new(queue, start));
+            let start = self.allocate(line, DeviceLog::size(), &"the print buffer").start;
+            let log = self.call(line, |queue| DeviceLog::new(queue, start));
             *self.log.insert(log)
         })
     }
 
-    fn reserve_for_reduction(&mut self, site: Site, blocks: usize, result_size: usize) {
+    fn reserve_for_reduction(&mut self, line: SourceLine, blocks: usize, result_size: usize) {
         // The kernel may pad each partial result to its alignment.
         let needed = PARTIALS_OFFSET + blocks * result_size.next_multiple_of(16);
         if self.partials.size < needed {
             if self.partials.size > 0 {
                 self.free(self.partials);
             }
-            self.partials = self.allocate(site, needed, &"a reduction");
-            self.reset(site, self.partials.start, PARTIALS_OFFSET);
+            self.partials = self.allocate(line, needed, &"a reduction");
+            self.reset(line, self.partials.start, PARTIALS_OFFSET);
         }
         if self.result.size < result_size {
             let size = result_size.next_power_of_two().max(4096);
             self.result =
-                Block { start: self.call(site, |queue| queue.allocate_mapped(size)), size };
+                Block { start: self.call(line, |queue| queue.allocate_mapped(size)), size };
         }
     }
 
-    fn submit(&mut self, site: Site, work: impl FnOnce(&mut dyn Queue) -> Result<()>) {
-        self.call(site, work);
-        self.in_flight = Some(site);
+    fn submit(&mut self, line: SourceLine, work: impl FnOnce(&mut dyn Queue) -> Result<()>) {
+        self.call(line, work);
+        self.in_flight = Some(line);
     }
 
-    fn call<T>(&mut self, site: Site, work: impl FnOnce(&mut dyn Queue) -> Result<T>) -> T {
+    fn call<T>(&mut self, line: SourceLine, work: impl FnOnce(&mut dyn Queue) -> Result<T>) -> T {
         work(&mut *self.queue).unwrap_or_else(|error| {
             // A check that failed earlier is the better report, whatever this wait returns.
             _ = self.queue.wait();
             self.report_failed_check();
-            output::fail(site, error)
+            output::fail(line, error)
         })
     }
 
@@ -246,6 +246,6 @@ impl Stream {
 
 /// `None` without a profile.
 #[inline]
-fn activity(site: Site, work: impl FnOnce() -> Work) -> Option<Activity> {
-    profile::is_on().then(|| Activity { site, work: work() })
+fn activity(line: SourceLine, work: impl FnOnce() -> Work) -> Option<Activity> {
+    profile::is_on().then(|| Activity { line, work: work() })
 }

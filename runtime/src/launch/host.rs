@@ -16,7 +16,7 @@ pub fn run(launch: &Launch) {
     let source = launch.arguments.of;
     let total = launch.extents.iter().try_fold(1_i64, |total, &extent| total.checked_mul(extent));
     let total = total.unwrap_or_else(|| {
-        task::fail(source.site(), "this loop has more iterations than an int can count")
+        task::fail(source.line(), "this loop has more iterations than an int can count")
     });
     let mut arguments = with_arrays_on_host(&launch.arguments);
     let _tables = add_tables(&launch.arguments, &mut arguments);
@@ -36,7 +36,7 @@ pub fn run(launch: &Launch) {
         return workers::run(parts, &|part| run_part(part, Address::NULL));
     }
     let pitch = size.next_multiple_of(2 * ALIGNMENT);
-    let accumulators = HostMemory::scratch(source.site(), parts * pitch);
+    let accumulators = HostMemory::scratch(source.line(), parts * pitch);
     let accumulator = |part| accumulators.start() + part * pitch;
     workers::run(parts, &|part| {
         accumulator(part).copy_from(launch.result, size);
@@ -82,7 +82,7 @@ fn add_tables(original: &Arguments, arguments: &mut Arguments) -> Vec<Table> {
             Some(storage) => storage.make_resident(&inner.region(), outer.is_written),
             None => inner.data,
         };
-        let table = Table::new(original.of.site(), (outer.header, entry_size), Locale::Host, place);
+        let table = Table::new(original.of.line(), (outer.header, entry_size), Locale::Host, place);
         arguments.redirect_array(&outer, table.entries.start() + table.first, Locale::Host);
         table
     };

@@ -4,7 +4,7 @@ use super::Launch;
 use super::nested::{Table, inner_arrays};
 use super::variables::{Claim, Written};
 use crate::array::{self, Region};
-use crate::compiled::{Arguments, ArrayCapture, Header, Site, VariableCapture};
+use crate::compiled::{Arguments, ArrayCapture, Header, SourceLine, VariableCapture};
 use crate::diagnostics::{self, Event};
 use crate::gpu::DeviceMemory;
 use crate::memory::{ALIGNMENT, Address};
@@ -17,13 +17,13 @@ pub fn run(launch: &Launch, gpu: usize) {
         && !original.of.is_scan()
     {
         diagnostics::record_sized_launch(
-            original.of.site(),
+            original.of.line(),
             Event::LoopLaunch,
             geometry.block[0].into(),
         );
     }
     let mut staging = Staging {
-        site: original.of.site(),
+        line: original.of.line(),
         gpu,
         arguments: original.share(),
         copies: Vec::new(),
@@ -45,7 +45,7 @@ pub fn run(launch: &Launch, gpu: usize) {
     if original.of.prints() {
         task::wait();
     }
-    task::with_stream(gpu, staging.site, |stream| {
+    task::with_stream(gpu, staging.line, |stream| {
         stream.launch(&mut staging.arguments, launch.extents, launch.result);
     });
 
@@ -56,13 +56,13 @@ pub fn run(launch: &Launch, gpu: usize) {
         storage.after_device_write();
     }
     for (variable, copy) in &staging.written_variables {
-        variable.take_from(staging.site, gpu, *copy);
+        variable.take_from(staging.line, gpu, *copy);
     }
 }
 
 /// Copies on the GPU of what the kernel cannot reach, and arguments that point at them.
 struct Staging {
-    site: Site,
+    line: SourceLine,
     gpu: usize,
     arguments: Arguments,
     copies: Vec<DeviceMemory>,
@@ -78,7 +78,7 @@ impl Staging {
             let advice = format_args!(
                 "'{name}' is on {home}, so it is copied to GPU {gpu} each time this loop runs"
             );
-            output::advise(self.site, advice);
+            output::advise(self.line, advice);
         }
         let span = array.header.region().span();
         let copy = self.copy_in(home, span.start, span.end - span.start);
@@ -94,13 +94,13 @@ impl Staging {
             inner.data
         };
         let locale = Locale::Gpu(self.gpu);
-        let table = Table::new(self.site, (outer.header, entry_size), locale, place);
+        let table = Table::new(self.line, (outer.header, entry_size), locale, place);
         let copy = self.copy_in(Locale::Host, table.entries.start(), table.size);
         self.arguments.redirect_array(outer, copy + table.first, locale);
     }
 
     fn add_variable(&mut self, variable: VariableCapture) {
-        let written = variable.is_written.then(|| Written::new(self.site, variable));
+        let written = variable.is_written.then(|| Written::new(self.line, variable));
         let start = written.as_ref().map_or(variable.address, Written::before);
         let copy = self.copy_in(Locale::Host, start, variable.size);
         self.arguments.redirect_variable(&variable, copy);
@@ -110,11 +110,11 @@ impl Staging {
     /// The copy is aligned as the original is, since the kernel may rely on that.
     fn copy_in(&mut self, home: Locale, start: Address, size: usize) -> Address {
         let skew = start.0 % ALIGNMENT;
-        let memory = DeviceMemory::new(self.site, self.gpu, skew + size, &"a loop's argument");
+        let memory = DeviceMemory::new(self.line, self.gpu, skew + size, &"a loop's argument");
         let copy = memory.start() + skew;
         self.copies.push(memory);
         let target = Region::bytes(Locale::Gpu(self.gpu), copy, size);
-        array::transfer(self.site, target, Region::bytes(home, start, size));
+        array::transfer(self.line, target, Region::bytes(home, start, size));
         copy
     }
 }

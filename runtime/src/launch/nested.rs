@@ -3,7 +3,7 @@
 
 use belfry_abi::Array;
 
-use crate::compiled::{Header, Site};
+use crate::compiled::{Header, SourceLine};
 use crate::memory::{Address, HostMemory};
 use crate::task::Locale;
 
@@ -19,7 +19,7 @@ pub struct Table {
 impl Table {
     /// `place` gives the address at which a loop on `locale` finds an inner array's elements.
     pub fn new(
-        site: Site,
+        line: SourceLine,
         (outer, entry_size): (Header, usize),
         locale: Locale,
         mut place: impl FnMut(Header) -> Address,
@@ -27,7 +27,7 @@ impl Table {
         let span = outer.region().span();
         let scaled = |bytes: usize| bytes / POINTER * entry_size;
         let size = scaled(span.end - span.start);
-        let entries = HostMemory::scratch(site, size);
+        let entries = HostMemory::scratch(line, size);
         for (index, pointer) in pointers(outer).enumerate() {
             let entry = entries.start() + index * entry_size;
             let header_size = entry_size - size_of::<i64>();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Condvar, Mutex};
 
 use crate::array::{self, Region};
-use crate::compiled::{Arguments, Site, VariableCapture};
+use crate::compiled::{Arguments, SourceLine, VariableCapture};
 use crate::lock::{held, lock};
 use crate::memory::{ALIGNMENT, Address, HostMemory};
 use crate::task::{self, Locale};
@@ -16,8 +16,8 @@ pub struct Written {
 }
 
 impl Written {
-    pub fn new(site: Site, variable: VariableCapture) -> Written {
-        let snapshot = HostMemory::scratch(site, ALIGNMENT + variable.size);
+    pub fn new(line: SourceLine, variable: VariableCapture) -> Written {
+        let snapshot = HostMemory::scratch(line, ALIGNMENT + variable.size);
         let written = Written { variable, snapshot };
         written.before().copy_from(variable.address, variable.size);
         written
@@ -28,11 +28,11 @@ impl Written {
         self.snapshot.start() + self.variable.address.0 % ALIGNMENT
     }
 
-    pub fn take_from(&self, site: Site, gpu: usize, copy: Address) {
+    pub fn take_from(&self, line: SourceLine, gpu: usize, copy: Address) {
         let VariableCapture { address, size, is_atomic, name, .. } = self.variable;
-        let after = HostMemory::scratch(site, size);
+        let after = HostMemory::scratch(line, size);
         let download = Region::bytes(Locale::Host, after.start(), size);
-        array::transfer(site, download, Region::bytes(Locale::Gpu(gpu), copy, size));
+        array::transfer(line, download, Region::bytes(Locale::Gpu(gpu), copy, size));
         for word in words(address, size) {
             let [home, before, after] =
                 [address, self.before(), after.start()].map(|it| it + word.start);
@@ -48,7 +48,7 @@ impl Written {
                     "this kernel and a task on the CPU changed '{name}' at the same time\n\
                      note: give the kernel an atomic variable of its own, and merge that afterwards"
                 );
-                task::fail(site, message);
+                task::fail(line, message);
             }
         }
     }

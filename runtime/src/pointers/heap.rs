@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::lock::lock;
 use crate::memory::Address;
 use crate::task;
@@ -36,10 +36,10 @@ pub fn is_shared() -> bool {
 }
 
 /// `None` if there is too little memory. `alignment` is 0 or a power of two.
-pub fn allocate(site: Site, size: usize, alignment: usize, clear: bool) -> Option<Address> {
+pub fn allocate(line: SourceLine, size: usize, alignment: usize, clear: bool) -> Option<Address> {
     let start = match task::locale().gpu() {
         _ if isize::try_from(size).is_err() => return None,
-        Some(gpu) => allocate_mapped(site, gpu, size, alignment.max(size_of::<u128>()))?,
+        Some(gpu) => allocate_mapped(line, gpu, size, alignment.max(size_of::<u128>()))?,
         // SAFETY: plain allocation.
         None if alignment == 0 && clear => return present(unsafe { libc::calloc(size.max(1), 1) }),
         // SAFETY: plain allocation.
@@ -53,14 +53,14 @@ pub fn allocate(site: Site, size: usize, alignment: usize, clear: bool) -> Optio
 
 /// # Safety
 /// `old` is null, or live memory from this module or from C's heap.
-pub unsafe fn reallocate(site: Site, old: Address, size: usize) -> Option<Address> {
+pub unsafe fn reallocate(line: SourceLine, old: Address, size: usize) -> Option<Address> {
     let block = lock(&MAPPED).live.get(&old).copied();
     match block {
-        None if old == Address::NULL => allocate(site, size, 0, false),
+        None if old == Address::NULL => allocate(line, size, 0, false),
         // SAFETY: the caller's promise.
         None => present(unsafe { libc::realloc(old.pointer().cast(), size.max(1)) }),
         Some(block) => {
-            let new = allocate(site, size, 0, false)?;
+            let new = allocate(line, size, 0, false)?;
             new.copy_from(old, size.min(block.size - (old - block.start)));
             // SAFETY: it is live.
             unsafe { free(old) };
@@ -83,12 +83,17 @@ pub unsafe fn free(start: Address) {
     unsafe { libc::free(start.pointer().cast()) }
 }
 
-fn allocate_mapped(site: Site, gpu: usize, wanted: usize, alignment: usize) -> Option<Address> {
+fn allocate_mapped(
+    line: SourceLine,
+    gpu: usize,
+    wanted: usize,
+    alignment: usize,
+) -> Option<Address> {
     let size = wanted.checked_add(alignment)?.checked_next_power_of_two()?.max(PAGE_SIZE);
     let mapped = &mut *lock(&MAPPED);
     let start = match mapped.idle.iter().rposition(|block| block.size == size) {
         Some(index) => mapped.idle.swap_remove(index).start,
-        None => task::with_stream(gpu, site, |stream| stream.allocate_mapped(size))?,
+        None => task::with_stream(gpu, line, |stream| stream.allocate_mapped(size))?,
     };
     let aligned = Address(start.0.next_multiple_of(alignment));
     mapped.live.insert(aligned, Block { start, size });

@@ -12,7 +12,7 @@ use belfry_abi::Geometry;
 use super::table::Column::{Left, Right};
 use super::table::lay_out;
 use super::{Activity, Work, elements};
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::memory::Bytes;
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub struct Summary {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Key {
-    site: &'static CStr,
+    line: &'static CStr,
     description: &'static str,
     /// A line may have several kernels.
     kernel: &'static CStr,
@@ -83,13 +83,13 @@ impl Summary {
         }
     }
 
-    pub fn add_fallback(&mut self, site: Site, reason: &str, time: Duration) {
-        self.fallbacks.entry((site.as_c_str(), reason.to_owned())).or_default().add(time);
+    pub fn add_fallback(&mut self, line: SourceLine, reason: &str, time: Duration) {
+        self.fallbacks.entry((line.as_c_str(), reason.to_owned())).or_default().add(time);
     }
 
-    fn row(&mut self, &Activity { site, work }: &Activity) -> &mut Row {
+    fn row(&mut self, &Activity { line, work }: &Activity) -> &mut Row {
         let kernel = if let Work::Kernel { name, .. } = work { name.as_c_str() } else { c"" };
-        let key = Key { site: site.as_c_str(), description: work.description(), kernel };
+        let key = Key { line: line.as_c_str(), description: work.description(), kernel };
         self.rows.entry(key).or_default()
     }
 
@@ -135,8 +135,8 @@ impl Summary {
     fn fallbacks(&self) -> Option<String> {
         let mut loops = Vec::from_iter(&self.fallbacks);
         loops.sort_by_key(|(_, total)| Reverse(total.time));
-        let cells = |((site, reason), total): (&(&CStr, String), &Total)| {
-            [show(site), total.calls.to_string(), show_time(total.time), reason.clone()]
+        let cells = |((line, reason), total): (&(&CStr, String), &Total)| {
+            [show(line), total.calls.to_string(), show_time(total.time), reason.clone()]
         };
         let rows: Vec<_> = loops.into_iter().map(cells).collect();
         let table =
@@ -149,14 +149,14 @@ fn element_uses() -> Option<String> {
     let mut totals = BTreeMap::<_, [u64; 2]>::new();
     for counter in elements::counters().iter() {
         let [reads, writes] =
-            totals.entry((counter.site.as_c_str(), counter.array.as_c_str())).or_default();
+            totals.entry((counter.line.as_c_str(), counter.array.as_c_str())).or_default();
         *reads += counter.reads.load(Relaxed);
         *writes += counter.writes.load(Relaxed);
     }
     let mut totals = Vec::from_iter(totals);
     totals.sort_by_key(|(_, [reads, writes])| Reverse(reads + writes));
-    let cells = |((site, array), [reads, writes]): (_, [u64; 2])| {
-        [show(site), show(array), reads.to_string(), writes.to_string()]
+    let cells = |((line, array), [reads, writes]): (_, [u64; 2])| {
+        [show(line), show(array), reads.to_string(), writes.to_string()]
     };
     let rows: Vec<_> = totals.into_iter().map(cells).collect();
     let table =
@@ -174,7 +174,7 @@ impl Row {
         let bytes = Some(self.bytes).filter(|&bytes| bytes > 0);
         let over = |amount: f64, time: Duration| amount / time.as_nanos().max(1) as f64;
         [
-            Some(show(key.site)),
+            Some(show(key.line)),
             Some(key.description.to_owned()),
             Some(calls.to_string()),
             Some(format!("{estimate}{}", show_time(time))),

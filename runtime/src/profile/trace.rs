@@ -14,7 +14,7 @@ use std::time::Duration;
 use belfry_abi::Geometry;
 
 use super::{Activity, Track, Work, length};
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::system;
 
 pub struct Trace {
@@ -42,7 +42,7 @@ impl Trace {
     }
 
     pub fn add(&mut self, track: Track, activities: &[Activity], span: &Range<Duration>) {
-        let &[Activity { site, work }] = activities else {
+        let &[Activity { line, work }] = activities else {
             let name = format!("graph of {} kernels", activities.len());
             return self.add_slice(track, "graph", &name, span, &launches_by_line(activities));
         };
@@ -55,12 +55,18 @@ impl Trace {
             Work::Zeroing { bytes } | Work::Copy { bytes, .. } => format!(r#""bytes":{bytes}"#),
         };
         let category = work.description();
-        self.add_slice(track, category, &format!("{site} {category}"), span, &details);
+        self.add_slice(track, category, &format!("{line} {category}"), span, &details);
     }
 
-    pub fn add_fallback(&mut self, track: Track, site: Site, reason: &str, span: &Range<Duration>) {
+    pub fn add_fallback(
+        &mut self,
+        track: Track,
+        line: SourceLine,
+        reason: &str,
+        span: &Range<Duration>,
+    ) {
         let (name, details) =
-            (format!("{site} on the CPU"), format!(r#""why":{}"#, Quoted(reason)));
+            (format!("{line} on the CPU"), format!(r#""why":{}"#, Quoted(reason)));
         self.add_slice(track, "loop on the CPU", &name, span, &details);
     }
 
@@ -104,8 +110,8 @@ impl Trace {
 
 fn launches_by_line(activities: &[Activity]) -> String {
     let mut counts = BTreeMap::<_, usize>::new();
-    activities.iter().for_each(|activity| *counts.entry(activity.site.text()).or_default() += 1);
-    let fields = counts.iter().map(|(site, count)| format!("{}:{count}", Quoted(site)));
+    activities.iter().for_each(|activity| *counts.entry(activity.line.text()).or_default() += 1);
+    let fields = counts.iter().map(|(line, count)| format!("{}:{count}", Quoted(line)));
     fields.collect::<Vec<_>>().join(",")
 }
 

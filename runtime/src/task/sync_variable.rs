@@ -2,7 +2,7 @@
 
 use std::sync::{Condvar, Mutex, MutexGuard};
 
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::lock::{held, lock};
 use crate::memory::{Address, HostMemory};
 
@@ -35,7 +35,7 @@ impl State {
 impl SyncVariable {
     /// It is empty, and its value is not initialised.
     pub fn new(size: usize) -> SyncVariable {
-        let value = HostMemory::scratch(Site::NONE, size);
+        let value = HostMemory::scratch(SourceLine::NONE, size);
         SyncVariable { value, status: Mutex::default(), waiters: Default::default() }
     }
 

@@ -7,7 +7,7 @@
 use std::ffi::{CStr, CString, c_char};
 use std::ptr;
 
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::output;
 use crate::system::Channel;
 
@@ -18,7 +18,7 @@ const STRING: u64 = 2;
 
 /// # Safety
 /// The format and each string argument are C strings or null.
-pub unsafe fn print(site: Site, words: &[u8]) {
+pub unsafe fn print(line: SourceLine, words: &[u8]) {
     let words: Vec<_> = words.as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word)).collect();
     if words[0] == 0 {
         return;
@@ -26,7 +26,7 @@ pub unsafe fn print(site: Site, words: &[u8]) {
     // SAFETY: the caller's promise.
     match unsafe { format(CStr::from_ptr(words[0] as *const c_char), words[1..].as_chunks().0) } {
         Ok(text) => output::print(Channel::Output, &text),
-        Err(problem) => output::fail(site, format_args!("gpuWritef: {problem}")),
+        Err(problem) => output::fail(line, format_args!("gpuWritef: {problem}")),
     }
 }
 

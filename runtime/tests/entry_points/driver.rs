@@ -13,7 +13,7 @@ use pretty_assertions::assert_eq;
 
 use crate::arrays::check_copies;
 use crate::kernels::{Arguments, forall};
-use crate::support::{Executable, Ints, SITE, compile, on, writeln};
+use crate::support::{Executable, Ints, LINE, compile, on, writeln};
 
 /// A folder in which the loader finds the stand-in, under both of the driver's names.
 fn install(name: &str, flags: Option<&[&str]>) -> PathBuf {
@@ -323,10 +323,10 @@ fn peer_access_is_enabled_once_and_only_where_the_cards_allow_it() {
     let program = with_stand_in(compile(|| {
         belfry_config_parse(0);
         check_copies(0, Some(1));
-        // SAFETY: the site is a constant.
+        // SAFETY: the source line is a constant.
         unsafe {
-            assert_eq!(belfry_can_access_peer(SITE.as_ptr(), 0, 2), 0);
-            [1, 0, 0].into_iter().for_each(|on| belfry_set_peer_access(SITE.as_ptr(), 1, 0, on));
+            assert_eq!(belfry_can_access_peer(LINE.as_ptr(), 0, 2), 0);
+            [1, 0, 0].into_iter().for_each(|on| belfry_set_peer_access(LINE.as_ptr(), 1, 0, on));
         }
     }));
     let calls = calls(&program.with("STAND_IN_CARDS", "3").arguments("--enableGpuP2P"));

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicPtr, AtomicU32, Ordering};
 use belfry_abi::{Array, Capture, CaptureKind, Dim, KernelHeader, Loop, Thread};
 use belfry_runtime::entry::*;
 
-use crate::support::{Ints, SITE};
+use crate::support::{Ints, LINE};
 
 /// One iteration. What it returns is summed if the loop reduces.
 pub type Body = fn(&Arguments, i64) -> i64;
@@ -59,7 +59,7 @@ pub struct Forall {
 
 pub fn forall(body: Body) -> Forall {
     let description = Loop {
-        site: SITE.as_ptr(),
+        line: LINE.as_ptr(),
         kernel: c"kernel".as_ptr(),
         reason: ptr::null(),
         contended: ptr::null(),

@@ -6,7 +6,7 @@ use belfry_abi::HOST;
 use belfry_runtime::entry::*;
 
 use crate::kernels::{Arguments, forall};
-use crate::support::{Ints, SITE, compile, on, writeln};
+use crate::support::{Ints, LINE, compile, on, writeln};
 
 #[test]
 fn every_iteration_runs_once() {
@@ -158,9 +158,9 @@ fn a_failed_check_in_a_kernel_stops_all_later_output() {
 #[test]
 fn of_many_threads_that_fail_one_is_heard() {
     fn fail(_: &Arguments, _index: i64) -> i64 {
-        let (site, message) = (SITE.as_ptr(), c"cannot divide {} by zero".as_ptr());
+        let (line, message) = (LINE.as_ptr(), c"cannot divide {} by zero".as_ptr());
         // SAFETY: constants, and one value.
-        unsafe { belfry_check_failed(&belfry_abi::Check { site, message, value_count: 1 }, &3) }
+        unsafe { belfry_check_failed(&belfry_abi::Check { line, message, value_count: 1 }, &3) }
     }
     let program = compile(|| _ = on(0, || forall(fail).summing().run(5000)));
     program.expect(1, "", "t.chpl:7: error: cannot divide 3 by zero\n");
@@ -169,8 +169,8 @@ fn of_many_threads_that_fail_one_is_heard() {
 #[test]
 fn diagnostics_count_what_the_source_states() {
     compile(|| {
-        // SAFETY: the site is a constant.
-        let count = |iterations| unsafe { belfry_count_launch(SITE.as_ptr(), iterations, 0) };
+        // SAFETY: the source line is a constant.
+        let count = |iterations| unsafe { belfry_count_launch(LINE.as_ptr(), iterations, 0) };
         let counts = || [0, 1, 2, 3, 4].map(|which| belfry_diagnostics_get(which));
         on(0, || count(1));
         belfry_diagnostics_count(1);

@@ -11,12 +11,12 @@ use tempfile::NamedTempFile;
 
 use crate::driver::{calls, count, with_stand_in};
 use crate::kernels::{Forall, forall};
-use crate::support::{Executable, Ints, SITE, compile, on, text, writeln};
+use crate::support::{Executable, Ints, LINE, compile, on, text, writeln};
 
 /// A loop of which the stand-in runs 64 iterations in a millisecond.
-fn loop_at(site: &'static std::ffi::CStr) -> Forall {
+fn loop_at(line: &'static std::ffi::CStr) -> Forall {
     let mut forall = forall(|_, _| 0);
-    forall.description.site = site.as_ptr();
+    forall.description.line = line.as_ptr();
     forall
 }
 
@@ -189,8 +189,8 @@ fn a_program_that_ends_early_still_has_both() {
         on(0, || forall(|_, _| 0).run(64));
         match &*std::env::var("ENDING").unwrap() {
             "exit" => belfry_exit(3),
-            // SAFETY: the site is a constant.
-            "halt" => unsafe { belfry_text_fail(text("halt reached"), SITE.as_ptr()) },
+            // SAFETY: the source line is a constant.
+            "halt" => unsafe { belfry_text_fail(text("halt reached"), LINE.as_ptr()) },
             _ => {
                 belfry_before_extern();
                 std::process::exit(4)

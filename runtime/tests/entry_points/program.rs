@@ -9,7 +9,7 @@ use std::os::fd::AsRawFd;
 
 use belfry_runtime::entry::*;
 
-use crate::support::{SITE, compile, on, text, writeln};
+use crate::support::{LINE, compile, on, text, writeln};
 
 fn redirect(descriptor: i32, to: &impl AsRawFd) {
     // SAFETY: both descriptors are open.
@@ -22,11 +22,11 @@ fn output_is_flushed_before_errors_and_warnings() {
         belfry_config_parse(0);
         redirect(2, &io::stdout());
         writeln("one");
-        // SAFETY: the site is a constant.
-        unsafe { belfry_text_warn(text("two"), SITE.as_ptr()) };
+        // SAFETY: the source line is a constant.
+        unsafe { belfry_text_warn(text("two"), LINE.as_ptr()) };
         writeln("three");
         // SAFETY: as above.
-        unsafe { belfry_text_fail(text("halt reached"), SITE.as_ptr()) };
+        unsafe { belfry_text_fail(text("halt reached"), LINE.as_ptr()) };
     });
     program.expect(1, "one\nt.chpl:7: warning: two\nthree\nt.chpl:7: error: halt reached\n", "");
     program.arguments("-q").expect(1, "one\nthree\nt.chpl:7: error: halt reached\n", "");
@@ -86,13 +86,13 @@ fn numbers_are_written_and_formatted_and_a_bad_format_is_located() {
             assert_eq!(belfry_parse_real(b"2.5e5".as_ptr(), 5, &mut parsed), 1);
             belfry_text_real(&mut line, parsed.assume_init());
             belfry_text_int(&mut line, -1);
-            belfry_format_begin(&mut line, SITE.as_ptr(), b" %u %.1dr\n".as_ptr(), 10);
+            belfry_format_begin(&mut line, LINE.as_ptr(), b" %u %.1dr\n".as_ptr(), 10);
             belfry_format_uint(&mut line, u64::MAX);
             belfry_format_real(&mut line, 0.75);
             belfry_format_end(&mut line);
             belfry_text_print(line, 1);
             let mut line = text("");
-            belfry_format_begin(&mut line, SITE.as_ptr(), b"%i".as_ptr(), 2);
+            belfry_format_begin(&mut line, LINE.as_ptr(), b"%i".as_ptr(), 2);
             belfry_format_string(&mut line, b"x".as_ptr(), 1);
         }
     })

@@ -9,7 +9,7 @@ use std::{any, env, ptr};
 use belfry_abi::{Array, Check, Dim, HOST, Program};
 use belfry_runtime::entry::*;
 
-pub const SITE: &CStr = c"t.chpl:7";
+pub const LINE: &CStr = c"t.chpl:7";
 
 /// A container with a cubin and PTX, neither of which holds anything.
 const FATBIN: &[u8] = b"\x50\xed\x55\xba\x01\0\x10\0\x20\0\0\0\0\0\0\0\
@@ -48,7 +48,7 @@ fn run_as_main(body: Box<dyn Fn() + Send + Sync>, arguments: &str) -> ! {
     BODY.get_or_init(|| body);
     let back_ends = env::var("TEST_BACK_ENDS").unwrap_or("nvidia cpu".to_owned());
     let (has_nvidia, has_kernels) = (back_ends.contains("nvidia"), !back_ends.contains("empty"));
-    let checks = [Check { site: c"t.chpl:9".as_ptr(), message: ptr::null(), value_count: 4 }];
+    let checks = [Check { line: c"t.chpl:9".as_ptr(), message: ptr::null(), value_count: 4 }];
     let fatbin_size = FATBIN.len() as u64;
     let program = Program {
         entry,
@@ -120,8 +120,8 @@ pub fn writeln(line: impl std::fmt::Display) {
 }
 
 pub fn on<T>(sublocale: i64, work: impl FnOnce() -> T) -> T {
-    // SAFETY: the site is a constant.
-    let previous = unsafe { belfry_on_enter(SITE.as_ptr(), 0, sublocale) };
+    // SAFETY: the source line is a constant.
+    let previous = unsafe { belfry_on_enter(LINE.as_ptr(), 0, sublocale) };
     let value = work();
     belfry_on_exit(previous);
     value
@@ -137,9 +137,9 @@ fn dim(count: i64, pitch: i64) -> Dim {
 impl Ints {
     pub fn new(counts: &[i64], is_zeroed: bool) -> Ints {
         let dims: Vec<_> = counts.iter().map(|&count| dim(count, 0)).collect();
-        let (site, name, rank) = (SITE.as_ptr(), c"A".as_ptr(), dims.len() as i64);
+        let (line, name, rank) = (LINE.as_ptr(), c"A".as_ptr(), dims.len() as i64);
         // SAFETY: constants, and `rank` dimensions.
-        Ints(unsafe { belfry_array_new(site, name, 8, rank, dims.as_ptr(), is_zeroed.into()) })
+        Ints(unsafe { belfry_array_new(line, name, 8, rank, dims.as_ptr(), is_zeroed.into()) })
     }
 
     /// One-dimensional, and filled by a copy from the host.
@@ -161,7 +161,7 @@ impl Ints {
 
     pub fn assign(&self, from: &Ints) {
         // SAFETY: live arrays.
-        unsafe { belfry_array_copy(SITE.as_ptr(), self.0, from.0) }
+        unsafe { belfry_array_copy(LINE.as_ptr(), self.0, from.0) }
     }
 
     pub fn dim(&self, index: usize) -> Dim {

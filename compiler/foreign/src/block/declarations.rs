@@ -11,7 +11,7 @@ use lang_c::span::Node;
 use rustc_hash::FxHashMap;
 
 use super::spelling::{Base, chapel_name, declared_name, struct_name};
-use crate::compiler::words;
+use crate::text::words;
 
 #[derive(Default)]
 pub struct Declarations {

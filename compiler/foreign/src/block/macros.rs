@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::declarations::Declarations;
-use super::lines_with_offsets;
+use crate::text::lines_with_offsets;
 
 pub fn add_constants(expanded: &str, declarations: &mut Declarations) {
     let mut types = FxHashMap::default();

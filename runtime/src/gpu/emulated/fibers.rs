@@ -92,7 +92,7 @@ impl Lane {
         let stack = SPARE_STACKS.with_borrow_mut(Vec::pop).unwrap_or_else(|| {
             DefaultStack::new(STACK_SIZE).unwrap_or_else(|error| {
                 let cause = system::describe(&error);
-                output::fail(block.site(), format_args!("cannot start an emulated thread: {cause}"))
+                output::fail(block.line(), format_args!("cannot start an emulated thread: {cause}"))
             })
         });
         // `run` finishes every lane before the block's arguments go away.

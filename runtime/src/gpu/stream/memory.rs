@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::sync::MutexGuard;
 
 use super::Stream;
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::gpu::pool::{Block, Pool};
 use crate::lock::lock;
 use crate::memory::{Address, Bytes};
@@ -18,14 +18,14 @@ const POOL_LIMIT: usize = 1 << 30;
 pub struct DeviceMemory {
     gpu: usize,
     block: Block,
-    site: Site,
+    line: SourceLine,
 }
 
 impl DeviceMemory {
     /// Stops the program, naming the `purpose`, if the GPU is full.
-    pub fn new(site: Site, gpu: usize, size: usize, purpose: &dyn Display) -> DeviceMemory {
-        let block = task::with_stream(gpu, site, |stream| stream.allocate(site, size, purpose));
-        DeviceMemory { gpu, block, site }
+    pub fn new(line: SourceLine, gpu: usize, size: usize, purpose: &dyn Display) -> DeviceMemory {
+        let block = task::with_stream(gpu, line, |stream| stream.allocate(line, size, purpose));
+        DeviceMemory { gpu, block, line }
     }
 
     #[inline]
@@ -40,32 +40,37 @@ impl DeviceMemory {
 
 impl Drop for DeviceMemory {
     fn drop(&mut self) {
-        task::with_stream(self.gpu, self.site, |stream| stream.free(self.block));
+        task::with_stream(self.gpu, self.line, |stream| stream.free(self.block));
     }
 }
 
 impl Stream {
-    pub(super) fn allocate(&mut self, site: Site, wanted: usize, purpose: &dyn Display) -> Block {
+    pub(super) fn allocate(
+        &mut self,
+        line: SourceLine,
+        wanted: usize,
+        purpose: &dyn Display,
+    ) -> Block {
         let size = Pool::block_size(wanted);
         if let Some(block) = self.retired.take(size).or_else(|| self.idle().take(size)) {
             self.queue.recycle(block.start, size);
             return block;
         }
         if self.retired.total_size() + self.idle().total_size() > POOL_LIMIT {
-            self.empty_pool(site);
+            self.empty_pool(line);
         }
-        trace!("{site}: allocate {size} bytes on GPU {}", self.gpu);
-        let start = self.call(site, |queue| queue.allocate(size)).or_else(|| {
-            self.empty_pool(site);
-            self.call(site, |queue| queue.allocate(size))
+        trace!("{line}: allocate {size} bytes on GPU {}", self.gpu);
+        let start = self.call(line, |queue| queue.allocate(size)).or_else(|| {
+            self.empty_pool(line);
+            self.call(line, |queue| queue.allocate(size))
         });
         let start = start.unwrap_or_else(|| {
-            let free = Bytes(self.call(site, |queue| queue.free_memory()));
+            let free = Bytes(self.call(line, |queue| queue.free_memory()));
             let (gpu, wanted) = (self.gpu, Bytes(wanted as u64));
             let message = format_args!(
                 "out of memory on GPU {gpu}: {purpose} needs {wanted}, and {free} is free"
             );
-            output::fail(site, message)
+            output::fail(line, message)
         });
         Block { start, size }
     }
@@ -77,10 +82,10 @@ impl Stream {
         }
     }
 
-    fn empty_pool(&mut self, site: Site) {
+    fn empty_pool(&mut self, line: SourceLine) {
         self.wait();
         let blocks = self.idle().take_all();
-        blocks.into_iter().for_each(|block| self.call(site, |queue| queue.release(block.start)));
+        blocks.into_iter().for_each(|block| self.call(line, |queue| queue.release(block.start)));
     }
 
     pub(super) fn idle(&self) -> MutexGuard<'static, Pool> {

@@ -1,17 +1,17 @@
-//! The arrays that follow each domain, so that an assignment to it can resize them.
+//! The arrays over each domain, so that an assignment to it can resize them.
 
 use std::collections::BTreeMap;
 use std::ffi::c_char;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use crate::compiled::Site;
+use crate::compiled::SourceLine;
 use crate::lock::lock;
 use crate::memory::{Address, HostMemory};
 
-/// Takes an array, its model, the domain and a site.
+/// Takes an array, its model, the domain and a source line.
 pub type Resize = extern "C" fn(*mut u8, *mut u8, *mut u8, *const c_char);
-/// Takes an array and a site.
+/// Takes an array and a source line.
 pub type Destroy = extern "C" fn(*mut u8, *const c_char);
 
 /// How the program resizes one array.
@@ -30,14 +30,14 @@ pub struct Model {
 /// A domain's number, and then one that orders its arrays by age.
 type Key = (i64, i64);
 
-struct Followers {
+struct Registry {
     by_domain: BTreeMap<Key, (Address, Method)>,
     keys: BTreeMap<Address, Key>,
     /// For each sparse array, its value at the indices that its domain lacks.
     spares: BTreeMap<Address, HostMemory>,
 }
 
-static FOLLOWERS: Mutex<Followers> = Mutex::new(Followers {
+static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
     by_domain: BTreeMap::new(),
     keys: BTreeMap::new(),
     spares: BTreeMap::new(),
@@ -52,44 +52,44 @@ pub fn number(slot: &AtomicI64) -> i64 {
 
 pub fn add(array: Address, domain: i64, method: Method) {
     remove(array);
-    let (mut followers, key) = (lock(&FOLLOWERS), (domain, new_number()));
-    followers.keys.insert(array, key);
-    followers.by_domain.insert(key, (array, method));
+    let (mut registry, key) = (lock(&REGISTRY), (domain, new_number()));
+    registry.keys.insert(array, key);
+    registry.by_domain.insert(key, (array, method));
 }
 
 pub fn remove(array: Address) {
-    let mut followers = lock(&FOLLOWERS);
-    followers.spares.remove(&array);
-    let removed = followers.keys.remove(&array).map(|key| followers.by_domain.remove(&key));
-    // A model may be a follower too.
-    drop((followers, removed));
+    let mut registry = lock(&REGISTRY);
+    registry.spares.remove(&array);
+    let removed = registry.keys.remove(&array).map(|key| registry.by_domain.remove(&key));
+    // A model may be registered too, and its end takes the lock.
+    drop((registry, removed));
 }
 
 pub fn spare(array: Address, size: usize) -> Address {
-    lock(&FOLLOWERS)
+    lock(&REGISTRY)
         .spares
         .entry(array)
-        .or_insert_with(|| HostMemory::sparse(Site::NONE, size))
+        .or_insert_with(|| HostMemory::sparse(SourceLine::NONE, size))
         .start()
 }
 
 pub fn method_of(array: Address) -> Option<Method> {
-    let followers = lock(&FOLLOWERS);
-    Some(followers.by_domain[followers.keys.get(&array)?].1.clone())
+    let registry = lock(&REGISTRY);
+    Some(registry.by_domain[registry.keys.get(&array)?].1.clone())
 }
 
-/// Resizing an array of arrays adds and removes followers, so each is looked up in its turn.
-pub fn resize(site: Site, domain: i64, indices: Address) {
+/// Resizing an array of arrays adds and removes arrays, so each is looked up in its turn.
+pub fn resize(line: SourceLine, domain: i64, indices: Address) {
     let next = |after: Key| {
-        let followers = lock(&FOLLOWERS);
-        let mut later = followers.by_domain.range((domain, after.1 + 1)..(domain + 1, 0));
-        later.next().map(|(key, follower)| (*key, follower.clone()))
+        let registry = lock(&REGISTRY);
+        let mut later = registry.by_domain.range((domain, after.1 + 1)..(domain + 1, 0));
+        later.next().map(|(key, entry)| (*key, entry.clone()))
     };
     let mut last = (domain, 0);
     while let Some((key, (array, method))) = next(last) {
         let model = method.model.as_ref().map_or(array, |model| model.array);
-        let site = site.as_c_str().as_ptr();
-        (method.resize)(array.pointer(), model.pointer(), indices.pointer(), site);
+        let line = line.as_c_str().as_ptr();
+        (method.resize)(array.pointer(), model.pointer(), indices.pointer(), line);
         last = key;
     }
 }

@@ -2,59 +2,33 @@
 //!
 //! A pass is a plain function from a module to nothing or an error. The IR is all that passes from
 //! one to the next, so each runs alone under `belfry-opt`. This crate never sees Chapel's syntax.
+//!
+//! Each module imports only from those above it here:
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `runtime`, `report` | the runtime's entry points, and what passes tell the user |
+//! | `analysis` | questions about the IR |
+//! | `rewrite` | changes that several passes make |
+//! | `prepare`, `outline`, `optimize`, `codegen` | the passes; none of these imports another |
+//! | `manager` | their table, and pipelines |
 
-mod add_debug_info;
 mod analysis;
-mod batch_launches;
-mod bin_atomics;
-mod build_fatbin;
-mod check_gpu_assertions;
-mod clone_for_emulation;
-mod collapse_loops;
-mod convert_gpu_to_nvvm;
-mod convert_par_to_gpu;
-mod convert_par_to_llvm;
-mod convert_scf_to_cf;
-mod embed_fatbin;
-mod explain;
-mod fix_geometry;
-mod forward_values;
-mod fuse_loops;
-mod generate_host_loops;
-mod gpu_outline;
-mod hoist_checks;
-mod inline;
-mod inline_elementals;
-mod interchange_loops;
-mod limit_registers;
-mod lowering;
-mod mark_gpu_eligibility;
-mod outline_host_loops;
-mod overlap_launches;
-mod pin_references;
-mod pipeline;
-mod remarks;
-mod replace_divisions;
+mod codegen;
+mod manager;
+mod optimize;
+mod outline;
+mod prepare;
 pub mod report;
 mod rewrite;
 mod runtime;
-mod scan_in_place;
-mod scope;
-mod separate_arrays;
-mod separate_formals;
-mod share_atomics;
-mod simplify_par;
-mod size_local_arrays;
-mod skip_initialization;
-mod spread_reductions;
-mod table;
-mod unroll_loops;
 
 use belfry_abi::Runtime;
-pub use build_fatbin::{Kernels, Ptx, ptx};
-pub use embed_fatbin::{declare_fatbin, fatbin_module};
-pub use pipeline::{Byproducts, Pipeline, Runner, Stage};
-pub use remarks::{Remark, Remarks};
-pub use table::{PASSES, Pass};
+pub use codegen::gpu::build_fatbin::{Kernels, Ptx, ptx};
+pub use codegen::gpu::embed_fatbin::{declare_fatbin, fatbin_module};
+pub use manager::pipeline::{Pipeline, Runner, Stage};
+pub use manager::table::{PASSES, Pass};
+pub use report::byproducts::Byproducts;
+pub use report::remarks::{Remark, Remarks};
 
 type Outcome<T = ()> = Result<T, belfry_dialects::Diagnostic>;

@@ -7,7 +7,7 @@ use belfry_dialects::{Operation, Type, Value};
 
 use super::arguments::OutlinedLoop;
 use super::indices::{Indices, Stride};
-use crate::remarks::Reason;
+use crate::report::remarks::Reason;
 
 /// A load, a store or an atomic update of an element of a captured array, or of a part of one.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use belfry_dialects::{Operation, Value};
 
 use super::arguments::OutlinedLoop;
 use super::indices::Indices;
-use crate::remarks::Reason;
+use crate::report::remarks::Reason;
 
 /// What shows that a check never fails.
 #[derive(Clone, Copy)]

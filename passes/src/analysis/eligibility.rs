@@ -11,11 +11,17 @@ use super::captures::{HostValue, chapel_name, free_values, may_store_through};
 use super::layout::{holds_handles, holds_pointers};
 use super::nested::reads_inner_array;
 use crate::Runtime;
-use crate::explain::{library_entry, user_location};
+use crate::report::explain::{library_entry, user_location};
 use crate::rewrite::objects::hoist_objects;
 use crate::rewrite::outline::hoist;
 use crate::rewrite::splice::inline_calls;
 use crate::runtime::{TextCall, obstacle_of};
+
+/// Whether `forall` is eligible, and not inside another loop that is.
+pub fn becomes_kernel(forall: Forall) -> bool {
+    let mut around = forall.ancestors().skip(1).filter_map(Operation::to::<Forall>);
+    forall.is_eligible() && !around.any(Forall::is_eligible)
+}
 
 pub struct Eligibility {
     calls: CallGraph,

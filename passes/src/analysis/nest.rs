@@ -6,7 +6,7 @@ use belfry_dialects::{Operation, SymbolTable, Value};
 use super::accesses::{reference_of, whole_of};
 use super::arguments::OutlinedLoop;
 use super::indices::Indices;
-use crate::remarks::Reason;
+use crate::report::remarks::Reason;
 
 pub struct Nest {
     pub before: Vec<Operation>,

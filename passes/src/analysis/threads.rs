@@ -1,7 +1,8 @@
 //! What a loop says about its threads, and the shared memory that a kernel needs.
 
+use belfry_abi::{BLOCK_THREADS, MAX_BLOCK_THREADS};
 use belfry_dialects::ops::{Geometry, GeometrySetting, View};
-use belfry_dialects::{Operation, Value};
+use belfry_dialects::{Builder, Operation, Type, Value};
 
 use super::arguments::OutlinedLoop;
 use super::layout::ArrayForm;
@@ -30,7 +31,7 @@ impl FixedGeometry {
     /// The block size, if it is a constant that a launch can have.
     pub fn known_block_size(self) -> Option<usize> {
         let size = self.block_size.as_constant()?;
-        (1..=belfry_abi::MAX_BLOCK_THREADS).contains(&size).then_some(size as usize)
+        (1..=MAX_BLOCK_THREADS).contains(&size).then_some(size as usize)
     }
 }
 
@@ -66,6 +67,16 @@ impl SharedMemory {
         }
         memory
     }
+}
+
+/// What a reduction keeps in shared memory: an accumulator for each warp, and whether this block is
+/// the last to finish.
+pub fn reduction_memory(source: &OutlinedLoop) -> Type {
+    let threads = FixedGeometry::of(source).map_or(BLOCK_THREADS as usize, |geometry| {
+        geometry.known_block_size().unwrap_or(MAX_BLOCK_THREADS as usize)
+    });
+    let warps = threads.div_ceil(Builder::WARP_SIZE as usize);
+    Type::tuple(&[Type::tuple(&vec![source.accumulator(); warps]), Type::i1()])
 }
 
 /// Whether the threads of `kernel` ever wait for each other.

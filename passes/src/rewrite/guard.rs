@@ -12,8 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analysis::arrays::given_dim;
 use crate::analysis::checks::Proof;
 use crate::analysis::indices::{Indices, Term, inputs_of};
+use crate::analysis::launch_site::LaunchSite;
 use crate::analysis::linear::Linear;
-use crate::analysis::site::Site;
 
 pub struct Guard {
     pub b: Builder,
@@ -27,7 +27,7 @@ pub struct Guard {
 /// A guard, as one of the loops that it stands before sees it.
 pub struct LoopGuard<'a> {
     guard: &'a mut Guard,
-    site: &'a Site,
+    site: &'a LaunchSite,
     indices: &'a Indices,
 }
 
@@ -48,7 +48,7 @@ impl Guard {
         Self { b: Builder::before(operation), conditions, repeated, intervals, tested }
     }
 
-    pub fn of_loop<'a>(&'a mut self, site: &'a Site, indices: &'a Indices) -> LoopGuard<'a> {
+    pub fn of_loop<'a>(&'a mut self, site: &'a LaunchSite, indices: &'a Indices) -> LoopGuard<'a> {
         LoopGuard { guard: self, site, indices }
     }
 

@@ -15,7 +15,7 @@ use crate::analysis::accesses::accesses_of;
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::checks::checks_of;
 use crate::analysis::indices::Indices;
-use crate::remarks::Reason;
+use crate::report::remarks::Reason;
 
 /// A longer body would not fit in the registers.
 const MAX_OPERATIONS: usize = 96;

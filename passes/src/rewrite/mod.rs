@@ -5,5 +5,7 @@ pub mod jam;
 pub mod objects;
 pub mod outline;
 pub mod scan;
+pub mod scope;
+pub mod simplify;
 pub mod splice;
 pub mod versions;

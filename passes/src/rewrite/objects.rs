@@ -7,9 +7,9 @@ use belfry_dialects::ops::{Field, Forall, Load, Object, View};
 use belfry_dialects::{Builder, Operation, SymbolTable, Type, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::simplify::simplify;
 use crate::analysis::captures::may_store_through;
 use crate::analysis::layout::holds_handles;
-use crate::simplify_par::simplify;
 
 /// Returns the objects that had to stay. The loop's callees must have been inlined.
 pub fn hoist_objects(forall: Forall, symbols: &SymbolTable) -> Vec<Object> {

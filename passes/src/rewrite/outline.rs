@@ -7,7 +7,7 @@ use belfry_dialects::{Builder, Operation, Region, SymbolTable, Type, Value};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::captures::{HostValue, free_values};
-use crate::analysis::site::Site;
+use crate::analysis::launch_site::LaunchSite;
 
 /// Outlines `forall` as a loop named `prefix`, its file and its line. `captures` must be all that
 /// it uses from outside.
@@ -109,7 +109,7 @@ pub fn hoist(forall: Forall, wanted: fn(HostValue) -> bool) {
 }
 
 /// Has the site's launch pass `value` too, and returns it as the body sees it.
-pub fn add_capture(site: &Site, value: Value) -> Value {
+pub fn add_capture(site: &LaunchSite, value: Value) -> Value {
     let source = &site.source;
     site.launch.add_capture(value);
     let described = source.op.captures().into_iter().flatten();

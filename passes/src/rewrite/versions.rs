@@ -3,11 +3,16 @@
 use belfry_dialects::ops::{Function, Loop};
 use belfry_dialects::{Builder, Operation, SymbolTable, Value, intern};
 
-use crate::analysis::site::Site;
+use crate::analysis::launch_site::LaunchSite;
 
 /// From here on the site's loop runs only if `condition` holds, and may be changed to rely on that.
 /// Otherwise a copy runs, which is returned. Its name ends in `suffix`.
-pub fn assume(site: &Site, condition: Value, suffix: &str, symbols: &mut SymbolTable) -> Loop {
+pub fn assume(
+    site: &LaunchSite,
+    condition: Value,
+    suffix: &str,
+    symbols: &mut SymbolTable,
+) -> Loop {
     let other = copy_loop(site, suffix, symbols);
     let launch = site.launch;
     let [assumed, otherwise] = choice_instead_of(&Builder::before(*launch), *launch, condition);
@@ -25,7 +30,7 @@ pub fn choice_instead_of(b: &Builder, operation: Operation, condition: Value) ->
     [choice.then_region(), choice.else_region()].map(|arm| b.in_block(arm.entry()))
 }
 
-fn copy_loop(site: &Site, suffix: &str, symbols: &mut SymbolTable) -> Loop {
+fn copy_loop(site: &LaunchSite, suffix: &str, symbols: &mut SymbolTable) -> Loop {
     let source = &site.source;
     let top = Builder::after(*source.op);
     let name = symbols.unused_name(&format!("{}{suffix}", source.op.symbol()));

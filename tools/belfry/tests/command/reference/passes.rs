@@ -6,14 +6,18 @@ use super::{capitalized, in_repository, opening_comment};
 
 const INTRODUCTION: &str = "# Pass reference
 
-This page comes from `passes/src/table.rs`, `passes/pipelines/default.ron` and the comment at the top
-of each pass. [passes.md](passes.md) gives the design, and says how to run one alone.
+This page comes from `passes/src/manager/table.rs`, `passes/pipelines/default.ron` and the comment at
+the top of each pass. [passes.md](passes.md) gives the design, and says how to run one alone.
 
 ## The pipeline
 
 | Stage | Pass | What it does |
 |---|---|---|
 ";
+
+/// Those of `passes/src` that hold passes.
+const FOLDERS: &[&str] =
+    &["prepare", "outline", "optimize", "codegen", "codegen/gpu", "codegen/host"];
 
 pub fn page() -> String {
     let (mut page, mut described) = (INTRODUCTION.to_owned(), Vec::new());
@@ -45,8 +49,9 @@ fn section(pass: &Pass) -> Option<String> {
 
 /// `None` for MLIR's own.
 fn source_of(pass: &Pass) -> Option<String> {
-    let stem = format!("passes/src/{}", pass.name.replace('-', "_"));
-    let mut names = [format!("{stem}.rs"), format!("{stem}/mod.rs")].into_iter();
+    let stem = pass.name.replace('-', "_");
+    let paths = FOLDERS.iter().map(|folder| format!("passes/src/{folder}/{stem}"));
+    let mut names = paths.flat_map(|path| [format!("{path}.rs"), format!("{path}/mod.rs")]);
     let source = names.find(|name| in_repository(name).exists());
     assert!(source.is_some() || pass.summary.starts_with("MLIR's"), "{stem}.rs is missing");
     source

@@ -1,0 +1,119 @@
+//! `clone-for-emulation`: copies each kernel into a host function that runs one of its threads.
+//!
+//! ```mlir
+//! gpu.func @k(%arguments: tuple<...>) kernel { %x = gpu.thread_id x ... gpu.barrier ... }
+//! =>
+//! func.func private @k.emulated(%arguments: !llvm.ptr, %thread: !llvm.ptr) {
+//!   %x = par.load ...the thread's record... func.call @belfry_emulated_barrier(%thread) ...
+//! ```
+//!
+//! The emulated GPU so runs the very mapping and reduction that a real one does. The functions
+//! that kernels call are copied as they are. The pass does nothing
+//! if the target lacks that back end.
+
+use std::mem::offset_of;
+
+use belfry_abi::Thread;
+use belfry_dialects::ops::{
+    Axis, BinaryOp, CastOp, Function, GpuModule, Kernel, Loop, ThreadQuery, View,
+};
+use belfry_dialects::{Builder, Module, Operation, Type, Value};
+
+use crate::Runtime;
+use crate::analysis::arguments::OutlinedLoop;
+use crate::analysis::threads::SharedMemory;
+use crate::rewrite::scope::Scope;
+use crate::rewrite::splice::splice_copy;
+
+pub fn run(module: &Module) {
+    if !module.target().emulated {
+        return;
+    }
+    let mut scope = Scope::of(module.body());
+    let kernels = module.top_level::<GpuModule>();
+    for function in kernels.iter().flat_map(|it| it.find_all::<Function>()) {
+        if scope.symbols.get(function.symbol()).is_none() {
+            scope.symbols.insert(scope.top().clone_operation(*function));
+        }
+    }
+    for kernel in module.operation().find_all::<Kernel>() {
+        let op = scope.symbols.find::<Loop>(kernel.symbol());
+        if let Some(op) = op.filter(|op| op.emulated().is_none()) {
+            clone_kernel(kernel, &OutlinedLoop::of(op, &scope.symbols), &mut scope);
+        }
+    }
+}
+
+fn clone_kernel(kernel: Kernel, source: &OutlinedLoop, scope: &mut Scope) {
+    let top = Builder::before(*source.op);
+    let name = format!("{}.emulated", kernel.symbol());
+    let function = top.function(&name, &[Type::pointer(); 2], &[]).set_holds_headers(true);
+    source.op.set_emulated(&name);
+
+    let b = top.in_block(function.add_entry());
+    let (buffer, thread) = (b.block().argument(0), b.block().argument(1));
+    let by_address = source.is_passed_by_address();
+    let parameter = if by_address { buffer } else { b.tuple(&source.load_parts(&b, buffer)) };
+    splice_copy(&b, *kernel, &[parameter], &[]);
+    b.ret(&[]);
+    for (piece, offset) in SharedMemory::of(*function).pieces {
+        let (b, ty) = (Builder::before(piece), piece.result().ty());
+        let memory = load_field(&b, thread, offset_of!(Thread, shared), Type::pointer());
+        let start = b.offset_bytes(memory, offset);
+        let start = if ty.is_reference() { b.as_reference(start, ty.element()) } else { start };
+        piece.replace_with(&[start]);
+    }
+    for operation in function.descendants() {
+        emulate(operation, thread, scope);
+    }
+}
+
+fn emulate(operation: Operation, thread: Value, scope: &mut Scope) {
+    let b = Builder::before(operation);
+    if let Some((query, axis)) = ThreadQuery::of(operation) {
+        let answer = ask(&b, thread, query, axis);
+        return operation.replace_with(&[b.cast(CastOp::Index, answer, operation.result().ty())]);
+    }
+    match operation.view() {
+        View::Barrier(_) => {
+            b.call(scope.runtime(Runtime::EmulatedBarrier), &[thread]);
+            operation.erase();
+        }
+        View::Shuffle(shuffle) => {
+            let source = b.binary(BinaryOp::Xor, lane(&b, thread), shuffle.lane_mask());
+            let callee = scope.runtime(Runtime::EmulatedShuffle);
+            let value =
+                b.call(callee, &[thread, shuffle.value(), source]).expect("it has a result");
+            operation.replace_with(&[value, b.bool(true)]);
+        }
+        // Lanes meet at a shuffle, whatever they pass.
+        View::SyncWarp(_) => {
+            b.call(scope.runtime(Runtime::EmulatedShuffle), &[thread, b.i32(0), b.i32(0)]);
+            operation.erase();
+        }
+        _ => {}
+    }
+}
+
+fn ask(b: &Builder, thread: Value, query: ThreadQuery, axis: Axis) -> Value {
+    let triple = match query {
+        ThreadQuery::ThreadIndex => offset_of!(Thread, thread_index),
+        ThreadQuery::BlockIndex => offset_of!(Thread, block_index),
+        ThreadQuery::BlockSize => offset_of!(Thread, block_size),
+        ThreadQuery::GridSize => offset_of!(Thread, grid_size),
+    };
+    load_field(b, thread, triple + axis as usize * size_of::<u32>(), Type::i32())
+}
+
+/// The thread's place in its warp.
+fn lane(b: &Builder, thread: Value) -> Value {
+    let number = Axis::ALL.iter().rev().fold(b.i32(0), |outer, &axis| {
+        let size = ask(b, thread, ThreadQuery::BlockSize, axis);
+        b.add(b.mul(outer, size), ask(b, thread, ThreadQuery::ThreadIndex, axis))
+    });
+    b.and(number, b.int(Type::i32(), Builder::WARP_SIZE - 1))
+}
+
+fn load_field(b: &Builder, thread: Value, offset: usize, ty: Type) -> Value {
+    b.load(b.as_reference(b.offset_bytes(thread, offset), ty))
+}

@@ -1,0 +1,164 @@
+//! `convert-par-to-llvm`: lowers the host's `par` and `func` operations, and adds C's `main`.
+//!
+//! ```mlir
+//! par.loop @l ...       =>   llvm.mlir.global internal @l() ...a belfry_abi::Loop...
+//! par.launch @l(%n)     =>   ...fill in the argument buffer... llvm.call @belfry_launch(...)
+//! ```
+//!
+//! What is left is `llvm`, `arith`, `math`, `scf` and `cf`, for MLIR's passes to finish.
+
+use std::mem::offset_of;
+
+use belfry_abi::{self as abi, CaptureKind};
+use belfry_dialects::ops::{Atomic, Axis, Function, Global, Loop, LoopKind};
+use belfry_dialects::{Builder, Diagnostic, Linkage, Module, Operation, Type, TypeKind};
+
+use crate::analysis::arguments::OutlinedLoop;
+use crate::analysis::layout::{ArrayForm, WORD};
+use crate::analysis::nested::{inner_type, reads_inner_array};
+use crate::analysis::weight::heavy_functions;
+use crate::codegen::gpu::embed_fatbin::{FATBIN, FATBIN_SIZE};
+use crate::codegen::lowering::{LaunchTarget, Lowering, Processor};
+use crate::rewrite::scope::{Scope, Word, record};
+use crate::{Outcome, Runtime};
+
+pub fn run(module: &Module) -> Outcome {
+    let mut lowering = Lowering::new(module, module.body(), Processor::Host);
+    for op in module.top_level::<Loop>() {
+        let source = OutlinedLoop::of(op, &lowering.scope.symbols);
+        describe_loop(&mut lowering.scope, &source)?;
+        let is_parallel = op.kind() != Some(LoopKind::Foreach);
+        let target = LaunchTarget { buffer: source.buffer, form: source.form, is_parallel };
+        lowering.loops.insert(op.symbol(), target);
+        [Some(source.body), source.combine].iter().flatten().for_each(|it| it.erase());
+        op.erase();
+    }
+    drop_inner_combiners(module);
+    for global in module.top_level::<Global>() {
+        let top = Builder::before(*global);
+        let ty = lowering.llvm_type(global.value_type());
+        let lowered = top.llvm_global(global.symbol(), ty, Linkage::Internal, 0);
+        let b = top.in_block(lowered.initializer().add_block(&[]));
+        b.llvm_return(&[b.llvm_zero(ty)]);
+        global.erase();
+    }
+    if let Some(entry) = lowering.scope.symbols.get(Function::ENTRY_POINT) {
+        define_main(module, &mut lowering.scope, entry);
+    }
+    module.set_kernel_checks(Vec::new());
+    // Without `--fast`, LLVM inlines nothing.
+    if module.target().fast {
+        lowering.never_inlined = heavy_functions(module);
+    }
+    lowering.lower_functions()
+}
+
+/// Only a kernel had a use for the function that merges an inner loop's totals.
+fn drop_inner_combiners(module: &Module) {
+    let functions = module.top_level::<Function>().into_iter();
+    functions.filter(|it| it.is_combiner()).for_each(|it| it.erase());
+}
+
+/// Defines the loop's `belfry_abi::Loop`, under the loop's own name.
+fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
+    let op = source.op;
+    let Some(host) = op.host() else {
+        return Err(Diagnostic::at(op.location(), "'generate-host-loops' must run first"));
+    };
+    let captures = describe_captures(scope, source);
+    let capture_count = captures.len() * WORD / size_of::<abi::Capture>();
+
+    let mut words = record!(abi::Loop {
+        line: scope.site(op.location()),
+        kernel: op.is_eligible().then(|| scope.string(op.symbol())),
+        reason: op.reason().map(|reason| scope.string(reason)),
+        contended: op.contended().map(|name| scope.string(name)),
+        host: host,
+        combine: op.host_combine(),
+        add_prefix: op.host_prefix(),
+        emulated: op.emulated(),
+        rank: op.rank(),
+        arguments_size: source.buffer_size(),
+        captures: scope.constant("captures", &captures),
+        capture_count: capture_count,
+        result_size: source.form.size_of(source.accumulator()),
+        shared_size: op.shared_size().unwrap_or(0),
+        cooperative: op.shared_size().is_some(),
+        trivial: op.kind() == Some(LoopKind::Initializer),
+        tile: op.tile().unwrap_or(0),
+        few_blocks: op.has_few_blocks(),
+        by_warps: op.is_by_warps(),
+        overlaps: op.overlaps(),
+        asserts: op.asserts(),
+        prints: op.prints(),
+        recursive: op.is_recursive(),
+    });
+    let points = op.points().unwrap_or_default();
+    for axis in 0..Axis::ALL.len() {
+        words[offset_of!(abi::Loop, points) / WORD + axis] =
+            points.get(axis).copied().unwrap_or(1).into();
+    }
+    if let Some(grid) = op.fixed_grid() {
+        let values = [grid.block_size, grid.iterations_per_thread].into_iter().flat_map(|it| {
+            record!(abi::LaunchValue { offset: it.offset, constant: it.constant as usize })
+        });
+        let grid =
+            scope.constant("grid", &values.chain([grid.status_size.into()]).collect::<Vec<_>>());
+        words[offset_of!(abi::Loop, fixed_grid) / WORD] = grid.into();
+    }
+    scope.define_words(op.symbol(), &words);
+    Ok(())
+}
+
+fn describe_captures(scope: &mut Scope, source: &OutlinedLoop) -> Vec<Word> {
+    let places = source.buffer.parts().into_iter().zip(source.form.offsets(source.buffer));
+    let places = source.divide(places.collect()).captures;
+    let uses_inner_arrays =
+        source.op.is_recursive() || source.body.descendants().into_iter().any(reads_inner_array);
+    let has_atomics = !source.body.find_all::<Atomic>().is_empty();
+    let mut words = Vec::new();
+    for (capture, (ty, offset)) in source.op.captures().into_iter().flatten().zip(places) {
+        let (kind, size) = match ty.kind() {
+            TypeKind::Array(_)
+                if let Some(inner) = inner_type(ty).filter(|_| uses_inner_arrays) =>
+            {
+                (CaptureKind::Nested, ArrayForm::Header.size_of(inner))
+            }
+            TypeKind::Array(_) => (CaptureKind::Array, 0),
+            TypeKind::Ref(pointee) => (CaptureKind::Variable, ArrayForm::Pointer.size_of(pointee)),
+            _ => continue,
+        };
+        words.extend(record!(abi::Capture {
+            kind: kind as usize,
+            offset: offset,
+            size: size,
+            written: capture.written,
+            atomic: capture.written && has_atomics,
+            name: scope.string(capture.name.unwrap_or("(unnamed)")),
+        }));
+    }
+    words
+}
+
+/// Defines the `belfry_abi::Program`, and a `main` that hands it to the runtime.
+fn define_main(module: &Module, scope: &mut Scope, entry: Operation) {
+    let target = module.target();
+    let fatbin = scope.symbols.get(FATBIN);
+    let checks: Vec<_> = module.kernel_checks().iter().flat_map(|it| scope.check(it)).collect();
+    let program = record!(abi::Program {
+        entry: Function::ENTRY_POINT,
+        fatbin: fatbin.map(|_| FATBIN),
+        fatbin_size: fatbin.map(|_| FATBIN_SIZE),
+        architectures: target.nvidia.then(|| scope.string(target.gpu_architectures.join(", "))),
+        emulated: target.emulated,
+        block_size: target.gpu_block_size,
+        checks: scope.constant("checks", &checks),
+    });
+    let program = scope.constant("program", &program).expect("it is not empty");
+
+    let top = Builder::after(entry);
+    let main = top.function("main", &[Type::i32(), Type::pointer()], &[Type::i32()]);
+    let b = top.in_block(main.set_visibility(None).add_entry());
+    let arguments = [b.block().arguments(), vec![b.address_of(program, 0)]].concat();
+    b.ret(b.call(scope.runtime(Runtime::Main), &arguments).as_slice());
+}

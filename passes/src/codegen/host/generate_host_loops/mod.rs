@@ -1,0 +1,130 @@
+//! `generate-host-loops`: makes the functions through which the host's threads run each loop.
+//!
+//! ```mlir
+//! par.loop @l rank 1 body @l.body
+//! =>
+//! func.func private @l.host(%arguments: !llvm.ptr, %begin: i64, %end: i64, %total: !llvm.ptr) {
+//!   scf.for %p = %begin to %end step %c1 { ...the body... }
+//! ```
+//!
+//! Iterations are numbered in row-major order. They are run row by row, so that the innermost loop
+//! is a plain one that LLVM can vectorise. A reduction also gets a function that merges two totals,
+//! and a scan one that adds the total of the earlier threads to the prefixes that a thread stored.
+
+mod groups;
+
+use belfry_dialects::ops::{BinaryOp, Function, IntPredicate, Loop};
+use belfry_dialects::{Builder, Module, Optimization, Type, Value};
+
+use crate::analysis::arguments::{Arguments, OutlinedLoop};
+use crate::analysis::layout::ArrayForm;
+use crate::report::remarks::Remarks;
+use crate::rewrite::jam::Jam;
+use crate::rewrite::scan::{Scan, store_plainly};
+use crate::rewrite::splice::splice_function;
+
+pub fn run(module: &Module, remarks: &mut Remarks) {
+    let (symbols, target) = (module.symbols(), module.target());
+    for op in module.top_level::<Loop>().into_iter().filter(|op| op.host().is_none()) {
+        let source = OutlinedLoop::of(op, &symbols);
+        if let Some(scan) = Scan::of(&source) {
+            let body = scan.define_correction();
+            op.set_host_prefix(define_range(&OutlinedLoop { body, ..source }, "add_prefix", None));
+            body.erase();
+            store_plainly(*source.body);
+        }
+        // Without `--fast`, LLVM does not vectorise.
+        let jam = (target.fast && target.allows(Optimization::JamLoops))
+            .then(|| groups::choose(&source, &mut remarks.about(Optimization::JamLoops)));
+        op.set_host(define_range(&source, "host", jam.flatten()));
+        if let Some(combine) = source.combine {
+            op.set_host_combine(define_merge(&source, combine));
+        }
+    }
+}
+
+/// Defines a function that merges one set of accumulators into another, and returns its name.
+fn define_merge(source: &OutlinedLoop, combine: Function) -> &'static str {
+    define(source, "merge", &[Type::pointer(); 3], |b, arguments, parameters| {
+        let (into, from) = (parameters[1], parameters[2]);
+        let other = b.unpack(b.load(b.as_reference(from, source.accumulator())));
+        update(b, source, into, |totals| {
+            splice_function(b, combine, &[totals, &other, &arguments.captures])
+        });
+    })
+}
+
+/// Defines a function that runs a range of iterations, and returns its name.
+fn define_range(source: &OutlinedLoop, role: &str, jam: Option<Jam>) -> &'static str {
+    let inputs = [Type::pointer(), Type::i64(), Type::i64(), Type::pointer()];
+    define(source, role, &inputs, |b, arguments, parameters| {
+        update(b, source, parameters[3], |totals| {
+            run_range(b, source, arguments, [parameters[1], parameters[2]], totals, jam)
+        });
+    })
+}
+
+/// Defines a function whose first parameter is the argument buffer, and returns its name.
+fn define(
+    source: &OutlinedLoop,
+    role: &str,
+    inputs: &[Type],
+    fill: impl FnOnce(&Builder, &Arguments, &[Value]),
+) -> &'static str {
+    let top = Builder::before(*source.op);
+    let function = top.function(&format!("{}.{role}", source.op.symbol()), inputs, &[]);
+    let b = top.in_block(function.set_holds_headers(source.form == ArrayForm::Header).add_entry());
+    let parameters = b.block().arguments();
+    fill(&b, &source.divide(source.load_parts(&b, parameters[0])), &parameters);
+    b.ret(&[]);
+    function.symbol()
+}
+
+/// Replaces the accumulators at `address`, if the loop has any, by what `compute` makes of them.
+fn update(
+    b: &Builder,
+    source: &OutlinedLoop,
+    address: Value,
+    compute: impl FnOnce(&[Value]) -> Vec<Value>,
+) {
+    if source.combine.is_none() {
+        compute(&[]);
+        return;
+    }
+    let totals = b.as_reference(address, source.accumulator());
+    b.store(b.tuple(&compute(&b.unpack(b.load(totals)))), totals);
+}
+
+fn run_range(
+    b: &Builder,
+    source: &OutlinedLoop,
+    arguments: &Arguments,
+    [begin, end]: [Value; 2],
+    totals: &[Value],
+    jam: Option<Jam>,
+) -> Vec<Value> {
+    let run_row = |b: &Builder, row: &[Value], [from, to]: [Value; 2], totals: &[Value]| {
+        let parameters = |column| [row, &[column], &arguments.captures].concat();
+        let from = jam.map_or(from, |jam| groups::run(jam, b, source, [from, to], parameters));
+        let body = |b: Builder, column, totals: &[Value]| {
+            splice_function(&b, source.body, &[row, &[column], totals, &arguments.captures])
+        };
+        b.fold([from, to, b.i64(1)], totals, body).results()
+    };
+    let (&width, outer_extents) = arguments.extents.split_last().expect("the rank is at least 1");
+    if outer_extents.is_empty() {
+        return run_row(b, &[], [begin, end], totals);
+    }
+
+    let row_of = |number| b.binary(BinaryOp::DivideUnsigned, number, width);
+    let one = b.i64(1);
+    let rows = [row_of(begin), row_of(b.add(end, b.sub(width, one))), one];
+    let body = |b: Builder, row, totals: &[Value]| {
+        let start = b.mul(row, width);
+        let is_whole = b.compare(IntPredicate::LessUnsigned, begin, start);
+        let from = b.select(is_whole, b.i64(0), b.sub(begin, start));
+        let to = b.binary(BinaryOp::MinUnsigned, b.sub(end, start), width);
+        run_row(&b, &b.delinearize(row, outer_extents), [from, to], totals)
+    };
+    b.fold(rows, totals, body).results()
+}

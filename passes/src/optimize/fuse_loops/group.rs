@@ -1,0 +1,97 @@
+//! Loops that can be fused, and whether one more can join them.
+
+use std::iter::zip;
+
+use belfry_dialects::ops::View;
+use belfry_dialects::{Operation, Value};
+use indexmap::IndexSet;
+
+use super::dependence::{self, Requirement};
+use super::member::Member;
+use crate::analysis::accesses::touches_no_memory;
+use crate::analysis::indices::inputs_of;
+use crate::analysis::launch_site::LaunchSite;
+use crate::analysis::layout::holds_handles;
+use crate::report::remarks::Reason;
+
+/// A longer body would run short of registers.
+const MAX_OPERATIONS: usize = 512;
+
+/// Launches of one block that can be fused, and what that requires at run time.
+#[derive(Default)]
+pub struct Group {
+    pub members: Vec<Member>,
+    pub requirements: Vec<Requirement>,
+    /// Why the first member did not join the loop before it.
+    pub why_first: String,
+}
+
+impl Group {
+    pub fn last(&self) -> &Member {
+        self.members.last().expect("a group has members")
+    }
+
+    pub fn arrays(&self) -> IndexSet<Value> {
+        self.members.iter().flat_map(|member| member.site.arrays()).collect()
+    }
+
+    pub fn shares_an_array_with(&self, site: &LaunchSite) -> bool {
+        let arrays = site.arrays();
+        self.arrays().iter().any(|it| arrays.contains(it))
+    }
+
+    /// What else must hold for `next` to join.
+    pub fn admit(&self, last: &Member, next: &Member) -> Result<Vec<Requirement>, Reason> {
+        let size = |member: &Member| member.site.source.body.descendants().len();
+        if last.site.source.combine.is_some() {
+            Err("that one reduces".into())
+        } else if last.has_other_checks {
+            Err("a check in that one may fail".into())
+        } else if last.site.source.op.rank() != next.site.source.op.rank() {
+            Err("their ranks differ".into())
+        } else if !zip(last.site.extents(), next.site.extents()).all(|(a, b)| look_alike(a, b)) {
+            Err("their extents differ".into())
+        } else if self.members.iter().chain([next]).map(size).sum::<usize>() > MAX_OPERATIONS {
+            Err("together they are too long".into())
+        } else {
+            dependence::requirements(&self.members, next)
+        }
+    }
+
+    /// Whether the loops so far may run after `operation` instead of before it.
+    pub fn can_follow(&self, operation: Operation) -> bool {
+        let is_harmless = |it: Operation| match it.view() {
+            View::Check(check) if check.ok().as_constant().is_some_and(|ok| ok != 0) => true,
+            View::Check(_) | View::CheckBounds(_) => !self.members.iter().any(Member::may_fail),
+            View::Element(_) | View::ElementAt(_) | View::AssertOnGpu(_) => false,
+            View::For(_) | View::While(_) | View::ExecuteRegion(_) => false,
+            View::Alloc(_) | View::ArrayView(_) | View::CountLaunch(_) => true,
+            View::Dereference(_) => true,
+            // It is moved behind the group.
+            View::Free(_) => it == operation,
+            View::Load(load) => holds_handles(load.result().ty()) || is_variable(load.reference()),
+            View::Store(store) => is_variable(store.reference()),
+            _ => touches_no_memory(it),
+        };
+        operation.descendants_and_self().all(is_harmless)
+    }
+}
+
+/// Whether two extents are likely to be equal. One that is not would undo its whole group.
+fn look_alike(one: Value, other: Value) -> bool {
+    let arithmetic = |value: Value| value.definition().filter(|it| it.is_arithmetic_or_control());
+    let (Some(first), Some(second)) = (arithmetic(one), arithmetic(other)) else { return true };
+    one == other
+        || first.name() == second.name()
+            && one.as_constant() == other.as_constant()
+            && zip(inputs_of(first, one), inputs_of(second, other)).all(|(a, b)| look_alike(a, b))
+}
+
+/// Whether `reference` is sure not to be to an element, which is all that members touch.
+fn is_variable(reference: Value) -> bool {
+    match reference.definition().map(Operation::view) {
+        Some(View::Field(field)) => is_variable(field.reference()),
+        Some(View::Variable(_) | View::GlobalRef(_)) => true,
+        _ => holds_handles(reference.ty().element()),
+    }
+}

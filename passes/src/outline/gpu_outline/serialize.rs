@@ -1,0 +1,97 @@
+//! What a parallel loop or a `par.copy` becomes inside an eligible loop, where there is no runtime.
+
+use belfry_dialects::ops::{
+    ArrayCopy, CastOp, DimField, For, Forall, Geometry, IntPredicate, LoopKind, View,
+};
+use belfry_dialects::{Builder, Operation, Purpose, SymbolTable, Type, Value};
+
+use crate::Runtime;
+use crate::rewrite::outline::outline_combine;
+use crate::rewrite::scan::store_plainly;
+use crate::rewrite::simplify::simplify;
+use crate::rewrite::splice::splice;
+
+/// Makes the loops in `code` serial, and drops what only the host needs.
+pub fn serialize_contents(code: Operation, symbols: &mut SymbolTable) {
+    for operation in code.descendants().into_iter().rev() {
+        match operation.view() {
+            View::Forall(inner) => serialize(inner, symbols),
+            // Only the choice of a host twin asks this, and an inner loop has no need of one.
+            View::Call(call) if call.callee() == Runtime::Sublocale.symbol() => {
+                call.replace_with(&[Builder::before(operation).i64(0)]);
+            }
+            View::ArrayCopy(copy) => copy_serially(copy),
+            // An eligible loop holds its views by value, and its own arrays on the stack.
+            View::CountLaunch(_) | View::Pin(_) | View::Unpin(_) | View::Free(_) => {
+                operation.erase()
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The serial loops keep what later passes need to make them parallel again.
+fn serialize(forall: Forall, symbols: &mut SymbolTable) {
+    // It has no blocks of its own any more.
+    forall.find_all::<Geometry>().iter().for_each(|setting| setting.erase());
+    store_plainly(*forall);
+    let totals = serial_nest(&Builder::before(*forall), forall, &[], &forall.identities());
+    let outermost = totals.first().and_then(|total| total.defined_by::<For>());
+    if let Some(outermost) = outermost.filter(|it| it.is_parallel())
+        && let Some(combine) = outline_combine(forall, symbols)
+    {
+        simplify(*combine);
+        outermost.set_combine(combine.set_combiner(true).symbol());
+    }
+    forall.replace_with(&totals);
+}
+
+/// Serial loops over the dimensions of `forall` that come after those of `positions`.
+fn serial_nest(b: &Builder, forall: Forall, positions: &[Value], totals: &[Value]) -> Vec<Value> {
+    let Some(&extent) = forall.extents().get(positions.len()) else {
+        return splice(b, forall.body(), &[positions, totals].concat(), &Value::types(totals));
+    };
+    let body = |b: Builder, position, totals: &[Value]| {
+        serial_nest(&b, forall, &[positions, &[position]].concat(), totals)
+    };
+    let serial = b.fold([b.i64(0), extent, b.i64(1)], totals, body);
+    serial.set_parallel(forall.kind() != Some(LoopKind::Scan)).results()
+}
+
+#[derive(Clone, Copy)]
+enum Direction {
+    Forwards,
+    Backwards,
+}
+
+/// Replaces `copy` by loops. Like `memmove`, they run backwards if that is what an overlap needs.
+fn copy_serially(copy: ArrayCopy) {
+    let (b, arrays) = (Builder::before(*copy), [copy.destination(), copy.source()]);
+    let [to, from] = arrays.map(|array| {
+        let origin = vec![b.i64(0); array.ty().as_array().rank];
+        let first = b.element_at(array, &origin, Purpose::Read);
+        b.cast(CastOp::PointerToInt, b.address(first), Type::i64())
+    });
+    b.either(
+        b.compare(IntPredicate::GreaterUnsigned, to, from),
+        |b| copy_nest(&b, arrays, &[], Direction::Backwards),
+        |b| copy_nest(&b, arrays, &[], Direction::Forwards),
+    );
+    copy.erase();
+}
+
+/// Copies the elements whose first positions are `positions`.
+fn copy_nest(b: &Builder, [to, from]: [Value; 2], positions: &[Value], direction: Direction) {
+    if positions.len() == to.ty().as_array().rank {
+        let value = b.load(b.element_at(from, positions, Purpose::Read));
+        return b.store(value, b.element_at(to, positions, Purpose::Write));
+    }
+    let (count, one) = (b.dim(to, positions.len(), DimField::Count), b.i64(1));
+    b.for_each([b.i64(0), count, one], |b, turn| {
+        let position = match direction {
+            Direction::Forwards => turn,
+            Direction::Backwards => b.sub(b.sub(count, one), turn),
+        };
+        copy_nest(&b, [to, from], &[positions, &[position]].concat(), direction);
+    });
+}

@@ -1,0 +1,30 @@
+//! `outline-host-loops`: moves each remaining parallel loop into a function, and leaves a launch.
+//!
+//! ```mlir
+//! par.forall (%n) attributes {obstacles = [...]} { ... }
+//! =>
+//! par.loop @l rank 1 body @l.body {reason = "it calls 'f', which is recursive"}
+//! par.launch @l(%n) captures(...)
+//! ```
+//!
+//! These loops have no kernel, so they capture whatever they use as it is. The `reason` is for the
+//! warning when one runs on a GPU locale; a loop that the program keeps off GPUs has none, and nor
+//! has one of the library's own.
+
+use belfry_dialects::ops::Forall;
+use belfry_dialects::{Module, intern};
+
+use crate::analysis::captures::free_values;
+use crate::report::explain::{deserves_warning, reason};
+use crate::rewrite::outline::{outline, sink_constants};
+
+pub fn run(module: &Module) {
+    let mut symbols = module.symbols();
+    for forall in module.operation().find_all::<Forall>() {
+        let obstacles = forall.obstacles().unwrap_or_default();
+        let first = obstacles.first().filter(|obstacle| deserves_warning(forall, obstacle));
+        sink_constants(forall);
+        outline(forall, "chpl_host_loop", &free_values(forall.regions()), &mut symbols)
+            .set_reason(first.map(|obstacle| intern(&reason(obstacle))));
+    }
+}

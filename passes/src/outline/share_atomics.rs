@@ -1,0 +1,105 @@
+//! `share-atomics`: keeps a kernel from losing what other tasks do to a host's atomic variable.
+//!
+//! A kernel works on a copy of each variable that it captures, and the copy then replaces the
+//! variable. If other tasks can reach the variable and the loop only adds to it, a GPU gets a
+//! variable of its own instead, which is added to the real one afterwards:
+//!
+//! ```mlir
+//! par.launch @k(%n) captures(%count)     =>     par.store %zero, %own
+//!                                               par.launch @k(%n) captures(%own)
+//!                                               par.atomic "add" "seqCst" %count (...%own...)
+//! ```
+//!
+//! The same goes for the other updates whose order does not matter. Any other such loop is marked
+//! `contended`, and the runtime keeps it on the host while other tasks are running.
+
+use belfry_abi::HOST;
+use belfry_dialects::ops::{
+    Atomic, AtomicUpdate, Forall, IntPredicate, MemoryOrder, Variable, View,
+};
+use belfry_dialects::{Builder, Module, Operation, SymbolTable, Value};
+use indexmap::{IndexMap, IndexSet};
+
+use crate::analysis::accesses::whole_of;
+use crate::analysis::captures::{chapel_name, is_more_than_loaded};
+use crate::analysis::launch_site::LaunchSite;
+use crate::rewrite::scope::Scope;
+
+/// The update that a loop applies to each scalar of a variable, by the fields that lead there.
+type Updates = IndexMap<Vec<usize>, AtomicUpdate>;
+
+pub fn run(module: &Module) {
+    let mut scope = Scope::of(module.body());
+    for site in LaunchSite::all(module, &scope.symbols) {
+        let atomics = site.source.body.find_all::<Atomic>();
+        let observes = atomics.iter().any(|atomic| atomic.result().is_used());
+        let targets: IndexSet<_> = atomics.iter().map(|it| whole_of(it.reference())).collect();
+        for parameter in targets {
+            let Some(variable) = site.operand(parameter) else { continue };
+            if is_tasks_own(variable, *site.launch, &scope.symbols) {
+                continue;
+            }
+            let mut updates = Updates::new();
+            if !observes && collect_updates(parameter, &[], &mut updates) {
+                privatize(&site, parameter, &updates, &mut scope);
+            } else {
+                let name = chapel_name(variable, &scope.symbols).unwrap_or("(unnamed)");
+                site.source.op.set_contended(Some(name));
+            }
+        }
+    }
+}
+
+/// Whether `variable` is a local that no other task or thread can have a reference to.
+fn is_tasks_own(variable: Value, launch: Operation, symbols: &SymbolTable) -> bool {
+    let Some(declared) = whole_of(variable).defined_by::<Variable>() else { return false };
+    let keeps_it = |user: Operation, reference| match user.view() {
+        View::Store(store) => store.value() != reference,
+        view => matches!(view, View::Atomic(_) | View::Launch(_)),
+    };
+    launch.enclosing::<Forall>().is_none_or(|around| around.contains(*declared))
+        && !is_more_than_loaded(declared.result(), declared.block().parent(), symbols, keeps_it)
+}
+
+/// Whether all that is done through `reference` is one kind of update to each scalar.
+fn collect_updates(reference: Value, path: &[usize], updates: &mut Updates) -> bool {
+    use AtomicUpdate::{CompareExchange, Decrement, Exchange, Increment, Read};
+    reference.users().into_iter().all(|user| match user.view() {
+        View::Field(it) => collect_updates(it.result(), &[path, &[it.index()]].concat(), updates),
+        View::Atomic(it) => {
+            !matches!(it.update(), Read | Exchange | CompareExchange | Increment | Decrement)
+                && *updates.entry(path.to_vec()).or_insert(it.update()) == it.update()
+        }
+        view => matches!(view, View::DebugVariable(_)),
+    })
+}
+
+fn privatize(site: &LaunchSite, parameter: Value, updates: &Updates, scope: &mut Scope) {
+    let (b, mut operands) = (Builder::before(*site.launch), site.launch.operands());
+    let place = site.source.parameters().iter().position(|&it| it == parameter);
+    let operand = &mut operands[place.expect("it is one of the body's")];
+    let (real, own) = (*operand, b.variable(operand.ty().element(), None));
+    let scalars = |b: &Builder, path: &[usize]| {
+        [real, own].map(|whole| path.iter().fold(whole, |part, &index| b.field(part, index)))
+    };
+    for (path, update) in updates {
+        let [real, own] = scalars(&b, path);
+        // The other updates change nothing when they are applied twice.
+        let start = match update {
+            AtomicUpdate::Add | AtomicUpdate::Xor => b.zero(own.ty().element()),
+            _ => b.atomic(AtomicUpdate::Read, MemoryOrder::Relaxed, real, &[]),
+        };
+        b.store(start, own);
+    }
+    let here = scope.current_sublocale(&b);
+    let is_on_gpu = b.compare(IntPredicate::NotEqual, here, b.i64(HOST));
+    *operand = b.select(is_on_gpu, own, real);
+    site.launch.set_operands(&operands);
+
+    Builder::after(*site.launch).if_then(is_on_gpu, |b| {
+        for (path, &update) in updates {
+            let [real, own] = scalars(&b, path);
+            b.atomic(update, MemoryOrder::Sequential, real, &[b.load(own)]);
+        }
+    });
+}

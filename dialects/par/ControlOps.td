@@ -16,6 +16,21 @@ def ForallOp : ParOp<"forall", [AttrSizedOperandSegments, RecursiveMemoryEffects
           par.yield %both : f64
         }
 
+    The loop is shared among *tasks*, each of which runs one or more iterations in turn. A task
+    starts with `init`, which yields the first values of its *private* variables, and ends with
+    `deinit`. The body takes a reference to each after its other arguments, and `deinit` takes the
+    same. An empty loop has no tasks, and a scan has neither region.
+
+        par.forall (%n) init {
+          par.yield %zero : f64
+        } body {
+        ^body(%p: i64, %own: !par.ref<f64>):
+          ...
+        } deinit {
+        ^deinit(%own: !par.ref<f64>):
+          ...
+        }
+
     `kind` is the Chapel construct, and `assertion` what the program claims about the loop.
     `mark-gpu-eligibility` adds `eligible`, or the `obstacles` to running on a GPU.
   }];
@@ -24,10 +39,11 @@ def ForallOp : ParOp<"forall", [AttrSizedOperandSegments, RecursiveMemoryEffects
                        OptionalAttr<WordAttr<["on_gpu", "eligible", "call"]>>:$assertion,
                        UnitAttr:$eligible, OptionalAttr<ArrayAttr>:$obstacles);
   let results = (outs Variadic<AnyType>:$totals);
-  let regions = (region MinSizedRegion<1>:$body, AnyRegion:$combine);
+  let regions = (region AnyRegion:$init, MinSizedRegion<1>:$body, AnyRegion:$deinit,
+                        AnyRegion:$combine);
   let assemblyFormat = [{
     ` ` `(` $extents `)` (`reduce` `(` $identities^ `:` type($identities) `)` `->` type($totals))?
-    attr-dict-with-keyword $body (`combine` $combine^)?
+    attr-dict-with-keyword (`init` $init^ `body`)? $body (`deinit` $deinit^)? (`combine` $combine^)?
   }];
   let hasRegionVerifier = 1;
 }
@@ -66,7 +82,8 @@ def OnOp : ParOp<"on"> {
   let hasRegionVerifier = 1;
 }
 
-def YieldOp : ParOp<"yield", [Pure, Terminator, ParentOneOf<["ForallOp", "ElementalOp", "OnOp"]>]> {
+def YieldOp : ParOp<"yield", [Pure, Terminator,
+    ParentOneOf<["ForallOp", "ElementalOp", "OnOp", "IterationOp"]>]> {
   let summary = "leaves a region of this dialect";
   let description = [{ par.yield %value : f64 }];
   let arguments = (ins Variadic<AnyType>:$values);

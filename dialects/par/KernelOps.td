@@ -41,6 +41,25 @@ def LoopOp : ParOp<"loop", [Symbol]> {
   }];
 }
 
+def IterationOp : ParOp<"iteration"> {
+  let summary = "the part of an outlined loop's body that a task repeats";
+  let description = [{
+    What comes before it was the loop's `init`, and what comes after was its `deinit`. So the body
+    is a task of one iteration, and a mapping to threads puts its own loop here to make a longer
+    one. Nothing else in the body uses the positions or the accumulators.
+
+        %own = par.variable : !par.ref<f64>
+        ...
+        %more = par.iteration -> f64 { ... par.yield %sum : f64 }
+        ...
+        func.return %more : f64
+  }];
+  let results = (outs Variadic<AnyType>:$accumulators);
+  let regions = (region MinSizedRegion<1>:$body);
+  let assemblyFormat = "(`->` type($accumulators)^)? attr-dict-with-keyword $body";
+  let hasRegionVerifier = 1;
+}
+
 def LaunchOp : ParOp<"launch", [AttrSizedOperandSegments,
                                 DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
   let summary = "runs an outlined loop where the current locale says";

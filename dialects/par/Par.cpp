@@ -63,13 +63,36 @@ static LogicalResult verifyRegion(Region &region, size_t positions, TypeRange mo
   return success();
 }
 
+// Checks `init` and `deinit` against the references that the body takes last.
+static LogicalResult verifyTask(ForallOp loop, TypeRange privates) {
+  if (loop.getInit().empty())
+    return loop.getDeinit().empty() ? success() : loop.emitOpError("has a deinit but no init");
+  if (loop.getKind() == "scan")
+    return loop.emitOpError("cannot have an init in a scan");
+  SmallVector<Type> values;
+  for (Type type : privates) {
+    auto ref = dyn_cast<RefType>(type);
+    if (!ref)
+      return loop.emitOpError("must take each private variable by reference, not as ") << type;
+    values.push_back(ref.getElement());
+  }
+  if (failed(verifyRegion(loop.getInit(), 0, {}, values)))
+    return failure();
+  return loop.getDeinit().empty() ? success() : verifyRegion(loop.getDeinit(), 0, privates, {});
+}
+
 LogicalResult ForallOp::verifyRegions() {
   SmallVector<Type> totals(getResultTypes());
   if (getExtents().empty() || getExtents().size() > 8)
     return emitOpError("must have 1 to 8 extents");
   if (!llvm::equal(getIdentities().getTypes(), totals))
     return emitOpError("must have one result for each identity, of its type");
-  if (failed(verifyRegion(getBody(), getExtents().size(), totals, totals)))
+  SmallVector<Type> privates;
+  if (!getInit().empty() && getBody().getNumArguments() > getNumOperands())
+    llvm::append_range(privates, llvm::drop_begin(getBody().getArgumentTypes(), getNumOperands()));
+  auto others = llvm::to_vector(llvm::concat<Type>(totals, privates));
+  if (failed(verifyRegion(getBody(), getExtents().size(), others, totals)) ||
+      failed(verifyTask(*this, privates)))
     return failure();
   if (totals.empty())
     return getCombine().empty() ? success() : emitOpError("has nothing to combine");
@@ -80,6 +103,12 @@ LogicalResult ElementalOp::verifyRegions() {
   if (!llvm::all_of(getExpr().getUsers(), llvm::IsaPred<ApplyOp>))
     return emitOpError("may only be used by par.apply");
   return verifyRegion(getBody(), getExtents().size(), {}, getExpr().getType().getElement());
+}
+
+LogicalResult IterationOp::verifyRegions() {
+  if (!isa<FunctionOpInterface>((*this)->getParentOp()))
+    return emitOpError("must be at the top level of a loop's function");
+  return verifyRegion(getBody(), 0, {}, getResultTypes());
 }
 
 LogicalResult OnOp::verifyRegions() { return verifyRegion(getBody(), 0, {}, {}); }

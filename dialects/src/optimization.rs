@@ -6,6 +6,7 @@ use crate::{Attribute, Operation, Target, intern};
 named_enum! {
     /// Each has the name of its pass, unless it is a part of generating code.
     Optimization {
+        SinkPrivates = "sink-privates",
         ForwardValues = "forward-values",
         SeparateFormals = "separate-formals",
         BatchLaunches = "batch-launches",

@@ -213,7 +213,7 @@ impl Builder {
 /// Parallel loops, locales and checks. Their regions are left by [`Builder::par_yield`].
 impl Builder {
     /// The body takes the positions and then the accumulators. With `identities`, `combine` takes
-    /// two sets of accumulators.
+    /// two sets of accumulators. [`Forall::add_privates`] gives it an `init` and a `deinit`.
     pub fn forall(&self, kind: LoopKind, extents: &[Value], identities: &[Value]) -> Forall {
         let totals = Value::types(identities);
         let operands = [extents, identities].concat();
@@ -221,7 +221,7 @@ impl Builder {
             operands: &operands,
             results: &totals,
             attributes: &[segments(&[extents, identities])],
-            regions: 2,
+            regions: 4,
             ..Recipe::default()
         });
         forall.body().add_block(&Value::types(&operands));
@@ -273,6 +273,11 @@ impl Builder {
 
     pub fn outlined_loop(&self, symbol: &str, rank: usize, body: &str) -> Loop {
         self.make::<Loop>(&[], &[]).set_symbol(intern(symbol)).set_rank(rank).set_body(body)
+    }
+
+    /// Its region starts without a block.
+    pub fn iteration(&self, results: &[Type]) -> ops::Iteration {
+        self.make_from(Recipe { results, regions: 1, ..Recipe::default() })
     }
 
     pub fn launch(

@@ -32,8 +32,14 @@ impl Block {
     pub fn bind_arguments(self, values: &[Value]) {
         let arguments = self.arguments();
         assert_eq!(arguments.len(), values.len(), "one value for each argument");
-        for (index, (argument, &value)) in arguments.iter().zip(values).enumerate().rev() {
-            argument.replace_uses_with(value);
+        arguments.iter().zip(values).rev().for_each(|(old, &new)| old.replace_uses_with(new));
+        self.truncate_arguments(0);
+    }
+
+    /// Keeps only the first `count` arguments. The others must be unused.
+    pub fn truncate_arguments(self, count: usize) {
+        for (index, argument) in self.arguments().into_iter().enumerate().skip(count).rev() {
+            assert!(!argument.is_used(), "argument {index} is in use");
             mlir!(mlirBlockEraseArgument(self.0, index as u32));
         }
     }
@@ -125,6 +131,13 @@ impl Region {
     pub fn contains(self, operation: Operation) -> bool {
         let nested = operation.ancestors().filter(|ancestor| ancestor.parent().is_some());
         nested.map(|ancestor| ancestor.block().region()).any(|region| region == self)
+    }
+
+    /// Destroys all its blocks.
+    pub fn clear(self) {
+        let empty = Region(mlir!(mlirRegionCreate()));
+        self.take_blocks(empty);
+        mlir!(mlirRegionDestroy(empty.0));
     }
 
     /// Replaces this region's blocks by those of `source`, which is left empty.

@@ -24,6 +24,31 @@ impl Forall {
     pub fn identities(self) -> Vec<Value> {
         self.operands().split_off(self.extents().len())
     }
+
+    /// Gives each task more private variables, and returns the body's references to those.
+    ///
+    /// The first call gives `init` and `deinit` a block each, which the caller fills and ends.
+    /// `init` yields the first values of all the variables, and `deinit` takes references to them.
+    pub fn add_privates(self, types: &[Type]) -> Vec<Value> {
+        if !self.has_init() {
+            self.init().add_block(&[]);
+            self.deinit().add_block(&[]);
+        }
+        let add = |&ty| {
+            self.deinit().entry().add_argument(Type::reference(ty));
+            self.body().entry().add_argument(Type::reference(ty))
+        };
+        types.iter().map(add).collect()
+    }
+
+    pub fn has_init(self) -> bool {
+        !self.init().is_empty()
+    }
+
+    /// The body's references to the task's private variables.
+    pub fn privates(self) -> Vec<Value> {
+        self.body().entry().arguments().split_off(self.operands().len())
+    }
 }
 
 impl Launch {

@@ -93,7 +93,7 @@ views! {
     Unpin = "par.unpin" (array: Value = 0, element: Value = 1)
     ArrayCopy = "par.copy" (destination: Value = 0, source: Value = 1)
 
-    Forall = "par.forall" [body = 0, combine = 1] {
+    Forall = "par.forall" [init = 0, body = 1, deinit = 2, combine = 3] {
         /// A plain `forall` if absent.
         kind, set_kind: Option<LoopKind> = "kind";
         assertion, set_assertion: Option<Assertion> = "assertion";
@@ -165,6 +165,7 @@ views! {
         shared_size, set_shared_size: Option<usize> = "shared_size";
         fixed_grid, set_fixed_grid: Option<FixedGrid> = "fixed_grid";
     }
+    Iteration = "par.iteration" [body = 0]
     Launch = "par.launch"
     Shared = "par.shared"
     Arrive = "par.arrive" (counter: Value = 0)

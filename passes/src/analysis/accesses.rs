@@ -2,10 +2,10 @@
 
 use std::iter::successors;
 
-use belfry_dialects::ops::{Component, Element, Function, View};
+use belfry_dialects::ops::{Component, Element, View};
 use belfry_dialects::{Operation, Type, Value};
 
-use super::arguments::OutlinedLoop;
+use super::arguments::{OutlinedLoop, iteration_of};
 use super::indices::{Indices, Stride};
 use crate::report::remarks::Reason;
 
@@ -106,8 +106,12 @@ impl Access {
 
     /// Whether every iteration makes it exactly once.
     pub fn is_certain(&self) -> bool {
-        let body = self.operation.block().parent().to::<Function>();
-        body.is_some_and(|function| function.body().blocks().count() == 1)
+        let block = self.operation.block();
+        let is_in_each = match block.parent().view() {
+            View::Function(body) => iteration_of(body).is_none(),
+            view => matches!(view, View::Iteration(_)),
+        };
+        is_in_each && block.region().blocks().count() == 1
     }
 
     /// The value, if every iteration stores one into the whole element.
@@ -184,5 +188,6 @@ pub fn touches_no_memory(operation: Operation) -> bool {
                 | Return(_)
                 | Unreachable(_)
                 | Yield(_)
+                | Iteration(_)
         )
 }

@@ -4,8 +4,8 @@
 //! the extents, the identities and the captures.
 
 use belfry_abi::{KernelHeader, MAX_PARAMETER_BYTES};
-use belfry_dialects::ops::{Function, Loop};
-use belfry_dialects::{Builder, SymbolTable, Type, Value};
+use belfry_dialects::ops::{Function, Iteration, Loop};
+use belfry_dialects::{Builder, Operation, SymbolTable, Type, Value};
 
 use super::layout::{ArrayForm, WORD};
 
@@ -51,6 +51,11 @@ impl OutlinedLoop {
         self.parameters().split_off(self.op.rank() + self.body.outputs().len())
     }
 
+    /// Whether the body has code that runs once for each task, around a `par.iteration`.
+    pub fn has_tasks(&self) -> bool {
+        iteration_of(self.body).is_some()
+    }
+
     /// The accumulators, as they lie in memory.
     pub fn accumulator(&self) -> Type {
         Type::tuple(&self.body.outputs())
@@ -76,4 +81,8 @@ impl OutlinedLoop {
         let buffer = b.as_reference(address, self.buffer);
         (0..self.buffer.parts().len()).map(|index| b.load(b.field(buffer, index))).collect()
     }
+}
+
+pub fn iteration_of(body: Function) -> Option<Iteration> {
+    body.body().blocks().flat_map(|block| block.operations()).find_map(Operation::to)
 }

@@ -15,6 +15,7 @@ use crate::report::explain::{library_entry, user_location};
 use crate::rewrite::objects::hoist_objects;
 use crate::rewrite::outline::hoist;
 use crate::rewrite::splice::inline_calls;
+use crate::rewrite::tasks::merge_all_tasks;
 use crate::runtime::{TextCall, obstacle_of};
 
 /// Whether `forall` is eligible, and not inside another loop that is.
@@ -165,6 +166,7 @@ impl Search<'_> {
         let copy = b.clone_op(self.forall);
 
         inline_calls(*copy, calls, |callee| !recursive.contains(&callee));
+        merge_all_tasks(*scratch);
         hoist(copy, |value| matches!(value, HostValue::Global(_)));
         let mut left = hoist_objects(copy, symbols);
         left.extend(

@@ -14,4 +14,5 @@ pub mod linear;
 pub mod nest;
 pub mod nested;
 pub mod threads;
+pub mod variables;
 pub mod weight;

@@ -29,6 +29,7 @@ impl Nest {
         let inner =
             first.to::<For>().filter(|it| counts(it) && source.body.body().blocks().count() == 1);
         Some(match inner {
+            _ if source.has_tasks() => Err("its iterations share a task's variables".into()),
             None => Err("its inner loop may end early, or be skipped".into()),
             Some(_) if after.iter().any(has_loop) => Err("it has several inner loops".into()),
             Some(inner) if !indices.is_invariant(inner.end()) => {

@@ -50,6 +50,8 @@ pub const PASSES: &[Pass] = &[
         "Mark each parallel loop as eligible for a GPU, or with the reasons why not"),
     pass("simplify-par", Rewrite(simplify_par::run),
         "Forward variables' values, and fold tuples and known dimensions"),
+    pass("sink-privates", Optimize(sink_privates::run),
+        "Make a task's private variables anew in each iteration, where none can tell"),
     pass("gpu-outline", Rewrite(gpu_outline::run),
         "Move each eligible loop into a function of its own, and leave a launch"),
     pass("check-gpu-assertions", Fallible(check_gpu_assertions::run),

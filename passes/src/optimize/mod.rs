@@ -11,6 +11,7 @@ pub mod replace_divisions;
 pub mod scan_in_place;
 pub mod separate_arrays;
 pub mod separate_formals;
+pub mod sink_privates;
 pub mod skip_initialization;
 pub mod spread_reductions;
 pub mod unroll_loops;

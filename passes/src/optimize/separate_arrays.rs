@@ -116,7 +116,7 @@ fn sink(store: Store) {
                 continue;
             }
             View::Load(_) if next.partition() != store.partition() => {}
-            View::Return(_) | View::Unreachable(_) => break,
+            _ if next.next().is_none() => break,
             _ if touches_no_memory(next) && next.regions().next().is_none() => {}
             _ => break,
         }

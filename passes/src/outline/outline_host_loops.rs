@@ -17,12 +17,14 @@ use belfry_dialects::{Module, intern};
 use crate::analysis::captures::free_values;
 use crate::report::explain::{deserves_warning, reason};
 use crate::rewrite::outline::{outline, sink_constants};
+use crate::rewrite::tasks::merge_task;
 
 pub fn run(module: &Module) {
     let mut symbols = module.symbols();
     for forall in module.operation().find_all::<Forall>() {
         let obstacles = forall.obstacles().unwrap_or_default();
         let first = obstacles.first().filter(|obstacle| deserves_warning(forall, obstacle));
+        merge_task(forall);
         sink_constants(forall);
         outline(forall, "chpl_host_loop", &free_values(forall.regions()), &mut symbols)
             .set_reason(first.map(|obstacle| intern(&reason(obstacle))));

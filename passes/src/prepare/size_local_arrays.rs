@@ -23,6 +23,7 @@ use crate::analysis::layout::ArrayForm;
 use crate::rewrite::outline::is_constant;
 use crate::rewrite::simplify::simplify;
 use crate::rewrite::splice::inline_calls;
+use crate::rewrite::tasks::merge_all_tasks;
 
 /// A GPU sets this much aside for every thread that it can run at once.
 const MAX_BYTES: usize = 16 << 10;
@@ -87,6 +88,7 @@ fn folded_copy(module: &Module) -> Outcome<Module> {
             inline_calls(*forall, &calls, |callee| !recursive.contains(&callee));
         }
     }
+    merge_all_tasks(copy.operation());
     for _ in 0..ROUNDS {
         simplify(copy.operation());
         for dim in copy.operation().find_all::<Dim>() {

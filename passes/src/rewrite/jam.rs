@@ -71,6 +71,8 @@ fn check(source: &OutlinedLoop, inner: Operation) -> Result<(), Reason> {
         && inner.descendants().iter().all(|it| it.regions().next().is_none());
     if source.combine.is_some() {
         Err("it reduces".into())
+    } else if source.has_tasks() {
+        Err("its iterations share a task's variables".into())
     } else if !checks_of(source, &indices).is_empty() {
         Err("a check in it may fail".into())
     } else if !inner.operands().iter().all(|&bound| indices.is_invariant(bound)) {

@@ -8,4 +8,5 @@ pub mod scan;
 pub mod scope;
 pub mod simplify;
 pub mod splice;
+pub mod tasks;
 pub mod versions;

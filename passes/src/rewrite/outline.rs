@@ -62,7 +62,8 @@ fn loop_name(forall: Forall, prefix: &str) -> String {
     format!("{prefix}_{stem}_line_{line}_")
 }
 
-fn into_function(
+/// Moves `region` into a new function, which takes its arguments and then the `captures`.
+pub fn into_function(
     top: &Builder,
     symbol: &str,
     region: Region,

@@ -150,3 +150,86 @@ func.func @f(%n: i64) {
   par.launch @missing(%n)
   return
 }
+
+// -----
+
+func.func @f(%n: i64) {
+  // expected-error@+1 {{expects a region that takes ('i64')}}
+  par.forall (%n) { ^body(%p: i64, %own: !par.ref<i64>): par.yield }
+  return
+}
+
+// -----
+
+func.func @f(%n: i64) {
+  // expected-error@+1 {{has a deinit but no init}}
+  par.forall (%n) { ^body(%p: i64): par.yield } deinit { par.yield }
+  return
+}
+
+// -----
+
+func.func @f(%n: i64) {
+  // expected-error@+1 {{must take each private variable by reference, not as 'i64'}}
+  par.forall (%n) init { par.yield %n : i64 } body { ^body(%p: i64, %own: i64): par.yield }
+  return
+}
+
+// -----
+
+func.func @f(%n: i64) {
+  par.forall (%n) init {
+    // expected-error@+1 {{must yield ('f64')}}
+    par.yield %n : i64
+  } body { ^body(%p: i64, %own: !par.ref<f64>): par.yield }
+  return
+}
+
+// -----
+
+func.func @f(%n: i64) {
+  // expected-error@+1 {{expects a region that takes ()}}
+  par.forall (%n) init { ^init(%x: i64): par.yield } body { ^body(%p: i64): par.yield }
+  return
+}
+
+// -----
+
+func.func @f(%n: i64) {
+  // expected-error@+1 {{expects a region that takes ('!par.ref<i64>')}}
+  par.forall (%n) init { par.yield %n : i64 } body {
+  ^body(%p: i64, %own: !par.ref<i64>):
+    par.yield
+  } deinit { par.yield }
+  return
+}
+
+// -----
+
+func.func @f(%n: i64) {
+  par.forall (%n) init { par.yield } body { ^body(%p: i64): par.yield } deinit {
+    // expected-error@+1 {{must yield ()}}
+    par.yield %n : i64
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: i64) {
+  // expected-error@+1 {{cannot have an init in a scan}}
+  par.forall (%n) attributes {kind = "scan"} init { par.yield } body { ^body(%p: i64): par.yield }
+  return
+}
+
+// -----
+
+func.func @f(%n: i64) {
+  par.forall (%n) {
+  ^body(%p: i64):
+    // expected-error@+1 {{must be at the top level of a loop's function}}
+    par.iteration { par.yield }
+    par.yield
+  }
+  return
+}

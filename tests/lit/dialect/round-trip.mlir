@@ -120,3 +120,25 @@ func.func @atomics(%x: !par.ref<f32>, %v: f32) {
   par.fence "release"
   return
 }
+
+// CHECK-LABEL: func.func @tasks
+func.func @tasks(%n: i64) {
+  // CHECK-NEXT: par.forall (%arg0) init {
+  // CHECK-NEXT:   par.yield %arg0 : i64
+  // CHECK-NEXT: } body {
+  // CHECK-NEXT: ^bb0(%{{.*}}: i64, %{{.*}}: !par.ref<i64>):
+  // CHECK:      } deinit {
+  // CHECK-NEXT: ^bb0(%{{.*}}: !par.ref<i64>):
+  par.forall (%n) init {
+    par.yield %n : i64
+  } body {
+  ^body(%p: i64, %own: !par.ref<i64>):
+    par.yield
+  } deinit {
+  ^deinit(%own: !par.ref<i64>):
+    par.yield
+  }
+  // CHECK: par.iteration -> i64 {
+  %total = par.iteration -> i64 { par.yield %n : i64 }
+  return
+}

@@ -189,7 +189,7 @@ impl Lowering {
                 shown.set_holds_headers(self.form == ArrayForm::Header);
                 return Ok(());
             }
-            View::Forall(_) | View::Elemental(_) | View::Apply(_) => {
+            View::Forall(_) | View::Iteration(_) | View::Elemental(_) | View::Apply(_) => {
                 let message = format!("'{}' must be removed before this pass", operation.name());
                 return Err(Diagnostic::at(operation.location(), message));
             }

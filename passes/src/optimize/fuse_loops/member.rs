@@ -19,6 +19,9 @@ pub struct Member {
 
 impl Member {
     pub fn of(site: LaunchSite) -> Result<Self, Reason> {
+        if site.source.has_tasks() {
+            return Err("its iterations share a task's variables".into());
+        }
         let (accesses, indices) = (accesses_of(&site.source)?, Indices::of(&site.source));
         let checks = checks_of(&site.source, &indices);
         let has_other_checks = checks.iter().any(|(_, proof)| proof.is_err());

@@ -14,7 +14,7 @@
 //! the first error is still the one that the program would have met first.
 //!
 //! A reduction ends a group, since the host reads its result. It skips loops that print, use outer
-//! variables by reference or work with threads.
+//! variables by reference, work with threads, or have private variables that `sink-privates` left.
 
 mod condition;
 mod dependence;

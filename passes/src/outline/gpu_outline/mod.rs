@@ -12,6 +12,7 @@
 //! serial, and whatever holds an array is taken apart on the host and rebuilt inside. So each
 //! array is a capture of its own, which the runtime can point at the right memory. So is each
 //! string literal. A recursive callee cannot be inlined, and gets the same treatment by itself.
+//! A loop's `init` and `deinit` go into the same function, around a `par.iteration`.
 
 mod host_twin;
 mod recursion;
@@ -38,6 +39,7 @@ use crate::rewrite::objects::hoist_objects;
 use crate::rewrite::outline::{hoist, is_constant, outline, sink_constants};
 use crate::rewrite::simplify::simplify;
 use crate::rewrite::splice::inline_calls;
+use crate::rewrite::tasks::merge_task;
 use crate::runtime::TextCall;
 
 pub fn run(module: &Module) {
@@ -61,6 +63,7 @@ pub fn run(module: &Module) {
 
     let may_fuse = module.target().float_mode == FloatMode::Default;
     for forall in loops {
+        merge_task(forall);
         hoist(forall, |value| matches!(value, HostValue::Global(_)));
         assert!(hoist_objects(forall, &symbols).is_empty(), "eligibility has tried the same");
         sink_overlapping_parts(forall);

@@ -10,6 +10,7 @@ use crate::rewrite::outline::outline_combine;
 use crate::rewrite::scan::store_plainly;
 use crate::rewrite::simplify::simplify;
 use crate::rewrite::splice::splice;
+use crate::rewrite::tasks::splice_task;
 
 /// Makes the loops in `code` serial, and drops what only the host needs.
 pub fn serialize_contents(code: Operation, symbols: &mut SymbolTable) {
@@ -35,7 +36,11 @@ fn serialize(forall: Forall, symbols: &mut SymbolTable) {
     // It has no blocks of its own any more.
     forall.find_all::<Geometry>().iter().for_each(|setting| setting.erase());
     store_plainly(*forall);
-    let totals = serial_nest(&Builder::before(*forall), forall, &[], &forall.identities());
+    let b = Builder::before(*forall);
+    if forall.has_init() {
+        return forall.replace_with(&one_task(&b, forall));
+    }
+    let totals = serial_nest(&b, forall, &[], &forall.identities(), &[]);
     let outermost = totals.first().and_then(|total| total.defined_by::<For>());
     if let Some(outermost) = outermost.filter(|it| it.is_parallel())
         && let Some(combine) = outline_combine(forall, symbols)
@@ -46,16 +51,39 @@ fn serialize(forall: Forall, symbols: &mut SymbolTable) {
     forall.replace_with(&totals);
 }
 
+/// Runs all the iterations as one task, if there are any.
+fn one_task(b: &Builder, forall: Forall) -> Vec<Value> {
+    let has_some = |extent| b.compare(IntPredicate::NotEqual, extent, b.i64(0));
+    let has_any = forall.extents().into_iter().map(has_some).reduce(|all, it| b.and(all, it));
+    let identities = forall.identities();
+    let run = |b: Builder| {
+        splice_task(&b, forall, |privates| serial_nest(&b, forall, &[], &identities, privates))
+    };
+    let types = Value::types(&identities);
+    b.if_else(has_any.expect("a loop has an extent"), &types, run, |_| identities.clone())
+}
+
 /// Serial loops over the dimensions of `forall` that come after those of `positions`.
-fn serial_nest(b: &Builder, forall: Forall, positions: &[Value], totals: &[Value]) -> Vec<Value> {
+fn serial_nest(
+    b: &Builder,
+    forall: Forall,
+    positions: &[Value],
+    totals: &[Value],
+    privates: &[Value],
+) -> Vec<Value> {
     let Some(&extent) = forall.extents().get(positions.len()) else {
-        return splice(b, forall.body(), &[positions, totals].concat(), &Value::types(totals));
+        return splice(
+            b,
+            forall.body(),
+            &[positions, totals, privates].concat(),
+            &Value::types(totals),
+        );
     };
     let body = |b: Builder, position, totals: &[Value]| {
-        serial_nest(&b, forall, &[positions, &[position]].concat(), totals)
+        serial_nest(&b, forall, &[positions, &[position]].concat(), totals, privates)
     };
     let serial = b.fold([b.i64(0), extent, b.i64(1)], totals, body);
-    serial.set_parallel(forall.kind() != Some(LoopKind::Scan)).results()
+    serial.set_parallel(forall.kind() != Some(LoopKind::Scan) && privates.is_empty()).results()
 }
 
 #[derive(Clone, Copy)]

@@ -1,27 +1,19 @@
 //! Replacing a variable by the values that are stored in it.
 
-use belfry_dialects::ops::{Elemental, Load, Store, Variable, View};
-use belfry_dialects::{Builder, Operation, Value};
+use belfry_dialects::ops::{Store, Variable};
+use belfry_dialects::{Builder, Type, Value};
+
+use crate::analysis::variables::{Access, Uses};
 
 /// A store into a larger tuple would rebuild too much of it.
 const MAX_REBUILT_PARTS: usize = 16;
 
-/// A load or store of a variable, through these fields.
-struct Access {
-    operation: Operation,
-    path: Vec<usize>,
-}
-
 /// Does nothing unless it is only loaded and stored, and every store is in its own block.
 pub fn forward(variable: Variable) {
-    let (mut accesses, mut references) = (Vec::new(), Vec::new());
-    if collect_accesses(variable.result(), &[], &mut accesses, &mut references).is_none() {
-        return;
-    }
-    let home = variable.block();
-    if accesses.iter().any(|it| it.operation.is::<Store>() && it.operation.block() != home) {
-        return;
-    }
+    let (home, ty) = (variable.block(), variable.result().ty().element());
+    let is_simple = |store: &Access| store.operation.block() == home && is_small(ty, &store.path);
+    let uses = Uses::of(variable.result()).filter(|uses| uses.stores().all(is_simple));
+    let Some(Uses { accesses, fields }) = uses else { return };
     // A load in another block of the region runs after the whole of this one.
     let anchor = |access: &Access| {
         home.ancestor_of(access.operation).or(home.terminator()).expect("the block is terminated")
@@ -29,7 +21,7 @@ pub fn forward(variable: Variable) {
     let mut accesses: Vec<_> = accesses.into_iter().map(|it| (anchor(&it), it)).collect();
     accesses.sort_by(|(a, _), (b, _)| b.precedes(*a).cmp(&a.precedes(*b)));
 
-    let mut current = Builder::before(*variable).poison(variable.result().ty().element());
+    let mut current = Builder::before(*variable).poison(ty);
     for (_, Access { operation, path }) in accesses {
         let b = Builder::before(operation);
         if let Some(store) = operation.to::<Store>() {
@@ -40,39 +32,15 @@ pub fn forward(variable: Variable) {
             operation.replace_with(&[part]);
         }
     }
-    references.iter().for_each(|reference| reference.erase());
+    fields.iter().for_each(|field| field.erase());
+    variable.erase();
 }
 
-/// Finds the accesses through `reference`, and the operations that derive it and its fields, users
-/// first. `None` if it is used in any other way.
-fn collect_accesses(
-    reference: Value,
-    path: &[usize],
-    accesses: &mut Vec<Access>,
-    references: &mut Vec<Operation>,
-) -> Option<()> {
-    for operation in reference.users() {
-        match operation.view() {
-            // An elemental runs where it is applied, not where it stands.
-            _ if operation.enclosing::<Elemental>().is_some() => return None,
-            View::Field(field) => {
-                let before = accesses.len();
-                let path = [path, &[field.index()]].concat();
-                collect_accesses(field.result(), &path, accesses, references)?;
-                let is_large = reference.ty().element().parts().len() > MAX_REBUILT_PARTS;
-                if is_large && !accesses[before..].iter().all(|it| it.operation.is::<Load>()) {
-                    return None;
-                }
-            }
-            View::Store(store) if store.value() == reference => return None,
-            View::Load(_) | View::Store(_) => {
-                accesses.push(Access { operation, path: path.to_vec() });
-            }
-            _ => return None,
-        }
-    }
-    references.extend(reference.definition());
-    Some(())
+/// Whether every tuple along `path` is worth rebuilding.
+fn is_small(whole: Type, path: &[usize]) -> bool {
+    path.split_first().is_none_or(|(&index, rest)| {
+        whole.parts().len() <= MAX_REBUILT_PARTS && is_small(whole.part(index), rest)
+    })
 }
 
 /// `whole`, with `part` at the end of `path`.

@@ -13,6 +13,7 @@ use super::reduction;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::threads::FixedGeometry;
 use crate::rewrite::splice::splice_function;
+use crate::rewrite::tasks::run_task;
 
 pub fn run_thread(
     b: &Builder,
@@ -42,14 +43,16 @@ pub fn run_thread(
     });
 
     b.if_then(b.compare(IntPredicate::LessUnsigned, thread, threads), |b| {
-        let run = |b: Builder, number, totals: &[Value]| {
-            let positions = b.delinearize(number, &arguments.extents);
-            splice_function(&b, source.body, &[&positions, totals, &arguments.captures])
-        };
-        let totals = match share {
-            Some(share) => b.fold(share, &arguments.identities, run).results(),
-            None => run(b, thread, &arguments.identities),
-        };
+        let totals = run_task(&b, source, arguments, |b, source, arguments| {
+            let run = |b: Builder, number, totals: &[Value]| {
+                let positions = b.delinearize(number, &arguments.extents);
+                splice_function(&b, source.body, &[&positions, totals, &arguments.captures])
+            };
+            match share {
+                Some(share) => b.fold(share, &arguments.identities, run).results(),
+                None => run(*b, thread, &arguments.identities),
+            }
+        });
         if source.combine.is_some() {
             let present = b.binary(BinaryOp::MinUnsigned, b.sub(threads, earlier), block_size);
             reduction::merge_grid(&b, source, arguments, &totals, Some(present));

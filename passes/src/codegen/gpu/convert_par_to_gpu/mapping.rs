@@ -22,6 +22,7 @@ use super::grid::block_number;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::rewrite::jam::Jam;
 use crate::rewrite::splice::{copy_of_body, splice_function};
+use crate::rewrite::tasks::run_task;
 
 /// Runs this thread's iterations, and returns its accumulators.
 pub fn run_iterations(
@@ -48,6 +49,7 @@ pub fn run_iterations(
                 |b| strided.run_tiles(&b),
             )
         }
+        _ if source.has_tasks() => mapping.run_tiles_as_task(b),
         _ => mapping.run_tiles(b),
     }
 }
@@ -130,6 +132,21 @@ impl Mapping<'_> {
             .take(self.arguments.extents.len())
             .map(|&axis| self.span(b, axis))
             .collect()
+    }
+
+    /// A thread that has no point in its first tile has none in a later one, and so has no task.
+    fn run_tiles_as_task(&self, b: &Builder) -> Vec<Value> {
+        let has_any = self.spans(b).iter().fold(b.bool(true), |all, span| {
+            let place = b.add(span.first, span.in_tile);
+            b.and(all, b.compare(IntPredicate::LessUnsigned, place, span.end))
+        });
+        let run = |b: Builder| {
+            run_task(&b, self.source, self.arguments, |b, source, arguments| {
+                Mapping { source, arguments, ..*self }.run_tiles(b)
+            })
+        };
+        let identities = &self.arguments.identities;
+        b.if_else(has_any, &Value::types(identities), run, |_| identities.clone())
     }
 
     /// The loop over this block's tiles. Its counter is the tile's origin on each axis.

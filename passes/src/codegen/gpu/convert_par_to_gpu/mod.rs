@@ -13,6 +13,9 @@
 //! threads, and [`reduction`] merges their accumulators. [`tuning`] changes only their speed.
 //! [`fixed`] is the mapping of a loop that depends on its threads, and [`scan`] that of a scan.
 //! [`warps`] gives each iteration a warp. [`calls`] brings in whatever the body still calls.
+//!
+//! In a reduction, and where the program says how many iterations a thread takes, each thread that
+//! has any is one task. Elsewhere each iteration is, so that tuning cannot change a result.
 
 mod atomics;
 mod bins;
@@ -39,6 +42,7 @@ use crate::analysis::threads::{FixedGeometry, SharedMemory, is_cooperative};
 use crate::report::remarks::Remarks;
 use crate::rewrite::scan::Scan;
 use crate::rewrite::scope::Scope;
+use crate::rewrite::tasks::task_of_one_iteration;
 
 pub fn run(module: &Module, remarks: &mut Remarks) {
     let mut loops = module.top_level::<Loop>();
@@ -52,10 +56,14 @@ pub fn run(module: &Module, remarks: &mut Remarks) {
     let mut kernels = Scope::of(kernels.body().entry());
     for op in loops {
         let top = kernels.top().located(op.location());
-        let source = OutlinedLoop::of(op, &symbols);
+        let mut source = OutlinedLoop::of(op, &symbols);
+        let is_task_a_thread = source.combine.is_some() || FixedGeometry::of(&source).is_some();
+        let copy = if is_task_a_thread { None } else { task_of_one_iteration(&source) };
+        source.body = copy.unwrap_or(source.body);
         op.set_by_warps(op.is_by_warps() && warps::reduction_in(source.body, &symbols).is_some());
         let header = build_kernel(&top, &source, Plan::of(&source, &target, remarks), &symbols);
         calls::connect(header.block().parent(), header, &symbols, &mut kernels);
+        copy.inspect(|copy| copy.erase());
     }
 }
 

@@ -10,6 +10,7 @@
 //! Iterations are numbered in row-major order. They are run row by row, so that the innermost loop
 //! is a plain one that LLVM can vectorise. A reduction also gets a function that merges two totals,
 //! and a scan one that adds the total of the earlier threads to the prefixes that a thread stored.
+//! Each call of the first function is one task, and the runtime never gives it an empty range.
 
 mod groups;
 
@@ -22,6 +23,7 @@ use crate::report::remarks::Remarks;
 use crate::rewrite::jam::Jam;
 use crate::rewrite::scan::{Scan, store_plainly};
 use crate::rewrite::splice::splice_function;
+use crate::rewrite::tasks::run_task;
 
 pub fn run(module: &Module, remarks: &mut Remarks) {
     let (symbols, target) = (module.symbols(), module.target());
@@ -59,7 +61,9 @@ fn define_range(source: &OutlinedLoop, role: &str, jam: Option<Jam>) -> &'static
     let inputs = [Type::pointer(), Type::i64(), Type::i64(), Type::pointer()];
     define(source, role, &inputs, |b, arguments, parameters| {
         update(b, source, parameters[3], |totals| {
-            run_range(b, source, arguments, [parameters[1], parameters[2]], totals, jam)
+            run_task(b, source, arguments, |b, source, arguments| {
+                run_range(b, source, arguments, [parameters[1], parameters[2]], totals, jam)
+            })
         });
     })
 }

@@ -77,10 +77,10 @@ impl<'p> Body<'_, 'p> {
         let is_full =
             b.compare(IntPredicate::Equal, b.and(count, b.sub(count, b.i64(1))), b.i64(0));
         let grow = |body: &mut Self| {
-            let (site, b) = (body.site(), body.b);
+            let (source_line, b) = (body.source_line(), body.b);
             let bytes =
                 b.add(b.mul(b.add(count, b.add(count, b.i64(1))), b.size_of(element)), b.i64(1));
-            let arguments = [site, b.load(buffer), bytes];
+            let arguments = [source_line, b.load(buffer), bytes];
             let larger = body.call_runtime(Runtime::Reallocate, &arguments).result();
             body.b.store(larger, buffer);
         };

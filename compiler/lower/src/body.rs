@@ -38,7 +38,7 @@ pub struct Body<'u, 'p> {
     /// The loop that the current code has been inlined into.
     pub inlined_at: Option<Location>,
     /// The `file:line` that a library function was passed.
-    pub site: Option<Value>,
+    pub source_line: Option<Value>,
 }
 
 /// A value with more scalars than this is kept in memory even if it never changes.
@@ -50,7 +50,7 @@ pub fn define(unit: &mut Unit, id: FunctionId) {
     let typed::Body::Chapel(block) = &function.body else {
         unreachable!("an extern function is never defined")
     };
-    let (entry, needs) = (declared.add_entry(), unit.needs[id].clone());
+    let (entry, implicit) = (declared.add_entry(), unit.implicit[id].clone());
     let error = entry.arguments().pop().filter(|_| function.throws);
     let mut body = Body {
         unit,
@@ -66,7 +66,9 @@ pub fn define(unit: &mut Unit, id: FunctionId) {
         handlers: vec![error.map_or(Handler::Halt, Handler::Caller)],
         consumers: Vec::new(),
         inlined_at: None,
-        site: needs.site.then(|| entry.argument(function.parameters.len() + needs.variables.len())),
+        source_line: implicit
+            .source_line
+            .then(|| entry.argument(function.parameters.len() + implicit.variables.len())),
     };
     body.scoped(|body| {
         let mut arguments = entry.arguments().into_iter();
@@ -76,7 +78,7 @@ pub fn define(unit: &mut Unit, id: FunctionId) {
                 _ => body.declare(parameter, Some(argument)),
             }
         }
-        body.variables.extend(needs.variables.into_iter().zip(arguments.map(Place::passed)));
+        body.variables.extend(implicit.variables.into_iter().zip(arguments.map(Place::passed)));
         body.show_formals();
         if function.is_iterator { body.fiber_body(id) } else { body.block(block) }
     });
@@ -214,7 +216,7 @@ impl<'p> Body<'_, 'p> {
             return;
         }
         if is_destroyed {
-            if variable.holds == Holds::ValueSometimes {
+            if variable.holds == Holds::MaybeInitialized {
                 self.live_flags.insert(id, self.b.variable(Type::i1(), None));
                 self.set_live(id, value.is_some());
             }

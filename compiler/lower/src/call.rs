@@ -39,10 +39,10 @@ impl<'p> Body<'_, 'p> {
 
     /// All that the function `id` takes, given the `places` of its own arguments.
     pub fn passed_values(&mut self, id: FunctionId, places: Vec<Place>) -> (Vec<Value>, Vec<Pin>) {
-        let (program, needs) = (self.program, self.unit.needs[id].clone());
+        let (program, implicit) = (self.program, self.unit.implicit[id].clone());
         let function = &program.functions[id];
         let is_extern = matches!(function.body, typed::Body::Extern { .. });
-        let outer: Vec<_> = needs.variables.iter().map(|&id| self.variable(id)).collect();
+        let outer: Vec<_> = implicit.variables.iter().map(|&id| self.variable(id)).collect();
 
         let (mut arguments, mut pinned) = (Vec::new(), Vec::new());
         for ((variable, holds), place) in
@@ -62,14 +62,14 @@ impl<'p> Body<'_, 'p> {
             pinned.extend(pin);
             arguments.push(address);
         }
-        arguments.extend(needs.site.then(|| self.site()));
+        arguments.extend(implicit.source_line.then(|| self.source_line()));
         arguments.extend(function.throws.then(|| self.empty_pointer()));
         (arguments, pinned)
     }
 
     /// The C string `file:line` of the user's code that is running.
-    pub fn site(&mut self) -> Value {
-        self.site
+    pub fn source_line(&mut self) -> Value {
+        self.source_line
             .unwrap_or_else(|| self.b.string(self.unit.sources.position(self.span).to_string()))
     }
 }

@@ -12,7 +12,7 @@ use belfry_typed::{self as typed, Block, Loop, LoopKind, Node, Type, TypeId, Var
 use indexmap::IndexSet;
 
 use crate::body::Body;
-use crate::needs::Uses;
+use crate::implicit::Uses;
 use crate::place::Place;
 use crate::unit::Unit;
 

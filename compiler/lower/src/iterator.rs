@@ -33,18 +33,18 @@ pub struct Consumer<'p> {
 #[derive(Clone, Copy)]
 struct Surroundings {
     handler: Handler,
-    site: Option<Value>,
+    source_line: Option<Value>,
     inlined_at: Option<Location>,
 }
 
 impl Consumer<'_> {
-    pub fn site(&self) -> Option<Value> {
-        self.outer.site
+    pub fn source_line(&self) -> Option<Value> {
+        self.outer.source_line
     }
 
     /// Returns the one that it had.
-    pub fn set_site(&mut self, site: Option<Value>) -> Option<Value> {
-        mem::replace(&mut self.outer.site, site)
+    pub fn set_source_line(&mut self, source_line: Option<Value>) -> Option<Value> {
+        mem::replace(&mut self.outer.source_line, source_line)
     }
 }
 
@@ -62,9 +62,9 @@ impl<'p> Body<'_, 'p> {
             return self.drive_fiber(call, sink);
         }
         let places = self.arguments(id, arguments);
-        let site = self.unit.needs[id].site.then(|| self.site());
+        let source_line = self.unit.implicit[id].source_line.then(|| self.source_line());
         let handler = if function.throws { self.handler() } else { Handler::Halt };
-        let inner = Surroundings { handler, site, inlined_at: Some(self.b.location) };
+        let inner = Surroundings { handler, source_line, inlined_at: Some(self.b.location) };
 
         // The loop's body may inline this very iterator again.
         let bindings = Rc::new(self.bindings());
@@ -87,7 +87,11 @@ impl<'p> Body<'_, 'p> {
 
     /// The body of the iterator `id`, as that of a function of its own.
     pub fn iterate_here(&mut self, id: FunctionId, sink: Sink<'p>) {
-        let outer = Surroundings { handler: Handler::Halt, site: self.site, inlined_at: None };
+        let outer = Surroundings {
+            handler: Handler::Halt,
+            source_line: self.source_line,
+            inlined_at: None,
+        };
         self.iterate(id, sink, outer);
     }
 
@@ -110,11 +114,14 @@ impl<'p> Body<'_, 'p> {
     }
 
     fn exchange(&mut self, new: Surroundings) -> Surroundings {
-        let old =
-            Surroundings { handler: self.handler(), site: self.site, inlined_at: self.inlined_at };
+        let old = Surroundings {
+            handler: self.handler(),
+            source_line: self.source_line,
+            inlined_at: self.inlined_at,
+        };
         self.handlers.pop();
         self.handlers.push(new.handler);
-        (self.site, self.inlined_at) = (new.site, new.inlined_at);
+        (self.source_line, self.inlined_at) = (new.source_line, new.inlined_at);
         old
     }
 

@@ -7,7 +7,7 @@ use belfry_typed::{
 };
 
 use crate::body::Body;
-use crate::needs::Uses;
+use crate::implicit::Uses;
 use crate::place::Place;
 use crate::space::{Space, Zip};
 
@@ -135,7 +135,7 @@ impl<'p> Body<'_, 'p> {
     ) -> T {
         let uses = Uses::of(code, self.program);
         let outside = self.variables.clone();
-        for id in uses.with_callees(&self.unit.needs) {
+        for id in uses.with_callees(&self.unit.implicit) {
             let variable = &self.program.variables[id];
             if variable.owner.is_none() || outside.contains_key(&id) {
                 // A nested procedure reaches the variable itself, whatever the loop's intents.

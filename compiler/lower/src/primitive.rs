@@ -50,7 +50,7 @@ impl<'p> Body<'_, 'p> {
             }
             Primitive::Zero => b.zero(ty),
             Primitive::Reinterpret => b.cast(CastOp::Bitcast, operands[0], ty),
-            Primitive::Site => self.site(),
+            Primitive::SourceLine => self.source_line(),
             Primitive::ArrayAllocate { name, zeroed } => {
                 b.alloc(ty, &axes(b, operands[0]), &name).set_zeroed(zeroed).result()
             }

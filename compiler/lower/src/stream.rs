@@ -141,7 +141,7 @@ impl<'p> Body<'_, 'p> {
                 body.statements(statements);
                 body.drive(value, sink);
             }
-            ExprKind::Stream(call) => body.run_iterator(call, sink),
+            ExprKind::IteratorCall(call) => body.run_iterator(call, sink),
             ExprKind::Elemental(elemental) => {
                 let (rest, leaves) =
                     (sink.receive.clone(), sink.leaves || body.unwinds(Node::Expr(stream)));
@@ -181,7 +181,7 @@ impl<'p> Body<'_, 'p> {
                 self.statements(statements);
                 self.stream_cursor(value)
             }
-            ExprKind::Stream(call) => Cursor::Fiber(self.start_fiber(call)),
+            ExprKind::IteratorCall(call) => Cursor::Fiber(self.start_fiber(call)),
             ExprKind::Elemental(elemental) => {
                 let parts = elemental.iterands.iter().map(|it| (it.index, self.cursor(it)));
                 Cursor::Mapped(elemental, parts.collect())

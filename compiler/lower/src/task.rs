@@ -9,8 +9,8 @@ use indexmap::IndexMap;
 
 use crate::body::Body;
 use crate::control::Blocks;
+use crate::implicit::Uses;
 use crate::iterator::{Consumer, yields};
-use crate::needs::Uses;
 use crate::place::Place;
 
 /// What a task takes from its parent.
@@ -66,8 +66,9 @@ impl<'p> Body<'_, 'p> {
             });
             inheritance.outer.push((id, place));
         }
-        let sites = self.consumers.iter().filter_map(Consumer::site).chain(self.site);
-        inheritance.values.extend(sites.map(|site| (site, "")));
+        let source_lines =
+            self.consumers.iter().filter_map(Consumer::source_line).chain(self.source_line);
+        inheritance.values.extend(source_lines.map(|source_line| (source_line, "")));
         inheritance
     }
 
@@ -81,7 +82,7 @@ impl<'p> Body<'_, 'p> {
             uses.callees.extend(callees);
             shared.extend(&served.shared);
         }
-        let used = uses.with_callees(&self.unit.needs);
+        let used = uses.with_callees(&self.unit.implicit);
         let types = &self.program.types;
         let place_of = |id| {
             let (variable, local) = (&self.program.variables[id], self.variables.get(&id).cloned());
@@ -109,14 +110,17 @@ impl<'p> Body<'_, 'p> {
         let inside = |value| entry.argument(values.get_index_of(&value).expect("it was listed"));
 
         let variables = outer.into_iter().map(|(id, place)| (id, place.map_values(inside)));
-        let site = self.site.map(inside);
+        let source_line = self.source_line.map(inside);
         let parent = (
             mem::replace(&mut self.variables, variables.collect()),
             mem::take(&mut self.scopes),
-            mem::replace(&mut self.site, site),
+            mem::replace(&mut self.source_line, source_line),
         );
-        let sites: Vec<_> =
-            self.consumers.iter_mut().map(|it| it.set_site(it.site().map(inside))).collect();
+        let source_lines: Vec<_> = self
+            .consumers
+            .iter_mut()
+            .map(|it| it.set_source_line(it.source_line().map(inside)))
+            .collect();
         self.in_region(entry, Blocks::Several, |body| {
             body.scoped(|body| {
                 given.into_iter().for_each(|(id, value)| body.declare(id, Some(inside(value))));
@@ -126,9 +130,9 @@ impl<'p> Body<'_, 'p> {
                 body.b.ret(&[]);
             }
         });
-        (self.variables, self.scopes, self.site) = parent;
-        for (consumer, site) in self.consumers.iter_mut().zip(sites) {
-            consumer.set_site(site);
+        (self.variables, self.scopes, self.source_line) = parent;
+        for (consumer, source_line) in self.consumers.iter_mut().zip(source_lines) {
+            consumer.set_source_line(source_line);
         }
         function
     }

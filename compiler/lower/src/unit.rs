@@ -11,7 +11,7 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use crate::Options;
-use crate::needs::{self, Needs};
+use crate::implicit::{self, ImplicitArguments};
 
 pub struct Unit<'p> {
     pub program: &'p Program,
@@ -19,7 +19,7 @@ pub struct Unit<'p> {
     pub checks: bool,
     pub shows_variables: bool,
     pub module: Module,
-    pub needs: IndexVec<FunctionId, Needs>,
+    pub implicit: IndexVec<FunctionId, ImplicitArguments>,
     pub functions: FxHashMap<FunctionId, Function>,
     externs: FxHashMap<Name, Function>,
     pub globals: FxHashMap<VariableId, Global>,
@@ -37,7 +37,7 @@ impl<'p> Unit<'p> {
             checks: options.checks,
             shows_variables: options.debug.as_ref().is_some_and(|debug| debug.variables),
             module: Module::new(),
-            needs: needs::of_functions(program),
+            implicit: implicit::of_functions(program),
             functions: FxHashMap::default(),
             externs: FxHashMap::default(),
             globals: FxHashMap::default(),
@@ -107,10 +107,11 @@ impl<'p> Unit<'p> {
     pub fn formals(&self, id: FunctionId) -> Vec<(VariableId, Holds)> {
         let own = self.program.functions[id].parameters.iter();
         let own = own.map(|&parameter| (parameter, self.program.variables[parameter].holds));
-        own.chain(self.needs[id].variables.iter().map(|&outer| (outer, Holds::Reference))).collect()
+        own.chain(self.implicit[id].variables.iter().map(|&outer| (outer, Holds::Reference)))
+            .collect()
     }
 
-    /// A function takes its formals, then the site if it needs one, and last the place for an error.
+    /// A function takes its formals, any source line, and last the place for an error.
     fn inputs(&mut self, id: FunctionId) -> Vec<Type> {
         let program = self.program;
         let types = self.formals(id).into_iter().map(|(formal, holds)| match holds {
@@ -118,7 +119,7 @@ impl<'p> Unit<'p> {
             _ => self.ty(program.variables[formal].ty),
         });
         let mut inputs: Vec<_> = types.collect();
-        inputs.extend(self.needs[id].site.then(Type::pointer));
+        inputs.extend(self.implicit[id].source_line.then(Type::pointer));
         inputs.extend(program.functions[id].throws.then(|| Type::reference(Type::pointer())));
         inputs
     }

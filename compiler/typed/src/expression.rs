@@ -76,7 +76,7 @@ pub enum ExprKind {
     /// A value of lazy type: nothing is computed until a loop or `Materialize` asks for elements.
     Elemental(Box<Elemental>),
     /// A value of lazy type: what this call of an iterator yields.
-    Stream(Box<Expr>),
+    IteratorCall(Box<Expr>),
     /// A new array with the elements and the indices of a lazy value.
     Materialize {
         lazy: Box<Expr>,
@@ -184,7 +184,7 @@ pub enum Primitive {
     /// The same bits as another scalar type.
     Reinterpret,
     /// The C string `file:line` of the user's code that led here.
-    Site,
+    SourceLine,
     /// Stops the program unless the first argument holds; the rest fill the message's `{}`s.
     Check(Name),
     Unreachable,
@@ -348,7 +348,7 @@ impl Expr {
     /// Whether this is a lazy value that comes from a `for` expression or an iterator.
     pub fn is_serial(&self) -> bool {
         match &self.kind {
-            ExprKind::Stream(_) => true,
+            ExprKind::IteratorCall(_) => true,
             ExprKind::Elemental(elemental) => elemental.serial,
             ExprKind::Sequence { value, .. } => value.is_serial(),
             _ => false,
@@ -367,7 +367,7 @@ impl Expr {
     pub fn callee(&self) -> FunctionId {
         match &self.last_value().kind {
             ExprKind::Call { function, .. } => *function,
-            ExprKind::Stream(call) => call.callee(),
+            ExprKind::IteratorCall(call) => call.callee(),
             _ => panic!("only a call has a callee"),
         }
     }
@@ -375,7 +375,7 @@ impl Expr {
     /// Whether this is a lazy value whose size only computing it can tell.
     pub fn is_stream(&self) -> bool {
         match &self.kind {
-            ExprKind::Stream(_) => true,
+            ExprKind::IteratorCall(_) => true,
             ExprKind::Elemental(elemental) => elemental.iterands.iter().any(Iterand::is_stream),
             ExprKind::Sequence { value, .. } => value.is_stream(),
             _ => false,

@@ -10,10 +10,12 @@
 //! [`ExprKind::Copy`]. A temporary that nothing keeps is destroyed at the end of its statement, and
 //! a variable at the end of its block, by the type's entry in [`Program::destructors`].
 
+mod display;
 mod expression;
 mod flow;
 mod foreign;
 mod gpu;
+mod print;
 mod statement;
 mod types;
 mod visit;
@@ -23,6 +25,7 @@ pub use expression::*;
 pub use foreign::*;
 pub use gpu::GpuPrimitive;
 use index_vec::IndexVec;
+pub use print::print;
 use rustc_hash::FxHashMap;
 pub use statement::*;
 pub use types::*;
@@ -63,7 +66,7 @@ pub struct Function {
     pub result: TypeId,
     pub returns_reference: bool,
     pub throws: bool,
-    /// It yields values of type `result`, and is called only by an [`ExprKind::Stream`].
+    /// It yields values of type `result`, and is called only by an [`ExprKind::IteratorCall`].
     pub is_iterator: bool,
     pub body: Body,
     /// False for the entry point and the modules' initialisers, which messages do not name.
@@ -109,7 +112,7 @@ pub enum Holds {
     /// A value that it destroys when it goes out of scope.
     Value,
     /// Such a value on some paths only: it is initialised late, or moved from.
-    ValueSometimes,
+    MaybeInitialized,
     /// The bits of a value that something else destroys.
     Borrowed,
     /// The address of another place.
@@ -119,6 +122,6 @@ pub enum Holds {
 impl Holds {
     /// Whether the variable has a value of its own, on any path.
     pub fn owns(self) -> bool {
-        matches!(self, Self::Value | Self::ValueSometimes)
+        matches!(self, Self::Value | Self::MaybeInitialized)
     }
 }

@@ -110,6 +110,11 @@ pub struct ArrayType {
     pub was_lazy: bool,
 }
 
+pub struct Enum {
+    pub name: Name,
+    pub constants: Vec<Name>,
+}
+
 pub struct Record {
     /// As messages print it, with any generic arguments.
     pub name: String,
@@ -139,6 +144,7 @@ pub struct Types {
     types: IndexVec<TypeId, Type>,
     ids: FxHashMap<Type, TypeId>,
     pub records: IndexVec<RecordId, Record>,
+    pub enums: IndexVec<EnumId, Enum>,
 }
 
 impl TypeId {
@@ -155,8 +161,12 @@ impl TypeId {
 
 impl Default for Types {
     fn default() -> Self {
-        let mut types =
-            Types { types: IndexVec::new(), ids: FxHashMap::default(), records: IndexVec::new() };
+        let mut types = Types {
+            types: IndexVec::new(),
+            ids: FxHashMap::default(),
+            records: IndexVec::new(),
+            enums: IndexVec::new(),
+        };
         let predefined = [
             (TypeId::VOID, Type::Void),
             (TypeId::NOTHING, Type::Nothing),

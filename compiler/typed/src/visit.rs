@@ -76,7 +76,7 @@ macro_rules! node {
                     | ExprKind::Unary(_, operand)
                     | ExprKind::Convert(operand)
                     | ExprKind::OrHalt(operand)
-                    | ExprKind::Stream(operand)
+                    | ExprKind::IteratorCall(operand)
                     | ExprKind::Materialize { lazy: operand, .. } => vec![Self::Expr(operand)],
                     ExprKind::Component { tuple: left, index: right }
                     | ExprKind::Scan { lazy: left, identity: right, .. }

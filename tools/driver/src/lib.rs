@@ -78,10 +78,13 @@ impl<'a> Compilation<'a> {
 
     /// The program as text, at one stage of its compilation.
     pub fn emit(&mut self, emit: Emit) -> Result<String, Failed> {
+        if emit == Emit::Typed {
+            return self.typed_program().map(|program| belfry_typed::print(&program));
+        }
         let module = self.front_end()?;
         let toolkit = self.choose_target(&module, emit == Emit::Llvm)?;
         let last = match emit {
-            Emit::Par => return Ok(module.print(true)),
+            Emit::Typed | Emit::Par => return Ok(module.print(true)),
             Emit::Gpu => Stage::Gpu,
             Emit::Nvvm | Emit::Ptx => Stage::Nvvm,
             Emit::Llvm => Stage::Llvm,
@@ -97,7 +100,7 @@ impl<'a> Compilation<'a> {
         }
     }
 
-    fn front_end(&mut self) -> Result<Module, Failed> {
+    fn typed_program(&mut self) -> Result<belfry_typed::Program, Failed> {
         let options = self.options;
         let request = belfry_resolve::Request {
             files: self.read_sources()?,
@@ -114,7 +117,11 @@ impl<'a> Compilation<'a> {
             belfry_resolve::resolve(&request, &mut this.sources, &find_module)
         });
         self.diagnostics.extend(resolved.diagnostics);
-        let mut program = resolved.program.ok_or(Failed)?;
+        resolved.program.ok_or(Failed)
+    }
+
+    fn front_end(&mut self) -> Result<Module, Failed> {
+        let (options, mut program) = (self.options, self.typed_program()?);
         let c_side = self.read_c_side(&mut program)?;
         let debug = options.debug.then(|| belfry_lower::DebugOptions {
             variables: !options.optimize,

@@ -53,6 +53,8 @@ pub enum Gpu {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Emit {
+    /// As resolution leaves it.
+    Typed,
     /// As lowering leaves it, before any pass.
     Par,
     Gpu,

@@ -98,7 +98,7 @@ impl Resolver<'_> {
         let is_kept = matches!(formal.intent, Intent::In | Intent::ConstIn);
         // The defaults see the formal's own value, since making that may empty the actual.
         if is_kept && self.types().holds_class(value.ty, Management::Owned) {
-            self.program.variables[variable].holds = Holds::ValueSometimes;
+            self.program.variables[variable].holds = Holds::MaybeInitialized;
             before.push(Stmt::declare(variable, self.owned(value)?));
             return Ok(self.moved(variable, span));
         }

@@ -165,7 +165,8 @@ impl Resolver<'_> {
             let original = &self.program.variables[parameter];
 
             // What it is given to keep, it hands on.
-            let holds = if original.holds.owns() { Holds::ValueSometimes } else { original.holds };
+            let holds =
+                if original.holds.owns() { Holds::MaybeInitialized } else { original.holds };
             let copy = Variable { owner: Some(dispatcher), holds, constant: false, ..*original };
             parameters.push(self.program.variables.push(copy));
         }
@@ -244,7 +245,7 @@ impl Resolver<'_> {
     pub(super) fn own_arguments(&self, function: FunctionId) -> Vec<Expr> {
         let function = &self.program.functions[function];
         let argument = |&parameter: &VariableId| match self.program.variables[parameter].holds {
-            Holds::ValueSometimes => self.moved(parameter, function.span),
+            Holds::MaybeInitialized => self.moved(parameter, function.span),
             _ => self.variable(parameter, function.span),
         };
         function.parameters.iter().map(argument).collect()

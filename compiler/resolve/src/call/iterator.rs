@@ -37,7 +37,7 @@ impl Resolver<'_> {
         }
         let domain = self.stream_domain(span)?;
         let ty = self.intern(Type::Lazy(self.array_over(domain, element)));
-        Ok(Expr::new(ExprKind::Stream(call.into()), ty, span))
+        Ok(Expr::new(ExprKind::IteratorCall(call.into()), ty, span))
     }
 
     /// The type of the domain of an array that is made from a stream.
@@ -70,7 +70,7 @@ impl Resolver<'_> {
                 before.extend(statements);
                 return self.repeatable_call(*value, before);
             }
-            ExprKind::Stream(call) => match call.kind {
+            ExprKind::IteratorCall(call) => match call.kind {
                 ExprKind::Call { function, arguments } => (function, arguments, call.span),
                 _ => return None,
             },

@@ -18,7 +18,7 @@ use crate::resolver::Resolver;
 
 /// One call in the program.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Site {
+struct CallSite {
     caller: FunctionId,
     span: Span,
     callee: FunctionId,
@@ -26,8 +26,8 @@ struct Site {
 
 #[derive(Default)]
 pub struct RefOverloads {
-    available: FxHashMap<Site, Rc<(Match, Call, ScopeId)>>,
-    chosen: FxHashMap<Site, FunctionId>,
+    available: FxHashMap<CallSite, Rc<(Match, Call, ScopeId)>>,
+    chosen: FxHashMap<CallSite, FunctionId>,
 }
 
 impl Resolver<'_> {
@@ -56,12 +56,14 @@ impl Resolver<'_> {
         }
     }
 
-    fn call_site<'e>(&self, result: &'e Expr) -> Option<(Site, &'e [Expr])> {
+    fn call_site<'e>(&self, result: &'e Expr) -> Option<(CallSite, &'e [Expr])> {
         match &result.kind {
-            ExprKind::Sequence { value, .. } | ExprKind::Stream(value) => self.call_site(value),
+            ExprKind::Sequence { value, .. } | ExprKind::IteratorCall(value) => {
+                self.call_site(value)
+            }
             ExprKind::Call { function, arguments } => {
                 let caller = self.frame().function;
-                Some((Site { caller, span: result.span, callee: *function }, arguments))
+                Some((CallSite { caller, span: result.span, callee: *function }, arguments))
             }
             _ => None,
         }
@@ -112,7 +114,9 @@ impl Resolver<'_> {
         for (caller, function) in self.program.functions.iter_mut_enumerated() {
             if let Body::Chapel(body) = &mut function.body {
                 NodeMut::Block(body).for_each_call(&mut |function, _, span| {
-                    if let Some(&overload) = chosen.get(&Site { caller, span, callee: *function }) {
+                    if let Some(&overload) =
+                        chosen.get(&CallSite { caller, span, callee: *function })
+                    {
                         *function = overload;
                     }
                 });

@@ -7,7 +7,7 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, Intent, ProcKind};
 use belfry_typed::{
-    Block, Body, Constant, Expr, ExprKind, FunctionId, Holds, Name, Node, Stmt, TypeId,
+    Block, Body, Constant, Expr, ExprKind, FunctionId, Holds, Name, Node, Stmt, Type, TypeId,
 };
 use indexmap::{IndexMap, IndexSet};
 
@@ -152,6 +152,10 @@ impl<'a> Resolver<'a> {
         }
         let index = self.proc_types.get_index_of(&signature).expect("it is there now");
         let ty = self.library_operand("chpl_procType", [Expr::count(index, span).into()], span)?;
+        if let Type::Record(record) = self.types()[ty.ty()] {
+            self.program.types.records[record].name =
+                self.signature_name(&signature, &self.proc_types[index].formals);
+        }
         Ok((ty.ty(), index))
     }
 
@@ -174,7 +178,7 @@ impl<'a> Resolver<'a> {
                 variable.mutated = intent.changes_actual();
                 // What it is given to keep, it hands on.
                 if variable.holds == Holds::Value {
-                    variable.holds = Holds::ValueSometimes;
+                    variable.holds = Holds::MaybeInitialized;
                 }
                 parameters.push(parameter);
             }
@@ -242,10 +246,8 @@ impl<'a> Resolver<'a> {
         self.invoke(function, arguments, span)
     }
 
-    pub fn proc_type_name(&self, ty: TypeId) -> String {
-        let (signature, known) =
-            self.proc_types.get_index(self.proc_type_index(ty)).expect("it was made");
-        let formals = known.formals.iter().zip(&signature.formals).map(|(formal, (_, ty))| {
+    fn signature_name(&self, signature: &Signature, formals: &[Formal]) -> String {
+        let formals = formals.iter().zip(&signature.formals).map(|(formal, (_, ty))| {
             let name = Some(formal.name.name.as_str()).filter(|name| !name.is_empty());
             format!("{}: {}", name.unwrap_or("_"), self.type_name(*ty))
         });

@@ -67,13 +67,13 @@ impl Resolver<'_> {
                     Constant::String(self.type_name(from).as_str().into())
                 }
                 (_, Some(constant), Type::Bool | Type::Int(_) | Type::Enum(_), _) if to_string => {
-                    Constant::String(self.constant_text(constant, from).as_str().into())
+                    Constant::String(self.types().constant_text(constant, from).as_str().into())
                 }
                 (_, Some(constant), Type::Bool | Type::Int(_) | Type::Enum(_), _)
                     if self.builtin_of(to) == Some(Builtin::Bytes) =>
                 {
                     return self
-                        .bytes_constant(self.constant_text(constant, from).as_bytes(), span)
+                        .bytes_constant(self.types().constant_text(constant, from).as_bytes(), span)
                         .map(Some);
                 }
                 (_, Some(text @ Constant::String(_)), _, Type::Pointer(_)) => text,

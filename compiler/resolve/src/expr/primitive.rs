@@ -146,7 +146,7 @@ impl<'a> Resolver<'a> {
             "convert" => return Ok(self.convert_scalar(value(0), ty(1))),
             "reinterpret" => (Primitive::Reinterpret, vec![value(0)], ty(1)),
             "zero" => (Primitive::Zero, vec![], ty(0)),
-            "site" => (Primitive::Site, vec![], self.c_string_type()),
+            "site" => (Primitive::SourceLine, vec![], self.c_string_type()),
             "check" => (Primitive::Check(text(&operands[0])), values(1), TypeId::VOID),
             "unreachable" => (Primitive::Unreachable, vec![], TypeId::VOID),
             "assert on gpu" => (Primitive::AssertOnGpu, vec![], TypeId::VOID),
@@ -235,7 +235,7 @@ impl<'a> Resolver<'a> {
 
     fn message(&self, parts: &[Operand]) -> String {
         let text = |part: &Operand| match part.as_constant() {
-            Some(constant) => self.constant_text(constant, part.ty()),
+            Some(constant) => self.types().constant_text(constant, part.ty()),
             None => self.type_name(part.ty()),
         };
         parts.iter().map(text).collect()

@@ -128,7 +128,7 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn caught_error(&mut self, span: Span) -> Result<VariableId> {
         let ty = self.error_type(span)?;
-        Ok(self.new_variable("", ty, Holds::ValueSometimes, span))
+        Ok(self.new_variable("", ty, Holds::MaybeInitialized, span))
     }
 
     pub fn resolve_uncaught(&mut self, span: Span) -> Result<()> {

@@ -98,7 +98,7 @@ impl<'a> Resolver<'a> {
     pub fn taken_index(&mut self, index: Expr) -> Expr {
         match index.kind {
             ExprKind::Variable(id) if self.program.variables[id].holds == Holds::Value => {
-                self.program.variables[id].holds = Holds::ValueSometimes;
+                self.program.variables[id].holds = Holds::MaybeInitialized;
                 Expr { kind: ExprKind::Move(id), ..index }
             }
             _ => index,
@@ -106,7 +106,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn yields_references(&self, lazy: &Expr) -> bool {
-        matches!(&lazy.last_value().kind, ExprKind::Stream(call) if !call.is_temporary(&self.program))
+        matches!(&lazy.last_value().kind, ExprKind::IteratorCall(call) if !call.is_temporary(&self.program))
     }
 
     /// The operands of a `zip`, or the one iterand of any other loop.

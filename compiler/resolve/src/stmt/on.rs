@@ -45,7 +45,7 @@ impl<'a> Resolver<'a> {
                     return error(stmt.span, "a remote variable needs a complete type or a value");
                 };
                 self.split_inits.remove(&variable);
-                self.program.variables[variable].holds = Holds::ValueSometimes;
+                self.program.variables[variable].holds = Holds::MaybeInitialized;
                 self.note_home(variable, locale.clone());
                 let initialize = Stmt::new(StmtKind::Initialize { variable, value }, stmt.span);
                 let (locale, body) = (locale.clone(), Block::new(vec![initialize]));

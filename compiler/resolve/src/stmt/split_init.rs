@@ -48,7 +48,7 @@ impl<'a> Resolver<'a> {
         let ty = value.as_ref().map_or(TypeId::VOID, |value| value.ty);
         let variable = self.declared_variable(kind, name, ty);
         if value.is_none() {
-            self.program.variables[variable].holds = Holds::ValueSometimes;
+            self.program.variables[variable].holds = Holds::MaybeInitialized;
         }
         self.bind(name, Binding::Variable(variable));
         let depth = match self.module_at_top_level() {
@@ -118,7 +118,7 @@ impl<'a> Resolver<'a> {
                     _ => self.initialize(ty.into(), value, name)?,
                 };
                 let entry = &mut self.program.variables[variable];
-                (entry.ty, entry.holds, entry.mutated) = (value.ty, Holds::ValueSometimes, true);
+                (entry.ty, entry.holds, entry.mutated) = (value.ty, Holds::MaybeInitialized, true);
                 Ok(Stmt::new(StmtKind::Initialize { variable, value }, span))
             }
             // It keeps its default value, which is as good as any.
@@ -221,7 +221,7 @@ impl<'a> Resolver<'a> {
                     ),
                 );
             }
-            if entry.holds == Holds::ValueSometimes {
+            if entry.holds == Holds::MaybeInitialized {
                 *value = None;
                 let mentions =
                     |stmt: &Stmt| Node::Stmt(stmt).mentions().any(|other| other == variable);

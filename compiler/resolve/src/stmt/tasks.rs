@@ -150,7 +150,7 @@ impl<'a> Resolver<'a> {
         if holds != Holds::Value || self.types().is_plain(ty) {
             return None;
         }
-        let yielded = self.new_variable("", ty, Holds::ValueSometimes, span);
+        let yielded = self.new_variable("", ty, Holds::MaybeInitialized, span);
         let kept = std::mem::replace(&mut iterand.index, yielded);
         Some(Stmt::declare(kept, self.moved(yielded, span)))
     }

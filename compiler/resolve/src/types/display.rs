@@ -1,6 +1,6 @@
 //! Types and `param`s as Chapel prints them.
 
-use belfry_typed::{Constant, Type, TypeId};
+use belfry_typed::{Constant, TypeId};
 
 use super::{Builtin, Generic, RecordDeclId};
 use crate::operand::{Operand, Static};
@@ -8,33 +8,7 @@ use crate::resolver::Resolver;
 
 impl Resolver<'_> {
     pub fn type_name(&self, ty: TypeId) -> String {
-        match &self.types()[ty] {
-            Type::Void => "void".into(),
-            Type::Nothing => "nothing".into(),
-            Type::Bool => "bool".into(),
-            Type::Int(int) => format!("{}({})", if int.signed { "int" } else { "uint" }, int.bits),
-            Type::Real(bits) => format!("real({bits})"),
-            Type::Enum(id) => self.enums[*id].decl.name.name.to_string(),
-            Type::Pointer(target) => format!("c_ptr({})", self.type_name(*target)),
-            Type::Tuple(parts)
-                if parts.iter().all(|part| *part == parts[0]) && !parts.is_empty() =>
-            {
-                format!("{}*{}", parts.len(), self.type_name(parts[0]))
-            }
-            Type::Tuple(parts) => {
-                format!("({})", join(parts.iter().map(|&part| self.type_name(part))))
-            }
-            Type::Record(_) if self.builtin_of(ty) == Some(Builtin::Proc) => {
-                self.proc_type_name(ty)
-            }
-            Type::Record(record) => self.types().records[*record].name.clone(),
-            Type::Array(array) | Type::Lazy(array) => {
-                format!("[{}] {}", self.type_name(array.domain), self.type_name(array.element))
-            }
-            Type::Class(_) => self.class_name(self.class(ty).expect("it is a class")),
-            Type::Nil => "nil".into(),
-            Type::Generic(id) => self.generic_name(&self.generics[id.index()]),
-        }
+        self.types().name(ty, &|id| self.generic_name(&self.generics[id.index()]))
     }
 
     fn generic_name(&self, generic: &Generic) -> String {
@@ -66,7 +40,7 @@ impl Resolver<'_> {
             None => "?".into(),
             Some(Static::Type(ty)) => self.type_name(ty),
             Some(Static::Param(Constant::String(text), _)) => format!("\"{text}\""),
-            Some(Static::Param(constant, ty)) => self.constant_text(constant, ty),
+            Some(Static::Param(constant, ty)) => self.types().constant_text(constant, ty),
         }));
         match self.record_decls[decl].builtin {
             Some(Builtin::Atomic) => format!("{name} {arguments}"),
@@ -76,23 +50,6 @@ impl Resolver<'_> {
             Some(Builtin::Domain) => domain_name(&arguments),
             _ if arguments.is_empty() => name.to_string(),
             _ => format!("{name}({arguments})"),
-        }
-    }
-
-    /// What casting the `param` to a string gives.
-    pub fn constant_text(&self, constant: Constant, ty: TypeId) -> String {
-        match (constant, &self.types()[ty]) {
-            (Constant::Int(ordinal), Type::Enum(id)) => {
-                self.enums[*id].decl.constants[ordinal as usize].name.name.to_string()
-            }
-            (Constant::Int(value), _) => value.to_string(),
-            (Constant::Bool(value), _) => value.to_string(),
-            (Constant::Real(bits), _) => format!("{:?}", f64::from_bits(bits)),
-            (Constant::Complex(re, im), _) => {
-                format!("{:?} + {:?}i", f64::from_bits(re), f64::from_bits(im))
-            }
-            (Constant::String(text) | Constant::Bytes(text), _) => text.to_string(),
-            (Constant::None, _) => "none".into(),
         }
     }
 

@@ -18,6 +18,8 @@ impl<'a> Resolver<'a> {
     pub fn declare_enum(&mut self, decl: &'a ast::EnumDecl) -> Result<TypeId> {
         let scope = self.new_scope(self.scope);
         let id = self.enums.push(Enum { decl, scope });
+        let constants = decl.constants.iter().map(|constant| constant.name.name).collect();
+        self.program.types.enums.push(belfry_typed::Enum { name: decl.name.name, constants });
         let ty = self.intern(Type::Enum(id));
         for (ordinal, constant) in decl.constants.iter().enumerate() {
             let value = Expr::constant(Constant::Int(ordinal as i128), ty, constant.name.span);

@@ -32,7 +32,7 @@ impl Resolver<'_> {
         let mut moved = Vec::new();
         move_last_copies(body, parameters, &movable, &mut moved);
         for variable in moved {
-            self.program.variables[variable].holds = Holds::ValueSometimes;
+            self.program.variables[variable].holds = Holds::MaybeInitialized;
         }
     }
 

@@ -57,7 +57,7 @@ impl Resolver<'_> {
             }
             ExprKind::Component { tuple: base, .. }
             | ExprKind::Element { array: base, .. }
-            | ExprKind::Stream(base)
+            | ExprKind::IteratorCall(base)
             | ExprKind::OrHalt(base)
             | ExprKind::Sequence { value: base, .. } => self.require_mutable_part(base, seen, span),
             ExprKind::If { then, otherwise, .. } => {

@@ -48,7 +48,7 @@ impl<'a> Resolver<'a> {
                 && !self.is_domain(value.ty)
             {
                 let (variable, span) = (
-                    self.new_variable("", value.ty, Holds::ValueSometimes, value.span),
+                    self.new_variable("", value.ty, Holds::MaybeInitialized, value.span),
                     value.span,
                 );
                 before.push(Stmt::declare(

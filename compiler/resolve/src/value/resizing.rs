@@ -227,7 +227,7 @@ impl Resolver<'_> {
             let function = self.new_function("chpl_domainHook".into(), span);
             let parameter = |(position, &ty)| {
                 let is_model = action == Action::Follow && position == 2;
-                let holds = if is_model { Holds::ValueSometimes } else { Holds::Reference };
+                let holds = if is_model { Holds::MaybeInitialized } else { Holds::Reference };
                 let parameter = self.new_variable("", ty, holds, span);
                 self.program.variables[parameter].owner = Some(function);
                 parameter

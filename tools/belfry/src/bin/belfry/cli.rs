@@ -26,7 +26,8 @@ pub struct Cli {
     pub output: Option<PathBuf>,
     /// Print one stage of the compilation instead of building
     #[arg(long, value_name = "STAGE", value_parser = one_of(&[
-        ("par", Emit::Par), ("gpu", Emit::Gpu), ("nvvm", Emit::Nvvm), ("ptx", Emit::Ptx), ("llvm", Emit::Llvm),
+        ("typed", Emit::Typed), ("par", Emit::Par), ("gpu", Emit::Gpu), ("nvvm", Emit::Nvvm),
+        ("ptx", Emit::Ptx), ("llvm", Emit::Llvm),
     ]))]
     pub emit: Option<Emit>,
     /// Stop after checking, as `belfry check` does

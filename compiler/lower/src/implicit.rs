@@ -8,11 +8,11 @@ use index_vec::IndexVec;
 use indexmap::IndexSet;
 
 #[derive(Clone, Default, PartialEq)]
-pub struct Needs {
+pub struct ImplicitArguments {
     /// The locals of enclosing procedures that it, or anything it calls, uses.
     pub variables: IndexSet<VariableId>,
     /// Whether it is a library function that may have to name the line of the user's call.
-    pub site: bool,
+    pub source_line: bool,
 }
 
 /// What a piece of code refers to directly.
@@ -20,13 +20,14 @@ pub struct Needs {
 pub struct Uses {
     pub variables: IndexSet<VariableId>,
     pub callees: IndexSet<FunctionId>,
-    site: bool,
+    source_line: bool,
 }
 
-pub fn of_functions(program: &Program) -> IndexVec<FunctionId, Needs> {
+pub fn of_functions(program: &Program) -> IndexVec<FunctionId, ImplicitArguments> {
     let uses: IndexVec<FunctionId, Uses> =
         program.functions.iter().map(|it| Uses::of_function(it, program)).collect();
-    let mut needs: IndexVec<FunctionId, Needs> = uses.iter().map(|_| Needs::default()).collect();
+    let mut implicit: IndexVec<FunctionId, ImplicitArguments> =
+        uses.iter().map(|_| ImplicitArguments::default()).collect();
     let mut changed = true;
     while std::mem::take(&mut changed) {
         // A callee is mostly newer than its caller, so going backwards settles in few rounds.
@@ -34,16 +35,17 @@ pub fn of_functions(program: &Program) -> IndexVec<FunctionId, Needs> {
             let is_outer = |variable: &VariableId| {
                 program.variables[*variable].owner.is_some_and(|owner| owner != id)
             };
-            let variables = uses.with_callees(&needs).into_iter().filter(is_outer).collect();
-            let site = program.functions[id].in_library
-                && (uses.site || uses.callees.iter().any(|&callee| needs[callee].site));
-            let found = Needs { variables, site };
-            if found != needs[id] {
-                (needs[id], changed) = (found, true);
+            let variables = uses.with_callees(&implicit).into_iter().filter(is_outer).collect();
+            let source_line = program.functions[id].in_library
+                && (uses.source_line
+                    || uses.callees.iter().any(|&callee| implicit[callee].source_line));
+            let found = ImplicitArguments { variables, source_line };
+            if found != implicit[id] {
+                (implicit[id], changed) = (found, true);
             }
         }
     }
-    needs
+    implicit
 }
 
 impl Uses {
@@ -66,7 +68,9 @@ impl Uses {
                         ExprKind::Scan { combine: function, .. }
                         | ExprKind::Call { function, .. }
                         | ExprKind::Copy { function, .. } => _ = uses.callees.insert(function),
-                        ExprKind::Primitive { primitive: Primitive::Site, .. } => uses.site = true,
+                        ExprKind::Primitive { primitive: Primitive::SourceLine, .. } => {
+                            uses.source_line = true
+                        }
                         _ => {}
                     }
                 }
@@ -81,8 +85,11 @@ impl Uses {
     }
 
     /// Its variables, and then those that its callees must be passed.
-    pub fn with_callees(&self, needs: &IndexVec<FunctionId, Needs>) -> IndexSet<VariableId> {
-        let passed = self.callees.iter().flat_map(|&callee| &needs[callee].variables);
+    pub fn with_callees(
+        &self,
+        implicit: &IndexVec<FunctionId, ImplicitArguments>,
+    ) -> IndexSet<VariableId> {
+        let passed = self.callees.iter().flat_map(|&callee| &implicit[callee].variables);
         self.variables.iter().chain(passed).copied().collect()
     }
 
@@ -92,7 +99,7 @@ impl Uses {
         let mut uses = Self::of(Node::Block(block), program);
         let parameters = function.parameters.iter().map(|&it| &program.variables[it]);
         let owned =
-            parameters.filter(|it| matches!(it.holds, Holds::Value | Holds::ValueSometimes));
+            parameters.filter(|it| matches!(it.holds, Holds::Value | Holds::MaybeInitialized));
         uses.callees.extend(owned.filter_map(|it| program.destructors.get(&it.ty)));
         uses
     }

@@ -84,7 +84,7 @@ impl<'p> Body<'_, 'p> {
                 let place = body.place(expr);
                 body.load(&place)
             }
-            ExprKind::Call { function, arguments } => {
+            ExprKind::Call { function, arguments, .. } => {
                 body.call(*function, arguments).expect("the call has a value")
             }
             ExprKind::Primitive { primitive, arguments } => {
@@ -119,7 +119,7 @@ impl<'p> Body<'_, 'p> {
                 body.statements(statements);
                 body.evaluate(value);
             }
-            ExprKind::Call { function, arguments } => _ = body.call(*function, arguments),
+            ExprKind::Call { function, arguments, .. } => _ = body.call(*function, arguments),
             ExprKind::Primitive { primitive: Primitive::Unreachable, .. }
                 if body.blocks == Blocks::One => {}
             ExprKind::Primitive { primitive, arguments } => {

@@ -177,7 +177,7 @@ impl<'p> Body<'_, 'p> {
 }
 
 pub fn iterator_call(call: &Expr) -> (FunctionId, &[Expr]) {
-    let ExprKind::Call { function, arguments } = &call.kind else {
+    let ExprKind::Call { function, arguments, .. } = &call.kind else {
         unreachable!("a stream holds the call of an iterator")
     };
     (*function, arguments)

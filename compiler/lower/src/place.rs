@@ -140,7 +140,7 @@ impl<'p> Body<'_, 'p> {
                 body.place(value)
             }
             _ if expr.is_temporary(body.program) => body.temporary(expr),
-            ExprKind::Call { function, arguments } => {
+            ExprKind::Call { function, arguments, .. } => {
                 Place::passed(body.call(*function, arguments).expect("it returns a reference"))
             }
             ExprKind::If { condition, then, otherwise } => {

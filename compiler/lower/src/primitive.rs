@@ -65,7 +65,7 @@ impl<'p> Body<'_, 'p> {
             Primitive::ArrayHeader => b.array_header(operands[0]),
             Primitive::FunctionAddress(id) => b.function_address(self.unit.function(id)),
             Primitive::SizeOf(measured) => b.size_of(self.unit.ty(measured)),
-            Primitive::Borrow => operands[0],
+            Primitive::Borrow | Primitive::Upcast => operands[0],
             // No pass looks through these casts, so none reads the object ahead of the test.
             Primitive::Downcast => {
                 let bits = b.cast(CastOp::PointerToInt, operands[0], Type::i64());

@@ -3,10 +3,9 @@
 //! Each is far above real use, and low enough to be reached in seconds.
 
 use belfry_diagnostics::Span;
-use belfry_typed::{Constant, Expr, Name, Type, TypeId};
+use belfry_typed::{Constant, Expr, Name};
 
 use crate::error::{Result, error};
-use crate::resolver::Resolver;
 
 /// Of instantiations that wait for each other.
 const DEEPEST: usize = 1000;
@@ -47,54 +46,23 @@ pub fn check_length(value: &Expr) -> Result<()> {
     })
 }
 
-impl Resolver<'_> {
-    /// Runs `work` on the expression at `span`.
-    pub fn one_level_deeper<T>(
-        &mut self,
-        span: Span,
-        work: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        require(self.unfinished_expressions < DEEPEST_EXPRESSION, span, || {
-            format!(
-                "this expression depends on itself, or on a chain of {DEEPEST_EXPRESSION} others"
-            )
-        })?;
-        self.unfinished_expressions += 1;
-        let result = work(self);
-        self.unfinished_expressions -= 1;
-        result
-    }
-
-    pub fn count_unrolled(&mut self, iterations: u128, span: Span) -> Result<()> {
-        self.frame_mut().unrolled += iterations;
-        let total = self.frame().unrolled;
-        require(total <= MOST_UNROLLED, span, || {
-            format!(
-                "the 'for param' loops of a procedure may have at most {MOST_UNROLLED} iterations, \
-                 not {total}"
-            )
-        })
-    }
-
-    /// For a tuple or a record that is made of `parts`.
-    pub fn check_size(&self, mut parts: Vec<TypeId>, span: Span) -> Result<()> {
-        let mut count = 0;
-        while count <= MOST_PARTS
-            && let Some(part) = parts.pop()
-        {
-            let before = parts.len();
-            match self.types()[part] {
-                Type::Array(array) | Type::Lazy(array) => parts.push(array.element),
-                _ => parts.extend(self.types().parts(part)),
-            }
-            count += usize::from(parts.len() == before);
-        }
-        require(count <= MOST_PARTS, span, || {
-            format!("this type has more than {MOST_PARTS} parts; an array may be of any size")
-        })
-    }
+/// For an expression that `depth` others are waiting for.
+pub fn check_nesting(depth: usize, span: Span) -> Result<()> {
+    require(depth < DEEPEST_EXPRESSION, span, || {
+        format!("this expression depends on itself, or on a chain of {DEEPEST_EXPRESSION} others")
+    })
 }
 
-fn require(holds: bool, span: Span, message: impl FnOnce() -> String) -> Result<()> {
+/// For the `total` iterations of a procedure's `for param` loops.
+pub fn check_unrolled(total: u128, span: Span) -> Result<()> {
+    require(total <= MOST_UNROLLED, span, || {
+        format!(
+            "the 'for param' loops of a procedure may have at most {MOST_UNROLLED} iterations, \
+                 not {total}"
+        )
+    })
+}
+
+pub fn require(holds: bool, span: Span, message: impl FnOnce() -> String) -> Result<()> {
     if holds { Ok(()) } else { error(span, message()) }
 }

@@ -39,6 +39,7 @@ pub enum ExprKind {
     Call {
         function: FunctionId,
         arguments: Vec<Expr>,
+        dispatch: Dispatch,
     },
     Primitive {
         primitive: Primitive,
@@ -91,6 +92,13 @@ pub enum ExprKind {
         combine: FunctionId,
         assertion: Option<Assertion>,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dispatch {
+    Direct,
+    /// To the override that the receiver's class has, if any. None is left for lowering.
+    Virtual,
 }
 
 /// A value known at compile time. Its type says how wide it is; an enum constant is its ordinal.
@@ -212,6 +220,8 @@ pub enum Primitive {
     Object,
     /// The same pointer, without its ownership.
     Borrow,
+    /// The same pointer as `super`, on which calls are direct.
+    Upcast,
     /// The same pointer, where only a test at run time has shown its object to be of this class.
     Downcast,
     /// An array on the current locale, from its axes.
@@ -295,7 +305,7 @@ impl Expr {
     }
 
     pub fn call(function: FunctionId, arguments: Vec<Expr>, ty: TypeId, span: Span) -> Self {
-        Self::new(ExprKind::Call { function, arguments }, ty, span)
+        Self::new(ExprKind::Call { function, arguments, dispatch: Dispatch::Direct }, ty, span)
     }
 
     /// Both arms have one type.

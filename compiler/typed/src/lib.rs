@@ -10,6 +10,7 @@
 //! [`ExprKind::Copy`]. A temporary that nothing keeps is destroyed at the end of its statement, and
 //! a variable at the end of its block, by the type's entry in [`Program::destructors`].
 
+mod build;
 mod display;
 mod expression;
 mod flow;
@@ -19,6 +20,8 @@ mod print;
 mod statement;
 mod types;
 mod visit;
+
+use std::collections::BTreeMap;
 
 use belfry_diagnostics::Span;
 pub use expression::*;
@@ -47,10 +50,14 @@ pub struct Program {
     /// The first is [`Program::ENTRY`].
     pub functions: IndexVec<FunctionId, Function>,
     pub variables: IndexVec<VariableId, Variable>,
+    /// The latest that a block has been given.
+    pub last_label: u32,
     /// What ends the life of a value, for each type that needs it.
     pub destructors: FxHashMap<TypeId, FunctionId>,
     /// Takes an error that nothing catches and stops the program. `None` if nothing throws.
     pub uncaught: Option<FunctionId>,
+    /// For each method that a class overrides, where a virtual call of it may go instead.
+    pub overrides: BTreeMap<FunctionId, Vec<Override>>,
 }
 
 impl Program {
@@ -68,6 +75,8 @@ pub struct Function {
     pub throws: bool,
     /// It yields values of type `result`, and is called only by an [`ExprKind::IteratorCall`].
     pub is_iterator: bool,
+    /// The type of such a call, once it is known what it yields.
+    pub iterator: Option<TypeId>,
     pub body: Body,
     /// False for the entry point and the modules' initialisers, which messages do not name.
     pub is_declared: bool,
@@ -83,6 +92,15 @@ impl Function {
     pub fn returned_type(&self) -> TypeId {
         if self.is_iterator { TypeId::VOID } else { self.result }
     }
+}
+
+/// Both functions take the method's receiver first.
+#[derive(Clone, Copy)]
+pub struct Override {
+    /// Says whether the receiver is of the class that overrides.
+    pub applies: FunctionId,
+    /// Has the method's signature.
+    pub function: FunctionId,
 }
 
 pub enum Body {
@@ -105,6 +123,8 @@ pub struct Variable {
     /// Whether the temporaries in its first value last as long as it does. Chapel's all do; ours
     /// only where a program could tell.
     pub keeps_temporaries: bool,
+    /// Whether a nested procedure or a `begin` may use it after what looks like its last mention.
+    pub captured: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

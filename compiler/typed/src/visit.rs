@@ -1,10 +1,8 @@
 //! Walking the tree without naming every kind of node.
 
-use belfry_diagnostics::Span;
-
 use crate::{
-    Block, Elemental, Expr, ExprKind, FunctionId, Iterand, LabelId, Loop, Program, Source, Stmt,
-    StmtKind, Task, VariableId,
+    Block, Elemental, Expr, ExprKind, Iterand, LabelId, Loop, Program, Source, Stmt, StmtKind,
+    Task, VariableId,
 };
 
 /// Defines a reference to any node, once for reading and once for rewriting.
@@ -200,13 +198,11 @@ impl<'a> Node<'a> {
 }
 
 impl NodeMut<'_> {
-    /// Lets `redirect` change the function of each call here, given its arguments and its span.
-    pub fn for_each_call(mut self, redirect: &mut impl FnMut(&mut FunctionId, &[Expr], Span)) {
-        if let Self::Expr(Expr { kind: ExprKind::Call { function, arguments }, span, .. }) =
-            &mut self
-        {
-            redirect(function, arguments, *span);
+    /// Lets `change` rewrite each expression here, parents first.
+    pub fn for_each_expr(mut self, change: &mut impl FnMut(&mut Expr)) {
+        if let Self::Expr(expr) = &mut self {
+            change(expr);
         }
-        self.children().into_iter().for_each(|child| child.for_each_call(redirect));
+        self.children().into_iter().for_each(|child| child.for_each_expr(change));
     }
 }

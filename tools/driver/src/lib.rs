@@ -117,7 +117,9 @@ impl<'a> Compilation<'a> {
             belfry_resolve::resolve(&request, &mut this.sources, &find_module)
         });
         self.diagnostics.extend(resolved.diagnostics);
-        resolved.program.ok_or(Failed)
+        let mut program = resolved.program.ok_or(Failed)?;
+        self.timed("transform", |_| belfry_transform::run(&mut program));
+        Ok(program)
     }
 
     fn front_end(&mut self) -> Result<Module, Failed> {

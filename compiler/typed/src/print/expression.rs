@@ -43,7 +43,7 @@ impl Printer<'_> {
                 self.apply("", parts);
             }
             ExprKind::Copy { source, .. } => self.apply("copy", [&**source]),
-            ExprKind::Call { function, arguments } => {
+            ExprKind::Call { function, arguments, .. } => {
                 self.function_name(*function);
                 self.apply("", arguments);
             }

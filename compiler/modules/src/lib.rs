@@ -1,0 +1,61 @@
+//! The standard modules, built into the compiler.
+
+pub mod missing;
+
+/// What the names of the library's files start with. Later phases tell its code by this.
+pub const FOLDER: &str = "$BELFRY/";
+
+macro_rules! source {
+    ($folder:literal, $module:ident) => {
+        include_str!(concat!("../", $folder, "/", stringify!($module), ".chpl"))
+    };
+}
+
+macro_rules! modules {
+    (
+        automatic: [$($automatic:ident,)*],
+        late: [$($late:ident,)*],
+        on_request: [$($other:ident,)*],
+    ) => {
+        /// Those that every program uses without saying so.
+        pub const AUTOMATIC: &[&str] = &[$(stringify!($automatic)),*];
+
+        pub const ON_REQUEST: &[&str] = &[$(stringify!($other)),*];
+
+        pub fn source(module: &str) -> Option<&'static str> {
+            match module {
+                $(stringify!($automatic) => Some(source!("automatic", $automatic)),)*
+                $(stringify!($late) => Some(source!("late", $late)),)*
+                $(stringify!($other) => Some(source!("standard", $other)),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+modules! {
+    automatic: [
+        Atomics, AutoMath, ChapelArray, ChapelBase, ChapelClass, ChapelConfig, ChapelDomain,
+        ChapelEnum, ChapelError, ChapelIO, ChapelIteration, ChapelLocale, ChapelRange, ChapelRecord,
+        ChapelReduce, ChapelResize, ChapelSlice, ChapelString, ChapelTasks, ChapelTuple, Errors,
+        Types,
+    ],
+    late: [
+        ChapelBuffer, ChapelBytes, ChapelComplex, ChapelDistribution, ChapelEncoding, ChapelExtern,
+        ChapelHash, ChapelIndexTable, ChapelIrregular, ChapelSystem, ChapelTable, ChapelText,
+        ChapelTextIndex, ChapelUnion, IOChannel, IOFile, IOReader, IOScan, IOSerializers, IOWriter,
+        TimeCalendar,
+    ],
+    on_request: [
+        AllLocalesBarriers, ArgumentParser, Barriers, BitOps, BlockCycDist, BlockDist, CTypes,
+        ChplConfig, Collectives, CommDiagnostics, CopyAggregation, CyclicDist, Debugger,
+        DynamicIters, FileSystem, GPU, GPUDiagnostics, GpuAlgorithms, GpuAttributes, GpuDiagnostics,
+        GpuTransfers, HashedDist, Heap, IO, JSON, List, Map, Math, MemDiagnostics, Memory, OS, Path,
+        PrecisionSerializer, PrivateDist, Random, RangeChunk, Reflection, ReplicatedDist, Search,
+        Set, Sort, SortedMap, StencilDist, Subprocess, Time, Version,
+    ],
+}
+
+pub fn file_name(module: &str) -> String {
+    format!("{FOLDER}{module}.chpl")
+}

@@ -1,0 +1,190 @@
+//! The call itself, once its procedure is chosen: each argument prepared as its intent asks.
+
+use std::iter;
+
+use belfry_diagnostics::{Note, Span};
+use belfry_syntax::ast::{Ident, Intent};
+use belfry_typed::{
+    Dispatch, Expr, ExprKind, Function, FunctionId, Holds, Management, Name, Node, Primitive, Stmt,
+    TypeId, VariableId,
+};
+
+use super::Call;
+use super::matching::{Argument, ArgumentSource, Match};
+use super::overrides::set_dispatch;
+use crate::body::BodyResolver;
+use crate::declarations::Formal;
+use crate::error::Result;
+use crate::instances::Instance;
+use crate::operand::{Actual, Operand};
+
+impl BodyResolver<'_, '_> {
+    pub(super) fn complete_call(&mut self, found: Match, call: Call) -> Result<Operand> {
+        let span = call.span;
+        let function = match self.instance(&found, &call)? {
+            Instance::Known(result) => return Ok(result.at(span)),
+            Instance::Function(function) | Instance::InProgress(function) => function,
+        };
+        let is_virtual =
+            self.may_be_overridden(&found) && !call.actuals.first().is_some_and(is_super);
+        let formals = self.decls.procs[found.proc].formals.clone();
+        let named_by_defaults = variables_in_defaults(&found);
+        let (mut before, mut arguments) = (Vec::new(), Vec::new());
+        let mut actuals = self.in_written_order(&found, call.actuals, &mut before);
+        let by_formal = formals.iter().zip(found.arguments);
+        for (formal, argument) in by_formal.flat_map(|(formal, all)| iter::repeat(formal).zip(all))
+        {
+            let Argument::Value { variable, source } = argument else { continue };
+            let ty = self.program.variables[variable].ty;
+            let value = match source {
+                ArgumentSource::Actual(index) => {
+                    let actual = actuals[index].take().expect("an actual has one formal");
+                    self.expect_value(actual, span)?
+                }
+                ArgumentSource::Default(value) => {
+                    self.default_argument(formal, value, ty, span, &mut before)?
+                }
+            };
+            if matches!(formal.intent, Intent::Default | Intent::Const) {
+                self.check_tuple_argument(&value, function)?;
+            }
+            let mut value = self.converted_argument(value, ty, &mut before)?;
+            if named_by_defaults.contains(&variable) {
+                value = self.shown_to_defaults(value, formal, variable, &mut before)?;
+            }
+            let parameter = self.program.functions[function].parameters[arguments.len()];
+            arguments.push(self.passed(value, formal, parameter)?);
+        }
+        self.note_changes_of(function);
+        self.pass_locales(function, &mut arguments)?;
+        let mut call = self.invoke(function, arguments, span)?;
+        set_dispatch(&mut call, if is_virtual { Dispatch::Virtual } else { Dispatch::Direct });
+        Ok(call.after(before).into())
+    }
+
+    /// A call of `function`, or if that is an iterator, the elements that the call yields.
+    pub(super) fn invoke(
+        &mut self,
+        function: FunctionId,
+        arguments: Vec<Expr>,
+        span: Span,
+    ) -> Result<Expr> {
+        let Function { result, is_iterator, .. } = self.program.functions[function];
+        let call = Expr::call(function, arguments, result, span);
+        if is_iterator { self.stream(call) } else { Ok(call) }
+    }
+
+    /// Actuals are evaluated as written. If their names put them in another order, `before` does that.
+    fn in_written_order(
+        &mut self,
+        found: &Match,
+        actuals: Vec<Actual>,
+        before: &mut Vec<Stmt>,
+    ) -> Vec<Option<Operand>> {
+        let is_reordered =
+            !found.arguments.iter().flatten().filter_map(Argument::actual).is_sorted();
+        let operands = actuals.into_iter().map(|actual| match actual.operand {
+            Operand::Value(value) if is_reordered && !self.types().is_lazy(value.ty) => {
+                self.evaluated_once(value, before).into()
+            }
+            operand => operand,
+        });
+        operands.map(Some).collect()
+    }
+
+    /// Binds `variable`, by which later defaults name `formal`, and returns what to pass for it.
+    fn shown_to_defaults(
+        &mut self,
+        value: Expr,
+        formal: &Formal,
+        variable: VariableId,
+        before: &mut Vec<Stmt>,
+    ) -> Result<Expr> {
+        let span = value.span;
+        let is_kept = matches!(formal.intent, Intent::In | Intent::ConstIn);
+        // The defaults see the formal's own value, since making that may empty the actual.
+        if is_kept && self.types().holds_class(value.ty, Management::Owned) {
+            self.program.variables[variable].holds = Holds::MaybeInitialized;
+            before.push(Stmt::declare(variable, self.owned(value)?));
+            return Ok(self.program.moved(variable, span));
+        }
+        self.follow_mutability(variable, &value);
+        before.push(Stmt::alias(variable, value));
+        Ok(self.variable(variable, span))
+    }
+
+    /// With no actual, what the procedure writes back goes to a variable that nothing reads.
+    fn default_argument(
+        &mut self,
+        formal: &Formal,
+        default: Expr,
+        ty: TypeId,
+        span: Span,
+        before: &mut Vec<Stmt>,
+    ) -> Result<Expr> {
+        let needs_variable = matches!(formal.intent, Intent::InOut | Intent::Out)
+            || formal.intent == Intent::Ref && default.is_temporary(&self.program);
+        if !needs_variable {
+            return Ok(default);
+        }
+        let value = self.initialize(ty.into(), default, Name::default())?;
+        Ok(self.hold(value, Holds::Value, span, before))
+    }
+
+    fn converted_argument(
+        &mut self,
+        mut value: Expr,
+        ty: TypeId,
+        before: &mut Vec<Stmt>,
+    ) -> Result<Expr> {
+        if self.lacks_type(&value) {
+            value = self.give_type(value, ty, before)?;
+        }
+        match self.types().is_lazy(value.ty) {
+            true if self.types().is_irregular(ty) => {
+                self.materialized_over_leader(value, Name::default())
+            }
+            true => Ok(Expr { ty, ..self.materialized(value, Name::default()) }),
+            false => self.coerce(value, ty),
+        }
+    }
+
+    pub(super) fn passed(
+        &mut self,
+        value: Expr,
+        formal: &Formal,
+        parameter: VariableId,
+    ) -> Result<Expr> {
+        let changes_it = match formal.intent {
+            Intent::In | Intent::ConstIn => return self.owned(value),
+            Intent::Ref | Intent::InOut | Intent::Out => true,
+            // An array or a `this` with no intent is `ref` only if the body changes it.
+            _ => self.program.variables[parameter].mutated,
+        };
+        if changes_it && !(formal.is_this() && self.is_never_a_place(&value)) {
+            self.require_mutable(&value).map_err(|mut failure| {
+                let Ident { name, span } = formal.name;
+                if !self.in_library(span) {
+                    let message =
+                        format!("it is passed to '{name}', which the procedure may change");
+                    failure.0[0].notes.push(Note { span: Some(span), message });
+                }
+                failure
+            })?;
+        }
+        Ok(self.referring(value))
+    }
+}
+
+fn variables_in_defaults(found: &Match) -> Vec<VariableId> {
+    let defaults = found.arguments.iter().flatten().filter_map(|argument| match argument {
+        Argument::Value { source: ArgumentSource::Default(value), .. } => Some(Node::Expr(value)),
+        _ => None,
+    });
+    defaults.flat_map(Node::mentions).collect()
+}
+
+fn is_super(receiver: &Actual) -> bool {
+    let kind = receiver.operand.as_value().map(|value| &value.last_value().kind);
+    matches!(kind, Some(ExprKind::Primitive { primitive: Primitive::Upcast, .. }))
+}

@@ -1,0 +1,168 @@
+//! Which procedures a call can see, and which of those apply to it.
+
+use belfry_diagnostics::Severity;
+use belfry_typed::{Type, TypeId};
+
+use super::matching::Match;
+use super::{Call, Callee};
+use crate::body::BodyResolver;
+use crate::declarations::{ProcId, ScopeId, Visible};
+use crate::error::{Failure, Result};
+use crate::instances::Activation;
+use crate::lang_items::{Builtin, Late};
+use crate::limits;
+
+impl BodyResolver<'_, '_> {
+    /// The procedures that apply to `call`. If none does, but one was passed over for a type that
+    /// we lack, that is the error.
+    pub(super) fn matches(&mut self, call: &Call) -> Result<Vec<Match>> {
+        let mut limit = None;
+        let mut matches = self.applicable(call, self.scope, &mut limit)?;
+        // Generic code may call what is visible only where it was instantiated.
+        for (depth, scope) in self.instantiation_points() {
+            if !matches.iter().all(|found| self.decls.procs[found.proc].last_resort) {
+                break;
+            }
+            let more = self.applicable(call, scope, &mut limit)?;
+            if more.iter().any(|found| !self.decls.procs[found.proc].last_resort) {
+                self.instances.stack[depth..]
+                    .iter_mut()
+                    .for_each(|frame| frame.depends_on_caller = true);
+                matches = more;
+            }
+        }
+        match limit {
+            Some(failure) if matches.is_empty() => Err(failure),
+            _ => Ok(matches),
+        }
+    }
+
+    /// Whether some procedure takes these actuals.
+    pub fn has_candidate(&mut self, mut call: Call) -> Result<bool> {
+        self.add_late_candidates(&mut call);
+        let scopes = self.instantiation_points().into_iter().map(|(_, scope)| scope);
+        for scope in [self.scope].into_iter().chain(scopes) {
+            if !self.applicable(&call, scope, &mut None)?.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// A call's candidates are looked up before its actuals, which may be what loads a module.
+    pub(super) fn add_late_candidates(&mut self, call: &mut Call) {
+        match &mut call.callee {
+            Callee::Among(found) => {
+                let Some(scope) = self.decls.scope_if_loaded(Late::Complex) else { return };
+                for &proc in self.decls.scopes[scope].procs.get(&call.name).into_iter().flatten() {
+                    if !self.decls.procs[proc].private
+                        && found.iter().all(|other| other.proc != proc)
+                    {
+                        found.push(Visible { proc, depth: Visible::AUTOMATIC });
+                    }
+                }
+            }
+            Callee::Method if self.types().is_text(call.actuals[0].operand.ty()) => {
+                let decl = self.builtin_decl(Builtin::String);
+                if !self.decls.scopes[self.decls.records[decl].scope]
+                    .methods
+                    .contains_key(&call.name)
+                {
+                    self.loader().load_late(Late::Text);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The scopes of the calls that led here, innermost first, each with the frame that it began.
+    /// The library's own are left out: they see nothing that the library cannot.
+    pub fn instantiation_points(&self) -> Vec<(usize, ScopeId)> {
+        let point = |(depth, frame): (usize, &Activation)| {
+            let (call, scope) = frame.caller?;
+            (!self.in_library(call)).then_some((depth, scope))
+        };
+        self.instances.stack.iter().enumerate().rev().filter_map(point).collect()
+    }
+
+    /// `limit` is set if a candidate had to be passed over for a type that we lack.
+    fn applicable(
+        &mut self,
+        call: &Call,
+        scope: ScopeId,
+        limit: &mut Option<Failure>,
+    ) -> Result<Vec<Match>> {
+        let mut matches = Vec::new();
+        for candidate in self.candidates(call, scope) {
+            // A signature that calls its own procedure the same way must mean another overload.
+            let attempt =
+                (candidate.proc, call.actuals.iter().map(|actual| actual.operand.ty()).collect());
+            if self.instances.waiting.signatures.contains(&attempt) {
+                continue;
+            }
+            limits::check_depth(self.instances.waiting.signatures.len(), call.name, call.span)?;
+            self.instances.waiting.signatures.push(attempt);
+            let found = self.match_call(candidate, call);
+            self.instances.waiting.signatures.pop();
+            match found {
+                Ok(found) => matches.extend(found),
+                Err(failure) if failure.0[0].severity == Severity::Unsupported => {
+                    *limit = limit.take().or(Some(failure))
+                }
+                Err(failure) => return Err(failure),
+            }
+        }
+        if call.is_operator() {
+            // Promotion may yet apply, and every overload of the operator was a candidate.
+            *limit = None;
+        }
+        Ok(matches)
+    }
+
+    pub(super) fn candidates(&self, call: &Call, scope: ScopeId) -> Vec<Visible> {
+        let homes = call.actuals.iter().flat_map(|actual| self.home_scopes(actual.operand.ty()));
+        let mut procs: Vec<ProcId> =
+            match &call.callee {
+                Callee::Among(found) if scope == self.scope => return found.clone(),
+                Callee::Among(_) | Callee::Function => {
+                    return self.decls.procs_visible_from(scope, call.name, self.scope);
+                }
+                Callee::Initializer(ty) => self.types().decl_of(*ty).map_or(Vec::new(), |decl| {
+                    self.decls.initializers(decl, call.name, self.scope)
+                }),
+                Callee::Method => {
+                    let home = self.home_scopes(call.actuals[0].operand.ty());
+                    [scope]
+                        .into_iter()
+                        .chain(home)
+                        .flat_map(|scope| self.decls.methods_visible_from(scope, call.name))
+                        .collect()
+                }
+                Callee::Operator | Callee::ExactOperator => {
+                    let visible = [scope].into_iter().chain(homes).flat_map(|scope| {
+                        self.decls.procs_visible_from(scope, call.name, self.scope)
+                    });
+                    visible.map(|visible| visible.proc).collect()
+                }
+            };
+        procs.sort();
+        procs.dedup();
+        procs.into_iter().map(|proc| Visible { proc, depth: 0 }).collect()
+    }
+
+    /// Where a type is declared: its methods and operators there go wherever its values do.
+    fn home_scopes(&self, ty: TypeId) -> Vec<ScopeId> {
+        match self.types()[ty] {
+            Type::Enum(id) => vec![self.decls.enums[id].scope],
+            Type::Array(array) | Type::Lazy(array) => self.home_scopes(array.element),
+            _ => {
+                let lineage = self
+                    .types()
+                    .decl_of(ty)
+                    .into_iter()
+                    .flat_map(|decl| self.decls.decl_lineage(decl));
+                lineage.map(|decl| self.decls.records[decl].scope).collect()
+            }
+        }
+    }
+}

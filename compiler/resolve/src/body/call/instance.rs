@@ -1,0 +1,178 @@
+//! Instantiation: one function for each procedure and set of argument types.
+
+use belfry_diagnostics::{Note, Span};
+use belfry_syntax::ast::{self, Intent, Linkage, ProcKind};
+use belfry_typed::{Block, Body, FunctionId, TypeId};
+
+use super::conclusion::Conclusion;
+use super::matching::{Argument, Match};
+use super::returns::Returns;
+use super::{Call, Callee};
+use crate::body::BodyResolver;
+use crate::error::{Failure, Result, error};
+use crate::instances::{Activation, Instance, InstanceKey, IteratorInstance, Method};
+use crate::limits;
+use crate::operand::Static;
+
+/// Whether another call with the same argument types may share an instance.
+#[derive(Clone, Copy)]
+enum Reuse {
+    Anywhere,
+    /// It calls something that only its own caller could see.
+    Never,
+}
+
+impl<'a> BodyResolver<'_, 'a> {
+    pub(super) fn instance(&mut self, found: &Match, call: &Call) -> Result<Instance> {
+        let arguments = found.arguments.iter().flatten().map(|argument| match argument {
+            Argument::Static(known) => *known,
+            Argument::Value { variable, .. } => Static::Type(self.program.variables[*variable].ty),
+        });
+        let constructs = if let Callee::Initializer(ty) = call.callee { Some(ty) } else { None };
+        let key = InstanceKey { proc: found.proc, arguments: arguments.collect(), constructs };
+        if let Some(&instance) = self.instances.procedures.get(&key) {
+            if let Instance::InProgress(function) = instance {
+                self.recursive_call(function, found.proc, call)?;
+            }
+            return Ok(instance);
+        }
+        limits::check_depth(self.instances.stack.len(), call.name, call.span)?;
+        limits::check_count(self.program.functions.len(), call.name, call.span)?;
+        let function = self.function_for(found);
+        self.instances.procedures.insert(key.clone(), Instance::InProgress(function));
+        let outcome = self.instantiate(function, found, call, constructs);
+        match outcome {
+            Ok((instance, Reuse::Anywhere)) => self.instances.procedures.insert(key, instance),
+            _ => self.instances.procedures.remove(&key),
+        };
+        match outcome {
+            Ok((instance, _)) => Ok(instance),
+            Err(failure) => {
+                Err(self.seen_from_call(failure, self.decls.procs[found.proc].decl, call.span))
+            }
+        }
+    }
+
+    /// A new function with what the declaration alone says.
+    fn function_for(&mut self, found: &Match) -> FunctionId {
+        let (proc, decl) = (found.proc, self.decls.procs[found.proc].decl);
+        let id = self.new_function(decl.name.name, decl.name.span);
+        let function = &mut self.program.functions[id];
+        function.is_declared = true;
+        function.is_iterator = decl.kind == ProcKind::Iter;
+        function.inline = decl.inline;
+        function.throws = decl.throws;
+        function.host_only = self.decls.procs[proc].has_pragma("no gpu codegen");
+        function.returns_reference = decl.return_intent.is_reference();
+        if function.is_iterator {
+            self.instances
+                .iterators
+                .insert(id, IteratorInstance { proc, statics: found.statics() });
+        }
+        if decl.return_intent == Intent::ConstRef {
+            self.instances.const_references.insert(id);
+        }
+        id
+    }
+
+    fn instantiate(
+        &mut self,
+        function: FunctionId,
+        found: &Match,
+        call: &Call,
+        constructs: Option<TypeId>,
+    ) -> Result<(Instance, Reuse)> {
+        let mut settled = None;
+        loop {
+            let activation =
+                Activation { caller: Some((call.span, self.scope)), ..Activation::new(function) };
+            let scope = self.decls.new_scope(found.scope);
+            // A query hides a field of its name, as a formal does.
+            self.decls.scopes[scope].names = self.decls.scopes[found.scope].names.clone();
+            let (conclusion, reuse) = self.in_activation(activation, scope, |this| {
+                this.returns = Some(Returns::new(this.decls.procs[found.proc].decl, settled));
+                let body = this.function_body(found, constructs)?;
+                let reuse = if this.activation().depends_on_caller {
+                    Reuse::Never
+                } else {
+                    Reuse::Anywhere
+                };
+                Ok((this.conclude(body)?, reuse))
+            })?;
+            match conclusion {
+                Conclusion::Again(common) => settled = Some(common),
+                Conclusion::Done(instance) => {
+                    if let Instance::Function(function) = instance
+                        && self.may_be_overridden(found)
+                    {
+                        let method =
+                            Method { function, proc: found.proc, statics: found.statics() };
+                        self.instances.overrides.note_method(method);
+                    }
+                    return Ok((instance, reuse));
+                }
+            }
+        }
+    }
+
+    fn function_body(&mut self, found: &Match, constructs: Option<TypeId>) -> Result<Body> {
+        let decl = self.decls.procs[found.proc].decl;
+        let mut statements = self.bind_parameters(found)?;
+        self.declare_result()?;
+        let is_ordinary = matches!(decl.linkage, Linkage::Chapel) && constructs.is_none();
+        match (&decl.body, &decl.linkage, constructs) {
+            _ if decl.kind == ProcKind::Iter && !is_ordinary => {
+                return error(
+                    decl.name.span,
+                    "an iterator cannot be extern, exported or an initializer",
+                );
+            }
+            (_, Linkage::Extern(_), _) => {
+                return self.extern_body(found.proc, &found.statics_by_formal());
+            }
+            (None, ..) => {
+                return error(decl.name.span, format!("'{}' has no body", decl.name.name));
+            }
+            (Some(body), _, Some(ty)) => {
+                self.decls.scopes[found.scope].receiver = self.types().decl_of(ty);
+                statements.extend(self.initializer_body(ty, body)?);
+            }
+            (Some(body), _, None) => {
+                if decl.name.name == "postinit"
+                    && self.decls.procs[found.proc].receiver_name.is_some()
+                {
+                    statements.extend(self.parent_postinit(body)?);
+                }
+                statements.extend(self.block(body)?.statements);
+            }
+        }
+        Ok(Body::Chapel(Block::new(statements)))
+    }
+
+    /// An error in the library is the caller's; one in the user's procedure says which that is.
+    fn seen_from_call(&self, mut failure: Failure, decl: &ast::ProcDecl, call: Span) -> Failure {
+        let diagnostic = &mut failure.0[0];
+        let Some(span) = diagnostic.span else { return failure };
+        let holds_it = |body: &ast::Block| {
+            body.span.file == span.file && body.span.range().contains(&(span.start as usize))
+        };
+        if self.in_library(span) {
+            diagnostic.span = Some(call);
+            diagnostic.notes.retain(|note| note.span.is_none_or(|span| !self.in_library(span)));
+        } else if diagnostic.context.is_none() && decl.body.as_ref().is_some_and(holds_it) {
+            diagnostic.context = Some(Note {
+                span: Some(decl.name.span),
+                message: format!("In function '{}':", decl.name.name),
+            });
+            if decl.formals.iter().flatten().any(|formal| formal.ty.is_none())
+                && !self.in_library(call)
+            {
+                diagnostic.notes.push(Note {
+                    span: Some(call),
+                    message: format!("'{}' is instantiated by this call", decl.name.name),
+                });
+            }
+        }
+        failure
+    }
+}

@@ -1,0 +1,108 @@
+//! Calls of iterators, and the overloads of them that a `forall` loop uses.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::Ident;
+use belfry_typed::{Expr, ExprKind, FunctionId, Name, Stmt, Type, TypeId};
+
+use super::overrides::interleave;
+use super::{Call, Callee, Outcome};
+use crate::body::BodyResolver;
+use crate::error::{Result, error};
+use crate::instances::IteratorInstance;
+use crate::lang_items::{Case, Item, Lang};
+use crate::operand::Actual;
+
+/// The part that an overload of an iterator plays in a `forall` loop.
+pub enum Role {
+    Standalone,
+    Leader,
+    /// Of this share of the leader's.
+    Follower(Expr),
+}
+
+impl BodyResolver<'_, '_> {
+    /// The elements that `call` yields.
+    pub fn stream(&mut self, call: Expr) -> Result<Expr> {
+        let (element, span) = (call.ty, call.span);
+        if element == TypeId::VOID {
+            return error(
+                span,
+                "unable to resolve what this recursive iterator yields; declare its type",
+            );
+        }
+        let domain = self.stream_domain(span)?;
+        let ty = self.intern(Type::Lazy(self.types().array_over(domain, element)));
+        self.program.functions[call.callee()].iterator = Some(ty);
+        Ok(Expr::new(ExprKind::IteratorCall(call.into()), ty, span))
+    }
+
+    /// The type of the domain of an array that is made from a stream.
+    pub fn stream_domain(&mut self, span: Span) -> Result<TypeId> {
+        Ok(self.library_operand(Lang::DomainType, [TypeId::INT.into()], span)?.ty())
+    }
+
+    /// `value.these()`, if `value` is a record or an object that has such a method. Otherwise `value`.
+    pub fn own_iterator(&mut self, value: Expr) -> Result<Expr> {
+        let span = value.span;
+        if self.types().decl_of(value.ty).is_none() || self.element_type(value.ty).is_some() {
+            return Ok(value);
+        }
+        let call = Call::method(value.clone().into(), "these", Vec::new(), span);
+        let outcome = match self.try_call(call)? {
+            Outcome::NoMatch(call) => self.forwarded(call, Self::try_call)?,
+            resolved => resolved,
+        };
+        match outcome {
+            Outcome::Resolved(elements) => self.expect_value(elements, span),
+            Outcome::NoMatch(_) => Ok(value),
+        }
+    }
+
+    /// The call of an iterator that `value` is, with arguments that can be used again. `before`
+    /// evaluates them.
+    pub fn repeatable_call(&mut self, value: Expr, before: &mut Vec<Stmt>) -> Option<Call> {
+        let (function, arguments, span) = match value.kind {
+            ExprKind::Sequence { statements, value } => {
+                before.extend(statements);
+                return self.repeatable_call(*value, before);
+            }
+            ExprKind::IteratorCall(call) => match call.kind {
+                ExprKind::Call { function, arguments, .. } => (function, arguments, call.span),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        let arguments = arguments.into_iter().map(|it| self.evaluated_once(it, before)).collect();
+        Some(self.call_like(function, arguments, span))
+    }
+
+    fn call_like(&self, iterator: FunctionId, arguments: Vec<Expr>, span: Span) -> Call {
+        let IteratorInstance { proc, statics } = &self.instances.iterators[&iterator];
+        let (proc, actuals) = (&self.decls.procs[*proc], interleave(statics, arguments, span));
+        let name = proc.decl.name.name;
+        let callee = match proc.receiver_name {
+            Some(_) => Callee::Method,
+            None => Callee::Among(self.decls.procs_visible_from(proc.scope, name, self.scope)),
+        };
+        Call { callee, ..Call::new(name, actuals, span) }
+    }
+
+    /// `call` with the `tag` and any `followThis` of `role`, if the iterator has such an overload.
+    pub fn parallel_overload(&mut self, mut call: Call, role: Role) -> Result<Option<Expr>> {
+        let (kind, share) = match role {
+            Role::Standalone => (Case::Standalone, None),
+            Role::Leader => (Case::Leader, None),
+            Role::Follower(share) => (Case::Follower, Some(share)),
+        };
+        let span = call.span;
+        let kinds = self.library_operand(Lang::IterKind, [], span)?;
+        let tag = self.member(kinds, Ident { name: kind.name(), span })?;
+        let named = |name: &str, operand| Actual { name: Some(Name::from(name)), operand };
+        call.actuals.push(named("tag", tag));
+        call.actuals.extend(share.map(|share| named("followThis", share.into())));
+        match self.try_call(call)? {
+            Outcome::Resolved(elements) => self.expect_value(elements, span).map(Some),
+            Outcome::NoMatch(_) => Ok(None),
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! What one formal accepts, and how an actual would reach it: as it is, converted, or promoted.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::{self, Intent};
+use belfry_typed::{ArrayType, Expr, Management, Type, TypeId};
+
+use super::Call;
+use crate::body::BodyResolver;
+use crate::body::types::has_named_query;
+use crate::body::value::Conversion;
+use crate::declarations::{Formal, FormalType};
+use crate::error::{Result, unsupported};
+use crate::instances::{Class, Generic};
+use crate::operand::{Operand, TypeExpr};
+
+/// How one actual reaches its formal.
+#[derive(Clone, Copy)]
+pub struct Mapping {
+    /// The element type, if the actual is promoted.
+    pub from: TypeId,
+    pub to: TypeId,
+    pub conversion: Conversion,
+    pub promoted: bool,
+    pub openness: Openness,
+    pub to_param: bool,
+}
+
+/// How much a formal's type leaves open, from the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Openness {
+    Concrete,
+    /// Generic, with some part given: `[] int`, `R(int, ?)`, `int(?w)`.
+    Partial,
+    Family,
+    Anything,
+}
+
+/// What a formal accepts.
+#[derive(Clone, Copy)]
+pub(super) enum Accepted<'a> {
+    Anything,
+    Type(TypeId),
+    Pattern(&'a ast::Expr),
+}
+
+impl<'a> BodyResolver<'_, 'a> {
+    pub(super) fn accepted_by(
+        &mut self,
+        formal: &Formal<'a>,
+        has_actual: bool,
+    ) -> Result<Accepted<'a>> {
+        let span = formal.name.span;
+        let ty = match formal.ty {
+            FormalType::Enclosing(record) => {
+                let record = self.open_record_type(record, span)?;
+                let ty = self.named_type(record);
+                self.receiver_type(ty, formal)
+            }
+            FormalType::Receiver(ty) if !has_named_query(ty) => {
+                let ty = self.open_type(ty)?;
+                self.receiver_type(ty, formal)
+            }
+            FormalType::Receiver(ty) | FormalType::Written(ty) if has_named_query(ty) => {
+                return Ok(Accepted::Pattern(ty));
+            }
+            FormalType::Receiver(ty) | FormalType::Written(ty) => self.type_expr(ty)?.ty,
+            FormalType::Omitted if let Some(ast::Pattern::Tuple(parts, _)) = formal.pattern => {
+                let any = self.generic(Generic::Any);
+                self.intern(Type::Tuple(vec![any; parts.len()]))
+            }
+            // A default value fixes the type of a formal that has none.
+            FormalType::Omitted => {
+                match formal.default.filter(|_| has_actual && formal.intent != Intent::Type) {
+                    Some(default) => self.operand(default)?.ty(),
+                    None => return Ok(Accepted::Anything),
+                }
+            }
+        };
+        let is_array = matches!(self.types()[ty], Type::Array(_) | Type::Lazy(_));
+        Ok(Accepted::Type(if is_array { self.generic(Generic::Array) } else { ty }))
+    }
+
+    /// A class's method borrows `this`, and its type methods serve however it is managed.
+    fn receiver_type(&mut self, declared: TypeId, this: &Formal) -> TypeId {
+        match self.types().open_class(declared).filter(|class| class.management.is_none()) {
+            Some(class) if this.is_never_read => self.class_type(Class { nilable: None, ..class }),
+            Some(class) => {
+                self.class_type(Class { management: Some(Management::Borrowed), ..class })
+            }
+            None => declared,
+        }
+    }
+
+    /// How `actual` would reach `formal`, if it can.
+    pub(super) fn map_actual(
+        &mut self,
+        formal: &Formal<'a>,
+        accepted: Accepted<'a>,
+        actual: &Operand,
+        call: &Call,
+    ) -> Result<Option<Mapping>> {
+        let (openness, to_param) = (self.openness(accepted), formal.intent == Intent::Param);
+        let mapping = |from, (to, conversion)| Mapping {
+            from,
+            to,
+            conversion,
+            promoted: false,
+            openness,
+            to_param,
+        };
+        let value = match (actual, formal.intent) {
+            (Operand::Type(TypeExpr { ty, .. }), Intent::Type) => {
+                return Ok(self.reach_as_type(accepted, *ty)?.map(|found| mapping(*ty, found)));
+            }
+            (Operand::Type(_), _) | (_, Intent::Type) => return Ok(None),
+            (Operand::Value(value), _) => value,
+        };
+        if formal.intent == Intent::Out && self.lacks_type(value) {
+            let ty = self.type_given_by_out(accepted, value.span)?;
+            return Ok(Some(mapping(ty, (ty, Conversion::Identity))));
+        }
+        // The library's operators on whole arrays must not cost a promoted expression its laziness.
+        let must_stay_lazy = self.types().is_lazy(value.ty)
+            && call.is_operator()
+            && self.in_library(formal.name.span);
+        if value.ty == TypeId::VOID || to_param && value.as_constant().is_none() || must_stay_lazy {
+            return Ok(None);
+        }
+        let element = self.element_type(value.ty);
+        let converts = match formal.is_this() {
+            true => self.types().open_class(element.unwrap_or(value.ty)).is_some(),
+            false => !formal.intent.changes_actual(),
+        };
+        let stored = self.stored_for(formal, accepted, value);
+        if let Some(found) = self.reach(accepted, stored.as_ref().unwrap_or(value), converts)? {
+            return Ok(Some(mapping(value.ty, found)));
+        }
+        match element {
+            Some(element) if !call.is_operator() && !to_param => {
+                let element = self.stand_in(element, value.span);
+                let found = self.reach(accepted, &element, converts)?;
+                Ok(found.map(|found| Mapping { promoted: true, ..mapping(element.ty, found) }))
+            }
+            None if formal.intent == Intent::Out => {
+                unsupported(value.span, "an 'out' argument whose type differs from its formal's")
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The type that an `out` formal gives to a variable that has none yet.
+    fn type_given_by_out(&self, accepted: Accepted, span: Span) -> Result<TypeId> {
+        match accepted {
+            Accepted::Type(ty) if !self.types().is_generic(ty) => Ok(ty),
+            _ => unsupported(
+                span,
+                "passing a variable that has no type to an 'out' formal that has none",
+            ),
+        }
+    }
+
+    /// If `value` is lazy, a stand-in for the array that `formal` would get.
+    fn stored_for(&mut self, formal: &Formal, accepted: Accepted, value: &Expr) -> Option<Expr> {
+        let Type::Lazy(array) = self.types()[value.ty] else { return None };
+        let ty = match accepted {
+            _ if !self.in_library(formal.name.span)
+                && let Some(ty) = self.irregular_array_of(value, array.element) =>
+            {
+                ty
+            }
+            Accepted::Anything if array.rank > 1 && formal.intent != Intent::In => {
+                self.intern(Type::Array(ArrayType { was_lazy: true, ..array }))
+            }
+            _ => self.stored_type(value.ty),
+        };
+        Some(self.stand_in(ty, value.span))
+    }
+
+    /// The type that `value` would have as the formal, and the conversion to it.
+    fn reach(
+        &mut self,
+        accepted: Accepted<'a>,
+        value: &Expr,
+        converts: bool,
+    ) -> Result<Option<(TypeId, Conversion)>> {
+        if self.accepts(accepted, value.ty)? {
+            return Ok(Some((value.ty, Conversion::Identity)));
+        }
+        let targets = match (accepted, &self.types()[value.ty]) {
+            _ if !converts => vec![],
+            (Accepted::Type(ty), _) if !self.types().is_generic(ty) => vec![ty],
+            (_, &Type::Class(class)) => self.class_conversions(class),
+            (_, Type::Bool) => vec![TypeId::INT],
+            (_, Type::Int(_)) => vec![TypeId::REAL],
+            _ => vec![],
+        };
+        for target in targets {
+            if self.accepts(accepted, target)?
+                && let Some(conversion) = self.conversion(value, target)?
+            {
+                return Ok(Some((target, conversion)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// As [`Self::reach`], for a `type` formal.
+    fn reach_as_type(
+        &mut self,
+        accepted: Accepted<'a>,
+        ty: TypeId,
+    ) -> Result<Option<(TypeId, Conversion)>> {
+        Ok(match accepted {
+            _ if self.accepts(accepted, ty)? => Some((ty, Conversion::Identity)),
+            Accepted::Type(set) if self.types().is_subtype(ty, set) => {
+                Some((self.as_ancestor(ty, set), Conversion::Widening))
+            }
+            _ => None,
+        })
+    }
+
+    fn accepts(&mut self, accepted: Accepted<'a>, ty: TypeId) -> Result<bool> {
+        match accepted {
+            Accepted::Anything => Ok(true),
+            Accepted::Type(set) => Ok(self.types().is_instance(ty, set)),
+            Accepted::Pattern(pattern) => self.matches_pattern(pattern, ty),
+        }
+    }
+
+    fn openness(&self, accepted: Accepted) -> Openness {
+        let is_query = |ty: &ast::Expr| matches!(ty.kind, ast::ExprKind::Query(_));
+        match accepted {
+            Accepted::Anything => Openness::Anything,
+            Accepted::Pattern(pattern) => match &pattern.kind {
+                ast::ExprKind::Query(_) => Openness::Anything,
+                ast::ExprKind::ArrayType { element, .. }
+                    if element.as_deref().is_none_or(is_query) =>
+                {
+                    Openness::Family
+                }
+                _ => Openness::Partial,
+            },
+            Accepted::Type(ty) => match self.types().as_generic(ty) {
+                Some(Generic::Any) => Openness::Anything,
+                Some(Generic::Record(_, known)) if known.iter().all(Option::is_none) => {
+                    Openness::Family
+                }
+                Some(Generic::Record(..) | Generic::AnyWidth(_)) => Openness::Partial,
+                Some(&Generic::Class(class)) if self.types().decl_of(class.object).is_some() => {
+                    Openness::Partial
+                }
+                Some(_) => Openness::Family,
+                None if self.types().is_generic(ty) => Openness::Partial,
+                None => Openness::Concrete,
+            },
+        }
+    }
+}

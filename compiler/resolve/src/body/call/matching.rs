@@ -1,0 +1,249 @@
+//! Whether one procedure applies to a call, formal by formal.
+
+use belfry_syntax::ast::{self, Intent};
+use belfry_typed::{Constant, Expr, Holds, TypeId, Types, VariableId};
+
+use super::mapping::{Mapping, Openness};
+use super::positions::assign_actuals;
+use super::unresolved::Mismatch;
+use super::{Call, Callee};
+use crate::body::BodyResolver;
+use crate::body::types::DomainPattern;
+use crate::declarations::{Binding, Formal, FormalType, ProcId, ScopeId, Visible};
+use crate::error::{Result, error};
+use crate::operand::{Operand, Shape, Static, TypeExpr};
+
+pub type Verdict = std::result::Result<Match, Mismatch>;
+
+pub struct Match {
+    pub proc: ProcId,
+    pub depth: u32,
+    /// Binds the formals and their queries. The body's scope goes inside it.
+    pub scope: ScopeId,
+    /// For each formal: one argument, or several if it is variadic.
+    pub arguments: Vec<Vec<Argument>>,
+    /// For each actual.
+    pub mappings: Vec<Mapping>,
+}
+
+pub enum Argument {
+    Static(Static),
+    /// `variable` stands for it in later formals' types and defaults, and in the `where` clause.
+    Value {
+        variable: VariableId,
+        source: ArgumentSource,
+    },
+}
+
+pub enum ArgumentSource {
+    Actual(usize),
+    Default(Expr),
+}
+
+impl Argument {
+    fn as_static(&self) -> Option<Static> {
+        match self {
+            Argument::Static(known) => Some(*known),
+            Argument::Value { .. } => None,
+        }
+    }
+
+    /// The position of the actual that gives its value.
+    pub fn actual(&self) -> Option<usize> {
+        match self {
+            Argument::Value { source: ArgumentSource::Actual(position), .. } => Some(*position),
+            _ => None,
+        }
+    }
+}
+
+impl Match {
+    /// For each argument, its value if it is a `type` or a `param`.
+    pub fn statics(&self) -> Vec<Option<Static>> {
+        self.arguments.iter().flatten().map(Argument::as_static).collect()
+    }
+
+    /// The same, formal by formal.
+    pub fn statics_by_formal(&self) -> Vec<Vec<Option<Static>>> {
+        self.arguments.iter().map(|all| all.iter().map(Argument::as_static).collect()).collect()
+    }
+
+    /// A class may convert to another, since the built-in operators take only the root class.
+    fn is_exact(&self, types: &Types) -> bool {
+        self.mappings.iter().all(|&Mapping { from, to, openness, .. }| {
+            let is_of_classes = types.class(from).and(types.class(to)).is_some();
+            (from == to || is_of_classes) && openness < Openness::Anything
+        })
+    }
+
+    /// Which actuals are promoted, if any is.
+    pub fn promoted(&self) -> Option<Vec<bool>> {
+        let promoted = || self.mappings.iter().map(|mapping| mapping.promoted);
+        promoted().any(|is_promoted| is_promoted).then(|| promoted().collect())
+    }
+}
+
+impl<'a> BodyResolver<'_, 'a> {
+    pub(super) fn match_call(
+        &mut self,
+        Visible { proc, depth }: Visible,
+        call: &Call,
+    ) -> Result<Verdict> {
+        let (decl, formals) = (self.decls.procs[proc].decl, self.decls.procs[proc].formals.clone());
+        if decl.formals.is_some() != call.has_parentheses {
+            return Ok(Err(Mismatch::Parentheses));
+        }
+        let assigned = match assign_actuals(&formals, call) {
+            Ok(assigned) => assigned,
+            Err(mismatch) => return Ok(Err(mismatch)),
+        };
+        let scope = self.decls.new_scope(self.decls.procs[proc].scope);
+        let mut found = Match { proc, depth, scope, arguments: Vec::new(), mappings: Vec::new() };
+        let mut mappings = vec![None; call.actuals.len()];
+        self.in_scope(scope, |this| {
+            if let Callee::Initializer(ty) = call.callee {
+                this.bind(ast::Ident::this(call.span), Binding::Known(ty.into()));
+            }
+            for (position, (formal, actuals)) in formals.iter().zip(assigned).enumerate() {
+                match this.match_formal(formal, &actuals, call, &mut mappings)? {
+                    Some(arguments) => found.arguments.push(arguments),
+                    None => {
+                        let actual = actuals.into_iter().find(|&actual| mappings[actual].is_none());
+                        return Ok(Err(actual.map_or(Mismatch::Count, |actual| {
+                            Mismatch::Argument { formal: position, actual }
+                        })));
+                    }
+                }
+            }
+            found.mappings = mappings.into_iter().flatten().collect();
+            let is_excluded = matches!(call.callee, Callee::ExactOperator)
+                && (this.in_library(decl.name.span) || !found.is_exact(&this.types()));
+            let applies = !is_excluded
+                && decl.where_clause.as_ref().map_or(Ok(true), |clause| this.param_bool(clause))?;
+            Ok(if applies { Ok(found) } else { Err(Mismatch::Where) })
+        })
+    }
+
+    fn match_formal(
+        &mut self,
+        formal: &Formal<'a>,
+        actuals: &[usize],
+        call: &Call,
+        mappings: &mut [Option<Mapping>],
+    ) -> Result<Option<Vec<Argument>>> {
+        let accepted = self.accepted_by(formal, !actuals.is_empty())?;
+        let mut arguments = Vec::new();
+        for &index in actuals {
+            let operand = &call.actuals[index].operand;
+            let Some(mapping) = self.map_actual(formal, accepted, operand, call)? else {
+                return Ok(None);
+            };
+            mappings[index] = Some(mapping);
+            let source = ArgumentSource::Actual(index);
+            arguments.push(self.argument(formal, operand, mapping.to, source)?);
+            if formal.variadic.is_none() && !self.in_library(formal.name.span) {
+                self.add_domains(operand, &mut arguments);
+            }
+        }
+        if actuals.is_empty()
+            && let Some(default) = formal.default
+        {
+            let operand = self.operand(default)?;
+            let mapping = self.map_actual(formal, accepted, &operand, call)?;
+            let Some(mapping) = mapping.filter(|mapping| !mapping.promoted) else {
+                return error(
+                    default.span,
+                    format!("the default value does not suit the formal '{}'", formal.name.name),
+                );
+            };
+            let source = ArgumentSource::Default(
+                operand.as_value().cloned().unwrap_or(Expr::void(default.span)),
+            );
+            arguments.push(self.argument(formal, &operand, mapping.to, source)?);
+        }
+        if let Some(count) = formal.variadic.and_then(|variadic| variadic.count.as_ref())
+            && !self.matches_int(count, actuals.len())?
+        {
+            return Ok(None);
+        }
+        let bound = arguments.iter().map(|argument| match argument {
+            Argument::Static(known) => known.at(formal.name.span),
+            Argument::Value { variable, .. } => self.variable(*variable, formal.name.span).into(),
+        });
+        self.bind_formal(formal, bound.collect());
+        Ok(Some(arguments))
+    }
+
+    /// An array type is passed with its domain, and that of any element that is an array.
+    fn add_domains(&mut self, actual: &Operand, arguments: &mut Vec<Argument>) {
+        let Operand::Type(ty) = actual else { return };
+        for shape in
+            std::iter::successors(ty.shape.as_deref(), |shape| shape.element.shape.as_deref())
+        {
+            let variable =
+                self.new_variable("", shape.domain.ty, Holds::Reference, shape.domain.span);
+            arguments.push(Argument::Value {
+                variable,
+                source: ArgumentSource::Default(shape.domain.clone()),
+            });
+        }
+    }
+
+    /// The inverse of [`Self::add_domains`].
+    fn with_domains(&self, ty: TypeId, domains: &[Operand]) -> TypeExpr {
+        let shape = domains.split_first().zip(self.types().array(ty)).and_then(
+            |((domain, inner), array)| {
+                let element = self.with_domains(array.element, inner);
+                Some(Box::new(Shape { domain: domain.as_value()?.clone(), element }))
+            },
+        );
+        TypeExpr { ty, shape }
+    }
+
+    /// Binds a formal's name, and any query of its domain, in the current scope.
+    pub(super) fn bind_formal(&mut self, formal: &Formal<'a>, mut operands: Vec<Operand>) {
+        if formal.variadic.is_some() {
+            return self.bind(formal.name, Binding::Pack(operands));
+        }
+        let operand = match operands.remove(0) {
+            Operand::Type(ty) => Operand::Type(self.with_domains(ty.ty, &operands)),
+            value => value,
+        };
+        if formal.is_this() {
+            self.decls.scopes[self.scope].receiver = self.types().decl_of(operand.ty());
+        }
+        let Some(variable) = operand.as_value().and_then(Expr::as_variable) else {
+            return self.bind(formal.name, Binding::Known(operand));
+        };
+        if let FormalType::Written(ty) = formal.ty
+            && let Some(DomainPattern::Query(name)) = DomainPattern::of(ty)
+        {
+            self.bind(name, Binding::DomainOf(variable));
+        }
+        self.bind(formal.name, Binding::Variable(variable));
+    }
+
+    fn argument(
+        &mut self,
+        formal: &Formal,
+        operand: &Operand,
+        ty: TypeId,
+        source: ArgumentSource,
+    ) -> Result<Argument> {
+        Ok(match (formal.intent, operand) {
+            (Intent::Param, Operand::Value(value)) => {
+                let constant =
+                    self.coerce(value.clone(), ty)?.as_constant().unwrap_or(Constant::None);
+                Argument::Static(Static::Param(constant, ty))
+            }
+            (_, Operand::Type(_)) => Argument::Static(Static::Type(ty)),
+            _ => {
+                let ast::Ident { name, span } = formal.name;
+                Argument::Value {
+                    variable: self.new_variable(name, ty, Holds::Reference, span),
+                    source,
+                }
+            }
+        })
+    }
+}

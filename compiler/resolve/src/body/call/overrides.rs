@@ -1,0 +1,169 @@
+//! Finding the overrides of each method, for the whole program at once.
+//!
+//! A call of a class's method is resolved by the receiver's static type, and marked as virtual. Each
+//! class that the program makes may then add an override, which a later pass dispatches to.
+//!
+//! A library procedure with `pragma "dispatch"` is instantiated anew for every class.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast;
+use belfry_typed::{
+    Body, Dispatch, Expr, ExprKind, Function, FunctionId, Override, Primitive, TypeId,
+};
+
+use super::matching::{Argument, Match};
+use super::{Call, Callee, Outcome};
+use crate::body::BodyResolver;
+use crate::declarations::{ProcId, Visible};
+use crate::error::{Result, error, unsupported};
+use crate::instances::Method;
+use crate::lang_items::Lang;
+use crate::operand::{Actual, Operand, Static};
+
+impl BodyResolver<'_, '_> {
+    /// Whether the receiver's class may have another method for the call that `found` matches.
+    pub(super) fn may_be_overridden(&self, found: &Match) -> bool {
+        let proc = &self.decls.procs[found.proc];
+        let Some(Argument::Value { variable, .. }) = found.arguments.iter().flatten().next() else {
+            return false;
+        };
+        let is_method = proc.formals.first().is_some_and(|formal| formal.is_this())
+            && !["deinit", "postinit"].contains(&proc.decl.name.name.as_str())
+            && proc.receiver_name.is_some_and(|name| !name.is_empty());
+        let class = self.types().class(self.program.variables[*variable].ty);
+        class.is_some_and(|class| !class.management.is_managed())
+            && (is_method || proc.has_pragma("dispatch"))
+    }
+
+    pub fn resolve_overrides(&mut self) -> Result<()> {
+        let pairs = self.instances.overrides.take_new_pairs();
+        pairs.into_iter().try_for_each(|(method, object)| self.add_override(method, object))
+    }
+
+    fn add_override(&mut self, method: Method, object: TypeId) -> Result<()> {
+        let Method { function: base, proc, statics } = method;
+        let candidates = self.overriders(base, proc, object);
+        if candidates.is_empty() {
+            return Ok(());
+        }
+        let differs = |&&other: &&ProcId| {
+            let mut pairs = self.defaults(other).into_iter().zip(self.defaults(proc));
+            pairs.any(|pair| matches!(pair, (Some(own), Some(base)) if own != base))
+        };
+        if let Some(&other) = candidates.iter().find(differs) {
+            return unsupported(
+                self.decls.procs[other].decl.name.span,
+                "an override whose default arguments differ from the method's that it overrides",
+            );
+        }
+        // It has the method's signature, and converts the receiver and the result.
+        let adapter = self.program.add_forwarder(base);
+        self.program.functions[adapter].inline = true;
+        self.in_body(adapter, self.decls.procs[proc].scope, |this| {
+            let (span, receiver) = (this.function().span, this.function().parameters[0]);
+            let call = this.call_on_subclass(adapter, proc, &statics, object, candidates);
+            let Outcome::Resolved(result) = this.try_call(call)? else { return Ok(()) };
+            let call = this.expect_value(result, span).and_then(|it| this.as_result_of_base(it))?;
+            this.function_mut().body = Body::Chapel(this.program.handing_on(adapter, call));
+
+            let operands = [this.variable(receiver, span).into(), this.borrowed(object).into()];
+            let applies = this.call_library(Lang::HasClass, operands, span)?.callee();
+            let found = Override { applies, function: adapter };
+            this.program.overrides.entry(base).or_default().push(found);
+            Ok(())
+        })
+    }
+
+    /// The text of each default argument. A call takes those of the receiver's static type.
+    fn defaults(&self, proc: ProcId) -> Vec<Option<&str>> {
+        let text = |default: &ast::Expr| self.decls.sources.text(default.span);
+        self.decls.procs[proc].formals.iter().map(|formal| formal.default.map(text)).collect()
+    }
+
+    /// What may stand in for `function` when its receiver is really an `object`.
+    fn overriders(&self, function: FunctionId, proc: ProcId, object: TypeId) -> Vec<ProcId> {
+        let receiver = self.program.variables[self.program.functions[function].parameters[0]].ty;
+        let base = self.types().open_class(receiver).expect("the receiver is a class").object;
+        let depth = self.types().lineage(object).position(|ancestor| ancestor == base).unwrap_or(0);
+        if self.decls.procs[proc].has_pragma("dispatch") {
+            return Vec::from_iter((depth > 0).then_some(proc));
+        }
+        let (name, formals) =
+            (self.decls.procs[proc].decl.name.name, self.decls.procs[proc].formals.len());
+        let below = self
+            .types()
+            .lineage(object)
+            .take(depth)
+            .filter_map(|object| self.types().decl_of(object));
+        let all = || self.decls.overrides.get(&name).into_iter().flatten().copied();
+        let methods =
+            below.flat_map(|decl| all().filter(move |&it| self.decls.is_method_of(it, decl)));
+        methods.filter(|&other| self.decls.procs[other].formals.len() == formals).collect()
+    }
+
+    /// A call of one of `candidates` with the adapter's arguments, and its receiver as an `object`.
+    fn call_on_subclass(
+        &mut self,
+        adapter: FunctionId,
+        proc: ProcId,
+        statics: &[Option<Static>],
+        object: TypeId,
+        candidates: Vec<ProcId>,
+    ) -> Call {
+        let (span, decl) = (self.program.functions[adapter].span, self.decls.procs[proc].decl);
+        let mut values = self.program.forwarded_arguments(adapter);
+        let (receiver, class) = (values.remove(0), self.borrowed(object));
+        values.insert(0, Expr::primitive(Primitive::Downcast, vec![receiver], class, span));
+        let candidates = candidates.into_iter().map(|proc| Visible { proc, depth: 0 }).collect();
+        Call {
+            callee: Callee::Among(candidates),
+            has_parentheses: decl.formals.is_some(),
+            ..Call::new(decl.name.name, interleave(statics, values, span), span)
+        }
+    }
+
+    /// The `call` of an override, as what the current function returns. The receiver's class is known.
+    fn as_result_of_base(&mut self, mut call: Expr) -> Result<Expr> {
+        set_dispatch(&mut call, Dispatch::Direct);
+        let Function { name, result, throws, returns_reference, .. } = *self.function();
+        let other = &self.program.functions[call.callee()];
+        let at = other.span;
+        if other.throws && !throws {
+            return error(
+                at,
+                format!("this '{name}' throws, but the method that it overrides does not"),
+            );
+        }
+        if other.result == result && other.returns_reference == returns_reference {
+            return Ok(call);
+        }
+        if returns_reference || other.is_iterator || self.conversion(&call, result)?.is_none() {
+            let (own, base) = (self.type_name(call.ty), self.type_name(result));
+            return error(
+                at,
+                format!(
+                    "this '{name}' returns '{own}', but the method that it overrides returns '{base}'"
+                ),
+            );
+        }
+        self.initialize(result.into(), call, name)
+    }
+}
+
+pub(super) fn set_dispatch(call: &mut Expr, how: Dispatch) {
+    match &mut call.kind {
+        ExprKind::Call { dispatch, .. } => *dispatch = how,
+        ExprKind::Sequence { value, .. } | ExprKind::IteratorCall(value) => {
+            set_dispatch(value, how)
+        }
+        _ => {}
+    }
+}
+
+/// The actuals of a call, from its `type` and `param` arguments and the `values` between them.
+pub(super) fn interleave(statics: &[Option<Static>], values: Vec<Expr>, span: Span) -> Vec<Actual> {
+    let mut values = values.into_iter().map(Operand::from);
+    let operands =
+        statics.iter().filter_map(|known| known.map(|it| it.at(span)).or_else(|| values.next()));
+    operands.map(Actual::positional).collect()
+}

@@ -1,0 +1,276 @@
+//! `__primitive("name", ...)`: the table of what the library asks of the compiler.
+//!
+//! Only the library may use these, so a wrong argument is a bug of ours and not an error.
+
+use belfry_diagnostics::{Diagnostic, Span};
+use belfry_syntax::ast;
+use belfry_typed::{
+    ArrayType, AxisField, Constant, EnumId, Expr, ExprKind, Holds, Name, Primitive, Stmt, Type,
+    TypeId,
+};
+
+use super::text::bytes_of;
+use crate::body::BodyResolver;
+use crate::error::{Result, error, unsupported};
+use crate::lang_items::{Builtin, Item, Lang};
+use crate::operand::Operand;
+
+impl<'a> BodyResolver<'_, 'a> {
+    pub(super) fn primitive(
+        &mut self,
+        name: &str,
+        actuals: &'a [ast::Actual],
+        span: Span,
+    ) -> Result<Operand> {
+        if name == "task_get_serial" {
+            return self.library_operand(Lang::IsSerial, [], span);
+        }
+        if let Some(name) = name.strip_prefix("gpu ") {
+            return self.gpu_primitive(name, actuals, span).map(Operand::from);
+        }
+        if !self.in_library(span) {
+            return unsupported(span, format!("the primitive '{name}'"));
+        }
+        let operands: Vec<_> =
+            self.actuals(actuals)?.list.into_iter().map(|actual| actual.operand).collect();
+        match self.question(name, &operands, span)? {
+            Some(answer) => Ok(answer),
+            None => self.operation(name, operands, span).map(Operand::from),
+        }
+    }
+
+    /// The primitives that are answered at compile time.
+    fn question(
+        &mut self,
+        name: &str,
+        operands: &[Operand],
+        span: Span,
+    ) -> Result<Option<Operand>> {
+        let ty = |index: usize| operands[index].ty();
+        let truth = |holds: bool| Operand::from(Expr::bool(holds, span));
+        let count = |count: usize| Operand::from(Expr::count(count, span));
+        Ok(Some(match name {
+            "checks" => truth(self.request.checks),
+            "emulated only" => truth(self.request.emulated_only),
+            "is instance" => truth(self.types().is_subtype(ty(0), ty(1))),
+            "is generic" => truth(self.types().is_generic(ty(0))),
+            "class id" => count(
+                self.types().open_class(ty(0)).expect("the library passes a class").object.index(),
+            ),
+            "has member" => {
+                truth(self.types().decl_of(ty(0)).is_some_and(|decl| {
+                    self.decls.has_member(decl, text(&operands[1]), self.scope)
+                }))
+            }
+            "converts" => truth(self.converts(ty(0), ty(1), span)?),
+            "is builtin" => {
+                truth(self.types().builtin_of(ty(0)) == Builtin::named(&text(&operands[1])))
+            }
+            "is union" => truth(self.types().is_union(ty(0))),
+            "is plain" => truth(self.types().is_plain(ty(0))),
+            "is flat" => truth(self.types().is_flat(ty(0))),
+            "assigns bits" => truth(self.types().assigns_bits(ty(0))),
+            "has default" => truth(self.default_value(ty(0).into(), Name::default(), span).is_ok()),
+            "defaults to zero" => truth(self.defaults_to_zero(ty(0), span)),
+            "needs destructor" => truth(self.types().needs_destructor(ty(0))),
+            "has method" => {
+                truth(self.types().decl_of(ty(0)).is_some_and(|decl| {
+                    !self.decls.methods_of(decl, text(&operands[1])).is_empty()
+                }))
+            }
+            "num bits" => count(self.types().num_bits(ty(0)).unwrap_or(0).into()),
+            "string size" => count(text(&operands[0]).chars().count()),
+            "string item" => {
+                let item = text(&operands[0]).chars().nth(number(&operands[1]));
+                self.string_constant(&String::from_iter(item), span)?.into()
+            }
+            "byte count" => count(bytes_of(operands[0].as_constant()).len()),
+            "byte at" => count(bytes_of(operands[0].as_constant())[number(&operands[1])].into()),
+            "pointer type" => self.intern(Type::Pointer(ty(0))).into(),
+
+            "pointee type" => self.pointee_type(ty(0)).into(),
+            "part count" => count(self.types().parts(ty(0)).len()),
+            "field name" => {
+                let Type::Record(record) = self.types()[ty(0)] else {
+                    unreachable!("only a record has field names")
+                };
+                let name = self.types().records[record].fields[number(&operands[1])].name;
+                self.string_constant(&name, span)?.into()
+            }
+
+            "enum size" => count(self.decls.enums[self.enum_id(ty(0))].decl.constants.len()),
+            "enum has value" => {
+                truth(self.enum_value(self.enum_id(ty(0)), number(&operands[1]), span).is_ok())
+            }
+
+            "is view" => truth(self.array_type(ty(0)).view),
+            "was lazy" => truth(self.array_type(ty(0)).was_lazy),
+            "element type" => self.array_type(ty(0)).element.into(),
+            "domain type" => self.array_type(ty(0)).domain.into(),
+
+            "error" => {
+                let at = self.reported_call(number(&operands[0])).unwrap_or(span);
+                return error(at, self.message(&operands[1..]));
+            }
+            "unsupported" => return unsupported(span, self.message(operands)),
+            "warning" => {
+                let at = self.reported_call(number(&operands[0]));
+                self.decls.warnings.push(Diagnostic::warning(at, self.message(&operands[1..])));
+                Expr::void(span).into()
+            }
+            _ => return self.reflection(name, operands, span),
+        }))
+    }
+
+    /// The primitives that happen at run time.
+    fn operation(&mut self, name: &str, operands: Vec<Operand>, span: Span) -> Result<Expr> {
+        let ty = |index: usize| operands[index].ty();
+        let value =
+            |index: usize| operands[index].as_value().expect("the library passes a value").clone();
+        let values = |from: usize| (from..operands.len()).map(value).collect::<Vec<_>>();
+        let (primitive, arguments, result) = match name {
+            "part" => return Ok(self.field(value(0), number(&operands[1]))),
+            "object" => return self.object_of(value(0)),
+            "borrow" => (Primitive::Borrow, vec![value(0)], ty(1)),
+            "downcast" if !self.types().is_plain(ty(0)) => {
+                return Ok(Expr { ty: ty(1), ..value(0) });
+            }
+            "downcast" => (Primitive::Downcast, vec![value(0)], ty(1)),
+            "store" => return Ok(Expr::store(self.stored_to(value(0)), value(1))),
+            "take" => {
+                let bits = self.new_variable("", ty(0), Holds::Borrowed, span);
+                let moved = self.program.moved(bits, span);
+                return Ok(moved.after(vec![Stmt::declare(bits, value(0))]));
+            }
+            "copy parts" => return self.copy_aggregate(value(0)),
+            "initialize" => {
+                return Ok(Expr::store(self.stored_to(value(0)), self.owned(value(1))?));
+            }
+            "convert" => return Ok(self.convert_scalar(value(0), ty(1))),
+            "reinterpret" => (Primitive::Reinterpret, vec![value(0)], ty(1)),
+            "zero" => (Primitive::Zero, vec![], ty(0)),
+            "site" => (Primitive::SourceLine, vec![], self.c_string_type()),
+            "check" => (Primitive::Check(text(&operands[0])), values(1), TypeId::VOID),
+            "unreachable" => (Primitive::Unreachable, vec![], TypeId::VOID),
+            "assert on gpu" => (Primitive::AssertOnGpu, vec![], TypeId::VOID),
+            "atomic" => {
+                let (update, order) = (text(&operands[0]), text(&operands[1]));
+                let place = if update == "read" { value(2) } else { self.stored_to(value(2)) };
+                (Primitive::Atomic { update, order }, [vec![place], values(3)].concat(), ty(2))
+            }
+            "fence" => (Primitive::Fence(text(&operands[0])), vec![], TypeId::VOID),
+            "dereference" => (Primitive::Dereference, values(0), self.pointee_type(ty(0))),
+            "pointee" => (Primitive::Pointee, values(0), self.pointee_type(ty(0))),
+            "address" | "escaping address" => {
+                let escapes = name != "address";
+                (Primitive::Address { escapes }, values(0), self.intern(Type::Pointer(ty(0))))
+            }
+            "changes" => return self.require_mutable(&value(0)).map(|()| Expr::void(span)),
+            "size of" => (Primitive::SizeOf(ty(0)), vec![], TypeId::INT),
+            "array axis" => {
+                let (dimension, field) =
+                    (number(&operands[1]), AxisField::ALL[number(&operands[2])]);
+                (Primitive::ArrayAxis { dimension, field }, vec![value(0)], TypeId::INT)
+            }
+            "array sublocale" => (Primitive::ArraySublocale, values(0), TypeId::INT),
+            "array domain" => (Primitive::ArrayDomain, values(0), TypeId::INT),
+            "array header" => (Primitive::ArrayHeader, values(0), TypeId::ADDRESS),
+            "domain assigned" => return Ok(self.resize_followers(value(0))),
+            "element" => {
+                let (array, indices) = (value(0).into(), vec![value(1)]);
+                let element = self.array_type(ty(0)).element;
+                return Ok(Expr::new(ExprKind::Element { array, indices }, element, span));
+            }
+            "numbered domain" => {
+                let parts = vec![self.field(value(0), 0), value(1)];
+                return Ok(Expr::aggregate(parts, ty(0), span));
+            }
+            "array copy" => (Primitive::ArrayCopy, values(0), TypeId::VOID),
+            "array free" => (Primitive::ArrayFree, values(0), TypeId::VOID),
+            "array view" => {
+                let (base, dense) = (
+                    self.array_type(ty(2)),
+                    operands[1].as_constant() == Some(Constant::Bool(true)),
+                );
+                let over = self.types().array_over(ty(0), base.element);
+                let view = ArrayType {
+                    view: true,
+                    strided: over.strided || base.strided || !dense,
+                    ..over
+                };
+                (Primitive::ArrayView, values(2), self.intern(Type::Array(view)))
+            }
+            _ => match name.strip_prefix("math ") {
+                Some(test @ ("isfinite" | "isinf")) => {
+                    (Primitive::Math(test.into()), values(0), TypeId::BOOL)
+                }
+                Some(function) => (Primitive::Math(function.into()), values(0), ty(0)),
+                None => unreachable!("the library uses the unknown primitive '{name}'"),
+            },
+        };
+        Ok(Expr::primitive(primitive, arguments, result, span))
+    }
+
+    /// Records that `place` changes, for the callers that pass it. The library may change a constant.
+    fn stored_to(&mut self, place: Expr) -> Expr {
+        if let Some(root) = place.root_variable() {
+            let variable = &mut self.program.variables[root];
+            variable.mutated |= !variable.constant;
+        }
+        place
+    }
+
+    fn enum_id(&self, ty: TypeId) -> EnumId {
+        let Type::Enum(id) = self.types()[ty] else { unreachable!("the library passes an enum") };
+        id
+    }
+
+    fn pointee_type(&self, ty: TypeId) -> TypeId {
+        let Type::Pointer(target) = self.types()[ty] else {
+            unreachable!("the library passes a pointer")
+        };
+        target
+    }
+
+    fn array_type(&self, ty: TypeId) -> ArrayType {
+        self.types().array(ty).expect("the library passes an array")
+    }
+
+    fn message(&self, parts: &[Operand]) -> String {
+        let text = |part: &Operand| match part.as_constant() {
+            Some(constant) => self.types().constant_text(constant, part.ty()),
+            None => self.type_name(part.ty()),
+        };
+        parts.iter().map(text).collect()
+    }
+
+    /// The innermost call in the user's code that led here.
+    fn users_call(&self) -> Option<Span> {
+        self.instances
+            .stack
+            .iter()
+            .rev()
+            .filter_map(|frame| Some(frame.caller?.0))
+            .find(|&call| !self.in_library(call))
+    }
+
+    /// `compilerError` and `compilerWarning` blame the call that is `depth` procedures out from theirs.
+    fn reported_call(&self, depth: usize) -> Option<Span> {
+        let calls = self.instances.stack.iter().rev().map_while(|frame| Some(frame.caller?.0));
+        calls.skip(depth).find(|&call| !self.in_library(call)).or_else(|| self.users_call())
+    }
+}
+
+pub(super) fn text(operand: &Operand) -> Name {
+    let Some(Constant::String(text) | Constant::Bytes(text)) = operand.as_constant() else {
+        unreachable!("the library passes a param string")
+    };
+    text
+}
+
+pub(super) fn number(operand: &Operand) -> usize {
+    let Some(Constant::Int(number)) = operand.as_constant() else {
+        unreachable!("the library passes a param integer")
+    };
+    number as usize
+}

@@ -1,0 +1,240 @@
+//! The program as a whole: what runs, and in which order.
+
+use belfry_diagnostics::{Diagnostic, Span};
+use belfry_typed::{Block, Body, Expr, Function, Holds, Name, Program, Stmt, TypeId, Variable};
+use rustc_hash::FxHashMap;
+
+use super::BodyResolver;
+use super::call::Call;
+use crate::declarations::{Declarations, Module, ModuleId, Proc, ScopeId};
+use crate::error::{Result, error};
+use crate::instances::{Activation, Instances};
+use crate::lang_items::{INTERNAL_PREFIX, Lang};
+use crate::operand::Actual;
+use crate::request::Request;
+
+struct UsersCode {
+    /// The modules, in the order of their initialisation.
+    order: Vec<ModuleId>,
+    main: Main,
+    /// The call of each module's `deinit`.
+    deinits: FxHashMap<ModuleId, Stmt>,
+}
+
+#[derive(Default)]
+struct Main {
+    call: Option<Stmt>,
+    /// Exits with the status that `main` returned, once everything else has ended.
+    exit: Option<Stmt>,
+}
+
+pub fn resolve_program<'a>(
+    request: &Request,
+    decls: &mut Declarations<'a>,
+    instances: &mut Instances<'a>,
+    program: &mut Program,
+) -> Result<()> {
+    let span = Span { file: request.files[0], start: 0, end: 0 };
+    let name = format!("{INTERNAL_PREFIX}program");
+    let entry = program.functions.push(Function::new(name.as_str().into(), span, false));
+    let start = (Activation::new(entry), ScopeId::ROOT);
+    BodyResolver::run(request, decls, instances, program, start, |this| this.entry_body(span))
+}
+
+impl<'a> BodyResolver<'_, 'a> {
+    fn entry_body(&mut self, span: Span) -> Result<()> {
+        let files = &self.request.files;
+        self.loader().load_automatic_modules(span)?;
+        let given = self.loader().load_given_files(files)?;
+        let main_module = self.main_module(&given, span)?;
+        let UsersCode { order, main, deinits } = self.users_code(main_module, span)?;
+
+        let mut statements = self.declare_configs(self.main_takes_arguments(main_module), span)?;
+        let wait = self.wait_for_begun_tasks(span)?;
+        while self.resolve_implied_calls(span)? | self.resolve_resizing()? {}
+
+        statements.extend(self.start_up(&order, span));
+        statements.extend(main.call);
+        statements.extend(wait);
+        statements.extend(self.tear_down(&order, deinits));
+        statements.extend(main.exit);
+        self.program.functions[Program::ENTRY].body = Body::Chapel(Block::new(statements));
+        self.check_settings_were_used()
+    }
+
+    /// Resolves the modules that `main_module` needs, and its `main`. A body that is resolved late
+    /// can bring in one more module, so this repeats until none does.
+    fn users_code(&mut self, main_module: ModuleId, span: Span) -> Result<UsersCode> {
+        let (mut resolved, mut main, mut deinits) = (Vec::new(), None, FxHashMap::default());
+        loop {
+            let order = self.initialization_order(main_module);
+            if let Some(&module) = order.iter().find(|module| !resolved.contains(*module)) {
+                self.module_initializer(module)?;
+                self.resolve_exports(module)?;
+                if let Some(call) = self.call_module_proc(module, "deinit")? {
+                    deinits.insert(module, call.into());
+                }
+                resolved.push(module);
+            } else if main.is_none() {
+                main = Some(self.call_main(main_module)?);
+            } else if !self.resolve_implied_calls(span)? {
+                return Ok(UsersCode { order, main: main.unwrap_or_default(), deinits });
+            }
+        }
+    }
+
+    /// Initialises the library's variables, then the modules in `order`.
+    fn start_up(&mut self, order: &[ModuleId], span: Span) -> Vec<Stmt> {
+        let mut statements = Vec::new();
+        for global in std::mem::take(&mut self.instances.globals.of_library) {
+            statements.extend(self.take_initialization(global));
+        }
+        for &module in order {
+            let initializer = self.decls.modules[module].initializer;
+            statements.push(Expr::call(initializer, Vec::new(), TypeId::VOID, span).into());
+        }
+        statements
+    }
+
+    /// Ends the modules in the reverse of `order`. The library's come last, since any other may use
+    /// them to its end.
+    fn tear_down(&self, order: &[ModuleId], mut deinits: FxHashMap<ModuleId, Stmt>) -> Vec<Stmt> {
+        let library =
+            self.decls.modules.indices().filter(|&id| self.in_library(self.decls.modules[id].span));
+        let mut statements = Vec::new();
+        for module in library.chain(order.iter().copied()).rev() {
+            statements.extend(deinits.remove(&module));
+            statements.extend(self.destroy_globals(module));
+        }
+        statements
+    }
+
+    /// Resolves what runs without a call that names it. Returns whether there was any.
+    fn resolve_implied_calls(&mut self, span: Span) -> Result<bool> {
+        let before = self.program.functions.len();
+        self.resolve_uncaught(span)?;
+        self.resolve_overrides()?;
+        self.resolve_destructors(span)?;
+        Ok(self.program.functions.len() > before)
+    }
+
+    fn main_module(&self, given: &[ModuleId], span: Span) -> Result<ModuleId> {
+        let users = || {
+            self.decls
+                .modules
+                .iter_enumerated()
+                .filter(|(_, module)| self.request.files.contains(&module.span.file))
+        };
+        if let Some(name) = &self.request.main_module {
+            let found = users().find(|(_, module)| module.name == name.as_str());
+            let message =
+                format!("--main-module names '{name}', which is not a module of the given files");
+            return found.map(|(id, _)| id).ok_or_else(|| Diagnostic::error(None, message).into());
+        }
+        let with_main: Vec<_> =
+            users().filter(|(id, _)| self.main_span(*id).is_some()).map(|(id, _)| id).collect();
+        match (with_main.as_slice(), given) {
+            ([only], _) | ([], [only]) => Ok(*only),
+            ([], _) => error(
+                span,
+                "a program with several modules needs a 'main' procedure or --main-module",
+            ),
+            ([_, second, ..], _) => error(
+                self.main_span(*second).unwrap_or(span),
+                "several modules define 'main'; choose one with --main-module",
+            ),
+        }
+    }
+
+    fn main_span(&self, module: ModuleId) -> Option<Span> {
+        Some(self.module_proc(module, "main")?.decl.name.span)
+    }
+
+    fn main_takes_arguments(&self, module: ModuleId) -> bool {
+        self.module_proc(module, "main").is_some_and(|main| !main.formals.is_empty())
+    }
+
+    fn module_proc(&self, module: ModuleId, name: &str) -> Option<&Proc<'a>> {
+        let procs =
+            self.decls.scopes[self.decls.modules[module].scope].procs.get(&Name::from(name))?;
+        Some(&self.decls.procs[procs[0]])
+    }
+
+    /// The user's modules that `main` needs, each after its parent and the ones that it uses.
+    fn initialization_order(&self, main: ModuleId) -> Vec<ModuleId> {
+        fn visit(
+            decls: &Declarations,
+            id: ModuleId,
+            seen: &mut Vec<ModuleId>,
+            order: &mut Vec<ModuleId>,
+        ) {
+            let module = &decls.modules[id];
+            if seen.contains(&id) || decls.in_library(module.span) {
+                return;
+            }
+            seen.push(id);
+            for &needed in module.parent.iter().chain(&module.uses) {
+                visit(decls, needed, seen, order);
+            }
+            order.push(id);
+        }
+        let mut order = Vec::new();
+        visit(self.decls, main, &mut Vec::new(), &mut order);
+        order
+    }
+
+    fn module_initializer(&mut self, module: ModuleId) -> Result<()> {
+        let Module { initializer, scope, body, .. } = self.decls.modules[module];
+        let body = self.in_body(initializer, scope, |this| {
+            let mut body = Block::new(this.statements(body)?);
+            this.apply_ref_overloads(&mut body);
+            this.carry_errors(&mut body)?;
+            Ok(body)
+        })?;
+        self.program.functions[initializer].body = Body::Chapel(body);
+        Ok(())
+    }
+
+    fn call_main(&mut self, module: ModuleId) -> Result<Main> {
+        Ok(match self.call_module_proc(module, "main")? {
+            Some(status) if status.ty != TypeId::VOID => {
+                let span = status.span;
+                let kept = self.new_variable("", status.ty, Holds::Value, span);
+                let exit =
+                    self.call_library(Lang::Exit, [self.variable(kept, span).into()], span)?;
+                Main { call: Some(Stmt::declare(kept, status)), exit: Some(exit.into()) }
+            }
+            call => Main { call: call.map(Stmt::from), exit: None },
+        })
+    }
+
+    /// A call of the module's `main` or `deinit`, if it has one.
+    fn call_module_proc(&mut self, module: ModuleId, name: &str) -> Result<Option<Expr>> {
+        let Some(decl) = self.module_proc(module, name).map(|proc| proc.decl) else {
+            return Ok(None);
+        };
+        let span = decl.name.span;
+        let actuals = match name == "main" && self.main_takes_arguments(module) {
+            true => vec![Actual::positional(self.call_library(Lang::MainArguments, [], span)?)],
+            false => Vec::new(),
+        };
+        let call =
+            Call { has_parentheses: decl.formals.is_some(), ..Call::new(name, actuals, span) };
+        self.in_scope(self.decls.modules[module].scope, |this| this.call_for_value(call)).map(Some)
+    }
+
+    /// Destroys a module's variables, last first.
+    fn destroy_globals(&self, module: ModuleId) -> Vec<Stmt> {
+        let mut statements = Vec::new();
+        for &id in self.instances.globals.variables.get(&module).into_iter().flatten().rev() {
+            let Variable { ty, holds, span, .. } = self.program.variables[id];
+            if holds != Holds::Reference
+                && let Some(&destructor) = self.program.destructors.get(&ty)
+            {
+                let arguments = vec![self.variable(id, span)];
+                statements.push(Expr::call(destructor, arguments, TypeId::VOID, span).into());
+            }
+        }
+        statements
+    }
+}

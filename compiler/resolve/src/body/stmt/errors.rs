@@ -1,0 +1,258 @@
+//! `throw`, `try` and `catch`, and bringing errors out of the constructs that none may leave.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast;
+use belfry_typed::{
+    Block, Expr, ExprKind, Holds, LoopKind, Management, Node, NodeMut, Stmt, StmtKind, TypeId,
+    VariableId,
+};
+
+use crate::body::BodyResolver;
+use crate::declarations::Binding;
+use crate::error::{Result, error};
+use crate::instances::Class;
+use crate::lang_items::Lang;
+use crate::operand::Operand;
+
+/// Which tasks a statement waits for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum WaitsFor {
+    Children,
+    /// Those that its tasks begin, too.
+    Descendants,
+}
+
+impl<'a> BodyResolver<'_, 'a> {
+    pub(super) fn throw(&mut self, written: &'a ast::Expr, span: Span) -> Result<StmtKind> {
+        let thrown = self.value(written)?;
+        let ty = self.error_type(span)?;
+        let nilable = self.nilable_type(ty, span)?;
+        if !self.converts(thrown.ty, nilable, span)? {
+            let ty = self.type_name(thrown.ty);
+            return error(
+                written.span,
+                format!("cannot throw a '{ty}', which is not an 'owned Error'"),
+            );
+        }
+        self.instances.has_throw = true;
+        self.call_library(Lang::Thrown, [thrown.into()], span).map(StmtKind::Throw)
+    }
+
+    pub fn try_expression(&mut self, operand: &'a ast::Expr, halts: bool) -> Result<Operand> {
+        Ok(match self.operand(operand)? {
+            Operand::Value(value)
+                if halts
+                    && !self.types().is_lazy(value.ty)
+                    && Node::Expr(&value).may_throw(&self.program) =>
+            {
+                let (ty, span) = (value.ty, value.span);
+                Expr::new(ExprKind::OrHalt(value.into()), ty, span).into()
+            }
+            other => other,
+        })
+    }
+
+    pub(super) fn try_statement(
+        &mut self,
+        written: &'a ast::Block,
+        catches: &'a [ast::Catch],
+        halts: bool,
+    ) -> Result<StmtKind> {
+        let body = self.block(written)?;
+        if catches.is_empty() && !(halts && Node::Block(&body).may_throw(&self.program)) {
+            return Ok(StmtKind::Block(body));
+        }
+        let error = self.caught_error(written.span)?;
+        let handler = self.handler(error, catches, halts, written.span)?;
+        Ok(StmtKind::Try { body, error, handler })
+    }
+
+    /// Tries each of `catches` in turn.
+    fn handler(
+        &mut self,
+        caught: VariableId,
+        catches: &'a [ast::Catch],
+        halts: bool,
+        span: Span,
+    ) -> Result<Block> {
+        let taken = self.program.moved(caught, span);
+        let Some((catch, later)) = catches.split_first() else {
+            self.instances.has_throw = true;
+            return Ok(Block::new(vec![match halts {
+                true => self.call_library(Lang::Uncaught, [taken.into()], span)?.into(),
+                false => Stmt::new(StmtKind::Throw(taken), span),
+            }]));
+        };
+        let (span, any) = (catch.body.span, taken.ty);
+        let ty = catch.ty.as_ref().map_or(Ok(any), |ty| self.caught_type(ty, any))?;
+        let then = self.in_new_scope(|this| {
+            let mut statements = Vec::new();
+            if let Some(name) = catch.name {
+                let variable = this.declared_variable(ast::VarKind::Var, name, ty);
+                this.bind(name, Binding::Variable(variable));
+                statements.push(Stmt::declare(variable, Expr { ty, ..taken }));
+            }
+            statements.extend(this.block(&catch.body)?.statements);
+            Ok::<_, crate::error::Failure>(Block::new(statements))
+        })?;
+        match later.first() {
+            None if ty == any => return Ok(then),
+            Some(_) if ty == any => {
+                return error(span, "catchall placed before the end of a catch list");
+            }
+            _ => {}
+        }
+        let condition =
+            self.call_library(Lang::IsA, [self.variable(caught, span).into(), ty.into()], span)?;
+        let otherwise = self.handler(caught, later, halts, span)?;
+        Ok(Block::new(vec![Stmt::branch(condition, then, otherwise, span)]))
+    }
+
+    fn caught_type(&mut self, written: &'a ast::Expr, any: TypeId) -> Result<TypeId> {
+        let ty = self.type_expr(written)?.ty;
+        let owned = Some(Management::Owned);
+        let ty = self.types().open_class(ty).map(|class| {
+            self.class_type(Class { management: owned, nilable: Some(false), ..class })
+        });
+        match ty.filter(|&ty| self.types().is_subtype(ty, any) && !self.types().is_generic(ty)) {
+            Some(ty) => Ok(ty),
+            None => {
+                error(written.span, "'catch' needs a concrete class that inherits from 'Error'")
+            }
+        }
+    }
+
+    /// `owned Error`
+    fn error_type(&mut self, span: Span) -> Result<TypeId> {
+        Ok(self.library_operand(Lang::ErrorType, [], span)?.ty())
+    }
+
+    pub(super) fn caught_error(&mut self, span: Span) -> Result<VariableId> {
+        let ty = self.error_type(span)?;
+        Ok(self.new_variable("", ty, Holds::MaybeInitialized, span))
+    }
+
+    pub fn resolve_uncaught(&mut self, span: Span) -> Result<()> {
+        let throws = self.instances.has_throw
+            || self.program.functions.iter().any(|function| function.throws);
+        if throws && self.program.uncaught.is_none() {
+            let error = self.error_type(span)?;
+            self.program.uncaught = Some(self.library_function(Lang::Uncaught, &[error], span)?);
+        }
+        Ok(())
+    }
+
+    /// Makes each `on` and each parallel loop in `body` keep what it throws, to throw it at its end.
+    pub fn carry_errors(&mut self, body: &mut Block) -> Result<()> {
+        self.carry_errors_in(body, self.function().throws)
+    }
+
+    /// With no handler outside, an error stops the program where it is.
+    fn carry_errors_in(&mut self, body: &mut Block, has_handler: bool) -> Result<()> {
+        let mut pending = vec![(NodeMut::Block(body), has_handler)];
+        while let Some((mut node, has_handler)) = pending.pop() {
+            let confines = if let NodeMut::Stmt(stmt) = &mut node {
+                has_handler && self.confines_an_error(stmt)
+            } else {
+                false
+            };
+            match node {
+                NodeMut::Stmt(stmt) if confines => self.carry_errors_of(stmt)?,
+                NodeMut::Stmt(Stmt { kind: StmtKind::Try { body, handler, .. }, .. }) => pending
+                    .extend([(NodeMut::Block(body), true), (NodeMut::Block(handler), has_handler)]),
+                node => {
+                    pending.extend(node.children().into_iter().map(|child| (child, has_handler)))
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn confines_an_error(&self, stmt: &mut Stmt) -> bool {
+        confined_body(stmt).is_some_and(|body| Node::Block(body).may_throw(&self.program))
+    }
+
+    fn carry_errors_of(&mut self, stmt: &mut Stmt) -> Result<()> {
+        let span = stmt.span;
+        let (errors, declaration) = self.error_list(span)?;
+        let (keep, rethrow) = match &mut stmt.kind {
+            StmtKind::Loop(a_loop) => {
+                a_loop.shared.push(errors);
+                (Lang::KeepError, Lang::ThrowAll)
+            }
+            _ => (Lang::HoldError, Lang::ThrowHeld),
+        };
+        let body = confined_body(stmt).expect("it confines an error");
+        self.carry_errors_in(body, true)?;
+        self.keep_errors(body, keep, errors, span)?;
+        let rethrow = self.call_library(rethrow, [self.variable(errors, span).into()], span)?;
+        let inner = std::mem::replace(stmt, Expr::void(span).into());
+        stmt.kind = StmtKind::Block(Block::new(vec![declaration, inner, rethrow.into()]));
+        Ok(())
+    }
+
+    /// A block of `statements`, which start tasks and wait for them, and then throws what those
+    /// threw.
+    pub(super) fn joined(
+        &mut self,
+        statements: Vec<Stmt>,
+        waits_for: WaitsFor,
+        span: Span,
+    ) -> Result<Vec<Stmt>> {
+        let mut whole = Stmt::block(statements, span);
+        let (mut list, mut pending) = (None, vec![NodeMut::Stmt(&mut whole)]);
+        while let Some(mut node) = pending.pop() {
+            if let NodeMut::Stmt(Stmt { kind: StmtKind::Task(task), .. }) = &mut node {
+                if Node::Block(&task.body).may_throw(&self.program) {
+                    let (errors, _) = match &list {
+                        Some(list) => list,
+                        None => &*list.insert(self.error_list(span)?),
+                    };
+                    task.shared.push(*errors);
+                    self.keep_errors(&mut task.body, Lang::KeepError, *errors, span)?;
+                }
+                if waits_for == WaitsFor::Children {
+                    continue;
+                }
+            }
+            pending.extend(node.children());
+        }
+        let Some((errors, declaration)) = list else { return Ok(vec![whole]) };
+        let rethrow =
+            self.call_library(Lang::ThrowAll, [self.variable(errors, span).into()], span)?;
+        Ok(vec![Stmt::block(vec![declaration, whole, rethrow.into()], span)])
+    }
+
+    fn error_list(&mut self, span: Span) -> Result<(VariableId, Stmt)> {
+        let empty = self.call_library(Lang::NoErrors, [], span)?;
+        let errors = self.new_variable("", empty.ty, Holds::Value, span);
+        self.program.variables[errors].mutated = true;
+        Ok((errors, Stmt::declare(errors, empty)))
+    }
+
+    /// Turns `body` into `try { body } catch error { keep(errors, error); }`.
+    fn keep_errors(
+        &mut self,
+        body: &mut Block,
+        keep: Lang,
+        errors: VariableId,
+        span: Span,
+    ) -> Result<()> {
+        let error = self.caught_error(span)?;
+        let taken = self.program.moved(error, span);
+        let keep =
+            self.call_library(keep, [self.variable(errors, span).into(), taken.into()], span)?;
+        let (tried, handler) = (std::mem::take(body), Block::new(vec![keep.into()]));
+        body.statements.push(Stmt::new(StmtKind::Try { body: tried, error, handler }, span));
+        Ok(())
+    }
+}
+
+/// The body of `stmt`, if an error cannot simply unwind out of it.
+fn confined_body(stmt: &mut Stmt) -> Option<&mut Block> {
+    match &mut stmt.kind {
+        StmtKind::On { body, .. } => Some(body),
+        StmtKind::Loop(a_loop) if a_loop.kind != LoopKind::Serial => Some(&mut a_loop.body),
+        _ => None,
+    }
+}

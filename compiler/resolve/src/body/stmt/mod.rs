@@ -1,0 +1,161 @@
+//! Statements.
+
+mod assign;
+mod attributes;
+mod branch;
+mod config;
+mod errors;
+mod global;
+mod iterand;
+mod jump;
+mod leader;
+mod loops;
+mod manage;
+mod on;
+mod parallel;
+mod postponed;
+mod shares;
+mod split_init;
+mod tasks;
+mod tuple_assign;
+mod unrolled;
+mod variables;
+
+use belfry_diagnostics::Progress;
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::{self, StmtKind as Written};
+use belfry_typed::{Block, Elemental, Expr, Stmt, StmtKind};
+use jump::Construct;
+pub use jump::Enclosing;
+
+use crate::body::BodyResolver;
+use crate::error::{Result, error, unsupported};
+use crate::lang_items::Lang;
+use crate::operand::Operand;
+
+impl<'a> BodyResolver<'_, 'a> {
+    pub fn block(&mut self, block: &'a ast::Block) -> Result<Block> {
+        self.in_new_scope(|this| {
+            this.loader().declare_block(&block.statements)?;
+            this.statements(&block.statements).map(Block::new)
+        })
+    }
+
+    /// Statements whose names the current scope has already declared.
+    pub fn statements(&mut self, written: &'a [ast::Stmt]) -> Result<Vec<Stmt>> {
+        let mut statements = Vec::new();
+        for stmt in written {
+            statements.extend(match self.is_initializing() {
+                true => self.initializer_statement(stmt)?,
+                false => self.statement(stmt)?,
+            });
+            // What follows a `return` under a `param` condition may not make sense for these types.
+            if statements.last().is_some_and(Stmt::returns) {
+                break;
+            }
+        }
+        self.close_split_inits(&mut statements)?;
+        Ok(statements)
+    }
+
+    pub fn statement(&mut self, stmt: &'a ast::Stmt) -> Result<Vec<Stmt>> {
+        let span = stmt.span;
+        let _progress =
+            (!self.in_library(span)).then(|| Progress::at(self.decls.sources.position(span)));
+        self.check_attributes(stmt)?;
+        let one = |kind: StmtKind| vec![Stmt::new(kind, span)];
+        Ok(match &stmt.kind {
+            Written::Empty
+            | Written::Module(_)
+            | Written::Include(_)
+            | Written::Use(_)
+            | Written::ExternBlock(_)
+            | Written::Proc(_)
+            | Written::Aggregate(_)
+            | Written::Enum(_)
+            | Written::Interface(_)
+            | Written::Implements { .. } => vec![],
+            Written::Var(_) | Written::RemoteVar { .. }
+                if self.decls.module_at(self.scope).is_some() =>
+            {
+                self.global_initialization(stmt)?
+            }
+            Written::Var(_) | Written::RemoteVar { .. } => self.variable_statement(stmt)?,
+            Written::Expr(expr) => match self.operand(expr)? {
+                Operand::Value(value) => vec![self.run_for_effects(value)?.into()],
+                Operand::Type(_) => vec![],
+            },
+            Written::Require(written) => self.require(written).map(|()| Vec::new())?,
+            Written::Assign { op, target, value } => self.assignment(*op, target, value, span)?,
+            Written::Block(body) | Written::Local { condition: None, body } => {
+                one(StmtKind::Block(self.block(body)?))
+            }
+            Written::Local { condition: Some(condition), body } => {
+                let condition = self.condition_of(condition)?;
+                vec![condition.into(), Stmt::new(StmtKind::Block(self.block(body)?), span)]
+            }
+
+            Written::Try { body, catches, halts } => {
+                one(self.try_statement(body, catches, *halts)?)
+            }
+            Written::Yield(value) => one(self.yield_statement(value, span)?),
+            Written::Manage { managers, body } => {
+                one(StmtKind::Block(self.manage(managers, body)?))
+            }
+            Written::Throw(error) => one(self.throw(error, span)?),
+            Written::Delete(objects) => {
+                objects.iter().map(|object| self.delete(object)).collect::<Result<_>>()?
+            }
+            Written::If { condition, then, otherwise } => {
+                self.if_statement(condition, then, otherwise.as_ref(), span)?
+            }
+            Written::Select { subject, cases } => self.select(subject, cases, span)?,
+            Written::While { .. } | Written::DoWhile { .. } | Written::Loop { .. } => {
+                self.loop_statement(stmt, None)?
+            }
+            Written::Labeled { label, body } => self.loop_statement(body, Some(label.name))?,
+            Written::Break(label) => one(StmtKind::Exit(self.break_target(*label, span)?)),
+            Written::Continue(label) => one(StmtKind::Exit(self.continue_target(*label, span)?)),
+            Written::Return(value) => self.return_statement(value.as_ref(), span)?,
+            Written::Defer(body) => one(StmtKind::Defer(
+                self.enclosed(Enclosing::Sealed(Construct::Defer), |this| this.block(body))?,
+            )),
+            Written::On { target, body } => self.on_statement(target, body, span)?,
+            Written::Begin { intents, body } => self.begin(intents, body, span)?,
+            Written::Cobegin { intents, body } => self.cobegin(intents, body, span)?,
+            Written::Sync(body) => self.sync_block(body, span)?,
+            Written::Serial { condition, body } => self.serial(condition.as_ref(), body, span)?,
+            other => return reject(other, span),
+        })
+    }
+
+    /// A lazy value that nothing reads is still computed, for what computing it does.
+    fn run_for_effects(&mut self, value: Expr) -> Result<Expr> {
+        if !self.types().is_lazy(value.ty) {
+            return Ok(value);
+        }
+        let (span, domain) = (value.span, self.domain_type_of(&value)?);
+        let iterand = self.iterand(value)?;
+        self.elemental(Elemental::new(vec![iterand], Expr::void(span)), domain, span)
+    }
+
+    fn delete(&mut self, written: &'a ast::Expr) -> Result<Stmt> {
+        let object = self.value(written)?;
+        self.call_library(Lang::Delete, [object.into()], written.span).map(Stmt::from)
+    }
+}
+
+/// The error for a statement that means nothing where it stands, or nothing to us yet.
+fn reject<T>(kind: &Written, span: Span) -> Result<T> {
+    let what = match kind {
+        Written::Forwarding(_) => {
+            return error(span, "'forwarding' is outside a record or a class");
+        }
+        Written::InitThis => {
+            return error(span, "'init this' must be in an initializer, outside any loop or 'try'");
+        }
+
+        _ => "this statement",
+    };
+    unsupported(span, what)
+}

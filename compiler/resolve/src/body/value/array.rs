@@ -1,0 +1,138 @@
+//! Making arrays.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::AssignOp;
+use belfry_typed::{
+    Block, Expr, ExprKind, Holds, Loop, LoopKind, Name, Node, Primitive, Stmt, Type, TypeId,
+};
+
+use super::initialize::is_all_zero;
+use crate::body::BodyResolver;
+use crate::error::Result;
+use crate::lang_items::Lang;
+use crate::operand::{Shape, TypeExpr};
+
+/// What the elements of a new array start as.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Contents {
+    ZeroBits,
+    Uninitialized,
+}
+
+impl BodyResolver<'_, '_> {
+    /// `var name: [domain] element;`
+    pub fn default_array(
+        &mut self,
+        ty: TypeId,
+        shape: Shape,
+        name: Name,
+        span: Span,
+    ) -> Result<Expr> {
+        let element = self.default_value(shape.element.clone(), name, span)?;
+        if is_all_zero(&element) {
+            return self.allocate(ty, shape, name, Contents::ZeroBits);
+        }
+        let array = self.allocate(ty, shape, name, Contents::Uninitialized)?;
+        self.filled(array, name, |this, array| {
+            let iterand = this.iterand(array)?;
+            // An element that is an array must follow a domain itself, not the loop's copy.
+            let mentioned = Node::Expr(&element).mentions();
+            let shared =
+                mentioned.filter(|&id| this.types().holds_domain(this.program.variables[id].ty));
+            let shared = shared.filter(|_| this.types().is_array(element.ty)).collect();
+            let store = Expr::store(this.variable(iterand.index, span), element);
+            let fill =
+                Loop::new(LoopKind::Initializer, vec![iterand], Block::new(vec![store.into()]));
+            Ok(vec![Stmt::of_loop(Loop { shared, ..fill }, span)])
+        })
+    }
+
+    /// `var name: [domain] element = value;`
+    pub fn array_from(
+        &mut self,
+        ty: TypeId,
+        shape: Shape,
+        value: Expr,
+        name: Name,
+    ) -> Result<Expr> {
+        let span = value.span;
+        let (element, is_lazy) = (
+            shape.element.ty,
+            self.types().is_lazy(value.ty) && self.promoted_place(&value).is_none(),
+        );
+        // Assignment does the same if it only stores bits, and an inner array needs its domain first.
+        let is_assigned = self.types().is_flat(element) || self.types().is_array(element);
+        let array = match self.types().array(element) {
+            Some(_) => self.default_array(ty, shape, name, span)?,
+            None if is_assigned => self.allocate(ty, shape, name, Contents::Uninitialized)?,
+            None => self.allocate(ty, shape, name, Contents::ZeroBits)?,
+        };
+        self.filled(array, name, |this, array| {
+            let fill = match is_assigned {
+                true => this.assign(AssignOp::Plain, array, value, span)?,
+                false => this.pair_elements(array, value, span, |this, target, value| {
+                    let value = if is_lazy { this.taken_index(value) } else { value };
+                    Ok(Expr::store(target, this.initialize(element.into(), value, name)?))
+                })?,
+            };
+            Ok(vec![fill.into()])
+        })
+    }
+
+    /// A new array, which follows its domain if that may change.
+    pub fn allocate(
+        &mut self,
+        ty: TypeId,
+        shape: Shape,
+        name: Name,
+        contents: Contents,
+    ) -> Result<Expr> {
+        let zeroed = contents == Contents::ZeroBits;
+        let (span, mut before) = (shape.domain.span, Vec::new());
+        let (domain, leader) = self.domain_and_leader(shape.domain, &mut before);
+        let axes = self.call_library(Lang::Axes, [domain.into()], span)?;
+        let made = Expr::primitive(Primitive::ArrayAllocate { name, zeroed }, vec![axes], ty, span);
+        let Some(leader) = leader else { return Ok(made) };
+        let model = shape.element.shape.is_some().then_some(shape.element);
+        let model = model.map(|ty| self.default_value(ty, name, span)).transpose()?;
+        Ok(self.following(made, name, leader, model)?.after(before))
+    }
+
+    /// The new `array`, after the statements that `fill` makes for it.
+    pub fn filled(
+        &mut self,
+        array: Expr,
+        name: Name,
+        fill: impl FnOnce(&mut Self, Expr) -> Result<Vec<Stmt>>,
+    ) -> Result<Expr> {
+        let (ty, span) = (array.ty, array.span);
+        let variable = self.new_variable(name, ty, Holds::Borrowed, span);
+        let mut statements = vec![Stmt::declare(variable, array)];
+        statements.extend(fill(self, self.variable(variable, span))?);
+        Ok(self.program.moved(variable, span).after(statements))
+    }
+
+    pub fn defaults_to_zero(&mut self, ty: TypeId, span: Span) -> bool {
+        self.default_value(ty.into(), Name::default(), span).is_ok_and(|value| is_all_zero(&value))
+    }
+
+    /// The value of `noinit`, whose type nothing else has.
+    pub fn no_init(&mut self, span: Span) -> Expr {
+        Expr::aggregate(Vec::new(), self.intern(Type::Tuple(Vec::new())), span)
+    }
+
+    pub fn is_no_init(&self, value: &Expr) -> bool {
+        matches!(&value.kind, ExprKind::Aggregate(_))
+            && self.types()[value.ty] == Type::Tuple(Vec::new())
+    }
+
+    /// `var name: declared = noinit`. What will be destroyed gets its default value all the same.
+    pub fn uninitialized(&mut self, declared: TypeExpr, name: Name, span: Span) -> Result<Expr> {
+        match declared.shape {
+            Some(shape) if !self.types().needs_destructor(shape.element.ty) => {
+                self.allocate(declared.ty, *shape, name, Contents::Uninitialized)
+            }
+            _ => self.default_value(declared, name, span),
+        }
+    }
+}

@@ -1,0 +1,337 @@
+//! The body of an `init` or an `init=`, which becomes a function that returns the new record.
+//!
+//! In its first phase, assigning to the next field initialises it. The phase ends at `init this`,
+//! at the end of the body, or where `this` is first needed whole.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::{self, AssignOp, Ident};
+use belfry_typed::{Block, Expr, ExprKind, Holds, Name, Stmt, StmtKind, TypeId};
+
+use super::construct::Construction;
+use super::phases::Part;
+use crate::body::BodyResolver;
+use crate::body::call::Call;
+use crate::body::expr::Actuals;
+use crate::declarations::{Binding, Found};
+use crate::error::{Result, error};
+use crate::operand::Operand;
+
+impl<'a> BodyResolver<'_, 'a> {
+    pub fn initializer_body(&mut self, wanted: TypeId, body: &'a ast::Block) -> Result<Vec<Stmt>> {
+        let decl = self.types().decl_of(wanted).expect("only a record has initializers");
+        let (function, is_class) = (self.id, self.decls.is_class(decl));
+        let memory =
+            is_class.then(|| self.new_variable("", TypeId::ADDRESS, Holds::Borrowed, body.span));
+        self.program.functions[function].parameters.extend(memory);
+        // It may make another of its own type.
+        if !self.types().is_generic(wanted) {
+            self.program.functions[function].result =
+                if is_class { self.borrowed(wanted) } else { wanted };
+        }
+        let mut record = self.begin_construction(decl, wanted, memory);
+        record.has_explicit_end = body.statements.iter().any(ends_first_phase);
+        if !body.statements.iter().any(calls_initializer) {
+            self.initialize_parent(&mut record, Vec::new(), body.span)?;
+        }
+        let first = std::mem::take(&mut record.statements);
+        self.construction = Some(record);
+        self.bind(Ident::this(body.span), Binding::UnderConstruction);
+        let mut block = self.in_new_scope(|this| -> Result<_> {
+            // A union starts with no active field, and its initializer assigns to one.
+            if this.types().is_union(wanted) && !body.statements.iter().any(calls_initializer) {
+                this.complete_record(None, body.span)?;
+            }
+            this.loader().declare_block(&body.statements)?;
+            let start = this.with_construction(|_, it| Ok(std::mem::take(&mut it.statements)))?;
+            Ok(Block::new([start, this.statements(&body.statements)?].concat()))
+        })?;
+        if block.reaches_end(&self.program) {
+            let result = self.finished_record(body.span)?;
+            self.with_construction(|_, record| {
+                block.statements.append(&mut record.statements);
+                Ok(())
+            })?;
+            block.statements.push(result);
+        }
+        Ok([first, block.statements].concat())
+    }
+
+    /// `return this`, which is what leaving an initializer means.
+    pub fn finished_record(&mut self, span: Span) -> Result<Stmt> {
+        if self.is_under_construction(span)? {
+            self.complete_record(None, span)?;
+        }
+        let this = self.named_value(Ident::this(span))?;
+        let variable = this.as_variable().expect("a finished record is a variable");
+        self.function_mut().result = this.ty;
+        Ok(Stmt::new(StmtKind::Return(Some(Expr { kind: ExprKind::Move(variable), ..this })), span))
+    }
+
+    /// Handles `stmt` if it initialises a field, delegates, or ends the first phase.
+    pub(super) fn first_phase_statement(&mut self, stmt: &'a ast::Stmt) -> Result<bool> {
+        if !self.is_under_construction(stmt.span)? {
+            return Ok(ends_first_phase(stmt));
+        }
+        match &stmt.kind {
+            _ if ends_first_phase(stmt) => self.complete_record(None, stmt.span)?,
+            _ if let Some(actuals) = call_of_parent(stmt, "init") => {
+                let Actuals { list, before } = self.actuals(actuals)?;
+                self.with_construction(|this, record| {
+                    record.statements.extend(before);
+                    match record.memory {
+                        Some(_) if record.progress.parent.is_none() => {
+                            this.initialize_parent(record, list, stmt.span)
+                        }
+                        Some(_) => error(
+                            stmt.span,
+                            "'super.init' must come once, before any field is used",
+                        ),
+                        None => error(stmt.span, "a record has no parent to initialize"),
+                    }
+                })?;
+            }
+            ast::StmtKind::Expr(ast::Expr {
+                kind: ast::ExprKind::Call { callee, actuals, .. },
+                ..
+            }) if self.member_of_this(callee)?.is_some_and(|name| name == "init") => {
+                let Actuals { list, before } = self.actuals(actuals)?;
+                let (wanted, memory) =
+                    self.with_construction(|_, it| Ok((it.wanted, it.memory)))?;
+                let made = self.initialized(wanted, list, memory, stmt.span)?;
+                self.complete_record(Some(made.after(before)), stmt.span)?;
+            }
+            ast::StmtKind::Assign { op: AssignOp::Plain, target, value } => {
+                let Some(name) = self.member_of_this(target)? else { return Ok(false) };
+                if self.waiting_field(name).is_none() {
+                    return Ok(false);
+                }
+                let value = self.operand(value)?;
+                let Some(index) = self.waiting_field(name) else {
+                    return error(
+                        stmt.span,
+                        format!("the field '{name}' is used before it is initialized"),
+                    );
+                };
+                self.initialize_fields_through(index, Some(value), stmt.span)?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// `name`, if `expr` is `this.name` or means it.
+    fn member_of_this(&self, expr: &ast::Expr) -> Result<Option<Name>> {
+        Ok(match &expr.kind {
+            ast::ExprKind::Member { base, member } if base.is_name("this") => Some(member.name),
+            ast::ExprKind::Name(name) => matches!(
+                self.decls.lookup(Ident { name: *name, span: expr.span }, self.scope)?,
+                Found::Member
+            )
+            .then_some(*name),
+            _ => None,
+        })
+    }
+
+    /// The position of the field `name`, if it has no value yet.
+    fn waiting_field(&self, name: Name) -> Option<usize> {
+        let record = self.construction.as_ref()?;
+        let index = self.decls.records[record.decl]
+            .fields
+            .iter()
+            .position(|field| field.name.name == name)?;
+        (index >= record.progress.next).then_some(index)
+    }
+
+    fn initialize_fields_through(
+        &mut self,
+        index: usize,
+        value: Option<Operand>,
+        span: Span,
+    ) -> Result<()> {
+        self.with_construction(|this, record| {
+            while record.progress.next < index {
+                this.initialize_next_field(record, None, span)?;
+            }
+            this.initialize_next_field(record, value, span)
+        })
+    }
+
+    /// `this.member` in the first phase, if that needs no finished record.
+    pub fn member_under_construction(&mut self, member: Ident) -> Result<Option<Operand>> {
+        if self.construction.is_none() || !self.is_under_construction(member.span)? {
+            return Ok(None);
+        }
+        if let Some(index) = self.waiting_field(member.name) {
+            self.initialize_fields_through(index, None, member.span)?;
+        }
+        let (scope, wanted) = self.with_construction(|this, record| {
+            if member.name != "type" {
+                this.initialize_parent(record, Vec::new(), member.span)?;
+            }
+            Ok((record.scope, record.wanted))
+        })?;
+        match self.decls.scopes[scope].names.get(&member.name).map(|entry| entry.binding.clone()) {
+            Some(binding) => self.bound_operand(binding, member).map(Some),
+            None => Ok((member.name == "type").then(|| wanted.into())),
+        }
+    }
+
+    /// `super`
+    pub fn parent_of_this(&mut self, span: Span) -> Result<Operand> {
+        if let Some(parent) = self.parent_so_far(span)? {
+            return Ok(parent.into());
+        }
+        match self.decls.lookup(Ident::this(span), self.scope)? {
+            Found::Nothing => error(span, "'super' is outside a method"),
+            _ => self
+                .named_value(Ident::this(span))
+                .and_then(|this| self.as_parent(this))
+                .map(Operand::from),
+        }
+    }
+
+    /// In the first phase of a class's initializer, the object is of its parent class.
+    fn parent_so_far(&mut self, span: Span) -> Result<Option<Expr>> {
+        if self.construction.is_none() || !self.is_under_construction(span)? {
+            return Ok(None);
+        }
+        self.with_construction(|this, record| {
+            this.initialize_parent(record, Vec::new(), span)?;
+            Ok(record.progress.parent.map(|parent| this.variable(parent, span)))
+        })
+    }
+
+    /// `this`, where the first phase has not ended. It ends here unless the body says that it goes on.
+    pub fn this_under_construction(&mut self, span: Span) -> Result<Operand> {
+        if self.construction.as_ref().is_some_and(|record| record.has_explicit_end)
+            && let Some(parent) = self.parent_so_far(span)?
+        {
+            return Ok(parent.into());
+        }
+        self.complete_record(None, span)?;
+        self.name(Ident::this(span))
+    }
+
+    /// What `member` is looked for in: `this`, or as much of it as there is if that has one.
+    pub fn receiver_of(&mut self, member: Ident) -> Result<Operand> {
+        let is_inherited = |this: &Self, parent: &Expr| {
+            this.types()
+                .decl_of(parent.ty)
+                .is_some_and(|decl| this.decls.has_member(decl, member.name, this.scope))
+        };
+        match self.parent_so_far(member.span)?.filter(|parent| is_inherited(self, parent)) {
+            Some(parent) => Ok(parent.into()),
+            None => self.name(Ident::this(member.span)),
+        }
+    }
+
+    /// What a `postinit` with this `body` does first, unless it calls its parent's itself.
+    pub fn parent_postinit(&mut self, body: &ast::Block) -> Result<Option<Stmt>> {
+        let (span, this) = (body.span, self.named_value(Ident::this(body.span))?);
+        let parent =
+            self.types().decl_of(this.ty).and_then(|decl| self.decls.decl_lineage(decl).nth(1));
+        if !parent.is_some_and(|parent| self.has_postinit(parent)) || calls_parent_postinit(body) {
+            return Ok(None);
+        }
+        let call = Call::method(self.as_parent(this)?.into(), "postinit", Vec::new(), span);
+        Ok(Some(self.call_for_value(call)?.into()))
+    }
+
+    fn is_under_construction(&self, span: Span) -> Result<bool> {
+        Ok(matches!(
+            self.decls.lookup(Ident::this(span), self.scope)?,
+            Found::Binding(Binding::UnderConstruction, _)
+        ))
+    }
+
+    /// Ends the first phase, with the record that another initializer `made` or with our fields.
+    pub fn complete_record(&mut self, made: Option<Expr>, span: Span) -> Result<()> {
+        if self.construction.is_none() {
+            return error(span, "a nested procedure cannot use 'this' before 'init this'");
+        }
+        let variable = self.with_construction(|this, record| {
+            let value = match made {
+                Some(made) => made,
+                None => this.finish_construction(record, span)?,
+            };
+            let variable = this.keep(record, Part::Whole, "this".into(), value)?;
+            Ok(*record.progress.whole.insert(variable))
+        })?;
+        self.rebind_this(Binding::Variable(variable));
+        Ok(())
+    }
+
+    pub(super) fn rebind_this(&mut self, binding: Binding) {
+        let name = Ident::this(self.function().span);
+        let owner = self
+            .decls
+            .scope_chain(self.scope)
+            .find(|&scope| self.decls.scopes[scope].names.contains_key(&name.name));
+        self.in_scope(owner.expect("an initializer binds 'this'"), |this| this.bind(name, binding));
+    }
+
+    pub(super) fn with_construction<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut Construction) -> Result<T>,
+    ) -> Result<T> {
+        let mut record = self.construction.take().expect("only an initializer gets here");
+        let result = work(self, &mut record);
+        self.construction = Some(record);
+        result
+    }
+}
+
+/// Whether `stmt` is or holds `super.init(...)` or `this.init(...)`.
+fn calls_initializer(stmt: &ast::Stmt) -> bool {
+    let holds_one = |block: &ast::Block| block.statements.iter().any(calls_initializer);
+    match &stmt.kind {
+        ast::StmtKind::Expr(ast::Expr { kind: ast::ExprKind::Call { callee, .. }, .. }) => {
+            match &callee.kind {
+                ast::ExprKind::Name(name)
+                | ast::ExprKind::Member { member: Ident { name, .. }, .. } => *name == "init",
+                _ => false,
+            }
+        }
+        ast::StmtKind::Block(block) => holds_one(block),
+        ast::StmtKind::If { then, otherwise, .. } => {
+            holds_one(then) || otherwise.as_ref().is_some_and(holds_one)
+        }
+        ast::StmtKind::Select { cases, .. } => cases.iter().any(|case| holds_one(&case.body)),
+        _ => false,
+    }
+}
+
+/// `init this`, or as 1.28 spells it, `this.complete()`.
+fn ends_first_phase(stmt: &ast::Stmt) -> bool {
+    match &stmt.kind {
+        ast::StmtKind::Expr(ast::Expr {
+            kind: ast::ExprKind::Call { callee, actuals, .. },
+            ..
+        }) if actuals.is_empty() => match &callee.kind {
+            ast::ExprKind::Name(name) => *name == "complete",
+            ast::ExprKind::Member { base, member } => {
+                base.is_name("this") && member.name == "complete"
+            }
+            _ => false,
+        },
+        other => matches!(other, ast::StmtKind::InitThis),
+    }
+}
+
+/// The arguments, if `stmt` is `super.method(arguments)`.
+fn call_of_parent<'a>(stmt: &'a ast::Stmt, method: &str) -> Option<&'a [ast::Actual]> {
+    let ast::StmtKind::Expr(call) = &stmt.kind else { return None };
+    let ast::ExprKind::Call { callee, actuals, .. } = &call.kind else { return None };
+    let ast::ExprKind::Member { base, member } = &callee.kind else { return None };
+    (base.is_name("super") && member.name == method).then_some(actuals)
+}
+
+fn calls_parent_postinit(body: &ast::Block) -> bool {
+    body.statements.iter().any(|stmt| match &stmt.kind {
+        ast::StmtKind::Block(inner) => calls_parent_postinit(inner),
+        ast::StmtKind::If { then, otherwise, .. } => {
+            otherwise.iter().chain([then]).any(calls_parent_postinit)
+        }
+        _ => call_of_parent(stmt, "postinit").is_some(),
+    })
+}

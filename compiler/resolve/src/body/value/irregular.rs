@@ -1,0 +1,77 @@
+//! Associative and sparse domains, which the library keeps in tables.
+//!
+//! An array over one is an array of one dimension, whose elements are in the order of the table's
+//! indices. It finds the table by the number under which it follows its domain.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::{self, AssignOp};
+use belfry_typed::{Expr, Name, TypeId};
+
+use crate::body::BodyResolver;
+use crate::error::{Result, error};
+use crate::lang_items::Lang;
+use crate::operand::{Operand, Shape, TypeExpr};
+
+impl<'a> BodyResolver<'_, 'a> {
+    /// `sparse written`, whose shape is the parent domain.
+    pub fn sparse_type(&mut self, written: &'a ast::Expr) -> Result<TypeExpr> {
+        let parent = match &written.kind {
+            ast::ExprKind::Call { callee, actuals, .. }
+                if let [parent] = &actuals[..]
+                    && callee.is_name("subdomain") =>
+            {
+                self.value(&parent.value)?
+            }
+            _ => return error(written.span, "'sparse' must be followed by 'subdomain(parent)'"),
+        };
+        let ty =
+            self.library_operand(Lang::SparseType, [parent.clone().into()], written.span)?.ty();
+        let shape = Shape { domain: parent, element: TypeId::VOID.into() };
+        Ok(TypeExpr { ty, shape: Some(shape.into()) })
+    }
+
+    /// A domain of type `declared` with the indices of `value`, or with none.
+    pub(super) fn irregular_domain(
+        &mut self,
+        declared: TypeExpr,
+        value: Option<Expr>,
+        span: Span,
+    ) -> Result<Expr> {
+        let empty = match declared.shape {
+            Some(parent) => self.call_library(Lang::EmptySparse, [parent.domain.into()], span)?,
+            None => self.construct(declared.ty, Vec::new(), span)?,
+        };
+        let Some(value) = value else { return Ok(empty) };
+        self.filled(empty, Name::default(), |this, domain| {
+            Ok(vec![this.assign(AssignOp::Plain, domain, value, span)?.into()])
+        })
+    }
+
+    /// `{keys}`
+    pub fn associative_domain(&mut self, keys: Vec<Operand>, span: Span) -> Result<Expr> {
+        let keys = self.array_of(&[keys.len()], keys, span)?;
+        self.call_library(Lang::AssociativeDomain, [keys.into()], span)
+    }
+
+    /// `[key => value]`
+    pub fn associative_array(
+        &mut self,
+        pairs: &'a [(ast::Expr, ast::Expr)],
+        span: Span,
+    ) -> Result<Expr> {
+        let both = pairs.iter().map(|(key, value)| Ok((self.operand(key)?, self.operand(value)?)));
+        let (keys, values) = both.collect::<Result<(Vec<_>, Vec<_>)>>()?;
+        let keys = self.array_of(&[pairs.len()], keys, span)?;
+        let values = self.array_of(&[pairs.len()], values, span)?;
+        self.call_library(Lang::AssociativeArray, [keys.into(), values.into()], span)
+    }
+
+    /// What a loop over `value` runs over: the array of its indices, if it has one.
+    pub fn listed_indices(&mut self, value: Expr) -> Result<Expr> {
+        let span = value.span;
+        match self.types().is_domain(value.ty) && self.types().is_irregular(value.ty) {
+            true => self.call_library(Lang::Keys, [value.into()], span),
+            false => Ok(value),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Where a value is stored, for `x.locale` and `on x`.
+//!
+//! An array knows. Any other variable is where the task was when it was declared, which is worked
+//! out only if the program asks: a local is `here` unless an `on` lies in between, and a formal
+//! that is a reference gets its locale as one more argument.
+
+use belfry_diagnostics::Span;
+use belfry_typed::{Expr, ExprKind, FunctionId, Holds, Primitive, Stmt, Type, VariableId};
+
+use super::resizing::is_path;
+use crate::body::BodyResolver;
+use crate::error::{Result, unsupported};
+use crate::lang_items::{Builtin, Lang};
+
+/// An `on` statement that is being resolved.
+pub struct Move {
+    /// Variables from this one on are declared inside.
+    first_inside: VariableId,
+    /// Holds the locale that the statement left, if something asks for that.
+    origin: Option<VariableId>,
+}
+
+impl BodyResolver<'_, '_> {
+    pub fn locale_of(&mut self, value: Expr) -> Result<Expr> {
+        let span = value.span;
+        match value.kind {
+            ExprKind::Primitive { primitive: Primitive::Object, mut arguments } => {
+                self.locale_of(arguments.remove(0))
+            }
+            _ if self.types().is_array(value.ty) || self.types().open_class(value.ty).is_some() => {
+                self.call_library(Lang::LocaleOf, [value.into()], span)
+            }
+            ExprKind::Element { array: base, .. }
+            | ExprKind::Field(base, _)
+            | ExprKind::Component { tuple: base, .. } => self.locale_of(*base),
+            ExprKind::Sequence { statements, value } => {
+                Ok(self.locale_of(*value)?.after(statements))
+            }
+            ExprKind::Variable(variable) => self.locale_of_variable(variable, span),
+            _ if value.is_temporary(&self.program) => self.call_library(Lang::Here, [], span),
+            _ => unsupported(span, "the locale of a reference that an expression gives"),
+        }
+    }
+
+    fn locale_of_variable(&mut self, id: VariableId, span: Span) -> Result<Expr> {
+        if let Some(home) = self.instances.variables.homes.get(&id) {
+            return Ok(Expr { span, ..home.clone() });
+        }
+        let referent = self.instances.variables.referents.get(&id).or(self
+            .instances
+            .variables
+            .aliases
+            .get(&id));
+        if let Some(referent) = referent.and_then(|referent| self.container(referent)) {
+            return self.locale_of(Expr { span, ..referent });
+        }
+        let (variable, function) = (&self.program.variables[id], self.id);
+        let is_record = matches!(self.types()[variable.ty], Type::Record(_))
+            && !matches!(
+                self.types().builtin_of(variable.ty),
+                Some(Builtin::Range | Builtin::Locale)
+            );
+        let is_reference =
+            variable.holds == Holds::Reference || variable.holds == Holds::Borrowed && is_record;
+        let formal = self.program.functions[function].parameters.iter().position(|&it| it == id);
+        match (variable.owner, formal) {
+            (None, _) => self.call_library(Lang::HostLocale, [], span),
+            (Some(owner), _) if owner != function => {
+                unsupported(span, "the locale of a variable of an enclosing procedure")
+            }
+            (_, Some(position)) if is_reference && !self.in_library(span) => {
+                self.locale_of_formal(position, span)
+            }
+            _ => self.locale_of_local(id, span),
+        }
+    }
+
+    fn locale_of_formal(&mut self, position: usize, span: Span) -> Result<Expr> {
+        let function = self.id;
+        if self.instances.locale_formals.called.contains(&function) {
+            return unsupported(span, "the locale of a formal, after a recursive call");
+        }
+        // Its overrides must take the same arguments.
+        let first = &self.program.variables[self.program.functions[function].parameters[0]];
+        if first.name == "this" && self.types().open_class(first.ty).is_some() {
+            return unsupported(span, "the locale of a formal of a class's method");
+        }
+        let ty = self.call_library(Lang::Here, [], span)?.ty;
+        let home = self.new_variable("", ty, Holds::Borrowed, span);
+        let parameters = &mut self.program.functions[function].parameters;
+        parameters.push(home);
+        let (formal, home) = (parameters[position], self.variable(home, span));
+        self.instances.locale_formals.asked.entry(function).or_default().push(position);
+        self.note_home(formal, home.clone());
+        Ok(home)
+    }
+
+    fn locale_of_local(&mut self, id: VariableId, span: Span) -> Result<Expr> {
+        let here = self.call_library(Lang::Here, [], span)?;
+        let is_between = |it: &Move| id < it.first_inside;
+        let Some(position) = self.moves.iter().position(is_between) else {
+            return Ok(here);
+        };
+        let origin = self.moves[position].origin;
+        let origin = origin.unwrap_or_else(|| self.new_variable("", here.ty, Holds::Value, span));
+        self.moves[position].origin = Some(origin);
+        Ok(self.variable(origin, span))
+    }
+
+    /// A variable or an array that holds `place`, and that can be named again at no cost.
+    fn container(&self, place: &Expr) -> Option<Expr> {
+        match &place.kind {
+            _ if is_path(place) => Some(place.clone()),
+            ExprKind::Element { array: base, .. }
+            | ExprKind::Field(base, _)
+            | ExprKind::Component { tuple: base, .. } => self.container(base),
+            ExprKind::Sequence { value, .. } => self.container(value),
+            ExprKind::Primitive { primitive: Primitive::Object, arguments } => {
+                self.container(&arguments[0])
+            }
+            ExprKind::Call { arguments, .. } if self.types().array(place.ty)?.view => {
+                self.container(arguments.first()?)
+            }
+            _ => None,
+        }
+    }
+
+    /// Resolves what an `on` runs, and returns with it what must come before the `on`.
+    pub fn elsewhere<T>(
+        &mut self,
+        span: Span,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(Vec<Stmt>, T)> {
+        let first_inside = self.program.variables.next_idx();
+        self.moves.push(Move { first_inside, origin: None });
+        let result = work(self);
+        let origin = self.moves.pop().and_then(|it| it.origin);
+        let declare = |origin| Ok(Stmt::declare(origin, self.call_library(Lang::Here, [], span)?));
+        Ok((origin.into_iter().map(declare).collect::<Result<_>>()?, result?))
+    }
+
+    pub fn note_home(&mut self, variable: VariableId, locale: Expr) {
+        self.instances.variables.homes.insert(variable, locale);
+    }
+
+    pub fn note_referent(&mut self, variable: VariableId, target: &Expr) {
+        self.instances.variables.referents.extend(self.container(target).map(|it| (variable, it)));
+    }
+
+    /// The variable that the `ref` variable `id` names, or names a part of.
+    pub fn referent_of(&self, id: VariableId) -> Option<VariableId> {
+        self.instances.variables.referents.get(&id)?.root_variable()
+    }
+
+    /// Adds to the `arguments` of a call the locales that `function` asks for.
+    pub fn pass_locales(&mut self, function: FunctionId, arguments: &mut Vec<Expr>) -> Result<()> {
+        self.instances.locale_formals.called.insert(function);
+        for position in
+            self.instances.locale_formals.asked.get(&function).cloned().unwrap_or_default()
+        {
+            let span = arguments[position].span;
+            arguments.push(match self.container(&arguments[position]) {
+                Some(container) => self.locale_of(Expr { span, ..container })?,
+                None => self.call_library(Lang::Here, [], span)?,
+            });
+        }
+        Ok(())
+    }
+
+    /// Forgets what an earlier pass over the body of `function` asked for.
+    pub fn forget_asked_locales(&mut self, function: FunctionId) {
+        self.instances.locale_formals.asked.remove(&function);
+    }
+}

@@ -1,0 +1,21 @@
+//! What can be done to values whatever construct they come from: converting, copying, creating and
+//! changing them.
+
+mod array;
+mod construct;
+mod convert;
+mod initialize;
+mod initializer;
+mod irregular;
+mod location;
+mod mutability;
+mod new;
+mod object;
+mod ownership;
+mod phases;
+mod resizing;
+
+pub use array::Contents;
+pub use construct::Construction;
+pub use convert::Conversion;
+pub use location::Move;

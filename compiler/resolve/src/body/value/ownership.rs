@@ -1,0 +1,185 @@
+//! Copies and destructors. Both are procedures of the library, instantiated for each type.
+
+use belfry_diagnostics::Span;
+use belfry_typed::{
+    Elemental, Expr, ExprKind, FunctionId, Holds, Management, Name, Stmt, Type, TypeId, VariableId,
+};
+
+use crate::body::BodyResolver;
+use crate::error::{Result, error};
+use crate::lang_items::Lang;
+
+impl BodyResolver<'_, '_> {
+    /// `value` as something that a new variable can keep: a copy, unless it is a temporary.
+    pub fn owned(&mut self, value: Expr) -> Result<Expr> {
+        let span = value.span;
+        let is_view = self.types().is_view(value.ty);
+        let is_shared = self.may_have_followers(&value);
+        if is_shared && !self.types().is_irregular(value.ty) {
+            return Ok(self.without_followers(value));
+        }
+        let is_plain = self.types().is_plain(value.ty) && !self.types().holds_domain(value.ty);
+        if is_plain || value.is_temporary(&self.program) && !is_view && !is_shared {
+            return Ok(self.materialized(value, Name::default()));
+        }
+        if self.types().holds_class(value.ty, Management::Owned) && !self.in_library(span) {
+            self.require_transferable(&value)?;
+        }
+        let function = self.library_function(Lang::Copy, &[value.ty], span)?;
+        let ty = self.stored_type(value.ty);
+        Ok(Expr::new(ExprKind::Copy { source: value.into(), function }, ty, span))
+    }
+
+    /// A copy of an `owned` value takes its object, so it changes `source`. A constant of the
+    /// procedure's own may give that up too, as it does at its last mention.
+    fn require_transferable(&mut self, source: &Expr) -> Result<()> {
+        let is_own = |id: VariableId| {
+            let variable = &self.program.variables[id];
+            variable.owner == Some(self.id)
+                && variable.holds.owns()
+                && self.loop_that_copies(id).is_none()
+        };
+        let mut whole = source;
+        while let Some(target) =
+            whole.root_variable().and_then(|id| self.instances.variables.aliases.get(&id))
+        {
+            whole = target;
+        }
+        if whole.root_variable().is_some_and(is_own) || whole.is_temporary(&self.program) {
+            return Ok(());
+        }
+        self.require_mutable(source).or_else(|_| {
+            let ty = self.type_name(source.ty);
+            error(source.span, format!("cannot transfer ownership from a const '{ty}'"))
+        })
+    }
+
+    /// `value`, computed into an array called `name` if it is lazy.
+    pub fn materialized(&mut self, value: Expr, name: Name) -> Expr {
+        if !self.types().is_lazy(value.ty) {
+            return value;
+        }
+        let (ty, span) = (self.stored_type(value.ty), value.span);
+        let lazy = match self.yields_references(&value) {
+            true => self.copied_elements(value.clone()).unwrap_or_else(|failure| {
+                self.late_failure.get_or_insert(failure);
+                value
+            }),
+            false => value,
+        };
+        Expr::new(ExprKind::Materialize { lazy: lazy.into(), name, assertion: None }, ty, span)
+    }
+
+    /// `[element in elements] element`, since an array owns what it holds.
+    fn copied_elements(&mut self, elements: Expr) -> Result<Expr> {
+        let (span, domain) = (elements.span, self.domain_type_of(&elements)?);
+        let iterand = self.iterand(elements)?;
+        let element = self.variable(iterand.index, span);
+        self.elemental(Elemental::new(vec![iterand], element), domain, span)
+    }
+
+    /// `value` for a callee that does not keep it. A tuple that is written out in place then shares
+    /// the arrays and records that it names, instead of copying them.
+    pub fn referring(&mut self, value: Expr) -> Expr {
+        if !self.types().is_tuple(value.ty) || !holds_copy(&value) {
+            return value;
+        }
+        let (mut statements, span) = (Vec::new(), value.span);
+        let tuple = self.without_copies(value, &mut statements);
+        self.hold(tuple, Holds::Borrowed, span, &mut statements).after(statements)
+    }
+
+    fn without_copies(&mut self, value: Expr, statements: &mut Vec<Stmt>) -> Expr {
+        match value.kind {
+            ExprKind::Aggregate(parts) if self.types().is_tuple(value.ty) => {
+                let parts = parts.into_iter().map(|part| self.without_copies(part, statements));
+                Expr { kind: ExprKind::Aggregate(parts.collect()), ..value }
+            }
+            ExprKind::Copy { source, .. } if source.ty == value.ty => {
+                self.evaluated_once(*source, statements)
+            }
+            _ => self.evaluated_once(value, statements),
+        }
+    }
+
+    /// An expression for `value` that can be used several times; `statements` evaluate it once.
+    pub fn evaluated_once(&mut self, value: Expr, statements: &mut Vec<Stmt>) -> Expr {
+        if matches!(value.kind, ExprKind::Constant(_) | ExprKind::Variable(_)) {
+            return value;
+        }
+        let value = self.materialized(value, Name::default());
+        let (span, variable) =
+            (value.span, self.new_variable("", value.ty, Holds::Reference, value.span));
+        self.follow_mutability(variable, &value);
+        statements.push(Stmt::alias(variable, value));
+        self.variable(variable, span)
+    }
+
+    /// The components of a tuple, which `statements` evaluate unless it is written out in place.
+    pub fn tuple_parts(&mut self, tuple: Expr, statements: &mut Vec<Stmt>) -> Vec<Expr> {
+        if let ExprKind::Aggregate(parts) = tuple.kind {
+            return parts;
+        }
+        let tuple = self.evaluated_once(tuple, statements);
+        (0..self.types().parts(tuple.ty).len())
+            .map(|index| self.field(tuple.clone(), index))
+            .collect()
+    }
+
+    pub fn field(&self, base: Expr, index: usize) -> Expr {
+        let ty = match &self.types()[base.ty] {
+            Type::Tuple(parts) => parts[index],
+            _ => self.types().parts(base.ty)[index],
+        };
+        let span = base.span;
+        Expr::new(ExprKind::Field(base.into(), index), ty, span)
+    }
+
+    /// A copy of a record or a tuple: by its own `init=`, or else part by part.
+    pub fn copy_aggregate(&mut self, source: Expr) -> Result<Expr> {
+        let (ty, span) = (source.ty, source.span);
+        if let Some(copy) = self.copy_initialize(ty, source.clone())? {
+            return Ok(copy);
+        }
+        let parts = (0..self.types().parts(ty).len())
+            .map(|index| self.owned(self.field(source.clone(), index)));
+        let copy = Expr::aggregate(parts.collect::<Result<_>>()?, ty, span);
+        self.with_own_domains(copy, source)
+    }
+
+    /// Finds the destructor of every type that needs one, those that destructors mention included.
+    pub fn resolve_destructors(&mut self, span: Span) -> Result<()> {
+        let mut done = 0;
+        while let Some(ty) = self.types().ids().nth(done) {
+            done += 1;
+            let is_known = self.program.destructors.contains_key(&ty);
+            if !is_known && !self.types().is_generic(ty) && self.types().needs_destructor(ty) {
+                let destructor = self.library_function(Lang::Destroy, &[ty], span)?;
+                self.program.destructors.insert(ty, destructor);
+            }
+        }
+        Ok(())
+    }
+
+    /// The instance of a library procedure that takes variables of these types.
+    pub fn library_function(
+        &mut self,
+        name: Lang,
+        types: &[TypeId],
+        span: Span,
+    ) -> Result<FunctionId> {
+        let actuals = types.iter().map(|&ty| self.stand_in(ty, span).into()).collect::<Vec<_>>();
+        Ok(self.call_library(name, actuals, span)?.callee())
+    }
+
+    /// A variable that is never evaluated, for asking what a call would resolve to.
+    pub fn stand_in(&mut self, ty: TypeId, span: Span) -> Expr {
+        let variable = self.new_variable("", ty, Holds::Reference, span);
+        self.variable(variable, span)
+    }
+}
+
+fn holds_copy(value: &Expr) -> bool {
+    let ExprKind::Aggregate(parts) = &value.kind else { return false };
+    parts.iter().any(|part| matches!(part.kind, ExprKind::Copy { .. }) || holds_copy(part))
+}

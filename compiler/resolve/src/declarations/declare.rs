@@ -1,0 +1,165 @@
+//! Entering the declarations of a file, a module or a block into its scope, before any `use` is followed.
+
+use std::path::Path;
+
+use belfry_diagnostics::{Diagnostic, FileId, Span};
+use belfry_syntax::ast::{self, Ident, Pattern, StmtKind};
+use belfry_typed::Function;
+
+use super::ids::{ModuleId, ScopeId};
+use super::items::{Global, Module};
+use super::scope::Binding;
+use super::table::Loader;
+use crate::error::{Result, error};
+use crate::lang_items::INTERNAL_PREFIX;
+use crate::request::Wanted;
+
+impl<'a> Loader<'_, 'a> {
+    pub(super) fn declare_names(&mut self, statements: &'a [ast::Stmt]) -> Result<()> {
+        statements.iter().try_for_each(|stmt| self.declare_statement(stmt))
+    }
+
+    fn declare_statement(&mut self, stmt: &'a ast::Stmt) -> Result<()> {
+        let (name, binding) = match &stmt.kind {
+            StmtKind::Var(decl) | StmtKind::RemoteVar { declaration: decl, .. } => {
+                return self.declare_variables(stmt, decl);
+            }
+            StmtKind::Proc(decl) => return self.declare_proc(stmt, decl, None),
+            StmtKind::Aggregate(decl) => (decl.name, Binding::Record(self.declare_record(decl)?)),
+            StmtKind::Enum(decl) => (decl.name, Binding::Known(self.declare_enum(decl)?.into())),
+            StmtKind::Module(_) if self.decls.module_at(self.scope).is_none() => {
+                return error(
+                    stmt.span,
+                    "a module must be declared at the top level of a file or of another module",
+                );
+            }
+            StmtKind::Module(decl) => {
+                (decl.name, Binding::Module(self.declare_module(decl.name, &decl.body)?))
+            }
+            StmtKind::Include(name) => (*name, Binding::Module(self.include_module(*name)?)),
+            StmtKind::Interface(decl) => (decl.name, Binding::Interface),
+            _ => return Ok(()),
+        };
+        self.declare_as(stmt.visibility, name, binding)
+    }
+
+    fn declare_variables(&mut self, stmt: &'a ast::Stmt, decl: &ast::VarDecl) -> Result<()> {
+        let binding = match self.decls.module_at(self.scope) {
+            Some(module) => Binding::Global(self.decls.globals.push(Global { stmt, module })),
+            None => Binding::Later,
+        };
+        let mut names = decl.declarators.iter().flat_map(|it| names_in(&it.pattern));
+        names.try_for_each(|name| self.declare_as(stmt.visibility, name, binding.clone()))
+    }
+
+    /// A file of nothing but modules declares those; any other is a module named after the file.
+    pub(super) fn declare_file(&mut self, file: FileId) -> Result<Vec<ModuleId>> {
+        let tree = self.decls.parse(file)?;
+        let modules =
+            explicit_modules(tree).unwrap_or_else(|| vec![self.implicit_module(file, tree)]);
+        let mut ids = Vec::new();
+        for (name, body) in modules {
+            let id = self.in_scope(ScopeId::ROOT, |this| this.declare_module(name, body))?;
+            if let Some(first) = self.decls.top_level_modules.insert(name.name, id)
+                && !self.decls.in_library(self.decls.modules[first].span)
+            {
+                return error(name.span, format!("module '{}' is already defined", name.name));
+            }
+            ids.push(id);
+        }
+        Ok(ids)
+    }
+
+    /// Warns if the file also declares a module, whose writer may not know that it is nested.
+    fn implicit_module(&mut self, file: FileId, tree: &'a ast::Block) -> (Ident, &'a ast::Block) {
+        let name = self.implicit_name(file);
+        let (modules, others): (Vec<_>, Vec<_>) =
+            tree.statements.iter().partition(|it| matches!(it.kind, StmtKind::Module(_)));
+        if let ([_, ..], [first, ..]) = (&modules[..], &others[..])
+            && !self.decls.in_library(first.span)
+        {
+            let message = format!(
+                "an implicit module named '{}' is being introduced to contain file-scope code",
+                name.name
+            );
+            self.decls.warnings.push(Diagnostic::warning(first.span, message));
+        }
+        (name, tree)
+    }
+
+    fn implicit_name(&self, file: FileId) -> Ident {
+        let stem =
+            std::path::Path::new(&self.decls.sources[file].name).file_stem().unwrap_or_default();
+        Ident {
+            name: stem.to_string_lossy().as_ref().into(),
+            span: Span { file, start: 0, end: 0 },
+        }
+    }
+
+    /// A module inside the current scope, with its names declared and its `use`s not yet followed.
+    pub(super) fn declare_module(&mut self, name: Ident, body: &'a ast::Block) -> Result<ModuleId> {
+        let scope = self.decls.new_scope(self.scope);
+        let initializer = self.program.functions.push(Function::new(
+            format!("{INTERNAL_PREFIX}_init_{}", name.name).as_str().into(),
+            name.span,
+            self.decls.in_library(name.span),
+        ));
+        let id = self.decls.modules.push(Module {
+            name: name.name,
+            span: name.span,
+            parent: self.decls.scopes[self.scope].module,
+            scope,
+            body: &body.statements,
+            initializer,
+            uses: Vec::new(),
+        });
+        self.decls.scopes[scope].module = Some(id);
+        self.in_scope(scope, |this| this.declare_names(&body.statements))?;
+        Ok(id)
+    }
+
+    /// The submodule `name` of the module `M` in `M.chpl` is in `M/name.chpl`.
+    fn include_module(&mut self, name: Ident) -> Result<ModuleId> {
+        let file = Path::new(&self.decls.sources[name.span.file].name);
+        let parent = self.decls.module_at(self.scope).map(|module| self.decls.modules[module].name);
+        if parent.is_none_or(|parent| file.file_stem() != Some(parent.as_str().as_ref())) {
+            let message =
+                "'include' must be at the top level of the module that its file is named after";
+            return error(name.span, message);
+        }
+        let path = file.with_extension("").join(format!("{}.chpl", name.name));
+        let Some(file) = (self.decls.find_module)(Wanted::File(&path), self.decls.sources)? else {
+            return error(name.span, format!("cannot include '{}'", path.display()));
+        };
+        match &self.decls.parse(file)?.statements[..] {
+            [ast::Stmt { kind: StmtKind::Module(decl), .. }] if decl.name.name == name.name => {
+                self.declare_module(decl.name, &decl.body)
+            }
+            _ => error(
+                name.span,
+                format!("'{}' must hold just the module '{}'", path.display(), name.name),
+            ),
+        }
+    }
+}
+
+fn names_in(pattern: &Pattern) -> Vec<Ident> {
+    match pattern {
+        Pattern::Name(name) => vec![*name],
+        Pattern::Ignored(_) => Vec::new(),
+        Pattern::Tuple(parts, _) => parts.iter().flat_map(names_in).collect(),
+    }
+}
+
+/// The name and the body of each module in `file`, if it has some and nothing else.
+fn explicit_modules(file: &ast::Block) -> Option<Vec<(Ident, &ast::Block)>> {
+    let mut modules = Vec::new();
+    for stmt in &file.statements {
+        match &stmt.kind {
+            StmtKind::Empty => {}
+            StmtKind::Module(module) => modules.push((module.name, &module.body)),
+            _ => return None,
+        }
+    }
+    (!modules.is_empty()).then_some(modules)
+}

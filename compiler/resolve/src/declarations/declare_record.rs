@@ -1,0 +1,117 @@
+//! Declaring records, classes and enums.
+
+use belfry_syntax::ast::{self, AggregateKind, Forwarding, Pattern, StmtKind, VarKind};
+use belfry_typed::{Constant, Expr, Type, TypeId};
+
+use super::ids::RecordDeclId;
+use super::items::{Enum, FieldDecl, Forward, RecordDecl, declarators};
+use super::scope::Binding;
+use super::table::Loader;
+use crate::error::{Result, error};
+use crate::lang_items::{Builtin, Item};
+
+impl<'a> Loader<'_, 'a> {
+    pub fn declare_record(&mut self, decl: &'a ast::AggregateDecl) -> Result<RecordDeclId> {
+        let span = decl.name.span;
+        let builtin = Builtin::named(&decl.name.name).filter(|_| self.decls.in_library(span));
+        let name = if builtin.is_some() {
+            decl.name.name.trim_start_matches('_').into()
+        } else {
+            decl.name.name
+        };
+        let unsupported = match (decl.kind, &decl.linkage) {
+            (AggregateKind::Union, ast::Linkage::Extern(_)) => Some((span, "extern unions")),
+            (AggregateKind::Class, ast::Linkage::Extern(_)) => Some((span, "extern classes")),
+            _ => None,
+        };
+        let scope = self.decls.new_scope(self.scope);
+        let id = self.decls.records.push(RecordDecl {
+            name,
+            span,
+            kind: decl.kind,
+            linkage: &decl.linkage,
+            scope,
+            home: self.scope,
+            fields: Vec::new(),
+            forwards: Vec::new(),
+            builtin,
+            parent: None,
+            parent_decl: None,
+            inherited: Vec::new(),
+            unlinked: Some(&decl.parents),
+            unsupported,
+        });
+        for member in &decl.body.statements {
+            let missing = self.declare_member(id, member)?;
+            let unsupported = &mut self.decls.records[id].unsupported;
+            *unsupported = unsupported.or(missing.map(|what| (member.span, what)));
+        }
+        Ok(id)
+    }
+
+    pub fn declare_enum(&mut self, decl: &'a ast::EnumDecl) -> Result<TypeId> {
+        let scope = self.decls.new_scope(self.scope);
+        let id = self.decls.enums.push(Enum { decl, scope });
+        let constants = decl.constants.iter().map(|constant| constant.name.name).collect();
+        self.program.types.enums.push(belfry_typed::Enum { name: decl.name.name, constants });
+        let ty = self.program.types.intern(Type::Enum(id));
+        for (ordinal, constant) in decl.constants.iter().enumerate() {
+            let value = Expr::constant(Constant::Int(ordinal as i128), ty, constant.name.span);
+            self.in_scope(scope, |this| this.declare(constant.name, Binding::Known(value.into())))?;
+        }
+        Ok(ty)
+    }
+
+    /// Returns what is not supported about it, if anything.
+    fn declare_member(
+        &mut self,
+        record: RecordDeclId,
+        member: &'a ast::Stmt,
+    ) -> Result<Option<&'static str>> {
+        match &member.kind {
+            StmtKind::Proc(method) => self.declare_proc(member, method, Some(record))?,
+            StmtKind::Aggregate(_) | StmtKind::Enum(_) => self
+                .in_scope(self.decls.records[record].scope, |this| {
+                    this.declare_block(std::slice::from_ref(member))
+                })?,
+            StmtKind::Var(fields) => return self.declare_fields(record, fields),
+            StmtKind::Forwarding(Forwarding::Field(fields)) => {
+                let first = self.decls.records[record].fields.len();
+                let missing = self.declare_fields(record, fields)?;
+                let decl = &mut self.decls.records[record];
+                decl.forwards.extend(decl.fields[first..].iter().map(|it| Forward::Field(it.name)));
+                return Ok(missing);
+            }
+            StmtKind::Forwarding(Forwarding::Expr { target, limit }) => {
+                self.decls.records[record].forwards.push(Forward::Expr(target, limit))
+            }
+            StmtKind::Empty => {}
+            _ => return Ok(Some("this declaration in a record or a class")),
+        }
+        Ok(None)
+    }
+
+    fn declare_fields(
+        &mut self,
+        record: RecordDeclId,
+        decl: &'a ast::VarDecl,
+    ) -> Result<Option<&'static str>> {
+        if matches!(decl.kind, VarKind::Ref | VarKind::ConstRef) {
+            return Ok(Some("'ref' fields"));
+        }
+        for declarator in declarators(decl) {
+            let Pattern::Name(name) = *declarator.pattern else {
+                return Ok(Some("tuples of fields"));
+            };
+            let fields = &mut self.decls.records[record].fields;
+            if fields.iter().any(|field| field.name.name == name.name) {
+                return error(name.span, format!("the field '{}' is already defined", name.name));
+            }
+            let (kind, ty, init) = (decl.kind, declarator.ty, declarator.init);
+            let is_generic =
+                matches!(kind, VarKind::Type | VarKind::Param) || ty.or(init).is_none();
+            fields.push(FieldDecl { name, kind, ty, init, is_generic, linkage: &decl.linkage });
+        }
+        Ok(None)
+    }
+}

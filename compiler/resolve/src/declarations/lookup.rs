@@ -1,0 +1,283 @@
+//! Finding what a name means from a given scope.
+
+use belfry_diagnostics::{Diagnostic, Span};
+use belfry_syntax::ast::{AggregateKind, Ident};
+use belfry_typed::Name;
+
+use super::ids::{ProcId, RecordDeclId, ScopeId};
+use super::items::Proc;
+use super::scope::{Binding, Entry, Table, Use};
+use super::table::Declarations;
+use crate::error::Result;
+use crate::lang_items::{Builtin, Family, Item};
+
+pub enum Found {
+    /// With the span of its declaration.
+    Binding(Binding, Span),
+    Procs(Vec<Visible>),
+    /// A field or a method of `this`.
+    Member,
+    Nothing,
+}
+
+/// A procedure in reach of a call. Of two that both apply, the one at the lower depth wins.
+#[derive(Clone, Copy)]
+pub struct Visible {
+    pub proc: ProcId,
+    pub depth: u32,
+}
+
+impl Visible {
+    /// The depth of the automatic modules, which overload as one and shadow nothing.
+    pub const AUTOMATIC: u32 = u32::MAX;
+}
+
+/// Whether a search in a method finds the members of `this`.
+#[derive(Clone, Copy, PartialEq)]
+enum Members {
+    Visible,
+    Skipped,
+}
+
+impl<'a> Declarations<'a> {
+    pub fn lookup(&self, name: Ident, from: ScopeId) -> Result<Found> {
+        self.search(name, Members::Visible, from)
+    }
+
+    /// As [`Self::lookup`], but past the members of `this`.
+    pub fn lookup_outside_receiver(&self, name: Ident, from: ScopeId) -> Result<Found> {
+        self.search(name, Members::Skipped, from)
+    }
+
+    /// Overloads gather from every level outwards; any other meaning ends the search.
+    fn search(&self, name: Ident, members: Members, from: ScopeId) -> Result<Found> {
+        let mut procs = Vec::new();
+        for (depth, (scope, tables)) in self.levels(from, name.name).enumerate() {
+            if let Some(entry) = self.entry_among(&tables, name, from)? {
+                if procs.is_empty() {
+                    return Ok(Found::Binding(entry.binding.clone(), entry.span));
+                }
+                break;
+            }
+            self.gather_procs(&tables, depth as u32, &mut procs, from);
+            if !procs.is_empty() {
+                continue;
+            }
+            // An imported module's name comes before what any `use` brings in, a used one's after.
+            let is_level_of_uses = depth % 2 == 1;
+            let names_it = |used: &&Use| match is_level_of_uses {
+                true => used.uses_module(name.name),
+                false => used.imports_module(name.name),
+            };
+            if let Some(used) = self.scopes[scope].uses.iter().find(names_it) {
+                return Ok(Found::Binding(used.target.clone(), name.span));
+            }
+            let receiver = self.scopes[scope].receiver.filter(|_| members == Members::Visible);
+            if let Some(nested) = receiver.and_then(|record| self.nested_type(record, name.name)) {
+                return Ok(Found::Binding(nested, name.span));
+            }
+            if receiver.is_some_and(|record| self.has_member(record, name.name, from)) {
+                return Ok(Found::Member);
+            }
+        }
+        Ok(if procs.is_empty() { self.lookup_module_name(name, from) } else { Found::Procs(procs) })
+    }
+
+    /// What the nearest declaration of `name` around `scope` is.
+    pub fn lookup_in_scope(&self, scope: ScopeId, name: Name) -> Option<Binding> {
+        let mut tables = self.levels(scope, name).flat_map(|(_, tables)| tables);
+        tables.find_map(|table| {
+            Some(self.scopes[table.scope].names.get(&table.name)?.binding.clone())
+        })
+    }
+
+    /// What `M.name` means, where `scope` is that of the module or enum `M`.
+    pub fn lookup_in(&self, scope: ScopeId, name: Ident, from: ScopeId) -> Result<Found> {
+        let mut tables = Vec::new();
+        self.exported_tables(Table { scope, name: name.name }, &mut tables);
+        if let Some(entry) = self.entry_among(&tables, name, from)? {
+            return Ok(Found::Binding(entry.binding.clone(), entry.span));
+        }
+        let mut procs = Vec::new();
+        self.gather_procs(&tables, 0, &mut procs, from);
+        let mut passed_on = tables
+            .iter()
+            .flat_map(|table| &self.scopes[table.scope].uses)
+            .filter(|used| used.public);
+        Ok(match passed_on.find(|used| used.name == name.name) {
+            _ if !procs.is_empty() => Found::Procs(procs),
+            Some(used) => Found::Binding(used.target.clone(), name.span),
+            None => Found::Nothing,
+        })
+    }
+
+    /// Every procedure or operator called `name` that `scope` can see.
+    pub fn procs_visible_from(&self, scope: ScopeId, name: Name, from: ScopeId) -> Vec<Visible> {
+        let mut procs = Vec::new();
+        for (depth, (_, tables)) in self.levels(scope, name).enumerate() {
+            self.gather_procs(&tables, depth as u32, &mut procs, from);
+        }
+        procs
+    }
+
+    /// Every method called `name` that `scope` can see. Methods do not shadow each other, and come
+    /// with their module whatever a `use` of it lists.
+    pub fn methods_visible_from(&self, scope: ScopeId, name: Name) -> impl Iterator<Item = ProcId> {
+        let scopes = self
+            .scope_chain(scope)
+            .chain(self.uses_in_reach(scope).into_iter().map(|used| used.scope));
+        scopes.filter_map(move |scope| self.scopes[scope].methods.get(&name)).flatten().copied()
+    }
+
+    /// Two levels for each scope outwards: its own declarations, then what it uses.
+    fn levels(&self, scope: ScopeId, name: Name) -> impl Iterator<Item = (ScopeId, Vec<Table>)> {
+        self.scope_chain(scope).flat_map(move |scope| {
+            [(scope, vec![Table { scope, name }]), (scope, self.used_tables(scope, name))]
+        })
+    }
+
+    fn entry_among(&self, tables: &[Table], name: Ident, from: ScopeId) -> Result<Option<&Entry>> {
+        let mut entries = tables.iter().filter_map(|table| {
+            let entry = self.scopes[table.scope].names.get(&table.name)?;
+            self.may_see(table.scope, entry.private, from).then_some(entry)
+        });
+        match (entries.next(), entries.next()) {
+            (Some(first), Some(second))
+                if !self.in_library(first.span) || !self.in_library(second.span) =>
+            {
+                Err(Diagnostic::error(name.span, format!("'{}' is ambiguous", name.name))
+                    .with_note(first.span, "one definition is here")
+                    .with_note(second.span, "another is here")
+                    .into())
+            }
+            (first, _) => Ok(first),
+        }
+    }
+
+    fn gather_procs(&self, tables: &[Table], depth: u32, procs: &mut Vec<Visible>, from: ScopeId) {
+        for table in tables {
+            let depth = if self.scopes[table.scope].automatic { Visible::AUTOMATIC } else { depth };
+            for &proc in self.scopes[table.scope].procs.get(&table.name).into_iter().flatten() {
+                let is_new = !procs.iter().any(|visible| visible.proc == proc);
+                if is_new && self.may_see(table.scope, self.procs[proc].private, from) {
+                    procs.push(Visible { proc, depth });
+                }
+            }
+        }
+    }
+
+    fn may_see(&self, owner: ScopeId, private: bool, from: ScopeId) -> bool {
+        !private || self.scope_chain(from).any(|scope| scope == owner)
+    }
+
+    /// A module or an enum by the name that a `use` or an `import` gave it, or else by its own.
+    fn lookup_module_name(&self, name: Ident, from: ScopeId) -> Found {
+        match self.uses_in_reach(from).into_iter().find(|used| used.name == name.name) {
+            Some(used) => Found::Binding(used.target.clone(), name.span),
+            None => match self.top_level_modules.get(&name.name) {
+                Some(&module) => Found::Binding(Binding::Module(module), name.span),
+                None => Found::Nothing,
+            },
+        }
+    }
+
+    /// The methods called `name` that are declared with or beside a record.
+    pub fn methods_of(&self, decl: RecordDeclId, name: Name) -> Vec<ProcId> {
+        let record = &self.records[decl];
+        let declared = self.scopes[record.home].methods.get(&name).into_iter().flatten().copied();
+        declared.filter(|&method| self.procs[method].receiver_name == Some(record.name)).collect()
+    }
+
+    /// Whether its receiver is that record, wherever it is declared.
+    pub fn is_method_of(&self, method: ProcId, decl: RecordDeclId) -> bool {
+        let Proc { receiver_name, scope, .. } = self.procs[method];
+        let receiver = receiver_name.and_then(|name| self.lookup_in_scope(scope, name));
+        scope == self.records[decl].scope
+            || matches!(receiver, Some(Binding::Record(named)) if named == decl)
+    }
+
+    /// Those of [`Self::methods_of`], and any that another module in reach adds.
+    pub fn initializers(&self, decl: RecordDeclId, name: Name, from: ScopeId) -> Vec<ProcId> {
+        let record = &self.records[decl];
+        let is_added = |&method: &ProcId| self.is_method_of(method, decl);
+        let mut all = self.methods_of(decl, name);
+        if !self.in_library(record.span) {
+            all.extend(self.methods_visible_from(from, name).filter(is_added));
+        }
+        all
+    }
+
+    pub fn nested_type(&self, decl: RecordDeclId, name: Name) -> Option<Binding> {
+        let mut scopes = self.decl_lineage(decl).map(|decl| &self.scopes[self.records[decl].scope]);
+        scopes.find_map(|scope| Some(scope.names.get(&name)?.binding.clone()))
+    }
+
+    pub fn has_member(&self, decl: RecordDeclId, name: Name, from: ScopeId) -> bool {
+        self.decl_lineage(decl).any(|decl| {
+            let record = &self.records[decl];
+            let is_text = matches!(record.builtin, Some(Builtin::String | Builtin::Bytes));
+            let mut methods =
+                self.methods_visible_from(from, name).chain(self.methods_of(decl, name));
+            record.fields.iter().any(|field| field.name.name == name)
+                || self.scopes[record.scope].names.contains_key(&name)
+                || methods.any(|method| {
+                    let receiver = self.procs[method].receiver_name;
+                    receiver == Some(record.name)
+                        || is_text && receiver == Some(Family::Text.name())
+                })
+        })
+    }
+
+    /// `decl`, and then each of its ancestors.
+    pub fn decl_lineage(&self, decl: RecordDeclId) -> impl Iterator<Item = RecordDeclId> {
+        std::iter::successors(Some(decl), |&decl| self.records[decl].parent_decl)
+    }
+
+    pub fn is_class(&self, decl: RecordDeclId) -> bool {
+        self.records[decl].kind == AggregateKind::Class
+    }
+
+    /// The tables that the `use`s of `scope` open to it.
+    fn used_tables(&self, scope: ScopeId, name: Name) -> Vec<Table> {
+        let mut tables = Vec::new();
+        for table in self.scopes[scope].uses.iter().filter_map(|used| used.table(name)) {
+            self.exported_tables(table, &mut tables);
+        }
+        tables
+    }
+
+    /// Adds `table`, and those that its `public use`s pass on.
+    fn exported_tables(&self, table: Table, tables: &mut Vec<Table>) {
+        if tables.contains(&table) {
+            return;
+        }
+        tables.push(table);
+        let passed_on = self.scopes[table.scope].uses.iter().filter(|used| used.public);
+        for next in passed_on.filter_map(|used| used.table(table.name)) {
+            self.exported_tables(next, tables);
+        }
+    }
+
+    /// The `use`s and `import`s around `scope`, and the public ones that those pass on.
+    fn uses_in_reach(&self, scope: ScopeId) -> Vec<&Use<'a>> {
+        let mut uses: Vec<_> =
+            self.scope_chain(scope).flat_map(|scope| &self.scopes[scope].uses).collect();
+        let mut next = 0;
+        while let Some(used) = uses.get(next) {
+            for passed_on in self.scopes[used.scope].uses.iter().filter(|other| other.public) {
+                if !uses.iter().any(|&seen| std::ptr::eq(seen, passed_on)) {
+                    uses.push(passed_on);
+                }
+            }
+            next += 1;
+        }
+        uses
+    }
+
+    pub(super) fn used_modules(&self, scope: ScopeId) -> impl Iterator<Item = Name> {
+        self.uses_in_reach(scope).into_iter().filter_map(|used| match used.target {
+            Binding::Module(module) => Some(self.modules[module].name),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! The errors for names that are not found: our limit, or a slip for a name that would be found.
+
+use std::path::Path;
+
+use belfry_diagnostics::{Diagnostic, similar_names};
+use belfry_modules::missing;
+use belfry_syntax::ast::Ident;
+use belfry_typed::{Foreign, Name};
+
+use super::ids::{ModuleId, RecordDeclId, ScopeId};
+use super::lookup::Found;
+use super::scope::Binding;
+use super::table::Declarations;
+use crate::error::{Result, unsupported};
+use crate::lang_items::{Family, INTERNAL_PREFIX, Item};
+use crate::request::Wanted;
+
+/// Where a name was looked for, and last from which scope.
+#[derive(Clone, Copy)]
+pub enum Sought<'n> {
+    InScope(ScopeId),
+    /// In the scope of a module or an enum.
+    Export(ScopeId, ScopeId),
+    /// Among the fields and methods of a record or a class.
+    Member(RecordDeclId, ScopeId),
+    ArrayMethod(ScopeId),
+    Among(&'n [Name]),
+}
+
+impl Declarations<'_> {
+    /// The error for a name that lookup did not find.
+    pub fn undeclared<T>(
+        &self,
+        Ident { name, span }: Ident,
+        from: ScopeId,
+        foreign: &Foreign,
+    ) -> Result<T> {
+        if missing::is_missing_name(&name) {
+            return unsupported(span, format!("'{name}'"));
+        }
+        let is_in = |code: &str| {
+            code.split(|it: char| !it.is_alphanumeric() && it != '_').any(|it| name == it)
+        };
+        if foreign.blocks.iter().any(|(code, _)| is_in(code)) {
+            return unsupported(span, format!("'{name}' as its extern block has it"));
+        }
+        let suspects: Vec<_> =
+            self.used_modules(from).filter(|module| missing::may_lack(module, &name)).collect();
+        match suspects.as_slice() {
+            [] => {
+                let message = format!("'{name}' undeclared (first use this function)");
+                self.not_found(Diagnostic::error(span, message), &name, Sought::InScope(from))
+            }
+            [module] => unsupported(span, format!("'{name}' of module {module}")),
+            modules => {
+                let modules: Vec<_> = modules.iter().map(Name::as_str).collect();
+                unsupported(span, format!("'{name}' of module {}", modules.join(" or ")))
+            }
+        }
+    }
+
+    /// The error for `owner.name`, where `scope` is that of the module or enum `owner`.
+    pub fn no_such_export<T>(
+        &self,
+        scope: ScopeId,
+        owner: Name,
+        Ident { name, span }: Ident,
+        from: ScopeId,
+    ) -> Result<T> {
+        let module = self.scopes[scope].module.map(|module| &self.modules[module]);
+        match module
+            .filter(|module| self.in_library(module.span) && missing::may_lack(&module.name, &name))
+        {
+            Some(module) => unsupported(span, format!("'{name}' of module {}", module.name)),
+            None => {
+                let message = format!("'{owner}' has no public member named '{name}'");
+                self.not_found(Diagnostic::error(span, message), &name, Sought::Export(scope, from))
+            }
+        }
+    }
+
+    pub(super) fn no_such_module<T>(&mut self, Ident { name, span }: Ident) -> Result<T> {
+        let file = (self.find_module)(Wanted::ModuleLike(&name), self.sources).ok().flatten();
+        let stem = file.and_then(|file| Path::new(&self.sources[file].name).file_stem()?.to_str());
+        let standard = belfry_modules::ON_REQUEST.iter().map(|&name| name.into());
+        let known: Vec<_> = standard
+            .chain(self.top_level_modules.keys().copied())
+            .chain(stem.map(Name::from))
+            .collect();
+        let error = Diagnostic::error(span, format!("cannot find a module or enum named '{name}'"));
+        self.not_found(error, &name, Sought::Among(&known))
+    }
+
+    pub fn not_found<T>(&self, error: Diagnostic, name: &str, sought: Sought) -> Result<T> {
+        Err(match self.suggests.then(|| self.suggestion(name, sought)).flatten() {
+            Some(meant) => error.with_note(None, format!("did you mean '{meant}'?")),
+            None => error,
+        }
+        .into())
+    }
+
+    fn suggestion(&self, written: &str, sought: Sought) -> Option<Name> {
+        let known: Vec<Name> = match sought {
+            Sought::Among(names) => names.to_vec(),
+            _ => self.declared_names().collect(),
+        };
+        let is_internal = |name: &Name| name.starts_with(INTERNAL_PREFIX) || name.starts_with('_');
+        similar_names(written, known.into_iter().filter(|name| !is_internal(name)))
+            .find(|&name| self.would_find(name, sought))
+    }
+
+    /// Of the whole program, visible or not.
+    fn declared_names(&self) -> impl Iterator<Item = Name> {
+        let in_scopes = self.scopes.iter().flat_map(|scope| {
+            scope.names.keys().chain(scope.procs.keys()).chain(scope.methods.keys()).copied()
+        });
+        let fields = self.records.iter().flat_map(|record| &record.fields);
+        in_scopes.chain(fields.map(|field| field.name.name))
+    }
+
+    fn would_find(&self, name: Name, sought: Sought) -> bool {
+        // The span would only locate an ambiguity.
+        let ident = Ident { name, span: self.modules[ModuleId::new(0)].span };
+        let is_usable = |found| {
+            !matches!(found, Err(_) | Ok(Found::Nothing | Found::Binding(Binding::Later, _)))
+        };
+        match sought {
+            Sought::InScope(from) => is_usable(self.lookup(ident, from)),
+            Sought::Export(scope, from) => is_usable(self.lookup_in(scope, ident, from)),
+            Sought::Member(decl, from) => self.has_member(decl, name, from),
+            Sought::ArrayMethod(from) => self
+                .methods_visible_from(from, name)
+                .any(|method| self.procs[method].receiver_name == Some(Family::Array.name())),
+            Sought::Among(_) => true,
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Types as messages name them.
+
+use belfry_typed::{Constant, TypeId};
+
+use super::types::{Class, Generic, TypeFacts};
+use crate::declarations::RecordDeclId;
+use crate::lang_items::Builtin;
+use crate::operand::{Operand, Static};
+
+impl TypeFacts<'_, '_> {
+    pub fn type_name(self, ty: TypeId) -> String {
+        self.types.name(ty, &|id| self.generic_name(&self.made.generics[id.index()]))
+    }
+
+    fn generic_name(self, generic: &Generic) -> String {
+        match generic {
+            Generic::Any => "?".into(),
+            Generic::Integral => "integral".into(),
+            Generic::Numeric => "numeric".into(),
+            Generic::AnyWidth(base) => self.type_name(*base).replace("64", "?"),
+            Generic::Text => "string or bytes".into(),
+            Generic::Enum => "enum".into(),
+            Generic::AnyRecord => "record".into(),
+            Generic::Tuple => "tuple".into(),
+            Generic::Array => "[]".into(),
+            Generic::Class(class) => self.class_name(*class),
+            Generic::Record(decl, arguments) if arguments.iter().all(Option::is_none) => {
+                self.decls.records[*decl].name.to_string()
+            }
+            Generic::Record(decl, arguments) => self.record_name(*decl, arguments.iter().copied()),
+        }
+    }
+
+    pub fn record_name(
+        self,
+        decl: RecordDeclId,
+        arguments: impl Iterator<Item = Option<Static>>,
+    ) -> String {
+        let name = self.decls.records[decl].name;
+        let arguments = join(arguments.map(|argument| match argument {
+            None => "?".into(),
+            Some(Static::Type(ty)) => self.type_name(ty),
+            Some(Static::Param(Constant::String(text), _)) => format!("\"{text}\""),
+            Some(Static::Param(constant, ty)) => self.types.constant_text(constant, ty),
+        }));
+        match self.decls.records[decl].builtin {
+            Some(Builtin::Atomic) => format!("{name} {arguments}"),
+            Some(Builtin::Sync) if let Some((held, once)) = arguments.rsplit_once(',') => {
+                format!("{} {held}", if once == "true" { "single" } else { "sync" })
+            }
+            Some(Builtin::Domain) => domain_name(&arguments),
+            _ if arguments.is_empty() => name.to_string(),
+            _ => format!("{name}({arguments})"),
+        }
+    }
+
+    /// An argument, as the message for an unresolved call shows it.
+    pub fn operand_name(self, operand: &Operand) -> String {
+        match operand {
+            Operand::Value(value) => self.type_name(value.ty),
+            Operand::Type(ty) => format!("type {}", self.type_name(ty.ty)),
+        }
+    }
+
+    pub fn class_name(self, class: Class) -> String {
+        let object = match self.as_generic(class.object) {
+            Some(Generic::Any) => class.nilable.map(|_| "class".to_owned()),
+            _ => Some(self.type_name(class.object)),
+        };
+        let words = class.management.map(|it| it.keyword().to_owned()).into_iter().chain(object);
+        words.collect::<Vec<_>>().join(" ") + if class.nilable == Some(true) { "?" } else { "" }
+    }
+}
+
+fn join(parts: impl Iterator<Item = String>) -> String {
+    parts.collect::<Vec<_>>().join(",")
+}
+
+/// `arguments` are the rank, the index type, the strides and the kind.
+fn domain_name(arguments: &str) -> String {
+    let (rest, kind) = arguments.rsplit_once(',').expect("a domain has several generic fields");
+    match kind {
+        "associative" => format!("domain({})", &rest["1,".len()..rest.len() - ",one".len()]),
+        "sparseSubdomain" => format!("sparse subdomain(domain({rest}))"),
+        _ => format!("domain({rest})"),
+    }
+}

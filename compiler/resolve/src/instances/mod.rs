@@ -1,0 +1,61 @@
+//! What resolution has made so far, beside the typed program: all that outlives one body.
+
+mod builtin;
+mod display;
+mod generic;
+mod globals;
+mod overrides;
+mod procedures;
+mod record;
+mod resizing;
+mod types;
+mod variables;
+
+use belfry_typed::{FunctionId, TypeId, VariableId};
+pub use globals::*;
+use indexmap::IndexMap;
+pub use overrides::*;
+pub use procedures::*;
+pub use resizing::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+pub use types::*;
+pub use variables::*;
+
+use crate::declarations::ProcId;
+
+#[derive(Default)]
+pub struct Instances<'a> {
+    pub types: TypeInstances,
+    pub procedures: FxHashMap<InstanceKey, Instance>,
+    /// The bodies being resolved, each wanted by the one before it.
+    pub stack: Vec<Activation>,
+    pub waiting: Waiting,
+    pub overrides: Overrides,
+    pub proc_types: IndexMap<Signature, ProcType<'a>>,
+    pub iterators: FxHashMap<FunctionId, IteratorInstance>,
+    pub const_references: FxHashSet<FunctionId>,
+    pub outer_changes: FxHashMap<FunctionId, FxHashSet<VariableId>>,
+    pub locale_formals: LocaleFormals,
+    pub variables: VariableFacts<'a>,
+    pub globals: Globals,
+    pub resizing: Resizing,
+    /// Whether any statement throws.
+    pub has_throw: bool,
+    /// Whether the program has a `begin`, and so may have tasks left when `main` returns.
+    pub begins_tasks: bool,
+}
+
+/// What else has been begun and not finished, by which cycles are found.
+#[derive(Default)]
+pub struct Waiting {
+    /// The candidates being matched, each with the types of its actuals.
+    pub signatures: Vec<(ProcId, Vec<TypeId>)>,
+    /// The types that are forwarding a call.
+    pub forwarding: Vec<TypeId>,
+    /// How many types are waiting for the default of a generic field.
+    pub defaults: usize,
+    /// How many records are waiting for the type of a field.
+    pub records: usize,
+    /// How many expressions are waiting for an operand or a default.
+    pub expressions: usize,
+}

@@ -1,0 +1,44 @@
+//! What is known so far of the methods that may be overridden.
+
+use belfry_typed::{FunctionId, TypeId};
+use indexmap::IndexSet;
+
+use crate::declarations::ProcId;
+use crate::operand::Static;
+
+#[derive(Default)]
+pub struct Overrides {
+    /// The object types that the program makes.
+    classes: IndexSet<TypeId>,
+    /// Each with how many of the classes have been looked at.
+    methods: Vec<(Method, usize)>,
+}
+
+/// An instance that may be overridden.
+#[derive(Clone)]
+pub struct Method {
+    pub function: FunctionId,
+    pub proc: ProcId,
+    /// For each argument, its value if it is a `type` or a `param`.
+    pub statics: Vec<Option<Static>>,
+}
+
+impl Overrides {
+    pub fn note_class(&mut self, object: TypeId) {
+        self.classes.insert(object);
+    }
+
+    pub fn note_method(&mut self, method: Method) {
+        self.methods.push((method, 0));
+    }
+
+    /// Each method with each class, but for the pairs that an earlier call has given.
+    pub fn take_new_pairs(&mut self) -> Vec<(Method, TypeId)> {
+        let mut pairs = Vec::new();
+        for (method, seen) in &mut self.methods {
+            pairs.extend(self.classes.iter().skip(*seen).map(|&object| (method.clone(), object)));
+            *seen = self.classes.len();
+        }
+        pairs
+    }
+}

@@ -1,0 +1,70 @@
+//! The functions that have been made from procedures, and those that are being made.
+
+use belfry_diagnostics::Span;
+use belfry_syntax::ast::Intent;
+use belfry_typed::{FunctionId, TypeId};
+use indexmap::IndexSet;
+
+use crate::declarations::{Formal, ProcId, ScopeId};
+use crate::operand::Static;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct InstanceKey {
+    pub proc: ProcId,
+    /// For a value, its type.
+    pub arguments: Vec<Static>,
+    pub constructs: Option<TypeId>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Instance {
+    InProgress(FunctionId),
+    Function(FunctionId),
+    /// What a procedure that returns a `param` or a `type` gives.
+    Known(Static),
+}
+
+/// A body that is being resolved.
+pub struct Activation {
+    pub function: FunctionId,
+    /// The call that asked for this body, and its scope: the point of instantiation.
+    pub caller: Option<(Span, ScopeId)>,
+    /// Whether the body calls something that it found at the point of instantiation.
+    pub depends_on_caller: bool,
+    /// Whether it has been called meanwhile.
+    pub is_recursive: bool,
+}
+
+impl Activation {
+    /// The place on the stack of the module whose statements are being resolved, which is just above
+    /// the entry's.
+    pub const OF_MODULE: usize = 1;
+
+    pub fn new(function: FunctionId) -> Self {
+        Activation { function, caller: None, depends_on_caller: false, is_recursive: false }
+    }
+}
+
+/// What an iterator was instantiated from.
+pub struct IteratorInstance {
+    pub proc: ProcId,
+    /// For each argument, its value if it is a `type` or a `param`.
+    pub statics: Vec<Option<Static>>,
+}
+
+/// Of a procedure as a value.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Signature {
+    pub formals: Vec<(Intent, TypeId)>,
+    pub result: TypeId,
+    pub returns_reference: bool,
+    pub throws: bool,
+}
+
+pub struct ProcType<'a> {
+    pub formals: Vec<Formal<'a>>,
+    /// Takes a procedure's number, and then its arguments.
+    pub caller: FunctionId,
+    /// Numbered from 1.
+    pub members: IndexSet<FunctionId>,
+}

@@ -1,0 +1,250 @@
+//! All that the compiler knows of the library by name. A test checks each name against the library.
+
+use belfry_typed::Name;
+
+/// Declares an enum with a name in the library for each item, and the late module that has it.
+macro_rules! items {
+    ($(#[$doc:meta])* $Kind:ident {
+        $($(#[$item_doc:meta])* $Item:ident = $name:literal $(in $late:ident)?,)*
+    }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $Kind { $($(#[$item_doc])* $Item,)* }
+
+        impl Item for $Kind {
+            const ALL: &[Self] = &[$(Self::$Item),*];
+
+            fn text(self) -> &'static str {
+                match self { $(Self::$Item => $name,)* }
+            }
+
+            fn module(self) -> Option<Late> {
+                match self { $(Self::$Item => None$(.or(Some(Late::$late)))?,)* }
+            }
+        }
+    };
+}
+
+pub trait Item: Copy + 'static {
+    const ALL: &[Self];
+
+    fn text(self) -> &'static str;
+
+    /// The module that must be loaded first, unless every program has the item.
+    fn module(self) -> Option<Late>;
+
+    fn name(self) -> Name {
+        self.text().into()
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|item| item.text() == name)
+    }
+}
+
+items! {
+    /// A procedure that the compiler calls.
+    Lang {
+        // Copies, conversions and arithmetic
+        Copy = "chpl_copy",
+        Destroy = "chpl_destroy",
+        Converts = "chpl_converts",
+        Convert = "chpl_convert",
+        CompareMixed = "chpl_compareMixed",
+        Power = "chpl_power",
+        Divide = "chpl_divide" in Complex,
+        CalledNothing = "chpl_calledNothing",
+        ProcType = "chpl_procType",
+        // Ranges
+        Range = "chpl_range",
+        RangeFrom = "chpl_rangeFrom",
+        RangeUpTo = "chpl_rangeUpTo",
+        RangeAll = "chpl_rangeAll",
+        EnumRange = "chpl_enumRange",
+        TextRange = "chpl_textRange" in Text,
+        EnoughFor = "chpl_enoughFor",
+        // Domains and arrays
+        Domain = "chpl_domain",
+        DomainFrom = "chpl_domainFrom",
+        DomainType = "chpl_domainType",
+        DomainOf = "chpl_domainOf",
+        Dmapped = "chpl_dmapped",
+        Axes = "chpl_axes",
+        Keys = "chpl_keys" in Irregular,
+        CheckFormalDomain = "chpl_checkFormalDomain",
+        AssociativeType = "chpl_associativeType" in Irregular,
+        AssociativeDomain = "chpl_associativeDomain" in Irregular,
+        AssociativeArray = "chpl_associativeArray" in Irregular,
+        SparseType = "chpl_sparseType" in Irregular,
+        EmptySparse = "chpl_emptySparse" in Irregular,
+        Unpack = "chpl_unpack" in Table,
+        ResizeFollowers = "chpl_resizeFollowers",
+        TransferFollower = "chpl_transferFollower",
+        Enlist = "chpl_enlist",
+        Resize = "chpl_resize",
+        DestroyModel = "chpl_destroyModel",
+        // Loops and reductions
+        IterKind = "chpl_iterKind",
+        Lead = "chpl_lead",
+        Follow = "chpl_follow",
+        IsOnGpu = "chpl_isOnGpu",
+        Filter = "chpl_filter",
+        ReduceIdentity = "chpl_reduceIdentity",
+        ReduceStart = "chpl_reduceStart",
+        ReduceCombine = "chpl_reduceCombine",
+        ReduceAccumulate = "chpl_reduceAccumulate",
+        ReduceArrays = "chpl_reduceArrays",
+        ReduceBy = "chpl_reduceBy",
+        ScanBy = "chpl_scanBy",
+        EmptyShare = "chpl_emptyShare",
+        MergeShare = "chpl_mergeShare",
+        // Classes and unions
+        ObjectHeaderType = "chpl_objectHeaderType",
+        AllocateObject = "chpl_allocateObject",
+        SetClass = "chpl_setClass",
+        HasClass = "chpl_hasClass",
+        IsA = "chpl_isA",
+        Downcast = "chpl_downcast",
+        Unwrap = "chpl_unwrap",
+        Delete = "chpl_delete",
+        UnionField = "chpl_unionField" in Union,
+        // Errors
+        ErrorType = "chpl_errorType",
+        Thrown = "chpl_thrown",
+        Uncaught = "chpl_uncaught",
+        NoErrors = "chpl_noErrors",
+        KeepError = "chpl_keepError",
+        ThrowAll = "chpl_throwAll",
+        HoldError = "chpl_holdError",
+        ThrowHeld = "chpl_throwHeld",
+        // Tasks and locales
+        SyncType = "chpl_syncType",
+        StartTask = "chpl_startTask",
+        NewTaskGroup = "chpl_newTaskGroup",
+        EnclosingSync = "chpl_enclosingSync",
+        EnterSync = "chpl_enterSync",
+        EnterSerial = "chpl_enterSerial",
+        IsSerial = "chpl_isSerial",
+        ExcludeOtherTasks = "chpl_excludeOtherTasks",
+        WaitForTasks = "chpl_waitForTasks",
+        Here = "chpl_here",
+        HostLocale = "chpl_hostLocale",
+        LocaleOf = "chpl_localeOf",
+        VoidPointer = "chpl_voidPointer",
+        // The program
+        ConfigDeclare = "chpl_configDeclare",
+        ConfigParse = "chpl_configParse",
+        ConfigIsSet = "chpl_configIsSet",
+        ConfigValue = "chpl_configValue",
+        MainArguments = "chpl_mainArguments",
+        Exit = "exit",
+    }
+}
+
+items! {
+    /// A record that literals and loops depend on. A name that is reserved is declared with a `_`.
+    Builtin {
+        Atomic = "_atomic",
+        Sync = "_sync",
+        String = "_string",
+        Range = "range",
+        Domain = "_domain",
+        Locale = "_locale",
+        RootClass = "RootClass",
+        /// A procedure as a value.
+        Proc = "_proc",
+        Pointer = "c_ptr" in C,
+        ConstPointer = "c_ptrConst" in C,
+        Imag = "_imag" in Complex,
+        Complex = "_complex" in Complex,
+        Bytes = "_bytes" in Bytes,
+        ByteIndex = "byteIndex" in Text,
+        CodepointIndex = "codepointIndex" in Text,
+        /// What `extern type` declares.
+        Opaque = "_opaque" in Extern,
+        /// Its one field is added to every union.
+        UnionTag = "chpl_unionTag" in Union,
+    }
+}
+
+items! {
+    /// A field or a method of ranges, domains or arrays.
+    Member {
+        Rank = "rank",
+        IndexType = "idxType",
+        Strides = "strides",
+        Bounds = "bounds",
+        DomainKind = "chpl_kind",
+        /// Of an array.
+        Domain = "domain",
+    }
+}
+
+items! {
+    /// A constant of an enum.
+    Case {
+        Leader = "leader",
+        Follower = "follower",
+        Standalone = "standalone",
+        UnitStride = "one",
+        BothBounds = "both",
+        Rectangular = "rectangular",
+    }
+}
+
+items! {
+    /// A set of types that has no declaration, and on which the library declares methods.
+    Family {
+        Array = "_array",
+        Tuple = "_tuple",
+        /// `string` and `bytes`
+        Text = "chpl_text",
+    }
+}
+
+items! {
+    /// A reduction that has a name, by which the library knows it too.
+    NamedReduction {
+        Min = "min",
+        Max = "max",
+        MinLoc = "minloc",
+        MaxLoc = "maxloc",
+        MinMax = "minmax",
+    }
+}
+
+items! {
+    /// A name for programs to use, which loads its module.
+    LateName {
+        DecodeError = "DecodeError" in Text,
+        ByteIndex = "byteIndex" in Text,
+        CodepointIndex = "codepointIndex" in Text,
+        CodepointToString = "codepointToString" in Text,
+        DecodePolicy = "decodePolicy" in Text,
+        EncodePolicy = "encodePolicy" in Text,
+    }
+}
+
+items! {
+    /// A module that is loaded only once a program needs it, since most never do.
+    Late {
+        Bytes = "ChapelBytes",
+        /// Only a `use` loads this one.
+        C = "CTypes",
+        Complex = "ChapelComplex",
+        Extern = "ChapelExtern",
+        /// Associative and sparse domains.
+        Irregular = "ChapelIrregular",
+        /// Unpacks long array literals.
+        Table = "ChapelTable",
+        /// The methods that `string` and `bytes` have beyond the few that every program needs.
+        Text = "ChapelText",
+        Union = "ChapelUnion",
+    }
+}
+
+/// What the names that are not for programs start with.
+pub const INTERNAL_PREFIX: &str = "chpl_";
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,34 @@
+//! What resolution is asked for, and how it asks for files.
+
+use belfry_diagnostics::{Diagnostic, FileId, SourceMap, Span};
+
+/// What to resolve.
+#[derive(Default)]
+pub struct Request {
+    /// The files named on the command line.
+    pub files: Vec<FileId>,
+    pub main_module: Option<String>,
+    /// Each `-sname=value`, with the value as Chapel text.
+    pub settings: Vec<(String, String)>,
+    /// Whether the program makes run-time checks.
+    pub checks: bool,
+    /// Whether its kernels are built for the emulated GPU alone.
+    pub emulated_only: bool,
+    /// Whether the error for an unknown name offers a similar one.
+    pub suggests: bool,
+}
+
+/// A file of the user's that is not on the command line.
+#[derive(Clone, Copy)]
+pub enum Wanted<'a> {
+    /// That of a module, wherever modules are searched for.
+    Module(&'a str),
+    /// That of the module which this name may be a slip for.
+    ModuleLike(&'a str),
+    File(&'a std::path::Path),
+    /// One that is made for an `extern { }` block, and declares what its C does.
+    Declarations(&'a str, Span),
+}
+
+/// Finds the file, if there is one that has not been read, and adds it to the sources.
+pub type FindModule<'a> = dyn Fn(Wanted, &mut SourceMap) -> Result<Option<FileId>, Diagnostic> + 'a;

@@ -4,6 +4,7 @@ use std::ffi::c_int;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::Mutex;
 use std::{mem, panic, ptr, thread};
 
 use belfry_diagnostics::Progress;
@@ -27,6 +28,7 @@ pub(crate) const REQUEST: &str = concat!(
 /// internal error.
 pub fn guarded(command: impl FnOnce() -> ExitCode + Send + 'static) -> ExitCode {
     report_crashes();
+    BALLAST.lock().iter_mut().for_each(|ballast| ballast.reserve(BALLAST_SIZE));
     match thread::Builder::new().stack_size(STACK_SIZE).spawn(command) {
         Ok(thread) => thread.join().unwrap_or(INTERNAL_ERROR.into()),
         Err(error) => {
@@ -48,11 +50,19 @@ fn report_crashes() {
         for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGABRT] {
             libc::sigaction(signal, &action, ptr::null_mut());
         }
+        // A file that outgrows `ulimit -f` then fails its write. A program that we run would inherit
+        // `SIG_IGN`, but not a handler.
+        extern "C" fn do_nothing(_: c_int) {}
+        libc::signal(libc::SIGXFSZ, do_nothing as *const () as usize);
     }
 }
 
 #[allow(unsafe_code)]
 extern "C" fn on_signal(signal: c_int) {
+    // This is how MLIR and LLVM end when `malloc` fails.
+    if signal == libc::SIGABRT && io::Error::last_os_error().kind() == io::ErrorKind::OutOfMemory {
+        out_of_memory();
+    }
     // SAFETY: plain calls. The alarm ends a report that waits for a lock which the crash left held.
     unsafe {
         libc::alarm(5);
@@ -66,7 +76,29 @@ extern "C" fn on_signal(signal: c_int) {
     }
 }
 
+/// Memory to give back when there is no other, so that the compiler can still end tidily.
+static BALLAST: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+const BALLAST_SIZE: usize = 4 << 20;
+
+#[allow(unsafe_code)]
+pub(crate) fn out_of_memory() -> ! {
+    // The lock is kept, so this is said once, even if saying it runs out of memory too.
+    let mut ballast = BALLAST.try_lock();
+    if let Ok(ballast) = &mut ballast {
+        **ballast = Vec::new();
+        say("error: the compiler ran out of memory");
+        Scratch::remove_all();
+    }
+    // SAFETY: a plain call.
+    unsafe { libc::_exit(1) }
+}
+
 fn report(what: impl Display) {
+    say(format_args!("internal error: {what}\nnote: {REQUEST}"));
+}
+
+/// With the line that is being worked on.
+fn say(message: impl Display) {
     let mut errors = io::stderr();
     // There is nowhere to report that these failed.
     if let Some(resolving) = Progress::current() {
@@ -74,7 +106,7 @@ fn report(what: impl Display) {
     } else if let Some(building) = Location::latest().and_then(Location::site) {
         _ = write!(errors, "{building}: ");
     }
-    _ = writeln!(errors, "internal error: {what}\nnote: {REQUEST}");
+    _ = writeln!(errors, "{message}");
 }
 
 #[cfg(test)]

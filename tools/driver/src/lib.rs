@@ -1,5 +1,6 @@
 //! Runs the compiler's phases in order. This is where files are read and written.
 
+mod allocator;
 mod build;
 mod cache;
 mod crash;

@@ -104,8 +104,14 @@ inline proc sgn(x: numeric) do return (x > 0): int(8) - (x < 0): int(8);
 
 // The remainder that has the sign of `y`.
 inline proc mod(x: numeric, y: numeric) {
-  const remainder = x % y;
-  return if (remainder != 0) & ((remainder < 0) != (y < 0)) then remainder + y else remainder;
+  if isReal(x) || isReal(y) {
+    // Fused with the subtraction, a product that rounds to `x` could leave the wrong sign.
+    const multiple = y * floor(x / y);
+    return if multiple == x && isFinite(multiple) then 0: multiple.type else x - multiple;
+  } else {
+    const remainder = x % y;
+    return if (remainder != 0) & ((remainder < 0) != (y < 0)) then remainder + y else remainder;
+  }
 }
 
 inline proc divFloor(x: integral, y: integral) do return (x - mod(x, y)) / y;

@@ -36,10 +36,15 @@ inline proc chpl_reduceCombine(param op: string, a, b): a.type {
     when "min" do return min(a, b);
     when "max" do return max(a, b);
     when "minmax" do return (min(a(0), b(0)), max(a(1), b(1)));
-    // Of equal values, the one at the lower index wins.
-    when "minloc" do return if b(0) < a(0) || b(0) == a(0) && b(1) < a(1) then b else a;
-    when "maxloc" do return if b(0) > a(0) || b(0) == a(0) && b(1) < a(1) then b else a;
+    when "minloc" do return if b(0) < a(0) || winsTie(b, a) then b else a;
+    when "maxloc" do return if b(0) > a(0) || winsTie(b, a) then b else a;
   }
+}
+
+// Of values that are not ordered, a NaN wins, and then the one at the lower index.
+private inline proc winsTie(b, a) {
+  if isReal(b(0)) then if isNan(b(0)) then return !isNan(a(0)) || b(1) < a(1);
+  return b(0) == a(0) && b(1) < a(1);
 }
 
 inline proc chpl_reduceAccumulate(param op: string, ref total, element) {

@@ -53,7 +53,7 @@ extern "C" fn on_fault(signal: c_int, details: *mut libc::siginfo_t, context: *m
     match signal {
         libc::SIGSEGV if address.abs_diff(top) < OVERFLOW_REACH => {
             output::last_words(STACK_OVERFLOW);
-            system::exit_at_once(output::ERROR_STATUS)
+            system::exit_at_once(system::ERROR_STATUS)
         }
         libc::SIGSEGV | libc::SIGBUS => output::last_words(BAD_ADDRESS),
         libc::SIGFPE => output::last_words(BAD_DIVISION),

@@ -27,6 +27,7 @@ mod tasks;
 mod text;
 mod time;
 mod transfers;
+mod writers;
 
 pub use crate::text::Text;
 

@@ -9,7 +9,7 @@ use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, Yielder};
 
 use crate::compiled::SourceLine;
-use crate::memory::Address;
+use crate::memory::{Address, Bytes};
 use crate::task::{self, Locale};
 
 /// As much as a thread has. The system provides only the pages that are used.
@@ -33,11 +33,16 @@ pub struct Iterator {
 }
 
 impl Iterator {
-    pub fn new(body: impl FnOnce() + 'static) -> Iterator {
+    pub fn new(line: SourceLine, body: impl FnOnce() + 'static) -> Iterator {
         let stack =
             SPARE_STACKS.with_borrow_mut(Vec::pop).or_else(|| DefaultStack::new(STACK_SIZE).ok());
         let stack = stack.unwrap_or_else(|| {
-            task::fail(SourceLine::NONE, "too many iterators are running at once")
+            let size = Bytes(STACK_SIZE as u64);
+            let message = format_args!(
+                "out of memory: too many iterators are running at once\n\
+                 note: this one reserves a stack of {size}, and so does each level of a recursion"
+            );
+            task::fail(line, message)
         });
         let fiber = Coroutine::with_stack(stack, move |yielder, _| {
             RUNNING.set(yielder);

@@ -3,6 +3,7 @@
 //! [`entry`] holds the C functions that compiled code calls; `docs/runtime.md` describes the model
 //! behind them. Threads, the CUDA driver and devices all start on first use.
 
+mod allocator;
 mod array;
 mod checks;
 mod compiled;
@@ -24,3 +25,4 @@ mod system;
 mod task;
 mod text;
 mod workers;
+mod writers;

@@ -1,9 +1,18 @@
 //! Locks without poisoning. A panic ends the process, so none is ever found half changed.
 
 use std::sync::{LockResult, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     held(mutex.lock())
+}
+
+/// Gives up after a moment, since the holder may never let go: it may be the thread that faulted.
+pub fn lock_if_soon<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
+    const PAUSE: Duration = Duration::from_millis(1);
+    const ATTEMPTS: usize = 200;
+    (0..ATTEMPTS).find_map(|_| mutex.try_lock().inspect_err(|_| thread::sleep(PAUSE)).ok())
 }
 
 /// The guard, as a condition variable gives it back.

@@ -10,12 +10,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use std::{mem, process, thread};
 
-use crate::lock::lock;
-use crate::system::{self, Channel};
-use crate::{profile, settings};
+use crate::lock::{lock, lock_if_soon};
+use crate::system::{self, Channel, ERROR_STATUS};
+use crate::{profile, settings, writers};
 
 const BUFFER_SIZE: usize = 64 << 10;
-pub const ERROR_STATUS: i32 = 1;
 const INTERNAL_ERROR_STATUS: i32 = 2;
 /// What a shell reports for a process ended by SIGPIPE.
 const CLOSED_PIPE_STATUS: i32 = 141;
@@ -65,6 +64,7 @@ pub fn fail(place: impl Display, message: impl Display) -> ! {
 }
 
 fn end_early(status: i32) -> ! {
+    writers::flush_all();
     profile::finish();
     system::exit_at_once(status)
 }
@@ -76,18 +76,16 @@ pub fn fail_internally(message: impl Display) -> ! {
 }
 
 /// Flushes and prints `text` after a fault, which may have struck while this thread had the console
-/// locked. It allocates nothing. Only the first caller is heard, and it must end the process.
+/// locked. Only the first caller is heard, and it must end the process.
 pub fn last_words(text: &str) {
-    const PAUSE: Duration = Duration::from_millis(1);
-    const ATTEMPTS: usize = 200;
     static IS_ENDING: AtomicBool = AtomicBool::new(false);
     if IS_ENDING.swap(true, Relaxed) {
         return thread::sleep(Duration::from_secs(5));
     }
-    let mut console =
-        (0..ATTEMPTS).find_map(|_| CONSOLE.try_lock().inspect_err(|_| thread::sleep(PAUSE)).ok());
+    let mut console = lock_if_soon(&CONSOLE);
     console.iter_mut().for_each(|console| console.flush());
     _ = system::write_all(Channel::Error, text.as_bytes());
+    writers::flush_all();
     mem::forget(console);
 }
 

@@ -23,7 +23,6 @@ pub use elements::count_element;
 use crate::compiled::{Label, SourceLine};
 use crate::gpu::Direction;
 use crate::lock::lock;
-use crate::output;
 use crate::settings::Switch;
 use crate::system::{self, Channel};
 use summary::Summary;
@@ -102,7 +101,7 @@ pub extern "C" fn finish() {
     }
     if let Some(Err(message)) = results.trace.take().map(Trace::finish) {
         _ = system::write_all(Channel::Error, format!("error: {message}\n").as_bytes());
-        system::exit_at_once(output::ERROR_STATUS);
+        system::exit_at_once(system::ERROR_STATUS);
     }
 }
 

@@ -5,6 +5,9 @@ use std::ffi::{CStr, CString};
 use std::sync::OnceLock;
 use std::{io, ptr};
 
+/// What a program ends with after an error.
+pub const ERROR_STATUS: i32 = 1;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Channel {
     Output = 1,
@@ -17,24 +20,42 @@ impl Channel {
     }
 }
 
-pub fn write_all(channel: Channel, mut bytes: &[u8]) -> io::Result<()> {
-    while !bytes.is_empty() {
+pub fn write_all(channel: Channel, bytes: &[u8]) -> io::Result<()> {
+    write_to(channel as i32, None, bytes)
+}
+
+/// Writes all of `bytes`, at `offset` or else at the descriptor's own position.
+pub fn write_to(descriptor: i32, offset: Option<u64>, bytes: &[u8]) -> io::Result<()> {
+    let mut done = 0;
+    while done < bytes.len() {
+        let (start, size) = (bytes[done..].as_ptr().cast(), bytes.len() - done);
         // SAFETY: the pointer and length are a slice's.
-        let written = unsafe { libc::write(channel as i32, bytes.as_ptr().cast(), bytes.len()) };
+        let written = unsafe {
+            match offset {
+                Some(offset) => libc::pwrite(descriptor, start, size, offset as i64 + done as i64),
+                None => libc::write(descriptor, start, size),
+            }
+        };
         match usize::try_from(written).map_err(|_| io::Error::last_os_error()) {
-            Ok(written) => bytes = &bytes[written..],
+            Ok(written) => done += written,
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) if error.kind() == io::ErrorKind::WouldBlock => wait_until_writable(channel),
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => wait_for_room(descriptor),
             Err(error) => return Err(error),
         }
     }
     Ok(())
 }
 
-fn wait_until_writable(channel: Channel) {
-    let mut request = libc::pollfd { fd: channel as i32, events: libc::POLLOUT, revents: 0 };
+fn wait_for_room(descriptor: i32) {
+    let mut request = libc::pollfd { fd: descriptor, events: libc::POLLOUT, revents: 0 };
     // SAFETY: one request, which outlives the call.
     unsafe { libc::poll(&mut request, 1, -1) };
+}
+
+/// From here on, a write to a pipe that has no reader fails, and does not end the process.
+pub fn ignore_broken_pipes() {
+    // SAFETY: a plain call.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
 }
 
 pub fn flush_c_output() {

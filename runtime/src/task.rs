@@ -3,6 +3,7 @@
 mod group;
 mod sync_variable;
 mod threads;
+mod waiting;
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
@@ -13,6 +14,7 @@ use belfry_abi::HOST;
 
 pub use group::{Group, running};
 pub use sync_variable::{State, SyncVariable};
+pub use waiting::set_waiting;
 
 use crate::compiled::SourceLine;
 use crate::gpu::{self, Stream};

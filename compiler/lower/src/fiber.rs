@@ -30,7 +30,7 @@ impl<'p> Body<'_, 'p> {
         let (function, packed) = (self.unit.function(id), self.b.tuple(&values));
         let (start, slot) =
             (self.trampoline("start_iterator", function, packed.ty()), self.spill(packed));
-        let arguments = [self.b.function_address(start), self.b.address(slot)];
+        let arguments = [self.source_line(), self.b.function_address(start), self.b.address(slot)];
         let handle = self.call_runtime(Runtime::IteratorNew, &arguments).result();
         self.add_cleanup(Cleanup::EndFiber { handle, pinned });
         let error = values.last().copied().filter(|_| self.program.functions[id].throws);

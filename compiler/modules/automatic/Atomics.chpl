@@ -1,6 +1,6 @@
 // Atomic variables. `atomic t` is `_atomic(t)`, which the compiler initialises from a `t`.
 
-private extern proc belfry_spin();
+private extern proc belfry_spin(isWaiting: int);
 
 enum memoryOrder { seqCst, acqRel, release, acquire, relaxed }
 private param strict = memoryOrder.seqCst;
@@ -62,8 +62,14 @@ record _atomic {
   inline proc ref max(value: valType, param order = strict) { fetchMax(value, order); }
 
   inline proc const waitFor(value: valType, param order = strict) {
-    while read(order) != value do belfry_spin();
+    while chpl_waitsOn(read(order) != value) { }
   }
+}
+
+// The condition of a loop that does nothing until another task acts.
+inline proc chpl_waitsOn(mustWait: bool) {
+  belfry_spin(mustWait);
+  return mustWait;
 }
 
 // Applies `update` to `place`, and returns its old value.

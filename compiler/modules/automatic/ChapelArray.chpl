@@ -154,7 +154,7 @@ inline proc chpl_checkFormalDomain(actual: [], formal: domain(?)) do
               actual.domain == formal);
 
 // Spaces along the last dimension, and a line break for each dimension that starts again.
-proc chpl_show(text: chpl_address, a: []) {
+proc chpl_show(text: chpl_address, a: []) throws {
   const shape = a.shape;
   var ascending = a.domain by chpl_opaque(1);
   for param d in 0..<a.rank do

@@ -171,12 +171,12 @@ operator :(x: borrowed class?, type t: string) do return chpl_takeText(chpl_text
 
 proc chpl_show(text: chpl_address, x: nil.type) do chpl_show(text, "nil");
 
-proc chpl_show(text: chpl_address, x: borrowed class?) {
+proc chpl_show(text: chpl_address, x: borrowed class?) throws {
   if x then showObject(x!, text); else chpl_show(text, "nil");
 }
 
 pragma "dispatch"
-private proc showObject(object: borrowed class, text: chpl_address) {
+private proc showObject(object: borrowed class, text: chpl_address) throws {
   if chpl_showsItself(object.type) {
     chpl_showByMethod(text, object);
   } else {
@@ -187,7 +187,7 @@ private proc showObject(object: borrowed class, text: chpl_address) {
 }
 
 // Returns whether there were any.
-private proc showFields(text: chpl_address, object): bool {
+private proc showFields(text: chpl_address, object): bool throws {
   if object.type == borrowed RootClass then return false;
   var any = showFields(text, object.super);
   const ref fields = __primitive("object", object);

@@ -15,14 +15,14 @@ private extern proc belfry_text_print(text: chpl_address, descriptor: int);
 
 private extern proc belfry_format_begin(text: chpl_address, site: chpl_cString,
                                         format: chpl_cString, size: int);
-private extern proc belfry_format_int(text: chpl_address, value: int);
+private extern proc belfry_format_int(text: chpl_address, value: int, bits: int);
 private extern proc belfry_format_uint(text: chpl_address, value: uint);
 private extern proc belfry_format_real(text: chpl_address, value: real);
 private extern proc belfry_format_imag(text: chpl_address, value: real);
 private extern proc belfry_format_complex(text: chpl_address, re: real, im: real);
 private extern proc belfry_format_string(text: chpl_address, data: chpl_cString, size: int);
 private extern proc belfry_format_other(text: chpl_address, data: chpl_cString, size: int);
-private extern proc belfry_format_end(text: chpl_address);
+private extern proc belfry_format_end(text: chpl_address): int;
 
 private param standardOutput = 1;
 
@@ -30,12 +30,15 @@ proc write() { }
 proc write(values...) do belfry_text_print(chpl_textOf((...values)), standardOutput);
 proc writeln() do write("\n");
 proc writeln(values...) do belfry_text_print(chpl_textOf((...values), "\n"), standardOutput);
-proc writef(format: string) do belfry_text_print(formatted(format), standardOutput);
+proc writef(format: string) do belfry_text_print(finish(startFormat(format)), standardOutput);
 proc writef(format: string, values...) do
-  belfry_text_print(formatted(format, (...values)), standardOutput);
+  belfry_text_print(finish(startFormat(format, (...values))), standardOutput);
 
-proc string.format() do return chpl_takeText(formatted(this));
-proc string.format(values...) do return chpl_takeText(formatted(this, (...values)));
+proc string.format() throws do return finishOrThrow(startFormat(this));
+proc string.format(values...) throws do return finishOrThrow(startFormat(this, (...values)));
+
+// For the library's own formats, which cannot be wrong.
+proc string.chpl_format(values...) do return chpl_takeText(finish(startFormat(this, (...values))));
 
 // A new text, for the caller to hand on or free.
 inline proc chpl_textOf(values...) {
@@ -49,31 +52,45 @@ proc chpl_takeText(text: chpl_address) {
   return chpl_copyString(belfry_text_data(text), belfry_text_size(text));
 }
 
-private proc formatted(format: string) {
+private proc startFormat(format: string) {
   const text = belfry_text_new();
   belfry_format_begin(text, chpl_site, format._data, format._size);
-  belfry_format_end(text);
   return text;
 }
 
-private proc formatted(format: string, values...) {
-  const text = belfry_text_new();
-  belfry_format_begin(text, chpl_site, format._data, format._size);
+private proc startFormat(format: string, values...) throws {
+  const text = startFormat(format);
+  var isWhole = false;
+  defer if !isWhole then belfry_text_free(text);
   for value in values {
     type t = value.type;
-    if isIntType(t) then belfry_format_int(text, value);
+    if isIntType(t) then belfry_format_int(text, value, numBits(t));
     else if isUintType(t) then belfry_format_uint(text, value);
     else if isRealType(t) then belfry_format_real(text, value);
     else if isImagType(t) then belfry_format_imag(text, value: real);
     else if isComplexType(t) then belfry_format_complex(text, value.re, value.im);
     else if isSubtype(t, chpl_text) then belfry_format_string(text, value._data, value._size);
     else {
-      const shown = chpl_takeText(chpl_textOf(value));
-      belfry_format_other(text, shown._data, shown._size);
+      const shown = belfry_text_new();
+      defer belfry_text_free(shown);
+      chpl_show(shown, value);
+      belfry_format_other(text, belfry_text_data(shown), belfry_text_size(shown));
     }
   }
-  belfry_format_end(text);
+  isWhole = true;
   return text;
+}
+
+private proc finish(text: chpl_address) {
+  if belfry_format_end(text) == 0 then chpl_fail(chpl_takeText(text));
+  return text;
+}
+
+private proc finishOrThrow(text: chpl_address) throws {
+  use OS;
+  const isWhole = belfry_format_end(text) != 0, made = chpl_takeText(text);
+  if !isWhole then throw new SystemError(POSIX.EINVAL, made);
+  return made;
 }
 
 // Each kind of value has a `chpl_show`, here or beside its type, which appends it to a text.
@@ -90,15 +107,13 @@ proc chpl_show(text: chpl_address, x: bool) do chpl_show(text, if x then "true" 
 proc chpl_showsItself(type t) param do
   return __primitive("has member", t, "serialize") || __primitive("has member", t, "writeThis");
 
-proc chpl_showByMethod(text: chpl_address, const ref x) {
-  use IOSerializers, IOWriter;
-  var serializer: defaultSerializer, writer = chpl_textWriter(text, serializer);
-  if __primitive("has member", x.type, "serialize") then x.serialize(writer, serializer);
-  else x.writeThis(writer);
+proc chpl_showByMethod(text: chpl_address, const ref x) throws {
+  use IOWriter;
+  chpl_writeByMethod(text, x);
 }
 
 // `any` is whether a field has been shown. One that holds nothing is left out.
-inline proc chpl_showField(text: chpl_address, const ref fields, param i: int, ref any: bool) {
+inline proc chpl_showField(text: chpl_address, const ref fields, param i: int, ref any: bool) throws {
   if __primitive("part", fields, i).type != nothing {
     if any then chpl_show(text, ", ");
     chpl_show(text, __primitive("field name", fields.type, i) + " = ");
@@ -108,7 +123,7 @@ inline proc chpl_showField(text: chpl_address, const ref fields, param i: int, r
 }
 
 pragma "last resort"
-proc chpl_show(text: chpl_address, const ref x: record) {
+proc chpl_show(text: chpl_address, const ref x: record) throws {
   if chpl_showsItself(x.type) {
     chpl_showByMethod(text, x);
   } else if isUnion(x) {

@@ -325,7 +325,7 @@ proc range.tryCast(type t: range(?)) throws where bounds == t.bounds {
   if cast.stride != stride || stride * signOf(t.strides) < 0 then
     throw new IllegalArgumentError("bad cast from stride " + stride: string + " to " + t: string);
   if hasLowBound() && cast.lowBound != lowBound || hasHighBound() && cast.highBound != highBound then
-    throw new IllegalArgumentError("bad cast from " + "%?".format(this) + " to " + t: string);
+    throw new IllegalArgumentError("bad cast from " + "%?".chpl_format(this) + " to " + t: string);
   return cast;
 }
 

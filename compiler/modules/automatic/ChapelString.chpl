@@ -50,14 +50,14 @@ inline proc chpl_text.chpl_starts(offset: int) do
 
 // New memory that holds these bytes and a NUL, with room for `more`.
 proc chpl_copyBytes(data: chpl_cString, size: int, more = 0) {
-  const copy = belfry_allocate("string", size + more + 1);
+  const copy = belfry_allocate(chpl_site, size + more + 1);
   belfry_copy_bytes(copy, data, size);
   at(copy, size) = 0;
   return copy;
 }
 
 inline proc chpl_resizeBytes(data: chpl_cString, size: int) do
-  return belfry_reallocate("", data, size);
+  return belfry_reallocate(chpl_site, data, size);
 inline proc chpl_moveBytes(target: chpl_cString, source: chpl_cString, size: int) do
   belfry_copy_bytes(target, source, size);
 inline proc chpl_freeBytes(data: chpl_cString) do belfry_deallocate(data);
@@ -156,7 +156,7 @@ proc chpl_text.this(positions: range(?)): this.type {
 
 operator +=(ref target: chpl_text, value: target.type) {
   const size = target._size, more = value._size;
-  target._data = if target._owned then belfry_reallocate("string", target._data, size + more + 1)
+  target._data = if target._owned then belfry_reallocate(chpl_site, target._data, size + more + 1)
                  else chpl_copyBytes(target._data, size, more);
   belfry_copy_bytes(target.chpl_from(size), value._data, more);
   at(target._data, size + more) = 0;
@@ -197,8 +197,18 @@ operator >=(a: chpl_text, b: chpl_text) do return compare(a, b) >= 0;
 // Casts
 
 operator :(x, type t: string)
-where isPrimitiveType(x.type) || isEnumType(x.type) || isRangeType(x.type) || isTupleType(x.type) do
+where isPrimitiveType(x.type) || isEnumType(x.type) || isRangeType(x.type) || isTupleType(x.type) {
+  if isRealType(x.type) {
+    // Unlike `write`, a cast keeps six whole digits.
+    if abs(x) >= 1e5 && abs(x) < 999999.5 then return chpl_takeText(chpl_textOf(rint(x): int, ".0"));
+  } else if isImagType(x.type) {
+    return x: real: string + "i";
+  } else if isComplexType(x.type) {
+    const isNegative = signbit(x.im) && !isNan(x.im);
+    return x.re: string + (if isNegative then " - " else " + ") + abs(x.im): string + "i";
+  }
   return chpl_takeText(chpl_textOf(x));
+}
 
 operator :(s: string, type t) throws where isNumericType(t) || isBoolType(t) || isEnumType(t) {
   var value: t;

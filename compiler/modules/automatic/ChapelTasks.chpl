@@ -9,8 +9,8 @@ private extern proc belfry_tasks_set_serial(isSerial: int): int;
 private extern proc belfry_tasks_wait_for_all();
 private extern proc belfry_tasks_running(): int;
 private extern proc belfry_task_yield();
-extern "belfry_task_start"
-proc chpl_startTask(group: chpl_address, entry: chpl_address, argument: chpl_address, size: int);
+private extern proc belfry_task_start(site: chpl_cString, group: chpl_address, entry: chpl_address,
+                                      argument: chpl_address, size: int);
 
 private extern proc belfry_sync_new(size: int): chpl_address;
 private extern proc belfry_sync_free(variable: chpl_address);
@@ -47,6 +47,10 @@ record chpl_exclusion {
 inline proc chpl_newTaskGroup() do return new chpl_taskGroup(belfry_tasks_new());
 inline proc chpl_enterSync() do return new chpl_syncBlock(belfry_tasks_enter_sync());
 inline proc chpl_enclosingSync() do return __primitive("zero", chpl_address);
+
+inline proc chpl_startTask(group: chpl_address, entry: chpl_address, argument: chpl_address,
+                           size: int) do
+  belfry_task_start(chpl_site, group, entry, argument, size);
 
 inline proc chpl_isSerial() do return belfry_tasks_is_serial() != 0;
 

@@ -77,7 +77,7 @@ private inline proc apply(param op: string, a, b) {
   }
 }
 
-proc chpl_show(text: chpl_address, x: _tuple) {
+proc chpl_show(text: chpl_address, x: _tuple) throws {
   for param i in 0..<x.size {
     chpl_show(text, if i == 0 then "(" else ", ");
     chpl_show(text, x(i));

@@ -50,6 +50,6 @@ proc ref bytes.appendByteValues(values: integral ...) {
 proc bytes.toHexadecimal(uppercase = false, type resultType = bytes) {
   var digits: string;
   for offset in 0..<_size do
-    digits += (if uppercase then "%02Xu" else "%02xu").format(chpl_byte(offset));
+    digits += (if uppercase then "%02Xu" else "%02xu").chpl_format(chpl_byte(offset));
   return digits: resultType;
 }

@@ -170,7 +170,7 @@ operator ^(in d: domain(?), other: d.type) where d.isIrregular() { d ^= other; r
 operator ==(a: domain(?), b: domain(?)) where a.isIrregular() || b.isIrregular() do
   return a.size == b.size && a.contains(b);
 
-proc chpl_show(text: chpl_address, d: domain(?)) where d.isIrregular() {
+proc chpl_show(text: chpl_address, d: domain(?)) throws where d.isIrregular() {
   param hasRows = d.isSparse() && d.rank > 1;
   chpl_show(text, if !hasRows then "{" else if d.size > 0 then "{\n " else "{\n");
   showAll(text, d, d.chpl_table.keys, if d.isSparse() then " " else ", ", "\n ");
@@ -178,7 +178,7 @@ proc chpl_show(text: chpl_address, d: domain(?)) where d.isIrregular() {
 }
 
 // `values` has one for each index of `d`. In a sparse domain a row has the same first coordinates.
-private proc showAll(text: chpl_address, d: domain(?), values: [], gap: string, newRow: string) {
+private proc showAll(text: chpl_address, d: domain(?), values: [], gap: string, newRow: string) throws {
   const ref keys = d.chpl_table.keys;
   for (value, position) in zip(values, 0..) {
     if position > 0 {
@@ -257,7 +257,7 @@ proc chpl_resize(ref a: [], model: [], const ref d) where d.isIrregular() {
                       if d.isSparse() then a.IRV else chpl_newElement(a, model));
 }
 
-proc chpl_show(text: chpl_address, a: []) where a.isIrregular() {
+proc chpl_show(text: chpl_address, a: []) throws where a.isIrregular() {
   showAll(text, a.domain, a, " ", "\n");
   if a.isSparse() && a.rank > 1 && a.size > 0 then chpl_show(text, "\n");
 }

@@ -21,8 +21,6 @@ extern "open" proc c_open(path: cString, flags: c_int, permissions: c_uint): c_i
 extern "close" proc c_close(descriptor: c_int): c_int;
 extern "read" proc c_read(descriptor: c_int, data: chpl_cString, size: int): int;
 extern "pread" proc c_pread(descriptor: c_int, data: chpl_cString, size: int, offset: int): int;
-extern "write" proc c_write(descriptor: c_int, data: chpl_cString, size: int): int;
-extern "pwrite" proc c_pwrite(descriptor: c_int, data: chpl_cString, size: int, offset: int): int;
 extern "lseek" proc c_lseek(descriptor: c_int, offset: int, origin: c_int): int;
 extern "fsync" proc c_fsync(descriptor: c_int): c_int;
 extern "memfd_create" proc c_memfd_create(name: cString, flags: c_uint): c_int;

@@ -100,59 +100,107 @@ class chpl_input {
 
 private extern proc belfry_text_print(text: chpl_address, descriptor: int);
 private extern proc belfry_flush();
+private extern proc belfry_writer_new(descriptor: int(32), offset: int, path: chpl_cString,
+                                      pathSize: int): chpl_address;
+private extern proc belfry_writer_free(writer: chpl_address);
+private extern proc belfry_writer_put(writer: chpl_address, data: chpl_cString, size: int): int(32);
+private extern proc belfry_writer_set_partial(writer: chpl_address, byte: int);
+private extern proc belfry_writer_flush(writer: chpl_address): int(32);
+private extern proc belfry_writer_seek(writer: chpl_address, offset: int);
+
+// Where a writer's bytes go. The runtime holds those for a file, so that no ending loses them.
+private enum sink { file, console, text, closed }
 
 class chpl_output {
+  var kind: sink;
   var target: shared chpl_descriptor?;
-  // The offset in the file of the first pending byte, and that at which writing must stop.
-  var base, limit: int;
-  // Standard output and error go through the runtime, in order with `writeln`.
-  const isConsole = false;
-  var pending: bytes;
+  // The runtime's writer, or the text.
+  var handle: chpl_address;
+  // The offset of the next byte, and that at which writing must stop.
+  var offset, limit: int;
   // What `writeBits` has of a byte so far.
   var bits, bitCount: int;
   var guard: chpl_channelLock;
 
-  proc deinit() {
-    if target then try! flush();
+  proc init(target: shared chpl_descriptor?, start: int, end: int) {
+    const ref opened = target!;
+    // At offsets of its own, it would overwrite what `writeln` has printed.
+    kind = if opened.number == 1 || opened.number == 2 then sink.console else sink.file;
+    this.target = target;
+    offset = start;
+    limit = end;
+    init this;
+    if kind == sink.file then
+      handle = belfry_writer_new(opened.number, if opened.hasOffsets then start else -1,
+                                 opened.path._data, opened.path._size);
   }
 
-  proc offset do return base + pending.size;
+  proc init(text: chpl_address) {
+    kind = sink.text;
+    handle = text;
+    limit = max(int);
+  }
+
+  proc deinit() do try! close();
+
+  proc isClosed do return kind == sink.closed;
 
   proc put(data: bytes) throws {
-    if target == nil then throw createSystemError(POSIX.EBADF, "the fileWriter is closed");
-    if isConsole then return belfry_text_print(chpl_textOf(data), target!.number);
+    if bitCount > 0 then finishByte();
+    if isClosed then throw createSystemError(POSIX.EBADF, "the fileWriter is closed");
     if data.size > limit - offset then
       throw new UnexpectedEofError("writing past the end of a region");
-    if bitCount > 0 then finishByte();
-    pending += data;
-    if pending.size >= bufferSize then flush();
+    select kind {
+      when sink.file do check(belfry_writer_put(handle, data._data, data.size));
+      when sink.console do belfry_text_print(chpl_textOf(data), target!.number);
+      when sink.text do chpl_show(handle, data);
+    }
+    offset += data.size;
   }
 
-  proc putBits(value: uint, count: int) {
+  proc putBits(value: uint, count: int) throws {
     for position in 0..<count by -1 {
       (bits, bitCount) = (2 * bits + (value >> position & 1): int, bitCount + 1);
       if bitCount == 8 then finishByte();
     }
+    if bitCount > 0 && kind == sink.file then
+      belfry_writer_set_partial(handle, bits << (8 - bitCount));
   }
 
-  proc finishByte() {
-    pending.appendByteValues(bits << (8 - bitCount));
+  proc finishByte(): void throws {
+    var byte: bytes;
+    byte.appendByteValues(bits << (8 - bitCount));
     (bits, bitCount) = (0, 0);
+    put(byte);
   }
 
   proc flush() throws {
-    if target == nil then throw createSystemError(POSIX.EBADF, "the fileWriter is closed");
-    if isConsole then return belfry_flush();
-    if bitCount > 0 then finishByte();
-    var data: bytes, done = 0;
-    data <=> pending;
-    while done < data.size {
-      const number = target!.number, rest = data.chpl_from(done), size = data.size - done;
-      const count = if target!.hasOffsets then c_pwrite(number, rest, size, base)
-                    else c_write(number, rest, size);
-      if count < 0 && lastError == POSIX.EINTR then continue;
-      chpl_checkCall(count, "fileWriter.flush", target!.path);
-      (done, base) = (done + count, base + count);
+    // This ends a byte that has begun, and fails if the writer is closed.
+    put(b"");
+    if kind == sink.file then check(belfry_writer_flush(handle));
+    else if kind == sink.console then belfry_flush();
+  }
+
+  // It must have been flushed.
+  proc seek(start: int, end: int) throws {
+    if kind != sink.file || !target!.hasOffsets then
+      throw createSystemError(POSIX.ESPIPE, "in fileWriter.seek");
+    belfry_writer_seek(handle, start);
+    (offset, limit) = (start, end);
+  }
+
+  proc close() throws {
+    if isClosed then return;
+    defer {
+      if kind == sink.file then belfry_writer_free(handle);
+      kind = sink.closed;
+      target = nil;
     }
+    flush();
+  }
+
+  proc check(err: errorCode) throws {
+    if err != 0 then
+      throw createSystemError(err, 'in fileWriter.flush with path "' + target!.path + '"');
   }
 }

@@ -18,6 +18,7 @@ record ioHintSet {
 // It stays open while a file, a reader or a writer has it.
 class chpl_descriptor {
   const number: c_int;
+  // As the program gave it, for messages.
   const path: string;
   // If so, each reader and writer has a position of its own.
   const hasOffsets: bool;
@@ -60,12 +61,23 @@ record file {
     _open!.descriptor = nil;
   }
 
-  proc path throws do return chpl_opened()!.path;
-  proc fsync() throws do chpl_checkCall(c_fsync(chpl_opened()!.number), "file.fsync", path);
+  // It is absolute. A file that is not in a folder has none.
+  proc path throws {
+    const opened = chpl_opened(), link = "/proc/self/fd/" + opened!.number: string;
+    const resolved = c_realpath(link.c_str(), nil);
+    chpl_checkCall(if resolved then 0 else -1, "file.path", opened!.path);
+    defer deallocate(resolved);
+    return stringOf(resolved);
+  }
+
+  proc fsync() throws {
+    const opened = chpl_opened();
+    chpl_checkCall(c_fsync(opened!.number), "file.fsync", opened!.path);
+  }
 
   proc size throws {
     var facts: status;
-    const name = path, number = chpl_opened()!.number;
+    const name = chpl_opened()!.path, number = chpl_opened()!.number;
     chpl_checkCall(c_statx(number, "", ofDescriptor, basicFacts, facts), "file.size", name);
     return facts.size;
   }
@@ -79,10 +91,7 @@ record file {
   proc writer(param locking = false, region: range(?) = 0.., hints = ioHintSet.empty,
               in serializer: ?t = new defaultSerializer()) throws {
     const target = chpl_opened(), (start, end) = chpl_ends(region);
-    // At offsets of its own, it would overwrite what `writeln` has printed.
-    const isConsole = target!.number == 1 || target!.number == 2;
-    const output = new shared chpl_output(target, start, end, isConsole);
-    return new fileWriter(locking, t, false, output, serializer);
+    return new fileWriter(locking, t, false, new shared chpl_output(target, start, end), serializer);
   }
 }
 

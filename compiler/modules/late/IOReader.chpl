@@ -81,7 +81,7 @@ proc fileReader.readln(type t...) throws {
 proc fileReader.readf(format: string): bool throws do
   return chpl_readFormatted(chpl_hold().input, format);
 
-// False, with nothing read, if the input ends or does not match.
+// False if the input ends. Input that does not match is an error, and is left unread.
 proc fileReader.readf(format: string, ref args...): bool throws {
   const source = chpl_hold();
   return chpl_readFormatted(source.input, format, this.withDeserializer(defaultDeserializer),
@@ -100,7 +100,10 @@ private proc orEnd(found: bool, in text) throws {
 private proc takeUntil(input, ref text, separator: chpl_text, maxSize: int, passed: int,
                        kept: int) throws {
   if separator.isEmpty() then throw new IllegalArgumentError("separator", "it must not be empty");
-  if input.isAtEnd() then return false;
+  if input.isAtEnd() {
+    text = "": text.type;
+    return false;
+  }
   const size = input.distanceTo(separator), isFound = input.peek(size) >= 0;
   const found = input.textOf(text.type, size + if isFound then kept else 0);
   if maxSize >= 0 && found.size > maxSize then

@@ -225,7 +225,7 @@ private proc scanAs(input, wanted: conversion, reader, ref value: ?t): bool thro
   }
   if wanted.letter == 0 then
     throw new IllegalArgumentError("readf has more arguments than conversions");
-  const problem = "readf cannot read %s with '%%%c'".format(t: string, wanted.letter);
+  const problem = "readf cannot read %s with '%%%c'".chpl_format(t: string, wanted.letter);
   throw new IllegalArgumentError(problem);
 }
 
@@ -239,6 +239,7 @@ private proc scanThrough(type through, input, wanted: conversion, reader, ref va
 }
 
 private proc scanQuoted(input, quote: string, ref value) throws {
+  input.skipBlanks();
   if !input.match(quote) then return false;
   var text: bytes;
   while !input.match(quote, false) {
@@ -258,12 +259,19 @@ private proc finishScan(input, format: string, in position: int) throws {
   return rest == 0;
 }
 
+// What `readf` gives when the input stops matching: false if it has ended, and otherwise an error.
+private proc mismatch(input, format: string): bool throws {
+  if input.isAtEnd() then return false;
+  throw new BadFormatError("while reading the format " + '%"S'.chpl_format(format) +
+                           input.whereFrom());
+}
+
 proc chpl_readFormatted(input, format: string): bool throws {
   var matched = false;
   input.mark();
   defer if matched then input.commit(); else input.revert();
   matched = !input.isAtEnd() && finishScan(input, format, 0);
-  return matched;
+  return matched || mismatch(input, format);
 }
 
 proc chpl_readFormatted(input, format: string, reader, ref args...): bool throws {
@@ -272,7 +280,8 @@ proc chpl_readFormatted(input, format: string, reader, ref args...): bool throws
   defer if matched then input.commit(); else input.revert();
   if input.isAtEnd() then return false;
   for arg in args do
-    if !scanAs(input, nextConversion(input, format, position), reader, arg) then return false;
+    if !scanAs(input, nextConversion(input, format, position), reader, arg) then
+      return mismatch(input, format);
   matched = finishScan(input, format, position);
-  return matched;
+  return matched || mismatch(input, format);
 }

@@ -19,7 +19,7 @@ private proc isScalar(type t) param do return isPrimitiveType(t) || isEnumType(t
 // What a record or a tuple has unless it declares its own.
 
 pragma "last resort"
-proc (record).serialize(writer, ref serializer) throws {
+proc (record).serialize(writer, ref serializer) throws where !writer.chpl_inText {
   if isUnion(this) then chpl_unsupported("serializing a union");
   param size = __primitive("part count", this.type);
   var fields = serializer.startRecord(writer, this.type: string, size);

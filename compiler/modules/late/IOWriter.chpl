@@ -5,7 +5,7 @@ use CTypes, IOChannel, IOFile, IOSerializers, OS;
 record fileWriter {
   param locking: bool;
   type serializerType = defaultSerializer;
-  // Whether it adds to the text of a call in progress, as the one that `serialize` gets does.
+  // Whether it is nothing but the text of a call in progress. Only such a one works in a kernel.
   param chpl_inText = false;
   var _target: if chpl_inText then chpl_address else shared chpl_output?;
   var _serializer: serializerType;
@@ -13,12 +13,26 @@ record fileWriter {
 
 proc chpl_console(number: int(32)) {
   const target = new shared chpl_descriptor(number, isOwned = false);
-  return new fileWriter(true, _target = new shared chpl_output(target, isConsole = true));
+  return new fileWriter(true, _target = new shared chpl_output(target, 0, max(int)));
 }
 
-// A writer that adds to `text`.
-inline proc chpl_textWriter(text: chpl_address, in serializer) do
-  return new fileWriter(false, serializer.type, true, text, serializer);
+// A writer that adds to `text`, of the type that a program can name.
+private proc writerTo(text: chpl_address, in serializer) do
+  return new fileWriter(false, serializer.type, false, new shared chpl_output(text), serializer);
+
+// Has `x` write itself to `text`, by `serialize` or else by `writeThis`.
+proc chpl_writeByMethod(text: chpl_address, const ref x) throws {
+  param serializes = __primitive("has member", x.type, "serialize");
+  param name = if serializes then "serialize" else "writeThis";
+  var serializer: defaultSerializer;
+  const bare = new fileWriter(false, defaultSerializer, true, text, serializer);
+  param takesBare = if serializes then __primitive("method resolves", x, name, bare, serializer)
+                    else __primitive("method resolves", x, name, bare);
+  // Its type must not sway the choice of an overload.
+  param hasChoice = __primitive("is overloaded", x.type, name);
+  var writer = if takesBare && !hasChoice then bare else writerTo(text, serializer);
+  if serializes then x.serialize(writer, serializer); else x.writeThis(writer);
+}
 
 proc fileWriter.write() throws { }
 
@@ -36,7 +50,7 @@ inline proc fileWriter.chpl_serialize(text: chpl_address, const arg) throws {
   if serializerType == defaultSerializer {
     chpl_show(text, arg);
   } else {
-    var writer = chpl_textWriter(text, _serializer);
+    var writer = writerTo(text, _serializer);
     writer._serializer.serializeValue(writer, arg);
   }
 }
@@ -133,16 +147,15 @@ proc fileWriter.flush() throws {
 
 proc fileWriter.close() throws {
   if isClosed() then return;
-  defer _target!.target = nil;
-  flush();
+  lock();
+  defer unlock();
+  _target!.close();
 }
 
-proc fileWriter.isClosed() do return _target == nil || _target!.target == nil;
+proc fileWriter.isClosed() do return _target == nil || _target!.isClosed;
 proc fileWriter.offset() do return if _target then _target!.offset else 0;
 
 proc fileWriter.seek(region: range(?)) throws {
   flush();
-  const output = chpl_open();
-  if !output.target!.hasOffsets then throw createSystemError(POSIX.ESPIPE, "in fileWriter.seek");
-  (output.base, output.limit) = chpl_ends(region);
+  chpl_open().seek((...chpl_ends(region)));
 }

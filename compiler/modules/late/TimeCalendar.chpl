@@ -48,13 +48,13 @@ record timeDelta {
 
   operator :(a: timeDelta, type t: string) {
     const days = a.days: string + if a.days ** 2 == 1 then " day, " else " days, ";
-    const clock = "%i:%02i:%02i".format(a.seconds / 3600, a.seconds / 60 % 60, a.seconds % 60);
+    const clock = "%i:%02i:%02i".chpl_format(a.seconds / 3600, a.seconds / 60 % 60, a.seconds % 60);
     return (if a.days == 0 then "" else days) + clock + fraction(a.microseconds);
   }
 }
 
 private proc fraction(microseconds: int) do
-  return if microseconds == 0 then "" else ".%06i".format(microseconds);
+  return if microseconds == 0 then "" else ".%06i".chpl_format(microseconds);
 
 record date {
   var year, month, day: int;
@@ -91,7 +91,7 @@ record date {
   operator +(t: timeDelta, d: date) do return d + t;
   operator -(d: date, t: timeDelta) do return date.createFromOrdinal(d.toOrdinal() - t.days);
   operator -(a: date, b: date) do return new timeDelta(a.toOrdinal() - b.toOrdinal());
-  operator :(d: date, type t: string) do return "%04i-%02i-%02i".format(d.year, d.month, d.day);
+  operator :(d: date, type t: string) do return "%04i-%02i-%02i".chpl_format(d.year, d.month, d.day);
 
   proc serialize(writer, ref serializer) throws do writer.write(this: string);
 }
@@ -109,7 +109,7 @@ record time {
   proc strftime(fmt: string) do return new dateTime(new date(1900, 1, 1), this).strftime(fmt);
 
   operator :(t: time, type s: string) do
-    return "%02i:%02i:%02i".format(t.hour, t.minute, t.second) + fraction(t.microsecond);
+    return "%02i:%02i:%02i".chpl_format(t.hour, t.minute, t.second) + fraction(t.microsecond);
 
   proc serialize(writer, ref serializer) throws do writer.write(this: string);
 }
@@ -173,7 +173,7 @@ record dateTime {
 
   // By C's conversions, and `%f` for the microseconds.
   proc strftime(fmt: string) {
-    const digits = "%06i".format(microsecond);
+    const digits = "%06i".chpl_format(microsecond);
     const format = "%%".join(for part in fmt.split("%%") do part.replace("%f", digits));
     const since = this - unixEpoch(), room = 64 * (format.numBytes + 1),
           text = allocate(c_char, room: uint);

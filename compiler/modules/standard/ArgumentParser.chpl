@@ -210,7 +210,7 @@ proc argumentParser.chpl_help(program: string) {
                     else 1 + (argument._kind == kind.subCommand);
     usage += if argument._isRequired then " " + synopsis(argument)
              else " [" + synopsis(argument) + "]";
-    const line = "\n  %<*s  %s".format(width, synopsis(argument), argument._help);
+    const line = "\n  %<*s  %s".chpl_format(width, synopsis(argument), argument._help);
     sections(section) += line.strip(leading = false);
   }
   for i in sections.indices do

@@ -77,7 +77,7 @@ proc chpl_show(text: chpl_address, p: c_ptrConst(?)) do showAddress(text, number
 inline proc chpl_show(text: chpl_address, p: c_ptrConst(c_char)) do chpl_show(text, p._raw);
 
 private proc showAddress(text: chpl_address, address: int) do
-  chpl_show(text, if address == 0 then "0x0" else "%@xu".format(address));
+  chpl_show(text, if address == 0 then "0x0" else "%@xu".chpl_format(address));
 
 // Comparisons and arithmetic
 
@@ -156,7 +156,7 @@ record c_array {
   }
 }
 
-proc chpl_show(text: chpl_address, const ref a: c_array(?)) {
+proc chpl_show(text: chpl_address, const ref a: c_array(?)) throws {
   for i in 0..<a.size {
     chpl_show(text, if i == 0 then "[" else ", ");
     chpl_show(text, a._elements(i));

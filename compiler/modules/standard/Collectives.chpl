@@ -20,12 +20,12 @@ record barrier {
 
   proc notify() {
     // A task that is a round ahead lets the others leave first.
-    while _meeting.arrivals.read() >= endOfRound() do currentTask.yieldExecution();
+    while chpl_waitsOn(_meeting.arrivals.read() >= endOfRound()) { }
     _meeting.arrivals.add(1);
   }
 
   proc wait() {
-    while pending() do currentTask.yieldExecution();
+    while chpl_waitsOn(pending()) { }
     _meeting.departures.add(1);
   }
 

@@ -45,7 +45,7 @@ private proc quoted(text: bytes) {
   for byte in text.bytes() {
     const known = (escaped: bytes).find(byteOf(byte));
     result += if known >= 0 then ("\\" + letters[known]): bytes
-              else if byte < 0x20 then "\\u%04xu".format(byte): bytes else byteOf(byte);
+              else if byte < 0x20 then "\\u%04xu".chpl_format(byte): bytes else byteOf(byte);
   }
   return result + b'"';
 }

@@ -4,7 +4,7 @@ use ChapelBuffer, ChapelHash;
 
 class KeyNotFoundError: Error {
   proc init() { }
-  proc init(key) do super.init("key '%?' not found".format(key));
+  proc init(key) do super.init("key '%?' not found".chpl_format(key));
 }
 
 record map {

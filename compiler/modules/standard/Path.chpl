@@ -23,9 +23,14 @@ proc splitExt(path: string) {
   return (path.chpl_between(0, start), path.chpl_between(start, path.numBytes));
 }
 
-proc replaceExt(path: string, newExt: string) throws do
-  return splitExt(path)(0) + (if newExt.isEmpty() || newExt.startsWith(".") then "" else ".") +
-         newExt;
+proc replaceExt(path: string, newExt: string) throws {
+  if basename(path).isEmpty() then throw new IllegalArgumentError(path, "it names no file");
+  var isExtension = !newExt.endsWith(".");
+  for character in newExt do isExtension &&= character != pathSep && !character.isSpace();
+  if !isExtension then
+    throw new IllegalArgumentError(newExt, "an extension has no '/', no space and no final '.'");
+  return splitExt(path)(0) + if newExt.isEmpty() then "" else "." + newExt.strip(".");
+}
 
 // An absolute path discards those before it.
 proc joinPath(paths: string ...) do return joinPath(paths);

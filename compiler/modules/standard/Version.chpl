@@ -32,7 +32,7 @@ private proc areVersions(type a, type b) param do
          (b == version || isSubtype(b, versionValue(?)));
 
 operator :(v, type t: string) where areVersions(v.type, v.type) do
-  return "version %i.%i.%i".format(v.major, v.minor, v.update) +
+  return "version %i.%i.%i".chpl_format(v.major, v.minor, v.update) +
          if v.commit == "" then "" else " (" + v.commit + ")";
 
 // A version with a commit comes before the release of its number.

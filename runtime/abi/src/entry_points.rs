@@ -84,7 +84,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
             line: Pointer, iterations: Int64, is_initializer: Int64
         ): [State];
         Wait = belfry_wait(): [Anything];
-        Spin = belfry_spin(): [Anything];
+        Spin = belfry_spin(is_waiting: Int64): [Anything];
         EmulatedBarrier = belfry_emulated_barrier(thread: Pointer): [Anything];
         EmulatedShuffle = belfry_emulated_shuffle(
             thread: Pointer, value: Int32, source_lane: Int32
@@ -92,7 +92,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
     }
     Iterators in iterators {
         IteratorNew = belfry_iterator_new(
-            body: Pointer, argument: Pointer
+            line: Pointer, body: Pointer, argument: Pointer
         ) -> Pointer: [Heap, State, Fails];
         IteratorNext = belfry_iterator_next(iterator: Pointer) -> Pointer: [Anything];
         IteratorYield = belfry_iterator_yield(
@@ -111,7 +111,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         TasksWaitForAll = belfry_tasks_wait_for_all(): [Anything];
         TasksRunning = belfry_tasks_running() -> Int64: [State];
         TaskStart = belfry_task_start(
-            group: Pointer, entry: Pointer, argument: Pointer, size: Int64
+            line: Pointer, group: Pointer, entry: Pointer, argument: Pointer, size: Int64
         ): [Anything];
         TaskYield = belfry_task_yield(): [Anything];
         ThreadIdentity = belfry_thread_identity() -> Int64: [State];
@@ -200,7 +200,9 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         FormatBegin = belfry_format_begin(
             text: Pointer, line: Pointer, start: Pointer, size: Int64
         ): [Reads, Writes];
-        FormatInt = belfry_format_int(text: Pointer, value: Int64): [Reads, Writes, Fails];
+        FormatInt = belfry_format_int(
+            text: Pointer, value: Int64, bits: Int64
+        ): [Reads, Writes, Fails];
         FormatUint = belfry_format_uint(text: Pointer, value: Int64): [Reads, Writes, Fails];
         FormatReal = belfry_format_real(text: Pointer, value: Real): [Reads, Writes, Fails];
         FormatImag = belfry_format_imag(text: Pointer, value: Real): [Reads, Writes, Fails];
@@ -213,8 +215,20 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         FormatOther = belfry_format_other(
             text: Pointer, start: Pointer, size: Int64
         ): [Reads, Writes, Fails];
-        FormatEnd = belfry_format_end(text: Pointer): [Reads, Writes, Fails];
+        FormatEnd = belfry_format_end(text: Pointer) -> Int64: [Reads, Writes, Fails];
         Flush = belfry_flush(): [State, Fails];
+    }
+    Writers in writers {
+        WriterNew = belfry_writer_new(
+            descriptor: Int32, offset: Int64, path: Pointer, path_size: Int64
+        ) -> Pointer: [Reads, Heap, State];
+        WriterFree = belfry_writer_free(writer: Pointer): [Heap, State];
+        WriterPut = belfry_writer_put(
+            writer: Pointer, start: Pointer, size: Int64
+        ) -> Int32: [Reads, State];
+        WriterSetPartial = belfry_writer_set_partial(writer: Pointer, byte: Int64): [State];
+        WriterFlush = belfry_writer_flush(writer: Pointer) -> Int32: [State];
+        WriterSeek = belfry_writer_seek(writer: Pointer, offset: Int64): [State];
     }
     Pointers in pointers {
         Escape = belfry_escape(address: Pointer) -> Pointer: [Anything];

@@ -20,8 +20,8 @@ pub unsafe extern "C" fn belfry_format_begin(
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_format_int(text: &mut Text, value: i64) {
-    text.format(Value::Integer(value.into()));
+pub extern "C" fn belfry_format_int(text: &mut Text, value: i64, bits: i64) {
+    text.format_narrow(Value::Integer(value.into()), bits as u32);
 }
 
 #[unsafe(no_mangle)]
@@ -57,9 +57,10 @@ pub unsafe extern "C" fn belfry_format_other(text: &mut Text, start: *const u8, 
     text.format(Value::Other(unsafe { slice(start, length) }));
 }
 
+/// Returns 0 if the format did not suit its arguments, and then the text says why.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_format_end(text: &mut Text) {
-    text.end_format();
+pub extern "C" fn belfry_format_end(text: &mut Text) -> i64 {
+    text.end_format().into()
 }
 
 #[unsafe(no_mangle)]

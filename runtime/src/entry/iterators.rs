@@ -1,15 +1,20 @@
 //! Iterators that are not inlined.
 
+use std::ffi::c_char;
+
+use crate::compiled::SourceLine;
 use crate::iterator::{self, Iterator};
 use crate::memory::Address;
 
 /// `argument` must last until the first element is asked for.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_iterator_new(
+pub unsafe extern "C" fn belfry_iterator_new(
+    line: *const c_char,
     body: extern "C" fn(*mut u8),
     argument: *mut u8,
 ) -> Box<Iterator> {
-    Box::new(Iterator::new(move || body(argument)))
+    // SAFETY: the source line is a constant.
+    Box::new(Iterator::new(unsafe { SourceLine::new(line) }, move || body(argument)))
 }
 
 /// The address of the next element, or null after the last.

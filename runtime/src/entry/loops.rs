@@ -66,10 +66,14 @@ pub extern "C" fn belfry_wait() {
     task::wait();
 }
 
-/// Lets other threads run, while this one waits for an atomic variable to change.
+/// Lets other threads run, while this one waits for an atomic variable to change. The last
+/// call of each wait passes 0.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_spin() {
-    std::thread::yield_now();
+pub extern "C" fn belfry_spin(is_waiting: i64) {
+    task::set_waiting(is_waiting != 0);
+    if is_waiting != 0 {
+        std::thread::yield_now();
+    }
 }
 
 #[unsafe(no_mangle)]

@@ -1,5 +1,6 @@
 //! Tasks and `sync` variables. A pointer to a group owns one reference to it.
 
+use std::ffi::c_char;
 use std::sync::{Arc, LazyLock};
 use std::thread;
 
@@ -35,6 +36,7 @@ pub unsafe extern "C" fn belfry_tasks_join(group: *const Group) {
 /// `sync` block around.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_task_start(
+    line: *const c_char,
     group: *const Group,
     entry: extern "C" fn(*mut u8),
     argument: *const u8,
@@ -45,9 +47,11 @@ pub unsafe extern "C" fn belfry_task_start(
         // SAFETY: the new reference is ours.
         false => unsafe { Arc::from_raw(belfry_tasks_share(group)) },
     };
-    let copy = HostMemory::scratch(SourceLine::NONE, size as usize);
+    // SAFETY: the source line is a constant.
+    let line = unsafe { SourceLine::new(line) };
+    let copy = HostMemory::scratch(line, size as usize);
     copy.start().copy_from(Address::of(argument), size as usize);
-    group.start(move || entry(copy.start().pointer()));
+    group.start(line, move || entry(copy.start().pointer()));
 }
 
 /// Returns the group to give to [`belfry_tasks_leave_sync`].

@@ -45,7 +45,7 @@ pub unsafe extern "C" fn belfry_array_start_copy(
     // The caller's may be slices that end with its statement.
     let views = sides.map(|side| Address::of(side.view(0, side.dims)));
     let group = Arc::<Group>::default();
-    Arc::clone(&group).start(move || {
+    Arc::clone(&group).start(line, move || {
         let [to, from] = views.map(|view| view.pointer().cast::<Array>());
         // SAFETY: the views are this task's own.
         unsafe {

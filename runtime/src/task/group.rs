@@ -3,7 +3,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard};
 
+use super::waiting::wait_while;
 use super::{Context, threads};
+use crate::compiled::SourceLine;
 use crate::lock::lock;
 
 /// The tasks that have begun, not ended, and are not just waiting for a group.
@@ -28,6 +30,8 @@ struct Progress {
 }
 
 pub struct Task {
+    /// The statement that made it.
+    pub line: SourceLine,
     pub group: Arc<Group>,
     context: Context,
     work: Box<dyn FnOnce() + Send>,
@@ -41,7 +45,7 @@ impl Group {
     }
 
     /// Runs `work` as a task on the caller's locale.
-    pub fn start(self: Arc<Group>, work: impl FnOnce() + Send + 'static) {
+    pub fn start(self: Arc<Group>, line: SourceLine, work: impl FnOnce() + Send + 'static) {
         if super::is_serial() {
             return work();
         }
@@ -49,7 +53,12 @@ impl Group {
         super::wait();
         self.progress().unfinished += 1;
         RUNNING.fetch_add(1, Ordering::AcqRel);
-        threads::submit(Task { group: self, context: Context::current(), work: Box::new(work) });
+        threads::submit(Task {
+            line,
+            group: self,
+            context: Context::current(),
+            work: Box::new(work),
+        });
     }
 
     /// Waits for the group's tasks, and runs those that have no thread yet.
@@ -70,7 +79,7 @@ impl Group {
         while let Some(task) = threads::take_back(self) {
             task.run();
         }
-        drop(self.all_ended.wait_while(self.progress(), |progress| progress.unfinished > 0));
+        drop(wait_while(&self.all_ended, self.progress(), |progress| progress.unfinished > 0));
     }
 
     fn progress(&self) -> MutexGuard<'_, Progress> {

@@ -2,8 +2,9 @@
 
 use std::sync::{Condvar, Mutex, MutexGuard};
 
+use super::waiting::wait_while;
 use crate::compiled::SourceLine;
-use crate::lock::{held, lock};
+use crate::lock::lock;
 use crate::memory::{Address, HostMemory};
 
 /// What a task waits for, or leaves behind. The library numbers them in this order.
@@ -46,8 +47,7 @@ impl SyncVariable {
         let must_wait = |status: &mut Status| {
             status.is_locked || wanted != State::Either && wanted != status.state()
         };
-        let status = self.waiters[wanted as usize].wait_while(self.status(), must_wait);
-        held(status).is_locked = true;
+        wait_while(&self.waiters[wanted as usize], self.status(), must_wait).is_locked = true;
         self.value.start()
     }
 

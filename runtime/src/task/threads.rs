@@ -6,18 +6,24 @@
 
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, Once};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{ptr, thread};
 
 use super::group::{Group, Task};
+use super::waiting::Census;
 use crate::lock::{held, lock};
+use crate::memory::Bytes;
 use crate::{crash, output, workers};
 
 const STACK_SIZE: usize = 16 << 20;
+/// Small, so that there is room for it when there is none for a task.
+const SUPERVISOR_STACK_SIZE: usize = 128 << 10;
 /// Up to this many threads, or one for each processor, start as soon as a task needs one.
 const EAGER_THREADS: usize = 16;
 /// How long the queue may stand still.
 const PATIENCE: Duration = Duration::from_millis(5);
+/// How long it may do so, with threads refused, before the user is told.
+const REFUSAL_TIME: Duration = Duration::from_millis(500);
 /// How far back in the queue a task that waits looks for its own.
 const SEARCH_DEPTH: usize = 64;
 
@@ -47,7 +53,11 @@ pub fn submit(task: Task) {
     }
     let is_served = pool.threads < EAGER_THREADS.max(workers::count()) && pool.add_thread();
     if !is_served && !pool.is_supervised {
-        pool.is_supervised = thread::Builder::new().spawn(supervise).is_ok();
+        let supervisor = thread::Builder::new().stack_size(SUPERVISOR_STACK_SIZE);
+        pool.is_supervised = supervisor.spawn(supervise).is_ok();
+        if !pool.is_supervised {
+            pool.warn_of_refusal();
+        }
     }
 }
 
@@ -72,6 +82,24 @@ impl Pool {
     fn waiting(&self) -> usize {
         self.queue.len().saturating_sub(self.idle)
     }
+
+    fn warn_of_refusal(&self) {
+        static ONLY_ONCE: Once = Once::new();
+        let (line, threads) = (self.queue[0].line, self.threads);
+        let message = format_args!(
+            "the system refuses more than {threads} threads, so these tasks wait for others to end"
+        );
+        ONLY_ONCE.call_once(|| output::warn(line, message));
+    }
+
+    fn fail_for_deadlock(&self) -> ! {
+        let (threads, stack) = (self.threads, Bytes(STACK_SIZE as u64));
+        let message = format_args!(
+            "the system refuses more than {threads} threads, and every task that has one is waiting\n\
+             note: a task needs a thread and {stack} of memory; make fewer at once, or raise 'ulimit'"
+        );
+        output::fail(self.queue[0].line, message)
+    }
 }
 
 fn serve() {
@@ -93,7 +121,7 @@ fn serve() {
 
 /// Runs for as long as tasks lack a thread.
 fn supervise() {
-    static REFUSED: Once = Once::new();
+    let mut unchanged_since = (Census::take(), Instant::now());
     loop {
         let served = lock(&POOL).served;
         thread::sleep(PATIENCE);
@@ -103,12 +131,18 @@ fn supervise() {
         }
         let wanted =
             if pool.served == served { pool.waiting().min(1 + pool.threads / 2) } else { 0 };
-        if !(0..wanted).all(|_| pool.add_thread()) {
-            let (threads, waiting) = (pool.threads, pool.waiting());
-            let message = format_args!(
-                "the system refuses more than {threads} threads, so {waiting} tasks wait for others to end"
-            );
-            REFUSED.call_once(|| output::advise("", message));
+        let is_refused = !(0..wanted).all(|_| pool.add_thread());
+        let census = Census::take();
+        if !is_refused || census != unchanged_since.0 {
+            unchanged_since = (census, Instant::now());
         }
+        if unchanged_since.1.elapsed() < REFUSAL_TIME {
+            continue;
+        }
+        // The main task has a thread that is not the pool's.
+        if census.waiting() > pool.threads {
+            pool.fail_for_deadlock();
+        }
+        pool.warn_of_refusal();
     }
 }

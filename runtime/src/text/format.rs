@@ -46,7 +46,8 @@ impl Format {
         }
     }
 
-    pub fn push(&mut self, out: &mut Vec<u8>, value: Value) -> Result<(), FormatError> {
+    /// `%u` shows a negative integer as an unsigned one of so many `bits`.
+    pub fn push(&mut self, out: &mut Vec<u8>, value: Value, bits: u32) -> Result<(), FormatError> {
         self.arguments += 1;
         let argument = self.arguments;
         let mut conversion = self.next_conversion(out)?.ok_or(FormatError::TooMany { argument })?;
@@ -55,7 +56,7 @@ impl Format {
             self.current = Some(conversion);
             outcome
         } else {
-            convert(out, &conversion, value)
+            convert(out, &conversion, value, bits)
         };
         let found = value.description();
         outcome.ok_or_else(|| FormatError::Mismatch {
@@ -117,11 +118,13 @@ fn fill_star(conversion: &mut Conversion, value: Value) -> Option<()> {
 }
 
 /// `None` if the conversion does not take such a value. As upstream, numbers are cast to suit.
-fn convert(out: &mut Vec<u8>, conversion: &Conversion, value: Value) -> Option<()> {
+fn convert(out: &mut Vec<u8>, conversion: &Conversion, value: Value, bits: u32) -> Option<()> {
     let style = &conversion.style;
     match (conversion.kind, value) {
         (Kind::Integer, _) => number::write_integer(out, value.integer()?, style),
-        (Kind::Unsigned, _) => number::write_integer(out, (value.integer()? as u64).into(), style),
+        (Kind::Unsigned, _) => {
+            number::write_integer(out, value.integer()? & ((1 << bits) - 1), style)
+        }
         (Kind::Real | Kind::Number, Value::Real(_)) => value.write(out, style),
         (Kind::Imag, Value::Complex(..)) => return None,
         (Kind::Number, Value::Imag(_) | Value::Complex(..)) => value.write(out, style),
@@ -246,7 +249,7 @@ mod tests {
 
     fn writef(text: &str, values: &[Value]) -> String {
         let (mut format, mut out) = (Format::new(text.as_bytes()), Vec::new());
-        let outcome = values.iter().try_for_each(|&value| format.push(&mut out, value));
+        let outcome = values.iter().try_for_each(|&value| format.push(&mut out, value, 64));
         match outcome.and_then(|()| format.finish(&mut out)) {
             Ok(()) => String::from_utf8(out).unwrap(),
             Err(error) => error.to_string(),

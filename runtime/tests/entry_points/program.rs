@@ -89,11 +89,13 @@ fn numbers_are_written_and_formatted_and_a_bad_format_is_located() {
             belfry_format_begin(&mut line, LINE.as_ptr(), b" %u %.1dr\n".as_ptr(), 10);
             belfry_format_uint(&mut line, u64::MAX);
             belfry_format_real(&mut line, 0.75);
-            belfry_format_end(&mut line);
+            assert_eq!(belfry_format_end(&mut line), 1);
             belfry_text_print(line, 1);
             let mut line = text("");
             belfry_format_begin(&mut line, LINE.as_ptr(), b"%i".as_ptr(), 2);
             belfry_format_string(&mut line, b"x".as_ptr(), 1);
+            assert_eq!(belfry_format_end(&mut line), 0);
+            belfry_text_fail(line, LINE.as_ptr());
         }
     })
     .expect(

@@ -18,8 +18,8 @@ var i: int, x: real, word: string, truth: bool, c: colour, z: complex;
 writeln(reader.read(i, x, word, truth, c), " ", (i, x, word, truth, c), " ", reader.readln(complex));
 
 var low, high: int(32);
-writeln(reader.readf("%i+%i", low, high), " ", reader.readf("%i-%i, %s\n", low, high, word), " ",
-        (low, high, word));
+try { reader.readf("%i+%i", low, high); } catch e: BadFormatError { write("mismatch "); }
+writeln(reader.readf("%i-%i, %s\n", low, high, word), " ", (low, high, word));
 
 var A: [1..3] int;
 writeln(reader.read(point, (int, colour)), " ", reader.readln(A), " ", A);
@@ -28,7 +28,8 @@ reader.mark();
 writeln(reader.readTo("="), " ", reader.matchLiteral("="), " ", reader.readThrough(";"));
 reader.revert();
 writeln(for line in reader.lines(stripNewline = true) do "<" + line + ">");
-writeln(reader.read(i), " ", reader.readLine(word), " ", reader.offset() == f.size, " ", f.path);
+writeln(reader.read(i), " ", reader.readLine(word), " ", reader.offset() == f.size, " ",
+        f.path.endsWith("/" + path));
 
 reader.seek(3..#7);
 writeln(reader.readAll(string), " ", f.reader(region = 44..).readString(5));
@@ -68,7 +69,7 @@ for step in 1..10 {
 
 // The standard input, and more than a buffer holds through a shared writer.
 var total, number: int;
-while readf("%i,", number) do total += number;
+try { while readf("%i,", number) do total += number; } catch e: BadFormatError { }
 writeln(total, " ", readLine(stripNewline = true), " ", read(string));
 
 const memory = openMemFile(), shared_ = memory.writer(locking = true);

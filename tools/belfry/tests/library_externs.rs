@@ -41,7 +41,8 @@ fn each_kind_of_disagreement_is_found() {
 fn modules() -> Vec<PathBuf> {
     let list = |folder: PathBuf| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../compiler/modules");
-    list(root).filter(|path| path.is_dir()).flat_map(list).collect()
+    let files = list(root).filter(|path| path.is_dir()).flat_map(list);
+    files.filter(|path| path.extension().is_some_and(|it| it == "chpl")).collect()
 }
 
 fn faults_in(text: &str) -> Vec<String> {

@@ -215,16 +215,31 @@ impl<'a> Declarations<'a> {
     pub fn has_member(&self, decl: RecordDeclId, name: Name, from: ScopeId) -> bool {
         self.decl_lineage(decl).any(|decl| {
             let record = &self.records[decl];
-            let is_text = matches!(record.builtin, Some(Builtin::String | Builtin::Bytes));
-            let mut methods =
-                self.methods_visible_from(from, name).chain(self.methods_of(decl, name));
             record.fields.iter().any(|field| field.name.name == name)
                 || self.scopes[record.scope].names.contains_key(&name)
-                || methods.any(|method| {
-                    let receiver = self.procs[method].receiver_name;
-                    receiver == Some(record.name)
-                        || is_text && receiver == Some(Family::Text.name())
-                })
+                || self.own_methods(decl, name, from).next().is_some()
+        })
+    }
+
+    /// Whether `decl` and its ancestors have several methods called `name` between them.
+    pub fn overloads_method(&self, decl: RecordDeclId, name: Name, from: ScopeId) -> bool {
+        let mut all = self.decl_lineage(decl).flat_map(|decl| self.own_methods(decl, name, from));
+        all.next().is_some_and(|first| all.any(|other| other != first))
+    }
+
+    /// Those that name `decl` as their receiver. One may come twice.
+    fn own_methods(
+        &self,
+        decl: RecordDeclId,
+        name: Name,
+        from: ScopeId,
+    ) -> impl Iterator<Item = ProcId> {
+        let record = &self.records[decl];
+        let is_text = matches!(record.builtin, Some(Builtin::String | Builtin::Bytes));
+        let methods = self.methods_visible_from(from, name).chain(self.methods_of(decl, name));
+        methods.filter(move |&method| {
+            let receiver = self.procs[method].receiver_name;
+            receiver == Some(record.name) || is_text && receiver == Some(Family::Text.name())
         })
     }
 

@@ -28,8 +28,8 @@ fn a_failed_compile_leaves_things_as_they_were() {
         ("CHPL_CUDA_PATH=bin $BELFRY a.chpl --gpu=nvidia", "which has no"),
         ("$BELFRY a.chpl --gpu=cpu -o absent/a", "cannot write 'absent/a'"),
         // A limit on a file's size fails a write as a full disk does.
-        ("trap '' XFSZ; ulimit -f 1; $BELFRY a.chpl --gpu=cpu", "cannot write"),
-        ("trap '' XFSZ; ulimit -f 1; $BELFRY a.chpl --emit=par -o a", "cannot write 'a'"),
+        ("ulimit -f 1; $BELFRY a.chpl --gpu=cpu", "cannot write"),
+        ("ulimit -f 1; $BELFRY a.chpl --emit=par -o a", "cannot write 'a'"),
         ("$BELFRY a.chpl --emit=par >/dev/full", "No space left on device"),
     ];
     for (command, message) in cases {
@@ -144,4 +144,91 @@ fn a_program_that_cannot_go_on_says_why_after_its_output() {
     project.shell("./a >/dev/full").assert_refused(&[full]);
     let closed = project.shell("./a --mishap=output | head -1; echo ${PIPESTATUS[0]}");
     assert_eq!((&*closed.stdout, &*closed.stderr), ("before\n141\n", ""));
+}
+
+const ENDINGS: &str = r#"
+use IO;
+config const ending = "", path = "kept";
+class holder { var writer = openWriter("leaked"); }
+proc endless(n: int): int do return if n < 0 then n else endless(n + 1) ^ endless(n + 2);
+const writer = openWriter(path), leaked = new unmanaged holder();
+writer.write("data");
+writer.writeBits(0b0100001, 7);
+leaked.writer.write("more");
+var A: [1..1] int;
+select ending {
+  when "halt" do halt("stop");
+  when "exit" do exit(0);
+  when "check" do A[ending.size] = 1;
+  when "error" do throw new Error();
+  when "task" do sync begin halt();
+  when "kernel" do on here.gpus[0] do foreach i in 1..1 do assert(i == 0);
+  when "overflow" do writeln(endless(0));
+}
+"#;
+
+#[test]
+fn however_a_program_ends_its_open_writers_are_flushed() {
+    let project = Project::new(ENDINGS);
+    project.belfry("a.chpl --gpu=cpu");
+    for ending in ["none", "halt", "exit", "check", "error", "task", "kernel", "overflow"] {
+        let printed = project.shell(&format!("rm -f kept leaked; ./a --ending={ending}"));
+        assert_eq!(printed.succeeded, ["none", "exit"].contains(&ending), "{ending}");
+        assert_eq!([project.text("kept"), project.text("leaked")], ["dataB", "more"], "{ending}");
+    }
+    let full = "error: cannot write to '/dev/full': No space left on device";
+    project.shell("./a --ending=exit --path=/dev/full").assert_refused(&[full]);
+    assert_eq!(project.text("leaked"), "more");
+}
+
+const EXCESSES: &str = r#"use Collectives, List;
+config const excess = "", n = 1000;
+class node { var next: unmanaged node?; }
+iter deep(n: int): int { if n == 0 then yield 0; else for i in deep(n - 1) do yield i; }
+var head: unmanaged node?, text = "x", numbers: list(int), words: list(string);
+var started: atomic int, go: sync bool, meeting = new barrier(n);
+select excess {
+  when "objects" do while true do head = new unmanaged node(head);
+  when "string" do while true do text += text;
+  when "list" do while true do numbers.pushBack(1);
+  when "words" do for i in 1.. do words.pushBack(i: string * 100);
+  when "iterators" do writeln(+ reduce deep(n));
+  when "sync" do coforall 1..n { if started.fetchAdd(1) == n - 1 then go.writeEF(true); go.readFF(); }
+  when "atomic" do coforall 1..n { started.add(1); started.waitFor(n); }
+  when "barrier" do coforall 1..n do meeting.barrier();
+  when "independent" do coforall 1..n { started.add(1); currentTask.yieldExecution(); }
+}
+"#;
+
+#[test]
+fn running_out_of_memory_or_threads_is_an_error_at_its_line() {
+    let project = Project::new(EXCESSES);
+    project.belfry("a.chpl --gpu=cpu --fast");
+    let run =
+        |excess| project.shell(&format!("ulimit -d 400000; timeout 60 ./a --excess={excess}"));
+    let (memory, threads) = ("error: out of memory", "error: the system refuses more than");
+    for (excess, line, message) in [
+        ("objects", 8, memory),
+        ("string", 9, memory),
+        ("list", 10, memory),
+        ("words", 11, memory),
+        ("iterators", 4, memory),
+        ("sync", 13, threads),
+        ("atomic", 14, threads),
+        ("barrier", 15, threads),
+    ] {
+        run(excess).assert_refused(&[&format!("a.chpl:{line}: {message}")]);
+    }
+    assert!(run("independent").succeeded);
+}
+
+#[test]
+fn a_compiler_that_runs_out_of_memory_says_so() {
+    let project = built_before();
+    project.write("a.chpl", "for param i in 1..60_000 do writeln(i, i + 0.5, (i, i));");
+    // The limit leaves 60 MiB beside the compiler's stack.
+    let printed = project.shell("ulimit -d 1110000; TMPDIR=$PWD/tmp $BELFRY a.chpl --gpu=cpu");
+    printed.assert_refused(&["error: the compiler ran out of memory"]);
+    assert_eq!(printed.stderr.lines().count(), 1, "{}", printed.stderr);
+    assert_untouched(&project);
 }

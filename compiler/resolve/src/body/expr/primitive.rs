@@ -57,6 +57,9 @@ impl<'a> BodyResolver<'_, 'a> {
             "class id" => count(
                 self.types().open_class(ty(0)).expect("the library passes a class").object.index(),
             ),
+            "is overloaded" => truth(self.types().decl_of(ty(0)).is_some_and(|decl| {
+                self.decls.overloads_method(decl, text(&operands[1]), self.scope)
+            })),
             "has member" => {
                 truth(self.types().decl_of(ty(0)).is_some_and(|decl| {
                     self.decls.has_member(decl, text(&operands[1]), self.scope)

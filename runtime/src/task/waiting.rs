@@ -1,0 +1,51 @@
+//! How many tasks can do nothing until another acts. The pool of threads tells a deadlock by it.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Condvar, MutexGuard};
+
+use crate::lock::held;
+
+/// The low half counts the tasks that wait, and the high half the waits that have ended.
+static CENSUS: AtomicU64 = AtomicU64::new(0);
+const ONE_ENDED: u64 = 1 << 32;
+
+thread_local! {
+    static IS_WAITING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Two are equal only if no wait began or ended between them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Census(u64);
+
+impl Census {
+    pub fn take() -> Census {
+        Census(CENSUS.load(Relaxed))
+    }
+
+    pub fn waiting(self) -> usize {
+        (self.0 % ONE_ENDED) as usize
+    }
+}
+
+/// Says whether this thread's task is waiting. One that shares a loop is not counted, since the
+/// loop's other threads may be at work.
+pub fn set_waiting(is_waiting: bool) {
+    if !super::shares_loop() && IS_WAITING.replace(is_waiting) != is_waiting {
+        CENSUS.fetch_add(if is_waiting { 1 } else { ONE_ENDED - 1 }, Relaxed);
+    }
+}
+
+/// As [`Condvar::wait_while`], for a task.
+pub fn wait_while<'a, T>(
+    changed: &Condvar,
+    mut state: MutexGuard<'a, T>,
+    must_wait: impl Fn(&mut T) -> bool,
+) -> MutexGuard<'a, T> {
+    if must_wait(&mut state) {
+        set_waiting(true);
+        state = held(changed.wait_while(state, must_wait));
+        set_waiting(false);
+    }
+    state
+}

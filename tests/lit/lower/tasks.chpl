@@ -10,7 +10,7 @@ work(2);
 // CHECK-LABEL: func.func private @work_chpl(
 // CHECK:         scf.for
 // CHECK:           par.function_address @start_task_chpl
-// CHECK:           call @chpl_startTask(
+// CHECK:           call @chpl_startTask_chpl(
 // CHECK:         call @chpl_destroy
 // CHECK:       func.func private @task_chpl(%[[TOTAL:.*]]: !par.ref<i64> {{.*}}, %[[N:.*]]: i64
 // CHECK-NEXT:    par.store %[[N]], %[[TOTAL]]

@@ -1,21 +1,15 @@
 //! Whether a parallel loop can run on a GPU, and every reason why not.
 
-use belfry_dialects::ops::{
-    CallStep, Forall, Function, Global, Object, Obstacle, ObstacleKind, View,
-};
-use belfry_dialects::{Builder, Module, Operation, SymbolTable, Type, TypeKind, Value};
+use belfry_dialects::ops::{CallStep, Forall, Function, Global, Obstacle, ObstacleKind, View};
+use belfry_dialects::{Module, Operation, SymbolTable, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
-use super::call_graph::{CallGraph, reachable_from};
-use super::captures::{HostValue, chapel_name, free_values, may_store_through};
+use super::call_graph::CallGraph;
+use super::captures::{chapel_name, free_values, may_store_through};
 use super::layout::{holds_handles, holds_pointers};
 use super::nested::reads_inner_array;
 use crate::Runtime;
 use crate::report::explain::{library_entry, user_location};
-use crate::rewrite::objects::hoist_objects;
-use crate::rewrite::outline::hoist;
-use crate::rewrite::splice::inline_calls;
-use crate::rewrite::tasks::merge_all_tasks;
 use crate::runtime::{TextCall, obstacle_of};
 
 /// Whether `forall` is eligible, and not inside another loop that is.
@@ -25,10 +19,17 @@ pub fn becomes_kernel(forall: Forall) -> bool {
 }
 
 pub struct Eligibility {
-    calls: CallGraph,
-    recursive: FxHashSet<Function>,
+    pub calls: CallGraph,
+    pub recursive: FxHashSet<Function>,
+    pub symbols: SymbolTable,
     allows_recursion: bool,
-    symbols: SymbolTable,
+}
+
+pub struct Findings {
+    /// What keeps the loop off a GPU, in the order in which execution would meet it.
+    pub obstacles: Vec<Obstacle>,
+    /// If so, it is eligible only if the host can read them all for the launch.
+    pub uses_objects: bool,
 }
 
 impl Eligibility {
@@ -38,8 +39,7 @@ impl Eligibility {
         Self { recursive: calls.recursive(), allows_recursion, calls, symbols: module.symbols() }
     }
 
-    /// What keeps `forall` off a GPU, in the order in which execution would meet it.
-    pub fn obstacles(&self, forall: Forall) -> Vec<Obstacle> {
+    pub fn examine(&self, forall: Forall) -> Findings {
         let mut search = Search {
             facts: self,
             forall,
@@ -69,10 +69,7 @@ impl Eligibility {
         if let Some(array) = search.first_local_array.filter(|_| search.asks_sublocale) {
             search.report(ObstacleKind::Locale, None, array);
         }
-        if search.uses_objects && search.found.is_empty() {
-            search.check_objects();
-        }
-        search.found
+        Findings { obstacles: search.found, uses_objects: search.uses_objects }
     }
 }
 
@@ -156,26 +153,6 @@ impl Search<'_> {
             self.scan(*callee);
         }
         self.calls.pop();
-    }
-
-    /// Does to a copy of the loop what `gpu-outline` would, and reports the objects that are left.
-    fn check_objects(&mut self) {
-        let Eligibility { calls, recursive, symbols, .. } = self.facts;
-        let scratch = Builder::before(*self.forall).execute_region(&[]);
-        let b = Builder::at_end(scratch.body().entry(), self.forall.location());
-        let copy = b.clone_op(self.forall);
-
-        inline_calls(*copy, calls, |callee| !recursive.contains(&callee));
-        merge_all_tasks(*scratch);
-        hoist(copy, |value| matches!(value, HostValue::Global(_)));
-        let mut left = hoist_objects(copy, symbols);
-        left.extend(
-            reachable_from(*copy, symbols).iter().skip(1).flat_map(|it| it.find_all::<Object>()),
-        );
-        if let Some(object) = left.first() {
-            self.report(ObstacleKind::VaryingObject, None, **object);
-        }
-        scratch.erase();
     }
 
     fn check_runtime_call(&mut self, call: Operation, entry: Runtime) {

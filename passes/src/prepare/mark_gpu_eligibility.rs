@@ -9,11 +9,19 @@
 //! fixes the two other things that optimisation must not change: how many launches the program
 //! counts, and whether a call of `assertOnGpu()` is at the top level of a loop's body.
 
-use belfry_dialects::ops::{AssertOnGpu, Assertion, Forall, LoopKind, Yield};
+use belfry_dialects::ops::{
+    AssertOnGpu, Assertion, Forall, LoopKind, Object, Obstacle, ObstacleKind, Yield,
+};
 use belfry_dialects::{Block, Builder, Module};
 use rustc_hash::FxHashSet;
 
-use crate::analysis::eligibility::Eligibility;
+use crate::analysis::call_graph::reachable_from;
+use crate::analysis::captures::HostValue;
+use crate::analysis::eligibility::{Eligibility, Findings};
+use crate::rewrite::objects::hoist_objects;
+use crate::rewrite::outline::hoist;
+use crate::rewrite::splice::inline_calls;
+use crate::rewrite::tasks::merge_all_tasks;
 
 pub fn run(module: &Module) {
     let eligibility = Eligibility::of(module);
@@ -22,7 +30,10 @@ pub fn run(module: &Module) {
         if forall.assertion().is_none() && always_asserts(forall) {
             forall.set_assertion(Some(Assertion::Call));
         }
-        let obstacles = eligibility.obstacles(forall);
+        let Findings { mut obstacles, uses_objects } = eligibility.examine(forall);
+        if uses_objects && obstacles.is_empty() {
+            obstacles.extend(varying_object(forall, &eligibility));
+        }
         if obstacles.is_empty() {
             let is_initializer = forall.kind() == Some(LoopKind::Initializer);
             Builder::before(*forall)
@@ -33,6 +44,24 @@ pub fn run(module: &Module) {
             forall.set_obstacles(Some(obstacles));
         }
     }
+}
+
+/// Does to a copy of the loop what `gpu-outline` would, and blames the first object that is left.
+fn varying_object(forall: Forall, eligibility: &Eligibility) -> Option<Obstacle> {
+    let Eligibility { calls, recursive, symbols, .. } = eligibility;
+    let scratch = Builder::before(*forall).execute_region(&[]);
+    let copy = Builder::at_end(scratch.body().entry(), forall.location()).clone_op(forall);
+
+    inline_calls(*copy, calls, |callee| !recursive.contains(&callee));
+    merge_all_tasks(*scratch);
+    hoist(copy, |value| matches!(value, HostValue::Global(_)));
+    let mut left = hoist_objects(copy, symbols);
+    left.extend(
+        reachable_from(*copy, symbols).iter().skip(1).flat_map(|it| it.find_all::<Object>()),
+    );
+    let at = left.first().map(|object| object.location());
+    scratch.erase();
+    Some(Obstacle { kind: ObstacleKind::VaryingObject, name: None, at: at?, calls: Vec::new() })
 }
 
 /// Whether the body has a `par.assert_on_gpu` that no way through it avoids.

@@ -52,6 +52,14 @@ impl Operation {
         self.ancestors().skip(1).find_map(T::of)
     }
 
+    pub fn is_llvm(self) -> bool {
+        self.name().starts_with("llvm.")
+    }
+
+    pub fn is_nvvm(self) -> bool {
+        self.name().starts_with("nvvm.")
+    }
+
     pub fn is_serial_loop(self) -> bool {
         self.is::<For>() || self.is::<While>()
     }

@@ -3,6 +3,7 @@
 use belfry_dialects::{Module, Optimization};
 use belfry_toolkit::Toolkit;
 
+use super::verifiers::*;
 use crate::Outcome;
 use crate::codegen::gpu::*;
 use crate::codegen::host::*;
@@ -112,6 +113,16 @@ pub const PASSES: &[Pass] = &[
         "Make the functions that run each loop on the host's threads"),
     pass("convert-par-to-llvm", Fallible(convert_par_to_llvm::run),
         "Lower the host's par and func operations, and add main"),
+    pass("verify-par", Fallible(verify_par::run),
+        "Check that no lazy array value is left, and that each loop has its verdict"),
+    pass("verify-outline", Fallible(verify_outline::run),
+        "Check that each eligible loop is a launch that needs nothing of the host"),
+    pass("verify-gpu", Fallible(verify_gpu::run),
+        "Check that each eligible loop has its kernels"),
+    pass("verify-nvvm", Fallible(verify_nvvm::run),
+        "Check that the kernels are wholly in the llvm and nvvm dialects"),
+    pass("verify-llvm", Fallible(verify_llvm::run),
+        "Check that only the llvm dialect is left"),
     pass("canonicalize", Mlir, "MLIR's folding and clean-up"),
     pass("cse", Mlir, "MLIR's common subexpression elimination"),
     pass("symbol-dce", Mlir, "MLIR's removal of unused private symbols"),

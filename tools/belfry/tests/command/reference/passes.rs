@@ -16,8 +16,15 @@ the top of each pass. [passes.md](passes.md) gives the design, and says how to r
 ";
 
 /// Those of `passes/src` that hold passes.
-const FOLDERS: &[&str] =
-    &["prepare", "outline", "optimize", "codegen", "codegen/gpu", "codegen/host"];
+const FOLDERS: &[&str] = &[
+    "prepare",
+    "outline",
+    "optimize",
+    "codegen",
+    "codegen/gpu",
+    "codegen/host",
+    "manager/verifiers",
+];
 
 pub fn page() -> String {
     let (mut page, mut described) = (INTRODUCTION.to_owned(), Vec::new());

@@ -1,0 +1,17 @@
+//! `verify-par`: checks that no lazy array value is left, and that each loop has one verdict.
+
+use belfry_dialects::Module;
+use belfry_dialects::ops::View;
+
+use super::promises::check_each;
+use crate::Outcome;
+
+pub fn run(module: &Module) -> Outcome {
+    check_each(module.operation(), |operation| match operation.view() {
+        View::Elemental(_) | View::Apply(_) => Some("is left after the stage 'par'"),
+        View::Forall(forall) if forall.is_eligible() == forall.obstacles().is_some() => {
+            Some("must either be eligible or have obstacles after the stage 'par'")
+        }
+        _ => None,
+    })
+}

@@ -36,6 +36,6 @@ fn main() {
         .flags(["-fno-exceptions", "-isystem"])
         .flag(&include)
         .include(&output)
-        .files(["par/Dwarf.cpp", "par/Par.cpp", "par/Registration.cpp"])
+        .files(["par/Dwarf.cpp", "par/Effects.cpp", "par/Par.cpp", "par/Registration.cpp"])
         .compile("belfry_par");
 }

@@ -1,6 +1,6 @@
 // Rectangular arrays. An *index* is Chapel's; a *position* counts from 0 in iteration order.
 
-def AllocOp : ParOp<"alloc", [PerDimension<5, "bounds">]> {
+def AllocOp : ParOp<"alloc", [PerDimension<5, "bounds">, Changes<Heap>]> {
   let summary = "a new array on the current locale";
   let description = [{
     Takes first, step, count, low and high for each dimension. `capacity` is the number of elements,
@@ -10,19 +10,20 @@ def AllocOp : ParOp<"alloc", [PerDimension<5, "bounds">]> {
   }];
   let arguments = (ins Variadic<I64>:$bounds, StrAttr:$name, UnitAttr:$zeroed,
                        OptionalAttr<I64Attr>:$capacity);
-  let results = (outs Array:$array);
+  let results = (outs Res<Array, "", [MemAlloc]>:$array);
   let assemblyFormat =
       "$name (`zeroed` $zeroed^)? ` ` `(` $bounds `)` attr-dict `:` qualified(type($array))";
 }
 
-def FreeOp : ParOp<"free"> {
+def FreeOp : ParOp<"free", [Changes<Heap>]> {
   let summary = "releases an array or a view";
   let description = [{ par.free %A : !par.array<1 x f64> }];
-  let arguments = (ins Array:$array);
+  let arguments = (ins Arg<Array, "", [MemFree]>:$array);
   let assemblyFormat = "$array attr-dict `:` qualified(type($array))";
 }
 
 def ViewOp : ParOp<"view", [PerDimension<6, "bounds", "view">,
+    MemoryEffects<[MemRead<Headers>, MemWrite<Heap>]>,
     Requires<"the element types are the same", "ViewOp",
              "op.getArray().getType().getElement() == op.getView().getType().getElement()">]> {
   let summary = "an array that shares another's storage";
@@ -45,7 +46,7 @@ def DimOp : ParOp<"dim", [Requires<"the array has that dimension", "DimOp",
                                    "op.getDimension() < op.getArray().getType().getRank()">]> {
   let summary = "one fact about a dimension";
   let description = [{ %rows = par.dim "count" %A[0] : !par.array<2 x f64> }];
-  let arguments = (ins Arg<Array, "", [MemRead]>:$array, I64Attr:$dimension,
+  let arguments = (ins Arg<Array, "", [MemRead<Headers>]>:$array, I64Attr:$dimension,
                        WordAttr<["first", "step", "count", "low", "high", "pitch"]>:$field);
   let results = (outs I64:$value);
   let assemblyFormat = "$field $array `[` $dimension `]` attr-dict `:` qualified(type($array))";
@@ -54,7 +55,7 @@ def DimOp : ParOp<"dim", [Requires<"the array has that dimension", "DimOp",
 def SublocaleOp : ParOp<"sublocale"> {
   let summary = "where an array lives: -1 for the host, or a GPU's number";
   let description = [{ %home = par.sublocale %A : !par.array<1 x f64> }];
-  let arguments = (ins Arg<Array, "", [MemRead]>:$array);
+  let arguments = (ins Arg<Array, "", [MemRead<Headers>]>:$array);
   let results = (outs I64:$value);
   let assemblyFormat = "$array attr-dict `:` qualified(type($array))";
 }
@@ -62,7 +63,7 @@ def SublocaleOp : ParOp<"sublocale"> {
 def DomainOp : ParOp<"domain"> {
   let summary = "the number of the domain that resizes an array, or 0 if none does";
   let description = [{ %followed = par.domain %A : !par.array<1 x f64> }];
-  let arguments = (ins Arg<Array, "", [MemRead]>:$array);
+  let arguments = (ins Arg<Array, "", [MemRead<Headers>]>:$array);
   let results = (outs I64:$value);
   let assemblyFormat = "$array attr-dict `:` qualified(type($array))";
 }
@@ -80,7 +81,8 @@ def HeaderOp : ParOp<"header"> {
 }
 
 class AccessOp<string mnemonic> : ParOp<mnemonic, [PerDimension<1, "indices">, RefersToElement]> {
-  let arguments = (ins Arg<Array, "", [MemRead]>:$array, Variadic<I64>:$indices, UnitAttr:$write);
+  let arguments = (ins Arg<Array, "", [MemRead<Headers>, MemRead<Mirrors>]>:$array,
+                       Variadic<I64>:$indices, UnitAttr:$write);
   let results = (outs Ref:$ref);
   let assemblyFormat =
       "(`write` $write^)? $array `[` $indices `]` attr-dict `:` qualified(type($array))";
@@ -101,15 +103,16 @@ def ElementAtOp : AccessOp<"element_at"> {
   let description = [{ %a = par.element_at %A[%p] : !par.array<1 x f64> }];
 }
 
-def CheckBoundsOp : ParOp<"check_bounds", [PerDimension<1, "indices">]> {
+def CheckBoundsOp : ParOp<"check_bounds", [PerDimension<1, "indices">, Changes<Failure>]> {
   let summary = "stops the program unless the array has these indices";
   let description = [{ par.check_bounds %A[%i] : !par.array<1 x f64> }];
-  let arguments = (ins Array:$array, Variadic<I64>:$indices);
+  let arguments = (ins Arg<Array, "", [MemRead<Headers>]>:$array, Variadic<I64>:$indices);
   let assemblyFormat = "$array `[` $indices `]` attr-dict `:` qualified(type($array))";
 }
 
 class PinningOp<string mnemonic> : ParOp<mnemonic, [RefersToElement]> {
-  let arguments = (ins Array:$array, Ref:$ref);
+  let arguments = (ins Arg<Array, "", [MemRead<Headers>]>:$array,
+                       Arg<Ref, "", [MemWrite<Mirrors>]>:$ref);
   let assemblyFormat = "$array `,` $ref attr-dict `:` qualified(type($array))";
 }
 
@@ -123,12 +126,14 @@ def UnpinOp : PinningOp<"unpin"> {
   let description = [{ par.unpin %A, %a : !par.array<1 x f64> }];
 }
 
-def CopyOp : ParOp<"copy", [Requires<"the ranks and element types are the same", "CopyOp", [{
+def CopyOp : ParOp<"copy", [MemoryEffects<[MemWrite<Threads>, MemWrite<Mirrors>]>,
+    Requires<"the ranks and element types are the same", "CopyOp", [{
     op.getTo().getType().getRank() == op.getFrom().getType().getRank() &&
     op.getTo().getType().getElement() == op.getFrom().getType().getElement() }]>]> {
   let summary = "copies between arrays with the same counts, on any locales";
   let description = [{ par.copy %to, %from : !par.array<1 x f64>, !par.array<1 x f64, strided> }];
-  let arguments = (ins Array:$to, Array:$from);
+  let arguments = (ins Arg<Array, "", [MemRead<Headers>, MemWrite]>:$to,
+                       Arg<Array, "", [MemRead<Headers>, MemRead]>:$from);
   let assemblyFormat =
       "$to `,` $from attr-dict `:` qualified(type($to)) `,` qualified(type($from))";
 }

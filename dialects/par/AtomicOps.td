@@ -2,7 +2,7 @@
 
 def MemoryOrderAttr : WordAttr<["relaxed", "acquire", "release", "acqRel", "seqCst"]>;
 
-def AtomicOp : ParOp<"atomic", [IsElementOf<"old", "ref", "RefType">,
+def AtomicOp : ParOp<"atomic", [IsElementOf<"old", "ref", "RefType">, Changes<Threads>,
     Requires<"it has the values that its operation takes, of the element type", "AtomicOp", [{
       op.getValues().size() == (op.getUpdate() == "read" ? 0u :
                                 op.getUpdate() == "compare_exchange" ? 2u : 1u) &&
@@ -25,7 +25,7 @@ def AtomicOp : ParOp<"atomic", [IsElementOf<"old", "ref", "RefType">,
   }];
 }
 
-def FenceOp : ParOp<"fence"> {
+def FenceOp : ParOp<"fence", [Changes<Threads>]> {
   let summary = "orders this thread's accesses as other threads see them";
   let description = [{ par.fence "seqCst" }];
   let arguments = (ins MemoryOrderAttr:$order);

@@ -90,7 +90,8 @@ def YieldOp : ParOp<"yield", [Pure, Terminator,
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
 }
 
-def CheckOp : ParOp<"check", [Requires<"it has a value for each {}, and at most 32", "CheckOp",
+def CheckOp : ParOp<"check", [Changes<Failure>,
+    Requires<"it has a value for each {}, and at most 32", "CheckOp",
     "op.getMessage().count(\"{}\") == op.getValues().size() && op.getValues().size() <= 32">]> {
   let summary = "stops the program with a message unless a condition holds";
   let description = [{ par.check %same, "sizes {} and {} differ" (%n, %m) }];
@@ -98,7 +99,7 @@ def CheckOp : ParOp<"check", [Requires<"it has a value for each {}, and at most 
   let assemblyFormat = "$ok `,` $message (` ` `(` $values^ `)`)? attr-dict";
 }
 
-def AssertOnGpuOp : ParOp<"assert_on_gpu"> {
+def AssertOnGpuOp : ParOp<"assert_on_gpu", [Changes<HostFailure>]> {
   let summary = "nothing in a kernel, and an error on the host";
   let description = [{ par.assert_on_gpu }];
   let assemblyFormat = "attr-dict";

@@ -1,6 +1,6 @@
 // What a debugger is told.
 
-def DebugVariableOp : ParOp<"debug_variable"> {
+def DebugVariableOp : ParOp<"debug_variable", [Changes<State>]> {
   let summary = "shows a value to a debugger as a Chapel variable";
   let description = [{
     With `by_address`, the operand is where the variable is. The operation counts as an effect, so
@@ -8,7 +8,8 @@ def DebugVariableOp : ParOp<"debug_variable"> {
 
         par.debug_variable %x {name = "x", type = {...}, visible = {...}} : f64
   }];
-  let arguments = (ins AnyType:$value, StrAttr:$name, DictionaryAttr:$type, UnitAttr:$by_address,
+  let arguments = (ins Arg<AnyType, "", [MemRead]>:$value, StrAttr:$name,
+                       DictionaryAttr:$type, UnitAttr:$by_address,
                        OptionalAttr<I64Attr>:$formal, OptionalAttr<DictionaryAttr>:$visible,
                        UnitAttr:$holds_headers);
   let assemblyFormat = "$value attr-dict `:` type($value)";

@@ -1,6 +1,6 @@
 // What the passes turn parallel loops into. The front end emits none of these.
 
-def CountLaunchOp : ParOp<"count_launch"> {
+def CountLaunchOp : ParOp<"count_launch", [Changes<State>]> {
   let summary = "records one of the source's launches for GpuDiagnostics";
   let description = [{
     It stays whatever happens to the loop, because programs assert these counts.
@@ -41,6 +41,7 @@ def LoopOp : ParOp<"loop", [Symbol]> {
   }];
 }
 
+// It declares no effects, so that MLIR keeps it even if it is empty.
 def IterationOp : ParOp<"iteration"> {
   let summary = "the part of an outlined loop's body that a task repeats";
   let description = [{

@@ -93,10 +93,10 @@ def StringOp : ParOp<"string", [Pure]> {
   let assemblyFormat = "$bytes attr-dict";
 }
 
-// The next two claim to read memory. An address means something else in a kernel, so one made
+// The next three are not pure. An address means something else in a kernel, so one made
 // inside a parallel loop must not be replaced by its twin outside.
 
-def AddressOp : ParOp<"address", [MemoryEffects<[MemRead]>]> {
+def AddressOp : ParOp<"address", [MemoryEffects<[MemRead<Addresses>]>]> {
   let summary = "a reference as a raw pointer";
   let description = [{
     One that `escapes` is for kernels and C code to keep. For an element of a device array it is
@@ -109,7 +109,7 @@ def AddressOp : ParOp<"address", [MemoryEffects<[MemRead]>]> {
   let assemblyFormat = "$ref attr-dict `:` qualified(type($ref))";
 }
 
-def DerefOp : ParOp<"deref", [MemoryEffects<[MemRead]>]> {
+def DerefOp : ParOp<"deref", [MemoryEffects<[MemRead<Addresses>]>]> {
   let summary = "a raw pointer, plus a number of elements, as a reference";
   let description = [{
     Unless it is `reachable`, the memory is the host's, which keeps a loop off the GPU.
@@ -121,7 +121,7 @@ def DerefOp : ParOp<"deref", [MemoryEffects<[MemRead]>]> {
   let assemblyFormat = "$pointer `[` $index `]` attr-dict `:` qualified(type($ref))";
 }
 
-def ObjectOp : ParOp<"object", [MemoryEffects<[MemRead]>]> {
+def ObjectOp : ParOp<"object", [MemoryEffects<[MemRead<Addresses>]>]> {
   let summary = "the object that a class value points to";
   let description = [{
     Its first part is its parent's, or at the root its header. A pointer that a loop is given is

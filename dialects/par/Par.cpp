@@ -10,6 +10,23 @@
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/TypeSwitch.h"
 
+// The resources of Types.td.
+#define RESOURCE(Name)                                                                             \
+  struct Name##Resource : mlir::SideEffects::Resource::Base<Name##Resource> {                      \
+    llvm::StringRef getName() final { return #Name; }                                              \
+  };
+
+namespace par {
+RESOURCE(Headers)
+RESOURCE(Mirrors)
+RESOURCE(Addresses)
+RESOURCE(Heap)
+RESOURCE(Failure)
+RESOURCE(HostFailure)
+RESOURCE(State)
+RESOURCE(Threads)
+} // namespace par
+
 #include "dialect-decls.inc"
 #define GET_TYPEDEF_CLASSES
 #include "typedef-decls.inc"

@@ -1,6 +1,6 @@
 // Scans.
 
-def StorePrefixOp : ParOp<"store_prefix", [PerDimension<1, "positions">,
+def StorePrefixOp : ParOp<"store_prefix", [PerDimension<1, "positions">, Changes<Threads>,
                                            IsElementOf<"value", "array", "ArrayType">]> {
   let summary = "stores the total of this iteration and all before it";
   let description = [{
@@ -10,14 +10,15 @@ def StorePrefixOp : ParOp<"store_prefix", [PerDimension<1, "positions">,
 
         par.store_prefix %total, %Sums[%p] : !par.array<1 x i64>
   }];
-  let arguments = (ins AnyType:$value, Array:$array, Variadic<I64>:$positions);
+  let arguments = (ins AnyType:$value, Arg<Array, "", [MemRead<Headers>, MemWrite]>:$array,
+                       Variadic<I64>:$positions);
   let assemblyFormat = "$value `,` $array `[` $positions `]` attr-dict `:` qualified(type($array))";
 }
 
 def StorageOp : ParOp<"storage"> {
   let summary = "a number that two arrays have in common if they may share elements";
   let description = [{ %storage = par.storage %A : !par.array<1 x f64> }];
-  let arguments = (ins Arg<Array, "", [MemRead]>:$array);
+  let arguments = (ins Arg<Array, "", [MemRead<Headers>]>:$array);
   let results = (outs I64:$value);
   let assemblyFormat = "$array attr-dict `:` qualified(type($array))";
 }

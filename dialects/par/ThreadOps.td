@@ -43,7 +43,7 @@ def BlockMemoryOp : ParOp<"block_memory"> {
         %tile = par.block_memory 256 of f32
   }];
   let arguments = (ins ConfinedAttr<I64Attr, [IntNonNegative]>:$count, TypeAttr:$element);
-  let results = (outs Res<Pointer, "", [MemAlloc]>:$pointer);
+  let results = (outs Res<Pointer, "", [MemAlloc<Threads>]>:$pointer);
   let assemblyFormat = "$count `of` $element attr-dict";
 }
 

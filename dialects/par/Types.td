@@ -18,6 +18,27 @@ class ParType<string name, string keyword> : TypeDef<ParDialect, name> {
 
 class ParOp<string mnemonic, list<Trait> traits = []> : Op<ParDialect, mnemonic, traits>;
 
+// What an effect may be on, besides variables and elements, which are MLIR's default resource. An
+// operation that declares no effects may have any. One that declares none on an operand may keep it.
+class ParResource<string name> : Resource<"::par::" # name # "Resource">;
+
+// The bounds of arrays, and all else in their headers.
+def Headers : ParResource<"Headers">;
+// The host's copies of the elements of device arrays.
+def Mirrors : ParResource<"Mirrors">;
+// What an address means, which is something else in a kernel.
+def Addresses : ParResource<"Addresses">;
+def Heap : ParResource<"Heap">;
+// A write may stop the program: anywhere, or only on the host.
+def Failure : ParResource<"Failure">;
+def HostFailure : ParResource<"HostFailure">;
+// What only the runtime or a debugger sees.
+def State : ParResource<"State">;
+// What other threads see, and when.
+def Threads : ParResource<"Threads">;
+
+class Changes<Resource resource> : MemoryEffects<[MemWrite<resource>]>;
+
 def Ref : ParType<"Ref", "ref"> {
   let summary = "the address of a value";
   let description = [{ `!par.ref<f64>` is the address of an `f64`. }];

@@ -79,8 +79,8 @@ pub use builder::{Builder, Linkage, MemoryClass, Purpose, Reach};
 pub use debug::{SourceGlobal, SourceInfo, SourceProcedure, SourceRange, SourceType};
 pub use diagnostic::{Diagnostic, Note};
 pub use ir::{
-    ArrayType, Attribute, Block, Location, Module, Operation, Position, Region, SymbolTable, Type,
-    TypeKind, Value, dwarf, intern,
+    Action, ArrayType, Attribute, Block, DeclaredEffect, Location, Module, Operation, Position,
+    Region, Resource, SymbolTable, Type, TypeKind, Value, dwarf, intern,
 };
 pub use optimization::Optimization;
 pub use target::{FloatMode, Target};

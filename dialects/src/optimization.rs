@@ -68,9 +68,4 @@ impl Operation {
     pub fn set_invariant(self, is_invariant: bool) {
         self.set(Key::new("invariant"), is_invariant);
     }
-
-    /// Whether it is of `arith`, `math`, `scf` or `cf`, none of which touches memory.
-    pub fn is_arithmetic_or_control(self) -> bool {
-        self.is_arithmetic() || self.name().starts_with("scf.") || self.name().starts_with("cf.")
-    }
 }

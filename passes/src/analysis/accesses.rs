@@ -6,6 +6,7 @@ use belfry_dialects::ops::{Component, Element, View};
 use belfry_dialects::{Operation, Type, Value};
 
 use super::arguments::{OutlinedLoop, iteration_of};
+use super::effects::Effects;
 use super::indices::{Indices, Stride};
 use crate::report::remarks::Reason;
 
@@ -35,9 +36,7 @@ pub fn accesses_of(source: &OutlinedLoop) -> Result<Vec<Access>, Reason> {
             View::Atomic(_) | View::Fence(_) => {
                 return Err("its iterations may communicate".into());
             }
-            _ if touches_no_memory(operation) => continue,
-            // Outlining has inlined all but the functions of libdevice, and the runtime's.
-            View::Call(call) if call.arguments().iter().all(is_number) => continue,
+            _ if Effects::of(operation).are_only(Effects::INDEXING) => continue,
             _ => return Err("it makes arrays, follows pointers or works with threads".into()),
         };
         let Some(whole) = whole_of(reference).definition() else {
@@ -52,18 +51,6 @@ pub fn accesses_of(source: &OutlinedLoop) -> Result<Vec<Access>, Reason> {
         }
     }
     Ok(accesses)
-}
-
-/// Less than [`accesses_of`] asks: the loop may also go through slices that it makes.
-pub fn only_loads_and_stores(source: &OutlinedLoop) -> bool {
-    let is_plain = |operation: Operation| match operation.view() {
-        View::Load(_) | View::Store(_) | View::ArrayView(_) => true,
-        View::Call(call) => call.arguments().iter().all(is_number),
-        _ => touches_no_memory(operation),
-    };
-    !source.op.prints()
-        && !source.op.is_recursive()
-        && source.body.descendants().into_iter().all(is_plain)
 }
 
 impl Access {
@@ -153,41 +140,4 @@ pub fn reference_of(operation: Operation) -> Option<Value> {
         View::Atomic(atomic) => Some(atomic.reference()),
         _ => None,
     }
-}
-
-fn is_number(value: &Value) -> bool {
-    value.ty().is_float() || value.ty().integer_width().is_some()
-}
-
-/// Whether the operation itself, leaving aside its regions, neither reads nor writes a variable or
-/// an element. An operation that is not listed here is assumed to do anything.
-pub fn touches_no_memory(operation: Operation) -> bool {
-    use View::*;
-    operation.is_arithmetic_or_control()
-        || matches!(
-            operation.view(),
-            Variable(_)
-                | Field(_)
-                | Component(_)
-                | Tuple(_)
-                | Extract(_)
-                | Zero(_)
-                | SizeOf(_)
-                | StringLiteral(_)
-                | GlobalRef(_)
-                | Poison(_)
-                | Dim(_)
-                | Sublocale(_)
-                | Storage(_)
-                | ArrayDomain(_)
-                | Element(_)
-                | ElementAt(_)
-                | Check(_)
-                | CheckBounds(_)
-                | AssertOnGpu(_)
-                | Return(_)
-                | Unreachable(_)
-                | Yield(_)
-                | Iteration(_)
-        )
 }

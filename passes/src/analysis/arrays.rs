@@ -1,29 +1,15 @@
 //! What is known about the host's arrays from where they are made.
 
-use belfry_dialects::ops::{Alloc, ArrayView, DimField, Field, Function, Load, On, View};
+use belfry_dialects::ops::{Alloc, ArrayView, DimField, Field, Function, Launch, Load, On};
 use belfry_dialects::{Operation, Value};
+
+use super::effects::Effects;
 
 /// Where `array` is made, if no other value can be it or a view of it. Its bounds never change.
 pub fn private_allocation(array: Value) -> Option<Alloc> {
-    use View::*;
-    let keeps_it = |user: &Operation| {
-        matches!(
-            user.view(),
-            Dim(_)
-                | Sublocale(_)
-                | Storage(_)
-                | ArrayDomain(_)
-                | Element(_)
-                | ElementAt(_)
-                | CheckBounds(_)
-                | Pin(_)
-                | Unpin(_)
-                | ArrayCopy(_)
-                | Launch(_)
-                | Free(_)
-        )
-    };
-    array.defined_by().filter(|_| array.users().iter().all(keeps_it))
+    let keeps_it =
+        |&user: &Operation| !user.is::<Launch>() && Effects::on(user, array).may(Effects::OTHER);
+    array.defined_by().filter(|_| !array.users().iter().any(keeps_it))
 }
 
 /// A fact about a dimension of a private array, as it was given.

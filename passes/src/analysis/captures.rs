@@ -1,6 +1,6 @@
 //! What a parallel loop takes from outside itself, and what it does with it.
 
-use belfry_dialects::ops::{Alloc, ArrayView, Atomic, AtomicUpdate, Function, Global, View};
+use belfry_dialects::ops::{Alloc, ArrayView, Function, Global, View};
 use belfry_dialects::{Operation, Region, SymbolTable, Type, Value};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
@@ -37,53 +37,6 @@ impl HostValue {
             _ => None,
         })
     }
-}
-
-/// Whether anything in `scope`, or called from it, may store through `reference`.
-pub fn may_store_through(reference: Value, scope: Operation, symbols: &SymbolTable) -> bool {
-    let only_reads =
-        |user: Operation| user.to::<Atomic>().is_some_and(|it| it.update() == AtomicUpdate::Read);
-    is_more_than_loaded(reference, scope, symbols, |user, _| only_reads(user))
-}
-
-/// Whether anything in `scope`, or called from it, uses `reference` or a part of it other than to
-/// load it, or in a way that `is_allowed`. That takes the operation and the reference that it uses.
-pub fn is_more_than_loaded(
-    reference: Value,
-    scope: Operation,
-    symbols: &SymbolTable,
-    is_allowed: impl Fn(Operation, Value) -> bool,
-) -> bool {
-    let is_reference = |value: &Value| value.ty().is_reference();
-    let mut seen = FxHashSet::default();
-    let mut pending = vec![reference];
-    while let Some(derived) = pending.pop() {
-        let is_relevant = |user: &Operation| derived != reference || scope.contains(*user);
-        for user in derived.users().into_iter().filter(is_relevant) {
-            let aliases = match user.view() {
-                // What a function returns is followed from its call.
-                View::Load(_) | View::Pin(_) | View::Unpin(_) | View::Return(_) => continue,
-                View::DebugVariable(_) => continue,
-                _ if is_allowed(user, derived) => continue,
-                View::Field(_) | View::Component(_) => user.results(),
-                View::ScfYield(_) if yields_only_results(user) => user.block().parent().results(),
-                View::Call(call) => {
-                    let callee = symbols.find::<Function>(call.callee());
-                    let Some(callee) = callee.filter(|it| !it.is_extern()) else { return true };
-                    let pairs = call.arguments().into_iter().zip(callee.body().entry().arguments());
-                    let formals = pairs.filter(|pair| pair.0 == derived).map(|pair| pair.1);
-                    formals.chain(call.results()).collect()
-                }
-                _ => return true,
-            };
-            pending.extend(aliases.into_iter().filter(|it| is_reference(it) && seen.insert(*it)));
-        }
-    }
-    false
-}
-
-fn yields_only_results(terminator: Operation) -> bool {
-    matches!(terminator.block().parent().view(), View::If(_) | View::ExecuteRegion(_))
 }
 
 /// Whether `scope` itself, leaving aside what it calls, may store into the captured `array`.

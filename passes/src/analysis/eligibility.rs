@@ -5,7 +5,8 @@ use belfry_dialects::{Module, Operation, SymbolTable, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use super::call_graph::CallGraph;
-use super::captures::{chapel_name, free_values, may_store_through};
+use super::captures::{chapel_name, free_values};
+use super::effects::Effects;
 use super::layout::{holds_handles, holds_pointers};
 use super::nested::reads_inner_array;
 use crate::Runtime;
@@ -174,7 +175,7 @@ impl Search<'_> {
     /// A kernel gets a snapshot of a variable that holds arrays, so it must not store to one.
     fn check_capture(&mut self, capture: Value, at: Operation) {
         let symbols = &self.facts.symbols;
-        let is_stored_to = || may_store_through(capture, *self.forall, symbols);
+        let is_stored_to = || Effects::through(capture, *self.forall, symbols).may(Effects::WRITE);
         let is_reference = capture.ty().is_reference();
         self.stores_strings |= is_reference && holds_pointers(capture.ty()) && is_stored_to();
         let is_lost = match capture.ty().kind() {

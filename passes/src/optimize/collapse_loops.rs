@@ -18,9 +18,10 @@ use belfry_dialects::ops::{BinaryOp, CastOp, IntPredicate, Load, Return, Store, 
 use belfry_dialects::{Builder, Module, Operation, SymbolTable, Type, Value};
 use indexmap::IndexSet;
 
-use crate::analysis::accesses::{Access, accesses_of, only_loads_and_stores};
+use crate::analysis::accesses::{Access, accesses_of};
 use crate::analysis::arrays::{Sharing, sharing};
 use crate::analysis::checks::checks_of;
+use crate::analysis::effects::Effects;
 use crate::analysis::indices::Indices;
 use crate::analysis::launch_site::LaunchSite;
 use crate::analysis::nest::Nest;
@@ -66,7 +67,7 @@ impl Plan {
         // Then the program has promised all that the accesses could show.
         let is_promised = is_parallel
             && nest.outer_accesses_before().is_empty()
-            && only_loads_and_stores(&site.source);
+            && Effects::inside(*site.source.body).are_only(Effects::PLAIN);
         let accesses = if is_promised { Vec::new() } else { accesses_of(&site.source)? };
         if !checks_of(&site.source, indices).is_empty() {
             return Err("a check in it may fail".into());

@@ -16,8 +16,9 @@ use belfry_dialects::ops::{Forall, Function, Global, GlobalRef, Launch, View};
 use belfry_dialects::{Block, Builder, Module, Operation, SymbolTable, Type, Value};
 use rustc_hash::FxHashMap;
 
-use crate::analysis::accesses::{touches_no_memory, whole_of};
+use crate::analysis::accesses::whole_of;
 use crate::analysis::arrays::given_dim;
+use crate::analysis::effects::Effects;
 use crate::analysis::launch_site::LaunchSite;
 use crate::analysis::layout::holds_handles;
 use crate::report::remarks::Recorder;
@@ -120,10 +121,11 @@ impl Forwarder {
             Launch(launch) if launch.operands().into_iter().any(may_reach_a_field) => {
                 Change::Fields
             }
-            Store(_) | Load(_) | Dereference(_) | Launch(_) | CountLaunch(_) => Change::Nothing,
-            Alloc(_) | ArrayView(_) | Free(_) | On(_) => Change::Nothing,
-            _ if touches_no_memory(operation) => Change::Nothing,
-            _ => Change::Arrays,
+            Store(_) | Launch(_) | On(_) => Change::Nothing,
+            _ if Effects::of(operation).may(Effects::WRITE | Effects::SYNCHRONIZE) => {
+                Change::Arrays
+            }
+            _ => Change::Nothing,
         }
     }
 

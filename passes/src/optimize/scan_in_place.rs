@@ -19,6 +19,7 @@ use belfry_dialects::{Builder, Module, Operation, SymbolTable, Value};
 
 use crate::analysis::accesses::whole_of;
 use crate::analysis::call_graph::reachable_from;
+use crate::analysis::effects::Effects;
 use crate::analysis::launch_site::LaunchSite;
 use crate::report::remarks::Recorder;
 use crate::rewrite::guard::Guard;
@@ -51,7 +52,8 @@ impl Assignment {
         let temporary = site.operand(scan.store.array()).and_then(Value::defined_by::<Alloc>);
         let temporary = temporary.ok_or("its array is not new")?;
         let mut following = std::iter::successors(site.launch.next(), |it| it.next());
-        let next = following.find(|&it| !is_harmless(it)).and_then(Operation::to::<ArrayCopy>);
+        let next =
+            following.find(|&it| !can_precede_the_scan(it)).and_then(Operation::to::<ArrayCopy>);
         let array = temporary.result();
         let copy =
             next.filter(|it| it.source() == array).ok_or("it is not assigned to an array")?;
@@ -116,12 +118,11 @@ fn move_before(launch: Operation, value: Value) {
 }
 
 /// Whether `operation` neither sees nor changes any element, and no loop can change its result.
-fn is_harmless(operation: Operation) -> bool {
-    use View::{Check, Dim, Extract, Field, GlobalRef, Load, Tuple};
+fn can_precede_the_scan(operation: Operation) -> bool {
     match operation.view() {
-        Check(_) | Dim(_) | Extract(_) | Field(_) | GlobalRef(_) | Tuple(_) => true,
-        Load(load) => load.result().ty().is_array(),
-        _ => operation.is_arithmetic(),
+        View::Load(load) => load.result().ty().is_array(),
+        _ if operation.regions().next().is_some() => false,
+        _ => Effects::of(operation).are_only(Effects::BOUNDS | Effects::FAIL),
     }
 }
 

@@ -16,8 +16,9 @@ use belfry_dialects::ops::{Store, View};
 use belfry_dialects::{Builder, Module, Value};
 use indexmap::IndexSet;
 
-use crate::analysis::accesses::{Access, accesses_of, touches_no_memory};
+use crate::analysis::accesses::{Access, accesses_of};
 use crate::analysis::arrays::{Sharing, sharing};
+use crate::analysis::effects::Effects;
 use crate::analysis::launch_site::LaunchSite;
 use crate::report::remarks::{Reason, Recorder};
 use crate::rewrite::guard::Guard;
@@ -116,8 +117,8 @@ fn sink(store: Store) {
                 continue;
             }
             View::Load(_) if next.partition() != store.partition() => {}
-            _ if next.next().is_none() => break,
-            _ if touches_no_memory(next) && next.regions().next().is_none() => {}
+            _ if next.next().is_none() || next.regions().next().is_some() => break,
+            _ if Effects::of(next).are_only(Effects::INDEXING) => {}
             _ => break,
         }
         passed = next;

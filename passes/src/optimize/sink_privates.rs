@@ -16,6 +16,7 @@ use belfry_dialects::ops::{Forall, Global, Load, View};
 use belfry_dialects::{Builder, Module, Operation, Region, SymbolTable, Type, TypeKind, Value};
 
 use crate::analysis::accesses::whole_of;
+use crate::analysis::effects::only_computes;
 use crate::analysis::variables::{Access, Uses};
 use crate::report::remarks::Recorder;
 use crate::rewrite::simplify::simplify;
@@ -49,31 +50,13 @@ fn check(forall: Forall, symbols: &SymbolTable) -> Result<(), &'static str> {
     let is_idle = |&operation: &Operation| operation.is::<Load>() || only_computes(operation);
     if !start.iter().all(is_repeatable) || !forall.deinit().descendants().iter().all(is_idle) {
         Err("a task does more than compute as it starts or ends")
-    } else if start.len() > MAX_OPERATIONS {
+    } else if start.len() > MAX_OPERATIONS || forall.init().blocks().count() > 1 {
         Err("a task's variables take too long to make")
     } else if !forall.privates().into_iter().all(|it| carries_nothing(it, forall.body())) {
         Err("an iteration may read what an earlier one left in its task's variables")
     } else {
         Ok(())
     }
-}
-
-fn only_computes(operation: Operation) -> bool {
-    use View::*;
-    operation.is_arithmetic()
-        || matches!(
-            operation.view(),
-            If(_)
-                | ScfYield(_)
-                | Yield(_)
-                | Tuple(_)
-                | Extract(_)
-                | Zero(_)
-                | Poison(_)
-                | Field(_)
-                | GlobalRef(_)
-                | Dim(_)
-        )
 }
 
 fn is_unchanged_by(forall: Forall, variable: Value, symbols: &SymbolTable) -> bool {

@@ -13,6 +13,7 @@ use belfry_dialects::ops::{Alloc, DimField, View};
 use belfry_dialects::{Builder, Module, Operation, SymbolTable, Value};
 
 use crate::analysis::accesses::{Access, accesses_of};
+use crate::analysis::effects::Effects;
 use crate::analysis::indices::Indices;
 use crate::analysis::launch_site::LaunchSite;
 use crate::analysis::linear::Linear;
@@ -35,9 +36,7 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
 /// The first operation of the array's block that is, or holds, a use of its elements.
 fn first_use(alloc: Alloc) -> Option<Operation> {
     let mut users = alloc.result().users();
-    users.retain(|user| {
-        !matches!(user.view(), View::Dim(_) | View::Sublocale(_) | View::ArrayDomain(_))
-    });
+    users.retain(|&user| !Effects::on(user, alloc.result()).are_only(Effects::BOUNDS));
     let in_block = users.into_iter().filter_map(|user| alloc.block().ancestor_of(user));
     in_block.reduce(|a, b| if b.precedes(a) { b } else { a })
 }

@@ -23,8 +23,8 @@ use belfry_abi::BLOCK_THREADS;
 use belfry_dialects::ops::{IntPredicate, Store, View};
 use belfry_dialects::{Builder, Module, Operation};
 
-use crate::analysis::accesses::only_loads_and_stores;
 use crate::analysis::checks::checks_of;
+use crate::analysis::effects::Effects;
 use crate::analysis::indices::{Indices, Stride};
 use crate::analysis::launch_site::LaunchSite;
 use crate::analysis::nest::{Nest, combiner_of};
@@ -68,7 +68,7 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
 
 fn check(site: &LaunchSite, nest: &Nest, indices: &Indices) -> Result<(), Reason> {
     let writes = |it: &Operation| it.is::<Store>();
-    if !only_loads_and_stores(&site.source) {
+    if !Effects::inside(*site.source.body).are_only(Effects::PLAIN) {
         Err("it prints, makes arrays, uses atomics or works with threads".into())
     } else if !checks_of(&site.source, indices).is_empty() {
         Err("a check in it may fail".into())

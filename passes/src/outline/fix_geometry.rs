@@ -11,7 +11,7 @@
 //! itself, since it has the true block size. What no GPU could run is an error here.
 
 use belfry_dialects::ops::{
-    BlockMemory, CountLaunch, Geometry, GeometrySetting, LoopKind, SyncBlock, View,
+    BlockMemory, CountLaunch, Geometry, GeometrySetting, LoopKind, SyncBlock,
 };
 use belfry_dialects::{Builder, Diagnostic, Module, Operation, SymbolTable, Value};
 use rustc_hash::FxHashMap;
@@ -19,6 +19,7 @@ use rustc_hash::FxHashMap;
 use crate::Outcome;
 use crate::analysis::call_graph::reachable_from;
 use crate::analysis::captures::free_values;
+use crate::analysis::effects::only_computes;
 use crate::analysis::launch_site::LaunchSite;
 use crate::analysis::threads::{
     BLOCK_MEMORY_ALIGNMENT, FixedGeometry, MAX_BLOCK_MEMORY, SharedMemory, fixes_geometry,
@@ -81,12 +82,7 @@ fn on_host(value: Value, site: &LaunchSite, known: &mut FxHashMap<Value, Value>)
     let Some(definition) = value.definition() else {
         return site.operand(value).filter(|_| site.source.captures().contains(&value));
     };
-    let is_repeatable = |it: Operation| {
-        use View::{Dim, Extract, If, ScfYield, Tuple};
-        it.is_arithmetic()
-            || matches!(it.view(), Dim(_) | Extract(_) | If(_) | ScfYield(_) | Tuple(_))
-    };
-    if !definition.descendants_and_self().all(is_repeatable) {
+    if !definition.descendants_and_self().all(only_computes) {
         return None;
     }
     let mut outside = |values: &[Value]| -> Option<Vec<_>> {

@@ -15,14 +15,16 @@
 
 use belfry_abi::HOST;
 use belfry_dialects::ops::{
-    Atomic, AtomicUpdate, Forall, IntPredicate, MemoryOrder, Variable, View,
+    Atomic, AtomicUpdate, Forall, IntPredicate, Launch, MemoryOrder, Variable, View,
 };
 use belfry_dialects::{Builder, Module, Operation, SymbolTable, Value};
 use indexmap::{IndexMap, IndexSet};
 
 use crate::analysis::accesses::whole_of;
-use crate::analysis::captures::{chapel_name, is_more_than_loaded};
+use crate::analysis::captures::chapel_name;
+use crate::analysis::effects::Effects;
 use crate::analysis::launch_site::LaunchSite;
+use crate::analysis::references::final_uses;
 use crate::rewrite::scope::Scope;
 
 /// The update that a loop applies to each scalar of a variable, by the fields that lead there.
@@ -53,12 +55,13 @@ pub fn run(module: &Module) {
 /// Whether `variable` is a local that no other task or thread can have a reference to.
 fn is_tasks_own(variable: Value, launch: Operation, symbols: &SymbolTable) -> bool {
     let Some(declared) = whole_of(variable).defined_by::<Variable>() else { return false };
-    let keeps_it = |user: Operation, reference| match user.view() {
-        View::Store(store) => store.value() != reference,
-        view => matches!(view, View::Atomic(_) | View::Launch(_)),
+    let keeps_it = |(user, reference): (Operation, Value)| {
+        !user.is::<Launch>() && Effects::on(user, reference).may(Effects::OTHER)
     };
     launch.enclosing::<Forall>().is_none_or(|around| around.contains(*declared))
-        && !is_more_than_loaded(declared.result(), declared.block().parent(), symbols, keeps_it)
+        && !final_uses(declared.result(), declared.block().parent(), symbols)
+            .into_iter()
+            .any(keeps_it)
 }
 
 /// Whether all that is done through `reference` is one kind of update to each scalar.

@@ -15,6 +15,7 @@ use belfry_dialects::ops::View;
 use belfry_dialects::{Block, Module, Operation, Region, Value};
 use rustc_hash::FxHashMap;
 
+use crate::analysis::effects::only_computes;
 use crate::rewrite::simplify::simplify;
 
 /// A shorter block is left to `cse`, whose time grows with the square of the number of loads.
@@ -48,7 +49,7 @@ fn merge_repeated_loads(block: Block) {
                 addresses.entry(Address::Field(it.reference(), it.index())).or_insert(it.result())
             }
             View::Load(it) => loaded.entry(it.reference()).or_insert(it.result()),
-            _ if operation.is_arithmetic() => continue,
+            _ if operation.descendants_and_self().all(only_computes) => continue,
             _ => {
                 loaded = FxHashMap::default();
                 continue;

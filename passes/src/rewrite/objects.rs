@@ -8,7 +8,7 @@ use belfry_dialects::{Builder, Operation, SymbolTable, Type, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::simplify::simplify;
-use crate::analysis::captures::may_store_through;
+use crate::analysis::effects::Effects;
 use crate::analysis::layout::holds_handles;
 
 /// Returns the objects that had to stay. The loop's callees must have been inlined.
@@ -19,7 +19,8 @@ pub fn hoist_objects(forall: Forall, symbols: &SymbolTable) -> Vec<Object> {
     simplify(*forall);
     let objects = forall.find_all::<Object>();
     let fields = objects.iter().flat_map(|object| declared_fields(object.result()));
-    let changed = fields.filter(|field| may_store_through(field.result(), *forall, symbols));
+    let changed = fields
+        .filter(|field| Effects::through(field.result(), *forall, symbols).may(Effects::WRITE));
     let mut hoister = Hoister {
         forall,
         symbols,
@@ -101,7 +102,7 @@ impl Hoister<'_> {
                 !self.changed.contains(&identity(field))
             }
             Some(field) => self.is_unchanged(field.reference()),
-            None => !may_store_through(reference, *self.forall, self.symbols),
+            None => !Effects::through(reference, *self.forall, self.symbols).may(Effects::WRITE),
         }
     }
 

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 use super::dependence::{self, Requirement};
 use super::member::Member;
-use crate::analysis::accesses::touches_no_memory;
+use crate::analysis::effects::Effects;
 use crate::analysis::indices::inputs_of;
 use crate::analysis::launch_site::LaunchSite;
 use crate::analysis::layout::holds_handles;
@@ -60,26 +60,28 @@ impl Group {
 
     /// Whether the loops so far may run after `operation` instead of before it.
     pub fn can_follow(&self, operation: Operation) -> bool {
-        let is_harmless = |it: Operation| match it.view() {
+        let mut unseen = Effects::BOUNDS | Effects::ADDRESS | Effects::ALLOCATE | Effects::HEAP;
+        // The first failure must stay the first.
+        unseen.set(Effects::FAIL, !self.members.iter().any(Member::may_fail));
+        operation.descendants_and_self().all(|it| match it.view() {
             View::Check(check) if check.ok().as_constant().is_some_and(|ok| ok != 0) => true,
-            View::Check(_) | View::CheckBounds(_) => !self.members.iter().any(Member::may_fail),
-            View::Element(_) | View::ElementAt(_) | View::AssertOnGpu(_) => false,
+            // It may take long, or never end.
             View::For(_) | View::While(_) | View::ExecuteRegion(_) => false,
-            View::Alloc(_) | View::ArrayView(_) | View::CountLaunch(_) => true,
-            View::Dereference(_) => true,
+            View::CountLaunch(_) => true,
             // It is moved behind the group.
             View::Free(_) => it == operation,
             View::Load(load) => holds_handles(load.result().ty()) || is_variable(load.reference()),
             View::Store(store) => is_variable(store.reference()),
-            _ => touches_no_memory(it),
-        };
-        operation.descendants_and_self().all(is_harmless)
+            _ => Effects::of(it).are_only(unseen),
+        })
     }
 }
 
 /// Whether two extents are likely to be equal. One that is not would undo its whole group.
 fn look_alike(one: Value, other: Value) -> bool {
-    let arithmetic = |value: Value| value.definition().filter(|it| it.is_arithmetic_or_control());
+    let arithmetic = |value: Value| {
+        value.definition().filter(|it| it.is_arithmetic() || it.regions().next().is_some())
+    };
     let (Some(first), Some(second)) = (arithmetic(one), arithmetic(other)) else { return true };
     one == other
         || first.name() == second.name()

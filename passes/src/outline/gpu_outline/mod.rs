@@ -30,9 +30,8 @@ use self::recursion::call_versions;
 use self::serialize::serialize_contents;
 use crate::analysis::accesses::container_of;
 use crate::analysis::call_graph::{CallGraph, reachable_from};
-use crate::analysis::captures::{
-    HostValue, chapel_name, free_values, may_store_into, may_store_through,
-};
+use crate::analysis::captures::{HostValue, chapel_name, free_values, may_store_into};
+use crate::analysis::effects::Effects;
 use crate::analysis::eligibility::becomes_kernel;
 use crate::analysis::layout::holds_handles;
 use crate::rewrite::objects::hoist_objects;
@@ -170,7 +169,7 @@ fn allow_reordering(forall: Forall) {
 fn describe(capture: Value, code: &[Operation], symbols: &SymbolTable) -> Capture {
     let written = match capture.ty().kind() {
         TypeKind::Array(_) => code.iter().any(|&part| may_store_into(capture, part)),
-        TypeKind::Ref(_) => may_store_through(capture, code[0], symbols),
+        TypeKind::Ref(_) => Effects::through(capture, code[0], symbols).may(Effects::WRITE),
         _ => return Capture { name: None, written: false },
     };
     Capture { name: chapel_name(capture, symbols), written }

@@ -14,13 +14,14 @@ use std::mem::offset_of;
 
 use belfry_abi::KernelHeader;
 use belfry_dialects::ops::{
-    AtomicUpdate, Axis, BinaryOp, CastOp, IntPredicate, MemoryOrder, ThreadQuery, View,
+    AtomicUpdate, Axis, BinaryOp, CastOp, IntPredicate, MemoryOrder, ThreadQuery,
 };
-use belfry_dialects::{Builder, Operation, Type, Value};
+use belfry_dialects::{Builder, Type, Value};
 
 use super::lanes::{WARP, scan_warp};
 use super::words;
 use crate::analysis::arguments::Arguments;
+use crate::analysis::effects::Effects;
 use crate::analysis::layout::WORD;
 use crate::rewrite::scan::Scan;
 
@@ -186,13 +187,9 @@ impl<'a> LookBack<'a> {
 
     /// A thread that fails a check publishes nothing, so those that wait for it must end as well.
     fn end_after_failure(&self, b: &Builder) {
-        let may_fail = |it: Operation| {
-            matches!(it.view(), View::Check(_) | View::CheckBounds(_) | View::Call(_))
-        };
         let source = self.scan.source;
-        let mut code =
-            source.combine.into_iter().chain([source.body]).flat_map(|it| it.descendants());
-        if code.any(may_fail) {
+        let mut code = source.combine.into_iter().chain([source.body]);
+        if code.any(|function| Effects::inside(*function).may(Effects::FAIL)) {
             let flag = self.header(b, offset_of!(KernelHeader, stopped));
             let flag = b.as_reference(flag, Type::i32());
             let stopped = b.atomic(AtomicUpdate::Read, MemoryOrder::Relaxed, flag, &[]);

@@ -15,11 +15,12 @@
 //! as it does for a small loop, each takes one.
 
 use belfry_abi::MAX_GRID;
-use belfry_dialects::ops::{Axis, IntPredicate, ThreadQuery, View};
+use belfry_dialects::ops::{Axis, IntPredicate, ThreadQuery};
 use belfry_dialects::{Builder, Operation, Value};
 
 use super::grid::block_number;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
+use crate::analysis::effects::Effects;
 use crate::rewrite::jam::Jam;
 use crate::rewrite::splice::{copy_of_body, splice_function};
 use crate::rewrite::tasks::run_task;
@@ -262,7 +263,7 @@ impl Mapping<'_> {
             let start = b.block().operations().len();
             totals = self.run_body(b, &positions, &totals);
             let copy = b.block().operations().into_iter().skip(start);
-            postponed.extend(copy.skip_while(|&operation| !may_have_effects(operation)));
+            postponed.extend(copy.skip_while(|&operation| can_start_early(operation)));
         }
         // In a reduction, each point needs the whole of the one before.
         for operation in postponed.into_iter().filter(|_| totals.is_empty()) {
@@ -289,8 +290,10 @@ fn next_tile(b: &Builder, spans: &[Span], origins: &[Value]) -> (Vec<Value>, Val
     (spans.iter().zip(origins).map(advance).collect(), carry)
 }
 
-fn may_have_effects(operation: Operation) -> bool {
-    use View::{Atomic, Check, CheckBounds, Fence, Store};
-    matches!(operation.view(), Store(_) | Atomic(_) | Fence(_) | Check(_) | CheckBounds(_))
-        || operation.regions().next().is_some()
+/// Whether an iteration may do this before the one ahead of it has finished.
+fn can_start_early(operation: Operation) -> bool {
+    // In a kernel, an array that the iteration makes is on the stack, and a view is a value.
+    let private = Effects::ALLOCATE | Effects::HEAP | Effects::FAIL_ON_HOST;
+    let reading = Effects::READ | Effects::BOUNDS | Effects::ELEMENT | Effects::ADDRESS;
+    operation.regions().next().is_none() && Effects::of(operation).are_only(private | reading)
 }

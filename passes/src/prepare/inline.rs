@@ -6,6 +6,7 @@
 //!
 //! A body of several blocks goes into an `scf.execute_region`. Inlined operations get call-site
 //! locations. Other calls stay, because the notes of `mark-gpu-eligibility` must name them.
+//! So do those of a procedure marked `no gpu codegen`, whose mark would otherwise be lost.
 
 use belfry_dialects::ops::{Call, Function};
 use belfry_dialects::{Diagnostic, Module};
@@ -19,6 +20,8 @@ use crate::rewrite::splice::inline_calls;
 const MAX_OPERATIONS: usize = 1_000_000;
 
 pub fn run(module: &Module) -> Outcome {
+    let marked = module.top_level::<Function>().into_iter().filter(|it| it.is_no_gpu());
+    marked.for_each(|function| _ = function.set_inline(false));
     let calls = CallGraph::of(module);
     let (inline, others): (Vec<_>, Vec<_>) =
         module.top_level::<Function>().into_iter().partition(|&function| is_inline(function));

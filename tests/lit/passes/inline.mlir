@@ -68,6 +68,18 @@ func.func private @back() attributes {par.inline} {
   return
 }
 
+// Eligibility must still see the mark.
+// CHECK-LABEL: @kept_off_gpus(
+// CHECK-NEXT: call @marked
+func.func @kept_off_gpus() {
+  func.call @marked() : () -> ()
+  return
+}
+
+func.func private @marked() attributes {par.inline, par.no_gpu} {
+  return
+}
+
 // CHECK-DAG: [[CALLEE:#.*]] = loc("$BELFRY/Lib.chpl":7:3)
 // CHECK-DAG: [[CALLER:#.*]] = loc("a.chpl":3:5)
 // CHECK: [[INLINED]] = loc(callsite([[CALLEE]] at [[CALLER]]))

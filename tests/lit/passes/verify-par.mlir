@@ -20,3 +20,8 @@ func.func @unmarked(%n: i64) {
   par.forall (%n) { ^body(%p: i64): par.yield }
   return
 }
+
+// -----
+
+// expected-error@+1 {{'func.func' has not been inlined}}
+func.func private @f() attributes {par.inline} { return }

@@ -11,7 +11,20 @@ use crate::analysis::threads::fixes_geometry;
 use crate::report::remarks::Remarks;
 use crate::rewrite::jam::Jam;
 
+/// How many rows share an inner loop.
 const JAMMED_POINTS: usize = 4;
+/// How many iterations a thread may take, best first. So it takes four if each loads at most 40
+/// bytes, and two up to 80.
+const POINTS: &[usize] = &[4, 2];
+/// The same, for a body whose loads are all of at most [`NARROW_BYTES`].
+const NARROW_POINTS: &[usize] = &[8, 4, 2];
+const NARROW_BYTES: usize = 2;
+/// For all of a thread's points. More would not fit in a fair share of the registers.
+const MAX_LOADED_BYTES: usize = 160;
+/// A longer iteration hides its own loads.
+const MAX_COARSENED_OPERATIONS: usize = 128;
+/// In the body of an inner loop.
+const MAX_UNROLLED_OPERATIONS: usize = 64;
 
 /// How a loop is to become a kernel.
 pub struct Plan {
@@ -74,10 +87,6 @@ fn choose_jam(source: &OutlinedLoop) -> Option<Jam> {
 }
 
 fn choose_points(source: &OutlinedLoop) -> Result<usize, &'static str> {
-    /// For all of a thread's points. More would not fit in a fair share of the registers.
-    const MAX_LOADED_BYTES: usize = 160;
-    const MAX_OPERATIONS: usize = 128;
-
     let operations = source.body.descendants();
     if source.op.kind() == Some(LoopKind::Scan) || operations.iter().any(|&it| fixes_geometry(it)) {
         return Err("it depends on which thread runs which iteration");
@@ -85,13 +94,15 @@ fn choose_points(source: &OutlinedLoop) -> Result<usize, &'static str> {
     if source.body.body().blocks().count() > 1 || operations.iter().any(|it| it.is_serial_loop()) {
         return Err("it has an inner loop or an early exit");
     }
-    if operations.len() > MAX_OPERATIONS || operations.iter().any(|&it| is_costly_function(it)) {
+    if operations.len() > MAX_COARSENED_OPERATIONS
+        || operations.iter().any(|&it| is_costly_function(it))
+    {
         return Err("an iteration is long enough to hide its loads");
     }
     let loads = source.body.find_all::<Load>();
     let sizes: Vec<_> = loads.iter().map(|load| source.form.size_of(load.result().ty())).collect();
     let widest = *sizes.iter().max().ok_or("it loads nothing")?;
-    let choices: &[usize] = if widest <= 2 { &[8, 4, 2] } else { &[4, 2] };
+    let choices = if widest <= NARROW_BYTES { NARROW_POINTS } else { POINTS };
     // The points of a stencil lie in neighbouring rows, and share about half of their loads.
     let sharing = if source.op.rank() == 2 && are_of_one_array(&loads) { 2 } else { 1 };
     let fits = |points: &usize| points * sizes.iter().sum::<usize>() <= sharing * MAX_LOADED_BYTES;
@@ -106,11 +117,11 @@ fn are_of_one_array(loads: &[Load]) -> bool {
 /// Unrolls the program's short innermost loops, whose 64-bit counters would cost a tenth of their
 /// time. Unless its bounds are known, LLVM unrolls such a loop less than NVIDIA's compiler does.
 pub fn unroll_short_bodies(kernel: Operation) {
-    const MAX_OPERATIONS: usize = 64;
     for serial in kernel.find_all::<For>() {
         let body = serial.descendants();
         let is_flat = body.iter().all(|operation| operation.regions().next().is_none());
-        if is_flat && body.len() <= MAX_OPERATIONS && serial.end().as_constant().is_none() {
+        if is_flat && body.len() <= MAX_UNROLLED_OPERATIONS && serial.end().as_constant().is_none()
+        {
             serial.unroll();
         }
     }

@@ -223,7 +223,7 @@ impl<'p> Unit<'p> {
             | typed::Type::Record(_) => Type::tuple(
                 &types.parts(id).into_iter().map(|part| self.ty(part)).collect::<Vec<_>>(),
             ),
-            typed::Type::Lazy(_) | typed::Type::Generic(_) => {
+            typed::Type::Lazy(_) | typed::Type::Generic(_) | typed::Type::Error => {
                 unreachable!("no variable has a lazy or a generic type")
             }
         };

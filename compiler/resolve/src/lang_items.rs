@@ -138,6 +138,8 @@ items! {
         ConfigValue = "chpl_configValue",
         MainArguments = "chpl_mainArguments",
         Exit = "exit",
+        CompilerError = "compilerError",
+        CompilerAssert = "compilerAssert",
     }
 }
 

@@ -34,6 +34,9 @@ pub fn resolve(request: &Request, sources: &mut SourceMap, find_module: &FindMod
     let (mut instances, mut program) = (instances::Instances::default(), Program::default());
     let outcome = body::resolve_program(request, &mut decls, &mut instances, &mut program);
     let mut diagnostics = decls.warnings;
-    let program = outcome.map(|()| program).map_err(|failure| diagnostics.extend(failure.0)).ok();
-    Resolved { program, diagnostics }
+    let Err(mut failure) = outcome else { return Resolved { program: Some(program), diagnostics } };
+    assert!(!failure.mistakes.is_empty(), "a failure follows from no mistake");
+    failure.mistakes.sort_by_key(|mistake| mistake.span.map(|span| (span.file, span.start)));
+    diagnostics.extend(failure.mistakes);
+    Resolved { program: None, diagnostics }
 }

@@ -2,10 +2,10 @@
 //!
 //! Each is far above real use, and low enough to be reached in seconds.
 
-use belfry_diagnostics::Span;
+use belfry_diagnostics::{Diagnostic, Span};
 use belfry_typed::{Constant, Expr, Name};
 
-use crate::error::{Result, error};
+use crate::error::{Extent, Failure, Result};
 
 /// Of instantiations that wait for each other.
 const DEEPEST: usize = 1000;
@@ -64,5 +64,9 @@ pub fn check_unrolled(total: u128, span: Span) -> Result<()> {
 }
 
 pub fn require(holds: bool, span: Span, message: impl FnOnce() -> String) -> Result<()> {
-    if holds { Ok(()) } else { error(span, message()) }
+    if holds {
+        Ok(())
+    } else {
+        Err(Failure::ending(Extent::Program, Diagnostic::error(span, message())))
+    }
 }

@@ -98,3 +98,7 @@ impl Actual {
         Actual { name: None, operand: operand.into() }
     }
 }
+
+pub fn has_error(actuals: &[Actual]) -> bool {
+    actuals.iter().any(|actual| actual.operand.ty() == TypeId::ERROR)
+}

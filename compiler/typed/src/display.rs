@@ -29,6 +29,7 @@ impl Types {
                 format!("{} {}{mark}", class.management.keyword(), name(class.object))
             }
             Type::Nil => "nil".into(),
+            Type::Error => "?".into(),
             Type::Generic(id) => generic(*id),
         }
     }

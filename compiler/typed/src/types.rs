@@ -38,6 +38,9 @@ pub enum Type {
     Lazy(ArrayType),
     /// A set of types, such as `integral`. Only resolution sees one; no value has it.
     Generic(GenericId),
+    /// That of a name whose declaration has a mistake. It matches anything, and whatever depends on it
+    /// fails in silence. No program that resolves has it.
+    Error,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -157,6 +160,7 @@ impl TypeId {
     /// A pointer to nothing in particular.
     pub const ADDRESS: Self = Self::from_raw_unchecked(6);
     pub const NIL: Self = Self::from_raw_unchecked(7);
+    pub const ERROR: Self = Self::from_raw_unchecked(8);
 }
 
 impl Default for Types {
@@ -176,6 +180,7 @@ impl Default for Types {
             (TypeId::REAL, Type::Real(64)),
             (TypeId::ADDRESS, Type::Pointer(TypeId::VOID)),
             (TypeId::NIL, Type::Nil),
+            (TypeId::ERROR, Type::Error),
         ];
         for (id, ty) in predefined {
             assert_eq!(types.intern(ty), id);

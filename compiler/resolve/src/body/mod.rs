@@ -6,6 +6,7 @@
 //! - [`value`]: conversions, copies, default values and `const`ness
 //! - [`call`]: overloads, instantiation and promotion
 //! - [`expr`], [`stmt`]: one file for each family of constructs
+//! - [`recovery`]: going on after a mistake
 //! - [`foreign`]: what is declared in C, or for it
 //! - [`program`]: the entry point, whose body calls for all others
 
@@ -13,6 +14,7 @@ mod call;
 mod expr;
 mod foreign;
 mod program;
+mod recovery;
 mod stmt;
 mod types;
 mod value;
@@ -54,7 +56,8 @@ struct BodyResolver<'r, 'a> {
     /// The iterations of its `for param` loops so far.
     unrolled: u128,
     summed: FxHashSet<VariableId>,
-    late_failure: Option<Failure>,
+    /// All that it has failed at so far, and gone on after.
+    failure: Option<Failure>,
 }
 
 impl<'r, 'a> BodyResolver<'r, 'a> {
@@ -83,11 +86,18 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
             ref_overloads: RefOverloads::default(),
             unrolled: 0,
             summed: FxHashSet::default(),
-            late_failure: None,
+            failure: None,
         };
         let result = work(&mut body);
         body.instances.stack.pop();
-        body.late_failure.map_or(result, Err)
+        match result {
+            Ok(result) => body.failure.map_or(Ok(result), Err),
+            Err(last) => {
+                let mut all = body.failure.unwrap_or_default();
+                all.absorb(last);
+                Err(all)
+            }
+        }
     }
 
     fn in_activation<T>(

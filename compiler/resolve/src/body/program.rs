@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::BodyResolver;
 use super::call::Call;
 use crate::declarations::{Declarations, Module, ModuleId, Proc, ScopeId};
-use crate::error::{Result, error};
+use crate::error::{Result, error, follow_on};
 use crate::instances::{Activation, Instances};
 use crate::lang_items::{INTERNAL_PREFIX, Lang};
 use crate::operand::Actual;
@@ -48,6 +48,9 @@ impl<'a> BodyResolver<'_, 'a> {
         let given = self.loader().load_given_files(files)?;
         let main_module = self.main_module(&given, span)?;
         let UsersCode { order, main, deinits } = self.users_code(main_module, span)?;
+        if self.failure.is_some() {
+            return follow_on();
+        }
 
         let mut statements = self.declare_configs(self.main_takes_arguments(main_module), span)?;
         let wait = self.wait_for_begun_tasks(span)?;
@@ -69,14 +72,18 @@ impl<'a> BodyResolver<'_, 'a> {
         loop {
             let order = self.initialization_order(main_module);
             if let Some(&module) = order.iter().find(|module| !resolved.contains(*module)) {
-                self.module_initializer(module)?;
-                self.resolve_exports(module)?;
-                if let Some(call) = self.call_module_proc(module, "deinit")? {
+                let initializer = self.module_initializer(module);
+                self.recover(initializer)?;
+                let exports = self.resolve_exports(module);
+                self.recover(exports)?;
+                let deinit = self.call_module_proc(module, "deinit");
+                if let Some(call) = self.recover(deinit)?.flatten() {
                     deinits.insert(module, call.into());
                 }
                 resolved.push(module);
             } else if main.is_none() {
-                main = Some(self.call_main(main_module)?);
+                let call = self.call_main(main_module);
+                main = Some(self.recover(call)?.unwrap_or_default());
             } else if !self.resolve_implied_calls(span)? {
                 return Ok(UsersCode { order, main: main.unwrap_or_default(), deinits });
             }

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use belfry_diagnostics::{Diagnostic, FileId, Span};
-use belfry_syntax::ast::{self, Ident, Pattern, StmtKind};
+use belfry_syntax::ast::{self, Ident, StmtKind};
 use belfry_typed::Function;
 
 use super::ids::{ModuleId, ScopeId};
-use super::items::{Global, Module};
+use super::items::{Global, Module, names_in};
 use super::scope::Binding;
 use super::table::Loader;
 use crate::error::{Result, error};
@@ -140,14 +140,6 @@ impl<'a> Loader<'_, 'a> {
                 format!("'{}' must hold just the module '{}'", path.display(), name.name),
             ),
         }
-    }
-}
-
-fn names_in(pattern: &Pattern) -> Vec<Ident> {
-    match pattern {
-        Pattern::Name(name) => vec![*name],
-        Pattern::Ignored(_) => Vec::new(),
-        Pattern::Tuple(parts, _) => parts.iter().flat_map(names_in).collect(),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Declaring records, classes and enums.
 
+use belfry_diagnostics::Diagnostic;
 use belfry_syntax::ast::{self, AggregateKind, Forwarding, Pattern, StmtKind, VarKind};
 use belfry_typed::{Constant, Expr, Type, TypeId};
 
@@ -19,7 +20,7 @@ impl<'a> Loader<'_, 'a> {
         } else {
             decl.name.name
         };
-        let unsupported = match (decl.kind, &decl.linkage) {
+        let mut unsupported = match (decl.kind, &decl.linkage) {
             (AggregateKind::Union, ast::Linkage::Extern(_)) => Some((span, "extern unions")),
             (AggregateKind::Class, ast::Linkage::Extern(_)) => Some((span, "extern classes")),
             _ => None,
@@ -39,13 +40,15 @@ impl<'a> Loader<'_, 'a> {
             parent_decl: None,
             inherited: Vec::new(),
             unlinked: Some(&decl.parents),
-            unsupported,
+            failure: None,
         });
+
         for member in &decl.body.statements {
             let missing = self.declare_member(id, member)?;
-            let unsupported = &mut self.decls.records[id].unsupported;
-            *unsupported = unsupported.or(missing.map(|what| (member.span, what)));
+            unsupported = unsupported.or(missing.map(|what| (member.span, what)));
         }
+        self.decls.records[id].failure =
+            unsupported.map(|(span, what)| Diagnostic::unsupported(span, what).into());
         Ok(id)
     }
 

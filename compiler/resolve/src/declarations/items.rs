@@ -7,6 +7,7 @@ use belfry_syntax::ast::{self, AggregateKind, Ident, Intent, Limit, Pattern, Var
 use belfry_typed::{FunctionId, Name, TypeId};
 
 use super::ids::{ModuleId, RecordDeclId, ScopeId};
+use crate::error::Failure;
 use crate::lang_items::Builtin;
 
 pub struct Module<'a> {
@@ -148,7 +149,7 @@ pub struct RecordDecl<'a> {
     /// What follows the `:`, until the type is first needed.
     pub unlinked: Option<&'a [ast::Expr]>,
     /// Reported when the type is first needed, so that a program may declare what it never uses.
-    pub unsupported: Option<(Span, &'static str)>,
+    pub failure: Option<Failure>,
 }
 
 #[derive(Clone, Copy)]
@@ -185,4 +186,12 @@ pub struct Enum<'a> {
     pub decl: &'a ast::EnumDecl,
     /// Holds the constants. Its parent is the scope of the declaration.
     pub scope: ScopeId,
+}
+
+pub fn names_in(pattern: &Pattern) -> Vec<Ident> {
+    match pattern {
+        Pattern::Name(name) => vec![*name],
+        Pattern::Ignored(_) => Vec::new(),
+        Pattern::Tuple(parts, _) => parts.iter().flat_map(names_in).collect(),
+    }
 }

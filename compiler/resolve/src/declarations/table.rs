@@ -10,7 +10,7 @@ use typed_arena::Arena;
 use super::ids::{GlobalId, ModuleId, PostponedId, ProcId, RecordDeclId, ScopeId};
 use super::items::{Enum, Global, Module, Postponed, Proc, RecordDecl};
 use super::scope::{Binding, Entry, Scope};
-use crate::error::{Failure, Result};
+use crate::error::{Extent, Failure, Result};
 use crate::request::FindModule;
 
 pub struct Declarations<'a> {
@@ -73,7 +73,7 @@ impl<'a> Declarations<'a> {
         let parsed = belfry_syntax::parse(file, &self.sources[file].text);
         match parsed.errors.is_empty() {
             true => Ok(self.trees.alloc(parsed.file)),
-            false => Err(Failure(parsed.errors)),
+            false => Err(Failure { mistakes: parsed.errors, ends: Extent::Program }),
         }
     }
 

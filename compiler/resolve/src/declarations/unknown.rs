@@ -11,7 +11,7 @@ use super::ids::{ModuleId, RecordDeclId, ScopeId};
 use super::lookup::Found;
 use super::scope::Binding;
 use super::table::Declarations;
-use crate::error::{Result, unsupported};
+use crate::error::{Result, UNDECLARED, unsupported};
 use crate::lang_items::{Family, INTERNAL_PREFIX, Item};
 use crate::request::Wanted;
 
@@ -48,7 +48,7 @@ impl Declarations<'_> {
             self.used_modules(from).filter(|module| missing::may_lack(module, &name)).collect();
         match suspects.as_slice() {
             [] => {
-                let message = format!("'{name}' undeclared (first use this function)");
+                let message = format!("'{name}' {UNDECLARED}");
                 self.not_found(Diagnostic::error(span, message), &name, Sought::InScope(from))
             }
             [module] => unsupported(span, format!("'{name}' of module {module}")),

@@ -4,6 +4,7 @@ use belfry_typed::{Name, Stmt, TypeId, VariableId};
 use rustc_hash::FxHashMap;
 
 use crate::declarations::{GlobalId, ModuleId};
+use crate::error::Failure;
 
 #[derive(Default)]
 pub struct Globals {
@@ -25,6 +26,7 @@ pub enum GlobalState {
     InProgress,
     /// With what initialises it, until that has been given its place.
     Resolved(Vec<Stmt>),
+    Failed(Failure),
 }
 
 /// One that the executable takes a flag for.

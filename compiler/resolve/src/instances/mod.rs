@@ -27,6 +27,7 @@ use crate::declarations::ProcId;
 pub struct Instances<'a> {
     pub types: TypeInstances,
     pub procedures: FxHashMap<InstanceKey, Instance>,
+    pub failed: FxHashMap<InstanceKey, FailedInstance>,
     /// The bodies being resolved, each wanted by the one before it.
     pub stack: Vec<Activation>,
     pub waiting: Waiting,
@@ -58,4 +59,6 @@ pub struct Waiting {
     pub records: usize,
     /// How many expressions are waiting for an operand or a default.
     pub expressions: usize,
+    /// How many attempts are waiting to see whether something resolves.
+    pub attempts: usize,
 }

@@ -6,6 +6,7 @@ use belfry_typed::{FunctionId, TypeId};
 use indexmap::IndexSet;
 
 use crate::declarations::{Formal, ProcId, ScopeId};
+use crate::error::Failure;
 use crate::operand::Static;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -22,6 +23,13 @@ pub enum Instance {
     Function(FunctionId),
     /// What a procedure that returns a `param` or a `type` gives.
     Known(Static),
+}
+
+#[derive(Clone)]
+pub struct FailedInstance {
+    pub failure: Failure,
+    /// If its mistakes leave no doubt of its signature, callers can go on with this.
+    pub function: Option<FunctionId>,
 }
 
 /// A body that is being resolved.

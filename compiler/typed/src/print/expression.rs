@@ -48,7 +48,9 @@ impl Printer<'_> {
                 self.apply("", arguments);
             }
             ExprKind::Primitive { primitive, arguments } => {
-                self.apply(&format!("@{primitive:?}"), arguments)
+                let described = format!("{primitive:?}");
+                let variant = described.split(['(', ' ']).next().unwrap_or_default();
+                self.apply(&format!("@{variant}"), arguments)
             }
             ExprKind::Unary(UnaryOp::Negate, operand) => self.after("-", operand),
             ExprKind::Unary(UnaryOp::Not, operand) => self.after("!", operand),

@@ -164,10 +164,12 @@ impl BodyResolver<'_, '_> {
         if changes_it && !(formal.is_this() && self.is_never_a_place(&value)) {
             self.require_mutable(&value).map_err(|mut failure| {
                 let Ident { name, span } = formal.name;
-                if !self.in_library(span) {
+                if let Some(mistake) =
+                    failure.mistakes.first_mut().filter(|_| !self.in_library(span))
+                {
                     let message =
                         format!("it is passed to '{name}', which the procedure may change");
-                    failure.0[0].notes.push(Note { span: Some(span), message });
+                    mistake.notes.push(Note { span: Some(span), message });
                 }
                 failure
             })?;

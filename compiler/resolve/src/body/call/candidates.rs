@@ -1,6 +1,5 @@
 //! Which procedures a call can see, and which of those apply to it.
 
-use belfry_diagnostics::Severity;
 use belfry_typed::{Type, TypeId};
 
 use super::matching::Match;
@@ -102,13 +101,11 @@ impl BodyResolver<'_, '_> {
             }
             limits::check_depth(self.instances.waiting.signatures.len(), call.name, call.span)?;
             self.instances.waiting.signatures.push(attempt);
-            let found = self.match_call(candidate, call);
+            let found = self.attempt(|this| this.match_call(candidate, call));
             self.instances.waiting.signatures.pop();
             match found {
                 Ok(found) => matches.extend(found),
-                Err(failure) if failure.0[0].severity == Severity::Unsupported => {
-                    *limit = limit.take().or(Some(failure))
-                }
+                Err(failure) if failure.is_our_limit() => *limit = limit.take().or(Some(failure)),
                 Err(failure) => return Err(failure),
             }
         }

@@ -1,6 +1,6 @@
 //! Instantiation: one function for each procedure and set of argument types.
 
-use belfry_diagnostics::{Note, Span};
+use belfry_diagnostics::{Diagnostic, Note, Span};
 use belfry_syntax::ast::{self, Intent, Linkage, ProcKind};
 use belfry_typed::{Block, Body, FunctionId, TypeId};
 
@@ -9,17 +9,22 @@ use super::matching::{Argument, Match};
 use super::returns::Returns;
 use super::{Call, Callee};
 use crate::body::BodyResolver;
-use crate::error::{Failure, Result, error};
-use crate::instances::{Activation, Instance, InstanceKey, IteratorInstance, Method};
+use crate::error::{Extent, Result, error, follow_on};
+use crate::instances::{
+    Activation, FailedInstance, Instance, InstanceKey, IteratorInstance, Method,
+};
+use crate::lang_items::{Item, Lang};
 use crate::limits;
 use crate::operand::Static;
 
-/// Whether another call with the same argument types may share an instance.
-#[derive(Clone, Copy)]
-enum Reuse {
-    Anywhere,
-    /// It calls something that only its own caller could see.
-    Never,
+/// The making of one instance.
+struct Making {
+    function: FunctionId,
+    constructs: Option<TypeId>,
+    /// False if it calls something that only its own caller could see.
+    is_shared: bool,
+    /// Whether its signature is certain, whatever mistakes its body has.
+    is_typed: bool,
 }
 
 impl<'a> BodyResolver<'_, 'a> {
@@ -36,20 +41,57 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             return Ok(instance);
         }
+        if let Some(failed) = self.instances.failed.get(&key) {
+            return self.after_failure(failed.clone(), found, call);
+        }
         limits::check_depth(self.instances.stack.len(), call.name, call.span)?;
         limits::check_count(self.program.functions.len(), call.name, call.span)?;
         let function = self.function_for(found);
         self.instances.procedures.insert(key.clone(), Instance::InProgress(function));
-        let outcome = self.instantiate(function, found, call, constructs);
+        let mut making = Making { function, constructs, is_shared: true, is_typed: false };
+        let outcome = self.instantiate(&mut making, found, call);
         match outcome {
-            Ok((instance, Reuse::Anywhere)) => self.instances.procedures.insert(key, instance),
+            Ok(instance) if making.is_shared => {
+                self.instances.procedures.insert(key.clone(), instance)
+            }
             _ => self.instances.procedures.remove(&key),
         };
-        match outcome {
-            Ok((instance, _)) => Ok(instance),
-            Err(failure) => {
-                Err(self.seen_from_call(failure, self.decls.procs[found.proc].decl, call.span))
+        outcome.or_else(|failure| {
+            let failed = FailedInstance { failure, function: making.is_typed.then_some(function) };
+            // What an attempt finds is only its first mistake.
+            if making.is_shared && self.instances.waiting.attempts == 0 {
+                self.instances.failed.insert(key, failed.clone());
             }
+            self.after_failure(failed, found, call)
+        })
+    }
+
+    /// The caller fails too, but may go on for its own mistakes.
+    fn after_failure(
+        &mut self,
+        failed: FailedInstance,
+        found: &Match,
+        call: &Call,
+    ) -> Result<Instance> {
+        let (FailedInstance { mut failure, function }, decl) =
+            (failed, self.decls.procs[found.proc].decl);
+        failure
+            .mistakes
+            .iter_mut()
+            .for_each(|mistake| self.show_from_call(mistake, decl, call.span));
+        // A `compilerError` ends the user's procedure that calls it, and no other.
+        if failure.ends == Extent::Body
+            && call.name != Lang::CompilerError.name()
+            && call.name != Lang::CompilerAssert.name()
+        {
+            failure.ends = Extent::Statement;
+        }
+        match function.filter(|_| self.recovers_from(&failure)) {
+            Some(function) => {
+                self.report(failure);
+                Ok(Instance::Function(function))
+            }
+            None => Err(failure),
         }
     }
 
@@ -75,29 +117,21 @@ impl<'a> BodyResolver<'_, 'a> {
         id
     }
 
-    fn instantiate(
-        &mut self,
-        function: FunctionId,
-        found: &Match,
-        call: &Call,
-        constructs: Option<TypeId>,
-    ) -> Result<(Instance, Reuse)> {
-        let mut settled = None;
+    fn instantiate(&mut self, making: &mut Making, found: &Match, call: &Call) -> Result<Instance> {
+        let (function, mut settled) = (making.function, None);
         loop {
             let activation =
                 Activation { caller: Some((call.span, self.scope)), ..Activation::new(function) };
             let scope = self.decls.new_scope(found.scope);
             // A query hides a field of its name, as a formal does.
             self.decls.scopes[scope].names = self.decls.scopes[found.scope].names.clone();
-            let (conclusion, reuse) = self.in_activation(activation, scope, |this| {
+            let conclusion = self.in_activation(activation, scope, |this| {
                 this.returns = Some(Returns::new(this.decls.procs[found.proc].decl, settled));
-                let body = this.function_body(found, constructs)?;
-                let reuse = if this.activation().depends_on_caller {
-                    Reuse::Never
-                } else {
-                    Reuse::Anywhere
-                };
-                Ok((this.conclude(body)?, reuse))
+                let body = this.function_body(found, making.constructs);
+                making.is_shared = !this.activation().depends_on_caller;
+                let body = body?;
+                making.is_typed = making.constructs.is_none() && this.has_certain_result();
+                if this.failure.is_some() { follow_on() } else { this.conclude(body) }
             })?;
             match conclusion {
                 Conclusion::Again(common) => settled = Some(common),
@@ -109,7 +143,7 @@ impl<'a> BodyResolver<'_, 'a> {
                             Method { function, proc: found.proc, statics: found.statics() };
                         self.instances.overrides.note_method(method);
                     }
-                    return Ok((instance, reuse));
+                    return Ok(instance);
                 }
             }
         }
@@ -150,9 +184,8 @@ impl<'a> BodyResolver<'_, 'a> {
     }
 
     /// An error in the library is the caller's; one in the user's procedure says which that is.
-    fn seen_from_call(&self, mut failure: Failure, decl: &ast::ProcDecl, call: Span) -> Failure {
-        let diagnostic = &mut failure.0[0];
-        let Some(span) = diagnostic.span else { return failure };
+    fn show_from_call(&self, diagnostic: &mut Diagnostic, decl: &ast::ProcDecl, call: Span) {
+        let Some(span) = diagnostic.span else { return };
         let holds_it = |body: &ast::Block| {
             body.span.file == span.file && body.span.range().contains(&(span.start as usize))
         };
@@ -173,6 +206,5 @@ impl<'a> BodyResolver<'_, 'a> {
                 });
             }
         }
-        failure
     }
 }

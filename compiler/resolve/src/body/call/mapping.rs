@@ -115,6 +115,10 @@ impl<'a> BodyResolver<'_, 'a> {
             (Operand::Type(_), _) | (_, Intent::Type) => return Ok(None),
             (Operand::Value(value), _) => value,
         };
+        if value.ty == TypeId::ERROR {
+            let ty = self.type_for_error(formal, accepted);
+            return Ok(ty.map(|ty| mapping(ty, (ty, Conversion::Identity))));
+        }
         if formal.intent == Intent::Out && self.lacks_type(value) {
             let ty = self.type_given_by_out(accepted, value.span)?;
             return Ok(Some(mapping(ty, (ty, Conversion::Identity))));
@@ -145,6 +149,25 @@ impl<'a> BodyResolver<'_, 'a> {
                 unsupported(value.span, "an 'out' argument whose type differs from its formal's")
             }
             _ => Ok(None),
+        }
+    }
+
+    /// What `formal` takes an actual of the error type for, unless its body could not do without.
+    fn type_for_error(&self, formal: &Formal, accepted: Accepted) -> Option<TypeId> {
+        let is_simple = formal.pattern.is_none()
+            && formal.variadic.is_none()
+            && !matches!(formal.intent, Intent::Param | Intent::Out | Intent::InOut);
+        match accepted {
+            Accepted::Type(ty) if !self.types().is_generic(ty) => {
+                Some(ty).filter(|_| formal.intent != Intent::Param)
+            }
+            Accepted::Pattern(ast::Expr {
+                kind: ast::ExprKind::ArrayType { element, .. }, ..
+            }) if !element.as_deref().is_some_and(has_named_query) => {
+                is_simple.then_some(TypeId::ERROR)
+            }
+            Accepted::Pattern(_) => None,
+            Accepted::Anything | Accepted::Type(_) => is_simple.then_some(TypeId::ERROR),
         }
     }
 

@@ -13,9 +13,9 @@ use belfry_typed::{Expr, Name, TypeId};
 
 use crate::body::BodyResolver;
 use crate::declarations::{ProcId, ScopeId, Visible};
-use crate::error::Result;
+use crate::error::{Result, follow_on};
 use crate::lang_items::{Item, Lang};
-use crate::operand::{Actual, Operand};
+use crate::operand::{Actual, Operand, has_error};
 
 mod instance;
 mod iterator;
@@ -157,6 +157,9 @@ impl BodyResolver<'_, '_> {
 
     pub fn try_call(&mut self, mut call: Call) -> Result<Outcome> {
         self.add_late_candidates(&mut call);
+        if has_error(&call.actuals) {
+            return self.call_with_errors(&call).map(Outcome::Resolved);
+        }
         let matches = self.matches(&call)?;
         if matches.is_empty() {
             return Ok(Outcome::NoMatch(call));
@@ -181,5 +184,17 @@ impl BodyResolver<'_, '_> {
             }
         };
         Ok(Outcome::Resolved(result))
+    }
+
+    /// Resolves the user's procedure, for its own mistakes, if just one fits the actuals that are sound.
+    fn call_with_errors(&mut self, call: &Call) -> Result<Operand> {
+        let mut candidates = self.candidates(call, self.scope);
+        candidates.retain(|it| !self.in_library(self.decls.procs[it.proc].decl.name.span));
+        let fits = |candidate| self.attempt(|this| this.match_call(candidate, call)).ok()?.ok();
+        let [found] = &candidates.into_iter().filter_map(fits).collect::<Vec<_>>()[..] else {
+            return follow_on();
+        };
+        self.instance(found, call)?;
+        follow_on()
     }
 }

@@ -36,8 +36,11 @@ impl BodyResolver<'_, '_> {
     }
 
     pub fn resolve_overrides(&mut self) -> Result<()> {
-        let pairs = self.instances.overrides.take_new_pairs();
-        pairs.into_iter().try_for_each(|(method, object)| self.add_override(method, object))
+        for (method, object) in self.instances.overrides.take_new_pairs() {
+            let added = self.add_override(method, object);
+            self.recover(added)?;
+        }
+        Ok(())
     }
 
     fn add_override(&mut self, method: Method, object: TypeId) -> Result<()> {

@@ -125,6 +125,7 @@ impl<'a> BodyResolver<'_, 'a> {
         if let FormalType::Written(ty) = formal.ty
             && let Some(DomainPattern::Given(ranges)) = DomainPattern::of(ty)
             && self.request.checks
+            && self.program.variables[parameter].ty != TypeId::ERROR
         {
             let wanted = self.bracketed_domain(ranges, ty.span)?;
             let operands = [self.variable(parameter, ty.span).into(), wanted.into()];

@@ -22,11 +22,13 @@ pub struct Returns<'a> {
     pub(super) known: Option<Static>,
     /// Whether a recursive call has relied on the type of the first `return`.
     pub(super) assumed: bool,
+    /// Whether a statement that may return has been left out for a mistake.
+    pub is_in_doubt: bool,
 }
 
 impl<'a> Returns<'a> {
     pub fn new(decl: &'a ast::ProcDecl, settled: Option<TypeId>) -> Self {
-        Returns { decl, settled, seen: Vec::new(), known: None, assumed: false }
+        Returns { decl, settled, seen: Vec::new(), known: None, assumed: false, is_in_doubt: false }
     }
 
     pub(super) fn is_static(&self) -> bool {
@@ -55,6 +57,15 @@ impl<'a> BodyResolver<'_, 'a> {
         let settled = self.returns().settled;
         self.function_mut().result = settled.unwrap_or(TypeId::VOID);
         Ok(())
+    }
+
+    pub(super) fn has_certain_result(&mut self) -> bool {
+        let (result, is_iterator) = (self.function().result, self.function().is_iterator);
+        let returns = self.returns();
+        let agree = !returns.is_in_doubt && returns.seen.iter().all(|value| value.ty == result);
+        !returns.is_static()
+            && (returns.settled.is_some() || agree)
+            && !(is_iterator && result == TypeId::VOID)
     }
 
     /// The type without the domains of its arrays, which each `return` applies.

@@ -8,10 +8,10 @@ use crate::body::BodyResolver;
 use crate::body::call::{Call, Callee, Outcome};
 use crate::body::types::Missing;
 use crate::declarations::{Binding, Found, RecordDeclId, Visible};
-use crate::error::{Result, error};
+use crate::error::{Result, error, follow_on};
 use crate::instances::Generic;
 use crate::lang_items::{Builtin, Item, Lang, Member};
-use crate::operand::{Actual, Operand};
+use crate::operand::{Actual, Operand, has_error};
 
 #[derive(Default)]
 pub struct Actuals {
@@ -65,7 +65,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 } else {
                     self.operand(base)?
                 };
-                let actuals = self.actuals(written)?;
+                let actuals = self.actuals_or_errors(written)?;
                 match self.apply_member(base, *member, actuals.list, span)? {
                     Outcome::Resolved(result) => (result, actuals.before),
                     Outcome::NoMatch(call) => return self.unresolved(&call),
@@ -89,7 +89,7 @@ impl<'a> BodyResolver<'_, 'a> {
         written: &'a [ast::Actual],
         span: Span,
     ) -> Result<(Operand, Vec<Stmt>)> {
-        let Actuals { list, before } = self.actuals(written)?;
+        let Actuals { list, before } = self.actuals_or_errors(written)?;
         let has_parentheses =
             |this: &Self, visible: &Visible| this.decls.procs[visible.proc].decl.formals.is_some();
         let result = match found {
@@ -183,6 +183,12 @@ impl<'a> BodyResolver<'_, 'a> {
     }
 
     pub fn actuals(&mut self, written: &'a [ast::Actual]) -> Result<Actuals> {
+        let actuals = self.actuals_or_errors(written)?;
+        if has_error(&actuals.list) { follow_on() } else { Ok(actuals) }
+    }
+
+    /// One that fails gets the error type, so that the procedure that is called is still resolved.
+    fn actuals_or_errors(&mut self, written: &'a [ast::Actual]) -> Result<Actuals> {
         let mut actuals = Actuals::default();
         for actual in written {
             let name = actual.name.map(|name| name.name);
@@ -196,7 +202,10 @@ impl<'a> BodyResolver<'_, 'a> {
                 });
                 continue;
             }
-            let operands = self.expanded(&actual.value, &mut actuals.before)?;
+            let operands = match actual.value.kind {
+                ExprKind::Expand(_) => self.expanded(&actual.value, &mut actuals.before)?,
+                _ => vec![self.operand_or_error(&actual.value)?],
+            };
             actuals.list.extend(operands.into_iter().map(|operand| Actual { name, operand }));
         }
         Ok(actuals)

@@ -6,9 +6,9 @@ use belfry_typed::{ArrayType, Constant, Expr, ExprKind, Name, Type, TypeId};
 use super::application::tuple_position;
 use crate::body::BodyResolver;
 use crate::body::call::{Call, Outcome};
-use crate::error::{Result, error, unsupported};
+use crate::error::{Result, error, follow_on, unsupported};
 use crate::lang_items::Builtin;
-use crate::operand::{Actual, Operand};
+use crate::operand::{Actual, Operand, has_error};
 
 impl BodyResolver<'_, '_> {
     pub(super) fn index(
@@ -17,6 +17,9 @@ impl BodyResolver<'_, '_> {
         mut actuals: Vec<Actual>,
         span: Span,
     ) -> Result<Operand> {
+        if has_error(&actuals) {
+            return follow_on();
+        }
         let base = match base {
             Operand::Value(value) => self.materialized(value, Name::default()).into(),
             ty => ty,

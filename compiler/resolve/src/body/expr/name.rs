@@ -1,13 +1,13 @@
 //! Names, plain and qualified by a module.
 
 use belfry_syntax::ast::{self, ExprKind, Ident};
-use belfry_typed::Expr;
+use belfry_typed::{Expr, TypeId};
 
 use crate::body::BodyResolver;
 use crate::body::call::{Call, Callee, Outcome};
 use crate::body::types::Missing;
 use crate::declarations::{Binding, Found, ScopeId};
-use crate::error::{Result, error, unsupported};
+use crate::error::{Result, error, follow_on, unsupported};
 use crate::instances::Activation;
 use crate::lang_items::Lang;
 use crate::operand::Operand;
@@ -138,6 +138,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 Ok(self.variable(variable, span).into())
             }
             Binding::Known(Operand::Value(value)) => Ok(Expr { span, ..value }.into()),
+            Binding::Known(ty) if ty.ty() == TypeId::ERROR => follow_on(),
             Binding::Known(ty) => Ok(ty),
             Binding::Pack(parts) => self.tuple(parts, span),
             Binding::DomainOf(array) => {
@@ -156,9 +157,10 @@ impl<'a> BodyResolver<'_, 'a> {
             Binding::Module(_) => {
                 error(span, format!("the module '{name}' cannot be used as a value"))
             }
-            Binding::Postponed(_) => {
-                error(span, format!("'{name}' is used before it is initialized"))
-            }
+            Binding::Postponed(_) => self.unless_recovering(error(
+                span,
+                format!("'{name}' is used before it is initialized"),
+            )),
             Binding::Global(_) | Binding::Later => {
                 error(span, format!("'{name}' is used before it is defined"))
             }

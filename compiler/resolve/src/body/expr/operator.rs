@@ -28,7 +28,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 self.library_operand(Lang::Dmapped, operands, span)
             }
             _ => {
-                let (left, right) = (self.operand(left)?, self.operand(right)?);
+                let [left, right] = self.both_operands(left, right)?;
                 self.binary(op, left, right, span)
             }
         }

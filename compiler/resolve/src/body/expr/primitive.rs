@@ -11,7 +11,7 @@ use belfry_typed::{
 
 use super::text::bytes_of;
 use crate::body::BodyResolver;
-use crate::error::{Result, error, unsupported};
+use crate::error::{Extent, Failure, Result, unsupported};
 use crate::lang_items::{Builtin, Item, Lang};
 use crate::operand::Operand;
 
@@ -73,7 +73,9 @@ impl<'a> BodyResolver<'_, 'a> {
             "is plain" => truth(self.types().is_plain(ty(0))),
             "is flat" => truth(self.types().is_flat(ty(0))),
             "assigns bits" => truth(self.types().assigns_bits(ty(0))),
-            "has default" => truth(self.default_value(ty(0).into(), Name::default(), span).is_ok()),
+            "has default" => {
+                truth(self.try_default_value(ty(0).into(), Name::default(), span).is_ok())
+            }
             "defaults to zero" => truth(self.defaults_to_zero(ty(0), span)),
             "needs destructor" => truth(self.types().needs_destructor(ty(0))),
             "has method" => {
@@ -113,7 +115,8 @@ impl<'a> BodyResolver<'_, 'a> {
 
             "error" => {
                 let at = self.reported_call(number(&operands[0])).unwrap_or(span);
-                return error(at, self.message(&operands[1..]));
+                let mistake = Diagnostic::error(at, self.message(&operands[1..]));
+                return Err(Failure::ending(Extent::Body, mistake));
             }
             "unsupported" => return unsupported(span, self.message(operands)),
             "warning" => {

@@ -7,7 +7,7 @@ use belfry_typed::{Expr, ExprKind, Name, Stmt, TypeId};
 use crate::body::BodyResolver;
 use crate::body::call::{Call, Outcome};
 use crate::body::expr::operands;
-use crate::error::{Result, error};
+use crate::error::{Result, error, follow_on};
 use crate::lang_items::{Builtin, Lang};
 use crate::operand::{Actual, Operand};
 
@@ -35,7 +35,15 @@ impl<'a> BodyResolver<'_, 'a> {
         if has_parts && op != AssignOp::Swap {
             return Ok(vec![self.tuple_assignment(op, target, value, span)?]);
         }
-        let (target, value) = (self.value(target)?, self.value(value)?);
+        let (left, right) = (self.operand_or_error(target)?, self.operand_or_error(value)?);
+        if [&left, &right].iter().any(|side| side.ty() == TypeId::ERROR) {
+            // Whether the target may be changed does not depend on the value.
+            let place =
+                left.as_value().filter(|it| it.ty != TypeId::ERROR && !self.types().is_lazy(it.ty));
+            return place.map_or(Ok(()), |place| self.require_mutable(place)).and(follow_on());
+        }
+        let (target, value) =
+            (self.expect_value(left, target.span)?, self.expect_value(right, value.span)?);
         Ok(vec![self.assign(op, target, value, span)?.into()])
     }
 

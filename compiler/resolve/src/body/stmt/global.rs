@@ -40,8 +40,10 @@ impl<'a> BodyResolver<'_, 'a> {
     pub fn global_initialization(&mut self, stmt: &'a ast::Stmt) -> Result<Vec<Stmt>> {
         let global = self.decls.globals.position(|global| std::ptr::eq(global.stmt, stmt));
         let global = global.expect("a module's variables are declared with the module");
-        if !self.instances.globals.states.contains_key(&global) {
-            self.resolve_global(global)?;
+        match self.instances.globals.states.get(&global) {
+            None => self.resolve_global(global)?,
+            Some(GlobalState::Failed(failure)) => return Err(failure.clone()),
+            Some(_) => {}
         }
         Ok(self.take_initialization(global))
     }
@@ -64,6 +66,14 @@ impl<'a> BodyResolver<'_, 'a> {
             let mut code = Block::new(this.variable_statement(stmt)?);
             this.apply_ref_overloads(&mut code);
             Ok(code)
+        });
+        let code = code.inspect_err(|failure| {
+            if let ast::StmtKind::Var(decl) | ast::StmtKind::RemoteVar { declaration: decl, .. } =
+                &stmt.kind
+            {
+                self.in_scope(scope, |this| this.declare_failed(decl));
+            }
+            self.instances.globals.states.insert(global, GlobalState::Failed(failure.clone()));
         })?;
         self.instances.globals.states.insert(global, GlobalState::Resolved(code.statements));
         if in_library {

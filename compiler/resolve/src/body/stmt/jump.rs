@@ -65,7 +65,7 @@ impl Enclosing {
 }
 
 impl BodyResolver<'_, '_> {
-    pub(super) fn new_labels(&mut self, name: Option<Name>) -> Labels {
+    pub fn new_labels(&mut self, name: Option<Name>) -> Labels {
         Labels { name, exit: self.new_label(), next: self.new_label() }
     }
 

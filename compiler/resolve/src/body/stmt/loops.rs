@@ -55,7 +55,7 @@ impl<'a> BodyResolver<'_, 'a> {
         Ok(vec![Stmt::new(StmtKind::Block(labelled(statements, labels.exit)), span)])
     }
 
-    pub(super) fn loop_body(
+    pub fn loop_body(
         &mut self,
         labels: Labels,
         mut prologue: Vec<Stmt>,

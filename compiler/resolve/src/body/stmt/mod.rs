@@ -47,18 +47,25 @@ impl<'a> BodyResolver<'_, 'a> {
         for stmt in written {
             statements.extend(match self.is_initializing() {
                 true => self.initializer_statement(stmt)?,
-                false => self.statement(stmt)?,
+                false => self.statement_or_nothing(stmt)?,
             });
             // What follows a `return` under a `param` condition may not make sense for these types.
             if statements.last().is_some_and(Stmt::returns) {
                 break;
             }
         }
-        self.close_split_inits(&mut statements)?;
+        let closed = self.close_split_inits(&mut statements);
+        self.recover(closed)?;
         Ok(statements)
     }
 
-    pub fn statement(&mut self, stmt: &'a ast::Stmt) -> Result<Vec<Stmt>> {
+    /// `stmt`, unless it has a mistake that the rest of the body can do without.
+    pub fn statement_or_nothing(&mut self, stmt: &'a ast::Stmt) -> Result<Vec<Stmt>> {
+        let resolved = self.statement(stmt);
+        self.recover(resolved)?.map_or_else(|| self.leave_out(stmt), Ok)
+    }
+
+    fn statement(&mut self, stmt: &'a ast::Stmt) -> Result<Vec<Stmt>> {
         let span = stmt.span;
         let _progress =
             (!self.in_library(span)).then(|| Progress::at(self.decls.sources.position(span)));

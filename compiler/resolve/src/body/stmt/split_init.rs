@@ -2,11 +2,13 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp, Ident, VarKind};
-use belfry_typed::{Block, Expr, Holds, Management, Node, Stmt, StmtKind, TypeId, VariableId};
+use belfry_typed::{
+    Block, Expr, Holds, Management, Node, Stmt, StmtKind, TypeId, Variable, VariableId,
+};
 
 use crate::body::BodyResolver;
 use crate::declarations::{Binding, Found};
-use crate::error::{Result, error};
+use crate::error::{Result, error, follow_on};
 use crate::instances::{Activation, Depth, SplitInit};
 use crate::operand::TypeExpr;
 
@@ -20,10 +22,11 @@ impl<'a> BodyResolver<'_, 'a> {
     ) -> Result<()> {
         let (declared, ty) = declared.unzip();
         let ty = ty.filter(|ty| !self.types().is_generic(ty.ty));
-        let (value, no_default) = match ty.map(|ty| self.default_value(ty, name.name, name.span)) {
-            Some(Err(failure)) => (None, Some(failure)),
-            value => (value.transpose()?, None),
-        };
+        let (value, no_default) =
+            match ty.map(|ty| self.try_default_value(ty, name.name, name.span)) {
+                Some(Err(failure)) => (None, Some(failure)),
+                value => (value.transpose()?, None),
+            };
         let ty = value.as_ref().map_or(TypeId::VOID, |value| value.ty);
         let variable = self.declared_variable(kind, name, ty);
         if value.is_none() {
@@ -50,17 +53,18 @@ impl<'a> BodyResolver<'_, 'a> {
 
     /// Any mention but an initialising assignment settles that the variable has its default value.
     pub fn note_use(&mut self, variable: VariableId, span: Span) -> Result<()> {
-        match self.instances.variables.split_inits.remove(&variable) {
+        let split = self.instances.variables.split_inits.remove(&variable);
+        let variable = &mut self.program.variables[variable];
+        let failure = match split {
             Some(SplitInit { no_default: Some(failure), .. }) => Err(failure),
-            Some(SplitInit { defaulted: false, .. }) => error(
-                span,
-                format!(
-                    "'{}' is used before it is initialized",
-                    self.program.variables[variable].name
-                ),
-            ),
-            _ => Ok(()),
-        }
+            Some(SplitInit { defaulted: false, .. }) => {
+                error(span, format!("'{}' is used before it is initialized", variable.name))
+            }
+            _ if variable.ty == TypeId::ERROR => follow_on(),
+            _ => return Ok(()),
+        };
+        variable.ty = TypeId::ERROR;
+        self.unless_recovering(failure)
     }
 
     /// The variable that `target = ...` would initialise, if any.
@@ -162,14 +166,11 @@ impl<'a> BodyResolver<'_, 'a> {
             self.instances.variables.split_inits.remove(&variable);
             let without = if in_then { &otherwise } else { &then };
             if !split.defaulted && without.reaches_end(&self.program) {
-                let variable = &self.program.variables[variable];
-                return error(
-                    variable.span,
-                    format!(
-                        "'{}' is initialized in only one branch of a conditional",
-                        variable.name
-                    ),
-                );
+                let Variable { name, span, .. } = self.program.variables[variable];
+                self.program.variables[variable].ty = TypeId::ERROR;
+                let message =
+                    format!("'{name}' is initialized in only one branch of a conditional");
+                return self.unless_recovering(error(span, message));
             }
         }
         Ok((then, otherwise))
@@ -192,15 +193,11 @@ impl<'a> BodyResolver<'_, 'a> {
                 .remove(&variable)
                 .filter(|split| !split.defaulted)
             {
-                if let Some(failure) = split.no_default {
-                    return Err(failure);
-                }
-                return error(
-                    *span,
-                    format!(
-                        "'{}' is never initialized, and has no type with a default value",
-                        entry.name
-                    ),
+                let name = entry.name;
+                let message =
+                    format!("'{name}' is never initialized, and has no type with a default value");
+                return self.unless_recovering(
+                    split.no_default.map_or_else(|| error(*span, message), Err),
                 );
             }
             if entry.holds == Holds::MaybeInitialized {

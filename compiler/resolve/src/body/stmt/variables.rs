@@ -307,12 +307,7 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
     }
 
     /// A variable that the program declares, which is a global at the top level of a module.
-    pub(super) fn declared_variable(
-        &mut self,
-        kind: VarKind,
-        name: Ident,
-        ty: TypeId,
-    ) -> VariableId {
+    pub fn declared_variable(&mut self, kind: VarKind, name: Ident, ty: TypeId) -> VariableId {
         let is_reference = matches!(kind, VarKind::Ref | VarKind::ConstRef);
         let holds = if is_reference { Holds::Reference } else { Holds::Value };
         let variable = self.new_variable(name.name, ty, holds, name.span);

@@ -7,13 +7,13 @@ use belfry_syntax::ast::{self, AggregateKind, ExprKind, Ident, UnaryOp};
 
 use crate::body::BodyResolver;
 use crate::declarations::{Binding, FieldDecl, Found, RecordDecl, RecordDeclId};
-use crate::error::{Result, error, unsupported};
+use crate::error::{Result, error};
 
 impl<'a> BodyResolver<'_, 'a> {
     /// Does nothing the second time.
     pub fn link(&mut self, id: RecordDeclId) -> Result<()> {
-        if let Some((span, what)) = self.decls.records[id].unsupported {
-            return unsupported(span, what);
+        if let Some(failure) = &self.decls.records[id].failure {
+            return Err(failure.clone());
         }
         let Some(parents) = self.decls.records[id].unlinked.take() else { return Ok(()) };
         if self.decls.records[id].kind == AggregateKind::Union {
@@ -28,6 +28,7 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             this.link_parent(id, parents)
         })
+        .inspect_err(|failure| self.decls.records[id].failure = Some(failure.clone()))
     }
 
     /// Whether a field of `owner` with this type is generic. Its form must tell, since the type may

@@ -172,17 +172,19 @@ impl<'a> BodyResolver<'_, 'a> {
     ) -> Result<TypeId> {
         let key = (decl, arguments);
         if let Some(&ty) = self.instances.types.by_arguments.get(&key) {
-            return Ok(ty);
+            // Its fields are only missing if they have a mistake, which then comes again.
+            return if self.decls.is_class(decl) {
+                Ok(ty)
+            } else {
+                self.complete_fields(ty).map(|()| ty)
+            };
         }
         self.link(decl)?;
         let known: Vec<_> = key.1.iter().copied().map(Some).collect();
         let name = self.types().record_name(decl, known.iter().copied());
-        if name.len() > limits::LONGEST_TYPE_NAME {
-            return error(
-                span,
-                format!("'{}' is instantiated without end", self.decls.records[decl].name),
-            );
-        }
+        limits::require(name.len() <= limits::LONGEST_TYPE_NAME, span, || {
+            format!("'{}' is instantiated without end", self.decls.records[decl].name)
+        })?;
         limits::check_count(
             self.instances.types.records.len(),
             self.decls.records[decl].name,

@@ -113,7 +113,8 @@ impl BodyResolver<'_, '_> {
     }
 
     pub fn defaults_to_zero(&mut self, ty: TypeId, span: Span) -> bool {
-        self.default_value(ty.into(), Name::default(), span).is_ok_and(|value| is_all_zero(&value))
+        self.try_default_value(ty.into(), Name::default(), span)
+            .is_ok_and(|value| is_all_zero(&value))
     }
 
     /// The value of `noinit`, whose type nothing else has.

@@ -42,6 +42,13 @@ pub struct Progress {
     pub(super) whole: Option<VariableId>,
 }
 
+impl Construction {
+    /// Whether the first phase has ended.
+    pub fn is_complete(&self) -> bool {
+        self.progress.whole.is_some()
+    }
+}
+
 impl Progress {
     pub(super) fn extent(&self) -> (bool, usize, bool) {
         (self.whole.is_some(), self.next, self.parent.is_some())

@@ -6,7 +6,7 @@ use belfry_typed::{Constant, Expr, ExprKind, Name, Primitive, StmtKind, Type, Ty
 
 use crate::body::BodyResolver;
 use crate::body::types::DomainPattern;
-use crate::error::{Result, error, unsupported};
+use crate::error::{Result, error, follow_on, unsupported};
 use crate::lang_items::{Builtin, Lang};
 use crate::operand::TypeExpr;
 
@@ -99,6 +99,16 @@ impl<'a> BodyResolver<'_, 'a> {
         }
     }
 
+    /// For a caller that may do without.
+    pub fn try_default_value(
+        &mut self,
+        declared: TypeExpr,
+        name: Name,
+        span: Span,
+    ) -> Result<Expr> {
+        self.attempt(|this| this.default_value(declared, name, span))
+    }
+
     pub fn default_value(&mut self, declared: TypeExpr, name: Name, span: Span) -> Result<Expr> {
         let ty = declared.ty;
         if self.types().is_domain(ty)
@@ -147,6 +157,7 @@ impl<'a> BodyResolver<'_, 'a> {
                     "the default value of an array type that has been passed as a type",
                 );
             }
+            Type::Error => return follow_on(),
             Type::Void | Type::Generic(_) => {
                 return error(
                     span,

@@ -62,7 +62,7 @@ impl BodyResolver<'_, '_> {
         let (ty, span) = (self.stored_type(value.ty), value.span);
         let lazy = match self.yields_references(&value) {
             true => self.copied_elements(value.clone()).unwrap_or_else(|failure| {
-                self.late_failure.get_or_insert(failure);
+                self.report(failure);
                 value
             }),
             false => value,

@@ -48,8 +48,10 @@ impl<'a> BodyResolver<'_, 'a> {
             record.nesting.is_tentative = matches!(stmt.kind, ast::StmtKind::Try { .. });
             Ok(mem::take(&mut record.statements))
         })?;
-        let resolved =
-            if self.first_phase_statement(stmt)? { Vec::new() } else { self.statement(stmt)? };
+        let resolved = match self.first_phase_statement(stmt)? {
+            true => Vec::new(),
+            false => self.statement_or_nothing(stmt)?,
+        };
         self.with_construction(|_, record| {
             let nesting = &mut record.nesting;
             (nesting.depth, nesting.is_tentative) = (nesting.depth - 1, false);

@@ -3,7 +3,7 @@
 use belfry_diagnostics::Span;
 use belfry_dialects::{Builder, Location, Purpose, Type, Value};
 use belfry_typed::{
-    self as typed, Expr, ExprKind, FunctionId, Holds, Management, Program, Stmt, StmtKind, TypeId,
+    self as typed, Expr, ExprKind, FunctionId, Holds, Management, Program, Stmt, StmtKind,
     VariableId,
 };
 use rustc_hash::FxHashMap;
@@ -51,7 +51,9 @@ pub fn define(unit: &mut Unit, id: FunctionId) {
         unreachable!("an extern function is never defined")
     };
     let (entry, implicit) = (declared.add_entry(), unit.implicit[id].clone());
-    let error = entry.arguments().pop().filter(|_| function.throws);
+    let mut arguments = entry.arguments();
+    let error = function.throws.then(|| arguments.pop()).flatten();
+    let source_line = implicit.source_line.then(|| arguments.pop()).flatten();
     let mut body = Body {
         unit,
         program,
@@ -66,27 +68,26 @@ pub fn define(unit: &mut Unit, id: FunctionId) {
         handlers: vec![error.map_or(Handler::Halt, Handler::Caller)],
         consumers: Vec::new(),
         inlined_at: None,
-        source_line: implicit
-            .source_line
-            .then(|| entry.argument(function.parameters.len() + implicit.variables.len())),
+        source_line,
     };
     body.scoped(|body| {
-        let mut arguments = entry.arguments().into_iter();
-        for (&parameter, argument) in function.parameters.iter().zip(&mut arguments) {
-            match program.variables[parameter].holds {
-                Holds::Reference => _ = body.variables.insert(parameter, Place::passed(argument)),
-                _ => body.declare(parameter, Some(argument)),
-            }
+        let mut places = arguments.into_iter().map(Place::passed);
+        for &parameter in &function.parameters {
+            let place = body.join(&mut places, program.variables[parameter].stored);
+            body.receive(parameter, place);
         }
-        body.variables.extend(implicit.variables.into_iter().zip(arguments.map(Place::passed)));
+        for outer in implicit.variables {
+            let place = body.join(&mut places, program.variables[outer].stored);
+            body.variables.insert(outer, place);
+        }
         body.show_formals();
         if function.is_iterator { body.fiber_body(id) } else { body.block(block) }
     });
-    match (body.reachable, function.returned_type()) {
+    match (body.reachable, program.returns_value(id)) {
         (false, _) => {}
-        (true, TypeId::VOID) => body.b.ret(&[]),
+        (true, false) => body.b.ret(&[]),
         // Resolution has shown that a `halt` comes first.
-        (true, _) => body.b.unreachable(),
+        (true, true) => body.b.unreachable(),
     }
 }
 
@@ -180,7 +181,7 @@ impl<'p> Body<'_, 'p> {
     fn first_value(&mut self, id: VariableId, value: &'p Expr) -> Value {
         let variable = &self.program.variables[id];
         if !variable.keeps_temporaries
-            && !self.program.types.holds_class(variable.ty, Management::Borrowed)
+            && !self.program.types.holds_class(variable.stored, Management::Borrowed)
         {
             return self.scoped(|body| body.take(value));
         }
@@ -190,21 +191,38 @@ impl<'p> Body<'_, 'p> {
         }
     }
 
+    /// Makes the formal or the index `id` name `place` if it is a reference, and else keep its value.
+    pub fn receive(&mut self, id: VariableId, place: Place) {
+        let stored = self.program.variables[id].stored;
+        if self.program.is_reference(id) || self.program.types.referring_parts(stored).is_some() {
+            let place = if self.program.is_reference(id) {
+                place
+            } else {
+                self.settled(place, stored, false)
+            };
+            self.variables.insert(id, place);
+        } else {
+            let value = self.load(&place);
+            self.declare(id, Some(value));
+        }
+    }
+
     /// Makes `id` hold `value`, or nothing yet, until the current scope ends.
     pub fn declare(&mut self, id: VariableId, value: Option<Value>) {
         let (variable, types) = (&self.program.variables[id], &self.program.types);
-        let is_destroyed = variable.holds != Holds::Borrowed && types.needs_destructor(variable.ty);
+        let is_destroyed =
+            variable.holds != Holds::Borrowed && types.needs_destructor(variable.stored);
         let needs_memory = variable.mutated
             || is_destroyed
-            || types.scalar_count(variable.ty) > LARGEST_IN_REGISTERS;
+            || types.scalar_count(variable.stored) > LARGEST_IN_REGISTERS;
         let place = match value {
             _ if variable.owner.is_none() => self.variable(id),
             // What changes in an array is its elements, never the reference to it.
-            Some(value) if !needs_memory || types.array(variable.ty).is_some() => {
+            Some(value) if !needs_memory || types.array(variable.stored).is_some() => {
                 Place::Value(value)
             }
             _ => Place::Address(self.b.variable(
-                self.unit.ty(variable.ty),
+                self.unit.ty(variable.stored),
                 Some(variable.name.as_str()).filter(|name| !name.is_empty()),
             )),
         };
@@ -222,7 +240,7 @@ impl<'p> Body<'_, 'p> {
             }
             self.add_cleanup(Cleanup::Destroy {
                 place: place.clone(),
-                ty: variable.ty,
+                ty: variable.stored,
                 variable: Some(id),
             });
         }
@@ -257,7 +275,7 @@ impl<'p> Body<'_, 'p> {
 
     fn return_statement(&mut self, result: Option<&'p Expr>) {
         let value = result.map(|result| {
-            self.scoped(|body| match body.program.functions[body.function].returns_reference {
+            self.scoped(|body| match body.program.returns_reference(body.function) {
                 true => body.place(result).passable(body, result.ty),
                 false => body.take(result),
             })

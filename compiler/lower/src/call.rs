@@ -1,9 +1,10 @@
 //! Calls.
 
-use belfry_dialects::{Purpose, Value};
-use belfry_typed::{self as typed, Expr, FunctionId, Holds};
+use belfry_dialects::Value;
+use belfry_typed::{Expr, FunctionId};
 
 use crate::body::Body;
+use crate::passing::Passing;
 use crate::place::{Pin, Place};
 
 impl<'p> Body<'_, 'p> {
@@ -15,13 +16,17 @@ impl<'p> Body<'_, 'p> {
     /// Evaluates the `arguments` of a call.
     pub fn arguments(&mut self, function: FunctionId, arguments: &'p [Expr]) -> Vec<Place> {
         let program = self.program;
-        let holds =
-            |index: usize| program.variables[program.functions[function].parameters[index]].holds;
-        let lend = |body: &mut Self, index| match holds(index) {
-            Holds::Reference => body.place(&arguments[index]),
-            _ => body.operand(&arguments[index]),
+        let parameter = |index: usize| program.functions[function].parameters[index];
+        let lend = |body: &mut Self, index| {
+            let (id, argument) = (parameter(index), &arguments[index]);
+            let refers = program.types.referring_parts(program.variables[id].stored).is_some();
+            if refers || program.is_reference(id) {
+                body.place(argument)
+            } else {
+                body.operand(argument)
+            }
         };
-        self.in_turn(arguments, |index| holds(index).owns(), lend)
+        self.in_turn(arguments, |index| program.variables[parameter(index)].holds.owns(), lend)
     }
 
     pub fn call_with(&mut self, id: FunctionId, places: Vec<Place>) -> Option<Value> {
@@ -41,26 +46,27 @@ impl<'p> Body<'_, 'p> {
     pub fn passed_values(&mut self, id: FunctionId, places: Vec<Place>) -> (Vec<Value>, Vec<Pin>) {
         let (program, implicit) = (self.program, self.unit.implicit[id].clone());
         let function = &program.functions[id];
-        let is_extern = matches!(function.body, typed::Body::Extern { .. });
+
         let outer: Vec<_> = implicit.variables.iter().map(|&id| self.variable(id)).collect();
 
         let (mut arguments, mut pinned) = (Vec::new(), Vec::new());
-        for ((variable, holds), place) in
+        for ((variable, slots), place) in
             self.unit.formals(id).into_iter().zip(places.into_iter().chain(outer))
         {
-            let variable = &program.variables[variable];
-            if holds != Holds::Reference || program.types.array(variable.ty).is_some() {
-                arguments.push(self.load(&place));
-                continue;
+            for (slot, place) in
+                slots.into_iter().zip(self.split(place, program.variables[variable].stored))
+            {
+                let (argument, pin) = match slot.by {
+                    Passing::Value => (self.load(&place), None),
+                    // The library never launches a kernel while it holds an element.
+                    Passing::Address(purpose) if function.in_library => {
+                        (self.address(&place, purpose), None)
+                    }
+                    Passing::Address(purpose) => self.pinned_address(&place, purpose),
+                };
+                pinned.extend(pin);
+                arguments.push(argument);
             }
-            let purpose = Purpose::write_if(variable.mutated || is_extern && !variable.constant);
-            // The library never launches a kernel while it holds an element.
-            let (address, pin) = match function.in_library {
-                true => (self.address(&place, purpose), None),
-                false => self.pinned_address(&place, purpose),
-            };
-            pinned.extend(pin);
-            arguments.push(address);
         }
         arguments.extend(implicit.source_line.then(|| self.source_line()));
         arguments.extend(function.throws.then(|| self.empty_pointer()));

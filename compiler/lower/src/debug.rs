@@ -45,7 +45,7 @@ impl Body<'_, '_> {
     }
 
     fn debug_variable(&mut self, id: VariableId) -> Option<DebugVariable> {
-        let variable = &self.program.variables[id];
+        let (variable, ty) = (&self.program.variables[id], self.program.type_of(id));
         if !self.unit.shows(id)
             || self.inlined_at.is_some()
             || self.program.functions[self.function].in_library
@@ -55,10 +55,11 @@ impl Body<'_, '_> {
         let value = match self.variables.get(&id).filter(|_| self.reachable)?.clone() {
             Place::Value(value) | Place::Address(value) => value,
             // Merely to name an element that holds an array would keep a loop off the GPU.
-            Place::Element(_) if !self.program.types.is_plain(variable.ty) => return None,
+            Place::Element(_) if !self.program.types.is_plain(ty) => return None,
+            Place::Parts(_) if self.program.types.is_lazy(ty) => return None,
             element => self.address(&element, Purpose::Read),
         };
-        Some(self.b.debug_variable(value, &variable.name, self.unit.source_type(variable.ty)))
+        Some(self.b.debug_variable(value, &variable.name, self.unit.source_type(ty)))
     }
 }
 
@@ -85,7 +86,8 @@ impl Unit<'_> {
         let procedures = self.program.functions.indices().filter_map(procedure).collect();
         let globals = self.program.variables.iter_enumerated().filter_map(|(id, variable)| {
             let symbol = self.globals.get(&id).filter(|_| self.shows(id))?.symbol();
-            let (chapel_type, by_address) = (self.source_type(variable.ty), self.holds_address(id));
+            let (chapel_type, by_address) =
+                (self.source_type(self.program.type_of(id)), self.holds_address(id));
             Some(SourceGlobal { name: variable.name.as_str(), symbol, chapel_type, by_address })
         });
         SourceInfo { folder: intern(folder), procedures, globals: globals.collect() }

@@ -82,7 +82,11 @@ impl<'p> Body<'_, 'p> {
             }
             _ if !expr.is_temporary(body.program) => {
                 let place = body.place(expr);
-                body.load(&place)
+                if !body.program.types.is_lazy(expr.ty) {
+                    return body.load(&place);
+                }
+                let slots = body.slot_values(place, expr.ty);
+                body.b.tuple(&slots)
             }
             ExprKind::Call { function, arguments, .. } => {
                 body.call(*function, arguments).expect("the call has a value")

@@ -39,7 +39,7 @@ impl<'p> Body<'_, 'p> {
 
     fn parcel(&mut self, id: FunctionId) -> Type {
         let iterator = &self.program.functions[id];
-        Type::tuple(&[self.unit.passed_result(iterator)])
+        Type::tuple(&[self.unit.ty(iterator.result)])
     }
 
     /// The next element. `go_on_if` is told whether there is one, and must leave otherwise.
@@ -69,13 +69,12 @@ impl<'p> Body<'_, 'p> {
 
     /// The body of the iterator `id`, for a fiber to run.
     pub fn fiber_body(&mut self, id: FunctionId) {
-        let iterator = &self.program.functions[id];
         // When its loop ends early it cleans up and returns, or else is simply never resumed.
         let leaves = !yields_under_on(self.code_of(id));
         let end = self.landing();
         let receive = move |body: &mut Body<'_, 'p>, element: Place| {
-            let element = match iterator.returns_reference {
-                true => element.passable(body, iterator.result),
+            let element = match body.program.returns_reference(id) {
+                true => element.passable(body, body.program.result_of(id)),
                 false => body.load(&element),
             };
             let parcel = body.spill(body.b.tuple(&[element]));

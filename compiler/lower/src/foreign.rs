@@ -36,8 +36,7 @@ fn slots(layout: &CLayout) -> Vec<Slot> {
 impl Unit<'_> {
     pub fn declare_import(&mut self, id: FunctionId) -> Function {
         let (program, function) = (self.program, &self.program.functions[id]);
-        let parameters =
-            function.parameters.iter().map(|&parameter| program.variables[parameter].ty);
+        let parameters = function.parameters.iter().map(|&parameter| program.type_of(parameter));
         let result = self.imported_result(id).map(Type::reference);
         let mut address = |ty| match program.types.array(ty) {
             Some(_) => Type::pointer(),
@@ -51,10 +50,9 @@ impl Unit<'_> {
 
     /// What the generated C stores through its first argument. For a reference, that is a pointer.
     fn imported_result(&mut self, id: FunctionId) -> Option<Type> {
-        let function = &self.program.functions[id];
-        match function.returns_reference {
+        match self.program.returns_reference(id) {
             true => Some(Type::pointer()),
-            false => (function.result != TypeId::VOID).then(|| self.ty(function.result)),
+            false => self.result_type(id),
         }
     }
 
@@ -104,11 +102,12 @@ impl Body<'_, '_> {
         let mut arguments = Vec::from_iter(result);
         for (&parameter, place) in function.parameters.iter().zip(places) {
             let variable = &program.variables[parameter];
-            arguments.push(match program.types.array(variable.ty) {
+            arguments.push(match program.types.array(program.type_of(parameter)) {
                 Some(array) => {
                     let origin = vec![self.b.i64(0); array.rank];
                     let first = Place::at(self.load(&place), &origin);
-                    let first = self.address(&first, Purpose::write_if(!variable.constant));
+                    let first =
+                        self.address(&first, Purpose::write_if(!program.is_constant(parameter)));
                     self.b.escaping_address(first)
                 }
                 None => self.address(&place, Purpose::write_if(variable.mutated)),
@@ -116,8 +115,8 @@ impl Body<'_, '_> {
         }
         self.b.call(self.unit.function(id), &arguments);
         let result = self.b.load(result?);
-        Some(match function.returns_reference {
-            true => self.b.as_reference(result, self.unit.ty(function.result)),
+        Some(match program.returns_reference(id) {
+            true => self.b.as_reference(result, self.unit.ty(program.result_of(id))),
             false => result,
         })
     }

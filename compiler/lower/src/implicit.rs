@@ -100,7 +100,7 @@ impl Uses {
         let parameters = function.parameters.iter().map(|&it| &program.variables[it]);
         let owned =
             parameters.filter(|it| matches!(it.holds, Holds::Value | Holds::MaybeInitialized));
-        uses.callees.extend(owned.filter_map(|it| program.destructors.get(&it.ty)));
+        uses.callees.extend(owned.filter_map(|it| program.destructors.get(&it.stored)));
         uses
     }
 }

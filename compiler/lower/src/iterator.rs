@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use belfry_dialects::{Location, Value};
 use belfry_typed::{
-    self as typed, Expr, ExprKind, FunctionId, Holds, Loop, Node, Reduction, Stmt, StmtKind,
+    self as typed, Expr, ExprKind, FunctionId, Loop, Node, Reduction, Stmt, StmtKind,
 };
 
 use crate::body::Body;
@@ -71,12 +71,7 @@ impl<'p> Body<'_, 'p> {
         self.scoped(|body| {
             body.add_cleanup(Cleanup::Restore(bindings.clone()));
             for (&parameter, place) in function.parameters.iter().zip(places) {
-                if body.program.variables[parameter].holds == Holds::Reference {
-                    body.variables.insert(parameter, place);
-                } else {
-                    let value = body.load(&place);
-                    body.declare(parameter, Some(value));
-                }
+                body.receive(parameter, place);
             }
             let outer = body.exchange(inner);
             body.iterate(id, sink, outer);
@@ -127,7 +122,7 @@ impl<'p> Body<'_, 'p> {
 
     pub fn yield_statement(&mut self, element: &'p Expr) {
         let consumer = self.consumers.last().expect("only an iterator yields");
-        let element = match self.program.functions[consumer.iterator].returns_reference {
+        let element = match self.program.returns_reference(consumer.iterator) {
             true => self.place(element),
             false => Place::Value(self.take(element)),
         };

@@ -19,6 +19,7 @@ mod gpu;
 mod implicit;
 mod iterator;
 mod loops;
+mod passing;
 mod place;
 mod primitive;
 mod runtime;

@@ -140,15 +140,16 @@ impl<'p> Body<'_, 'p> {
             if variable.owner.is_none() || outside.contains_key(&id) {
                 // A nested procedure reaches the variable itself, whatever the loop's intents.
                 let by_reference = shared.contains(&id)
-                    || self.program.types.holds_synchronizer(variable.ty)
+                    || self.program.types.holds_synchronizer(self.program.type_of(id))
                     || variable.mutated && !uses.variables.contains(&id);
-                let place = self.variable(id);
-                let captured = if by_reference {
-                    place.passable(self, variable.ty)
-                } else {
-                    self.load(&place)
+                let captured = match self.variable(id) {
+                    parts @ Place::Parts(_) => self.settled(parts, variable.stored, true),
+                    place if by_reference => {
+                        Place::passed(place.passable(self, self.program.type_of(id)))
+                    }
+                    place => Place::Value(self.load(&place)),
                 };
-                self.variables.insert(id, Place::passed(captured));
+                self.variables.insert(id, captured);
             }
         }
         let result = emit(self);

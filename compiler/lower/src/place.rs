@@ -15,6 +15,8 @@ pub enum Place {
     /// Each access asks for the address anew. On the host that is what fetches a device array's
     /// element, or marks it as changed, and a kernel may have run since the last access.
     Element(Box<Element>),
+    /// A tuple or an iterator record, whose parts are each somewhere else.
+    Parts(Vec<Place>),
 }
 
 #[derive(Clone)]
@@ -61,8 +63,13 @@ impl Place {
     }
 
     /// The same place, with what `replace` makes of each value that describes it.
-    pub fn map_values(mut self, mut replace: impl FnMut(Value) -> Value) -> Self {
+    pub fn map_values(mut self, replace: &mut dyn FnMut(Value) -> Value) -> Self {
         let values = match &mut self {
+            Place::Parts(parts) => {
+                return Place::Parts(
+                    parts.drain(..).map(|part| part.map_values(replace)).collect(),
+                );
+            }
             Place::Value(value) | Place::Address(value) => vec![value],
             Place::Element(element) => {
                 let Element { array, coordinates, path } = &mut **element;
@@ -103,6 +110,9 @@ impl<'p> Body<'_, 'p> {
                     }
                     base => body.part(base, Step::Field(position)),
                 }
+            }
+            ExprKind::Referring(parts) => {
+                Place::Parts(parts.iter().map(|part| body.place(part)).collect())
             }
             ExprKind::Component { tuple, index } => {
                 let size = body.program.types.parts(tuple.ty).len();
@@ -155,6 +165,9 @@ impl<'p> Body<'_, 'p> {
 
     fn temporary(&mut self, expr: &'p Expr) -> Place {
         let value = self.take(expr);
+        if self.program.types.is_lazy(expr.ty) {
+            return self.join(&mut self.b.unpack(value).into_iter().map(Place::passed), expr.ty);
+        }
         let is_literal =
             matches!(expr.kind, ExprKind::Constant(Constant::String(_) | Constant::Bytes(_)));
         if is_literal || !self.program.types.needs_destructor(expr.ty) {
@@ -173,7 +186,9 @@ impl<'p> Body<'_, 'p> {
         assert!(variable.owner.is_none(), "the local '{}' is not in scope", variable.name);
         let global = self.b.global_ref(self.unit.global(id));
         Place::Address(match self.unit.holds_address(id) {
-            true => self.b.as_reference(self.b.load(global), self.unit.ty(variable.ty)),
+            true => {
+                self.b.as_reference(self.b.load(global), self.unit.ty(self.program.type_of(id)))
+            }
             false => global,
         })
     }
@@ -187,6 +202,8 @@ impl<'p> Body<'_, 'p> {
     pub fn part(&mut self, whole: Place, step: Step) -> Place {
         match (whole, step) {
             (Place::Value(whole), Step::Field(index)) => Place::Value(self.b.extract(whole, index)),
+            (Place::Parts(mut parts), Step::Field(index)) => parts.swap_remove(index),
+            (Place::Parts(parts), Step::Component(index)) => self.choose_part(parts, index),
             (Place::Element(mut element), _) => {
                 element.path.push(step);
                 Place::Element(element)
@@ -195,6 +212,35 @@ impl<'p> Body<'_, 'p> {
                 let address = self.address(&whole, Purpose::Read);
                 Place::Address(self.follow(address, &[step]))
             }
+        }
+    }
+
+    /// The one of `parts`, which are all of one type, whose position is `index`.
+    fn choose_part(&mut self, parts: Vec<Place>, index: Value) -> Place {
+        let mut parts: Vec<_> = parts.into_iter().map(|part| self.with_addresses(part)).collect();
+        let (b, last) = (self.b, parts.pop().expect("a tuple has a component"));
+        parts.into_iter().zip(0..).fold(last, |chosen, (part, position)| {
+            let is_it = b.compare(IntPredicate::Equal, index, b.i64(position));
+            let mut values = Vec::new();
+            part.map_values(&mut |value| {
+                values.push(value);
+                value
+            });
+            let mut values = values.into_iter();
+            chosen.map_values(&mut |other| {
+                b.select(is_it, values.next().expect("they are alike"), other)
+            })
+        })
+    }
+
+    /// The same place with an address for each part, so that any two of one type are alike.
+    fn with_addresses(&mut self, place: Place) -> Place {
+        match place {
+            Place::Parts(parts) => {
+                Place::Parts(parts.into_iter().map(|part| self.with_addresses(part)).collect())
+            }
+            Place::Value(array) if array.ty().is_array() => place,
+            _ => Place::Address(self.address(&place, Purpose::Read)),
         }
     }
 
@@ -208,7 +254,10 @@ impl<'p> Body<'_, 'p> {
     pub fn address(&mut self, place: &Place, purpose: Purpose) -> Value {
         match place {
             Place::Address(address) => *address,
-            Place::Value(value) => self.spill(*value),
+            Place::Value(_) | Place::Parts(_) => {
+                let value = self.load(place);
+                self.spill(value)
+            }
             Place::Element(element) => self.follow(self.whole(element, purpose), &element.path),
         }
     }
@@ -250,6 +299,10 @@ impl<'p> Body<'_, 'p> {
     pub fn load(&mut self, place: &Place) -> Value {
         match place {
             Place::Value(value) => *value,
+            Place::Parts(parts) => {
+                let values: Vec<_> = parts.iter().map(|part| self.load(part)).collect();
+                self.b.tuple(&values)
+            }
             _ => {
                 let address = self.address(place, Purpose::Read);
                 self.b.load(address)

@@ -121,23 +121,25 @@ impl<'p> Body<'_, 'p> {
     /// The space of an array, a lazy value or a tuple.
     pub fn elements(&mut self, expr: &'p Expr, purpose: Purpose) -> Space<'p> {
         let (extents, contents) = match (&self.program.types[expr.ty], &expr.kind) {
-            (Type::Lazy(_), ExprKind::Sequence { statements, value }) => {
+            (Type::Iterator(_), ExprKind::Sequence { statements, value }) => {
                 self.statements(statements);
                 return self.elements(value, purpose);
             }
-            (Type::Lazy(_), ExprKind::Elemental(elemental))
+            (Type::Iterator(_), ExprKind::Elemental(elemental))
                 if let Some(place) =
                     elemental.place(self.program).filter(|_| purpose == Purpose::Write) =>
             {
                 let zip = self.zip(&elemental.iterands, elemental.serial);
                 (zip.extents().to_vec(), Contents::Places(place, zip.into()))
             }
-            (Type::Lazy(_), ExprKind::Elemental(elemental)) if self.unwinds_in_elements(expr) => {
+            (Type::Iterator(_), ExprKind::Elemental(elemental))
+                if self.unwinds_in_elements(expr) =>
+            {
                 let zip = self.zip(&elemental.iterands, elemental.serial);
                 (zip.extents().to_vec(), Contents::Values(&elemental.value, zip.into()))
             }
-            (Type::Lazy(lazy), ExprKind::Elemental(elemental)) => {
-                return self.at(expr.span, |body| body.elemental(elemental, lazy.element));
+            (Type::Iterator(_), ExprKind::Elemental(elemental)) => {
+                return self.at(expr.span, |body| body.elemental(elemental, elemental.value.ty));
             }
             (Type::Array(array), _) => {
                 let value = self.value(expr);
@@ -190,7 +192,7 @@ impl<'p> Body<'_, 'p> {
     pub fn bind_index(&mut self, index: VariableId, space: &Space<'p>, positions: Vec<Value>) {
         let place = match &space.contents {
             Contents::Indices(axes) => {
-                Place::Value(self.index_at(axes, &positions, self.program.variables[index].ty))
+                Place::Value(self.index_at(axes, &positions, self.program.type_of(index)))
             }
             Contents::Array(array) => Place::at(*array, &positions),
             Contents::Tuple(tuple) => self.part(tuple.clone(), Step::Component(positions[0])),

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use belfry_dialects::ops::IntPredicate;
 use belfry_dialects::{Builder, Value};
 use belfry_typed::{
-    Elemental, Expr, ExprKind, Holds, Iterand, Loop, LoopKind, Node, Source, Stmt, VariableId,
+    Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Node, Source, Stmt, VariableId,
 };
 
 use crate::body::Body;
@@ -94,7 +94,7 @@ impl<'p> Body<'_, 'p> {
         if iterands.len() == 1 {
             let rest = sink.receive.clone();
             let receive = move |body: &mut Body<'_, 'p>, element: Place| {
-                body.bind(*index, element.clone());
+                body.receive(*index, element.clone());
                 rest(body, element);
             };
             return self.drive(stream, Sink { receive: Rc::new(receive), ..sink });
@@ -117,7 +117,7 @@ impl<'p> Body<'_, 'p> {
             let leader = others[..driver].iter().position(|(_, cursor)| cursor.has_end());
             let (index, followers) = (iterands[driver].index, others.clone());
             let receive = move |body: &mut Body<'_, 'p>, element: Place| {
-                body.bind(index, element.clone());
+                body.receive(index, element.clone());
                 for (position, (index, cursor)) in followers.iter().enumerate() {
                     let shortfall = if Some(position) == leader {
                         Shortfall::EndsTheLoop
@@ -156,16 +156,6 @@ impl<'p> Body<'_, 'p> {
             }
             _ => unreachable!("nothing else is a stream"),
         })
-    }
-
-    /// Makes `index` name the `element` of a stream, which it keeps unless that is a reference.
-    fn bind(&mut self, index: VariableId, element: Place) {
-        if self.program.variables[index].holds == Holds::Reference {
-            self.variables.insert(index, element);
-        } else {
-            let value = self.load(&element);
-            self.declare(index, Some(value));
-        }
     }
 
     fn cursor(&mut self, iterand: &'p Iterand) -> Cursor<'p> {
@@ -216,7 +206,7 @@ impl<'p> Body<'_, 'p> {
             }
             Cursor::Fiber(fiber) => {
                 let element = self.resume(fiber, go_on_if);
-                self.bind(index, element);
+                self.receive(index, element);
             }
             Cursor::Mapped(elemental, parts) => {
                 let element = self.scoped(|body| {
@@ -225,7 +215,7 @@ impl<'p> Body<'_, 'p> {
                         .for_each(|(index, part)| body.advance(*index, part, shortfall, end));
                     body.take(&elemental.value)
                 });
-                self.bind(index, Place::Value(element));
+                self.receive(index, Place::Value(element));
             }
         }
     }

@@ -60,7 +60,7 @@ impl<'p> Body<'_, 'p> {
             inheritance.values.insert(value, name(*variable));
         }
         for (id, place) in self.outer_places(task) {
-            let place = place.map_values(|value| {
+            let place = place.map_values(&mut |value| {
                 inheritance.values.insert(value, name(id));
                 value
             });
@@ -86,12 +86,13 @@ impl<'p> Body<'_, 'p> {
         let types = &self.program.types;
         let place_of = |id| {
             let (variable, local) = (&self.program.variables[id], self.variables.get(&id).cloned());
+            let ty = self.program.type_of(id);
             let is_visible = local.is_some() || variable.owner.is_none();
             // A nested procedure reaches the variable itself, whatever the task's intents.
             let is_shared = shared.contains(&id)
-                || types.holds_synchronizer(variable.ty)
+                || types.holds_synchronizer(ty)
                 || !uses.variables.contains(&id);
-            if is_visible && !is_shared && types.is_plain(variable.ty) {
+            if is_visible && !is_shared && types.is_plain(ty) && !types.is_lazy(ty) {
                 return Some((id, Place::Value(self.read(id))));
             }
             Some((id, local?))
@@ -109,7 +110,7 @@ impl<'p> Body<'_, 'p> {
         let entry = function.add_entry();
         let inside = |value| entry.argument(values.get_index_of(&value).expect("it was listed"));
 
-        let variables = outer.into_iter().map(|(id, place)| (id, place.map_values(inside)));
+        let variables = outer.into_iter().map(|(id, place)| (id, place.map_values(&mut &inside)));
         let source_line = self.source_line.map(inside);
         let parent = (
             mem::replace(&mut self.variables, variables.collect()),

@@ -1,17 +1,18 @@
 //! The module being built: its functions, globals and types, each made when first needed.
 
 use std::collections::VecDeque;
-use std::iter::repeat;
+use std::iter::{repeat, repeat_n};
 
 use belfry_diagnostics::{SourceMap, Span};
 use belfry_dialects::ops::{Function, Global};
-use belfry_dialects::{Builder, Location, Module, Type};
-use belfry_typed::{self as typed, Body, FunctionId, Holds, Name, Program, TypeId, VariableId};
+use belfry_dialects::{Builder, Location, Module, Purpose, Type};
+use belfry_typed::{self as typed, Body, FunctionId, Name, Program, TypeId, VariableId};
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use crate::Options;
 use crate::implicit::{self, ImplicitArguments};
+use crate::passing::Slot;
 
 pub struct Unit<'p> {
     pub program: &'p Program,
@@ -91,10 +92,13 @@ impl<'p> Unit<'p> {
             true => Function::ENTRY_POINT.to_owned(),
             false => self.symbol(function.name),
         };
-        let formals: Vec<_> =
-            self.formals(id).iter().map(|&(it, _)| &program.variables[it]).collect();
-        let takes_arrays = formals.iter().any(|it| program.types.array(it.ty).is_some());
-        let names = formals.iter().map(|it| it.name.as_str()).chain(repeat("")).take(inputs.len());
+        let formals = self.formals(id);
+        let takes_arrays =
+            formals.iter().flat_map(|it| &it.1).any(|it| program.types.is_array(it.ty));
+        let names = formals
+            .iter()
+            .flat_map(|(id, slots)| repeat_n(program.variables[*id].name.as_str(), slots.len()));
+        let names = names.chain(repeat("")).take(inputs.len());
         self.at_end(function.span)
             .function(&symbol, &inputs, result.as_slice())
             .set_chapel_name(function.is_declared.then(|| function.name.as_str()))
@@ -103,38 +107,39 @@ impl<'p> Unit<'p> {
             .set_no_gpu(function.host_only)
     }
 
-    /// A function's parameters, and then the outer variables that it needs.
-    pub fn formals(&self, id: FunctionId) -> Vec<(VariableId, Holds)> {
-        let own = self.program.functions[id].parameters.iter();
-        let own = own.map(|&parameter| (parameter, self.program.variables[parameter].holds));
-        own.chain(self.implicit[id].variables.iter().map(|&outer| (outer, Holds::Reference)))
-            .collect()
+    /// A function's parameters, and then the outer variables that it needs, each with its slots.
+    pub fn formals(&self, id: FunctionId) -> Vec<(VariableId, Vec<Slot>)> {
+        let (program, function) = (self.program, &self.program.functions[id]);
+        let (types, is_extern) = (&program.types, matches!(function.body, Body::Extern { .. }));
+        let own = function
+            .parameters
+            .iter()
+            .map(|&parameter| (parameter, program.is_reference(parameter)));
+        let outer = self.implicit[id].variables.iter().map(|&outer| (outer, true));
+        let slots = |(id, by_reference): (VariableId, bool)| {
+            let variable = &program.variables[id];
+            let purpose =
+                Purpose::write_if(variable.mutated || is_extern && !program.is_constant(id));
+            match by_reference && types.referring_parts(variable.stored).is_none() {
+                true => (id, vec![Slot::reference(types, program.type_of(id), purpose)]),
+                false => (id, Slot::all(types, variable.stored)),
+            }
+        };
+        own.chain(outer).map(slots).collect()
     }
 
     /// A function takes its formals, any source line, and last the place for an error.
     fn inputs(&mut self, id: FunctionId) -> Vec<Type> {
         let program = self.program;
-        let types = self.formals(id).into_iter().map(|(formal, holds)| match holds {
-            Holds::Reference => self.reference_type(program.variables[formal].ty),
-            _ => self.ty(program.variables[formal].ty),
-        });
-        let mut inputs: Vec<_> = types.collect();
+        let slots = self.formals(id).into_iter().flat_map(|(_, slots)| slots);
+        let mut inputs: Vec<_> = slots.map(|slot| self.slot_type(slot)).collect();
         inputs.extend(self.implicit[id].source_line.then(Type::pointer));
         inputs.extend(program.functions[id].throws.then(|| Type::reference(Type::pointer())));
         inputs
     }
 
     pub fn result_type(&mut self, id: FunctionId) -> Option<Type> {
-        let function = &self.program.functions[id];
-        (function.returned_type() != TypeId::VOID).then(|| self.passed_result(function))
-    }
-
-    /// What `function` returns or yields.
-    pub fn passed_result(&mut self, function: &typed::Function) -> Type {
-        match function.returns_reference {
-            true => self.reference_type(function.result),
-            false => self.ty(function.result),
-        }
+        self.program.returns_value(id).then(|| self.ty(self.program.functions[id].result))
     }
 
     /// One of the runtime's functions, which the library may have declared too.
@@ -165,10 +170,11 @@ impl<'p> Unit<'p> {
         }
         let variable = &self.program.variables[id];
         let holds_address = self.holds_address(id);
-        let ty = if holds_address { Type::pointer() } else { self.ty(variable.ty) };
+        let ty = if holds_address { Type::pointer() } else { self.ty(self.program.type_of(id)) };
         let top = Builder::at_start(self.module.body(), self.location(variable.span));
         let global = top.global(&self.symbol(variable.name), &variable.name, ty);
-        self.globals.insert(id, global.set_constant(variable.constant && !holds_address));
+        self.globals
+            .insert(id, global.set_constant(self.program.is_constant(id) && !holds_address));
         global
     }
 
@@ -179,8 +185,7 @@ impl<'p> Unit<'p> {
 
     /// Whether a global stores the address of its value, rather than the value.
     pub fn holds_address(&self, id: VariableId) -> bool {
-        let variable = &self.program.variables[id];
-        variable.holds == Holds::Reference && self.program.types.array(variable.ty).is_none()
+        self.program.is_reference(id) && !self.program.types.is_array(self.program.type_of(id))
     }
 
     /// A symbol that no other has, and that cannot clash with one of C's.
@@ -223,8 +228,13 @@ impl<'p> Unit<'p> {
             | typed::Type::Record(_) => Type::tuple(
                 &types.parts(id).into_iter().map(|part| self.ty(part)).collect::<Vec<_>>(),
             ),
-            typed::Type::Lazy(_) | typed::Type::Generic(_) | typed::Type::Error => {
-                unreachable!("no variable has a lazy or a generic type")
+            typed::Type::Ref(reference) => self.reference_type(reference.target),
+            typed::Type::Iterator(_) => {
+                let slots = Slot::all(types, id).into_iter();
+                Type::tuple(&slots.map(|slot| self.slot_type(slot)).collect::<Vec<_>>())
+            }
+            typed::Type::Generic(_) | typed::Type::Error => {
+                unreachable!("no value has such a type")
             }
         };
         self.types.insert(id, ty);

@@ -162,13 +162,21 @@ proc chpl_show(text: chpl_address, a: []) throws {
   for (i, order) in zip(ascending, 0..) {
     if order > 0 {
       var run = shape(a.rank - 1);
-      param flat = a.rank == 1 || __primitive("was lazy", a);
-      if flat || order % run != 0 then chpl_show(text, " ");
+      if a.rank == 1 || order % run != 0 then chpl_show(text, " ");
       for param d in 0..<a.rank - 1 by -1 {
-        if !flat && order % run == 0 then chpl_show(text, "\n");
+        if order % run == 0 then chpl_show(text, "\n");
         run *= shape(d);
       }
     }
     chpl_show(text, a[i]);
+  }
+}
+
+// An iterator, a loop expression or a promoted call is shown in one row, whatever its shape.
+proc chpl_show(text: chpl_address, lazy: _iteratorRecord) {
+  const elements = lazy;
+  for (element, order) in zip(elements, 0..) {
+    if order > 0 then chpl_show(text, " ");
+    chpl_show(text, element);
   }
 }

@@ -195,10 +195,11 @@ items! {
 }
 
 items! {
-    /// A set of types that has no declaration, and on which the library declares methods.
+    /// A set of types that has no declaration, and which the library names.
     Family {
         Array = "_array",
         Tuple = "_tuple",
+        Iterator = "_iteratorRecord",
         /// `string` and `bytes`
         Text = "chpl_text",
     }

@@ -12,7 +12,7 @@ impl Function {
             span,
             parameters: Vec::new(),
             result: TypeId::VOID,
-            returns_reference: false,
+
             throws: false,
             is_iterator: false,
             iterator: None,
@@ -27,10 +27,10 @@ impl Function {
 
 impl Variable {
     /// A mutable local of `owner`.
-    pub fn new(name: Name, ty: TypeId, holds: Holds, span: Span, owner: FunctionId) -> Self {
+    pub fn new(name: Name, stored: TypeId, holds: Holds, span: Span, owner: FunctionId) -> Self {
         Variable {
             name,
-            ty,
+            stored,
             span,
             owner: Some(owner),
             holds,
@@ -44,7 +44,7 @@ impl Variable {
 
 impl Program {
     pub fn variable(&self, variable: VariableId, span: Span) -> Expr {
-        Expr::new(ExprKind::Variable(variable), self.variables[variable].ty, span)
+        Expr::new(ExprKind::Variable(variable), self.type_of(variable), span)
     }
 
     /// The value of `variable`, which gives it up.
@@ -55,7 +55,7 @@ impl Program {
     /// A call of `function`, or if that is an iterator, the elements that the call yields.
     pub fn call(&self, function: FunctionId, arguments: Vec<Expr>, span: Span) -> Expr {
         let callee = &self.functions[function];
-        let call = Expr::call(function, arguments, callee.result, span);
+        let call = Expr::call(function, arguments, self.result_of(function), span);
         match callee.iterator {
             Some(ty) => Expr::new(ExprKind::IteratorCall(call.into()), ty, span),
             None => call,
@@ -87,13 +87,14 @@ impl Program {
 
     /// Makes `forwarder` return what `call` returns, or yield what it yields.
     pub fn handing_on(&mut self, forwarder: FunctionId, call: Expr) -> Block {
-        let Function { result, returns_reference, is_iterator, .. } = self.functions[forwarder];
+        let Function { result, is_iterator, .. } = self.functions[forwarder];
+        let returns_reference = self.returns_reference(forwarder);
         let span = call.span;
         let last = match call.ty {
             TypeId::VOID => call.into(),
             _ if is_iterator => {
                 let holds =
-                    if returns_reference { Holds::Reference } else { Holds::MaybeInitialized };
+                    if returns_reference { Holds::Borrowed } else { Holds::MaybeInitialized };
                 let index = self.variables.push(Variable::new(
                     Name::default(),
                     result,

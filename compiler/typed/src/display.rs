@@ -1,6 +1,6 @@
 //! Types and `param`s as Chapel prints them.
 
-use crate::{Constant, GenericId, Type, TypeId, Types};
+use crate::{Constant, GenericId, RefType, Type, TypeId, Types};
 
 impl Types {
     /// Only resolution knows what a `generic` type stands for.
@@ -21,9 +21,12 @@ impl Types {
                 _ => format!("({})", Vec::from_iter(parts.iter().copied().map(name)).join(",")),
             },
             Type::Record(record) => self.records[*record].name.clone(),
-            Type::Array(array) | Type::Lazy(array) => {
-                format!("[{}] {}", name(array.domain), name(array.element))
+            Type::Array(array) => format!("[{}] {}", name(array.domain), name(array.element)),
+            Type::Iterator(id) => {
+                format!("iterator of {}", name(self.iterators[*id].array.element))
             }
+            Type::Ref(RefType { target, constant: true }) => format!("const ref {}", name(*target)),
+            Type::Ref(RefType { target, .. }) => format!("ref {}", name(*target)),
             Type::Class(class) => {
                 let mark = if class.nilable { "?" } else { "" };
                 format!("{} {}{mark}", class.management.keyword(), name(class.object))

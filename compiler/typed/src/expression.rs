@@ -17,7 +17,7 @@ pub enum ExprKind {
     Variable(VariableId),
     /// The value of a variable that will not be used again, and so is not destroyed.
     Move(VariableId),
-    /// A field of a record or a component of a tuple.
+    /// A field of a record or of an iterator record, or a component of a tuple.
     Field(Box<Expr>, usize),
     /// A component of a homogeneous tuple, chosen at run time.
     Component {
@@ -31,6 +31,9 @@ pub enum ExprKind {
     },
     /// A tuple or a record, from a temporary for each part.
     Aggregate(Vec<Expr>),
+    /// A tuple or an iterator record that is a place, since its parts stay where they are. It is only
+    /// passed or returned.
+    Referring(Vec<Expr>),
     /// A new value like `source`, made by `function`.
     Copy {
         source: Box<Expr>,
@@ -396,6 +399,7 @@ impl Expr {
     pub fn is_temporary(&self, program: &Program) -> bool {
         match &self.kind {
             ExprKind::Variable(_)
+            | ExprKind::Referring(_)
             | ExprKind::Field(..)
             | ExprKind::Component { .. }
             | ExprKind::Element { .. }
@@ -403,7 +407,7 @@ impl Expr {
                 primitive: Primitive::Dereference | Primitive::Pointee | Primitive::Object,
                 ..
             } => false,
-            ExprKind::Call { function, .. } => !program.functions[*function].returns_reference,
+            ExprKind::Call { function, .. } => !program.returns_reference(*function),
             ExprKind::If { then, otherwise, .. } => {
                 then.is_temporary(program) || otherwise.is_temporary(program)
             }

@@ -18,6 +18,7 @@ mod foreign;
 mod gpu;
 mod print;
 mod statement;
+mod stored;
 mod types;
 mod visit;
 
@@ -70,8 +71,8 @@ pub struct Function {
     pub name: Name,
     pub span: Span,
     pub parameters: Vec<VariableId>,
+    /// As it is stored, so it may be a reference.
     pub result: TypeId,
-    pub returns_reference: bool,
     pub throws: bool,
     /// It yields values of type `result`, and is called only by an [`ExprKind::IteratorCall`].
     pub is_iterator: bool,
@@ -85,13 +86,6 @@ pub struct Function {
     pub host_only: bool,
     /// Part of the standard library, whose errors are reported at the user's call.
     pub in_library: bool,
-}
-
-impl Function {
-    /// What a call gives back, which for an iterator is nothing.
-    pub fn returned_type(&self) -> TypeId {
-        if self.is_iterator { TypeId::VOID } else { self.result }
-    }
 }
 
 /// Both functions take the method's receiver first.
@@ -110,7 +104,8 @@ pub enum Body {
 
 pub struct Variable {
     pub name: Name,
-    pub ty: TypeId,
+    /// May be a reference, or have some as parts. [`Program::type_of`] gives the type of its value.
+    pub stored: TypeId,
     pub span: Span,
     /// The function that declares it, or `None` at module level. A nested procedure may use the
     /// variables of the functions around it.
@@ -118,7 +113,7 @@ pub struct Variable {
     pub holds: Holds,
     /// Whether anything stores to it after its initialisation.
     pub mutated: bool,
-    /// Declared `const`.
+    /// Declared `const`. The type of a reference says that instead.
     pub constant: bool,
     /// Whether the temporaries in its first value last as long as it does. Chapel's all do; ours
     /// only where a program could tell.
@@ -133,10 +128,8 @@ pub enum Holds {
     Value,
     /// Such a value on some paths only: it is initialised late, or moved from.
     MaybeInitialized,
-    /// The bits of a value that something else destroys.
+    /// A reference, or the bits of a value that something else destroys.
     Borrowed,
-    /// The address of another place.
-    Reference,
 }
 
 impl Holds {

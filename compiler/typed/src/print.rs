@@ -92,16 +92,22 @@ impl Printer<'_> {
     /// How a variable holds what it does, its name and its type.
     fn declaration(&mut self, id: VariableId) {
         let variable = &self.program.variables[id];
+        let is_reference = self.program.is_reference(id);
         self.put(match variable.holds {
-            Holds::Value => "",
             Holds::MaybeInitialized => "maybe ",
-            Holds::Borrowed => "borrowed ",
-            Holds::Reference => "ref ",
+            Holds::Borrowed if !is_reference => "borrowed ",
+            _ => "",
         });
-        self.put(if variable.constant { "const " } else { "var " });
+        self.put(if is_reference {
+            ""
+        } else if variable.constant {
+            "const "
+        } else {
+            "var "
+        });
         self.variable(id);
         self.put(": ");
-        self.ty(variable.ty);
+        self.ty(variable.stored);
     }
 
     fn variable(&mut self, id: VariableId) {
@@ -121,7 +127,15 @@ impl Printer<'_> {
     }
 
     fn ty(&mut self, ty: TypeId) {
-        self.put(&self.program.types.name(ty, &|_| unreachable!("no value has a generic type")));
+        let types = &self.program.types;
+        self.put(&types.name(ty, &|_| unreachable!("no value has a generic type")));
+        if let Type::Iterator(id) = types[ty]
+            && !types.iterators[id].fields.is_empty()
+        {
+            self.list(" holding (", &types.iterators[id].fields, ")", |this, &field| {
+                this.ty(field)
+            });
+        }
     }
 
     fn list<T>(

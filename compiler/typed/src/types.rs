@@ -9,6 +9,7 @@ use crate::Name;
 
 index_vec::define_index_type! { pub struct TypeId = u32; }
 index_vec::define_index_type! { pub struct RecordId = u32; }
+index_vec::define_index_type! { pub struct IteratorId = u32; }
 index_vec::define_index_type! { pub struct EnumId = u32; }
 index_vec::define_index_type! { pub struct GenericId = u32; }
 
@@ -34,8 +35,12 @@ pub enum Type {
     /// The type of `nil`.
     Nil,
     Array(ArrayType),
-    /// A promoted or loop expression that would fill this array type if it were stored.
-    Lazy(ArrayType),
+    /// The type of a *lazy* value, whose elements are computed when a loop asks for them. Each iterator
+    /// has its own, and so has each loop expression and each promoted call.
+    Iterator(IteratorId),
+    /// Only what is stored has such a type, or such a part: a variable, a result, a component of a
+    /// tuple or a field of an iterator record. An expression that names it is a place of the `target`.
+    Ref(RefType),
     /// A set of types, such as `integral`. Only resolution sees one; no value has it.
     Generic(GenericId),
     /// That of a name whose declaration has a mistake. It matches anything, and whatever depends on it
@@ -109,8 +114,20 @@ pub struct ArrayType {
     pub strided: bool,
     /// A slice, which shares the elements of another array.
     pub view: bool,
-    /// Holds a lazy value that was passed to a generic formal, and prints as one: in a single row.
-    pub was_lazy: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RefType {
+    pub target: TypeId,
+    pub constant: bool,
+}
+
+pub struct IteratorType {
+    /// What it would fill if a variable kept its elements.
+    pub array: ArrayType,
+    /// What its *record* holds, which is how it is passed or returned: the arguments of the iterator, or
+    /// the variables that the expression uses. Empty until some call needs that record.
+    pub fields: Vec<TypeId>,
 }
 
 pub struct Enum {
@@ -146,6 +163,9 @@ pub struct Field {
 pub struct Types {
     types: IndexVec<TypeId, Type>,
     ids: FxHashMap<Type, TypeId>,
+    /// See [`Self::value_of`].
+    values: IndexVec<TypeId, TypeId>,
+    pub iterators: IndexVec<IteratorId, IteratorType>,
     pub records: IndexVec<RecordId, Record>,
     pub enums: IndexVec<EnumId, Enum>,
 }
@@ -168,6 +188,8 @@ impl Default for Types {
         let mut types = Types {
             types: IndexVec::new(),
             ids: FxHashMap::default(),
+            values: IndexVec::new(),
+            iterators: IndexVec::new(),
             records: IndexVec::new(),
             enums: IndexVec::new(),
         };
@@ -191,12 +213,66 @@ impl Default for Types {
 
 impl Types {
     pub fn intern(&mut self, ty: Type) -> TypeId {
-        *self.ids.entry(ty).or_insert_with_key(|ty| self.types.push(ty.clone()))
+        if let Some(&id) = self.ids.get(&ty) {
+            return id;
+        }
+        let value = match &ty {
+            Type::Ref(reference) => Some(reference.target),
+            Type::Tuple(parts) if parts.iter().any(|&part| self.value_of(part) != part) => {
+                let values = parts.iter().map(|&part| self.value_of(part)).collect();
+                Some(self.intern(Type::Tuple(values)))
+            }
+            _ => None,
+        };
+        let id = self.types.push(ty.clone());
+        self.values.push(value.unwrap_or(id));
+        self.ids.insert(ty, id);
+        id
     }
 
-    /// Every type so far, oldest first.
-    pub fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
-        (0..self.types.len()).map(TypeId::new)
+    pub fn reference_to(&mut self, target: TypeId, constant: bool) -> TypeId {
+        self.intern(Type::Ref(RefType { target, constant }))
+    }
+
+    /// A new type of lazy values.
+    pub fn add_iterator(&mut self, array: ArrayType) -> TypeId {
+        let id = self.iterators.push(IteratorType { array, fields: Vec::new() });
+        self.intern(Type::Iterator(id))
+    }
+
+    /// The type of an expression that names what is `stored`: the same without its references.
+    pub fn value_of(&self, stored: TypeId) -> TypeId {
+        self.values[stored]
+    }
+
+    pub fn reference(&self, stored: TypeId) -> Option<RefType> {
+        match self[stored] {
+            Type::Ref(reference) => Some(reference),
+            _ => None,
+        }
+    }
+
+    /// How each part is stored, if `stored` is an iterator record or a tuple that refers to some.
+    pub fn referring_parts(&self, stored: TypeId) -> Option<&[TypeId]> {
+        match &self[stored] {
+            Type::Tuple(parts) if self.value_of(stored) != stored => Some(parts),
+            Type::Iterator(id) => Some(&self.iterators[*id].fields),
+            Type::Ref(reference) => self.referring_parts(reference.target),
+            _ => None,
+        }
+    }
+
+    /// An array's type, or that of the array which a lazy value would fill.
+    pub fn array_like(&self, ty: TypeId) -> Option<ArrayType> {
+        match self[ty] {
+            Type::Iterator(id) => Some(self.iterators[id].array),
+            _ => self.array(ty),
+        }
+    }
+
+    /// Every type from the `first` on, oldest first.
+    pub fn ids_from(&self, first: usize) -> impl Iterator<Item = TypeId> + use<> {
+        (first..self.types.len()).map(TypeId::new)
     }
 
     pub fn int(&self, ty: TypeId) -> Option<IntType> {
@@ -231,7 +307,7 @@ impl Types {
     }
 
     pub fn is_lazy(&self, ty: TypeId) -> bool {
-        matches!(self[ty], Type::Lazy(_))
+        matches!(self[ty], Type::Iterator(_))
     }
 
     pub fn is_array(&self, ty: TypeId) -> bool {

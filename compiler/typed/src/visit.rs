@@ -87,6 +87,7 @@ macro_rules! node {
                         [Self::Expr(array)].into_iter().chain(Self::expressions(indices)).collect()
                     }
                     ExprKind::Aggregate(arguments)
+                    | ExprKind::Referring(arguments)
                     | ExprKind::Call { arguments, .. }
                     | ExprKind::Primitive { arguments, .. } => {
                         Self::expressions(arguments).collect()
@@ -152,6 +153,22 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The variables that this very node declares.
+    pub fn declared_variables(self) -> Vec<VariableId> {
+        let indices = |iterands: &'a [Iterand]| iterands.iter().map(|iterand| iterand.index);
+        match self {
+            Node::Expr(Expr { kind: ExprKind::Elemental(it), .. }) => {
+                indices(&it.iterands).collect()
+            }
+            Node::Stmt(Stmt { kind: StmtKind::Loop(it), .. }) => {
+                indices(&it.iterands).chain(it.reductions.iter().map(|it| it.accumulator)).collect()
+            }
+            Node::Stmt(Stmt { kind: StmtKind::Try { error, .. }, .. }) => vec![*error],
+            Node::Stmt(stmt) => Vec::from_iter(stmt.declared_variable()),
+            _ => Vec::new(),
+        }
+    }
+
     /// The variables that this node and those below it mention, once for each time.
     pub fn mentions(self) -> impl Iterator<Item = VariableId> {
         self.descendants().filter_map(Node::mentioned_variable)
@@ -198,11 +215,40 @@ impl<'a> Node<'a> {
 }
 
 impl NodeMut<'_> {
-    /// Lets `change` rewrite each expression here, parents first.
-    pub fn for_each_expr(mut self, change: &mut impl FnMut(&mut Expr)) {
-        if let Self::Expr(expr) = &mut self {
-            change(expr);
+    /// Lets `change` replace each variable that is declared or shared here, but no mention of one.
+    pub fn for_each_binding(mut self, change: &mut impl FnMut(&mut VariableId)) {
+        let mut in_loop = |iterands: &mut [Iterand], shared: &mut [VariableId]| {
+            iterands.iter_mut().map(|it| &mut it.index).chain(shared).for_each(&mut *change)
+        };
+        match &mut self {
+            Self::Expr(Expr { kind: ExprKind::Elemental(it), .. }) => {
+                in_loop(&mut it.iterands, &mut it.shared)
+            }
+            Self::Stmt(stmt) => match &mut stmt.kind {
+                StmtKind::Declare { variable, .. }
+                | StmtKind::Initialize { variable, .. }
+                | StmtKind::Alias { variable, .. }
+                | StmtKind::Try { error: variable, .. } => change(variable),
+                StmtKind::Task(task) => in_loop(&mut [], &mut task.shared),
+                StmtKind::Loop(it) => {
+                    in_loop(&mut it.iterands, &mut it.shared);
+                    it.reductions.iter_mut().for_each(|it| change(&mut it.accumulator));
+                }
+                _ => {}
+            },
+            _ => {}
         }
-        self.children().into_iter().for_each(|child| child.for_each_expr(change));
+        self.children().into_iter().for_each(|child| child.for_each_binding(change));
+    }
+
+    /// Lets `change` rewrite each expression here, children first.
+    pub fn for_each_expr(self, change: &mut impl FnMut(&mut Expr)) {
+        match self {
+            Self::Expr(expr) => {
+                NodeMut::Expr(expr).children().into_iter().for_each(|it| it.for_each_expr(change));
+                change(expr);
+            }
+            other => other.children().into_iter().for_each(|it| it.for_each_expr(change)),
+        }
     }
 }

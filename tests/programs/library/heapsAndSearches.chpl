@@ -2,7 +2,8 @@ use Debugger, DynamicIters, Heap, Search;
 
 var h = createHeap([3, 1, 4, 1, 5, 9, 2, 6]);
 h.push(7);
-writeln(h.top(), " ", h.size, ": ", h.consume(), " ", h.isEmpty());
+write(h.top(), " ", h.size, ": ", h.consume());
+writeln(" ", h.isEmpty());
 var least = new heap(string, comparator = new reverseComparator());
 least.push(["pear", "apple", "quince"]);
 writeln(least.pop(), " ", least.pop());

@@ -3,8 +3,8 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp, Ident, Intent, Linkage, Pattern, VarKind};
 use belfry_typed::{
-    Access, Block, Body, CArgument, CType, Constant, Expr, Foreign, Function, FunctionId, Holds,
-    Link, Name, Primitive, Stmt, Type, TypeId,
+    Access, Block, Body, CArgument, CType, Constant, Expr, Foreign, Function, FunctionId, Link,
+    Name, Primitive, Stmt, Type, TypeId,
 };
 
 use super::BodyResolver;
@@ -71,7 +71,7 @@ impl<'a> BodyResolver<'_, 'a> {
                     None => {
                         let parameter = parameters.next().expect("each value has a parameter");
                         self.program.variables[parameter].mutated = formal.intent.changes_actual();
-                        self.c_argument(formal.intent, self.program.variables[parameter].ty, span)?
+                        self.c_argument(formal.intent, self.program.type_of(parameter), span)?
                     }
                 });
             }
@@ -80,9 +80,12 @@ impl<'a> BodyResolver<'_, 'a> {
     }
 
     fn import(&mut self, function: FunctionId, name: Name, access: Access) -> Result<Body> {
-        let Function { result, returns_reference, span, .. } = self.program.functions[function];
-        let result =
-            if returns_reference { Some(CType::Pointer) } else { self.c_result(result, span)? };
+        let Function { result, span, .. } = self.program.functions[function];
+        let result = if self.program.returns_reference(function) {
+            Some(CType::Pointer)
+        } else {
+            self.c_result(result, span)?
+        };
         self.program.foreign.imports.insert(function, Link { name, access, result });
         Ok(Body::Extern {
             symbol: Foreign::symbol(function).as_str().into(),
@@ -200,13 +203,13 @@ impl<'a> BodyResolver<'_, 'a> {
                 );
             }
             arguments.push(self.c_argument(formal.intent, ty, span)?);
-            parameters.push(self.new_variable("", ty, Holds::Reference, span));
+            parameters.push(self.new_reference("", ty, span));
         }
         let values = parameters.iter().map(|&it| self.variable(it, span)).collect();
         let mut call = self.call_proc(proc, values, span)?;
         let result = self.c_result(call.ty, span)?;
         if result.is_some() {
-            parameters.insert(0, self.new_variable("", call.ty, Holds::Reference, span));
+            parameters.insert(0, self.new_reference("", call.ty, span));
             call = Expr::store(self.variable(parameters[0], span), call);
         }
         let (name, access) =

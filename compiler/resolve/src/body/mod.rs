@@ -53,6 +53,8 @@ struct BodyResolver<'r, 'a> {
     /// The record being built, in the first phase of an initializer.
     construction: Option<Construction>,
     ref_overloads: RefOverloads,
+    /// The positions of the lazy formals that it uses as arrays.
+    indexed_lazies: FxHashSet<usize>,
     /// The iterations of its `for param` loops so far.
     unrolled: u128,
     summed: FxHashSet<VariableId>,
@@ -84,6 +86,7 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
             moves: Vec::new(),
             construction: None,
             ref_overloads: RefOverloads::default(),
+            indexed_lazies: FxHashSet::default(),
             unrolled: 0,
             summed: FxHashSet::default(),
             failure: None,
@@ -189,6 +192,12 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
         span: Span,
     ) -> VariableId {
         self.program.variables.push(Variable::new(name.into(), ty, holds, span, self.id))
+    }
+
+    /// The same, for one that names another place of type `ty`.
+    fn new_reference(&mut self, name: impl Into<Name>, ty: TypeId, span: Span) -> VariableId {
+        let stored = self.program.types.reference_to(ty, false);
+        self.new_variable(name, stored, Holds::Borrowed, span)
     }
 
     fn variable(&self, variable: VariableId, span: Span) -> Expr {

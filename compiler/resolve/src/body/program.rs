@@ -1,7 +1,9 @@
 //! The program as a whole: what runs, and in which order.
 
 use belfry_diagnostics::{Diagnostic, Span};
-use belfry_typed::{Block, Body, Expr, Function, Holds, Name, Program, Stmt, TypeId, Variable};
+use belfry_typed::{
+    Block, Body, Expr, Function, Holds, Name, NodeMut, Program, Stmt, TypeId, Variable,
+};
 use rustc_hash::FxHashMap;
 
 use super::BodyResolver;
@@ -194,7 +196,7 @@ impl<'a> BodyResolver<'_, 'a> {
         let Module { initializer, scope, body, .. } = self.decls.modules[module];
         let body = self.in_body(initializer, scope, |this| {
             let mut body = Block::new(this.statements(body)?);
-            this.apply_ref_overloads(&mut body);
+            this.apply_ref_overloads(NodeMut::Block(&mut body));
             this.carry_errors(&mut body)?;
             Ok(body)
         })?;
@@ -234,10 +236,8 @@ impl<'a> BodyResolver<'_, 'a> {
     fn destroy_globals(&self, module: ModuleId) -> Vec<Stmt> {
         let mut statements = Vec::new();
         for &id in self.instances.globals.variables.get(&module).into_iter().flatten().rev() {
-            let Variable { ty, holds, span, .. } = self.program.variables[id];
-            if holds != Holds::Reference
-                && let Some(&destructor) = self.program.destructors.get(&ty)
-            {
+            let Variable { stored, span, .. } = self.program.variables[id];
+            if let Some(&destructor) = self.program.destructors.get(&stored) {
                 let arguments = vec![self.variable(id, span)];
                 statements.push(Expr::call(destructor, arguments, TypeId::VOID, span).into());
             }

@@ -62,7 +62,6 @@ impl TypeFacts<'_, '_> {
             rank: if self.is_irregular(domain) { 1 } else { self.rank(domain) },
             strided: self.differs_in(domain, Member::Strides, Case::UnitStride),
             view: false,
-            was_lazy: false,
         }
     }
 

@@ -9,6 +9,10 @@ use crate::operand::{Operand, Static};
 
 impl TypeFacts<'_, '_> {
     pub fn type_name(self, ty: TypeId) -> String {
+        // To the user a lazy value is the array that it would fill.
+        if let Some(array) = self.types.array_like(ty) {
+            return format!("[{}] {}", self.type_name(array.domain), self.type_name(array.element));
+        }
         self.types.name(ty, &|id| self.generic_name(&self.made.generics[id.index()]))
     }
 
@@ -21,6 +25,7 @@ impl TypeFacts<'_, '_> {
             Generic::Text => "string or bytes".into(),
             Generic::Enum => "enum".into(),
             Generic::AnyRecord => "record".into(),
+            Generic::Iterator => "iterator".into(),
             Generic::Tuple => "tuple".into(),
             Generic::Array => "[]".into(),
             Generic::Class(class) => self.class_name(*class),

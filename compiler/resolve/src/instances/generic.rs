@@ -37,6 +37,7 @@ impl<'r> TypeFacts<'r, '_> {
             | (Generic::Numeric, Type::Real(_))
             | (Generic::Enum, Type::Enum(_))
             | (Generic::Tuple, Type::Tuple(_))
+            | (Generic::Iterator, Type::Iterator(_))
             | (Generic::Array, Type::Array(_)) => true,
             (Generic::AnyWidth(base), Type::Int(int)) => {
                 types.int(*base).is_some_and(|base| base.signed == int.signed)

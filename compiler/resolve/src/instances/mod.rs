@@ -11,13 +11,13 @@ mod resizing;
 mod types;
 mod variables;
 
-use belfry_typed::{FunctionId, TypeId, VariableId};
+use belfry_typed::TypeId;
 pub use globals::*;
 use indexmap::IndexMap;
 pub use overrides::*;
 pub use procedures::*;
 pub use resizing::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 pub use types::*;
 pub use variables::*;
 
@@ -33,9 +33,7 @@ pub struct Instances<'a> {
     pub waiting: Waiting,
     pub overrides: Overrides,
     pub proc_types: IndexMap<Signature, ProcType<'a>>,
-    pub iterators: FxHashMap<FunctionId, IteratorInstance>,
-    pub const_references: FxHashSet<FunctionId>,
-    pub outer_changes: FxHashMap<FunctionId, FxHashSet<VariableId>>,
+
     pub locale_formals: LocaleFormals,
     pub variables: VariableFacts<'a>,
     pub globals: Globals,

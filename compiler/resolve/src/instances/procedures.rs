@@ -53,19 +53,12 @@ impl Activation {
     }
 }
 
-/// What an iterator was instantiated from.
-pub struct IteratorInstance {
-    pub proc: ProcId,
-    /// For each argument, its value if it is a `type` or a `param`.
-    pub statics: Vec<Option<Static>>,
-}
-
 /// Of a procedure as a value.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Signature {
     pub formals: Vec<(Intent, TypeId)>,
+    /// As it is stored.
     pub result: TypeId,
-    pub returns_reference: bool,
     pub throws: bool,
 }
 

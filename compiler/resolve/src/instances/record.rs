@@ -106,7 +106,7 @@ impl TypeFacts<'_, '_> {
         {
             let before = parts.len();
             match self.types[part] {
-                Type::Array(array) | Type::Lazy(array) => parts.push(array.element),
+                _ if let Some(array) = self.types.array_like(part) => parts.push(array.element),
                 _ => parts.extend(self.types.parts(part)),
             }
             count += usize::from(parts.len() == before);

@@ -1,19 +1,21 @@
 //! The types that have been made from declarations, and the sets of types that stand for others.
 
 use std::ops::Deref;
+use std::rc::Rc;
 
-use belfry_typed::{Management, RecordId, TypeId, Types};
+use belfry_typed::{Expr, IteratorId, Management, RecordId, TypeId, Types, VariableId};
 use index_vec::IndexVec;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use crate::declarations::{Declarations, RecordDeclId};
+use crate::declarations::{Declarations, ProcId, RecordDeclId};
 use crate::operand::Static;
 
 #[derive(Default)]
 pub struct TypeInstances {
     pub records: IndexVec<RecordId, RecordInstance>,
     pub by_arguments: FxHashMap<(RecordDeclId, Vec<Static>), TypeId>,
+    pub iterators: IndexVec<IteratorId, IteratorInstance>,
     pub generics: IndexSet<Generic>,
 }
 
@@ -42,6 +44,21 @@ pub struct RecordInstance {
     pub layout: Layout,
 }
 
+pub struct IteratorInstance {
+    /// What it was instantiated from, unless it is a loop expression or a promoted call. Its parallel
+    /// overloads are found from this.
+    pub origin: Option<IteratorOrigin>,
+    /// The lazy value that a record stands for, in terms of a variable for each of its fields.
+    pub template: Option<Rc<(Expr, Vec<VariableId>)>>,
+}
+
+#[derive(Clone)]
+pub struct IteratorOrigin {
+    pub proc: ProcId,
+    /// For each argument, its value if it is a `type` or a `param`.
+    pub statics: Vec<Option<Static>>,
+}
+
 /// How far working out the fields has got.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layout {
@@ -65,6 +82,7 @@ pub enum Generic {
     AnyRecord,
     Tuple,
     Array,
+    Iterator,
     /// A record with some of its generic fields left open.
     Record(RecordDeclId, Vec<Option<Static>>),
     Class(Class),

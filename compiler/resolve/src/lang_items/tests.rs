@@ -53,8 +53,9 @@ fn constants_are_declared() {
 }
 
 #[test]
-fn families_have_methods() {
-    check(|decls, item: Family| decls.procs.iter().any(|it| it.receiver_name == Some(item.name())));
+fn families_are_used() {
+    let sources = belfry_modules::AUTOMATIC.iter().filter_map(|&it| belfry_modules::source(it));
+    check(|_, item: Family| sources.clone().any(|source| source.contains(item.text())));
 }
 
 #[test]

@@ -42,6 +42,7 @@ impl Printer<'_> {
                 }
                 self.apply("", parts);
             }
+            ExprKind::Referring(parts) => self.apply("referring", parts),
             ExprKind::Copy { source, .. } => self.apply("copy", [&**source]),
             ExprKind::Call { function, arguments, .. } => {
                 self.function_name(*function);

@@ -4,15 +4,13 @@ use std::iter;
 
 use belfry_diagnostics::{Note, Span};
 use belfry_syntax::ast::{Ident, Intent};
-use belfry_typed::{
-    Dispatch, Expr, ExprKind, Function, FunctionId, Holds, Management, Name, Node, Primitive, Stmt,
-    TypeId, VariableId,
-};
+use belfry_typed::{Dispatch, Expr, Holds, Management, Name, Node, Stmt, TypeId, VariableId};
 
 use super::Call;
 use super::matching::{Argument, ArgumentSource, Match};
 use super::overrides::set_dispatch;
 use crate::body::BodyResolver;
+use crate::body::value::is_super;
 use crate::declarations::Formal;
 use crate::error::Result;
 use crate::instances::Instance;
@@ -25,8 +23,11 @@ impl BodyResolver<'_, '_> {
             Instance::Known(result) => return Ok(result.at(span)),
             Instance::Function(function) | Instance::InProgress(function) => function,
         };
-        let is_virtual =
-            self.may_be_overridden(&found) && !call.actuals.first().is_some_and(is_super);
+        if self.program.functions[function].is_iterator {
+            self.type_iterator(function, &found, span)?;
+        }
+        let is_virtual = self.may_be_overridden(&found)
+            && !call.actuals.first().and_then(|it| it.operand.as_value()).is_some_and(is_super);
         let formals = self.decls.procs[found.proc].formals.clone();
         let named_by_defaults = variables_in_defaults(&found);
         let (mut before, mut arguments) = (Vec::new(), Vec::new());
@@ -35,7 +36,7 @@ impl BodyResolver<'_, '_> {
         for (formal, argument) in by_formal.flat_map(|(formal, all)| iter::repeat(formal).zip(all))
         {
             let Argument::Value { variable, source } = argument else { continue };
-            let ty = self.program.variables[variable].ty;
+            let ty = self.program.type_of(variable);
             let value = match source {
                 ArgumentSource::Actual(index) => {
                     let actual = actuals[index].take().expect("an actual has one formal");
@@ -45,8 +46,9 @@ impl BodyResolver<'_, '_> {
                     self.default_argument(formal, value, ty, span, &mut before)?
                 }
             };
-            if matches!(formal.intent, Intent::Default | Intent::Const) {
-                self.check_tuple_argument(&value, function)?;
+
+            if formal.is_this() {
+                self.note_indexed(&value);
             }
             let mut value = self.converted_argument(value, ty, &mut before)?;
             if named_by_defaults.contains(&variable) {
@@ -55,23 +57,10 @@ impl BodyResolver<'_, '_> {
             let parameter = self.program.functions[function].parameters[arguments.len()];
             arguments.push(self.passed(value, formal, parameter)?);
         }
-        self.note_changes_of(function);
         self.pass_locales(function, &mut arguments)?;
-        let mut call = self.invoke(function, arguments, span)?;
+        let mut call = self.program.call(function, arguments, span);
         set_dispatch(&mut call, if is_virtual { Dispatch::Virtual } else { Dispatch::Direct });
         Ok(call.after(before).into())
-    }
-
-    /// A call of `function`, or if that is an iterator, the elements that the call yields.
-    pub(super) fn invoke(
-        &mut self,
-        function: FunctionId,
-        arguments: Vec<Expr>,
-        span: Span,
-    ) -> Result<Expr> {
-        let Function { result, is_iterator, .. } = self.program.functions[function];
-        let call = Expr::call(function, arguments, result, span);
-        if is_iterator { self.stream(call) } else { Ok(call) }
     }
 
     /// Actuals are evaluated as written. If their names put them in another order, `before` does that.
@@ -108,6 +97,7 @@ impl BodyResolver<'_, '_> {
             before.push(Stmt::declare(variable, self.owned(value)?));
             return Ok(self.program.moved(variable, span));
         }
+        let value = if self.types().is_lazy(value.ty) { self.closed(value)? } else { value };
         self.follow_mutability(variable, &value);
         before.push(Stmt::alias(variable, value));
         Ok(self.variable(variable, span))
@@ -141,6 +131,7 @@ impl BodyResolver<'_, '_> {
             value = self.give_type(value, ty, before)?;
         }
         match self.types().is_lazy(value.ty) {
+            true if value.ty == ty => Ok(value),
             true if self.types().is_irregular(ty) => {
                 self.materialized_over_leader(value, Name::default())
             }
@@ -155,6 +146,12 @@ impl BodyResolver<'_, '_> {
         formal: &Formal,
         parameter: VariableId,
     ) -> Result<Expr> {
+        if self.types().is_lazy(value.ty) {
+            if self.program.variables[parameter].mutated {
+                self.require_mutable_elements(&value)?;
+            }
+            return self.closed(value);
+        }
         let changes_it = match formal.intent {
             Intent::In | Intent::ConstIn => return self.owned(value),
             Intent::Ref | Intent::InOut | Intent::Out => true,
@@ -174,6 +171,7 @@ impl BodyResolver<'_, '_> {
                 failure
             })?;
         }
+        self.require_mutable_arrays(&value, self.program.variables[parameter].stored)?;
         Ok(self.referring(value))
     }
 }
@@ -184,9 +182,4 @@ fn variables_in_defaults(found: &Match) -> Vec<VariableId> {
         _ => None,
     });
     defaults.flat_map(Node::mentions).collect()
-}
-
-fn is_super(receiver: &Actual) -> bool {
-    let kind = receiver.operand.as_value().map(|value| &value.last_value().kind);
-    matches!(kind, Some(ExprKind::Primitive { primitive: Primitive::Upcast, .. }))
 }

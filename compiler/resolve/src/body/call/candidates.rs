@@ -151,7 +151,7 @@ impl BodyResolver<'_, '_> {
     fn home_scopes(&self, ty: TypeId) -> Vec<ScopeId> {
         match self.types()[ty] {
             Type::Enum(id) => vec![self.decls.enums[id].scope],
-            Type::Array(array) | Type::Lazy(array) => self.home_scopes(array.element),
+            _ if let Some(array) = self.types().array_like(ty) => self.home_scopes(array.element),
             _ => {
                 let lineage = self
                     .types()

@@ -2,7 +2,8 @@
 
 use belfry_syntax::ast;
 use belfry_typed::{
-    Block, Body, Constant, Expr, ExprKind, Function, Holds, Node, TypeId, VariableId,
+    Block, Body, Constant, Expr, ExprKind, Function, Holds, Node, NodeMut, Type, TypeId, Variable,
+    VariableId,
 };
 
 use super::returns::Returns;
@@ -13,8 +14,8 @@ use crate::operand::Static;
 
 pub enum Conclusion {
     Done(Instance),
-    /// The `return`s differ in type, so the body must be resolved again with this common one.
-    Again(TypeId),
+    /// The body must be resolved again, with the common type of its `return`s if those differ.
+    Again(Option<TypeId>),
 }
 
 impl BodyResolver<'_, '_> {
@@ -26,8 +27,8 @@ impl BodyResolver<'_, '_> {
             let known = returns.known.unwrap_or(Static::Param(Constant::None, TypeId::VOID));
             return Ok(Conclusion::Done(Instance::Known(known)));
         }
-        if returns.seen.iter().any(|value| value.ty != self.function().result) {
-            return self.common_result(&returns).map(Conclusion::Again);
+        if returns.seen.iter().any(|value| value.ty != self.program.result_of(self.id)) {
+            return self.common_result(&returns).map(|common| Conclusion::Again(Some(common)));
         }
         if let Body::Chapel(block) = &mut body {
             self.check_returns(&returns, block)?;
@@ -39,7 +40,13 @@ impl BodyResolver<'_, '_> {
 
     fn common_result(&mut self, returns: &Returns) -> Result<TypeId> {
         let ast::Ident { name, span } = returns.decl.name;
-        match self.common_type(&returns.seen.iter().collect::<Vec<_>>())? {
+        // Lazy values of several types are returned as the arrays that they fill.
+        let as_stored = |value: &Expr| match self.types().is_lazy(value.ty) {
+            true => Expr { ty: self.stored_type(value.ty), ..value.clone() },
+            false => value.clone(),
+        };
+        let seen: Vec<_> = returns.seen.iter().map(as_stored).collect();
+        match self.common_type(&seen.iter().collect::<Vec<_>>())? {
             Some(common) if returns.settled.is_none() && !returns.assumed => Ok(common),
             _ => error(
                 span,
@@ -52,7 +59,7 @@ impl BodyResolver<'_, '_> {
 
     fn check_returns(&self, returns: &Returns, body: &Block) -> Result<()> {
         let ast::Ident { name, span } = returns.decl.name;
-        if self.function().result == TypeId::VOID {
+        if self.program.result_of(self.id) == TypeId::VOID {
             return Ok(());
         }
         if returns.assumed && self.was_called_as_void(body) {
@@ -83,25 +90,28 @@ impl BodyResolver<'_, '_> {
 
     /// What takes the whole of `body` to decide.
     fn finish_body(&mut self, body: &mut Block) -> Result<()> {
-        let Function { is_iterator, throws, result, .. } = *self.function();
-        if is_iterator && result == TypeId::VOID {
-            self.function_mut().result = TypeId::NOTHING;
+        let Function { is_iterator, throws, .. } = *self.function();
+        if is_iterator && self.program.result_of(self.id) == TypeId::VOID {
+            self.program.set_result(self.id, TypeId::NOTHING);
         }
-        self.apply_ref_overloads(body);
+        self.apply_ref_overloads(NodeMut::Block(body));
         self.carry_errors(body)?;
         let parameters = self.function().parameters.clone();
         // Callers need not prepare for an error that cannot come, unless an override may throw one.
         let is_of_class =
-            |&first: &VariableId| self.types().class(self.program.variables[first].ty).is_some();
+            |&first: &VariableId| self.types().class(self.program.type_of(first)).is_some();
         if throws && !is_iterator && !parameters.first().is_some_and(is_of_class) {
             self.function_mut().throws = Node::Block(body).may_throw(&self.program);
         }
         for parameter in parameters {
             // A `this` with no intent was taken for constant until the body changed it.
-            let is_array = self.types().is_array(self.program.variables[parameter].ty);
-            let variable = &mut self.program.variables[parameter];
-            if variable.mutated && variable.holds == Holds::Borrowed && !is_array {
-                variable.holds = Holds::Reference;
+            let Variable { stored, holds, mutated, .. } = self.program.variables[parameter];
+            if mutated
+                && holds == Holds::Borrowed
+                && matches!(self.types()[stored], Type::Record(_))
+            {
+                self.program.variables[parameter].stored =
+                    self.program.types.reference_to(stored, false);
             }
         }
         Ok(())

@@ -1,8 +1,11 @@
 //! Instantiation: one function for each procedure and set of argument types.
 
+use std::mem;
+
 use belfry_diagnostics::{Diagnostic, Note, Span};
-use belfry_syntax::ast::{self, Intent, Linkage, ProcKind};
+use belfry_syntax::ast::{self, Linkage, ProcKind};
 use belfry_typed::{Block, Body, FunctionId, TypeId};
+use rustc_hash::FxHashSet;
 
 use super::conclusion::Conclusion;
 use super::matching::{Argument, Match};
@@ -10,9 +13,7 @@ use super::returns::Returns;
 use super::{Call, Callee};
 use crate::body::BodyResolver;
 use crate::error::{Extent, Result, error, follow_on};
-use crate::instances::{
-    Activation, FailedInstance, Instance, InstanceKey, IteratorInstance, Method,
-};
+use crate::instances::{Activation, FailedInstance, Instance, InstanceKey, Method};
 use crate::lang_items::{Item, Lang};
 use crate::limits;
 use crate::operand::Static;
@@ -31,7 +32,7 @@ impl<'a> BodyResolver<'_, 'a> {
     pub(super) fn instance(&mut self, found: &Match, call: &Call) -> Result<Instance> {
         let arguments = found.arguments.iter().flatten().map(|argument| match argument {
             Argument::Static(known) => *known,
-            Argument::Value { variable, .. } => Static::Type(self.program.variables[*variable].ty),
+            Argument::Value { variable, .. } => Static::Type(self.program.type_of(*variable)),
         });
         let constructs = if let Callee::Initializer(ty) = call.callee { Some(ty) } else { None };
         let key = InstanceKey { proc: found.proc, arguments: arguments.collect(), constructs };
@@ -99,26 +100,19 @@ impl<'a> BodyResolver<'_, 'a> {
     fn function_for(&mut self, found: &Match) -> FunctionId {
         let (proc, decl) = (found.proc, self.decls.procs[found.proc].decl);
         let id = self.new_function(decl.name.name, decl.name.span);
+        let result = self.stored_result(decl, TypeId::VOID);
         let function = &mut self.program.functions[id];
         function.is_declared = true;
         function.is_iterator = decl.kind == ProcKind::Iter;
         function.inline = decl.inline;
         function.throws = decl.throws;
         function.host_only = self.decls.procs[proc].has_pragma("no gpu codegen");
-        function.returns_reference = decl.return_intent.is_reference();
-        if function.is_iterator {
-            self.instances
-                .iterators
-                .insert(id, IteratorInstance { proc, statics: found.statics() });
-        }
-        if decl.return_intent == Intent::ConstRef {
-            self.instances.const_references.insert(id);
-        }
+        function.result = result;
         id
     }
 
     fn instantiate(&mut self, making: &mut Making, found: &Match, call: &Call) -> Result<Instance> {
-        let (function, mut settled) = (making.function, None);
+        let (function, mut settled, mut indexed) = (making.function, None, FxHashSet::default());
         loop {
             let activation =
                 Activation { caller: Some((call.span, self.scope)), ..Activation::new(function) };
@@ -127,14 +121,19 @@ impl<'a> BodyResolver<'_, 'a> {
             self.decls.scopes[scope].names = self.decls.scopes[found.scope].names.clone();
             let conclusion = self.in_activation(activation, scope, |this| {
                 this.returns = Some(Returns::new(this.decls.procs[found.proc].decl, settled));
+                this.indexed_lazies = indexed.clone();
                 let body = this.function_body(found, making.constructs);
                 making.is_shared = !this.activation().depends_on_caller;
                 let body = body?;
+                if this.indexed_lazies != indexed {
+                    indexed = mem::take(&mut this.indexed_lazies);
+                    return Ok(Conclusion::Again(settled));
+                }
                 making.is_typed = making.constructs.is_none() && this.has_certain_result();
                 if this.failure.is_some() { follow_on() } else { this.conclude(body) }
             })?;
             match conclusion {
-                Conclusion::Again(common) => settled = Some(common),
+                Conclusion::Again(common) => settled = common,
                 Conclusion::Done(instance) => {
                     if let Instance::Function(function) = instance
                         && self.may_be_overridden(found)

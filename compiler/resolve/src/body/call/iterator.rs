@@ -2,13 +2,14 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::Ident;
-use belfry_typed::{Expr, ExprKind, FunctionId, Name, Stmt, Type, TypeId};
+use belfry_typed::{Expr, ExprKind, FunctionId, Name, Stmt, TypeId};
 
+use super::matching::Match;
 use super::overrides::interleave;
 use super::{Call, Callee, Outcome};
 use crate::body::BodyResolver;
 use crate::error::{Result, error};
-use crate::instances::IteratorInstance;
+use crate::instances::{IteratorInstance, IteratorOrigin};
 use crate::lang_items::{Case, Item, Lang};
 use crate::operand::Actual;
 
@@ -21,19 +22,40 @@ pub enum Role {
 }
 
 impl BodyResolver<'_, '_> {
-    /// The elements that `call` yields.
-    pub fn stream(&mut self, call: Expr) -> Result<Expr> {
-        let (element, span) = (call.ty, call.span);
+    /// Gives the iterator `function`, which `found` has matched, the type of its calls.
+    pub(super) fn type_iterator(
+        &mut self,
+        function: FunctionId,
+        found: &Match,
+        span: Span,
+    ) -> Result<()> {
+        let element = self.program.result_of(function);
         if element == TypeId::VOID {
             return error(
                 span,
                 "unable to resolve what this recursive iterator yields; declare its type",
             );
         }
-        let domain = self.stream_domain(span)?;
-        let ty = self.intern(Type::Lazy(self.types().array_over(domain, element)));
-        self.program.functions[call.callee()].iterator = Some(ty);
-        Ok(Expr::new(ExprKind::IteratorCall(call.into()), ty, span))
+        let known =
+            self.program.functions[function].iterator.and_then(|ty| self.types().array_like(ty));
+        if known.is_none_or(|array| array.element != element) {
+            let origin = IteratorOrigin { proc: found.proc, statics: found.statics() };
+            let domain = self.stream_domain(span)?;
+            self.program.functions[function].iterator =
+                Some(self.iterator_type(domain, element, Some(origin)));
+        }
+        Ok(())
+    }
+
+    /// A new type of lazy values.
+    pub fn iterator_type(
+        &mut self,
+        domain: TypeId,
+        element: TypeId,
+        origin: Option<IteratorOrigin>,
+    ) -> TypeId {
+        self.instances.types.iterators.push(IteratorInstance { origin, template: None });
+        self.program.types.add_iterator(self.types().array_over(domain, element))
     }
 
     /// The type of the domain of an array that is made from a stream.
@@ -61,23 +83,24 @@ impl BodyResolver<'_, '_> {
     /// The call of an iterator that `value` is, with arguments that can be used again. `before`
     /// evaluates them.
     pub fn repeatable_call(&mut self, value: Expr, before: &mut Vec<Stmt>) -> Option<Call> {
-        let (function, arguments, span) = match value.kind {
+        let origin = self.iterator_instance(value.ty).origin.clone()?;
+        let (arguments, span) = match value.kind {
             ExprKind::Sequence { statements, value } => {
                 before.extend(statements);
                 return self.repeatable_call(*value, before);
             }
             ExprKind::IteratorCall(call) => match call.kind {
-                ExprKind::Call { function, arguments, .. } => (function, arguments, call.span),
+                ExprKind::Call { arguments, .. } => (arguments, call.span),
                 _ => return None,
             },
             _ => return None,
         };
-        let arguments = arguments.into_iter().map(|it| self.evaluated_once(it, before)).collect();
-        Some(self.call_like(function, arguments, span))
+        let arguments = arguments.into_iter().map(|it| self.lent(it, before)).collect();
+        Some(self.call_like(&origin, arguments, span))
     }
 
-    fn call_like(&self, iterator: FunctionId, arguments: Vec<Expr>, span: Span) -> Call {
-        let IteratorInstance { proc, statics } = &self.instances.iterators[&iterator];
+    fn call_like(&self, origin: &IteratorOrigin, arguments: Vec<Expr>, span: Span) -> Call {
+        let IteratorOrigin { proc, statics } = origin;
         let (proc, actuals) = (&self.decls.procs[*proc], interleave(statics, arguments, span));
         let name = proc.decl.name.name;
         let callee = match proc.receiver_name {
@@ -101,7 +124,9 @@ impl BodyResolver<'_, '_> {
         call.actuals.push(named("tag", tag));
         call.actuals.extend(share.map(|share| named("followThis", share.into())));
         match self.try_call(call)? {
-            Outcome::Resolved(elements) => self.expect_value(elements, span).map(Some),
+            Outcome::Resolved(elements) => {
+                self.expect_value(elements, span).map(|it| Some(self.opened(it)))
+            }
             Outcome::NoMatch(_) => Ok(None),
         }
     }

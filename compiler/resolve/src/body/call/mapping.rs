@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, Intent};
-use belfry_typed::{ArrayType, Expr, Management, Type, TypeId};
+use belfry_typed::{Expr, ExprKind, Management, Type, TypeId};
 
 use super::Call;
 use crate::body::BodyResolver;
@@ -76,7 +76,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 }
             }
         };
-        let is_array = matches!(self.types()[ty], Type::Array(_) | Type::Lazy(_));
+        let is_array = self.types().array_like(ty).is_some();
         Ok(Accepted::Type(if is_array { self.generic(Generic::Array) } else { ty }))
     }
 
@@ -135,7 +135,10 @@ impl<'a> BodyResolver<'_, 'a> {
             true => self.types().open_class(element.unwrap_or(value.ty)).is_some(),
             false => !formal.intent.changes_actual(),
         };
-        let stored = self.stored_for(formal, accepted, value);
+        let stored = match self.takes_lazily(formal, accepted, value) {
+            true => self.describe_record(value).map(|()| None)?,
+            false => self.stored_for(formal, value),
+        };
         if let Some(found) = self.reach(accepted, stored.as_ref().unwrap_or(value), converts)? {
             return Ok(Some(mapping(value.ty, found)));
         }
@@ -182,20 +185,40 @@ impl<'a> BodyResolver<'_, 'a> {
         }
     }
 
-    /// If `value` is lazy, a stand-in for the array that `formal` would get.
-    fn stored_for(&mut self, formal: &Formal, accepted: Accepted, value: &Expr) -> Option<Expr> {
-        let Type::Lazy(array) = self.types()[value.ty] else { return None };
-        let ty = match accepted {
-            _ if !self.in_library(formal.name.span)
-                && let Some(ty) = self.irregular_array_of(value, array.element) =>
-            {
-                ty
+    /// Whether `formal` gets the record of the lazy `value`, and not the array that it fills.
+    fn takes_lazily(&self, formal: &Formal, accepted: Accepted, value: &Expr) -> bool {
+        let is_open = match accepted {
+            Accepted::Type(ty) => self.types().as_generic(ty) == Some(&Generic::Iterator),
+            Accepted::Anything => {
+                matches!(formal.intent, Intent::Default | Intent::Const | Intent::ConstRef)
             }
-            Accepted::Anything if array.rank > 1 && formal.intent != Intent::In => {
-                self.intern(Type::Array(ArrayType { was_lazy: true, ..array }))
-            }
-            _ => self.stored_type(value.ty),
+            Accepted::Pattern(_) => false,
         };
+        // Each level of a recursion would make a new type of its own, without end.
+        let is_recursing = || {
+            self.instances.stack.iter().any(|body| {
+                self.program.functions[body.function].parameters.iter().any(|&it| {
+                    self.program.variables[it].span == formal.name.span
+                        && !self.in_library(formal.name.span)
+                })
+            })
+        };
+        is_open
+            && self.may_close(value)
+            && !(matches!(
+                value.last_value().kind,
+                ExprKind::Elemental(_) | ExprKind::IteratorCall(_)
+            ) && is_recursing())
+    }
+
+    /// If `value` is lazy, a stand-in for the array that `formal` would get.
+    fn stored_for(&mut self, formal: &Formal, value: &Expr) -> Option<Expr> {
+        let array = self.types().array_like(value.ty).filter(|_| self.types().is_lazy(value.ty))?;
+        let irregular = (!self.in_library(formal.name.span)).then(|| {
+            let value = self.opened(value.clone());
+            self.irregular_array_of(&value, array.element)
+        });
+        let ty = irregular.flatten().unwrap_or_else(|| self.stored_type(value.ty));
         Some(self.stand_in(ty, value.span))
     }
 

@@ -1,7 +1,7 @@
 //! Whether one procedure applies to a call, formal by formal.
 
 use belfry_syntax::ast::{self, Intent};
-use belfry_typed::{Constant, Expr, Holds, TypeId, Types, VariableId};
+use belfry_typed::{Constant, Expr, TypeId, Types, VariableId};
 
 use super::mapping::{Mapping, Openness};
 use super::positions::assign_actuals;
@@ -180,8 +180,7 @@ impl<'a> BodyResolver<'_, 'a> {
         for shape in
             std::iter::successors(ty.shape.as_deref(), |shape| shape.element.shape.as_deref())
         {
-            let variable =
-                self.new_variable("", shape.domain.ty, Holds::Reference, shape.domain.span);
+            let variable = self.new_reference("", shape.domain.ty, shape.domain.span);
             arguments.push(Argument::Value {
                 variable,
                 source: ArgumentSource::Default(shape.domain.clone()),
@@ -239,10 +238,7 @@ impl<'a> BodyResolver<'_, 'a> {
             (_, Operand::Type(_)) => Argument::Static(Static::Type(ty)),
             _ => {
                 let ast::Ident { name, span } = formal.name;
-                Argument::Value {
-                    variable: self.new_variable(name, ty, Holds::Reference, span),
-                    source,
-                }
+                Argument::Value { variable: self.new_reference(name, ty, span), source }
             }
         })
     }

@@ -29,7 +29,7 @@ mod promotion;
 mod ranking;
 mod return_intents;
 mod returns;
-mod tuple_references;
+
 mod unresolved;
 mod value;
 

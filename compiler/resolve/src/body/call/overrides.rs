@@ -30,7 +30,7 @@ impl BodyResolver<'_, '_> {
         let is_method = proc.formals.first().is_some_and(|formal| formal.is_this())
             && !["deinit", "postinit"].contains(&proc.decl.name.name.as_str())
             && proc.receiver_name.is_some_and(|name| !name.is_empty());
-        let class = self.types().class(self.program.variables[*variable].ty);
+        let class = self.types().class(self.program.type_of(*variable));
         class.is_some_and(|class| !class.management.is_managed())
             && (is_method || proc.has_pragma("dispatch"))
     }
@@ -85,7 +85,7 @@ impl BodyResolver<'_, '_> {
 
     /// What may stand in for `function` when its receiver is really an `object`.
     fn overriders(&self, function: FunctionId, proc: ProcId, object: TypeId) -> Vec<ProcId> {
-        let receiver = self.program.variables[self.program.functions[function].parameters[0]].ty;
+        let receiver = self.program.type_of(self.program.functions[function].parameters[0]);
         let base = self.types().open_class(receiver).expect("the receiver is a class").object;
         let depth = self.types().lineage(object).position(|ancestor| ancestor == base).unwrap_or(0);
         if self.decls.procs[proc].has_pragma("dispatch") {
@@ -128,7 +128,9 @@ impl BodyResolver<'_, '_> {
     /// The `call` of an override, as what the current function returns. The receiver's class is known.
     fn as_result_of_base(&mut self, mut call: Expr) -> Result<Expr> {
         set_dispatch(&mut call, Dispatch::Direct);
-        let Function { name, result, throws, returns_reference, .. } = *self.function();
+        let Function { name, throws, .. } = *self.function();
+        let (result, returns_reference) =
+            (self.program.result_of(self.id), self.program.returns_reference(self.id));
         let other = &self.program.functions[call.callee()];
         let at = other.span;
         if other.throws && !throws {
@@ -137,7 +139,9 @@ impl BodyResolver<'_, '_> {
                 format!("this '{name}' throws, but the method that it overrides does not"),
             );
         }
-        if other.result == result && other.returns_reference == returns_reference {
+        if self.program.result_of(call.callee()) == result
+            && self.program.returns_reference(call.callee()) == returns_reference
+        {
             return Ok(call);
         }
         if returns_reference || other.is_iterator || self.conversion(&call, result)?.is_none() {

@@ -28,11 +28,13 @@ impl<'a> BodyResolver<'_, 'a> {
                 operands.push(match argument {
                     Argument::Static(known) => known.at(span),
                     Argument::Value { variable, .. } => {
-                        let parameter =
-                            self.parameter(formal, self.program.variables[*variable].ty);
+                        let parameter = self.parameter(formal, self.program.type_of(*variable));
                         self.program.functions[function].parameters.push(parameter);
                         bound.push((formal, parameter));
-                        let seen = self.write_back(formal, parameter, &mut prologue)?;
+                        let seen = match self.indexed_lazies.contains(&(bound.len() - 1)) {
+                            true => self.keep_as_array(parameter, &mut prologue)?,
+                            false => self.write_back(formal, parameter, &mut prologue)?,
+                        };
                         self.variable(seen, span).into()
                     }
                 });
@@ -58,27 +60,32 @@ impl<'a> BodyResolver<'_, 'a> {
     pub(super) fn parameter(&mut self, formal: &Formal, ty: TypeId) -> VariableId {
         let is_array = self.types().is_array(ty);
         // A result that is a reference may point into an argument, which must then not be a copy.
-        let may_escape = self.function().returns_reference && !self.types().parts(ty).is_empty();
+        let may_escape =
+            self.program.returns_reference(self.id) && !self.types().parts(ty).is_empty();
         let is_small = self.types().is_plain(ty)
             && !self.types().holds_synchronizer(ty)
             && (self.in_library(formal.name.span) || !self.types().holds_domain(ty))
             && self.types().scalar_count(ty) <= LARGEST_BY_VALUE;
-        let holds = match formal.intent {
-            Intent::In | Intent::ConstIn => Holds::Value,
-            _ if is_array => Holds::Borrowed,
-            Intent::Default | Intent::Const if is_small && !may_escape => Holds::Borrowed,
-            _ => Holds::Reference,
+        let is_default = matches!(formal.intent, Intent::Default | Intent::Const);
+        let referring = (is_default && !may_escape).then(|| self.referring_type(ty)).flatten();
+        let (stored, holds) = match formal.intent {
+            Intent::In | Intent::ConstIn => (self.stored_type(ty), Holds::Value),
+            _ if let Some(referring) = referring => (referring, Holds::Borrowed),
+            _ if is_array || self.types().is_lazy(ty) => (ty, Holds::Borrowed),
+            _ if is_default && is_small && !may_escape => (ty, Holds::Borrowed),
+            _ => (self.program.types.reference_to(ty, false), Holds::Borrowed),
         };
-        let ty = if holds == Holds::Value { self.stored_type(ty) } else { ty };
-        let parameter = self.new_variable(formal.name.name, ty, holds, formal.name.span);
-        self.program.variables[parameter].constant = match formal.intent {
+        let parameter = self.new_variable(formal.name.name, stored, holds, formal.name.span);
+        let is_constant = match formal.intent {
             Intent::Default => {
                 !(is_array
+                    || self.types().is_lazy(ty)
                     || self.types().synchronizes(ty)
                     || formal.is_this() && matches!(self.types()[ty], Type::Record(_)))
             }
             intent => matches!(intent, Intent::Const | Intent::ConstIn | Intent::ConstRef),
         };
+        self.program.set_constant(parameter, is_constant);
         parameter
     }
 
@@ -125,7 +132,7 @@ impl<'a> BodyResolver<'_, 'a> {
         if let FormalType::Written(ty) = formal.ty
             && let Some(DomainPattern::Given(ranges)) = DomainPattern::of(ty)
             && self.request.checks
-            && self.program.variables[parameter].ty != TypeId::ERROR
+            && self.program.type_of(parameter) != TypeId::ERROR
         {
             let wanted = self.bracketed_domain(ranges, ty.span)?;
             let operands = [self.variable(parameter, ty.span).into(), wanted.into()];

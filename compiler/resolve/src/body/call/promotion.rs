@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_typed::{
-    Block, Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Node, Source, Stmt, Type, TypeId,
+    Block, Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Node, Source, Stmt, TypeId,
     VariableId,
 };
 
@@ -88,7 +88,7 @@ impl BodyResolver<'_, '_> {
             domain = self.stream_domain(span)?;
         }
         each.value = self.owned(each.value)?;
-        let ty = self.intern(Type::Lazy(self.types().array_over(domain, each.value.ty)));
+        let ty = self.iterator_type(domain, each.value.ty, None);
         Ok(Expr::new(ExprKind::Elemental(each.into()), ty, span))
     }
 
@@ -114,10 +114,9 @@ impl BodyResolver<'_, '_> {
             Source::Indices { axes, .. } => {
                 Some(self.types().parts(axes.ty).len()).filter(|&rank| rank > 1)
             }
-            Source::Elements(elements) => match self.types()[elements.ty] {
-                Type::Array(array) | Type::Lazy(array) => Some(array.rank),
-                _ => None,
-            },
+            Source::Elements(elements) => {
+                self.types().array_like(elements.ty).map(|array| array.rank)
+            }
         });
         match ranks.next().and_then(|first| Some((first, ranks.find(|&rank| rank != first)?))) {
             Some((first, other)) => error(

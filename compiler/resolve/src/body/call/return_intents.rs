@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{Intent, ProcKind};
-use belfry_typed::{Block, Expr, ExprKind, FunctionId, Holds, NodeMut};
+use belfry_typed::{Expr, ExprKind, FunctionId, NodeMut};
 use rustc_hash::FxHashMap;
 
 use super::Call;
@@ -88,9 +88,10 @@ impl BodyResolver<'_, '_> {
         else {
             return Ok(false);
         };
-        let (chosen, first) =
-            (&self.program.functions[function], &self.program.functions[site.callee]);
-        if chosen.result != first.result || chosen.parameters.len() != arguments.len() {
+        let chosen = &self.program.functions[function];
+        if self.program.result_of(function) != self.program.result_of(site.callee)
+            || chosen.parameters.len() != arguments.len()
+        {
             return error(
                 place.span,
                 format!("the overloads of '{}' return different types", call.name),
@@ -98,8 +99,8 @@ impl BodyResolver<'_, '_> {
         }
         for (parameter, argument) in chosen.parameters.clone().into_iter().zip(arguments) {
             let parameter = &self.program.variables[parameter];
-            let is_shared = matches!(parameter.holds, Holds::Reference | Holds::Borrowed);
-            if parameter.mutated && is_shared && !self.is_never_a_place(argument) {
+
+            if parameter.mutated && !parameter.holds.owns() && !self.is_never_a_place(argument) {
                 self.require_mutable(argument)?;
             }
         }
@@ -108,12 +109,12 @@ impl BodyResolver<'_, '_> {
     }
 
     /// Points the calls in `code` at the `ref` overloads that have been chosen for them.
-    pub fn apply_ref_overloads(&self, code: &mut Block) {
+    pub fn apply_ref_overloads(&self, code: NodeMut) {
         let chosen = &self.ref_overloads.chosen;
         if chosen.is_empty() {
             return;
         }
-        NodeMut::Block(code).for_each_expr(&mut |expr| {
+        code.for_each_expr(&mut |expr| {
             if let ExprKind::Call { function, .. } = &mut expr.kind
                 && let Some(&overload) =
                     chosen.get(&CallSite { span: expr.span, callee: *function })

@@ -55,12 +55,21 @@ impl<'a> BodyResolver<'_, 'a> {
             }
         }
         let settled = self.returns().settled;
-        self.function_mut().result = settled.unwrap_or(TypeId::VOID);
+        self.program.set_result(self.id, settled.unwrap_or(TypeId::VOID));
         Ok(())
     }
 
+    /// How the procedure `decl` stores a result of type `ty`.
+    pub(super) fn stored_result(&mut self, decl: &ast::ProcDecl, ty: TypeId) -> TypeId {
+        match decl.return_intent {
+            Intent::Ref => self.program.types.reference_to(ty, false),
+            Intent::ConstRef => self.program.types.reference_to(ty, true),
+            _ => ty,
+        }
+    }
+
     pub(super) fn has_certain_result(&mut self) -> bool {
-        let (result, is_iterator) = (self.function().result, self.function().is_iterator);
+        let (result, is_iterator) = (self.program.result_of(self.id), self.function().is_iterator);
         let returns = self.returns();
         let agree = !returns.is_in_doubt && returns.seen.iter().all(|value| value.ty == result);
         !returns.is_static()
@@ -130,7 +139,7 @@ impl<'a> BodyResolver<'_, 'a> {
         };
         self.returns().seen.push(stand_in);
         let first = self.returns().seen[0].ty;
-        self.function_mut().result = first;
+        self.program.set_result(self.id, first);
         Ok(result)
     }
 
@@ -168,6 +177,17 @@ impl<'a> BodyResolver<'_, 'a> {
         let (span, decl, settled) = (value.span, self.returns().decl, self.returns().settled);
         if decl.return_intent.is_reference() {
             return self.returned_reference(value, decl.return_intent, settled);
+        }
+        // An override would return a record of another type.
+        let hands_on =
+            decl.name.name == "these" && !self.decls.overrides.contains_key(&decl.name.name);
+        if hands_on
+            && decl.kind == ProcKind::Proc
+            && settled.is_none()
+            && decl.return_type.is_none()
+            && let Some(record) = self.returnable_record(&value)?
+        {
+            return Ok(record);
         }
         match (settled, &decl.return_type) {
             (Some(TypeId::VOID), _) if value.ty != TypeId::VOID => {

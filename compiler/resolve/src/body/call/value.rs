@@ -122,8 +122,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 .map(|formal| formal.intent)
                 .zip(types.iter().copied())
                 .collect(),
-            result,
-            returns_reference: decl.return_intent.is_reference(),
+            result: self.stored_result(decl, result),
             throws: decl.throws,
         };
         if !self.instances.proc_types.contains_key(&signature) {
@@ -150,8 +149,7 @@ impl<'a> BodyResolver<'_, 'a> {
     ) -> Result<FunctionId> {
         let caller = self.new_function("a procedure value".into(), span);
         let function = &mut self.program.functions[caller];
-        (function.result, function.returns_reference) =
-            (signature.result, signature.returns_reference);
+        function.result = signature.result;
         (function.throws, function.is_declared) = (signature.throws, true);
         self.in_body(caller, self.scope, |this| {
             let mut parameters = vec![this.new_variable("", TypeId::INT, Holds::Borrowed, span)];
@@ -182,7 +180,7 @@ impl<'a> BodyResolver<'_, 'a> {
         if arguments.len() != self.program.functions[member].parameters.len() {
             return unsupported(span, "a procedure that asks for an argument's locale, as a value");
         }
-        let call = self.invoke(member, arguments, span)?;
+        let call = self.program.call(member, arguments, span);
         let then = self.program.handing_on(caller, call);
         if let Body::Chapel(body) = &mut self.program.functions[caller].body {
             body.statements.insert(0, Stmt::branch(condition, then, Block::default(), span));
@@ -218,17 +216,17 @@ impl<'a> BodyResolver<'_, 'a> {
                 return error(span, format!("too few arguments for '{}'", self.type_name(ty)));
             };
             let (value, wanted) =
-                (self.expect_value(actual, span)?, &self.program.variables[parameter]);
-            if wanted.mutated && value.ty != wanted.ty {
+                (self.expect_value(actual, span)?, self.program.type_of(parameter));
+            if self.program.variables[parameter].mutated && value.ty != wanted {
                 return error(
                     value.span,
-                    format!("'{}' needs a '{}'", formal.name.name, self.type_name(wanted.ty)),
+                    format!("'{}' needs a '{}'", formal.name.name, self.type_name(wanted)),
                 );
             }
-            let value = self.coerce(value, wanted.ty)?;
+            let value = self.coerce(value, wanted)?;
             arguments.push(self.passed(value, formal, parameter)?);
         }
-        self.invoke(function, arguments, span)
+        Ok(self.program.call(function, arguments, span))
     }
 
     fn signature_name(&self, signature: &Signature, formals: &[Formal]) -> String {
@@ -236,8 +234,8 @@ impl<'a> BodyResolver<'_, 'a> {
             let name = Some(formal.name.name.as_str()).filter(|name| !name.is_empty());
             format!("{}: {}", name.unwrap_or("_"), self.type_name(*ty))
         });
-        let result = (signature.result != TypeId::VOID)
-            .then(|| format!(": {}", self.type_name(signature.result)));
+        let result = self.types().value_of(signature.result);
+        let result = (result != TypeId::VOID).then(|| format!(": {}", self.type_name(result)));
         let throws = if signature.throws { " throws" } else { "" };
         format!(
             "proc({}){}{throws}",

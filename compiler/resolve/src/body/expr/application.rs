@@ -194,7 +194,7 @@ impl<'a> BodyResolver<'_, 'a> {
             let name = actual.name.map(|name| name.name);
             // Only an `out` formal can take a variable that has no type yet.
             if let Some(variable) = self.awaiting_value(&actual.value)?
-                && self.program.variables[variable].ty == TypeId::VOID
+                && self.program.type_of(variable) == TypeId::VOID
             {
                 actuals.list.push(Actual {
                     name,

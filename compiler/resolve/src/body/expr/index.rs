@@ -21,7 +21,10 @@ impl BodyResolver<'_, '_> {
             return follow_on();
         }
         let base = match base {
-            Operand::Value(value) => self.materialized(value, Name::default()).into(),
+            Operand::Value(value) => {
+                self.note_indexed(&value);
+                self.materialized(value, Name::default()).into()
+            }
             ty => ty,
         };
         match (self.types()[base.ty()].clone(), &base) {

@@ -65,7 +65,7 @@ impl<'a> BodyResolver<'_, 'a> {
             Operand::Value(value) if self.is_captured_by_value(value.ty) => {
                 let (span, copy) =
                     (value.span, self.new_variable("", value.ty, Holds::Borrowed, value.span));
-                self.program.variables[copy].constant = true;
+                self.program.set_constant(copy, true);
                 statements.push(Stmt::declare(copy, value));
                 self.variable(copy, span).into()
             }
@@ -76,9 +76,7 @@ impl<'a> BodyResolver<'_, 'a> {
     }
 
     fn is_captured_by_value(&self, ty: TypeId) -> bool {
-        let is_record =
-            matches!(self.types()[ty], Type::Record(_)) && self.types().builtin_of(ty).is_none();
-        ty != TypeId::VOID && self.types().is_plain(ty) && !self.types().is_lazy(ty) && !is_record
+        ty != TypeId::VOID && !self.types().is_lazy(ty) && !self.is_referred_to(ty)
     }
 
     pub(super) fn range_literal(

@@ -109,7 +109,7 @@ impl<'a> BodyResolver<'_, 'a> {
             }
 
             "is view" => truth(self.array_type(ty(0)).view),
-            "was lazy" => truth(self.array_type(ty(0)).was_lazy),
+
             "element type" => self.array_type(ty(0)).element.into(),
             "domain type" => self.array_type(ty(0)).domain.into(),
 
@@ -220,8 +220,7 @@ impl<'a> BodyResolver<'_, 'a> {
     /// Records that `place` changes, for the callers that pass it. The library may change a constant.
     fn stored_to(&mut self, place: Expr) -> Expr {
         if let Some(root) = place.root_variable() {
-            let variable = &mut self.program.variables[root];
-            variable.mutated |= !variable.constant;
+            self.program.variables[root].mutated |= !self.program.is_constant(root);
         }
         place
     }

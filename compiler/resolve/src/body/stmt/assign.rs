@@ -77,6 +77,7 @@ impl<'a> BodyResolver<'_, 'a> {
         match op {
             AssignOp::Plain
                 if self.types().is_flat(target.ty)
+                    && !self.may_overlap_in_order(&value)
                     && self.conversion(&value, target.ty)?.is_some() =>
             {
                 let value = self.coerce(value, target.ty)?;
@@ -192,6 +193,13 @@ impl<'a> BodyResolver<'_, 'a> {
             .count()
         };
         depth(tuple) > depth(element)
+    }
+
+    /// Whether `value` is a tuple that refers to records, which the earlier stores of its assignment may change.
+    fn may_overlap_in_order(&self, value: &Expr) -> bool {
+        let is_referred =
+            |part: &Expr| !part.is_temporary(self.program) && self.is_referred_to(part.ty);
+        matches!(&value.kind, ExprKind::Aggregate(parts) if self.types().is_tuple(value.ty) && parts.iter().any(is_referred))
     }
 
     fn cannot_assign<T>(&self, to: TypeId, from: TypeId, span: Span) -> Result<T> {

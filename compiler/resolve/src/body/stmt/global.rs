@@ -2,7 +2,7 @@
 //! first needed, and its initialisation is kept for its place among the module's statements.
 
 use belfry_syntax::ast::{self, Ident};
-use belfry_typed::{Block, Program, Stmt};
+use belfry_typed::{Block, NodeMut, Program, Stmt};
 
 use crate::body::BodyResolver;
 use crate::declarations::{Binding, Global, GlobalId};
@@ -27,8 +27,7 @@ impl<'a> BodyResolver<'_, 'a> {
             .is_some_and(|frame| frame.function == module.initializer);
         match self.decls.scopes[module.scope].names.get(&name.name).map(|entry| &entry.binding) {
             Some(&Binding::Variable(variable))
-                if is_early
-                    && self.types().needs_destructor(self.program.variables[variable].ty) =>
+                if is_early && self.types().needs_destructor(self.program.type_of(variable)) =>
             {
                 too_early()
             }
@@ -64,7 +63,7 @@ impl<'a> BodyResolver<'_, 'a> {
         let scope = self.decls.modules[module].scope;
         let code = self.in_body(function, scope, |this| {
             let mut code = Block::new(this.variable_statement(stmt)?);
-            this.apply_ref_overloads(&mut code);
+            this.apply_ref_overloads(NodeMut::Block(&mut code));
             Ok(code)
         });
         let code = code.inspect_err(|failure| {

@@ -13,7 +13,7 @@ impl<'a> BodyResolver<'_, 'a> {
     /// What an operation is promoted over, if values of type `ty` promote.
     pub fn element_type(&mut self, ty: TypeId) -> Option<TypeId> {
         match (&self.types()[ty], self.types().builtin_of(ty)) {
-            (Type::Array(array) | Type::Lazy(array), _) => Some(array.element),
+            _ if let Some(array) = self.types().array_like(ty) => Some(array.element),
             (Type::Record(_), Some(Builtin::Range)) => Some(self.types().index_type(ty)),
             (Type::Record(_), Some(Builtin::Domain)) => {
                 let (index, rank) = (self.types().index_type(ty), self.types().rank(ty));
@@ -26,8 +26,8 @@ impl<'a> BodyResolver<'_, 'a> {
     /// The type of the domain of an array made from the elements of `value`.
     pub fn domain_type_of(&mut self, value: &Expr) -> Result<TypeId> {
         let is_rectangular = !self.types().is_irregular(value.ty);
-        match (&self.types()[value.ty], self.types().builtin_of(value.ty)) {
-            (Type::Array(array) | Type::Lazy(array), _) if is_rectangular => Ok(array.domain),
+        match (self.types().array_like(value.ty), self.types().builtin_of(value.ty)) {
+            (Some(array), _) if is_rectangular => Ok(array.domain),
             (_, Some(Builtin::Domain)) if is_rectangular => Ok(value.ty),
             _ => Ok(self.library_operand(Lang::DomainType, [value.ty.into()], value.span)?.ty()),
         }
@@ -39,6 +39,7 @@ impl<'a> BodyResolver<'_, 'a> {
 
     pub fn iterand(&mut self, value: Expr) -> Result<Iterand> {
         let value = self.own_iterator(value).and_then(|value| self.listed_indices(value))?;
+        let value = self.opened(value);
         let (ty, span) = (value.ty, value.span);
         let element = match (self.element_type(ty), &self.types()[ty]) {
             (Some(element), _) => element,
@@ -62,20 +63,21 @@ impl<'a> BodyResolver<'_, 'a> {
                 );
             }
         };
-        let holds = match self.types()[ty] {
-            Type::Record(_) => Holds::Borrowed,
-            Type::Lazy(_) if !self.yields_references(&value) => Holds::Value,
-            _ => Holds::Reference,
+        let (is_lazy, is_index_set) =
+            (self.types().is_lazy(ty), matches!(self.types()[ty], Type::Record(_)));
+        let index = match is_lazy && !self.yields_references(&value) {
+            true => self.new_variable("", element, Holds::Value, span),
+            false if is_index_set => self.new_variable("", element, Holds::Borrowed, span),
+            false => self.new_reference("", element, span),
         };
-        let index = self.new_variable("", element, holds, span);
-        if holds == Holds::Reference && !self.types().is_lazy(ty) {
+        if self.program.is_reference(index) && !is_lazy {
             self.follow_mutability(index, &value);
-        } else if holds == Holds::Reference || self.promoted_place(&value).is_some() {
+        } else if self.program.is_reference(index) || self.promoted_place(&value).is_some() {
             self.instances.variables.aliases.insert(index, value.clone());
         } else {
-            self.program.variables[index].constant = !self.types().is_array(element);
+            self.program.set_constant(index, !self.types().is_array(element));
         }
-        if holds != Holds::Borrowed {
+        if !is_index_set {
             return Ok(Iterand { source: Source::Elements(value), index });
         }
         let is_open = self.types().differs_in(ty, Member::Bounds, Case::BothBounds);
@@ -121,7 +123,10 @@ impl<'a> BodyResolver<'_, 'a> {
                 self.call_for_value(Call::method(operand, "these", Vec::new(), written.span))
             }
             _ => {
-                self.expect_value(operand, written.span).and_then(|value| self.own_iterator(value))
+                let value = self
+                    .expect_value(operand, written.span)
+                    .and_then(|it| self.own_iterator(it))?;
+                Ok(self.opened(value))
             }
         });
         values.collect()

@@ -56,7 +56,9 @@ impl BodyResolver<'_, '_> {
             let share = match self.only_counts(&a_loop.body, &reduction) {
                 true => {
                     count_atomically(NodeMut::Block(&mut a_loop.body), reduction.accumulator);
-                    self.program.variables[reduction.accumulator].holds = Holds::Reference;
+                    let stored = self.program.types.reference_to(reduction.target.ty, false);
+                    let accumulator = &mut self.program.variables[reduction.accumulator];
+                    (accumulator.stored, accumulator.holds) = (stored, Holds::Borrowed);
                     vec![Stmt::alias(reduction.accumulator, reduction.target)]
                 }
                 false => self.share_of(reduction)?.into(),

@@ -60,10 +60,10 @@ impl<'a> BodyResolver<'_, 'a> {
             Some(SplitInit { defaulted: false, .. }) => {
                 error(span, format!("'{}' is used before it is initialized", variable.name))
             }
-            _ if variable.ty == TypeId::ERROR => follow_on(),
+            _ if variable.stored == TypeId::ERROR => follow_on(),
             _ => return Ok(()),
         };
-        variable.ty = TypeId::ERROR;
+        variable.stored = TypeId::ERROR;
         self.unless_recovering(failure)
     }
 
@@ -93,8 +93,7 @@ impl<'a> BodyResolver<'_, 'a> {
         value: Expr,
         span: Span,
     ) -> Result<Stmt> {
-        let (name, ty) =
-            (self.program.variables[variable].name, self.program.variables[variable].ty);
+        let (name, ty) = (self.program.variables[variable].name, self.program.type_of(variable));
         // What an initialisation borrows from lasts as long as the variable.
         let can_tell = self.types().observes_initialization(ty)
             || self.types().holds_class(ty, Management::Borrowed);
@@ -107,17 +106,18 @@ impl<'a> BodyResolver<'_, 'a> {
                     _ => self.initialize(ty.into(), value, name)?,
                 };
                 let entry = &mut self.program.variables[variable];
-                (entry.ty, entry.holds, entry.mutated) = (value.ty, Holds::MaybeInitialized, true);
+                (entry.stored, entry.holds, entry.mutated) =
+                    (value.ty, Holds::MaybeInitialized, true);
                 Ok(Stmt::new(StmtKind::Initialize { variable, value }, span))
             }
             // It keeps its default value, which is as good as any.
             Some(_) if self.is_no_init(&value) => Ok(Expr::void(span).into()),
             split => {
-                let constant = self.program.variables[variable].constant;
-                self.program.variables[variable].constant = constant && split.is_none();
+                let constant = self.program.is_constant(variable);
+                self.program.set_constant(variable, constant && split.is_none());
                 let assignment =
                     self.assign(AssignOp::Plain, self.variable(variable, span), value, span);
-                self.program.variables[variable].constant = constant;
+                self.program.set_constant(variable, constant);
                 assignment.map(Stmt::from)
             }
         }
@@ -135,8 +135,7 @@ impl<'a> BodyResolver<'_, 'a> {
         let default = self.default_value(ty.into(), self.program.variables[variable].name, span)?;
         before.push(self.first_assignment(variable, default, span)?);
         // A constant too is being initialised.
-        let place =
-            self.new_variable("", self.program.variables[variable].ty, Holds::Reference, span);
+        let place = self.new_reference("", self.program.type_of(variable), span);
         before.push(Stmt::alias(place, self.variable(variable, span)));
         Ok(self.variable(place, span))
     }
@@ -167,7 +166,7 @@ impl<'a> BodyResolver<'_, 'a> {
             let without = if in_then { &otherwise } else { &then };
             if !split.defaulted && without.reaches_end(&self.program) {
                 let Variable { name, span, .. } = self.program.variables[variable];
-                self.program.variables[variable].ty = TypeId::ERROR;
+                self.program.variables[variable].stored = TypeId::ERROR;
                 let message =
                     format!("'{name}' is initialized in only one branch of a conditional");
                 return self.unless_recovering(error(span, message));

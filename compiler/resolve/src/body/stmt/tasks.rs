@@ -147,7 +147,7 @@ impl<'a> BodyResolver<'_, 'a> {
 
     /// A value that would end with its iteration becomes the task's.
     fn hand_over(&mut self, iterand: &mut Iterand) -> Option<Stmt> {
-        let Variable { ty, span, holds, .. } = self.program.variables[iterand.index];
+        let Variable { stored: ty, span, holds, .. } = self.program.variables[iterand.index];
         if holds != Holds::Value || self.types().is_plain(ty) {
             return None;
         }

@@ -263,7 +263,7 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
         statements: &mut Vec<Stmt>,
     ) -> Result<()> {
         self.destructure(pattern, value, statements, &mut |this, name, target, statements| {
-            let variable = this.new_variable(name.name, target.ty, Holds::Reference, name.span);
+            let variable = this.new_reference(name.name, target.ty, name.span);
             this.follow_mutability(variable, &target);
             statements.push(Stmt::alias(variable, target));
             this.loader().declare(name, Binding::Variable(variable))
@@ -308,11 +308,11 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
 
     /// A variable that the program declares, which is a global at the top level of a module.
     pub fn declared_variable(&mut self, kind: VarKind, name: Ident, ty: TypeId) -> VariableId {
-        let is_reference = matches!(kind, VarKind::Ref | VarKind::ConstRef);
-        let holds = if is_reference { Holds::Reference } else { Holds::Value };
-        let variable = self.new_variable(name.name, ty, holds, name.span);
-        self.program.variables[variable].constant =
-            matches!(kind, VarKind::Const | VarKind::ConstRef);
+        let variable = match kind {
+            VarKind::Ref | VarKind::ConstRef => self.new_reference(name.name, ty, name.span),
+            _ => self.new_variable(name.name, ty, Holds::Value, name.span),
+        };
+        self.program.set_constant(variable, matches!(kind, VarKind::Const | VarKind::ConstRef));
         if let Some(module) = self.decls.module_at(self.scope) {
             self.program.variables[variable].owner = None;
             self.instances.globals.variables.entry(module).or_default().push(variable);

@@ -35,6 +35,7 @@ impl<'a> BodyResolver<'_, 'a> {
         Some(match name.as_str() {
             _ if let Some(family) = Family::named(&name) => self.generic(match family {
                 Family::Array => Generic::Array,
+                Family::Iterator => Generic::Iterator,
                 Family::Tuple => Generic::Tuple,
                 Family::Text => Generic::Text,
             }),

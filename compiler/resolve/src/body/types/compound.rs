@@ -27,7 +27,7 @@ impl BodyResolver<'_, '_> {
     /// The type of a variable that is initialised from a value of type `ty`.
     pub fn stored_type(&mut self, ty: TypeId) -> TypeId {
         match self.types()[ty] {
-            Type::Array(array) | Type::Lazy(array) => {
+            _ if let Some(array) = self.types().array_like(ty) => {
                 self.intern(Type::Array(self.types().array_over(array.domain, array.element)))
             }
             _ => ty,

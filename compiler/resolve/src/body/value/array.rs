@@ -38,7 +38,7 @@ impl BodyResolver<'_, '_> {
             // An element that is an array must follow a domain itself, not the loop's copy.
             let mentioned = Node::Expr(&element).mentions();
             let shared =
-                mentioned.filter(|&id| this.types().holds_domain(this.program.variables[id].ty));
+                mentioned.filter(|&id| this.types().holds_domain(this.program.type_of(id)));
             let shared = shared.filter(|_| this.types().is_array(element.ty)).collect();
             let store = Expr::store(this.variable(iterand.index, span), element);
             let fill =

@@ -151,14 +151,14 @@ impl<'a> BodyResolver<'_, 'a> {
                 }
                 return Ok(Expr::aggregate(parts, ty, span));
             }
-            Type::Array(_) | Type::Lazy(_) => {
+            Type::Array(_) | Type::Iterator(_) => {
                 return unsupported(
                     span,
                     "the default value of an array type that has been passed as a type",
                 );
             }
             Type::Error => return follow_on(),
-            Type::Void | Type::Generic(_) => {
+            Type::Void | Type::Generic(_) | Type::Ref(_) => {
                 return error(
                     span,
                     format!("the type '{}' has no default value", self.type_name(ty)),

@@ -63,7 +63,7 @@ impl<'a> BodyResolver<'_, 'a> {
         }
         let this = self.named_value(Ident::this(span))?;
         let variable = this.as_variable().expect("a finished record is a variable");
-        self.function_mut().result = this.ty;
+        self.program.set_result(self.id, this.ty);
         Ok(Stmt::new(StmtKind::Return(Some(Expr { kind: ExprKind::Move(variable), ..this })), span))
     }
 

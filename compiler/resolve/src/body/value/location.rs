@@ -55,13 +55,11 @@ impl BodyResolver<'_, '_> {
             return self.locale_of(Expr { span, ..referent });
         }
         let (variable, function) = (&self.program.variables[id], self.id);
-        let is_record = matches!(self.types()[variable.ty], Type::Record(_))
-            && !matches!(
-                self.types().builtin_of(variable.ty),
-                Some(Builtin::Range | Builtin::Locale)
-            );
+        let ty = self.program.type_of(id);
+        let is_record = matches!(self.types()[ty], Type::Record(_))
+            && !matches!(self.types().builtin_of(ty), Some(Builtin::Range | Builtin::Locale));
         let is_reference =
-            variable.holds == Holds::Reference || variable.holds == Holds::Borrowed && is_record;
+            self.program.is_reference(id) || variable.holds == Holds::Borrowed && is_record;
         let formal = self.program.functions[function].parameters.iter().position(|&it| it == id);
         match (variable.owner, formal) {
             (None, _) => self.call_library(Lang::HostLocale, [], span),
@@ -81,8 +79,10 @@ impl BodyResolver<'_, '_> {
             return unsupported(span, "the locale of a formal, after a recursive call");
         }
         // Its overrides must take the same arguments.
-        let first = &self.program.variables[self.program.functions[function].parameters[0]];
-        if first.name == "this" && self.types().open_class(first.ty).is_some() {
+        let first = self.function().parameters[0];
+        if self.program.variables[first].name == "this"
+            && self.types().class(self.program.type_of(first)).is_some()
+        {
             return unsupported(span, "the locale of a formal of a class's method");
         }
         let ty = self.call_library(Lang::Here, [], span)?.ty;

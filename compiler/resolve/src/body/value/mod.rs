@@ -7,15 +7,18 @@ mod convert;
 mod initialize;
 mod initializer;
 mod irregular;
+mod iterator_record;
 mod location;
 mod mutability;
 mod new;
 mod object;
 mod ownership;
 mod phases;
+mod referring;
 mod resizing;
 
 pub use array::Contents;
 pub use construct::Construction;
 pub use convert::Conversion;
 pub use location::Move;
+pub use object::is_super;

@@ -23,6 +23,12 @@ impl BodyResolver<'_, '_> {
         self.require_mutable_part(place, Seen::AsCopy, place.span)
     }
 
+    /// The same of the places that the lazy value `elements` yields.
+    pub fn require_mutable_elements(&mut self, elements: &Expr) -> Result<()> {
+        let opened = self.opened(elements.clone());
+        self.require_mutable_part(&opened, Seen::Shared, elements.span)
+    }
+
     /// The place that each element of `lazy` is, if it is lazy and they are places.
     pub fn promoted_place<'e>(&self, lazy: &'e Expr) -> Option<&'e Expr> {
         let ExprKind::Elemental(elemental) = &lazy.last_value().kind else { return None };
@@ -32,7 +38,7 @@ impl BodyResolver<'_, '_> {
     /// Makes `alias` exactly as mutable as `target`, which is checked only if it is stored to.
     pub fn follow_mutability(&mut self, alias: VariableId, target: &Expr) {
         if self.is_never_a_place(target) && !self.types().is_array(target.ty) {
-            self.program.variables[alias].constant = true;
+            self.program.set_constant(alias, true);
         } else {
             self.instances.variables.aliases.insert(alias, target.clone());
         }
@@ -45,16 +51,20 @@ impl BodyResolver<'_, '_> {
         match &place.kind {
             ExprKind::Call { .. } if self.choose_ref_overload(place)? => Ok(()),
             ExprKind::Variable(variable) => self.require_mutable_variable(*variable, seen, span),
+            ExprKind::Field(..) | ExprKind::Component { .. }
+                if array.is_some() && self.unlock_in_formal(place) =>
+            {
+                Ok(())
+            }
+            // The caller knows what the record refers to, and checks it.
+            ExprKind::Field(record, _) if self.types().is_lazy(record.ty) => {
+                self.require_mutable_part(record, Seen::Shared, span)
+            }
             ExprKind::Field(base, index) => {
                 self.require_mutable_field(base.ty, *index, span)?;
-                match self.require_mutable_part(base, seen, span) {
-                    // Chapel's tuples refer to the arrays that they are built from; ours hold copies.
-                    Err(_) if seen == Seen::Shared && self.types().is_tuple(base.ty) => {
-                        unsupported(span, "changing an array through a tuple that refers to it")
-                    }
-                    outcome => outcome,
-                }
+                self.require_mutable_part(base, seen, span)
             }
+            ExprKind::Referring(_) => Ok(()),
             ExprKind::Component { tuple: base, .. }
             | ExprKind::Element { array: base, .. }
             | ExprKind::IteratorCall(base)
@@ -70,7 +80,10 @@ impl BodyResolver<'_, '_> {
                 self.require_mutable_part(&arguments[0], Seen::Shared, span)
             }
             ExprKind::Call { function, .. }
-                if self.instances.const_references.contains(function) =>
+                if self
+                    .types()
+                    .reference(self.program.functions[*function].result)
+                    .is_some_and(|it| it.constant) =>
             {
                 error(span, "cannot assign to the result of a procedure that returns a 'const ref'")
             }
@@ -97,7 +110,8 @@ impl BodyResolver<'_, '_> {
     }
 
     fn require_mutable_variable(&mut self, id: VariableId, seen: Seen, span: Span) -> Result<()> {
-        let Variable { name, constant, span: declared, .. } = self.program.variables[id];
+        let Variable { name, span: declared, .. } = self.program.variables[id];
+        let constant = self.program.is_constant(id);
         let refuse = |at: Span, why: String| {
             let message = format!("cannot assign to const variable '{name}'");
             Err(Diagnostic::error(span, message).with_note(at, why).into())
@@ -113,7 +127,6 @@ impl BodyResolver<'_, '_> {
             return refuse(at, format!("this {what} sees a constant copy of '{name}'; {remedy}"));
         }
         self.program.variables[id].mutated = true;
-        self.note_change(id);
         match self.instances.variables.aliases.get(&id).cloned() {
             Some(target) => self.require_mutable_part(&target, seen, span),
             None => Ok(()),

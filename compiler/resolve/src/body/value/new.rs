@@ -134,7 +134,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 return unsupported(span, "promoting 'new' of a class");
             };
             let is_address =
-                |&parameter: &VariableId| self.program.variables[parameter].ty == TypeId::ADDRESS;
+                |&parameter: &VariableId| self.program.type_of(parameter) == TypeId::ADDRESS;
             let position = self.program.functions[function].parameters.iter().rposition(is_address);
             arguments.insert(position.expect("it takes the memory"), self.variable(memory, span));
         }

@@ -170,3 +170,7 @@ impl BodyResolver<'_, '_> {
         self.library_operand(Lang::Downcast, [value.into(), ty.into()], span).map(Some)
     }
 }
+
+pub fn is_super(receiver: &Expr) -> bool {
+    matches!(receiver.last_value().kind, ExprKind::Primitive { primitive: Primitive::Upcast, .. })
+}

@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_typed::{
-    Elemental, Expr, ExprKind, FunctionId, Holds, Management, Name, Stmt, Type, TypeId, VariableId,
+    Elemental, Expr, ExprKind, FunctionId, Management, Name, Stmt, Type, TypeId, VariableId,
 };
 
 use crate::body::BodyResolver;
@@ -59,7 +59,7 @@ impl BodyResolver<'_, '_> {
         if !self.types().is_lazy(value.ty) {
             return value;
         }
-        let (ty, span) = (self.stored_type(value.ty), value.span);
+        let (ty, span, value) = (self.stored_type(value.ty), value.span, self.opened(value));
         let lazy = match self.yields_references(&value) {
             true => self.copied_elements(value.clone()).unwrap_or_else(|failure| {
                 self.report(failure);
@@ -78,38 +78,21 @@ impl BodyResolver<'_, '_> {
         self.elemental(Elemental::new(vec![iterand], element), domain, span)
     }
 
-    /// `value` for a callee that does not keep it. A tuple that is written out in place then shares
-    /// the arrays and records that it names, instead of copying them.
-    pub fn referring(&mut self, value: Expr) -> Expr {
-        if !self.types().is_tuple(value.ty) || !holds_copy(&value) {
-            return value;
-        }
-        let (mut statements, span) = (Vec::new(), value.span);
-        let tuple = self.without_copies(value, &mut statements);
-        self.hold(tuple, Holds::Borrowed, span, &mut statements).after(statements)
-    }
-
-    fn without_copies(&mut self, value: Expr, statements: &mut Vec<Stmt>) -> Expr {
-        match value.kind {
-            ExprKind::Aggregate(parts) if self.types().is_tuple(value.ty) => {
-                let parts = parts.into_iter().map(|part| self.without_copies(part, statements));
-                Expr { kind: ExprKind::Aggregate(parts.collect()), ..value }
-            }
-            ExprKind::Copy { source, .. } if source.ty == value.ty => {
-                self.evaluated_once(*source, statements)
-            }
-            _ => self.evaluated_once(value, statements),
-        }
-    }
-
     /// An expression for `value` that can be used several times; `statements` evaluate it once.
     pub fn evaluated_once(&mut self, value: Expr, statements: &mut Vec<Stmt>) -> Expr {
         if matches!(value.kind, ExprKind::Constant(_) | ExprKind::Variable(_)) {
             return value;
         }
         let value = self.materialized(value, Name::default());
-        let (span, variable) =
-            (value.span, self.new_variable("", value.ty, Holds::Reference, value.span));
+        self.lent(value, statements)
+    }
+
+    /// The same, but an iterator record stays one.
+    pub fn lent(&mut self, value: Expr, statements: &mut Vec<Stmt>) -> Expr {
+        if matches!(value.kind, ExprKind::Constant(_) | ExprKind::Variable(_)) {
+            return value;
+        }
+        let (span, variable) = (value.span, self.new_reference("", value.ty, value.span));
         self.follow_mutability(variable, &value);
         statements.push(Stmt::alias(variable, value));
         self.variable(variable, span)
@@ -129,6 +112,7 @@ impl BodyResolver<'_, '_> {
     pub fn field(&self, base: Expr, index: usize) -> Expr {
         let ty = match &self.types()[base.ty] {
             Type::Tuple(parts) => parts[index],
+            Type::Iterator(id) => self.types().value_of(self.types().iterators[*id].fields[index]),
             _ => self.types().parts(base.ty)[index],
         };
         let span = base.span;
@@ -150,10 +134,14 @@ impl BodyResolver<'_, '_> {
     /// Finds the destructor of every type that needs one, those that destructors mention included.
     pub fn resolve_destructors(&mut self, span: Span) -> Result<()> {
         let mut done = 0;
-        while let Some(ty) = self.types().ids().nth(done) {
+        while let Some(ty) = self.types().ids_from(done).next() {
             done += 1;
             let is_known = self.program.destructors.contains_key(&ty);
-            if !is_known && !self.types().is_generic(ty) && self.types().needs_destructor(ty) {
+            if !is_known
+                && self.types().value_of(ty) == ty
+                && !self.types().is_generic(ty)
+                && self.types().needs_destructor(ty)
+            {
                 let destructor = self.library_function(Lang::Destroy, &[ty], span)?;
                 self.program.destructors.insert(ty, destructor);
             }
@@ -174,12 +162,7 @@ impl BodyResolver<'_, '_> {
 
     /// A variable that is never evaluated, for asking what a call would resolve to.
     pub fn stand_in(&mut self, ty: TypeId, span: Span) -> Expr {
-        let variable = self.new_variable("", ty, Holds::Reference, span);
+        let variable = self.new_reference("", ty, span);
         self.variable(variable, span)
     }
-}
-
-fn holds_copy(value: &Expr) -> bool {
-    let ExprKind::Aggregate(parts) = &value.kind else { return false };
-    parts.iter().any(|part| matches!(part.kind, ExprKind::Copy { .. }) || holds_copy(part))
 }

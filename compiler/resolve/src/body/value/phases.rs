@@ -81,7 +81,7 @@ impl<'a> BodyResolver<'_, 'a> {
             nesting.declarations.push(Stmt::new(StmtKind::Declare { variable, value: None }, span));
             variable
         });
-        if self.program.variables[variable].ty != ty {
+        if self.program.type_of(variable) != ty {
             return error(
                 span,
                 format!("'{name}' gets another type here than in the other branch"),

@@ -84,6 +84,7 @@ impl BodyResolver<'_, '_> {
 
     /// `value`, computed if it is lazy into an array over the domain of what leads it.
     pub fn materialized_over_leader(&mut self, value: Expr, name: Name) -> Result<Expr> {
+        let value = self.opened(value);
         let leader = self.leader_of_lazy(&value);
         let mut value = self.materialized(value, name);
         let (Some(leader), Some(array)) = (leader, self.types().array(value.ty)) else {
@@ -196,8 +197,11 @@ impl BodyResolver<'_, '_> {
             let function = self.new_function("chpl_domainHook".into(), span);
             let parameter = |(position, &ty)| {
                 let is_model = action == Action::Follow && position == 2;
-                let holds = if is_model { Holds::MaybeInitialized } else { Holds::Reference };
-                let parameter = self.new_variable("", ty, holds, span);
+                let parameter = if is_model {
+                    self.new_variable("", ty, Holds::MaybeInitialized, span)
+                } else {
+                    self.new_reference("", ty, span)
+                };
                 self.program.variables[parameter].owner = Some(function);
                 parameter
             };
@@ -227,7 +231,13 @@ impl BodyResolver<'_, '_> {
 
     fn leader_of_lazy(&self, lazy: &Expr) -> Option<Expr> {
         let ExprKind::Elemental(elemental) = &lazy.last_value().kind else { return None };
-        let leader = match &elemental.iterands[0].source {
+        let leader = self.leader_of_source(&elemental.iterands[0].source)?;
+        let is_inner = |node| matches!(node, Node::Stmt(stmt) if stmt.declared_variable() == leader.root_variable());
+        (!Node::Expr(lazy).descendants().any(is_inner)).then_some(leader)
+    }
+
+    pub(super) fn leader_of_source(&self, source: &Source) -> Option<Expr> {
+        match source {
             Source::Elements(elements) => {
                 self.leader_of_lazy(elements).or(self.leader_of(elements))
             }
@@ -235,9 +245,7 @@ impl BodyResolver<'_, '_> {
                 axes: Expr { kind: ExprKind::Call { arguments, .. }, .. }, ..
             } => self.leader_of(&arguments[0]),
             Source::Indices { .. } => None,
-        }?;
-        let is_inner = |node| matches!(node, Node::Stmt(stmt) if stmt.declared_variable() == leader.root_variable());
-        (!Node::Expr(lazy).descendants().any(is_inner)).then_some(leader)
+        }
     }
 
     /// `A`, if `value` is `A.domain`.
@@ -257,10 +265,7 @@ impl BodyResolver<'_, '_> {
 
     fn is_constant_path(&self, path: &Expr) -> bool {
         match &path.kind {
-            ExprKind::Variable(id) => {
-                let variable = &self.program.variables[*id];
-                variable.constant && variable.holds != Holds::Reference
-            }
+            ExprKind::Variable(id) => self.program.variables[*id].constant,
             ExprKind::Field(base, _) => self.is_constant_path(base),
             _ => false,
         }
@@ -268,7 +273,8 @@ impl BodyResolver<'_, '_> {
 
     /// A field of a record that is being built needs an address to take a number.
     fn keep_in_memory(&mut self, place: &Expr) {
-        let variable = place.root_variable().map(|id| &mut self.program.variables[id]);
+        let variable = place.root_variable().filter(|&id| !self.program.is_reference(id));
+        let variable = variable.map(|id| &mut self.program.variables[id]);
         if let Some(variable) = variable.filter(|variable| variable.holds == Holds::Borrowed) {
             variable.mutated = true;
         }

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use belfry_dialects::ops::{IntPredicate, LoopKind};
 use belfry_dialects::{Purpose, Type, Value};
-use belfry_typed::{Assertion, Expr, FunctionId, TypeId};
+use belfry_typed::{Assertion, Block, Elemental, Expr, ExprKind, FunctionId, Node, TypeId};
 
 use crate::body::Body;
+use crate::loops::Header;
 use crate::place::Place;
 use crate::runtime::Runtime;
 use crate::space::axis_from_zero;
@@ -25,6 +26,11 @@ impl<'p> Body<'_, 'p> {
             if lazy.is_stream() {
                 return body.collect(lazy, ty, name);
             }
+            if let ExprKind::Elemental(elemental) = &lazy.kind
+                && !elemental.privates.statements.is_empty()
+            {
+                return body.fill_by_tasks(elemental, ty, name, assertion);
+            }
             let space = body.elements(lazy, Purpose::Read);
             let (axes, ty) = (body.axes_of(&space), body.unit.ty(ty));
             let array = body.b.alloc(ty, &axes, name).result();
@@ -36,14 +42,38 @@ impl<'p> Body<'_, 'p> {
             if lazy.is_serial() || unwinds {
                 body.count(&space.extents, unwinds, &mut fill);
             } else {
-                let kind = LoopKind::Expression;
-                body.forall(kind, &space.extents, &[], assertion, |body, positions, _| {
+                let header = expression_header(&space.extents, Vec::new(), assertion);
+                body.forall(header, |body, positions, _| {
                     fill(body, positions);
                     Vec::new()
                 });
             }
             array
         })
+    }
+
+    /// The same, for an expression whose tasks have variables of their own.
+    fn fill_by_tasks(
+        &mut self,
+        elemental: &'p Elemental,
+        ty: TypeId,
+        name: &str,
+        assertion: Option<Assertion>,
+    ) -> Value {
+        let zip = self.zip(&elemental.iterands, false);
+        let (axes, ty) = (self.axes_of(zip.leader()), self.unit.ty(ty));
+        let array = self.b.alloc(ty, &axes, name).result();
+        let header = expression_header(zip.extents(), vec![&elemental.privates], assertion);
+        let code = [Node::Block(&elemental.privates), Node::Expr(&elemental.value)];
+        self.with_captures(&code, &elemental.shared, |body| {
+            body.forall(header, |body, positions, _| {
+                body.bind_indices(&zip, positions);
+                let element = body.take(&elemental.value);
+                body.store(element, &Place::at(array, positions));
+                Vec::new()
+            })
+        });
+        array
     }
 
     /// A new array of type `ty` with the elements of `stream`, which wait in a buffer until their
@@ -106,8 +136,11 @@ impl<'p> Body<'_, 'p> {
                 body.b.store_prefix(total, array, positions);
                 vec![total]
             };
-            let forall =
-                body.forall(LoopKind::Scan, &space.extents, &[identity], assertion, iteration);
+            let header = expression_header(&space.extents, Vec::new(), assertion);
+            let forall = body.forall(
+                Header { kind: LoopKind::Scan, identities: &[identity], ..header },
+                iteration,
+            );
             let start = forall.combine().entry();
             body.in_par_region(start, |body| {
                 vec![body.combine(combine, [start.argument(0), start.argument(1)])]
@@ -115,4 +148,12 @@ impl<'p> Body<'_, 'p> {
             array
         })
     }
+}
+
+fn expression_header<'v, 'p>(
+    extents: &'v [Value],
+    privates: Vec<&'p Block>,
+    assertion: Option<Assertion>,
+) -> Header<'v, 'p> {
+    Header { kind: LoopKind::Expression, extents, identities: &[], privates, assertion }
 }

@@ -43,6 +43,22 @@ pub enum Cleanup<'p> {
     Restore(Rc<Bindings>),
 }
 
+impl Cleanup<'_> {
+    /// The same, with what `replace` makes of each value in it.
+    pub fn map_values(self, replace: &mut dyn FnMut(Value) -> Value) -> Self {
+        match self {
+            Self::Destroy { place, ty, variable } => {
+                Self::Destroy { place: place.map_values(replace), ty, variable }
+            }
+            Self::DestroyIf { place, ty, flag } => {
+                Self::DestroyIf { place: place.map_values(replace), ty, flag: replace(flag) }
+            }
+            Self::Defer(_) => self,
+            Self::EndFiber { .. } | Self::Restore(_) => unreachable!("these end with their loop"),
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Bindings {
     variables: FxHashMap<VariableId, Place>,
@@ -66,6 +82,13 @@ impl<'p> Body<'_, 'p> {
         let result = emit(self);
         self.scopes.pop();
         result
+    }
+
+    /// Runs `emit` in a scope whose clean-ups it returns, for another region to run.
+    pub fn leaving_cleanups(&mut self, emit: impl FnOnce(&mut Self)) -> Vec<Cleanup<'p>> {
+        self.scopes.push(Scope::default());
+        emit(self);
+        self.scopes.pop().expect("it was just pushed").cleanups
     }
 
     pub fn add_cleanup(&mut self, cleanup: Cleanup<'p>) {
@@ -191,7 +214,7 @@ impl<'p> Body<'_, 'p> {
         Bindings { variables: self.variables, live_flags: self.live_flags } = bindings.clone();
     }
 
-    fn destroy(&mut self, place: Place, ty: TypeId) {
+    pub fn destroy(&mut self, place: Place, ty: TypeId) {
         self.call_with(self.program.destructors[&ty], vec![place]);
     }
 }

@@ -30,7 +30,7 @@ impl Body<'_, '_> {
     pub fn show_in_loop(&mut self, a_loop: &Loop) {
         let mut shown: IndexSet<_> = a_loop.iterands.iter().map(|it| it.index).collect();
         if self.unit.shows_variables && a_loop.kind != LoopKind::Serial {
-            shown.extend(Uses::of(Node::Block(&a_loop.body), self.program).variables);
+            shown.extend(Uses::of(&[Node::Block(&a_loop.body)], self.program).variables);
         }
         shown.into_iter().for_each(|variable| self.show(variable, text_of(&a_loop.body)));
     }

@@ -49,9 +49,9 @@ pub fn of_functions(program: &Program) -> IndexVec<FunctionId, ImplicitArguments
 }
 
 impl Uses {
-    pub fn of(code: Node, program: &Program) -> Self {
+    pub fn of(code: &[Node], program: &Program) -> Self {
         let mut uses = Uses::default();
-        for node in code.descendants() {
+        for node in code.iter().flat_map(|node| node.descendants()) {
             let is_thrown = match node {
                 Node::Expr(Expr { kind: ExprKind::Call { function, .. }, .. }) => {
                     program.functions[*function].throws
@@ -96,7 +96,7 @@ impl Uses {
     /// A function also destroys the arguments that it owns.
     fn of_function(function: &Function, program: &Program) -> Self {
         let Body::Chapel(block) = &function.body else { return Self::default() };
-        let mut uses = Self::of(Node::Block(block), program);
+        let mut uses = Self::of(&[Node::Block(block)], program);
         let parameters = function.parameters.iter().map(|&it| &program.variables[it]);
         let owned =
             parameters.filter(|it| matches!(it.holds, Holds::Value | Holds::MaybeInitialized));

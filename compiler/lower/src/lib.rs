@@ -22,6 +22,7 @@ mod loops;
 mod passing;
 mod place;
 mod primitive;
+mod privates;
 mod runtime;
 mod scalar;
 mod space;

@@ -3,13 +3,23 @@
 use belfry_dialects::Value;
 use belfry_dialects::ops::{self, Forall};
 use belfry_typed::{
-    Assertion, Elemental, FunctionId, Loop, LoopKind, Node, Reduction, Stmt, TypeId, VariableId,
+    Assertion, Block, Elemental, FunctionId, Loop, LoopKind, Node, Reduction, Stmt, TypeId,
+    VariableId,
 };
 
 use crate::body::Body;
 use crate::implicit::Uses;
 use crate::place::Place;
 use crate::space::{Space, Zip};
+
+/// All of a `par.forall` but its iteration.
+pub struct Header<'v, 'p> {
+    pub kind: ops::LoopKind,
+    pub extents: &'v [Value],
+    pub identities: &'v [Value],
+    pub privates: Vec<&'p Block>,
+    pub assertion: Option<Assertion>,
+}
 
 impl<'p> Body<'_, 'p> {
     pub fn for_loop(&mut self, whole: &'p Stmt, a_loop: &'p Loop) {
@@ -26,6 +36,7 @@ impl<'p> Body<'_, 'p> {
             LoopKind::Expression => ops::LoopKind::Expression,
             LoopKind::Initializer => ops::LoopKind::Initializer,
             LoopKind::Serial => {
+                self.statements(&a_loop.privates.statements);
                 let mut iteration =
                     |body: &mut Self, positions: &[Value]| body.iteration(&zip, positions, a_loop);
                 return self.count(zip.extents(), self.is_left_early(whole), &mut iteration);
@@ -55,8 +66,11 @@ impl<'p> Body<'_, 'p> {
             let reached = if body.reachable { &reductions[..] } else { &[] };
             reached.iter().map(|reduction| body.read(reduction.accumulator)).collect()
         };
-        let forall = self.with_captures(code, &a_loop.shared, |body| {
-            body.forall(kind, zip.extents(), &identities, assertion, iteration)
+        let privates = served.iter().rev().chain([&a_loop]).map(|it| &it.privates).collect();
+        let header =
+            Header { kind, extents: zip.extents(), identities: &identities, privates, assertion };
+        let forall = self.with_captures(&a_loop.task_code(), &a_loop.shared, |body| {
+            body.forall(header, iteration)
         });
         if !reductions.is_empty() {
             self.finish_reductions(forall, &reductions, targets);
@@ -74,10 +88,7 @@ impl<'p> Body<'_, 'p> {
     /// `iteration` takes the positions and the accumulators, and returns the new accumulators.
     pub fn forall(
         &mut self,
-        kind: ops::LoopKind,
-        extents: &[Value],
-        identities: &[Value],
-        assertion: Option<Assertion>,
+        Header { kind, extents, identities, privates, assertion }: Header<'_, 'p>,
         iteration: impl FnOnce(&mut Self, &[Value], &[Value]) -> Vec<Value>,
     ) -> Forall {
         let lowered = assertion.map(|assertion| match assertion {
@@ -85,13 +96,18 @@ impl<'p> Body<'_, 'p> {
             Assertion::Eligible => ops::Assertion::Eligible,
         });
         let forall = self.b.forall(kind, extents, identities).set_assertion(lowered);
-        let start = forall.body().entry();
+        let (privates, start) = (self.start_tasks(forall, &privates), forall.body().entry());
         self.in_par_region(start, |body| {
             if assertion == Some(Assertion::OnGpu) {
                 body.b.assert_on_gpu();
             }
             let arguments = start.arguments();
-            iteration(body, &arguments[..extents.len()], &arguments[extents.len()..])
+            body.enter_task(&privates, &forall.privates());
+            iteration(
+                body,
+                &arguments[..extents.len()],
+                &arguments[extents.len()..][..identities.len()],
+            )
         });
         forall
     }
@@ -129,7 +145,7 @@ impl<'p> Body<'_, 'p> {
     /// intent says. A kernel then captures values, and an address only for what is `shared`.
     pub fn with_captures<T>(
         &mut self,
-        code: Node,
+        code: &[Node],
         shared: &[VariableId],
         emit: impl FnOnce(&mut Self) -> T,
     ) -> T {
@@ -174,7 +190,7 @@ impl<'p> Body<'_, 'p> {
         let expr = if elemental.serial {
             emit(self)
         } else {
-            self.with_captures(Node::Expr(&elemental.value), &elemental.shared, emit)
+            self.with_captures(&[Node::Expr(&elemental.value)], &elemental.shared, emit)
         };
         Space::lazy(expr, zip.into_leader())
     }

@@ -51,8 +51,12 @@ impl Space<'_> {
 }
 
 impl<'p> Zip<'p> {
+    pub fn leader(&self) -> &Space<'p> {
+        &self.members[self.leader].1
+    }
+
     pub fn extents(&self) -> &[Value] {
-        &self.members[self.leader].1.extents
+        &self.leader().extents
     }
 
     /// Where `member` is when the leader is at `positions`.
@@ -175,9 +179,7 @@ impl<'p> Body<'_, 'p> {
                 })
                 .collect(),
             Contents::Lazy(_, leader) => self.axes_of(leader),
-            Contents::Places(_, zip) | Contents::Values(_, zip) => {
-                self.axes_of(&zip.members[zip.leader].1)
-            }
+            Contents::Places(_, zip) | Contents::Values(_, zip) => self.axes_of(zip.leader()),
             Contents::Tuple(_) => vec![axis_from_zero(b, space.extents[0])],
         }
     }

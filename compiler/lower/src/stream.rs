@@ -60,15 +60,20 @@ impl<'p> Body<'_, 'p> {
             leaves: self.leaves(whole, Node::Block(&a_loop.body)),
             parallel: Some(a_loop).filter(|it| it.kind != LoopKind::Serial && self.may_divide(it)),
         };
-        match sink.parallel {
-            Some(_) => {
-                let accumulators = a_loop.reductions.iter().map(|it| it.accumulator);
-                let shared: Vec<_> = accumulators.chain(a_loop.shared.iter().copied()).collect();
-                self.with_captures(Node::Block(&a_loop.body), &shared, |body| {
-                    body.each(&a_loop.iterands, sink)
-                })
-            }
-            None => self.each(&a_loop.iterands, sink),
+        // This task has variables too, for what is yielded outside any other.
+        let is_parallel = sink.parallel.is_some();
+        let run = |body: &mut Self| {
+            body.scoped(|body| {
+                body.statements(&a_loop.privates.statements);
+                body.each(&a_loop.iterands, sink);
+            })
+        };
+        if is_parallel {
+            let accumulators = a_loop.reductions.iter().map(|it| it.accumulator);
+            let shared: Vec<_> = accumulators.chain(a_loop.shared.iter().copied()).collect();
+            self.with_captures(&a_loop.task_code(), &shared, run);
+        } else {
+            run(self);
         }
         for (reduction, target) in a_loop.reductions.iter().zip(targets) {
             let share = self.read(reduction.accumulator);

@@ -4,7 +4,7 @@ use std::mem;
 
 use belfry_dialects::Value;
 use belfry_dialects::ops::Function;
-use belfry_typed::{Node, StmtKind, Task, VariableId};
+use belfry_typed::{Block, Node, StmtKind, Task, VariableId};
 use indexmap::IndexMap;
 
 use crate::body::Body;
@@ -43,9 +43,7 @@ impl<'p> Body<'_, 'p> {
 
     /// Whether all that `code` yields to can move into a task's function.
     fn may_yield_in_task(&self, code: Node) -> bool {
-        let served = self.served(code);
-        served.last().is_some_and(|last| !yields(Node::Block(&last.body)))
-            && served.iter().all(|it| it.reductions.is_empty())
+        self.served(code).last().is_some_and(|last| !yields(Node::Block(&last.body)))
     }
 
     fn inheritance(&mut self, task: &'p Task) -> Inheritance {
@@ -75,12 +73,14 @@ impl<'p> Body<'_, 'p> {
     /// How the task sees each outer variable that it uses.
     fn outer_places(&mut self, task: &Task) -> Vec<(VariableId, Place)> {
         let (code, mut shared) = (Node::Block(&task.body), task.shared.clone());
-        let mut uses = Uses::of(code, self.program);
+        let mut uses = Uses::of(&[code], self.program);
         for served in self.served(code) {
-            let Uses { variables, callees, .. } = Uses::of(Node::Block(&served.body), self.program);
+            let Uses { variables, callees, .. } = Uses::of(&served.task_code(), self.program);
             uses.variables.extend(variables);
             uses.callees.extend(callees);
-            shared.extend(&served.shared);
+            let accumulators = served.reductions.iter().map(|it| it.accumulator);
+            uses.variables.extend(accumulators.clone());
+            shared.extend(accumulators.chain(served.shared.iter().copied()));
         }
         let used = uses.with_callees(&self.unit.implicit);
         let types = &self.program.types;
@@ -125,7 +125,7 @@ impl<'p> Body<'_, 'p> {
         self.in_region(entry, Blocks::Several, |body| {
             body.scoped(|body| {
                 given.into_iter().for_each(|(id, value)| body.declare(id, Some(inside(value))));
-                body.halting(|body| body.block(&task.body));
+                body.halting(|body| body.serve(&task.body));
             });
             if body.reachable {
                 body.b.ret(&[]);
@@ -136,5 +136,29 @@ impl<'p> Body<'_, 'p> {
             consumer.set_source_line(source_line);
         }
         function
+    }
+
+    /// Runs `code` with a task's own variables and accumulators for each loop that it yields to.
+    fn serve(&mut self, code: &'p Block) {
+        let reductions = self.served_reductions(Node::Block(code));
+        let parents: Vec<_> = reductions.iter().map(|it| self.variable(it.accumulator)).collect();
+        for reduction in &reductions {
+            let identity = self.take(&reduction.identity);
+            self.declare(reduction.accumulator, Some(identity));
+        }
+        for served in self.served(Node::Block(code)).into_iter().rev() {
+            self.statements(&served.privates.statements);
+        }
+        self.block(code);
+        if reductions.is_empty() || !self.reachable {
+            return;
+        }
+        let exclude = self.program.exclude_others.expect("an iterator has a reduction to serve");
+        let exclusion = self.call_with(exclude, Vec::new()).expect("it returns a value");
+        for (reduction, parent) in reductions.into_iter().zip(parents) {
+            let share = self.read(reduction.accumulator);
+            self.merge(reduction, &parent, share);
+        }
+        self.destroy(Place::Value(exclusion), self.program.result_of(exclude));
     }
 }

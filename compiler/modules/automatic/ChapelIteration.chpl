@@ -5,8 +5,6 @@ enum iterKind { leader, follower, standalone }
 
 proc chpl_iterKind() type do return iterKind;
 
-inline proc chpl_isOnGpu() do return here.isGpu();
-
 iter chpl_lead(x) {
   const shape = if isRange(x) then (x.size,) else x.shape;
   const most = if dataParTasksPerLocale > 0 then dataParTasksPerLocale else here.maxTaskPar;

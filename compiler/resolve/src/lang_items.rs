@@ -87,7 +87,7 @@ items! {
         IterKind = "chpl_iterKind",
         Lead = "chpl_lead",
         Follow = "chpl_follow",
-        IsOnGpu = "chpl_isOnGpu",
+
         Filter = "chpl_filter",
         ReduceIdentity = "chpl_reduceIdentity",
         ReduceStart = "chpl_reduceStart",

@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 
-use crate::{Assertion, FunctionId, Iterand, Name, Program, Stmt, TypeId, VariableId};
+use crate::{Assertion, Block, FunctionId, Iterand, Name, Program, Stmt, TypeId, VariableId};
 
 #[derive(Clone, Debug)]
 pub struct Expr {
@@ -130,6 +130,8 @@ impl Constant {
 #[derive(Clone, Debug)]
 pub struct Elemental {
     pub iterands: Vec<Iterand>,
+    /// As a loop's. One that has any is parallel, and is the operand of a `Materialize`.
+    pub privates: Block,
     /// A temporary.
     pub value: Expr,
     /// Outer variables that `value` may store to.
@@ -140,7 +142,7 @@ pub struct Elemental {
 
 impl Elemental {
     pub fn new(iterands: Vec<Iterand>, value: Expr) -> Self {
-        Self { iterands, value, shared: Vec::new(), serial: false }
+        Self { iterands, privates: Block::default(), value, shared: Vec::new(), serial: false }
     }
 
     /// The place that each element is read from, as in `A[Indices]` or `Points.x`.

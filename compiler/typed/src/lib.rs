@@ -57,6 +57,9 @@ pub struct Program {
     pub destructors: FxHashMap<TypeId, FunctionId>,
     /// Takes an error that nothing catches and stops the program. `None` if nothing throws.
     pub uncaught: Option<FunctionId>,
+    /// Returns a value while which no other task merges its share of a reduction. `None` if no
+    /// reduction is left to the tasks of an iterator.
+    pub exclude_others: Option<FunctionId>,
     /// For each method that a class overrides, where a virtual call of it may go instead.
     pub overrides: BTreeMap<FunctionId, Vec<Override>>,
 }

@@ -93,6 +93,9 @@ pub struct Loop {
     pub kind: LoopKind,
     /// Zipped together. The first gives the shape.
     pub iterands: Vec<Iterand>,
+    /// What each task does before its first iteration. What this declares or defers lasts until after
+    /// the task's last.
+    pub privates: Block,
     pub body: Block,
     /// Outer variables that a parallel loop may store to. It sees the others as they were when it
     /// began.
@@ -103,7 +106,15 @@ pub struct Loop {
 
 impl Loop {
     pub fn new(kind: LoopKind, iterands: Vec<Iterand>, body: Block) -> Self {
-        Self { kind, iterands, body, shared: Vec::new(), reductions: Vec::new(), assertion: None }
+        Self {
+            kind,
+            iterands,
+            privates: Block::default(),
+            body,
+            shared: Vec::new(),
+            reductions: Vec::new(),
+            assertion: None,
+        }
     }
 }
 

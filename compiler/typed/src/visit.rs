@@ -54,13 +54,13 @@ macro_rules! node {
                         Self::statements(given).chain(rest).collect()
                     }
                     StmtKind::Loop(a_loop) => {
-                        let Loop { iterands, reductions, body, .. } = & $($mut)? **a_loop;
+                        let Loop { iterands, reductions, privates, body, .. } = & $($mut)? **a_loop;
                         let mut children: Vec<_> = Self::sources(iterands).collect();
                         for reduction in reductions {
                             children.push(Self::Expr(& $($mut)? reduction.target));
                             children.push(Self::Expr(& $($mut)? reduction.identity));
                         }
-                        children.push(Self::Block(body));
+                        children.extend([Self::Block(privates), Self::Block(body)]);
                         children
                     }
                 }
@@ -99,8 +99,9 @@ macro_rules! node {
                         Self::statements(statements).chain([Self::Expr(value)]).collect()
                     }
                     ExprKind::Elemental(elemental) => {
-                        let Elemental { iterands, value, .. } = & $($mut)? **elemental;
-                        Self::sources(iterands).chain([Self::Expr(value)]).collect()
+                        let Elemental { iterands, privates, value, .. } = & $($mut)? **elemental;
+                        let rest = [Self::Block(privates), Self::Expr(value)];
+                        Self::sources(iterands).chain(rest).collect()
                     }
                 }
             }
@@ -211,6 +212,13 @@ impl<'a> Node<'a> {
             pending.extend(node.children().into_iter().rev());
             Some(node)
         })
+    }
+}
+
+impl Loop {
+    /// What each of its tasks runs.
+    pub fn task_code(&self) -> [Node<'_>; 2] {
+        [Node::Block(&self.privates), Node::Block(&self.body)]
     }
 }
 

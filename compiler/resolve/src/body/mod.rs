@@ -57,7 +57,7 @@ struct BodyResolver<'r, 'a> {
     indexed_lazies: FxHashSet<usize>,
     /// The iterations of its `for param` loops so far.
     unrolled: u128,
-    summed: FxHashSet<VariableId>,
+
     /// All that it has failed at so far, and gone on after.
     failure: Option<Failure>,
 }
@@ -88,7 +88,7 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
             ref_overloads: RefOverloads::default(),
             indexed_lazies: FxHashSet::default(),
             unrolled: 0,
-            summed: FxHashSet::default(),
+
             failure: None,
         };
         let result = work(&mut body);

@@ -92,6 +92,7 @@ impl Printer<'_> {
                 self.put(if elemental.serial { "[for " } else { "[forall " });
                 self.iterands(&elemental.iterands);
                 self.shared(&elemental.shared);
+                self.prologue(" for each task ", &elemental.privates.statements);
                 self.after("] ", &elemental.value);
             }
             ExprKind::IteratorCall(call) => self.after("iterate ", call),

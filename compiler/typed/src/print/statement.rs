@@ -90,6 +90,7 @@ impl Printer<'_> {
             self.after(" from ", &reduction.identity);
             self.after(" into ", &reduction.target);
         }
+        self.prologue(" for each task ", &a_loop.privates.statements);
         self.clause(" ", &a_loop.body);
     }
 
@@ -107,7 +108,7 @@ impl Printer<'_> {
         }
     }
 
-    fn prologue(&mut self, keyword: &str, statements: &[Stmt]) {
+    pub(super) fn prologue(&mut self, keyword: &str, statements: &[Stmt]) {
         if !statements.is_empty() {
             self.put(keyword);
             self.braces(|this| this.statements(statements));

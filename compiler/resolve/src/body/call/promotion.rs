@@ -1,8 +1,10 @@
 //! Promotion: a scalar operation applied to each element of some of its arguments.
 
+use std::mem;
+
 use belfry_diagnostics::Span;
 use belfry_typed::{
-    Block, Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Node, Source, Stmt, TypeId,
+    Block, Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Name, Node, Source, Stmt, TypeId,
     VariableId,
 };
 
@@ -78,10 +80,10 @@ impl BodyResolver<'_, '_> {
         let is_stream = each.iterands.iter().any(Iterand::is_stream);
         each.serial |= is_stream || each.iterands.iter().any(Iterand::is_serial);
         if each.value.ty == TypeId::VOID {
-            let Elemental { iterands, value, shared, serial } = each;
+            let Elemental { iterands, privates, value, shared, serial } = each;
             let body = Block::new(vec![value.into()]);
             let kind = if serial { LoopKind::Serial } else { LoopKind::Expression };
-            let each = Loop { shared, ..Loop::new(kind, iterands, body) };
+            let each = Loop { privates, shared, ..Loop::new(kind, iterands, body) };
             return Ok(Expr::void(span).after(vec![Stmt::of_loop(each, span)]));
         }
         if is_stream {
@@ -89,7 +91,14 @@ impl BodyResolver<'_, '_> {
         }
         each.value = self.owned(each.value)?;
         let ty = self.iterator_type(domain, each.value.ty, None);
-        Ok(Expr::new(ExprKind::Elemental(each.into()), ty, span))
+        // In order there is one task. Otherwise the tasks exist only while they fill an array.
+        let is_one_task = each.serial || Node::Expr(&each.value).may_throw(self.program);
+        let privates =
+            if is_one_task { mem::take(&mut each.privates.statements) } else { Vec::new() };
+        each.serial |= !privates.is_empty();
+        let has_tasks = !each.privates.statements.is_empty();
+        let lazy = Expr::new(ExprKind::Elemental(each.into()), ty, span).after(privates);
+        if has_tasks { self.materialized_over_leader(lazy, Name::default()) } else { Ok(lazy) }
     }
 
     /// Which of `actuals` have elements; `None` if none has.

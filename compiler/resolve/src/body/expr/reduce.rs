@@ -7,6 +7,7 @@ use belfry_typed::{
 };
 
 use crate::body::BodyResolver;
+use crate::body::stmt::Division;
 use crate::error::{Result, unsupported};
 use crate::lang_items::{Item, Lang, NamedReduction};
 
@@ -30,6 +31,14 @@ impl<'a> BodyResolver<'_, 'a> {
         {
             return self.call_library(Lang::ReduceArrays, [op.into(), arrays.clone().into()], span);
         }
+        let is_plain = |this: &mut Self, it: &Expr| {
+            this.element_type(it.ty).is_some_and(|it| this.types().is_plain(it))
+        };
+        let Division { mut before, leader, values, is_by_overload } =
+            match values.iter().all(|it| is_plain(self, it)) {
+                true => self.divide(values, span)?,
+                false => Division::whole(values),
+            };
         let (iterands, mut element) = self.elements_to_combine(operand, values)?;
         let is_kept = is_filtered.then(|| self.field(element.clone(), 0));
         if is_filtered {
@@ -43,7 +52,9 @@ impl<'a> BodyResolver<'_, 'a> {
             Block::new(vec![Stmt::branch(condition, then, otherwise, span)])
         };
 
-        let each = if iterands.iter().any(Iterand::is_serial) || !self.types().is_plain(total.ty) {
+        let each = if iterands.iter().any(Iterand::is_serial) && !is_by_overload
+            || !self.types().is_plain(total.ty)
+        {
             let step = self.accumulate(op, total.clone(), element)?;
             Loop::new(LoopKind::Serial, iterands, body(step))
         } else {
@@ -56,7 +67,8 @@ impl<'a> BodyResolver<'_, 'a> {
         };
         let result =
             self.program.moved(total.as_variable().expect("the total is a variable"), span);
-        Ok(result.after(vec![declaration, Stmt::of_loop(each, span)]))
+        before.extend([declaration, self.led(leader, each, span)?]);
+        Ok(result.after(before))
     }
 
     /// Calls the library's `procedure` with `op` and the elements, if `op` is a class.

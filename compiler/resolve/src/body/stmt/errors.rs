@@ -1,10 +1,12 @@
 //! `throw`, `try` and `catch`, and bringing errors out of the constructs that none may leave.
 
+use std::mem;
+
 use belfry_diagnostics::Span;
 use belfry_syntax::ast;
 use belfry_typed::{
-    Block, Expr, ExprKind, Holds, LoopKind, Management, Node, NodeMut, Stmt, StmtKind, TypeId,
-    VariableId,
+    Block, Expr, ExprKind, Holds, Loop, LoopKind, Management, Node, NodeMut, Stmt, StmtKind,
+    TypeId, VariableId,
 };
 
 use crate::body::BodyResolver;
@@ -168,26 +170,72 @@ impl<'a> BodyResolver<'_, 'a> {
         Ok(())
     }
 
-    fn confines_an_error(&self, stmt: &mut Stmt) -> bool {
-        confined_body(stmt).is_some_and(|body| Node::Block(body).may_throw(&self.program))
+    /// Whether an error in `stmt` cannot simply unwind out of it.
+    fn confines_an_error(&self, stmt: &Stmt) -> bool {
+        match &stmt.kind {
+            StmtKind::On { body, .. } => Node::Block(body).may_throw(self.program),
+            StmtKind::Loop(a_loop) if a_loop.kind != LoopKind::Serial => {
+                a_loop.task_code().iter().any(|code| code.may_throw(self.program))
+            }
+            _ => false,
+        }
     }
 
     fn carry_errors_of(&mut self, stmt: &mut Stmt) -> Result<()> {
         let span = stmt.span;
         let (errors, declaration) = self.error_list(span)?;
-        let (keep, rethrow) = match &mut stmt.kind {
+        let rethrow = match &mut stmt.kind {
             StmtKind::Loop(a_loop) => {
-                a_loop.shared.push(errors);
-                (Lang::KeepError, Lang::ThrowAll)
+                self.end_tasks_at_errors(a_loop, errors, span)?;
+                Lang::ThrowAll
             }
-            _ => (Lang::HoldError, Lang::ThrowHeld),
+            StmtKind::On { body, .. } => {
+                self.carry_errors_in(body, true)?;
+                self.keep_errors(body, Lang::HoldError, errors, None, span)?;
+                Lang::ThrowHeld
+            }
+            _ => unreachable!("nothing else confines an error"),
         };
-        let body = confined_body(stmt).expect("it confines an error");
-        self.carry_errors_in(body, true)?;
-        self.keep_errors(body, keep, errors, span)?;
         let rethrow = self.call_library(rethrow, [self.variable(errors, span).into()], span)?;
         let inner = std::mem::replace(stmt, Expr::void(span).into());
         stmt.kind = StmtKind::Block(Block::new(vec![declaration, inner, rethrow.into()]));
+        Ok(())
+    }
+
+    /// Makes each task of `a_loop` keep its first error in `errors`, and do no more after that.
+    fn end_tasks_at_errors(
+        &mut self,
+        a_loop: &mut Loop,
+        errors: VariableId,
+        span: Span,
+    ) -> Result<()> {
+        a_loop.shared.push(errors);
+        let failed = self.new_variable("", TypeId::BOOL, Holds::Value, span);
+        self.program.variables[failed].mutated = true;
+        let unless_failed = |this: &mut Self, mut code: Block| -> Result<Stmt> {
+            this.carry_errors_in(&mut code, true)?;
+            this.keep_errors(&mut code, Lang::KeepError, errors, Some(failed), span)?;
+            Ok(Stmt::branch(this.variable(failed, span), Block::default(), code, span))
+        };
+
+        let (mut privates, mut may_fail) =
+            (vec![Stmt::declare(failed, Expr::bool(false, span))], false);
+        for stmt in mem::take(&mut a_loop.privates.statements) {
+            may_fail |= Node::Stmt(&stmt).may_throw(self.program);
+            match stmt.kind {
+                StmtKind::Declare { variable, value: Some(value) } if may_fail => {
+                    let entry = &mut self.program.variables[variable];
+                    (entry.holds, entry.mutated) = (Holds::MaybeInitialized, true);
+                    let initialize = Stmt::new(StmtKind::Initialize { variable, value }, stmt.span);
+                    privates
+                        .push(Stmt::new(StmtKind::Declare { variable, value: None }, stmt.span));
+                    privates.push(unless_failed(self, Block::new(vec![initialize]))?);
+                }
+                _ => privates.push(stmt),
+            }
+        }
+        a_loop.privates = Block::new(privates);
+        a_loop.body = Block::new(vec![unless_failed(self, mem::take(&mut a_loop.body))?]);
         Ok(())
     }
 
@@ -209,7 +257,7 @@ impl<'a> BodyResolver<'_, 'a> {
                         None => &*list.insert(self.error_list(span)?),
                     };
                     task.shared.push(*errors);
-                    self.keep_errors(&mut task.body, Lang::KeepError, *errors, span)?;
+                    self.keep_errors(&mut task.body, Lang::KeepError, *errors, None, span)?;
                 }
                 if waits_for == WaitsFor::Children {
                     continue;
@@ -230,29 +278,24 @@ impl<'a> BodyResolver<'_, 'a> {
         Ok((errors, Stmt::declare(errors, empty)))
     }
 
-    /// Turns `body` into `try { body } catch error { keep(errors, error); }`.
+    /// Turns `body` into `try { body } catch error { keep(errors, error); failed = true; }`.
     fn keep_errors(
         &mut self,
         body: &mut Block,
         keep: Lang,
         errors: VariableId,
+        failed: Option<VariableId>,
         span: Span,
     ) -> Result<()> {
         let error = self.caught_error(span)?;
         let taken = self.program.moved(error, span);
         let keep =
             self.call_library(keep, [self.variable(errors, span).into(), taken.into()], span)?;
-        let (tried, handler) = (std::mem::take(body), Block::new(vec![keep.into()]));
+        let fail =
+            failed.map(|failed| Expr::store(self.variable(failed, span), Expr::bool(true, span)));
+        let (tried, handler) =
+            (mem::take(body), Block::new([keep].into_iter().chain(fail).map(Stmt::from).collect()));
         body.statements.push(Stmt::new(StmtKind::Try { body: tried, error, handler }, span));
         Ok(())
-    }
-}
-
-/// The body of `stmt`, if an error cannot simply unwind out of it.
-fn confined_body(stmt: &mut Stmt) -> Option<&mut Block> {
-    match &mut stmt.kind {
-        StmtKind::On { body, .. } => Some(body),
-        StmtKind::Loop(a_loop) if a_loop.kind != LoopKind::Serial => Some(&mut a_loop.body),
-        _ => None,
     }
 }

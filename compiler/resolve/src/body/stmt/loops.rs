@@ -8,6 +8,7 @@ use belfry_typed::{
 
 use super::jump::{Construct, Enclosing, Labels, labelled};
 use super::leader::Division;
+use super::parallel::Sharing;
 use crate::body::BodyResolver;
 use crate::error::{Result, error, unsupported};
 use crate::operand::Operand;
@@ -16,7 +17,7 @@ pub(super) struct ForLoop<'a> {
     pub header: &'a ast::LoopHeader,
     pub labels: Labels,
     pub body: &'a ast::Block,
-    pub has_attributes: bool,
+
     pub span: Span,
 }
 
@@ -41,13 +42,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 Some((before, iterations)) => {
                     [before, self.unroll(header, iterations, labels, body)?].concat()
                 }
-                None => self.for_loop(&ForLoop {
-                    header,
-                    labels,
-                    body,
-                    has_attributes: !stmt.attributes.is_empty(),
-                    span,
-                })?,
+                None => self.for_loop(&ForLoop { header, labels, body, span })?,
             },
             _ => return error(span, "only a loop can have a label"),
         };
@@ -126,34 +121,25 @@ impl<'a> BodyResolver<'_, 'a> {
             Written::Forall | Written::Bracket => return self.forall(written, values),
             _ => Division::whole(values),
         };
-        Ok(self.divided_loop(written, division)?.0)
+        self.divided_loop(written, division)
     }
 
-    /// The loop, and whether making its tasks' own variables takes more than a few instructions.
     pub(super) fn divided_loop(
         &mut self,
         written: &ForLoop<'a>,
         division: Division,
-    ) -> Result<(Vec<Stmt>, bool)> {
-        let (&ForLoop { header, labels, body, span, .. }, Division { mut before, leader, values }) =
+    ) -> Result<Vec<Stmt>> {
+        let (&ForLoop { header, labels, body, span }, Division { mut before, leader, values, .. }) =
             (written, division);
-        let (mut a_loop, private) =
-            self.in_loop(header, values, labels, span, |this, prologue| {
-                this.loop_body(labels, prologue, body)
-            })?;
-        let mut is_costly =
-            a_loop.body.statements[..private].iter().any(|stmt| self.is_costly(stmt));
+        let mut each = self.in_loop(header, values, labels, span, |this, prologue| {
+            this.loop_body(labels, prologue, body)
+        })?;
         let is_in_order = |iterand: &Iterand| iterand.is_serial() && !iterand.is_stream();
-        if let Some(leader) = leader {
-            a_loop = self.led(leader, a_loop, private, span)?;
-        } else {
-            is_costly |= self.share_collections(&mut a_loop)?;
-            if a_loop.iterands.iter().any(is_in_order) && a_loop.reductions.is_empty() {
-                a_loop.kind = LoopKind::Serial;
-            }
+        if leader.is_none() && each.iterands.iter().any(is_in_order) && each.reductions.is_empty() {
+            each.kind = LoopKind::Serial;
         }
-        before.push(Stmt::of_loop(a_loop, span));
-        Ok((before, is_costly))
+        before.push(self.led(leader, each, span)?);
+        Ok(before)
     }
 
     pub fn loop_expression(
@@ -165,7 +151,7 @@ impl<'a> BodyResolver<'_, 'a> {
         let (values, labels) = (self.zipped_values(&header.iterand)?, self.new_labels(None));
         let domain = self.domain_type_of(&values[0])?;
         let mut value = None;
-        let (a_loop, _) = self.in_loop(header, values, labels, span, |this, prologue| {
+        let a_loop = self.in_loop(header, values, labels, span, |this, prologue| {
             let element = body(this)?;
             let Some(element) = element.as_value() else {
                 return unsupported(span, "array types whose elements differ in shape");
@@ -173,10 +159,10 @@ impl<'a> BodyResolver<'_, 'a> {
             value = Some(this.owned(element.clone())?.after(prologue));
             Ok(Block::default())
         })?;
-        if !a_loop.reductions.is_empty() {
+        if header.intents.iter().any(|it| matches!(it.kind, ast::TaskIntentKind::Reduce(_))) {
             return unsupported(span, "reduce intents on a loop expression");
         }
-        let Loop { iterands, shared, kind, .. } = a_loop;
+        let Loop { iterands, privates, shared, kind, .. } = a_loop;
         if matches!(iterands[0].source, Source::Indices { bounded: false, .. })
             && !iterands.iter().any(Iterand::is_stream)
         {
@@ -184,11 +170,10 @@ impl<'a> BodyResolver<'_, 'a> {
         }
         let value = value.expect("the body has been resolved");
         let serial = kind == LoopKind::Serial;
-        self.elemental(Elemental { iterands, value, shared, serial }, domain, span)
+        self.elemental(Elemental { iterands, privates, value, shared, serial }, domain, span)
     }
 
-    /// A loop over `values` whose `body` is resolved with its indices and intents in scope, and
-    /// how many of its first statements declare a task's own variables.
+    /// A loop over `values` whose `body` is resolved with its indices and intents in scope.
     fn in_loop(
         &mut self,
         header: &'a ast::LoopHeader,
@@ -196,7 +181,7 @@ impl<'a> BodyResolver<'_, 'a> {
         labels: Labels,
         span: Span,
         body: impl FnOnce(&mut Self, Vec<Stmt>) -> Result<Block>,
-    ) -> Result<(Loop, usize)> {
+    ) -> Result<Loop> {
         let (kind, construct) = match header.kind {
             Written::For | Written::ForParam => (LoopKind::Serial, None),
             Written::Foreach => (LoopKind::Foreach, Some(Construct::Foreach)),
@@ -204,20 +189,22 @@ impl<'a> BodyResolver<'_, 'a> {
             Written::Coforall => return error(span, "'coforall' cannot be an expression"),
         };
         self.in_new_scope(|this| {
-            let mut prologue = Vec::new();
-            let intents = |it| this.intents(&header.intents, it, labels.exit, span, &mut prologue);
+            let (mut privates, mut prologue) = (Vec::new(), Vec::new());
+            let intents = |it| this.intents(&header.intents, it, labels.exit, span, &mut privates);
             let (sharing, reductions) = construct.map(intents).transpose()?.unzip();
             let iterands = this.iterands(values)?;
             let shared = sharing.as_ref().map_or(Vec::new(), |sharing| sharing.shared.clone());
-            let private = prologue.len();
+            let sums = sharing.as_ref().map_or(Vec::new(), Sharing::sums);
             let body = this.in_new_scope(|this| {
                 this.bind_indices(header, &iterands, &mut prologue)?;
                 let Some(sharing) = sharing else { return body(this, prologue) };
                 this.check_parallel_zip(&iterands, span)?;
                 this.enclosed(Enclosing::Parallel(sharing), |this| body(this, prologue))
             })?;
-            let reductions = reductions.unwrap_or_default();
-            Ok((Loop { shared, reductions, ..Loop::new(kind, iterands, body) }, private))
+            let (privates, reductions) = (Block::new(privates), reductions.unwrap_or_default());
+            let mut each = Loop { privates, shared, reductions, ..Loop::new(kind, iterands, body) };
+            this.share_collections(&mut each, &sums)?;
+            Ok(each)
         })
     }
 }

@@ -27,6 +27,7 @@ use belfry_syntax::ast::{self, StmtKind as Written};
 use belfry_typed::{Block, Elemental, Expr, Stmt, StmtKind};
 use jump::Construct;
 pub use jump::Enclosing;
+pub use leader::Division;
 
 use crate::body::BodyResolver;
 use crate::error::{Result, error, unsupported};

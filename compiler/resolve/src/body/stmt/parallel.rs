@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, Ident, Intent, Pattern, TaskIntentKind, VarKind};
-use belfry_typed::{Expr, LabelId, Node, Reduction, Stmt, VariableId};
+use belfry_typed::{Constant, Expr, LabelId, Node, Reduction, Stmt, VariableId};
 
 use super::jump::{Construct, Enclosing};
 use crate::body::BodyResolver;
@@ -21,9 +21,17 @@ pub struct Sharing {
     reduced: Vec<(VariableId, Expr)>,
 }
 
+impl Sharing {
+    /// The accumulators of its `+ reduce` intents.
+    pub(super) fn sums(&self) -> Vec<VariableId> {
+        let plus = Some(Constant::String(ast::BinaryOp::Add.symbol().into()));
+        self.reduced.iter().filter(|(_, op)| op.as_constant() == plus).map(|&(it, _)| it).collect()
+    }
+}
+
 impl<'a> BodyResolver<'_, 'a> {
-    /// Binds, in the current scope, the variables that a loop's intents make. Each iteration is a
-    /// task of its own, whose private variables `prologue` declares.
+    /// Binds, in the current scope, the variables that a loop's intents make. `prologue` gets the
+    /// declarations of those that are private to each task.
     pub(super) fn intents(
         &mut self,
         intents: &'a [ast::TaskIntent],
@@ -100,11 +108,6 @@ impl<'a> BodyResolver<'_, 'a> {
             _ => return error(name.span, "this intent is not allowed on a loop"),
         }
         Ok(Vec::new())
-    }
-
-    pub(super) fn is_in_parallel_loop(&self) -> bool {
-        self.parallel_loops()
-            .any(|sharing| matches!(sharing.construct, Construct::Foreach | Construct::Forall))
     }
 
     fn parallel_loops(&self) -> impl Iterator<Item = &Sharing> {

@@ -1,8 +1,8 @@
 //! Reduce intents where each task keeps a share of its own: those of tasks, and those on collections.
 
 use belfry_typed::{
-    BinaryOp, Block, Constant, Expr, ExprKind, Holds, Loop, Node, NodeMut, Primitive, Reduction,
-    Stmt, TypeId, VariableId,
+    BinaryOp, Expr, ExprKind, Holds, Loop, Node, NodeMut, Primitive, Reduction, Stmt, TypeId,
+    VariableId,
 };
 
 use crate::body::BodyResolver;
@@ -20,13 +20,13 @@ impl BodyResolver<'_, '_> {
         if !self.is_collection(ty) {
             return self.reduction(op, target);
         }
-        let is_sum = op.as_constant() == Some(Constant::String("+".into()));
+
         let identity =
             self.call_library(Lang::EmptyShare, [op.clone().into(), target.clone().into()], span)?;
         let sides = [op, self.stand_in(ty, span), self.stand_in(identity.ty, span)];
         let combine = self.call_library(Lang::MergeShare, sides.map(Into::into), span)?.callee();
         let accumulator = self.new_variable("", identity.ty, Holds::Value, span);
-        self.summed.extend(is_sum.then_some(accumulator));
+
         Ok(Reduction { target, accumulator, identity, combine })
     }
 
@@ -44,16 +44,22 @@ impl BodyResolver<'_, '_> {
         Ok([Stmt::declare(accumulator, identity), merge])
     }
 
-    /// Gives each iteration of `a_loop` a share of the collections that it reduces into, and says
-    /// whether there are any.
-    pub(super) fn share_collections(&mut self, a_loop: &mut Loop) -> Result<bool> {
+    /// Gives each task of `a_loop` a share of the collections that it reduces into. `sums` are the
+    /// accumulators that are reduced with `+`.
+    pub(super) fn share_collections(
+        &mut self,
+        a_loop: &mut Loop,
+        sums: &[VariableId],
+    ) -> Result<()> {
         let all = std::mem::take(&mut a_loop.reductions).into_iter();
         let collections: Vec<_>;
         (collections, a_loop.reductions) = all.partition(|it| self.is_collection(it.target.ty));
-        let has_any = !collections.is_empty();
+
         for reduction in collections {
             a_loop.shared.extend(Node::Expr(&reduction.target).mentions());
-            let share = match self.only_counts(&a_loop.body, &reduction) {
+            let share = match sums.contains(&reduction.accumulator)
+                && self.only_counts(a_loop, &reduction)
+            {
                 true => {
                     count_atomically(NodeMut::Block(&mut a_loop.body), reduction.accumulator);
                     let stored = self.program.types.reference_to(reduction.target.ty, false);
@@ -63,24 +69,23 @@ impl BodyResolver<'_, '_> {
                 }
                 false => self.share_of(reduction)?.into(),
             };
-            a_loop.body.statements.splice(..0, share);
+            a_loop.privates.statements.splice(..0, share);
         }
-        Ok(has_any)
+        Ok(())
     }
 
-    /// Whether `body` does nothing with a sum of integer arrays but add to its elements. Then it
+    /// Whether `a_loop` does nothing with a sum of integer arrays but add to its elements. Then it
     /// needs no share, which lets it be a kernel. Sums of reals would depend on the order.
-    fn only_counts(&self, body: &Block, reduction: &Reduction) -> bool {
+    fn only_counts(&self, a_loop: &Loop, reduction: &Reduction) -> bool {
         let Reduction { target, accumulator, identity, .. } = reduction;
         let types = self.types();
-        let nodes = || Node::Block(body).descendants();
+        let nodes = || a_loop.task_code().into_iter().flat_map(Node::descendants);
         let mentions = nodes().filter(|it| it.mentioned_variable() == Some(*accumulator));
         let additions =
             nodes().filter(|it| matches!(it, Node::Expr(expr) if adds_to(expr, *accumulator)));
-        self.summed.contains(accumulator)
-            && types
-                .array(target.ty)
-                .is_some_and(|array| types.int(array.element).is_some_and(|int| int.bits >= 32))
+        types
+            .array(target.ty)
+            .is_some_and(|array| types.int(array.element).is_some_and(|int| int.bits >= 32))
             && target.ty == identity.ty
             && !self.program.variables[*accumulator].captured
             && mentions.count() == additions.count()

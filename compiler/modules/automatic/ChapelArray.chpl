@@ -33,7 +33,7 @@ inline proc chpl_domainOf(a: []) {
       r._alignment = mod(a.chpl_axis(i, first), abs(r._stride));
     }
   }
-  return __primitive("numbered domain", d, __primitive("array domain", a));
+  return new (d.type)(_ranges = d._ranges, _number = __primitive("array domain", a));
 }
 
 inline proc _array.domain do return chpl_domainOf(this);

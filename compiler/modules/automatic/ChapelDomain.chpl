@@ -1,14 +1,12 @@
 // Domains. Those that are not rectangular have overloads of their own in ChapelIrregular.
 
-// The compiler relies on this order.
-enum chpl_domainKind { rectangular, associative, sparseSubdomain }
-
 record _domain {
   param rank: int;
   type idxType = int;
   param strides = strideKind.one;
-  param chpl_kind = chpl_domainKind.rectangular;
-
+  // Its distribution, whose layout says how its arrays are kept: see ChapelLayout.
+  type chpl_dist = chpl_boxLayout;
+  param chpl_kind = chpl_dist.layout.kind;
   var _ranges: if chpl_kind == chpl_domainKind.rectangular
     then rank * range(idxType, boundKind.both, strides) else nothing;
   // Under which the runtime lists the arrays that follow it; 0 until there is one.
@@ -42,15 +40,16 @@ proc index(param rank: int, type idxType = int) type do
   return if rank == 1 then idxType else rank * idxType;
 proc subdomain(d: domain(?)) type do return d.type;
 
-inline proc chpl_axes(d: domain(?)) {
-  var axes: d.rank * (5 * int);
-  for param i in 0..<d.rank do axes(i) = d._ranges(i).chpl_axis;
-  return axes;
-}
+// A copy, which no array follows.
+inline proc chpl_detached(d: domain(?)) do return new (d.type)(_ranges = d._ranges);
+
+// `{ranges}`, distributed as this is.
+inline proc domain.chpl_over(ranges: range(?) ...) do
+  return chpl_distributed({(...ranges)}, chpl_dist);
 
 inline operator =(ref target: domain(?), value: target.type) where target.isRectangular() {
   target._ranges = value._ranges;
-  __primitive("domain assigned", target);
+  chpl_resizeArrays(target);
 }
 
 inline operator =(ref target: domain(?), value: range(?)) where target.isRectangular() do
@@ -163,7 +162,7 @@ inline operator #(d: domain(?), counts) do return d.chpl_mapped("#", counts);
 inline operator by(d: domain(?), param step: integral) {
   var ranges: d.rank * (d._ranges(0) by step).type;
   for param i in 0..<d.rank do ranges(i) = d._ranges(i) by step;
-  return {(...ranges)};
+  return d.chpl_over((...ranges));
 }
 
 inline proc domain.chpl_mapped(param op: string, amounts...) {
@@ -172,7 +171,7 @@ inline proc domain.chpl_mapped(param op: string, amounts...) {
     compilerError("'", op, "' needs one amount, or one for each dimension of the domain");
   var ranges: rank * apply(op, _ranges(0), along(amount, 0)).type;
   for param d in 0..<rank do ranges(d) = apply(op, _ranges(d), along(amount, d));
-  return {(...ranges)};
+  return chpl_over((...ranges));
 }
 
 private inline proc apply(param op: string, r, amount) {
@@ -207,13 +206,6 @@ inline proc ref domain.clear() {
 }
 
 // One node has all of every domain, however it is distributed.
-
-proc chpl_isDistribution(type t) param do return __primitive("has member", t, "chpl_distributes");
-inline proc chpl_dmapped(d: domain(?), map) where chpl_isDistribution(map.type) do return d;
-proc chpl_dmapped(type d: domain(?), map) type where chpl_isDistribution(map.type) do return d;
-pragma "last resort"
-proc chpl_dmapped(d, map) do chpl_unsupported("the domain map '", map.type: string, "'");
-
 proc domain.hasSingleLocalSubdomain() param do return true;
 inline proc domain.localSubdomain(loc = here) do return this;
 iter domain.localSubdomains(loc = here) do yield this;

@@ -1,4 +1,4 @@
-// Arrays that follow a domain. The compiler calls these only if the domain may be assigned to.
+// Arrays that follow a domain. A program pays for that only with a type of domain that it resizes.
 
 private extern proc belfry_domain_number(const ref number: int): int;
 private extern proc belfry_domain_resize(site: chpl_cString, number: int, indices: chpl_address);
@@ -12,49 +12,62 @@ private inline proc numberOf(a: []) do return __primitive("array domain", a);
 private inline proc numberOf(const ref d: domain(?)) do
   return if d.isRectangular() then belfry_domain_number(d._number) else d.chpl_table.number;
 
-inline proc chpl_resizeFollowers(const ref d) {
-  if !d.isRectangular() || d._number != 0 then
-    belfry_domain_resize(chpl_site, numberOf(d), __primitive("address", d));
+// What must come after a change of `d`.
+inline proc chpl_resizeArrays(const ref d) {
+  __primitive("note assigned", d.type);
+  if __primitive("is resized", d.type) then
+    if !d.isRectangular() || d._number != 0 then
+      belfry_domain_resize(chpl_site, numberOf(d), __primitive("address", d));
 }
 
-inline proc chpl_enlist(a: [], const ref leader, resize: chpl_address) {
-  const nowhere: chpl_address;
-  if isArray(leader) && leader.type == a.type then
-    belfry_array_follow_like(a.chpl_header, leader.chpl_header, numberOf(leader));
-  else belfry_array_follow(a.chpl_header, numberOf(leader), resize, nowhere, nowhere);
-  if !a.isRectangular() then a.chpl_table.retain();
+// Notes that `a` follows `followed`, and returns the type of its domain.
+private proc noteFollowed(a: [], followed) type {
+  type t = __primitive("domain type", a.type);
+  if isDomain(followed) then __primitive("note followed", t);
+  if !a.isRectangular() then __primitive("note assigned", t);
+  return t;
 }
 
-inline proc chpl_enlist(a: [], const ref leader, resize: chpl_address, model: [],
-                        destroy: chpl_address) {
-  belfry_array_follow(a.chpl_header, numberOf(leader), resize, model.chpl_header, destroy);
-  if !a.isRectangular() then a.chpl_table.retain();
-}
-
-inline proc chpl_transferFollower(a: [], const ref from, const ref to) {
-  if numberOf(a) == 0 || numberOf(a) != numberOf(from) then return;
-  belfry_array_follow_like(a.chpl_header, a.chpl_header, numberOf(to));
-  if !a.isRectangular() {
-    to.chpl_table.retain();
-    from.chpl_table.release();
+// Makes the new array `a` follow a domain, or the one that another array follows.
+inline proc chpl_attach(a: [], const ref followed) {
+  type t = noteFollowed(a, followed);
+  if __primitive("is resized", t) {
+    const nowhere: chpl_address;
+    const resize = __primitive("address of procedure", "chpl_resize", a.type,
+                               if isArrayType(a.eltType) then a.eltType else a.type, t);
+    if isArray(followed) && followed.type == a.type then
+      belfry_array_follow_like(a.chpl_header, followed.chpl_header, numberOf(followed));
+    else belfry_array_follow(a.chpl_header, numberOf(followed), resize, nowhere, nowhere);
+    if !a.isRectangular() then a.chpl_table.retain();
   }
 }
 
-// Gives `a` the indices of `d`. The runtime calls it, with `a` again if there is no `model`.
-proc chpl_resize(ref a: [], model: [], const ref d) {
-  type t = a.eltType;
-  param zeroed = __primitive("defaults to zero", t);
-  const before = a.domain, kept = before[d];
-  if __primitive("needs destructor", t) then
-    for i in before do if !kept.contains(i) then chpl_destroy(a[i]);
-
-  // This slice keeps the old elements in memory, and their bits are all that moves.
-  const ref old = ascending(a, kept);
-  chpl_reallocate(a, d, zeroed);
-  __primitive("array copy", ascending(a, kept), old);
-  if !zeroed && kept.size < d.size then on a do
-    for i in d do if !kept.contains(i) then __primitive("initialize", a[i], chpl_newElement(a, model));
+// The same for an array of arrays, whose new elements will copy `model`.
+inline proc chpl_attach(a: [], const ref followed, in model: []) {
+  type t = noteFollowed(a, followed);
+  if __primitive("is resized", t) {
+    belfry_array_follow(a.chpl_header, numberOf(followed),
+                        __primitive("address of procedure", "chpl_resize", a.type, a.eltType, t),
+                        __primitive("give up", model).chpl_header,
+                        __primitive("address of procedure", "chpl_destroyModel", a.eltType));
+    if !a.isRectangular() then a.chpl_table.retain();
+  }
 }
+
+// Makes `a` follow `to`, if it follows `from`.
+inline proc chpl_reattach(a: [], const ref from, const ref to) {
+  if __primitive("is resized", to.type) {
+    if numberOf(a) == 0 || numberOf(a) != numberOf(from) then return;
+    belfry_array_follow_like(a.chpl_header, a.chpl_header, numberOf(to));
+    if !a.isRectangular() {
+      to.chpl_table.retain();
+      from.chpl_table.release();
+    }
+  }
+}
+
+// The runtime calls this, with `a` again if there is no `model`.
+proc chpl_resize(ref a: [], model: [], const ref d) do d.chpl_dist.layout.dsiResize(a, model, d);
 
 // Gives `a` the indices of `d` and new memory, and destroys nothing.
 proc chpl_reallocate(ref a: [], d: domain(?), zeroed: bool) {
@@ -63,13 +76,6 @@ proc chpl_reallocate(ref a: [], d: domain(?), zeroed: bool) {
 }
 
 proc chpl_destroyModel(ref model: []) do chpl_destroy(model);
-
-private inline proc ascending(a: [], d: domain(?)) {
-  if a.strides == strideKind.one then return a[d];
-  var steps: d.rank * int;
-  for param i in 0..<d.rank do steps(i) = sgn(d.dim(i).stride) * sgn(a.dim(i).stride);
-  return a[d by steps];
-}
 
 proc chpl_newElement(a: [], model: []): a.eltType {
   if isArrayType(a.eltType) {

@@ -57,7 +57,7 @@ inline proc domain.this(other: domain(?)) where other.rank == rank && other.isRe
   return this[(...other._ranges)];
 
 inline proc domain.this(selectors...rank) where isSlicing(selectors.type) {
-  var slice = {(...slicedRanges(this, selectors))};
+  var slice = chpl_over((...slicedRanges(this, selectors)));
   for param d in 0..<rank do
     if !isRange(selectors(d)) then
       if !_ranges(d).contains(selectors(d)) then slice._ranges(0) = slice._ranges(0) # 0;
@@ -94,7 +94,7 @@ inline proc _array.reindex(d: domain(?)) {
 // An array that shares the elements of `a` that `selectors` pick.
 inline proc chpl_view(a: [], selectors) {
   use chpl_axisField;
-  const whole = a.domain, slice = {(...slicedRanges(whole, selectors))};
+  const whole = a.domain, slice = whole.chpl_over((...slicedRanges(whole, selectors)));
   var axes: slice.rank * (6 * int), offset = 0;
   for param d in 0..<a.rank {
     const ownStep = a.chpl_axis(d, step), ownPitch = a.chpl_axis(d, pitch);

@@ -1,5 +1,4 @@
-// What the distributions share. Every one gives all indices to the only node, so a distributed
-// domain is an ordinary one, and a distribution is an empty record with the method `chpl_distributes`.
+// What the distributions share. Every one gives all indices to the only node, and so has no state.
 
 inline proc chpl_checkTargets(targetLocales: [] locale) {
   __primitive("check", "not supported yet: a distribution that is made on a GPU", !here.isGpu());
@@ -23,7 +22,7 @@ private inline proc arrayOver(indices: domain(?), type eltType, initExpr) {
 }
 
 inline proc (record).createDomain(indices...) where chpl_isDistribution(this.type) do
-  return domainFrom((...indices));
+  return domainFrom((...indices)) dmapped this;
 
 inline proc type (record).createDomain(indices: range(?)...) where chpl_isDistribution(this) do
   return this.createDomain({(...indices)});
@@ -35,7 +34,7 @@ where chpl_isDistribution(this) do
 inline proc type (record).createDomain(dom: domain(?), targetLocales: [] locale = Locales)
 where chpl_isDistribution(this) {
   chpl_checkTargets(targetLocales);
-  return dom;
+  return chpl_distributed(dom, this);
 }
 
 inline proc type (record).createArray(dom: domain(?), type eltType,
@@ -55,5 +54,9 @@ where chpl_isDistribution(this) do
 inline proc type (record).createArray(indices: range(?)..., type eltType, initExpr)
 where chpl_isDistribution(this) do
   return this.createArray({(...indices)}, eltType, initExpr);
+
+pragma "last resort"
+proc (record).boundingBox where chpl_isDistribution(this.type) do
+  chpl_unsupported("questions to a distribution");
 
 proc (record).targetLocales() where chpl_isDistribution(this.type) do return Locales;

@@ -5,6 +5,26 @@ public use ChapelIndexTable;
 
 private extern proc belfry_array_spare(array: chpl_address): chpl_address;
 
+// The indices in a table, which is hashed for an associative domain and sorted for a sparse one.
+record chpl_tableLayout {
+  param kind: chpl_domainKind;
+
+  proc type layout type do return this;
+  inline proc type dsiAxes(d) do return chpl_axes(0..<d.size);
+  inline proc type dsiIndices(const ref d) const ref do return d.chpl_table.keys;
+  inline proc type dsiPosition(a: [], const i) do return a.chpl_table.positionOf(i);
+
+  // Only the latest change of `d` is new to `a`.
+  inline proc type dsiResize(ref a: [], model: [], const ref d) {
+    const position = d.chpl_table.changed;
+    if a.size > d.size then chpl_close(a, position, d.isSparse());
+    if a.size == d.size then return;
+    chpl_open(a, position);
+    on a do __primitive("initialize", __primitive("element", a, position),
+                        if d.isSparse() then a.IRV else chpl_newElement(a, model));
+  }
+}
+
 // Types and literals
 
 proc chpl_tableType(param rank: int, type idxType, param kind: chpl_domainKind) type {
@@ -17,12 +37,13 @@ proc chpl_tableType(param rank: int, type idxType, param kind: chpl_domainKind) 
 proc chpl_associativeType(type idxType, param parSafe = false) type {
   if isArrayType(idxType) || isDomainType(idxType) then
     compilerError("a value of type '", idxType: string, "' cannot be the index of a domain");
-  return domain(1, idxType, strideKind.one, chpl_domainKind.associative);
+  return domain(1, idxType, strideKind.one, chpl_tableLayout(chpl_domainKind.associative));
 }
 
 proc chpl_sparseType(parent: domain(?)) type {
   if parent.isAssociative() then chpl_unsupported("sparse subdomains of associative domains");
-  return domain(parent.rank, parent.idxType, strideKind.one, chpl_domainKind.sparseSubdomain);
+  return domain(parent.rank, parent.idxType, strideKind.one,
+                chpl_tableLayout(chpl_domainKind.sparseSubdomain));
 }
 
 proc chpl_emptySparse(parent: domain(?)) {
@@ -46,8 +67,6 @@ proc chpl_associativeArray(keys: [], values: []) {
 // Domains
 
 inline proc domain.chpl_table do return _number.table;
-inline proc chpl_keys(const ref d: domain(?)) const ref do return d.chpl_table.keys;
-inline proc chpl_axes(d: domain(?)) where d.isIrregular() do return chpl_axes(0..<d.size);
 
 inline proc domain.size where isIrregular() do return chpl_table.keys.size;
 inline proc domain.first where isSparse() do return chpl_table.keys.first;
@@ -95,7 +114,7 @@ proc ref domain.add(in i: fullIdxType) where isIrregular() {
   defer chpl_table.unlock();
   if chpl_table.positionOf(i) >= 0 then return 0;
   chpl_table.insert(i);
-  chpl_resizeFollowers(this);
+  chpl_resizeArrays(this);
   return 1;
 }
 
@@ -105,7 +124,7 @@ proc ref domain.remove(const i: fullIdxType) where isIrregular() {
   const position = chpl_table.positionOf(i);
   if position < 0 then return 0;
   chpl_table.removeAt(position);
-  chpl_resizeFollowers(this);
+  chpl_resizeArrays(this);
   return 1;
 }
 
@@ -192,6 +211,8 @@ private proc showAll(text: chpl_address, d: domain(?), values: [], gap: string, 
 
 // Arrays
 
+proc _array.chpl_layout type do return __primitive("domain type", this.type).chpl_dist.layout;
+
 inline proc _array.chpl_table {
   type tableType = chpl_tableType(this.rank, this.idxType, this.chpl_kind);
   const address = __primitive("convert", __primitive("array domain", this), chpl_address);
@@ -212,7 +233,7 @@ inline proc _array.this(const i: this.fullIdxType) ref where this.isIrregular() 
 
 inline proc _array.this(const i: this.fullIdxType) const ref where this.isIrregular() {
   if this.isSparse() {
-    const position = this.chpl_table.positionOf(i);
+    const position = this.chpl_layout.dsiPosition(this, i);
     return if position < 0 then this.IRV else __primitive("element", this, position);
   }
   return __primitive("element", this, positionIn(this, i));
@@ -225,7 +246,7 @@ where this.isSparse() && n == this.rank && n > 1 do
   return this[i];
 
 private proc positionIn(a: [], const i) {
-  const position = a.chpl_table.positionOf(i);
+  const position = a.chpl_layout.dsiPosition(a, i);
   if position < 0 && a.isSparse() then
     halt("attempting to assign a 'zero' value in a sparse array: ", i);
   if position < 0 then halt("array index out of bounds: ", i);
@@ -245,16 +266,6 @@ operator =(ref target: [], value: []) where target.isIrregular() && value.isIrre
   if boundsChecking && target.size != value.size then
     halt("assigning between arrays of different sizes: ", target.size, " vs. ", value.size);
   for (element, i) in zip(target, target.domain) do element = value[i];
-}
-
-// Makes `a` follow the latest change of `d`.
-proc chpl_resize(ref a: [], model: [], const ref d) where d.isIrregular() {
-  const position = d.chpl_table.changed;
-  if a.size > d.size then chpl_close(a, position, d.isSparse());
-  if a.size == d.size then return;
-  chpl_open(a, position);
-  on a do __primitive("initialize", __primitive("element", a, position),
-                      if d.isSparse() then a.IRV else chpl_newElement(a, model));
 }
 
 proc chpl_show(text: chpl_address, a: []) throws where a.isIrregular() {

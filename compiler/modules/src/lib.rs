@@ -36,9 +36,9 @@ macro_rules! modules {
 modules! {
     automatic: [
         Atomics, AutoMath, ChapelArray, ChapelBase, ChapelClass, ChapelConfig, ChapelDomain,
-        ChapelEnum, ChapelError, ChapelIO, ChapelIteration, ChapelLocale, ChapelRange, ChapelRecord,
-        ChapelReduce, ChapelResize, ChapelSlice, ChapelString, ChapelTasks, ChapelTuple, Errors,
-        Types,
+        ChapelEnum, ChapelError, ChapelIO, ChapelIteration, ChapelLayout, ChapelLocale, ChapelRange,
+        ChapelRecord, ChapelReduce, ChapelResize, ChapelSlice, ChapelString, ChapelTasks,
+        ChapelTuple, Errors, Types,
     ],
     late: [
         ChapelBuffer, ChapelBytes, ChapelComplex, ChapelDistribution, ChapelEncoding, ChapelExtern,

@@ -28,7 +28,7 @@ const IDLE_CONFIGS: &str = "debugBulkTransfer useBulkTransfer useBulkTransferStr
 
 /// Of the library's types.
 const METHODS: &str = "
-    aligned alignedHigh alignedLow back boundedType boundsCheck callStackSize dist distribution
+    aligned alignedHigh alignedLow back boundedType boundsCheck callStackSize dist
     dsiNumIndices front getFieldRef head lock numColocales position reverse stridable tail these
     unlock";
 

@@ -3,7 +3,7 @@
 public use ChapelDistribution;
 
 record blockCycDist {
-  proc chpl_distributes() { }
+  proc type layout type do return chpl_boxLayout;
 
   proc init() { }
   inline proc init(startIdx, blocksize, targetLocales: [] locale = Locales,

@@ -3,7 +3,7 @@
 public use ChapelDistribution;
 
 record hashedDist {
-  proc chpl_distributes() { }
+  proc type layout type do return domain(int).chpl_dist;
 
   proc init() { }
   inline proc init(type idxType, mapper: ?t = none, targetLocales: [] locale = Locales) do

@@ -3,7 +3,7 @@
 public use ChapelDistribution;
 
 record replicatedDist {
-  proc chpl_distributes() { }
+  proc type layout type do return chpl_boxLayout;
 
   inline proc init(targetLocales: [] locale = Locales) do chpl_checkTargets(targetLocales);
 }

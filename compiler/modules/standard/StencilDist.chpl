@@ -3,7 +3,7 @@
 public use ChapelDistribution;
 
 record stencilDist {
-  proc chpl_distributes() { }
+  proc type layout type do return chpl_boxLayout;
 
   proc init() { }
   inline proc init(boundingBox: domain(?), targetLocales: [] locale = Locales,

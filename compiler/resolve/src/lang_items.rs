@@ -70,7 +70,7 @@ items! {
         DomainOf = "chpl_domainOf",
         Dmapped = "chpl_dmapped",
         Axes = "chpl_axes",
-        Keys = "chpl_keys" in Irregular,
+        Keys = "chpl_keys",
         CheckFormalDomain = "chpl_checkFormalDomain",
         AssociativeType = "chpl_associativeType" in Irregular,
         AssociativeDomain = "chpl_associativeDomain" in Irregular,
@@ -78,11 +78,9 @@ items! {
         SparseType = "chpl_sparseType" in Irregular,
         EmptySparse = "chpl_emptySparse" in Irregular,
         Unpack = "chpl_unpack" in Table,
-        ResizeFollowers = "chpl_resizeFollowers",
-        TransferFollower = "chpl_transferFollower",
-        Enlist = "chpl_enlist",
-        Resize = "chpl_resize",
-        DestroyModel = "chpl_destroyModel",
+        Attach = "chpl_attach",
+        Reattach = "chpl_reattach",
+        Detached = "chpl_detached",
         // Loops and reductions
         IterKind = "chpl_iterKind",
         Lead = "chpl_lead",
@@ -176,6 +174,7 @@ items! {
         IndexType = "idxType",
         Strides = "strides",
         Bounds = "bounds",
+        Distribution = "chpl_dist",
         DomainKind = "chpl_kind",
         /// Of an array.
         Domain = "domain",
@@ -191,6 +190,7 @@ items! {
         UnitStride = "one",
         BothBounds = "both",
         Rectangular = "rectangular",
+        Associative = "associative",
     }
 }
 

@@ -3,7 +3,7 @@
 use belfry_typed::{ArrayType, Constant, Type, TypeId};
 
 use super::types::TypeFacts;
-use crate::lang_items::{Builtin, Case, Item, Member};
+use crate::lang_items::{Builtin, Case, INTERNAL_PREFIX, Item, Member};
 use crate::operand::Static;
 
 impl TypeFacts<'_, '_> {
@@ -47,6 +47,12 @@ impl TypeFacts<'_, '_> {
     pub fn is_irregular(self, ty: TypeId) -> bool {
         let domain = self.types.array(ty).map_or(ty, |array| array.domain);
         self.is_domain(domain) && self.differs_in(domain, Member::DomainKind, Case::Rectangular)
+    }
+
+    /// Whether no `dmapped` has given the domain type its distribution.
+    pub fn is_default_distributed(self, domain: TypeId) -> bool {
+        let distribution = self.static_field(domain, Member::Distribution.name());
+        matches!(distribution, Some(Static::Type(ty)) if self.type_name(ty).starts_with(INTERNAL_PREFIX))
     }
 
     /// Whether a value of this type is a domain or has one as a part.

@@ -4,7 +4,7 @@ use belfry_typed::{Constant, TypeId};
 
 use super::types::{Class, Generic, TypeFacts};
 use crate::declarations::RecordDeclId;
-use crate::lang_items::Builtin;
+use crate::lang_items::{Builtin, Case, INTERNAL_PREFIX, Item};
 use crate::operand::{Operand, Static};
 
 impl TypeFacts<'_, '_> {
@@ -42,18 +42,21 @@ impl TypeFacts<'_, '_> {
         arguments: impl Iterator<Item = Option<Static>>,
     ) -> String {
         let name = self.decls.records[decl].name;
-        let arguments = join(arguments.map(|argument| match argument {
-            None => "?".into(),
-            Some(Static::Type(ty)) => self.type_name(ty),
-            Some(Static::Param(Constant::String(text), _)) => format!("\"{text}\""),
-            Some(Static::Param(constant, ty)) => self.types.constant_text(constant, ty),
-        }));
+        let parts: Vec<_> = arguments
+            .map(|argument| match argument {
+                None => "?".into(),
+                Some(Static::Type(ty)) => self.type_name(ty),
+                Some(Static::Param(Constant::String(text), _)) => format!("\"{text}\""),
+                Some(Static::Param(constant, ty)) => self.types.constant_text(constant, ty),
+            })
+            .collect();
+        let arguments = parts.join(",");
         match self.decls.records[decl].builtin {
             Some(Builtin::Atomic) => format!("{name} {arguments}"),
             Some(Builtin::Sync) if let Some((held, once)) = arguments.rsplit_once(',') => {
                 format!("{} {held}", if once == "true" { "single" } else { "sync" })
             }
-            Some(Builtin::Domain) => domain_name(&arguments),
+            Some(Builtin::Domain) => domain_name(&parts),
             _ if arguments.is_empty() => name.to_string(),
             _ => format!("{name}({arguments})"),
         }
@@ -77,16 +80,15 @@ impl TypeFacts<'_, '_> {
     }
 }
 
-fn join(parts: impl Iterator<Item = String>) -> String {
-    parts.collect::<Vec<_>>().join(",")
-}
-
-/// `arguments` are the rank, the index type, the strides and the kind.
-fn domain_name(arguments: &str) -> String {
-    let (rest, kind) = arguments.rsplit_once(',').expect("a domain has several generic fields");
-    match kind {
-        "associative" => format!("domain({})", &rest["1,".len()..rest.len() - ",one".len()]),
-        "sparseSubdomain" => format!("sparse subdomain(domain({rest}))"),
-        _ => format!("domain({rest})"),
-    }
+fn domain_name(arguments: &[String]) -> String {
+    let [rank, index, strides, distribution, kind] = arguments else {
+        unreachable!("a domain has five generic fields")
+    };
+    let name = match Case::named(kind) {
+        Some(Case::Associative) => format!("domain({index})"),
+        None if kind != "?" => format!("sparse subdomain(domain({rank},{index},{strides}))"),
+        _ => format!("domain({rank},{index},{strides})"),
+    };
+    let is_default = distribution == "?" || distribution.starts_with(INTERNAL_PREFIX);
+    if is_default { name } else { format!("{name} dmapped {distribution}") }
 }

@@ -1,26 +1,16 @@
 //! What is known so far of the methods that may be overridden.
 
-use belfry_typed::{FunctionId, TypeId};
+use belfry_typed::TypeId;
 use indexmap::IndexSet;
 
-use crate::declarations::ProcId;
-use crate::operand::Static;
+use super::procedures::Made;
 
 #[derive(Default)]
 pub struct Overrides {
     /// The object types that the program makes.
     classes: IndexSet<TypeId>,
     /// Each with how many of the classes have been looked at.
-    methods: Vec<(Method, usize)>,
-}
-
-/// An instance that may be overridden.
-#[derive(Clone)]
-pub struct Method {
-    pub function: FunctionId,
-    pub proc: ProcId,
-    /// For each argument, its value if it is a `type` or a `param`.
-    pub statics: Vec<Option<Static>>,
+    methods: Vec<(Made, usize)>,
 }
 
 impl Overrides {
@@ -28,12 +18,12 @@ impl Overrides {
         self.classes.insert(object);
     }
 
-    pub fn note_method(&mut self, method: Method) {
+    pub fn note_method(&mut self, method: Made) {
         self.methods.push((method, 0));
     }
 
     /// Each method with each class, but for the pairs that an earlier call has given.
-    pub fn take_new_pairs(&mut self) -> Vec<(Method, TypeId)> {
+    pub fn take_new_pairs(&mut self) -> Vec<(Made, TypeId)> {
         let mut pairs = Vec::new();
         for (method, seen) in &mut self.methods {
             pairs.extend(self.classes.iter().skip(*seen).map(|&object| (method.clone(), object)));

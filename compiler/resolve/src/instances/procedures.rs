@@ -25,6 +25,15 @@ pub enum Instance {
     Known(Static),
 }
 
+/// A function, and what it has been instantiated from.
+#[derive(Clone)]
+pub struct Made {
+    pub function: FunctionId,
+    pub proc: ProcId,
+    /// For each argument, its value if it is a `type` or a `param`.
+    pub statics: Vec<Option<Static>>,
+}
+
 #[derive(Clone)]
 pub struct FailedInstance {
     pub failure: Failure,
@@ -41,6 +50,8 @@ pub struct Activation {
     pub depends_on_caller: bool,
     /// Whether it has been called meanwhile.
     pub is_recursive: bool,
+    /// A type of domain that it has been told is never resized.
+    pub assumes_fixed: Option<TypeId>,
 }
 
 impl Activation {
@@ -49,7 +60,13 @@ impl Activation {
     pub const OF_MODULE: usize = 1;
 
     pub fn new(function: FunctionId) -> Self {
-        Activation { function, caller: None, depends_on_caller: false, is_recursive: false }
+        Activation {
+            function,
+            caller: None,
+            depends_on_caller: false,
+            is_recursive: false,
+            assumes_fixed: None,
+        }
     }
 }
 

@@ -1,34 +1,32 @@
 //! Which types of domain the program resizes.
 
+use std::mem;
+
 use belfry_diagnostics::Span;
-use belfry_typed::{FunctionId, TypeId};
-use indexmap::IndexMap;
+use belfry_typed::TypeId;
 use rustc_hash::FxHashSet;
+
+use super::procedures::Made;
 
 #[derive(Default)]
 pub struct Resizing {
-    /// By what they do and the types of their parameters.
-    pub hooks: IndexMap<(Action, Vec<TypeId>), Hook>,
-    /// The types of domain that are assigned to, and those whose variables have arrays.
     pub assigned: FxHashSet<TypeId>,
+    /// Those whose variables have arrays.
     pub followed: FxHashSet<TypeId>,
+    /// The instances that have been told that a type is not resized, each with its first call.
+    pub provisional: Vec<(TypeId, (Made, Span))>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Action {
-    /// Of a domain that has been assigned to.
-    Resize,
-    /// Of a new array, its domain or another array over that, and perhaps a model.
-    Follow,
-    /// Of an array, a domain that it may follow, and one that it must then follow instead.
-    Transfer,
-}
+impl Resizing {
+    pub fn is_resized(&self, domain: TypeId) -> bool {
+        self.assigned.contains(&domain) && self.followed.contains(&domain)
+    }
 
-#[derive(Clone, Copy)]
-pub struct Hook {
-    pub function: FunctionId,
-    pub domain: TypeId,
-    /// Where it was first needed.
-    pub span: Span,
-    pub has_body: bool,
+    /// Those that have been told wrong.
+    pub fn take_outdated(&mut self) -> Vec<(Made, Span)> {
+        let all = mem::take(&mut self.provisional).into_iter();
+        let (outdated, rest): (Vec<_>, _) = all.partition(|&(domain, _)| self.is_resized(domain));
+        self.provisional = rest;
+        outdated.into_iter().map(|(_, instance)| instance).collect()
+    }
 }

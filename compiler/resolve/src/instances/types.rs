@@ -8,7 +8,8 @@ use index_vec::IndexVec;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use crate::declarations::{Declarations, ProcId, RecordDeclId};
+use super::procedures::Made;
+use crate::declarations::{Declarations, RecordDeclId};
 use crate::operand::Static;
 
 #[derive(Default)]
@@ -47,16 +48,9 @@ pub struct RecordInstance {
 pub struct IteratorInstance {
     /// What it was instantiated from, unless it is a loop expression or a promoted call. Its parallel
     /// overloads are found from this.
-    pub origin: Option<IteratorOrigin>,
+    pub origin: Option<Made>,
     /// The lazy value that a record stands for, in terms of a variable for each of its fields.
     pub template: Option<Rc<(Expr, Vec<VariableId>)>>,
-}
-
-#[derive(Clone)]
-pub struct IteratorOrigin {
-    pub proc: ProcId,
-    /// For each argument, its value if it is a `type` or a `param`.
-    pub statics: Vec<Option<Static>>,
 }
 
 /// How far working out the fields has got.

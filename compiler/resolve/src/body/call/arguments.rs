@@ -133,7 +133,7 @@ impl BodyResolver<'_, '_> {
         match self.types().is_lazy(value.ty) {
             true if value.ty == ty => Ok(value),
             true if self.types().is_irregular(ty) => {
-                self.materialized_over_leader(value, Name::default())
+                self.materialized_following(value, Name::default())
             }
             true => Ok(Expr { ty, ..self.materialized(value, Name::default()) }),
             false => self.coerce(value, ty),

@@ -9,11 +9,13 @@ use rustc_hash::FxHashSet;
 
 use super::conclusion::Conclusion;
 use super::matching::{Argument, Match};
+use super::overrides::interleave;
 use super::returns::Returns;
 use super::{Call, Callee};
 use crate::body::BodyResolver;
+use crate::declarations::Visible;
 use crate::error::{Extent, Result, error, follow_on};
-use crate::instances::{Activation, FailedInstance, Instance, InstanceKey, Method};
+use crate::instances::{Activation, FailedInstance, Instance, InstanceKey, Made};
 use crate::lang_items::{Item, Lang};
 use crate::limits;
 use crate::operand::Static;
@@ -125,6 +127,12 @@ impl<'a> BodyResolver<'_, 'a> {
                 let body = this.function_body(found, making.constructs);
                 making.is_shared = !this.activation().depends_on_caller;
                 let body = body?;
+                if let Some(domain) = this.activation().assumes_fixed {
+                    this.instances
+                        .resizing
+                        .provisional
+                        .push((domain, (found.made(function), call.span)));
+                }
                 if this.indexed_lazies != indexed {
                     indexed = mem::take(&mut this.indexed_lazies);
                     return Ok(Conclusion::Again(settled));
@@ -138,13 +146,36 @@ impl<'a> BodyResolver<'_, 'a> {
                     if let Instance::Function(function) = instance
                         && self.may_be_overridden(found)
                     {
-                        let method =
-                            Method { function, proc: found.proc, statics: found.statics() };
-                        self.instances.overrides.note_method(method);
+                        self.instances.overrides.note_method(found.made(function));
                     }
                     return Ok(instance);
                 }
             }
+        }
+    }
+
+    /// Gives a library function a new body, since something that it has asked is now answered otherwise.
+    pub fn instantiate_again(&mut self, made: &Made, span: Span) -> Result<()> {
+        let &Made { function, proc, ref statics } = made;
+        let parameters = self.program.functions[function].parameters.clone();
+        let values = parameters
+            .into_iter()
+            .map(|it| self.stand_in(self.program.type_of(it), span))
+            .collect();
+        let call = Call::new(
+            self.decls.procs[proc].decl.name.name,
+            interleave(statics, values, span),
+            span,
+        );
+        let Ok(found) = self.match_call(Visible { proc, depth: 0 }, &call)? else {
+            unreachable!("it has matched before")
+        };
+        let mut making = Making { function, constructs: None, is_shared: true, is_typed: false };
+        match self.instantiate(&mut making, &found, &call) {
+            Ok(_) => Ok(()),
+            Err(failure) => self
+                .after_failure(FailedInstance { failure, function: None }, &found, &call)
+                .map(drop),
         }
     }
 

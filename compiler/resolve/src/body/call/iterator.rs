@@ -9,7 +9,7 @@ use super::overrides::interleave;
 use super::{Call, Callee, Outcome};
 use crate::body::BodyResolver;
 use crate::error::{Result, error};
-use crate::instances::{IteratorInstance, IteratorOrigin};
+use crate::instances::{IteratorInstance, Made};
 use crate::lang_items::{Case, Item, Lang};
 use crate::operand::Actual;
 
@@ -39,7 +39,7 @@ impl BodyResolver<'_, '_> {
         let known =
             self.program.functions[function].iterator.and_then(|ty| self.types().array_like(ty));
         if known.is_none_or(|array| array.element != element) {
-            let origin = IteratorOrigin { proc: found.proc, statics: found.statics() };
+            let origin = found.made(function);
             let domain = self.stream_domain(span)?;
             self.program.functions[function].iterator =
                 Some(self.iterator_type(domain, element, Some(origin)));
@@ -52,7 +52,7 @@ impl BodyResolver<'_, '_> {
         &mut self,
         domain: TypeId,
         element: TypeId,
-        origin: Option<IteratorOrigin>,
+        origin: Option<Made>,
     ) -> TypeId {
         self.instances.types.iterators.push(IteratorInstance { origin, template: None });
         self.program.types.add_iterator(self.types().array_over(domain, element))
@@ -99,8 +99,8 @@ impl BodyResolver<'_, '_> {
         Some(self.call_like(&origin, arguments, span))
     }
 
-    fn call_like(&self, origin: &IteratorOrigin, arguments: Vec<Expr>, span: Span) -> Call {
-        let IteratorOrigin { proc, statics } = origin;
+    fn call_like(&self, origin: &Made, arguments: Vec<Expr>, span: Span) -> Call {
+        let Made { proc, statics, .. } = origin;
         let (proc, actuals) = (&self.decls.procs[*proc], interleave(statics, arguments, span));
         let name = proc.decl.name.name;
         let callee = match proc.receiver_name {

@@ -11,6 +11,7 @@ use crate::body::value::Conversion;
 use crate::declarations::{Formal, FormalType};
 use crate::error::{Result, unsupported};
 use crate::instances::{Class, Generic};
+use crate::lang_items::{Item, Member};
 use crate::operand::{Operand, TypeExpr};
 
 /// How one actual reaches its formal.
@@ -130,6 +131,7 @@ impl<'a> BodyResolver<'_, 'a> {
         if value.ty == TypeId::VOID || to_param && value.as_constant().is_none() || must_stay_lazy {
             return Ok(None);
         }
+        let accepted = self.however_distributed(formal, accepted, value.ty);
         let element = self.element_type(value.ty);
         let converts = match formal.is_this() {
             true => self.types().open_class(element.unwrap_or(value.ty)).is_some(),
@@ -152,6 +154,40 @@ impl<'a> BodyResolver<'_, 'a> {
                 unsupported(value.span, "an 'out' argument whose type differs from its formal's")
             }
             _ => Ok(None),
+        }
+    }
+
+    /// The user's formal `D: domain(2)` refers to a domain of any distribution, and so takes its `actual`'s.
+    fn however_distributed(
+        &self,
+        formal: &Formal,
+        accepted: Accepted<'a>,
+        actual: TypeId,
+    ) -> Accepted<'a> {
+        let types = self.types();
+        let differs_only_so = |ty: TypeId| {
+            let fields = self.decls.records[types.decl_of(ty).expect("a domain is a record")]
+                .generic_fields();
+            let pairs = types.known_arguments(ty).into_iter().zip(types.known_arguments(actual));
+            fields.zip(pairs).all(|(field, (wanted, given))| {
+                wanted.is_none()
+                    || wanted == given
+                    || field.name.name == Member::Distribution.name()
+            })
+        };
+        match accepted {
+            Accepted::Type(ty)
+                if types.is_domain(ty)
+                    && types.is_domain(actual)
+                    && !types.is_generic(ty)
+                    && !self.in_library(formal.name.span)
+                    && !matches!(formal.intent, Intent::In | Intent::ConstIn)
+                    && types.is_default_distributed(ty)
+                    && differs_only_so(ty) =>
+            {
+                Accepted::Type(actual)
+            }
+            _ => accepted,
         }
     }
 

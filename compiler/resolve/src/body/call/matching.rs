@@ -1,7 +1,7 @@
 //! Whether one procedure applies to a call, formal by formal.
 
 use belfry_syntax::ast::{self, Intent};
-use belfry_typed::{Constant, Expr, TypeId, Types, VariableId};
+use belfry_typed::{Constant, Expr, FunctionId, TypeId, Types, VariableId};
 
 use super::mapping::{Mapping, Openness};
 use super::positions::assign_actuals;
@@ -11,6 +11,7 @@ use crate::body::BodyResolver;
 use crate::body::types::DomainPattern;
 use crate::declarations::{Binding, Formal, FormalType, ProcId, ScopeId, Visible};
 use crate::error::{Result, error};
+use crate::instances::Made;
 use crate::operand::{Operand, Shape, Static, TypeExpr};
 
 pub type Verdict = std::result::Result<Match, Mismatch>;
@@ -58,12 +59,12 @@ impl Argument {
 }
 
 impl Match {
-    /// For each argument, its value if it is a `type` or a `param`.
-    pub fn statics(&self) -> Vec<Option<Static>> {
-        self.arguments.iter().flatten().map(Argument::as_static).collect()
+    pub fn made(&self, function: FunctionId) -> Made {
+        let statics = self.arguments.iter().flatten().map(Argument::as_static).collect();
+        Made { function, proc: self.proc, statics }
     }
 
-    /// The same, formal by formal.
+    /// For each argument of each formal, its value if it is a `type` or a `param`.
     pub fn statics_by_formal(&self) -> Vec<Vec<Option<Static>>> {
         self.arguments.iter().map(|all| all.iter().map(Argument::as_static).collect()).collect()
     }

@@ -16,7 +16,7 @@ use super::{Call, Callee, Outcome};
 use crate::body::BodyResolver;
 use crate::declarations::{ProcId, Visible};
 use crate::error::{Result, error, unsupported};
-use crate::instances::Method;
+use crate::instances::Made;
 use crate::lang_items::Lang;
 use crate::operand::{Actual, Operand, Static};
 
@@ -43,8 +43,8 @@ impl BodyResolver<'_, '_> {
         Ok(())
     }
 
-    fn add_override(&mut self, method: Method, object: TypeId) -> Result<()> {
-        let Method { function: base, proc, statics } = method;
+    fn add_override(&mut self, method: Made, object: TypeId) -> Result<()> {
+        let Made { function: base, proc, statics } = method;
         let candidates = self.overriders(base, proc, object);
         if candidates.is_empty() {
             return Ok(());

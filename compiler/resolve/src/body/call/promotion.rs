@@ -98,7 +98,7 @@ impl BodyResolver<'_, '_> {
         each.serial |= !privates.is_empty();
         let has_tasks = !each.privates.statements.is_empty();
         let lazy = Expr::new(ExprKind::Elemental(each.into()), ty, span).after(privates);
-        if has_tasks { self.materialized_over_leader(lazy, Name::default()) } else { Ok(lazy) }
+        if has_tasks { self.materialized_following(lazy, Name::default()) } else { Ok(lazy) }
     }
 
     /// Which of `actuals` have elements; `None` if none has.

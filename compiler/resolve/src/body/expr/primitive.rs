@@ -5,15 +5,17 @@
 use belfry_diagnostics::{Diagnostic, Span};
 use belfry_syntax::ast;
 use belfry_typed::{
-    ArrayType, AxisField, Constant, EnumId, Expr, ExprKind, Holds, Name, Primitive, Stmt, Type,
-    TypeId,
+    ArrayType, AxisField, Constant, EnumId, Expr, ExprKind, FunctionId, Holds, Name, Primitive,
+    Stmt, Type, TypeId,
 };
 
 use super::text::bytes_of;
 use crate::body::BodyResolver;
+use crate::body::call::Call;
 use crate::error::{Extent, Failure, Result, unsupported};
+use crate::instances::Resizing;
 use crate::lang_items::{Builtin, Item, Lang};
-use crate::operand::Operand;
+use crate::operand::{Actual, Operand};
 
 impl<'a> BodyResolver<'_, 'a> {
     pub(super) fn primitive(
@@ -108,6 +110,12 @@ impl<'a> BodyResolver<'_, 'a> {
                 truth(self.enum_value(self.enum_id(ty(0)), number(&operands[1]), span).is_ok())
             }
 
+            "is resized" => truth(self.is_resized(ty(0))),
+            "note assigned" | "note followed" => {
+                let Resizing { assigned, followed, .. } = &mut self.instances.resizing;
+                if name == "note assigned" { assigned } else { followed }.insert(ty(0));
+                Expr::void(span).into()
+            }
             "is view" => truth(self.array_type(ty(0)).view),
 
             "element type" => self.array_type(ty(0)).element.into(),
@@ -181,16 +189,32 @@ impl<'a> BodyResolver<'_, 'a> {
             "array sublocale" => (Primitive::ArraySublocale, values(0), TypeId::INT),
             "array domain" => (Primitive::ArrayDomain, values(0), TypeId::INT),
             "array header" => (Primitive::ArrayHeader, values(0), TypeId::ADDRESS),
-            "domain assigned" => return Ok(self.resize_followers(value(0))),
+            "address of procedure" => {
+                let types: Vec<_> = (1..operands.len()).map(ty).collect();
+                (
+                    Primitive::FunctionAddress(self.callback(text(&operands[0]), &types, span)?),
+                    vec![],
+                    TypeId::ADDRESS,
+                )
+            }
+            "give up" => {
+                let (variable, mut before) =
+                    (value(0).as_variable().expect("the library passes a variable"), Vec::new());
+                self.program.variables[variable].holds = Holds::MaybeInitialized;
+                let bits = self.hold(
+                    self.program.moved(variable, span),
+                    Holds::Borrowed,
+                    span,
+                    &mut before,
+                );
+                return Ok(bits.after(before));
+            }
             "element" => {
                 let (array, indices) = (value(0).into(), vec![value(1)]);
                 let element = self.array_type(ty(0)).element;
                 return Ok(Expr::new(ExprKind::Element { array, indices }, element, span));
             }
-            "numbered domain" => {
-                let parts = vec![self.field(value(0), 0), value(1)];
-                return Ok(Expr::aggregate(parts, ty(0), span));
-            }
+
             "array copy" => (Primitive::ArrayCopy, values(0), TypeId::VOID),
             "array free" => (Primitive::ArrayFree, values(0), TypeId::VOID),
             "array view" => {
@@ -215,6 +239,19 @@ impl<'a> BodyResolver<'_, 'a> {
             },
         };
         Ok(Expr::primitive(primitive, arguments, result, span))
+    }
+
+    /// The instance of the procedure `name`, which is not `inline`, for the runtime to call.
+    fn callback(&mut self, name: Name, types: &[TypeId], span: Span) -> Result<FunctionId> {
+        let actuals = types.iter().map(|&ty| Actual::positional(self.stand_in(ty, span))).collect();
+        let function = self.call_for_value(Call::new(name, actuals, span))?.callee();
+        match self.outer_variable_of(function) {
+            None => Ok(function),
+            Some(_) => unsupported(
+                span,
+                "resizing an array of records whose initializers use a procedure's variables",
+            ),
+        }
     }
 
     /// Records that `place` changes, for the callers that pass it. The library may change a constant.

@@ -89,13 +89,13 @@ impl BodyResolver<'_, '_> {
     ) -> Result<Expr> {
         let zeroed = contents == Contents::ZeroBits;
         let (span, mut before) = (shape.domain.span, Vec::new());
-        let (domain, leader) = self.domain_and_leader(shape.domain, &mut before);
+        let (domain, followed) = self.domain_and_followed(shape.domain, &mut before);
         let axes = self.call_library(Lang::Axes, [domain.into()], span)?;
         let made = Expr::primitive(Primitive::ArrayAllocate { name, zeroed }, vec![axes], ty, span);
-        let Some(leader) = leader else { return Ok(made) };
+        let Some(followed) = followed else { return Ok(made) };
         let model = shape.element.shape.is_some().then_some(shape.element);
         let model = model.map(|ty| self.default_value(ty, name, span)).transpose()?;
-        Ok(self.following(made, name, leader, model)?.after(before))
+        Ok(self.following(made, name, followed, model)?.after(before))
     }
 
     /// The new `array`, after the statements that `fill` makes for it.

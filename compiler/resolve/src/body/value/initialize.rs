@@ -33,7 +33,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 error(value.span, "'noinit' needs a declared type")
             }
             (declared, Some(value)) => {
-                let value = self.materialized_over_leader(value, name.name)?;
+                let value = self.materialized_following(value, name.name)?;
                 if let Some(pattern) = declared
                     && !self.in_new_scope(|this| this.matches_pattern(pattern, value.ty))?
                 {

@@ -1,4 +1,4 @@
-//! Associative and sparse domains, which the library keeps in tables.
+//! Associative and sparse domains, whose layouts list their indices.
 //!
 //! An array over one is an array of one dimension, whose elements are in the order of the table's
 //! indices. It finds the table by the number under which it follows its domain.

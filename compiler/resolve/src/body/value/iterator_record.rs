@@ -124,7 +124,7 @@ impl BodyResolver<'_, '_> {
             }
             ExprKind::Elemental(elemental) => {
                 for iterand in &mut elemental.iterands {
-                    let is_named = self.leader_of_source(&iterand.source).is_some();
+                    let is_named = self.followed_by_source(&iterand.source).is_some();
                     let (Source::Indices { axes: source, .. } | Source::Elements(source)) =
                         &mut iterand.source;
                     if self.types().is_lazy(source.ty) {
@@ -194,7 +194,7 @@ impl BodyResolver<'_, '_> {
         prologue: &mut Vec<Stmt>,
     ) -> Result<VariableId> {
         let Variable { name, span, .. } = self.program.variables[formal];
-        let array = self.materialized_over_leader(self.variable(formal, span), name)?;
+        let array = self.materialized_following(self.variable(formal, span), name)?;
         let variable = self.new_variable(name, array.ty, Holds::Value, span);
         prologue.push(Stmt::declare(variable, array));
         Ok(variable)

@@ -14,9 +14,9 @@ impl BodyResolver<'_, '_> {
     pub fn owned(&mut self, value: Expr) -> Result<Expr> {
         let span = value.span;
         let is_view = self.types().is_view(value.ty);
-        let is_shared = self.may_have_followers(&value);
+        let is_shared = self.may_have_arrays(&value);
         if is_shared && !self.types().is_irregular(value.ty) {
-            return Ok(self.without_followers(value));
+            return self.call_library(Lang::Detached, [value.into()], span);
         }
         let is_plain = self.types().is_plain(value.ty) && !self.types().holds_domain(value.ty);
         if is_plain || value.is_temporary(&self.program) && !is_view && !is_shared {

@@ -1,25 +1,20 @@
-//! Arrays that follow their domain: assigning to the domain resizes them.
+//! Which domain a new array follows, so that assigning to that domain resizes it.
 //!
-//! A domain is a plain value with one more field, a number. The first array that is declared over
-//! it gives it one, and the runtime lists each array under that number. A copy starts without.
-//!
-//! All of that goes through *hooks*, which are functions with empty bodies. They get bodies at the
-//! end, and only for a type of domain that the program both assigns to and declares arrays over.
+//! That is a question about places, so it is answered here. What following and resizing mean is the
+//! library's to say. It asks `__primitive("is resized")`, which is false until the program has both
+//! assigned to a domain of that type and declared an array over one. Whatever has been told so is
+//! resolved again if that changes.
 
-use belfry_diagnostics::Span;
-use belfry_typed::{
-    Block, Body, Expr, ExprKind, Holds, Name, Node, Primitive, Source, Stmt, Type, TypeId,
-};
+use belfry_typed::{Expr, ExprKind, Holds, Name, Node, Primitive, Source, Stmt, Type, TypeId};
 
 use crate::body::BodyResolver;
-use crate::declarations::ScopeId;
-use crate::error::{Result, unsupported};
-use crate::instances::{Action, Hook, Resizing};
+use crate::error::Result;
 use crate::lang_items::{Item, Lang, Member};
+use crate::operand::Operand;
 
 impl BodyResolver<'_, '_> {
     /// Whether `value` is a domain that a variable cannot keep as it is.
-    pub(super) fn may_have_followers(&self, value: &Expr) -> bool {
+    pub(super) fn may_have_arrays(&self, value: &Expr) -> bool {
         let is_of_array = || self.array_asked(value).is_some() && !self.is_asking_for_domain();
         self.types().is_domain(value.ty) && (!value.is_temporary(&self.program) || is_of_array())
     }
@@ -30,26 +25,15 @@ impl BodyResolver<'_, '_> {
         function.in_library && function.name == Member::Domain.name()
     }
 
-    pub(super) fn without_followers(&self, domain: Expr) -> Expr {
-        let (ty, span) = (domain.ty, domain.span);
-        Expr::aggregate(vec![self.field(domain, 0), Expr::int(0, span)], ty, span)
-    }
-
-    /// What must follow an assignment to `domain`.
-    pub fn resize_followers(&mut self, domain: Expr) -> Expr {
-        self.instances.resizing.assigned.insert(domain.ty);
-        self.hook(Action::Resize, domain.ty, vec![domain])
-    }
-
     /// `domain`, and what an array over it must follow unless it is constant. Both can be evaluated
     /// after `before`.
-    pub(super) fn domain_and_leader(
+    pub(super) fn domain_and_followed(
         &mut self,
         domain: Expr,
         before: &mut Vec<Stmt>,
     ) -> (Expr, Option<Expr>) {
-        if let Some(leader) = self.leader_of(&domain) {
-            return (domain, Some(leader));
+        if let Some(followed) = self.followed_by(&domain) {
+            return (domain, Some(followed));
         }
         let is_constant = is_path(&domain)
             || domain.is_temporary(&self.program) && self.array_asked(&domain).is_none();
@@ -60,48 +44,45 @@ impl BodyResolver<'_, '_> {
         (domain.clone(), Some(domain))
     }
 
-    /// The new `array`, listed with `leader`. New elements that are arrays copy the `model`.
+    /// The new `array`, listed with `followed`. New elements that are arrays copy the `model`.
     pub(super) fn following(
         &mut self,
         array: Expr,
         name: Name,
-        leader: Expr,
+        followed: Expr,
         model: Option<Expr>,
     ) -> Result<Expr> {
-        let domain = self.types().array(array.ty).expect("only an array follows").domain;
-        if self.types().is_irregular(domain) {
-            self.instances.resizing.assigned.insert(domain);
-        }
-        if self.types().is_domain(leader.ty) {
-            self.instances.resizing.followed.insert(domain);
-            self.keep_in_memory(&leader);
+        if self.types().is_domain(followed.ty) {
+            self.keep_in_memory(&followed);
         }
         self.filled(array, name, |this, array| {
-            let arguments = [array, leader].into_iter().chain(model).collect();
-            Ok(vec![this.hook(Action::Follow, domain, arguments).into()])
+            let span = array.span;
+            let operands = [array, followed].into_iter().chain(model).map(Operand::from);
+            Ok(vec![this.call_library(Lang::Attach, operands, span)?.into()])
         })
     }
 
     /// `value`, computed if it is lazy into an array over the domain of what leads it.
-    pub fn materialized_over_leader(&mut self, value: Expr, name: Name) -> Result<Expr> {
+    pub fn materialized_following(&mut self, value: Expr, name: Name) -> Result<Expr> {
         let value = self.opened(value);
-        let leader = self.leader_of_lazy(&value);
+        let followed = self.followed_by_lazy(&value);
         let mut value = self.materialized(value, name);
-        let (Some(leader), Some(array)) = (leader, self.types().array(value.ty)) else {
+        let (Some(followed), Some(array)) = (followed, self.types().array(value.ty)) else {
             return Ok(value);
         };
-        value.ty = self.array_led_by(&leader, array.element);
-        self.following(value, name, leader, None)
+        value.ty = self.array_following(&followed, array.element);
+        self.following(value, name, followed, None)
     }
 
     /// The type of an array of the `element`s of `lazy`, if an associative or sparse domain leads it.
     pub fn irregular_array_of(&mut self, lazy: &Expr, element: TypeId) -> Option<TypeId> {
-        let leader = self.leader_of_lazy(lazy).filter(|it| self.types().is_irregular(it.ty))?;
-        Some(self.array_led_by(&leader, element))
+        let followed = self.followed_by_lazy(lazy).filter(|it| self.types().is_irregular(it.ty))?;
+        Some(self.array_following(&followed, element))
     }
 
-    fn array_led_by(&mut self, leader: &Expr, element: TypeId) -> TypeId {
-        let domain = self.types().array(leader.ty).map_or(leader.ty, |leader| leader.domain);
+    fn array_following(&mut self, followed: &Expr, element: TypeId) -> TypeId {
+        let domain =
+            self.types().array(followed.ty).map_or(followed.ty, |followed| followed.domain);
         self.intern(Type::Array(self.types().array_over(domain, element)))
     }
 
@@ -122,128 +103,55 @@ impl BodyResolver<'_, '_> {
             let transfer = |(array, domain)| {
                 let arguments = [(&copy, array), (&source, domain), (&copy, domain)];
                 let arguments = arguments.map(|(record, part)| this.field(record.clone(), part));
-                this.hook(Action::Transfer, parts[domain], arguments.into()).into()
+                this.call_library(Lang::Reattach, arguments.map(Operand::from), copy.span)
+                    .map(Stmt::from)
             };
-            Ok(pairs.into_iter().map(transfer).collect())
+            pairs.into_iter().map(transfer).collect()
         })
     }
 
-    /// Gives a body to each hook that now needs one, and returns whether any did.
+    /// Whether the program resizes arrays over domains of this type, as far as is known yet.
+    pub fn is_resized(&mut self, domain: TypeId) -> bool {
+        let is_resized = self.instances.resizing.is_resized(domain);
+        self.activation().assumes_fixed = (!is_resized).then_some(domain);
+        is_resized
+    }
+
+    /// Resolves again what took a type of domain for one that is never resized, if it now is. Returns
+    /// whether there was any.
     pub fn resolve_resizing(&mut self) -> Result<bool> {
-        let Resizing { hooks, assigned, followed } = &mut self.instances.resizing;
-        let mut due = Vec::new();
-        for ((action, _), hook) in hooks {
-            if !hook.has_body && assigned.contains(&hook.domain) && followed.contains(&hook.domain)
-            {
-                hook.has_body = true;
-                due.push((*action, *hook));
-            }
-        }
-        for &(action, Hook { function, span, .. }) in &due {
-            let body =
-                self.in_body(function, ScopeId::ROOT, |this| this.hook_body(action, span))?;
-            self.program.functions[function].body = Body::Chapel(Block::new(body));
-        }
-        Ok(!due.is_empty())
-    }
-
-    fn hook_body(&mut self, action: Action, span: Span) -> Result<Vec<Stmt>> {
-        let parameters = self.function().parameters.clone();
-        let mut values: Vec<_> = parameters.iter().map(|&id| self.variable(id, span)).collect();
-        let mut statements = Vec::new();
-        let procedure = match action {
-            Action::Resize => Lang::ResizeFollowers,
-            Action::Transfer => Lang::TransferFollower,
-            Action::Follow => {
-                let array = self.types().array(values[0].ty).expect("only an array follows");
-                let model = self.types().array(array.element).map(|_| array.element);
-                let types = [values[0].ty, model.unwrap_or(values[0].ty), array.domain];
-                values.insert(2, self.callback(Lang::Resize, &types, span)?);
-                if let Some(&model) = parameters.get(2) {
-                    // From here on it is the runtime's to destroy.
-                    values[3] = self.hold(
-                        self.program.moved(model, span),
-                        Holds::Borrowed,
-                        span,
-                        &mut statements,
-                    );
-                    values.push(self.callback(Lang::DestroyModel, &[array.element], span)?);
-                }
-                Lang::Enlist
-            }
-        };
-        statements
-            .push(self.call_library(procedure, values.into_iter().map(Into::into), span)?.into());
-        Ok(statements)
-    }
-
-    /// The address of a library procedure that is not `inline`, for the runtime to call.
-    fn callback(&mut self, name: Lang, types: &[TypeId], span: Span) -> Result<Expr> {
-        let function = self.library_function(name, types, span)?;
-        if self.outer_variable_of(function).is_some() {
-            return unsupported(
-                span,
-                "resizing an array of records whose initializers use a procedure's variables",
-            );
-        }
-        Ok(Expr::primitive(Primitive::FunctionAddress(function), vec![], TypeId::ADDRESS, span))
-    }
-
-    /// A call of the hook for these arguments.
-    fn hook(&mut self, action: Action, domain: TypeId, arguments: Vec<Expr>) -> Expr {
-        let key = (action, arguments.iter().map(|argument| argument.ty).collect::<Vec<_>>());
-        let span = arguments[0].span;
-        if !self.instances.resizing.hooks.contains_key(&key) {
-            let function = self.new_function("chpl_domainHook".into(), span);
-            let parameter = |(position, &ty)| {
-                let is_model = action == Action::Follow && position == 2;
-                let parameter = if is_model {
-                    self.new_variable("", ty, Holds::MaybeInitialized, span)
-                } else {
-                    self.new_reference("", ty, span)
-                };
-                self.program.variables[parameter].owner = Some(function);
-                parameter
-            };
-            let parameters = key.1.iter().enumerate().map(parameter).collect();
-            let entry = &mut self.program.functions[function];
-            (entry.parameters, entry.inline, entry.in_library) = (parameters, true, true);
-            self.instances
-                .resizing
-                .hooks
-                .insert(key.clone(), Hook { function, domain, span, has_body: false });
-        }
-        let function = self.instances.resizing.hooks[&key].function;
-        Expr::call(function, arguments, TypeId::VOID, span)
+        let outdated = self.instances.resizing.take_outdated();
+        outdated.iter().try_for_each(|(instance, span)| self.instantiate_again(instance, *span))?;
+        Ok(!outdated.is_empty())
     }
 
     /// The domain or array that an array over `value` must follow, if naming it again is free.
-    pub fn leader_of(&self, value: &Expr) -> Option<Expr> {
+    pub fn followed_by(&self, value: &Expr) -> Option<Expr> {
         let value = self.argument_of(value, &[Lang::Keys.text()]).unwrap_or(value);
-        let leader = self.array_asked(value).unwrap_or(value);
-        let may_change = match self.types().array(leader.ty) {
+        let followed = self.array_asked(value).unwrap_or(value);
+        let may_change = match self.types().array(followed.ty) {
             Some(array) => !array.view,
-            None if self.types().is_irregular(leader.ty) => true,
-            None => self.types().is_domain(leader.ty) && !self.is_constant_path(leader),
+            None if self.types().is_irregular(followed.ty) => true,
+            None => self.types().is_domain(followed.ty) && !self.is_constant_path(followed),
         };
-        (is_path(leader) && may_change).then(|| leader.clone())
+        (is_path(followed) && may_change).then(|| followed.clone())
     }
 
-    fn leader_of_lazy(&self, lazy: &Expr) -> Option<Expr> {
+    fn followed_by_lazy(&self, lazy: &Expr) -> Option<Expr> {
         let ExprKind::Elemental(elemental) = &lazy.last_value().kind else { return None };
-        let leader = self.leader_of_source(&elemental.iterands[0].source)?;
-        let is_inner = |node| matches!(node, Node::Stmt(stmt) if stmt.declared_variable() == leader.root_variable());
-        (!Node::Expr(lazy).descendants().any(is_inner)).then_some(leader)
+        let followed = self.followed_by_source(&elemental.iterands[0].source)?;
+        let is_inner = |node| matches!(node, Node::Stmt(stmt) if stmt.declared_variable() == followed.root_variable());
+        (!Node::Expr(lazy).descendants().any(is_inner)).then_some(followed)
     }
 
-    pub(super) fn leader_of_source(&self, source: &Source) -> Option<Expr> {
+    pub(super) fn followed_by_source(&self, source: &Source) -> Option<Expr> {
         match source {
             Source::Elements(elements) => {
-                self.leader_of_lazy(elements).or(self.leader_of(elements))
+                self.followed_by_lazy(elements).or(self.followed_by(elements))
             }
             Source::Indices {
                 axes: Expr { kind: ExprKind::Call { arguments, .. }, .. }, ..
-            } => self.leader_of(&arguments[0]),
+            } => self.followed_by(&arguments[0]),
             Source::Indices { .. } => None,
         }
     }

@@ -1,0 +1,80 @@
+// Distributions and layouts. A domain's type names its distribution: a record whose `layout` says how
+// the indices are walked, and how arrays over them are kept. A layout is its own distribution.
+//
+// A layout is a record with these type methods:
+//
+//   kind                    which sort of domain it keeps
+//   dsiAxes(d)              the first index, step, count and bounds of each dimension of a new array
+//   dsiResize(a, model, d)  makes `a` follow a change of `d`
+//
+// Loops and indexing go by the axes of a rectangular one. Any other has one axis, of positions, and:
+//
+//   dsiIndices(d)           an array of the indices, by position
+//   dsiPosition(a, i)       that of the index `i` in `a`, or -1
+
+enum chpl_domainKind { rectangular, associative, sparseSubdomain }
+
+inline proc chpl_axes(d: domain(?)) do return d.chpl_dist.layout.dsiAxes(d);
+inline proc chpl_keys(const ref d: domain(?)) const ref do return d.chpl_dist.layout.dsiIndices(d);
+
+// Every element in one block of memory, in row-major order.
+record chpl_boxLayout {
+  proc type layout type do return this;
+  proc type kind param do return chpl_domainKind.rectangular;
+
+  inline proc type dsiAxes(d) {
+    var axes: d.rank * (5 * int);
+    for param i in 0..<d.rank do axes(i) = d._ranges(i).chpl_axis;
+    return axes;
+  }
+
+  inline proc type dsiResize(ref a: [], model: [], const ref d) {
+    type t = a.eltType;
+    param zeroed = __primitive("defaults to zero", t);
+    const before = a.domain, kept = before[d];
+    if __primitive("needs destructor", t) then
+      for i in before do if !kept.contains(i) then chpl_destroy(a[i]);
+
+    // This slice keeps the old elements in memory, and their bits are all that moves.
+    const ref old = ascending(a, kept);
+    chpl_reallocate(a, d, zeroed);
+    __primitive("array copy", ascending(a, kept), old);
+    if !zeroed && kept.size < d.size then on a do
+      for i in d do if !kept.contains(i) then __primitive("initialize", a[i], chpl_newElement(a, model));
+  }
+}
+
+private inline proc ascending(a: [], d: domain(?)) {
+  if a.strides == strideKind.one then return a[d];
+  var steps: d.rank * int;
+  for param i in 0..<d.rank do steps(i) = sgn(d.dim(i).stride) * sgn(a.dim(i).stride);
+  return a[d by steps];
+}
+
+proc chpl_isDistribution(type t) param do return __primitive("has member", t, "layout");
+
+inline proc domain.distribution {
+  var map: chpl_dist;
+  return map;
+}
+
+// `d dmapped map`
+inline proc chpl_dmapped(d: domain(?), map) where chpl_isDistribution(map.type) do
+  return chpl_distributed(d, map.type);
+
+proc chpl_dmapped(type d: domain(?), map) type where chpl_isDistribution(map.type) do
+  return distributedType(d, map.type);
+
+pragma "last resort"
+proc chpl_dmapped(d, map) do chpl_unsupported("the domain map '", map.type: string, "'");
+
+inline proc chpl_distributed(d: domain(?), type map) {
+  type t = distributedType(d.type, map);
+  if t == d.type then return d;
+  var distributed: t = d;
+  return distributed;
+}
+
+// A sparse subdomain keeps its own layout under the distribution of its parent.
+private proc distributedType(type d, type map) type do
+  return if map.layout.kind == d.chpl_kind then domain(d.rank, d.idxType, d.strides, map) else d;

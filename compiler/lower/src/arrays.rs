@@ -6,12 +6,11 @@ use belfry_dialects::ops::{IntPredicate, LoopKind};
 use belfry_dialects::{Purpose, Type, Value};
 use belfry_typed::{Assertion, Block, Elemental, Expr, ExprKind, FunctionId, Node, TypeId};
 
-use crate::body::Body;
+use crate::body::{Body, Sink};
 use crate::loops::Header;
 use crate::place::Place;
 use crate::runtime::Runtime;
 use crate::space::axis_from_zero;
-use crate::stream::Sink;
 
 impl<'p> Body<'_, 'p> {
     /// A new array of type `ty` with the elements of `lazy`.

@@ -4,8 +4,8 @@ use belfry_dialects::Value;
 use belfry_typed::{Expr, FunctionId};
 
 use crate::body::Body;
-use crate::passing::Passing;
 use crate::place::{Pin, Place};
+use crate::slot::Passing;
 
 impl<'p> Body<'_, 'p> {
     pub fn call(&mut self, function: FunctionId, arguments: &'p [Expr]) -> Option<Value> {

@@ -1,69 +1,14 @@
-//! Scopes, and what must run when control leaves one. Each jump gets its own copy of that code.
+//! What must run when control leaves a scope. Each jump gets its own copy of that code.
 
 use std::cell::OnceCell;
-use std::rc::Rc;
 
 use belfry_dialects::{Block, Value};
-use belfry_typed::{self as typed, Expr, LabelId, Node, TypeId, VariableId};
-use rustc_hash::FxHashMap;
+use belfry_typed::{Expr, Node, TypeId, VariableId};
 
 use crate::body::Body;
-use crate::place::{Pin, Place};
+use crate::place::Place;
 use crate::runtime::Runtime;
-
-#[derive(Default)]
-pub struct Scope<'p> {
-    cleanups: Vec<Cleanup<'p>>,
-    /// For a clean-up and a handler, the block that takes an error through that one and all before it.
-    unwinding: FxHashMap<(usize, Option<Block>), Block>,
-    /// If jumps may leave it: their label, and the block where they land.
-    pub exit: Option<(LabelId, Block)>,
-}
-
-#[derive(Clone)]
-pub enum Cleanup<'p> {
-    /// Of `variable`, or of a temporary.
-    Destroy {
-        place: Place,
-        ty: TypeId,
-        variable: Option<VariableId>,
-    },
-    /// Of an operand that waits for later ones, for as long as `flag` is set.
-    DestroyIf {
-        place: Place,
-        ty: TypeId,
-        flag: Value,
-    },
-    Defer(&'p typed::Block),
-    EndFiber {
-        handle: Value,
-        pinned: Vec<Pin>,
-    },
-    /// Gives the clean-ups further out the variables that they knew.
-    Restore(Rc<Bindings>),
-}
-
-impl Cleanup<'_> {
-    /// The same, with what `replace` makes of each value in it.
-    pub fn map_values(self, replace: &mut dyn FnMut(Value) -> Value) -> Self {
-        match self {
-            Self::Destroy { place, ty, variable } => {
-                Self::Destroy { place: place.map_values(replace), ty, variable }
-            }
-            Self::DestroyIf { place, ty, flag } => {
-                Self::DestroyIf { place: place.map_values(replace), ty, flag: replace(flag) }
-            }
-            Self::Defer(_) => self,
-            Self::EndFiber { .. } | Self::Restore(_) => unreachable!("these end with their loop"),
-        }
-    }
-}
-
-#[derive(Clone)]
-pub struct Bindings {
-    variables: FxHashMap<VariableId, Place>,
-    live_flags: FxHashMap<VariableId, Value>,
-}
+use crate::scope::{Bindings, Cleanup, Scope};
 
 impl<'p> Body<'_, 'p> {
     pub fn scoped<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {

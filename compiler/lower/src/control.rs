@@ -6,21 +6,7 @@ use belfry_dialects::{Block, Type, Value};
 use belfry_typed::{self as typed, Expr, LabelId, Node, Stmt, StmtKind};
 
 use crate::body::Body;
-
-/// How many blocks a region may hold.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Blocks {
-    /// That of an `scf.if` or of one of `scf`'s loops.
-    One,
-    Several,
-}
-
-/// A block outside the scopes from `depth` inwards.
-#[derive(Clone, Copy)]
-pub struct Landing {
-    pub depth: usize,
-    pub block: Block,
-}
+use crate::scope::{Blocks, Landing};
 
 impl<'p> Body<'_, 'p> {
     pub fn block(&mut self, block: &'p typed::Block) {

@@ -5,17 +5,8 @@ use belfry_dialects::{Type, Value};
 use belfry_typed::{self as typed, Expr, ExprKind, Iterand, Node, Source, VariableId};
 
 use crate::body::Body;
-use crate::control::Landing;
 use crate::place::Place;
-
-#[derive(Clone, Copy)]
-pub enum Handler {
-    /// The place that the caller passed.
-    Caller(Value),
-    /// Its block takes the error.
-    Catch(Landing),
-    Halt,
-}
+use crate::scope::{Handler, Landing};
 
 impl<'p> Body<'_, 'p> {
     pub fn try_statement(

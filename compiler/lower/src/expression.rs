@@ -4,8 +4,9 @@ use belfry_dialects::{Builder, Purpose, Value};
 use belfry_typed::{Constant, Expr, ExprKind, Primitive, Type, TypeId};
 
 use crate::body::Body;
-use crate::control::{Blocks, yielding_nothing};
+use crate::control::yielding_nothing;
 use crate::place::Place;
+use crate::scope::Blocks;
 
 impl<'p> Body<'_, 'p> {
     /// The bits of a value that stays its owner's, or the current scope's if it is a temporary.

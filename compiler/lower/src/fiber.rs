@@ -7,12 +7,11 @@ use belfry_dialects::ops::IntPredicate;
 use belfry_dialects::{Type, Value};
 use belfry_typed::{Expr, FunctionId};
 
-use crate::body::Body;
-use crate::cleanup::Cleanup;
+use crate::body::{Body, Sink};
 use crate::iterator::{iterator_call, yields_under_on};
 use crate::place::Place;
 use crate::runtime::Runtime;
-use crate::stream::Sink;
+use crate::scope::Cleanup;
 
 pub struct Fiber {
     handle: Value,
@@ -74,7 +73,7 @@ impl<'p> Body<'_, 'p> {
         let end = self.landing();
         let receive = move |body: &mut Body<'_, 'p>, element: Place| {
             let element = match body.program.returns_reference(id) {
-                true => element.passable(body, body.program.result_of(id)),
+                true => body.passable(&element, body.program.result_of(id)),
                 false => body.load(&element),
             };
             let parcel = body.spill(body.b.tuple(&[element]));

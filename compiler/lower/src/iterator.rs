@@ -6,47 +6,13 @@
 use std::mem;
 use std::rc::Rc;
 
-use belfry_dialects::{Location, Value};
 use belfry_typed::{
     self as typed, Expr, ExprKind, FunctionId, Loop, Node, Reduction, Stmt, StmtKind,
 };
 
-use crate::body::Body;
-use crate::cleanup::Cleanup;
-use crate::control::Landing;
-use crate::errors::Handler;
+use crate::body::{Body, Consumer, Sink, Surroundings};
 use crate::place::Place;
-use crate::stream::Sink;
-
-/// An iterator whose body is being lowered, with what it yields to.
-pub struct Consumer<'p> {
-    iterator: FunctionId,
-    pub sink: Sink<'p>,
-    /// Where its `return` goes.
-    end: Landing,
-    /// Those of the loop, which its body gets back.
-    outer: Surroundings,
-    pub location: Location,
-}
-
-/// What differs between the code of an iterator and that of the loop over it.
-#[derive(Clone, Copy)]
-struct Surroundings {
-    handler: Handler,
-    source_line: Option<Value>,
-    inlined_at: Option<Location>,
-}
-
-impl Consumer<'_> {
-    pub fn source_line(&self) -> Option<Value> {
-        self.outer.source_line
-    }
-
-    /// Returns the one that it had.
-    pub fn set_source_line(&mut self, source_line: Option<Value>) -> Option<Value> {
-        mem::replace(&mut self.outer.source_line, source_line)
-    }
-}
+use crate::scope::{Cleanup, Handler, Landing};
 
 /// Beyond this many copies of a loop's body, a fiber is the better bargain.
 const MOST_YIELDS: usize = 32;

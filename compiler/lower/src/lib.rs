@@ -4,6 +4,7 @@
 //! fuse, inline or send to a GPU is left to the passes. Its own work is to place the destructors on
 //! every path, and to choose `scf` or `cf` for each piece of control flow.
 
+mod access;
 mod arrays;
 mod atomic;
 mod body;
@@ -25,7 +26,10 @@ mod primitive;
 mod privates;
 mod runtime;
 mod scalar;
+mod scope;
+mod slot;
 mod space;
+mod statement;
 mod stream;
 mod task;
 mod unit;
@@ -53,7 +57,7 @@ pub fn lower(program: &Program, sources: &SourceMap, options: &Options) -> Modul
     unit.function(Program::ENTRY);
     unit.declare_exports();
     while let Some(function) = unit.next_to_define() {
-        body::define(&mut unit, function);
+        statement::define(&mut unit, function);
     }
     let source = options.debug.as_ref().map(|debug| unit.source_info(&debug.folder));
     unit.module.set_source_info(source);

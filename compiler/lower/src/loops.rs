@@ -161,7 +161,7 @@ impl<'p> Body<'_, 'p> {
                 let captured = match self.variable(id) {
                     parts @ Place::Parts(_) => self.settled(parts, variable.stored, true),
                     place if by_reference => {
-                        Place::passed(place.passable(self, self.program.type_of(id)))
+                        Place::passed(self.passable(&place, self.program.type_of(id)))
                     }
                     place => Place::Value(self.load(&place)),
                 };

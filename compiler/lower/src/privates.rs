@@ -9,9 +9,8 @@ use belfry_typed::{Block, Expr, ExprKind, Node, Stmt, StmtKind, VariableId};
 use indexmap::IndexMap;
 
 use crate::body::Body;
-use crate::cleanup::Cleanup;
-use crate::control::Blocks;
 use crate::place::Place;
+use crate::scope::{Blocks, Cleanup};
 
 /// What `init` has left behind, in terms of its own values.
 #[derive(Default)]

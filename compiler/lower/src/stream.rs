@@ -12,23 +12,11 @@ use belfry_typed::{
     Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Node, Source, Stmt, VariableId,
 };
 
-use crate::body::Body;
-use crate::control::Landing;
+use crate::body::{Body, Sink};
 use crate::fiber::Fiber;
 use crate::place::Place;
+use crate::scope::Landing;
 use crate::space::{Space, UNEQUAL_LENGTHS};
-
-/// The code that takes each element.
-#[derive(Clone)]
-pub struct Sink<'p> {
-    pub receive: Rc<Receive<'p>>,
-    /// Whether control may leave `receive` other than at its end.
-    pub leaves: bool,
-    /// The loop that it belongs to, if it may take several elements at once.
-    pub parallel: Option<&'p Loop>,
-}
-
-type Receive<'p> = dyn Fn(&mut Body<'_, 'p>, Place) + 'p;
 
 enum Cursor<'p> {
     /// With the number of elements taken so far.

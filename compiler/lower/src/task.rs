@@ -7,11 +7,11 @@ use belfry_dialects::ops::Function;
 use belfry_typed::{Block, Node, StmtKind, Task, VariableId};
 use indexmap::IndexMap;
 
-use crate::body::Body;
-use crate::control::Blocks;
+use crate::body::{Body, Consumer};
 use crate::implicit::Uses;
-use crate::iterator::{Consumer, yields};
+use crate::iterator::yields;
 use crate::place::Place;
+use crate::scope::Blocks;
 
 /// What a task takes from its parent.
 #[derive(Default)]

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Options;
 use crate::implicit::{self, ImplicitArguments};
-use crate::passing::Slot;
+use crate::slot::{Passing, Slot};
 
 pub struct Unit<'p> {
     pub program: &'p Program,
@@ -162,6 +162,11 @@ impl<'p> Unit<'p> {
     pub fn reference_type(&mut self, ty: TypeId) -> Type {
         let lowered = self.ty(ty);
         if self.program.types.array(ty).is_none() { Type::reference(lowered) } else { lowered }
+    }
+
+    pub fn slot_type(&mut self, slot: Slot) -> Type {
+        let lowered = self.ty(slot.ty);
+        if slot.by == Passing::Value { lowered } else { Type::reference(lowered) }
     }
 
     pub fn global(&mut self, id: VariableId) -> Global {

@@ -44,8 +44,10 @@ try {
   on here do checked(11);
 } catch e: TooLarge { writeln("from on: ", e.value); } catch { }
 
+// A task ends at its first error, so each of these has one index.
+iter apart(indices: range) do coforall i in indices do yield i;
 try {
-  forall i in 7..12 do checked(i);
+  forall i in apart(7..12) do checked(i);
 } catch all: TaskErrors { writeln(all.size, " ", all.contains(TooLarge)); } catch { }
 
 try {

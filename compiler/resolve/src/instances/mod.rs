@@ -11,13 +11,14 @@ mod resizing;
 mod types;
 mod variables;
 
+use belfry_diagnostics::Span;
 use belfry_typed::TypeId;
 pub use globals::*;
 use indexmap::IndexMap;
 pub use overrides::*;
 pub use procedures::*;
 pub use resizing::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use types::*;
 pub use variables::*;
 
@@ -38,6 +39,8 @@ pub struct Instances<'a> {
     pub variables: VariableFacts<'a>,
     pub globals: Globals,
     pub resizing: Resizing,
+    /// The user's calls of `compilerError` that have been reported.
+    pub raised: FxHashSet<Span>,
     /// Whether any statement throws.
     pub has_throw: bool,
     /// Whether the program has a `begin`, and so may have tasks left when `main` returns.

@@ -123,6 +123,9 @@ impl<'a> BodyResolver<'_, 'a> {
 
             "error" => {
                 let at = self.reported_call(number(&operands[0])).unwrap_or(span);
+                if self.has_raised() {
+                    return Err(Failure { mistakes: Vec::new(), ends: Extent::Body });
+                }
                 let mistake = Diagnostic::error(at, self.message(&operands[1..]));
                 return Err(Failure::ending(Extent::Body, mistake));
             }
@@ -294,6 +297,15 @@ impl<'a> BodyResolver<'_, 'a> {
             .rev()
             .filter_map(|frame| Some(frame.caller?.0))
             .find(|&call| !self.in_library(call))
+    }
+
+    /// Whether this call of `compilerError` is the user's, and has been reported. `chpl` stops at the
+    /// first, so programs expect one message of each.
+    fn has_raised(&mut self) -> bool {
+        let Some((call, _)) = self.activation().caller else { return false };
+        !self.in_library(call)
+            && self.instances.waiting.attempts == 0
+            && !self.instances.raised.insert(call)
     }
 
     /// `compilerError` and `compilerWarning` blame the call that is `depth` procedures out from theirs.

@@ -172,11 +172,19 @@ operator :(x: borrowed class?, type t: string) do return chpl_takeText(chpl_text
 proc chpl_show(text: chpl_address, x: nil.type) do chpl_show(text, "nil");
 
 proc chpl_show(text: chpl_address, x: borrowed class?) throws {
-  if x then showObject(x!, text); else chpl_show(text, "nil");
+  if !x then chpl_show(text, "nil");
+  else if chpl_showsItself(x!.type) then showOrThrow(x!, text);
+  else showOrHalt(x!, text);
 }
 
+// A dispatched procedure that throws is always taken to, which keeps its caller out of kernels.
 pragma "dispatch"
-private proc showObject(object: borrowed class, text: chpl_address) throws {
+private proc showOrThrow(object: borrowed class, text: chpl_address) throws do
+  showObject(text, object);
+pragma "dispatch"
+private proc showOrHalt(object: borrowed class, text: chpl_address) do try! showObject(text, object);
+
+private proc showObject(text: chpl_address, object: borrowed class) throws {
   if chpl_showsItself(object.type) {
     chpl_showByMethod(text, object);
   } else {

@@ -12,6 +12,7 @@ private extern proc belfry_text_int(text: chpl_address, value: int);
 private extern proc belfry_text_uint(text: chpl_address, value: uint);
 private extern proc belfry_text_real(text: chpl_address, value: real);
 private extern proc belfry_text_print(text: chpl_address, descriptor: int);
+private extern proc belfry_text_fail(text: chpl_address, site: chpl_cString);
 
 private extern proc belfry_format_begin(text: chpl_address, site: chpl_cString,
                                         format: chpl_cString, size: int);
@@ -82,7 +83,7 @@ private proc startFormat(format: string, values...) throws {
 }
 
 private proc finish(text: chpl_address) {
-  if belfry_format_end(text) == 0 then chpl_fail(chpl_takeText(text));
+  if belfry_format_end(text) == 0 then belfry_text_fail(text, chpl_site);
   return text;
 }
 

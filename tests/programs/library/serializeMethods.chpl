@@ -25,15 +25,19 @@ record plain: writeSerializable {
   proc serialize(writer, ref serializer) throws do writer.write("plain ", n);
 }
 
-on here.gpus[0] do @assertOnGpu foreach i in 6..6 do writeln(new plain(i));
+class box { var part: plain; }
+const boxed = new box(new plain(7));
+on here.gpus[0] do @assertOnGpu foreach i in 6..6 do writeln(new plain(i), " ", boxed);
 
 record failing: writeSerializable {
   proc serialize(writer, ref serializer) throws do throw new Error("no");
 }
 
-class keeper { var kept: failing; }
+class refusing: writeSerializable {
+  override proc serialize(writer, ref serializer) throws do throw new Error("no");
+}
 
-for value in (new failing(), (1, new failing()), [new failing()], new keeper()) {
+for value in (new failing(), (1, new failing()), [new failing()], new refusing()) {
   try { stdout.write(value); } catch e { writeln("caught ", e.message()); }
 }
 try { "%?".format(new failing()); } catch e { writeln("caught ", e.message()); }

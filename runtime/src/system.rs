@@ -54,8 +54,10 @@ fn wait_for_room(descriptor: i32) {
 
 /// From here on, a write to a pipe that has no reader fails, and does not end the process.
 pub fn ignore_broken_pipes() {
-    // SAFETY: a plain call.
-    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
+    // A subprocess would inherit `SIG_IGN`.
+    extern "C" fn do_nothing(_: i32) {}
+    // SAFETY: the handler has the plain type.
+    unsafe { libc::signal(libc::SIGPIPE, do_nothing as *const () as usize) };
 }
 
 pub fn flush_c_output() {

@@ -38,6 +38,8 @@ impl Writer {
         let number = COUNT.fetch_add(1, Relaxed);
         if number == 0 {
             system::at_exit(flush_at_exit);
+            // A pipe that nobody reads any more must not cost the writers their data.
+            system::ignore_broken_pipes();
         }
         let buffer = Mutex::new(Buffer { descriptor, offset, pending: Vec::new(), partial: None });
         let writer = Arc::new(Writer { number, path, buffer });
@@ -97,8 +99,6 @@ pub fn flush_all() -> bool {
     let Some(open) = lock_if_soon(&OPEN) else { return true };
     let mut is_whole = true;
     for writer in open.values() {
-        // A pipe that nobody reads any more must not cost the other writers their data.
-        system::ignore_broken_pipes();
         let outcome = lock_if_soon(&writer.buffer).map(|mut buffer| buffer.flush());
         if let Some(Err(error)) = outcome
             && error.kind() != io::ErrorKind::BrokenPipe

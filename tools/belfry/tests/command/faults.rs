@@ -164,6 +164,7 @@ select ending {
   when "task" do sync begin halt();
   when "kernel" do on here.gpus[0] do foreach i in 1..1 do assert(i == 0);
   when "overflow" do writeln(endless(0));
+  when "pipe" do while true do writeln("more");
 }
 "#;
 
@@ -176,6 +177,8 @@ fn however_a_program_ends_its_open_writers_are_flushed() {
         assert_eq!(printed.succeeded, ["none", "exit"].contains(&ending), "{ending}");
         assert_eq!([project.text("kept"), project.text("leaked")], ["dataB", "more"], "{ending}");
     }
+    let closed = project.shell("./a --ending=pipe | head -1; echo ${PIPESTATUS[0]}; cat kept");
+    assert_eq!(closed.stdout, "more\n141\ndataB");
     let full = "error: cannot write to '/dev/full': No space left on device";
     project.shell("./a --ending=exit --path=/dev/full").assert_refused(&[full]);
     assert_eq!(project.text("leaked"), "more");

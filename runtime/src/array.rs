@@ -6,6 +6,7 @@ mod region;
 pub mod resizing;
 mod storage;
 mod transfer;
+mod turns;
 
 use belfry_abi::{Array, Dim};
 
@@ -13,6 +14,7 @@ pub use mirror::Mirror;
 pub use region::Region;
 pub use storage::{DeviceStorage, Storage};
 pub use transfer::transfer;
+pub use turns::{Turn, Turns, User};
 
 use crate::compiled::{Header, Label, SourceLine};
 use crate::diagnostics::{self, Event};

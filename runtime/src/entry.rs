@@ -8,6 +8,7 @@
 #![deny(unreachable_pub)]
 
 mod arrays;
+mod atomics;
 mod casts;
 mod characters;
 mod configs;

@@ -5,7 +5,8 @@ mod kernel;
 mod nested;
 mod variables;
 
-use crate::compiled::{Arguments, Label};
+use crate::array::{Turn, Turns, User};
+use crate::compiled::{Arguments, Header, Label};
 use crate::memory::Address;
 use crate::task::{self, Locale};
 use crate::{output, pointers, profile};
@@ -37,6 +38,17 @@ impl Launch<'_> {
             }
             Some(reason) => self.fall_back(Some(&reason)),
         }
+    }
+
+    /// Waits until other tasks leave it the device arrays that it may use atomically.
+    fn take_turns(&self, user: User) -> Vec<Turn> {
+        if !task::has_siblings() {
+            return Vec::new();
+        }
+        let outer = self.arguments.nested_arrays().filter(|(outer, _)| outer.is_atomic);
+        let arrays = self.arguments.arrays().filter(|it| it.is_atomic).map(|it| it.header);
+        let arrays = arrays.chain(outer.flat_map(|(outer, _)| nested::inner_arrays(outer.header)));
+        Turns::take_all(arrays.filter_map(Header::device_storage).map(|it| &it.turns), user)
     }
 
     /// Runs on the host what the program put on a GPU, and warns once if there is a `reason`.

@@ -6,13 +6,15 @@
 
 pub mod heap;
 
-use std::sync::atomic::AtomicBool;
+use std::cell::RefCell;
+use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, Weak};
 
 use crate::array::Mirror;
 use crate::compiled::SourceLine;
-use crate::gpu::Stream;
+use crate::gpu::{self, Stream};
 use crate::lock::lock;
 use crate::memory::Address;
 use crate::task;
@@ -24,7 +26,8 @@ struct Entry {
 }
 
 static MIRRORS: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
-static HAS_MIRRORS: AtomicBool = AtomicBool::new(false);
+/// How many mirrors there have been.
+static REGISTERED: AtomicU64 = AtomicU64::new(0);
 static HAS_ESCAPED: AtomicBool = AtomicBool::new(false);
 
 /// Lets [`escape`] and [`mirror_at`] find the mirror for as long as it lives.
@@ -34,13 +37,13 @@ pub fn register(mirror: Mirror) -> Arc<Mirror> {
         entries.retain(|entry| entry.mirror.strong_count() > 0);
     }
     entries.push(Entry { mirror: Arc::downgrade(&mirror), escaped_on: None });
-    HAS_MIRRORS.store(true, Release);
+    REGISTERED.fetch_add(1, Release);
     mirror
 }
 
 /// The address to give kernels and C code for what the host sees at `address`.
 pub fn escape(address: Address) -> Address {
-    if !HAS_MIRRORS.load(Acquire) {
+    if REGISTERED.load(Acquire) == 0 {
         return address;
     }
     let original = lock(&MIRRORS).iter_mut().find_map(|entry| {
@@ -52,14 +55,26 @@ pub fn escape(address: Address) -> Address {
     original.unwrap_or(address)
 }
 
-/// The mirror that holds `address`, if any does.
+/// The mirror that holds `address`, if any does. Atomic operations ask, so it takes no lock.
+#[inline]
 pub fn mirror_at(address: Address) -> Option<Arc<Mirror>> {
-    if !HAS_MIRRORS.load(Acquire) {
+    type Spans = Vec<(Range<Address>, Weak<Mirror>)>;
+    thread_local! {
+        /// The mirrors as they were when so many had been registered.
+        static KNOWN: RefCell<(u64, Spans)> = const { RefCell::new((0, Vec::new())) };
+    }
+    let registered = REGISTERED.load(Acquire);
+    if registered == 0 {
         return None;
     }
-    let entries = lock(&MIRRORS);
-    let mut live = entries.iter().filter_map(|entry| entry.mirror.upgrade());
-    live.find(|mirror| mirror.original(address).is_some())
+    KNOWN.with_borrow_mut(|known| {
+        if known.0 != registered {
+            let span = |it: &Entry| Some((it.mirror.upgrade()?.span(), it.mirror.clone()));
+            *known = (registered, lock(&MIRRORS).iter().filter_map(span).collect());
+        }
+        let mut holders = known.1.iter().filter(|(span, _)| span.contains(&address));
+        holders.find_map(|(_, mirror)| mirror.upgrade())
+    })
 }
 
 /// Runs `launch`. If the kernel may follow a pointer, it is complete when this returns.
@@ -76,6 +91,7 @@ pub fn around_kernel(launch: impl FnOnce()) {
 }
 
 pub fn before_extern() {
+    gpu::expect_c_code();
     escaped().iter().for_each(|(_, mirror)| mirror.flush());
     task::wait();
     // CUDA's libraries work on the GPU whose context is current.

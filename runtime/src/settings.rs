@@ -65,12 +65,11 @@ pub fn thread_count() -> Option<usize> {
     }
 }
 
-pub const PRINT_BUFFER: &str = "BELFRY_GPU_PRINT_KIB";
 pub const STACK: &str = "BELFRY_GPU_STACK_KIB";
 
-/// The bytes that hold what one launch prints.
+/// The bytes that hold what kernels have printed and the host has yet to show.
 pub fn print_buffer_size() -> usize {
-    kibibytes(PRINT_BUFFER, 16 << 10, 16 << 20)
+    kibibytes("BELFRY_GPU_PRINT_KIB", 4 << 10, 16 << 20)
 }
 
 /// The bytes of stack for each thread of a kernel that recurses. NVIDIA allows under 512 KiB.

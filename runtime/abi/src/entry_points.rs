@@ -122,6 +122,10 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         SyncUnlock = belfry_sync_unlock(variable: Pointer, state: Int64): [Anything];
         SyncIsFull = belfry_sync_is_full(variable: Pointer) -> Int64: [Anything];
     }
+    Atomics in atomics {
+        AtomicBegin = belfry_atomic_begin(place: Pointer, write: Int64) -> Pointer: [Anything];
+        AtomicEnd = belfry_atomic_end(turn: Pointer): [Anything];
+    }
     Locales in locales {
         OnEnter = belfry_on_enter(
             line: Pointer, node: Int64, sublocale: Int64

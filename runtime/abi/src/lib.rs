@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicPtr, AtomicU32};
 
 pub use entry_points::{Effect, Returns, Runtime, Scalar, Subject};
 pub use geometry::{BLOCK_THREADS, FixedGrid, Geometry, LaunchValue, MAX_BLOCK_THREADS, MAX_GRID};
-pub use log::{Log, Page, Piece, PieceKind};
+pub use log::{Log, Piece, PieceKind, Ring, Slot};
 
 /// A NUL-terminated `file:line`.
 pub type SourceLine = *const c_char;
@@ -155,7 +155,7 @@ pub struct Capture {
     pub size: u64,
     /// 1 if the loop may store through it.
     pub written: u64,
-    /// 1 if it may do so with atomic operations.
+    /// 1 if it may use atomic operations on an array, or change a variable with them.
     pub atomic: u64,
     /// The Chapel name, for messages.
     pub name: *const c_char,

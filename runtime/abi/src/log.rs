@@ -1,35 +1,33 @@
-//! What kernels print. They only record values, and the host formats them afterwards.
+//! What kernels print. They only record values, and the host formats them.
 
 use std::sync::atomic::AtomicU32;
 
-/// A buffer in device memory. Before a launch, all but `capacity` is zero.
+/// In device memory. Its counts go on from one launch to the next, and wrap.
 #[repr(C)]
 pub struct Log {
-    /// The number of pages.
+    /// How many texts have begun, which gives each its number.
+    pub texts: AtomicU32,
+    /// Likewise for pieces. Piece `n` goes in slot `n % capacity`, once the host has emptied that.
+    pub pieces: AtomicU32,
+    /// The number of slots, which is a power of two.
     pub capacity: u32,
-    /// How many pages have been asked for, which may be more.
-    pub taken: AtomicU32,
-    /// How many texts lacked a page.
-    pub dropped: AtomicU32,
-    pub pages: [Page; 0],
+    pub ring: *mut Ring,
 }
 
-/// A text is a chain of pages, which one thread fills. The first speaks for the chain.
+/// In host memory that kernels can reach. The host reads it while they run, in order.
 #[repr(C)]
-pub struct Page {
-    /// In a first page: not 0 once the text is whole.
-    pub finished: AtomicU32,
-    /// In a first page: the number of pieces in the chain.
-    pub count: u32,
-    /// In a first page: the page that is being filled, or one past the log if there was none left.
-    pub last: u32,
-    pub next: u32,
-    pub pieces: [Piece; Page::PIECES],
+pub struct Ring {
+    /// How many pieces the host is done with.
+    pub shown: AtomicU32,
+    pub slots: [Slot; 0],
 }
 
-impl Page {
-    /// With these, a page takes 256 bytes.
-    pub const PIECES: usize = 15;
+#[repr(C)]
+pub struct Slot {
+    /// One more than the piece's number. It is written last.
+    pub stamp: AtomicU32,
+    pub text: u32,
+    pub piece: Piece,
 }
 
 #[derive(Clone, Copy)]
@@ -59,6 +57,12 @@ pub enum PieceKind {
     Warn = -6,
     /// The source line of an error that stops the program.
     Fail = -7,
+}
+
+impl PieceKind {
+    pub fn ends_text(self) -> bool {
+        matches!(self, Self::Printf | Self::Print | Self::Warn | Self::Fail)
+    }
 }
 
 impl Piece {

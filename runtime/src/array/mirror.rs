@@ -9,8 +9,9 @@ use std::mem;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU8};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 
+use super::turns::{Turns, User};
 use crate::compiled::SourceLine;
 use crate::gpu::{Direction, Transfer};
 use crate::lock::lock;
@@ -39,6 +40,7 @@ pub struct Mirror {
     has_fresh: AtomicBool,
     has_written: AtomicBool,
     ledger: Mutex<Ledger>,
+    turns: Arc<Turns>,
 }
 
 #[derive(Default)]
@@ -51,7 +53,13 @@ struct Ledger {
 }
 
 impl Mirror {
-    pub fn new(line: SourceLine, gpu: usize, device: Address, size: usize) -> Mirror {
+    pub fn new(
+        line: SourceLine,
+        gpu: usize,
+        device: Address,
+        size: usize,
+        turns: Arc<Turns>,
+    ) -> Mirror {
         Mirror {
             line,
             gpu,
@@ -63,6 +71,7 @@ impl Mirror {
             has_fresh: AtomicBool::new(false),
             has_written: AtomicBool::new(false),
             ledger: Mutex::default(),
+            turns,
         }
     }
 
@@ -85,6 +94,25 @@ impl Mirror {
     pub fn original(&self, address: Address) -> Option<(usize, Address)> {
         let offset = address - self.copy.start();
         (offset < self.size).then(|| (self.gpu, self.device + offset))
+    }
+
+    /// Where the host has its copy.
+    pub fn span(&self) -> Range<Address> {
+        self.copy.start()..self.copy.start() + self.size
+    }
+
+    /// Keeps atomic kernels off the array, and brings the number at `place` up to date.
+    pub fn begin_atomic(&self, place: Address, is_write: bool) {
+        self.turns.begin(User::Operation);
+        // The number is aligned, so it lies in the chunk of its first byte.
+        let offset = place - self.copy.start();
+        if self.lookup(offset, 1, is_write).is_none() {
+            self.access(offset..offset + 1, is_write);
+        }
+    }
+
+    pub fn end_atomic(&self) {
+        self.turns.end(User::Operation);
     }
 
     pub fn pin(&self, element: Address, size: usize) {

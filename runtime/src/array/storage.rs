@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::mirror::Mirror;
-use super::{Declaration, Region};
+use super::{Declaration, Region, Turns};
 use crate::compiled::{Label, SourceLine};
 use crate::gpu::DeviceMemory;
 use crate::memory::{Address, Bytes, HostMemory};
@@ -20,6 +20,7 @@ pub struct DeviceStorage {
     size: usize,
     line: SourceLine,
     name: Label,
+    pub turns: Arc<Turns>,
     /// Made when the host first asks for an element.
     mirror: OnceLock<Arc<Mirror>>,
 }
@@ -44,7 +45,8 @@ impl Storage {
         if task::has_siblings() {
             task::wait();
         }
-        Storage::Device(DeviceStorage { memory, size, line, name, mirror: OnceLock::new() })
+        let (turns, mirror) = Default::default();
+        Storage::Device(DeviceStorage { memory, size, line, name, turns, mirror })
     }
 
     pub fn start(&self) -> Address {
@@ -150,7 +152,14 @@ impl DeviceStorage {
     fn mirror(&self) -> &Mirror {
         let memory = &self.memory;
         self.mirror.get_or_init(|| {
-            pointers::register(Mirror::new(self.line, memory.gpu(), memory.start(), self.size))
+            let turns = Arc::clone(&self.turns);
+            pointers::register(Mirror::new(
+                self.line,
+                memory.gpu(),
+                memory.start(),
+                self.size,
+                turns,
+            ))
         })
     }
 

@@ -20,6 +20,7 @@ pub struct Arguments {
 pub struct ArrayCapture<'a> {
     pub header: Header<'a>,
     pub is_written: bool,
+    pub is_atomic: bool,
     pub name: Label,
     of: ParallelLoop,
     index: usize,
@@ -77,6 +78,7 @@ impl Arguments {
             // SAFETY: the capture says that a header lies there.
             header: unsafe { Header::new(self.field(capture.offset as usize)) },
             is_written: capture.written != 0,
+            is_atomic: capture.atomic != 0,
             name: Label(capture.name),
             of: self.of,
             index,

@@ -84,6 +84,10 @@ impl ParallelLoop {
         }
     }
 
+    pub fn has_fixed_grid(self) -> bool {
+        !self.0.fixed_grid.is_null()
+    }
+
     pub fn is_scan(self) -> bool {
         self.0.add_prefix.is_some()
     }

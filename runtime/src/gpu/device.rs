@@ -93,6 +93,8 @@ pub struct Kernel {
     pub(super) resident_blocks: u64,
     /// For each thread. Only a profile of a real GPU asks.
     pub(super) registers: Option<u32>,
+    /// The most threads in a block, if the program chooses their number and registers limit it.
+    pub(super) block_limit: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

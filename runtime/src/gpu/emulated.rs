@@ -14,7 +14,7 @@ use belfry_abi::{Geometry, Thread};
 pub use fibers::{barrier, shuffle};
 
 use super::device::{Device, Kernel, Queue, Result, Transfer};
-use super::log::HostLog;
+use super::log;
 use crate::compiled::{Arguments, ParallelLoop, SourceLine};
 use crate::lock::lock;
 use crate::memory::{Address, HostMemory};
@@ -28,17 +28,13 @@ const POISON: u8 = 0xff;
 const RESIDENT_BLOCKS: u64 = 8;
 
 thread_local! {
-    /// The log and the source line of the kernel that this thread is running, if that prints.
-    static PRINTING: Cell<Option<(Address, SourceLine)>> = const { Cell::new(None) };
+    /// The log of the kernel that this thread is running, if that prints.
+    static PRINTING: Cell<Option<Address>> = const { Cell::new(None) };
 }
 
-/// A failed check in an emulated kernel ends the program at once, so its log cannot wait.
+/// A failed check in an emulated kernel ends the program at once, so its log must be shown first.
 pub fn show_log_of_failed_thread() {
-    static ONLY_ONCE: Mutex<()> = Mutex::new(());
-    if let Some((log, line)) = PRINTING.get() {
-        mem::forget(ONLY_ONCE.lock());
-        HostLog(log).show(line);
-    }
+    PRINTING.get().into_iter().for_each(log::wait_until_shown);
 }
 
 pub fn create(count: usize) -> Vec<Box<dyn Device>> {
@@ -125,7 +121,12 @@ impl Queue for EmulatedQueue {
     }
 
     fn load(&mut self, _source: ParallelLoop) -> Result<Kernel> {
-        Ok(Kernel { handle: Address::NULL, resident_blocks: RESIDENT_BLOCKS, registers: None })
+        Ok(Kernel {
+            handle: Address::NULL,
+            resident_blocks: RESIDENT_BLOCKS,
+            registers: None,
+            block_limit: None,
+        })
     }
 
     fn launch(
@@ -166,7 +167,7 @@ fn run_grid(geometry: Geometry, arguments: &Arguments) {
     let next = AtomicU64::new(0);
     workers::run(parts, &|_| {
         let shared = HostMemory::scratch(source.line(), source.shared_size());
-        PRINTING.set(source.prints().then(|| (arguments.log(), source.line())));
+        PRINTING.set(source.prints().then(|| arguments.log()));
         for index in iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&it| it < blocks)
         {
             shared.start().fill(POISON, source.shared_size());

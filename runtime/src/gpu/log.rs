@@ -1,123 +1,128 @@
-//! Showing what a kernel printed, with the code that formats the host's own text.
+//! Showing what a kernel prints, with the code that formats the host's own text.
+//!
+//! A kernel waits when its ring is full, so a thread of ours reads the ring while the kernel runs.
 #![allow(unsafe_code)]
 
+use std::collections::HashMap;
 use std::ffi::CStr;
-use std::mem::offset_of;
-use std::sync::atomic::Ordering::{Acquire, Relaxed};
-use std::{iter, slice};
+use std::slice;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, Thread};
+use std::time::Duration;
 
-use belfry_abi::{Log, Page, Piece, PieceKind};
+use belfry_abi::{Log, Piece, PieceKind, Ring, Slot};
 
 use super::device::{Direction, Queue, Result, Transfer};
 use crate::compiled::SourceLine;
-use crate::memory::{Address, HostMemory};
-use crate::system::Channel;
+use crate::lock::lock;
+use crate::memory::Address;
+use crate::system::{self, Channel};
 use crate::text::{Text, Value, printf};
 use crate::{output, settings};
 
-/// A stream's [`Log`], which is empty between launches.
-#[derive(Clone, Copy)]
-pub struct DeviceLog(pub Address);
+/// So that a warp, whose threads may wait for each other, always finds room for all of them.
+const LEAST_CAPACITY: usize = 256;
+const POLLING_INTERVAL: Duration = Duration::from_millis(1);
+
+/// A stream's [`Log`].
+pub struct DeviceLog {
+    pub start: Address,
+    reader: Arc<Reader>,
+    thread: Thread,
+}
 
 impl DeviceLog {
-    /// The bytes that one takes.
-    pub fn size() -> usize {
-        size_with(capacity())
-    }
-
-    /// `start` is device memory of [`DeviceLog::size`].
+    /// `start` is device memory for a [`Log`].
     pub fn new(queue: &mut dyn Queue, start: Address) -> Result<DeviceLog> {
-        let capacity = capacity();
-        queue.zero(start, size_with(capacity), None)?;
-        let (to, from) = (start + offset_of!(Log, capacity), Address::of(&capacity));
-        queue.copy(
-            &Transfer::contiguous(Direction::Upload, to, from, size_of_val(&capacity)),
-            None,
-        )?;
-        Ok(DeviceLog(start))
+        let fitting = settings::print_buffer_size() / size_of::<Slot>();
+        let capacity = 1 << fitting.max(LEAST_CAPACITY).ilog2();
+        let size = size_of::<Ring>() + capacity as usize * size_of::<Slot>();
+        let ring = queue.allocate_mapped(size)?;
+        ring.fill(0, size);
+        let [texts, pieces] = [0, 0].map(AtomicU32::new);
+        let log = Log { texts, pieces, capacity, ring: ring.pointer().cast() };
+        let (from, size) = (Address::of(&log), size_of::<Log>());
+        queue.copy(&Transfer::contiguous(Direction::Upload, start, from, size), None)?;
+
+        let (is_watching, texts) = Default::default();
+        let reader = Arc::new(Reader { ring, capacity, is_watching, texts });
+        let shared = Arc::clone(&reader);
+        let watcher = thread::Builder::new().spawn(move || shared.watch()).map_err(|error| {
+            format!("cannot start a thread for a kernel's output: {}", system::describe(&error))
+        })?;
+        Ok(DeviceLog { start, reader, thread: watcher.thread().clone() })
     }
 
-    /// Waits for the kernel at `line`, and shows what it printed.
-    pub fn drain(self, queue: &mut dyn Queue, line: SourceLine) -> Result<()> {
-        queue.wait()?;
-        let header = self.download(queue, line, 0)?;
-        let pages = HostLog(header.start()).pages_in_use();
-        if pages == 0 {
-            return Ok(());
-        }
-        HostLog(self.download(queue, line, pages)?.start()).show(line);
-        let kept = offset_of!(Log, taken);
-        queue.zero(self.0 + kept, size_with(pages) - kept, None)
+    /// To be called before a kernel that may print is launched.
+    pub fn begin(&self) {
+        self.reader.is_watching.store(true, Release);
+        self.thread.unpark();
     }
 
-    fn download(self, queue: &mut dyn Queue, line: SourceLine, pages: u32) -> Result<HostMemory> {
-        let size = size_with(pages);
-        let copy = HostMemory::scratch(line, size);
-        queue.copy(&Transfer::contiguous(Direction::Download, copy.start(), self.0, size), None)?;
-        queue.wait().map(|()| copy)
+    /// Shows the rest, once that kernel has ended.
+    pub fn finish(&self) {
+        self.reader.is_watching.store(false, Release);
+        self.reader.show_all();
     }
 }
 
-fn capacity() -> u32 {
-    (settings::print_buffer_size() / size_of::<Page>()) as u32
+/// Returns once all that an emulated kernel has added to the log at `start` has been shown.
+pub fn wait_until_shown(start: Address) {
+    // SAFETY: the host can reach an emulated GPU's memory, and neither of these is ever freed.
+    let (log, ring) = unsafe {
+        let log = &*start.pointer().cast::<Log>();
+        (log, &*log.ring)
+    };
+    let added = log.pieces.load(Relaxed);
+    while added.wrapping_sub(ring.shown.load(Acquire)).cast_signed() > 0 {
+        thread::sleep(POLLING_INTERVAL);
+    }
 }
 
-fn size_with(pages: u32) -> usize {
-    size_of::<Log>() + pages as usize * size_of::<Page>()
+struct Reader {
+    ring: Address,
+    capacity: u32,
+    is_watching: AtomicBool,
+    /// Those that have begun and not ended. Whoever holds this reads the ring.
+    texts: Mutex<HashMap<u32, Text>>,
 }
 
-/// A [`Log`] in the host's memory, with the pages that are in use. Threads may still be adding to it.
-pub struct HostLog(pub Address);
-
-impl HostLog {
-    /// Prints each whole text, in the order in which they began. One may stop the program.
-    pub fn show(&self, line: SourceLine) {
-        let mut shown = 0;
-        for first in (0..self.pages_in_use()).filter(|&number| self.is_finished(number)) {
-            let mut text = Text::default();
-            self.pieces(first).for_each(|piece| replay(&mut text, piece));
-            shown += 1;
-        }
-        let dropped = self.header().dropped.load(Relaxed);
-        if dropped > 0 {
-            let (calls, size) = (shown + u64::from(dropped), settings::print_buffer_size() >> 10);
-            let message = format_args!(
-                "this loop filled the GPU's print buffer, so {dropped} of its {calls} texts were \
-                 dropped; set {} above {size} to enlarge it",
-                settings::PRINT_BUFFER
-            );
-            output::warn(line, message);
+impl Reader {
+    fn watch(&self) -> ! {
+        loop {
+            thread::sleep(POLLING_INTERVAL);
+            self.show_all();
+            if !self.is_watching.load(Acquire) {
+                thread::park();
+            }
         }
     }
 
-    fn pages_in_use(&self) -> u32 {
-        self.header().taken.load(Relaxed).min(self.header().capacity)
+    /// Reads up to the first piece that is not there yet. One may stop the program.
+    fn show_all(&self) {
+        let mut texts = lock(&self.texts);
+        // SAFETY: the ring is never freed.
+        let shown = unsafe { &(*self.ring.pointer().cast::<Ring>()).shown };
+        while let Some((text, piece)) = self.read(shown.load(Relaxed)) {
+            replay(texts.entry(text).or_default(), piece);
+            if piece.kind().is_some_and(PieceKind::ends_text) {
+                texts.remove(&text);
+            }
+            shown.store(shown.load(Relaxed).wrapping_add(1), Release);
+        }
     }
 
-    fn header(&self) -> &Log {
-        // SAFETY: a log lies there, and what threads change in its header is atomic.
-        unsafe { &*self.0.pointer().cast() }
-    }
-
-    fn page(&self, number: u32) -> *const Page {
-        (self.0 + size_with(number)).pointer().cast()
-    }
-
-    fn is_finished(&self, number: u32) -> bool {
-        // SAFETY: the page is in use, and this field is atomic.
-        unsafe { (*self.page(number)).finished.load(Acquire) != 0 }
-    }
-
-    fn pieces(&self, first: u32) -> impl Iterator<Item = Piece> {
-        // SAFETY: nothing changes the pages of a finished text.
-        let page = |number| unsafe { &*self.page(number) };
-        let mut next = first;
-        let chain = iter::repeat_with(move || {
-            let current = page(next);
-            next = current.next;
-            current.pieces
-        });
-        chain.flatten().take(page(first).count as usize)
+    /// The piece with this number and that of its text, if it has arrived.
+    fn read(&self, number: u32) -> Option<(u32, Piece)> {
+        let offset = size_of::<Ring>() + (number % self.capacity) as usize * size_of::<Slot>();
+        let slot = (self.ring + offset).pointer().cast::<Slot>();
+        // SAFETY: it lies in the ring, and no kernel changes it between its stamp and its showing.
+        unsafe {
+            let has_arrived = (*slot).stamp.load(Acquire) == number.wrapping_add(1);
+            has_arrived.then(|| ((*slot).text, (*slot).piece))
+        }
     }
 }
 

@@ -18,6 +18,7 @@ use crate::output::trace;
 use crate::profile::{self, Activity, Track};
 use crate::settings;
 use batch::BatchingStream;
+pub use driver::expect_c_code;
 use driver::{Card, Context, KernelCall, LoadError, Module, Status};
 use staging::Staging;
 use timing::TimedStream;
@@ -155,6 +156,16 @@ impl NvidiaQueue {
     }
 }
 
+fn explain_large_block(threads: u32, limit: u32, registers: u32) -> String {
+    // A block has 65,536 registers. They go to its warps four at a time, and in eights to a thread.
+    let fitting = (1 << 16) / threads.next_multiple_of(4 * 32) / 8 * 8;
+    format!(
+        "a block of {threads} threads is too large: this kernel takes {registers} registers a thread, \
+         which allows {limit}\n\
+         note: use a smaller block size or a constant one, or compile with --gpu-max-registers={fitting}"
+    )
+}
+
 impl Queue for NvidiaQueue {
     fn allocate(&mut self, size: usize) -> Result<Option<Address>> {
         match self.context.allocate(size) {
@@ -191,7 +202,11 @@ impl Queue for NvidiaQueue {
                 return stream.run(activities, |stream| staging.copy(stream, transfer));
             }
         }
-        stream.run(activities, |stream| stream.copy(transfer))
+        stream.run(activities, |stream| stream.copy(transfer))?;
+        if transfer.direction == Direction::Upload && stream.untimed().reads_late(transfer.from) {
+            stream.wait()?;
+        }
+        Ok(())
     }
 
     fn load(&mut self, source: ParallelLoop) -> Result<Kernel> {
@@ -208,10 +223,12 @@ impl Queue for NvidiaQueue {
         let each = self.context.blocks_per_multiprocessor(function, BLOCK_THREADS as i32)?.max(1);
         trace!("found kernel {name}; {each} blocks fit on a multiprocessor");
         let registers = profile::is_on().then(|| self.context.registers_per_thread(function));
+        let block_limit = source.has_fixed_grid().then(|| self.context.largest_block(function));
         Ok(Kernel {
             handle: function,
             resident_blocks: (each * device.card.multiprocessors) as u64,
             registers: registers.transpose()?,
+            block_limit: block_limit.transpose()?,
         })
     }
 
@@ -222,6 +239,11 @@ impl Queue for NvidiaQueue {
         arguments: &Arguments,
         activity: Option<Activity>,
     ) -> Result<()> {
+        let threads = geometry.block.iter().product();
+        if let Some(limit) = kernel.block_limit.filter(|&limit| threads > limit) {
+            let registers = self.context.registers_per_thread(kernel.handle)?;
+            return Err(explain_large_block(threads, limit, registers));
+        }
         self.has_recursed |= arguments.of.is_recursive();
         let parameters = match arguments.size() <= MAX_PARAMETER_BYTES {
             true => arguments.bytes().to_vec(),
@@ -240,7 +262,7 @@ impl Queue for NvidiaQueue {
     }
 
     fn select_for_c_code(&mut self) -> Result<()> {
-        Ok(self.context.select()?)
+        Ok(self.context.make_current()?)
     }
 
     fn wait_for_c_code(&mut self) -> Result<()> {

@@ -4,7 +4,7 @@ mod memory;
 
 use std::sync::atomic::Ordering;
 
-use belfry_abi::{Failure, Geometry, KernelHeader, MAX_RANK};
+use belfry_abi::{Failure, Geometry, KernelHeader, Log, MAX_RANK};
 
 pub use memory::DeviceMemory;
 
@@ -119,10 +119,10 @@ impl Stream {
             let statuses = geometry.blocks() as usize * source.status_size();
             self.reset(line, self.partials.start + PARTIALS_OFFSET, statuses);
         }
-        let log = source.prints().then(|| self.log(line));
+        let log = if source.prints() { self.begin_log(line) } else { Address::NULL };
         arguments.set_kernel_header(KernelHeader {
             stopped: self.stopped(line).pointer().cast(),
-            log: log.map_or(Address::NULL, |log| log.0).pointer().cast(),
+            log: log.pointer().cast(),
             failure: self.failure.pointer().cast(),
             partials: (self.partials.start + PARTIALS_OFFSET).pointer(),
             finished: self.partials.start.pointer().cast(),
@@ -135,8 +135,10 @@ impl Stream {
             Work::Kernel { name, geometry, registers: kernel.registers }
         });
         self.submit(line, |queue| queue.launch(kernel, geometry, arguments, activity));
-        if let Some(log) = log {
-            self.call(line, |queue| log.drain(queue, line));
+        if source.prints() {
+            let outcome = self.queue.wait();
+            self.log.iter().for_each(DeviceLog::finish);
+            self.call(line, |_| outcome);
             self.report_failed_check();
         }
         if result_size > 0 {
@@ -194,12 +196,14 @@ impl Stream {
         })
     }
 
-    fn log(&mut self, line: SourceLine) -> DeviceLog {
-        self.log.unwrap_or_else(|| {
-            let start = self.allocate(line, DeviceLog::size(), &"the print buffer").start;
-            let log = self.call(line, |queue| DeviceLog::new(queue, start));
-            *self.log.insert(log)
-        })
+    /// Returns its address on the device.
+    fn begin_log(&mut self, line: SourceLine) -> Address {
+        let log = self.log.take().unwrap_or_else(|| {
+            let start = self.allocate(line, size_of::<Log>(), &"a kernel's output").start;
+            self.call(line, |queue| DeviceLog::new(queue, start))
+        });
+        log.begin();
+        self.log.insert(log).start
     }
 
     fn reserve_for_reduction(&mut self, line: SourceLine, blocks: usize, result_size: usize) {

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Launch;
 use super::nested::Table;
+use crate::array::User;
 use crate::compiled::{Arguments, ArrayCapture, Header};
 use crate::memory::{ALIGNMENT, Address, HostMemory};
 use crate::task::{self, Locale};
@@ -18,6 +19,7 @@ pub fn run(launch: &Launch) {
     let total = total.unwrap_or_else(|| {
         task::fail(source.line(), "this loop has more iterations than an int can count")
     });
+    let _turns = launch.take_turns(User::Loop);
     let mut arguments = with_arrays_on_host(&launch.arguments);
     let _tables = add_tables(&launch.arguments, &mut arguments);
     let parts = if launch.is_parallel { part_count(total, source.is_trivial()) } else { 1 };

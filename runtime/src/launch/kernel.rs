@@ -3,7 +3,7 @@
 use super::Launch;
 use super::nested::{Table, inner_arrays};
 use super::variables::{Claim, Written};
-use crate::array::{self, Region};
+use crate::array::{self, Region, User};
 use crate::compiled::{Arguments, ArrayCapture, Header, SourceLine, VariableCapture};
 use crate::diagnostics::{self, Event};
 use crate::gpu::DeviceMemory;
@@ -22,6 +22,7 @@ pub fn run(launch: &Launch, gpu: usize) {
             geometry.block[0].into(),
         );
     }
+    let _turns = launch.take_turns(User::Kernel);
     let mut staging = Staging {
         line: original.of.line(),
         gpu,

@@ -1,13 +1,13 @@
 //! The NVIDIA back end, against the stand-in driver of `libcuda.c`.
 
 use std::collections::BTreeSet;
+use std::ffi::CStr;
 use std::fs;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Barrier, OnceLock};
 
-use belfry_abi::HOST;
+use belfry_abi::{FixedGrid, HOST, LaunchValue};
 use belfry_runtime::entry::*;
 use pretty_assertions::assert_eq;
 
@@ -15,13 +15,12 @@ use crate::arrays::check_copies;
 use crate::kernels::{Arguments, forall};
 use crate::support::{Executable, Ints, LINE, compile, on, writeln};
 
-/// A folder in which the loader finds the stand-in, under both of the driver's names.
+/// A folder in which the loader finds the stand-in.
 fn install(name: &str, flags: Option<&[&str]>) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder).unwrap();
     let library = folder.join("libcuda.so.1");
-    symlink(&library, folder.join("libcuda.so")).unwrap();
     let Some(flags) = flags else {
         // The loader stops at an empty file, so this hides a real driver too.
         fs::write(library, "").unwrap();
@@ -380,4 +379,96 @@ fn a_large_copy_goes_through_pinned_chunks() {
         assert!(back.values() == original.values());
     })));
     assert_eq!(["cuMemcpyHtoD", "cuMemcpyDtoH"].map(|name| count(&made, name)), [5, 5]);
+}
+
+/// Calls a function of the driver as a program's C would. It takes up to three words.
+fn call_from_c(name: &CStr, [first, second, third]: [usize; 3]) {
+    belfry_before_extern();
+    // SAFETY: the stand-in has the function, and words that it does not take are ignored.
+    unsafe {
+        let function =
+            libc::dlsym(libc::dlopen(c"libcuda.so.1".as_ptr(), libc::RTLD_LAZY), name.as_ptr());
+        let function: extern "C" fn(usize, usize, usize) -> i32 = std::mem::transmute(function);
+        assert_eq!(function(first, second, third), 0);
+    }
+    belfry_after_extern();
+}
+
+#[test]
+fn a_stream_waits_for_what_c_code_gives_the_default_one() {
+    let made = calls(&with_stand_in(compile(|| launch_and_print(1))));
+    assert_eq!(["cuStreamCreate", "  ignores stream 0"].map(|name| count(&made, name)), [1, 0]);
+}
+
+#[test]
+fn c_code_may_select_another_card() {
+    let program = with_stand_in(compile(|| {
+        on(0, || {
+            call_from_c(c"cuCtxSetCurrent", [2, 0, 0]);
+            assert_eq!(Ints::of(1..4).values(), [1, 2, 3]);
+        });
+    }));
+    program.with("STAND_IN_CARDS", "2").passes();
+}
+
+#[test]
+fn the_toolkits_stub_does_not_hide_the_driver() {
+    let program = with_stand_in(compile(|| launch_and_print(1)));
+    let folder = install("driver-and-stub", Some(&[]));
+    let stub = install("stub", Some(&["-DcuInit=absent"]));
+    fs::rename(stub.join("libcuda.so.1"), folder.join("libcuda.so")).unwrap();
+    assert_eq!(count(&calls(&program.with("LD_LIBRARY_PATH", folder)), "cuLaunchKernel"), 1);
+}
+
+#[test]
+fn an_upload_from_memory_that_c_has_pinned_is_waited_for() {
+    let program = with_stand_in(compile(|| {
+        let (pinned, pageable) = (Ints::of([1]), Ints::of([3]));
+        let copy = on(0, || Ints::new(&[1], true));
+        // SAFETY: a live header.
+        call_from_c(c"cuMemHostRegister_v2", [unsafe { (*pinned.0).data.addr() }, 8, 0]);
+        copy.assign(&pinned);
+        pinned.set(0, 2);
+        assert_eq!(copy.values(), [1]);
+        copy.assign(&pageable);
+        copy.assign(&pageable);
+    }));
+    let mut made = calls(&program);
+    made.retain(|call| call.starts_with("cuMemcpy") || call == "cuStreamSynchronize");
+    let (upload, wait) = ("cuMemcpyHtoDAsync_v2", "cuStreamSynchronize");
+    assert_eq!(made[made.len() - 3..], [upload, upload, wait]);
+}
+
+#[test]
+fn a_block_whose_registers_do_not_fit_is_explained() {
+    let program = with_stand_in(compile(|| {
+        let constant = |constant| LaunchValue { offset: 0, constant };
+        let grid = FixedGrid {
+            block_size: constant(1024),
+            iterations_per_thread: constant(1),
+            status_size: 0,
+        };
+        let mut kernel = forall(|_, _| 0);
+        kernel.description.fixed_grid = &grid;
+        on(0, || kernel.run(4096));
+    }));
+    program.with("STAND_IN_REGISTERS", "64").passes();
+    program.with("STAND_IN_REGISTERS", "104").expect(
+        1,
+        "",
+        "t.chpl:7: error: a block of 1024 threads is too large: this kernel takes 104 registers a \
+         thread, which allows 512\n\
+         note: use a smaller block size or a constant one, or compile with --gpu-max-registers=64\n",
+    );
+}
+
+#[test]
+fn a_pitch_that_the_card_refuses_is_copied_the_slow_way() {
+    let program = with_stand_in(compile(|| {
+        let (to, from) = on(0, || (Ints::new(&[7], true), Ints::of(1..4)));
+        to.view(0, &[(3, 3)]).assign(&from);
+        assert_eq!(to.values(), [1, 0, 0, 2, 0, 0, 3]);
+    }));
+    assert_eq!(count(&calls(&program), "cuMemcpy2DUnaligned"), 0);
+    assert_eq!(count(&calls(&program.with("STAND_IN_PITCH", "512")), "cuMemcpy2DUnaligned"), 1);
 }

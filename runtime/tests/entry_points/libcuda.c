@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { INVALID_VALUE = 1, OUT_OF_MEMORY = 2, INVALID_IMAGE = 200, INVALID_CONTEXT = 201 };
-enum { NOT_READY = 600, REGISTERS = 4 };
+enum { NOT_READY = 600, LARGEST_BLOCK = 0, REGISTERS = 4, OUT_OF_RESOURCES = 701, NON_BLOCKING = 1 };
 enum { HOST = 1, DEVICE = 2 };
 enum { MULTIPROCESSORS = 16, MAJOR = 75, MINOR = 76 };
 enum { ERROR_LOG = 5, FATBIN_HEADER_SIZE = 16, CUBIN = 2, BLOCK_HEADER_SIZE = 256 };
@@ -48,9 +48,26 @@ int cuDeviceGet(int *out, int ordinal) { ENTER(); ANSWER(out, ordinal); }
 int cuDeviceGetName(char *out, int room, int card) { ENTER(); strcpy(out, "Stand-in"); return 0; }
 int cuDevicePrimaryCtxRetain(Handle *out, int card) { ENTER(); ANSWER(out, card + 1); }
 int cuCtxSetCurrent(Handle context) { ENTER(); ANSWER(&current, context); }
-int cuStreamCreate(Handle *out, unsigned flags) { ENTER_IN(current); ANSWER(out, current); }
 int cuCtxSynchronize(void) { ENTER(); return 0; }
-int cuStreamSynchronize(Handle stream) { ENTER_IN(stream); ANSWER(&awaited, recorded); }
+
+// An upload from pinned memory reads its source as late as it may.
+static _Thread_local struct Copy { char *to, *from; size_t size; } late;
+
+int cuStreamSynchronize(Handle stream) {
+  ENTER_IN(stream);
+  if (late.size) memcpy(late.to, late.from, late.size);
+  late.size = 0;
+  ANSWER(&awaited, recorded);
+}
+
+int cuStreamCreate(Handle *out, unsigned flags) {
+  ENTER_IN(current);
+  if (getenv("STAND_IN_LOG") && flags & NON_BLOCKING) fprintf(stderr, "  ignores stream 0\n");
+  ANSWER(out, current);
+}
+
+static int registers(void) { return setting("STAND_IN_REGISTERS", 24); }
+static int largest_block(void) { return registers() <= 64 ? 1024 : 65536 / registers() / 128 * 128; }
 
 static int has_reached(struct Event *it) { return it->number <= awaited || it->number + LAG <= recorded; }
 int cuEventQuery(struct Event *it) { ENTER_IN(current); return has_reached(it) ? 0 : NOT_READY; }
@@ -73,7 +90,7 @@ int cuEventElapsedTime(float *out, struct Event *start, struct Event *end) {
 
 int cuFuncGetAttribute(int *out, int which, Handle kernel) {
   ENTER_IN(kernel);
-  ANSWER(out, which == REGISTERS ? 24 : 0);
+  ANSWER(out, which == REGISTERS ? registers() : which == LARGEST_BLOCK ? largest_block() : 0);
 }
 
 int cuCtxSetLimit(int which, size_t value) {
@@ -109,6 +126,7 @@ int cuLaunchKernel(Handle kernel, unsigned gx, unsigned gy, unsigned gz, unsigne
   ENTER_IN(stream);
   if (kernel != stream || parameters || extra[0] != (void *)1 || extra[2] != (void *)2 || extra[4])
     return INVALID_VALUE;
+  if (bx * by * bz > largest_block()) return OUT_OF_RESOURCES;
   size_t size = *(size_t *)extra[3];
   if (getenv("STAND_IN_LOG"))
     fprintf(stderr, "  %ux%ux%u blocks of %ux%ux%u, %zu bytes\n", gx, gy, gz, bx, by, bz, size);
@@ -175,8 +193,21 @@ static int copy(char *to, const char *from, size_t size) {
   return 0;
 }
 
+static uintptr_t pinned, pinned_size;
+int cuMemHostRegister_v2(uintptr_t start, size_t size, unsigned flags) {
+  pinned_size = size;
+  ANSWER(&pinned, start);
+}
+
+int cuPointerGetAttribute(unsigned *out, int which, uintptr_t address) {
+  ENTER();
+  if (address - pinned >= pinned_size) return INVALID_VALUE;
+  ANSWER(out, HOST);
+}
+
 int cuMemcpyHtoDAsync_v2(uintptr_t to, char *from, size_t size, Handle stream) {
   ENTER_IN(stream);
+  if ((uintptr_t)from - pinned < pinned_size) ANSWER(&late, ((struct Copy){backing(to), from, size}));
   return copy(backing(to), from, size);
 }
 
@@ -197,13 +228,21 @@ static char *row(const struct Side *side, size_t index) {
   return (side->memory == HOST ? side->host : backing(side->device)) + index * side->pitch;
 }
 
-int cuMemcpy2DAsync_v2(const struct Rectangle *it, Handle stream) {
-  ENTER_IN(stream);
+static int copy_rectangle(const struct Rectangle *it) {
   if (it->to.pitch < it->width || it->to.pitch > INT32_MAX) return INVALID_VALUE;
   if (it->from.pitch < it->width || it->from.pitch > INT32_MAX) return INVALID_VALUE;
   for (size_t i = 0; i < it->height; i++)
     if (copy(row(&it->to, i), row(&it->from, i), it->width)) return INVALID_VALUE;
   return 0;
+}
+
+int cuMemcpy2DUnaligned_v2(const struct Rectangle *it) { ENTER_IN(current); return copy_rectangle(it); }
+
+int cuMemcpy2DAsync_v2(const struct Rectangle *it, Handle stream) {
+  ENTER_IN(stream);
+  int is_within = it->to.memory == DEVICE && it->from.memory == DEVICE;
+  if (is_within && (it->to.pitch | it->from.pitch) % setting("STAND_IN_PITCH", 1)) return INVALID_VALUE;
+  return copy_rectangle(it);
 }
 
 int cuDeviceCanAccessPeer(int *out, int card, int peer) { ENTER(); ANSWER(out, card + peer == 1); }

@@ -58,7 +58,6 @@ func.func @replaces_a_string(%n: i64, %A: !strings, %new: !llvm.ptr) {
 // CHECK-LABEL: gpu.func
 // CHECK: %[[TEXT:.*]] = func.call @belfry.log.begin(
 // CHECK-COUNT-3: func.call @belfry.log.add(%{{[^,]*}}, %[[TEXT]],
-// CHECK-NEXT: func.call @belfry.log.end(%{{[^,]*}}, %[[TEXT]])
 // CHECK-NOT: call
 // CHECK: gpu.return
 

@@ -1,17 +1,17 @@
-// 1 KiB is four pages of 15 pieces. Only whole texts appear, and the next launch starts afresh.
+// A kernel that fills the print buffer, here of 256 pieces, waits until the host has emptied it.
 on here.gpus[0] {
   @assertOnGpu foreach 1..1 do
-    for i in 1..10 do writeln(i);
+    for i in 1..2000 do if i % 500 == 0 then writeln(i); else write("");
 
-  @assertOnGpu foreach 1..1 {
-    for i in 1..3 do writeln(i);
-    writeln((1, 2, 3, 4, 5, 6, 7, 8));
-  }
+  // One text may be longer than the buffer.
+  var Blanks: [1..1000] string;
+  Blanks[1000] = "end";
+  @assertOnGpu foreach 1..1 do writeln(Blanks);
 
-  @assertOnGpu foreach 1..1 do writeln((1, 2, 3, 4, 5, 6, 7, 8));
+  @assertOnGpu forall i in 1..100_000 do write(if i % 25_000 == 0 then "tick\n" else "");
 
   @assertOnGpu foreach i in 1..1 {
-    for 1..4 do write("");
-    if i == 1 then halt("lost");
+    for 1..1000 do write("");
+    if i == 1 then halt("kept");
   }
 }

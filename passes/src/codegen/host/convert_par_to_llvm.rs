@@ -133,7 +133,7 @@ fn describe_captures(scope: &mut Scope, source: &OutlinedLoop) -> Vec<Word> {
             offset: offset,
             size: size,
             written: capture.written,
-            atomic: capture.written && has_atomics,
+            atomic: has_atomics && (capture.written || kind != CaptureKind::Variable),
             name: scope.string(capture.name.unwrap_or("(unnamed)")),
         }));
     }

@@ -1,7 +1,7 @@
 //! Atomic accesses and fences.
 
-use belfry_dialects::ops::{Atomic, AtomicUpdate, CastOp, MemoryOrder};
-use belfry_dialects::{Builder, Reach, Type, Value};
+use belfry_dialects::ops::{Atomic, AtomicUpdate, BinaryOp, CastOp, IntPredicate, MemoryOrder};
+use belfry_dialects::{Builder, FloatMode, Reach, Type, Value};
 
 use super::{Lowering, Processor};
 use crate::Runtime;
@@ -14,16 +14,36 @@ impl Lowering {
             if !reads_only {
                 self.hand_over(b, order);
             }
-            return access(b, atomic, order, Reach::System);
+            return self.access_from_host(b, atomic);
         }
         // LLVM gives NVIDIA's `atom` no order, and cards before Volta have only fences.
         if order == MemoryOrder::Sequential || order.releases() && !reads_only {
             self.fence(b, order);
         }
-        let old = access(b, atomic, MemoryOrder::Relaxed, Reach::Device);
+        let is_single_sum =
+            atomic.update() == AtomicUpdate::Add && atomic.result().ty() == Type::f32();
+        let old = match is_single_sum && self.float_mode != FloatMode::Fast {
+            true => add_keeping_subnormals(b, atomic),
+            false => access(b, atomic, MemoryOrder::Relaxed, Reach::Device),
+        };
         if order.acquires() {
             self.fence(b, MemoryOrder::AcquireRelease);
         }
+        old
+    }
+
+    /// If the place is in the mirror of a device array, the runtime keeps kernels off it meanwhile.
+    /// It does so for the whole of an eligible loop.
+    fn access_from_host(&mut self, b: &Builder, atomic: Atomic) -> Value {
+        if self.form != ArrayForm::Pointer {
+            return access(b, atomic, atomic.order(), Reach::System);
+        }
+        let writes = b.i64((atomic.update() != AtomicUpdate::Read).into());
+        let turn = self.call(b, Runtime::AtomicBegin, &[atomic.reference(), writes])[0];
+        let old = access(b, atomic, atomic.order(), Reach::System);
+        let address = b.cast(CastOp::PointerToInt, turn, Type::i64());
+        let has_turn = b.compare(IntPredicate::NotEqual, address, b.i64(0));
+        b.if_then(has_turn, |b| drop(self.call(&b, Runtime::AtomicEnd, &[turn])));
         old
     }
 
@@ -44,6 +64,36 @@ impl Lowering {
             self.call(b, Runtime::Wait, &[]);
         }
     }
+}
+
+/// NVIDIA's `atom.add.f32` takes a subnormal for zero. That changes no sum with a term this large.
+const LEAST_PLAIN_TERM: f32 = f32::MIN_POSITIVE * (1 << 26) as f32;
+
+fn add_keeping_subnormals(b: &Builder, atomic: Atomic) -> Value {
+    let (place, term) = (atomic.reference(), atomic.values()[0]);
+    let size = b.and(b.cast(CastOp::Bitcast, term, Type::i32()), b.i32(i32::MAX));
+    let is_tiny =
+        b.compare(IntPredicate::LessUnsigned, size, b.i32(LEAST_PLAIN_TERM.to_bits() as i32));
+    let plain = |b: Builder| vec![access(&b, atomic, MemoryOrder::Relaxed, Reach::Device)];
+    b.if_else(is_tiny, &[Type::f32()], |b| vec![add_by_exchange(&b, place, term)], plain)[0]
+}
+
+/// A tiny term seldom changes the sum, and then nothing is stored.
+fn add_by_exchange(b: &Builder, place: Value, term: Value) -> Value {
+    let (order, reach, bits) = (MemoryOrder::Relaxed, Reach::Device, Type::i32());
+    let attempts = b.scf_while(&[b.llvm_atomic_load(place, bits, order, reach)]);
+    let inside = &b.in_block(attempts.before().entry());
+    let old = inside.block().argument(0);
+    let sum =
+        inside.binary(BinaryOp::AddFloat, inside.cast(CastOp::Bitcast, old, Type::f32()), term);
+    let new = inside.cast(CastOp::Bitcast, sum, bits);
+    let exchange = |b: Builder| vec![b.llvm_compare_exchange([place, old, new], order, reach)];
+    let changes = inside.compare(IntPredicate::NotEqual, new, old);
+    let found = inside.if_else(changes, &[bits], exchange, |_| vec![old])[0];
+    inside.scf_condition(inside.compare(IntPredicate::NotEqual, found, old), &[found]);
+    let again = attempts.after().entry();
+    b.in_block(again).scf_yield(&again.arguments());
+    b.cast(CastOp::Bitcast, attempts.results()[0], Type::f32())
 }
 
 fn access(b: &Builder, atomic: Atomic, order: MemoryOrder, reach: Reach) -> Value {

@@ -2,10 +2,11 @@
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
-use std::ffi::{CStr, c_void};
+use std::ffi::CStr;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{fmt, ptr};
 
-use cudarc::driver::sys::{self, CUdevice_attribute, CUjit_option};
+use cudarc::driver::sys::{self, CUdevice_attribute, CUfunction_attribute, CUjit_option};
 
 use crate::memory::Address;
 use crate::output::trace;
@@ -17,7 +18,7 @@ type Result<T> = std::result::Result<T, Error>;
 const OLDEST_VERSION: i32 = 11_000;
 const LOG_SIZE: usize = 16 << 10;
 
-/// All that this module calls. cudarc panics on a missing symbol, so each is looked up first.
+/// What every program may need. A driver that lacks one is refused at the start.
 const SYMBOLS: &str = "cuInit cuDriverGetVersion cuDeviceGetCount cuDeviceGet cuDeviceGetName \
     cuDeviceGetAttribute cuDevicePrimaryCtxRetain cuCtxSetCurrent cuModuleLoadDataEx \
     cuModuleGetFunction cuOccupancyMaxActiveBlocksPerMultiprocessor cuMemAlloc_v2 cuMemFree_v2 \
@@ -25,7 +26,7 @@ const SYMBOLS: &str = "cuInit cuDriverGetVersion cuDeviceGetCount cuDeviceGet cu
     cuMemcpyDtoDAsync_v2 cuMemcpy2DAsync_v2 cuMemcpyPeerAsync cuMemcpy3DPeerAsync \
     cuDeviceCanAccessPeer cuCtxEnablePeerAccess cuCtxDisablePeerAccess cuStreamCreate \
     cuStreamSynchronize cuLaunchKernel cuCtxSetLimit cuFuncGetAttribute cuEventCreate cuEventRecord \
-    cuEventQuery";
+    cuEventQuery cuPointerGetAttribute cuMemcpy2DUnaligned_v2";
 
 #[derive(Clone, Copy)]
 pub struct Error {
@@ -33,20 +34,34 @@ pub struct Error {
     pub status: Status,
 }
 
+/// Calls the driver's function, with the type that cudarc declares for it. After `or` comes an older
+/// name, of the same type.
 macro_rules! call {
-    ($function:ident($($argument:expr),* $(,)?)) => {
-        // SAFETY: `start` has found the symbol. Handles are the driver's own and still live,
-        // results go to locals of the right size, and addresses lie in live allocations.
-        match unsafe { sys::$function($($argument),*) } {
+    (@inferred $argument:expr) => { _ };
+    ($function:ident $(or $older:ident)? ($($argument:expr),* $(,)?)) => {{
+        use $crate::gpu::nvidia::driver::library::{Declaration, find};
+        static ADDRESS: std::sync::LazyLock<Option<$crate::memory::Address>> =
+            std::sync::LazyLock::new(|| {
+                find(stringify!($function))$(.or_else(|| find(stringify!($older))))?
+            });
+        let declaration: unsafe fn($(call!(@inferred $argument)),*) -> Status = sys::$function;
+        let status = match *ADDRESS {
+            // SAFETY: that is the function of this name. Handles are the driver's own and still
+            // live, results go to locals of the right size, and addresses lie in live allocations.
+            Some(address) => unsafe { declaration.at(address)($($argument),*) },
+            None => Status::CUDA_ERROR_NOT_FOUND,
+        };
+        match status {
             Status::CUDA_SUCCESS => Ok(()),
             status => Err(Error { call: stringify!($function), status }),
         }
-    };
+    }};
 }
 
 mod copies;
 mod events;
 mod launch;
+mod library;
 mod peers;
 
 pub use events::Event;
@@ -85,25 +100,23 @@ pub fn start() -> std::result::Result<Vec<Card>, String> {
 const NO_DEVICE: &str = "the NVIDIA driver found no GPU";
 
 fn load_library() -> std::result::Result<(), String> {
-    // SAFETY: loading the driver runs only its own initialisers. It is never unloaded.
-    if unsafe { libc::dlopen(c"libcuda.so.1".as_ptr(), libc::RTLD_LAZY) }.is_null() {
-        // SAFETY: after a failure, `dlerror` returns a C string.
-        let cause = unsafe { CStr::from_ptr(libc::dlerror()) };
-        trace!("{}", cause.to_string_lossy());
+    if !library::is_present() {
         return Err("no NVIDIA driver was found (libcuda.so.1)".to_owned());
     }
-    match first_missing(SYMBOLS) {
+    match library::first_missing(SYMBOLS) {
         Some(name) => Err(format!("the NVIDIA driver is too old: it lacks {name}")),
         None => Ok(()),
     }
 }
 
-/// The first of these `names` that the driver lacks. Its library must have been loaded.
-fn first_missing(names: &str) -> Option<&str> {
-    // SAFETY: loading it again runs nothing, and cannot panic.
-    let library = unsafe { sys::culib() };
-    // SAFETY: the symbol is only looked up.
-    names.split(' ').find(|name| unsafe { library.get::<*const c_void>(name.as_bytes()) }.is_err())
+static HAS_CALLED_C: AtomicBool = AtomicBool::new(false);
+
+/// From now on, C code may have changed any thread's context, and pinned any of the host's memory.
+#[inline]
+pub fn expect_c_code() {
+    if !HAS_CALLED_C.load(Relaxed) {
+        HAS_CALLED_C.store(true, Relaxed);
+    }
 }
 
 pub struct Card {
@@ -167,8 +180,10 @@ pub struct LoadError {
 }
 
 impl Context {
+    /// It is a blocking stream: it takes turns with the default one, which C code and the driver's
+    /// synchronous copies use.
     pub fn create_stream(self) -> Result<Stream> {
-        let (mut handle, flags) = (ptr::null_mut(), sys::CUstream_flags::CU_STREAM_NON_BLOCKING);
+        let (mut handle, flags) = (ptr::null_mut(), sys::CUstream_flags::CU_STREAM_DEFAULT);
         self.make_current()?;
         call!(cuStreamCreate(&mut handle, flags as u32))?;
         Ok(Stream { context: self, handle })
@@ -212,10 +227,19 @@ impl Context {
     }
 
     pub fn registers_per_thread(self, function: Address) -> Result<u32> {
-        let (mut count, which) = (0, sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_NUM_REGS);
+        self.attribute_of(function, CUfunction_attribute::CU_FUNC_ATTRIBUTE_NUM_REGS)
+    }
+
+    /// The most threads that a block can have, given the registers that each takes.
+    pub fn largest_block(self, function: Address) -> Result<u32> {
+        self.attribute_of(function, CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)
+    }
+
+    fn attribute_of(self, function: Address, which: CUfunction_attribute) -> Result<u32> {
+        let mut value = 0;
         self.make_current()?;
-        call!(cuFuncGetAttribute(&mut count, which, function.pointer().cast()))?;
-        Ok(count as u32)
+        call!(cuFuncGetAttribute(&mut value, which, function.pointer().cast()))?;
+        Ok(value as u32)
     }
 
     /// The driver sets this much aside for every thread that the card can run at once.
@@ -251,25 +275,23 @@ impl Context {
         Ok(free)
     }
 
-    /// Makes it current, even if C code has chosen another meanwhile.
-    pub fn select(self) -> Result<()> {
-        self.make_current()?;
-        call!(cuCtxSetCurrent(self.0.pointer().cast()))
-    }
-
     /// Waits for every stream.
     pub fn wait(self) -> Result<()> {
-        self.select()?;
+        self.make_current()?;
         call!(cuCtxSynchronize())
     }
 
     #[inline]
-    fn make_current(self) -> Result<()> {
+    pub fn make_current(self) -> Result<()> {
         thread_local! {
+            /// The latest that we have set.
             static CURRENT: Cell<Address> = const { Cell::new(Address::NULL) };
         }
-        if CURRENT.get() != self.0 {
+        let is_new = CURRENT.get() != self.0;
+        if is_new || HAS_CALLED_C.load(Relaxed) {
             call!(cuCtxSetCurrent(self.0.pointer().cast()))?;
+        }
+        if is_new {
             trace!("made a context current on this thread");
             CURRENT.set(self.0);
         }

@@ -1,13 +1,13 @@
 //! What the runtime's text functions mean in a kernel: each adds a piece to a `belfry_abi::Log`.
 //!
-//! A text's handle is the number of its first page. A thread takes whole pages, so texts never mix,
-//! and when the log is full it is the later ones that are lost.
+//! A text's handle is its number, by which the host puts its pieces together. A thread that finds
+//! the ring full waits for the host, so nothing is lost.
 
 use std::mem::offset_of;
 
-use belfry_abi::{Log, Page, Piece, PieceKind};
-use belfry_dialects::ops::{BinaryOp, Call, CastOp, IntPredicate};
-use belfry_dialects::{Builder, Type, TypeKind, Value};
+use belfry_abi::{Log, Piece, PieceKind, Ring, Slot};
+use belfry_dialects::ops::{AtomicUpdate, Call, CastOp, IntPredicate, MemoryOrder};
+use belfry_dialects::{Builder, Reach, Type, TypeKind, Value};
 
 use crate::rewrite::scope::Scope;
 use crate::runtime::TextCall;
@@ -27,15 +27,9 @@ pub fn record(call: Call, meaning: TextCall, log: Value, kernels: &mut Scope) {
         TextCall::Piece(kind) => (b.i64(kind as i64), arguments[1]),
     };
     emit("belfry.log.add", &[arguments[0], tag, as_word(b, value)], &[], add);
-    if let TextCall::Piece(
-        PieceKind::Print | PieceKind::Printf | PieceKind::Warn | PieceKind::Fail,
-    ) = meaning
-    {
-        emit("belfry.log.end", &arguments[..1], &[], end);
-    }
-    // This ends the thread. The host reads the log first, so it seldom shows these words.
+    // This ends the thread. The host reads the log first, so it shows the text and not these words.
     if meaning == TextCall::Piece(PieceKind::Fail) {
-        b.check(b.bool(false), "halt reached, with a message that the print buffer dropped", &[]);
+        b.check(b.bool(false), "halt reached", &[]);
     }
     call.erase();
 }
@@ -48,7 +42,7 @@ fn as_word(b: &Builder, value: Value) -> Value {
 }
 
 /// It takes the log, and then the other arguments.
-type Body = fn(&Builder, DeviceLog, &[Value]) -> Vec<Value>;
+type Body = fn(&Builder, Value, &[Value]) -> Vec<Value>;
 
 /// Defines the function, if this is the first call.
 fn call_device_function(
@@ -63,99 +57,50 @@ fn call_device_function(
     if function.is_extern() {
         let inside = Builder::at_end(function.add_entry(), function.location());
         let parameters = inside.block().arguments();
-        inside.ret(&body(&inside, DeviceLog(parameters[0]), &parameters[1..]));
+        inside.ret(&body(&inside, parameters[0], &parameters[1..]));
     }
     Vec::from_iter(b.call(function, arguments))
 }
 
-fn begin(b: &Builder, log: DeviceLog, _: &[Value]) -> Vec<Value> {
-    let first = log.take_page(b);
-    log.with_page(b, first, |b, page| b.store(first, counter(&b, page, offset_of!(Page, last))));
-    vec![b.cast(CastOp::IntToPointer, first, Type::pointer())]
+fn begin(b: &Builder, log: Value, _: &[Value]) -> Vec<Value> {
+    let number = take_number(b, log, offset_of!(Log, texts));
+    vec![b.cast(CastOp::IntToPointer, number, Type::pointer())]
 }
 
 /// Takes a text, and a piece's tag and value.
-fn add(b: &Builder, log: DeviceLog, arguments: &[Value]) -> Vec<Value> {
-    log.with_page(b, first_page(b, arguments[0]), |b, first| {
-        let last = counter(&b, first, offset_of!(Page, last));
-        let count = counter(&b, first, offset_of!(Page, count));
-        let earlier = b.load(count);
-        let slot = b.binary(BinaryOp::RemainderUnsigned, earlier, b.i32(Page::PIECES as i32));
-        let is_full = b.and(
-            b.compare(IntPredicate::Equal, slot, b.i32(0)),
-            b.compare(IntPredicate::NotEqual, earlier, b.i32(0)),
-        );
-        b.if_then(is_full, |b| {
-            log.with_page(&b, b.load(last), |b, full| {
-                let next = log.take_page(&b);
-                b.store(next, counter(&b, full, offset_of!(Page, next)));
-                b.store(next, last);
-            });
-        });
-        log.with_page(&b, b.load(last), |b, page| {
-            let piece = item(&b, page, offset_of!(Page, pieces), slot, size_of::<Piece>());
-            b.store(arguments[1], field(&b, piece, offset_of!(Piece, tag), Type::i64()));
-            b.store(arguments[2], field(&b, piece, offset_of!(Piece, value), Type::i64()));
-            b.store(b.add(earlier, b.i32(1)), count);
-        });
-    });
+fn add(b: &Builder, log: Value, arguments: &[Value]) -> Vec<Value> {
+    let capacity = b.load(field(b, log, offset_of!(Log, capacity), Type::i32()));
+    let ring = b.load(field(b, log, offset_of!(Log, ring), Type::pointer()));
+    let number = take_number(b, log, offset_of!(Log, pieces));
+    wait_for_slot(b, ring, number, capacity);
+
+    let index = b.and(number, b.sub(capacity, b.i32(1)));
+    let slots = b.offset_bytes(ring, offset_of!(Ring, slots));
+    let slot = b.offset(slots, index, Type::llvm_array(Type::i8(), size_of::<Slot>()));
+    let set = |offset, value: Value| b.store(value, field(b, slot, offset, value.ty()));
+    set(offset_of!(Slot, text), b.cast(CastOp::PointerToInt, arguments[0], Type::i32()));
+    set(offset_of!(Slot, piece) + offset_of!(Piece, tag), arguments[1]);
+    set(offset_of!(Slot, piece) + offset_of!(Piece, value), arguments[2]);
+    b.llvm_fence(MemoryOrder::AcquireRelease, Reach::System);
+    let stamp = b.offset_bytes(slot, offset_of!(Slot, stamp));
+    b.llvm_atomic_store(b.add(number, b.i32(1)), stamp, MemoryOrder::Relaxed, Reach::System);
     Vec::new()
 }
 
-/// Marks a text as finished, or else counts it as dropped.
-fn end(b: &Builder, log: DeviceLog, arguments: &[Value]) -> Vec<Value> {
-    let number = first_page(b, arguments[0]);
-    let dropped = b.offset_bytes(log.0, offset_of!(Log, dropped));
-    let if_begun = |b: Builder| {
-        let first = log.page(&b, number);
-        let is_whole = log.has_page(&b, b.load(counter(&b, first, offset_of!(Page, last))));
-        vec![b.select(is_whole, b.offset_bytes(first, offset_of!(Page, finished)), dropped)]
-    };
-    b.arrive(
-        b.if_else(log.has_page(b, number), &[Type::pointer()], if_begun, |_| vec![dropped])[0],
-    );
-    Vec::new()
+/// Adds 1 to the count at `offset`, and returns what it was.
+fn take_number(b: &Builder, log: Value, offset: usize) -> Value {
+    let operands = [b.offset_bytes(log, offset), b.i32(1)];
+    b.llvm_atomic_update(AtomicUpdate::Add, operands, MemoryOrder::Relaxed, Reach::Device)
 }
 
-fn first_page(b: &Builder, text: Value) -> Value {
-    b.cast(CastOp::PointerToInt, text, Type::i32())
-}
-
-/// The address of a `Log`.
-#[derive(Clone, Copy)]
-struct DeviceLog(Value);
-
-impl DeviceLog {
-    /// The number of a page, which may be past the end. Then the count stops, so it cannot wrap.
-    fn take_page(self, b: &Builder) -> Value {
-        const TAKEN: usize = offset_of!(Log, taken);
-        let seen = b.load(counter(b, self.0, TAKEN));
-        let take = |b: Builder| vec![b.arrive(b.offset_bytes(self.0, TAKEN))];
-        b.if_else(self.has_page(b, seen), &[Type::i32()], take, |_| vec![seen])[0]
-    }
-
-    fn has_page(self, b: &Builder, number: Value) -> Value {
-        let capacity = b.load(counter(b, self.0, offset_of!(Log, capacity)));
-        b.compare(IntPredicate::LessUnsigned, number, capacity)
-    }
-
-    fn page(self, b: &Builder, number: Value) -> Value {
-        item(b, self.0, offset_of!(Log, pages), number, size_of::<Page>())
-    }
-
-    /// Runs `then` with the address of that page, if the log has it.
-    fn with_page(self, b: &Builder, number: Value, then: impl FnOnce(Builder, Value)) {
-        b.if_then(self.has_page(b, number), |b| then(b, self.page(&b, number)));
-    }
-}
-
-/// The address of an item in the array at `offset` in `whole`.
-fn item(b: &Builder, whole: Value, offset: usize, index: Value, size: usize) -> Value {
-    b.offset(b.offset_bytes(whole, offset), index, Type::llvm_array(Type::i8(), size))
-}
-
-fn counter(b: &Builder, whole: Value, offset: usize) -> Value {
-    field(b, whole, offset, Type::i32())
+fn wait_for_slot(b: &Builder, ring: Value, number: Value, capacity: Value) {
+    let attempts = b.scf_while(&[]);
+    let b = &b.in_block(attempts.before().entry());
+    let shown = b.offset_bytes(ring, offset_of!(Ring, shown));
+    let shown = b.llvm_atomic_load(shown, Type::i32(), MemoryOrder::Relaxed, Reach::System);
+    let has_room = b.compare(IntPredicate::LessUnsigned, b.sub(number, shown), capacity);
+    b.scf_condition(b.not(has_room), &[]);
+    b.in_block(attempts.after().entry()).scf_yield(&[]);
 }
 
 fn field(b: &Builder, whole: Value, offset: usize, ty: Type) -> Value {

@@ -1,10 +1,11 @@
 //! Filling and copying memory on one card.
 
 use std::ptr;
+use std::sync::atomic::Ordering::Relaxed;
 
-use cudarc::driver::sys::{self, CUmemorytype};
+use cudarc::driver::sys::{self, CUmemorytype, CUpointer_attribute};
 
-use super::{Error, Result, Status, Stream};
+use super::{Error, HAS_CALLED_C, Result, Status, Stream};
 use crate::gpu::device::{Direction, Transfer};
 use crate::memory::Address;
 
@@ -14,12 +15,20 @@ impl Stream {
         call!(cuMemsetD8Async(start.0 as u64, 0, size, self.handle))
     }
 
-    /// Host memory is pageable, so the driver has read an upload's source when this returns.
+    /// Whether an upload from `source` may read it after [`Stream::copy`] has returned. That is so
+    /// if it is pinned, which only C code can do to the program's memory.
+    pub fn reads_late(&self, source: Address) -> bool {
+        let (mut kind, which) = (0_u32, CUpointer_attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
+        // The driver refuses a question about pageable memory.
+        HAS_CALLED_C.load(Relaxed)
+            && call!(cuPointerGetAttribute((&raw mut kind).cast(), which, source.0 as u64)).is_ok()
+    }
+
     pub fn copy(&self, transfer: &Transfer) -> Result<()> {
         let &Transfer { direction, to, from, width, height, .. } = transfer;
         self.context.make_current()?;
         match direction {
-            _ if height > 1 => call!(cuMemcpy2DAsync_v2(&describe(transfer), self.handle)),
+            _ if height > 1 => self.copy_rectangle(transfer),
             Direction::Upload => {
                 call!(cuMemcpyHtoDAsync_v2(to.0 as u64, from.pointer().cast(), width, self.handle))
             }
@@ -29,6 +38,19 @@ impl Stream {
             Direction::Within | Direction::FromPeer(_) => {
                 call!(cuMemcpyDtoDAsync_v2(to.0 as u64, from.0 as u64, width, self.handle))
             }
+        }
+    }
+
+    fn copy_rectangle(&self, transfer: &Transfer) -> Result<()> {
+        let rectangle = describe(transfer);
+        match call!(cuMemcpy2DAsync_v2(&rectangle, self.handle)) {
+            // Within a card, it may refuse a pitch that `cuMemAllocPitch` did not choose.
+            Err(Error { status: Status::CUDA_ERROR_INVALID_VALUE, .. })
+                if transfer.direction == Direction::Within =>
+            {
+                call!(cuMemcpy2DUnaligned_v2(&rectangle))
+            }
+            outcome => outcome,
         }
     }
 }

@@ -1,7 +1,6 @@
 //! Points in a stream's work, at which the card notes the time.
 
 use std::ptr;
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use cudarc::driver::sys;
@@ -31,23 +30,7 @@ impl Stream {
     pub fn time_between(&self, earlier: &Event, later: &Event) -> Result<Duration> {
         let mut milliseconds = 0.0;
         self.context.make_current()?;
-        // SAFETY: both events are live, and the result goes to a local.
-        let status =
-            ELAPSED_TIME.map(|call| unsafe { call(&mut milliseconds, earlier.0, later.0) });
-        match status.unwrap_or(Status::CUDA_ERROR_NOT_FOUND) {
-            Status::CUDA_SUCCESS => {
-                Ok(Duration::try_from_secs_f64(f64::from(milliseconds) / 1e3).unwrap_or_default())
-            }
-            status => Err(Error { call: "cuEventElapsedTime", status }),
-        }
+        call!(cuEventElapsedTime_v2 or cuEventElapsedTime(&mut milliseconds, earlier.0, later.0))?;
+        Ok(Duration::try_from_secs_f64(f64::from(milliseconds) / 1e3).unwrap_or_default())
     }
 }
-
-type ElapsedTime = unsafe extern "C" fn(*mut f32, sys::CUevent, sys::CUevent) -> Status;
-
-/// cudarc has only the second version, which came with CUDA 12.8.
-static ELAPSED_TIME: LazyLock<Option<ElapsedTime>> = LazyLock::new(|| {
-    // SAFETY: there are events only once the driver is loaded, and both versions have this type.
-    let find = |name: &str| unsafe { sys::culib().get(name.as_bytes()).ok().map(|it| *it) };
-    find("cuEventElapsedTime_v2").or_else(|| find("cuEventElapsedTime"))
-});

@@ -7,7 +7,8 @@ use std::sync::OnceLock;
 use belfry_abi::Geometry;
 use cudarc::driver::sys;
 
-use super::{Context, Error, Result, Status, Stream, first_missing};
+use super::library::first_missing;
+use super::{Context, Error, Result, Status, Stream};
 use crate::memory::Address;
 
 /// These came with CUDA 12.3 at the latest. An older driver launches every kernel by itself.

@@ -4,6 +4,7 @@ pub mod list;
 mod mirror;
 mod region;
 pub mod resizing;
+mod slices;
 mod storage;
 mod transfer;
 mod turns;
@@ -12,6 +13,7 @@ use belfry_abi::{Array, Dim};
 
 pub use mirror::Mirror;
 pub use region::Region;
+pub use slices::Slices;
 pub use storage::{DeviceStorage, Storage};
 pub use transfer::transfer;
 pub use turns::{Turn, Turns, User};
@@ -56,6 +58,7 @@ pub fn copy(line: SourceLine, to: Header, from: Header) {
             format_args!("halt reached - cannot assign {from} elements to an array of {to}");
         task::fail(line, message);
     }
+    [to, from].iter().for_each(|side| side.require_elements(line));
     let target = to.region();
     if target.size() == 0 {
         return;

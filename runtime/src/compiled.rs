@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 use std::{fmt, ptr, slice};
 
 pub use arguments::{Arguments, ArrayCapture, VariableCapture};
-pub use header::Header;
+pub use header::{Header, Slice};
 pub use parallel_loop::ParallelLoop;
 
 /// The running program's kernels and checks.

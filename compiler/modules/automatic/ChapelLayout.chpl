@@ -34,21 +34,11 @@ record chpl_boxLayout {
     const before = a.domain, kept = before[d];
     if __primitive("needs destructor", t) then
       for i in before do if !kept.contains(i) then chpl_destroy(a[i]);
-
-    // This slice keeps the old elements in memory, and their bits are all that moves.
-    const ref old = ascending(a, kept);
-    chpl_reallocate(a, d, zeroed);
-    __primitive("array copy", ascending(a, kept), old);
+    const ref staying = a[kept];
+    chpl_reallocate(a, d, zeroed, staying.chpl_header);
     if !zeroed && kept.size < d.size then on a do
       for i in d do if !kept.contains(i) then __primitive("initialize", a[i], chpl_newElement(a, model));
   }
-}
-
-private inline proc ascending(a: [], d: domain(?)) {
-  if a.strides == strideKind.one then return a[d];
-  var steps: d.rank * int;
-  for param i in 0..<d.rank do steps(i) = sgn(d.dim(i).stride) * sgn(a.dim(i).stride);
-  return a[d by steps];
 }
 
 proc chpl_isDistribution(type t) param do return __primitive("has member", t, "layout");

@@ -6,7 +6,7 @@ private extern proc belfry_array_follow(array: chpl_address, number: int, resize
                                         model: chpl_address, destroy: chpl_address);
 private extern proc belfry_array_follow_like(array: chpl_address, other: chpl_address, number: int);
 private extern proc belfry_array_reallocate(site: chpl_cString, array: chpl_address,
-                                            axes: chpl_address, zeroed: int);
+                                            axes: chpl_address, zeroed: int, kept: chpl_address);
 
 private inline proc numberOf(a: []) do return __primitive("array domain", a);
 private inline proc numberOf(const ref d: domain(?)) do
@@ -66,13 +66,31 @@ inline proc chpl_reattach(a: [], const ref from, const ref to) {
   }
 }
 
+// Has each resize of `followed`, a domain or an array, store the new ranges in `bounds[0]`.
+inline proc chpl_watch(bounds: [], const ref followed) {
+  type t = if isDomain(followed) then followed.type else __primitive("domain type", followed.type);
+  if isDomain(followed) then __primitive("note followed", t);
+  if __primitive("is resized", t) {
+    const nowhere: chpl_address;
+    belfry_array_follow(bounds.chpl_header, numberOf(followed),
+                        __primitive("address of procedure", "chpl_noteBounds", bounds.type, bounds.type, t),
+                        nowhere, nowhere);
+  }
+}
+
+inline proc chpl_watchLike(bounds: [], other: bounds.type) do
+  belfry_array_follow_like(bounds.chpl_header, other.chpl_header, numberOf(other));
+
+proc chpl_noteBounds(ref bounds: [], model: [], const ref d) do bounds[0] = d.dims();
+
 // The runtime calls this, with `a` again if there is no `model`.
 proc chpl_resize(ref a: [], model: [], const ref d) do d.chpl_dist.layout.dsiResize(a, model, d);
 
-// Gives `a` the indices of `d` and new memory, and destroys nothing.
-proc chpl_reallocate(ref a: [], d: domain(?), zeroed: bool) {
+// Gives `a` the indices of `d` and new memory, and destroys nothing. Its slices follow. `kept` is nil,
+// or the header of the one whose bits come along.
+proc chpl_reallocate(ref a: [], d: domain(?), zeroed: bool, kept: chpl_address) {
   const axes = chpl_axes(d);
-  belfry_array_reallocate(chpl_site, a.chpl_header, __primitive("address", axes), zeroed);
+  belfry_array_reallocate(chpl_site, a.chpl_header, __primitive("address", axes), zeroed, kept);
 }
 
 proc chpl_destroyModel(ref model: []) do chpl_destroy(model);

@@ -18,11 +18,23 @@ proc chpl_close(ref a: [], position: int, keepsOrder: bool) {
   belfry_array_close(chpl_site, a.chpl_header, position, keepsOrder);
 }
 
+// The ranges of a sparse domain's parent. They are in an array, since that can follow a domain.
+record chpl_parentRanges {
+  type rangesType;
+  var bounds: [0..0] rangesType;
+
+  // Has the same parent as `other` from now on.
+  proc ref adopt(const ref other) {
+    bounds[0] = other.bounds[0];
+    chpl_watchLike(bounds, other.bounds);
+  }
+}
+
 class chpl_indexTable {
   type keyType;
-  // Those of a sparse domain's parent, whose indices are sorted. Otherwise they are hashed.
-  type rangesType;
-  var parent: rangesType;
+  // Only a sparse domain has a parent. Its indices are sorted, and those of any other are hashed.
+  type parentType;
+  var parent: parentType;
   var keys: [0..<0] keyType = noinit;
   // For linear probing: each is a position plus 1, or 0.
   var slots: [0..<0] int;
@@ -32,7 +44,7 @@ class chpl_indexTable {
   var users: atomic int = 1;
   var isLocked: atomic bool;
 
-  proc isSorted param do return rangesType != nothing;
+  proc isSorted param do return parentType != nothing;
   inline proc number do return __primitive("convert", this: chpl_address, int);
   inline proc retain() do users.add(1);
 
@@ -102,7 +114,8 @@ class chpl_indexTable {
   }
 
   proc rehash(size: int) {
-    chpl_reallocate(slots, {0..<size}, zeroed = true);
+    const nowhere: chpl_address;
+    chpl_reallocate(slots, {0..<size}, zeroed = true, kept = nowhere);
     for position in 0..<keys.size do slots[slotFor(keys[position])] = position + 1;
   }
 
@@ -128,15 +141,22 @@ record chpl_tableHandle {
 
   proc init=(other: chpl_tableHandle(?)) {
     this.init(other.tableType);
-    table.parent = other.table.parent;
+    if table.isSorted then table.parent.adopt(other.table.parent);
     for key in other.table.keys do table.insert(key);
   }
 
   proc deinit() do table.release();
+
+  // Leaves the table to the arrays that use it, if there are any.
+  proc ref unshare() {
+    if table.users.read() == 1 then return;
+    var own = this;
+    table <=> own.table;
+  }
 }
 
 private proc newTable(type tableType) {
   var table: tableType?;
-  on Locales[0] do table = new unmanaged chpl_indexTable(tableType.keyType, tableType.rangesType);
+  on Locales[0] do table = new unmanaged chpl_indexTable(tableType.keyType, tableType.parentType);
   return table!: tableType;
 }

@@ -29,8 +29,8 @@ record chpl_tableLayout {
 
 proc chpl_tableType(param rank: int, type idxType, param kind: chpl_domainKind) type {
   if kind == chpl_domainKind.associative then return unmanaged chpl_indexTable(idxType, nothing);
-  else return unmanaged chpl_indexTable(index(rank, idxType),
-                                        rank * range(idxType, boundKind.both, strideKind.any));
+  else return unmanaged chpl_indexTable(
+    index(rank, idxType), chpl_parentRanges(rank * range(idxType, boundKind.both, strideKind.any)));
 }
 
 // Tasks may always change a domain at the same time, whatever `parSafe` says.
@@ -48,9 +48,21 @@ proc chpl_sparseType(parent: domain(?)) type {
 
 proc chpl_emptySparse(parent: domain(?)) {
   var d: chpl_sparseType(parent);
-  d.chpl_table.parent = parent.dims();
+  d.chpl_table.parent.bounds[0] = parent.dims();
   return d;
 }
+
+// Makes the new sparse domain `d` follow its parent, which may be given as an array over it.
+inline proc chpl_attach(d: domain(?), const ref parent) {
+  if parent.isSparse() then d.chpl_table.parent.adopt(parent.chpl_table.parent);
+  else chpl_watch(d.chpl_table.parent.bounds, parent);
+}
+
+inline proc chpl_reattach(d: domain(?), const ref from, const ref to) do
+  if d.isSparse() then chpl_reattach(d.chpl_table.parent.bounds, from, to);
+
+// A domain that was moved out of a variable does not take along the arrays over that.
+inline proc chpl_unshare(ref d: domain(?)) do d._number.unshare();
 
 proc chpl_associativeDomain(keys: []) {
   var d: domain(keys.eltType) = keys;
@@ -72,7 +84,7 @@ inline proc domain.size where isIrregular() do return chpl_table.keys.size;
 inline proc domain.first where isSparse() do return chpl_table.keys.first;
 inline proc domain.last where isSparse() do return chpl_table.keys.last;
 inline proc domain.parentDom where isSparse() do return {(...dims())};
-inline proc domain.dims() where isSparse() do return chpl_table.parent;
+inline proc domain.dims() where isSparse() do return chpl_table.parent.bounds[0];
 inline proc domain.dim(d: integral) where isSparse() do return dims()(d);
 inline proc domain.dim(param d: integral) where isSparse() do return dims()(d);
 inline proc domain.shape where isIrregular() do

@@ -81,6 +81,7 @@ items! {
         Attach = "chpl_attach",
         Reattach = "chpl_reattach",
         Detached = "chpl_detached",
+        Unshare = "chpl_unshare" in Irregular,
         // Loops and reductions
         IterKind = "chpl_iterKind",
         Lead = "chpl_lead",

@@ -54,7 +54,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
             array: Pointer, other: Pointer, number: Int64
         ): [Anything];
         ArrayReallocate = belfry_array_reallocate(
-            line: Pointer, array: Pointer, axes: Pointer, zeroed: Int64
+            line: Pointer, array: Pointer, axes: Pointer, zeroed: Int64, kept: Pointer
         ): [Anything];
         ArrayOpen = belfry_array_open(line: Pointer, array: Pointer, position: Int64): [Anything];
         ArrayClose = belfry_array_close(

@@ -13,6 +13,8 @@ use crate::{diagnostics, pointers, profile, system};
 pub enum Storage {
     Host(HostMemory),
     Device(DeviceStorage),
+    /// That of a slice which the resize at this line has put out of bounds.
+    Lost(SourceLine),
 }
 
 pub struct DeviceStorage {
@@ -53,6 +55,7 @@ impl Storage {
         match self {
             Storage::Host(memory) => memory.start(),
             Storage::Device(storage) => storage.memory.start(),
+            Storage::Lost(_) => Address::NULL,
         }
     }
 
@@ -61,6 +64,7 @@ impl Storage {
         match self {
             Storage::Host(memory) => memory.bytes().len(),
             Storage::Device(storage) => storage.size,
+            Storage::Lost(_) => 0,
         }
     }
 
@@ -71,7 +75,7 @@ impl Storage {
     #[inline]
     pub fn on_device(&self) -> Option<&DeviceStorage> {
         match self {
-            Storage::Host(_) => None,
+            Storage::Host(_) | Storage::Lost(_) => None,
             Storage::Device(storage) => Some(storage),
         }
     }
@@ -79,7 +83,9 @@ impl Storage {
 
 impl Drop for Storage {
     fn drop(&mut self) {
-        diagnostics::trace_storage(None, "free", self);
+        if !matches!(self, Storage::Lost(_)) {
+            diagnostics::trace_storage(None, "free", self);
+        }
     }
 }
 

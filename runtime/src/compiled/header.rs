@@ -1,15 +1,22 @@
 //! Array headers: a fixed part followed by one `Dim` for each dimension.
 
+mod slice;
+
 use std::mem::ManuallyDrop;
-use std::sync::Arc;
-use std::{ptr, slice};
+use std::ptr;
+use std::sync::{Arc, OnceLock};
 
 use belfry_abi::{Array, Dim};
 
+pub use self::slice::Slice;
 use super::SourceLine;
-use crate::array::{Region, Storage, list, resizing};
+use crate::array::{Region, Slices, Storage, list, resizing};
 use crate::memory::{self, Address};
-use crate::task::Locale;
+use crate::task::{self, Locale};
+
+/// What lies in front of a header on the heap: the list that an array shares with its slices, if its
+/// domain resizes it.
+type Prefix = OnceLock<Arc<Slices>>;
 
 /// An array or a view, as compiled code holds it.
 #[derive(Clone, Copy)]
@@ -28,7 +35,7 @@ impl<'a> Header<'a> {
     pub unsafe fn new(array: *const Array) -> Header<'a> {
         // SAFETY: the caller's promise; the dimensions follow the fixed part.
         let (fixed, dims) = unsafe {
-            (&*array, slice::from_raw_parts(array.add(1).cast(), (*array).rank as usize))
+            (&*array, std::slice::from_raw_parts(array.add(1).cast(), (*array).rank as usize))
         };
         Header {
             data: Address::of(fixed.data),
@@ -48,9 +55,7 @@ impl<'a> Header<'a> {
 
     /// A header on the heap that shares this one's storage.
     pub fn view(self, element_offset: isize, dims: &[Dim]) -> *mut Array {
-        // SAFETY: `storage` came from `Arc::into_raw`, and this header keeps it alive.
-        let owner = ManuallyDrop::new(unsafe { Arc::from_raw(self.storage) });
-        let storage = Arc::into_raw(Arc::clone(&owner));
+        let storage = Arc::into_raw(Arc::clone(&self.owner()));
         let data = self.data.offset(element_offset.wrapping_mul(self.element_size as isize));
         Header { data, dims, storage, ..self }.move_to_heap()
     }
@@ -63,8 +68,11 @@ impl<'a> Header<'a> {
             if (*array).domain != 0 {
                 resizing::remove(Address::of(array));
             }
+            // First, since a resize changes the storage of what is listed.
+            Slice::unlist(array);
+            prefix_of(array).drop_in_place();
             drop(Arc::from_raw((*array).storage.cast::<Storage>()));
-            libc::free(array.cast());
+            libc::free(prefix_of(array).cast());
         }
     }
 
@@ -85,9 +93,8 @@ impl<'a> Header<'a> {
 
     /// Whether nothing else refers to the elements: no view, and no reference of the program's.
     pub fn is_sole_owner(self) -> bool {
-        // SAFETY: `storage` came from `Arc::into_raw`, and this header keeps it alive.
-        let owner = ManuallyDrop::new(unsafe { Arc::from_raw(self.storage) });
-        Arc::strong_count(&owner) == 1 && !self.device_storage().is_some_and(|it| it.is_pinned())
+        Arc::strong_count(&self.owner()) == 1
+            && !self.device_storage().is_some_and(|it| it.is_pinned())
     }
 
     /// Gives each of two arrays the other's elements and locale.
@@ -123,6 +130,17 @@ impl<'a> Header<'a> {
         self.locale.gpu().and_then(|_| unsafe { &*self.storage }.on_device())
     }
 
+    /// Stops the program if this is a slice that a resize has put out of bounds.
+    #[inline]
+    pub fn require_elements(self, line: SourceLine) {
+        if let Storage::Lost(resize) = **self.owner() {
+            let message = format_args!(
+                "halt reached - array slice out of bounds, since its array was resized at {resize}"
+            );
+            task::fail(line.present().unwrap_or(resize), message);
+        }
+    }
+
     pub fn has_shape_of(self, other: Header) -> bool {
         self.dims.iter().map(|dim| dim.count).eq(other.dims.iter().map(|dim| dim.count))
     }
@@ -131,9 +149,15 @@ impl<'a> Header<'a> {
         Region::new(self.locale, self.data, self.element_size, self.dims)
     }
 
+    fn owner(self) -> ManuallyDrop<Arc<Storage>> {
+        // SAFETY: `storage` came from `Arc::into_raw`, and this header keeps it alive.
+        ManuallyDrop::new(unsafe { Arc::from_raw(self.storage) })
+    }
+
     fn move_to_heap(self) -> *mut Array {
-        let size = size_of::<Array>() + size_of_val(self.dims);
-        let array = memory::allocate(SourceLine::NONE, size).cast::<Array>();
+        let size = size_of::<Prefix>() + size_of::<Array>() + size_of_val(self.dims);
+        let prefix = memory::allocate(SourceLine::NONE, size).cast::<Prefix>();
+        let array = prefix.wrapping_add(1).cast::<Array>();
         let fixed = Array {
             data: self.data.pointer(),
             storage: self.storage.cast(),
@@ -142,11 +166,16 @@ impl<'a> Header<'a> {
             element_size: self.element_size as i64,
             domain: 0,
         };
-        // SAFETY: the allocation has room for both parts.
+        // SAFETY: the allocation has room for all three parts.
         unsafe {
+            prefix.write(Prefix::new());
             array.write(fixed);
             ptr::copy_nonoverlapping(self.dims.as_ptr(), array.add(1).cast(), self.dims.len());
         }
         array
     }
+}
+
+fn prefix_of(array: *const Array) -> *mut Prefix {
+    array.cast::<Prefix>().cast_mut().wrapping_sub(1)
 }

@@ -6,7 +6,7 @@ use belfry_abi::{Array, Dim};
 
 use super::slice;
 use crate::array::{self, Declaration};
-use crate::compiled::{Header, Label, SourceLine};
+use crate::compiled::{Header, Label, Slice, SourceLine};
 use crate::memory::Address;
 use crate::profile;
 
@@ -27,7 +27,7 @@ pub unsafe extern "C" fn belfry_array_new(
     array::create(&Declaration { line, name, element_size, dims, is_zeroed: zeroed != 0 })
 }
 
-/// A view that keeps the storage of `base` alive.
+/// A view that keeps the storage of `base` alive, and follows it through a resize.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_array_view(
     base: *const Array,
@@ -36,8 +36,12 @@ pub unsafe extern "C" fn belfry_array_view(
     dims: *const Dim,
 ) -> *mut Array {
     // SAFETY: `base` is live, and there are `rank` dimensions.
-    let (base, dims) = unsafe { (Header::new(base), slice(dims, rank)) };
-    base.view(element_offset as isize, dims)
+    let (header, dims) = unsafe { (Header::new(base), slice(dims, rank)) };
+    header.require_elements(SourceLine::NONE);
+    let view = header.view(element_offset as isize, dims);
+    // SAFETY: host code has its arrays on the heap.
+    unsafe { Slice::list(view, base) };
+    view
 }
 
 /// Does nothing for null.
@@ -77,7 +81,10 @@ pub unsafe extern "C" fn belfry_array_touch(
     let address = match array.device_storage().filter(|_| size > 0) {
         Some(storage) if profile::is_on() => storage.touch_at(line, element, size, is_write),
         Some(storage) => storage.touch(element, size, is_write),
-        None => element,
+        None => {
+            array.require_elements(line);
+            element
+        }
     };
     address.pointer()
 }

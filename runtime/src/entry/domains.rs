@@ -9,7 +9,7 @@ use belfry_abi::{Array, Dim};
 use super::slice;
 use crate::array::resizing::{self, Destroy, Method, Model, Resize};
 use crate::array::{self, Declaration, list};
-use crate::compiled::{Header, Label, SourceLine};
+use crate::compiled::{Header, Label, Slice, SourceLine};
 use crate::memory::Address;
 use crate::task;
 
@@ -49,13 +49,15 @@ pub extern "C" fn belfry_array_follow_like(array: &mut Array, other: *const Arra
     }
 }
 
-/// Gives `array` new elements on its locale. Each of `axes` is a [`Dim`] without its pitch.
+/// Gives `array` new elements on its locale, and points its slices at them. Each of `axes` is a
+/// [`Dim`] without its pitch. `kept` is null, or the slice whose values come along.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_array_reallocate(
     line: *const c_char,
     array: *mut Array,
     axes: *const [i64; 5],
     zeroed: i64,
+    kept: *const Array,
 ) {
     // SAFETY: the source line is a constant, the array is live, and it has an axis for each dimension.
     let (line, old, axes) =
@@ -72,8 +74,20 @@ pub unsafe extern "C" fn belfry_array_reallocate(
     let (element_size, is_zeroed) = (old.element_size, zeroed != 0);
     let new = Declaration { line, name: Label::NONE, element_size, dims, is_zeroed };
     let new = task::visit(old.locale, || array::create(&new));
-    // SAFETY: both are live and have one rank, and `old` is not used again.
-    unsafe { Header::replace(array, new) }
+    // SAFETY: all are live headers on the heap. `array` and `new` have one rank, and no `Header` is
+    // used after its array has changed.
+    unsafe {
+        // The runtime's own views are not listed, so this one stays with the old elements.
+        let values = (!kept.is_null()).then(|| Header::new(kept).view(0, Header::new(kept).dims));
+        if let Some(slices) = Slice::all_of(array) {
+            slices.follow(line, old, Header::new(new));
+        }
+        if let Some(values) = values {
+            array::copy(line, Header::new(kept), Header::new(values));
+            Header::free(values);
+        }
+        Header::replace(array, new);
+    }
 }
 
 /// Adds an element without a value at `position` of an array of one dimension.

@@ -38,13 +38,22 @@ impl<'a> BodyResolver<'_, 'a> {
         span: Span,
     ) -> Result<Expr> {
         let empty = match declared.shape {
-            Some(parent) => self.call_library(Lang::EmptySparse, [parent.domain.into()], span)?,
+            Some(parent) => self.empty_sparse(parent.domain, span)?,
             None => self.construct(declared.ty, Vec::new(), span)?,
         };
         let Some(value) = value else { return Ok(empty) };
         self.filled(empty, Name::default(), |this, domain| {
             Ok(vec![this.assign(AssignOp::Plain, domain, value, span)?.into()])
         })
+    }
+
+    /// A sparse domain without indices, which follows `parent` as an array would.
+    fn empty_sparse(&mut self, parent: Expr, span: Span) -> Result<Expr> {
+        let mut before = Vec::new();
+        let (parent, followed) = self.domain_and_followed(parent, &mut before);
+        let empty = self.call_library(Lang::EmptySparse, [parent.into()], span)?;
+        let Some(followed) = followed else { return Ok(empty) };
+        Ok(self.following(empty, Name::default(), followed, None)?.after(before))
     }
 
     /// `{keys}`

@@ -27,7 +27,9 @@ impl BodyResolver<'_, '_> {
         }
         let function = self.library_function(Lang::Copy, &[value.ty], span)?;
         let ty = self.stored_type(value.ty);
-        Ok(Expr::new(ExprKind::Copy { source: value.into(), function }, ty, span))
+        let may_move_arrays = is_shared && value.as_variable().is_some();
+        let copy = Expr::new(ExprKind::Copy { source: value.into(), function }, ty, span);
+        if may_move_arrays { self.without_arrays(copy) } else { Ok(copy) }
     }
 
     /// A copy of an `owned` value takes its object, so it changes `source`. A constant of the

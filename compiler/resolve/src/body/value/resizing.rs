@@ -86,15 +86,31 @@ impl BodyResolver<'_, '_> {
         self.intern(Type::Array(self.types().array_over(domain, element)))
     }
 
-    /// The `copy` of a record, whose arrays follow its own domains and not those of `source`.
+    /// The `copy` of an associative or sparse domain, which no array follows even if it becomes a move.
+    pub(super) fn without_arrays(&mut self, copy: Expr) -> Result<Expr> {
+        self.filled(copy, Name::default(), |this, copy| {
+            this.keep_in_memory(&copy);
+            let span = copy.span;
+            Ok(vec![this.call_library(Lang::Unshare, [copy.into()], span)?.into()])
+        })
+    }
+
+    /// The `copy` of a record, whose arrays and sparse domains follow its own domains and not those of
+    /// `source`.
     pub(super) fn with_own_domains(&mut self, copy: Expr, source: Expr) -> Result<Expr> {
-        let parts = self.types().parts(copy.ty);
-        let domains_of = |array: usize| {
-            let domain = self.types().array(parts[array]).map(|array| array.domain);
-            let positions = (0..array).filter(|&position| Some(parts[position]) == domain);
-            positions.map(|domain| (array, domain)).collect::<Vec<_>>()
+        let (types, parts) = (self.types(), self.types().parts(copy.ty));
+        let may_follow = |follower: TypeId, domain: TypeId| match types.array(follower) {
+            Some(array) => array.domain == domain,
+            None => {
+                types.is_irregular(follower)
+                    && types.is_domain(domain)
+                    && !types.is_irregular(domain)
+            }
         };
-        let pairs: Vec<_> = (0..parts.len()).flat_map(domains_of).collect();
+        let pairs =
+            (0..parts.len()).flat_map(|later| (0..later).map(move |earlier| (later, earlier)));
+        let pairs: Vec<_> =
+            pairs.filter(|&(later, earlier)| may_follow(parts[later], parts[earlier])).collect();
         if pairs.is_empty() {
             return Ok(copy);
         }

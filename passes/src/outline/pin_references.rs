@@ -12,10 +12,14 @@
 //! and may outdate. Lowering asks for an element anew at each access, but only where it knows the
 //! array: not for what a procedure returns or an `if` chooses. So each use that may follow a launch
 //! has the runtime look for a mirror at that address. Other uses cost nothing.
+//!
+//! If a task or an iterator's fiber may launch, so may whatever waits for one. A module-level
+//! reference is pinned for good.
 
 use std::iter::successors;
 
-use belfry_dialects::ops::{Function, View};
+use belfry_abi::{Effect, Subject};
+use belfry_dialects::ops::{Address, Atomic, Function, FunctionAddress, GlobalRef, Store, View};
 use belfry_dialects::{Block, Builder, Module, Operation, SymbolTable, Value};
 use rustc_hash::FxHashMap;
 
@@ -25,21 +29,31 @@ use crate::rewrite::scope::Scope;
 
 pub fn run(module: &Module) {
     let mut scope = Scope::of(module.body());
-    let mut survey = Survey { symbols: &scope.symbols, callees: FxHashMap::default() };
+    let mut survey = Survey::of(module, &scope.symbols);
     let on_host = module.top_level::<Function>().into_iter().filter(|it| !it.holds_headers());
     let mut late = Vec::new();
     for origin in on_host.flat_map(element_references) {
-        let uses = uses_of(origin).into_iter();
-        late.extend(uses.filter(|&(user, _)| survey.may_launch_between(origin, user)));
+        let is_late =
+            |&(user, _): &_| binds_global(user) || survey.may_launch_between(origin, user);
+        late.extend(uses_of(origin).into_iter().filter(is_late));
     }
     for (user, reference) in late {
         let b = Builder::before(user);
         let (address, size) = (b.address(reference), b.size_of(reference.ty().element()));
         b.call(scope.runtime(Runtime::Pin), &[address, size]);
-        // Whatever receives a reference from a terminator is an origin of its own.
-        let b = if user.next().is_some() { Builder::after(user) } else { b };
-        b.call(scope.runtime(Runtime::Unpin), &[address]);
+        if !binds_global(user) {
+            // Whatever receives a reference from a terminator is an origin of its own.
+            let b = if user.next().is_some() { Builder::after(user) } else { b };
+            b.call(scope.runtime(Runtime::Unpin), &[address]);
+        }
     }
+}
+
+/// Whether `user` makes the address that a module-level `ref` holds.
+fn binds_global(user: Operation) -> bool {
+    let is_global = |store: Store| store.reference().defined_by::<GlobalRef>().is_some();
+    user.to::<Address>().is_some_and(|address| !address.escapes())
+        && user.result().users().into_iter().filter_map(Operation::to).any(is_global)
 }
 
 /// The values that may refer to an element. The function's callers see to its parameters.
@@ -70,11 +84,23 @@ fn uses_of(reference: Value) -> Vec<(Operation, Value)> {
 
 struct Survey<'a> {
     symbols: &'a SymbolTable,
+    /// Whether a function that the runtime calls may launch.
+    others_launch: bool,
     /// Whether each may launch.
     callees: FxHashMap<Function, bool>,
 }
 
-impl Survey<'_> {
+impl<'a> Survey<'a> {
+    fn of(module: &Module, symbols: &'a SymbolTable) -> Self {
+        let mut alone = Self { symbols, others_launch: false, callees: FxHashMap::default() };
+        let addresses = module.operation().find_all::<FunctionAddress>();
+        let mut started = addresses.iter().filter_map(|it| symbols.find(it.function()));
+        // `asyncGpuComm` has the runtime start a task that copies.
+        let others_launch = symbols.get(Runtime::ArrayStartCopy.symbol()).is_some()
+            || started.any(|function| alone.may_launch_in(function));
+        Self { symbols, others_launch, callees: FxHashMap::default() }
+    }
+
     /// From the definition of `origin` to the end of `user`, or of a loop around it.
     fn may_launch_between(&mut self, origin: Value, user: Operation) -> bool {
         let block = origin.block();
@@ -82,22 +108,31 @@ impl Survey<'_> {
             return self.may_launch(block.parent());
         };
         let first = origin.definition().map_or(block.first(), Operation::next);
-        successors(first, |&it| it.next().filter(|_| it != last)).any(|it| self.may_launch(it))
+        let between = successors(first, |&it| it.next().filter(|_| it != last));
+        // An atomic operation brings its own place up to date.
+        between.filter(|&it| it != user || !it.is::<Atomic>()).any(|it| self.may_launch(it))
     }
 
     fn may_launch(&mut self, operation: Operation) -> bool {
-        let symbols = self.symbols;
         operation.descendants_and_self().any(|it| match it.view() {
-            _ if uses_the_device(it) => true,
-            View::Call(call) => {
-                let callee = callee_of(call, symbols);
-                *self.callees.entry(callee).or_insert_with(|| {
-                    let functions = reachable_from(*callee, symbols).into_iter();
-                    functions.flat_map(Operation::descendants).any(uses_the_device)
-                })
-            }
+            _ if self.may_outdate(it) => true,
+            View::Call(call) => self.may_launch_in(callee_of(call, self.symbols)),
             _ => false,
         })
+    }
+
+    fn may_launch_in(&mut self, function: Function) -> bool {
+        if let Some(&known) = self.callees.get(&function) {
+            return known;
+        }
+        let functions = reachable_from(*function, self.symbols).into_iter();
+        let found = functions.flat_map(Operation::descendants).any(|it| self.may_outdate(it));
+        self.callees.insert(function, found);
+        found
+    }
+
+    fn may_outdate(&self, operation: Operation) -> bool {
+        uses_the_device(operation) || self.others_launch && lets_others_run(operation)
     }
 }
 
@@ -105,9 +140,22 @@ fn uses_the_device(operation: Operation) -> bool {
     let is_array = |value: &Value| value.ty().is_array();
     match operation.view() {
         View::Launch(_) | View::ArrayCopy(_) => true,
-        View::Call(call) => {
-            Runtime::of(call.callee()).is_some() && call.arguments().iter().any(is_array)
-        }
+        View::Call(call) => Runtime::of(call.callee()).is_some_and(|entry| {
+            matches!(entry, Runtime::ArraySwap | Runtime::AfterExtern)
+                || call.arguments().iter().any(is_array)
+        }),
+        _ => false,
+    }
+}
+
+/// Whether what another task or a fiber has done may show after `operation`.
+fn lets_others_run(operation: Operation) -> bool {
+    match operation.view() {
+        View::Atomic(atomic) => atomic.result().is_used(),
+        View::Call(call) => Runtime::of(call.callee()).is_some_and(|entry| {
+            matches!(entry.subject(), Subject::Tasks | Subject::Iterators)
+                && entry.effects().contains(&Effect::Anything)
+        }),
         _ => false,
     }
 }

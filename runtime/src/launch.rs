@@ -26,8 +26,11 @@ impl Launch<'_> {
         if self.extents.iter().any(|&extent| extent <= 0) {
             return;
         }
-        let Locale::Gpu(gpu) = task::locale() else { return host::run(self) };
         let source = self.arguments.of;
+        for array in self.arguments.arrays().chain(self.arguments.nested_arrays().map(|it| it.0)) {
+            array.header.require_elements(source.line());
+        }
+        let Locale::Gpu(gpu) = task::locale() else { return host::run(self) };
         if source.kernel_name().is_none() {
             return self.fall_back(source.reason().map(Label::text).as_deref());
         }
@@ -79,9 +82,17 @@ impl Launch<'_> {
                 ));
             }
         }
-        let mut arrays = self.arguments.arrays();
-        let array = arrays.find(|it| it.is_written && it.header.locale != Locale::Gpu(gpu))?;
+        let mut elsewhere =
+            self.arguments.arrays().filter(|it| it.header.locale != Locale::Gpu(gpu));
+        let array = elsewhere.find(|it| it.is_written || self.writes_by_reference(it.header))?;
         let (name, home) = (array.name, array.header.locale);
         Some(format!("it writes '{name}', which is on {home} and not on GPU {gpu}"))
+    }
+
+    /// Whether a variable that the loop writes is in `array`.
+    fn writes_by_reference(&self, array: Header) -> bool {
+        let written = self.arguments.variables().filter(|it| it.is_written);
+        let mut homes = written.map(|it| pointers::home_of(it.address));
+        homes.any(|(locale, at)| locale == array.locale && array.region().span().contains(&at))
     }
 }

@@ -17,7 +17,7 @@ use crate::compiled::SourceLine;
 use crate::gpu::{self, Stream};
 use crate::lock::lock;
 use crate::memory::Address;
-use crate::task;
+use crate::task::{self, Locale};
 
 struct Entry {
     mirror: Weak<Mirror>,
@@ -75,6 +75,12 @@ pub fn mirror_at(address: Address) -> Option<Arc<Mirror>> {
         let mut holders = known.1.iter().filter(|(span, _)| span.contains(&address));
         holders.find_map(|(_, mirror)| mirror.upgrade())
     })
+}
+
+/// Where that which the host sees at `address` really lies.
+pub fn home_of(address: Address) -> (Locale, Address) {
+    let original = mirror_at(address).and_then(|mirror| mirror.original(address));
+    original.map_or((Locale::Host, address), |(gpu, element)| (Locale::Gpu(gpu), element))
 }
 
 /// Runs `launch`. If the kernel may follow a pointer, it is complete when this returns.

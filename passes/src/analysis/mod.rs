@@ -1,6 +1,7 @@
 //! Questions about the IR. Nothing here changes it.
 
 pub mod accesses;
+pub mod aliases;
 pub mod arguments;
 pub mod arrays;
 pub mod call_graph;

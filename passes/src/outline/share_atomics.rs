@@ -10,8 +10,9 @@
 //!                                               par.atomic "add" "seqCst" %count (...%own...)
 //! ```
 //!
-//! The same goes for the other updates whose order does not matter. Any other such loop is marked
-//! `contended`, and the runtime keeps it on the host while other tasks are running.
+//! The same goes for the other updates whose order does not matter, unless the loop may do something
+//! else to the variable under another name. Any other such loop is marked `contended`, and the runtime
+//! keeps it on the host while other tasks are running.
 
 use belfry_abi::HOST;
 use belfry_dialects::ops::{
@@ -20,7 +21,8 @@ use belfry_dialects::ops::{
 use belfry_dialects::{Builder, Module, Operation, SymbolTable, Value};
 use indexmap::{IndexMap, IndexSet};
 
-use crate::analysis::accesses::whole_of;
+use crate::analysis::accesses::{reference_of, whole_of};
+use crate::analysis::aliases::may_overlap;
 use crate::analysis::captures::chapel_name;
 use crate::analysis::effects::Effects;
 use crate::analysis::launch_site::LaunchSite;
@@ -36,18 +38,23 @@ pub fn run(module: &Module) {
         let atomics = site.source.body.find_all::<Atomic>();
         let observes = atomics.iter().any(|atomic| atomic.result().is_used());
         let targets: IndexSet<_> = atomics.iter().map(|it| whole_of(it.reference())).collect();
+        let mut private = Vec::new();
         for parameter in targets {
             let Some(variable) = site.operand(parameter) else { continue };
             if is_tasks_own(variable, *site.launch, &scope.symbols) {
                 continue;
             }
             let mut updates = Updates::new();
-            if !observes && collect_updates(parameter, &[], &mut updates) {
-                privatize(&site, parameter, &updates, &mut scope);
+            let only_updates = !observes && collect_updates(parameter, &[], &mut updates);
+            if only_updates && !may_see_alias(&site, parameter, &updates) {
+                private.push((parameter, updates));
             } else {
                 let name = chapel_name(variable, &scope.symbols).unwrap_or("(unnamed)");
                 site.source.op.set_contended(Some(name));
             }
+        }
+        for (parameter, updates) in private {
+            privatize(&site, parameter, &updates, &mut scope);
         }
     }
 }
@@ -75,6 +82,19 @@ fn collect_updates(reference: Value, path: &[usize], updates: &mut Updates) -> b
         }
         view => matches!(view, View::DebugVariable(_)),
     })
+}
+
+/// Whether another capture may lead to the variable, and be used for anything but the same update.
+fn may_see_alias(site: &LaunchSite, parameter: Value, updates: &Updates) -> bool {
+    let commutes = |atomic: Atomic| updates.values().all(|&it| it == atomic.update());
+    let operations = site.source.body.descendants().into_iter();
+    let others = operations.filter(|it| !it.to().is_some_and(commutes));
+    let is_element = |it: &Value| {
+        matches!(it.definition().map(Operation::view), Some(View::Element(_) | View::ElementAt(_)))
+    };
+    let wholes = others.filter_map(reference_of).map(whole_of).filter(|&it| it != parameter);
+    let mut outer = wholes.filter_map(|it| site.operand(it).or(Some(it).filter(is_element)));
+    outer.any(|it| may_overlap(it, site.on_host(parameter)))
 }
 
 fn privatize(site: &LaunchSite, parameter: Value, updates: &Updates, scope: &mut Scope) {

@@ -2,12 +2,14 @@
 //!
 //! An object lives in the host's memory. Where every iteration reaches the same one, each field that
 //! the loop only reads is loaded before it, and one that it may change is captured by reference.
+//! So is one that a reference may lead to, if the loop stores through that.
 
 use belfry_dialects::ops::{Field, Forall, Load, Object, View};
 use belfry_dialects::{Builder, Operation, SymbolTable, Type, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::simplify::simplify;
+use crate::analysis::aliases::OuterStores;
 use crate::analysis::effects::Effects;
 use crate::analysis::layout::holds_handles;
 
@@ -25,6 +27,7 @@ pub fn hoist_objects(forall: Forall, symbols: &SymbolTable) -> Vec<Object> {
         forall,
         symbols,
         changed: changed.map(identity).collect(),
+        stores: OuterStores::of(forall, symbols),
         made: FxHashMap::default(),
     };
     objects.into_iter().filter(|&object| hoister.hoist(object).is_none()).collect()
@@ -35,6 +38,7 @@ struct Hoister<'a> {
     symbols: &'a SymbolTable,
     /// The fields that the loop may store to, in any object.
     changed: FxHashSet<(Type, usize)>,
+    stores: OuterStores,
     /// What has been computed before the loop, so that each place is captured once.
     made: FxHashMap<(Value, Step), Value>,
 }
@@ -51,8 +55,11 @@ impl Hoister<'_> {
     fn hoist(&mut self, object: Object) -> Option<()> {
         for field in declared_fields(object.result()) {
             let place = self.outside(field.result())?;
-            match self.changed.contains(&identity(field)) {
-                true if holds_handles(place.ty().element()) => return None,
+            let is_changed = self.changed.contains(&identity(field));
+            if is_changed && holds_handles(place.ty().element()) {
+                return None;
+            }
+            match is_changed || self.stores.may_change(field.result()) {
                 true => field.result().replace_uses_with(place),
                 false => self.read_outside(field.result(), place),
             }
@@ -88,6 +95,9 @@ impl Hoister<'_> {
             }
             View::Field(field) => (field.reference(), Step::Field(field.index())),
             View::Extract(extract) => (extract.tuple(), Step::Extract(extract.index())),
+            View::Load(load) if self.stores.may_change_a_pointer_in(load.reference()) => {
+                return None;
+            }
             View::Load(load) if self.is_unchanged(load.reference()) => {
                 (load.reference(), Step::Load)
             }

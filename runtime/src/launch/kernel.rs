@@ -1,15 +1,17 @@
 //! A loop as a kernel. When its arrays are already on the GPU, nothing here locks.
 
+use std::sync::Arc;
+
 use super::Launch;
 use super::nested::{Table, inner_arrays};
-use super::variables::{Claim, Written};
-use crate::array::{self, Region, User};
+use super::variables::{Aliases, Claim, Written};
+use crate::array::{self, Mirror, Region, User};
 use crate::compiled::{Arguments, ArrayCapture, Header, SourceLine, VariableCapture};
 use crate::diagnostics::{self, Event};
 use crate::gpu::DeviceMemory;
 use crate::memory::{ALIGNMENT, Address};
-use crate::output;
 use crate::task::{self, Locale};
+use crate::{output, pointers};
 
 pub fn run(launch: &Launch, gpu: usize) {
     let original = &launch.arguments;
@@ -29,6 +31,7 @@ pub fn run(launch: &Launch, gpu: usize) {
         arguments: original.share(),
         copies: Vec::new(),
         written_variables: Vec::new(),
+        written_mirrors: Vec::new(),
     };
     for array in original.arrays() {
         if let Some(storage) = array.header.device_storage() {
@@ -40,7 +43,7 @@ pub fn run(launch: &Launch, gpu: usize) {
     }
     let _claim = Claim::of(original);
     original.nested_arrays().for_each(|(outer, size)| staging.add_table(&outer, size));
-    original.variables().for_each(|variable| staging.add_variable(variable));
+    Aliases::all(original).iter().for_each(|aliases| staging.add_aliases(aliases));
 
     // Nothing may be printed after a kernel that fails.
     if original.of.prints() {
@@ -56,6 +59,10 @@ pub fn run(launch: &Launch, gpu: usize) {
     for storage in written.filter_map(Header::device_storage) {
         storage.after_device_write();
     }
+    for mirror in &staging.written_mirrors {
+        task::wait();
+        mirror.invalidate();
+    }
     for (variable, copy) in &staging.written_variables {
         variable.take_from(staging.line, gpu, *copy);
     }
@@ -68,6 +75,8 @@ struct Staging {
     arguments: Arguments,
     copies: Vec<DeviceMemory>,
     written_variables: Vec<(Written, Address)>,
+    /// Of the arrays whose elements the kernel changes through references.
+    written_mirrors: Vec<Arc<Mirror>>,
 }
 
 impl Staging {
@@ -100,12 +109,28 @@ impl Staging {
         self.arguments.redirect_array(outer, copy + table.first, locale);
     }
 
-    fn add_variable(&mut self, variable: VariableCapture) {
-        let written = variable.is_written.then(|| Written::new(self.line, variable));
+    fn add_aliases(&mut self, Aliases { whole, captures }: &Aliases) {
+        let place = self.element_in_reach(whole).unwrap_or_else(|| self.copy_variable(whole));
+        for capture in captures {
+            self.arguments.redirect_variable(capture, place + (capture.address - whole.address));
+        }
+    }
+
+    /// Where the GPU has `variable`, if that is in one of its arrays.
+    fn element_in_reach(&mut self, variable: &VariableCapture) -> Option<Address> {
+        let mirror = pointers::mirror_at(variable.address)?;
+        let (_, element) = mirror.original(variable.address).filter(|it| it.0 == self.gpu)?;
+        mirror.flush();
+        self.written_mirrors.extend(variable.is_written.then_some(mirror));
+        Some(element)
+    }
+
+    fn copy_variable(&mut self, variable: &VariableCapture) -> Address {
+        let written = variable.is_written.then(|| Written::new(self.line, *variable));
         let start = written.as_ref().map_or(variable.address, Written::before);
         let copy = self.copy_in(Locale::Host, start, variable.size);
-        self.arguments.redirect_variable(&variable, copy);
         self.written_variables.extend(written.map(|written| (written, copy)));
+        copy
     }
 
     /// The copy is aligned as the original is, since the kernel may rely on that.

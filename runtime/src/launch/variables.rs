@@ -1,6 +1,7 @@
-//! Variables of the host that a kernel writes. It works on a copy, while other tasks may be using
+//! Variables of the host that a kernel uses. It works on a copy, while other tasks may be using
 //! the original, so only what it changed comes back.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::{Condvar, Mutex};
 
@@ -9,6 +10,35 @@ use crate::compiled::{Arguments, SourceLine, VariableCapture};
 use crate::lock::{held, lock};
 use crate::memory::{ALIGNMENT, Address, HostMemory};
 use crate::task::{self, Locale};
+
+/// Captures that lead to one variable, or to parts of it. They must share one copy.
+pub struct Aliases {
+    /// The outermost, with all that the loop does through any of them.
+    pub whole: VariableCapture,
+    pub captures: Vec<VariableCapture>,
+}
+
+impl Aliases {
+    pub fn all(arguments: &Arguments) -> Vec<Aliases> {
+        let mut captures: Vec<_> = arguments.variables().collect();
+        captures.sort_unstable_by_key(|it| (it.address, Reverse(it.size)));
+        let mut all = Vec::<Aliases>::new();
+        for capture in captures {
+            match all
+                .last_mut()
+                .filter(|last| capture.address - last.whole.address < last.whole.size)
+            {
+                Some(Aliases { whole, captures }) => {
+                    whole.is_written |= capture.is_written;
+                    whole.is_atomic |= capture.is_atomic;
+                    captures.push(capture);
+                }
+                None => all.push(Aliases { whole: capture, captures: vec![capture] }),
+            }
+        }
+        all
+    }
+}
 
 pub struct Written {
     variable: VariableCapture,

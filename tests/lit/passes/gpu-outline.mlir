@@ -64,16 +64,20 @@ func.func @chosen(%n: i64, %c: i1, %A: !vector, %B: !vector) {
   return
 }
 
-// Two copies of one variable would overwrite each other on their way back.
-// CHECK-LABEL: func.func @part_and_whole(
-// CHECK: par.launch {{.*}} captures(%arg1 : !par.ref<tuple<i64, i64>>)
-func.func @part_and_whole(%n: i64, %pair: !par.ref<tuple<i64, i64>>) {
-  %first = par.field %pair[0] : !par.ref<tuple<i64, i64>> -> !par.ref<i64>
+// A record that holds an array is read before the launch, but for a field that %count may be.
+// CHECK-LABEL: func.func @field_under_another_name(
+// CHECK:     %[[FIELD:.+]] = par.field %arg1[0]
+// CHECK-NOT: par.load %[[FIELD]]
+// CHECK:     par.launch {{.*}} captures({{.*}}%[[FIELD]]
+func.func @field_under_another_name(
+    %n: i64, %grid: !par.ref<tuple<i64, !vector>>, %count: !par.ref<i64>) {
   par.forall (%n) attributes {eligible} {
   ^body(%p: i64):
-    %second = par.field %pair[1] : !par.ref<tuple<i64, i64>> -> !par.ref<i64>
-    par.store %p, %first : !par.ref<i64>
-    par.store %p, %second : !par.ref<i64>
+    par.store %p, %count : !par.ref<i64>
+    %field = par.field %grid[0] : !par.ref<tuple<i64, !vector>> -> !par.ref<i64>
+    %seen = par.load %field : !par.ref<i64>
+    %sum = arith.addi %seen, %p : i64
+    par.store %sum, %count : !par.ref<i64>
     par.yield
   }
   return

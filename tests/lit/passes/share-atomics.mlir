@@ -46,3 +46,35 @@ func.func @own(%n: i64) {
   }
   return
 }
+
+// -----
+
+// The two may be one variable, and then the order matters.
+// CHECK:     par.loop {{.*}} contended
+// CHECK-NOT: arith.select
+func.func @two_names(%n: i64, %sum: !par.ref<i64>, %peak: !par.ref<i64>) {
+  par.forall (%n) attributes {eligible} {
+  ^body(%p: i64):
+    %0 = par.atomic "add" "relaxed" %sum (%p : i64) : !par.ref<i64>
+    %1 = par.atomic "max" "relaxed" %peak (%p : i64) : !par.ref<i64>
+    par.yield
+  }
+  return
+}
+
+// -----
+
+// CHECK-NOT:     contended
+// CHECK-LABEL:   @two_fields(
+// CHECK-COUNT-2:   arith.select
+func.func @two_fields(%n: i64, %pair: !par.ref<tuple<i64, i64>>) {
+  %sum = par.field %pair[0] : !par.ref<tuple<i64, i64>> -> !par.ref<i64>
+  %peak = par.field %pair[1] : !par.ref<tuple<i64, i64>> -> !par.ref<i64>
+  par.forall (%n) attributes {eligible} {
+  ^body(%p: i64):
+    %0 = par.atomic "add" "relaxed" %sum (%p : i64) : !par.ref<i64>
+    %1 = par.atomic "max" "relaxed" %peak (%p : i64) : !par.ref<i64>
+    par.yield
+  }
+  return
+}

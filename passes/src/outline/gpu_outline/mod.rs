@@ -14,21 +14,20 @@
 //! string literal. A recursive callee cannot be inlined, and gets the same treatment by itself.
 //! A loop's `init` and `deinit` go into the same function, around a `par.iteration`.
 
+mod changing_parts;
 mod host_twin;
 mod recursion;
 mod serialize;
-
-use std::iter::successors;
 
 use belfry_dialects::ops::{
     Assertion, BinaryOp, Call, Capture, FastMath, Forall, Function, Global, Tuple, View,
 };
 use belfry_dialects::{Builder, FloatMode, Module, Operation, SymbolTable, TypeKind, Value};
 
+use self::changing_parts::capture_changing_parts;
 use self::host_twin::add_host_twins;
 use self::recursion::call_versions;
 use self::serialize::serialize_contents;
-use crate::analysis::accesses::container_of;
 use crate::analysis::call_graph::{CallGraph, reachable_from};
 use crate::analysis::captures::{HostValue, chapel_name, free_values, may_store_into};
 use crate::analysis::effects::Effects;
@@ -65,7 +64,7 @@ pub fn run(module: &Module) {
         merge_task(forall);
         hoist(forall, |value| matches!(value, HostValue::Global(_)));
         assert!(hoist_objects(forall, &symbols).is_empty(), "eligibility has tried the same");
-        sink_overlapping_parts(forall);
+        capture_changing_parts(forall, &symbols);
         split_captures(forall, &symbols);
         simplify(*forall);
         sink_constants(forall);
@@ -91,22 +90,6 @@ fn outline_eligible(forall: Forall, symbols: &mut SymbolTable) {
     }
     outlined.set_eligible(true).set_captures(Some(described));
     outlined.set_asserts(asserts).set_prints(prints).set_recursive(code.len() > 1);
-}
-
-/// A kernel gets a copy of each captured variable, so a part of one must not be captured as well.
-fn sink_overlapping_parts(forall: Forall) {
-    let body = forall.body();
-    loop {
-        let free = free_values([body]);
-        let overlaps = |part: &&Value| {
-            successors(container_of(**part), |&it| container_of(it))
-                .any(|it| free.contains(&it) && !holds_handles(it.ty().element()))
-        };
-        let Some(&part) = free.iter().find(overlaps) else { return };
-        let definition = part.definition().expect("a part is derived from its whole");
-        let copy = Builder::at_start(body.entry(), forall.location()).clone_operation(definition);
-        part.replace_uses_within(body, copy.result());
-    }
 }
 
 fn split_captures(forall: Forall, symbols: &SymbolTable) {

@@ -96,8 +96,13 @@ impl<'p> Body<'_, 'p> {
     }
 
     pub fn variable(&mut self, id: VariableId) -> Place {
-        if let Some(place) = self.variables.get(&id) {
-            return place.clone();
+        match self.variables.get(&id) {
+            Some(&Place::Indirect(cell)) => {
+                let ty = self.unit.ty(self.program.type_of(id));
+                return Place::Address(self.b.as_reference(self.b.load(cell), ty));
+            }
+            Some(place) => return place.clone(),
+            None => {}
         }
         let variable = &self.program.variables[id];
         assert!(variable.owner.is_none(), "the local '{}' is not in scope", variable.name);
@@ -171,6 +176,7 @@ impl<'p> Body<'_, 'p> {
     pub fn address(&mut self, place: &Place, purpose: Purpose) -> Value {
         match place {
             Place::Address(address) => *address,
+            Place::Indirect(_) => unreachable!("looking a variable up follows its pointer"),
             Place::Value(_) | Place::Parts(_) => {
                 let value = self.load(place);
                 self.spill(value)

@@ -56,6 +56,7 @@ impl Body<'_, '_> {
             Place::Value(value) | Place::Address(value) => value,
             // Merely to name an element that holds an array would keep a loop off the GPU.
             Place::Element(_) if !self.program.types.is_plain(ty) => return None,
+            Place::Indirect(_) => return None,
             Place::Parts(_) if self.program.types.is_lazy(ty) => return None,
             element => self.address(&element, Purpose::Read),
         };

@@ -10,6 +10,8 @@ pub enum Place {
     /// Each access asks for the address anew. On the host that is what fetches a device array's
     /// element, or marks it as changed, and a kernel may have run since the last access.
     Element(Box<Element>),
+    /// The address of a pointer to it. Only a variable is so, until it is looked up.
+    Indirect(Value),
     /// A tuple or an iterator record, whose parts are each somewhere else.
     Parts(Vec<Place>),
 }
@@ -65,7 +67,7 @@ impl Place {
                     parts.drain(..).map(|part| part.map_values(replace)).collect(),
                 );
             }
-            Place::Value(value) | Place::Address(value) => vec![value],
+            Place::Value(value) | Place::Address(value) | Place::Indirect(value) => vec![value],
             Place::Element(element) => {
                 let Element { array, coordinates, path } = &mut **element;
                 let (Coordinates::Indices(all) | Coordinates::Positions(all)) = coordinates;

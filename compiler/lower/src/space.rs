@@ -116,8 +116,10 @@ impl<'p> Body<'_, 'p> {
                 self.components(place, tuple.ty)
             }
             Source::Elements(elements) => {
-                let is_written = self.program.variables[iterand.index].mutated;
-                self.elements(elements, Purpose::write_if(is_written))
+                let is_place = self.program.variables[iterand.index].mutated
+                    || self.program.types.is_lazy(elements.ty)
+                        && self.program.is_reference(iterand.index);
+                self.elements(elements, Purpose::write_if(is_place))
             }
         }
     }

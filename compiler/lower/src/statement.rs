@@ -90,6 +90,12 @@ impl<'p> Body<'_, 'p> {
     /// What a statement declares joins the current scope; its temporaries get one of their own.
     fn statement(&mut self, stmt: &'p Stmt) {
         match &stmt.kind {
+            StmtKind::Declare { variable, value: None } if self.program.is_reference(*variable) => {
+                self.declare_unbound(*variable)
+            }
+            StmtKind::Initialize { variable, value } if self.program.is_reference(*variable) => {
+                self.scoped(|body| body.bind_late(*variable, value))
+            }
             StmtKind::Declare { variable, value } => {
                 let value = value.as_ref().map(|value| self.first_value(*variable, value));
                 self.declare(*variable, value);
@@ -231,6 +237,42 @@ impl<'p> Body<'_, 'p> {
             }
         };
         self.b.store(stored, self.b.global_ref(self.unit.global(variable)));
+    }
+
+    /// Makes room for the address that a `ref` gets later, or for the array that it will name.
+    fn declare_unbound(&mut self, id: VariableId) {
+        let ty = self.program.type_of(id);
+        if self.program.variables[id].owner.is_some() {
+            let held =
+                if self.program.types.is_array(ty) { self.unit.ty(ty) } else { Type::pointer() };
+            let cell = self.b.variable(held, None);
+            self.variables.insert(
+                id,
+                if self.program.types.is_array(ty) {
+                    Place::Address(cell)
+                } else {
+                    Place::Indirect(cell)
+                },
+            );
+        }
+    }
+
+    fn bind_late(&mut self, id: VariableId, target: &'p Expr) {
+        let Some(cell) = self.variables.get(&id).cloned() else {
+            return self.global_alias(id, target);
+        };
+        let place = self.place(target);
+        match cell {
+            Place::Indirect(cell) => {
+                let (address, _) =
+                    self.pinned_address(&place, Purpose::write_if(!self.program.is_constant(id)));
+                self.b.store(self.b.address(address), cell);
+            }
+            array => {
+                let value = self.load(&place);
+                self.store(value, &array);
+            }
+        }
     }
 
     fn return_statement(&mut self, result: Option<&'p Expr>) {

@@ -21,7 +21,8 @@ use crate::space::{Space, UNEQUAL_LENGTHS};
 enum Cursor<'p> {
     /// With the number of elements taken so far.
     Counted(Space<'p>, Value),
-    Fiber(Fiber),
+    /// With whether it has an end.
+    Fiber(Fiber, bool),
     Mapped(&'p Elemental, Vec<(VariableId, Cursor<'p>)>),
 }
 
@@ -106,8 +107,11 @@ impl<'p> Body<'_, 'p> {
         self.scoped(|body| {
             let others = iterands.iter().enumerate().filter(|&(position, _)| position != driver);
             let others: Rc<[_]> = others.map(|(_, it)| (it.index, body.cursor(it))).collect();
-            // The first with an end says how long the loop is.
-            let leader = others[..driver].iter().position(|(_, cursor)| cursor.has_end());
+            // An endless iterator goes on for as long as the first that has an end.
+            let leader = others
+                .iter()
+                .position(|(_, it)| it.has_end())
+                .filter(|_| body.program.is_endless(stream));
             let (index, followers) = (iterands[driver].index, others.clone());
             let receive = move |body: &mut Body<'_, 'p>, element: Place| {
                 body.receive(index, element.clone());
@@ -164,7 +168,9 @@ impl<'p> Body<'_, 'p> {
                 self.statements(statements);
                 self.stream_cursor(value)
             }
-            ExprKind::IteratorCall(call) => Cursor::Fiber(self.start_fiber(call)),
+            ExprKind::IteratorCall(call) => {
+                Cursor::Fiber(self.start_fiber(call), !self.program.is_endless(stream))
+            }
             ExprKind::Elemental(elemental) => {
                 let parts = elemental.iterands.iter().map(|it| (it.index, self.cursor(it)));
                 Cursor::Mapped(elemental, parts.collect())
@@ -197,7 +203,7 @@ impl<'p> Body<'_, 'p> {
                 }
                 self.bind_index(index, space, self.b.delinearize(turn, &space.extents));
             }
-            Cursor::Fiber(fiber) => {
+            Cursor::Fiber(fiber, _) => {
                 let element = self.resume(fiber, go_on_if);
                 self.receive(index, element);
             }
@@ -213,12 +219,11 @@ impl<'p> Body<'_, 'p> {
         }
     }
 
-    /// After the driver's last element. An iterator gets to run what follows its own last one, and
-    /// may be endless.
+    /// After the driver's last element. An iterator gets to run what follows its own last one.
     fn finish(&mut self, index: VariableId, cursor: &Cursor<'p>) {
         match cursor {
             _ if !self.reachable => {}
-            Cursor::Counted(space, _) if !space.bounded => {}
+            _ if !cursor.has_end() => {}
             Cursor::Counted(space, counter) => {
                 let size = self.b.product(&space.extents);
                 let is_spent = |b: Builder| b.compare(IntPredicate::Equal, b.load(*counter), size);
@@ -226,7 +231,10 @@ impl<'p> Body<'_, 'p> {
             }
             _ => {
                 let end = self.landing();
-                self.scoped(|body| body.advance(index, cursor, Shortfall::EndsTheLoop, end));
+                self.scoped(|body| {
+                    body.advance(index, cursor, Shortfall::EndsTheLoop, end);
+                    body.check(|b| b.bool(false), UNEQUAL_LENGTHS, &[]);
+                });
                 self.fall_into(end.block);
             }
         }
@@ -235,6 +243,10 @@ impl<'p> Body<'_, 'p> {
 
 impl Cursor<'_> {
     fn has_end(&self) -> bool {
-        !matches!(self, Cursor::Counted(space, _) if !space.bounded)
+        match self {
+            Cursor::Counted(space, _) => space.bounded,
+            Cursor::Fiber(_, has_end) => *has_end,
+            Cursor::Mapped(_, parts) => parts.iter().any(|(_, part)| part.has_end()),
+        }
     }
 }

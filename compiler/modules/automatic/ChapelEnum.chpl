@@ -39,12 +39,25 @@ inline operator :(x: enum, type t) where isNumericType(t) || isBoolType(t) {
 }
 
 inline operator :(x: integral, type t: enum) {
+  const ordinal = ordinalOf(x, t);
+  __primitive("check", "uncaught IllegalArgumentError: bad cast from int '{}' to enum '" +
+              t: string + "'", ordinal >= 0, x: int);
+  return __primitive("convert", ordinal, t);
+}
+
+// The same where something may catch the error. The other one works in kernels too.
+proc chpl_enumOrThrow(x: integral, type t: enum) throws {
+  const ordinal = ordinalOf(x, t);
+  if ordinal < 0 then
+    throw new IllegalArgumentError("bad cast from int '" + x: string + "' to enum '" + t: string + "'");
+  return __primitive("convert", ordinal, t);
+}
+
+private inline proc ordinalOf(x: integral, type t) {
   if !__primitive("enum has value", t, t.size - 1) then
     compilerError("cannot cast an integer to the abstract enum type '", t: string, "'");
   var ordinal = -1;
   for param i in 0..<t.size by -1 do
     if __primitive("enum has value", t, i) then if x == chpl_enumAt(t, i): int then ordinal = i;
-  __primitive("check", "uncaught IllegalArgumentError: bad cast from int '{}' to enum '" +
-              t: string + "'", ordinal >= 0, x: int);
-  return __primitive("convert", ordinal, t);
+  return ordinal;
 }

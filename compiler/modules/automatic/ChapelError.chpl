@@ -6,8 +6,6 @@ private param standardError = 2;
 class Error {
   var _message: string;
   var _site: chpl_cString;
-  // The one that another task of the same loop threw.
-  var _next: owned Error?;
 
   proc init() { }
   proc init(msg: string) { _message = msg; }
@@ -37,9 +35,15 @@ class ClassCastError: Error {
   override proc message() do return "cannot cast class to type - class is not a subtype";
 }
 
+// One of the errors of several tasks.
+class chpl_errorLink {
+  var error: owned Error?;
+  var next: owned chpl_errorLink?;
+}
+
 // What a parallel statement throws: the errors of all its tasks.
 class TaskErrors: Error {
-  var _first: owned Error?;
+  var _first: owned chpl_errorLink?;
   var _count: int;
 
   proc init() { }
@@ -53,36 +57,26 @@ class TaskErrors: Error {
 
   proc append(in error: owned Error) {
     var last = _first.borrow();
-    while last && last!._next do last = last!._next.borrow();
-    if last then last!._next = error; else _first = error;
+    while last && last!.next do last = last!.next.borrow();
+    var link = new chpl_errorLink(error);
+    if last then last!.next = link; else _first = link;
     _count += 1;
   }
 
-  proc first() ref do return _first;
+  proc first() ref do return _first!.error;
 
-  // The loop may throw one on, which takes it out of the group.
+  // The loop may throw one on, which leaves nil in its place.
   iter these() ref: owned Error? {
-    var rest = _first, kept: owned Error?;
-    _count = 0;
-    defer {
-      while kept do moveFirst(kept, rest);
-      while rest { moveFirst(rest, kept); _count += 1; }
-      while kept do moveFirst(kept, _first);
-    }
-    while rest {
-      var error: owned Error?;
-      moveFirst(rest, error);
-      defer if error then moveFirst(error, kept);
-      yield error;
+    var link = _first.borrow();
+    while link {
+      if link!.error then yield link!.error;
+      link = link!.next.borrow();
     }
   }
 
   iter filter(type t) {
-    var error = _first.borrow();
-    while error {
-      if const match = error: (t: borrowed class?) then yield match;
-      error = error!._next.borrow();
-    }
+    for error in these() do
+      if const match = error.borrow(): (t: borrowed class?) then yield match;
   }
 
   proc contains(type t): bool {
@@ -104,7 +98,7 @@ class TaskErrors: Error {
 
   // One at a time, since a long chain would overflow the stack.
   proc deinit() {
-    while _first do _first = _first!._next;
+    while _first do _first = _first!.next;
   }
 }
 
@@ -126,7 +120,7 @@ proc chpl_uncaught(in error: owned Error) {
 // The errors of a statement's tasks so far, the latest first.
 record chpl_errorList {
   var lock: atomic bool;
-  var latest: owned Error?;
+  var latest: owned chpl_errorLink?;
 }
 
 proc chpl_noErrors() do return new chpl_errorList();
@@ -137,16 +131,15 @@ proc chpl_keepError(ref list: chpl_errorList, in error: owned Error) {
   if group {
     while group!._first do moveFirst(group!._first, list.latest);
   } else {
-    error._next = list.latest;
-    list.latest = error;
+    list.latest = new chpl_errorLink(error, list.latest);
   }
   list.lock.clear();
 }
 
-private proc moveFirst(ref from: owned Error?, ref to: owned Error?) {
+private proc moveFirst(ref from: owned chpl_errorLink?, ref to: owned chpl_errorLink?) {
   var moved = from;
-  from = moved!._next;
-  moved!._next = to;
+  from = moved!.next;
+  moved!.next = to;
   to = moved;
 }
 
@@ -160,9 +153,15 @@ proc chpl_throwAll(ref list: chpl_errorList) throws {
   throw group;
 }
 
+proc chpl_grouped(in error: owned Error): owned Error {
+  if error.borrow(): borrowed TaskErrors? then return error;
+  return chpl_thrown(new TaskErrors(error));
+}
+
 // An `on` statement is one task, whose error stays as it is.
-inline proc chpl_holdError(ref list: chpl_errorList, in error: owned Error) do list.latest = error;
+inline proc chpl_holdError(ref list: chpl_errorList, in error: owned Error) do
+  list.latest = new chpl_errorLink(error);
 
 proc chpl_throwHeld(ref list: chpl_errorList) throws {
-  if list.latest then throw list.latest;
+  if list.latest then throw list.latest!.error;
 }

@@ -168,3 +168,19 @@ operator =(ref target: _sync(?), value) where !isArray(value) do
 
 proc chpl_show(text: chpl_address, x: _sync(?)) do
   compilerError("a 'sync' variable cannot be written out; read it with 'readFE' or 'readFF'");
+
+// Whether a variable that is `@functionStatic` has its value. No bit is set at first.
+record chpl_once {
+  var isBegun, isDone: atomic bool;
+}
+
+proc chpl_onceType() type do return chpl_once;
+proc chpl_wasDone(ref once: chpl_once) do return once.isDone.read();
+proc chpl_finishOnce(ref once: chpl_once) do once.isDone.write(true);
+
+// A later task waits for the first.
+proc chpl_isFirstTime(ref once: chpl_once) {
+  if !once.isBegun.testAndSet() then return true;
+  once.isDone.waitFor(true);
+  return false;
+}

@@ -265,6 +265,25 @@ private proc positionIn(a: [], const i) {
   return position;
 }
 
+// For each position of `first`, that of the same index in `other`. It is empty if they are the same
+// throughout, or if the indices differ, which only a serial loop allows.
+proc chpl_alignment(const ref first, const ref other, param isParallel: bool) {
+  const ours = first.chpl_table, theirs = other.chpl_table;
+  const isSame = ours.number == theirs.number;
+  var positions: [0..<(if isSame then 0 else ours.keys.size)] int;
+  var matches = ours.keys.size == theirs.keys.size;
+  if ours.keyType != theirs.keyType then matches = false;
+  else for (position, own) in zip(positions, 0..) do position = theirs.positionOf(ours.keys[own]);
+  for position in positions do matches &&= position >= 0;
+  if !matches && isParallel && first.isSparse() == other.isSparse() then
+    halt("zippered ", if first.isSparse() then "sparse" else "associative", " domains do not match");
+  const kept = positions[0..<(if matches then positions.size else 0)];
+  return kept;
+}
+
+inline proc chpl_aligned(alignment: [] int, position: int) do
+  return if alignment.size == 0 then position else alignment[position];
+
 // What a sparse array has at the indices that its domain lacks.
 proc _array.IRV ref where this.isSparse() {
   if !isPODType(this.eltType) || !__primitive("defaults to zero", this.eltType) then

@@ -119,8 +119,8 @@ private inline proc lowIndex(a: []) {
   return a.domain.low;
 }
 
-inline proc c_ptrTo(ref x) do return c_addrOf(x);
-inline proc c_ptrToConst(const ref x) do return c_addrOfConst(x);
+inline proc c_ptrTo(ref x) where !isClassType(x.type) do return c_addrOf(x);
+inline proc c_ptrToConst(const ref x) where !isClassType(x.type) do return c_addrOfConst(x);
 
 inline proc c_ptrTo(object: borrowed class?) do return object: c_ptr(void);
 inline proc c_ptrToConst(object: borrowed class?) do return object: c_ptrConst(void);

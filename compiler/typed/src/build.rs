@@ -16,6 +16,7 @@ impl Function {
             throws: false,
             is_iterator: false,
             iterator: None,
+            is_endless: false,
             body: Body::Chapel(Block::default()),
             is_declared: false,
             inline: false,

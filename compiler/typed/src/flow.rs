@@ -1,6 +1,9 @@
 //! Where control can go.
 
-use crate::{Block, Body, Constant, ExprKind, FunctionId, Primitive, Program, Stmt, StmtKind};
+use crate::{
+    Block, Body, Constant, Expr, ExprKind, FunctionId, Iterand, Primitive, Program, Source, Stmt,
+    StmtKind,
+};
 
 impl Block {
     /// Whether control may come out at its end.
@@ -34,6 +37,7 @@ impl Stmt {
             StmtKind::While { condition, .. } => {
                 condition.as_constant() != Some(Constant::Bool(true))
             }
+            StmtKind::Loop(a_loop) => !a_loop.iterands.iter().all(|it| program.never_ends(it)),
             StmtKind::Expr(expr) => match expr.kind {
                 ExprKind::Primitive { primitive: Primitive::Unreachable, .. } => false,
                 ExprKind::Call { function, .. } => !program.stops_in(function),
@@ -45,6 +49,24 @@ impl Stmt {
 }
 
 impl Program {
+    /// Whether the form of the lazy `value` shows that it never runs out of elements.
+    pub fn is_endless(&self, value: &Expr) -> bool {
+        match &value.last_value().kind {
+            ExprKind::Elemental(elemental) => {
+                elemental.iterands.iter().all(|it| self.never_ends(it))
+            }
+            ExprKind::IteratorCall(call) => self.functions[call.callee()].is_endless,
+            _ => false,
+        }
+    }
+
+    fn never_ends(&self, iterand: &Iterand) -> bool {
+        match &iterand.source {
+            Source::Indices { bounded, .. } => !bounded,
+            Source::Elements(elements) => self.is_endless(elements),
+        }
+    }
+
     /// The library's procedures that stop the program end in a call or a primitive that does.
     fn stops_in(&self, function: FunctionId) -> bool {
         let function = &self.functions[function];

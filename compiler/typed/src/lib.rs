@@ -81,6 +81,8 @@ pub struct Function {
     pub is_iterator: bool,
     /// The type of such a call, once it is known what it yields.
     pub iterator: Option<TypeId>,
+    /// An iterator that control never leaves, unless its loop does.
+    pub is_endless: bool,
     pub body: Body,
     /// False for the entry point and the modules' initialisers, which messages do not name.
     pub is_declared: bool,

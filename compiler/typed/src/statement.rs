@@ -27,6 +27,7 @@ pub enum StmtKind {
         variable: VariableId,
         value: Option<Expr>,
     },
+    /// Takes a temporary, or a place if the variable is a reference.
     Initialize {
         variable: VariableId,
         value: Expr,

@@ -47,7 +47,11 @@ struct BodyResolver<'r, 'a> {
     scope: ScopeId,
     /// `None` unless it is a procedure's.
     returns: Option<Returns<'a>>,
+    /// The variables of its `out` and `inout` formals.
+    outputs: Vec<VariableId>,
     enclosing: Vec<Enclosing>,
+    /// How many `try` statements with a `catch` are around.
+    handlers: usize,
     /// Outermost first.
     moves: Vec<Move>,
     /// The record being built, in the first phase of an initializer.
@@ -82,7 +86,9 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
             id,
             scope,
             returns: None,
+            outputs: Vec::new(),
             enclosing: Vec::new(),
+            handlers: 0,
             moves: Vec::new(),
             construction: None,
             ref_overloads: RefOverloads::default(),

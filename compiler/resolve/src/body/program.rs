@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::{Diagnostic, Span};
 use belfry_typed::{
-    Block, Body, Expr, Function, Holds, Name, NodeMut, Program, Stmt, TypeId, Variable,
+    Block, Body, Expr, Function, Holds, Name, NodeMut, Program, Stmt, TypeId, Variable, VariableId,
 };
 use rustc_hash::FxHashMap;
 
@@ -70,10 +70,14 @@ impl<'a> BodyResolver<'_, 'a> {
     /// Resolves the modules that `main_module` needs, and its `main`. A body that is resolved late
     /// can bring in one more module, so this repeats until none does.
     fn users_code(&mut self, main_module: ModuleId, span: Span) -> Result<UsersCode> {
-        let (mut resolved, mut main, mut deinits) = (Vec::new(), None, FxHashMap::default());
+        let (mut listed, mut resolved) = (Vec::new(), Vec::new());
+        let (mut main, mut deinits) = (None, FxHashMap::default());
         loop {
             let order = self.initialization_order(main_module);
-            if let Some(&module) = order.iter().find(|module| !resolved.contains(*module)) {
+            if let Some(&module) = order.iter().find(|module| !listed.contains(*module)) {
+                self.loader().list_uses(module)?;
+                listed.push(module);
+            } else if let Some(&module) = order.iter().find(|module| !resolved.contains(*module)) {
                 let initializer = self.module_initializer(module);
                 self.recover(initializer)?;
                 let exports = self.resolve_exports(module);
@@ -111,9 +115,19 @@ impl<'a> BodyResolver<'_, 'a> {
         let library =
             self.decls.modules.indices().filter(|&id| self.in_library(self.decls.modules[id].span));
         let mut statements = Vec::new();
+        for (variable, has_value) in self.instances.globals.of_procedures.iter().rev() {
+            let then = Block::new(Vec::from_iter(self.destruction(*variable)));
+            statements.push(Stmt::branch(
+                has_value.clone(),
+                then,
+                Block::default(),
+                has_value.span,
+            ));
+        }
         for module in library.chain(order.iter().copied()).rev() {
             statements.extend(deinits.remove(&module));
-            statements.extend(self.destroy_globals(module));
+            let globals = self.instances.globals.variables.get(&module).into_iter().flatten();
+            statements.extend(globals.rev().filter_map(|&global| self.destruction(global)));
         }
         statements
     }
@@ -232,16 +246,9 @@ impl<'a> BodyResolver<'_, 'a> {
         self.in_scope(self.decls.modules[module].scope, |this| this.call_for_value(call)).map(Some)
     }
 
-    /// Destroys a module's variables, last first.
-    fn destroy_globals(&self, module: ModuleId) -> Vec<Stmt> {
-        let mut statements = Vec::new();
-        for &id in self.instances.globals.variables.get(&module).into_iter().flatten().rev() {
-            let Variable { stored, span, .. } = self.program.variables[id];
-            if let Some(&destructor) = self.program.destructors.get(&stored) {
-                let arguments = vec![self.variable(id, span)];
-                statements.push(Expr::call(destructor, arguments, TypeId::VOID, span).into());
-            }
-        }
-        statements
+    fn destruction(&self, global: VariableId) -> Option<Stmt> {
+        let Variable { stored, span, .. } = self.program.variables[global];
+        let destructor = *self.program.destructors.get(&stored)?;
+        Some(self.program.call(destructor, vec![self.variable(global, span)], span).into())
     }
 }

@@ -71,6 +71,9 @@ impl<'a> Loader<'_, 'a> {
             last_resort: stmt.pragmas.iter().any(|pragma| pragma == "last resort"),
             pragmas: &stmt.pragmas,
         });
+        if self.decls.procs[proc].formals.iter().any(|formal| formal.intent == Intent::Out) {
+            self.decls.has_out_formal.insert(name);
+        }
         if decl.is_override {
             self.decls.overrides.entry(name).or_default().push(proc);
         }

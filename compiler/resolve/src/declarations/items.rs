@@ -57,7 +57,7 @@ pub fn declarators(decl: &ast::VarDecl) -> Vec<Declarator<'_>> {
     backwards.collect::<Vec<_>>().into_iter().rev().collect()
 }
 
-/// A `param`, a `type` or a `ref` that is declared without a value.
+/// A `param` or a `type` that is declared without a value.
 #[derive(Clone, Copy)]
 pub struct Postponed<'a> {
     pub decl: &'a ast::VarDecl,

@@ -48,7 +48,7 @@ pub enum Binding {
     Global(GlobalId),
     /// A local variable whose declaration is further down.
     Later,
-    /// A `param`, a `type` or a `ref` that has yet to get its value.
+    /// A `param` or a `type` that has yet to get its value.
     Postponed(PostponedId),
     /// `this` before an initializer has given every field a value.
     UnderConstruction,

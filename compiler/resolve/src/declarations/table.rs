@@ -31,6 +31,8 @@ pub struct Declarations<'a> {
     pub overrides: FxHashMap<Name, Vec<ProcId>>,
     /// The operators that the user's code overloads.
     pub user_operators: FxHashSet<Name>,
+    /// The names of the procedures that have an `out` formal.
+    pub has_out_formal: FxHashSet<Name>,
     pub records: IndexVec<RecordDeclId, RecordDecl<'a>>,
     pub enums: IndexVec<EnumId, Enum<'a>>,
 }
@@ -64,6 +66,7 @@ impl<'a> Declarations<'a> {
             procs: IndexVec::new(),
             overrides: FxHashMap::default(),
             user_operators: FxHashSet::default(),
+            has_out_formal: FxHashSet::default(),
             records: IndexVec::new(),
             enums: IndexVec::new(),
         }

@@ -1,5 +1,6 @@
 //! Following `use`, `import` and `require`, and loading the modules that they name.
 
+use std::mem;
 use std::path::Path;
 
 use belfry_diagnostics::{FileId, Span};
@@ -12,7 +13,7 @@ use super::items::Module;
 use super::lookup::Found;
 use super::scope::{Binding, Brings, Use};
 use super::table::Loader;
-use crate::error::{Result, error};
+use crate::error::{Extent, Result, error};
 use crate::request::Wanted;
 
 impl<'a> Loader<'_, 'a> {
@@ -105,6 +106,36 @@ impl<'a> Loader<'_, 'a> {
                 .iter_enumerated()
                 .filter(|(_, module)| module.parent == Some(id));
             self.follow_uses_of(&children.map(|(child, _)| child).collect::<Vec<_>>())?;
+        }
+        Ok(())
+    }
+
+    /// Lists the modules that `module` uses anywhere in its text, in that order, whether or not the code
+    /// around the `use` is ever resolved.
+    pub fn list_uses(&mut self, module: ModuleId) -> Result<()> {
+        let Module { scope, body, .. } = self.decls.modules[module];
+        let known = mem::take(&mut self.decls.modules[module].uses);
+        self.in_scope(scope, |this| this.note_uses_in(body))?;
+        self.in_scope(scope, |this| known.into_iter().for_each(|used| this.note_module_use(used)));
+        Ok(())
+    }
+
+    fn note_uses_in(&mut self, statements: &'a [ast::Stmt]) -> Result<()> {
+        for stmt in statements {
+            if let StmtKind::Use(decl) = &stmt.kind {
+                let is_users = |clause: &&ast::UseClause| {
+                    belfry_modules::source(&clause.path[0].name).is_none()
+                };
+                for clause in decl.clauses.iter().filter(is_users) {
+                    match self.use_clause(clause, decl.is_import, false) {
+                        Ok(Use { target: Binding::Module(used), .. }) => self.note_module_use(used),
+                        Err(failure) if failure.ends == Extent::Program => return Err(failure),
+                        // It may name something local, and any mistake waits until that code is resolved.
+                        _ => {}
+                    }
+                }
+            }
+            stmt.blocks().into_iter().try_for_each(|block| self.note_uses_in(&block.statements))?;
         }
         Ok(())
     }

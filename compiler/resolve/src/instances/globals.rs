@@ -1,6 +1,6 @@
 //! Module-level variables and configs.
 
-use belfry_typed::{Name, Stmt, TypeId, VariableId};
+use belfry_typed::{Expr, Name, Stmt, TypeId, VariableId};
 use rustc_hash::FxHashMap;
 
 use crate::declarations::{GlobalId, ModuleId};
@@ -15,6 +15,8 @@ pub struct Globals {
     /// The library's declarations in the order that they were needed, which is a sound order to
     /// initialise them in.
     pub of_library: Vec<GlobalId>,
+    /// Those that are `@functionStatic`, each with what says whether it has a value.
+    pub of_procedures: Vec<(VariableId, Expr)>,
     pub configs: Vec<Config>,
     /// Of every kind of config, for a setting that misspells one.
     pub config_names: Vec<Name>,

@@ -15,6 +15,8 @@ pub struct InstanceKey {
     /// For a value, its type.
     pub arguments: Vec<Static>,
     pub constructs: Option<TypeId>,
+    /// The positions of the `out` formals that initialise their actuals.
+    pub initializes: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]

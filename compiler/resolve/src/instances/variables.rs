@@ -1,11 +1,12 @@
 //! What is known of variables beyond what the typed program says. A nested procedure may ask too.
 
+use belfry_diagnostics::Span;
 use belfry_syntax::ast;
-use belfry_typed::{Expr, FunctionId, VariableId};
+use belfry_typed::{Expr, FunctionId, Stmt, VariableId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::declarations::ScopeId;
-use crate::error::Failure;
+use crate::error::{Failure, Result};
 
 #[derive(Default)]
 pub struct VariableFacts<'a> {
@@ -16,6 +17,8 @@ pub struct VariableFacts<'a> {
     /// The locale of each remote variable, and of each formal that has been asked.
     pub homes: FxHashMap<VariableId, Expr>,
     pub split_inits: FxHashMap<VariableId, SplitInit<'a>>,
+    /// Of the variables with a default value whose block has not ended.
+    pub trials: FxHashMap<VariableId, Trial>,
 }
 
 /// Which functions take the locales of some formals, after their other arguments.
@@ -33,6 +36,8 @@ pub struct SplitInit<'a> {
     pub declared: Option<&'a ast::Expr>,
     /// Whether it has a default value to fall back on.
     pub defaulted: bool,
+    /// Whether its type is only what it has if no assignment gives it another.
+    pub may_be_retyped: bool,
     /// Why its type has none, if it has a type.
     pub no_default: Option<Failure>,
     pub scope: ScopeId,
@@ -45,4 +50,15 @@ pub struct Depth {
     pub frame: usize,
     /// The loops, tasks and `on`s around it in that frame.
     pub enclosing: usize,
+}
+
+/// A variable's first assignments are taken for its initialisation, until some path turns out to need
+/// its default value.
+#[derive(Default)]
+pub struct Trial {
+    pub needs_default: bool,
+    /// Where each is, with what must stand there in that case.
+    pub assignments: Vec<(Span, Result<Option<Stmt>>)>,
+    /// Whether any of those is written as an initialisation.
+    pub initializes: bool,
 }

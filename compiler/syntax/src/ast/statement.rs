@@ -221,3 +221,33 @@ pub struct Manager {
     pub kind: Option<super::VarKind>,
     pub resource: Option<Ident>,
 }
+
+impl Stmt {
+    /// The blocks directly in it, in order, but for that of a module.
+    pub fn blocks(&self) -> Vec<&Block> {
+        use StmtKind::*;
+        match &self.kind {
+            Block(body)
+            | Defer(body)
+            | Sync(body)
+            | While { body, .. }
+            | DoWhile { body, .. }
+            | Loop { body, .. }
+            | Manage { body, .. }
+            | On { body, .. }
+            | Local { body, .. }
+            | Serial { body, .. }
+            | Begin { body, .. }
+            | Cobegin { body, .. } => vec![body],
+            Proc(decl) => Vec::from_iter(&decl.body),
+            Aggregate(decl) => vec![&decl.body],
+            If { then, otherwise, .. } => [then].into_iter().chain(otherwise).collect(),
+            Select { cases, .. } => cases.iter().map(|case| &case.body).collect(),
+            Try { body, catches, .. } => {
+                [body].into_iter().chain(catches.iter().map(|it| &it.body)).collect()
+            }
+            Labeled { body, .. } => body.blocks(),
+            _ => Vec::new(),
+        }
+    }
+}

@@ -12,7 +12,7 @@ use super::overrides::set_dispatch;
 use crate::body::BodyResolver;
 use crate::body::value::is_super;
 use crate::declarations::Formal;
-use crate::error::Result;
+use crate::error::{Result, unsupported};
 use crate::instances::Instance;
 use crate::operand::{Actual, Operand};
 
@@ -32,8 +32,9 @@ impl BodyResolver<'_, '_> {
         let named_by_defaults = variables_in_defaults(&found);
         let (mut before, mut arguments) = (Vec::new(), Vec::new());
         let mut actuals = self.in_written_order(&found, call.actuals, &mut before);
-        let by_formal = formals.iter().zip(found.arguments);
-        for (formal, argument) in by_formal.flat_map(|(formal, all)| iter::repeat(formal).zip(all))
+        let by_formal = formals.iter().enumerate().zip(found.arguments);
+        for ((position, formal), argument) in
+            by_formal.flat_map(|(formal, all)| iter::repeat(formal).zip(all))
         {
             let Argument::Value { variable, source } = argument else { continue };
             let ty = self.program.type_of(variable);
@@ -50,11 +51,16 @@ impl BodyResolver<'_, '_> {
             if formal.is_this() {
                 self.note_indexed(&value);
             }
-            let mut value = self.converted_argument(value, ty, &mut before)?;
+            let parameter = self.program.functions[function].parameters[arguments.len()];
+            let mut value = match found.initializes.contains(&position) {
+                true => {
+                    self.initialized_by_call(value, self.program.type_of(parameter), &mut before)?
+                }
+                false => self.converted_argument(value, ty, &mut before)?,
+            };
             if named_by_defaults.contains(&variable) {
                 value = self.shown_to_defaults(value, formal, variable, &mut before)?;
             }
-            let parameter = self.program.functions[function].parameters[arguments.len()];
             arguments.push(self.passed(value, formal, parameter)?);
         }
         self.pass_locales(function, &mut arguments)?;
@@ -128,6 +134,9 @@ impl BodyResolver<'_, '_> {
         before: &mut Vec<Stmt>,
     ) -> Result<Expr> {
         if self.lacks_type(&value) {
+            if ty == TypeId::VOID {
+                return unsupported(value.span, "leaving a variable's type to this 'out' formal");
+            }
             value = self.give_type(value, ty, before)?;
         }
         match self.types().is_lazy(value.ty) {
@@ -155,6 +164,7 @@ impl BodyResolver<'_, '_> {
         let changes_it = match formal.intent {
             Intent::In | Intent::ConstIn => return self.owned(value),
             Intent::Ref | Intent::InOut | Intent::Out => true,
+            Intent::ConstRef => self.choose_const_ref_overload(&value).map(|_| false)?,
             // An array or a `this` with no intent is `ref` only if the body changes it.
             _ => self.program.variables[parameter].mutated,
         };

@@ -2,8 +2,8 @@
 
 use belfry_syntax::ast;
 use belfry_typed::{
-    Block, Body, Constant, Expr, ExprKind, Function, Holds, Node, NodeMut, Type, TypeId, Variable,
-    VariableId,
+    Block, Body, Constant, Expr, ExprKind, Function, Holds, Node, NodeMut, Stmt, StmtKind, Type,
+    TypeId, Variable, VariableId,
 };
 
 use super::returns::Returns;
@@ -94,6 +94,10 @@ impl BodyResolver<'_, '_> {
         if is_iterator && self.program.result_of(self.id) == TypeId::VOID {
             self.program.set_result(self.id, TypeId::NOTHING);
         }
+        let is_return = |node| matches!(node, Node::Stmt(Stmt { kind: StmtKind::Return(_), .. }));
+        self.function_mut().is_endless = is_iterator
+            && !body.reaches_end(self.program)
+            && !Node::Block(body).descendants().any(is_return);
         self.apply_ref_overloads(NodeMut::Block(body));
         self.carry_errors(body)?;
         let parameters = self.function().parameters.clone();

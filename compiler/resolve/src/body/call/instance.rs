@@ -4,7 +4,7 @@ use std::mem;
 
 use belfry_diagnostics::{Diagnostic, Note, Span};
 use belfry_syntax::ast::{self, Linkage, ProcKind};
-use belfry_typed::{Block, Body, FunctionId, TypeId};
+use belfry_typed::{Body, FunctionId, TypeId};
 use rustc_hash::FxHashSet;
 
 use super::conclusion::Conclusion;
@@ -37,7 +37,12 @@ impl<'a> BodyResolver<'_, 'a> {
             Argument::Value { variable, .. } => Static::Type(self.program.type_of(*variable)),
         });
         let constructs = if let Callee::Initializer(ty) = call.callee { Some(ty) } else { None };
-        let key = InstanceKey { proc: found.proc, arguments: arguments.collect(), constructs };
+        let key = InstanceKey {
+            proc: found.proc,
+            arguments: arguments.collect(),
+            constructs,
+            initializes: found.initializes.clone(),
+        };
         if let Some(&instance) = self.instances.procedures.get(&key) {
             if let Instance::InProgress(function) = instance {
                 self.recursive_call(function, found.proc, call)?;
@@ -181,7 +186,7 @@ impl<'a> BodyResolver<'_, 'a> {
 
     fn function_body(&mut self, found: &Match, constructs: Option<TypeId>) -> Result<Body> {
         let decl = self.decls.procs[found.proc].decl;
-        let mut statements = self.bind_parameters(found)?;
+        let (mut statements, outputs) = self.bind_parameters(found)?;
         self.declare_result()?;
         let is_ordinary = matches!(decl.linkage, Linkage::Chapel) && constructs.is_none();
         match (&decl.body, &decl.linkage, constructs) {
@@ -210,7 +215,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 statements.extend(self.block(body)?.statements);
             }
         }
-        Ok(Body::Chapel(Block::new(statements)))
+        Ok(Body::Chapel(self.with_write_backs(statements, outputs)?))
     }
 
     /// An error in the library is the caller's; one in the user's procedure says which that is.

@@ -1,6 +1,5 @@
 //! What one formal accepts, and how an actual would reach it: as it is, converted, or promoted.
 
-use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, Intent};
 use belfry_typed::{Expr, ExprKind, Management, Type, TypeId};
 
@@ -9,7 +8,7 @@ use crate::body::BodyResolver;
 use crate::body::types::has_named_query;
 use crate::body::value::Conversion;
 use crate::declarations::{Formal, FormalType};
-use crate::error::{Result, unsupported};
+use crate::error::Result;
 use crate::instances::{Class, Generic};
 use crate::lang_items::{Item, Member};
 use crate::operand::{Operand, TypeExpr};
@@ -121,7 +120,7 @@ impl<'a> BodyResolver<'_, 'a> {
             return Ok(ty.map(|ty| mapping(ty, (ty, Conversion::Identity))));
         }
         if formal.intent == Intent::Out && self.lacks_type(value) {
-            let ty = self.type_given_by_out(accepted, value.span)?;
+            let ty = self.type_given_by_out(accepted);
             return Ok(Some(mapping(ty, (ty, Conversion::Identity))));
         }
         // The library's operators on whole arrays must not cost a promoted expression its laziness.
@@ -150,8 +149,11 @@ impl<'a> BodyResolver<'_, 'a> {
                 let found = self.reach(accepted, &element, converts)?;
                 Ok(found.map(|found| Mapping { promoted: true, ..mapping(element.ty, found) }))
             }
-            None if formal.intent == Intent::Out => {
-                unsupported(value.span, "an 'out' argument whose type differs from its formal's")
+            // What the formal ends up with is assigned to the actual, and may convert to it.
+            None if let (Intent::Out, Accepted::Type(ty)) = (formal.intent, accepted)
+                && self.converts(ty, value.ty, value.span)? =>
+            {
+                Ok(Some(mapping(value.ty, (value.ty, Conversion::Narrowing))))
             }
             _ => Ok(None),
         }
@@ -210,14 +212,11 @@ impl<'a> BodyResolver<'_, 'a> {
         }
     }
 
-    /// The type that an `out` formal gives to a variable that has none yet.
-    fn type_given_by_out(&self, accepted: Accepted, span: Span) -> Result<TypeId> {
+    /// The type that an `out` formal gives to a variable that has none yet. It is `void` if only the body can tell.
+    fn type_given_by_out(&self, accepted: Accepted) -> TypeId {
         match accepted {
-            Accepted::Type(ty) if !self.types().is_generic(ty) => Ok(ty),
-            _ => unsupported(
-                span,
-                "passing a variable that has no type to an 'out' formal that has none",
-            ),
+            Accepted::Type(ty) if !self.types().is_generic(ty) => ty,
+            _ => TypeId::VOID,
         }
     }
 

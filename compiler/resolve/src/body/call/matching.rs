@@ -9,7 +9,7 @@ use super::unresolved::Mismatch;
 use super::{Call, Callee};
 use crate::body::BodyResolver;
 use crate::body::types::DomainPattern;
-use crate::declarations::{Binding, Formal, FormalType, ProcId, ScopeId, Visible};
+use crate::declarations::{Binding, Formal, FormalType, Proc, ProcId, ScopeId, Visible};
 use crate::error::{Result, error};
 use crate::instances::Made;
 use crate::operand::{Operand, Shape, Static, TypeExpr};
@@ -25,6 +25,8 @@ pub struct Match {
     pub arguments: Vec<Vec<Argument>>,
     /// For each actual.
     pub mappings: Vec<Mapping>,
+    /// The positions of the `out` formals that initialise their actuals, rather than assign to them.
+    pub initializes: Vec<usize>,
 }
 
 pub enum Argument {
@@ -99,13 +101,25 @@ impl<'a> BodyResolver<'_, 'a> {
             Err(mismatch) => return Ok(Err(mismatch)),
         };
         let scope = self.decls.new_scope(self.decls.procs[proc].scope);
-        let mut found = Match { proc, depth, scope, arguments: Vec::new(), mappings: Vec::new() };
+        let mut found = Match {
+            proc,
+            depth,
+            scope,
+            arguments: Vec::new(),
+            mappings: Vec::new(),
+            initializes: Vec::new(),
+        };
         let mut mappings = vec![None; call.actuals.len()];
         self.in_scope(scope, |this| {
             if let Callee::Initializer(ty) = call.callee {
                 this.bind(ast::Ident::this(call.span), Binding::Known(ty.into()));
             }
             for (position, (formal, actuals)) in formals.iter().zip(assigned).enumerate() {
+                if let [actual] = actuals[..]
+                    && this.initializes(proc, formal, &call.actuals[actual].operand)
+                {
+                    found.initializes.push(position);
+                }
                 match this.match_formal(formal, &actuals, call, &mut mappings)? {
                     Some(arguments) => found.arguments.push(arguments),
                     None => {
@@ -123,6 +137,23 @@ impl<'a> BodyResolver<'_, 'a> {
                 && decl.where_clause.as_ref().map_or(Ok(true), |clause| this.param_bool(clause))?;
             Ok(if applies { Ok(found) } else { Err(Mismatch::Where) })
         })
+    }
+
+    /// Whether `formal` would give `actual` its first value. An error would leave that with none, and an
+    /// override must take what its method does.
+    fn initializes(&self, proc: ProcId, formal: &Formal, actual: &Operand) -> bool {
+        let Proc { decl, receiver_name, .. } = self.decls.procs[proc];
+        let is_array =
+            matches!(formal.ty, FormalType::Written(ty) if DomainPattern::of(ty).is_some());
+        formal.intent == Intent::Out
+            && actual
+                .as_value()
+                .is_some_and(|it| self.is_waiting(it) && !self.types().is_array(it.ty))
+            && !is_array
+            && !decl.throws
+            && decl.kind == ast::ProcKind::Proc
+            && matches!(decl.linkage, ast::Linkage::Chapel)
+            && !(receiver_name.is_some() && self.decls.overrides.contains_key(&decl.name.name))
     }
 
     fn match_formal(

@@ -21,6 +21,7 @@ mod instance;
 mod iterator;
 mod mapping;
 mod matching;
+mod outputs;
 mod overrides;
 mod parameters;
 mod positions;
@@ -167,7 +168,7 @@ impl BodyResolver<'_, '_> {
         let (best, by_reference) = self.best_match(matches, &call)?;
         let promoted = best.promoted();
         let complete = |this: &mut Self, call: Call| {
-            let overload = by_reference.map(|overload| (overload, call.clone()));
+            let overload = (!by_reference.is_empty()).then(|| (by_reference, call.clone()));
             let result = this.complete_call(best, call)?;
             if let (Some((overload, call)), Some(result)) = (overload, result.as_value()) {
                 this.offer_ref_overload(result, overload, call);

@@ -28,6 +28,7 @@ impl BodyResolver<'_, '_> {
             return false;
         };
         let is_method = proc.formals.first().is_some_and(|formal| formal.is_this())
+            && proc.decl.formals.is_some()
             && !["deinit", "postinit"].contains(&proc.decl.name.name.as_str())
             && proc.receiver_name.is_some_and(|name| !name.is_empty());
         let class = self.types().class(self.program.type_of(*variable));

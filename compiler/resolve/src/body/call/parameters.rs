@@ -1,13 +1,14 @@
 //! A procedure's formals as its body sees them: how each is held, and what its intent adds.
 
-use belfry_syntax::ast::{self, AssignOp, Intent};
-use belfry_typed::{Holds, Stmt, StmtKind, Type, TypeId, VariableId};
+use belfry_syntax::ast::{self, Intent};
+use belfry_typed::{Holds, Stmt, Type, TypeId, VariableId};
 
 use super::matching::{Argument, Match};
+use super::outputs::Output;
 use crate::body::BodyResolver;
-use crate::body::types::DomainPattern;
+use crate::body::types::{DomainPattern, has_named_query};
 use crate::declarations::{Formal, FormalType};
-use crate::error::{Result, unsupported};
+use crate::error::Result;
 use crate::lang_items::Lang;
 use crate::operand::Operand;
 
@@ -15,13 +16,14 @@ use crate::operand::Operand;
 const LARGEST_BY_VALUE: usize = 16;
 
 impl<'a> BodyResolver<'_, 'a> {
-    /// Gives the function a variable for each argument. Returns what must run before its body.
-    pub(super) fn bind_parameters(&mut self, found: &Match) -> Result<Vec<Stmt>> {
+    /// Gives the function a variable for each argument. Returns what must run before its body, and what must be
+    /// written back after it.
+    pub(super) fn bind_parameters(&mut self, found: &Match) -> Result<(Vec<Stmt>, Vec<Output>)> {
         let (formals, function) = (self.decls.procs[found.proc].formals.clone(), self.id);
         self.program.functions[function].parameters.clear();
         self.forget_asked_locales(function);
-        let (mut prologue, mut bound) = (Vec::new(), Vec::new());
-        for (formal, arguments) in formals.iter().zip(&found.arguments) {
+        let (mut prologue, mut bound, mut outputs) = (Vec::new(), Vec::new(), Vec::new());
+        for (position, (formal, arguments)) in formals.iter().zip(&found.arguments).enumerate() {
             let span = formal.name.span;
             let mut operands: Vec<Operand> = Vec::new();
             for argument in arguments {
@@ -31,9 +33,24 @@ impl<'a> BodyResolver<'_, 'a> {
                         let parameter = self.parameter(formal, self.program.type_of(*variable));
                         self.program.functions[function].parameters.push(parameter);
                         bound.push((formal, parameter));
-                        let seen = match self.indexed_lazies.contains(&(bound.len() - 1)) {
-                            true => self.keep_as_array(parameter, &mut prologue)?,
-                            false => self.write_back(formal, parameter, &mut prologue)?,
+                        let seen = match formal.intent {
+                            Intent::Out | Intent::InOut => {
+                                let local = self.own_variable(formal, parameter, &mut prologue)?;
+                                self.outputs.push(local);
+                                outputs.push(Output {
+                                    parameter,
+                                    local,
+                                    initializes: found.initializes.contains(&position),
+                                });
+                                local
+                            }
+                            Intent::In | Intent::ConstIn => {
+                                self.over_formal_domain(formal, parameter, &mut prologue)?
+                            }
+                            _ if self.indexed_lazies.contains(&(bound.len() - 1)) => {
+                                self.keep_as_array(parameter, &mut prologue)?
+                            }
+                            _ => parameter,
                         };
                         self.variable(seen, span).into()
                     }
@@ -50,11 +67,7 @@ impl<'a> BodyResolver<'_, 'a> {
         for (formal, parameter) in bound {
             self.check_formal_domain(formal, parameter, &mut prologue)?;
         }
-        // Write-backs come last, and in reverse, so that they run from the first formal to the last.
-        let (write_backs, mut prologue): (Vec<_>, Vec<_>) =
-            prologue.into_iter().partition(|stmt| matches!(stmt.kind, StmtKind::Defer(_)));
-        prologue.extend(write_backs.into_iter().rev());
-        Ok(prologue)
+        Ok((prologue, outputs))
     }
 
     pub(super) fn parameter(&mut self, formal: &Formal, ty: TypeId) -> VariableId {
@@ -89,36 +102,31 @@ impl<'a> BodyResolver<'_, 'a> {
         parameter
     }
 
-    /// The variable that the body sees. For `out` and `inout` that is one of its own, which is
-    /// assigned to the actual on the way out.
-    fn write_back(
+    /// The formal `in A: [D] T` is a new array over `D`, and follows that.
+    fn over_formal_domain(
         &mut self,
         formal: &Formal<'a>,
         parameter: VariableId,
         prologue: &mut Vec<Stmt>,
     ) -> Result<VariableId> {
-        let ast::Ident { name, span } = formal.name;
-        let actual = self.variable(parameter, span);
-        let value = match formal.intent {
-            Intent::InOut => self.owned(actual.clone())?,
-            Intent::Out if self.types().observes_initialization(actual.ty) => {
-                return unsupported(
-                    span,
-                    "an 'out' formal of a record type that has its own 'init=', 'deinit' or '='",
-                );
-            }
-            Intent::Out if let Some(default) = formal.default => {
-                let value = self.value(default)?;
-                self.initialize(actual.ty.into(), value, name)?
-            }
-            Intent::Out => {
-                self.type_of(actual.clone()).and_then(|ty| self.default_value(ty, name, span))?
-            }
-            _ => return Ok(parameter),
+        let (ast::Ident { name, span }, FormalType::Written(ty)) = (formal.name, formal.ty) else {
+            return Ok(parameter);
         };
+        let (Some(DomainPattern::Given(ranges)), Some(array)) =
+            (DomainPattern::of(ty), self.types().array(self.program.type_of(parameter)))
+        else {
+            return Ok(parameter);
+        };
+        if self.types().is_array(array.element) || ranges.iter().any(has_named_query) {
+            return Ok(parameter);
+        }
+        let declared = self
+            .bracketed_domain(ranges, ty.span)
+            .and_then(|it| self.array_type_expr(it, array.element.into()))?;
+        let value = self.initialize(declared, self.variable(parameter, span), name)?;
         let local = self.new_variable(name, value.ty, Holds::Value, span);
-        let assign = self.assign(AssignOp::Plain, actual, self.variable(local, span), span)?;
-        prologue.extend([Stmt::declare(local, value), Stmt::defer(vec![assign.into()], span)]);
+        self.program.set_constant(local, formal.intent == Intent::ConstIn);
+        prologue.push(Stmt::declare(local, value));
         Ok(local)
     }
 
@@ -131,6 +139,7 @@ impl<'a> BodyResolver<'_, 'a> {
     ) -> Result<()> {
         if let FormalType::Written(ty) = formal.ty
             && let Some(DomainPattern::Given(ranges)) = DomainPattern::of(ty)
+            && !matches!(formal.intent, Intent::In | Intent::ConstIn)
             && self.request.checks
             && self.program.type_of(parameter) != TypeId::ERROR
         {

@@ -24,6 +24,14 @@ impl BodyResolver<'_, '_> {
     ) -> Result<Operand> {
         let (mut statements, mut iterands, mut fixed) = (Vec::new(), Vec::new(), Vec::new());
         let mut domain = None;
+        let zipped =
+            actuals.iter_mut().zip(promoted).filter_map(|(actual, is_promoted)| match &mut actual
+                .operand
+            {
+                Operand::Value(value) if *is_promoted => Some(value),
+                _ => None,
+            });
+        self.align_indices(zipped.collect(), true, &mut statements)?;
         for (actual, &is_promoted) in actuals.iter_mut().zip(promoted) {
             let Operand::Value(slot) = &mut actual.operand else { continue };
             let mut value = std::mem::replace(slot, Expr::void(span));
@@ -90,6 +98,9 @@ impl BodyResolver<'_, '_> {
             domain = self.stream_domain(span)?;
         }
         each.value = self.owned(each.value)?;
+        if !each.serial {
+            each.value = self.with_grouped_error(each.value)?;
+        }
         let ty = self.iterator_type(domain, each.value.ty, None);
         // In order there is one task. Otherwise the tasks exist only while they fill an array.
         let is_one_task = each.serial || Node::Expr(&each.value).may_throw(self.program);

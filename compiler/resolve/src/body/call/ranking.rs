@@ -15,12 +15,12 @@ use crate::operand::Operand;
 
 impl BodyResolver<'_, '_> {
     /// Each step keeps the candidates that do best by one rule, as the specification orders them.
-    /// The second is the `ref` overload of the first, if it has one.
+    /// The rest differ from the first only in their return intent.
     pub(super) fn best_match(
         &mut self,
         mut matches: Vec<Match>,
         call: &Call,
-    ) -> Result<(Match, Option<Match>)> {
+    ) -> Result<(Match, Vec<Match>)> {
         keep_lowest(&mut matches, |found| self.decls.procs[found.proc].last_resort);
         keep_lowest(&mut matches, |found| found.depth);
         keep_lowest(&mut matches, |found| found.promoted().is_some());

@@ -26,13 +26,13 @@ struct CallSite {
 
 #[derive(Default)]
 pub struct RefOverloads {
-    available: FxHashMap<CallSite, Rc<(Match, Call, ScopeId)>>,
+    available: FxHashMap<CallSite, Rc<(Vec<Match>, Call, ScopeId)>>,
     chosen: FxHashMap<CallSite, FunctionId>,
 }
 
 impl BodyResolver<'_, '_> {
-    /// If `matches` all differ in their return intent, keeps one, and returns any `ref` one besides.
-    pub(super) fn split_by_return_intent(&self, matches: &mut Vec<Match>) -> Option<Match> {
+    /// If `matches` all differ in their return intent, keeps one, and returns the others.
+    pub(super) fn split_by_return_intent(&self, matches: &mut Vec<Match>) -> Vec<Match> {
         let rank = |found: &Match| {
             let decl = self.decls.procs[found.proc].decl;
             // An index is a reference or a value before anything says what is done with it.
@@ -45,14 +45,12 @@ impl BodyResolver<'_, '_> {
         };
         matches.sort_by_key(rank);
         if matches.windows(2).any(|pair| rank(&pair[0]) == rank(&pair[1])) {
-            return None;
+            return Vec::new();
         }
-        matches
-            .drain(1..)
-            .find(|found| self.decls.procs[found.proc].decl.return_intent == Intent::Ref)
+        matches.split_off(1)
     }
 
-    pub(super) fn offer_ref_overload(&mut self, result: &Expr, overload: Match, call: Call) {
+    pub(super) fn offer_ref_overload(&mut self, result: &Expr, overload: Vec<Match>, call: Call) {
         if let Some((site, _)) = self.call_site(result) {
             self.ref_overloads.available.insert(site, Rc::new((overload, call, self.scope)));
         }
@@ -72,17 +70,37 @@ impl BodyResolver<'_, '_> {
 
     /// Whether `value` is a temporary, and has no overload that would make it a place.
     pub fn is_never_a_place(&self, value: &Expr) -> bool {
-        let has_overload = |(site, _)| self.ref_overloads.available.contains_key(&site);
+        let is_ref = |found: &Match| self.decls.procs[found.proc].decl.return_intent == Intent::Ref;
+        let has_overload = |(site, _)| {
+            self.ref_overloads.available.get(&site).is_some_and(|it| it.0.iter().any(is_ref))
+        };
         value.is_temporary(&self.program) && !self.call_site(value).is_some_and(has_overload)
     }
 
     /// Switches the call `place` to its `ref` overload. Returns whether it has one.
     pub fn choose_ref_overload(&mut self, place: &Expr) -> Result<bool> {
+        self.choose_overload(place, Intent::Ref)
+    }
+
+    /// The same for a call that a `const ref` is bound to, unless the `ref` one has been chosen.
+    pub fn choose_const_ref_overload(&mut self, place: &Expr) -> Result<bool> {
+        let is_chosen = self
+            .call_site(place)
+            .is_some_and(|(site, _)| self.ref_overloads.chosen.contains_key(&site));
+        Ok(is_chosen || self.choose_overload(place, Intent::ConstRef)?)
+    }
+
+    fn choose_overload(&mut self, place: &Expr, intent: Intent) -> Result<bool> {
         let Some((site, arguments)) = self.call_site(place) else { return Ok(false) };
         let Some(overload) = self.ref_overloads.available.get(&site).cloned() else {
             return Ok(false);
         };
-        let (found, call, scope) = &*overload;
+        let (others, call, scope) = &*overload;
+        let Some(found) =
+            others.iter().find(|it| self.decls.procs[it.proc].decl.return_intent == intent)
+        else {
+            return Ok(false);
+        };
         let (Instance::Function(function) | Instance::InProgress(function)) =
             self.in_scope(*scope, |this| this.instance(found, call))?
         else {

@@ -112,6 +112,7 @@ impl<'a> BodyResolver<'_, 'a> {
             return Ok(vec![leave(None)]);
         }
         let value = self.expect_value(operand, span)?;
+        self.need_outputs(span)?;
         let result = self.result(value)?;
         Ok(match result.ty {
             TypeId::VOID => vec![result.into(), leave(None)],
@@ -240,16 +241,16 @@ impl<'a> BodyResolver<'_, 'a> {
     ) -> Result<Expr> {
         // An iterator's variables outlive the loop's body.
         let yields = self.function().is_iterator;
-        let is_local = |id: VariableId| {
-            let variable = &self.program.variables[id];
-            variable.owner == Some(self.id) && variable.holds.owns()
-        };
         if !yields && self.types().is_view(place.ty) {
             return unsupported(place.span, "returning a slice by reference");
         }
         let is_temporary = match intent {
             Intent::Ref => self.is_never_a_place(&place),
-            _ => place.is_temporary(&self.program),
+            _ => !self.choose_const_ref_overload(&place)? && place.is_temporary(self.program),
+        };
+        let is_local = |id: VariableId| {
+            let variable = &self.program.variables[id];
+            variable.owner == Some(self.id) && variable.holds.owns()
         };
         let referents = std::iter::successors(place.root_variable(), |&id| self.referent_of(id));
         if !yields && (is_temporary || referents.last().is_some_and(is_local)) {

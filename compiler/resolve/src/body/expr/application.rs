@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, ExprKind, Ident};
-use belfry_typed::{Constant, Expr, Stmt, Type, TypeId};
+use belfry_typed::{Constant, Expr, Stmt, Type, TypeId, VariableId};
 
 use crate::body::BodyResolver;
 use crate::body::call::{Call, Callee, Outcome};
@@ -65,9 +65,16 @@ impl<'a> BodyResolver<'_, 'a> {
                 } else {
                     self.operand(base)?
                 };
-                let actuals = self.actuals_or_errors(written)?;
+                let actuals = self
+                    .actuals_or_errors(written, self.decls.has_out_formal.contains(&member.name))?;
+                let waiting = self.waiting_among(&actuals.list);
                 match self.apply_member(base, *member, actuals.list, span)? {
-                    Outcome::Resolved(result) => (result, actuals.before),
+                    Outcome::Resolved(result) => {
+                        waiting
+                            .into_iter()
+                            .try_for_each(|(variable, span)| self.note_use(variable, span))?;
+                        (result, actuals.before)
+                    }
                     Outcome::NoMatch(call) => return self.unresolved(&call),
                 }
             }
@@ -89,7 +96,9 @@ impl<'a> BodyResolver<'_, 'a> {
         written: &'a [ast::Actual],
         span: Span,
     ) -> Result<(Operand, Vec<Stmt>)> {
-        let Actuals { list, before } = self.actuals_or_errors(written)?;
+        let Actuals { list, before } =
+            self.actuals_or_errors(written, self.decls.has_out_formal.contains(&name.name))?;
+        let waiting = self.waiting_among(&list);
         let has_parentheses =
             |this: &Self, visible: &Visible| this.decls.procs[visible.proc].decl.formals.is_some();
         let result = match found {
@@ -104,7 +113,14 @@ impl<'a> BodyResolver<'_, 'a> {
                 self.found_operand(found, name).and_then(|base| self.index(base, list, span))?
             }
         };
+        waiting.into_iter().try_for_each(|(variable, span)| self.note_use(variable, span))?;
         Ok((result, before))
+    }
+
+    fn waiting_among(&self, actuals: &[Actual]) -> Vec<(VariableId, Span)> {
+        let values =
+            actuals.iter().filter_map(|it| it.operand.as_value()).filter(|it| self.is_waiting(it));
+        values.filter_map(|it| Some((it.as_variable()?, it.span))).collect()
     }
 
     /// In a method, `f(x)` is `this.f(x)` if that fits, and otherwise an ordinary call.
@@ -183,18 +199,22 @@ impl<'a> BodyResolver<'_, 'a> {
     }
 
     pub fn actuals(&mut self, written: &'a [ast::Actual]) -> Result<Actuals> {
-        let actuals = self.actuals_or_errors(written)?;
+        let actuals = self.actuals_or_errors(written, false)?;
         if has_error(&actuals.list) { follow_on() } else { Ok(actuals) }
     }
 
     /// One that fails gets the error type, so that the procedure that is called is still resolved.
-    fn actuals_or_errors(&mut self, written: &'a [ast::Actual]) -> Result<Actuals> {
+    fn actuals_or_errors(
+        &mut self,
+        written: &'a [ast::Actual],
+        may_initialize: bool,
+    ) -> Result<Actuals> {
         let mut actuals = Actuals::default();
         for actual in written {
             let name = actual.name.map(|name| name.name);
-            // Only an `out` formal can take a variable that has no type yet.
+            // An `out` formal may initialise a variable, and only that can take one with no type yet.
             if let Some(variable) = self.awaiting_value(&actual.value)?
-                && self.program.type_of(variable) == TypeId::VOID
+                && (self.program.type_of(variable) == TypeId::VOID || may_initialize)
             {
                 actuals.list.push(Actual {
                     name,

@@ -7,7 +7,7 @@ use super::operator::operands;
 use crate::body::BodyResolver;
 use crate::body::call::{Call, Outcome};
 use crate::error::{Result, error, unsupported};
-use crate::lang_items::Builtin;
+use crate::lang_items::{Builtin, Lang};
 use crate::operand::{Operand, TypeExpr};
 
 impl BodyResolver<'_, '_> {
@@ -37,6 +37,11 @@ impl BodyResolver<'_, '_> {
             || is_pointer(value.ty) && is_pointer(to.ty)
         {
             return Ok(Expr { span, ..self.convert_scalar(value, to.ty) }.into());
+        }
+        let is_to_enum =
+            self.types().int(value.ty).is_some() && matches!(self.types()[to.ty], Type::Enum(_));
+        if is_to_enum && self.has_handler() {
+            return self.library_operand(Lang::EnumOrThrow, [value.into(), to.ty.into()], span);
         }
         if self.is_complex_cast(value.ty, to.ty) {
             return self.complex_cast(value, to.ty).map(Operand::from);

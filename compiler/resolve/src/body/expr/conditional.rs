@@ -3,7 +3,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, BinaryOp};
-use belfry_typed::{Constant, Expr, Name};
+use belfry_typed::{Constant, Expr, ExprKind, Name, Primitive};
 
 use super::operator::operands;
 use crate::body::BodyResolver;
@@ -34,8 +34,7 @@ impl<'a> BodyResolver<'_, 'a> {
         mut otherwise: Expr,
         span: Span,
     ) -> Result<Expr> {
-        let is_place = |arm: &Expr| arm.root_variable().is_some();
-        if then.ty != otherwise.ty || !is_place(&then) || !is_place(&otherwise) {
+        if then.ty != otherwise.ty || !self.outlives_arm(&then) || !self.outlives_arm(&otherwise) {
             (then, otherwise) = (self.owned(then)?, self.owned(otherwise)?);
             let Some(ty) = self
                 .common_type(&[&then, &otherwise])?
@@ -54,6 +53,36 @@ impl<'a> BodyResolver<'_, 'a> {
         }
 
         Ok(Expr::conditional(condition, then, otherwise, span))
+    }
+
+    /// Whether `arm` is a place or a slice that relies on no temporary, which would end with the arm.
+    pub fn outlives_arm(&self, arm: &Expr) -> bool {
+        let is_lent = |it: &Expr| {
+            self.types().is_plain(it.ty) && self.types().parts(it.ty).is_empty()
+                || self.outlives_arm(it)
+        };
+        match &arm.kind {
+            ExprKind::Variable(_) => true,
+            ExprKind::Field(base, _)
+            | ExprKind::Component { tuple: base, .. }
+            | ExprKind::Element { array: base, .. } => {
+                !base.is_temporary(self.program) && self.outlives_arm(base)
+            }
+            ExprKind::If { then, otherwise, .. } => {
+                self.outlives_arm(then) && self.outlives_arm(otherwise)
+            }
+            ExprKind::Primitive {
+                primitive: Primitive::Object | Primitive::Pointee | Primitive::Dereference,
+                arguments,
+            } => !arm.is_temporary(self.program) && arguments.iter().all(is_lent),
+            ExprKind::Call { arguments, .. } if self.types().is_view(arm.ty) => {
+                arguments.first().is_some_and(|it| self.outlives_arm(it))
+            }
+            ExprKind::Call { arguments, .. } => {
+                !arm.is_temporary(self.program) && arguments.iter().all(is_lent)
+            }
+            _ => false,
+        }
     }
 
     pub(super) fn short_circuit(

@@ -1,8 +1,10 @@
 //! Operators: built in, else overloaded, else promoted.
 
+use std::mem;
+
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, BinaryOp, UnaryOp};
-use belfry_typed::{Expr, TypeId};
+use belfry_typed::{Expr, Type, TypeId};
 
 use super::text::fold_strings;
 use crate::body::BodyResolver;
@@ -73,6 +75,8 @@ impl<'a> BodyResolver<'_, 'a> {
                 if let Some(folded) = fold_strings(op, &left, &right, span) {
                     return crate::limits::check_length(&folded).map(|()| folded.into());
                 }
+                let left = self.beside_tuple(op, left, &right);
+                let right = self.beside_tuple(op, right, &left);
                 (left.into(), right.into())
             }
             (count, Operand::Type(element))
@@ -99,6 +103,28 @@ impl<'a> BodyResolver<'_, 'a> {
         self.overloaded(Call::operator(op.symbol(), [left, right], span), |this, [left, right]| {
             this.binary(op, left, right, span)
         })
+    }
+
+    /// A literal takes the type that it would beside one component of `other`, if that is a tuple of numbers.
+    fn beside_tuple(&mut self, op: BinaryOp, literal: Expr, other: &Expr) -> Expr {
+        let is_shift = matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight);
+        let component = match &self.types()[other.ty] {
+            Type::Tuple(parts)
+                if literal.as_constant().is_some()
+                    && !is_shift
+                    && parts.iter().all(|it| *it == parts[0]) =>
+            {
+                parts[0]
+            }
+            _ => return literal,
+        };
+        let is_same_kind = mem::discriminant(&self.types()[component])
+            == mem::discriminant(&self.types()[literal.ty]);
+        let component = self.stand_in(component, other.span);
+        match self.arithmetic_type(&literal, &component).filter(|_| is_same_kind) {
+            Some(ty) => self.convert_scalar(literal, ty),
+            None => literal,
+        }
     }
 
     pub(super) fn unary(&mut self, op: UnaryOp, operand: Operand, span: Span) -> Result<Operand> {

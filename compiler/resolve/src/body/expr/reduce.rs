@@ -25,7 +25,8 @@ impl<'a> BodyResolver<'_, 'a> {
         let op = self.reduce_op(op, span)?;
         let pairs = self.filtered_pairs(operand)?;
         let is_filtered = pairs.is_some();
-        let values = pairs.map_or_else(|| self.zipped_values(operand), |pairs| Ok(vec![pairs]))?;
+        let values =
+            pairs.map_or_else(|| self.zipped_values(operand, true), |pairs| Ok(vec![pairs]))?;
         if let [arrays] = &values[..]
             && self.element_type(arrays.ty).is_some_and(|it| self.types().is_array(it))
         {
@@ -83,7 +84,7 @@ impl<'a> BodyResolver<'_, 'a> {
         if is_built_in(name) {
             return Ok(None);
         }
-        let (class, values) = (self.open_type(name)?, self.zipped_values(operand)?);
+        let (class, values) = (self.open_type(name)?, self.zipped_values(operand, true)?);
         self.types().expect_class(class, "reduce", name.span)?;
         let domain = self.domain_type_of(&values[0])?;
         let (iterands, element) = self.elements_to_combine(operand, values)?;

@@ -22,7 +22,7 @@ impl<'a> BodyResolver<'_, 'a> {
         if let Some(result) = self.by_users_operator(Lang::ScanBy, op, operand, span)? {
             return Ok(result);
         }
-        let (op, values) = (self.reduce_op(op, span)?, self.zipped_values(operand)?);
+        let (op, values) = (self.reduce_op(op, span)?, self.zipped_values(operand, true)?);
         let domain = self.domain_type_of(&values[0])?;
         let (iterands, element) = self.elements_to_combine(operand, values)?;
         let (declaration, total) = self.new_total(op.clone(), element.ty, Holds::Value, span)?;

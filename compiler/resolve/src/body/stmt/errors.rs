@@ -60,13 +60,46 @@ impl<'a> BodyResolver<'_, 'a> {
         catches: &'a [ast::Catch],
         halts: bool,
     ) -> Result<StmtKind> {
-        let body = self.block(written)?;
+        let (waiting, handlers) = (self.waiting_variables(), usize::from(!catches.is_empty()));
+        self.handlers += handlers;
+        let body = self.block(written);
+        self.handlers -= handlers;
+        let body = body?;
         if catches.is_empty() && !(halts && Node::Block(&body).may_throw(&self.program)) {
             return Ok(StmtKind::Block(body));
         }
         let error = self.caught_error(written.span)?;
         let handler = self.handler(error, catches, halts, written.span)?;
+        if handler.reaches_end(self.program) {
+            self.may_have_been_skipped(waiting);
+        }
         Ok(StmtKind::Try { body, error, handler })
+    }
+
+    /// Whether an error that is thrown here may be caught, in this procedure or by a caller.
+    pub fn has_handler(&self) -> bool {
+        self.handlers > 0 || self.function().throws
+    }
+
+    /// `element` of a parallel expression, whose error comes in a `TaskErrors` as that of any task does.
+    pub fn with_grouped_error(&mut self, element: Expr) -> Result<Expr> {
+        if !self.has_handler() || !Node::Expr(&element).may_throw(self.program) {
+            return Ok(element);
+        }
+        let (span, error) = (element.span, self.caught_error(element.span)?);
+        let variable = self.new_variable("", element.ty, Holds::Borrowed, span);
+        self.program.variables[variable].mutated = true;
+        let group =
+            self.call_library(Lang::Grouped, [self.program.moved(error, span).into()], span)?;
+        let [body, handler] =
+            [StmtKind::Initialize { variable, value: element }, StmtKind::Throw(group)]
+                .map(|kind| Block::new(vec![Stmt::new(kind, span)]));
+        let statements =
+            [StmtKind::Declare { variable, value: None }, StmtKind::Try { body, error, handler }];
+        Ok(self
+            .program
+            .moved(variable, span)
+            .after(statements.map(|kind| Stmt::new(kind, span)).into()))
     }
 
     /// Tries each of `catches` in turn.
@@ -129,7 +162,7 @@ impl<'a> BodyResolver<'_, 'a> {
         Ok(self.library_operand(Lang::ErrorType, [], span)?.ty())
     }
 
-    pub(super) fn caught_error(&mut self, span: Span) -> Result<VariableId> {
+    pub fn caught_error(&mut self, span: Span) -> Result<VariableId> {
         let ty = self.error_type(span)?;
         Ok(self.new_variable("", ty, Holds::MaybeInitialized, span))
     }
@@ -264,6 +297,17 @@ impl<'a> BodyResolver<'_, 'a> {
                 }
             }
             pending.extend(node.children());
+        }
+        // The statements of a `sync` block are a task like those that it waits for.
+        if waits_for == WaitsFor::Descendants
+            && Node::Stmt(&whole).may_throw(self.program)
+            && let StmtKind::Block(block) = &mut whole.kind
+        {
+            let (errors, _) = match &list {
+                Some(list) => list,
+                None => &*list.insert(self.error_list(span)?),
+            };
+            self.keep_errors(block, Lang::KeepError, *errors, None, span)?;
         }
         let Some((errors, declaration)) = list else { return Ok(vec![whole]) };
         let rethrow =

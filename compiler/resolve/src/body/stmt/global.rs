@@ -2,12 +2,13 @@
 //! first needed, and its initialisation is kept for its place among the module's statements.
 
 use belfry_syntax::ast::{self, Ident};
-use belfry_typed::{Block, NodeMut, Program, Stmt};
+use belfry_typed::{Block, Holds, NodeMut, Program, Stmt, StmtKind};
 
 use crate::body::BodyResolver;
 use crate::declarations::{Binding, Global, GlobalId};
 use crate::error::{Result, error};
 use crate::instances::{Activation, GlobalState};
+use crate::lang_items::Lang;
 
 impl<'a> BodyResolver<'_, 'a> {
     /// Binds the names of `global`, one of which is `name`, to what they declare.
@@ -52,6 +53,30 @@ impl<'a> BodyResolver<'_, 'a> {
             Some(GlobalState::Resolved(statements)) => std::mem::take(statements),
             _ => Vec::new(),
         }
+    }
+
+    /// Makes the variable that `stmt` declares a global, which gets its value when control first comes here.
+    pub(super) fn kept_between_calls(&mut self, stmt: Stmt) -> Result<Stmt> {
+        let span = stmt.span;
+        let (StmtKind::Declare { variable, value: Some(value) }, true) =
+            (stmt.kind, self.returns.is_some())
+        else {
+            return error(
+                span,
+                "@functionStatic needs a procedure's 'var' or 'const' with a value",
+            );
+        };
+        let ty = self.library_operand(Lang::OnceType, [], span)?.ty();
+        let once = self.new_variable("", ty, Holds::Borrowed, span);
+        [once, variable].into_iter().for_each(|id| self.program.variables[id].owner = None);
+        self.instances.variables.split_inits.remove(&variable);
+
+        let once = self.variable(once, span);
+        let [is_first, finish, was_done] = [Lang::IsFirstTime, Lang::FinishOnce, Lang::WasDone]
+            .map(|it| self.call_library(it, [once.clone().into()], span));
+        self.instances.globals.of_procedures.push((variable, was_done?));
+        let then = vec![Stmt::new(StmtKind::Initialize { variable, value }, span), finish?.into()];
+        Ok(Stmt::branch(is_first?, Block::new(then), Block::default(), span))
     }
 
     fn resolve_global(&mut self, global: GlobalId) -> Result<()> {

@@ -102,12 +102,23 @@ impl<'a> BodyResolver<'_, 'a> {
         }
     }
 
+    /// Whether the elements of `lazy` are places that must not be copied to be read.
     pub fn yields_references(&self, lazy: &Expr) -> bool {
-        matches!(&lazy.last_value().kind, ExprKind::IteratorCall(call) if !call.is_temporary(&self.program))
+        match &lazy.last_value().kind {
+            ExprKind::IteratorCall(call) => !call.is_temporary(self.program),
+            ExprKind::Elemental(each) => {
+                !each.value.is_temporary(self.program) && !self.types().is_plain(each.value.ty)
+            }
+            _ => false,
+        }
     }
 
     /// The operands of a `zip`, or the one iterand of any other loop.
-    pub fn zipped_values(&mut self, written: &'a ast::Expr) -> Result<Vec<Expr>> {
+    pub fn zipped_values(
+        &mut self,
+        written: &'a ast::Expr,
+        is_parallel: bool,
+    ) -> Result<Vec<Expr>> {
         let operands = match &written.kind {
             ast::ExprKind::Zip(parts) if parts.is_empty() => {
                 return error(written.span, "'zip' needs something to iterate over");
@@ -129,7 +140,12 @@ impl<'a> BodyResolver<'_, 'a> {
                 Ok(self.opened(value))
             }
         });
-        values.collect()
+        let (mut values, mut before) = (values.collect::<Result<Vec<_>>>()?, Vec::new());
+        self.align_indices(values.iter_mut().collect(), is_parallel, &mut before)?;
+        if !before.is_empty() {
+            values[0] = values[0].clone().after(before);
+        }
+        Ok(values)
     }
 
     /// Binds a loop's index names in the current scope. `prologue` must start each iteration.

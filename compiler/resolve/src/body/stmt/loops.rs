@@ -116,7 +116,8 @@ impl<'a> BodyResolver<'_, 'a> {
     }
 
     fn for_loop(&mut self, written: &ForLoop<'a>) -> Result<Vec<Stmt>> {
-        let values = self.zipped_values(&written.header.iterand)?;
+        let values =
+            self.zipped_values(&written.header.iterand, written.header.kind != Written::For)?;
         let division = match written.header.kind {
             Written::Forall | Written::Bracket => return self.forall(written, values),
             _ => Division::whole(values),
@@ -148,7 +149,10 @@ impl<'a> BodyResolver<'_, 'a> {
         span: Span,
         body: impl FnOnce(&mut Self) -> Result<Operand>,
     ) -> Result<Expr> {
-        let (values, labels) = (self.zipped_values(&header.iterand)?, self.new_labels(None));
+        let (values, labels) = (
+            self.zipped_values(&header.iterand, header.kind != Written::For)?,
+            self.new_labels(None),
+        );
         let domain = self.domain_type_of(&values[0])?;
         let mut value = None;
         let a_loop = self.in_loop(header, values, labels, span, |this, prologue| {
@@ -193,7 +197,7 @@ impl<'a> BodyResolver<'_, 'a> {
             let intents = |it| this.intents(&header.intents, it, labels.exit, span, &mut privates);
             let (sharing, reductions) = construct.map(intents).transpose()?.unzip();
             let iterands = this.iterands(values)?;
-            let shared = sharing.as_ref().map_or(Vec::new(), |sharing| sharing.shared.clone());
+            let shared = sharing.as_ref().map_or(Vec::new(), Sharing::by_reference);
             let sums = sharing.as_ref().map_or(Vec::new(), Sharing::sums);
             let body = this.in_new_scope(|this| {
                 this.bind_indices(header, &iterands, &mut prologue)?;

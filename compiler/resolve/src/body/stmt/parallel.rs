@@ -17,11 +17,18 @@ pub struct Sharing {
     /// Locals from this one on are declared inside the loop.
     first_inside: VariableId,
     pub shared: Vec<VariableId>,
+    /// Those that it sees as they are at each moment, but may not change.
+    watched: Vec<VariableId>,
     /// The accumulator and the operator of each reduce intent.
     reduced: Vec<(VariableId, Expr)>,
 }
 
 impl Sharing {
+    /// The outer variables that it has no copy of.
+    pub(super) fn by_reference(&self) -> Vec<VariableId> {
+        [&self.shared[..], &self.watched].concat()
+    }
+
     /// The accumulators of its `+ reduce` intents.
     pub(super) fn sums(&self) -> Vec<VariableId> {
         let plus = Some(Constant::String(ast::BinaryOp::Add.symbol().into()));
@@ -40,12 +47,19 @@ impl<'a> BodyResolver<'_, 'a> {
         span: Span,
         prologue: &mut Vec<Stmt>,
     ) -> Result<(Sharing, Vec<Reduction>)> {
-        let first_inside = self.program.variables.next_idx();
+        let (first_inside, mut watched) = (self.program.variables.next_idx(), Vec::new());
         let (mut shared, mut reduced, mut reductions) = (Vec::new(), Vec::new(), Vec::new());
         for &ast::TaskIntent { name, ref kind } in intents {
             match kind {
                 TaskIntentKind::Private { kind, ty, init } => {
                     self.private_variable(*kind, name, ty.as_ref(), init.as_ref(), prologue)?
+                }
+                TaskIntentKind::Outer(Intent::ConstRef) => {
+                    let outer = self.named_value(name)?;
+                    let may_change = |&id: &VariableId| {
+                        self.program.is_reference(id) || !self.program.is_constant(id)
+                    };
+                    watched.extend(Node::Expr(&outer).mentions().filter(may_change));
                 }
                 TaskIntentKind::Outer(intent) => {
                     shared.extend(self.outer_intent(*intent, name, prologue)?)
@@ -62,7 +76,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 }
             }
         }
-        Ok((Sharing { construct, exit, span, first_inside, shared, reduced }, reductions))
+        Ok((Sharing { construct, exit, span, first_inside, shared, watched, reduced }, reductions))
     }
 
     /// `with (var name: ty = init)`
@@ -104,7 +118,7 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             Intent::In => self.bind_copies(VarKind::Var, &pattern, outer, prologue)?,
             Intent::ConstIn => self.bind_copies(VarKind::Const, &pattern, outer, prologue)?,
-            Intent::Const | Intent::ConstRef | Intent::Default => {}
+            Intent::Const | Intent::Default => {}
             _ => return error(name.span, "this intent is not allowed on a loop"),
         }
         Ok(Vec::new())

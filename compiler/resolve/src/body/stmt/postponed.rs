@@ -1,4 +1,4 @@
-//! A `param`, a `type` or a `ref` that is declared without a value. It has no storage to set aside,
+//! A `param` or a `type` that is declared without a value. It has no storage to set aside,
 //! so its declaration takes effect at its first assignment.
 
 use belfry_diagnostics::Span;
@@ -45,10 +45,7 @@ impl<'a> BodyResolver<'_, 'a> {
         })?;
         // What these statements declare would end with the inner block.
         if scope != self.scope && !statements.is_empty() {
-            return unsupported(
-                span,
-                "giving a 'ref' or an array type its value in an inner block",
-            );
+            return unsupported(span, "giving an array type its value in an inner block");
         }
         Ok(statements)
     }

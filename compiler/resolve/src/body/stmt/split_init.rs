@@ -3,25 +3,26 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp, Ident, VarKind};
 use belfry_typed::{
-    Block, Expr, Holds, Management, Node, Stmt, StmtKind, TypeId, Variable, VariableId,
+    Block, Expr, Holds, Management, Node, NodeMut, Stmt, StmtKind, TypeId, Variable, VariableId,
 };
 
 use crate::body::BodyResolver;
 use crate::declarations::{Binding, Found};
-use crate::error::{Result, error, follow_on};
-use crate::instances::{Activation, Depth, SplitInit};
+use crate::error::{Result, error, follow_on, unsupported};
+use crate::instances::{Activation, Depth, SplitInit, Trial, VariableFacts};
+use crate::lang_items::Lang;
 use crate::operand::TypeExpr;
 
 impl<'a> BodyResolver<'_, 'a> {
-    pub(super) fn declare_without_value(
+    pub fn declare_without_value(
         &mut self,
         kind: VarKind,
         name: Ident,
-        declared: Option<(&'a ast::Expr, TypeExpr)>,
+        (declared, ty): (Option<&'a ast::Expr>, Option<TypeExpr>),
         statements: &mut Vec<Stmt>,
-    ) -> Result<()> {
-        let (declared, ty) = declared.unzip();
-        let ty = ty.filter(|ty| !self.types().is_generic(ty.ty));
+    ) -> Result<VariableId> {
+        let is_stored = matches!(kind, VarKind::Var | VarKind::Const);
+        let ty = ty.filter(|ty| is_stored && !self.types().is_generic(ty.ty));
         let (value, no_default) =
             match ty.map(|ty| self.try_default_value(ty, name.name, name.span)) {
                 Some(Err(failure)) => (None, Some(failure)),
@@ -29,7 +30,9 @@ impl<'a> BodyResolver<'_, 'a> {
             };
         let ty = value.as_ref().map_or(TypeId::VOID, |value| value.ty);
         let variable = self.declared_variable(kind, name, ty);
-        if value.is_none() {
+        if value.is_some() {
+            self.instances.variables.trials.insert(variable, Trial::default());
+        } else if !self.program.is_reference(variable) {
             self.program.variables[variable].holds = Holds::MaybeInitialized;
         }
         self.bind(name, Binding::Variable(variable));
@@ -39,12 +42,12 @@ impl<'a> BodyResolver<'_, 'a> {
             None => self.depth(),
         };
         let (defaulted, scope) = (value.is_some(), self.scope);
-        self.instances
-            .variables
-            .split_inits
-            .insert(variable, SplitInit { declared, defaulted, no_default, scope, depth });
+        self.instances.variables.split_inits.insert(
+            variable,
+            SplitInit { declared, defaulted, may_be_retyped: false, no_default, scope, depth },
+        );
         statements.push(Stmt::new(StmtKind::Declare { variable, value }, name.span));
-        Ok(())
+        Ok(variable)
     }
 
     fn depth(&self) -> Depth {
@@ -54,6 +57,9 @@ impl<'a> BodyResolver<'_, 'a> {
     /// Any mention but an initialising assignment settles that the variable has its default value.
     pub fn note_use(&mut self, variable: VariableId, span: Span) -> Result<()> {
         let split = self.instances.variables.split_inits.remove(&variable);
+        if split.is_some() {
+            self.may_have_been_skipped([variable]);
+        }
         let variable = &mut self.program.variables[variable];
         let failure = match split {
             Some(SplitInit { no_default: Some(failure), .. }) => Err(failure),
@@ -93,34 +99,166 @@ impl<'a> BodyResolver<'_, 'a> {
         value: Expr,
         span: Span,
     ) -> Result<Stmt> {
-        let (name, ty) = (self.program.variables[variable].name, self.program.type_of(variable));
-        // What an initialisation borrows from lasts as long as the variable.
-        let can_tell = self.types().observes_initialization(ty)
-            || self.types().holds_class(ty, Management::Borrowed);
-        match self.instances.variables.split_inits.remove(&variable) {
-            Some(split) if !split.defaulted || can_tell && split.scope == self.scope => {
-                let value = match ty {
-                    TypeId::VOID => {
-                        self.initial_value(Ident { name, span }, split.declared, Some(value))?
-                    }
-                    _ => self.initialize(ty.into(), value, name)?,
-                };
-                let entry = &mut self.program.variables[variable];
-                (entry.stored, entry.holds, entry.mutated) =
-                    (value.ty, Holds::MaybeInitialized, true);
-                Ok(Stmt::new(StmtKind::Initialize { variable, value }, span))
-            }
-            // It keeps its default value, which is as good as any.
-            Some(_) if self.is_no_init(&value) => Ok(Expr::void(span).into()),
-            split => {
-                let constant = self.program.is_constant(variable);
-                self.program.set_constant(variable, constant && split.is_none());
-                let assignment =
-                    self.assign(AssignOp::Plain, self.variable(variable, span), value, span);
-                self.program.set_constant(variable, constant);
-                assignment.map(Stmt::from)
-            }
+        let target = self.variable(variable, span);
+        let Some(split) = self.instances.variables.split_inits.remove(&variable) else {
+            return self.assign(AssignOp::Plain, target, value, span).map(Stmt::from);
+        };
+        if self.program.is_reference(variable) {
+            return self.bind_late_reference(variable, &split, value);
         }
+        if !split.defaulted {
+            return self.initialization(variable, &split, value, span);
+        }
+        // It keeps its default value, which is as good as any.
+        if self.is_no_init(&value) {
+            self.may_have_been_skipped([variable]);
+            return Ok(Expr::void(span).into());
+        }
+        let is_retyped = split.may_be_retyped && self.stored_type(value.ty) != target.ty;
+        let initialization = (is_retyped || self.could_tell_default(target.ty)).then(|| {
+            self.attempt(|this| this.initialization(variable, &split, value.clone(), span)).ok()
+        });
+        let otherwise =
+            self.attempt(|this| this.assign(AssignOp::Plain, target.clone(), value.clone(), span));
+        let (stmt, otherwise) = match initialization.flatten() {
+            Some(stmt) => (stmt, otherwise.map(|it| Some(it.into()))),
+            None if self.program.is_constant(variable) => {
+                self.program.set_constant(variable, false);
+                let assignment = self.assign(AssignOp::Plain, target, value, span);
+                self.program.set_constant(variable, true);
+                (assignment?.into(), otherwise.map(|_| None))
+            }
+            None => {
+                self.may_have_been_skipped([variable]);
+                return otherwise
+                    .or_else(|_| self.assign(AssignOp::Plain, target, value, span))
+                    .map(Stmt::from);
+            }
+        };
+        self.note_trial(variable, &stmt, otherwise);
+        Ok(stmt)
+    }
+
+    fn note_trial(&mut self, variable: VariableId, stmt: &Stmt, otherwise: Result<Option<Stmt>>) {
+        if let Some(trial) = self.instances.variables.trials.get_mut(&variable) {
+            trial.initializes |= matches!(stmt.kind, StmtKind::Initialize { .. });
+            trial.assignments.push((stmt.span, otherwise));
+        }
+    }
+
+    fn initialization(
+        &mut self,
+        variable: VariableId,
+        split: &SplitInit<'a>,
+        value: Expr,
+        span: Span,
+    ) -> Result<Stmt> {
+        let Variable { name, stored: ty, .. } = self.program.variables[variable];
+        let is_inferred = !split.defaulted && split.no_default.is_none();
+        let value = match ty {
+            _ if ty == TypeId::VOID || is_inferred || split.may_be_retyped => {
+                self.initial_value(Ident { name, span }, split.declared, Some(value))?
+            }
+            _ => self.initialize(ty.into(), value, name)?,
+        };
+        if is_inferred && ![TypeId::VOID, value.ty].contains(&ty) {
+            let (here, there) = (self.type_name(value.ty), self.type_name(ty));
+            return error(
+                span,
+                format!(
+                    "'{name}' is initialized as '{here}' here, but as '{there}' in another branch"
+                ),
+            );
+        }
+        let entry = &mut self.program.variables[variable];
+        (entry.stored, entry.mutated) = (value.ty, true);
+        Ok(Stmt::new(StmtKind::Initialize { variable, value }, span))
+    }
+
+    /// `variable = target`, where that is the first mention of a `ref`.
+    fn bind_late_reference(
+        &mut self,
+        variable: VariableId,
+        split: &SplitInit<'a>,
+        target: Expr,
+    ) -> Result<Stmt> {
+        let (constant, known) =
+            (self.program.is_constant(variable), self.program.type_of(variable));
+        let target = self.reference_target(constant, split.declared, target)?.0;
+        if ![TypeId::VOID, target.ty].contains(&known) {
+            return error(target.span, "a 'ref' must name values of one type in all branches");
+        }
+        self.program.variables[variable].stored =
+            self.program.types.reference_to(target.ty, constant);
+        if split.scope == self.scope {
+            return Ok(Stmt::alias(variable, target));
+        }
+        if !self.outlives_arm(&target) || target.is_temporary(self.program) {
+            return unsupported(
+                target.span,
+                "binding a 'ref' to a temporary value in an inner block",
+            );
+        }
+        let span = target.span;
+        Ok(Stmt::new(StmtKind::Initialize { variable, value: target }, span))
+    }
+
+    /// The variables that nothing has mentioned since their declaration.
+    pub(super) fn waiting_variables(&self) -> Vec<VariableId> {
+        self.instances.variables.split_inits.keys().copied().collect()
+    }
+
+    /// Notes that control may get here without any initialisation that those of `variables` have had.
+    pub fn may_have_been_skipped(&mut self, variables: impl IntoIterator<Item = VariableId>) {
+        let VariableFacts { split_inits, trials, .. } = &mut self.instances.variables;
+        for variable in variables.into_iter().filter(|it| !split_inits.contains_key(it)) {
+            trials.entry(variable).and_modify(|trial| trial.needs_default = true);
+        }
+    }
+
+    /// Whether a program could tell that a `ty` has had a default value before its first assignment.
+    fn could_tell_default(&self, ty: TypeId) -> bool {
+        let types = self.types();
+        let has_parts_that_could =
+            || types.parts(ty).into_iter().any(|it| self.could_tell_default(it));
+        match types.users_decl_of(ty) {
+            // What an initialisation borrows from lasts as long as the variable.
+            _ if types.class(ty).is_some() => types.holds_class(ty, Management::Borrowed),
+            Some(_) => true,
+            None => types.is_tuple(ty) && has_parts_that_could(),
+        }
+    }
+
+    /// Makes the `out` formal that `value` is passed to initialise it, if it is a variable that is waiting.
+    /// Returns what to pass, which holds no value that must be destroyed.
+    pub fn initialized_by_call(
+        &mut self,
+        value: Expr,
+        ty: TypeId,
+        before: &mut Vec<Stmt>,
+    ) -> Result<Expr> {
+        let (variable, span) = (value.as_variable().expect("only a variable waits"), value.span);
+        let split = self.instances.variables.split_inits.remove(&variable);
+        let entry = &mut self.program.variables[variable];
+        (entry.stored, entry.mutated) = (ty, true);
+        let room = Stmt::new(StmtKind::Initialize { variable, value: Expr::zero(ty, span) }, span);
+        if split.is_some_and(|split| split.defaulted) {
+            let drop = self
+                .types()
+                .needs_destructor(ty)
+                .then(|| self.library_function(Lang::Destroy, &[ty], span));
+            let drop = drop.transpose()?.map(|it| self.program.call(it, vec![value], span));
+            self.note_trial(variable, &room, Ok(Some(drop.unwrap_or(Expr::void(span)).into())));
+        }
+        // A constant too is being initialised.
+        let place = self.new_reference("", ty, span);
+        before.extend([room, Stmt::alias(place, self.variable(variable, span))]);
+        Ok(self.variable(place, span))
+    }
+
+    /// Whether `value` is a variable that nothing has mentioned before.
+    pub fn is_waiting(&self, value: &Expr) -> bool {
+        value.as_variable().is_some_and(|it| self.instances.variables.split_inits.contains_key(&it))
     }
 
     /// Whether `value` is a variable that nothing has given a type yet.
@@ -164,6 +302,9 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             self.instances.variables.split_inits.remove(&variable);
             let without = if in_then { &otherwise } else { &then };
+            if without.reaches_end(self.program) {
+                self.may_have_been_skipped([variable]);
+            }
             if !split.defaulted && without.reaches_end(&self.program) {
                 let Variable { name, span, .. } = self.program.variables[variable];
                 self.program.variables[variable].stored = TypeId::ERROR;
@@ -177,14 +318,15 @@ impl<'a> BodyResolver<'_, 'a> {
 
     /// At the end of a block, drops the default of each variable that was initialised later, and
     /// moves its declaration down to there, since variables die in the reverse of that order.
-    pub(super) fn close_split_inits(&mut self, statements: &mut [Stmt]) -> Result<()> {
+    pub fn close_split_inits(&mut self, statements: &mut [Stmt]) -> Result<()> {
         for position in (0..statements.len()).rev() {
-            let Stmt { kind: StmtKind::Declare { variable, value }, span } =
-                &mut statements[position]
+            let Some(variable) = statements[position].declared_variable() else { continue };
+            let is_split = self.close_trial(variable, &mut statements[position..])?;
+            let Stmt { kind: StmtKind::Declare { value, .. }, span } = &mut statements[position]
             else {
                 continue;
             };
-            let (variable, entry) = (*variable, &self.program.variables[*variable]);
+            let entry = &self.program.variables[variable];
             if let Some(split) = self
                 .instances
                 .variables
@@ -199,7 +341,7 @@ impl<'a> BodyResolver<'_, 'a> {
                     split.no_default.map_or_else(|| error(*span, message), Err),
                 );
             }
-            if entry.holds == Holds::MaybeInitialized {
+            if is_split || entry.holds == Holds::MaybeInitialized && value.is_none() {
                 *value = None;
                 let mentions =
                     |stmt: &Stmt| Node::Stmt(stmt).mentions().any(|other| other == variable);
@@ -208,5 +350,37 @@ impl<'a> BodyResolver<'_, 'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether `variable` does without its default value. If not, its first assignments in `statements`
+    /// become ordinary ones.
+    fn close_trial(&mut self, variable: VariableId, statements: &mut [Stmt]) -> Result<bool> {
+        let Some(trial) = self.instances.variables.trials.remove(&variable) else {
+            return Ok(false);
+        };
+        if !trial.needs_default {
+            if trial.initializes {
+                self.program.variables[variable].holds = Holds::MaybeInitialized;
+            }
+            return Ok(trial.initializes);
+        }
+        // The copies of an unrolled loop's body have one span, and come in order.
+        for (span, assignment) in trial.assignments {
+            let Some(assignment) = assignment? else { continue };
+            let mut pending: Vec<_> = statements.iter_mut().rev().map(NodeMut::Stmt).collect();
+            while let Some(node) = pending.pop() {
+                match node {
+                    NodeMut::Stmt(stmt)
+                        if stmt.span == span
+                            && Node::Stmt(stmt).mentioned_variable() == Some(variable) =>
+                    {
+                        *stmt = assignment;
+                        break;
+                    }
+                    node => pending.extend(node.children().into_iter().rev()),
+                }
+            }
+        }
+        Ok(false)
     }
 }

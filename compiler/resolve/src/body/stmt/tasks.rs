@@ -82,7 +82,7 @@ impl<'a> BodyResolver<'_, 'a> {
         // What the loop runs over must outlive its tasks.
         let mut statements = Vec::new();
         let mut iterands: Vec<Iterand> = Vec::new();
-        for value in self.zipped_values(&header.iterand)? {
+        for value in self.zipped_values(&header.iterand, false)? {
             let value = match self.types().is_lazy(value.ty) {
                 true => value,
                 false => self.evaluated_once(value, &mut statements),
@@ -218,7 +218,7 @@ impl<'a> BodyResolver<'_, 'a> {
             let (mut sharing, reductions) =
                 this.intents(intents, construct, labels.exit, span, &mut given)?;
             sharing.shared.extend(&tasks.indices);
-            let mut shared = sharing.shared.clone();
+            let mut shared = sharing.by_reference();
             for reduction in reductions {
                 shared.extend(Node::Expr(&reduction.target).mentions());
                 statements.extend(this.share_of(reduction)?);

@@ -3,7 +3,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp};
-use belfry_typed::{Expr, ExprKind, Holds, Stmt};
+use belfry_typed::{Expr, ExprKind, Holds, Program, Stmt};
 
 use crate::body::BodyResolver;
 use crate::error::{Result, error};
@@ -72,12 +72,21 @@ impl<'a> BodyResolver<'_, 'a> {
         Ok(Target::Parts(parts?, written.span))
     }
 
-    /// Of several references that calls return, each is left until its store: a map that adds the
-    /// second key may move the first value.
-    fn find_places(&mut self, places: Vec<&mut Expr>, statements: &mut Vec<Stmt>) {
-        let may_move = places.iter().filter(|place| is_returned(place)).count() > 1;
+    /// Of several references that the library's containers return, only the keys are worked out now: a map
+    /// that adds the second key may move the first value.
+    fn find_places(&mut self, mut places: Vec<&mut Expr>, statements: &mut Vec<Stmt>) {
+        let returned = places.iter_mut().filter_map(|place| library_arguments(place, self.program));
+        let may_move = returned.count() > 1;
         for place in places {
-            if !(may_move && is_returned(place) || self.types().is_lazy(place.ty)) {
+            if let Some(arguments) = library_arguments(place, self.program).filter(|_| may_move) {
+                for key in arguments.iter_mut().skip(1) {
+                    *key = match self.types().is_plain(key.ty) {
+                        true => self.hold(key.clone(), Holds::Borrowed, key.span, statements),
+                        false if key.is_temporary(self.program) => continue,
+                        false => self.evaluated_once(key.clone(), statements),
+                    };
+                }
+            } else if !self.types().is_lazy(place.ty) {
                 *place = self.evaluated_once(place.clone(), statements);
             }
         }
@@ -107,12 +116,15 @@ impl<'a> BodyResolver<'_, 'a> {
     }
 }
 
-/// Whether `place` is what a call returns, or a part of that.
-fn is_returned(place: &Expr) -> bool {
-    match &place.last_value().kind {
+/// Those of the call, if `place` is what the library returns, or a part of that.
+fn library_arguments<'e>(place: &'e mut Expr, program: &Program) -> Option<&'e mut Vec<Expr>> {
+    match &mut place.kind {
         ExprKind::Field(whole, _)
         | ExprKind::Component { tuple: whole, .. }
-        | ExprKind::OrHalt(whole) => is_returned(whole),
-        kind => matches!(kind, ExprKind::Call { .. }),
+        | ExprKind::OrHalt(whole) => library_arguments(whole, program),
+        ExprKind::Call { function, arguments, .. } if program.functions[*function].in_library => {
+            Some(arguments)
+        }
+        _ => None,
     }
 }

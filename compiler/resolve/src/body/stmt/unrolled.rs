@@ -111,15 +111,17 @@ impl<'a> BodyResolver<'_, 'a> {
             ExprKind::Range { low, high, open } => {
                 let (low, high) =
                     (self.param_bound(low.as_deref())?, self.param_bound(high.as_deref())?);
-                let ty = low
-                    .iter()
-                    .chain(&high)
-                    .map(|(_, ty)| *ty)
-                    .find(|&ty| ty != TypeId::INT)
-                    .unwrap_or(TypeId::INT);
+                let [first, last] = [low.or(high), high.or(low)]
+                    .map(|bound| bound.unwrap_or((0, TypeId::INT)))
+                    .map(|(bound, ty)| Expr::constant(Constant::Int(bound), ty, written.span));
+                let common = (first.ty != last.ty).then(|| self.arithmetic_type(&first, &last));
+                let ty = common.flatten().unwrap_or(first.ty);
+                // As in any range, both bounds convert to its type.
+                let convert =
+                    |(bound, _)| self.types().int(ty).map_or(bound, |int| int.wrap(bound));
                 Ok(ParamRange {
-                    low: low.map(|(low, _)| low),
-                    high: high.map(|(high, _)| high - i128::from(*open)),
+                    low: low.map(convert),
+                    high: high.map(convert).map(|high| high - i128::from(*open)),
                     stride: 1,
                     ty,
                 })

@@ -5,6 +5,7 @@ use belfry_syntax::ast::{self, Ident, Linkage, Pattern, VarKind};
 use belfry_typed::{Expr, Holds, Name, Node, Stmt, Type, TypeId, VariableId};
 
 use crate::body::BodyResolver;
+use crate::body::value::is_path;
 use crate::declarations::{Binding, Declarator, declarators};
 use crate::error::{Result, error, unsupported};
 use crate::operand::{Operand, TypeExpr};
@@ -26,6 +27,9 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
         }
         let mut statements = self.variables(decl)?;
         self.apply_attributes(stmt, &mut statements)?;
+        if stmt.attributes.iter().any(|it| it.name.name == "functionStatic") {
+            return statements.into_iter().map(|stmt| self.kept_between_calls(stmt)).collect();
+        }
         Ok(statements)
     }
 
@@ -57,19 +61,15 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
         let names: Option<Vec<_>> = group.iter().map(|declarator| declarator.name()).collect();
         match (names, init) {
             (Some(names), None)
-                if matches!(decl.kind, VarKind::Var | VarKind::Const) && !decl.config =>
+                if !matches!(decl.kind, VarKind::Param | VarKind::Type) && !decl.config =>
             {
                 let mut ty = first.ty.map(|ty| self.type_expr(ty)).transpose()?;
                 if let (Some(ty), [name, _, ..]) = (&mut ty, &names[..]) {
                     self.evaluate_domains(ty, name.span, statements);
                 }
                 names.into_iter().try_for_each(|name| {
-                    self.declare_without_value(
-                        decl.kind,
-                        name,
-                        first.ty.zip(ty.clone()),
-                        statements,
-                    )
+                    self.declare_without_value(decl.kind, name, (first.ty, ty.clone()), statements)
+                        .map(drop)
                 })
             }
             (Some(names), Some(init)) if !init.is_name("noinit") => {
@@ -193,41 +193,66 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
 
     fn declare_reference(
         &mut self,
-        mut kind: VarKind,
+        kind: VarKind,
         declarator: Declarator<'a>,
         target: Expr,
         statements: &mut Vec<Stmt>,
     ) -> Result<()> {
-        // A `ref` may name an element or a slice of a constant array, as long as nothing is stored through it.
-        if kind == VarKind::Ref
-            && let Err(failure) = self.require_mutable(&target)
+        let (target, kind) =
+            self.reference_target(kind == VarKind::ConstRef, declarator.ty, target)?;
+        // An array's domain is not stored anywhere, so the name asks the array each time.
+        if let (Some(array), Some(name)) = (self.array_asked(&target), declarator.name())
+            && is_path(array)
+            && !matches!(target.kind, belfry_typed::ExprKind::Sequence { .. })
         {
+            let alias =
+                self.declared_variable(VarKind::ConstRef, Ident::unnamed(name.span), array.ty);
+            statements.push(Stmt::alias(alias, array.clone()));
+            self.bind(name, Binding::DomainOf(alias));
+            return Ok(());
+        }
+        self.destructure(
+            declarator.pattern,
+            target,
+            statements,
+            &mut |this, name, target, statements| {
+                let variable = this.declared_variable(kind, name, target.ty);
+                this.bind(name, Binding::Variable(variable));
+                this.note_referent(variable, &target);
+                statements.push(Stmt::alias(variable, target));
+                Ok(())
+            },
+        )
+    }
+
+    /// What a reference that is bound to `target` names, and which kind it can be.
+    pub(super) fn reference_target(
+        &mut self,
+        constant: bool,
+        declared: Option<&'a ast::Expr>,
+        target: Expr,
+    ) -> Result<(Expr, VarKind)> {
+        let mut kind = if constant { VarKind::ConstRef } else { VarKind::Ref };
+        // A `ref` may name an element or a slice of a constant array, as long as nothing is stored through it.
+        if !constant && let Err(failure) = self.require_mutable(&target) {
             let is_slice = self.types().is_view(target.ty);
             if !is_slice && !matches!(target.kind, belfry_typed::ExprKind::Element { .. }) {
                 return Err(failure);
             }
             kind = VarKind::ConstRef;
         }
+        self.choose_const_ref_overload(&target)?;
         let target = self.materialized(target, Name::default());
-        if let Some(declared) = declarator.ty
+        if let Some(declared) = declared
             && !self.in_new_scope(|this| this.matches_pattern(declared, target.ty))?
         {
+            let ty = self.type_name(target.ty);
             return error(
                 declared.span,
-                format!(
-                    "a reference to a value of type '{}' must have that type",
-                    self.type_name(target.ty)
-                ),
+                format!("a reference to a value of type '{ty}' must have that type"),
             );
         }
-        let pattern = declarator.pattern;
-        self.destructure(pattern, target, statements, &mut |this, name, target, statements| {
-            let variable = this.declared_variable(kind, name, target.ty);
-            this.bind(name, Binding::Variable(variable));
-            this.note_referent(variable, &target);
-            statements.push(Stmt::alias(variable, target));
-            Ok(())
-        })
+        Ok((target, kind))
     }
 
     /// Declares a variable for each name of `pattern`, with its part of `value`.

@@ -47,6 +47,18 @@ impl BodyResolver<'_, '_> {
         })
     }
 
+    /// Evaluates the domains of an array of arrays in `before`, so that all the elements have the same.
+    pub(super) fn fix_domains(&mut self, shape: &mut Shape, before: &mut Vec<Stmt>) {
+        let mut level = Some(shape).filter(|shape| shape.element.shape.is_some());
+        while let Some(Shape { domain, element }) = level {
+            if domain.is_temporary(self.program) && self.followed_by(domain).is_none() {
+                *domain = self.hold(domain.clone(), Holds::Value, domain.span, before);
+                self.program.set_constant(domain.as_variable().expect("it is held"), true);
+            }
+            level = element.shape.as_deref_mut();
+        }
+    }
+
     /// `var name: [domain] element = value;`
     pub fn array_from(
         &mut self,

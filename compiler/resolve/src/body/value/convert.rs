@@ -14,7 +14,7 @@ pub enum Conversion {
     Identity,
     /// One that every value of the type allows.
     Widening,
-    /// Of a `param` that the narrower type holds exactly.
+    /// Of a `param` that the narrower type holds exactly, or from `owned` to `shared`.
     Narrowing,
     /// Of a `param` real to the nearest narrower one.
     Rounding,
@@ -30,7 +30,14 @@ impl BodyResolver<'_, '_> {
             return self.complex_conversion(value, to);
         }
         if self.converts(value.ty, to, value.span)? {
-            return Ok(Some(Conversion::Widening));
+            let [from, to] =
+                [value.ty, to].map(|ty| self.types().class(ty).map(|class| class.management));
+            let takes_object = (from, to) == (Some(Management::Owned), Some(Management::Shared));
+            return Ok(Some(if takes_object {
+                Conversion::Narrowing
+            } else {
+                Conversion::Widening
+            }));
         }
         Ok(match (&value.kind, &self.types()[value.ty], self.types()[to].clone()) {
             (ExprKind::Constant(Constant::Int(value)), Type::Int(_), Type::Int(int)) => {

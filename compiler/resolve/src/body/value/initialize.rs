@@ -66,8 +66,10 @@ impl<'a> BodyResolver<'_, 'a> {
         {
             return self.irregular_domain(declared, Some(value), span);
         }
-        if let Some(shape) = declared.shape {
-            return self.array_from(ty, *shape, value, name);
+        if let Some(mut shape) = declared.shape {
+            let mut before = Vec::new();
+            self.fix_domains(&mut shape, &mut before);
+            return Ok(self.array_from(ty, *shape, value, name)?.after(before));
         }
         let stored = self.stored_type(value.ty);
         if self.types().is_instance(stored, ty) {
@@ -117,8 +119,10 @@ impl<'a> BodyResolver<'_, 'a> {
         {
             return self.irregular_domain(declared, None, span);
         }
-        if let Some(shape) = declared.shape {
-            return self.default_array(ty, *shape, name, span);
+        if let Some(mut shape) = declared.shape {
+            let mut before = Vec::new();
+            self.fix_domains(&mut shape, &mut before);
+            return Ok(self.default_array(ty, *shape, name, span)?.after(before));
         }
         let constant = match self.types()[ty].clone() {
             Type::Nothing => Constant::None,

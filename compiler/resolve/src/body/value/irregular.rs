@@ -5,7 +5,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp};
-use belfry_typed::{Expr, Name, TypeId};
+use belfry_typed::{AxisField, Elemental, Expr, ExprKind, Name, Primitive, Stmt, TypeId};
 
 use crate::body::BodyResolver;
 use crate::error::{Result, error};
@@ -82,5 +82,62 @@ impl<'a> BodyResolver<'_, 'a> {
             true => self.call_library(Lang::Keys, [value.into()], span),
             false => Ok(value),
         }
+    }
+
+    /// Makes those of the zipped `values` that are over associative or sparse domains agree with the first
+    /// on the index at each position. In parallel, their indices must be the same. `before` works that out.
+    pub fn align_indices(
+        &mut self,
+        values: Vec<&mut Expr>,
+        is_parallel: bool,
+        before: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        let mut irregular: Vec<_> =
+            values.into_iter().filter(|value| self.has_listed_indices(value)).collect();
+        if irregular.len() < 2 {
+            return Ok(());
+        }
+        for value in &mut irregular {
+            let stored = self.materialized_following((*value).clone(), Name::default())?;
+            **value = self.evaluated_once(stored, before);
+        }
+        let first = irregular[0].clone();
+        for value in irregular.into_iter().skip(1) {
+            let span = value.span;
+            let operands = [first.clone(), value.clone(), Expr::bool(is_parallel, span)];
+            let alignment =
+                self.call_library(Lang::Alignment, operands.map(Operand::from), span)?;
+            let alignment = self.evaluated_once(alignment, before);
+            *value = self.realigned(value.clone(), alignment)?;
+        }
+        Ok(())
+    }
+
+    fn has_listed_indices(&mut self, value: &Expr) -> bool {
+        let followed = match self.types().is_lazy(value.ty) {
+            true if value.as_variable().is_some() => {
+                let opened = self.opened(value.clone());
+                self.followed_by_lazy(&opened)
+            }
+            true => self.followed_by_lazy(value),
+            false => None,
+        };
+        self.types().is_irregular(followed.map_or(value.ty, |it| it.ty))
+    }
+
+    /// The elements or the indices of `value`, as places, in the order that `alignment` gives.
+    fn realigned(&mut self, value: Expr, alignment: Expr) -> Result<Expr> {
+        let (span, array) = (value.span, self.listed_indices(value)?);
+        let size = Primitive::ArrayAxis { dimension: 0, field: AxisField::Count };
+        let size = Expr::primitive(size, vec![array.clone()], TypeId::INT, span);
+        let bounds = [Expr::int(0, span), size, Expr::bool(true, span)];
+        let positions = self.call_library(Lang::Range, bounds.map(Operand::from), span)?;
+        let (domain, iterand) = (self.domain_type_of(&positions)?, self.iterand(positions)?);
+        let operands = [alignment.into(), self.variable(iterand.index, span).into()];
+        let indices = vec![self.call_library(Lang::Aligned, operands, span)?];
+        let element = self.element_type(array.ty).expect("it is an array");
+        let place = Expr::new(ExprKind::Element { array: array.into(), indices }, element, span);
+        let ty = self.iterator_type(domain, element, None);
+        Ok(Expr::new(ExprKind::Elemental(Elemental::new(vec![iterand], place).into()), ty, span))
     }
 }

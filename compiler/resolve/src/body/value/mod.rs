@@ -22,3 +22,4 @@ pub use construct::Construction;
 pub use convert::Conversion;
 pub use location::Move;
 pub use object::is_super;
+pub use resizing::is_path;

@@ -153,7 +153,7 @@ impl BodyResolver<'_, '_> {
         (is_path(followed) && may_change).then(|| followed.clone())
     }
 
-    fn followed_by_lazy(&self, lazy: &Expr) -> Option<Expr> {
+    pub(super) fn followed_by_lazy(&self, lazy: &Expr) -> Option<Expr> {
         let ExprKind::Elemental(elemental) = &lazy.last_value().kind else { return None };
         let followed = self.followed_by_source(&elemental.iterands[0].source)?;
         let is_inner = |node| matches!(node, Node::Stmt(stmt) if stmt.declared_variable() == followed.root_variable());
@@ -173,7 +173,7 @@ impl BodyResolver<'_, '_> {
     }
 
     /// `A`, if `value` is `A.domain`.
-    fn array_asked<'e>(&self, value: &'e Expr) -> Option<&'e Expr> {
+    pub fn array_asked<'e>(&self, value: &'e Expr) -> Option<&'e Expr> {
         self.argument_of(value, &[Member::Domain.text(), Lang::DomainOf.text()])
     }
 
@@ -206,7 +206,7 @@ impl BodyResolver<'_, '_> {
 }
 
 /// Whether `expr` is a variable, or a field of one or of its object.
-pub(super) fn is_path(expr: &Expr) -> bool {
+pub fn is_path(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Variable(_) => true,
         ExprKind::Field(base, _) => is_path(base),

@@ -20,6 +20,7 @@ impl Function {
             body: Body::Chapel(Block::default()),
             is_declared: false,
             inline: false,
+            is_trusted: false,
             host_only: false,
             in_library,
         }

@@ -87,6 +87,8 @@ pub struct Function {
     /// False for the entry point and the modules' initialisers, which messages do not name.
     pub is_declared: bool,
     pub inline: bool,
+    /// Its author answers for its lifetimes, by `pragma "unsafe"` or a `lifetime` clause.
+    pub is_trusted: bool,
     /// `pragma "no gpu codegen"`
     pub host_only: bool,
     /// Part of the standard library, whose errors are reported at the user's call.

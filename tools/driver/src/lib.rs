@@ -119,6 +119,13 @@ impl<'a> Compilation<'a> {
         });
         self.diagnostics.extend(resolved.diagnostics);
         let mut program = resolved.program.ok_or(Failed)?;
+        if options.lifetime_checks {
+            let mistakes = self.timed("check", |_| belfry_check::check(&program));
+            if !mistakes.is_empty() {
+                self.diagnostics.extend(mistakes);
+                return Err(Failed);
+            }
+        }
         self.timed("transform", |_| belfry_transform::run(&mut program));
         Ok(program)
     }

@@ -14,6 +14,8 @@ pub struct Options {
     /// Each `-sname=value`.
     pub settings: Vec<(String, String)>,
     pub checks: bool,
+    /// Whether a program is refused if a reference or a borrow may outlive what it names.
+    pub lifetime_checks: bool,
     pub optimize: bool,
     pub disabled: Vec<Optimization>,
     pub debug: bool,

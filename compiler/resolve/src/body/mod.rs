@@ -45,6 +45,8 @@ struct BodyResolver<'r, 'a> {
     /// Whose body it is.
     id: FunctionId,
     scope: ScopeId,
+    /// The one at the top level of the user's module that is being resolved.
+    module_statement: Option<Span>,
     /// `None` unless it is a procedure's.
     returns: Option<Returns<'a>>,
     /// The variables of its `out` and `inout` formals.
@@ -85,6 +87,7 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
             program,
             id,
             scope,
+            module_statement: None,
             returns: None,
             outputs: Vec::new(),
             enclosing: Vec::new(),

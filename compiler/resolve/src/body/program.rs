@@ -50,6 +50,7 @@ impl<'a> BodyResolver<'_, 'a> {
         let given = self.loader().load_given_files(files)?;
         let main_module = self.main_module(&given, span)?;
         let UsersCode { order, main, deinits } = self.users_code(main_module, span)?;
+        self.check_overrides();
         if self.failure.is_some() {
             return follow_on();
         }

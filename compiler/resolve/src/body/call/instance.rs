@@ -113,6 +113,8 @@ impl<'a> BodyResolver<'_, 'a> {
         function.is_iterator = decl.kind == ProcKind::Iter;
         function.inline = decl.inline;
         function.throws = decl.throws;
+        function.is_trusted =
+            decl.lifetime_clause.is_some() || self.decls.procs[proc].has_pragma("unsafe");
         function.host_only = self.decls.procs[proc].has_pragma("no gpu codegen");
         function.result = result;
         id

@@ -1,14 +1,14 @@
 //! Names, plain and qualified by a module.
 
+use belfry_diagnostics::{Diagnostic, Span};
 use belfry_syntax::ast::{self, ExprKind, Ident};
-use belfry_typed::{Expr, TypeId};
+use belfry_typed::{Expr, TypeId, VariableId};
 
 use crate::body::BodyResolver;
 use crate::body::call::{Call, Callee, Outcome};
 use crate::body::types::Missing;
 use crate::declarations::{Binding, Found, ScopeId};
 use crate::error::{Result, error, follow_on, unsupported};
-use crate::instances::Activation;
 use crate::lang_items::Lang;
 use crate::operand::Operand;
 
@@ -88,20 +88,33 @@ impl<'a> BodyResolver<'_, 'a> {
             self.need_global(global, name)?;
             found = lookup(self)?;
         }
-        // A procedure may run at any time, but a module's own statements run in order.
-        let in_order =
-            self.instances.stack.len() == Activation::OF_MODULE + 1 && self.returns.is_none();
+        // A procedure or a default may run at any time, but a module's own statements run in order.
+        let is_early = |declared: Span| {
+            self.module_statement.is_some_and(|stmt| {
+                [name.span.file, declared.file] == [stmt.file; 2]
+                    && stmt.range().contains(&(name.span.start as usize))
+                    && declared.start >= stmt.end
+            })
+        };
         match found {
-            Found::Binding(Binding::Variable(_), declared)
-                if in_order
-                    && declared.file == name.span.file
-                    && declared.start > name.span.start
-                    && self.decls.module_at(self.scope).is_some() =>
+            Found::Binding(Binding::Variable(variable), declared)
+                if is_early(declared) && self.is_of_current_module(variable) =>
             {
-                error(name.span, format!("'{}' is used before it is defined", name.name))
+                let mistake = Diagnostic::error(
+                    name.span,
+                    format!("'{}' is used before it is defined", name.name),
+                );
+                Err(mistake.with_note(declared, "it is defined here").into())
             }
             _ => Ok(found),
         }
+    }
+
+    fn is_of_current_module(&self, variable: VariableId) -> bool {
+        let globals = self.decls.scopes[self.scope]
+            .module
+            .and_then(|it| self.instances.globals.variables.get(&it));
+        globals.is_some_and(|all| all.contains(&variable))
     }
 
     pub(super) fn found_operand(&mut self, found: Found, name: Ident) -> Result<Operand> {

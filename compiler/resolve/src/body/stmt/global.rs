@@ -87,6 +87,7 @@ impl<'a> BodyResolver<'_, 'a> {
             if in_library { Program::ENTRY } else { self.decls.modules[module].initializer };
         let scope = self.decls.modules[module].scope;
         let code = self.in_body(function, scope, |this| {
+            this.module_statement = Some(stmt.span).filter(|_| !in_library);
             let mut code = Block::new(this.variable_statement(stmt)?);
             this.apply_ref_overloads(NodeMut::Block(&mut code));
             Ok(code)

@@ -70,6 +70,9 @@ impl<'a> BodyResolver<'_, 'a> {
         let span = stmt.span;
         let _progress =
             (!self.in_library(span)).then(|| Progress::at(self.decls.sources.position(span)));
+        if self.decls.module_at(self.scope).is_some() {
+            self.module_statement = Some(span);
+        }
         self.check_attributes(stmt)?;
         let one = |kind: StmtKind| vec![Stmt::new(kind, span)];
         Ok(match &stmt.kind {

@@ -96,7 +96,7 @@ impl<'a> BodyResolver<'_, 'a> {
         self.decls.records[id].inherited = open.collect();
         self.decls.records[id].parent = Some(parent);
         self.decls.records[id].parent_decl = Some(decl);
-        Ok(())
+        self.check_fields_are_new(id, decl)
     }
 
     /// An interface says what methods a type has, which generic code finds without being told.

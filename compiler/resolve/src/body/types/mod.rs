@@ -6,6 +6,7 @@ mod class;
 mod compound;
 mod enums;
 mod fields;
+mod inheritance;
 mod link;
 mod query;
 mod record;

@@ -5,7 +5,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{Ident, VarKind};
-use belfry_typed::{Expr, Primitive, Stmt, TypeId, VariableId};
+use belfry_typed::{Expr, Name, Primitive, Stmt, TypeId, VariableId};
 
 use super::phases::{Nesting, Part};
 use crate::body::BodyResolver;
@@ -36,6 +36,8 @@ pub struct Progress {
     pub(super) parent: Option<VariableId>,
     /// The first field without a value.
     pub(super) next: usize,
+    /// The fields that have got their defaults since a later one was initialised, each with where.
+    pub(super) passed_over: Vec<(Name, Span)>,
     pub(super) arguments: Vec<Static>,
     values: Vec<VariableId>,
     /// `this`, after the first phase.

@@ -1,10 +1,10 @@
 //! The body of an `init` or an `init=`, which becomes a function that returns the new record.
 //!
-//! In its first phase, assigning to the next field initialises it. The phase ends at `init this`,
-//! at the end of the body, or where `this` is first needed whole.
+//! In its first phase, assigning to the next field initialises it. The phase ends at `init this`
+//! or at the end of the body, and in the library also where `this` is first needed whole.
 
-use belfry_diagnostics::Span;
-use belfry_syntax::ast::{self, AssignOp, Ident};
+use belfry_diagnostics::{Diagnostic, Span};
+use belfry_syntax::ast::{self, AssignOp, Ident, Intent, VarKind};
 use belfry_typed::{Block, Expr, ExprKind, Holds, Name, Stmt, StmtKind, TypeId};
 
 use super::construct::Construction;
@@ -12,7 +12,7 @@ use super::phases::Part;
 use crate::body::BodyResolver;
 use crate::body::call::Call;
 use crate::body::expr::Actuals;
-use crate::declarations::{Binding, Found};
+use crate::declarations::{Binding, Found, ProcId};
 use crate::error::{Result, error};
 use crate::operand::Operand;
 
@@ -70,6 +70,11 @@ impl<'a> BodyResolver<'_, 'a> {
     /// Handles `stmt` if it initialises a field, delegates, or ends the first phase.
     pub(super) fn first_phase_statement(&mut self, stmt: &'a ast::Stmt) -> Result<bool> {
         if !self.is_under_construction(stmt.span)? {
+            if let ast::StmtKind::Assign { target, .. } = &stmt.kind
+                && let Some(name) = self.member_of_this(target)?
+            {
+                self.check_constant_field(name, stmt.span)?;
+            }
             return Ok(ends_first_phase(stmt));
         }
         match &stmt.kind {
@@ -103,7 +108,7 @@ impl<'a> BodyResolver<'_, 'a> {
             ast::StmtKind::Assign { op: AssignOp::Plain, target, value } => {
                 let Some(name) = self.member_of_this(target)? else { return Ok(false) };
                 if self.waiting_field(name).is_none() {
-                    return Ok(false);
+                    return self.check_reassignment(name, stmt.span).map(|()| false);
                 }
                 let value = self.operand(value)?;
                 let Some(index) = self.waiting_field(name) else {
@@ -142,6 +147,37 @@ impl<'a> BodyResolver<'_, 'a> {
         (index >= record.progress.next).then_some(index)
     }
 
+    /// For an assignment, in the first phase, to a field that has its value already.
+    fn check_reassignment(&self, name: Name, span: Span) -> Result<()> {
+        let record = self.construction.as_ref().filter(|_| !self.in_library(span));
+        match record.and_then(|it| it.progress.passed_over.iter().find(|(field, _)| *field == name))
+        {
+            Some(&(_, later)) => Err(Diagnostic::error(
+                span,
+                format!("the field '{name}' is initialized out of order"),
+            )
+            .with_note(
+                later,
+                "a later field is initialized here, which has given it its default value",
+            )
+            .into()),
+            None => self.check_constant_field(name, span),
+        }
+    }
+
+    fn check_constant_field(&self, name: Name, span: Span) -> Result<()> {
+        let record = self.construction.as_ref().filter(|_| !self.in_library(span));
+        let mut fields = record.into_iter().flat_map(|it| &self.decls.records[it.decl].fields);
+        match fields.find(|field| field.name.name == name && field.kind == VarKind::Const) {
+            Some(field) => {
+                Err(Diagnostic::error(span, format!("cannot assign to const field '{name}' again"))
+                    .with_note(field.name.span, format!("'{name}' is declared here"))
+                    .into())
+            }
+            None => Ok(()),
+        }
+    }
+
     fn initialize_fields_through(
         &mut self,
         index: usize,
@@ -150,6 +186,8 @@ impl<'a> BodyResolver<'_, 'a> {
     ) -> Result<()> {
         self.with_construction(|this, record| {
             while record.progress.next < index {
+                let field = this.decls.records[record.decl].fields[record.progress.next];
+                record.progress.passed_over.push((field.name.name, span));
                 this.initialize_next_field(record, None, span)?;
             }
             this.initialize_next_field(record, value, span)
@@ -162,6 +200,16 @@ impl<'a> BodyResolver<'_, 'a> {
             return Ok(None);
         }
         if let Some(index) = self.waiting_field(member.name) {
+            let decl = self.construction.as_ref().expect("a field is waiting").decl;
+            let field = self.decls.records[decl].fields[index];
+            if !field.is_static() && !self.in_library(member.span) {
+                let message =
+                    format!("the field '{}' is used before it is initialized", member.name);
+                let remedy = "assign to it first, or say 'init this' to give the fields that are left their defaults";
+                return Err(Diagnostic::error(member.span, message)
+                    .with_note(field.name.span, remedy)
+                    .into());
+            }
             self.initialize_fields_through(index, None, member.span)?;
         }
         let (scope, wanted) = self.with_construction(|this, record| {
@@ -201,15 +249,28 @@ impl<'a> BodyResolver<'_, 'a> {
         })
     }
 
-    /// `this`, where the first phase has not ended. It ends here unless the body says that it goes on.
+    /// `this`, where the first phase has not ended. An object is then of its parent class.
     pub fn this_under_construction(&mut self, span: Span) -> Result<Operand> {
-        if self.construction.as_ref().is_some_and(|record| record.has_explicit_end)
-            && let Some(parent) = self.parent_so_far(span)?
-        {
+        let goes_on = !self.in_library(span)
+            || self.construction.as_ref().is_some_and(|it| it.has_explicit_end);
+        if goes_on && let Some(parent) = self.parent_so_far(span)? {
             return Ok(parent.into());
+        }
+        if !self.in_library(span) && self.construction.is_some() {
+            return self.used_too_early("'this'", span);
         }
         self.complete_record(None, span)?;
         self.name(Ident::this(span))
+    }
+
+    fn used_too_early<T>(&self, what: &str, span: Span) -> Result<T> {
+        let mistake = Diagnostic::error(span, format!("{what} is used before 'init this'"));
+        Err(mistake
+            .with_note(
+                self.function().span,
+                "until then, this initializer may not have given each field its value",
+            )
+            .into())
     }
 
     /// What `member` is looked for in: `this`, or as much of it as there is if that has one.
@@ -221,8 +282,31 @@ impl<'a> BodyResolver<'_, 'a> {
         };
         match self.parent_so_far(member.span)?.filter(|parent| is_inherited(self, parent)) {
             Some(parent) => Ok(parent.into()),
+            None if self.construction.is_some()
+                && !self.in_library(member.span)
+                && self.is_under_construction(member.span)? =>
+            {
+                self.receiver_in_first_phase(member)
+            }
             None => self.name(Ident::this(member.span)),
         }
+    }
+
+    /// Only a type method needs none of the fields.
+    fn receiver_in_first_phase(&mut self, member: Ident) -> Result<Operand> {
+        let Construction { decl, wanted, .. } =
+            *self.construction.as_ref().expect("the phase has begun");
+        let methods = self.decls.methods_of(decl, member.name);
+        let is_of_type =
+            |&method: &ProcId| self.decls.procs[method].decl.this_intent == Intent::Type;
+        if !methods.is_empty() && methods.iter().all(is_of_type) {
+            return Ok(self.named_type(wanted).into());
+        }
+        // A procedure of the same name may be meant, which the type has no method to hide.
+        if matches!(self.decls.lookup_outside_receiver(member, self.scope)?, Found::Procs(_)) {
+            return Ok(self.named_type(wanted).into());
+        }
+        self.used_too_early(&format!("the method '{}'", member.name), member.span)
     }
 
     /// What a `postinit` with this `body` does first, unless it calls its parent's itself.

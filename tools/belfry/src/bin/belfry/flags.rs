@@ -60,6 +60,12 @@ struct CodeFlags {
     /// Leave out the run-time checks
     #[arg(long, alias = "no-bounds-checks", overrides_with = "checks")]
     no_checks: bool,
+    /// Refuse references and borrows that outlive what they name (the default)
+    #[arg(long, hide = true, overrides_with = "no_lifetime_checking")]
+    lifetime_checking: bool,
+    /// Accept references and borrows that may outlive what they name
+    #[arg(long, overrides_with = "lifetime_checking")]
+    no_lifetime_checking: bool,
     /// Round every floating-point operation by itself
     #[arg(long, overrides_with = "no_ieee_float")]
     ieee_float: bool,
@@ -184,6 +190,7 @@ impl CompileFlags {
             module_folders: self.module_folders.iter().cloned().chain(from_environment).collect(),
             main_module: self.main_module.clone(),
             settings: self.settings.iter().map(setting).collect(),
+            lifetime_checks: !code.no_lifetime_checking,
             checks: code.checks || !(code.no_checks || code.fast),
             optimize: code.fast || code.optimize,
             disabled: code.disable.concat(),

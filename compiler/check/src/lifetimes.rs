@@ -50,8 +50,14 @@ pub fn check<'p>(
         }
     }
     for node in Node::Block(body).descendants() {
-        let Node::Expr(Expr { kind: ExprKind::Store { target, value }, span, .. }) = node else {
-            continue;
+        let (holders, value, span) = match node {
+            Node::Expr(Expr { kind: ExprKind::Store { target, value }, span, .. }) => {
+                (origins.of_place(target), &**value, span)
+            }
+            Node::Stmt(Stmt { kind: StmtKind::Initialize { variable, value }, span }) => {
+                (vec![Origin::Variable(*variable)], value, span)
+            }
+            _ => continue,
         };
         let Some((inner, brief)) = origins.of_borrows(value).iter().filter_map(depth).max() else {
             continue;
@@ -61,7 +67,7 @@ pub fn check<'p>(
             Origin::Variable(id) => depth(holder).filter(|&(outer, _)| outer < inner).map(|_| id),
             Origin::LentTo(id) => Some(id),
         };
-        if let Some(holder) = origins.of_place(target).iter().find_map(lasts_longer) {
+        if let Some(holder) = holders.iter().find_map(lasts_longer) {
             mistakes.push(refuse(
                 *span,
                 format!("the borrow in '{}'", program.variables[holder].name),

@@ -4,6 +4,7 @@ use belfry_typed::TypeId;
 use indexmap::IndexSet;
 
 use super::procedures::Made;
+use crate::declarations::ProcId;
 
 #[derive(Default)]
 pub struct Overrides {
@@ -20,6 +21,14 @@ impl Overrides {
 
     pub fn note_method(&mut self, method: Made) {
         self.methods.push((method, 0));
+    }
+
+    pub fn classes(&self) -> impl Iterator<Item = TypeId> {
+        self.classes.iter().copied()
+    }
+
+    pub fn is_called(&self, proc: ProcId) -> bool {
+        self.methods.iter().any(|(method, _)| method.proc == proc)
     }
 
     /// Each method with each class, but for the pairs that an earlier call has given.

@@ -119,7 +119,7 @@ impl BodyResolver<'_, '_> {
         before: &mut Vec<Stmt>,
     ) -> Result<Expr> {
         let needs_variable = matches!(formal.intent, Intent::InOut | Intent::Out)
-            || formal.intent == Intent::Ref && default.is_temporary(&self.program);
+            || formal.intent == Intent::Ref && default.is_temporary(self.program);
         if !needs_variable {
             return Ok(default);
         }

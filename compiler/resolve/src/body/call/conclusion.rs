@@ -66,7 +66,7 @@ impl BodyResolver<'_, '_> {
             let what = format!("the return type of the recursive procedure '{name}'");
             return error(span, format!("unable to resolve {what}; declare it"));
         }
-        if !self.function().is_iterator && body.reaches_end(&self.program) {
+        if !self.function().is_iterator && body.reaches_end(self.program) {
             return error(span, "control reaches end of function that returns a value");
         }
         Ok(())
@@ -105,7 +105,7 @@ impl BodyResolver<'_, '_> {
         let is_of_class =
             |&first: &VariableId| self.types().class(self.program.type_of(first)).is_some();
         if throws && !is_iterator && !parameters.first().is_some_and(is_of_class) {
-            self.function_mut().throws = Node::Block(body).may_throw(&self.program);
+            self.function_mut().throws = Node::Block(body).may_throw(self.program);
         }
         for parameter in parameters {
             // A `this` with no intent was taken for constant until the body changed it.

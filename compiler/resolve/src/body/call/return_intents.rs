@@ -74,7 +74,7 @@ impl BodyResolver<'_, '_> {
         let has_overload = |(site, _)| {
             self.ref_overloads.available.get(&site).is_some_and(|it| it.0.iter().any(is_ref))
         };
-        value.is_temporary(&self.program) && !self.call_site(value).is_some_and(has_overload)
+        value.is_temporary(self.program) && !self.call_site(value).is_some_and(has_overload)
     }
 
     /// Switches the call `place` to its `ref` overload. Returns whether it has one.

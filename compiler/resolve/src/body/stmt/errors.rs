@@ -45,7 +45,7 @@ impl<'a> BodyResolver<'_, 'a> {
             Operand::Value(value)
                 if halts
                     && !self.types().is_lazy(value.ty)
-                    && Node::Expr(&value).may_throw(&self.program) =>
+                    && Node::Expr(&value).may_throw(self.program) =>
             {
                 let (ty, span) = (value.ty, value.span);
                 Expr::new(ExprKind::OrHalt(value.into()), ty, span).into()
@@ -65,7 +65,7 @@ impl<'a> BodyResolver<'_, 'a> {
         let body = self.block(written);
         self.handlers -= handlers;
         let body = body?;
-        if catches.is_empty() && !(halts && Node::Block(&body).may_throw(&self.program)) {
+        if catches.is_empty() && !(halts && Node::Block(&body).may_throw(self.program)) {
             return Ok(StmtKind::Block(body));
         }
         let error = self.caught_error(written.span)?;
@@ -284,7 +284,7 @@ impl<'a> BodyResolver<'_, 'a> {
         let (mut list, mut pending) = (None, vec![NodeMut::Stmt(&mut whole)]);
         while let Some(mut node) = pending.pop() {
             if let NodeMut::Stmt(Stmt { kind: StmtKind::Task(task), .. }) = &mut node {
-                if Node::Block(&task.body).may_throw(&self.program) {
+                if Node::Block(&task.body).may_throw(self.program) {
                     let (errors, _) = match &list {
                         Some(list) => list,
                         None => &*list.insert(self.error_list(span)?),

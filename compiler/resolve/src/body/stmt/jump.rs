@@ -55,6 +55,10 @@ pub struct Labels {
 }
 
 impl Enclosing {
+    pub fn is_on(&self) -> bool {
+        matches!(self, Enclosing::Sealed(Construct::On))
+    }
+
     fn barrier(&self) -> Option<Construct> {
         match self {
             Enclosing::Loop(_) => None,

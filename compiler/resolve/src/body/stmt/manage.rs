@@ -37,7 +37,7 @@ impl<'a> BodyResolver<'_, 'a> {
             statements.push(Stmt::defer(vec![Stmt::new(unless, span)], span));
 
             let body = this.manage(rest, body)?;
-            let guarded = if Node::Block(&body).may_throw(&this.program) {
+            let guarded = if Node::Block(&body).may_throw(this.program) {
                 let error = this.caught_error(span)?;
                 let taken = this.program.moved(error, span);
                 let fail = Expr::store(failed, Expr::bool(true, span)).into();
@@ -57,7 +57,7 @@ impl<'a> BodyResolver<'_, 'a> {
     /// Binds the resource, and returns the manager.
     fn enter(&mut self, written: &'a ast::Manager, statements: &mut Vec<Stmt>) -> Result<Expr> {
         let (mut manager, span) = (self.value(&written.manager)?, written.manager.span);
-        if manager.is_temporary(&self.program) {
+        if manager.is_temporary(self.program) {
             manager = self.hold(manager, Holds::Value, span, statements);
         }
         let manager = self.evaluated_once(manager, statements);

@@ -305,7 +305,7 @@ impl<'a> BodyResolver<'_, 'a> {
             if without.reaches_end(self.program) {
                 self.may_have_been_skipped([variable]);
             }
-            if !split.defaulted && without.reaches_end(&self.program) {
+            if !split.defaulted && without.reaches_end(self.program) {
                 let Variable { name, span, .. } = self.program.variables[variable];
                 self.program.variables[variable].stored = TypeId::ERROR;
                 let message =

@@ -180,7 +180,7 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
         statements: &mut Vec<Stmt>,
     ) {
         while let Some(shape) = &mut level.shape {
-            if shape.domain.is_temporary(&self.program) && self.followed_by(&shape.domain).is_none()
+            if shape.domain.is_temporary(self.program) && self.followed_by(&shape.domain).is_none()
             {
                 let variable =
                     self.declared_variable(VarKind::Const, Ident::unnamed(span), shape.domain.ty);

@@ -63,17 +63,14 @@ impl BodyResolver<'_, '_> {
                 _ => None,
             };
             if let Some(Binding::Record(class)) = receiver {
-                mistakes.extend(
-                    self.decls.records[class]
-                        .parent_decl
-                        .and_then(|parent| self.check_override(method, parent)),
-                );
+                mistakes.extend(self.check_override(method, class));
             }
         }
         mistakes.into_iter().for_each(|mistake| self.report(mistake.into()));
     }
 
-    fn check_override(&self, method: ProcId, parent: RecordDeclId) -> Option<Diagnostic> {
+    fn check_override(&self, method: ProcId, class: RecordDeclId) -> Option<Diagnostic> {
+        let parent = self.decls.records[class].parent_decl?;
         let (proc, decls) = (&self.decls.procs[method], &*self.decls);
         let Ident { name, span } = proc.decl.name;
         let ancestors: Vec<_> = decls.decl_lineage(parent).collect();
@@ -82,10 +79,18 @@ impl BodyResolver<'_, '_> {
             .flat_map(|&it| decls.methods_visible_from(decls.records[it].scope, name));
         let mut inherited = visible
             .chain(decls.methods_visible_from(proc.scope, name))
-            .filter(|&other| ancestors.iter().any(|&it| decls.is_method_of(other, it)))
-            .map(|other| &decls.procs[other]);
+            .filter(|&other| ancestors.iter().any(|&it| decls.is_method_of(other, it)));
         if !proc.decl.is_override {
-            let replaced = inherited.find(|other| self.have_one_signature(proc, other))?;
+            // As in `chpl`, it is a mistake only if some call could have been dispatched to it.
+            let overrides = &self.instances.overrides;
+            let descends = |object| {
+                self.types().lineage(object).any(|it| self.types().decl_of(it) == Some(class))
+            };
+            let is_replaced = |&other: &ProcId| {
+                overrides.is_called(other) && self.have_one_signature(proc, &decls.procs[other])
+            };
+            let replaced = &decls.procs
+                [inherited.find(is_replaced).filter(|_| overrides.classes().any(descends))?];
             let mistake = Diagnostic::error(
                 span,
                 format!("'{name}' replaces an inherited method, so it must say 'override'"),
@@ -100,7 +105,8 @@ impl BodyResolver<'_, '_> {
         let may_lack = ancestors.iter().any(|&it| {
             self.in_library(decls.records[it].span) && decls.records[it].builtin.is_none()
         });
-        if may_lack || inherited.any(|other| other.formals.len() == proc.formals.len()) {
+        if may_lack || inherited.any(|other| decls.procs[other].formals.len() == proc.formals.len())
+        {
             return None;
         }
         let message = format!(

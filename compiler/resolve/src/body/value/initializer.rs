@@ -12,6 +12,7 @@ use super::phases::Part;
 use crate::body::BodyResolver;
 use crate::body::call::Call;
 use crate::body::expr::Actuals;
+use crate::body::stmt::Enclosing;
 use crate::declarations::{Binding, Found, ProcId};
 use crate::error::{Result, error};
 use crate::operand::Operand;
@@ -45,7 +46,7 @@ impl<'a> BodyResolver<'_, 'a> {
             let start = this.with_construction(|_, it| Ok(std::mem::take(&mut it.statements)))?;
             Ok(Block::new([start, this.statements(&body.statements)?].concat()))
         })?;
-        if block.reaches_end(&self.program) {
+        if block.reaches_end(self.program) {
             let result = self.finished_record(body.span)?;
             self.with_construction(|_, record| {
                 block.statements.append(&mut record.statements);
@@ -107,9 +108,11 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             ast::StmtKind::Assign { op: AssignOp::Plain, target, value } => {
                 let Some(name) = self.member_of_this(target)? else { return Ok(false) };
-                if self.waiting_field(name).is_none() {
+                let Some(index) = self.waiting_field(name) else {
                     return self.check_reassignment(name, stmt.span).map(|()| false);
-                }
+                };
+                // The value may use the fields that are passed over.
+                self.pass_over_fields(index, stmt.span)?;
                 let value = self.operand(value)?;
                 let Some(index) = self.waiting_field(name) else {
                     return error(
@@ -178,20 +181,26 @@ impl<'a> BodyResolver<'_, 'a> {
         }
     }
 
-    fn initialize_fields_through(
-        &mut self,
-        index: usize,
-        value: Option<Operand>,
-        span: Span,
-    ) -> Result<()> {
+    /// Gives the fields before the one at `index` their defaults, unless they have values.
+    fn pass_over_fields(&mut self, index: usize, span: Span) -> Result<()> {
         self.with_construction(|this, record| {
             while record.progress.next < index {
                 let field = this.decls.records[record.decl].fields[record.progress.next];
                 record.progress.passed_over.push((field.name.name, span));
                 this.initialize_next_field(record, None, span)?;
             }
-            this.initialize_next_field(record, value, span)
+            Ok(())
         })
+    }
+
+    fn initialize_fields_through(
+        &mut self,
+        index: usize,
+        value: Option<Operand>,
+        span: Span,
+    ) -> Result<()> {
+        self.pass_over_fields(index, span)?;
+        self.with_construction(|this, record| this.initialize_next_field(record, value, span))
     }
 
     /// `this.member` in the first phase, if that needs no finished record.
@@ -202,7 +211,10 @@ impl<'a> BodyResolver<'_, 'a> {
         if let Some(index) = self.waiting_field(member.name) {
             let decl = self.construction.as_ref().expect("a field is waiting").decl;
             let field = self.decls.records[decl].fields[index];
-            if !field.is_static() && !self.in_library(member.span) {
+            // Inside an `on` or a `try`, this may be the assignment that initialises it.
+            let may_initialize =
+                !self.is_initializing() && self.enclosing.iter().all(Enclosing::is_on);
+            if !field.is_static() && !may_initialize && !self.in_library(member.span) {
                 let message =
                     format!("the field '{}' is used before it is initialized", member.name);
                 let remedy = "assign to it first, or say 'init this' to give the fields that are left their defaults";

@@ -37,7 +37,7 @@ impl BodyResolver<'_, '_> {
                 Ok(self.locale_of(*value)?.after(statements))
             }
             ExprKind::Variable(variable) => self.locale_of_variable(variable, span),
-            _ if value.is_temporary(&self.program) => self.call_library(Lang::Here, [], span),
+            _ if value.is_temporary(self.program) => self.call_library(Lang::Here, [], span),
             _ => unsupported(span, "the locale of a reference that an expression gives"),
         }
     }

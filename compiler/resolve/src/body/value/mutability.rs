@@ -32,7 +32,7 @@ impl BodyResolver<'_, '_> {
     /// The place that each element of `lazy` is, if it is lazy and they are places.
     pub fn promoted_place<'e>(&self, lazy: &'e Expr) -> Option<&'e Expr> {
         let ExprKind::Elemental(elemental) = &lazy.last_value().kind else { return None };
-        elemental.place(&self.program)
+        elemental.place(self.program)
     }
 
     /// Makes `alias` exactly as mutable as `target`, which is checked only if it is stored to.
@@ -88,7 +88,7 @@ impl BodyResolver<'_, '_> {
                 error(span, "cannot assign to the result of a procedure that returns a 'const ref'")
             }
 
-            _ if !place.is_temporary(&self.program) || array.is_some() => Ok(()),
+            _ if !place.is_temporary(self.program) || array.is_some() => Ok(()),
             ExprKind::Elemental(elemental) if let Some(each) = self.promoted_place(place) => {
                 let mut indices = elemental.iterands.iter().map(|iterand| Some(iterand.index));
                 let is_element = indices.any(|index| index == each.root_variable());

@@ -42,12 +42,12 @@ impl<'a> BodyResolver<'_, 'a> {
     fn evaluate_if_any_throws(&mut self, actuals: &mut [Actual]) -> Vec<Stmt> {
         let mut before = Vec::new();
         let mut values = actuals.iter().filter_map(|it| it.operand.as_value());
-        if !values.any(|value| Node::Expr(value).may_throw(&self.program)) {
+        if !values.any(|value| Node::Expr(value).may_throw(self.program)) {
             return before;
         }
         for actual in actuals {
             if let Operand::Value(value) = &mut actual.operand
-                && value.is_temporary(&self.program)
+                && value.is_temporary(self.program)
                 && value.as_constant().is_none()
                 && !self.types().is_lazy(value.ty)
                 && !self.types().is_domain(value.ty)

@@ -19,7 +19,7 @@ impl BodyResolver<'_, '_> {
             return self.call_library(Lang::Detached, [value.into()], span);
         }
         let is_plain = self.types().is_plain(value.ty) && !self.types().holds_domain(value.ty);
-        if is_plain || value.is_temporary(&self.program) && !is_view && !is_shared {
+        if is_plain || value.is_temporary(self.program) && !is_view && !is_shared {
             return Ok(self.materialized(value, Name::default()));
         }
         if self.types().holds_class(value.ty, Management::Owned) && !self.in_library(span) {
@@ -47,7 +47,7 @@ impl BodyResolver<'_, '_> {
         {
             whole = target;
         }
-        if whole.root_variable().is_some_and(is_own) || whole.is_temporary(&self.program) {
+        if whole.root_variable().is_some_and(is_own) || whole.is_temporary(self.program) {
             return Ok(());
         }
         self.require_mutable(source).or_else(|_| {

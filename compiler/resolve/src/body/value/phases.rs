@@ -108,7 +108,7 @@ impl<'a> BodyResolver<'_, 'a> {
     /// Brings both `arms` of a conditional, each with its progress, to the same point.
     pub fn join_progress(&mut self, arms: [(&mut Block, Option<Progress>); 2]) -> Result<()> {
         let mut open: Vec<_> =
-            arms.into_iter().filter(|(arm, _)| arm.reaches_end(&self.program)).collect();
+            arms.into_iter().filter(|(arm, _)| arm.reaches_end(self.program)).collect();
         open.sort_by_key(|(_, progress)| progress.as_ref().map(Progress::extent));
         let Some((_, Some(goal))) = open.pop() else { return Ok(()) };
         if let Some((arm, behind)) = open.pop() {

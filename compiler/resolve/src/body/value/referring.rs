@@ -103,7 +103,7 @@ impl BodyResolver<'_, '_> {
                     (**source).clone()
                 }
                 ExprKind::Aggregate(parts) => parts[index].clone(),
-                _ if tuple.is_temporary(&self.program) => continue,
+                _ if tuple.is_temporary(self.program) => continue,
                 _ => self.field(tuple.clone(), index),
             };
             match self.types().is_tuple(part) {

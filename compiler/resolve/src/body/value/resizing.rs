@@ -16,7 +16,7 @@ impl BodyResolver<'_, '_> {
     /// Whether `value` is a domain that a variable cannot keep as it is.
     pub(super) fn may_have_arrays(&self, value: &Expr) -> bool {
         let is_of_array = || self.array_asked(value).is_some() && !self.is_asking_for_domain();
-        self.types().is_domain(value.ty) && (!value.is_temporary(&self.program) || is_of_array())
+        self.types().is_domain(value.ty) && (!value.is_temporary(self.program) || is_of_array())
     }
 
     /// Whether this is the body of the library's `A.domain`.
@@ -36,7 +36,7 @@ impl BodyResolver<'_, '_> {
             return (domain, Some(followed));
         }
         let is_constant = is_path(&domain)
-            || domain.is_temporary(&self.program) && self.array_asked(&domain).is_none();
+            || domain.is_temporary(self.program) && self.array_asked(&domain).is_none();
         if is_constant && !self.types().is_irregular(domain.ty) {
             return (domain, None);
         }

@@ -103,6 +103,8 @@ inline proc chpl_show(text: chpl_address, x: int(?)) do belfry_text_int(text, x)
 inline proc chpl_show(text: chpl_address, x: uint(?)) do belfry_text_uint(text, x);
 inline proc chpl_show(text: chpl_address, x: real(?)) do belfry_text_real(text, x);
 inline proc chpl_show(text: chpl_address, x: nothing) { }
+// One of the library's handles, as in a channel that is written by mistake.
+proc chpl_show(text: chpl_address, x: chpl_address) do chpl_show(text, "<opaque>");
 proc chpl_show(text: chpl_address, x: bool) do chpl_show(text, if x then "true" else "false");
 
 proc chpl_showsItself(type t) param do

@@ -6,8 +6,8 @@
 
 use std::rc::Rc;
 
+use belfry_dialects::Value;
 use belfry_dialects::ops::IntPredicate;
-use belfry_dialects::{Builder, Value};
 use belfry_typed::{
     Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Node, Source, Stmt, VariableId,
 };
@@ -189,7 +189,7 @@ impl<'p> Body<'_, 'p> {
     ) {
         let go_on_if = |body: &mut Self, has_next| {
             if shortfall == Shortfall::IsAnError {
-                body.check(|_| has_next, UNEQUAL_LENGTHS, &[]);
+                body.check_lengths(has_next);
             }
             body.go_on_if(has_next, end);
         };
@@ -226,18 +226,26 @@ impl<'p> Body<'_, 'p> {
             _ if !cursor.has_end() => {}
             Cursor::Counted(space, counter) => {
                 let size = self.b.product(&space.extents);
-                let is_spent = |b: Builder| b.compare(IntPredicate::Equal, b.load(*counter), size);
-                self.check(is_spent, UNEQUAL_LENGTHS, &[]);
+                self.check_lengths(self.b.compare(
+                    IntPredicate::Equal,
+                    self.b.load(*counter),
+                    size,
+                ));
             }
             _ => {
                 let end = self.landing();
                 self.scoped(|body| {
                     body.advance(index, cursor, Shortfall::EndsTheLoop, end);
-                    body.check(|b| b.bool(false), UNEQUAL_LENGTHS, &[]);
+                    body.check_lengths(body.b.bool(false));
                 });
                 self.fall_into(end.block);
             }
         }
+    }
+
+    /// Even under `--no-checks`: the loop must test for the end of a stream anyway.
+    fn check_lengths(&self, are_equal: Value) {
+        self.b.check(are_equal, &format!("halt reached - {UNEQUAL_LENGTHS}"), &[]);
     }
 }
 

@@ -2,14 +2,13 @@
 
 use std::rc::Rc;
 
-use belfry_dialects::ops::{IntPredicate, LoopKind};
-use belfry_dialects::{Purpose, Type, Value};
+use belfry_dialects::ops::LoopKind;
+use belfry_dialects::{Purpose, Value};
 use belfry_typed::{Assertion, Block, Elemental, Expr, ExprKind, FunctionId, Node, TypeId};
 
 use crate::body::{Body, Sink};
 use crate::loops::Header;
 use crate::place::Place;
-use crate::runtime::Runtime;
 use crate::space::axis_from_zero;
 
 impl<'p> Body<'_, 'p> {
@@ -31,15 +30,24 @@ impl<'p> Body<'_, 'p> {
                 return body.fill_by_tasks(elemental, ty, name, assertion);
             }
             let space = body.elements(lazy, Purpose::Read);
-            let (axes, ty) = (body.axes_of(&space), body.unit.ty(ty));
-            let array = body.b.alloc(ty, &axes, name).result();
+            let axes = body.axes_of(&space);
+            if body.unwinds_in_elements(lazy) {
+                let buffer = body.new_buffer(ty);
+                body.count(&space.extents, true, &mut |body, positions| {
+                    let element = body.element_of_lazy(&space, positions);
+                    body.append(buffer, element);
+                });
+                let array = body.b.alloc(body.unit.ty(ty), &axes, name).result();
+                body.empty_into(buffer, array, &space.extents);
+                return array;
+            }
+            let array = body.b.alloc(body.unit.ty(ty), &axes, name).result();
             let mut fill = |body: &mut Self, positions: &[Value]| {
                 let element = body.element_of_lazy(&space, positions);
                 body.store(element, &Place::at(array, positions));
             };
-            let unwinds = body.unwinds_in_elements(lazy);
-            if lazy.is_serial() || unwinds {
-                body.count(&space.extents, unwinds, &mut fill);
+            if lazy.is_serial() {
+                body.count(&space.extents, false, &mut fill);
             } else {
                 let header = expression_header(&space.extents, Vec::new(), assertion);
                 body.forall(header, |body, positions, _| {
@@ -75,45 +83,19 @@ impl<'p> Body<'_, 'p> {
         array
     }
 
-    /// A new array of type `ty` with the elements of `stream`, which wait in a buffer until their
-    /// number is known.
+    /// A new array of type `ty` with the elements of `stream`.
     fn collect(&mut self, stream: &'p Expr, ty: TypeId, name: &str) -> Value {
-        let ty = self.unit.ty(ty);
-        let (size, buffer) = (self.spill(self.b.i64(0)), self.empty_pointer());
+        let buffer = self.new_buffer(ty);
         let receive = move |body: &mut Body<'_, 'p>, element: Place| {
-            let (value, count) = (body.load(&element), body.b.load(size));
-            body.make_room(buffer, count, ty.element());
-            let b = body.b;
-            b.store(value, b.deref(b.load(buffer), count, ty.element()));
-            b.store(b.add(count, b.i64(1)), size);
+            let element = body.load(&element);
+            body.append(buffer, element);
         };
         self.drive(stream, Sink { receive: Rc::new(receive), leaves: false, parallel: None });
 
-        let (b, count, buffer) = (self.b, self.b.load(size), self.b.load(buffer));
-        let axis = axis_from_zero(b, count);
-        let array = b.alloc(ty, &[axis], name).result();
-        self.count(&[count], false, &mut |body, positions| {
-            let element = body.b.load(body.b.deref(buffer, positions[0], ty.element()));
-            body.store(element, &Place::at(array, positions));
-        });
-        self.call_runtime(Runtime::Deallocate, &[buffer]);
+        let count = buffer.size(self.b);
+        let array = self.b.alloc(self.unit.ty(ty), &[axis_from_zero(self.b, count)], name).result();
+        self.empty_into(buffer, array, &[count]);
         array
-    }
-
-    /// Doubles `buffer` if `count` is a power of two, which is when it is full.
-    fn make_room(&mut self, buffer: Value, count: Value, element: Type) {
-        let b = self.b;
-        let is_full =
-            b.compare(IntPredicate::Equal, b.and(count, b.sub(count, b.i64(1))), b.i64(0));
-        let grow = |body: &mut Self| {
-            let (source_line, b) = (body.source_line(), body.b);
-            let bytes =
-                b.add(b.mul(b.add(count, b.add(count, b.i64(1))), b.size_of(element)), b.i64(1));
-            let arguments = [source_line, b.load(buffer), bytes];
-            let larger = body.call_runtime(Runtime::Reallocate, &arguments).result();
-            body.b.store(larger, buffer);
-        };
-        self.either(is_full, grow, |_| {});
     }
 
     /// A new array of type `ty` with the running totals of `lazy`.

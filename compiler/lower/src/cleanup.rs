@@ -129,6 +129,7 @@ impl<'p> Body<'_, 'p> {
                 self.call_runtime(Runtime::IteratorEnd, &[handle]);
                 self.unpin(&pinned);
             }
+            Cleanup::Buffer(buffer) => self.free_buffer(buffer),
             Cleanup::Defer(block) => self.as_copy(|body| body.halting(|body| body.block(block))),
             Cleanup::DestroyIf { place, ty, flag } => {
                 self.either(self.b.load(flag), |body| body.destroy(place, ty), |_| {})

@@ -8,6 +8,7 @@ mod access;
 mod arrays;
 mod atomic;
 mod body;
+mod buffer;
 mod call;
 mod cleanup;
 mod control;

@@ -6,6 +6,7 @@ use belfry_dialects::{Block, Value};
 use belfry_typed::{self as typed, LabelId, TypeId, VariableId};
 use rustc_hash::FxHashMap;
 
+use crate::buffer::Buffer;
 use crate::place::{Pin, Place};
 
 #[derive(Default)]
@@ -32,6 +33,7 @@ pub enum Cleanup<'p> {
         flag: Value,
     },
     Defer(&'p typed::Block),
+    Buffer(Buffer),
     EndFiber {
         handle: Value,
         pinned: Vec<Pin>,
@@ -51,7 +53,9 @@ impl Cleanup<'_> {
                 Self::DestroyIf { place: place.map_values(replace), ty, flag: replace(flag) }
             }
             Self::Defer(_) => self,
-            Self::EndFiber { .. } | Self::Restore(_) => unreachable!("these end with their loop"),
+            Self::Buffer(_) | Self::EndFiber { .. } | Self::Restore(_) => {
+                unreachable!("these end with their loop")
+            }
         }
     }
 }

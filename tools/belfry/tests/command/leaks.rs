@@ -14,6 +14,7 @@ fn programs_leak_nothing_and_touch_only_their_own_memory() {
         "classes/throwingOperands",
         "library/strings",
         "arrays/inTuples",
+        "iterators/unfinishedArray",
     ] {
         let text = |extension| fs::read_to_string(programs.join(name).with_extension(extension));
         let project = Project::new(&text("chpl").unwrap());

@@ -107,7 +107,8 @@ proc chpl_describeError(error: borrowed Error) do return chpl_className(error) +
 
 proc chpl_thrown(in error: owned Error?): owned Error {
   if !error then error = new NilThrownError();
-  error!._site = chpl_site;
+  // An error that is thrown again keeps its first position.
+  if error!._site == nil then error!._site = chpl_site;
   return __primitive("downcast", error, owned Error);
 }
 

@@ -214,7 +214,8 @@ operator :(s: string, type t) throws where isNumericType(t) || isBoolType(t) || 
   var value: t;
   if chpl_parse(s, value) then return value;
   const from = if s.isEmpty() then "empty string" else "string '" + s + "'";
-  throw new IllegalArgumentError("bad cast from " + from + " to " + t: string);
+  param to = if isEnumType(t) then "enum '" + t: string + "'" else t: string;
+  throw new IllegalArgumentError("bad cast from " + from + " to " + to);
 }
 
 // Each `chpl_parse` sets `value` to what `s` spells, and says whether it spells one.

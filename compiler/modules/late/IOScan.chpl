@@ -120,9 +120,9 @@ private proc complexEnd(input) {
   const first = realEnd(input, 0);
   if isOneOf(input.peek(first), "i") then return first + 1;
   var second = first;
-  while input.peek(second) == 32 do second += 1;
+  while isBlank(input.peek(second)) do second += 1;
   if !isOneOf(input.peek(second), "+-") then return first;
-  do second += 1; while input.peek(second) == 32;
+  do second += 1; while isBlank(input.peek(second));
   second = realEnd(input, second);
   return if isOneOf(input.peek(second), "i") then second + 1 else first;
 }

@@ -1,0 +1,5 @@
+// Any blanks may stand around the sign between a complex number's parts.
+use IO;
+
+var z: complex;
+while stdin.read(z) do writeln(z);

@@ -98,11 +98,21 @@ fn move_last_copies(
     moved.extend(own.into_iter().filter(|&variable| {
         move_before_returns(block, variable, &[]) | move_last_copy(block, variable)
     }));
-    for child in block.statements.iter_mut().flat_map(|stmt| NodeMut::Stmt(stmt).children()) {
-        if let NodeMut::Block(inner) = child {
-            move_last_copies(inner, &[], movable, moved);
-        }
+    for inner in block.statements.iter_mut().flat_map(scopes_in) {
+        move_last_copies(inner, &[], movable, moved);
     }
+}
+
+/// The blocks of `stmt` whose variables end with them, as those of a loop's tasks do not.
+fn scopes_in(stmt: &mut Stmt) -> Vec<&mut Block> {
+    if let StmtKind::Loop(ref mut a_loop) = stmt.kind {
+        return vec![&mut a_loop.body];
+    }
+    let blocks = NodeMut::Stmt(stmt).children().into_iter().filter_map(|child| match child {
+        NodeMut::Block(block) => Some(block),
+        _ => None,
+    });
+    blocks.collect()
 }
 
 /// What follows a branch that returns does not count as a later mention for that branch, unless it

@@ -42,8 +42,12 @@ impl<'a> BodyResolver<'_, 'a> {
         let group = self.call_library(Lang::EnclosingSync, [], span)?;
         let task = self.tasks(Construct::Begin, intents, group, span);
         let task = started(self.task(&task, |this| this.block(body))?, span);
-        // It may still be using them after what looks like their last mention.
-        Node::Stmt(&task).mentions().for_each(|id| self.program.variables[id].captured = true);
+        // It may still be using outer variables after what looks like their last mention.
+        let own: Vec<_> =
+            Node::Stmt(&task).descendants().flat_map(Node::declared_variables).collect();
+        for outer in Node::Stmt(&task).mentions().filter(|id| !own.contains(id)) {
+            self.program.variables[outer].captured = true;
+        }
         self.instances.begins_tasks = true;
         Ok(vec![task])
     }

@@ -50,6 +50,9 @@ impl<'a> BodyResolver<'_, 'a> {
         let given = self.loader().load_given_files(files)?;
         let main_module = self.main_module(&given, span)?;
         let UsersCode { order, main, deinits } = self.users_code(main_module, span)?;
+        for mistake in self.decls.mistakes_in_signatures() {
+            self.report(mistake.into());
+        }
         self.check_overrides();
         if self.failure.is_some() {
             return follow_on();

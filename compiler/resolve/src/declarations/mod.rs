@@ -2,7 +2,7 @@
 //! expression or instantiates anything.
 //!
 //! Each file uses only those before it: [`ids`], [`scope`], [`items`], [`table`], [`lookup`],
-//! [`unknown`], [`declare_proc`], [`declare_record`], [`declare`], [`uses`], [`late`].
+//! [`unknown`], [`signatures`], [`declare_proc`], [`declare_record`], [`declare`], [`uses`], [`late`].
 
 mod declare;
 mod declare_proc;
@@ -12,6 +12,7 @@ mod items;
 mod late;
 mod lookup;
 mod scope;
+mod signatures;
 mod table;
 mod unknown;
 mod uses;

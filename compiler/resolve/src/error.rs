@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use belfry_diagnostics::{Diagnostic, Severity, Span};
+use belfry_diagnostics::{Diagnostic, Note, Severity, Span};
 
 /// How the message for a name that is not declared ends. It comes once in each body.
 pub const UNDECLARED: &str = "undeclared (first use this function)";
@@ -35,6 +35,14 @@ impl Failure {
     /// Whether it is only for something that is not supported yet.
     pub fn is_our_limit(&self) -> bool {
         self.mistakes.first().is_some_and(|first| first.severity == Severity::Unsupported)
+    }
+
+    /// Adds a note to the first mistake.
+    pub fn with_note(mut self, span: Span, message: String) -> Self {
+        if let Some(mistake) = self.mistakes.first_mut() {
+            mistake.notes.push(Note { span: Some(span), message });
+        }
+        self
     }
 
     /// Keeps one mistake for each place, however many instances or iterations meet it.

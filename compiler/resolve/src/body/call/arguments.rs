@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use belfry_diagnostics::{Note, Span};
+use belfry_diagnostics::Span;
 use belfry_syntax::ast::{Ident, Intent};
 use belfry_typed::{Dispatch, Expr, Holds, Management, Name, Node, Stmt, TypeId, VariableId};
 
@@ -169,16 +169,15 @@ impl BodyResolver<'_, '_> {
             _ => self.program.variables[parameter].mutated,
         };
         if changes_it && !(formal.is_this() && self.is_never_a_place(&value)) {
-            self.require_mutable(&value).map_err(|mut failure| {
+            self.require_mutable(&value).map_err(|failure| {
                 let Ident { name, span } = formal.name;
-                if let Some(mistake) =
-                    failure.mistakes.first_mut().filter(|_| !self.in_library(span))
-                {
-                    let message =
-                        format!("it is passed to '{name}', which the procedure may change");
-                    mistake.notes.push(Note { span: Some(span), message });
-                }
-                failure
+                let owner = self.program.variables[parameter].owner;
+                let Some(callee) = owner.filter(|_| !self.in_library(span)) else { return failure };
+                let callee = self.program.functions[callee].name;
+                failure.with_note(
+                    span,
+                    format!("it is passed to '{name}', which '{callee}' may change"),
+                )
             })?;
         }
         self.require_mutable_arrays(&value, self.program.variables[parameter].stored)?;

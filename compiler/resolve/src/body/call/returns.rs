@@ -203,8 +203,16 @@ impl<'a> BodyResolver<'_, 'a> {
             (Some(ty), Some(declared)) if self.is_tuple_with_arrays(ty) => {
                 self.over_domains(value, declared)
             }
-            (Some(ty), _) if !self.types().is_array(ty) => {
-                self.initialize(ty.into(), value, Name::default())
+            (Some(ty), declared) if !self.types().is_array(ty) => {
+                let declared = declared.as_ref().filter(|_| !self.in_library(span));
+                self.initialize(ty.into(), value, Name::default()).map_err(|failure| match declared
+                {
+                    Some(declared) => failure.with_note(
+                        declared.span,
+                        format!("'{}' returns this type", decl.name.name),
+                    ),
+                    None => failure,
+                })
             }
             (_, declared) => {
                 self.initial_value(ast::Ident::unnamed(span), declared.as_ref(), Some(value))

@@ -166,7 +166,12 @@ impl<'p> Body<'_, 'p> {
     /// Halts with `message` unless `holds`, in a program that makes checks.
     pub fn check(&mut self, holds: impl FnOnce(Builder) -> Value, message: &str, values: &[Value]) {
         if self.unit.checks {
-            self.b.check(holds(self.b), &format!("halt reached - {message}"), values);
+            self.halt_unless(holds(self.b), message, values);
         }
+    }
+
+    /// A check that `--no-checks` keeps.
+    pub fn halt_unless(&self, holds: Value, message: &str, values: &[Value]) {
+        self.b.check(holds, &format!("halt reached - {message}"), values);
     }
 }

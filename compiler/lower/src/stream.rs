@@ -245,7 +245,7 @@ impl<'p> Body<'_, 'p> {
 
     /// Even under `--no-checks`: the loop must test for the end of a stream anyway.
     fn check_lengths(&self, are_equal: Value) {
-        self.b.check(are_equal, &format!("halt reached - {UNEQUAL_LENGTHS}"), &[]);
+        self.halt_unless(are_equal, UNEQUAL_LENGTHS, &[]);
     }
 }
 

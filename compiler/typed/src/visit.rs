@@ -170,6 +170,17 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The variables that this node and those below it declare.
+    pub fn inner_variables(self) -> Vec<VariableId> {
+        self.descendants().flat_map(Node::declared_variables).collect()
+    }
+
+    /// The mentions of all other variables.
+    pub fn outer_mentions(self) -> impl Iterator<Item = VariableId> {
+        let inner = self.inner_variables();
+        self.mentions().filter(move |id| !inner.contains(id))
+    }
+
     /// The variables that this node and those below it mention, once for each time.
     pub fn mentions(self) -> impl Iterator<Item = VariableId> {
         self.descendants().filter_map(Node::mentioned_variable)

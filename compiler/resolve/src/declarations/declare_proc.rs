@@ -33,8 +33,7 @@ impl<'a> Loader<'_, 'a> {
         record: Option<RecordDeclId>,
     ) -> Result<()> {
         let name = decl.name.name;
-        let is_operator = decl.kind == ProcKind::Operator
-            || !name.starts_with(|first: char| first.is_alphabetic() || first == '_');
+        let is_operator = decl.kind == ProcKind::Operator || !decl.is_named_by_word();
         let receiver = match (&decl.receiver, record) {
             _ if is_operator => None,
             (Some(receiver), _) => Some((base_name(receiver), FormalType::Receiver(receiver))),

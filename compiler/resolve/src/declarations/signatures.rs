@@ -17,7 +17,7 @@ impl Declarations<'_> {
 fn mistake(proc: &Proc) -> Option<&'static str> {
     let decl = proc.decl;
     let formals = decl.formals.as_deref().unwrap_or_default();
-    let is_word = decl.name.name.starts_with(|first: char| first.is_alphabetic() || first == '_');
+    let is_word = decl.is_named_by_word();
     let is_plain = is_word && proc.receiver_name.is_none();
     Some(match (decl.name.name.as_str(), decl.kind) {
         ("deinit", _) if decl.formals.is_none() => "'deinit' needs parentheses",

@@ -120,6 +120,13 @@ pub struct ProcDecl {
     pub body: Option<Block>,
 }
 
+impl ProcDecl {
+    /// As opposed to a symbol, or to nothing.
+    pub fn is_named_by_word(&self) -> bool {
+        self.name.name.starts_with(|first: char| first.is_alphabetic() || first == '_')
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ProcKind {
     Proc,

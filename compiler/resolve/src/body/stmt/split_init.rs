@@ -250,10 +250,15 @@ impl<'a> BodyResolver<'_, 'a> {
             let drop = drop.transpose()?.map(|it| self.program.call(it, vec![value], span));
             self.note_trial(variable, &room, Ok(Some(drop.unwrap_or(Expr::void(span)).into())));
         }
-        // A constant too is being initialised.
-        let place = self.new_reference("", ty, span);
-        before.extend([room, Stmt::alias(place, self.variable(variable, span))]);
-        Ok(self.variable(place, span))
+        before.push(room);
+        Ok(self.writable(variable, span, before))
+    }
+
+    /// A name by which an `out` formal may write `variable`, even a constant, which is being initialised.
+    fn writable(&mut self, variable: VariableId, span: Span, before: &mut Vec<Stmt>) -> Expr {
+        let place = self.new_reference("", self.program.type_of(variable), span);
+        before.push(Stmt::alias(place, self.variable(variable, span)));
+        self.variable(place, span)
     }
 
     /// Whether `value` is a variable that nothing has mentioned before.
@@ -272,10 +277,7 @@ impl<'a> BodyResolver<'_, 'a> {
             (value.as_variable().expect("only a variable lacks a type"), value.span);
         let default = self.default_value(ty.into(), self.program.variables[variable].name, span)?;
         before.push(self.first_assignment(variable, default, span)?);
-        // A constant too is being initialised.
-        let place = self.new_reference("", self.program.type_of(variable), span);
-        before.push(Stmt::alias(place, self.variable(variable, span)));
-        Ok(self.variable(place, span))
+        Ok(self.writable(variable, span, before))
     }
 
     /// Resolves the two arms of a conditional, each of which must initialise what the other does.

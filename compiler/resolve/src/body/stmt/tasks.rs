@@ -43,9 +43,7 @@ impl<'a> BodyResolver<'_, 'a> {
         let task = self.tasks(Construct::Begin, intents, group, span);
         let task = started(self.task(&task, |this| this.block(body))?, span);
         // It may still be using outer variables after what looks like their last mention.
-        let own: Vec<_> =
-            Node::Stmt(&task).descendants().flat_map(Node::declared_variables).collect();
-        for outer in Node::Stmt(&task).mentions().filter(|id| !own.contains(id)) {
+        for outer in Node::Stmt(&task).outer_mentions() {
             self.program.variables[outer].captured = true;
         }
         self.instances.begins_tasks = true;

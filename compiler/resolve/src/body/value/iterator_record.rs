@@ -96,10 +96,8 @@ impl BodyResolver<'_, '_> {
     ) -> Result<(Expr, Captures)> {
         self.evaluate_iterands(&mut value, before)?;
         self.apply_ref_overloads(NodeMut::Expr(&mut value));
-        let inner = declared_in(&value);
-        let is_outer =
-            |id: &VariableId| !inner.contains(id) && self.program.variables[*id].owner.is_some();
-        let outer: IndexSet<_> = Node::Expr(&value).mentions().filter(is_outer).collect();
+        let is_local = |id: &VariableId| self.program.variables[*id].owner.is_some();
+        let outer: IndexSet<_> = Node::Expr(&value).outer_mentions().filter(is_local).collect();
         let shared: Vec<_> = Node::Expr(&value).descendants().flat_map(shared_by).collect();
 
         let mut captures = Captures::default();
@@ -160,7 +158,7 @@ impl BodyResolver<'_, '_> {
             .enumerate()
             .map(|(index, &id)| (id, self.field(record.clone(), index)))
             .collect();
-        let inner = declared_in(template);
+        let inner = Node::Expr(template).inner_variables();
         for &id in &inner {
             let copy = Variable { owner: Some(self.id), ..self.program.variables[id] };
             let copy = self.program.variables.push(copy);
@@ -252,10 +250,6 @@ impl Captures {
         self.fields.push(stored);
         self.values.push(value);
     }
-}
-
-fn declared_in(code: &Expr) -> Vec<VariableId> {
-    Node::Expr(code).descendants().flat_map(Node::declared_variables).collect()
 }
 
 fn shared_by(node: Node) -> Vec<VariableId> {

@@ -37,15 +37,21 @@ inline proc chpl_domainOf(a: []) {
 }
 
 inline proc _array.domain do return chpl_domainOf(this);
-inline proc _array.indices do
-  return if this.rank == 1 && this.isRectangular() then this.dim(0) else this.domain;
+inline proc _array.indices where this.isRectangular() do return {(...this.dims())};
 inline proc _array.dims() do return this.domain.dims();
 inline proc _array.dim(d: integral) do return this.domain.dim(d);
 inline proc _array.isEmpty() do return this.size == 0;
 inline proc _array.sizeAs(type t: integral) do return this.size: t;
-inline proc _array.first do return this[this.domain.first];
-inline proc _array.last do return this[this.domain.last];
 inline proc _array.count(value: this.eltType) do return + reduce (this == value);
+inline proc _array.first { checkEnd(this, "first"); return this[this.domain.first]; }
+inline proc _array.last { checkEnd(this, "last"); return this[this.domain.last]; }
+
+private inline proc checkEnd(a: [], param end: string) {
+  if a.rank != 1 || !a.isRectangular() then
+    compilerError(end, " is only supported on 1D rectangular arrays");
+  if boundsChecking then
+    __primitive("check", "halt reached - " + end + " called on an empty array", a.size > 0);
+}
 
 inline proc _array.localSubdomain(loc = here) do return this.domain;
 iter _array.localSubdomains(loc = here) do yield this.domain;
@@ -144,14 +150,29 @@ private proc destroyElements(ref a: []) do for element in a do chpl_destroy(elem
 inline proc chpl_destroy(ref a: []) {
   if __primitive("needs destructor", a.eltType) && !__primitive("is view", a) then
     destroyElements(a);
+  if a.isSparse() then chpl_destroyIRV(a);
   const table = if a.isRectangular() then none else a.chpl_table;
   __primitive("array free", a);
   if !a.isRectangular() then table.release();
 }
 
-inline proc chpl_checkFormalDomain(actual: [], formal: domain(?)) do
-  __primitive("check", "halt reached - the domain of an array differs from that of its formal",
-              actual.domain == formal);
+inline proc chpl_checkFormalDomain(actual: [], formal: domain(?)) {
+  if actual.rank != formal.rank then
+    compilerError("Rank mismatch passing array argument: expected ", formal.rank: string,
+                  " but got ", actual.rank: string);
+  if !boundsChecking then return;
+  param start = "Domain mismatch passing array argument:\n  Formal domain is: ",
+        middle = "\n  Actual domain is: ";
+  // A check holds the figures of five dimensions.
+  if actual.isRectangular() && formal.isRectangular() && formal.rank <= 5 {
+    const wanted = formal.dims(), given = actual.dims();
+    chpl_check("halt reached - " + start + "{" + chpl_form((...wanted)) + "}" + middle + "{" +
+               chpl_form((...given)) + "}", actual.domain == formal,
+               chpl_figures((...wanted), (...given)));
+  } else if actual.domain != formal {
+    halt(start, formal, middle, actual.domain);
+  }
+}
 
 // Spaces along the last dimension, and a line break for each dimension that starts again.
 proc chpl_show(text: chpl_address, a: []) throws {
@@ -159,6 +180,12 @@ proc chpl_show(text: chpl_address, a: []) throws {
   var ascending = a.domain by chpl_opaque(1);
   for param d in 0..<a.rank do
     if ascending._ranges(d).stride < 0 then ascending._ranges(d) = ascending._ranges(d) by -1;
+  // Rows are parted even if they hold nothing.
+  var rows = if a.size == 0 then 1 else 0;
+  for param d in 0..<a.rank - 1 {
+    rows *= shape(d);
+    for 2..rows do chpl_show(text, "\n");
+  }
   for (i, order) in zip(ascending, 0..) {
     if order > 0 {
       var run = shape(a.rank - 1);

@@ -17,19 +17,19 @@ record _domain {
 
 // `{ranges}`
 inline proc chpl_domain(ranges: range(?) ...?rank) {
-  for param d in 0..<rank do
+  for param d in 0..<rank {
     if !ranges(d).isBounded() then compilerError("a domain's ranges must be bounded");
+    if ranges(d).idxType != ranges(0).idxType then
+      compilerError("idxType varies among domain's dimensions");
+  }
   type t = commonRange((...ranges));
   return new domain(rank, t.idxType, t.strides, _ranges = ranges);
 }
 
 private proc commonRange(r) type do return r.type;
 
-private proc commonRange(r, rest...) type {
-  type others = commonRange((...rest));
-  type idxType = if isCoercible(others.idxType, r.idxType) then r.idxType else others.idxType;
-  return range(idxType, boundKind.both, chpl_stridesUnion(r.strides, others.strides));
-}
+private proc commonRange(r, rest...) type do
+  return range(r.idxType, boundKind.both, chpl_stridesUnion(r.strides, commonRange((...rest)).strides));
 
 // The domain of an array that is made from the elements of a range or a tuple.
 proc chpl_domainType(type t) type do
@@ -103,7 +103,7 @@ inline proc domain.stride do return chpl_each("stride");
 inline proc domain.alignment do return chpl_each("alignment");
 
 inline proc domain.chpl_each(param query: string) {
-  var answers: rank * (if query == "stride" then int else idxType);
+  var answers: rank * (if query == "stride" then chpl_strideType(idxType) else idxType);
   for param d in 0..<rank {
     const r = _ranges(d);
     select query {
@@ -157,7 +157,12 @@ inline proc domain.interior(amounts...) do return chpl_mapped("interior", (...am
 inline proc domain.exterior(amounts...) do return chpl_mapped("exterior", (...amounts));
 inline operator by(d: domain(?), steps) do return d.chpl_mapped("by", steps);
 inline operator align(d: domain(?), alignments) do return d.chpl_mapped("align", alignments);
-inline operator #(d: domain(?), counts) do return d.chpl_mapped("#", counts);
+
+inline operator #(d: domain(?), counts) {
+  if d.rank > 1 && !isTuple(counts) then
+    compilerError("cannot apply '#' with an integer to multi-dimensional domains and arrays");
+  return d.chpl_mapped("#", counts);
+}
 
 inline operator by(d: domain(?), param step: integral) {
   var ranges: d.rank * (d._ranges(0) by step).type;

@@ -43,6 +43,15 @@ iter domain.these() do foreach i in this do yield i;
 iter _array.these() ref do foreach element in this do yield element;
 iter _array.these() const ref do foreach element in this do yield element;
 
+iter range.these(param tag: iterKind) where tag == iterKind.standalone do
+  forall i in this do yield i;
+iter domain.these(param tag: iterKind) where tag == iterKind.standalone do
+  forall i in this do yield i;
+iter _array.these(param tag: iterKind) ref where tag == iterKind.standalone do
+  forall element in this do yield element;
+iter _array.these(param tag: iterKind) const ref where tag == iterKind.standalone do
+  forall element in this do yield element;
+
 iter range.these(param tag: iterKind) where tag == iterKind.leader do
   forall share in chpl_lead(this) do yield share;
 iter domain.these(param tag: iterKind) where tag == iterKind.leader do

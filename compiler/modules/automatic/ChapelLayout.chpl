@@ -34,7 +34,7 @@ record chpl_boxLayout {
     const before = a.domain, kept = before[d];
     if __primitive("needs destructor", t) then
       for i in before do if !kept.contains(i) then chpl_destroy(a[i]);
-    const ref staying = a[kept];
+    const ref staying = a[(...kept._ranges)];
     chpl_reallocate(a, d, zeroed, staying.chpl_header);
     if !zeroed && kept.size < d.size then on a do
       for i in d do if !kept.contains(i) then __primitive("initialize", a[i], chpl_newElement(a, model));

@@ -39,6 +39,7 @@ inline proc chpl_attach(a: [], const ref followed) {
       belfry_array_follow_like(a.chpl_header, followed.chpl_header, numberOf(followed));
     else belfry_array_follow(a.chpl_header, numberOf(followed), resize, nowhere, nowhere);
     if !a.isRectangular() then a.chpl_table.retain();
+    if a.isSparse() then chpl_startIRV(a, followed);
   }
 }
 
@@ -46,11 +47,13 @@ inline proc chpl_attach(a: [], const ref followed) {
 inline proc chpl_attach(a: [], const ref followed, in model: []) {
   type t = noteFollowed(a, followed);
   if __primitive("is resized", t) {
+    const irv = if a.isSparse() then model else none;
     belfry_array_follow(a.chpl_header, numberOf(followed),
                         __primitive("address of procedure", "chpl_resize", a.type, a.eltType, t),
                         __primitive("give up", model).chpl_header,
                         __primitive("address of procedure", "chpl_destroyModel", a.eltType));
     if !a.isRectangular() then a.chpl_table.retain();
+    if a.isSparse() then chpl_makeIRV(a, irv);
   }
 }
 
@@ -58,7 +61,9 @@ inline proc chpl_attach(a: [], const ref followed, in model: []) {
 inline proc chpl_reattach(a: [], const ref from, const ref to) {
   if __primitive("is resized", to.type) {
     if numberOf(a) == 0 || numberOf(a) != numberOf(from) then return;
+    var irv = if a.isSparse() then chpl_takeIRV(a) else none;
     belfry_array_follow_like(a.chpl_header, a.chpl_header, numberOf(to));
+    if a.isSparse() then chpl_makeIRV(a, irv);
     if !a.isRectangular() {
       to.chpl_table.retain();
       from.chpl_table.release();
@@ -102,6 +107,5 @@ proc chpl_newElement(a: [], model: []): a.eltType {
     var element: a.eltType;
     return element;
   }
-  halt("an array cannot grow, since its elements of type '", a.eltType: string,
-       "' have no default value");
+  halt("Can't resize domains whose arrays' elements don't have default values");
 }

@@ -30,12 +30,15 @@ record chpl_parentRanges {
   }
 }
 
+// For an empty array, whose type of element may have no default value.
+private proc noKey(type keyType): keyType do halt();
+
 class chpl_indexTable {
   type keyType;
   // Only a sparse domain has a parent. Its indices are sorted, and those of any other are hashed.
   type parentType;
   var parent: parentType;
-  var keys: [0..<0] keyType = noinit;
+  var keys: [0..<0] keyType = for 0..<0 do noKey(keyType);
   // For linear probing: each is a position plus 1, or 0.
   var slots: [0..<0] int;
   // Where the latest change was.

@@ -2,6 +2,7 @@
 // dimension, of positions, so loops, promotion and reductions need nothing from here.
 
 public use ChapelIndexTable;
+private use ChapelBuffer;
 
 private extern proc belfry_array_spare(array: chpl_address): chpl_address;
 
@@ -239,6 +240,7 @@ proc chpl_domainOf(a: []) where a.isIrregular() {
 
 inline proc _array.size where this.isIrregular() do return this.chpl_axis(0, chpl_axisField.count);
 inline proc _array.shape where this.isIrregular() do return this.domain.shape;
+iter _array.indices where this.isIrregular() do foreach i in this.domain do yield i;
 
 inline proc _array.this(const i: this.fullIdxType) ref where this.isIrregular() do
   return __primitive("element", this, positionIn(this, i));
@@ -285,15 +287,43 @@ inline proc chpl_aligned(alignment: [] int, position: int) do
   return if alignment.size == 0 then position else alignment[position];
 
 // What a sparse array has at the indices that its domain lacks.
-proc _array.IRV ref where this.isSparse() {
-  if !isPODType(this.eltType) || !__primitive("defaults to zero", this.eltType) then
-    chpl_unsupported("sparse arrays of '", this.eltType: string, "'");
-  const spare = belfry_array_spare(this.chpl_header);
-  return __primitive("dereference",
-                     __primitive("convert", spare, __primitive("pointer type", this.eltType)), 0);
+proc _array.IRV ref where this.isSparse() do return spareOf(this).value;
+
+// The runtime gives it afresh, with no bit set, whenever the array starts to follow a domain.
+private inline proc spareOf(a: []) ref {
+  type pointer = __primitive("pointer type", chpl_box(a.eltType));
+  const spare = belfry_array_spare(a.chpl_header);
+  return __primitive("dereference", __primitive("convert", spare, pointer), 0);
 }
 
+proc chpl_takeIRV(a: []) do return chpl_take(spareOf(a));
+proc chpl_makeIRV(a: [], in value: a.eltType) do chpl_put(spareOf(a), value);
+
+// An array of arrays takes the shape of its elements from `followed`, if that has one.
+proc chpl_startIRV(a: [], const ref followed) {
+  if isArrayType(a.eltType) && followed.type == a.type {
+    chpl_makeIRV(a, followed.IRV);
+  } else if isArrayType(a.eltType) {
+    const indices: __primitive("domain type", a.eltType), empty: [indices] a.eltType.eltType;
+    chpl_makeIRV(a, empty);
+  } else if !__primitive("has default", a.eltType) {
+    chpl_unsupported("sparse arrays of '", a.eltType: string, "'");
+  } else if !__primitive("defaults to zero", a.eltType) {
+    var initial: a.eltType;
+    chpl_makeIRV(a, initial);
+  }
+}
+
+inline proc chpl_destroyIRV(a: []) do
+  if __primitive("needs destructor", a.eltType) then chpl_discard(spareOf(a));
+
+operator =(ref target: [], indices: domain(?))
+where target.isRectangular() && indices.isAssociative() && !isDomainType(target.eltType) do
+  compilerError("cannot assign to rectangular arrays from associative domains");
+
 operator =(ref target: [], value: []) where target.isIrregular() && value.isIrregular() {
+  if boundsChecking && target.isAssociative() && target.domain != value.domain then
+    halt("zippered associative array does not match the iterated domain");
   if boundsChecking && target.size != value.size then
     halt("assigning between arrays of different sizes: ", target.size, " vs. ", value.size);
   for (element, i) in zip(target, target.domain) do element = value[i];

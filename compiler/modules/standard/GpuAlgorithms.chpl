@@ -11,7 +11,7 @@ inline proc gpuMaxLocReduce(const ref A: []) do return maxloc reduce zip(A, A.do
 // Replaces each element by the sum of those before it.
 inline proc gpuScan(ref gpuArr: [] ?t) {
   requireList("gpuScan", gpuArr);
-  const step = gpuArr.dim(0).stride, sums = + scan gpuArr;
+  const step = gpuArr.dim(0).chpl_step, sums = + scan gpuArr;
   forall (element, i, order) in zip(gpuArr, gpuArr.domain, 0..) do
     element = if order == 0 then 0 else sums[(i - step): i.type];
 }

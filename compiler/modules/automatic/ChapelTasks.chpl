@@ -111,12 +111,10 @@ record _sync {
     this.writtenOnce = writtenOnce;
     _variable = belfry_sync_new(__primitive("size of", valType));
     init this;
-    var initial: valType;
-    __primitive("initialize", chpl_lock(either), initial);
-    belfry_sync_unlock(_variable, empty);
+    if chpl_keepsValue then reset();
   }
 
-  proc init=(value) {
+  proc init=(in value) {
     if isSync(value) then
       compilerError("a 'sync' variable cannot be copied; read it with 'readFE' or 'readFF'");
     this.init(this.type.valType, this.type.writtenOnce);
@@ -124,26 +122,55 @@ record _sync {
   }
 
   proc deinit() {
-    ref value = chpl_lock(either);
-    if __primitive("needs destructor", valType) then chpl_destroy(value);
+    chpl_drop(chpl_lock(either));
     belfry_sync_free(_variable);
   }
 
-  proc readFE() do return chpl_read(full, empty);
-  proc readFF() do return chpl_read(full, full);
-  proc readXX() do return chpl_read(either, either);
-  proc writeFF(in value: valType) do chpl_write(full, value, full);
-  proc writeXF(in value: valType) do chpl_write(either, value, full);
+  proc readFE() {
+    defer belfry_sync_unlock(_variable, empty);
+    return __primitive("take", chpl_lock(full));
+  }
+
+  proc readFF() {
+    chpl_checkCopies("readFF");
+    defer belfry_sync_unlock(_variable, full);
+    return chpl_lock(full);
+  }
+
+  proc readXX() {
+    chpl_checkCopies("readXX");
+    defer belfry_sync_unlock(_variable, either);
+    ref value = chpl_lock(either);
+    if chpl_keepsValue || isFull then return value;
+    var initial: valType;
+    return initial;
+  }
+
+  proc writeFF(in val: valType) do chpl_write(full, val, full);
+  proc writeXF(in val: valType) do chpl_write(either, val, full);
   proc isFull do return belfry_sync_is_full(_variable) != 0;
 
-  proc writeEF(in value: valType) {
+  proc writeEF(in val: valType) {
     if writtenOnce && isFull then halt("single var already defined");
-    chpl_write(empty, value, full);
+    chpl_write(empty, val, full);
   }
 
   proc reset() {
-    var initial: valType;
-    chpl_write(either, initial, empty);
+    if chpl_keepsValue {
+      var initial: valType;
+      chpl_write(either, initial, empty);
+    } else {
+      chpl_drop(chpl_lock(either));
+      belfry_sync_unlock(_variable, empty);
+    }
+  }
+
+  // Any other holds a value only while it is full.
+  proc chpl_keepsValue param do return isPODType(valType) && isDefaultInitializable(valType);
+
+  proc chpl_checkCopies(param method: string) param {
+    if isOwnedClassType(valType) then
+      compilerError("'", method, "' would copy an 'owned' value; take it with 'readFE'");
   }
 
   proc chpl_lock(once: int) ref {
@@ -152,13 +179,14 @@ record _sync {
                        __primitive("convert", value, __primitive("pointer type", valType)), 0);
   }
 
-  proc chpl_read(once: int, after: int) {
-    defer belfry_sync_unlock(_variable, after);
-    return chpl_lock(once);
+  proc chpl_drop(ref value: valType) {
+    if __primitive("needs destructor", valType) then if isFull then chpl_destroy(value);
   }
 
-  proc chpl_write(once: int, ref value: valType, after: int) {
-    chpl_lock(once) = value;
+  proc chpl_write(once: int, in value: valType, after: int) {
+    ref slot = chpl_lock(once);
+    chpl_drop(slot);
+    __primitive("initialize", slot, value);
     belfry_sync_unlock(_variable, after);
   }
 }

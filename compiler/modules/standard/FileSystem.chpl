@@ -21,6 +21,8 @@ proc getFileSize(name: string) throws do
   return statusOf(name, "getFileSize", mustExist = true).size;
 proc getMode(name: string) throws do
   return statusOf(name, "getMode", mustExist = true).mode: int & 0o7777;
+proc getUid(name: string) throws do return statusOf(name, "getUid", mustExist = true).user: int;
+proc getGid(name: string) throws do return statusOf(name, "getGid", mustExist = true).group: int;
 
 proc sameFile(file1: string, file2: string) throws {
   const a = statusOf(file1, "sameFile", mustExist = true),
@@ -54,6 +56,8 @@ proc symlink(oldName: string, newName: string) throws do
   chpl_checkCall(c_symlink(oldName.c_str(), newName.c_str()), "symlink", newName);
 proc chmod(name: string, mode: int) throws do
   chpl_checkCall(c_chmod(name.c_str(), mode: c_uint), "chmod", name);
+proc chown(name: string, uid: int, gid: int) throws do
+  chpl_checkCall(c_chown(name.c_str(), uid: c_uint, gid: c_uint), "chown", name);
 
 // Into `dest`, if that is a folder.
 proc copy(src: string, dest: string, permissions = true) throws {
@@ -65,6 +69,34 @@ proc copy(src: string, dest: string, permissions = true) throws {
   while reader.readBytes(piece, 1 << 20) do writer.writeBytes(piece);
   writer.close();
   if permissions then chmod(target, getMode(src));
+}
+
+proc copyTree(src: string, dest: string, copySymbolically = false): void throws {
+  if exists(dest) then throw createSystemError(POSIX.EEXIST, 'in copyTree with path "' + dest + '"');
+  if !isDir(src) then throw createSystemError(POSIX.ENOTDIR, 'in copyTree with path "' + src + '"');
+  // Before `dest` is there, since that may be inside.
+  const names = listDir(src, hidden = true);
+  mkdir(dest, parents = true);
+  for name in names {
+    const from = joinPath(src, name), to = joinPath(dest, name);
+    if copySymbolically && isSymlink(from) then symlink(realPath(from), to);
+    else if isDir(from) then copyTree(from, to, copySymbolically);
+    else copy(from, to);
+  }
+  chmod(dest, getMode(src));
+}
+
+proc moveDir(src: string, dest: string) throws {
+  if !isDir(src) then throw createSystemError(POSIX.ENOTDIR, 'in moveDir with path "' + src + '"');
+  if exists(dest) {
+    if sameFile(src, dest) then throw new IllegalArgumentError("src", "it is the same as 'dest'");
+    throw createSystemError(if isDir(dest) then POSIX.EISDIR else POSIX.ENOTDIR,
+                            'in moveDir with path "' + dest + '"');
+  }
+  if c_rename(src.c_str(), dest.c_str()) == 0 then return;
+  if lastError != POSIX.EXDEV then chpl_checkCall(-1, "moveDir", src);
+  copyTree(src, dest, copySymbolically = true);
+  rmTree(src);
 }
 
 proc locale.cwd() throws do return realPath(".");

@@ -5,7 +5,10 @@ module OS {
 
   type errorCode = c_int;
 
-  proc errorToString(err: errorCode) do return stringOf(describeError(err));
+  proc errorToString(err: errorCode) {
+    const text = stringOf(describeError(err));
+    return if text == "Unknown error " + err: string then "Unknown error" else text;
+  }
 
   private proc withDetails(what: string, details: string) do
     return if details.isEmpty() then what else what + " (" + details + ")";
@@ -13,13 +16,15 @@ module OS {
   class SystemError: Error {
     var err: errorCode;
     var details: string;
+    // What it adds to the words for `err`.
+    var chpl_reason: string;
 
     proc init(err: errorCode, details = "") {
       this.err = err;
       this.details = details;
     }
 
-    override proc message() do return withDetails(errorToString(err), details);
+    override proc message() do return withDetails(errorToString(err) + chpl_reason, details);
   }
 
   class BrokenPipeError: SystemError {
@@ -92,7 +97,7 @@ module OS {
     param EAGAIN: c_int = 11, ENOMEM: c_int = 12, EACCES: c_int = 13, EEXIST: c_int = 17;
     param ENOTDIR: c_int = 20, EISDIR: c_int = 21, EINVAL: c_int = 22, ENOSPC: c_int = 28;
     param ESPIPE: c_int = 29, EPIPE: c_int = 32, EDOM: c_int = 33, ERANGE: c_int = 34;
-    param ENOTEMPTY: c_int = 39;
+    param ENOTEMPTY: c_int = 39, EXDEV: c_int = 18;
 
     inline proc errno {
       import ChapelSystem;

@@ -78,8 +78,21 @@ private proc takeIn(ref stream: fileReader(true)) throws {
   stream = memory.reader(locking = true);
 }
 
-proc spawn(args: [] string, executable = "", stdin = pipeStyle.forward, stdout = pipeStyle.forward,
-           stderr = pipeStyle.forward) throws {
+private proc noSettings() {
+  var settings: [0..<0] string;
+  return settings;
+}
+
+// As C wants them, with a null pointer after the last.
+private proc pointersTo(words: [] string) {
+  var pointers: [0..words.size] cString;
+  for (word, i) in zip(words, 0..) do pointers[i] = word.c_str();
+  return pointers;
+}
+
+// `env` is all of its environment, as `NAME=value`s. If that is empty it has ours.
+proc spawn(args: [] string, env: [] string = noSettings(), executable = "", stdin = pipeStyle.forward,
+           stdout = pipeStyle.forward, stderr = pipeStyle.forward) throws {
   // Room for C's `posix_spawn_file_actions_t`.
   var room: [0..<16] int;
   const actions = c_ptrTo(room): c_ptr(void);
@@ -102,10 +115,10 @@ proc spawn(args: [] string, executable = "", stdin = pipeStyle.forward, stdout =
     else child.stderr = ours.reader(locking = true);
   }
 
-  var arguments: [0..args.size] cString, pid: c_int;
-  for (argument, i) in zip(args, 0..) do arguments[i] = argument.c_str();
+  var arguments = pointersTo(args), settings = pointersTo(env), pid: c_int;
   const program = if executable == "" then args.first else executable;
-  const environment = (c_symbol(nil, "environ"): c_ptr(c_ptr(cString))).deref();
+  const environment = if env.size > 0 then c_ptrTo(settings)
+                      else (c_symbol(nil, "environ"): c_ptr(c_ptr(cString))).deref();
   belfry_flush();
   const error = c_spawn(c_ptrTo(pid), program.c_str(), actions, nil, c_ptrTo(arguments), environment);
   if error != 0 then throw createSystemError(error, "in spawn with path " + program);
@@ -113,6 +126,7 @@ proc spawn(args: [] string, executable = "", stdin = pipeStyle.forward, stdout =
   return child;
 }
 
-proc spawnshell(command: string, stdin = pipeStyle.forward, stdout = pipeStyle.forward,
-                stderr = pipeStyle.forward, executable = "/bin/sh", shellarg = "-c") throws do
-  return spawn([executable, shellarg, command], "", stdin, stdout, stderr);
+proc spawnshell(command: string, env: [] string = noSettings(), stdin = pipeStyle.forward,
+                stdout = pipeStyle.forward, stderr = pipeStyle.forward, executable = "/bin/sh",
+                shellarg = "-c") throws do
+  return spawn([executable, shellarg, command], env, "", stdin, stdout, stderr);

@@ -18,6 +18,10 @@ try {
 } catch e: FileExistsError {
   writeln(e.message());
 }
+copyTree("tree", "twin", copySymbolically = true);
+moveDir("twin", "tree/a/twin");
+chown("tree/.two", getUid("tree"), getGid("tree"));
+writeln(getFileSize("tree/a/twin/.two"), " ", isSymlink("tree/a/twin/link"), " ", exists("twin"));
 rmTree("tree");
 writeln(exists("tree"));
 

@@ -18,3 +18,6 @@ try { spawn(["./no such program"]); } catch { writeln("not found"); }
 var counter = spawn(["seq", "100000"], stdout = pipeStyle.pipe);
 counter.communicate();
 writeln(counter.exitCode, " ", + reduce [line in counter.stdout.lines()] line.strip(): int);
+
+var greeter = spawnshell("echo $GREETING", env = ["GREETING=hello"]);
+greeter.wait();

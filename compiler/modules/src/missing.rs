@@ -6,7 +6,7 @@ const MODULES: &str = "
     AtomicObjects AutoGpu BLAS BigInteger BlockCycDim BlockDim Buffers CPtr Channel Communication
     CompressedSparseLayout ConcurrentMap Crypto Curl DSIUtil DateTime DimensionalDist2D
     DistributedBag DistributedDeque DistributedIters DistributedMap DynamicLoading EpochManager
-    FFTW Futures GMP HDF5 Help Image LAPACK LayoutCS LinearAlgebra LinkedLists LockFreeQueue
+    FFTW Futures GMP HDF5 Help Image LAPACK LayoutCS LinearAlgebra LockFreeQueue
     LockFreeStack MPI MemMove NetCDF ParallelIO PeekPoke ProtobufProtocolSupport Python
     RecordParser Regex ReplicatedDim ReplicatedVar Socket SortedSet Spawn Sys SysBasic SysCTypes
     SysError TOML URL UnitTest UnorderedAtomics UnorderedCopy UnrolledLinkedList Vector VisualDebug
@@ -28,24 +28,26 @@ const IDLE_CONFIGS: &str = "debugBulkTransfer useBulkTransfer useBulkTransferStr
 
 /// Of the library's types.
 const METHODS: &str = "
-    aligned alignedHigh alignedLow back boundedType boundsCheck callStackSize dist
-    dsiNumIndices front getFieldRef head lock numColocales position reverse stridable tail these
+    aligned alignedHigh alignedLow back boundedType boundsCheck callStackSize choice dist
+    dsiNumIndices front getFieldRef head lock numColocales position reverse stridable strptime tail
     unlock";
 
 /// Of the modules that we have in part.
-const MEMBERS: [(&str, &str); 9] = [
+const MEMBERS: [(&str, &str); 11] = [
+    ("ArgumentParser", "HelpHandler"),
     ("BlockCycDist", "BlockCyclic"),
     ("BlockDist", "Block newBlockArr newBlockDom"),
     ("CyclicDist", "Cyclic newCyclicArr newCyclicDom"),
     ("StencilDist", "Stencil"),
     ("CTypes", "c_fn_ptr c_memcpy"),
     ("IO", "defaultIOStyle ioLiteral ioNewline iokind ionative iostyle readline"),
-    ("Random", "RandomStream SeedGenerator createRandomStream permutation"),
     (
-        "MemDiagnostics",
-        "memoryUsed printMemAllocStats printMemAllocs printMemAllocsByType startVerboseMem
-         startVerboseMemHere stopVerboseMem stopVerboseMemHere",
+        "POSIX",
+        "chmod close creat fcntl gettimeofday kill localtime mode_t off_t open pipe read select stat
+         struct_stat struct_timeval struct_tm time time_t write",
     ),
+    ("Random", "RandomStream SeedGenerator createRandomStream permutation"),
+    ("MemDiagnostics", "memoryUsed printMemAllocStats printMemAllocs printMemAllocsByType"),
     ("Time", "Timer day getCurrentDate getCurrentDayOfWeek Timezone"),
 ];
 

@@ -135,8 +135,12 @@ proc string.this(position: integral) {
   return chpl_between(start, chpl_skip(start, 1));
 }
 
-proc param string.this(param position: int) param where position >= 0 && position < this.size do
+proc param string.this(param position: int) param {
+  if position < 0 || position >= this.size then
+    compilerError("index ", position: string, " out of bounds for string with length ",
+                  this.size: string);
   return __primitive("string item", this, position);
+}
 
 proc chpl_text.this(positions: range(?)): this.type {
   const all = 0..<this.size, wanted = all[positions];
@@ -204,8 +208,8 @@ where isPrimitiveType(x.type) || isEnumType(x.type) || isRangeType(x.type) || is
   } else if isImagType(x.type) {
     return x: real: string + "i";
   } else if isComplexType(x.type) {
-    const isNegative = signbit(x.im) && !isNan(x.im);
-    return x.re: string + (if isNegative then " - " else " + ") + abs(x.im): string + "i";
+    if isNan(x.re) || isNan(x.im) then return "nan";
+    return x.re: string + (if signbit(x.im) then " - " else " + ") + abs(x.im): string + "i";
   }
   return chpl_takeText(chpl_textOf(x));
 }

@@ -49,3 +49,8 @@ proc compilerAssert(param test: bool, param message: string ...) {
 proc compilerAssert(param test: bool, param message: string ..., param errorDepth: int) {
   if !test then __primitive("error", errorDepth, "assert failed - ", (...message));
 }
+
+// Of slicing a string by `byteIndex`es.
+class CodepointSplitError: Error {
+  proc init(info: string) do super.init("Attempting to split a multi-byte codepoint. " + info);
+}

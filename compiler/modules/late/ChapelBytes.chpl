@@ -20,8 +20,7 @@ record _bytes {
 inline proc bytes.size do return _size;
 
 proc bytes.this(position: integral) do return this.byte(position: int);
-proc param bytes.this(param position: int) param where position >= 0 && position < this.size do
-  return this.byte(position);
+proc param bytes.this(param position: int) param do return this.byte(position);
 
 operator =(ref target: bytes, value: string) do target = value: bytes;
 

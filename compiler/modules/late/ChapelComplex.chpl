@@ -74,9 +74,12 @@ proc chpl_show(text: chpl_address, x: imag(?)) {
 }
 
 proc chpl_show(text: chpl_address, z: complex(?)) {
-  const isNegative = signbit(z.im) && !isNan(z.im);
+  if isNan(z) {
+    chpl_show(text, "nan");
+    return;
+  }
   chpl_show(text, z.re);
-  chpl_show(text, if isNegative then " - " else " + ");
+  chpl_show(text, if signbit(z.im) then " - " else " + ");
   chpl_show(text, abs(z.im): imag);
 }
 

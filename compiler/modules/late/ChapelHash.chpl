@@ -26,6 +26,8 @@ proc chpl_hash(const x: ?t): uint {
     hash = if x.isBounded() then x.size: uint else 0;
   } else if isArrayType(t) {
     for element in x do hash = 31 * hash + chpl_hash(element);
+  } else if isDomainType(t) {
+    compilerError("a domain has no hash");
   } else {
     for param i in 0..<__primitive("part count", t) do
       hash = 31 * hash + chpl_hash(__primitive("part", x, i));
@@ -34,6 +36,12 @@ proc chpl_hash(const x: ?t): uint {
 }
 
 private inline proc areSame(const a, const b) do return if isArray(a) then a.equals(b) else a == b;
+
+// A table grows as it must, whatever a map or a set is told.
+proc chpl_checkThreshold(resizeThreshold: real) {
+  if resizeThreshold <= 0 || resizeThreshold >= 1 then
+    warning("'resizeThreshold' must be between 0 and 1. 'resizeThreshold' will be set to 0.5");
+}
 
 private param vacant = -1, removed = -2;
 
@@ -50,6 +58,7 @@ record chpl_table {
   var used, size: int;
 
   proc init(type keyType, type valType) {
+    if isDomainType(keyType) then compilerError("a domain cannot be a key, since it has no hash");
     this.keyType = keyType;
     this.valType = valType;
   }

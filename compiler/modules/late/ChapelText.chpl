@@ -11,14 +11,19 @@ private extern proc belfry_codepoint_in_case(codepoint: int(32), upper: int): in
 
 inline proc string.numCodepoints do return size;
 proc param string.numCodepoints param do return this.size;
+inline proc string.isASCII() do return _extra == 0;
 
 proc chpl_text.byte(i: int) {
-  this.chpl_checkIndex(i, this._size);
+  this.chpl_checkOffset(i);
   return this.chpl_byte(i);
 }
 
-proc param chpl_text.byte(param i: int) param where i >= 0 && i < this.numBytes do
+proc param chpl_text.byte(param i: int) param {
+  if i < 0 || i >= this.numBytes then
+    compilerError("index ", i: string, " out of bounds for ", this.type: string, " with ",
+                  this.numBytes: string, " bytes");
   return __primitive("byte at", this, i): uint(8);
+}
 
 proc string.codepoint(i: int) {
   chpl_checkIndex(i, size);
@@ -26,7 +31,7 @@ proc string.codepoint(i: int) {
 }
 
 proc string.item(i) do return this[i];
-proc param string.item(param i: int) param where i >= 0 && i < this.size do return this[i];
+proc param string.item(param i: int) param do return this[i];
 
 proc bytes.item(i: int) {
   chpl_checkIndex(i, size);
@@ -40,7 +45,10 @@ proc chpl_text.toByte() {
   return this.chpl_byte(0);
 }
 
-proc param chpl_text.toByte() param where this.numBytes == 1 do return this.byte(0);
+proc param chpl_text.toByte() param {
+  if this.numBytes != 1 then compilerError(this.type: string, ".toByte() needs exactly one byte");
+  return this.byte(0);
+}
 
 proc string.toCodepoint() {
   if size != 1 then halt("string.toCodepoint() only accepts single-codepoint strings");
@@ -97,15 +105,36 @@ proc chpl_text.rfind(pattern: this.type, indices: ?t = ..) {
   return asIndex(this, -1);
 }
 
+// Occurrences may overlap.
 proc chpl_text.count(pattern: this.type, indices: ?t = ..) {
   var (offset, end) = this.chpl_offsets(indices), count = 0;
   if pattern.isEmpty() then return this.chpl_between(offset, end).size + 1;
   while true {
     offset = search(this, pattern, offset, end);
     if offset < 0 then return count;
-    (count, offset) = (count + 1, offset + pattern._size);
+    (count, offset) = (count + 1, offset + 1);
   }
 }
+
+// A strided region is searched as a copy of its bytes.
+
+private proc isStrided(region) param do return region.strides != strideKind.one;
+
+private proc inWhole(s: chpl_text, offsets: range(?), order: int) do
+  return asIndex(s, if order < 0 then -1 else offsets.orderToIndex(order));
+
+proc chpl_text.find(pattern: this.type, indices) where isStrided(indices) {
+  const offsets = this.chpl_picked(indices);
+  return inWhole(this, offsets, this.chpl_gather(offsets).find(pattern: bytes));
+}
+
+proc chpl_text.rfind(pattern: this.type, indices) where isStrided(indices) {
+  const offsets = this.chpl_picked(indices);
+  return inWhole(this, offsets, this.chpl_gather(offsets).rfind(pattern: bytes));
+}
+
+proc chpl_text.count(pattern: this.type, indices) where isStrided(indices) do
+  return this.chpl_gather(this.chpl_picked(indices)).count(pattern: bytes);
 
 proc chpl_text.contains(pattern: this.type) do return search(this, pattern, 0, this._size) >= 0;
 
@@ -261,16 +290,19 @@ proc chpl_text.toLower() do return recased(this, false, false);
 proc chpl_text.toUpper() do return recased(this, true, true);
 proc chpl_text.toTitle() do return recased(this, true, false);
 
-// With the first letter of each word, and the others, in upper case or else in lower.
+proc string.capitalize() do
+  return chpl_between(0, chpl_skip(0, 1)).toUpper() + chpl_between(chpl_skip(0, 1), _size).toLower();
+
+// With the first letter of each word, and the others, in upper case or else in lower. A letter stays
+// as it is if its other case takes another number of bytes.
 private proc recased(s: chpl_text, firstIsUpper: bool, restIsUpper: bool) {
   var result: s.type, isInWord = false, offset = 0;
   while offset < s._size {
     const isLetter = has(s, offset, property.letter), next = s.chpl_skip(offset, 1);
     const isUpper = if isInWord then restIsUpper else firstIsUpper;
-    if isLetter then
-      result += codepointToString(belfry_codepoint_in_case(s.chpl_code(offset), isUpper)): s.type;
-    else
-      result += s.chpl_between(offset, next);
+    const changed = if !isLetter then ""
+                    else codepointToString(belfry_codepoint_in_case(s.chpl_code(offset), isUpper));
+    result += if changed._size == next - offset then changed: s.type else s.chpl_between(offset, next);
     (isInWord, offset) = (isLetter, next);
   }
   return result;

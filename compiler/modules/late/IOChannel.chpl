@@ -93,9 +93,8 @@ class chpl_input {
     return true;
   }
 
-  proc whereFrom() do
-    return if source == nil then ""
-           else ' with path "' + source!.path + '" offset ' + offset: string;
+  proc whereFrom(at = offset) do
+    return if source == nil then "" else ' with path "' + source!.path + '" offset ' + at: string;
 }
 
 private extern proc belfry_text_print(text: chpl_address, descriptor: int);

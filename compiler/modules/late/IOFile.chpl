@@ -52,8 +52,21 @@ record file {
   proc isOpen() do return _open != nil && _open!.descriptor != nil;
 
   proc chpl_opened() throws {
-    if !isOpen() then throw createSystemError(POSIX.EBADF, "Operation attempted on a closed file");
+    if !isOpen() then
+      throw createSystemError(POSIX.EBADF, "Operation attempted on " +
+                              if _open == nil then "an invalid file" else "closed file");
     return _open!.descriptor;
+  }
+
+  // The same, if its mode allows a writer, or else a reader.
+  proc chpl_openedFor(writing: bool) throws {
+    const opened = chpl_opened();
+    if c_fcntl(opened!.number, getFlags) & accessMode != if writing then readOnly else writeOnly then
+      return opened;
+    const method = if writing then "writer" else "reader";
+    var error = new SystemError(POSIX.EBADF, "in file." + method + ' with path "' + opened!.path + '"');
+    error.chpl_reason = if writing then ": not writeable" else ": not readable";
+    throw error;
   }
 
   proc close() throws {
@@ -84,13 +97,13 @@ record file {
 
   proc reader(param locking = false, region: range(?) = 0.., hints = ioHintSet.empty,
               in deserializer: ?t = new defaultDeserializer()) throws {
-    const source = chpl_opened(), (start, end) = chpl_ends(region);
+    const source = chpl_openedFor(writing = false), (start, end) = chpl_ends(region);
     return new fileReader(locking, t, new shared chpl_input(source, start, end), deserializer);
   }
 
   proc writer(param locking = false, region: range(?) = 0.., hints = ioHintSet.empty,
               in serializer: ?t = new defaultSerializer()) throws {
-    const target = chpl_opened(), (start, end) = chpl_ends(region);
+    const target = chpl_openedFor(writing = true), (start, end) = chpl_ends(region);
     return new fileWriter(locking, t, false, new shared chpl_output(target, start, end), serializer);
   }
 }

@@ -27,10 +27,10 @@ proc chpl_input.revert() {
 }
 
 // Throws, since the input does not hold what is `wanted`.
-proc chpl_input.fail(wanted: string) throws {
-  const details = "while reading " + wanted + whereFrom();
+proc chpl_input.fail(wanted: string, start = offset, reason = "") throws {
+  const details = "while reading " + wanted + whereFrom(start);
   if isAtEnd() then throw new EofError(details);
-  throw new BadFormatError(details);
+  throw new BadFormatError(details, "bad format" + reason);
 }
 
 // Takes the bytes of a `t`, which have been peeked at.
@@ -116,6 +116,7 @@ private proc realEnd(input, start: int) {
   return if exponentEnd > digits then exponentEnd else end;
 }
 
+// 0 if the second part lacks its `i`.
 private proc complexEnd(input) {
   const first = realEnd(input, 0);
   if isOneOf(input.peek(first), "i") then return first + 1;
@@ -124,7 +125,7 @@ private proc complexEnd(input) {
   if !isOneOf(input.peek(second), "+-") then return first;
   do second += 1; while isBlank(input.peek(second));
   second = realEnd(input, second);
-  return if isOneOf(input.peek(second), "i") then second + 1 else first;
+  return if isOneOf(input.peek(second), "i") then second + 1 else 0;
 }
 
 private proc wordEnd(input) {
@@ -135,7 +136,8 @@ private proc wordEnd(input) {
 
 private proc nameEnd(input) {
   var end = 0;
-  while digitValue(input.peek(end)) < 36 || isOneOf(input.peek(end), "_$.") do end += 1;
+  while (digitValue(input.peek(end)) < 36 || isOneOf(input.peek(end), "_$.")) &&
+        !input.holds("..", end) do end += 1;
   return end;
 }
 
@@ -158,12 +160,25 @@ proc chpl_input.scanValue(ref value: ?t, prefix = ""): bool throws {
   return true;
 }
 
+// The same, but it throws if there is none.
+proc chpl_input.expectValue(ref value: ?t) throws {
+  const start = offset;
+  if scanValue(value) then return;
+  fail(t: string, start,
+       if isComplexType(t) && realEnd(this, 0) > 0 && complexEnd(this) == 0
+         then ": missing i when reading #.# + #.#i complex"
+       else if isNumericType(t) then ": malformed number"
+       else if t == bool then ": missing expected literal" else "");
+}
+
 // `readf`
 
 private record conversion {
   // Such as `i` or `s`; 0 at the end of the format, and -1 if the input does not match it.
   var letter: int;
+  // The most bytes of a word, or with a point before it, the exact number of characters.
   var width: int;
+  var hasPoint: bool;
   // What an integer's base is written with, or the quote around a string.
   var prefix: string;
 }
@@ -198,7 +213,8 @@ private proc parseConversion(format: string, ref position: int) {
     if digitValue(byte) < 10 then found.width = 10 * found.width + digitValue(byte);
     else if isOneOf(byte, "xXbo\"'") then
       found.prefix = (if byte < 64 then "" else "0") + codepointToString((byte | 32): int(32));
-    else if !isOneOf(byte, "{@+- .deE<>^") then found.letter = byte;
+    else if isOneOf(byte, ".") then (found.hasPoint, found.width) = (true, 0);
+    else if !isOneOf(byte, "{@+- deE<>^") then found.letter = byte;
   }
   if position < format._size && format.chpl_byte(position) == "}".toByte() then position += 1;
   return found;
@@ -213,8 +229,13 @@ private proc scanAs(input, wanted: conversion, reader, ref value: ?t): bool thro
       return scanQuoted(input, wanted.prefix, value);
     if wanted.letter == "c".toByte() then return reader.chpl_readText(value, 1);
     if wanted.letter == "s".toByte() then
-      return if wanted.width > 0 then reader.chpl_readText(value, wanted.width)
+      return if wanted.hasPoint then reader.chpl_readText(value, wanted.width)
+             else if wanted.width > 0 then scanShortWord(input, wanted.width, value)
              else input.scanValue(value);
+  } else if isEnumType(t) {
+    if isOneOf(wanted.letter, "sS") then return scanThrough(string, input, wanted, reader, value);
+    if chpl_hasValues(t) && isOneOf(wanted.letter, "iun") then
+      return scanThrough(int, input, wanted, reader, value);
   } else if isNumericType(t) || t == bool {
     if isIntegralType(t) && isOneOf(wanted.letter, "iun") then
       return input.scanValue(value, wanted.prefix);
@@ -232,10 +253,21 @@ private proc scanAs(input, wanted: conversion, reader, ref value: ?t): bool thro
 // Reads a `through`, and casts it.
 private proc scanThrough(type through, input, wanted: conversion, reader, ref value) throws {
   var scanned: through;
-  const found = if through == int && isOneOf(wanted.letter, "c") then reader.readCodepoint(scanned)
+  const found = if through == string then scanAs(input, wanted, reader, scanned)
+                else if through == int && isOneOf(wanted.letter, "c") then reader.readCodepoint(scanned)
                 else input.scanValue(scanned, wanted.prefix);
   if found then value = scanned: value.type;
   return found;
+}
+
+// Takes whole characters of the next word, up to `most` bytes.
+private proc scanShortWord(input, most: int, ref value) throws {
+  input.skipBlanks();
+  var size = min(wordEnd(input), most);
+  while value.type == string && size > 0 && input.peek(size) & 0xC0 == 0x80 do size -= 1;
+  if size > 0 then value = input.textOf(value.type, size);
+  input.skip(size);
+  return size > 0;
 }
 
 private proc scanQuoted(input, quote: string, ref value) throws {

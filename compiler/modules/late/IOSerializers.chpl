@@ -144,10 +144,55 @@ private proc readParts(reader, ref deserializer, ref val) throws {
   if reader.chpl_hold().isAtEnd() then throw new EofError();
   try {
     if isArray(val) then for element in val do deserializer.deserializeValue(reader, element);
+    else if isRange(val) || isDomain(val) then readIndices(reader, deserializer, val);
+    else if isClass(val) then readObject(reader, deserializer, val);
     else val.deserialize(reader, deserializer);
   } catch end: EofError {
     throw new UnexpectedEofError("while reading " + val.type: string);
   }
+}
+
+private proc readIndices(reader, deserializer, ref val) throws {
+  if deserializer.type != defaultDeserializer || isDomain(val) && !val.isRectangular() {
+    chpl_unsupported("reading a '", val.type: string, "' in this way");
+  } else if isDomain(val) {
+    var ranges = val.dims();
+    for param d in 0..<val.rank {
+      reader.readLiteral(if d == 0 then "{" else ",");
+      readIndices(reader, deserializer, ranges(d));
+    }
+    reader.readLiteral("}");
+    val = ranges;
+  } else {
+    var r: range(val.idxType, val.bounds, strideKind.any);
+    if r.hasLowBound() then r._low = chpl_number(reader.read(r.idxType));
+    reader.readLiteral("..");
+    if r.hasHighBound() then r._high = chpl_number(reader.read(r.idxType));
+    if reader.matchLiteral("by") then r = r by reader.read(int);
+    if reader.matchLiteral("align") then r = r align reader.read(r.idxType);
+    val = r.tryCast(val.type);
+  }
+}
+
+// Into the object that there is already.
+private proc readObject(reader, ref deserializer, object) throws {
+  if isNilableClass(object) {
+    chpl_unsupported("reading a class that may be nil");
+  } else if __primitive("has member", object.type, "deserialize") {
+    object.deserialize(reader, deserializer);
+  } else {
+    var fields = deserializer.startClass(reader, object.type: string);
+    readFields(fields, object.borrow());
+    fields.endClass();
+  }
+}
+
+private proc readFields(ref fields, object): void throws {
+  if object.type == borrowed RootClass then return;
+  readFields(fields, object.super);
+  ref own = __primitive("object", object);
+  for param i in 1..<__primitive("part count", own.type) do
+    fields.readField(__primitive("field name", own.type, i), __primitive("part", own, i));
 }
 
 record defaultDeserializer {
@@ -156,7 +201,7 @@ record defaultDeserializer {
   proc ref deserializeValue(reader, ref val: ?t): void throws {
     const source = reader.chpl_hold();
     if isScalar(t) {
-      if !source.scanValue(val) then source.fail(t: string);
+      source.expectValue(val);
     } else {
       source.mark();
       source.skipBlanks();
@@ -189,7 +234,7 @@ record binaryDeserializer {
       val = deserializeType(reader, uint(8)) != 0;
     } else if isEnumType(t) {
       const ordinal = deserializeType(reader, int);
-      if ordinal < 0 || ordinal >= t.size then
+      if ordinal < 0 || ordinal >= chpl_enumSize(t) then
         throw new BadFormatError("while reading " + t: string);
       val = __primitive("convert", ordinal, t);
     } else if isSubtype(t, chpl_text) {
@@ -202,6 +247,7 @@ record binaryDeserializer {
   }
 
   proc startRecord(reader, name: string) do return new chpl_itemReader(false, reader);
+  proc startClass(reader, name: string) do chpl_unsupported("reading a class from binary data");
   proc startTuple(reader) do return new chpl_itemReader(false, reader);
   proc startList(reader) throws do
     return new chpl_itemReader(false, reader, size = reader.read(int));

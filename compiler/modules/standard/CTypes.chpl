@@ -69,8 +69,13 @@ inline operator :(p, type t: bool) where isPointer(p.type) do return number(p) !
 inline operator :(address: integral, type t) where isPointer(t) do return pointer(t, address: int);
 inline operator :(object: borrowed class?, type t) where isPointer(t) do
   return pointer(t, object: chpl_address);
-inline operator :(p: c_ptr(void), type t: class?) do return __primitive("borrow", p._raw, t);
 operator :(p, type t: string) where isPointer(p.type) do return chpl_takeText(chpl_textOf(p));
+
+inline operator :(p: c_ptr(void), type t) where isClassType(t) {
+  if isNonNilableClassType(t) then
+    compilerError("invalid cast from c_ptr(void) to ", t: string, " - cast to ", t: string, "? instead");
+  return __primitive("borrow", p._raw, t);
+}
 
 proc chpl_show(text: chpl_address, p: c_ptr(?)) do showAddress(text, number(p));
 proc chpl_show(text: chpl_address, p: c_ptrConst(?)) do showAddress(text, number(p));
@@ -113,6 +118,7 @@ inline proc c_addrOf(ref a: []) do return c_addrOf(a[lowIndex(a)]);
 inline proc c_addrOfConst(a: []) do return c_addrOfConst(a[lowIndex(a)]);
 
 private inline proc lowIndex(a: []) {
+  if !a.isRectangular() then compilerError("only a rectangular array has an address for C");
   if boundsChecking then
     __primitive("check", "halt reached - Can't create a C pointer for an array with 0 elements.",
                 a.size > 0);
@@ -122,6 +128,7 @@ private inline proc lowIndex(a: []) {
 inline proc c_ptrTo(ref x) where !isClassType(x.type) do return c_addrOf(x);
 inline proc c_ptrToConst(const ref x) where !isClassType(x.type) do return c_addrOfConst(x);
 
+proc c_ptrTo(procedure: _proc(?)) do chpl_unsupported("pointers to procedures");
 inline proc c_ptrTo(object: borrowed class?) do return object: c_ptr(void);
 inline proc c_ptrToConst(object: borrowed class?) do return object: c_ptrConst(void);
 inline proc c_ptrTo(ref s: chpl_text) do return pointer(c_ptr(c_uchar), s.chpl_ownBytes());

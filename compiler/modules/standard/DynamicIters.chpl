@@ -37,6 +37,7 @@ where tag == iterKind.follower do
 private iter deal(space, parDim: int, numTasks: int, leastChunk: int, shrinks: bool) {
   const shape = if isRange(space) then (space.size,) else space.shape, size = shape(parDim);
   const usual = if dataParTasksPerLocale > 0 then dataParTasksPerLocale else here.maxTaskPar;
+  if numTasks < 0 then warning("'numTasks' < 0, defaulting to numTasks=", usual);
   const tasks = min(if numTasks > 0 then numTasks else usual, divCeil(size, leastChunk));
   var next: atomic int;
   coforall 1..tasks {

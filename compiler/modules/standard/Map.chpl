@@ -13,12 +13,12 @@ record map {
   var _table: chpl_table(keyType, valType);
   var _lock: chpl_lockType(parSafe);
 
-  // The table grows as it must, so the last two are only taken.
   proc init(type keyType, type valType, param parSafe = false, resizeThreshold = 0.5,
             initialCapacity = 16) {
     this.keyType = keyType;
     this.valType = valType;
     this.parSafe = parSafe;
+    chpl_checkThreshold(resizeThreshold);
   }
 
   proc init=(const ref other: map(?)) {

@@ -8,10 +8,10 @@ record set {
   var _table: chpl_table(eltType, nothing);
   var _lock: chpl_lockType(parSafe);
 
-  // The table grows as it must, so the last two are only taken.
   proc init(type eltType, param parSafe = false, resizeThreshold = 0.5, initialCapacity = 16) {
     this.eltType = eltType;
     this.parSafe = parSafe;
+    chpl_checkThreshold(resizeThreshold);
   }
 
   proc init(type eltType, iterable, param parSafe = false) where iterable.type != bool {

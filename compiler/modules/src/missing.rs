@@ -30,7 +30,7 @@ const IDLE_CONFIGS: &str = "debugBulkTransfer useBulkTransfer useBulkTransferStr
 const METHODS: &str = "
     aligned alignedHigh alignedLow back boundedType boundsCheck callStackSize choice dist
     dsiNumIndices front getFieldRef head lock numColocales position reverse stridable strptime tail
-    unlock";
+    these unlock";
 
 /// Of the modules that we have in part.
 const MEMBERS: [(&str, &str); 11] = [

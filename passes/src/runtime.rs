@@ -19,6 +19,8 @@ pub fn obstacle_of(entry: Runtime) -> ObstacleKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextCall {
     New,
+    /// A kernel's lines are whole, so this changes nothing there.
+    ComesFirst,
     /// It takes the text, a pointer and a size.
     Bytes,
     /// It takes the text and one value.
@@ -29,6 +31,7 @@ impl TextCall {
     pub fn of(symbol: &str) -> Option<Self> {
         Some(match Runtime::of(symbol)? {
             Runtime::TextNew => Self::New,
+            Runtime::TextComesFirst => Self::ComesFirst,
             Runtime::TextBytes => Self::Bytes,
             Runtime::TextCString => Self::Piece(PieceKind::CString),
             Runtime::TextInt => Self::Piece(PieceKind::Int),

@@ -20,6 +20,7 @@ pub use turns::{Turn, Turns, User};
 
 use crate::compiled::{Header, Label, SourceLine};
 use crate::diagnostics::{self, Event};
+use crate::leaks::{self, Kind};
 use crate::memory::HostMemory;
 use crate::task::{self, Locale};
 
@@ -47,7 +48,8 @@ pub fn create(declaration: &Declaration) -> *mut Array {
     }
     let storage = Storage::new(declaration, size);
     diagnostics::trace_storage(Some(declaration.line), "allocate", &storage);
-    Header::create(storage, declaration.element_size, &dims)
+    let array = Header::create(storage, declaration.element_size, &dims);
+    leaks::note(array, declaration.line, Kind::Array, size)
 }
 
 /// Assigns one array to another of the same shape.

@@ -13,14 +13,14 @@ use std::sync::{Mutex, MutexGuard, OnceLock};
 use crate::lock::lock;
 use crate::system::{self, Channel};
 use crate::text::parse;
-use crate::{output, profile, settings};
+use crate::{leaks, output, profile, settings};
 use command_line::Options;
 
 /// The module of the configs that every program has.
 const BUILT_IN: &str = "Built-in";
 
 /// Those that `apply_built_ins` does not read are accepted for the sake of upstream's scripts.
-const BUILT_INS: [(&str, &str); 11] = [
+const BUILT_INS: [(&str, &str); 13] = [
     ("dataParTasksPerLocale", "int(64)"),
     ("dataParIgnoreRunningTasks", "bool"),
     ("dataParMinGranularity", "int(64)"),
@@ -30,6 +30,8 @@ const BUILT_INS: [(&str, &str); 11] = [
     ("gpuProfile", "bool"),
     ("gpuTrace", "string"),
     ("gpuUseStreamPerTask", "bool"),
+    ("memLeaks", "bool"),
+    ("memLeaksLog", "string"),
     ("memTrack", "bool"),
     ("numLocales", "int(64)"),
 ];
@@ -128,11 +130,19 @@ impl Configs {
             output::fail(self.origin_of("numLocales"), "not supported yet: more than one locale");
         }
         let wants_profile = self.built_in("gpuProfile", "bool", boolean).unwrap_or(false);
-        let trace = self.value(BUILT_IN, "gpuTrace").filter(|path| !path.is_empty());
-        let trace = trace.map(|path| Path::new(OsStr::from_bytes(path.as_bytes())));
-        if let Err(message) = profile::start(wants_profile, trace) {
+        if let Err(message) = profile::start(wants_profile, self.built_in_path("gpuTrace")) {
             output::fail(self.origin_of("gpuTrace"), message);
         }
+        let prints = self.built_in("memLeaks", "bool", boolean).unwrap_or(false);
+        leaks::start(leaks::Wanted {
+            prints,
+            log: self.built_in_path("memLeaksLog").map(Path::to_owned),
+        });
+    }
+
+    fn built_in_path(&self, name: &str) -> Option<&Path> {
+        let path = self.value(BUILT_IN, name).filter(|path| !path.is_empty())?;
+        Some(Path::new(OsStr::from_bytes(path.as_bytes())))
     }
 
     fn built_in<T>(&self, name: &str, kind: &str, parse: fn(&[u8]) -> Option<T>) -> Option<T> {

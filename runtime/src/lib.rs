@@ -14,6 +14,7 @@ pub mod entry;
 mod gpu;
 mod iterator;
 mod launch;
+mod leaks;
 mod lock;
 mod memory;
 mod output;

@@ -20,6 +20,8 @@ pub struct Diagnostic {
     /// The procedure that holds `span`, printed first as `In function 'f':`.
     pub context: Option<Note>,
     pub notes: Vec<Note>,
+    /// The calls that have instantiated that procedure, innermost first.
+    pub callers: Vec<Note>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +42,14 @@ impl Diagnostic {
     /// The user's mistake.
     pub fn error(span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
         let (span, message) = (span.into(), message.into());
-        Self { severity: Severity::Error, message, span, context: None, notes: Vec::new() }
+        Self {
+            severity: Severity::Error,
+            message,
+            span,
+            context: None,
+            notes: Vec::new(),
+            callers: Vec::new(),
+        }
     }
 
     /// Valid Chapel that Belfry cannot compile yet.

@@ -32,6 +32,9 @@ impl Diagnostic {
                 text += &excerpt(sources, span, level, color);
             }
         }
+        for caller in &self.callers {
+            text += &format!("  {}", line(sources, caller.span, &caller.message));
+        }
         text
     }
 }

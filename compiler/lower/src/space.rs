@@ -196,7 +196,11 @@ impl<'p> Body<'_, 'p> {
     pub fn bind_index(&mut self, index: VariableId, space: &Space<'p>, positions: Vec<Value>) {
         let place = match &space.contents {
             Contents::Indices(axes) => {
-                Place::Value(self.index_at(axes, &positions, self.program.type_of(index)))
+                let ty = self.program.type_of(index);
+                if !space.bounded {
+                    self.check_representable(axes, &positions, ty);
+                }
+                Place::Value(self.index_at(axes, &positions, ty))
             }
             Contents::Array(array) => Place::at(*array, &positions),
             Contents::Tuple(tuple) => self.part(tuple.clone(), Step::Component(positions[0])),
@@ -231,6 +235,19 @@ impl<'p> Body<'_, 'p> {
         });
         let indices: Vec<_> = indices.collect();
         if index_type == ty { indices[0] } else { self.b.tuple(&indices) }
+    }
+
+    /// An unbounded range of a narrow type runs out of indices.
+    fn check_representable(&mut self, axes: &[Axis], positions: &[Value], ty: TypeId) {
+        if self.unit.checks && self.program.types.int(ty).is_some_and(|int| int.bits < 64) {
+            let [wide, narrow] = [TypeId::INT, ty].map(|ty| self.index_at(axes, positions, ty));
+            let kept = self.convert(narrow, ty, TypeId::INT);
+            self.check(
+                |b| b.compare(IntPredicate::Equal, wide, kept),
+                "Loop over unbounded range surpassed representable values",
+                &[],
+            );
+        }
     }
 }
 

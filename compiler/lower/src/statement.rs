@@ -2,9 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_dialects::{Builder, Purpose, Type, Value};
-use belfry_typed::{
-    self as typed, Expr, ExprKind, FunctionId, Holds, Management, Stmt, StmtKind, VariableId,
-};
+use belfry_typed::{self as typed, Expr, ExprKind, FunctionId, Holds, Stmt, StmtKind, VariableId};
 use rustc_hash::FxHashMap;
 
 use crate::body::Body;
@@ -146,9 +144,7 @@ impl<'p> Body<'_, 'p> {
     /// A variable may borrow from a temporary in its value, which then lasts as long as it does.
     fn first_value(&mut self, id: VariableId, value: &'p Expr) -> Value {
         let variable = &self.program.variables[id];
-        if !variable.keeps_temporaries
-            && !self.program.types.holds_class(variable.stored, Management::Borrowed)
-        {
+        if !variable.keeps_temporaries && !self.program.types.holds_borrow(variable.stored) {
             return self.scoped(|body| body.take(value));
         }
         match variable.owner {

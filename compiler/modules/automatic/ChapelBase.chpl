@@ -25,12 +25,21 @@ inline proc chpl_destroy(ref x) {
   }
 }
 
+// Gives the new array `target` the elements of `source`, which are then not destroyed with it.
+proc chpl_takeElements(ref target: [], in source: []) {
+  __primitive("array copy", target, source);
+  __primitive("array free", __primitive("give up", source));
+}
+
 pragma "last resort"
 inline operator <=>(ref a, ref b) {
   const first = a;
   a = b;
   b = first;
 }
+
+operator ==(a: nothing, b: nothing) param do return true;
+operator !=(a: nothing, b: nothing) param do return false;
 
 // Negative, zero or positive, as `a` is below, at or above `b`.
 inline proc chpl_compareMixed(a: integral, b: integral): int {

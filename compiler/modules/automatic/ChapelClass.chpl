@@ -38,6 +38,7 @@ proc chpl_isA(object: borrowed class, type t) do return chpl_opaque(object.type 
 pragma "dispatch"
 proc chpl_className(object: borrowed class) do return chpl_opaque(__primitive("object", object).type: string);
 
+pragma "needs object"
 inline proc chpl_unwrap(object, type t) {
   if boundsChecking then __primitive("check", "halt reached - argument to ! is nil", object != nil);
   return __primitive("borrow", object, t);

@@ -32,7 +32,7 @@ class NilClassError: Error {
 }
 
 class ClassCastError: Error {
-  override proc message() do return "cannot cast class to type - class is not a subtype";
+  override proc message() do return "cannot cast class to type - runtime types not compatible";
 }
 
 // One of the errors of several tasks.

@@ -11,6 +11,7 @@ private extern proc belfry_text_c_string(text: chpl_address, data: chpl_cString)
 private extern proc belfry_text_int(text: chpl_address, value: int);
 private extern proc belfry_text_uint(text: chpl_address, value: uint);
 private extern proc belfry_text_real(text: chpl_address, value: real);
+private extern proc belfry_text_comes_first(text: chpl_address);
 private extern proc belfry_text_print(text: chpl_address, descriptor: int);
 private extern proc belfry_text_fail(text: chpl_address, site: chpl_cString);
 
@@ -28,9 +29,9 @@ private extern proc belfry_format_end(text: chpl_address): int;
 private param standardOutput = 1;
 
 proc write() { }
-proc write(values...) do belfry_text_print(chpl_textOf((...values)), standardOutput);
+proc write(values...) do belfry_text_print(outputOf((...values)), standardOutput);
 proc writeln() do write("\n");
-proc writeln(values...) do belfry_text_print(chpl_textOf((...values), "\n"), standardOutput);
+proc writeln(values...) do belfry_text_print(outputOf((...values), "\n"), standardOutput);
 proc writef(format: string) do belfry_text_print(finish(startFormat(format)), standardOutput);
 proc writef(format: string, values...) do
   belfry_text_print(finish(startFormat(format, (...values))), standardOutput);
@@ -45,6 +46,16 @@ proc string.chpl_format(values...) do return chpl_takeText(finish(startFormat(th
 inline proc chpl_textOf(values...) {
   const text = belfry_text_new();
   for value in values do chpl_show(text, value);
+  return text;
+}
+
+// The same for standard output. The user's code may print too, while it shows or yields a value.
+private inline proc outputOf(values...) {
+  const text = belfry_text_new();
+  for value in values {
+    if __primitive("runs user's code", value) then belfry_text_comes_first(text);
+    chpl_show(text, value);
+  }
   return text;
 }
 

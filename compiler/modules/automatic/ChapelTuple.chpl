@@ -36,8 +36,8 @@ inline operator **(a, b) where pairsUp(a.type, b.type) do return each("**", a, b
 inline operator &(a, b) where pairsUp(a.type, b.type) do return each("&", a, b);
 inline operator |(a, b) where pairsUp(a.type, b.type) do return each("|", a, b);
 inline operator ^(a, b) where pairsUp(a.type, b.type) do return each("^", a, b);
-inline operator <<(a, b) where pairsUp(a.type, b.type) do return each("<<", a, b);
-inline operator >>(a, b) where pairsUp(a.type, b.type) do return each(">>", a, b);
+inline operator <<(a, b) where pairsUp(a.type, b.type) do return each("<<", widened(a, b), b);
+inline operator >>(a, b) where pairsUp(a.type, b.type) do return each(">>", widened(a, b), b);
 inline operator +(a: _tuple) do return a;
 inline operator -(a: _tuple) do return each("negate", a, a);
 inline operator ~(a: _tuple) do return each("~", a, a);
@@ -55,6 +55,10 @@ private inline proc each(param op: string, a, b, param first = 0) {
   if first == size - 1 then return (apply(op, side(a, first), side(b, first)),);
   else return (apply(op, side(a, first), side(b, first)), (...each(op, a, b, first + 1)));
 }
+
+// A number that is shifted by a tuple has the type of its components, if it fits that.
+private inline proc widened(x, amounts) do
+  return if !isTuple(x) && isCoercible(x.type, amounts(0).type) then x: amounts(0).type else x;
 
 private inline proc side(x, param i: int) do return if isTuple(x) then x(i) else x;
 

@@ -6,6 +6,17 @@ proc isGenericType(type t) param do return __primitive("is generic", t);
 proc isGeneric(type t) param do return isGenericType(t);
 proc isDefaultInitializable(type t) param do return __primitive("has default", t);
 proc isDefaultInitializable(x) param do return isDefaultInitializable(x.type);
+proc isCopyable(type t) param do return __primitive("is copyable", t) && !mustKeepObject(t);
+proc isAssignable(type t) param do return __primitive("is assignable", t) && !mustKeepObject(t);
+proc isConstCopyable(type t) param do return isCopyable(t) && !__primitive("holds owned", t);
+proc isConstAssignable(type t) param do return isAssignable(t) && !__primitive("holds owned", t);
+proc isCopyable(x) param do return isCopyable(x.type);
+proc isAssignable(x) param do return isAssignable(x.type);
+proc isConstCopyable(x) param do return isConstCopyable(x.type);
+proc isConstAssignable(x) param do return isConstAssignable(x.type);
+// A copy would leave it nil, which it cannot be.
+private proc mustKeepObject(type t) param do return __primitive("holds owned", t) && !isDefaultInitializable(t);
+
 proc isNothingType(type t) param do return t == nothing;
 proc isNothing(type t) param do return t == nothing;
 proc isNothing(x) param do return x.type == nothing;
@@ -25,7 +36,7 @@ proc isUnionType(type t) param do return __primitive("is union", t);
 proc isRangeType(type t) param do return isSubtype(t, range(?));
 proc isDomainType(type t) param do return isSubtype(t, domain(?));
 proc isArrayType(type t) param do return isSubtype(t, _array);
-proc isPODType(type t) param do return __primitive("is plain", t);
+proc isPODType(type t) param do return __primitive("is pod", t);
 proc isImagType(type t) param do return __primitive("is builtin", t, "_imag");
 proc isComplexType(type t) param do return __primitive("is builtin", t, "_complex");
 proc isBytesType(type t) param do return __primitive("is builtin", t, "_bytes");
@@ -135,8 +146,12 @@ inline proc max(type t: _tuple) {
 }
 
 inline proc integral.safeCast(type t: integral) {
-  if boundsChecking then
-    __primitive("check", "halt reached - casting {} to " + t: string + " would change its value",
-                this >= min(t) && this <= max(t), this: int);
+  param start = "halt reached - bad cast from " + this.type: string, end = " to " + t: string;
+  param below = if isUintType(t) then " less than 0" else " with a value less than the minimum of " + t: string;
+  if boundsChecking {
+    __primitive("check", start + below + end, this >= min(t));
+    __primitive("check", start + " with a value greater than the maximum of " + t: string + end,
+                this <= max(t));
+  }
   return this: t;
 }

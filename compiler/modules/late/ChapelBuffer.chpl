@@ -27,7 +27,7 @@ record chpl_buffer {
     this.capacity = capacity;
   }
 
-  inline proc box(slot: int) ref do return __primitive("dereference", data, slot);
+  inline proc box(slot: int) ref lifetime return this do return __primitive("dereference", data, slot);
   inline proc this(slot: int) ref do return box(slot).value;
   inline proc address(slot: int) do
     return __primitive("convert", __primitive("address", box(slot)), chpl_cString);

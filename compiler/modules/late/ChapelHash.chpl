@@ -28,6 +28,8 @@ proc chpl_hash(const x: ?t): uint {
     for element in x do hash = 31 * hash + chpl_hash(element);
   } else if isDomainType(t) {
     compilerError("a domain has no hash");
+  } else if __primitive("has own operator", t, "==") {
+    compilerError("'", t: string, "' has its own '==', so it needs a 'hash' method that agrees with that");
   } else {
     for param i in 0..<__primitive("part count", t) do
       hash = 31 * hash + chpl_hash(__primitive("part", x, i));

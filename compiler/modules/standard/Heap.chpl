@@ -38,7 +38,7 @@ inline proc heap.top() {
   return _elements[0];
 }
 
-proc ref heap.push(in element: eltType) {
+proc ref heap.push(in element: eltType) lifetime this < element {
   const guard = chpl_guarding(_lock);
   var i = size;
   _elements.pushBack(element);

@@ -148,7 +148,7 @@ iter list.these(param tag: iterKind, followThis) ref where tag == iterKind.follo
 // Changes
 
 // Returns the new element's index.
-proc ref list.pushBack(in x: eltType) {
+proc ref list.pushBack(in x: eltType) lifetime this < x {
   const guard = chpl_guarding(_lock);
   chpl_openGap(_size, 1);
   chpl_put(chpl_boxAt(_size - 1), x);
@@ -174,7 +174,7 @@ proc ref list.chpl_insertAll(at: int, other) {
 }
 
 // False if `idx` is not an index or the size.
-proc ref list.insert(idx: int, in x: eltType) {
+proc ref list.insert(idx: int, in x: eltType) lifetime this < x {
   const guard = chpl_guarding(_lock);
   if idx < 0 || idx > _size then return false;
   chpl_openGap(idx, 1);
@@ -189,7 +189,7 @@ proc ref list.insert(idx: int, other) where isSequence(other.type) && other.type
   return true;
 }
 
-proc ref list.replace(i: int, in x: eltType) {
+proc ref list.replace(i: int, in x: eltType) lifetime this < x {
   const guard = chpl_guarding(_lock);
   if i < 0 || i >= _size then return false;
   chpl_slot(i) = x;

@@ -89,7 +89,7 @@ proc map.valuesToArray() do return for value in values() do value;
 // Changes
 
 // False if the key is there already.
-proc ref map.add(in k: keyType, in v: valType) {
+proc ref map.add(in k: keyType, in v: valType) lifetime this < k, this < v {
   const guard = chpl_guarding(_lock);
   if _table.find(k) >= 0 then return false;
   _table.add(k, v);
@@ -97,14 +97,14 @@ proc ref map.add(in k: keyType, in v: valType) {
 }
 
 // False if the key is missing.
-proc ref map.replace(const k: keyType, in v: valType) {
+proc ref map.replace(const k: keyType, in v: valType) lifetime this < v {
   const guard = chpl_guarding(_lock), entry = _table.find(k);
   if entry < 0 then return false;
   _table.values[entry] = v;
   return true;
 }
 
-proc ref map.addOrReplace(in k: keyType, in v: valType) {
+proc ref map.addOrReplace(in k: keyType, in v: valType) lifetime this < k, this < v {
   const guard = chpl_guarding(_lock), entry = _table.find(k);
   if entry < 0 then _table.add(k, v); else _table.values[entry] = v;
 }

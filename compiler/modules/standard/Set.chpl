@@ -49,7 +49,7 @@ iter set.these() const ref {
 
 proc set.toArray() do return for x in this do x;
 
-proc ref set.add(in element: eltType) {
+proc ref set.add(in element: eltType) lifetime this < element {
   const guard = chpl_guarding(_lock);
   if _table.find(element) < 0 then _table.add(element, none);
 }

@@ -81,6 +81,7 @@ items! {
         Alignment = "chpl_alignment" in Irregular,
         Aligned = "chpl_aligned" in Irregular,
         Unpack = "chpl_unpack" in Table,
+        TakeElements = "chpl_takeElements",
         Attach = "chpl_attach",
         Reattach = "chpl_reattach",
         Detached = "chpl_detached",

@@ -16,6 +16,8 @@ pub struct Request {
     pub emulated_only: bool,
     /// Whether the error for an unknown name offers a similar one.
     pub suggests: bool,
+    /// Whether every module may leave errors unhandled, as a prototype module may.
+    pub permits_unhandled: bool,
 }
 
 /// A file of the user's that is not on the command line.

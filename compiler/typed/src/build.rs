@@ -21,6 +21,8 @@ impl Function {
             is_declared: false,
             inline: false,
             is_trusted: false,
+            lifetimes: Vec::new(),
+            needs_object: false,
             host_only: false,
             in_library,
         }
@@ -74,7 +76,13 @@ impl Program {
             self.variables.push(Variable { owner, holds, constant: false, ..*original })
         });
         let (parameters, body) = (parameters.collect(), Body::Chapel(Block::default()));
-        self.functions.push(Function { parameters, body, inline: false, ..self.functions[model] })
+        self.functions.push(Function {
+            parameters,
+            body,
+            lifetimes: Vec::new(),
+            inline: false,
+            ..self.functions[model]
+        })
     }
 
     /// The parameters of a forwarder, as arguments. It gives up those that it owns.

@@ -138,11 +138,20 @@ pub struct Elemental {
     pub shared: Vec<VariableId>,
     /// Whether elements must be computed one by one, in order.
     pub serial: bool,
+    /// Whether that is only for the iterators that it runs over, whose parallel overloads would do too.
+    pub is_divisible: bool,
 }
 
 impl Elemental {
     pub fn new(iterands: Vec<Iterand>, value: Expr) -> Self {
-        Self { iterands, privates: Block::default(), value, shared: Vec::new(), serial: false }
+        Self {
+            iterands,
+            privates: Block::default(),
+            value,
+            shared: Vec::new(),
+            serial: false,
+            is_divisible: false,
+        }
     }
 
     /// The place that each element is read from, as in `A[Indices]` or `Points.x`.

@@ -26,6 +26,17 @@ impl Stmt {
         }
     }
 
+    /// The same, or else it goes to the end of a block further out.
+    pub fn jumps(&self) -> bool {
+        match &self.kind {
+            StmtKind::Exit(_) => true,
+            StmtKind::Block(block) => {
+                block.label.is_none() && block.statements.last().is_some_and(Stmt::jumps)
+            }
+            _ => self.returns(),
+        }
+    }
+
     fn falls_through(&self, program: &Program) -> bool {
         match &self.kind {
             StmtKind::Return(_) | StmtKind::Exit(_) | StmtKind::Throw(_) => false,

@@ -87,12 +87,24 @@ pub struct Function {
     /// False for the entry point and the modules' initialisers, which messages do not name.
     pub is_declared: bool,
     pub inline: bool,
-    /// Its author answers for its lifetimes, by `pragma "unsafe"` or a `lifetime` clause.
+    /// Its author answers for its lifetimes, by `pragma "unsafe"`.
     pub is_trusted: bool,
+    pub lifetimes: Vec<Lifetime>,
+    /// It halts if its first argument is nil.
+    pub needs_object: bool,
     /// `pragma "no gpu codegen"`
     pub host_only: bool,
     /// Part of the standard library, whose errors are reported at the user's call.
     pub in_library: bool,
+}
+
+/// One part of a `lifetime` clause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lifetime {
+    /// The result lasts as long as this does.
+    Returns(VariableId),
+    /// So the function may store the borrows of `longer` in `shorter`.
+    Within { shorter: VariableId, longer: VariableId },
 }
 
 /// Both functions take the method's receiver first.

@@ -142,7 +142,7 @@ pub struct Record {
     pub fields: Vec<Field>,
     /// Whether it has a `deinit` of its own.
     pub has_deinit: bool,
-    /// Whether it has an `init=` of its own.
+    /// Whether it has an `init=` of its own, or a `postinit` that runs after each copy.
     pub has_copy_init: bool,
     /// Whether tasks communicate through it, as through an atomic variable. By default they share
     /// it, and so does a procedure with its caller.
@@ -303,6 +303,34 @@ impl Types {
             Type::Array(array) => self.holds_class(array.element, management),
             Type::Record(record) if self.records[record].has_copy_init => false,
             _ => self.parts(ty).into_iter().any(|part| self.holds_class(part, management)),
+        }
+    }
+
+    /// Whether a value of this type is a borrow, or has one outside any object.
+    pub fn holds_borrow(&self, ty: TypeId) -> bool {
+        self.holds_borrow_beyond(ty, &mut Vec::new())
+    }
+
+    /// A container points to its elements, which may hold that very container.
+    fn holds_borrow_beyond(&self, ty: TypeId, followed: &mut Vec<TypeId>) -> bool {
+        match &self[ty] {
+            Type::Class(class) => class.management == Management::Borrowed,
+            _ if let Some(array) = self.array_like(ty) => {
+                self.holds_borrow_beyond(array.element, followed)
+            }
+            &Type::Pointer(target)
+                if matches!(self[target], Type::Record(_)) && !followed.contains(&target) =>
+            {
+                followed.push(target);
+                self.holds_borrow_beyond(target, followed)
+            }
+            Type::Tuple(parts) => {
+                parts.iter().any(|&part| self.holds_borrow_beyond(part, followed))
+            }
+            Type::Record(id) => {
+                self.records[*id].fields.iter().any(|it| self.holds_borrow_beyond(it.ty, followed))
+            }
+            _ => false,
         }
     }
 

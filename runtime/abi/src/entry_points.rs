@@ -195,6 +195,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         TextUint = belfry_text_uint(text: Pointer, value: Int64): [Reads, Writes];
         TextReal = belfry_text_real(text: Pointer, value: Real): [Reads, Writes];
         TextWord = belfry_text_word(text: Pointer, word: Int64): [Reads, Writes];
+        TextComesFirst = belfry_text_comes_first(text: Pointer): [Anything];
         TextPrint = belfry_text_print(text: Pointer, descriptor: Int64): [Anything];
         TextPrintf = belfry_text_printf(text: Pointer, line: Pointer): [Anything];
         TextWarn = belfry_text_warn(text: Pointer, line: Pointer): [Anything];

@@ -63,6 +63,7 @@ impl<'a> Header<'a> {
     /// # Safety
     /// `array` came from [`Header::create`] or [`Header::view`], and is not used again.
     pub unsafe fn free(array: *mut Array) {
+        crate::leaks::forget(array);
         // SAFETY: the header owns one reference to its storage, and its own memory.
         unsafe {
             if (*array).domain != 0 {

@@ -3,13 +3,15 @@
 use std::ffi::c_char;
 
 use crate::compiled::SourceLine;
+use crate::leaks::{self, Kind};
 use crate::memory;
 use crate::text::Text;
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_allocate(line: *const c_char, size: i64) -> *mut u8 {
     // SAFETY: the source line is a constant.
-    memory::allocate(unsafe { SourceLine::new(line) }, size as usize)
+    let line = unsafe { SourceLine::new(line) };
+    leaks::note(memory::allocate(line, size as usize), line, Kind::Buffer, size as usize)
 }
 
 #[unsafe(no_mangle)]
@@ -18,14 +20,19 @@ pub unsafe extern "C" fn belfry_reallocate(
     memory: *mut u8,
     size: i64,
 ) -> *mut u8 {
+    leaks::forget(memory);
     // SAFETY: the source line is a constant, and the memory is null or from `belfry_allocate`.
     let (line, moved) =
         unsafe { (SourceLine::new(line), libc::realloc(memory.cast(), size as usize)) };
-    if moved.is_null() { memory::exhausted(line, size as usize) } else { moved.cast() }
+    if moved.is_null() {
+        memory::exhausted(line, size as usize)
+    }
+    leaks::note(moved.cast(), line, Kind::Buffer, size as usize)
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_deallocate(memory: *mut u8) {
+    leaks::forget(memory);
     // SAFETY: it is null, or from `belfry_allocate`.
     unsafe { libc::free(memory.cast()) }
 }

@@ -1,6 +1,8 @@
 //! Building a text and printing it. A function that takes a `Box<Text>` consumes the text.
 
+use std::cell::Cell;
 use std::ffi::{CStr, c_char};
+use std::{mem, ptr};
 
 use super::slice;
 use crate::compiled::SourceLine;
@@ -44,10 +46,29 @@ pub extern "C" fn belfry_text_real(text: &mut Text, value: f64) {
     text.write(Value::Real(value));
 }
 
+thread_local! {
+static UNFINISHED: Cell<*mut Text> = const { Cell::new(ptr::null_mut()) };
+}
+
+/// Says that `text` is for standard output, so that what it holds comes before anything that this
+/// task prints meanwhile.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_text_comes_first(text: *mut Text) {
+    if UNFINISHED.get().is_null() {
+        UNFINISHED.set(text);
+    }
+}
+
 /// Prints to standard output (1) or error (2), once this task's kernels are done.
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_text_print(text: Box<Text>, descriptor: i64) {
     task::wait();
+    let unfinished = UNFINISHED.take();
+    if !unfinished.is_null() && !ptr::eq(unfinished, &*text) {
+        // SAFETY: it is live until it is printed, and the code that adds to it is waiting for this call.
+        output::print(Channel::Output, &mem::take(unsafe { &mut (*unfinished).bytes }));
+        UNFINISHED.set(unfinished);
+    }
     output::print(Channel::of(descriptor), &text.bytes);
 }
 

@@ -23,7 +23,7 @@ module Right {
   const secret = "right's";
 }
 
-module Unused { writeln("never"); }
+module Outer { module Unused { writeln("never"); } }
 
 module Main {
   use Left;

@@ -110,6 +110,7 @@ impl<'a> Compilation<'a> {
             checks: options.checks,
             emulated_only: options.gpu == Gpu::Emulated,
             suggests: !options.quiet,
+            permits_unhandled: options.permits_unhandled,
         };
         let find_module = |wanted: belfry_resolve::Wanted, sources: &mut SourceMap| {
             files::find_module(wanted, options, sources)
@@ -119,12 +120,12 @@ impl<'a> Compilation<'a> {
         });
         self.diagnostics.extend(resolved.diagnostics);
         let mut program = resolved.program.ok_or(Failed)?;
-        if options.lifetime_checks {
-            let mistakes = self.timed("check", |_| belfry_check::check(&program));
-            if !mistakes.is_empty() {
-                self.diagnostics.extend(mistakes);
-                return Err(Failed);
-            }
+        let checks =
+            belfry_check::Checks { lifetimes: options.lifetime_checks, nil: options.nil_checks };
+        let mistakes = self.timed("check", |_| belfry_check::check(&program, checks));
+        if !mistakes.is_empty() {
+            self.diagnostics.extend(mistakes);
+            return Err(Failed);
         }
         self.timed("transform", |_| belfry_transform::run(&mut program));
         Ok(program)

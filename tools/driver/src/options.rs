@@ -16,6 +16,10 @@ pub struct Options {
     pub checks: bool,
     /// Whether a program is refused if a reference or a borrow may outlive what it names.
     pub lifetime_checks: bool,
+    /// Whether it is refused for using an object that a variable surely lacks.
+    pub nil_checks: bool,
+    /// Whether every module may leave errors unhandled, as a prototype module may.
+    pub permits_unhandled: bool,
     pub optimize: bool,
     pub disabled: Vec<Optimization>,
     pub debug: bool,

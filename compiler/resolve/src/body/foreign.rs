@@ -1,6 +1,6 @@
 //! `extern`, `export` and `require`.
 
-use belfry_diagnostics::Span;
+use belfry_diagnostics::{Diagnostic, Span};
 use belfry_syntax::ast::{self, AssignOp, Ident, Intent, Linkage, Pattern, VarKind};
 use belfry_typed::{
     Access, Block, Body, CArgument, CType, Constant, Expr, Foreign, Function, FunctionId, Link,
@@ -214,6 +214,14 @@ impl<'a> BodyResolver<'_, 'a> {
         }
         let (name, access) =
             (self.c_name(&decl.linkage, decl.name)?, Access::Call { arguments, variadic: None });
+        if let Some(&(first, _)) =
+            self.program.foreign.exports.iter().find(|(_, link)| link.name == name)
+        {
+            let mistake = Diagnostic::error(span, format!("'{name}' is exported twice"));
+            return Err(mistake
+                .with_note(self.program.functions[first].span, "the first time is here")
+                .into());
+        }
         self.program.foreign.exports.push((function, Link { name, access, result }));
         let entry = &mut self.program.functions[function];
         (entry.parameters, entry.body) = (parameters, Body::Chapel(Block::new(vec![call.into()])));

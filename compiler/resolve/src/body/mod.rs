@@ -28,7 +28,7 @@ use belfry_typed::{
 use call::{RefOverloads, Returns};
 pub use program::resolve_program;
 use rustc_hash::FxHashSet;
-use stmt::Enclosing;
+use stmt::{Enclosing, Tries};
 use value::{Construction, Move};
 
 use crate::declarations::{Binding, Declarations, Loader, ScopeId};
@@ -52,8 +52,7 @@ struct BodyResolver<'r, 'a> {
     /// The variables of its `out` and `inout` formals.
     outputs: Vec<VariableId>,
     enclosing: Vec<Enclosing>,
-    /// How many `try` statements with a `catch` are around.
-    handlers: usize,
+    tries: Tries,
     /// Outermost first.
     moves: Vec<Move>,
     /// The record being built, in the first phase of an initializer.
@@ -91,7 +90,7 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
             returns: None,
             outputs: Vec::new(),
             enclosing: Vec::new(),
-            handlers: 0,
+            tries: Tries::default(),
             moves: Vec::new(),
             construction: None,
             ref_overloads: RefOverloads::default(),

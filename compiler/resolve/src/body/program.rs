@@ -1,6 +1,6 @@
 //! The program as a whole: what runs, and in which order.
 
-use belfry_diagnostics::{Diagnostic, Span};
+use belfry_diagnostics::{Diagnostic, FileId, Span};
 use belfry_typed::{
     Block, Body, Expr, Function, Holds, Name, NodeMut, Program, Stmt, TypeId, Variable, VariableId,
 };
@@ -49,7 +49,7 @@ impl<'a> BodyResolver<'_, 'a> {
         self.loader().load_automatic_modules(span)?;
         let given = self.loader().load_given_files(files)?;
         let main_module = self.main_module(&given, span)?;
-        let UsersCode { order, main, deinits } = self.users_code(main_module, span)?;
+        let UsersCode { order, main, deinits } = self.users_code(main_module, &given, span)?;
         for mistake in self.decls.mistakes_in_signatures() {
             self.report(mistake.into());
         }
@@ -71,13 +71,18 @@ impl<'a> BodyResolver<'_, 'a> {
         self.check_settings_were_used()
     }
 
-    /// Resolves the modules that `main_module` needs, and its `main`. A body that is resolved late
+    /// Resolves the modules that are `given` or needed, and `main`. A body that is resolved late
     /// can bring in one more module, so this repeats until none does.
-    fn users_code(&mut self, main_module: ModuleId, span: Span) -> Result<UsersCode> {
+    fn users_code(
+        &mut self,
+        main_module: ModuleId,
+        given: &[ModuleId],
+        span: Span,
+    ) -> Result<UsersCode> {
         let (mut listed, mut resolved) = (Vec::new(), Vec::new());
         let (mut main, mut deinits) = (None, FxHashMap::default());
         loop {
-            let order = self.initialization_order(main_module);
+            let order = self.initialization_order(main_module, given);
             if let Some(&module) = order.iter().find(|module| !listed.contains(*module)) {
                 self.loader().list_uses(module)?;
                 listed.push(module);
@@ -146,20 +151,26 @@ impl<'a> BodyResolver<'_, 'a> {
     }
 
     fn main_module(&self, given: &[ModuleId], span: Span) -> Result<ModuleId> {
-        let users = || {
+        let in_files = |files: &[FileId]| -> Vec<_> {
             self.decls
                 .modules
-                .iter_enumerated()
-                .filter(|(_, module)| self.request.files.contains(&module.span.file))
+                .indices()
+                .filter(|&id| files.contains(&self.decls.modules[id].span.file))
+                .collect()
         };
         if let Some(name) = &self.request.main_module {
-            let found = users().find(|(_, module)| module.name == name.as_str());
+            let users = in_files(&[&self.request.files[..], &self.decls.required_files].concat());
+            let found = users.into_iter().find(|&id| self.qualified_name(id) == *name);
             let message =
                 format!("--main-module names '{name}', which is not a module of the given files");
-            return found.map(|(id, _)| id).ok_or_else(|| Diagnostic::error(None, message).into());
+            return found.ok_or_else(|| Diagnostic::error(None, message).into());
         }
-        let with_main: Vec<_> =
-            users().filter(|(id, _)| self.main_span(*id).is_some()).map(|(id, _)| id).collect();
+        let with_main = |files| {
+            Vec::from_iter(in_files(files).into_iter().filter(|&id| self.main_span(id).is_some()))
+        };
+        let with_main = Some(with_main(&self.request.files))
+            .filter(|it| !it.is_empty())
+            .unwrap_or_else(|| with_main(&self.decls.required_files));
         match (with_main.as_slice(), given) {
             ([only], _) | ([], [only]) => Ok(*only),
             ([], _) => error(
@@ -170,6 +181,15 @@ impl<'a> BodyResolver<'_, 'a> {
                 self.main_span(*second).unwrap_or(span),
                 "several modules define 'main'; choose one with --main-module",
             ),
+        }
+    }
+
+    /// As in `Outer.Inner`. A file with no `module` around its own adds nothing.
+    fn qualified_name(&self, module: ModuleId) -> String {
+        let Module { name, parent, .. } = self.decls.modules[module];
+        match parent.filter(|&parent| !self.decls.modules[parent].span.range().is_empty()) {
+            Some(parent) => format!("{}.{name}", self.qualified_name(parent)),
+            None => name.to_string(),
         }
     }
 
@@ -187,8 +207,8 @@ impl<'a> BodyResolver<'_, 'a> {
         Some(&self.decls.procs[procs[0]])
     }
 
-    /// The user's modules that `main` needs, each after its parent and the ones that it uses.
-    fn initialization_order(&self, main: ModuleId) -> Vec<ModuleId> {
+    /// The module `main` and then the others that are `given`, each after its parent and the ones that it uses.
+    fn initialization_order(&self, main: ModuleId, given: &[ModuleId]) -> Vec<ModuleId> {
         fn visit(
             decls: &Declarations,
             id: ModuleId,
@@ -205,8 +225,11 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             order.push(id);
         }
-        let mut order = Vec::new();
-        visit(self.decls, main, &mut Vec::new(), &mut order);
+        let (mut seen, mut order) = (Vec::new(), Vec::new());
+        [&[main], given]
+            .concat()
+            .into_iter()
+            .for_each(|root| visit(self.decls, root, &mut seen, &mut order));
         order
     }
 

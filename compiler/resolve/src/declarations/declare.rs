@@ -7,8 +7,8 @@ use belfry_syntax::ast::{self, Ident, StmtKind};
 use belfry_typed::Function;
 
 use super::ids::{ModuleId, ScopeId};
-use super::items::{Global, Module, names_in};
-use super::scope::Binding;
+use super::items::{ErrorMode, Global, Module, names_in};
+use super::scope::{Binding, Entry};
 use super::table::Loader;
 use crate::error::{Result, error};
 use crate::lang_items::INTERNAL_PREFIX;
@@ -16,7 +16,29 @@ use crate::request::Wanted;
 
 impl<'a> Loader<'_, 'a> {
     pub(super) fn declare_names(&mut self, statements: &'a [ast::Stmt]) -> Result<()> {
-        statements.iter().try_for_each(|stmt| self.declare_statement(stmt))
+        statements.iter().try_for_each(|stmt| self.declare_statement(stmt))?;
+        statements.iter().try_for_each(|stmt| self.check_not_a_variable(stmt))
+    }
+
+    fn check_not_a_variable(&self, stmt: &ast::Stmt) -> Result<()> {
+        match &stmt.kind {
+            StmtKind::Proc(decl)
+                if decl.receiver.is_none()
+                    && !self.decls.in_library(stmt.span)
+                    && let Some(Entry {
+                        binding: Binding::Global(_) | Binding::Later,
+                        span,
+                        ..
+                    }) = self.decls.scopes[self.scope].names.get(&decl.name.name) =>
+            {
+                let mistake = Diagnostic::error(
+                    decl.name.span,
+                    format!("'{}' is also the name of a variable", decl.name.name),
+                );
+                Err(mistake.with_note(*span, "that is declared here").into())
+            }
+            _ => Ok(()),
+        }
     }
 
     fn declare_statement(&mut self, stmt: &'a ast::Stmt) -> Result<()> {
@@ -33,9 +55,14 @@ impl<'a> Loader<'_, 'a> {
                     "a module must be declared at the top level of a file or of another module",
                 );
             }
-            StmtKind::Module(decl) => {
-                (decl.name, Binding::Module(self.declare_module(decl.name, &decl.body)?))
-            }
+            StmtKind::Module(decl) => (
+                decl.name,
+                Binding::Module(self.declare_module(
+                    decl.name,
+                    &decl.body,
+                    self.error_mode(stmt, decl),
+                )?),
+            ),
             StmtKind::Include(name) => (*name, Binding::Module(self.include_module(*name)?)),
             StmtKind::Interface(decl) => (decl.name, Binding::Interface),
             _ => return Ok(()),
@@ -55,11 +82,17 @@ impl<'a> Loader<'_, 'a> {
     /// A file of nothing but modules declares those; any other is a module named after the file.
     pub(super) fn declare_file(&mut self, file: FileId) -> Result<Vec<ModuleId>> {
         let tree = self.decls.parse(file)?;
-        let modules =
-            explicit_modules(tree).unwrap_or_else(|| vec![self.implicit_module(file, tree)]);
+        let modules = match explicit_modules(tree) {
+            Some(modules) => modules
+                .into_iter()
+                .map(|(stmt, decl)| (decl.name, &decl.body, self.error_mode(stmt, decl)))
+                .collect(),
+            None => vec![(self.implicit_module(file, tree), tree, ErrorMode::Fatal)],
+        };
         let mut ids = Vec::new();
-        for (name, body) in modules {
-            let id = self.in_scope(ScopeId::ROOT, |this| this.declare_module(name, body))?;
+        for (name, body, error_mode) in modules {
+            let id =
+                self.in_scope(ScopeId::ROOT, |this| this.declare_module(name, body, error_mode))?;
             if let Some(first) = self.decls.top_level_modules.insert(name.name, id)
                 && !self.decls.in_library(self.decls.modules[first].span)
             {
@@ -71,7 +104,7 @@ impl<'a> Loader<'_, 'a> {
     }
 
     /// Warns if the file also declares a module, whose writer may not know that it is nested.
-    fn implicit_module(&mut self, file: FileId, tree: &'a ast::Block) -> (Ident, &'a ast::Block) {
+    fn implicit_module(&mut self, file: FileId, tree: &'a ast::Block) -> Ident {
         let name = self.implicit_name(file);
         let (modules, others): (Vec<_>, Vec<_>) =
             tree.statements.iter().partition(|it| matches!(it.kind, StmtKind::Module(_)));
@@ -84,7 +117,26 @@ impl<'a> Loader<'_, 'a> {
             );
             self.decls.warnings.push(Diagnostic::warning(first.span, message));
         }
-        (name, tree)
+        name
+    }
+
+    /// A strict module's submodules are strict too.
+    fn error_mode(&self, stmt: &ast::Stmt, decl: &ast::ModuleDecl) -> ErrorMode {
+        let parent = self.decls.scopes[self.scope]
+            .module
+            .filter(|&it| self.decls.modules[it].span.file == stmt.span.file);
+        match stmt.pragmas.iter().find_map(|pragma| pragma.strip_prefix("error mode ")) {
+            Some("strict") => ErrorMode::Strict,
+            Some("relaxed") => ErrorMode::Relaxed,
+            Some(_) => ErrorMode::Fatal,
+            None if decl.prototype => ErrorMode::Fatal,
+            None if parent
+                .is_some_and(|it| self.decls.modules[it].error_mode == ErrorMode::Strict) =>
+            {
+                ErrorMode::Strict
+            }
+            None => ErrorMode::Relaxed,
+        }
     }
 
     fn implicit_name(&self, file: FileId) -> Ident {
@@ -97,7 +149,12 @@ impl<'a> Loader<'_, 'a> {
     }
 
     /// A module inside the current scope, with its names declared and its `use`s not yet followed.
-    pub(super) fn declare_module(&mut self, name: Ident, body: &'a ast::Block) -> Result<ModuleId> {
+    pub(super) fn declare_module(
+        &mut self,
+        name: Ident,
+        body: &'a ast::Block,
+        error_mode: ErrorMode,
+    ) -> Result<ModuleId> {
         let scope = self.decls.new_scope(self.scope);
         let initializer = self.program.functions.push(Function::new(
             format!("{INTERNAL_PREFIX}_init_{}", name.name).as_str().into(),
@@ -112,6 +169,7 @@ impl<'a> Loader<'_, 'a> {
             body: &body.statements,
             initializer,
             uses: Vec::new(),
+            error_mode,
         });
         self.decls.scopes[scope].module = Some(id);
         self.in_scope(scope, |this| this.declare_names(&body.statements))?;
@@ -132,8 +190,10 @@ impl<'a> Loader<'_, 'a> {
             return error(name.span, format!("cannot include '{}'", path.display()));
         };
         match &self.decls.parse(file)?.statements[..] {
-            [ast::Stmt { kind: StmtKind::Module(decl), .. }] if decl.name.name == name.name => {
-                self.declare_module(decl.name, &decl.body)
+            [stmt @ ast::Stmt { kind: StmtKind::Module(decl), .. }]
+                if decl.name.name == name.name =>
+            {
+                self.declare_module(decl.name, &decl.body, self.error_mode(stmt, decl))
             }
             _ => error(
                 name.span,
@@ -143,13 +203,13 @@ impl<'a> Loader<'_, 'a> {
     }
 }
 
-/// The name and the body of each module in `file`, if it has some and nothing else.
-fn explicit_modules(file: &ast::Block) -> Option<Vec<(Ident, &ast::Block)>> {
+/// The modules in `file`, if it has some and nothing else.
+fn explicit_modules(file: &ast::Block) -> Option<Vec<(&ast::Stmt, &ast::ModuleDecl)>> {
     let mut modules = Vec::new();
     for stmt in &file.statements {
         match &stmt.kind {
             StmtKind::Empty => {}
-            StmtKind::Module(module) => modules.push((module.name, &module.body)),
+            StmtKind::Module(module) => modules.push((stmt, module)),
             _ => return None,
         }
     }

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use belfry_diagnostics::Span;
-use belfry_syntax::ast::{self, ExprKind, Ident, Intent, ProcKind, Visibility};
+use belfry_syntax::ast::{self, Ident, Intent, ProcKind, Visibility};
 use belfry_typed::Name;
 
 use super::ids::{ProcId, RecordDeclId, ScopeId};
-use super::items::{Formal, FormalType, Proc, formal};
+use super::items::{Formal, FormalType, Proc, base_name, formal};
 use super::table::Loader;
 use crate::error::{Result, error};
 use crate::lang_items::INTERNAL_PREFIX;
@@ -93,16 +93,5 @@ impl<'a> Loader<'_, 'a> {
             && self.decls.in_library(span)
             && self.decls.scopes[ScopeId::ROOT].automatic
             && !self.decls.procs_visible_from(ScopeId::ROOT, name, self.scope).is_empty()
-    }
-}
-
-/// `R` in `R`, `M.R`, `R(int)` and `borrowed R`.
-fn base_name(ty: &ast::Expr) -> Name {
-    match &ty.kind {
-        ExprKind::Name(name) => *name,
-        ExprKind::Member { member, .. } => member.name,
-        ExprKind::Call { callee, .. } => base_name(callee),
-        ExprKind::Decorated { decorator: ast::TypeDecorator::Borrowed, ty } => base_name(ty),
-        _ => Name::default(),
     }
 }

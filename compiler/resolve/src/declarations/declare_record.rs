@@ -110,6 +110,12 @@ impl<'a> Loader<'_, 'a> {
             if fields.iter().any(|field| field.name.name == name.name) {
                 return error(name.span, format!("the field '{}' is already defined", name.name));
             }
+            if declarator.ty.is_some_and(|ty| ty.is_name("void")) {
+                return error(
+                    name.span,
+                    format!("the field '{}' cannot be 'void'; use 'nothing'", name.name),
+                );
+            }
             let (kind, ty, init) = (decl.kind, declarator.ty, declarator.init);
             let is_generic =
                 matches!(kind, VarKind::Type | VarKind::Param) || ty.or(init).is_none();

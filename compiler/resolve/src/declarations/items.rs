@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use belfry_diagnostics::Span;
-use belfry_syntax::ast::{self, AggregateKind, Ident, Intent, Limit, Pattern, VarKind};
+use belfry_syntax::ast::{self, AggregateKind, ExprKind, Ident, Intent, Limit, Pattern, VarKind};
 use belfry_typed::{FunctionId, Name, TypeId};
 
 use super::ids::{ModuleId, RecordDeclId, ScopeId};
@@ -19,6 +19,19 @@ pub struct Module<'a> {
     pub initializer: FunctionId,
     /// The modules that any of its code uses or imports.
     pub uses: Vec<ModuleId>,
+    pub error_mode: ErrorMode,
+}
+
+/// What a module's code must do about a call that may throw.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ErrorMode {
+    Unchecked,
+    /// Nothing: an error that is not caught stops the program. A file with no `module` is such a prototype.
+    Fatal,
+    /// Catch the error, or pass it on.
+    Relaxed,
+    /// That, and mark the call with `try`.
+    Strict,
 }
 
 /// One module-level declaration, which may have several variables.
@@ -193,5 +206,16 @@ pub fn names_in(pattern: &Pattern) -> Vec<Ident> {
         Pattern::Name(name) => vec![*name],
         Pattern::Ignored(_) => Vec::new(),
         Pattern::Tuple(parts, _) => parts.iter().flat_map(names_in).collect(),
+    }
+}
+
+/// `R` in `R`, `M.R`, `R(int)` and `borrowed R`.
+pub(super) fn base_name(ty: &ast::Expr) -> Name {
+    match &ty.kind {
+        ExprKind::Name(name) => *name,
+        ExprKind::Member { member, .. } => member.name,
+        ExprKind::Call { callee, .. } => base_name(callee),
+        ExprKind::Decorated { decorator: ast::TypeDecorator::Borrowed, ty } => base_name(ty),
+        _ => Name::default(),
     }
 }

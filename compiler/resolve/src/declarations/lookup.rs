@@ -4,8 +4,8 @@ use belfry_diagnostics::{Diagnostic, Span};
 use belfry_syntax::ast::{AggregateKind, Ident};
 use belfry_typed::Name;
 
-use super::ids::{ProcId, RecordDeclId, ScopeId};
-use super::items::Proc;
+use super::ids::{ModuleId, ProcId, RecordDeclId, ScopeId};
+use super::items::{FormalType, Module, Proc, base_name};
 use super::scope::{Binding, Entry, Table, Use};
 use super::table::Declarations;
 use crate::error::Result;
@@ -32,27 +32,35 @@ impl Visible {
     pub const AUTOMATIC: u32 = u32::MAX;
 }
 
-/// Whether a search in a method finds the members of `this`.
+/// What a search finds, besides the declarations of the module that it starts in.
 #[derive(Clone, Copy, PartialEq)]
-enum Members {
-    Visible,
-    Skipped,
+enum Reach {
+    /// In a method, the members of `this`.
+    Members,
+    NoMembers,
+    /// What the modules around a submodule have, and all top-level modules.
+    OtherModules,
 }
 
 impl<'a> Declarations<'a> {
     pub fn lookup(&self, name: Ident, from: ScopeId) -> Result<Found> {
-        self.search(name, Members::Visible, from)
+        self.search(name, Reach::Members, from)
     }
 
     /// As [`Self::lookup`], but past the members of `this`.
     pub fn lookup_outside_receiver(&self, name: Ident, from: ScopeId) -> Result<Found> {
-        self.search(name, Members::Skipped, from)
+        self.search(name, Reach::NoMembers, from)
+    }
+
+    /// As that, but also what would need a `use` or an `import`.
+    pub fn lookup_across_modules(&self, name: Ident, from: ScopeId) -> Result<Found> {
+        self.search(name, Reach::OtherModules, from)
     }
 
     /// Overloads gather from every level outwards; any other meaning ends the search.
-    fn search(&self, name: Ident, members: Members, from: ScopeId) -> Result<Found> {
+    fn search(&self, name: Ident, reach: Reach, from: ScopeId) -> Result<Found> {
         let mut procs = Vec::new();
-        for (depth, (scope, tables)) in self.levels(from, name.name).enumerate() {
+        for (depth, (scope, tables)) in self.levels(from, name.name, reach).enumerate() {
             if let Some(entry) = self.entry_among(&tables, name, from)? {
                 if procs.is_empty() {
                     return Ok(Found::Binding(entry.binding.clone(), entry.span));
@@ -72,7 +80,7 @@ impl<'a> Declarations<'a> {
             if let Some(used) = self.scopes[scope].uses.iter().find(names_it) {
                 return Ok(Found::Binding(used.target.clone(), name.span));
             }
-            let receiver = self.scopes[scope].receiver.filter(|_| members == Members::Visible);
+            let receiver = self.scopes[scope].receiver.filter(|_| reach == Reach::Members);
             if let Some(nested) = receiver.and_then(|record| self.nested_type(record, name.name)) {
                 return Ok(Found::Binding(nested, name.span));
             }
@@ -80,12 +88,17 @@ impl<'a> Declarations<'a> {
                 return Ok(Found::Member);
             }
         }
-        Ok(if procs.is_empty() { self.lookup_module_name(name, from) } else { Found::Procs(procs) })
+        Ok(if procs.is_empty() {
+            self.lookup_module_name(name, from, reach)
+        } else {
+            Found::Procs(procs)
+        })
     }
 
     /// What the nearest declaration of `name` around `scope` is.
     pub fn lookup_in_scope(&self, scope: ScopeId, name: Name) -> Option<Binding> {
-        let mut tables = self.levels(scope, name).flat_map(|(_, tables)| tables);
+        let mut tables =
+            self.levels(scope, name, Reach::OtherModules).flat_map(|(_, tables)| tables);
         tables.find_map(|table| {
             Some(self.scopes[table.scope].names.get(&table.name)?.binding.clone())
         })
@@ -114,7 +127,7 @@ impl<'a> Declarations<'a> {
     /// Every procedure or operator called `name` that `scope` can see.
     pub fn procs_visible_from(&self, scope: ScopeId, name: Name, from: ScopeId) -> Vec<Visible> {
         let mut procs = Vec::new();
-        for (depth, (_, tables)) in self.levels(scope, name).enumerate() {
+        for (depth, (_, tables)) in self.levels(scope, name, Reach::NoMembers).enumerate() {
             self.gather_procs(&tables, depth as u32, &mut procs, from);
         }
         procs
@@ -129,10 +142,25 @@ impl<'a> Declarations<'a> {
         scopes.filter_map(move |scope| self.scopes[scope].methods.get(&name)).flatten().copied()
     }
 
-    /// Two levels for each scope outwards: its own declarations, then what it uses.
-    fn levels(&self, scope: ScopeId, name: Name) -> impl Iterator<Item = (ScopeId, Vec<Table>)> {
-        self.scope_chain(scope).flat_map(move |scope| {
-            [(scope, vec![Table { scope, name }]), (scope, self.used_tables(scope, name))]
+    /// Two levels for each scope outwards: its own declarations with what it imports, then what it uses.
+    fn levels(
+        &self,
+        scope: ScopeId,
+        name: Name,
+        reach: Reach,
+    ) -> impl Iterator<Item = (ScopeId, Vec<Table>)> {
+        let is_closed = move |scope| {
+            reach != Reach::OtherModules
+                && self.module_at(scope).is_some_and(|it| {
+                    self.modules[it].parent.is_some() && !self.in_library(self.modules[it].span)
+                })
+        };
+        let outer = move |&scope: &ScopeId| {
+            if is_closed(scope) { Some(ScopeId::ROOT) } else { self.scopes[scope].parent }
+        };
+        std::iter::successors(Some(scope), outer).flat_map(move |scope| {
+            let near = self.used_tables(scope, name, true, vec![Table { scope, name }]);
+            [(scope, near), (scope, self.used_tables(scope, name, false, Vec::new()))]
         })
     }
 
@@ -143,7 +171,11 @@ impl<'a> Declarations<'a> {
         });
         match (entries.next(), entries.next()) {
             (Some(first), Some(second))
-                if !self.in_library(first.span) || !self.in_library(second.span) =>
+                if !self.in_library(second.span)
+                    || !self.in_library(first.span)
+                        && !tables.first().is_some_and(|own| {
+                            self.scope_chain(from).any(|it| it == own.scope)
+                        }) =>
             {
                 Err(Diagnostic::error(name.span, format!("'{}' is ambiguous", name.name))
                     .with_note(first.span, "one definition is here")
@@ -171,13 +203,23 @@ impl<'a> Declarations<'a> {
     }
 
     /// A module or an enum by the name that a `use` or an `import` gave it, or else by its own.
-    fn lookup_module_name(&self, name: Ident, from: ScopeId) -> Found {
+    fn lookup_module_name(&self, name: Ident, from: ScopeId, reach: Reach) -> Found {
+        let is_known = |module: &&ModuleId| {
+            let Module { span, scope, .. } = self.modules[**module];
+            reach == Reach::OtherModules
+                || self.in_library(span)
+                || self.scope_chain(from).any(|it| it == scope)
+        };
         match self.uses_in_reach(from).into_iter().find(|used| used.name == name.name) {
             Some(used) => Found::Binding(used.target.clone(), name.span),
-            None => match self.top_level_modules.get(&name.name) {
-                Some(&module) => Found::Binding(Binding::Module(module), name.span),
-                None => Found::Nothing,
-            },
+            None => {
+                let own = self.scopes[from].module.filter(|&it| self.modules[it].name == name.name);
+                let module =
+                    own.or(self.top_level_modules.get(&name.name).filter(is_known).copied());
+                module.map_or(Found::Nothing, |module| {
+                    Found::Binding(Binding::Module(module), name.span)
+                })
+            }
         }
     }
 
@@ -194,6 +236,22 @@ impl<'a> Declarations<'a> {
         let receiver = receiver_name.and_then(|name| self.lookup_in_scope(scope, name));
         scope == self.records[decl].scope
             || matches!(receiver, Some(Binding::Record(named)) if named == decl)
+    }
+
+    /// Whether the user's code has an overload of the operator `symbol` whose left side names the record.
+    pub fn overloads_operator(&self, decl: RecordDeclId, symbol: Name) -> bool {
+        self.user_operators.contains(&symbol)
+            && self.procs.iter().any(|proc| {
+                proc.decl.name.name == symbol && self.record_of_first_formal(proc) == Some(decl)
+            })
+    }
+
+    pub(super) fn record_of_first_formal(&self, proc: &Proc) -> Option<RecordDeclId> {
+        let FormalType::Written(ty) = proc.formals.first()?.ty else { return None };
+        match self.lookup_in_scope(proc.scope, base_name(ty))? {
+            Binding::Record(decl) => Some(decl),
+            _ => None,
+        }
     }
 
     /// Those of [`Self::methods_of`], and any that another module in reach adds.
@@ -252,10 +310,16 @@ impl<'a> Declarations<'a> {
         self.records[decl].kind == AggregateKind::Class
     }
 
-    /// The tables that the `use`s of `scope` open to it.
-    fn used_tables(&self, scope: ScopeId, name: Name) -> Vec<Table> {
-        let mut tables = Vec::new();
-        for table in self.scopes[scope].uses.iter().filter_map(|used| used.table(name)) {
+    /// `tables`, and those that the `use`s of `scope` open to it at one level.
+    fn used_tables(
+        &self,
+        scope: ScopeId,
+        name: Name,
+        is_near: bool,
+        mut tables: Vec<Table>,
+    ) -> Vec<Table> {
+        let uses = self.scopes[scope].uses.iter().filter(|used| used.is_near == is_near);
+        for table in uses.filter_map(|used| used.table(name)) {
             self.exported_tables(table, &mut tables);
         }
         tables

@@ -69,6 +69,10 @@ pub struct Use<'a> {
     pub scope: ScopeId,
     pub(super) brings: Brings<'a>,
     pub public: bool,
+    /// Whether what it brings is as near as the declarations of its scope, and so clashes with those.
+    pub(super) is_near: bool,
+    /// `None` if it is not written.
+    pub span: Option<Span>,
 }
 
 /// Which of the target's names come into scope.
@@ -85,7 +89,15 @@ pub(super) enum Brings<'a> {
 
 impl<'a> Use<'a> {
     pub fn of_everything(name: Name, target: Binding, scope: ScopeId) -> Self {
-        Use { name, target, scope, brings: Brings::Limited(&Limit::None), public: false }
+        Use {
+            name,
+            target,
+            scope,
+            brings: Brings::Limited(&Limit::None),
+            public: false,
+            is_near: false,
+            span: None,
+        }
     }
 
     /// Whether this is `import M`, and calls that module `name`.

@@ -20,6 +20,8 @@ pub struct Declarations<'a> {
     /// Whether the error for an unknown name offers a similar one.
     pub(super) suggests: bool,
     pub warnings: Vec<Diagnostic>,
+    /// Those that a `require` names.
+    pub required_files: Vec<FileId>,
 
     pub modules: IndexVec<ModuleId, Module<'a>>,
     pub(super) top_level_modules: FxHashMap<Name, ModuleId>,
@@ -58,6 +60,7 @@ impl<'a> Declarations<'a> {
             trees,
             suggests,
             warnings: Vec::new(),
+            required_files: Vec::new(),
             modules: IndexVec::new(),
             top_level_modules: FxHashMap::default(),
             scopes: IndexVec::from_vec(vec![Scope::default()]),
@@ -127,6 +130,13 @@ impl Loader<'_, '_> {
         name: Ident,
         binding: Binding,
     ) -> Result<()> {
+        if ["none", "nothing"].contains(&name.name.as_str()) {
+            return Err(Diagnostic::error(
+                name.span,
+                format!("'{}' is a reserved word", name.name),
+            )
+            .into());
+        }
         let private = visibility == Some(Visibility::Private);
         let entry = Entry { binding, span: name.span, private };
         match self.decls.scopes[self.scope].names.insert(name.name, entry) {

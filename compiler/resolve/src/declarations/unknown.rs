@@ -44,6 +44,20 @@ impl Declarations<'_> {
         if foreign.blocks.iter().any(|(code, _)| is_in(code)) {
             return unsupported(span, format!("'{name}' as its extern block has it"));
         }
+        let elsewhere = match self.lookup_across_modules(Ident { name, span }, from) {
+            Ok(Found::Binding(Binding::Module(module), _)) => Some(self.modules[module].span),
+            Ok(Found::Binding(_, declared)) => Some(declared),
+            Ok(Found::Procs(procs)) => Some(self.procs[procs[0].proc].decl.name.span),
+            _ => None,
+        };
+        if let Some(declared) = elsewhere {
+            let remedy = format!(
+                "this '{name}' is outside the module, which needs a 'use' or an 'import' to see it"
+            );
+            return Err(Diagnostic::error(span, format!("'{name}' {UNDECLARED}"))
+                .with_note(declared, remedy)
+                .into());
+        }
         let suspects: Vec<_> =
             self.used_modules(from).filter(|module| missing::may_lack(module, &name)).collect();
         match suspects.as_slice() {

@@ -9,7 +9,7 @@ use belfry_syntax::ast::{self, ExprKind, Ident, Limit, Literal, StmtKind, Visibi
 use belfry_typed::{Name, Type};
 
 use super::ids::{ModuleId, ScopeId};
-use super::items::Module;
+use super::items::{ErrorMode, Module};
 use super::lookup::Found;
 use super::scope::{Binding, Brings, Use};
 use super::table::Loader;
@@ -85,8 +85,9 @@ impl<'a> Loader<'_, 'a> {
         let file = (self.decls.find_module)(Wanted::Declarations(code, span), self.decls.sources)?;
         let (name, body) =
             (Name::default(), self.decls.parse(file.expect("declarations are made, not found"))?);
-        let module =
-            self.in_scope(ScopeId::ROOT, |this| this.declare_module(Ident { name, span }, body))?;
+        let module = self.in_scope(ScopeId::ROOT, |this| {
+            this.declare_module(Ident { name, span }, body, ErrorMode::Unchecked)
+        })?;
         self.follow_uses_of(&[module])?;
         let mut used =
             Use::of_everything(name, Binding::Module(module), self.decls.modules[module].scope);
@@ -127,8 +128,16 @@ impl<'a> Loader<'_, 'a> {
                     belfry_modules::source(&clause.path[0].name).is_none()
                 };
                 for clause in decl.clauses.iter().filter(is_users) {
-                    match self.use_clause(clause, decl.is_import, false) {
-                        Ok(Use { target: Binding::Module(used), .. }) => self.note_module_use(used),
+                    // One that has been followed saw only the clauses before it.
+                    let followed = self.decls.scopes[self.scope]
+                        .uses
+                        .iter()
+                        .find(|it| it.span == Some(clause.path[0].span));
+                    match followed.map(|it| it.target.clone()).map_or_else(
+                        || self.use_clause(clause, decl.is_import, false).map(|it| it.target),
+                        Ok,
+                    ) {
+                        Ok(Binding::Module(used)) => self.note_module_use(used),
                         Err(failure) if failure.ends == Extent::Program => return Err(failure),
                         // It may name something local, and any mistake waits until that code is resolved.
                         _ => {}
@@ -170,6 +179,7 @@ impl<'a> Loader<'_, 'a> {
                 if let Some(file) =
                     (self.decls.find_module)(Wanted::File(path), self.decls.sources)?
                 {
+                    self.decls.required_files.push(file);
                     self.load_file(file)?;
                     break;
                 }
@@ -195,7 +205,7 @@ impl<'a> Loader<'_, 'a> {
         is_import: bool,
         public: bool,
     ) -> Result<Use<'a>> {
-        let mut name = clause.path[0];
+        let (mut name, span) = (clause.path[0], Some(clause.path[0].span));
         let mut target = self.first_of_path(name)?;
         for (position, &next) in clause.path.iter().enumerate().skip(1) {
             let scope = self.scope_of(&target, name)?;
@@ -210,9 +220,18 @@ impl<'a> Loader<'_, 'a> {
                 Found::Binding(module @ Binding::Module(_), _) => module,
                 Found::Binding(binding, _) if !imports_it => binding,
                 _ => {
+                    let is_near = self.is_users(scope);
                     let brings =
                         Brings::One { name: next.name, alias: clause.rename.unwrap_or(next).name };
-                    return Ok(Use { name: name.name, target, scope, brings, public });
+                    return Ok(Use {
+                        name: name.name,
+                        target,
+                        scope,
+                        brings,
+                        public,
+                        is_near,
+                        span,
+                    });
                 }
             };
             name = next;
@@ -222,7 +241,16 @@ impl<'a> Loader<'_, 'a> {
             Limit::None if is_import => Brings::Nothing,
             limit => Brings::Limited(limit),
         };
-        Ok(Use { name: clause.rename.unwrap_or(name).name, target, scope, brings, public })
+        let is_near = (public || is_import) && self.is_users(scope);
+        Ok(Use {
+            name: clause.rename.unwrap_or(name).name,
+            target,
+            scope,
+            brings,
+            public,
+            is_near,
+            span,
+        })
     }
 
     fn first_of_path(&mut self, name: Ident) -> Result<Binding> {
@@ -231,7 +259,7 @@ impl<'a> Loader<'_, 'a> {
             ("super", _) => return self.parent_module(self.scope, name),
             _ => {}
         }
-        match self.decls.lookup_outside_receiver(name, self.scope)? {
+        match self.decls.lookup_across_modules(name, self.scope)? {
             // A sibling module needs `super`, so its name does not hide a top-level one.
             Found::Binding(Binding::Module(module), _)
                 if self.is_beside(module)
@@ -241,6 +269,7 @@ impl<'a> Loader<'_, 'a> {
                 Ok(Binding::Module(top))
             }
             Found::Binding(binding, _) if self.scope_of(&binding, name).is_ok() => Ok(binding),
+            _ if self.load_declaration_named(name.name) => self.first_of_path(name),
             _ => self.load_module(name).map(Binding::Module),
         }
     }
@@ -251,6 +280,13 @@ impl<'a> Loader<'_, 'a> {
         let mut around =
             std::iter::successors(self.decls.scopes[self.scope].module, parent).skip(1);
         around.any(|outer| Some(outer) == parent(&module))
+    }
+
+    /// Our library has names that Chapel's lacks, so none of its own may clash with the user's.
+    fn is_users(&self, scope: ScopeId) -> bool {
+        self.decls
+            .module_at(scope)
+            .is_some_and(|it| !self.decls.in_library(self.decls.modules[it].span))
     }
 
     fn parent_module(&self, scope: ScopeId, name: Ident) -> Result<Binding> {

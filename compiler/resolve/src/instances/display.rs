@@ -1,6 +1,6 @@
 //! Types as messages name them.
 
-use belfry_typed::{Constant, TypeId};
+use belfry_typed::{ClassType, Constant, Management, TypeId};
 
 use super::types::{Class, Generic, TypeFacts};
 use crate::declarations::RecordDeclId;
@@ -42,14 +42,9 @@ impl TypeFacts<'_, '_> {
         arguments: impl Iterator<Item = Option<Static>>,
     ) -> String {
         let name = self.decls.records[decl].name;
-        let parts: Vec<_> = arguments
-            .map(|argument| match argument {
-                None => "?".into(),
-                Some(Static::Type(ty)) => self.type_name(ty),
-                Some(Static::Param(Constant::String(text), _)) => format!("\"{text}\""),
-                Some(Static::Param(constant, ty)) => self.types.constant_text(constant, ty),
-            })
-            .collect();
+        let known: Vec<_> =
+            arguments.map(|argument| argument.map(|it| self.argument_name(it))).collect();
+        let parts: Vec<_> = known.iter().map(|it| it.clone().unwrap_or("?".into())).collect();
         let arguments = parts.join(",");
         match self.decls.records[decl].builtin {
             Some(Builtin::Atomic) => format!("{name} {arguments}"),
@@ -58,7 +53,45 @@ impl TypeFacts<'_, '_> {
             }
             Some(Builtin::Domain) => domain_name(&parts),
             _ if arguments.is_empty() => name.to_string(),
-            _ => format!("{name}({arguments})"),
+            Some(_) => format!("{name}({arguments})"),
+            // What is open is left out, so what comes after it is named.
+            None => {
+                let first_open = known.iter().take_while(|it| it.is_some()).count();
+                let fields = self.decls.records[decl].generic_fields().zip(known).enumerate();
+                let shown =
+                    fields.filter_map(|(position, (field, known))| match position < first_open {
+                        true => known,
+                        false => Some(format!("{}={}", field.name.name, known?)),
+                    });
+                format!("{name}({})", shown.collect::<Vec<_>>().join(","))
+            }
+        }
+    }
+
+    pub fn static_name(self, known: Static) -> String {
+        match known {
+            Static::Type(ty) => self.type_name(ty),
+            Static::Param(Constant::String(text), _) => format!("\"{text}\""),
+            Static::Param(constant, ty) => self.types.constant_text(constant, ty),
+        }
+    }
+
+    /// In a type's name, a borrow goes without saying, but an integer's type does not.
+    fn argument_name(self, argument: Static) -> String {
+        match argument {
+            Static::Type(ty)
+                if let Some(ClassType {
+                    object,
+                    management: Management::Borrowed,
+                    nilable: false,
+                }) = self.class(ty) =>
+            {
+                self.type_name(object)
+            }
+            Static::Param(_, ty) if ty != TypeId::INT && self.int(ty).is_some() => {
+                format!("{}:{}", self.static_name(argument), self.type_name(ty))
+            }
+            _ => self.static_name(argument),
         }
     }
 

@@ -12,7 +12,7 @@ mod types;
 mod variables;
 
 use belfry_diagnostics::Span;
-use belfry_typed::TypeId;
+use belfry_typed::{FunctionId, TypeId};
 pub use globals::*;
 use indexmap::IndexMap;
 pub use overrides::*;
@@ -41,6 +41,10 @@ pub struct Instances<'a> {
     pub resizing: Resizing,
     /// The user's calls of `compilerError` that have been reported.
     pub raised: FxHashSet<Span>,
+    /// The function that the latest `compilerWarning` has blamed.
+    pub last_warned: Option<FunctionId>,
+    /// The user's functions that say `throws`, whether or not they can.
+    pub throwing: FxHashSet<FunctionId>,
     /// Whether any statement throws.
     pub has_throw: bool,
     /// Whether the program has a `begin`, and so may have tasks left when `main` returns.

@@ -1,7 +1,8 @@
 //! What is known so far of the methods that may be overridden.
 
-use belfry_typed::TypeId;
+use belfry_typed::{FunctionId, TypeId};
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
 use super::procedures::Made;
 use crate::declarations::ProcId;
@@ -12,6 +13,8 @@ pub struct Overrides {
     classes: IndexSet<TypeId>,
     /// Each with how many of the classes have been looked at.
     methods: Vec<(Made, usize)>,
+    /// What stands for a method without some of its formals.
+    shortened: FxHashMap<(FunctionId, Vec<usize>), FunctionId>,
 }
 
 impl Overrides {
@@ -21,6 +24,15 @@ impl Overrides {
 
     pub fn note_method(&mut self, method: Made) {
         self.methods.push((method, 0));
+    }
+
+    pub fn note_shortened(&mut self, method: FunctionId, made: Made) {
+        self.shortened.insert((method, made.omitted.clone()), made.function);
+        self.note_method(made);
+    }
+
+    pub fn shortened(&self, method: FunctionId, omitted: &[usize]) -> Option<FunctionId> {
+        self.shortened.get(&(method, omitted.to_vec())).copied()
     }
 
     pub fn classes(&self) -> impl Iterator<Item = TypeId> {

@@ -34,6 +34,8 @@ pub struct Made {
     pub proc: ProcId,
     /// For each argument, its value if it is a `type` or a `param`.
     pub statics: Vec<Option<Static>>,
+    /// The positions of the formals that it lacks, and leaves to their defaults.
+    pub omitted: Vec<usize>,
 }
 
 #[derive(Clone)]
@@ -48,12 +50,22 @@ pub struct Activation {
     pub function: FunctionId,
     /// The call that asked for this body, and its scope: the point of instantiation.
     pub caller: Option<(Span, ScopeId)>,
+    /// `None` unless it is a procedure of the user's.
+    pub instantiation: Option<Instantiation>,
     /// Whether the body calls something that it found at the point of instantiation.
     pub depends_on_caller: bool,
     /// Whether it has been called meanwhile.
     pub is_recursive: bool,
     /// A type of domain that it has been told is never resized.
     pub assumes_fixed: Option<TypeId>,
+}
+
+/// What a body is being resolved for.
+pub struct Instantiation {
+    pub proc: ProcId,
+    /// Of each formal. For a value, its type.
+    pub arguments: Vec<Vec<Static>>,
+    pub is_generic: bool,
 }
 
 impl Activation {
@@ -65,6 +77,7 @@ impl Activation {
         Activation {
             function,
             caller: None,
+            instantiation: None,
             depends_on_caller: false,
             is_recursive: false,
             assumes_fixed: None,

@@ -87,6 +87,18 @@ impl TypeFacts<'_, '_> {
             && self.types.parts(ty).into_iter().all(|part| self.assigns_bits(part))
     }
 
+    /// Whether no code of the user's or the library's runs when a `ty` is made, copied, assigned or destroyed.
+    pub fn is_pod(self, ty: TypeId) -> bool {
+        let is_special = self
+            .users_decl_of(ty)
+            .is_some_and(|decl| self.decls.overloads_operator(decl, "=".into()));
+        self.is_plain(ty)
+            && !self.is_domain(ty)
+            && !self.synchronizes(ty)
+            && !is_special
+            && self.parts(ty).into_iter().all(|part| self.is_pod(part))
+    }
+
     /// Whether a program could tell initialising a `ty` from replacing its default by assignment.
     pub fn observes_initialization(self, ty: TypeId) -> bool {
         self.users_decl_of(ty).is_some() && self.declares_lifecycle(ty)

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::declarations::ScopeId;
 use crate::error::{Failure, Result};
+use crate::operand::Shape;
 
 #[derive(Default)]
 pub struct VariableFacts<'a> {
@@ -34,6 +35,8 @@ pub struct LocaleFormals {
 #[derive(Clone)]
 pub struct SplitInit<'a> {
     pub declared: Option<&'a ast::Expr>,
+    /// That of an array, as it was evaluated at the declaration.
+    pub shape: Option<Box<Shape>>,
     /// Whether it has a default value to fall back on.
     pub defaulted: bool,
     /// Whether its type is only what it has if no assignment gives it another.

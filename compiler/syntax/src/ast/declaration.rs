@@ -1,7 +1,5 @@
 //! Declarations.
 
-use belfry_diagnostics::Span;
-
 use super::{Block, Expr, Ident, Pattern};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,8 +114,17 @@ pub struct ProcDecl {
     pub return_type: Option<Expr>,
     pub throws: bool,
     pub where_clause: Option<Expr>,
-    pub lifetime_clause: Option<Span>,
+    pub lifetimes: Vec<Lifetime>,
     pub body: Option<Block>,
+}
+
+/// One part of a `lifetime` clause.
+#[derive(Clone, Copy, Debug)]
+pub enum Lifetime {
+    /// `return a`
+    Returns(Ident),
+    /// `shorter < longer`, `longer > shorter` or `shorter = longer`. Each side of `==` is both.
+    Within { shorter: Ident, longer: Ident },
 }
 
 impl ProcDecl {

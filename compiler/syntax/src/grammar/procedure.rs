@@ -66,7 +66,7 @@ impl Parser<'_> {
             return_type: self.after(Token::Colon, Self::formal_type)?,
             throws: self.eat(Token::Throws),
             where_clause: None,
-            lifetime_clause: None,
+            lifetimes: Vec::new(),
             body: None,
         })
     }
@@ -74,9 +74,8 @@ impl Parser<'_> {
     /// The `where` and `lifetime` clauses, in either order.
     fn constraints(&mut self, procedure: &mut ProcDecl) -> Parse<()> {
         procedure.where_clause = self.after(Token::Where, Self::expression)?;
-        let start = self.span();
         let lifetimes = self.after(Token::Lifetime, |it| it.list(Self::lifetime_constraint))?;
-        procedure.lifetime_clause = lifetimes.map(|_| self.since(start));
+        procedure.lifetimes = lifetimes.unwrap_or_default().concat();
         if procedure.where_clause.is_none() {
             procedure.where_clause = self.after(Token::Where, Self::expression)?;
         }
@@ -84,16 +83,25 @@ impl Parser<'_> {
     }
 
     /// `a < b` or `return a`
-    fn lifetime_constraint(&mut self) -> Parse<Ident> {
+    fn lifetime_constraint(&mut self) -> Parse<Vec<crate::ast::Lifetime>> {
+        use crate::ast::Lifetime::{Returns, Within};
         use Token::*;
-        if !self.eat(Return) {
-            self.name()?;
-            if !matches!(self.peek(), Assign | Equal | Less | LessEqual | Greater | GreaterEqual) {
-                return Err(self.expected("a comparison of lifetimes"));
-            }
-            self.advance();
+        if self.eat(Return) {
+            return Ok(vec![Returns(self.name()?)]);
         }
-        self.name()
+        let (left, relation) = (self.name()?, self.peek());
+        if !matches!(relation, Assign | Equal | Less | LessEqual | Greater | GreaterEqual) {
+            return Err(self.expected("a comparison of lifetimes"));
+        }
+        self.advance();
+        let right = self.name()?;
+        let [forwards, backwards] =
+            [(left, right), (right, left)].map(|(shorter, longer)| Within { shorter, longer });
+        Ok(match relation {
+            Equal => vec![forwards, backwards],
+            Greater | GreaterEqual => vec![backwards],
+            _ => vec![forwards],
+        })
     }
 
     fn procedure_body(&mut self) -> Parse<Option<Block>> {

@@ -107,7 +107,7 @@ print_as! {
         word(it.this_intent), it.receiver, it.name,
         it.formals.as_ref().map(|formals| node!(formals)),
         word(it.return_intent), tagged(":", &it.return_type), flag("throws", it.throws),
-        tagged("where ", &it.where_clause), flag("lifetime", it.lifetime_clause.is_some()), it.body
+        tagged("where ", &it.where_clause), flag("lifetime", !it.lifetimes.is_empty()), it.body
     );
     it: Formal => node!(
         word(it.intent), it.pattern, tagged(":", &it.ty), tagged("=", &it.default), it.variadic

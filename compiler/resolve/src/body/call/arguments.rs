@@ -17,9 +17,9 @@ use crate::instances::Instance;
 use crate::operand::{Actual, Operand};
 
 impl BodyResolver<'_, '_> {
-    pub(super) fn complete_call(&mut self, found: Match, call: Call) -> Result<Operand> {
+    pub(super) fn complete_call(&mut self, mut found: Match, call: Call) -> Result<Operand> {
         let span = call.span;
-        let function = match self.instance(&found, &call)? {
+        let mut function = match self.instance(&found, &call)? {
             Instance::Known(result) => return Ok(result.at(span)),
             Instance::Function(function) | Instance::InProgress(function) => function,
         };
@@ -28,6 +28,10 @@ impl BodyResolver<'_, '_> {
         }
         let is_virtual = self.may_be_overridden(&found)
             && !call.actuals.first().and_then(|it| it.operand.as_value()).is_some_and(is_super);
+        if is_virtual && let Some(omitted) = self.disputed_defaults(&found) {
+            function = self.without_formals(function, &found, omitted.clone())?;
+            omitted.into_iter().for_each(|position| found.arguments[position].clear());
+        }
         let formals = self.decls.procs[found.proc].formals.clone();
         let named_by_defaults = variables_in_defaults(&found);
         let (mut before, mut arguments) = (Vec::new(), Vec::new());
@@ -97,8 +101,11 @@ impl BodyResolver<'_, '_> {
     ) -> Result<Expr> {
         let span = value.span;
         let is_kept = matches!(formal.intent, Intent::In | Intent::ConstIn);
-        // The defaults see the formal's own value, since making that may empty the actual.
-        if is_kept && self.types().holds_class(value.ty, Management::Owned) {
+        // The defaults see the formal's own value, since making that may empty the actual, or be seen.
+        if is_kept
+            && (self.types().holds_class(value.ty, Management::Owned)
+                || self.types().observes_initialization(value.ty))
+        {
             self.program.variables[variable].holds = Holds::MaybeInitialized;
             before.push(Stmt::declare(variable, self.owned(value)?));
             return Ok(self.program.moved(variable, span));

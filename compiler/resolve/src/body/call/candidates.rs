@@ -3,10 +3,12 @@
 use belfry_typed::{Type, TypeId};
 
 use super::matching::Match;
+use super::unresolved::Mismatch;
 use super::{Call, Callee};
 use crate::body::BodyResolver;
-use crate::declarations::{ProcId, ScopeId, Visible};
-use crate::error::{Failure, Result};
+use crate::body::types::has_named_query;
+use crate::declarations::{FormalType, ProcId, ScopeId, Visible};
+use crate::error::{Failure, Result, error};
 use crate::instances::Activation;
 use crate::lang_items::{Builtin, Late};
 use crate::limits;
@@ -91,7 +93,7 @@ impl BodyResolver<'_, '_> {
         scope: ScopeId,
         limit: &mut Option<Failure>,
     ) -> Result<Vec<Match>> {
-        let mut matches = Vec::new();
+        let (mut matches, mut is_withheld) = (Vec::new(), false);
         for candidate in self.candidates(call, scope) {
             // A signature that calls its own procedure the same way must mean another overload.
             let attempt =
@@ -104,10 +106,29 @@ impl BodyResolver<'_, '_> {
             let found = self.attempt(|this| this.match_call(candidate, call));
             self.instances.waiting.signatures.pop();
             match found {
+                Ok(Err(Mismatch::Where)) if call.name == "=" || call.name == "init=" => {
+                    is_withheld |= self.withholds(candidate.proc, call)
+                }
                 Ok(found) => matches.extend(found),
                 Err(failure) if failure.is_our_limit() => *limit = limit.take().or(Some(failure)),
                 Err(failure) => return Err(failure),
             }
+        }
+        if is_withheld
+            && !matches!(call.callee, Callee::ExactOperator)
+            && matches.iter().all(|it| self.decls.procs[it.proc].last_resort)
+        {
+            let (what, ty) = (
+                if call.name == "=" { "assigned" } else { "copied" },
+                self.type_name(call.actuals[0].operand.ty()),
+            );
+            return error(
+                call.span,
+                format!(
+                    "'{ty}' cannot be {what}: the 'where' clause of its '{}' does not hold",
+                    call.name
+                ),
+            );
         }
         if call.is_operator() {
             // Promotion may yet apply, and every overload of the operator was a candidate.
@@ -116,32 +137,47 @@ impl BodyResolver<'_, '_> {
         Ok(matches)
     }
 
+    /// Whether the `=` or `init=` `proc`, which does not apply, keeps `call` from having the default one.
+    fn withholds(&self, proc: ProcId, call: &Call) -> bool {
+        let ty = call.actuals[0].operand.ty();
+        let is_own_type = call.actuals.iter().all(|it| it.operand.ty() == ty)
+            && !matches!(call.callee, Callee::Initializer(made) if made != ty);
+        let is_typed = self.decls.procs[proc]
+            .formals
+            .iter()
+            .all(|it| matches!(it.ty, FormalType::Written(ty) if !has_named_query(ty)));
+        is_own_type && is_typed && self.types().users_decl_of(ty).is_some()
+    }
+
     pub(super) fn candidates(&self, call: &Call, scope: ScopeId) -> Vec<Visible> {
         let homes = call.actuals.iter().flat_map(|actual| self.home_scopes(actual.operand.ty()));
-        let mut procs: Vec<ProcId> =
-            match &call.callee {
-                Callee::Among(found) if scope == self.scope => return found.clone(),
-                Callee::Among(_) | Callee::Function => {
-                    return self.decls.procs_visible_from(scope, call.name, self.scope);
-                }
-                Callee::Initializer(ty) => self.types().decl_of(*ty).map_or(Vec::new(), |decl| {
-                    self.decls.initializers(decl, call.name, self.scope)
-                }),
-                Callee::Method => {
-                    let home = self.home_scopes(call.actuals[0].operand.ty());
-                    [scope]
-                        .into_iter()
-                        .chain(home)
-                        .flat_map(|scope| self.decls.methods_visible_from(scope, call.name))
-                        .collect()
-                }
-                Callee::Operator | Callee::ExactOperator => {
-                    let visible = [scope].into_iter().chain(homes).flat_map(|scope| {
-                        self.decls.procs_visible_from(scope, call.name, self.scope)
-                    });
-                    visible.map(|visible| visible.proc).collect()
-                }
-            };
+        let mut procs: Vec<ProcId> = match &call.callee {
+            Callee::Among(found) if scope == self.scope => return found.clone(),
+            Callee::Among(_) | Callee::Function => {
+                return self.decls.procs_visible_from(scope, call.name, self.scope);
+            }
+            Callee::Initializer(ty) => self
+                .types()
+                .decl_of(*ty)
+                .map_or(Vec::new(), |decl| self.decls.initializers(decl, call.name, self.scope)),
+            Callee::Method => {
+                let home = self.home_scopes(call.actuals[0].operand.ty());
+                [scope]
+                    .into_iter()
+                    .chain(home)
+                    .flat_map(|scope| self.decls.methods_visible_from(scope, call.name))
+                    .collect()
+            }
+            Callee::Operator | Callee::ExactOperator => {
+                let mut visible = self.decls.procs_visible_from(scope, call.name, self.scope);
+                let at_home = homes
+                    .flat_map(|home| self.decls.procs_visible_from(home, call.name, self.scope));
+                visible.extend(at_home.map(|it| Visible { depth: Visible::AUTOMATIC, ..it }));
+                visible.sort_by_key(|it| it.proc);
+                visible.dedup_by_key(|it| it.proc);
+                return visible;
+            }
+        };
         procs.sort();
         procs.dedup();
         procs.into_iter().map(|proc| Visible { proc, depth: 0 }).collect()

@@ -8,14 +8,15 @@ use belfry_typed::{Body, FunctionId, TypeId};
 use rustc_hash::FxHashSet;
 
 use super::conclusion::Conclusion;
+use super::mapping::Openness;
 use super::matching::{Argument, Match};
 use super::overrides::interleave;
 use super::returns::Returns;
 use super::{Call, Callee};
 use crate::body::BodyResolver;
-use crate::declarations::Visible;
+use crate::declarations::{Formal, FormalType, Visible};
 use crate::error::{Extent, Result, error, follow_on};
-use crate::instances::{Activation, FailedInstance, Instance, InstanceKey, Made};
+use crate::instances::{Activation, FailedInstance, Instance, InstanceKey, Instantiation, Made};
 use crate::lang_items::{Item, Lang};
 use crate::limits;
 use crate::operand::Static;
@@ -32,10 +33,7 @@ struct Making {
 
 impl<'a> BodyResolver<'_, 'a> {
     pub(super) fn instance(&mut self, found: &Match, call: &Call) -> Result<Instance> {
-        let arguments = found.arguments.iter().flatten().map(|argument| match argument {
-            Argument::Static(known) => *known,
-            Argument::Value { variable, .. } => Static::Type(self.program.type_of(*variable)),
-        });
+        let arguments = found.arguments.iter().flatten().map(|argument| self.key_of(argument));
         let constructs = if let Callee::Initializer(ty) = call.callee { Some(ty) } else { None };
         let key = InstanceKey {
             proc: found.proc,
@@ -74,6 +72,33 @@ impl<'a> BodyResolver<'_, 'a> {
         })
     }
 
+    fn key_of(&self, argument: &Argument) -> Static {
+        match argument {
+            Argument::Static(known) => *known,
+            Argument::Value { variable, .. } => Static::Type(self.program.type_of(*variable)),
+        }
+    }
+
+    fn instantiation(&self, found: &Match) -> Option<Instantiation> {
+        let proc = Some(&self.decls.procs[found.proc])
+            .filter(|proc| !self.in_library(proc.decl.name.span))?;
+        let is_open = |formal: &Formal| {
+            formal.intent.is_static()
+                || formal.variadic.is_some()
+                || matches!(formal.ty, FormalType::Written(ty) if ty.is_question_mark())
+        };
+        Some(Instantiation {
+            proc: found.proc,
+            arguments: found
+                .arguments
+                .iter()
+                .map(|all| all.iter().map(|it| self.key_of(it)).collect())
+                .collect(),
+            is_generic: proc.formals.iter().any(is_open)
+                || found.mappings.iter().any(|it| it.openness != Openness::Concrete),
+        })
+    }
+
     /// The caller fails too, but may go on for its own mistakes.
     fn after_failure(
         &mut self,
@@ -107,14 +132,17 @@ impl<'a> BodyResolver<'_, 'a> {
     fn function_for(&mut self, found: &Match) -> FunctionId {
         let (proc, decl) = (found.proc, self.decls.procs[found.proc].decl);
         let id = self.new_function(decl.name.name, decl.name.span);
+        self.instances
+            .throwing
+            .extend((decl.throws && !self.in_library(decl.name.span)).then_some(id));
         let result = self.stored_result(decl, TypeId::VOID);
         let function = &mut self.program.functions[id];
         function.is_declared = true;
         function.is_iterator = decl.kind == ProcKind::Iter;
         function.inline = decl.inline;
         function.throws = decl.throws;
-        function.is_trusted =
-            decl.lifetime_clause.is_some() || self.decls.procs[proc].has_pragma("unsafe");
+        function.is_trusted = self.decls.procs[proc].has_pragma("unsafe");
+        function.needs_object = self.decls.procs[proc].has_pragma("needs object");
         function.host_only = self.decls.procs[proc].has_pragma("no gpu codegen");
         function.result = result;
         id
@@ -123,8 +151,11 @@ impl<'a> BodyResolver<'_, 'a> {
     fn instantiate(&mut self, making: &mut Making, found: &Match, call: &Call) -> Result<Instance> {
         let (function, mut settled, mut indexed) = (making.function, None, FxHashSet::default());
         loop {
-            let activation =
-                Activation { caller: Some((call.span, self.scope)), ..Activation::new(function) };
+            let activation = Activation {
+                caller: Some((call.span, self.scope)),
+                instantiation: self.instantiation(found),
+                ..Activation::new(function)
+            };
             let scope = self.decls.new_scope(found.scope);
             // A query hides a field of its name, as a formal does.
             self.decls.scopes[scope].names = self.decls.scopes[found.scope].names.clone();
@@ -163,7 +194,7 @@ impl<'a> BodyResolver<'_, 'a> {
 
     /// Gives a library function a new body, since something that it has asked is now answered otherwise.
     pub fn instantiate_again(&mut self, made: &Made, span: Span) -> Result<()> {
-        let &Made { function, proc, ref statics } = made;
+        let &Made { function, proc, ref statics, .. } = made;
         let parameters = self.program.functions[function].parameters.clone();
         let values = parameters
             .into_iter()
@@ -189,6 +220,7 @@ impl<'a> BodyResolver<'_, 'a> {
     fn function_body(&mut self, found: &Match, constructs: Option<TypeId>) -> Result<Body> {
         let decl = self.decls.procs[found.proc].decl;
         let (mut statements, outputs) = self.bind_parameters(found)?;
+        self.declare_lifetimes(&decl.lifetimes)?;
         self.declare_result()?;
         let is_ordinary = matches!(decl.linkage, Linkage::Chapel) && constructs.is_none();
         match (&decl.body, &decl.linkage, constructs) {
@@ -217,6 +249,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 statements.extend(self.block(body)?.statements);
             }
         }
+        self.copy_changed_parts(found, &mut statements)?;
         Ok(Body::Chapel(self.with_write_backs(statements, outputs)?))
     }
 

@@ -14,6 +14,7 @@ use crate::lang_items::{Case, Item, Lang};
 use crate::operand::Actual;
 
 /// The part that an overload of an iterator plays in a `forall` loop.
+#[derive(Clone)]
 pub enum Role {
     Standalone,
     Leader,
@@ -85,10 +86,6 @@ impl BodyResolver<'_, '_> {
     pub fn repeatable_call(&mut self, value: Expr, before: &mut Vec<Stmt>) -> Option<Call> {
         let origin = self.iterator_instance(value.ty).origin.clone()?;
         let (arguments, span) = match value.kind {
-            ExprKind::Sequence { statements, value } => {
-                before.extend(statements);
-                return self.repeatable_call(*value, before);
-            }
             ExprKind::IteratorCall(call) => match call.kind {
                 ExprKind::Call { arguments, .. } => (arguments, call.span),
                 _ => return None,

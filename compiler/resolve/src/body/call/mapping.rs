@@ -134,6 +134,17 @@ impl<'a> BodyResolver<'_, 'a> {
         let element = self.element_type(value.ty);
         let converts = match formal.is_this() {
             true => self.types().open_class(element.unwrap_or(value.ty)).is_some(),
+            // A reference to a class value would show a change of that, which a converted copy cannot.
+            false
+                if formal.intent == Intent::ConstRef
+                    && !self.in_library(formal.name.span)
+                    && let Accepted::Type(ty) = accepted =>
+            {
+                let management =
+                    |ty| self.types().open_class(ty).and_then(|class| class.management);
+                management(value.ty)
+                    .is_none_or(|own| own == Management::Borrowed || management(ty) != Some(own))
+            }
             false => !formal.intent.changes_actual(),
         };
         let stored = match self.takes_lazily(formal, accepted, value) {
@@ -272,6 +283,10 @@ impl<'a> BodyResolver<'_, 'a> {
             (Accepted::Type(ty), _) if !self.types().is_generic(ty) => vec![ty],
             (_, &Type::Class(class)) => self.class_conversions(class),
             (_, Type::Bool) => vec![TypeId::INT],
+            // An integer prefers the real that is nearest to its own width.
+            (_, Type::Int(int)) if int.bits <= 32 => {
+                vec![self.intern(Type::Real(32)), TypeId::REAL]
+            }
             (_, Type::Int(_)) => vec![TypeId::REAL],
             _ => vec![],
         };

@@ -3,14 +3,14 @@
 use belfry_syntax::ast::{self, Intent};
 use belfry_typed::{Constant, Expr, FunctionId, TypeId, Types, VariableId};
 
-use super::mapping::{Mapping, Openness};
+use super::mapping::{Accepted, Mapping, Openness};
 use super::positions::assign_actuals;
 use super::unresolved::Mismatch;
 use super::{Call, Callee};
 use crate::body::BodyResolver;
 use crate::body::types::DomainPattern;
 use crate::declarations::{Binding, Formal, FormalType, Proc, ProcId, ScopeId, Visible};
-use crate::error::{Result, error};
+use crate::error::Result;
 use crate::instances::Made;
 use crate::operand::{Operand, Shape, Static, TypeExpr};
 
@@ -63,7 +63,7 @@ impl Argument {
 impl Match {
     pub fn made(&self, function: FunctionId) -> Made {
         let statics = self.arguments.iter().flatten().map(Argument::as_static).collect();
-        Made { function, proc: self.proc, statics }
+        Made { function, proc: self.proc, statics, omitted: Vec::new() }
     }
 
     /// For each argument of each formal, its value if it is a `type` or a `param`.
@@ -123,6 +123,9 @@ impl<'a> BodyResolver<'_, 'a> {
                 match this.match_formal(formal, &actuals, call, &mut mappings)? {
                     Some(arguments) => found.arguments.push(arguments),
                     None => {
+                        if actuals.is_empty() && formal.default.is_some() {
+                            return Ok(Err(Mismatch::Default(formal.name.name)));
+                        }
                         let actual = actuals.into_iter().find(|&actual| mappings[actual].is_none());
                         return Ok(Err(actual.map_or(Mismatch::Count, |actual| {
                             Mismatch::Argument { formal: position, actual }
@@ -167,9 +170,23 @@ impl<'a> BodyResolver<'_, 'a> {
         let mut arguments = Vec::new();
         for &index in actuals {
             let operand = &call.actuals[index].operand;
-            let Some(mapping) = self.map_actual(formal, accepted, operand, call)? else {
+            let Some(mut mapping) = self.map_actual(formal, accepted, operand, call)? else {
                 return Ok(None);
             };
+            // `?t` names one type for all of them.
+            let is_queried = matches!(
+                accepted,
+                Accepted::Pattern(ast::Expr { kind: ast::ExprKind::Query(_), .. })
+            );
+            if is_queried
+                && formal.intent != Intent::Type
+                && mappings[actuals[0]].is_some_and(|first| first.to != mapping.to)
+            {
+                return Ok(None);
+            }
+            if is_queried && formal.variadic.is_some() {
+                mapping.openness = Openness::Family;
+            }
             mappings[index] = Some(mapping);
             let source = ArgumentSource::Actual(index);
             arguments.push(self.argument(formal, operand, mapping.to, source)?);
@@ -183,10 +200,7 @@ impl<'a> BodyResolver<'_, 'a> {
             let operand = self.operand(default)?;
             let mapping = self.map_actual(formal, accepted, &operand, call)?;
             let Some(mapping) = mapping.filter(|mapping| !mapping.promoted) else {
-                return error(
-                    default.span,
-                    format!("the default value does not suit the formal '{}'", formal.name.name),
-                );
+                return Ok(None);
             };
             let source = ArgumentSource::Default(
                 operand.as_value().cloned().unwrap_or(Expr::void(default.span)),

@@ -5,6 +5,7 @@
 //! [`arguments`] builds the call.
 
 mod arguments;
+mod callers;
 mod candidates;
 mod conclusion;
 
@@ -33,6 +34,7 @@ mod returns;
 
 mod unresolved;
 mod value;
+mod virtual_defaults;
 
 pub use iterator::Role;
 pub use positions::assign_fields;
@@ -166,7 +168,7 @@ impl BodyResolver<'_, '_> {
             return Ok(Outcome::NoMatch(call));
         }
         let (best, by_reference) = self.best_match(matches, &call)?;
-        let promoted = best.promoted();
+        let (proc, promoted) = (best.proc, best.promoted());
         let complete = |this: &mut Self, call: Call| {
             let overload = (!by_reference.is_empty()).then(|| (by_reference, call.clone()));
             let result = this.complete_call(best, call)?;
@@ -179,12 +181,29 @@ impl BodyResolver<'_, '_> {
             None => complete(self, call)?,
             Some(promoted) => {
                 let Call { actuals, span, .. } = call;
-                self.promote(actuals, &promoted, span, |this, actuals| {
+                let is_users = !self.in_library(span)
+                    && !self.in_library(self.decls.procs[proc].decl.name.span);
+                let result = self.promote(actuals, &promoted, span, |this, actuals| {
                     complete(this, Call { actuals, ..call })
-                })?
+                })?;
+                result
+                    .as_value()
+                    .filter(|_| is_users)
+                    .map_or(Ok(()), |each| self.check_no_race(each))?;
+                result
             }
         };
         Ok(Outcome::Resolved(result))
+    }
+
+    /// Which actuals `call` would promote, if any.
+    pub fn promoted_by(&mut self, call: Call) -> Result<Option<Vec<bool>>> {
+        let matches = self.matches(&call)?;
+        if matches.is_empty() {
+            Ok(None)
+        } else {
+            Ok(self.best_match(matches, &call)?.0.promoted())
+        }
     }
 
     /// Resolves the user's procedure, for its own mistakes, if just one fits the actuals that are sound.

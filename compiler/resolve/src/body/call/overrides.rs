@@ -6,16 +6,15 @@
 //! A library procedure with `pragma "dispatch"` is instantiated anew for every class.
 
 use belfry_diagnostics::Span;
-use belfry_syntax::ast;
 use belfry_typed::{
     Body, Dispatch, Expr, ExprKind, Function, FunctionId, Override, Primitive, TypeId,
 };
 
 use super::matching::{Argument, Match};
-use super::{Call, Callee, Outcome};
+use super::{Call, Outcome};
 use crate::body::BodyResolver;
-use crate::declarations::{ProcId, Visible};
-use crate::error::{Result, error, unsupported};
+use crate::declarations::{Proc, ProcId, Visible};
+use crate::error::{Result, error};
 use crate::instances::Made;
 use crate::lang_items::Lang;
 use crate::operand::{Actual, Operand, Static};
@@ -45,27 +44,18 @@ impl BodyResolver<'_, '_> {
     }
 
     fn add_override(&mut self, method: Made, object: TypeId) -> Result<()> {
-        let Made { function: base, proc, statics } = method;
+        let Made { function: base, proc, .. } = method;
         let candidates = self.overriders(base, proc, object);
         if candidates.is_empty() {
             return Ok(());
         }
-        let differs = |&&other: &&ProcId| {
-            let mut pairs = self.defaults(other).into_iter().zip(self.defaults(proc));
-            pairs.any(|pair| matches!(pair, (Some(own), Some(base)) if own != base))
-        };
-        if let Some(&other) = candidates.iter().find(differs) {
-            return unsupported(
-                self.decls.procs[other].decl.name.span,
-                "an override whose default arguments differ from the method's that it overrides",
-            );
-        }
+
         // It has the method's signature, and converts the receiver and the result.
         let adapter = self.program.add_forwarder(base);
         self.program.functions[adapter].inline = true;
         self.in_body(adapter, self.decls.procs[proc].scope, |this| {
             let (span, receiver) = (this.function().span, this.function().parameters[0]);
-            let call = this.call_on_subclass(adapter, proc, &statics, object, candidates);
+            let call = this.call_on_class(adapter, &method, object, candidates);
             let Outcome::Resolved(result) = this.try_call(call)? else { return Ok(()) };
             let call = this.expect_value(result, span).and_then(|it| this.as_result_of_base(it))?;
             this.function_mut().body = Body::Chapel(this.program.handing_on(adapter, call));
@@ -76,12 +66,6 @@ impl BodyResolver<'_, '_> {
             this.program.overrides.entry(base).or_default().push(found);
             Ok(())
         })
-    }
-
-    /// The text of each default argument. A call takes those of the receiver's static type.
-    fn defaults(&self, proc: ProcId) -> Vec<Option<&str>> {
-        let text = |default: &ast::Expr| self.decls.sources.text(default.span);
-        self.decls.procs[proc].formals.iter().map(|formal| formal.default.map(text)).collect()
     }
 
     /// What may stand in for `function` when its receiver is really an `object`.
@@ -105,30 +89,37 @@ impl BodyResolver<'_, '_> {
         methods.filter(|&other| self.decls.procs[other].formals.len() == formals).collect()
     }
 
-    /// A call of one of `candidates` with the adapter's arguments, and its receiver as an `object`.
-    fn call_on_subclass(
+    /// A direct call of one of `candidates`, with the arguments of `adapter`, which stands for `method`,
+    /// and its receiver as an `object`.
+    pub(super) fn call_on_class(
         &mut self,
         adapter: FunctionId,
-        proc: ProcId,
-        statics: &[Option<Static>],
+        method: &Made,
         object: TypeId,
         candidates: Vec<ProcId>,
     ) -> Call {
-        let (span, decl) = (self.program.functions[adapter].span, self.decls.procs[proc].decl);
+        let (span, class) = (self.program.functions[adapter].span, self.borrowed(object));
         let mut values = self.program.forwarded_arguments(adapter);
-        let (receiver, class) = (values.remove(0), self.borrowed(object));
-        values.insert(0, Expr::primitive(Primitive::Downcast, vec![receiver], class, span));
+        let receiver = Expr::primitive(Primitive::Downcast, vec![values.remove(0)], class, span);
+        values.insert(0, Expr::primitive(Primitive::Upcast, vec![receiver], class, span));
+
+        let (Proc { decl, formals, .. }, mut actuals) =
+            (&self.decls.procs[method.proc], interleave(&method.statics, values, span));
+        let given =
+            formals.iter().enumerate().filter(|(position, _)| !method.omitted.contains(position));
+        for (actual, (position, formal)) in actuals.iter_mut().zip(given) {
+            actual.name =
+                method.omitted.first().filter(|&&first| first < position).map(|_| formal.name.name);
+        }
         let candidates = candidates.into_iter().map(|proc| Visible { proc, depth: 0 }).collect();
         Call {
-            callee: Callee::Among(candidates),
             has_parentheses: decl.formals.is_some(),
-            ..Call::new(decl.name.name, interleave(statics, values, span), span)
+            ..Call::among(candidates, decl.name.name, actuals, span)
         }
     }
 
-    /// The `call` of an override, as what the current function returns. The receiver's class is known.
-    fn as_result_of_base(&mut self, mut call: Expr) -> Result<Expr> {
-        set_dispatch(&mut call, Dispatch::Direct);
+    /// The `call` of an override, as what the current function returns.
+    fn as_result_of_base(&mut self, call: Expr) -> Result<Expr> {
         let Function { name, throws, .. } = *self.function();
         let (result, returns_reference) =
             (self.program.result_of(self.id), self.program.returns_reference(self.id));

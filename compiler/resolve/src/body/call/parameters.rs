@@ -1,13 +1,13 @@
 //! A procedure's formals as its body sees them: how each is held, and what its intent adds.
 
 use belfry_syntax::ast::{self, Intent};
-use belfry_typed::{Holds, Stmt, Type, TypeId, VariableId};
+use belfry_typed::{Expr, Holds, Lifetime, Stmt, StmtKind, Type, TypeId, VariableId};
 
 use super::matching::{Argument, Match};
 use super::outputs::Output;
 use crate::body::BodyResolver;
 use crate::body::types::{DomainPattern, has_named_query};
-use crate::declarations::{Formal, FormalType};
+use crate::declarations::{Binding, Formal, FormalType, Found, names_in};
 use crate::error::Result;
 use crate::lang_items::Lang;
 use crate::operand::Operand;
@@ -58,7 +58,10 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             match (formal.pattern, operands.first()) {
                 (Some(pattern), Some(Operand::Value(value))) => {
-                    self.bind_aliases(pattern, value.clone(), &mut prologue)?
+                    self.bind_aliases(pattern, value.clone(), &mut prologue)?;
+                    for part in self.own_parts(formal) {
+                        self.instances.variables.aliases.remove(&part);
+                    }
                 }
                 _ => self.bind_formal(formal, operands),
             }
@@ -68,6 +71,76 @@ impl<'a> BodyResolver<'_, 'a> {
             self.check_formal_domain(formal, parameter, &mut prologue)?;
         }
         Ok((prologue, outputs))
+    }
+
+    /// The names of a formal such as `(x, y)`, which the body may change without changing the actual.
+    fn own_parts(&self, formal: &Formal) -> Vec<VariableId> {
+        let names = formal
+            .pattern
+            .filter(|_| formal.intent == Intent::Default)
+            .into_iter()
+            .flat_map(names_in);
+        let variable = |name: ast::Ident| match self.decls.lookup_in_scope(self.scope, name.name)? {
+            Binding::Variable(variable) => Some(variable),
+            _ => None,
+        };
+        names.filter_map(variable).collect()
+    }
+
+    /// Each of those is another name for its part of the actual, unless `body` does change it.
+    pub(super) fn copy_changed_parts(&mut self, found: &Match, body: &mut [Stmt]) -> Result<()> {
+        let parts: Vec<_> =
+            self.decls.procs[found.proc].formals.iter().flat_map(|it| self.own_parts(it)).collect();
+        for stmt in body {
+            if let StmtKind::Alias { variable, ref target } = stmt.kind
+                && parts.contains(&variable)
+                && self.program.variables[variable].mutated
+            {
+                let copy = self.owned(target.clone())?;
+                let entry = &mut self.program.variables[variable];
+                (entry.stored, entry.holds) = (copy.ty, Holds::Value);
+                *stmt = Stmt::declare(variable, copy);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn declare_lifetimes(&mut self, clause: &[ast::Lifetime]) -> Result<()> {
+        let mut lifetimes = Vec::new();
+        for &lifetime in clause {
+            match lifetime {
+                ast::Lifetime::Returns(name) => {
+                    lifetimes.extend(self.variables_named(name)?.into_iter().map(Lifetime::Returns))
+                }
+                ast::Lifetime::Within { shorter, longer } => {
+                    let longer = self.variables_named(longer)?;
+                    for shorter in self.variables_named(shorter)? {
+                        lifetimes.extend(
+                            longer.iter().map(|&longer| Lifetime::Within { shorter, longer }),
+                        );
+                    }
+                }
+            }
+        }
+        self.function_mut().lifetimes = lifetimes;
+        Ok(())
+    }
+
+    /// Variable arguments are several, and what is known at compile time is none.
+    fn variables_named(&mut self, name: ast::Ident) -> Result<Vec<VariableId>> {
+        Ok(match self.decls.lookup(name, self.scope)? {
+            Found::Binding(Binding::Variable(variable), _) => vec![variable],
+            Found::Binding(Binding::Global(_), _) => {
+                Vec::from_iter(self.name(name)?.as_value().and_then(Expr::as_variable))
+            }
+            Found::Binding(Binding::Pack(parts), _) => {
+                parts.iter().filter_map(|it| it.as_value()?.as_variable()).collect()
+            }
+            Found::Nothing => {
+                return self.decls.undeclared(name, self.scope, &self.program.foreign);
+            }
+            _ => Vec::new(),
+        })
     }
 
     pub(super) fn parameter(&mut self, formal: &Formal, ty: TypeId) -> VariableId {
@@ -140,7 +213,6 @@ impl<'a> BodyResolver<'_, 'a> {
         if let FormalType::Written(ty) = formal.ty
             && let Some(DomainPattern::Given(ranges)) = DomainPattern::of(ty)
             && !matches!(formal.intent, Intent::In | Intent::ConstIn)
-            && self.request.checks
             && self.program.type_of(parameter) != TypeId::ERROR
         {
             let wanted = self.bracketed_domain(ranges, ty.span)?;

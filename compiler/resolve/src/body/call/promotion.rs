@@ -2,10 +2,10 @@
 
 use std::mem;
 
-use belfry_diagnostics::Span;
+use belfry_diagnostics::{Diagnostic, Span};
 use belfry_typed::{
-    Block, Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Name, Node, Source, Stmt, TypeId,
-    VariableId,
+    Block, Elemental, Expr, ExprKind, Iterand, Loop, LoopKind, Name, Node, Source, Stmt, StmtKind,
+    TypeId, Variable, VariableId,
 };
 
 use crate::body::BodyResolver;
@@ -78,6 +78,34 @@ impl BodyResolver<'_, '_> {
         (result, changed)
     }
 
+    /// Fails if the elements of the promoted call `each` would all change one variable at once.
+    pub(super) fn check_no_race(&self, each: &Expr) -> Result<()> {
+        let shared = Node::Expr(each).descendants().filter_map(|node| match node {
+            Node::Expr(Expr { kind: ExprKind::Elemental(it), span, .. })
+                if *span == each.span && !it.serial =>
+            {
+                Some(&it.shared)
+            }
+            Node::Stmt(Stmt { kind: StmtKind::Loop(it), span })
+                if *span == each.span && it.kind != LoopKind::Serial =>
+            {
+                Some(&it.shared)
+            }
+            _ => None,
+        });
+        let is_unguarded = |&&id: &&VariableId| self.types().is_pod(self.program.type_of(id));
+        match shared.flatten().find(is_unguarded).map(|&id| &self.program.variables[id]) {
+            Some(&Variable { name, span, .. }) => {
+                let mistake = Diagnostic::error(
+                    each.span,
+                    "this call is promoted, so its tasks would race to change one argument; use a 'for' loop",
+                );
+                Err(mistake.with_note(span, format!("that is '{name}'")).into())
+            }
+            None => Ok(()),
+        }
+    }
+
     /// The lazy value `each`, whose indices are those of a domain of type `domain`.
     pub fn elemental(
         &mut self,
@@ -86,9 +114,15 @@ impl BodyResolver<'_, '_> {
         span: Span,
     ) -> Result<Expr> {
         let is_stream = each.iterands.iter().any(Iterand::is_stream);
+        each.is_divisible = is_stream && !each.serial && each.privates.statements.is_empty();
         each.serial |= is_stream || each.iterands.iter().any(Iterand::is_serial);
         if each.value.ty == TypeId::VOID {
-            let Elemental { iterands, privates, value, shared, serial } = each;
+            if each.is_divisible
+                && let Some(statements) = self.divided_statement(each.clone(), span)?
+            {
+                return Ok(Expr::void(span).after(statements));
+            }
+            let Elemental { iterands, privates, value, shared, serial, .. } = each;
             let body = Block::new(vec![value.into()]);
             let kind = if serial { LoopKind::Serial } else { LoopKind::Expression };
             let each = Loop { privates, shared, ..Loop::new(kind, iterands, body) };

@@ -22,7 +22,8 @@ impl BodyResolver<'_, '_> {
         call: &Call,
     ) -> Result<(Match, Vec<Match>)> {
         keep_lowest(&mut matches, |found| self.decls.procs[found.proc].last_resort);
-        keep_lowest(&mut matches, |found| found.depth);
+        // An operator hides only those that suit the call just as well.
+        keep_lowest(&mut matches, |found| if call.is_operator() { 0 } else { found.depth });
         keep_lowest(&mut matches, |found| found.promoted().is_some());
         keep_lowest(&mut matches, |found| {
             count(found, |mapping| mapping.conversion == Conversion::Rounding)
@@ -41,6 +42,7 @@ impl BodyResolver<'_, '_> {
             count(found, |mapping| mapping.conversion == Conversion::Narrowing)
         });
         keep_lowest(&mut matches, |found| self.decls.procs[found.proc].decl.where_clause.is_none());
+        keep_lowest(&mut matches, |found| found.depth);
         let by_reference = self.split_by_return_intent(&mut matches);
         match matches.len() {
             1 => Ok((matches.remove(0), by_reference)),

@@ -34,6 +34,10 @@ impl<'a> Returns<'a> {
     pub(super) fn is_static(&self) -> bool {
         self.decl.return_intent.is_static()
     }
+
+    pub fn is_param(&self) -> bool {
+        self.decl.return_intent == Intent::Param
+    }
 }
 
 impl<'a> BodyResolver<'_, 'a> {
@@ -249,7 +253,9 @@ impl<'a> BodyResolver<'_, 'a> {
     ) -> Result<Expr> {
         // An iterator's variables outlive the loop's body.
         let yields = self.function().is_iterator;
-        if !yields && self.types().is_view(place.ty) {
+        let is_global =
+            place.as_variable().is_some_and(|it| self.program.variables[it].owner.is_none());
+        if !yields && !is_global && self.types().is_view(place.ty) {
             return unsupported(place.span, "returning a slice by reference");
         }
         let is_temporary = match intent {

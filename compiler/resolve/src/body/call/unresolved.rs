@@ -20,6 +20,8 @@ pub enum Mismatch {
     Name(Name),
     /// This formal has neither an actual nor a default.
     Missing(Name),
+    /// This formal cannot take its own default.
+    Default(Name),
     Count,
     Argument {
         formal: usize,
@@ -96,6 +98,9 @@ impl BodyResolver<'_, '_> {
             Mismatch::Parentheses => "it must be called with parentheses".into(),
             Mismatch::Name(name) => format!("it has no formal '{name}' to take that argument"),
             Mismatch::Missing(name) => format!("nothing is passed for '{name}'"),
+            Mismatch::Default(name) => {
+                format!("the default value does not suit the formal '{name}'")
+            }
             Mismatch::Count => "it takes another number of arguments".into(),
             Mismatch::Where => "its 'where' clause does not hold".into(),
             Mismatch::Argument { formal, actual } => {

@@ -5,7 +5,7 @@
 //! and every pass sees what may be called, in kernels too.
 
 use belfry_diagnostics::Span;
-use belfry_syntax::ast::{self, ProcKind};
+use belfry_syntax::ast::{self, Intent, ProcKind};
 use belfry_typed::{
     Block, Body, Constant, Expr, ExprKind, FunctionId, Holds, Name, Node, Stmt, Type, TypeId,
 };
@@ -230,17 +230,38 @@ impl<'a> BodyResolver<'_, 'a> {
     }
 
     fn signature_name(&self, signature: &Signature, formals: &[Formal]) -> String {
-        let formals = formals.iter().zip(&signature.formals).map(|(formal, (_, ty))| {
+        let formals = formals.iter().zip(&signature.formals).map(|(formal, &(intent, ty))| {
             let name = Some(formal.name.name.as_str()).filter(|name| !name.is_empty());
-            format!("{}: {}", name.unwrap_or("_"), self.type_name(*ty))
+            format!("{}{}: {}", intent_prefix(intent), name.unwrap_or("_"), self.short_name(ty))
         });
         let result = self.types().value_of(signature.result);
-        let result = (result != TypeId::VOID).then(|| format!(": {}", self.type_name(result)));
+        let result = (result != TypeId::VOID).then(|| format!(": {}", self.short_name(result)));
         let throws = if signature.throws { " throws" } else { "" };
         format!(
             "proc({}){}{throws}",
             formals.collect::<Vec<_>>().join(", "),
             result.unwrap_or_default()
         )
+    }
+
+    /// A procedure's type gives no default width.
+    fn short_name(&self, ty: TypeId) -> String {
+        let name = self.type_name(ty);
+        match self.types().num_bits(ty) {
+            Some(64) if let Some((base, _)) = name.split_once('(') => base.into(),
+            _ => name,
+        }
+    }
+}
+
+fn intent_prefix(intent: Intent) -> &'static str {
+    match intent {
+        Intent::In => "in ",
+        Intent::ConstIn => "const in ",
+        Intent::Out => "out ",
+        Intent::InOut => "inout ",
+        Intent::Ref => "ref ",
+        Intent::ConstRef => "const ref ",
+        Intent::Default | Intent::Const | Intent::Param | Intent::Type => "",
     }
 }

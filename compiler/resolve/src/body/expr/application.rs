@@ -155,7 +155,10 @@ impl<'a> BodyResolver<'_, 'a> {
         actuals: Vec<Actual>,
         span: Span,
     ) -> Result<Outcome> {
-        let mut call = match self.try_call(Call::method(base, member.name, actuals, span))? {
+        let is_indexed = base.as_value().is_some() && self.has_accessor(base.ty(), member.name);
+        let call = Call::method(base, member.name, actuals, span);
+        let mut call = match if is_indexed { Outcome::NoMatch(call) } else { self.try_call(call)? }
+        {
             Outcome::NoMatch(call) => call,
             resolved => return Ok(resolved),
         };
@@ -212,6 +215,12 @@ impl<'a> BodyResolver<'_, 'a> {
         let mut actuals = Actuals::default();
         for actual in written {
             let name = actual.name.map(|name| name.name);
+            // What is passed twice needs a value for the other time.
+            if let Some(variable) = self.awaiting_value(&actual.value)?
+                && self.waiting_among(&actuals.list).iter().any(|it| it.0 == variable)
+            {
+                self.note_use(variable, actual.value.span)?;
+            }
             // An `out` formal may initialise a variable, and only that can take one with no type yet.
             if let Some(variable) = self.awaiting_value(&actual.value)?
                 && (self.program.type_of(variable) == TypeId::VOID || may_initialize)

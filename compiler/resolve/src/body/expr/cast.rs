@@ -3,6 +3,7 @@
 use belfry_diagnostics::Span;
 use belfry_typed::{Constant, Expr, Type, TypeId};
 
+use super::fold;
 use super::operator::operands;
 use crate::body::BodyResolver;
 use crate::body::call::{Call, Outcome};
@@ -82,6 +83,11 @@ impl BodyResolver<'_, '_> {
                         .bytes_constant(self.types().constant_text(constant, from).as_bytes(), span)
                         .map(Some);
                 }
+                (_, Some(Constant::Real(bits)), Type::Real(_), _)
+                    if to_string && f64::from_bits(bits).is_finite() =>
+                {
+                    Constant::String(fold::real_text(f64::from_bits(bits)).as_str().into())
+                }
                 (_, Some(text @ Constant::String(_)), _, Type::Pointer(_)) => text,
                 (_, Some(Constant::String(text)), ..)
                     if self.types().builtin_of(to) == Some(Builtin::Bytes) =>
@@ -109,8 +115,8 @@ impl BodyResolver<'_, '_> {
                     &Type::Enum(id),
                     Type::Int(_) | Type::Real(_) | Type::Bool,
                 ) => {
-                    let value = Expr::int(self.enum_value(id, ordinal as usize, span)?, span);
-                    return Ok(Some(self.convert_scalar(value, to)));
+                    let value = self.enum_value(id, ordinal as usize, span).ok();
+                    return Ok(value.map(|value| self.convert_scalar(Expr::int(value, span), to)));
                 }
                 (_, Some(Constant::Int(value)), Type::Int(_), &Type::Enum(id)) => {
                     let count = self.decls.enums[id].decl.constants.len();
@@ -118,7 +124,20 @@ impl BodyResolver<'_, '_> {
                         self.enum_value(id, ordinal, span).is_ok_and(|other| other == value)
                     }) {
                         Some(ordinal) => Constant::Int(ordinal as i128),
-                        None => return Ok(None),
+                        None if self.in_library(span)
+                            || self.enum_value(id, count - 1, span).is_err() =>
+                        {
+                            return Ok(None);
+                        }
+                        None => {
+                            return error(
+                                span,
+                                format!(
+                                    "'{}' has no constant whose value is {value}",
+                                    self.type_name(to)
+                                ),
+                            );
+                        }
                     }
                 }
                 _ => return Ok(None),

@@ -70,6 +70,18 @@ pub fn power(base: Constant, exponent: Constant, ty: &Type) -> Option<Constant> 
     convert(exact, ty)
 }
 
+/// What casting the finite `value` to a string gives: six significant digits.
+pub fn real_text(value: f64) -> String {
+    let rounded = format!("{value:.5e}");
+    let (digits, exponent) = rounded.split_once('e').expect("the format has an exponent");
+    match exponent.parse().expect("that is a number") {
+        -4..6 => format!("{:?}", rounded.parse::<f64>().expect("it is a number")),
+        exponent => {
+            format!("{}e{exponent:+03}", digits.trim_end_matches('0').trim_end_matches('.'))
+        }
+    }
+}
+
 pub fn compare(comparison: Comparison, left: Constant, right: Constant) -> bool {
     let order = match (left, right) {
         (Constant::Bool(left), Constant::Bool(right)) => Some(left.cmp(&right)),

@@ -1,6 +1,6 @@
 //! `base.member` without arguments.
 
-use belfry_syntax::ast::{self, Ident};
+use belfry_syntax::ast::{self, Ident, Intent};
 use belfry_typed::{Expr, Name, Type, TypeId};
 
 use crate::body::BodyResolver;
@@ -28,7 +28,10 @@ impl<'a> BodyResolver<'_, 'a> {
         if base.is_name("this") {
             return self.member_of_receiver(member);
         }
-        let base = self.operand(base)?;
+        // What is only asked for its type throws nothing.
+        let tries =
+            if member.name == "type" { self.tries.inside_try(false, true) } else { self.tries };
+        let base = self.with_tries(tries, |this| this.operand(base))?;
         self.member(base, member)
     }
 
@@ -63,6 +66,9 @@ impl<'a> BodyResolver<'_, 'a> {
     /// A field, an enum's constant, or the result of a method without parentheses.
     pub(super) fn own_member(&mut self, base: Operand, member: Ident) -> Result<Outcome> {
         let Ident { name, span } = member;
+        if base.as_value().is_some() && self.has_accessor(base.ty(), name) {
+            return self.parenless_method(base, member);
+        }
         if let Some(known) = self.types().static_field(base.ty(), name) {
             return Ok(Outcome::Resolved(known.at(span)));
         }
@@ -75,9 +81,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 return error(span, "'.type' cannot be applied to a type");
             }
             Operand::Value(value) if name == "locale" => self.locale_of(value)?.into(),
-            Operand::Value(_) if self.has_accessor(base.ty(), name) => {
-                return self.parenless_method(base, member);
-            }
+
             Operand::Value(value) if let Some(index) = self.types().field_index(value.ty, name) => {
                 let span = value.span.to(span);
                 match self.types().is_union(value.ty) && !self.in_library(member.span) {
@@ -115,11 +119,14 @@ impl<'a> BodyResolver<'_, 'a> {
     }
 
     /// Whether a method without parentheses stands in for the field `name`. In that method it does not.
-    fn has_accessor(&self, ty: TypeId, name: Name) -> bool {
+    pub(super) fn has_accessor(&self, ty: TypeId, name: Name) -> bool {
         let Some(decl) = self.types().users_decl_of(ty) else {
             return false;
         };
-        let is_parenless = |&method: &ProcId| self.decls.procs[method].decl.formals.is_none();
+        let is_parenless = |&method: &ProcId| {
+            let decl = self.decls.procs[method].decl;
+            decl.formals.is_none() && decl.this_intent != Intent::Type
+        };
         self.decls.methods_of(decl, name).iter().any(is_parenless)
             && self.function().name != name
             && self.construction.is_none()

@@ -52,7 +52,11 @@ impl<'a> BodyResolver<'_, 'a> {
             ExprKind::Name(name) => self.name(Ident { name: *name, span }),
             ExprKind::Query(None) => Ok(self.generic(Generic::Any).into()),
             ExprKind::Member { base, member } => self.member_expression(expr, base, *member),
-            ExprKind::Call { callee, actuals, .. } => self.application(callee, actuals, span),
+            ExprKind::Call { callee, actuals, .. } => {
+                let result = self.application(callee, actuals, span)?;
+                result.as_value().inspect(|call| self.check_handled(call));
+                Ok(result)
+            }
             ExprKind::Primitive { name, actuals } => self.primitive(name, actuals, span),
             ExprKind::Unary { op, operand } => {
                 self.operand(operand).and_then(|operand| self.unary(*op, operand, span))

@@ -160,9 +160,11 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             Binding::Record(decl) => {
                 self.link(decl)?;
-                let count = self.decls.records[decl].generic_fields().count();
-                let record =
-                    self.construct_type(decl, vec![None; count], Missing::TakeDefaults, span)?;
+                let fields: Vec<_> = self.decls.records[decl].generic_fields().collect();
+                let is_concrete =
+                    fields.iter().all(|field| field.is_static() && field.init.is_some());
+                let missing = if is_concrete { Missing::TakeDefaults } else { Missing::StayOpen };
+                let record = self.construct_type(decl, vec![None; fields.len()], missing, span)?;
                 Ok(self.named_type(record).into())
             }
             Binding::Interface => unsupported(span, "interfaces as constraints"),

@@ -3,10 +3,10 @@
 //! Only the library may use these, so a wrong argument is a bug of ours and not an error.
 
 use belfry_diagnostics::{Diagnostic, Span};
-use belfry_syntax::ast;
+use belfry_syntax::ast::{self, AssignOp};
 use belfry_typed::{
-    ArrayType, AxisField, Constant, EnumId, Expr, ExprKind, FunctionId, Holds, Name, Primitive,
-    Stmt, Type, TypeId,
+    ArrayType, AxisField, Constant, EnumId, Expr, ExprKind, FunctionId, Holds, Management, Name,
+    Primitive, Stmt, Type, TypeId,
 };
 
 use super::text::bytes_of;
@@ -71,6 +71,25 @@ impl<'a> BodyResolver<'_, 'a> {
             "is builtin" => {
                 truth(self.types().builtin_of(ty(0)) == Builtin::named(&text(&operands[1])))
             }
+            "runs user's code" => truth(
+                self.types().is_lazy(ty(0))
+                    || self.types().users_decl_of(ty(0)).is_some_and(|decl| {
+                        ["serialize", "writeThis"]
+                            .iter()
+                            .any(|&name| self.decls.has_member(decl, name.into(), self.scope))
+                    }),
+            ),
+            "has own operator" => truth(
+                self.types()
+                    .users_decl_of(ty(0))
+                    .is_some_and(|decl| self.decls.overloads_operator(decl, text(&operands[1]))),
+            ),
+            "is pod" => truth(self.types().is_pod(ty(0))),
+            "is copyable" => truth(self.can(ty(0), span, |this, value| this.owned(value))),
+            "is assignable" => truth(self.can(ty(0), span, |this, value| {
+                this.assign(AssignOp::Plain, value.clone(), value, span)
+            })),
+            "holds owned" => truth(self.types().holds_class(ty(0), Management::Owned)),
             "is union" => truth(self.types().is_union(ty(0))),
             "is plain" => truth(self.types().is_plain(ty(0))),
             "is flat" => truth(self.types().is_flat(ty(0))),
@@ -122,7 +141,7 @@ impl<'a> BodyResolver<'_, 'a> {
             "domain type" => self.array_type(ty(0)).domain.into(),
 
             "error" => {
-                let at = self.reported_call(number(&operands[0])).unwrap_or(span);
+                let at = self.reported_call(number(&operands[0])).map_or(span, |(_, call)| call);
                 if self.has_raised() {
                     return Err(Failure { mistakes: Vec::new(), ends: Extent::Body });
                 }
@@ -131,8 +150,7 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             "unsupported" => return unsupported(span, self.message(operands)),
             "warning" => {
-                let at = self.reported_call(number(&operands[0]));
-                self.decls.warnings.push(Diagnostic::warning(at, self.message(&operands[1..])));
+                self.warn_of_call(number(&operands[0]), self.message(&operands[1..]));
                 Expr::void(span).into()
             }
             _ => return self.reflection(name, operands, span),
@@ -257,6 +275,17 @@ impl<'a> BodyResolver<'_, 'a> {
         }
     }
 
+    /// Whether `operation` resolves on a variable of type `ty`.
+    fn can(
+        &mut self,
+        ty: TypeId,
+        span: Span,
+        operation: impl FnOnce(&mut Self, Expr) -> Result<Expr>,
+    ) -> bool {
+        let value = self.stand_in(ty, span);
+        !self.types().is_generic(ty) && self.attempt(|this| operation(this, value)).is_ok()
+    }
+
     /// Records that `place` changes, for the callers that pass it. The library may change a constant.
     fn stored_to(&mut self, place: Expr) -> Expr {
         if let Some(root) = place.root_variable() {
@@ -287,31 +316,6 @@ impl<'a> BodyResolver<'_, 'a> {
             None => self.type_name(part.ty()),
         };
         parts.iter().map(text).collect()
-    }
-
-    /// The innermost call in the user's code that led here.
-    fn users_call(&self) -> Option<Span> {
-        self.instances
-            .stack
-            .iter()
-            .rev()
-            .filter_map(|frame| Some(frame.caller?.0))
-            .find(|&call| !self.in_library(call))
-    }
-
-    /// Whether this call of `compilerError` is the user's, and has been reported. `chpl` stops at the
-    /// first, so programs expect one message of each.
-    fn has_raised(&mut self) -> bool {
-        let Some((call, _)) = self.activation().caller else { return false };
-        !self.in_library(call)
-            && self.instances.waiting.attempts == 0
-            && !self.instances.raised.insert(call)
-    }
-
-    /// `compilerError` and `compilerWarning` blame the call that is `depth` procedures out from theirs.
-    fn reported_call(&self, depth: usize) -> Option<Span> {
-        let calls = self.instances.stack.iter().rev().map_while(|frame| Some(frame.caller?.0));
-        calls.skip(depth).find(|&call| !self.in_library(call)).or_else(|| self.users_call())
     }
 }
 

@@ -37,7 +37,7 @@ impl<'a> BodyResolver<'_, 'a> {
         };
         let Division { mut before, leader, values, is_by_overload } =
             match values.iter().all(|it| is_plain(self, it)) {
-                true => self.divide(values, span)?,
+                true => self.divide(operand, values, span)?,
                 false => Division::whole(values),
             };
         let (iterands, mut element) = self.elements_to_combine(operand, values)?;

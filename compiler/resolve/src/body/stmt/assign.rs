@@ -2,7 +2,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp, BinaryOp};
-use belfry_typed::{Expr, ExprKind, Name, Stmt, TypeId};
+use belfry_typed::{Expr, ExprKind, Name, Stmt, Type, TypeId};
 
 use crate::body::BodyResolver;
 use crate::body::call::{Call, Outcome};
@@ -80,6 +80,12 @@ impl<'a> BodyResolver<'_, 'a> {
                     && !self.may_overlap_in_order(&value)
                     && self.conversion(&value, target.ty)?.is_some() =>
             {
+                // A record's `=` takes it by reference. An attempt may be for what is then an initialisation.
+                let is_record = self.types().users_decl_of(value.ty).is_some()
+                    && self.types().class(value.ty).is_none();
+                if is_record && self.instances.waiting.attempts == 0 {
+                    self.choose_const_ref_overload(&value)?;
+                }
                 let value = self.coerce(value, target.ty)?;
                 return Ok(Expr { span, ..Expr::store(target, value) });
             }
@@ -172,6 +178,15 @@ impl<'a> BodyResolver<'_, 'a> {
             && self.types().decl_of(value.ty) != self.types().decl_of(element)
         {
             *value = self.own_iterator(value.clone())?;
+        }
+        if let Operand::Value(value) = &mut sides[1].operand
+            && self.is_tuple_of_elements(value.ty, element)
+        {
+            let parts = self.types().parts(value.ty);
+            if parts.iter().any(|&part| part != parts[0]) {
+                let uniform = self.intern(Type::Tuple(vec![element; parts.len()]));
+                *value = self.coerce(value.clone(), uniform)?;
+            }
         }
         let from = sides[1].operand.ty();
         let is_sequence =

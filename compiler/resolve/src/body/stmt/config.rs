@@ -59,6 +59,12 @@ impl<'a> BodyResolver<'_, 'a> {
             Config { module: self.current_module_name(), name: name.name, ty: default.ty },
             name.span,
         );
+        if self.types().synchronizes(default.ty) {
+            return error(
+                span,
+                format!("a config cannot be of type '{}'", self.type_name(default.ty)),
+            );
+        }
         self.instances.globals.configs.push(config);
         let [module, name, ty] = self.describe_config(config, span)?;
         let is_set = self.call_library(Lang::ConfigIsSet, [module.clone(), name.clone()], span)?;

@@ -36,22 +36,27 @@ impl<'a> BodyResolver<'_, 'a> {
                 format!("cannot throw a '{ty}', which is not an 'owned Error'"),
             );
         }
+        self.check_thrown(span);
         self.instances.has_throw = true;
         self.call_library(Lang::Thrown, [thrown.into()], span).map(StmtKind::Throw)
     }
 
     pub fn try_expression(&mut self, operand: &'a ast::Expr, halts: bool) -> Result<Operand> {
-        Ok(match self.operand(operand)? {
-            Operand::Value(value)
-                if halts
-                    && !self.types().is_lazy(value.ty)
-                    && Node::Expr(&value).may_throw(self.program) =>
+        Ok(
+            match self
+                .with_tries(self.tries.inside_try(false, halts), |this| this.operand(operand))?
             {
-                let (ty, span) = (value.ty, value.span);
-                Expr::new(ExprKind::OrHalt(value.into()), ty, span).into()
-            }
-            other => other,
-        })
+                Operand::Value(value)
+                    if halts
+                        && !self.types().is_lazy(value.ty)
+                        && Node::Expr(&value).may_throw(self.program) =>
+                {
+                    let (ty, span) = (value.ty, value.span);
+                    Expr::new(ExprKind::OrHalt(value.into()), ty, span).into()
+                }
+                other => other,
+            },
+        )
     }
 
     pub(super) fn try_statement(
@@ -60,11 +65,12 @@ impl<'a> BodyResolver<'_, 'a> {
         catches: &'a [ast::Catch],
         halts: bool,
     ) -> Result<StmtKind> {
-        let (waiting, handlers) = (self.waiting_variables(), usize::from(!catches.is_empty()));
-        self.handlers += handlers;
-        let body = self.block(written);
-        self.handlers -= handlers;
-        let body = body?;
+        let (waiting, is_complete) =
+            (self.waiting_variables(), halts || self.catches_all(catches, written.span)?);
+        let body = self
+            .with_tries(self.tries.inside_try(!catches.is_empty(), is_complete), |this| {
+                this.block(written)
+            })?;
         if catches.is_empty() && !(halts && Node::Block(&body).may_throw(self.program)) {
             return Ok(StmtKind::Block(body));
         }
@@ -76,9 +82,16 @@ impl<'a> BodyResolver<'_, 'a> {
         Ok(StmtKind::Try { body, error, handler })
     }
 
-    /// Whether an error that is thrown here may be caught, in this procedure or by a caller.
-    pub fn has_handler(&self) -> bool {
-        self.handlers > 0 || self.function().throws
+    fn catches_all(&mut self, catches: &'a [ast::Catch], span: Span) -> Result<bool> {
+        if catches.is_empty() {
+            return Ok(false);
+        }
+        let any = self.error_type(span)?;
+        Ok(catches.iter().any(|catch| {
+            catch.ty.as_ref().is_none_or(|ty| {
+                self.attempt(|this| this.caught_type(ty, any)).is_ok_and(|ty| ty == any)
+            })
+        }))
     }
 
     /// `element` of a parallel expression, whose error comes in a `TaskErrors` as that of any task does.

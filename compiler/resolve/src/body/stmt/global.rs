@@ -1,8 +1,10 @@
 //! Module-level variables. Any procedure may name one, so each declaration is resolved when it is
 //! first needed, and its initialisation is kept for its place among the module's statements.
 
+use std::mem;
+
 use belfry_syntax::ast::{self, Ident};
-use belfry_typed::{Block, Holds, NodeMut, Program, Stmt, StmtKind};
+use belfry_typed::{Block, Expr, ExprKind, Holds, NodeMut, Primitive, Program, Stmt, StmtKind};
 
 use crate::body::BodyResolver;
 use crate::declarations::{Binding, Global, GlobalId};
@@ -77,6 +79,54 @@ impl<'a> BodyResolver<'_, 'a> {
         self.instances.globals.of_procedures.push((variable, was_done?));
         let then = vec![Stmt::new(StmtKind::Initialize { variable, value }, span), finish?.into()];
         Ok(Stmt::branch(is_first?, Block::new(then), Block::default(), span))
+    }
+
+    /// The temporaries in a module-level variable's first `value` last as long as it does. So each
+    /// whose end a program could notice gets a variable of its own. One that is not `certain` to be
+    /// made must be of a class, which is nil otherwise.
+    pub(super) fn make_temporaries_global(&mut self, value: &mut Expr, is_certain: bool) {
+        let is_lent: Vec<_> = match &value.kind {
+            ExprKind::Call { function, .. } => self.program.functions[*function]
+                .parameters
+                .iter()
+                .map(|&it| !self.program.variables[it].holds.owns())
+                .collect(),
+            ExprKind::Field(..)
+            | ExprKind::Primitive { primitive: Primitive::Borrow | Primitive::Object, .. } => {
+                vec![true]
+            }
+            ExprKind::Elemental(_) => return,
+            _ => Vec::new(),
+        };
+        let is_certain = is_certain && !matches!(value.kind, ExprKind::If { .. });
+        let parts = NodeMut::Expr(value).children().into_iter().filter_map(|child| match child {
+            NodeMut::Expr(part)
+            | NodeMut::Stmt(Stmt { kind: StmtKind::Declare { value: Some(part), .. }, .. }) => {
+                Some(part)
+            }
+            _ => None,
+        });
+        for (position, part) in parts.enumerate() {
+            self.make_temporaries_global(part, is_certain);
+            let (types, span) = (self.types(), part.span);
+            let is_noticed = types
+                .class(part.ty)
+                .map_or(is_certain && types.observes_initialization(part.ty), |it| {
+                    it.management.is_managed()
+                });
+            if is_lent.get(position) == Some(&true)
+                && is_noticed
+                && types.needs_destructor(part.ty)
+                && part.is_temporary(self.program)
+            {
+                let variable =
+                    self.declared_variable(ast::VarKind::Var, Ident::unnamed(span), part.ty);
+                let value = mem::replace(part, Expr::void(span));
+                *part = self
+                    .variable(variable, span)
+                    .after(vec![Stmt::new(StmtKind::Initialize { variable, value }, span)]);
+            }
+        }
     }
 
     fn resolve_global(&mut self, global: GlobalId) -> Result<()> {

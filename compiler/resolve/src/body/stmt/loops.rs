@@ -10,6 +10,7 @@ use super::jump::{Construct, Enclosing, Labels, labelled};
 use super::leader::Division;
 use super::parallel::Sharing;
 use crate::body::BodyResolver;
+use crate::body::call::Returns;
 use crate::error::{Result, error, unsupported};
 use crate::operand::Operand;
 
@@ -28,6 +29,13 @@ impl<'a> BodyResolver<'_, 'a> {
         label: Option<Name>,
     ) -> Result<Vec<Stmt>> {
         let (span, labels) = (stmt.span, self.new_labels(label));
+        let is_param =
+            self.returns.as_ref().is_some_and(Returns::is_param) && !self.in_library(span);
+        if is_param
+            && matches!(stmt.kind, ast::StmtKind::While { .. } | ast::StmtKind::DoWhile { .. })
+        {
+            return error(span, "only a 'for param' loop runs in a 'param' procedure");
+        }
         let mut statements = match &stmt.kind {
             ast::StmtKind::While { condition, body } => {
                 vec![self.in_new_scope(|this| this.while_loop(labels, condition, body, span))?]
@@ -41,6 +49,9 @@ impl<'a> BodyResolver<'_, 'a> {
             ast::StmtKind::Loop { header, body } => match self.unrolled_iterations(header)? {
                 Some((before, iterations)) => {
                     [before, self.unroll(header, iterations, labels, body)?].concat()
+                }
+                None if is_param => {
+                    return error(span, "only a 'for param' loop runs in a 'param' procedure");
                 }
                 None => self.for_loop(&ForLoop { header, labels, body, span })?,
             },
@@ -174,7 +185,11 @@ impl<'a> BodyResolver<'_, 'a> {
         }
         let value = value.expect("the body has been resolved");
         let serial = kind == LoopKind::Serial;
-        self.elemental(Elemental { iterands, privates, value, shared, serial }, domain, span)
+        self.elemental(
+            Elemental { privates, shared, serial, ..Elemental::new(iterands, value) },
+            domain,
+            span,
+        )
     }
 
     /// A loop over `values` whose `body` is resolved with its indices and intents in scope.

@@ -74,6 +74,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 if kind == Some(VarKind::Ref) {
                     self.require_mutable(&resource)?;
                 }
+                self.choose_const_ref_overload(&resource)?;
                 self.bind_aliases(&name, resource, statements)?
             }
         }

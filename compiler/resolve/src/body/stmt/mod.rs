@@ -6,6 +6,7 @@ mod branch;
 mod config;
 mod errors;
 mod global;
+mod handling;
 mod iterand;
 mod jump;
 mod leader;
@@ -25,6 +26,7 @@ use belfry_diagnostics::Progress;
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, StmtKind as Written};
 use belfry_typed::{Block, Elemental, Expr, Stmt, StmtKind};
+pub use handling::Tries;
 use jump::Construct;
 pub use jump::Enclosing;
 pub use leader::Division;
@@ -45,13 +47,18 @@ impl<'a> BodyResolver<'_, 'a> {
     /// Statements whose names the current scope has already declared.
     pub fn statements(&mut self, written: &'a [ast::Stmt]) -> Result<Vec<Stmt>> {
         let mut statements = Vec::new();
-        for stmt in written {
+        for (position, stmt) in written.iter().enumerate() {
             statements.extend(match self.is_initializing() {
                 true => self.initializer_statement(stmt)?,
                 false => self.statement_or_nothing(stmt)?,
             });
-            // What follows a `return` under a `param` condition may not make sense for these types.
-            if statements.last().is_some_and(Stmt::returns) {
+            // What follows a jump under a `param` condition may not make sense for these types. But a
+            // `return` straight after a `throw` is there to tell the result's type.
+            let tells_type = matches!(
+                (&stmt.kind, written.get(position + 1).map(|it| &it.kind)),
+                (Written::Throw(_), Some(Written::Return(_)))
+            );
+            if statements.last().is_some_and(Stmt::jumps) && !tells_type {
                 break;
             }
         }
@@ -83,9 +90,9 @@ impl<'a> BodyResolver<'_, 'a> {
             | Written::ExternBlock(_)
             | Written::Proc(_)
             | Written::Aggregate(_)
-            | Written::Enum(_)
             | Written::Interface(_)
             | Written::Implements { .. } => vec![],
+            Written::Enum(decl) => self.check_enum(decl).map(|()| Vec::new())?,
             Written::Var(_) | Written::RemoteVar { .. }
                 if self.decls.module_at(self.scope).is_some() =>
             {
@@ -128,9 +135,7 @@ impl<'a> BodyResolver<'_, 'a> {
             Written::Break(label) => one(StmtKind::Exit(self.break_target(*label, span)?)),
             Written::Continue(label) => one(StmtKind::Exit(self.continue_target(*label, span)?)),
             Written::Return(value) => self.return_statement(value.as_ref(), span)?,
-            Written::Defer(body) => one(StmtKind::Defer(
-                self.enclosed(Enclosing::Sealed(Construct::Defer), |this| this.block(body))?,
-            )),
+            Written::Defer(body) => one(self.defer(body, span)?),
             Written::On { target, body } => self.on_statement(target, body, span)?,
             Written::Begin { intents, body } => self.begin(intents, body, span)?,
             Written::Cobegin { intents, body } => self.cobegin(intents, body, span)?,
@@ -148,6 +153,19 @@ impl<'a> BodyResolver<'_, 'a> {
         let (span, domain) = (value.span, self.domain_type_of(&value)?);
         let iterand = self.iterand(value)?;
         self.elemental(Elemental::new(vec![iterand], Expr::void(span)), domain, span)
+    }
+
+    fn defer(&mut self, body: &'a ast::Block, span: Span) -> Result<StmtKind> {
+        if self.decls.module_at(self.scope).is_some() {
+            return error(
+                span,
+                "'defer' must be in a procedure or a block; a module can have a 'deinit'",
+            );
+        }
+        let block = |this: &mut Self| {
+            this.enclosed(Enclosing::Sealed(Construct::Defer), |this| this.block(body))
+        };
+        self.with_tries(self.tries.inside_defer(), block).map(StmtKind::Defer)
     }
 
     fn delete(&mut self, written: &'a ast::Expr) -> Result<Stmt> {

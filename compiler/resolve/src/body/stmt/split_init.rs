@@ -1,10 +1,12 @@
 //! Variables that are declared without a value, whose first assignment may be their initialisation.
 
-use belfry_diagnostics::Span;
+use belfry_diagnostics::{Diagnostic, Span};
 use belfry_syntax::ast::{self, AssignOp, Ident, VarKind};
 use belfry_typed::{
     Block, Expr, Holds, Management, Node, NodeMut, Stmt, StmtKind, TypeId, Variable, VariableId,
 };
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use crate::body::BodyResolver;
 use crate::declarations::{Binding, Found};
@@ -23,6 +25,8 @@ impl<'a> BodyResolver<'_, 'a> {
     ) -> Result<VariableId> {
         let is_stored = matches!(kind, VarKind::Var | VarKind::Const);
         let ty = ty.filter(|ty| is_stored && !self.types().is_generic(ty.ty));
+        let shape =
+            ty.as_ref().filter(|ty| self.could_tell_default(ty.ty)).and_then(|ty| ty.shape.clone());
         let (value, no_default) =
             match ty.map(|ty| self.try_default_value(ty, name.name, name.span)) {
                 Some(Err(failure)) => (None, Some(failure)),
@@ -44,7 +48,15 @@ impl<'a> BodyResolver<'_, 'a> {
         let (defaulted, scope) = (value.is_some(), self.scope);
         self.instances.variables.split_inits.insert(
             variable,
-            SplitInit { declared, defaulted, may_be_retyped: false, no_default, scope, depth },
+            SplitInit {
+                declared,
+                shape,
+                defaulted,
+                may_be_retyped: false,
+                no_default,
+                scope,
+                depth,
+            },
         );
         statements.push(Stmt::new(StmtKind::Declare { variable, value }, name.span));
         Ok(variable)
@@ -110,12 +122,15 @@ impl<'a> BodyResolver<'_, 'a> {
             return self.initialization(variable, &split, value, span);
         }
         // It keeps its default value, which is as good as any.
-        if self.is_no_init(&value) {
+        if self.is_no_init(&value) && self.types().is_array(target.ty) {
             self.may_have_been_skipped([variable]);
             return Ok(Expr::void(span).into());
         }
         let is_retyped = split.may_be_retyped && self.stored_type(value.ty) != target.ty;
-        let initialization = (is_retyped || self.could_tell_default(target.ty)).then(|| {
+        let initialization = (is_retyped
+            || self.could_tell_default(target.ty)
+                && split.shape.is_some() == self.types().is_array(target.ty))
+        .then(|| {
             self.attempt(|this| this.initialization(variable, &split, value.clone(), span)).ok()
         });
         let otherwise =
@@ -159,7 +174,7 @@ impl<'a> BodyResolver<'_, 'a> {
             _ if ty == TypeId::VOID || is_inferred || split.may_be_retyped => {
                 self.initial_value(Ident { name, span }, split.declared, Some(value))?
             }
-            _ => self.initialize(ty.into(), value, name)?,
+            _ => self.initialize(TypeExpr { ty, shape: split.shape.clone() }, value, name)?,
         };
         if is_inferred && ![TypeId::VOID, value.ty].contains(&ty) {
             let (here, there) = (self.type_name(value.ty), self.type_name(ty));
@@ -217,7 +232,7 @@ impl<'a> BodyResolver<'_, 'a> {
     }
 
     /// Whether a program could tell that a `ty` has had a default value before its first assignment.
-    fn could_tell_default(&self, ty: TypeId) -> bool {
+    pub(super) fn could_tell_default(&self, ty: TypeId) -> bool {
         let types = self.types();
         let has_parts_that_could =
             || types.parts(ty).into_iter().any(|it| self.could_tell_default(it));
@@ -225,6 +240,9 @@ impl<'a> BodyResolver<'_, 'a> {
             // What an initialisation borrows from lasts as long as the variable.
             _ if types.class(ty).is_some() => types.holds_class(ty, Management::Borrowed),
             Some(_) => true,
+            None if let Some(array) = types.array(ty) => {
+                types.observes_initialization(array.element)
+            }
             None => types.is_tuple(ty) && has_parts_that_could(),
         }
     }
@@ -294,6 +312,7 @@ impl<'a> BodyResolver<'_, 'a> {
             std::mem::replace(&mut self.instances.variables.split_inits, before.clone());
         let mut otherwise = otherwise(self)?;
         self.join_progress([(&mut then, progress_of_then), (&mut otherwise, self.progress())])?;
+        self.check_same_order(&then, &otherwise, &before)?;
         for (variable, split) in before {
             let (in_then, in_otherwise) = (
                 !after_then.contains_key(&variable),
@@ -316,6 +335,48 @@ impl<'a> BodyResolver<'_, 'a> {
             }
         }
         Ok((then, otherwise))
+    }
+
+    /// Variables end in the reverse of the order of their initialisation, so both arms must agree on that.
+    fn check_same_order(
+        &self,
+        then: &Block,
+        otherwise: &Block,
+        waiting: &FxHashMap<VariableId, SplitInit>,
+    ) -> Result<()> {
+        let is_ordered = |id| {
+            waiting.get(&id).is_some_and(|it| !it.defaulted)
+                && self.types().observes_initialization(self.program.type_of(id))
+        };
+        if !waiting.keys().any(|&id| is_ordered(id)) {
+            return Ok(());
+        }
+        let [first, second] = [then, otherwise].map(|arm| {
+            let initializations = Node::Block(arm).descendants().filter_map(|node| match node {
+                Node::Stmt(&Stmt { kind: StmtKind::Initialize { variable, .. }, span })
+                    if is_ordered(variable) =>
+                {
+                    Some((variable, span))
+                }
+                _ => None,
+            });
+            initializations.filter(|_| arm.reaches_end(self.program)).collect::<IndexMap<_, _>>()
+        });
+        match first
+            .iter()
+            .zip(&second)
+            .find(|((one, _), (other, _))| one != other && first.len() == second.len())
+        {
+            Some(((&one, &there), (&other, &here))) => {
+                let [one, other] = [one, other].map(|id| self.program.variables[id].name);
+                let mistake = Diagnostic::error(
+                    here,
+                    format!("'{other}' is initialized before '{one}' in this branch"),
+                );
+                Err(mistake.with_note(there, format!("in the other, '{one}' comes first")).into())
+            }
+            None => Ok(()),
+        }
     }
 
     /// At the end of a block, drops the default of each variable that was initialised later, and
@@ -345,10 +406,7 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             if is_split || entry.holds == Holds::MaybeInitialized && value.is_none() {
                 *value = None;
-                let mentions =
-                    |stmt: &Stmt| Node::Stmt(stmt).mentions().any(|other| other == variable);
-                let before_use = statements[position..].iter().position(mentions).unwrap_or(1);
-                statements[position..position + before_use].rotate_left(1);
+                move_down(&mut statements[position..], variable);
             }
         }
         Ok(())
@@ -385,4 +443,16 @@ impl<'a> BodyResolver<'_, 'a> {
         }
         Ok(false)
     }
+}
+
+/// Moves the first of `statements`, which declares `variable`, to just before its first mention.
+fn move_down(statements: &mut [Stmt], variable: VariableId) {
+    let order = |stmt: &Stmt, id| Node::Stmt(stmt).mentions().position(|other| other == id);
+    let Some(first) = statements.iter().position(|stmt| order(stmt, variable).is_some()) else {
+        return;
+    };
+    // That statement may initialise others, whose declarations are there already.
+    let comes_later = |stmt: &&Stmt| matches!(stmt.kind, StmtKind::Declare { variable: other, value: None } if order(&statements[first], other) > order(&statements[first], variable));
+    let later = statements[..first].iter().rev().take_while(comes_later).count();
+    statements[..first - later].rotate_left(1);
 }

@@ -64,8 +64,10 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
                 if !matches!(decl.kind, VarKind::Param | VarKind::Type) && !decl.config =>
             {
                 let mut ty = first.ty.map(|ty| self.type_expr(ty)).transpose()?;
-                if let (Some(ty), [name, _, ..]) = (&mut ty, &names[..]) {
-                    self.evaluate_domains(ty, name.span, statements);
+                if let Some(ty) =
+                    ty.as_mut().filter(|ty| names.len() > 1 || self.could_tell_default(ty.ty))
+                {
+                    self.evaluate_domains(ty, names[0].span, statements);
                 }
                 names.into_iter().try_for_each(|name| {
                     self.declare_without_value(decl.kind, name, (first.ty, ty.clone()), statements)
@@ -264,7 +266,10 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
         statements: &mut Vec<Stmt>,
     ) -> Result<()> {
         self.destructure(pattern, value, statements, &mut |this, name, value, statements| {
-            let value = this.owned(value)?;
+            let mut value = this.owned(value)?;
+            if this.decls.module_at(this.scope).is_some() && !this.in_library(name.span) {
+                this.make_temporaries_global(&mut value, true);
+            }
             let variable = this.declared_variable(kind, name, value.ty);
             this.program.variables[variable].keeps_temporaries = this.outlives_statement(&value);
             this.bind(name, Binding::Variable(variable));

@@ -5,7 +5,7 @@ use belfry_syntax::ast::{self, TypeDecorator};
 use belfry_typed::{ClassType, GenericId, Management, Type, TypeId};
 
 use crate::body::BodyResolver;
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::instances::{Class, Generic};
 use crate::lang_items::Builtin;
 
@@ -65,7 +65,28 @@ impl<'a> BodyResolver<'_, 'a> {
         written: &'a ast::Expr,
     ) -> Result<TypeId> {
         let ty = self.type_expr(written)?.ty;
-        let class = self.types().expect_class(ty, management.keyword(), written.span)?;
+        self.with_management(ty, management, written.span)
+    }
+
+    pub(super) fn with_management(
+        &mut self,
+        ty: TypeId,
+        management: Management,
+        span: Span,
+    ) -> Result<TypeId> {
+        let (class, keyword) =
+            (self.types().expect_class(ty, management.keyword(), span)?, management.keyword());
+        if class.management.is_some_and(|own| own != Management::Borrowed || own == management)
+            && !self.in_library(span)
+        {
+            let ty = self.type_name(ty);
+            return error(
+                span,
+                format!(
+                    "'{ty}' says how it is managed already; to change that, cast the type with ': {keyword}'"
+                ),
+            );
+        }
         Ok(self.class_type(Class { management: Some(management), ..class }))
     }
 

@@ -62,6 +62,7 @@ impl BodyResolver<'_, '_> {
                     format!("a field of the generic type '{}' without '(?)'", self.type_name(ty)),
                 );
             }
+
             if self.is_incomplete(ty) {
                 return error(
                     span,

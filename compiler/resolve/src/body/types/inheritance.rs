@@ -2,9 +2,10 @@
 
 use belfry_diagnostics::Diagnostic;
 use belfry_syntax::ast::{self, Ident, Intent};
+use belfry_typed::Name;
 
 use crate::body::BodyResolver;
-use crate::declarations::{Binding, FormalType, Proc, ProcId, RecordDeclId, names_in};
+use crate::declarations::{Binding, FormalType, Proc, ProcId, RecordDeclId};
 use crate::error::Result;
 
 /// Every class has these without declaring them, or need not say that it overrides them.
@@ -47,8 +48,7 @@ impl BodyResolver<'_, '_> {
     /// Reports each method of the classes in use that lacks `override`, or says it in vain.
     pub fn check_overrides(&mut self) {
         let is_checked = |proc: &Proc| {
-            proc.decl.formals.is_some()
-                && !self.in_library(proc.decl.name.span)
+            !self.in_library(proc.decl.name.span)
                 && !UNIVERSAL.contains(&proc.decl.name.name.as_str())
         };
         let mut mistakes = Vec::new();
@@ -80,22 +80,36 @@ impl BodyResolver<'_, '_> {
         let mut inherited = visible
             .chain(decls.methods_visible_from(proc.scope, name))
             .filter(|&other| ancestors.iter().any(|&it| decls.is_method_of(other, it)));
+        let fields =
+            ancestors.iter().flat_map(|&it| &decls.records[it].fields).map(|field| field.name);
+        let field = fields
+            .filter(|_| proc.decl.formals.is_none())
+            .find(|it| it.name == name)
+            .map(|it| it.span);
         if !proc.decl.is_override {
             // As in `chpl`, it is a mistake only if some call could have been dispatched to it.
             let overrides = &self.instances.overrides;
             let descends = |object| {
                 self.types().lineage(object).any(|it| self.types().decl_of(it) == Some(class))
             };
+            let is_dispatched = proc.decl.formals.is_some()
+                && proc.decl.this_intent != Intent::Type
+                && !proc.decl.return_intent.is_static();
             let is_replaced = |&other: &ProcId| {
-                overrides.is_called(other) && self.have_one_signature(proc, &decls.procs[other])
+                (!is_dispatched || overrides.is_called(other) || overrides.is_called(method))
+                    && self.replaces(proc, &decls.procs[other])
             };
-            let replaced = &decls.procs
-                [inherited.find(is_replaced).filter(|_| overrides.classes().any(descends))?];
+            let replaced =
+                inherited.find(is_replaced).map(|it| decls.procs[it].decl.name.span).or(field);
+            let replaced = replaced.filter(|&at| {
+                if is_dispatched { overrides.classes().any(descends) } else { !self.in_library(at) }
+            })?;
+            let what = if Some(replaced) == field { "field" } else { "method" };
             let mistake = Diagnostic::error(
                 span,
-                format!("'{name}' replaces an inherited method, so it must say 'override'"),
+                format!("'{name}' replaces an inherited {what}, so it must say 'override'"),
             );
-            let at = Some(replaced.decl.name.span).filter(|&at| !self.in_library(at));
+            let at = Some(replaced).filter(|&at| !self.in_library(at));
             return Some(
                 at.into_iter()
                     .fold(mistake, |it, at| it.with_note(at, "that one is declared here")),
@@ -105,7 +119,9 @@ impl BodyResolver<'_, '_> {
         let may_lack = ancestors.iter().any(|&it| {
             self.in_library(decls.records[it].span) && decls.records[it].builtin.is_none()
         });
-        if may_lack || inherited.any(|other| decls.procs[other].formals.len() == proc.formals.len())
+        if may_lack
+            || field.is_some()
+            || inherited.any(|other| formal_names(&decls.procs[other]).eq(formal_names(proc)))
         {
             return None;
         }
@@ -119,22 +135,28 @@ impl BodyResolver<'_, '_> {
         )
     }
 
-    /// By their text, so it is sure only if it says yes.
-    fn have_one_signature(&self, first: &Proc, second: &Proc) -> bool {
+    /// By their text, so it is sure only if it says yes. An untyped formal of `own` stands for any.
+    fn replaces(&self, own: &Proc, inherited: &Proc) -> bool {
         let text = |expr: Option<&ast::Expr>| expr.map(|it| self.decls.sources.text(it.span));
         let outline = |proc: &Proc| {
-            let formal = |it: &ast::Formal| {
-                (
-                    names_in(&it.pattern).first().map(|it| it.name),
-                    it.intent,
-                    text(it.ty.as_ref()),
-                    it.variadic.is_some(),
-                )
-            };
-            let formals =
-                proc.decl.formals.as_ref().map(|all| all.iter().map(formal).collect::<Vec<_>>());
-            (formals, proc.decl.this_intent == Intent::Type, text(proc.decl.where_clause.as_ref()))
+            (
+                proc.decl.formals.is_some(),
+                proc.decl.this_intent == Intent::Type,
+                text(proc.decl.where_clause.as_ref()),
+            )
         };
-        outline(first) == outline(second)
+        let mut pairs =
+            own.decl.formals.iter().flatten().zip(inherited.decl.formals.iter().flatten());
+        outline(own) == outline(inherited)
+            && formal_names(own).eq(formal_names(inherited))
+            && pairs.all(|(own, other)| {
+                (own.intent, own.variadic.is_some()) == (other.intent, other.variadic.is_some())
+                    && (own.ty.is_none() && own.default.is_none()
+                        || text(own.ty.as_ref()) == text(other.ty.as_ref()))
+            })
     }
+}
+
+fn formal_names(proc: &Proc) -> impl Iterator<Item = Name> {
+    proc.formals.iter().map(|formal| formal.name.name)
 }

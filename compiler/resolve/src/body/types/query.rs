@@ -64,7 +64,9 @@ impl<'a> BodyResolver<'_, 'a> {
                 unsupported(pattern.span, "queries of an array's single dimensions")
             }
             (ExprKind::ArrayType { domain, element }, Type::Array(array)) => {
-                let fits = domain.len() <= 1 || domain.len() == array.rank;
+                let is_range =
+                    matches!(domain[..], [ast::Expr { kind: ExprKind::Range { .. }, .. }]);
+                let fits = domain.len() <= 1 && !is_range || domain.len() == array.rank;
                 match element {
                     Some(element) if fits => self.matches_pattern(element, array.element),
                     _ => Ok(fits),

@@ -38,8 +38,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 if let Some(managed) = management(*decorator) =>
             {
                 let ty = self.open_type(ty)?;
-                let class = self.types().expect_class(ty, managed.keyword(), written.span)?;
-                Ok(self.class_type(Class { management: Some(managed), ..class }))
+                self.with_management(ty, managed, written.span)
             }
             _ if let Some(decl) = self.named_record(written)? => {
                 let record = self.open_record_type(decl, written.span)?;
@@ -198,7 +197,8 @@ impl<'a> BodyResolver<'_, 'a> {
             name,
             fields: Vec::new(),
             has_deinit: has("deinit"),
-            has_copy_init: has("init="),
+            has_copy_init: has("init=")
+                || !is_object && !self.in_library(self.decls.records[decl].span) && has("postinit"),
             synchronizes: matches!(
                 self.decls.records[decl].builtin,
                 Some(Builtin::Atomic | Builtin::Sync)

@@ -3,12 +3,13 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::AssignOp;
 use belfry_typed::{
-    Block, Expr, ExprKind, Holds, Loop, LoopKind, Name, Node, Primitive, Stmt, Type, TypeId,
+    Block, Expr, ExprKind, Holds, Loop, LoopKind, Management, Name, Node, Primitive, Stmt, Type,
+    TypeId,
 };
 
 use super::initialize::is_all_zero;
 use crate::body::BodyResolver;
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::lang_items::Lang;
 use crate::operand::{Shape, TypeExpr};
 
@@ -68,6 +69,15 @@ impl BodyResolver<'_, '_> {
         name: Name,
     ) -> Result<Expr> {
         let span = value.span;
+        if self.may_take_elements(ty, &value) {
+            let array = self.allocate(ty, shape, name, Contents::Uninitialized)?;
+            return self.filled(array, name, |this, array| {
+                Ok(vec![
+                    this.call_library(Lang::TakeElements, [array.into(), value.into()], span)?
+                        .into(),
+                ])
+            });
+        }
         let (element, is_lazy) = (
             shape.element.ty,
             self.types().is_lazy(value.ty) && self.promoted_place(&value).is_none(),
@@ -89,6 +99,19 @@ impl BodyResolver<'_, '_> {
             };
             Ok(vec![fill.into()])
         })
+    }
+
+    /// Whether a new array of type `ty` can take the very elements of `value`, or of its copy, and a
+    /// program could tell that from copying them.
+    fn may_take_elements(&self, ty: TypeId, value: &Expr) -> bool {
+        let types = self.types();
+        let (Some(to), Some(from)) = (types.array(ty), types.array(value.ty)) else { return false };
+        (to.element, to.rank) == (from.element, from.rank)
+            && !from.view
+            && !types.is_irregular(ty)
+            && !types.is_irregular(value.ty)
+            && (types.observes_initialization(to.element)
+                || types.class(to.element).is_some_and(|it| it.management == Management::Owned))
     }
 
     /// A new array, which follows its domain if that may change.
@@ -142,6 +165,10 @@ impl BodyResolver<'_, '_> {
     /// `var name: declared = noinit`. What will be destroyed gets its default value all the same.
     pub fn uninitialized(&mut self, declared: TypeExpr, name: Name, span: Span) -> Result<Expr> {
         match declared.shape {
+            None if !self.in_library(span) => error(
+                span,
+                format!("'noinit' is only for arrays, not for '{}'", self.type_name(declared.ty)),
+            ),
             Some(shape) if !self.types().needs_destructor(shape.element.ty) => {
                 self.allocate(declared.ty, *shape, name, Contents::Uninitialized)
             }

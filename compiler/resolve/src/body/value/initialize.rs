@@ -32,6 +32,16 @@ impl<'a> BodyResolver<'_, 'a> {
             (_, Some(value)) if self.is_no_init(&value) => {
                 error(value.span, "'noinit' needs a declared type")
             }
+            // `[D]` alone takes its elements' type from the value.
+            (Some(declared), Some(value))
+                if let Some(DomainPattern::Given(ranges)) = DomainPattern::of(declared)
+                    && let Some(element) =
+                        self.element_type(value.ty).filter(|&it| !self.types().is_array(it)) =>
+            {
+                let domain = self.bracketed_domain(ranges, declared.span)?;
+                let declared = self.array_type_expr(domain, element.into())?;
+                self.initialize(declared, value, name.name)
+            }
             (declared, Some(value)) => {
                 let value = self.materialized_following(value, name.name)?;
                 if let Some(pattern) = declared

@@ -100,6 +100,14 @@ impl<'a> BodyResolver<'_, 'a> {
                 kind: ast::ExprKind::Call { callee, actuals, .. },
                 ..
             }) if self.member_of_this(callee)?.is_some_and(|name| name == "init") => {
+                if !self.in_library(stmt.span)
+                    && self.construction.as_ref().is_some_and(|it| it.progress.next > 0)
+                {
+                    return error(
+                        stmt.span,
+                        "a call of another 'init' must come before any field is initialized",
+                    );
+                }
                 let Actuals { list, before } = self.actuals(actuals)?;
                 let (wanted, memory) =
                     self.with_construction(|_, it| Ok((it.wanted, it.memory)))?;
@@ -170,7 +178,8 @@ impl<'a> BodyResolver<'_, 'a> {
 
     fn check_constant_field(&self, name: Name, span: Span) -> Result<()> {
         let record = self.construction.as_ref().filter(|_| !self.in_library(span));
-        let mut fields = record.into_iter().flat_map(|it| &self.decls.records[it.decl].fields);
+        let lineage = record.into_iter().flat_map(|it| self.decls.decl_lineage(it.decl));
+        let mut fields = lineage.flat_map(|decl| &self.decls.records[decl].fields);
         match fields.find(|field| field.name.name == name && field.kind == VarKind::Const) {
             Some(field) => {
                 Err(Diagnostic::error(span, format!("cannot assign to const field '{name}' again"))

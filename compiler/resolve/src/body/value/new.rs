@@ -22,10 +22,51 @@ impl<'a> BodyResolver<'_, 'a> {
     pub fn new_expression(
         &mut self,
         written: &'a ast::Expr,
-        mut actuals: Vec<Actual>,
+        actuals: Vec<Actual>,
         span: Span,
     ) -> Result<Expr> {
         let ty = self.open_type(written)?;
+        let Some(promoted) = self.promoted_by_new(ty, &actuals, span)? else {
+            return self.new_value(ty, actuals, span);
+        };
+        let each = self.promote(actuals, &promoted, span, |this, actuals| {
+            this.new_value(ty, actuals, span).map(Operand::from)
+        })?;
+        self.expect_value(each, span)
+    }
+
+    /// Which of `actuals` are promoted, if any is.
+    fn promoted_by_new(
+        &mut self,
+        ty: TypeId,
+        actuals: &[Actual],
+        span: Span,
+    ) -> Result<Option<Vec<bool>>> {
+        let (Some(decl), Some(all)) = (self.types().users_decl_of(ty), self.promotable(actuals))
+        else {
+            return Ok(None);
+        };
+        let object = self.types().open_class(ty).map_or(ty, |class| class.object);
+        if self.has_initializer(decl) {
+            let actuals = [actuals.to_vec(), self.static_actuals(decl, object, span)].concat();
+            return self.promoted_by(Call {
+                callee: Callee::Initializer(object),
+                ..Call::new("init", actuals, span)
+            });
+        }
+        let elements = actuals.iter().map(|actual| {
+            match actual.operand.as_value().and_then(|it| self.element_type(it.ty)) {
+                Some(element) => Actual { operand: self.stand_in(element, span).into(), ..*actual },
+                None => actual.clone(),
+            }
+        });
+        let elements = elements.collect();
+        let mut fits = |actuals| self.attempt(|this| this.new_value(ty, actuals, span)).is_ok();
+        let is_promoted = !fits(actuals.to_vec()) && fits(elements);
+        Ok(is_promoted.then_some(all))
+    }
+
+    fn new_value(&mut self, ty: TypeId, mut actuals: Vec<Actual>, span: Span) -> Result<Expr> {
         let before = self.evaluate_if_any_throws(&mut actuals);
         let made = match self
             .types()
@@ -126,13 +167,15 @@ impl<'a> BodyResolver<'_, 'a> {
         }
         let call = Call { callee: Callee::Initializer(ty), ..Call::new("init", actuals, span) };
         let mut made = self.call_for_value(call)?;
+        if self.types().is_lazy(made.ty) {
+            return unsupported(span, "promoting this initializer");
+        }
         if made.ty == TypeId::VOID {
             return unsupported(span, "a generic initializer that calls itself before 'init this'");
         }
         if let Some(memory) = memory {
-            let Some((function, arguments)) = call_in(&mut made) else {
-                return unsupported(span, "promoting 'new' of a class");
-            };
+            let (function, arguments) =
+                call_in(&mut made).expect("it is the call of an initializer");
             let is_address =
                 |&parameter: &VariableId| self.program.type_of(parameter) == TypeId::ADDRESS;
             let position = self.program.functions[function].parameters.iter().rposition(is_address);
@@ -172,7 +215,7 @@ impl<'a> BodyResolver<'_, 'a> {
         })
     }
 
-    fn with_postinit(&mut self, decl: RecordDeclId, value: Expr) -> Result<Expr> {
+    pub(super) fn with_postinit(&mut self, decl: RecordDeclId, value: Expr) -> Result<Expr> {
         if !self.has_postinit(decl) {
             return Ok(value);
         }

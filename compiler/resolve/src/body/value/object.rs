@@ -124,6 +124,17 @@ impl BodyResolver<'_, '_> {
     /// `operand?`
     pub fn made_nilable(&mut self, operand: Operand, span: Span) -> Result<Operand> {
         let ty = self.nilable_type(operand.ty(), span)?;
+        if self.types().open_class(operand.ty()).is_some_and(|it| it.nilable.is_none())
+            && !self.in_library(span)
+        {
+            return error(
+                span,
+                format!(
+                    "write '{} class?' for any nilable class that is managed so",
+                    self.type_name(operand.ty())
+                ),
+            );
+        }
         match operand {
             Operand::Type(_) => Ok(ty.into()),
             Operand::Value(value) => self.convert_class(value, ty).map(Operand::from),

@@ -1,11 +1,13 @@
 //! Copies and destructors. Both are procedures of the library, instantiated for each type.
 
 use belfry_diagnostics::Span;
+use belfry_syntax::ast::Intent;
 use belfry_typed::{
     Elemental, Expr, ExprKind, FunctionId, Management, Name, Stmt, Type, TypeId, VariableId,
 };
 
 use crate::body::BodyResolver;
+use crate::declarations::ProcId;
 use crate::error::{Result, error};
 use crate::lang_items::Lang;
 
@@ -22,7 +24,7 @@ impl BodyResolver<'_, '_> {
         if is_plain || value.is_temporary(self.program) && !is_view && !is_shared {
             return Ok(self.materialized(value, Name::default()));
         }
-        if self.types().holds_class(value.ty, Management::Owned) && !self.in_library(span) {
+        if !self.in_library(span) && self.copy_changes(value.ty) {
             self.require_transferable(&value)?;
         }
         let function = self.library_function(Lang::Copy, &[value.ty], span)?;
@@ -30,6 +32,21 @@ impl BodyResolver<'_, '_> {
         let may_move_arrays = is_shared && value.as_variable().is_some();
         let copy = Expr::new(ExprKind::Copy { source: value.into(), function }, ty, span);
         if may_move_arrays { self.without_arrays(copy) } else { Ok(copy) }
+    }
+
+    /// Whether copying a `ty` may change the original.
+    fn copy_changes(&self, ty: TypeId) -> bool {
+        let copiers = self
+            .types()
+            .users_decl_of(ty)
+            .into_iter()
+            .flat_map(|decl| self.decls.methods_of(decl, "init=".into()));
+        let takes_ref = |copier: ProcId| {
+            self.decls.procs[copier].formals.first().is_some_and(|it| it.intent == Intent::Ref)
+        };
+        let copiers: Vec<_> = copiers.collect();
+        self.types().holds_class(ty, Management::Owned)
+            || !copiers.is_empty() && copiers.into_iter().all(takes_ref)
     }
 
     /// A copy of an `owned` value takes its object, so it changes `source`. A constant of the
@@ -49,6 +66,17 @@ impl BodyResolver<'_, '_> {
         }
         if whole.root_variable().is_some_and(is_own) || whole.is_temporary(self.program) {
             return Ok(());
+        }
+        let element =
+            self.types().array(source.ty).and_then(|array| self.types().class(array.element));
+        if element.is_some_and(|it| !it.nilable) {
+            let ty = self.type_name(source.ty);
+            return error(
+                source.span,
+                format!(
+                    "a copy of this '{ty}' would take its objects, but its elements cannot be nil"
+                ),
+            );
         }
         self.require_mutable(source).or_else(|_| {
             let ty = self.type_name(source.ty);
@@ -130,7 +158,11 @@ impl BodyResolver<'_, '_> {
         let parts = (0..self.types().parts(ty).len())
             .map(|index| self.owned(self.field(source.clone(), index)));
         let copy = Expr::aggregate(parts.collect::<Result<_>>()?, ty, span);
-        self.with_own_domains(copy, source)
+        let copy = self.with_own_domains(copy, source)?;
+        match self.types().users_decl_of(ty) {
+            Some(decl) => self.with_postinit(decl, copy),
+            None => Ok(copy),
+        }
     }
 
     /// Finds the destructor of every type that needs one, those that destructors mention included.

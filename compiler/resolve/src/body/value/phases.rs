@@ -143,10 +143,13 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             Ok(record.progress.whole.is_none())
         })?;
-        if is_unfinished && goal.whole.is_some() {
-            self.complete_record(None, span)
-        } else {
-            Ok(())
+        match is_unfinished && goal.whole.is_some() {
+            true if !self.in_library(span) => error(
+                span,
+                "if one arm of a conditional says 'init this' or calls 'init', so must the other",
+            ),
+            true => self.complete_record(None, span),
+            false => Ok(()),
         }
     }
 }

@@ -23,6 +23,7 @@ pub fn record(call: Call, meaning: TextCall, log: Value, kernels: &mut Scope) {
             let text = emit("belfry.log.begin", &[], &[Type::pointer()], begin);
             return call.replace_with(&text);
         }
+        TextCall::ComesFirst => return call.erase(),
         TextCall::Bytes => (arguments[2], arguments[1]),
         TextCall::Piece(kind) => (b.i64(kind as i64), arguments[1]),
     };

@@ -31,7 +31,7 @@ pub struct Cli {
     ]))]
     pub emit: Option<Emit>,
     /// Stop after checking, as `belfry check` does
-    #[arg(long)]
+    #[arg(long, alias = "no-codegen")]
     pub dyno_resolve_only: bool,
     #[command(flatten)]
     pub compile: CompileFlags,
@@ -112,14 +112,19 @@ Examples:
   belfry completions fish | source         In ~/.config/fish/config.fish";
 
 /// `chpl`'s flags that would change nothing here, each also with `no-` in front.
-const IDLE_FLAGS: [&str; 13] = [
+const IDLE_FLAGS: [&str; 18] = [
+    "baseline",
+    "cache-remote",
     "devel",
     "dyno",
     "gpu-specialization",
     "inline",
     "local",
     "optimize-forall-unordered-ops",
-    "permit-unhandled-module-errors",
+    "override-checking",
+    "overload-sets-checks",
+    "print-all-candidates",
+    "print-callstack-on-error",
     "specialize",
     "stack-checks",
     "vectorize",

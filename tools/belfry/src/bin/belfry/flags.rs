@@ -55,7 +55,7 @@ struct CodeFlags {
     #[arg(short = 'g', long, visible_alias = "debug-symbols")]
     debug: bool,
     /// Make run-time checks, with --fast too
-    #[arg(long, alias = "bounds-checks", overrides_with = "no_checks")]
+    #[arg(long, aliases = ["bounds-checks", "nil-checks", "cast-checks"], overrides_with = "no_checks")]
     checks: bool,
     /// Leave out the run-time checks
     #[arg(long, alias = "no-bounds-checks", overrides_with = "checks")]
@@ -66,6 +66,18 @@ struct CodeFlags {
     /// Accept references and borrows that may outlive what they name
     #[arg(long, overrides_with = "lifetime_checking")]
     no_lifetime_checking: bool,
+    /// Refuse the use of an object that a variable surely lacks (the default)
+    #[arg(long, hide = true, overrides_with = "no_compile_time_nil_checking")]
+    compile_time_nil_checking: bool,
+    /// Accept the use of an object that a variable surely lacks
+    #[arg(long, overrides_with = "compile_time_nil_checking")]
+    no_compile_time_nil_checking: bool,
+    /// Let any module leave errors unhandled, as a prototype module may
+    #[arg(long, overrides_with = "no_permit_unhandled_module_errors")]
+    permit_unhandled_module_errors: bool,
+    /// Refuse a module that leaves errors unhandled (the default)
+    #[arg(long, hide = true, overrides_with = "permit_unhandled_module_errors")]
+    no_permit_unhandled_module_errors: bool,
     /// Round every floating-point operation by itself
     #[arg(long, overrides_with = "no_ieee_float")]
     ieee_float: bool,
@@ -191,6 +203,8 @@ impl CompileFlags {
             main_module: self.main_module.clone(),
             settings: self.settings.iter().map(setting).collect(),
             lifetime_checks: !code.no_lifetime_checking,
+            nil_checks: !code.no_compile_time_nil_checking,
+            permits_unhandled: code.permit_unhandled_module_errors,
             checks: code.checks || !(code.no_checks || code.fast),
             optimize: code.fast || code.optimize,
             disabled: code.disable.concat(),

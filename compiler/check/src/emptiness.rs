@@ -63,6 +63,7 @@ impl Walk<'_> {
     fn statement(&mut self, stmt: &Stmt) {
         match &stmt.kind {
             StmtKind::If { condition, then, otherwise } => {
+                let tested = self.only_tested(condition, [then, otherwise]);
                 self.expr(condition);
                 let arms = [then, otherwise]
                     .map(|arm| (self.maybe(Node::Block(arm)), arm.reaches_end(self.program)));
@@ -75,6 +76,13 @@ impl Walk<'_> {
                     }
                     [(only, true), _] | [_, (only, _)] => only,
                 };
+                self.emptied.extend(tested);
+            }
+            // Its handler runs straight after.
+            StmtKind::Try { body, handler, .. }
+                if matches!(body.statements[..], [Stmt { kind: StmtKind::Throw(_), .. }]) =>
+            {
+                [body, handler].into_iter().for_each(|block| self.node(Node::Block(block)))
             }
             StmtKind::While { .. }
             | StmtKind::Loop(_)
@@ -105,6 +113,24 @@ impl Walk<'_> {
             }
             _ => self.children(Node::Stmt(stmt)),
         }
+    }
+
+    /// The nil variables that a conditional at most compares. They are nil after it too, if both its `arms` get there.
+    fn only_tested(&self, condition: &Expr, arms: [&Block; 2]) -> Emptied {
+        let is_comparison = matches!(condition.kind, ExprKind::Binary(..))
+            && !Node::Expr(condition)
+                .descendants()
+                .any(|it| matches!(it, Node::Expr(Expr { kind: ExprKind::Call { .. }, .. })));
+        let mut nil = self.emptied.clone();
+        nil.retain(|variable, (loss, _)| {
+            *loss == Loss::Nil
+                && is_comparison
+                && arms.iter().all(|arm| {
+                    arm.reaches_end(self.program)
+                        && !self.mentioned(Node::Block(arm)).contains(variable)
+                })
+        });
+        nil
     }
 
     fn expr(&mut self, expr: &Expr) {

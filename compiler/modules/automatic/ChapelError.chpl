@@ -112,7 +112,11 @@ proc chpl_thrown(in error: owned Error?): owned Error {
   return __primitive("downcast", error, owned Error);
 }
 
+private var isStopping: atomic bool;
+
+// Of several tasks that get here at once, only the first reports its error.
 proc chpl_uncaught(in error: owned Error) {
+  if isStopping.testAndSet() then isStopping.waitFor(false);
   belfry_text_print(chpl_textOf("uncaught ", chpl_describeError(error), "\n  ", error._site,
                                 ": thrown here\n  ", chpl_site, ": uncaught here\n"), standardError);
   exit(1);

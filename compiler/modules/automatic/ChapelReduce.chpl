@@ -68,6 +68,10 @@ inline proc chpl_filter(pairs: []) {
   return values;
 }
 
+iter chpl_filterInOrder(pairs) {
+  for pair in pairs do if pair(0) then yield pair(1);
+}
+
 // The user's operators, which take the elements in order.
 
 class ReduceScanOp { }

@@ -63,7 +63,7 @@ proc chpl_power(base: complex(?w), exponent: integral) {
   return if exponent < 0 then 1 / result else result;
 }
 
-inline proc chpl_power(base: complex(?), param exponent: integral) do
+inline proc chpl_power(base: complex(?w), param exponent: integral) do
   return if exponent == 2 then base * base else chpl_power(base, chpl_opaque(exponent));
 
 // Text

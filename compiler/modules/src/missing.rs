@@ -14,9 +14,8 @@ const MODULES: &str = "
 
 /// Of the automatic modules and the language itself.
 const AUTOMATIC_NAMES: &str = "
-    BoundedRangeType contextManager defaultDist dmap hashable initDeserializable isAssignable
-    isCopyable isDmapType lambda opaque readDeserializable serializable vectorizeOnly
-    writeSerializable";
+    BoundedRangeType contextManager defaultDist dmap hashable initDeserializable isDmapType lambda
+    opaque readDeserializable serializable vectorizeOnly writeSerializable";
 
 /// A type may say that it implements these, which have no declaration.
 const INTERFACES: &str = "

@@ -92,6 +92,7 @@ items! {
         Follow = "chpl_follow",
 
         Filter = "chpl_filter",
+        FilterInOrder = "chpl_filterInOrder",
         ReduceIdentity = "chpl_reduceIdentity",
         ReduceStart = "chpl_reduceStart",
         ReduceCombine = "chpl_reduceCombine",

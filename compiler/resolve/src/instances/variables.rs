@@ -11,6 +11,8 @@ use crate::operand::Shape;
 
 #[derive(Default)]
 pub struct VariableFacts<'a> {
+    /// The `out` formals that hand over a new array, in a tuple.
+    pub boxed_outputs: FxHashSet<VariableId>,
     /// For a name that is as mutable as what it stands for, such as the index of a loop over an array.
     pub aliases: FxHashMap<VariableId, Expr>,
     /// What each `ref` variable names a part of.

@@ -34,7 +34,7 @@ impl BodyResolver<'_, '_> {
         }
         let formals = self.decls.procs[found.proc].formals.clone();
         let named_by_defaults = variables_in_defaults(&found);
-        let (mut before, mut arguments) = (Vec::new(), Vec::new());
+        let (mut before, mut arguments, mut after) = (Vec::new(), Vec::new(), Vec::new());
         let mut actuals = self.in_written_order(&found, call.actuals, &mut before);
         let by_formal = formals.iter().enumerate().zip(found.arguments);
         for ((position, formal), argument) in
@@ -57,6 +57,12 @@ impl BodyResolver<'_, '_> {
             }
             let parameter = self.program.functions[function].parameters[arguments.len()];
             let mut value = match found.initializes.contains(&position) {
+                true if self.instances.variables.boxed_outputs.contains(&parameter) => self
+                    .box_for_array(
+                        value,
+                        self.program.type_of(parameter),
+                        [&mut before, &mut after],
+                    ),
                 true => {
                     self.initialized_by_call(value, self.program.type_of(parameter), &mut before)?
                 }
@@ -70,7 +76,23 @@ impl BodyResolver<'_, '_> {
         self.pass_locales(function, &mut arguments)?;
         let mut call = self.program.call(function, arguments, span);
         set_dispatch(&mut call, if is_virtual { Dispatch::Virtual } else { Dispatch::Direct });
+        if !after.is_empty() {
+            call = self.followed_by_statements(call, after)?;
+        }
         Ok(call.after(before).into())
+    }
+
+    fn followed_by_statements(&mut self, call: Expr, after: Vec<Stmt>) -> Result<Expr> {
+        match call.ty {
+            TypeId::VOID => Ok(Expr::void(call.span).after([vec![call.into()], after].concat())),
+            _ if call.is_temporary(self.program) => {
+                self.filled(call, Name::default(), |_, _| Ok(after))
+            }
+            _ => unsupported(
+                call.span,
+                "an array as the first value of an 'out' actual, where a reference is returned",
+            ),
+        }
     }
 
     /// Actuals are evaluated as written. If their names put them in another order, `before` does that.

@@ -1,8 +1,8 @@
 //! Calls of iterators, and the overloads of them that a `forall` loop uses.
 
 use belfry_diagnostics::Span;
-use belfry_syntax::ast::Ident;
-use belfry_typed::{Expr, ExprKind, FunctionId, Name, Stmt, TypeId};
+use belfry_syntax::ast::{Ident, Intent};
+use belfry_typed::{Expr, ExprKind, FunctionId, Name, Stmt, Type, TypeId};
 
 use super::matching::Match;
 use super::overrides::interleave;
@@ -105,6 +105,19 @@ impl BodyResolver<'_, '_> {
             None => Callee::Among(self.decls.procs_visible_from(proc.scope, name, self.scope)),
         };
         Call { callee, ..Call::new(name, actuals, span) }
+    }
+
+    pub fn is_parallel_overload(&self, value: &Expr) -> bool {
+        let Type::Iterator(id) = self.types()[value.ty] else { return false };
+        let formals = self.instances.types.iterators[id]
+            .origin
+            .iter()
+            .flat_map(|it| self.decls.procs[it.proc].formals.iter());
+        formals.into_iter().any(|formal| {
+            formal.intent == Intent::Param
+                && formal.name.name == "tag"
+                && !self.in_library(formal.name.span)
+        })
     }
 
     /// `call` with the `tag` and any `followThis` of `role`, if the iterator has such an overload.

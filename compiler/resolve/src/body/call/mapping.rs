@@ -162,9 +162,10 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             // What the formal ends up with is assigned to the actual, and may convert to it.
             None if let (Intent::Out, Accepted::Type(ty)) = (formal.intent, accepted)
-                && self.converts(ty, value.ty, value.span)? =>
+                && (self.converts(ty, value.ty, value.span)?
+                    || !self.in_library(formal.name.span) && !self.types().is_generic(ty)) =>
             {
-                Ok(Some(mapping(value.ty, (value.ty, Conversion::Narrowing))))
+                Ok(Some(mapping(value.ty, (value.ty, Conversion::Identity))))
             }
             _ => Ok(None),
         }

@@ -178,7 +178,8 @@ impl<'a> BodyResolver<'_, 'a> {
                 accepted,
                 Accepted::Pattern(ast::Expr { kind: ast::ExprKind::Query(_), .. })
             );
-            if is_queried
+            let holds_query = matches!(accepted, Accepted::Pattern(pattern) if DomainPattern::of(pattern).is_none());
+            if holds_query
                 && formal.intent != Intent::Type
                 && mappings[actuals[0]].is_some_and(|first| first.to != mapping.to)
             {

@@ -3,12 +3,12 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AssignOp, Ident, Intent, VarKind};
-use belfry_typed::{Block, Expr, Holds, Name, Node, Stmt, StmtKind, TypeId, VariableId};
+use belfry_typed::{Block, Expr, Holds, Name, Node, Stmt, StmtKind, Type, TypeId, VariableId};
 
 use crate::body::BodyResolver;
 use crate::body::types::has_named_query;
 use crate::declarations::{Formal, FormalType};
-use crate::error::{Result, unsupported};
+use crate::error::Result;
 
 pub(super) struct Output {
     /// Refers to the actual.
@@ -106,21 +106,38 @@ impl<'a> BodyResolver<'_, 'a> {
         if !initializes {
             return self.assign(AssignOp::Plain, self.variable(parameter, span), value, span);
         }
-        let ty = match self.program.type_of(parameter) {
-            TypeId::VOID if self.types().is_array(value.ty) => {
-                return unsupported(
-                    span,
-                    "an array as the first value of an 'out' actual with no type",
-                );
-            }
-            TypeId::VOID => value.ty,
-            ty => ty,
-        };
+        let ty = Some(self.program.type_of(parameter))
+            .filter(|&it| it != TypeId::VOID)
+            .unwrap_or(value.ty);
+        self.program.variables[local].holds = Holds::MaybeInitialized;
+        let mut value =
+            self.initialize(ty.into(), self.program.moved(local, span), Name::default())?;
+        // A reference to an array leads to its elements, and cannot replace it.
+        if self.types().is_array(ty) {
+            self.instances.variables.boxed_outputs.insert(parameter);
+            value = Expr::aggregate(vec![value], self.intern(Type::Tuple(vec![ty])), span);
+        }
+        let ty = value.ty;
         self.program.variables[parameter].stored = self.program.types.reference_to(ty, false);
         self.program.variables[parameter].mutated = true;
-        self.program.variables[local].holds = Holds::MaybeInitialized;
-        let value = self.initialize(ty.into(), self.program.moved(local, span), Name::default())?;
         Ok(Expr::store(self.variable(parameter, span), value))
+    }
+
+    /// What to pass for the waiting variable `actual`, which gets its array from a tuple of type `ty` after the call.
+    pub(super) fn box_for_array(
+        &mut self,
+        actual: Expr,
+        ty: TypeId,
+        [before, after]: [&mut Vec<Stmt>; 2],
+    ) -> Expr {
+        let (variable, span) = (actual.as_variable().expect("only a variable waits"), actual.span);
+        let boxed = self.hold(Expr::zero(ty, span), Holds::Borrowed, span, before);
+        let value = self.field(boxed.clone(), 0);
+        self.instances.variables.split_inits.remove(&variable);
+        let entry = &mut self.program.variables[variable];
+        (entry.stored, entry.mutated) = (value.ty, true);
+        after.push(Stmt::new(StmtKind::Initialize { variable, value }, span));
+        boxed
     }
 
     /// `body`, and then `afterwards` unless it throws.

@@ -57,7 +57,8 @@ impl BodyResolver<'_, '_> {
             let (span, receiver) = (this.function().span, this.function().parameters[0]);
             let call = this.call_on_class(adapter, &method, object, candidates);
             let Outcome::Resolved(result) = this.try_call(call)? else { return Ok(()) };
-            let call = this.expect_value(result, span).and_then(|it| this.as_result_of_base(it))?;
+            let call =
+                this.expect_value(result, span).and_then(|it| this.as_result_of(base, it))?;
             this.function_mut().body = Body::Chapel(this.program.handing_on(adapter, call));
 
             let operands = [this.variable(receiver, span).into(), this.borrowed(object).into()];
@@ -118,13 +119,20 @@ impl BodyResolver<'_, '_> {
         }
     }
 
-    /// The `call` of an override, as what the current function returns.
-    fn as_result_of_base(&mut self, call: Expr) -> Result<Expr> {
+    /// The `call` of an override, as what the current function returns, which stands for `base`.
+    fn as_result_of(&mut self, base: FunctionId, call: Expr) -> Result<Expr> {
         let Function { name, throws, .. } = *self.function();
         let (result, returns_reference) =
             (self.program.result_of(self.id), self.program.returns_reference(self.id));
         let other = &self.program.functions[call.callee()];
         let at = other.span;
+        let declares_throws = |function| self.instances.throwing.contains(&function);
+        if declares_throws(base) && !declares_throws(call.callee()) && !self.in_library(at) {
+            return error(
+                at,
+                format!("this '{name}' must say 'throws', as the method that it overrides does"),
+            );
+        }
         if other.throws && !throws {
             return error(
                 at,

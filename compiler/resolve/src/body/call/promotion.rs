@@ -9,6 +9,7 @@ use belfry_typed::{
 };
 
 use crate::body::BodyResolver;
+use crate::body::value::is_path;
 use crate::error::{Result, error};
 use crate::operand::{Actual, Operand};
 
@@ -42,6 +43,12 @@ impl BodyResolver<'_, '_> {
                     value = *rest;
                 }
                 domain = domain.or(Some(self.domain_type_of(&value)?));
+                if self.types().is_irregular(value.ty)
+                    && self.types().is_array(value.ty)
+                    && !is_path(&value)
+                {
+                    value = self.evaluated_once(value, &mut statements);
+                }
                 let iterand = self.iterand(value)?;
                 *slot = self.variable(iterand.index, span);
                 iterands.push(iterand);

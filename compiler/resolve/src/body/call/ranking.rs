@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use belfry_diagnostics::{Diagnostic, Span};
-use belfry_typed::{Type, TypeId};
+use belfry_typed::{Constant, Type, TypeId};
 
 use super::Call;
 use super::mapping::Mapping;
@@ -11,7 +11,6 @@ use super::matching::Match;
 use crate::body::BodyResolver;
 use crate::body::value::Conversion;
 use crate::error::Result;
-use crate::operand::Operand;
 
 impl BodyResolver<'_, '_> {
     /// Each step keeps the candidates that do best by one rule, as the specification orders them.
@@ -29,14 +28,20 @@ impl BodyResolver<'_, '_> {
             count(found, |mapping| mapping.conversion == Conversion::Rounding)
         });
 
-        // A literal adapts to the other arguments, so its own preference counts only after theirs.
-        let is_literal: Vec<_> =
-            call.actuals.iter().map(|actual| is_default_sized_param(&actual.operand)).collect();
-        self.keep_most_specific(&mut matches, call, |actual| !is_literal[actual])?;
+        // A `param` adapts to the other arguments, so its own preference counts only after theirs.
+        let params: Vec<_> =
+            call.actuals.iter().map(|actual| actual.operand.as_constant()).collect();
+        self.keep_most_specific(&mut matches, call, |actual| params[actual].is_none())?;
         self.keep_most_specific(&mut matches, call, |_| true)?;
-
         keep_lowest(&mut matches, |found| {
-            count(found, |mapping| mapping.conversion != Conversion::Identity)
+            count(found, |mapping| self.is_counted_conversion(mapping))
+        });
+        keep_lowest(&mut matches, |found| {
+            let loses_sign = |(mapping, param): &(&Mapping, &Option<Constant>)| {
+                matches!(param, Some(Constant::Int(..0)))
+                    && self.types().int(mapping.to).is_some_and(|int| !int.signed)
+            };
+            found.mappings.iter().zip(&params).filter(loses_sign).count()
         });
         keep_lowest(&mut matches, |found| {
             count(found, |mapping| mapping.conversion == Conversion::Narrowing)
@@ -93,8 +98,7 @@ impl BodyResolver<'_, '_> {
             .then(by(&|mapping| mapping.from == mapping.to))
             .then(by(&|mapping| self.is_same_kind(mapping.from, mapping.to)))
             .then(by(&|mapping| {
-                self.types().num_bits(mapping.from).unwrap_or(64)
-                    == self.types().num_bits(mapping.to).unwrap_or(0)
+                Some(self.part_width(mapping.from).unwrap_or(64)) == self.part_width(mapping.to)
             }));
         let first_is_narrower = self.is_narrower(first.to, second.to, span)?;
         let second_is_narrower = self.is_narrower(second.to, first.to, span)?;
@@ -103,6 +107,20 @@ impl BodyResolver<'_, '_> {
 
     fn is_narrower(&mut self, ty: TypeId, than: TypeId, span: Span) -> Result<bool> {
         Ok(self.converts(ty, than, span)? || self.types().is_subtype(ty, than))
+    }
+
+    /// The width of a number, or of each part of a complex one.
+    fn part_width(&self, ty: TypeId) -> Option<u8> {
+        let types = self.types();
+        types.num_bits(if types.has_imaginary_part(ty) { types.parts(ty)[0] } else { ty })
+    }
+
+    /// One that only adds a real or an imaginary part does not count.
+    fn is_counted_conversion(&self, &Mapping { from, to, conversion, .. }: &Mapping) -> bool {
+        let adds_part = self.types().has_imaginary_part(to)
+            && self.types().int(from).is_none()
+            && self.part_width(from) == self.part_width(to);
+        conversion != Conversion::Identity && !adds_part
     }
 
     fn is_same_kind(&self, from: TypeId, to: TypeId) -> bool {
@@ -132,9 +150,4 @@ fn keep_lowest<K: Ord>(matches: &mut Vec<Match>, key: impl Fn(&Match) -> K) {
 
 fn count(found: &Match, test: impl Fn(&Mapping) -> bool) -> usize {
     found.mappings.iter().filter(|mapping| test(mapping)).count()
-}
-
-fn is_default_sized_param(actual: &Operand) -> bool {
-    actual.as_constant().is_some()
-        && [TypeId::INT, TypeId::UINT, TypeId::REAL].contains(&actual.ty())
 }

@@ -77,6 +77,11 @@ impl BodyResolver<'_, '_> {
         value.is_temporary(self.program) && !self.call_site(value).is_some_and(has_overload)
     }
 
+    pub fn has_return_overloads(&self, call: &Expr) -> bool {
+        self.call_site(call)
+            .is_some_and(|(site, _)| self.ref_overloads.available.contains_key(&site))
+    }
+
     /// Switches the call `place` to its `ref` overload. Returns whether it has one.
     pub fn choose_ref_overload(&mut self, place: &Expr) -> Result<bool> {
         self.choose_overload(place, Intent::Ref)

@@ -180,6 +180,16 @@ impl<'a> BodyResolver<'_, 'a> {
         span: Span,
     ) -> Result<Operand> {
         let open = written.last().is_some_and(|actual| actual.value.is_question_mark());
+        if let [.., first, _] = written
+            .iter()
+            .filter(|actual| actual.name.is_none() && actual.value.is_question_mark())
+            .collect::<Vec<_>>()[..]
+        {
+            return error(
+                first.value.span,
+                "one '?' at the end leaves all the remaining fields open",
+            );
+        }
         let actuals = self.actuals(&written[..written.len() - usize::from(open)])?.list;
         self.link(decl)?;
         let is_index_type = |first: &Actual| {

@@ -61,20 +61,25 @@ impl BodyResolver<'_, '_> {
 
     /// The type to which both sides of an arithmetic operator convert.
     pub fn arithmetic_type(&mut self, left: &Expr, right: &Expr) -> Option<TypeId> {
-        // A literal takes the type of the other side, if that holds it exactly.
+        // A `param` takes the type of a variable, if that holds it exactly. So it does that of a negative `param`.
         for (literal, other) in [(left, right), (right, left)] {
-            let fits = match (literal.as_constant(), &self.types()[other.ty]) {
-                (Some(Constant::Int(value)), Type::Int(int)) => {
-                    let adapts = literal.ty == TypeId::INT
-                        || literal.ty == TypeId::UINT && other.as_constant().is_none();
-                    adapts && int.holds(value)
+            let adapts = match other.as_constant() {
+                Some(Constant::Int(value)) => {
+                    value < 0
+                        && self.types().int(literal.ty).is_some_and(|int| !int.signed)
+                        && self.types().num_bits(literal.ty) >= self.types().num_bits(other.ty)
                 }
-                (Some(value @ Constant::Real(_)), real @ Type::Real(_)) => {
-                    literal.ty == TypeId::REAL && fold::convert(value, real) == Some(value)
-                }
-                _ => false,
+                constant => constant.is_none(),
             };
-            if fits {
+            let fits =
+                match (literal.as_constant(), &self.types()[literal.ty], &self.types()[other.ty]) {
+                    (Some(Constant::Int(value)), Type::Int(_), Type::Int(int)) => int.holds(value),
+                    (Some(value), Type::Real(_), real @ Type::Real(_)) => {
+                        fold::convert(value, real) == Some(value)
+                    }
+                    _ => false,
+                };
+            if adapts && fits {
                 return Some(other.ty);
             }
         }
@@ -96,6 +101,14 @@ impl BodyResolver<'_, '_> {
             _ => return None,
         };
         Some(self.intern(ty))
+    }
+
+    /// The same for the bounds of a range, where an `int` literal takes the type of another `param` too.
+    pub fn type_of_bounds(&mut self, left: &Expr, right: &Expr) -> Option<TypeId> {
+        let adapted = [(left, right), (right, left)].into_iter().find(|(literal, other)| {
+    literal.ty == TypeId::INT && matches!((literal.as_constant(), self.types().int(other.ty)), (Some(Constant::Int(value)), Some(int)) if int.holds(value))
+  });
+        adapted.map(|(_, other)| other.ty).or_else(|| self.arithmetic_type(left, right))
     }
 
     /// `left op right`, done in the type `ty`.
@@ -200,7 +213,7 @@ impl BodyResolver<'_, '_> {
         span: Span,
     ) -> std::result::Result<Expr, Expr> {
         let is_small =
-            matches!(operand.as_constant(), Some(Constant::Int(value)) if value <= 1 << 63);
+            matches!(operand.as_constant(), Some(Constant::Int(value)) if value == 1 << 63);
         let (op, ty) = match (op, self.types()[operand.ty].clone()) {
             (ast::UnaryOp::Plus, Type::Int(_) | Type::Real(_)) => return Ok(operand),
             (ast::UnaryOp::Negate, Type::Int(IntType { signed: true, .. }) | Type::Real(_)) => {

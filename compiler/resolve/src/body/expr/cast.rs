@@ -124,20 +124,7 @@ impl BodyResolver<'_, '_> {
                         self.enum_value(id, ordinal, span).is_ok_and(|other| other == value)
                     }) {
                         Some(ordinal) => Constant::Int(ordinal as i128),
-                        None if self.in_library(span)
-                            || self.enum_value(id, count - 1, span).is_err() =>
-                        {
-                            return Ok(None);
-                        }
-                        None => {
-                            return error(
-                                span,
-                                format!(
-                                    "'{}' has no constant whose value is {value}",
-                                    self.type_name(to)
-                                ),
-                            );
-                        }
+                        None => return Ok(None),
                     }
                 }
                 _ => return Ok(None),

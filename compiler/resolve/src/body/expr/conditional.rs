@@ -98,6 +98,15 @@ impl<'a> BodyResolver<'_, 'a> {
             return Ok(Expr::bool(op == BinaryOp::Or, span).into());
         }
         let right = self.value(right)?;
+        if let Some(number) = [&left, &right]
+            .into_iter()
+            .find(|it| self.types().int(it.ty).is_some() && !self.in_library(span))
+        {
+            return error(
+                number.span,
+                format!("'{}' needs a bool; compare this integer with 0", op.symbol()),
+            );
+        }
         self.logical(op, left, right, span).map(Operand::from)
     }
 

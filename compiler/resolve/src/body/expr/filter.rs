@@ -1,7 +1,7 @@
 //! Loop expressions that filter, as `[i in D] if condition then value` does.
 //!
 //! Such a loop gives a pair for every iteration: whether to keep it, and its value. A reduction
-//! skips the other pairs as it goes, and anything else gets an array from `chpl_filter`.
+//! skips the other pairs as it goes, and so does the iterator that stands for a serial loop. A parallel one fills an array.
 
 use belfry_syntax::ast;
 use belfry_typed::{Expr, Name, Type, TypeId};

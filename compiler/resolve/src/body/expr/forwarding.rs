@@ -6,7 +6,7 @@ use belfry_typed::{Expr, ExprKind, Name};
 use crate::body::BodyResolver;
 use crate::body::call::{Call, Outcome};
 use crate::declarations::{Binding, Forward, RecordDeclId};
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::operand::Operand;
 
 impl<'a> BodyResolver<'_, 'a> {
@@ -27,6 +27,7 @@ impl<'a> BodyResolver<'_, 'a> {
         let forwards = lineage.flat_map(|decl| {
             self.decls.records[decl].forwards.iter().map(move |&forward| (decl, forward))
         });
+        let mut found = None;
         for (decl, forward) in forwards.collect::<Vec<_>>() {
             let Some(name) = name_there(forward, call.name) else { continue };
             // A type may forward to another of its own.
@@ -40,11 +41,26 @@ impl<'a> BodyResolver<'_, 'a> {
                 attempt(self, call)
             });
             self.instances.waiting.forwarding.pop();
-            if let resolved @ Outcome::Resolved(_) = outcome? {
-                return Ok(resolved);
+            match (outcome, &found) {
+                (Ok(Outcome::Resolved(_)), &Some((first, _))) if first == decl => {
+                    return error(
+                        call.span,
+                        format!(
+                            "'{}' is ambiguous: '{}' forwards it to several of its parts",
+                            call.name,
+                            self.type_name(receiver.ty)
+                        ),
+                    );
+                }
+                (outcome, None) => {
+                    if let Outcome::Resolved(result) = outcome? {
+                        found = Some((decl, result));
+                    }
+                }
+                _ => {}
             }
         }
-        Ok(Outcome::NoMatch(call))
+        Ok(found.map_or(Outcome::NoMatch(call), |(_, result)| Outcome::Resolved(result)))
     }
 
     fn forward_target(

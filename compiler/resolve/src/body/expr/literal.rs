@@ -106,7 +106,7 @@ impl<'a> BodyResolver<'_, 'a> {
         if let [low, high] = &bounds[..]
             && low.ty != high.ty
         {
-            let Some(ty) = self.arithmetic_type(low, high) else {
+            let Some(ty) = self.type_of_bounds(low, high) else {
                 return error(span, "the bounds of this range have no common type");
             };
             bounds = bounds.into_iter().map(|bound| self.convert_scalar(bound, ty)).collect();

@@ -92,7 +92,8 @@ impl<'a> BodyResolver<'_, 'a> {
                 self.conditional(condition, then, otherwise, span)
             }
             ExprKind::Loop { .. } if let Some(pairs) = self.filtered_pairs(expr)? => {
-                self.call_library(Lang::Filter, [pairs.into()], span).map(Operand::from)
+                let filter = if pairs.is_serial() { Lang::FilterInOrder } else { Lang::Filter };
+                self.call_library(filter, [pairs.into()], span).map(Operand::from)
             }
             ExprKind::Loop { header, body } => {
                 self.loop_expression(header, span, |this| this.operand(body)).map(Operand::from)

@@ -44,7 +44,12 @@ impl<'a> BodyResolver<'_, 'a> {
         }
         let (target, value) =
             (self.expect_value(left, target.span)?, self.expect_value(right, value.span)?);
-        Ok(vec![self.assign(op, target, value, span)?.into()])
+        let types = [target.ty, value.ty];
+        let assignment = self.assign(op, target, value, span)?;
+        if op == AssignOp::Plain && !self.in_library(span) {
+            self.check_record_assignment(types, span)?;
+        }
+        Ok(vec![assignment.into()])
     }
 
     pub fn assign(&mut self, op: AssignOp, target: Expr, value: Expr, span: Span) -> Result<Expr> {
@@ -74,6 +79,7 @@ impl<'a> BodyResolver<'_, 'a> {
         };
         let [target, value] = operands(call.actuals).map(|side| self.expect_value(side, span));
         let (target, value) = (target?, value?);
+
         match op {
             AssignOp::Plain
                 if self.types().is_flat(target.ty)

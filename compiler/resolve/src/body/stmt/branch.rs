@@ -80,6 +80,9 @@ impl<'a> BodyResolver<'_, 'a> {
         cases: &'a [ast::When],
         span: Span,
     ) -> Result<Vec<Stmt>> {
+        if cases.is_empty() {
+            return error(span, "a 'select' needs a 'when' or an 'otherwise'");
+        }
         if let Some(early) = cases.iter().rev().skip(1).find(|case| case.values.is_empty()) {
             return error(early.body.span, "'otherwise' must be the last case of a 'select'");
         }

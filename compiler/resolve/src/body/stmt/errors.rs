@@ -67,6 +67,7 @@ impl<'a> BodyResolver<'_, 'a> {
     ) -> Result<StmtKind> {
         let (waiting, is_complete) =
             (self.waiting_variables(), halts || self.catches_all(catches, written.span)?);
+
         let body = self
             .with_tries(self.tries.inside_try(!catches.is_empty(), is_complete), |this| {
                 this.block(written)

@@ -99,13 +99,12 @@ impl<'a> BodyResolver<'_, 'a> {
             _ => Vec::new(),
         };
         let is_certain = is_certain && !matches!(value.kind, ExprKind::If { .. });
-        let parts = NodeMut::Expr(value).children().into_iter().filter_map(|child| match child {
-            NodeMut::Expr(part)
-            | NodeMut::Stmt(Stmt { kind: StmtKind::Declare { value: Some(part), .. }, .. }) => {
-                Some(part)
-            }
-            _ => None,
+        let parts = NodeMut::Expr(value).children().into_iter().flat_map(|child| match child {
+            NodeMut::Stmt(_) => child.children(),
+            _ => vec![child],
         });
+        let parts =
+            parts.filter_map(|part| if let NodeMut::Expr(part) = part { Some(part) } else { None });
         for (position, part) in parts.enumerate() {
             self.make_temporaries_global(part, is_certain);
             let (types, span) = (self.types(), part.span);

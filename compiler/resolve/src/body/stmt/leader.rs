@@ -13,7 +13,7 @@ use belfry_typed::{
 use super::loops::ForLoop;
 use crate::body::BodyResolver;
 use crate::body::call::{Call, Role};
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::lang_items::Lang;
 
 /// How a parallel loop runs over what it was given.
@@ -44,8 +44,31 @@ impl Division {
 
 impl<'a> BodyResolver<'_, 'a> {
     pub(super) fn forall(&mut self, written: &ForLoop<'a>, values: Vec<Expr>) -> Result<Vec<Stmt>> {
+        if !self.in_library(written.span) {
+            self.check_may_divide(&values)?;
+        }
         let division = self.divide(&written.header.iterand, values, written.span)?;
         self.divided_loop(written, division)
+    }
+
+    fn check_may_divide(&self, values: &[Expr]) -> Result<()> {
+        if let Some(tagged) = values.iter().find(|it| self.is_parallel_overload(it)) {
+            return error(
+                tagged.span,
+                "a 'forall' loop supplies the 'tag' of a parallel iterator itself",
+            );
+        }
+        let is_flat = |it: &Expr| {
+            !self.types().is_irregular(it.ty)
+                && self.types().array(it.ty).is_none_or(|array| array.rank == 1)
+        };
+        match values.iter().find(|it| self.types().is_tuple(it.ty) && !values.iter().all(is_flat)) {
+            Some(tuple) => error(
+                tuple.span,
+                "in parallel, a tuple can only be zipped with what has one dimension",
+            ),
+            None => Ok(()),
+        }
     }
 
     /// By the parallel overloads of the iterators among `values`, if they have the ones that it takes.

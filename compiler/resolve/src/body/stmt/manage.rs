@@ -12,7 +12,7 @@ use belfry_typed::{Block, Expr, Holds, Node, Stmt, StmtKind, TypeId};
 
 use crate::body::BodyResolver;
 use crate::body::call::{Call, Outcome};
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::operand::Actual;
 
 impl<'a> BodyResolver<'_, 'a> {
@@ -67,9 +67,16 @@ impl<'a> BodyResolver<'_, 'a> {
             (Some(name), Some(kind @ (VarKind::Var | VarKind::Const))) => {
                 self.bind_copies(kind, &name, resource, statements)?
             }
+            (Some(name), None) if self.has_return_overloads(&resource) => {
+                return error(
+                    name.span(),
+                    "the manager has overloads with several return intents; say 'var', 'ref' or 'const ref' before this name",
+                );
+            }
             (Some(name), None) if self.is_never_a_place(&resource) => {
                 self.bind_copies(VarKind::Var, &name, resource, statements)?
             }
+
             (Some(name), kind) => {
                 if kind == Some(VarKind::Ref) {
                     self.require_mutable(&resource)?;

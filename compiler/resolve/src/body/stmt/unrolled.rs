@@ -114,7 +114,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 let [first, last] = [low.or(high), high.or(low)]
                     .map(|bound| bound.unwrap_or((0, TypeId::INT)))
                     .map(|(bound, ty)| Expr::constant(Constant::Int(bound), ty, written.span));
-                let common = (first.ty != last.ty).then(|| self.arithmetic_type(&first, &last));
+                let common = (first.ty != last.ty).then(|| self.type_of_bounds(&first, &last));
                 let ty = common.flatten().unwrap_or(first.ty);
                 // As in any range, both bounds convert to its type.
                 let convert =

@@ -63,6 +63,9 @@ impl BodyResolver<'_, '_> {
                 );
             }
 
+            if ty == TypeId::VOID {
+                return error(span, format!("the field '{name}' cannot be 'void'; use 'nothing'"));
+            }
             if self.is_incomplete(ty) {
                 return error(
                     span,

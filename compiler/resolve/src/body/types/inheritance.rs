@@ -2,8 +2,10 @@
 
 use belfry_diagnostics::Diagnostic;
 use belfry_syntax::ast::{self, Ident, Intent};
-use belfry_typed::Name;
+use belfry_typed::{Name, TypeId};
+use rustc_hash::FxHashMap;
 
+use super::query::has_named_query;
 use crate::body::BodyResolver;
 use crate::declarations::{Binding, FormalType, Proc, ProcId, RecordDeclId};
 use crate::error::Result;
@@ -21,6 +23,9 @@ const UNIVERSAL: [&str; 10] = [
     "encodeTo",
     "hash",
 ];
+
+/// The type of a method's formal at each position, where that is written and is not generic.
+type FormalTypes = FxHashMap<(ProcId, usize), TypeId>;
 
 impl BodyResolver<'_, '_> {
     pub(super) fn check_fields_are_new(
@@ -47,6 +52,7 @@ impl BodyResolver<'_, '_> {
 
     /// Reports each method of the classes in use that lacks `override`, or says it in vain.
     pub fn check_overrides(&mut self) {
+        let types = self.types_of_overriding_formals();
         let is_checked = |proc: &Proc| {
             !self.in_library(proc.decl.name.span)
                 && !UNIVERSAL.contains(&proc.decl.name.name.as_str())
@@ -63,13 +69,45 @@ impl BodyResolver<'_, '_> {
                 _ => None,
             };
             if let Some(Binding::Record(class)) = receiver {
-                mistakes.extend(self.check_override(method, class));
+                mistakes.extend(self.check_override(method, class, &types));
             }
         }
         mistakes.into_iter().for_each(|mistake| self.report(mistake.into()));
     }
 
-    fn check_override(&self, method: ProcId, class: RecordDeclId) -> Option<Diagnostic> {
+    /// Those of the user's methods that have the name of an override.
+    fn types_of_overriding_formals(&mut self) -> FormalTypes {
+        let is_involved = |proc: &Proc| {
+            proc.receiver_name.is_some()
+                && self.decls.overrides.contains_key(&proc.decl.name.name)
+                && !self.in_library(proc.decl.name.span)
+        };
+        let methods: Vec<_> =
+            self.decls.procs.indices().filter(|&it| is_involved(&self.decls.procs[it])).collect();
+        let mut types = FormalTypes::default();
+        for method in methods {
+            let Proc { decl, scope, .. } = self.decls.procs[method];
+            for (position, formal) in decl.formals.iter().flatten().enumerate() {
+                let Some(written) = formal.ty.as_ref().filter(|it| !has_named_query(it)) else {
+                    continue;
+                };
+                let ty =
+                    self.in_scope(scope, |this| this.attempt(|this| this.type_expr(written))).ok();
+                types.extend(
+                    ty.filter(|it| !self.types().is_generic(it.ty))
+                        .map(|it| ((method, position), it.ty)),
+                );
+            }
+        }
+        types
+    }
+
+    fn check_override(
+        &self,
+        method: ProcId,
+        class: RecordDeclId,
+        types: &FormalTypes,
+    ) -> Option<Diagnostic> {
         let parent = self.decls.records[class].parent_decl?;
         let (proc, decls) = (&self.decls.procs[method], &*self.decls);
         let Ident { name, span } = proc.decl.name;
@@ -119,11 +157,31 @@ impl BodyResolver<'_, '_> {
         let may_lack = ancestors.iter().any(|&it| {
             self.in_library(decls.records[it].span) && decls.records[it].builtin.is_none()
         });
-        if may_lack
-            || field.is_some()
-            || inherited.any(|other| formal_names(&decls.procs[other]).eq(formal_names(proc)))
-        {
+        let differs = |other: ProcId| {
+            (0..proc.formals.len()).find(|&at| {
+                types
+                    .get(&(method, at))
+                    .zip(types.get(&(other, at)))
+                    .is_some_and(|(own, other)| own != other)
+            })
+        };
+        let alike: Vec<_> = inherited
+            .filter(|&other| formal_names(&decls.procs[other]).eq(formal_names(proc)))
+            .collect();
+        if may_lack || field.is_some() || alike.iter().any(|&other| differs(other).is_none()) {
             return None;
+        }
+        if let Some((other, at)) = alike.first().and_then(|&other| Some((other, differs(other)?))) {
+            let [own, wanted] = [method, other].map(|it| self.type_name(types[&(it, at)]));
+            let mistake = Diagnostic::error(
+                span,
+                format!(
+                    "'{name}' says 'override', but takes a '{own}' where the inherited method takes a '{wanted}'"
+                ),
+            );
+            return Some(
+                mistake.with_note(decls.procs[other].decl.name.span, "that one is declared here"),
+            );
         }
         let message = format!(
             "'{name}' says 'override', but '{}' has no such method",
@@ -138,16 +196,13 @@ impl BodyResolver<'_, '_> {
     /// By their text, so it is sure only if it says yes. An untyped formal of `own` stands for any.
     fn replaces(&self, own: &Proc, inherited: &Proc) -> bool {
         let text = |expr: Option<&ast::Expr>| expr.map(|it| self.decls.sources.text(it.span));
-        let outline = |proc: &Proc| {
-            (
-                proc.decl.formals.is_some(),
-                proc.decl.this_intent == Intent::Type,
-                text(proc.decl.where_clause.as_ref()),
-            )
-        };
+        let outline =
+            |proc: &Proc| (proc.decl.formals.is_some(), proc.decl.this_intent == Intent::Type);
+        let clauses = [own, inherited].map(|proc| text(proc.decl.where_clause.as_ref()));
         let mut pairs =
             own.decl.formals.iter().flatten().zip(inherited.decl.formals.iter().flatten());
         outline(own) == outline(inherited)
+            && (clauses[0] == clauses[1] || clauses[1].is_none())
             && formal_names(own).eq(formal_names(inherited))
             && pairs.all(|(own, other)| {
                 (own.intent, own.variadic.is_some()) == (other.intent, other.variadic.is_some())

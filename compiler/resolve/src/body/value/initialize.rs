@@ -100,7 +100,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 .and_then(|domain| self.coerce(domain, ty));
         }
         match self.copy_initialize(ty, value.clone())? {
-            Some(made) => Ok(made),
+            Some(made) => self.check_has_cast(stored, ty, span).map(|()| made),
             None => {
                 let (to, from) = (self.type_name(ty), self.type_name(value.ty));
                 error(

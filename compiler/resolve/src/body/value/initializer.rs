@@ -335,7 +335,7 @@ impl<'a> BodyResolver<'_, 'a> {
         let (span, this) = (body.span, self.named_value(Ident::this(body.span))?);
         let parent =
             self.types().decl_of(this.ty).and_then(|decl| self.decls.decl_lineage(decl).nth(1));
-        if !parent.is_some_and(|parent| self.has_postinit(parent)) || calls_parent_postinit(body) {
+        if calls_parent_postinit(body)? || !parent.is_some_and(|parent| self.has_postinit(parent)) {
             return Ok(None);
         }
         let call = Call::method(self.as_parent(this)?.into(), "postinit", Vec::new(), span);
@@ -431,12 +431,28 @@ fn call_of_parent<'a>(stmt: &'a ast::Stmt, method: &str) -> Option<&'a [ast::Act
     (base.is_name("super") && member.name == method).then_some(actuals)
 }
 
-fn calls_parent_postinit(body: &ast::Block) -> bool {
-    body.statements.iter().any(|stmt| match &stmt.kind {
-        ast::StmtKind::Block(inner) => calls_parent_postinit(inner),
-        ast::StmtKind::If { then, otherwise, .. } => {
-            otherwise.iter().chain([then]).any(calls_parent_postinit)
+/// Fails unless `body` does that exactly once or never.
+fn calls_parent_postinit(body: &ast::Block) -> Result<bool> {
+    let mut has_called = false;
+    for stmt in &body.statements {
+        let calls = match &stmt.kind {
+            ast::StmtKind::Block(inner) => calls_parent_postinit(inner)?,
+            ast::StmtKind::If { then, otherwise, .. } => {
+                let in_then = calls_parent_postinit(then)?;
+                if in_then != otherwise.as_ref().map_or(Ok(false), calls_parent_postinit)? {
+                    return error(
+                        stmt.span,
+                        "if one arm of a conditional calls 'super.postinit', so must the other",
+                    );
+                }
+                in_then
+            }
+            _ => call_of_parent(stmt, "postinit").is_some(),
+        };
+        if calls && has_called {
+            return error(stmt.span, "'super.postinit' is called a second time");
         }
-        _ => call_of_parent(stmt, "postinit").is_some(),
-    })
+        has_called |= calls;
+    }
+    Ok(has_called)
 }

@@ -97,11 +97,15 @@ impl<'a> BodyResolver<'_, 'a> {
         if irregular.len() < 2 {
             return Ok(());
         }
-        for value in &mut irregular {
+        // A lazy value that leads stays so, for an array that is made of it to follow the same domain.
+        let leader = self
+            .followed_by_lazy(irregular[0])
+            .filter(|_| matches!(irregular[0].kind, ExprKind::Elemental(_)));
+        for value in irregular.iter_mut().skip(leader.is_some().into()) {
             let stored = self.materialized_following((*value).clone(), Name::default())?;
             **value = self.evaluated_once(stored, before);
         }
-        let first = irregular[0].clone();
+        let first = leader.unwrap_or_else(|| irregular[0].clone());
         for value in irregular.into_iter().skip(1) {
             let span = value.span;
             let operands = [first.clone(), value.clone(), Expr::bool(is_parallel, span)];
@@ -113,7 +117,7 @@ impl<'a> BodyResolver<'_, 'a> {
         Ok(())
     }
 
-    fn has_listed_indices(&mut self, value: &Expr) -> bool {
+    pub(super) fn has_listed_indices(&mut self, value: &Expr) -> bool {
         let followed = match self.types().is_lazy(value.ty) {
             true if value.as_variable().is_some() => {
                 let opened = self.opened(value.clone());

@@ -2,6 +2,7 @@
 //! changing them.
 
 mod array;
+mod companions;
 mod construct;
 mod convert;
 mod initialize;

@@ -65,6 +65,9 @@ impl BodyResolver<'_, '_> {
                 self.require_mutable_part(base, seen, span)
             }
             ExprKind::Referring(_) => Ok(()),
+            ExprKind::Materialize { lazy, .. } if self.promoted_place(lazy).is_some() => {
+                error(span, "this would change only a copy of the promoted expression; use a loop")
+            }
             ExprKind::Component { tuple: base, .. }
             | ExprKind::Element { array: base, .. }
             | ExprKind::IteratorCall(base)

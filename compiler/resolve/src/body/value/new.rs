@@ -4,14 +4,14 @@
 //! which it hands on to its parent's, and returns that as a pointer to its own class.
 
 use belfry_diagnostics::Span;
-use belfry_syntax::ast;
+use belfry_syntax::ast::{self, VarKind};
 use belfry_typed::{
     Expr, ExprKind, FunctionId, Holds, Management, Name, Node, Primitive, Stmt, TypeId, VariableId,
 };
 
 use crate::body::BodyResolver;
 use crate::body::call::{Call, Callee, Outcome, assign_fields};
-use crate::declarations::RecordDeclId;
+use crate::declarations::{FieldDecl, RecordDeclId};
 use crate::error::{Result, error, unsupported};
 use crate::instances::Class;
 use crate::lang_items::Lang;
@@ -199,6 +199,14 @@ impl<'a> BodyResolver<'_, 'a> {
             ..Call::new("init=", vec![Actual::positional(source)], span)
         };
         match self.try_call(call)? {
+            Outcome::Resolved(made) if !self.types().is_instance(made.ty(), ty) => error(
+                span,
+                format!(
+                    "'init=' makes a '{}', not a '{}'",
+                    self.type_name(made.ty()),
+                    self.type_name(ty)
+                ),
+            ),
             Outcome::Resolved(made) => self
                 .expect_value(made, span)
                 .and_then(|made| self.with_postinit(decl, made))
@@ -238,6 +246,16 @@ impl<'a> BodyResolver<'_, 'a> {
         let names = self.default_formals(decl);
         let mut given = self.arrange(&names, actuals, self.decls.records[decl].name, span)?;
         let own = given.split_off(names.len() - self.decls.records[decl].fields.len());
+        let fields = &self.decls.records[decl].fields;
+        let is_unset = |(field, value): &(&FieldDecl, &Option<Operand>)| {
+            field.kind == VarKind::Param
+                && value.is_none()
+                && field.init.is_none()
+                && self.types().static_field(ty, field.name.name).is_none()
+        };
+        if let Some((field, _)) = fields.iter().zip(&own).find(is_unset) {
+            return error(span, format!("the param field '{}' is given no value", field.name.name));
+        }
         let mut construction = self.begin_construction(decl, ty, memory);
         let inherited = names
             .into_iter()

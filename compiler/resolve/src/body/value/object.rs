@@ -137,6 +137,11 @@ impl BodyResolver<'_, '_> {
         }
         match operand {
             Operand::Type(_) => Ok(ty.into()),
+            Operand::Value(value)
+                if !value.is_temporary(self.program) && !self.in_library(span) =>
+            {
+                error(span, "'?' makes a type nilable; for a value, cast it with ': class?'")
+            }
             Operand::Value(value) => self.convert_class(value, ty).map(Operand::from),
         }
     }
@@ -172,6 +177,15 @@ impl BodyResolver<'_, '_> {
             ancestor.is_some() || self.types().lineage(to.object).any(|it| it == from.object);
         if !is_related || to.management.is_managed() && !self.types().class_converts(from, source) {
             return Ok(None);
+        }
+        if (from.management, to.management) == (Management::Owned, Management::Shared)
+            && source != to
+            && !self.in_library(span)
+        {
+            return error(
+                span,
+                "a cast from 'owned' to 'shared' cannot change the class or its nilability too; cast twice",
+            );
         }
         if self.types().class_converts(source, to) {
             return Ok(Some(self.convert_class(value.clone(), ty)?.into()));

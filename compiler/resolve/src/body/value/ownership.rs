@@ -78,6 +78,17 @@ impl BodyResolver<'_, '_> {
                 ),
             );
         }
+        let is_outer = |id: VariableId| {
+            self.program.variables[id].owner != Some(self.id) && self.function().is_declared
+        };
+        if source.as_variable().is_some_and(is_outer)
+            && self.types().class(source.ty).is_some_and(|it| !it.nilable)
+        {
+            return error(
+                source.span,
+                "this would take the object of an outer variable that cannot be nil",
+            );
+        }
         self.require_mutable(source).or_else(|_| {
             let ty = self.type_name(source.ty);
             error(source.span, format!("cannot transfer ownership from a const '{ty}'"))

@@ -64,7 +64,15 @@ impl BodyResolver<'_, '_> {
 
     /// `value`, computed if it is lazy into an array over the domain of what leads it.
     pub fn materialized_following(&mut self, value: Expr, name: Name) -> Result<Expr> {
-        let value = self.opened(value);
+        let value = match self.opened(value) {
+            // What leads it may be among the operands that are evaluated first.
+            Expr { kind: ExprKind::Sequence { statements, value }, .. }
+                if self.has_listed_indices(&value) && self.types().is_lazy(value.ty) =>
+            {
+                return Ok(self.materialized_following(*value, name)?.after(statements));
+            }
+            value => value,
+        };
         let followed = self.followed_by_lazy(&value);
         let mut value = self.materialized(value, name);
         let (Some(followed), Some(array)) = (followed, self.types().array(value.ty)) else {

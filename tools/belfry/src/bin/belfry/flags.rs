@@ -46,8 +46,11 @@ struct CodeFlags {
     #[arg(long)]
     fast: bool,
     /// Optimise fully
-    #[arg(short = 'O', long)]
+    #[arg(short = 'O', long, overrides_with = "no_optimize")]
     optimize: bool,
+    /// Optimise only a little, with --fast too
+    #[arg(long, hide = true, overrides_with = "optimize")]
+    no_optimize: bool,
     /// Turn these optimisations off
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = optimizations())]
     disable: Vec<&'static [Optimization]>,
@@ -206,7 +209,7 @@ impl CompileFlags {
             nil_checks: !code.no_compile_time_nil_checking,
             permits_unhandled: code.permit_unhandled_module_errors,
             checks: code.checks || !(code.no_checks || code.fast),
-            optimize: code.fast || code.optimize,
+            optimize: code.optimize || code.fast && !code.no_optimize,
             disabled: code.disable.concat(),
             debug: code.debug,
             float_mode: match (code.ieee_float, code.no_ieee_float) {

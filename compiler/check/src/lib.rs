@@ -39,7 +39,7 @@ pub fn check(program: &Program, checks: Checks) -> Vec<Diagnostic> {
                 .into_iter()
                 .flatten()
                 .flatten()
-                .map(|it| Diagnostic { context: context.clone(), ..it }),
+                .map(|it| Diagnostic { context: context.clone().map(Box::new), ..it }),
         );
     }
     mistakes.sort_by_key(|mistake| mistake.span.map(|span| (span.file, span.start)));

@@ -18,7 +18,7 @@ pub struct Diagnostic {
     /// `None` for a message about the command line or the machine.
     pub span: Option<Span>,
     /// The procedure that holds `span`, printed first as `In function 'f':`.
-    pub context: Option<Note>,
+    pub context: Option<Box<Note>>,
     pub notes: Vec<Note>,
     /// The calls that have instantiated that procedure, innermost first.
     pub callers: Vec<Note>,

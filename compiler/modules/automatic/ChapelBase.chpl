@@ -73,13 +73,16 @@ private proc bySquaring(in base, in exponent) {
 }
 
 // A small constant power is a few multiplications.
-inline proc chpl_power(base: numeric, param exponent: integral) {
+inline proc chpl_power(base: numeric, param exponent: integral) do return smallPower(base, exponent);
+inline proc chpl_power(base: real(?w), param exponent: integral) do return smallPower(base, exponent);
+
+private inline proc smallPower(base, param exponent) {
   if exponent < 0 || exponent > 8 then return chpl_power(base, chpl_opaque(exponent: base.type));
   else if exponent == 0 then return 1: base.type;
   else if exponent == 1 then return base;
-  else if exponent % 2 == 1 then return chpl_power(base, exponent - 1) * base;
+  else if exponent % 2 == 1 then return smallPower(base, exponent - 1) * base;
   else {
-    const root = chpl_power(base, exponent / 2);
+    const root = smallPower(base, exponent / 2);
     return root * root;
   }
 }

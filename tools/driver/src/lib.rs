@@ -221,7 +221,7 @@ impl<'a> Compilation<'a> {
         let note =
             |note: belfry_dialects::Note| Note { span: span(note.position), message: note.message };
         let details = error.details.into_iter().filter(|_| self.options.details);
-        let context = error.context.map(|context| note(*context));
+        let context = error.context.map(|context| Box::new(note(*context)));
         let mut notes: Vec<_> = error.notes.into_iter().chain(details).map(note).collect();
         if error.message.starts_with("internal error") {
             notes.push(Note { span: None, message: crash::REQUEST.to_owned() });

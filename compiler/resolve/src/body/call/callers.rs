@@ -44,7 +44,8 @@ impl BodyResolver<'_, '_> {
             self.instances.stack[position + 1..]
                 .iter_mut()
                 .for_each(|frame| frame.depends_on_caller = true);
-            (warning.context, warning.callers) = (self.heading(position), self.callers(position));
+            (warning.context, warning.callers) =
+                (self.heading(position).map(Box::new), self.callers(position));
         }
         if mem::replace(&mut self.instances.last_warned, function) == function
             && let Some(last) = self.decls.warnings.last_mut()

@@ -263,10 +263,8 @@ impl<'a> BodyResolver<'_, 'a> {
             diagnostic.span = Some(call);
             diagnostic.notes.retain(|note| note.span.is_none_or(|span| !self.in_library(span)));
         } else if diagnostic.context.is_none() && decl.body.as_ref().is_some_and(holds_it) {
-            diagnostic.context = Some(Note {
-                span: Some(decl.name.span),
-                message: format!("In function '{}':", decl.name.name),
-            });
+            let message = format!("In function '{}':", decl.name.name);
+            diagnostic.context = Some(Box::new(Note { span: Some(decl.name.span), message }));
             if decl.formals.iter().flatten().any(|formal| formal.ty.is_none())
                 && !self.in_library(call)
             {

@@ -13,6 +13,8 @@ import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,10 +23,12 @@ CHECKED = BENCH / "build" / "checked"
 RESULTS_VERSION = 2
 TIME_LIMIT_SECONDS = 300
 NVCC_FLAGS = ["-O3", "-std=c++17", "--extended-lambda"]
+CUDA_LIBRARIES = ["-lcublas", "-lcusparse"]
 
-# Relative. nbody sums in single precision, where the order of the terms shows.
+# Relative. nbody and softmax sum in single precision, where the order of the terms shows.
+# In mandelbrot, a fused multiply-add can change the step at which a point escapes.
 TOLERANCE = 1e-9
-WIDER_TOLERANCES = {"nbody": 1e-4}
+WIDER_TOLERANCES = {"nbody": 1e-4, "softmax": 1e-5, "mandelbrot": 1e-5}
 
 
 def main() -> int:
@@ -194,17 +198,30 @@ def find_nvcc() -> str | None:
 
 def build_baselines(nvcc: str, architecture: str, card: str = "") -> Path:
     """nvcc is slow, so its output is kept under a name made from all that went into it."""
-    source = BENCH / "baselines.cu"
+    files = sorted((BENCH / "baselines").glob("*.cu*"))
     flags = [*NVCC_FLAGS, f"-arch={architecture}"]
-    inputs = repr([source.read_bytes(), flags, card, output_of([nvcc, "--version"])])
+    texts = [file.read_bytes() for file in files]
+    inputs = repr([texts, flags, CUDA_LIBRARIES, card, output_of([nvcc, "--version"])])
     executable = BENCH / "cache" / f"baselines-{hashlib.sha256(inputs.encode()).hexdigest()[:12]}"
     if not executable.is_file():
         print(f"Building the baselines with {nvcc}", file=sys.stderr)
         executable.parent.mkdir(exist_ok=True)
-        partial = executable.with_suffix(".partial")
-        output_of([nvcc, *flags, source, "-o", partial])
-        partial.rename(executable)
+        sources = [file for file in files if file.suffix == ".cu"]
+        with tempfile.TemporaryDirectory(dir=executable.parent) as folder:
+            compile_and_link([nvcc, *flags], sources, Path(folder)).rename(executable)
     return executable
+
+
+def compile_and_link(nvcc: list[str], sources: list[Path], folder: Path) -> Path:
+    def compile_one(source: Path) -> Path:
+        output = folder / f"{source.stem}.o"
+        output_of([*nvcc, "-c", source, "-o", output])
+        return output
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        objects = list(pool.map(compile_one, sources))
+    output_of([*nvcc, *objects, *CUDA_LIBRARIES, "-o", folder / "baselines"])
+    return folder / "baselines"
 
 
 def table(results: list[Result]) -> str:

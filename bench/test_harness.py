@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -16,13 +17,22 @@ echo "$1 tuned checksum 1.000000000000e+03 ms 2.0"
 """
 
 
+class SourcesTest(unittest.TestCase):
+    def test_each_program_has_one_baseline(self) -> None:
+        bench = Path(__file__).parent
+        cuda = "".join(source.read_text() for source in bench.glob("baselines/*.cu"))
+        programs = [source.stem for source in bench.glob("*.chpl")]
+        self.assertCountEqual(re.findall(r'\{"(\w+)", ', cuda), programs)
+
+
 class HarnessTest(unittest.TestCase):
     def setUp(self) -> None:
         self.bench = Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, self.bench)
         for script in ["build.py", "chart.py", "host.py", "run.py"]:
             shutil.copy(Path(__file__).with_name(script), self.bench)
-        for source in ["dot.chpl", "nbody.chpl", "baselines.cu", "log"]:
+        (self.bench / "baselines").mkdir()
+        for source in ["dot.chpl", "nbody.chpl", "baselines/main.cu", "baselines/more.cu", "log"]:
             (self.bench / source).touch()
         self.fake("bin/nvidia-smi", "echo 'Fake Card, 580.1'")
         self.fake("build/baselines", BASELINES)
@@ -40,7 +50,10 @@ class HarnessTest(unittest.TestCase):
 
     def fake_nvcc(self) -> None:
         self.fake("template", BASELINES)
-        script = '[ $1 = --version ] && exit; echo $4 >>"$LOG"; cp template "$7"'
+        script = """[ $1 = --version ] && exit
+            case $* in *main.o*more.o*-lcublas*) echo $4 >>"$LOG"; esac
+            for out; do :; done; cp template "$out"
+        """
         self.fake("bin/nvcc", script)
 
     def call(self, *arguments: str, status: int = 0) -> str:
@@ -153,8 +166,9 @@ class HarnessTest(unittest.TestCase):
         self.fake_program("dot")
         self.fake_nvcc()
         (self.bench / "build/baselines").unlink()
-        for source, builds in [("first", 1), ("first", 1), ("second", 2)]:
-            (self.bench / "baselines.cu").write_text(source)
+        edits = [("main.cu", "a", 1), ("main.cu", "a", 1), ("more.cu", "b", 2), ("all.cuh", "c", 3)]
+        for file, text, builds in edits:
+            (self.bench / "baselines" / file).write_text(text)
             self.call("run.py")
             self.assertEqual(self.log().count("-arch=native"), builds)
 

@@ -30,6 +30,12 @@ CUDA_LIBRARIES = ["-lcublas", "-lcusparse"]
 TOLERANCE = 1e-9
 WIDER_TOLERANCES = {"nbody": 1e-4, "softmax": 1e-5, "mandelbrot": 1e-5}
 
+# Every other program is one of the basics. Each group has a mean of its own.
+SHAPES = (
+    *("cg", "columns", "convolve", "dgemm", "filter", "kmeans", "lattice", "mandelbrot"),
+    *("permute", "roundtrip", "sgemm", "softmax", "sort", "spmv", "sweep", "wave"),
+)
+
 
 def main() -> int:
     arguments = parse_arguments()
@@ -41,8 +47,13 @@ def main() -> int:
             raise Failure(f"not built: {', '.join(absent)}; run 'make bench-build'")
         card = describe_card()
         baselines = find_baselines(card)
-        results = [measure(name, baselines, arguments.runs, arguments.checked) for name in built]
-        print(f"\n{card}; milliseconds, median of {arguments.runs}\n\n{table(results)}")
+        results = [measure(name, baselines, arguments) for name in built]
+        once = " (CUDA ran once)" if arguments.baselines_once else ""
+        print(f"\n{card}; milliseconds, median of {arguments.runs}{once}\n")
+        print(table(results, arguments))
+        if correct := [result for result in results if not result.problem]:
+            worst = max(correct, key=Result.ratio)
+            print(f"\nWorst ratio: {worst.ratio():.2f} ({worst.name})")
         if absent:
             print(f"\nNot built: {', '.join(absent)}")
         for result in results:
@@ -61,6 +72,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("names", nargs="*", metavar="NAME", help="default: all that are built")
     parser.add_argument("--runs", type=int, default=3, help="runs of each side (default: 3)")
     parser.add_argument("--checked", action="store_true", help="also time them without --fast")
+    parser.add_argument("--skip-plain", action="store_true", help="run only the tuned baselines")
+    parser.add_argument("--baselines-once", action="store_true", help="repeat only Belfry's side")
     parser.add_argument("--save", type=Path, metavar="FILE", help="write the results as RON")
     arguments = parser.parse_args()
     if arguments.runs < 1:
@@ -73,6 +86,14 @@ def parse_arguments() -> argparse.Namespace:
 
 def program_names() -> list[str]:
     return sorted(source.stem for source in BENCH.glob("*.chpl"))
+
+
+def grouped(names: list[str]) -> dict[str, list[str]]:
+    groups = {
+        "shapes": [name for name in names if name in SHAPES],
+        "basics": [name for name in names if name not in SHAPES],
+    }
+    return {title: members for title, members in groups.items() if members}
 
 
 class Failure(Exception):
@@ -98,28 +119,43 @@ class Result:
         sides = {"belfry": self.belfry, "plain": self.plain, "tuned": self.tuned}
         return {**sides, "checked": self.checked} if self.checked else sides
 
-    def medians(self) -> list[float]:
-        return [statistics.median(sample.ms for sample in side) for side in self.sides().values()]
+    def medians(self) -> dict[str, float]:
+        """Of the sides that ran."""
+        times = {side: [sample.ms for sample in samples] for side, samples in self.sides().items()}
+        return {side: statistics.median(ms) for side, ms in times.items() if ms}
+
+    def ratio(self) -> float:
+        ms = self.medians()
+        return ms["belfry"] / faster_cuda(ms)
 
     def ratios(self) -> list[float]:
         """Belfry's time over the plain variant's and the faster one's, then the cost of checks."""
-        belfry, plain, tuned, *checked = self.medians()
-        return [belfry / plain, belfry / min(plain, tuned), *(ms / belfry for ms in checked)]
+        ms = self.medians()
+        to_plain = [ms["belfry"] / ms["plain"]] if self.plain else []
+        cost_of_checks = [ms["checked"] / ms["belfry"]] if self.checked else []
+        return [*to_plain, self.ratio(), *cost_of_checks]
 
 
-def measure(name: str, baselines: Path, runs: int, with_checks: bool) -> Result:
+def faster_cuda(ms: dict[str, float]) -> float:
+    return min(ms["tuned"], ms.get("plain", math.inf))
+
+
+def measure(name: str, baselines: Path, options: argparse.Namespace) -> Result:
     """Alternates the two sides, so that a drift of the card's clocks falls on both."""
     print(f"Running {name}", file=sys.stderr)
     result = Result(name)
+    variants = ["tuned"] if options.skip_plain else ["plain", "tuned"]
+    flags = ["--skip-plain"] if options.skip_plain else []
     try:
-        for _ in range(runs):
+        for run in range(options.runs):
             result.belfry.append(parse_sample(output_of([BENCH / "build" / name]), ""))
-            if with_checks:
+            if options.checked:
                 result.checked.append(parse_sample(output_of([CHECKED / name]), ""))
-            cuda = output_of([baselines, name])
-            result.plain.append(parse_sample(cuda, f"{name} plain "))
-            result.tuned.append(parse_sample(cuda, f"{name} tuned "))
-        check_checksums(name, result.sides(), "plain")
+            if run == 0 or not options.baselines_once:
+                cuda = output_of([baselines, name, *flags])
+                for variant in variants:
+                    result.sides()[variant].append(parse_sample(cuda, f"{name} {variant} "))
+        check_checksums(name, result.sides(), variants[0])
     except Failure as failure:
         result.problem = str(failure)
     return result
@@ -224,10 +260,12 @@ def compile_and_link(nvcc: list[str], sources: list[Path], folder: Path) -> Path
     return folder / "baselines"
 
 
-def table(results: list[Result]) -> str:
-    """A wrong result gets no times, and no part in the mean."""
+def table(results: list[Result], options: argparse.Namespace) -> str:
+    """A wrong result gets no times, and no part in the means."""
     timed, compared = ["Belfry", "Plain", "Tuned"], ["To plain", "To faster"]
-    if any(result.checked for result in results):
+    if options.skip_plain:
+        timed, compared = ["Belfry", "Tuned"], ["To tuned"]
+    if options.checked:
         timed.append("Checked")
         compared.append("Checked to Belfry")
     rows = [["Program", *timed, *compared, "Checksum"]]
@@ -235,12 +273,17 @@ def table(results: list[Result]) -> str:
         if result.problem:
             rows.append([result.name, *[""] * len(timed + compared), "FAILED"])
         else:
-            times = [f"{ms:.3f}" for ms in result.medians()]
+            times = [f"{ms:.3f}" for ms in result.medians().values()]
             rows.append([result.name, *times, *(f"{ratio:.2f}" for ratio in result.ratios()), "ok"])
-    ratios = [result.ratios() for result in results if not result.problem]
-    if len(ratios) > 1:
-        means = [f"{statistics.geometric_mean(column):.2f}" for column in zip(*ratios)]
-        rows.append(["geometric mean", *[""] * len(timed), *means, ""])
+    ratios = {result.name: result.ratios() for result in results if not result.problem}
+    groups = grouped(list(ratios))
+    if len(groups) > 1:
+        groups = {"programs": list(ratios), **groups}
+    for title, names in groups.items():
+        if len(names) > 1:
+            columns = zip(*(ratios[name] for name in names))
+            means = [f"{statistics.geometric_mean(column):.2f}" for column in columns]
+            rows.append([f"geometric mean of {len(names)} {title}", *[""] * len(timed), *means, ""])
     return markdown(rows)
 
 

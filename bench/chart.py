@@ -11,12 +11,10 @@ import statistics
 import sys
 from pathlib import Path
 
-from run import RESULTS_VERSION, Failure
+from run import RESULTS_VERSION, Failure, faster_cuda, grouped
 
 SERIES = {"belfry": ("Belfry", "#0969da"), "plain": ("plain CUDA", "#afb8c1")}
-LEFT, TOP, WIDTH, ROW, BAR = 110, 64, 760, 30, 11
-# The axis is logarithmic, from a quarter to 64.
-POWERS, PIXELS_PER_POWER = range(-2, 7), 74
+LEFT, RIGHT, TOP, WIDTH, ROW, BAR = 110, 700, 64, 760, 30, 11
 
 
 def main() -> int:
@@ -39,37 +37,58 @@ def read(text: str) -> tuple[str, dict[str, dict[str, float]]]:
     for name, sides in re.findall(r'name: "(\w+)",\s*problem: None,((?:\s*\w+: \[.*\],)+)', text):
         times = {
             side: statistics.median(map(float, re.findall(r"ms: ([^)]+)", samples)))
-            for side, samples in re.findall(r"(\w+): \[(.*)\]", sides)
+            for side, samples in re.findall(r"(\w+): \[(.+)\]", sides)
         }
-        ratios[name] = {side: times[side] / min(times["plain"], times["tuned"]) for side in SERIES}
+        ratios[name] = {side: times[side] / faster_cuda(times) for side in SERIES if side in times}
+    if not ratios:
+        raise Failure("no program in these results ran correctly")
     return head[1], ratios
 
 
 def draw(card: str, ratios: dict[str, dict[str, float]]) -> str:
-    bottom = TOP + ROW * len(ratios)
+    groups = grouped(list(ratios))
+    bottom = TOP + ROW * (len(groups) + len(ratios))
+    axis = Axis([ratio for sides in ratios.values() for ratio in sides.values()])
+    shown = [side for side in SERIES if any(side in sides for sides in ratios.values())]
+    variant = "faster" if "plain" in shown else "tuned"
     parts = [box(0, 0, WIDTH, bottom + 30, "white")]
-    parts.append(label(10, 20, f"Time over that of the faster CUDA variant, on {card}"))
-    for place, (title, color) in enumerate(SERIES.values()):
+    parts.append(label(10, 20, f"Time over that of the {variant} CUDA variant, on {card}"))
+    for place, (title, color) in enumerate(SERIES[side] for side in shown):
         left = LEFT + 110 * place
         parts += [box(left, 34, BAR, BAR, color), label(left + 16, 44, title)]
-    for ratio in (2.0**power for power in POWERS):
-        parts.append(
-            box(x_of(ratio), TOP - 6, 1, bottom - TOP + 6, "#333" if ratio == 1 else "#eee")
-        )
-        parts.append(label(x_of(ratio), bottom + 16, f"{ratio:g}", "middle"))
-    for row, (name, sides) in enumerate(ratios.items()):
-        parts.append(label(LEFT - 10, TOP + ROW * row + 15, name, "end"))
-        for place, (side, ratio) in enumerate(sides.items()):
-            top, ends = TOP + ROW * row + (BAR + 1) * place, sorted([x_of(1), x_of(ratio)])
-            parts.append(box(ends[0], top, max(ends[1] - ends[0], 1), BAR, SERIES[side][1]))
-            parts.append(label(ends[1] + 5, top + 10, f"{ratio:.2f}"))
+    for ratio in (2.0**power for power in axis.powers):
+        x = axis.x_of(ratio)
+        parts.append(box(x, TOP, 1, bottom - TOP, "#333" if ratio == 1 else "#eee"))
+        parts += [label(x, y, f"{ratio:g}", "middle") for y in (TOP - 4, bottom + 16)]
+    tops = iter(range(TOP, bottom, ROW))
+    for title, names in groups.items():
+        parts.append(f'<g font-weight="bold">{label(10, next(tops) + 20, title.title())}</g>')
+        for name in names:
+            parts += row(name, ratios[name], axis, next(tops))
     head = f'width="{WIDTH}" height="{bottom + 30}" font-family="sans-serif" font-size="12"'
     return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" {head}>', *parts, "</svg>"])
 
 
-def x_of(ratio: float) -> float:
-    power = min(max(math.log2(ratio), POWERS[0]), POWERS[-1])
-    return LEFT + (power - POWERS[0]) * PIXELS_PER_POWER
+class Axis:
+    """Logarithmic, over the powers of two that take in every ratio."""
+
+    def __init__(self, ratios: list[float]) -> None:
+        powers = [math.log2(ratio) for ratio in [0.5, 2, *ratios]]
+        self.powers = range(math.floor(min(powers)), math.ceil(max(powers)) + 1)
+
+    def x_of(self, ratio: float) -> float:
+        first, last = self.powers[0], self.powers[-1]
+        return LEFT + (RIGHT - LEFT) * (math.log2(ratio) - first) / (last - first)
+
+
+def row(name: str, sides: dict[str, float], axis: Axis, top: int) -> list[str]:
+    parts = [label(LEFT - 10, top + 4 + (BAR + 1) * len(sides) / 2, name, "end")]
+    for place, (side, ratio) in enumerate(sides.items()):
+        y = top + (BAR + 1) * place
+        left, right = sorted([axis.x_of(1), axis.x_of(ratio)])
+        parts.append(box(left, y, max(right - left, 1), BAR, SERIES[side][1]))
+        parts.append(label(right + 5, y + 10, f"{ratio:.2f}"))
+    return parts
 
 
 def box(x: float, y: float, width: float, height: float, color: str) -> str:

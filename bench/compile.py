@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from run import BENCH, Failure, find_nvcc, markdown, output_of
+from run import BENCH, SHAPES, Failure, find_nvcc, markdown, output_of
 
 Command = list[str | Path]
 
@@ -20,13 +20,15 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--compiler", required=True, help="the belfry executable")
     parser.add_argument("--runs", type=int, default=5, help="runs of each compiler (default: 5)")
+    parser.add_argument("--shapes", action="store_true", help="also compile each of the shapes")
     parser.add_argument("others", nargs="*", type=Path, metavar="FILE", help="more to compile")
     arguments = parser.parse_args()
     if arguments.runs < 1:
         parser.error("--runs must be at least 1")
     try:
         with tempfile.TemporaryDirectory() as name:
-            sources = [BENCH / "jacobi.chpl", *arguments.others]
+            programs = ["jacobi", *(SHAPES if arguments.shapes else [])]
+            sources = [*(BENCH / f"{program}.chpl" for program in programs), *arguments.others]
             compilers = compile_commands(arguments.compiler, sources, Path(name))
             print(compare(compilers, arguments.runs), end="\n\n")
             print(compare(greetings(arguments.compiler, Path(name)), 20 * arguments.runs))

@@ -11,8 +11,10 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from run import SHAPES
+
 BASELINES = """echo cuda >>"$LOG"
-echo "$1 plain checksum 1.000000000000e+03 ms 4.0"
+[ "$2" = --skip-plain ] || echo "$1 plain checksum 1.000000000000e+03 ms 4.0"
 echo "$1 tuned checksum 1.000000000000e+03 ms 2.0"
 """
 
@@ -23,13 +25,14 @@ class SourcesTest(unittest.TestCase):
         cuda = "".join(source.read_text() for source in bench.glob("baselines/*.cu"))
         programs = [source.stem for source in bench.glob("*.chpl")]
         self.assertCountEqual(re.findall(r'\{"(\w+)", ', cuda), programs)
+        self.assertLessEqual(set(SHAPES), set(programs))
 
 
 class HarnessTest(unittest.TestCase):
     def setUp(self) -> None:
         self.bench = Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, self.bench)
-        for script in ["build.py", "chart.py", "host.py", "run.py"]:
+        for script in ["build.py", "chart.py", "compile.py", "host.py", "run.py"]:
             shutil.copy(Path(__file__).with_name(script), self.bench)
         (self.bench / "baselines").mkdir()
         for source in ["dot.chpl", "nbody.chpl", "baselines/main.cu", "baselines/more.cu", "log"]:
@@ -44,6 +47,8 @@ class HarnessTest(unittest.TestCase):
         path.chmod(0o755)
 
     def fake_program(self, name: str, checksum: str = "1000", ms: str = "3") -> None:
+        if "/" not in name:
+            (self.bench / f"{name}.chpl").touch()
         self.fake(
             f"build/{name}", f'echo $CHPL_GPU >>"$LOG"; echo checksum {checksum}; echo ms {ms}'
         )
@@ -89,7 +94,36 @@ class HarnessTest(unittest.TestCase):
     def test_the_mean_is_geometric(self) -> None:
         self.fake_program("dot", ms="2")
         self.fake_program("nbody", ms="32")
-        self.assert_row(self.call("run.py"), "geometric mean 2.00 4.00")
+        self.assert_row(self.call("run.py"), "geometric mean of 2 basics 2.00 4.00")
+
+    def test_each_group_has_a_mean_and_the_worst_is_named(self) -> None:
+        for name, ms in [("dot", "1"), ("nbody", "4"), ("cg", "128"), ("sort", "8")]:
+            self.fake_program(name, ms=ms)
+        self.fake_program("wave", checksum="1", ms="1000")
+        output = self.call("run.py", status=1)
+        self.assert_row(output, "geometric mean of 4 programs 2.00 4.00")
+        self.assert_row(output, "geometric mean of 2 shapes 8.00 16.00")
+        self.assert_row(output, "geometric mean of 2 basics 0.50 1.00")
+        self.assertIn("Worst ratio: 64.00 (cg)", output)
+
+    def test_the_baselines_run_once_on_request(self) -> None:
+        self.fake_program("dot")
+        output = self.call("run.py", "--baselines-once")
+        self.assertEqual(self.log(), ["nvidia", "cuda", "nvidia", "nvidia"])
+        self.assert_row(output, "dot 3.000 4.000 2.000 0.75 1.50 ok")
+
+    def test_the_plain_variant_is_skipped_on_request(self) -> None:
+        self.fake("build/baselines", f'echo $2 >>"$LOG"; {BASELINES}')
+        self.fake_program("dot")
+        output = self.call("run.py", "--skip-plain", "--save=results.ron")
+        self.assertIn("--skip-plain", self.log())
+        self.assert_row(output, "Program Belfry Tuned To tuned Checksum")
+        self.assert_row(output, "dot 3.000 2.000 1.50 ok")
+        chart = self.call("chart.py", "results.ron")
+        self.assertIn(">1.50<", chart)
+        self.assertNotIn("plain", chart)
+        self.fake_program("dot", checksum="999")
+        self.assertIn("belfry has checksum", self.call("run.py", "--skip-plain", status=1))
 
     def test_the_cost_of_checks_is_measured_on_request(self) -> None:
         self.fake_program("dot", ms="2")
@@ -106,6 +140,10 @@ class HarnessTest(unittest.TestCase):
             ("dot", "nan", 1),
             ("nbody", "1000.05", 0),
             ("nbody", "1000.2", 1),
+            ("softmax", "1000.005", 0),
+            ("softmax", "1000.02", 1),
+            ("mandelbrot", "1000.005", 0),
+            ("mandelbrot", "1000.02", 1),
         ]
         for name, checksum, status in cases:
             with self.subTest(name=name, checksum=checksum):
@@ -151,6 +189,29 @@ class HarnessTest(unittest.TestCase):
             self.assertIn(text, chart)
         (self.bench / "results.ron").write_text('(version: 0, card: "Old",)')
         self.assertIn("not results of version", self.call("chart.py", "results.ron", status=1))
+
+    def test_the_charts_axis_takes_in_every_ratio(self) -> None:
+        self.fake_program("dot", ms="0.2")
+        self.fake_program("sort", ms="3000")
+        self.call("run.py", "--save=results.ron")
+        chart = self.call("chart.py", "results.ron")
+        for text in [">0.0625<", ">2048<", ">1500.00<", ">Shapes<", ">Basics<"]:
+            self.assertIn(text, chart)
+
+    def test_the_chart_needs_a_correct_result(self) -> None:
+        self.fake_program("dot", checksum="1")
+        self.call("run.py", "--save=results.ron", status=1)
+        self.assertIn("no program", self.call("chart.py", "results.ron", status=1))
+
+    def test_the_compiles_of_the_shapes_are_timed_on_request(self) -> None:
+        self.fake("bin/nvcc", "true")
+        script = 'for out; do :; done; case $out in *.chpl) ;; *) cp bin/nvcc "$out"; esac'
+        for compiler in ["bin/cc", "belfry"]:
+            self.fake(compiler, script)
+        command = ["compile.py", "--compiler=./belfry", "--runs=1"]
+        for flags, expected in [([], ["jacobi"]), (["--shapes"], ["jacobi", *SHAPES])]:
+            output = self.call(*command, *flags)
+            self.assertEqual(re.findall(r"belfry (\w+)\.chpl", output), expected)
 
     def test_the_host_is_compared_with_c(self) -> None:
         (self.bench / "build/host").mkdir()

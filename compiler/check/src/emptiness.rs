@@ -144,6 +144,7 @@ impl Walk<'_> {
             ExprKind::Store { target, value } if let Some(variable) = self.local(target) => {
                 self.assign(variable, value, expr.span)
             }
+            ExprKind::Call { .. } if self.nil_since(expr).is_some() => {}
             ExprKind::Call { function, arguments, .. } => {
                 self.call(&self.program.functions[*function], arguments, expr.span)
             }
@@ -255,6 +256,12 @@ impl Walk<'_> {
             }
             ExprKind::Primitive { primitive: Primitive::Borrow, arguments } => {
                 self.nil_since(&arguments[0])
+            }
+            ExprKind::Call { function, arguments, .. } => {
+                let callee = &self.program.functions[*function];
+                self.nil_since(
+                    arguments.first().filter(|_| callee.in_library && callee.name == "borrow")?,
+                )
             }
             ExprKind::Copy { source, .. } => self.nil_since(source),
             _ => {

@@ -17,4 +17,8 @@ proc main() {
   if flag then sometimes = new C();
   sometimes!.x = 4;
   for i in 1..2 do if i == 1 then later = new C(); else later!.x = 5;
+
+  var head: shared C?;
+  var tail = head.borrow();
+  tail!.x = 6;
 }

@@ -118,7 +118,8 @@ proc chpl_text.count(pattern: this.type, indices: ?t = ..) {
 
 // A strided region is searched as a copy of its bytes.
 
-private proc isStrided(region) param do return region.strides != strideKind.one;
+private proc isStrided(region) param do return (isRange(region) || isSubtype(region.type, chpl_byteRange)) &&
+  region.strides != strideKind.one;
 
 private proc inWhole(s: chpl_text, offsets: range(?), order: int) do
   return asIndex(s, if order < 0 then -1 else offsets.orderToIndex(order));

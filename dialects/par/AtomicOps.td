@@ -31,3 +31,15 @@ def FenceOp : ParOp<"fence", [Changes<Threads>]> {
   let arguments = (ins MemoryOrderAttr:$order);
   let assemblyFormat = "$order attr-dict";
 }
+
+def ShareOp : ParOp<"share", [IsElementOf<"start", "total", "ArrayType">, Changes<State>]> {
+  let summary = "says that a task's next private variable is its share of a reduction into an array";
+  let description = [{
+    It stands in the `init` of a `par.forall`, and does nothing. Each element of the share is `start`
+    at first, and `deinit` merges it into `total` as the atomic `update` would.
+
+        par.share "add" %Sums, %zero : !par.array<1 x f64>
+  }];
+  let arguments = (ins Array:$total, AnyType:$start, StrAttr:$update);
+  let assemblyFormat = "$update $total `,` $start attr-dict `:` qualified(type($total))";
+}

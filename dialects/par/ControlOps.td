@@ -83,7 +83,7 @@ def OnOp : ParOp<"on"> {
 }
 
 def YieldOp : ParOp<"yield", [Pure, Terminator,
-    ParentOneOf<["ForallOp", "ElementalOp", "OnOp", "IterationOp"]>]> {
+    ParentOneOf<["ForallOp", "ElementalOp", "OnOp", "IterationOp", "MeetOp"]>]> {
   let summary = "leaves a region of this dialect";
   let description = [{ par.yield %value : f64 }];
   let arguments = (ins Variadic<AnyType>:$values);

@@ -21,19 +21,18 @@ def LoopOp : ParOp<"loop", [Symbol]> {
 
     An `eligible` loop has a kernel of its own name, and `captures` gives the name of each capture
     and whether it is written. It `asserts` if it must not fall back to the host, and says whether
-    it `prints` or is `recursive`. Another may have a `reason`, for the warning. Later passes add the
-    kernel's shape (`points`, `by_warps`, `shared_size`, `fixed_grid`) and the functions that the
-    runtime calls.
+    it `prints` or is `recursive`. Another may have a `reason`, for the warning. Later passes add its
+    `schedule`, the `grid` and `shared_size` of its kernel, and the functions that the runtime calls.
   }];
   let arguments = (ins SymbolNameAttr:$sym_name, I64Attr:$rank, FlatSymbolRefAttr:$body,
                        OptionalAttr<FlatSymbolRefAttr>:$combine, OptionalAttr<LoopKindAttr>:$kind,
                        UnitAttr:$eligible, OptionalAttr<ArrayAttr>:$captures,
                        UnitAttr:$asserts, UnitAttr:$prints, UnitAttr:$recursive,
-                       OptionalAttr<StrAttr>:$reason, OptionalAttr<ArrayAttr>:$points,
+                       OptionalAttr<StrAttr>:$reason, OptionalAttr<DictionaryAttr>:$schedule,
                        OptionalAttr<I64Attr>:$shared_size, OptionalAttr<FlatSymbolRefAttr>:$host,
                        OptionalAttr<FlatSymbolRefAttr>:$host_combine,
                        OptionalAttr<FlatSymbolRefAttr>:$emulated,
-                       OptionalAttr<DictionaryAttr>:$fixed_grid);
+                       OptionalAttr<DictionaryAttr>:$grid);
   let assemblyFormat = "$sym_name `rank` $rank `body` $body (`combine` $combine^)? attr-dict";
   let extraClassDeclaration = [{
     bool isPrivate() { return true; }
@@ -93,4 +92,39 @@ def ArriveOp : ParOp<"arrive"> {
   let arguments = (ins Pointer:$counter);
   let results = (outs I32:$earlier);
   let assemblyFormat = "$counter attr-dict";
+}
+
+def MeetOp : ParOp<"meet", [AllTypesMatch<["own", "total"]>, AllTypesMatch<["own", "identity"]>]> {
+  let summary = "waits for every thread of the grid, and gives each the total of their values";
+  let description = [{
+    `combine` merges two values. Only if the meeting is `ordered` does a thread then see what the
+    others stored before it.
+
+        %sum = par.meet ordered %own, %zero : f64 { ^combine(%a: f64, %b: f64): ... }
+  }];
+  let arguments = (ins AnyType:$own, AnyType:$identity, UnitAttr:$ordered);
+  let results = (outs AnyType:$total);
+  let regions = (region MinSizedRegion<1>:$combine);
+  let assemblyFormat =
+      "(`ordered` $ordered^)? $own `,` $identity attr-dict `:` type($own) $combine";
+}
+
+def PauseOp : ParOp<"pause"> {
+  let summary = "lets other threads run, while this one waits for what they will store";
+  let description = [{ par.pause }];
+  let assemblyFormat = "attr-dict";
+}
+
+def MultiplyTilesOp : ParOp<"multiply_tiles"> {
+  let summary = "a warp adds the product of a 16 by 4 and a 4 by 8 matrix to one of 16 by 8";
+  let description = [{
+    Lane `4 * g + t` holds column `t` of the left one's rows `g` and `g + 8`, row `t` of the right
+    one's column `g`, and columns `2 * t` and `2 * t + 1` of those two rows of the sum. Each element
+    is a chain of four fused multiply-adds, in order.
+
+        %d:4 = par.multiply_tiles %a0, %a1, %b, %c0, %c1, %c2, %c3
+  }];
+  let arguments = (ins F64:$upper, F64:$lower, F64:$right, F64:$c0, F64:$c1, F64:$c2, F64:$c3);
+  let results = (outs F64:$d0, F64:$d1, F64:$d2, F64:$d3);
+  let assemblyFormat = "operands attr-dict";
 }

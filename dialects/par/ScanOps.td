@@ -1,18 +1,18 @@
 // Scans.
 
-def StorePrefixOp : ParOp<"store_prefix", [PerDimension<1, "positions">, Changes<Threads>,
-                                           IsElementOf<"value", "array", "ArrayType">]> {
-  let summary = "stores the total of this iteration and all before it";
+def PrefixOp : ParOp<"prefix", [Changes<Threads>, AllTypesMatch<["total", "prefix"]>]> {
+  let summary = "the total of this iteration and all before it";
   let description = [{
-    It ends the body of a `par.forall` of the kind `scan`, and takes that loop's own positions and
-    the one accumulator that it yields. Run serially it is a plain store. The loop uses the array in
-    no other way, and its own result is undefined.
+    It is in the body of a `par.forall` of the kind `scan`, and takes the one accumulator that the
+    loop yields. Run serially it changes nothing. The body then stores the prefix at its own
+    positions, in an array that it uses in no other way, and the loop's own result is undefined.
+    Only in a loop that is `gpu_only` may other code follow instead.
 
-        par.store_prefix %total, %Sums[%p] : !par.array<1 x i64>
+        %prefix = par.prefix %total : i64
   }];
-  let arguments = (ins AnyType:$value, Arg<Array, "", [MemRead<Headers>, MemWrite]>:$array,
-                       Variadic<I64>:$positions);
-  let assemblyFormat = "$value `,` $array `[` $positions `]` attr-dict `:` qualified(type($array))";
+  let arguments = (ins AnyType:$total);
+  let results = (outs AnyType:$prefix);
+  let assemblyFormat = "$total attr-dict `:` type($total)";
 }
 
 def StorageOp : ParOp<"storage"> {

@@ -35,6 +35,27 @@ def SyncWarpOp : ParOp<"sync_warp"> {
   let assemblyFormat = "$mask attr-dict";
 }
 
+def ShuffleOp : ParOp<"shuffle"> {
+  let summary = "the word that another lane passes; an error on the host";
+  let description = [{
+    The lanes that `mask` names all take part. With `xor`, the source is the lane whose number
+    differs from this one's in those bits.
+
+        %theirs = par.shuffle %word from %lane among %mask
+  }];
+  let arguments = (ins I32:$word, I32:$source, I32:$mask, UnitAttr:$by_xor);
+  let results = (outs I32:$theirs);
+  let assemblyFormat = "$word `from` (`xor` $by_xor^)? $source `among` $mask attr-dict";
+}
+
+def BallotOp : ParOp<"ballot"> {
+  let summary = "a bit for each lane of the warp whose vote is true; an error on the host";
+  let description = [{ %lanes = par.ballot %vote }];
+  let arguments = (ins I1:$vote);
+  let results = (outs I32:$lanes);
+  let assemblyFormat = "$vote attr-dict";
+}
+
 def BlockMemoryOp : ParOp<"block_memory"> {
   let summary = "uninitialised elements that a block's threads share; an error on the host";
   let description = [{

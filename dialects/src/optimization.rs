@@ -4,13 +4,16 @@ use crate::ir::Key;
 use crate::{Attribute, Operation, Target, intern};
 
 named_enum! {
-    /// Each has the name of its pass, unless it is a part of generating code.
+    /// Each has the name of its pass, unless it is a choice in scheduling or in generating code.
     Optimization {
+        FoldConstants = "fold-constants",
         SinkPrivates = "sink-privates",
         ForwardValues = "forward-values",
         SeparateFormals = "separate-formals",
         BatchLaunches = "batch-launches",
         SkipInitialization = "skip-initialization",
+        MergeLaunches = "merge-launches",
+        SimplifyLoops = "simplify-loops",
         FuseLoops = "fuse-loops",
         HoistChecks = "hoist-checks",
         ScanInPlace = "scan-in-place",
@@ -21,6 +24,11 @@ named_enum! {
         BinAtomics = "bin-atomics",
         SeparateArrays = "separate-arrays",
         ReplaceDivisions = "replace-divisions",
+        CarryElements = "carry-elements",
+        TileProducts = "tile-products",
+        SpecializeWindows = "specialize-windows",
+        SplitLoops = "split-loops",
+        StageLoops = "stage-loops",
         TileLoops = "tile-loops",
         CoarsenThreads = "coarsen-threads",
         OverlapLaunches = "overlap-launches",

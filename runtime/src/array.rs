@@ -1,5 +1,6 @@
 //! Arrays: where their elements are kept, and how they move.
 
+pub mod host_storage;
 pub mod list;
 mod mirror;
 mod region;
@@ -68,6 +69,11 @@ pub fn copy(line: SourceLine, to: Header, from: Header) {
     diagnostics::record_copy(line, to.locale, from.locale, target.size());
     for storage in [from, to].into_iter().filter_map(Header::device_storage) {
         storage.before_device_access();
+    }
+    for (own, other) in [(to, from), (from, to)] {
+        if let (Storage::Host(storage), Locale::Gpu(gpu)) = (own.storage(), other.locale) {
+            storage.before_copy(gpu, target.size());
+        }
     }
     transfer(line, target, from.region());
     if let Some(storage) = to.device_storage() {

@@ -4,6 +4,7 @@
 #![allow(unsafe_code)]
 
 mod arguments;
+mod grid;
 mod header;
 mod parallel_loop;
 

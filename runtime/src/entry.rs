@@ -14,6 +14,7 @@ mod characters;
 mod configs;
 mod diagnostics;
 mod domains;
+mod emulation;
 mod format;
 mod gpus;
 mod iterators;

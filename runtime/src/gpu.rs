@@ -11,7 +11,7 @@ mod stream;
 use std::sync::{Mutex, OnceLock};
 
 pub use device::{Device, Direction, Kernel, Transfer};
-pub use emulated::{barrier, show_log_of_failed_thread, shuffle};
+pub use emulated::{Fiber, show_log_of_failed_thread};
 pub use nvidia::expect_c_code;
 pub use peers::{can_access_peer, copy_between_gpus, set_peer_access};
 pub use stream::{DeviceMemory, Stream};

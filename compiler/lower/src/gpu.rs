@@ -20,6 +20,10 @@ pub fn primitive(
         GpuPrimitive::BlockMemory { count, element } => {
             return Some(b.block_memory(count, unit.ty(element)));
         }
+        GpuPrimitive::Shuffle => {
+            return Some(b.shuffle(operands[0], operands[1], b.i32(-1)).result());
+        }
+        GpuPrimitive::Ballot => return Some(b.ballot(operands[0])),
         GpuPrimitive::Clock => return Some(b.clock()),
 
         GpuPrimitive::BlockSize => b.geometry(GeometrySetting::BlockSize, operands[0]),

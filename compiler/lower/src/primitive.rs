@@ -1,6 +1,6 @@
 //! The primitives that happen at run time.
 
-use belfry_dialects::ops::{CastOp, DimField, MathOp};
+use belfry_dialects::ops::{AtomicUpdate, CastOp, DimField, MathOp};
 use belfry_dialects::{Builder, Purpose, Type, Value};
 use belfry_typed::{Expr, Primitive, TypeId};
 
@@ -28,6 +28,10 @@ impl<'p> Body<'_, 'p> {
         match primitive {
             Primitive::Gpu(primitive) => return gpu::primitive(b, self.unit, primitive, &operands),
             Primitive::Check(message) => b.check(operands[0], &message, &operands[1..]),
+            Primitive::Share(update) => {
+                let update = AtomicUpdate::from_name(&update).expect("the library names one");
+                b.share(update, operands[0], operands[1]);
+            }
             Primitive::Fence(order) => b.fence(memory_order(&order)),
             Primitive::AssertOnGpu => b.assert_on_gpu(),
             Primitive::ArrayFree => b.free(operands[0]),

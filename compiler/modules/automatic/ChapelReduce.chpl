@@ -54,7 +54,7 @@ inline proc chpl_reduceAccumulate(param op: string, ref total, element) {
 // The arrays are combined element by element, over the domain of the first.
 proc chpl_reduceArrays(param op: string, arrays: []) {
   if arrays.isEmpty() then halt("a reduction of no arrays has no domain");
-  var total = chpl_emptyShare(op, arrays.first);
+  var total = chpl_newShare(op, arrays.first);
   for array in arrays do
     forall (sum, part) in zip(total, array) do sum = chpl_reduceCombine(op, sum, part);
   return total;

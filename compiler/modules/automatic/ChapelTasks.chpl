@@ -63,7 +63,23 @@ proc chpl_excludeOtherTasks() {
 }
 
 // A task's part in a reduce intent on an array or an associative domain.
-proc chpl_emptyShare(param op: string, const total) {
+inline proc chpl_emptyShare(param op: string, const total) {
+  if isArray(total) then if total.isRectangular() then if atomicUpdateOf(op, total.eltType) != "" then
+    __primitive("share", atomicUpdateOf(op, total.eltType), total, chpl_reduceStart(op, total.eltType));
+  return chpl_newShare(op, total);
+}
+
+// What a GPU may do to the elements themselves instead, if anything.
+private proc atomicUpdateOf(param op: string, type t) param: string {
+  if isHomogeneousTupleType(t) then return if op == "+" then atomicUpdateOf(op, t(0)) else "";
+  else if isComplexType(t) then return if op == "+" then "add" else "";
+  else if !isIntegralType(t) && !isRealType(t) then return "";
+  else if op == "+" then return "add";
+  else if op == "min" || op == "max" then return if isUintType(t) then "u" + op else op;
+  else return if op == "&" then "and" else if op == "|" then "or" else if op == "^" then "xor" else "";
+}
+
+proc chpl_newShare(param op: string, const total) {
   if isArray(total) {
     var share: [total.domain] total.eltType = chpl_reduceStart(op, total.eltType);
     return share;

@@ -16,17 +16,16 @@ inline proc gpuScan(ref gpuArr: [] ?t) {
     element = if order == 0 then 0 else sums[(i - step): i.type];
 }
 
-// Sorts in ascending order, with any NaN last, by merging ever longer runs.
+// Sorts in ascending order, with any NaN last.
 inline proc gpuSort(ref gpuInputArr: [] ?t) {
+  use GpuSorting;
   requireList("gpuSort", gpuInputArr);
-  var front: [0..<gpuInputArr.size] t = gpuInputArr, back: [front.domain] t;
-  var run = 1;
-  while run < front.size {
-    mergeRuns(front, back, run);
-    mergeRuns(back, front, 2 * run);
-    run *= 4;
+  if gpuInputArr.locale == here then chpl_radixSort(gpuInputArr, new chpl_byValue(descends=false));
+  else {
+    var copy: [0..<gpuInputArr.size] t = gpuInputArr;
+    chpl_radixSort(copy, new chpl_byValue(descends=false));
+    gpuInputArr = copy;
   }
-  gpuInputArr = front;
 }
 
 private inline proc requireList(param name: string, A: []) {
@@ -35,27 +34,3 @@ private inline proc requireList(param name: string, A: []) {
     compilerError(name, " needs an array of integers or reals");
   __primitive("check", "halt reached - " + name + " must be run on a gpu locale", here.isGpu());
 }
-
-// Merges each two neighbouring sorted runs of `run` elements. A thread makes a few of the results,
-// after a binary search for how many of the earlier ones come from the left run.
-private proc mergeRuns(const ref from: [], ref to: [], run: int) {
-  const n = from.size, share = min(8, 2 * run);
-  foreach start in 0..<n by share {
-    const left = start - start % (2 * run), right = min(left + run, n), end = min(right + run, n);
-    const earlier = start - left;
-    var low = max(0, earlier - (end - right)), high = min(earlier, right - left);
-    while low < high {
-      const middle = (low + high) / 2;
-      if precedes(from[right + earlier - middle - 1], from[left + middle]) then high = middle;
-      else low = middle + 1;
-    }
-    var i = left + low, j = right + earlier - low;
-    for k in start..<min(start + share, end) {
-      const takesRight = i == right || j < end && precedes(from[j], from[i]);
-      to[k] = from[if takesRight then j else i];
-      if takesRight then j += 1; else i += 1;
-    }
-  }
-}
-
-private inline proc precedes(a, b) do return a < b || b != b && a == a;

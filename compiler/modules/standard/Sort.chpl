@@ -40,12 +40,17 @@ private proc compareByParts(const a, const b, comparator): int {
   return 0;
 }
 
-private param shortRun = 8, leastInParallel = 1 << 14;
+private param shortRun = 8, leastInParallel = 1 << 14, leastOnGpu = 1 << 10;
 
 // `x` is an array of one dimension, or a list.
 proc sort(ref x, comparator: ?t = new defaultComparator(), param stable = false) {
   if isArray(x) && x.rank != 1 then compilerError("sort() requires a 1-D array");
   const size = x.size;
+  if isArray(x) && isPODType(x.eltType) && isPODType(t) && __primitive("is plain", x.eltType) then
+    if here.isGpu() && x.locale == here && size >= leastOnGpu {
+      sortOnGpu(x, comparator);
+      return;
+    }
   var from = new chpl_buffer(x.eltType, size), to = new chpl_buffer(x.eltType, size);
   var count = 0, width = shortRun;
   for element in x {
@@ -63,6 +68,29 @@ proc sort(ref x, comparator: ?t = new defaultComparator(), param stable = false)
     width *= 2;
   }
   for (element, slot) in zip(x, 0..) do chpl_relocate(element, from[slot]);
+}
+
+private proc sortOnGpu(ref x: [] ?t, comparator) {
+  use GpuSorting;
+  param descends = isSubtype(comparator.type, reverseComparator(?));
+  const forwards = if descends then comparator.comparator else comparator;
+  if forwards.type == defaultComparator && isKeyType(t) then
+    chpl_radixSort(x, new chpl_byValue(descends));
+  else if hasNumberAsKey(x, forwards) then chpl_sortByKey(x, forwards, descends);
+  else chpl_mergeSort(x, new chpl_byComparator(comparator));
+}
+
+private proc isKeyType(type t) param do return isIntegralType(t) || isRealType(t);
+
+private proc hasNumberAsKey(x: [], comparator) param {
+  if __primitive("method resolves", comparator, "key", x.first) then
+    return isKeyType(comparator.key(x.first).type);
+  else return false;
+}
+
+record chpl_byComparator {
+  const comparator;
+  inline proc precedes(a, b) do return chpl_compare(a, b, comparator) < 0;
 }
 
 pragma "no gpu codegen"

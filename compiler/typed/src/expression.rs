@@ -220,6 +220,8 @@ pub enum Primitive {
     },
     /// With its memory order.
     Fence(Name),
+    /// Marks the array that is its argument as a task's share of a reduction by this update.
+    Share(Name),
     /// The place that is so many elements after a pointer to the host's memory.
     Dereference,
     /// The same after one of the program's own pointers, which kernels follow too.

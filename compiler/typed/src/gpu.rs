@@ -17,6 +17,10 @@ pub enum GpuPrimitive {
     SyncBlock,
     /// Takes a mask of lanes.
     SyncWarp,
+    /// Takes a `uint(32)` and a lane, and gives what that lane passes.
+    Shuffle,
+    /// Takes a `bool`, and gives a bit for each lane that passes `true`.
+    Ballot,
     /// A pointer to elements that a block's threads share.
     BlockMemory {
         count: usize,

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::ir::Recipe;
-use crate::ops::{Atomic, AtomicUpdate, Fence, MemoryOrder};
+use crate::ops::{Atomic, AtomicUpdate, Fence, MemoryOrder, Share};
 use crate::{Attribute, Type, Value};
 
 /// The threads among which an operation of the `llvm` dialect is atomic.
@@ -24,6 +24,10 @@ impl Builder {
         let operands = [&[reference], values].concat();
         let atomic = self.make::<Atomic>(&operands, &[reference.ty().element()]);
         atomic.set_update(update).set_order(order).result()
+    }
+
+    pub fn share(&self, update: AtomicUpdate, total: Value, start: Value) {
+        self.make::<Share>(&[total, start], &[]).set_update(update);
     }
 
     pub fn fence(&self, order: MemoryOrder) {

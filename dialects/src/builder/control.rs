@@ -137,6 +137,11 @@ impl Builder {
         op.results()
     }
 
+    /// The bounds of a loop that has so many trips.
+    pub fn times(&self, trips: Value) -> [Value; 3] {
+        [self.int(trips.ty(), 0), trips, self.int(trips.ty(), 1)]
+    }
+
     /// A whole `scf.for` over start, end and step. `body` takes the counter.
     pub fn for_each(&self, bounds: [Value; 3], body: impl FnOnce(Builder, Value)) -> For {
         self.fold(bounds, &[], |b, counter, _| {

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::ir::Recipe;
-use crate::ops::{Axis, Barrier, CastOp, GpuModule, Kernel, KernelReturn, Shuffle, ThreadQuery};
+use crate::ops::{Axis, Barrier, CastOp, GpuModule, Kernel, KernelReturn, ThreadQuery};
 use crate::{Attribute, Type, Value, intern};
 
 impl Builder {
@@ -34,17 +34,6 @@ impl Builder {
 
     pub fn barrier(&self) {
         self.make::<Barrier>(&[], &[]);
-    }
-
-    /// The `i32` that the lane numbered `own ^ lane_mask` passed.
-    pub fn shuffle_xor(&self, value: Value, lane_mask: Value) -> Value {
-        let shuffle: Shuffle = self.make_from(Recipe {
-            operands: &[value, lane_mask, self.int(Type::i32(), Self::WARP_SIZE)],
-            results: &[Type::i32(), Type::i1()],
-            attributes: &[("mode", Attribute::parse("#gpu<shuffle_mode xor>"))],
-            ..Recipe::default()
-        });
-        shuffle.result()
     }
 
     /// Ends this thread of an NVIDIA kernel.

@@ -146,6 +146,18 @@ impl Builder {
         let attributes = [intrinsic, ("fastmathFlags", Attribute::parse(flags)), bundles, sizes];
         self.value("llvm.call_intrinsic", &[value], value.ty(), &attributes)
     }
+
+    pub(super) fn intrinsic(&self, name: &str, operands: &[Value], result: Type) -> Value {
+        let [bundles, sizes] = no_bundles(operands);
+        let attributes = [("intrin", Attribute::string(name)), bundles, sizes];
+        self.value("llvm.call_intrinsic", operands, result, &attributes)
+    }
+
+    /// The same real, which in an NVIDIA kernel LLVM cannot have any earlier.
+    pub fn pinned(&self, real: Value) -> Value {
+        let constraints = if real.ty() == Type::f32() { "=f,0" } else { "=d,0" };
+        self.assembly("", constraints, &[real], &[real.ty()]).result()
+    }
 }
 
 /// Memory.
@@ -195,24 +207,37 @@ impl Builder {
 
     /// Generates no code, but LLVM moves no load or store across it.
     pub fn compiler_fence(&self) {
-        self.assembly("");
+        self.assembly("", ANY_MEMORY, &[], &[]);
     }
 
     /// Lets the next NVIDIA kernel start, and waits for the one before to finish.
     pub fn await_earlier_kernel(&self) {
-        self.assembly("griddepcontrol.launch_dependents; griddepcontrol.wait;");
+        self.assembly(
+            "griddepcontrol.launch_dependents; griddepcontrol.wait;",
+            ANY_MEMORY,
+            &[],
+            &[],
+        );
     }
 
-    /// Instructions that may touch any memory.
-    fn assembly(&self, text: &str) {
+    pub(super) fn assembly(
+        &self,
+        text: &str,
+        constraints: &str,
+        operands: &[Value],
+        results: &[Type],
+    ) -> Operation {
         let attributes = &[
             ("asm_string", Attribute::string(text)),
-            ("constraints", Attribute::string("~{memory}")),
+            ("constraints", Attribute::string(constraints)),
             ("has_side_effects", Attribute::unit()),
         ];
-        self.emit(Recipe { name: "llvm.inline_asm", attributes, ..Recipe::default() });
+        let name = "llvm.inline_asm";
+        self.emit(Recipe { name, operands, results, attributes, ..Recipe::default() })
     }
 }
+
+const ANY_MEMORY: &str = "~{memory}";
 
 impl Operation {
     /// Tells a module how LLVM lays out data, which its translation to LLVM IR needs to know.

@@ -82,6 +82,23 @@ impl Builder {
         T::of(self.clone_operation(*op)).expect("a copy is of the same kind")
     }
 
+    /// An operation like `operation`, which takes its regions, and has one more result and
+    /// perhaps one more operand. The old one is erased.
+    pub fn extend(operation: Operation, operand: Option<Value>, result: Type) -> Operation {
+        let old = operation.results();
+        let extended = Self::before(operation).emit(Recipe {
+            name: operation.name(),
+            operands: &Vec::from_iter(operation.operands().into_iter().chain(operand)),
+            results: &[Value::types(&old), vec![result]].concat(),
+            regions: operation.regions().count(),
+            ..Recipe::default()
+        });
+        extended.take_attributes_of(operation);
+        extended.regions().zip(operation.regions()).for_each(|(new, old)| new.take_blocks(old));
+        operation.replace_with(&extended.results()[..old.len()]);
+        extended
+    }
+
     fn emit(&self, recipe: Recipe) -> Operation {
         self.location.mark_as_latest();
         self.insert(Operation::create(recipe, self.location))

@@ -189,8 +189,10 @@ impl Builder {
         self.make::<ops::CheckBounds>(&[&[array], indices].concat(), &[]);
     }
 
-    pub fn store_prefix(&self, value: Value, array: Value, positions: &[Value]) {
-        self.make::<ops::StorePrefix>(&[&[value, array], positions].concat(), &[]);
+    /// Ends the body of a scan: stores the prefix that `total` stands for.
+    pub fn store_prefix(&self, total: Value, array: Value, positions: &[Value]) {
+        let prefix = self.make::<ops::Prefix>(&[total], &[total.ty()]).result();
+        self.store(prefix, self.element_at(array, positions, Purpose::Write));
     }
 
     pub fn storage(&self, array: Value) -> Value {
@@ -303,5 +305,23 @@ impl Builder {
 
     pub fn arrive(&self, counter: Value) -> Value {
         self.make::<ops::Arrive>(&[counter], &[Type::i32()]).result()
+    }
+
+    /// Its region takes two values.
+    pub fn meet(&self, own: Value, identity: Value) -> ops::Meet {
+        let (operands, results) = (&[own, identity], &[own.ty()]);
+        let meet: ops::Meet =
+            self.make_from(Recipe { operands, results, regions: 1, ..Recipe::default() });
+        meet.combine().add_block(&[own.ty(); 2]);
+        meet
+    }
+
+    pub fn pause(&self) {
+        self.make::<ops::Pause>(&[], &[]);
+    }
+
+    pub fn multiply_tiles(&self, left: [Value; 2], right: Value, sums: [Value; 4]) -> Vec<Value> {
+        let operands = [&left[..], &[right], &sums].concat();
+        self.make::<ops::MultiplyTiles>(&operands, &[Type::f64(); 4]).results()
     }
 }

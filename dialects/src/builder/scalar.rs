@@ -57,6 +57,51 @@ impl Builder {
         self.binary(BinaryOp::Or, left, right)
     }
 
+    /// This and the next five take unsigned numbers.
+    pub fn is_below(&self, left: Value, right: Value) -> Value {
+        self.compare(IntPredicate::LessUnsigned, left, right)
+    }
+
+    pub fn min(&self, left: Value, right: Value) -> Value {
+        self.binary(BinaryOp::MinUnsigned, left, right)
+    }
+
+    pub fn max(&self, left: Value, right: Value) -> Value {
+        self.binary(BinaryOp::MaxUnsigned, left, right)
+    }
+
+    pub fn div(&self, left: Value, right: Value) -> Value {
+        self.binary(BinaryOp::DivideUnsigned, left, right)
+    }
+
+    pub fn rem(&self, left: Value, right: Value) -> Value {
+        self.binary(BinaryOp::RemainderUnsigned, left, right)
+    }
+
+    pub fn div_ceil(&self, left: Value, right: Value) -> Value {
+        self.div(self.add(left, self.sub(right, self.int(right.ty(), 1))), right)
+    }
+
+    pub fn equals(&self, value: Value, constant: i64) -> Value {
+        self.compare(IntPredicate::Equal, value, self.int(value.ty(), constant))
+    }
+
+    /// The low 32 bits of an integer.
+    pub fn narrow(&self, value: Value) -> Value {
+        self.cast(CastOp::Truncate, value, Type::i32())
+    }
+
+    /// An unsigned integer as an `i64`.
+    pub fn widen(&self, value: Value) -> Value {
+        self.cast(CastOp::ExtendUnsigned, value, Type::i64())
+    }
+
+    /// Whether all the `conditions` hold.
+    pub fn all(&self, conditions: impl IntoIterator<Item = Value>) -> Value {
+        let all = conditions.into_iter().reduce(|all, next| self.and(all, next));
+        all.unwrap_or_else(|| self.bool(true))
+    }
+
     pub fn product(&self, factors: &[Value]) -> Value {
         let product = factors.iter().copied().reduce(|all, factor| self.mul(all, factor));
         product.unwrap_or_else(|| self.i64(1))

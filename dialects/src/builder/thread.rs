@@ -22,6 +22,15 @@ impl Builder {
         self.make::<ops::SyncWarp>(&[mask], &[]);
     }
 
+    /// The `i32` that lane `source` passes. All the lanes of `mask` take part.
+    pub fn shuffle(&self, word: Value, source: Value, mask: Value) -> ops::Shuffle {
+        self.make(&[word, source, mask], &[Type::i32()])
+    }
+
+    pub fn ballot(&self, vote: Value) -> Value {
+        self.make::<ops::Ballot>(&[vote], &[Type::i32()]).result()
+    }
+
     pub fn block_memory(&self, count: usize, element: Type) -> Value {
         let memory = self.make::<ops::BlockMemory>(&[], &[Type::pointer()]);
         memory.set_count(count).set_element(element).result()
@@ -35,12 +44,45 @@ impl Builder {
         self.emit(Recipe { name: "nvvm.bar.warp.sync", operands: &[mask], ..Recipe::default() });
     }
 
+    pub fn nvvm_shuffle(&self, shuffle: ops::Shuffle) -> Value {
+        let name =
+            format!("llvm.nvvm.shfl.sync.{}.i32", if shuffle.is_by_xor() { "bfly" } else { "idx" });
+        let last_lane = self.int(Type::i32(), Self::WARP_SIZE - 1);
+        let operands = [shuffle.mask(), shuffle.word(), shuffle.source(), last_lane];
+        self.intrinsic(&name, &operands, Type::i32())
+    }
+
+    pub fn nvvm_ballot(&self, vote: Value) -> Value {
+        self.intrinsic("llvm.nvvm.vote.ballot.sync", &[self.i32(-1), vote], Type::i32())
+    }
+
+    /// `mma.sync` on 64-bit reals, with one element of `left` for each 8 rows.
+    pub fn nvvm_multiply(&self, left: &[Value], right: Value, sums: &[Value]) -> Vec<Value> {
+        let operands = [left, &[right], sums].concat();
+        let mut registers = (0..).map(|number| format!("${number}"));
+        let lists = [sums.len(), left.len(), 1, sums.len()].map(|count| {
+            format!("{{{}}}", Vec::from_iter(registers.by_ref().take(count)).join(", "))
+        });
+        let (rows, lists) = (8 * left.len(), lists.join(", "));
+        let text = format!("mma.sync.aligned.m{rows}n8k4.row.col.f64.f64.f64.f64 {lists};");
+        let constraints = [vec!["=d"; sums.len()], vec!["d"; operands.len()]].concat().join(",");
+        let results = Type::llvm_struct(&Value::types(sums));
+        let all = self.assembly(&text, &constraints, &operands, &[results]).result();
+        (0..sums.len()).map(|index| self.extract_value(all, index, Type::f64())).collect()
+    }
+
     pub fn nvvm_clock(&self) -> Value {
         self.value("nvvm.read.ptx.sreg.clock64", &[], Type::i64(), &[])
     }
 }
 
 impl Kernel {
+    /// Leaves registers for `blocks` blocks of up to so many `threads` on a multiprocessor.
+    pub fn set_launch_bounds(self, threads: usize, blocks: usize) {
+        self.set(Key::new("nvvm.maxntid"), Attribute::dense_i32(&[threads as i32]));
+        self.set(Key::new("nvvm.minctasm"), Attribute::integer(Type::i32(), blocks as i64));
+    }
+
     /// Promises blocks of so many threads along x, so that they are given few enough registers.
     pub fn set_block_size(self, threads: usize) {
         self.set(Key::new("known_block_size"), Attribute::dense_i32(&[threads as i32, 1, 1]));

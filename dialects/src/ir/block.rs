@@ -53,6 +53,13 @@ impl Block {
         successors(self.first(), |operation| operation.next()).collect()
     }
 
+    /// As [`Block::operations`], without the terminator.
+    pub fn contents(self) -> Vec<Operation> {
+        let mut operations = self.operations();
+        operations.truncate(operations.len() - usize::from(self.terminator().is_some()));
+        operations
+    }
+
     pub fn terminator(self) -> Option<Operation> {
         Operation::non_null(mlir!(mlirBlockGetTerminator(self.0)))
     }

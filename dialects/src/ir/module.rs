@@ -1,5 +1,7 @@
 //! The owner of a program's IR.
 
+use std::mem::ManuallyDrop;
+
 use melior::pass::PassManager;
 use melior::utility::parse_pass_pipeline;
 use mlir_sys::MlirModule;
@@ -78,6 +80,26 @@ impl Module {
         let text = printed(|sink, to| mlir!(mlirOperationPrintWithFlags(module, flags, sink, to)));
         mlir!(mlirOpPrintingFlagsDestroy(flags));
         text
+    }
+}
+
+impl Operation {
+    /// Runs MLIR's `canonicalize` and `cse` on this function alone.
+    pub fn canonicalize(self) {
+        thread_local! {
+            static MANAGER: ManuallyDrop<PassManager<'static>> = {
+                context::register_passes();
+                let manager = PassManager::new(context::context());
+                manager.enable_verifier(false);
+                let pipeline = "func.func(canonicalize,cse,canonicalize)";
+                parse_pass_pipeline(manager.as_operation_pass_manager(), pipeline)
+                    .expect("MLIR has these passes");
+                ManuallyDrop::new(manager)
+            };
+        }
+        let outcome =
+            MANAGER.with(|manager| mlir!(mlirPassManagerRunOnOp(manager.to_raw(), self.0)));
+        assert!(outcome.value != 0, "{} is not a function", self.name());
     }
 }
 

@@ -98,6 +98,20 @@ impl Operation {
             .map(move |index| Block(mlir!(mlirOperationGetSuccessor(self.0, index))))
     }
 
+    pub fn set_successor(self, index: usize, block: Block) {
+        assert!(index < self.successors().count(), "{} has no such successor", self.name());
+        mlir!(mlirOperationSetSuccessor(self.0, index as isize, block.0));
+    }
+
+    /// Gives this operation all the attributes of `other`.
+    pub fn take_attributes_of(self, other: Operation) {
+        for index in 0..mlir!(mlirOperationGetNumAttributes(other.0)) {
+            let named = mlir!(mlirOperationGetAttribute(other.0, index));
+            let name = mlir!(mlirIdentifierStr(named.name));
+            mlir!(mlirOperationSetAttributeByName(self.0, name, named.attribute));
+        }
+    }
+
     pub fn block(self) -> Block {
         Block::non_null(mlir!(mlirOperationGetBlock(self.0))).expect("the operation is in a block")
     }

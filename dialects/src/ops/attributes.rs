@@ -12,7 +12,7 @@ named_enum! {
         Expression = "expression",
         /// The default initialisation of an array.
         Initializer = "initializer",
-        /// A reduction that stores each of its prefixes, with a `par.store_prefix`.
+        /// A reduction that stores each of its prefixes, which a `par.prefix` gives.
         Scan = "scan",
     }
 }
@@ -167,13 +167,78 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// A way to give the iterations of a loop, and the trips of its inner loops, to threads.
+    Mapping {
+        /// A thread takes one iteration, or a few at once.
+        Points = "points",
+        /// A thread's iterations share their inner loops.
+        Jammed = "jammed",
+        /// The lanes of a warp load and store each other's records.
+        Records = "records",
+        /// A block turns a square of iterations through shared memory.
+        Turned = "turned",
+        /// A block takes a square of iterations, whose inner loop's operands it shares.
+        Product = "product",
+        TensorProduct = "tensor_product",
+        /// Several threads share the trips of an iteration's inner loops.
+        Teams = "teams",
+        /// The same, where a thread can hold all its trips in registers.
+        HoldingTeams = "holding_teams",
+        /// The lanes of a warp load and store for each other's serial loops.
+        Staged = "staged",
+        /// An iteration is a thread, and all run at once.
+        Resident = "resident",
+    }
+}
+
 record! {
-    /// The one-dimensional grid of a kernel that the runtime may not shape as it likes.
-    FixedGrid {
-        block_size: LaunchValue,
-        iterations_per_thread: LaunchValue,
-        /// In a scan: the bytes through which a block speaks to those after it.
+    /// What `schedule-loops` has chosen for a loop.
+    Schedule {
+        mapping: Mapping,
+        /// The iterations that a thread takes at once, in a product along each side. In a team, the
+        /// trips.
+        points: usize,
+        /// The threads along x, the side of a turned square, or the most threads in a team.
+        width: Option<usize>,
+        /// The place among the captures of the number of threads in a team.
+        team: Option<usize>,
+    }
+}
+
+impl Schedule {
+    pub fn new(mapping: Mapping, points: usize) -> Self {
+        Self { mapping, points, width: None, team: None }
+    }
+}
+
+named_enum! {
+    /// With the meanings of `belfry_abi::GridKind`.
+    GridKind {
+        Points = "points",
+        Fixed = "fixed",
+        Tiles = "tiles",
+        Teams = "teams",
+        Resident = "resident",
+    }
+}
+
+record! {
+    /// The blocks that a kernel expects, as in `belfry_abi::Grid`.
+    Grid {
+        kind: GridKind,
+        points: Vec<usize>,
+        threads: LaunchValue,
+        share: LaunchValue,
+        has_few_blocks: bool,
         status_size: usize,
+    }
+}
+
+impl Grid {
+    pub fn new(kind: GridKind, threads: usize) -> Self {
+        let [threads, share] = [threads, 1].map(LaunchValue::constant);
+        Self { kind, points: vec![1; 3], threads, share, has_few_blocks: false, status_size: 0 }
     }
 }
 
@@ -182,6 +247,12 @@ record! {
     LaunchValue {
         offset: usize,
         constant: i64,
+    }
+}
+
+impl LaunchValue {
+    pub fn constant(value: usize) -> Self {
+        Self { offset: 0, constant: value as i64 }
     }
 }
 
@@ -219,5 +290,7 @@ record! {
         count: usize,
         /// Whether a bin has 32 bits, though the array's elements have 64.
         is_narrow: bool,
+        /// Whether spare room holds more copies of each bin, so that lanes seldom meet at one.
+        has_copies: bool,
     }
 }

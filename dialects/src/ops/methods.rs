@@ -1,7 +1,8 @@
 //! What views can do beyond reading and setting their own parts.
 
 use super::{
-    Alloc, Axis, DimField, Forall, Function, Kernel, KernelCheck, Launch, Op, ThreadQuery,
+    Alloc, ArrayView, Axis, DimField, For, Forall, Function, Kernel, KernelCheck, Launch, Op,
+    ThreadQuery,
 };
 use crate::ir::Key;
 use crate::{Attribute, Block, Module, Operation, Type, Value};
@@ -11,6 +12,12 @@ impl Alloc {
     pub fn dim(self, dimension: usize, field: DimField) -> Option<Value> {
         let given = DimField::Pitch as usize;
         (field != DimField::Pitch).then(|| self.bounds()[dimension * given + field as usize])
+    }
+}
+
+impl ArrayView {
+    pub fn dim(self, dimension: usize, field: DimField) -> Value {
+        self.bounds()[dimension * DimField::ALL.len() + field as usize]
     }
 }
 
@@ -48,6 +55,32 @@ impl Forall {
     /// The body's references to the task's private variables.
     pub fn privates(self) -> Vec<Value> {
         self.body().entry().arguments().split_off(self.operands().len())
+    }
+}
+
+impl For {
+    pub fn counter(self) -> Value {
+        self.body().entry().argument(0)
+    }
+
+    /// What a trip is given by the one before.
+    pub fn carried(self) -> Vec<Value> {
+        self.body().entry().arguments().split_off(1)
+    }
+
+    /// What a trip gives the next.
+    pub fn yielded(self) -> Vec<Value> {
+        self.body().entry().terminator().expect("it yields").operands()
+    }
+
+    /// The operations of its body, without the yield.
+    pub fn trip(self) -> Vec<Operation> {
+        self.body().entry().contents()
+    }
+
+    /// Whether it counts from 0 in steps of 1, so that its end is the number of its trips.
+    pub fn counts(self) -> bool {
+        (self.start().as_constant(), self.step().as_constant()) == (Some(0), Some(1))
     }
 }
 
@@ -127,6 +160,16 @@ impl Operation {
     pub fn keep_rolled(self) {
         let annotation = "#llvm.loop_annotation<unroll = <disable = true>>";
         self.set(LOOP_ANNOTATION, Attribute::parse(annotation));
+    }
+
+    /// Asks LLVM to write out this loop, whose count is a constant.
+    pub fn unroll_fully(self) {
+        let annotation = "#llvm.loop_annotation<unroll = <full = true>>";
+        self.set(LOOP_ANNOTATION, Attribute::parse(annotation));
+    }
+
+    pub fn has_loop_annotation(self) -> bool {
+        self.get(Key::<Option<Attribute>>::new("loop_annotation")).is_some()
     }
 
     /// Asks LLVM to unroll this loop eight times.

@@ -13,9 +13,9 @@ mod views;
 use std::ops::{Deref, RangeFrom};
 
 pub use attributes::{
-    Assertion, AtomicUpdate, Axis, Bins, CallStep, Capture, DimField, FixedGrid, GeometrySetting,
-    KernelCheck, LaunchValue, LoopKind, MemoryOrder, Obstacle, ObstacleKind, ThreadFact,
-    ThreadQuery,
+    Assertion, AtomicUpdate, Axis, Bins, CallStep, Capture, DimField, GeometrySetting, Grid,
+    GridKind, KernelCheck, LaunchValue, LoopKind, Mapping, MemoryOrder, Obstacle, ObstacleKind,
+    Schedule, ThreadFact, ThreadQuery,
 };
 pub use scalar::{BinaryOp, CastOp, FastMath, FloatPredicate, IntPredicate, MathOp};
 pub use views::*;

@@ -140,6 +140,18 @@ named_enum! {
 
 const FAST_MATH: Key<Option<Attribute>> = Key::new("fastmath");
 
+impl super::Compare {
+    pub fn predicate(self) -> IntPredicate {
+        use IntPredicate::*;
+        const SIGNED: [IntPredicate; 4] =
+            [LessSigned, LessOrEqualSigned, GreaterSigned, GreaterOrEqualSigned];
+        const UNSIGNED: [IntPredicate; 4] =
+            [LessUnsigned, LessOrEqualUnsigned, GreaterUnsigned, GreaterOrEqualUnsigned];
+        [&[Equal, NotEqual][..], &SIGNED, &UNSIGNED].concat()
+            [self.get::<usize>(Key::new("predicate"))]
+    }
+}
+
 impl Operation {
     /// Whether this is one of `arith` or `math`, whose result depends only on its operands.
     pub fn is_arithmetic(self) -> bool {

@@ -3,8 +3,8 @@
 use std::ops::Deref;
 
 use super::{
-    Assertion, AtomicUpdate, Bins, Capture, DimField, FixedGrid, GeometrySetting, LoopKind,
-    MemoryOrder, Obstacle, Op, Operands, ThreadFact,
+    Assertion, AtomicUpdate, Bins, Capture, DimField, GeometrySetting, Grid, LoopKind, MemoryOrder,
+    Obstacle, Op, Operands, Schedule, ThreadFact,
 };
 use crate::ir::{Key, Symbol};
 use crate::{Operation, Region, Type, Value, intern};
@@ -115,8 +115,9 @@ views! {
         order, set_order: MemoryOrder = "order";
     }
     Fence = "par.fence" { order, set_order: MemoryOrder = "order"; }
+    Share = "par.share" (total: Value = 0, start: Value = 1) { update, set_update: AtomicUpdate = "update"; }
 
-    StorePrefix = "par.store_prefix" (value: Value = 0, array: Value = 1, positions: Values = 2..)
+    Prefix = "par.prefix" (total: Value = 0)
     Storage = "par.storage" (array: Value = 0)
 
     Geometry = "par.geometry" (value: Value = 0) {
@@ -128,6 +129,10 @@ views! {
     }
     SyncBlock = "par.sync_block"
     SyncWarp = "par.sync_warp" (mask: Value = 0)
+    Shuffle = "par.shuffle" (word: Value = 0, source: Value = 1, mask: Value = 2) {
+        is_by_xor, set_by_xor: bool = "by_xor";
+    }
+    Ballot = "par.ballot" (vote: Value = 0)
     BlockMemory = "par.block_memory" {
         count, set_count: usize = "count";
         element, set_element: Type = "element";
@@ -151,24 +156,27 @@ views! {
         reason, set_reason: Option<Name> = "reason";
         /// A captured variable that it uses atomically, and that other tasks may use meanwhile.
         contended, set_contended: Option<Name> = "contended";
-        points, set_points: Option<Vec<usize>> = "points";
+        /// Whether it runs only for arrays that overlap, so that it deserves no more versions.
+        is_rare, set_rare: bool = "rare";
+        /// Whether it is launched only where its kernel can run, so that the host needs no code.
+        is_gpu_only, set_gpu_only: bool = "gpu_only";
+        schedule, set_schedule: Option<Schedule> = "schedule";
         /// Whether a time loop launches it, and whether its kernel then may start early.
         is_batched, set_batched: bool = "batched";
         is_fused, set_fused: bool = "fused";
         overlaps, set_overlaps: bool = "overlaps";
-        /// The side of the square that each block takes, if the kernel works that way.
-        tile, set_tile: Option<usize> = "tile";
-        /// Whether a block has so much to set up that there should be few.
-        has_few_blocks, set_few_blocks: bool = "few_blocks";
-        /// Whether each iteration has a warp, whose lanes share its inner loop.
-        is_by_warps, set_by_warps: bool = "by_warps";
         shared_size, set_shared_size: Option<usize> = "shared_size";
-        fixed_grid, set_fixed_grid: Option<FixedGrid> = "fixed_grid";
+        grid, set_grid: Option<Grid> = "grid";
     }
     Iteration = "par.iteration" [body = 0]
     Launch = "par.launch"
     Shared = "par.shared"
     Arrive = "par.arrive" (counter: Value = 0)
+    Meet = "par.meet" (own: Value = 0, identity: Value = 1) [combine = 0] {
+        is_ordered, set_ordered: bool = "ordered";
+    }
+    Pause = "par.pause"
+    MultiplyTiles = "par.multiply_tiles"
 
     Function = "func.func" [body = 0] {
         symbol, set_symbol: Name = super::SYMBOL_NAME;
@@ -198,9 +206,11 @@ views! {
     Compare = "arith.cmpi"
     Select = "arith.select"
     If = "scf.if" (condition: Value = 0) [then_region = 0, else_region = 1]
-    For = "scf.for" (start: Value = 0, end: Value = 1, step: Value = 2) [body = 0] {
-        /// Whether it was a parallel loop, so that its trips are independent.
+    For = "scf.for" (start: Value = 0, end: Value = 1, step: Value = 2, initial: Values = 3..) [body = 0] {
+        /// Whether its trips are independent, apart from any totals.
         is_parallel, set_parallel: bool = "par.parallel";
+        /// Whether the threads of a team take its trips in turn.
+        is_spread, set_spread: bool = "par.spread";
     }
     While = "scf.while" [before = 0, after = 1]
     ExecuteRegion = "scf.execute_region" [body = 0]
@@ -215,7 +225,6 @@ views! {
     }
     KernelReturn = "gpu.return"
     Barrier = "gpu.barrier"
-    Shuffle = "gpu.shuffle" (value: Value = 0, lane_mask: Value = 1)
 
     Alloca = "llvm.alloca"
     LlvmCall = "llvm.call"

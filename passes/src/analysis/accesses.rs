@@ -2,12 +2,12 @@
 
 use std::iter::successors;
 
-use belfry_dialects::ops::{Component, Element, View};
+use belfry_dialects::ops::{Component, Element, LoopKind, View};
 use belfry_dialects::{Operation, Type, Value};
 
+use super::affine::Affine;
 use super::arguments::{OutlinedLoop, iteration_of};
 use super::effects::Effects;
-use super::indices::{Indices, Stride};
 use crate::report::remarks::Reason;
 
 /// A load, a store or an atomic update of an element of a captured array, or of a part of one.
@@ -21,6 +21,14 @@ pub struct Access {
 /// The accesses in the order in which they are written, unless the loop has any other effect. It
 /// may still compute, use variables of its own and fail a check.
 pub fn accesses_of(source: &OutlinedLoop) -> Result<Vec<Access>, Reason> {
+    match source.op.kind() {
+        Some(LoopKind::Scan) => Err("it is a scan".into()),
+        _ => accesses_around_prefix(source),
+    }
+}
+
+/// As [`accesses_of`], for a loop that may also be a scan.
+pub fn accesses_around_prefix(source: &OutlinedLoop) -> Result<Vec<Access>, Reason> {
     if source.op.prints() {
         return Err("it may print".into());
     }
@@ -36,6 +44,7 @@ pub fn accesses_of(source: &OutlinedLoop) -> Result<Vec<Access>, Reason> {
             View::Atomic(_) | View::Fence(_) => {
                 return Err("its iterations may communicate".into());
             }
+            View::Prefix(_) | View::ArrayView(_) => continue,
             _ if Effects::of(operation).are_only(Effects::INDEXING) => continue,
             _ => return Err("it makes arrays, follows pointers or works with threads".into()),
         };
@@ -54,6 +63,13 @@ pub fn accesses_of(source: &OutlinedLoop) -> Result<Vec<Access>, Reason> {
 }
 
 impl Access {
+    /// `None` unless `operation` loads, stores or updates an element.
+    pub fn of(operation: Operation) -> Option<Self> {
+        let element = whole_of(reference_of(operation)?).definition()?;
+        matches!(element.view(), View::Element(_) | View::ElementAt(_))
+            .then_some(Self { operation, element })
+    }
+
     /// The capture.
     pub fn array(&self) -> Value {
         self.element.operands()[0]
@@ -107,14 +123,14 @@ impl Access {
         (self.is_whole() && self.is_certain()).then(|| store.value())
     }
 
-    /// How far apart the elements of two iterations are that are neighbours in `position`.
-    pub fn stride(&self, position: Value, indices: &Indices) -> Stride {
-        let coordinates = self.coordinates();
-        let (&last, others) = coordinates.split_last().expect("an array has a dimension");
-        match others.iter().all(|&it| indices.stride(it, position) == Stride::Zero) {
-            true => indices.stride(last, position),
-            false => Stride::Other,
-        }
+    /// Its coordinates, in a form that shows how two accesses differ.
+    pub fn place(&self) -> Vec<Affine> {
+        self.coordinates().into_iter().map(Affine::of).collect()
+    }
+
+    /// Whether the coordinates of the two count alike, in one array.
+    pub fn is_comparable_with(&self, other: &Self) -> bool {
+        self.array() == other.array() && self.is_by_index() == other.is_by_index()
     }
 }
 

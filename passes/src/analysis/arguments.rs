@@ -47,6 +47,10 @@ impl OutlinedLoop {
         self.parameters()[..self.op.rank()].to_vec()
     }
 
+    pub fn accumulators(&self) -> Vec<Value> {
+        self.parameters()[self.op.rank()..][..self.body.outputs().len()].to_vec()
+    }
+
     pub fn captures(&self) -> Vec<Value> {
         self.parameters().split_off(self.op.rank() + self.body.outputs().len())
     }
@@ -74,6 +78,11 @@ impl OutlinedLoop {
         let captures = identities.split_off(self.body.outputs().len());
         let header = parts.remove(0);
         Arguments { header, extents: parts, identities, captures }
+    }
+
+    /// Where the buffer holds the capture at this place.
+    pub fn offset_of_capture(&self, place: usize) -> usize {
+        self.divide(self.form.offsets(self.buffer)).captures[place]
     }
 
     /// The parts of the buffer at `address`, loaded one by one so that LLVM can drop unused ones.

@@ -52,7 +52,7 @@ pub fn is_local_to(array: Value, user: Operation) -> bool {
     private_allocation(array).is_some_and(|made| made.enclosing::<On>() == user.enclosing())
 }
 
-fn base_of(array: Value) -> Value {
+pub fn base_of(array: Value) -> Value {
     array.defined_by::<ArrayView>().map_or(array, |view| base_of(view.array()))
 }
 

@@ -45,7 +45,6 @@ pub fn may_store_into(array: Value, scope: Operation) -> bool {
         let mut target = match operation.view() {
             View::Element(element) if element.writes() => element.array(),
             View::ElementAt(element) if element.writes() => element.array(),
-            View::StorePrefix(store) => store.array(),
             _ => return false,
         };
         let is_local = |value: Value| scope.contains(value.block().parent());

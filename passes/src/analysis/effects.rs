@@ -4,7 +4,7 @@
 //! neither says, it is [`Effects::all`].
 
 use belfry_abi::{Effect, Runtime};
-use belfry_dialects::ops::{AtomicUpdate, Call, Function, View};
+use belfry_dialects::ops::{AtomicUpdate, BinaryOp, Call, Function, MathOp, Variable, View};
 use belfry_dialects::{Action, DeclaredEffect, Operation, Resource, SymbolTable, Value};
 
 use super::references::final_uses;
@@ -41,8 +41,6 @@ impl Effects {
     /// All that it takes to find an element and to check what is done with it.
     pub const INDEXING: Self =
         Self::BOUNDS.union(Self::ELEMENT).union(Self::FAIL).union(Self::FAIL_ON_HOST);
-    /// Loads and stores, also through slices that the code makes.
-    pub const PLAIN: Self = Self::INDEXING.union(Self::READ).union(Self::WRITE).union(Self::HEAP);
 
     /// Those of `operation` itself, leaving aside what is in its regions.
     pub fn of(operation: Operation) -> Self {
@@ -140,6 +138,25 @@ pub fn only_computes(operation: Operation) -> bool {
     use View::{Call, ExecuteRegion, For, While};
     !matches!(operation.view(), Call(_) | ExecuteRegion(_) | For(_) | While(_))
         && Effects::of(operation).are_only(Effects::BOUNDS)
+}
+
+/// Whether `operation` only computes, and does no harm whatever its operands are.
+pub fn is_speculable(operation: Operation) -> bool {
+    use BinaryOp::{DivideSigned, DivideUnsigned, RemainderSigned, RemainderUnsigned};
+    operation.descendants_and_self().all(|it| match BinaryOp::from_name(it.name()) {
+        Some(DivideSigned | DivideUnsigned | RemainderSigned | RemainderUnsigned) => {
+            it.operands()[1].as_constant().is_some_and(|divisor| divisor > 0)
+        }
+        _ => only_computes(it) && !it.is::<Variable>(),
+    })
+}
+
+/// Whether it takes many instructions, and perhaps branches.
+pub fn is_costly_function(operation: Operation) -> bool {
+    use MathOp::{AbsFloat, AbsInt, Fma, IsNan};
+    let math = MathOp::from_name(operation.name());
+    math.is_some_and(|math| !matches!(math, AbsFloat | AbsInt | Fma | IsNan))
+        || operation.is::<Call>()
 }
 
 #[cfg(test)]

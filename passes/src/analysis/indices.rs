@@ -20,14 +20,6 @@ pub enum Term {
     Binary(BinaryOp, Value, Value),
 }
 
-/// How much a value changes from one position to the next. It guides choices, and proves nothing.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stride {
-    Zero,
-    Unit,
-    Other,
-}
-
 /// The positions and counters that a term is made of, a bit for each.
 type Variables = u64;
 
@@ -43,29 +35,18 @@ impl Indices {
         Self { known: RefCell::new(positions.chain(captures).collect()) }
     }
 
+    /// As if nothing were known of these `parameters`.
+    pub fn without(self, parameters: impl IntoIterator<Item = Value>) -> Self {
+        self.known.borrow_mut().extend(parameters.into_iter().map(|it| (it, None)));
+        self
+    }
+
     pub fn term(&self, value: Value) -> Option<Term> {
         self.look_up(value).map(|(term, _)| term)
     }
 
     pub fn is_invariant(&self, value: Value) -> bool {
         matches!(self.term(value), Some(Term::Invariant))
-    }
-
-    pub fn stride(&self, value: Value, position: Value) -> Stride {
-        use BinaryOp::{Add, MaxSigned, MinSigned, RemainderSigned, Subtract};
-        let Some((term, variables)) = self.look_up(value) else { return Stride::Other };
-        match term {
-            _ if self.look_up(position).is_some_and(|it| it.1 & variables == 0) => Stride::Zero,
-            Term::Position => Stride::Unit,
-            Term::Cast(_, operand) => self.stride(operand, position),
-            Term::Binary(Add | Subtract | MinSigned | MaxSigned | RemainderSigned, left, right) => {
-                match [left, right].map(|it| self.stride(it, position)) {
-                    [only, Stride::Zero] | [Stride::Zero, only] => only,
-                    _ => Stride::Other,
-                }
-            }
-            _ => Stride::Other,
-        }
     }
 
     /// Whether `value` is computed from a term that varies, other than by way of memory.

@@ -1,6 +1,6 @@
 //! A launch together with the loop that it runs. No other launch runs that loop.
 
-use belfry_dialects::ops::{Capture, Launch};
+use belfry_dialects::ops::{Capture, Launch, Mapping};
 use belfry_dialects::{Location, Module, SymbolTable, Value};
 
 use super::arguments::OutlinedLoop;
@@ -19,7 +19,9 @@ impl LaunchSite {
 
     pub fn of(launch: Launch, symbols: &SymbolTable) -> Option<Self> {
         let source = OutlinedLoop::of(symbols.find(launch.target())?, symbols);
-        (source.op.is_eligible() && !source.op.is_fallback()).then_some(Self { launch, source })
+        let is_merged = source.op.schedule().is_some_and(|it| it.mapping == Mapping::Resident);
+        (source.op.is_eligible() && !source.op.is_fallback() && !is_merged)
+            .then_some(Self { launch, source })
     }
 
     pub fn location(&self) -> Location {

@@ -1,6 +1,7 @@
 //! Questions about the IR. Nothing here changes it.
 
 pub mod accesses;
+pub mod affine;
 pub mod aliases;
 pub mod arguments;
 pub mod arrays;
@@ -15,7 +16,13 @@ pub mod layout;
 pub mod linear;
 pub mod nest;
 pub mod nested;
+pub mod product;
+pub mod records;
 pub mod references;
+pub mod slices;
+pub mod staging;
 pub mod threads;
+pub mod trips;
+pub mod turning;
 pub mod variables;
 pub mod weight;

@@ -2,7 +2,8 @@
 
 use belfry_abi::{BLOCK_THREADS, MAX_BLOCK_THREADS};
 use belfry_dialects::ops::{Geometry, GeometrySetting, View};
-use belfry_dialects::{Builder, Operation, Type, Value};
+use belfry_dialects::{Builder, Operation, Target, Type, Value};
+use belfry_toolkit::Architecture;
 
 use super::arguments::OutlinedLoop;
 use super::layout::ArrayForm;
@@ -37,10 +38,16 @@ impl FixedGeometry {
 
 /// Whether `operation` depends on which thread runs which iteration.
 pub fn fixes_geometry(operation: Operation) -> bool {
-    use View::{BlockMemory, Geometry, SyncBlock, SyncWarp, Thread};
+    use View::{Ballot, BlockMemory, Geometry, Shuffle, SyncBlock, SyncWarp, Thread};
     matches!(
         operation.view(),
-        Geometry(_) | Thread(_) | SyncBlock(_) | SyncWarp(_) | BlockMemory(_)
+        Geometry(_)
+            | Thread(_)
+            | SyncBlock(_)
+            | SyncWarp(_)
+            | BlockMemory(_)
+            | Shuffle(_)
+            | Ballot(_)
     )
 }
 
@@ -72,17 +79,37 @@ impl SharedMemory {
 /// What a reduction keeps in shared memory: an accumulator for each warp, and whether this block is
 /// the last to finish.
 pub fn reduction_memory(source: &OutlinedLoop) -> Type {
-    let threads = FixedGeometry::of(source).map_or(BLOCK_THREADS as usize, |geometry| {
+    let threads = FixedGeometry::of(source).map_or(largest_block(source), |geometry| {
         geometry.known_block_size().unwrap_or(MAX_BLOCK_THREADS as usize)
     });
     let warps = threads.div_ceil(Builder::WARP_SIZE as usize);
     Type::tuple(&[Type::tuple(&vec![source.accumulator(); warps]), Type::i1()])
 }
 
+/// The most threads in a block, where the program leaves that open.
+pub fn largest_block(source: &OutlinedLoop) -> usize {
+    let team = source.op.schedule().filter(|it| it.team.is_some()).and_then(|it| it.width);
+    team.unwrap_or(0).max(BLOCK_THREADS as usize)
+}
+
 /// Whether the threads of `kernel` ever wait for each other.
 pub fn is_cooperative(kernel: Operation) -> bool {
     let waits = |it: Operation| {
-        matches!(it.view(), View::Barrier(_) | View::Shuffle(_) | View::SyncWarp(_))
+        matches!(
+            it.view(),
+            View::Barrier(_) | View::Shuffle(_) | View::SyncWarp(_) | View::Ballot(_)
+        )
     };
     kernel.descendants().into_iter().any(waits)
+}
+
+/// That of the oldest card that the kernels are for.
+pub fn lowest_architecture(target: &Target) -> Option<Architecture> {
+    let names = target.gpu_architectures.iter().chain(&target.ptx_architecture);
+    names.map(|name| name.parse().ok()).min().flatten()
+}
+
+/// The dimension in which the iterations differ that a thread takes at once.
+pub fn coarsened_dimension(rank: usize) -> usize {
+    if rank <= 3 { 0 } else { rank - 2 }
 }

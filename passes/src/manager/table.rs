@@ -28,12 +28,14 @@ enum Action {
     Optimize(fn(&Module, &mut Recorder)),
     /// A rewrite that holds several such.
     Remarking(fn(&Module, &mut Remarks)),
+    /// `schedule-loops`, with only the [`Optimization`] of this name.
+    OneChoice,
     WithToolkit(fn(&Module, Option<&Toolkit>, &mut Byproducts) -> Outcome),
     /// MLIR's own pass of the same name.
     Mlir,
 }
 
-use Action::{Fallible, Mlir, Optimize, Remarking, Rewrite, WithToolkit};
+use Action::{Fallible, Mlir, OneChoice, Optimize, Remarking, Rewrite, WithToolkit};
 
 const fn pass(name: &'static str, action: Action, summary: &'static str) -> Pass {
     Pass { name, summary, action }
@@ -45,6 +47,8 @@ pub const PASSES: &[Pass] = &[
         "Replace each call of an inline procedure by its body"),
     pass("inline-elementals", Rewrite(inline_elementals::run),
         "Compute each element of a lazy array value where it is asked for"),
+    pass("reduce-in-place", Rewrite(reduce_in_place::run),
+        "On a GPU, update the arrays that a loop reduces into, instead of each task's share"),
     pass("size-local-arrays", Fallible(size_local_arrays::run),
         "Find the arrays of constant size that parallel loops make"),
     pass("mark-gpu-eligibility", Rewrite(mark_gpu_eligibility::run),
@@ -65,6 +69,8 @@ pub const PASSES: &[Pass] = &[
         "Keep a reference to an element of a device array good across launches"),
     pass("scan-in-place", Optimize(scan_in_place::run),
         "Scan straight into the array that the result is assigned to"),
+    pass("fold-constants", Optimize(fold_constants::run),
+        "Put the value of a module-level constant where it is read"),
     pass("forward-values", Optimize(forward_values::run),
         "Give one name to each array and size that the host reads more than once"),
     pass("separate-formals", Optimize(separate_formals::run),
@@ -73,20 +79,26 @@ pub const PASSES: &[Pass] = &[
         "Let the runtime replay the kernels of a time loop as a graph"),
     pass("skip-initialization", Optimize(skip_initialization::run),
         "Do not zero a new array whose every element is about to be stored"),
+    pass("simplify-loops", Optimize(simplify_loops::run),
+        "Turn a loop's variables into values, and its slices into their arrays"),
+    pass("merge-launches", Optimize(merge_launches::run),
+        "Run a whole time loop of small kernels as one kernel"),
     pass("fuse-loops", Optimize(fuse_loops::run),
         "Run neighbouring loops that share arrays as one, without their temporaries"),
     pass("hoist-checks", Optimize(hoist_checks::run),
         "Make a loop's checks once, on the host, and launch a version without them"),
     pass("unroll-loops", Optimize(unroll_loops::run),
         "Write out a loop's short inner loops"),
-    pass("collapse-loops", Optimize(collapse_loops::run),
-        "Make a loop's inner loop one more of its dimensions"),
-    pass("spread-reductions", Optimize(spread_reductions::run),
-        "Give a warp to each iteration of a loop that holds a long reduction"),
-    pass("interchange-loops", Optimize(interchange_loops::run),
-        "Reorder a loop's dimensions so that the last one walks along memory"),
-    pass("bin-atomics", Optimize(bin_atomics::run),
-        "Have each block collect its atomic updates of a small array in shared memory"),
+    pass("schedule-loops", Remarking(schedule_loops::run),
+        "Choose which threads run each loop's iterations and its inner loops"),
+    pass("collapse-loops", OneChoice,
+        "Only the scheduler's choice to make an inner loop one more dimension"),
+    pass("spread-reductions", OneChoice,
+        "Only its choice to have a team of threads share an iteration's inner loops"),
+    pass("interchange-loops", OneChoice,
+        "Only its choice of the dimension that walks along memory"),
+    pass("bin-atomics", OneChoice,
+        "Only its choice to collect atomic updates of a small array in shared memory"),
     pass("separate-arrays", Optimize(separate_arrays::run),
         "Record that a loop's arrays do not overlap, and start its loads before its stores"),
     pass("replace-divisions", Optimize(replace_divisions::run),
@@ -95,7 +107,7 @@ pub const PASSES: &[Pass] = &[
         "Make a kernel of each eligible loop"),
     pass("clone-for-emulation", Rewrite(clone_for_emulation::run),
         "Copy each kernel into a host function for the emulated GPU"),
-    pass("convert-gpu-to-nvvm", Fallible(convert_gpu_to_nvvm::run),
+    pass("convert-gpu-to-nvvm", WithToolkit(convert_gpu_to_nvvm::run),
         "Lower the kernels to the llvm and nvvm dialects"),
     pass("overlap-launches", WithToolkit(overlap_launches::run),
         "Let a kernel of a time loop get ready while the one before it runs"),
@@ -151,6 +163,10 @@ impl Pass {
                 if module.target().allows(optimization) {
                     run(module, &mut byproducts.remarks.about(optimization));
                 }
+            }
+            OneChoice => {
+                let choice = Optimization::from_name(self.name).expect("it is one");
+                schedule_loops::run_only(choice, module, &mut byproducts.remarks);
             }
             Remarking(run) => run(module, &mut byproducts.remarks),
             WithToolkit(run) => run(module, toolkit, byproducts)?,

@@ -23,6 +23,7 @@ use crate::analysis::indices::Indices;
 use crate::analysis::launch_site::LaunchSite;
 use crate::report::remarks::{Recorder, line_of};
 use crate::rewrite::guard::Guard;
+use crate::rewrite::simplify::simplify;
 use crate::rewrite::versions::assume;
 
 pub fn run(module: &Module, remarks: &mut Recorder) {
@@ -47,9 +48,10 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
             }
         }
         let Some(condition) = guard.finish() else { continue };
-        assume(&site, condition, "checked", &mut symbols).set_fallback(true);
+        assume(&site, condition, "checked", &mut symbols).source.op.set_fallback(true);
         let share = format!("{} of its {} checks", hoisted.len(), checks.len());
         remarks.applied(site.source.op, format!("one test before the launch stands for {share}"));
         hoisted.into_iter().for_each(Operation::erase);
+        simplify(*site.source.body);
     }
 }

@@ -49,7 +49,7 @@ struct Assignment {
 
 impl Assignment {
     fn after(site: &LaunchSite, scan: Scan, symbols: &SymbolTable) -> Result<Self, &'static str> {
-        let temporary = site.operand(scan.store.array()).and_then(Value::defined_by::<Alloc>);
+        let temporary = site.operand(scan.destination()).and_then(Value::defined_by::<Alloc>);
         let temporary = temporary.ok_or("its array is not new")?;
         let mut following = std::iter::successors(site.launch.next(), |it| it.next());
         let next =

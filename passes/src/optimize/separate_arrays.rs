@@ -12,16 +12,15 @@
 //! their storage and otherwise launches the loop as it was. That second version is made only where
 //! a load may follow a store.
 
-use belfry_dialects::ops::{Store, View};
-use belfry_dialects::{Builder, Module, Value};
+use belfry_dialects::{Module, Value};
 use indexmap::IndexSet;
 
-use crate::analysis::accesses::{Access, accesses_of};
+use crate::analysis::accesses::{Access, accesses_around_prefix};
 use crate::analysis::arrays::{Sharing, sharing};
-use crate::analysis::effects::Effects;
 use crate::analysis::launch_site::LaunchSite;
 use crate::report::remarks::{Reason, Recorder};
 use crate::rewrite::guard::Guard;
+use crate::rewrite::stores::sink_stores;
 use crate::rewrite::versions::assume;
 
 pub fn run(module: &Module, remarks: &mut Recorder) {
@@ -40,7 +39,7 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
         plan.doubts.iter().for_each(|&(one, other)| guard.require_apart(one, other));
         let how = match guard.finish() {
             Some(condition) => {
-                assume(&site, condition, "aliased", &mut symbols);
+                assume(&site, condition, "aliased", &mut symbols).source.op.set_rare(true);
                 "a test before the launch shows that no array that it writes overlaps another"
             }
             None => "no array that it writes overlaps another",
@@ -61,7 +60,7 @@ struct Plan {
 
 impl Plan {
     fn of(site: &LaunchSite) -> Result<Self, Reason> {
-        let accesses = accesses_of(&site.source)?;
+        let accesses = accesses_around_prefix(&site.source)?;
         let arrays: IndexSet<_> = accesses.iter().map(Access::array).collect();
         let written: IndexSet<_> =
             accesses.iter().filter(|it| it.writes()).map(Access::array).collect();
@@ -89,10 +88,7 @@ impl Plan {
             let partition = self.written.get_index_of(&access.array()).map_or(0, |place| place + 1);
             access.operation.set_partition(partition);
         }
-        let stores = self.accesses.iter().filter(|it| it.is_certain());
-        let stores: Vec<Store> = stores.filter_map(|it| it.operation.to()).collect();
-        // The last first, so that each stops at the next.
-        stores.into_iter().rev().for_each(sink);
+        sink_stores(&self.accesses);
     }
 }
 
@@ -104,33 +100,4 @@ fn may_load_after_store(accesses: &[Access]) -> bool {
             follows && !load.writes() && load.array() != store.array()
         })
     })
-}
-
-/// Moves a store down to the first operation that could tell. A load of the same place on the way
-/// takes the value itself.
-fn sink(store: Store) {
-    let mut passed = *store;
-    while let Some(next) = passed.next() {
-        match next.view() {
-            View::Load(load) if is_same_element(load.reference(), store.reference()) => {
-                load.replace_with(&[store.value()]);
-                continue;
-            }
-            View::Load(_) if next.partition() != store.partition() => {}
-            _ if next.next().is_none() || next.regions().next().is_some() => break,
-            _ if Effects::of(next).are_only(Effects::INDEXING) => {}
-            _ => break,
-        }
-        passed = next;
-    }
-    Builder::after(passed).insert(*store);
-}
-
-fn is_same_element(one: Value, other: Value) -> bool {
-    let key = |reference: Value| {
-        let element = reference.definition()?;
-        let is_element = matches!(element.view(), View::Element(_) | View::ElementAt(_));
-        is_element.then(|| (element.name(), element.operands()))
-    };
-    one == other || key(one).is_some_and(|it| Some(it) == key(other))
 }

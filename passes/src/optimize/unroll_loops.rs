@@ -4,61 +4,54 @@
 //! scf.for %k = 0 to 3 { ...%k... }    =>    ...0...  ...1...  ...2...
 //! ```
 //!
-//! LLVM would do the same, but too late for the passes that want a body without loops: a thread can
-//! then take several iterations at once. So it unrolls only where no loop is left and the body stays
-//! small. It is always legal.
+//! LLVM would do the same, but too late for the passes that want to see each access. A loop that
+//! picks the parts of a tuple is written out even if that is long, since the tuple can then stay in
+//! registers, or fold away if it is a constant. It is always legal.
 
-use belfry_dialects::ops::For;
-use belfry_dialects::{Builder, Module, Operation, Value};
+use belfry_dialects::Module;
+use belfry_dialects::ops::{Component, For};
 
+use crate::analysis::affine::Affine;
 use crate::analysis::launch_site::LaunchSite;
 use crate::report::remarks::Recorder;
-use crate::rewrite::simplify::simplify;
+use crate::rewrite::normalize::normalize;
+use crate::rewrite::unroll::{constant_trips, unroll, unrolled_size};
 
+/// Of one loop, once it is written out.
 const MAX_OPERATIONS: usize = 160;
+const MAX_OPERATIONS_FOR_TUPLES: usize = 2000;
+/// A body stops growing at this.
+const MAX_BODY_OPERATIONS: usize = 6000;
 
 pub fn run(module: &Module, remarks: &mut Recorder) {
     for site in LaunchSite::all(module, &module.symbols()) {
-        let body = site.source.body;
-        let loops = body.find_all::<For>();
-        if loops.is_empty() || unrolled_size(*body).is_none_or(|size| size > MAX_OPERATIONS) {
-            continue;
+        let (body, mut has_changed) = (site.source.body, false);
+        // A loop's count may show only once the loop around it is written out.
+        while body.descendants().len() < MAX_BODY_OPERATIONS {
+            let mut chosen = body.find_all::<For>();
+            chosen.retain(|&it| is_worth_it(it));
+            let all = chosen.clone();
+            chosen.retain(|&it| !all.iter().any(|outer| *outer != it && outer.contains(*it)));
+            if chosen.is_empty() {
+                break;
+            }
+            chosen
+                .into_iter()
+                .for_each(|it| unroll(it, constant_trips(it).expect("it has a size")));
+            normalize(body);
+            has_changed = true;
         }
-        while let Some(innermost) = body.find_all::<For>().pop() {
-            unroll(innermost);
+        if has_changed {
+            remarks.applied(site.source.op, "its short inner loops are written out");
         }
-        simplify(*body);
-        remarks.applied(site.source.op, "its short inner loops are written out");
     }
 }
 
-/// How many operations `code` would be. `None` if a loop in it has no known count.
-fn unrolled_size(code: Operation) -> Option<usize> {
-    let blocks = code.regions().flat_map(|region| region.blocks());
-    let mut sizes = blocks.flat_map(|block| block.operations()).map(unrolled_size);
-    let inside = sizes.try_fold(0_usize, |sum, size| sum.checked_add(size?))?;
-    match code.is_serial_loop() {
-        true => inside.checked_mul(trips(code.to()?)?),
-        false => inside.checked_add(1),
+fn is_worth_it(serial: For) -> bool {
+    let Some(trips) = constant_trips(serial) else { return false };
+    let follows_counter = |part: &Component| Affine::of(part.index()).factor(serial.counter()) != 0;
+    if serial.find_all().iter().any(follows_counter) {
+        return trips.saturating_mul(serial.descendants().len()) <= MAX_OPERATIONS_FOR_TUPLES;
     }
-}
-
-fn trips(serial: For) -> Option<usize> {
-    let counts = (serial.start().as_constant()?, serial.step().as_constant()?) == (0, 1);
-    usize::try_from(serial.end().as_constant()?).ok().filter(|_| counts)
-}
-
-fn unroll(serial: For) {
-    let b = Builder::before(*serial);
-    let mut carried: Vec<Value> = serial.operands().split_off(3);
-    for trip in 0..trips(serial).expect("its size is known") {
-        let copy = b.clone_operation(*serial).to::<For>().expect("it is a copy of one");
-        let block = copy.body().entry();
-        block.bind_arguments(&[vec![b.int(serial.start().ty(), trip as i64)], carried].concat());
-        let mut operations = block.operations();
-        carried = operations.pop().expect("it yields").operands();
-        operations.into_iter().for_each(|operation| _ = b.insert(operation));
-        copy.erase();
-    }
-    serial.replace_with(&carried);
+    unrolled_size(*serial, &constant_trips).is_some_and(|size| size <= MAX_OPERATIONS)
 }

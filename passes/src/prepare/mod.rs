@@ -3,5 +3,6 @@
 pub mod inline;
 pub mod inline_elementals;
 pub mod mark_gpu_eligibility;
+pub mod reduce_in_place;
 pub mod simplify_par;
 pub mod size_local_arrays;

@@ -11,16 +11,14 @@
 //! An array that several loops or calls make gets the largest of its sizes, and none unless all are
 //! constant. It skips a large array, and any that a loop with a recursive callee makes.
 
-use belfry_dialects::ops::{
-    Alloc, ArrayView, Dim, DimField, Forall, Global, GlobalRef, Store, Tuple,
-};
+use belfry_dialects::ops::{Alloc, ArrayView, Dim, DimField, Forall};
 use belfry_dialects::{Builder, Location, Module, Operation, SymbolTable, Value};
 use indexmap::IndexSet;
 
 use crate::Outcome;
 use crate::analysis::call_graph::{CallGraph, reachable_from};
 use crate::analysis::layout::ArrayForm;
-use crate::rewrite::outline::is_constant;
+use crate::rewrite::constants::forward_constants;
 use crate::rewrite::simplify::simplify;
 use crate::rewrite::splice::inline_calls;
 use crate::rewrite::tasks::merge_all_tasks;
@@ -71,7 +69,7 @@ fn constant_size(array: Alloc) -> Option<usize> {
 fn local_dim(array: Value, dimension: usize, field: DimField) -> Option<Value> {
     array.definition()?.enclosing::<Forall>()?;
     match array.defined_by::<ArrayView>() {
-        Some(view) => Some(view.bounds()[dimension * DimField::ALL.len() + field as usize]),
+        Some(view) => Some(view.dim(dimension, field)),
         None => array.defined_by::<Alloc>()?.dim(dimension, field),
     }
 }
@@ -96,45 +94,9 @@ fn folded_copy(module: &Module) -> Outcome<Module> {
                 dim.replace_with(&[given]);
             }
         }
-        forward_constants(&copy, &symbols);
+        forward_constants(&copy);
         simplify(copy.operation());
         copy.run_mlir_passes("canonicalize")?;
     }
     Ok(copy)
-}
-
-/// Puts what is known of each module-level `const` where it is used.
-fn forward_constants(module: &Module, symbols: &SymbolTable) {
-    let references = module.operation().find_all::<GlobalRef>();
-    let stores = |reference: &GlobalRef| {
-        let stores = reference.result().users().into_iter().filter_map(Operation::to::<Store>);
-        stores.filter(|store| store.reference() == reference.result()).collect::<Vec<_>>()
-    };
-    let globals: IndexSet<_> = references.iter().map(|it| it.global()).collect();
-    for name in globals {
-        let global = symbols.find::<Global>(name);
-        let uses: Vec<_> = references.iter().filter(|it| it.global() == name).collect();
-        if global.is_some_and(Global::is_constant)
-            && let [store] = uses.iter().copied().flat_map(stores).collect::<Vec<_>>()[..]
-        {
-            for reference in uses.into_iter().filter(|it| it.result() != store.reference()) {
-                let (b, old) = (Builder::before(**reference), reference.result());
-                let loaded = b.load(b.clone_operation(**reference).result());
-                let known = b.variable(loaded.ty(), None);
-                b.store(with_constants_of(&b, store.value(), loaded), known);
-                old.replace_uses_with(known);
-            }
-        }
-    }
-}
-
-/// `loaded`, with a constant for each part that is one in `stored`.
-fn with_constants_of(b: &Builder, stored: Value, loaded: Value) -> Value {
-    if let Some(tuple) = stored.defined_by::<Tuple>() {
-        let parts = tuple.parts().into_iter().zip(b.unpack(loaded));
-        return b
-            .tuple(&parts.map(|(part, own)| with_constants_of(b, part, own)).collect::<Vec<_>>());
-    }
-    let constant = stored.definition().filter(|&it| is_constant(it));
-    constant.map_or(loaded, |it| b.clone_operation(it).result())
 }

@@ -4,13 +4,17 @@
 //! bound for each value. Whatever could make those bounds wrong, such as an overflow, is one more
 //! condition of the test. The test itself never faults, whatever the values are.
 
-use belfry_dialects::ops::{BinaryOp, CastOp, CheckBounds, DimField, IntPredicate, View};
+use belfry_abi::HOST;
+use belfry_dialects::ops::{
+    ArrayView, BinaryOp, CastOp, CheckBounds, DimField, IntPredicate, View,
+};
 use belfry_dialects::{Builder, Operation, Type, Value};
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::scope::Scope;
 use crate::analysis::arrays::given_dim;
-use crate::analysis::checks::Proof;
+use crate::analysis::checks::{Condition, Proof};
 use crate::analysis::indices::{Indices, Term, inputs_of};
 use crate::analysis::launch_site::LaunchSite;
 use crate::analysis::linear::Linear;
@@ -52,6 +56,11 @@ impl Guard {
         LoopGuard { guard: self, site, indices }
     }
 
+    /// Forgets what it knows of a loop's values, since the same loop may come with other operands.
+    pub fn forget_loop(&mut self) {
+        (self.repeated, self.intervals, self.tested) = Default::default();
+    }
+
     pub fn require(&mut self, condition: Value) {
         self.conditions.insert(condition);
     }
@@ -63,6 +72,15 @@ impl Guard {
     /// Requires that two arrays have no element in common.
     pub fn require_apart(&mut self, one: Value, other: Value) {
         self.require_that(self.b.storage(one), IntPredicate::NotEqual, self.b.storage(other));
+    }
+
+    /// Requires that the task is on a GPU, which holds all the `arrays`.
+    pub fn require_on_gpu(&mut self, arrays: &[Value], scope: &mut Scope) {
+        let here = scope.current_sublocale(&self.b);
+        self.require_that(here, IntPredicate::NotEqual, self.b.i64(HOST));
+        for &array in arrays {
+            self.require_that(self.b.sublocale(array), IntPredicate::Equal, here);
+        }
     }
 
     /// It does not use the array if it can tell from where that is made.
@@ -151,19 +169,43 @@ impl LoopGuard<'_> {
         match proof {
             Proof::InBounds(check) => self.require_in_bounds(check),
             Proof::Holds(condition) => {
-                let condition = self.repeat(condition);
+                let enough = Condition::of(condition, self.indices).expect("it is a proof");
+                let condition = self.holds(&enough);
                 self.guard.require(condition);
             }
         }
     }
 
+    fn holds(&mut self, condition: &Condition) -> Value {
+        let b = self.guard.b;
+        match condition {
+            &Condition::Invariant(value) => self.repeat(value),
+            &Condition::Ordered(predicate, less, more) => {
+                b.compare(predicate, self.interval(less).high, self.interval(more).low)
+            }
+            Condition::Both(sides) => b.and(self.holds(&sides[0]), self.holds(&sides[1])),
+            Condition::Either(sides) => b.or(self.holds(&sides[0]), self.holds(&sides[1])),
+        }
+    }
+
+    /// The host's equal of a fact about an array, or about a slice that the loop makes.
+    fn dim(&mut self, array: Value, dimension: usize, field: DimField) -> Value {
+        match array.defined_by::<ArrayView>() {
+            Some(slice) => self.repeat(slice.dim(dimension, field)),
+            None => {
+                let array = self.repeat(array);
+                self.guard.dim(array, dimension, field)
+            }
+        }
+    }
+
     fn require_in_bounds(&mut self, check: CheckBounds) {
-        let array = self.repeat(check.array());
+        let array = check.array();
         for (dimension, index) in check.indices().into_iter().enumerate() {
             if self.guard.tested.insert((array, dimension, index)) {
                 let (Interval { low, high, .. }, b) = (self.interval(index), self.guard.b);
-                let [first, count] = [DimField::First, DimField::Count]
-                    .map(|it| self.guard.dim(array, dimension, it));
+                let [first, count] =
+                    [DimField::First, DimField::Count].map(|it| self.dim(array, dimension, it));
                 self.guard.require_that(low, IntPredicate::GreaterOrEqualSigned, first);
                 self.guard.require_that(b.sub(high, first), IntPredicate::LessUnsigned, count);
             }

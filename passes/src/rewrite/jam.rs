@@ -1,4 +1,4 @@
-//! Running several iterations in step, through one copy of their inner loop.
+//! Running several iterations in step, through one copy of their inner loops.
 //!
 //! ```text
 //! a(p); for j { b(p, j) }; c(p);  a(q); for j { b(q, j) }; c(q)
@@ -9,80 +9,73 @@
 //! Iterations of a parallel loop may be interleaved, and invariant bounds give them all the same trips.
 
 use belfry_dialects::ops::For;
-use belfry_dialects::{Builder, Operation};
+use belfry_dialects::{Builder, Operation, Value};
 
-use crate::analysis::accesses::accesses_of;
+use super::copier::Copier;
 use crate::analysis::arguments::OutlinedLoop;
-use crate::analysis::checks::checks_of;
 use crate::analysis::indices::Indices;
+use crate::analysis::nest::Nest;
 use crate::report::remarks::Reason;
 
 /// A longer body would not fit in the registers.
 const MAX_OPERATIONS: usize = 96;
 
-#[derive(Clone, Copy)]
-pub struct Jam {
-    /// Of the inner loop, among the body's operations.
-    place: usize,
-}
-
-impl Jam {
-    /// `None` unless an inner loop computes reals and stores no element.
-    pub fn of(source: &OutlinedLoop) -> Option<Result<Self, Reason>> {
-        let accesses = accesses_of(source).ok().filter(|_| source.op.is_eligible())?;
-        let is_real = |it: Operation| it.results().iter().any(|result| result.ty().is_float());
-        let only_accumulates = |inner: &Operation| {
-            inner.is::<For>()
-                && inner.descendants().into_iter().any(is_real)
-                && !accesses.iter().any(|it| it.writes() && inner.contains(it.operation))
-        };
-        let operations = source.body.body().entry().operations();
-        let place = operations.iter().position(only_accumulates)?;
-        Some(check(source, operations[place]).map(|()| Self { place }))
-    }
-
-    pub fn inner_loop(self, source: &OutlinedLoop) -> Operation {
-        source.body.body().entry().operations()[self.place]
-    }
-
-    /// Moves the inner loop's body of every other copy into that of the first.
-    pub fn join(self, copies: &[Vec<Operation>]) {
-        let inner_loop =
-            |copy: &[Operation]| copy[self.place].to::<For>().expect("`of` found it there");
-        let joined = inner_loop(&copies[0]);
-        let trip = joined.body().entry();
-        let end = Builder::before(trip.terminator().expect("it yields"));
-        for copy in &copies[1..] {
-            copy[..self.place].iter().for_each(|&it| _ = Builder::before(*joined).insert(it));
-            let own = inner_loop(copy);
-            let own_trip = own.body().entry();
-            own_trip.argument(0).replace_uses_with(trip.argument(0));
-            let mut contents = own_trip.operations();
-            contents.pop();
-            contents.into_iter().for_each(|it| _ = end.insert(it));
-            own.erase();
-        }
-    }
-}
-
-fn check(source: &OutlinedLoop, inner: Operation) -> Result<(), Reason> {
+/// `None` unless an inner loop computes reals and stores no element.
+pub fn check_jam(source: &OutlinedLoop, nest: &Nest) -> Option<Result<For, Reason>> {
+    let is_real = |it: Operation| it.results().iter().any(|result| result.ty().is_float());
+    let only_accumulates = |inner: &For| {
+        inner.descendants().into_iter().any(is_real) && nest.writes_in(**inner).next().is_none()
+    };
+    let inner = nest.operations()?.into_iter().filter_map(Operation::to).find(only_accumulates)?;
     let indices = Indices::of(source);
-    let is_flat = inner.results().is_empty()
-        && inner.descendants().iter().all(|it| it.regions().next().is_none());
-    if source.combine.is_some() {
+    let has_fixed_bounds = |it: &For| it.counts() && indices.is_invariant(it.end());
+    let branches = |it: &Operation| it.regions().next().is_some() && !it.is::<For>();
+    Some(if source.combine.is_some() {
         Err("it reduces".into())
-    } else if source.has_tasks() {
-        Err("its iterations share a task's variables".into())
-    } else if !checks_of(source, &indices).is_empty() {
+    } else if nest.may_fail() {
         Err("a check in it may fail".into())
-    } else if !inner.operands().iter().all(|&bound| indices.is_invariant(bound)) {
+    } else if !source.body.find_all().iter().all(has_fixed_bounds) {
         Err("its inner loop's bounds depend on the iteration".into())
-    } else if !is_flat
-        || source.body.body().blocks().count() > 1
+    } else if inner.descendants().iter().any(branches)
         || source.body.descendants().len() > MAX_OPERATIONS
     {
         Err("an iteration is long or branches".into())
     } else {
-        Ok(())
+        Ok(inner)
+    })
+}
+
+/// Runs the body once for each list of its `parameters`.
+pub fn jam_body(b: &Builder, source: &OutlinedLoop, parameters: impl Iterator<Item = Vec<Value>>) {
+    let mut copiers =
+        Vec::from_iter(parameters.map(|it| Copier::binding(&source.parameters(), &it)));
+    jam(b, &source.body.body().entry().contents(), &mut copiers);
+}
+
+/// Copies each operation with every copier in turn. All must find the same bounds for a loop.
+pub fn jam(b: &Builder, operations: &[Operation], copiers: &mut [Copier]) {
+    for &operation in operations {
+        match operation.to::<For>() {
+            Some(inner) => jam_loop(b, inner, copiers),
+            None => copiers.iter_mut().for_each(|copier| _ = copier.copy(b, operation)),
+        }
     }
+}
+
+fn jam_loop(b: &Builder, inner: For, copiers: &mut [Copier]) {
+    let gather = |copiers: &[Copier], values: &[Value]| {
+        Vec::from_iter(copiers.iter().flat_map(|it| it.get_all(values)))
+    };
+    let deal = |copiers: &mut [Copier], values: &[Value], all: &[Value]| {
+        let shares = all.chunks(values.len().max(1));
+        copiers.iter_mut().zip(shares).for_each(|(copier, share)| copier.bind(values, share));
+    };
+    let bounds = [inner.start(), inner.end(), inner.step()].map(|it| copiers[0].get(it));
+    let joint = b.fold(bounds, &gather(copiers, &inner.initial()), |b, counter, carried| {
+        copiers.iter_mut().for_each(|copier| copier.bind(&[inner.counter()], &[counter]));
+        deal(copiers, &inner.carried(), carried);
+        jam(&b, &inner.trip(), copiers);
+        gather(copiers, &inner.yielded())
+    });
+    deal(copiers, &inner.results(), &joint.results());
 }

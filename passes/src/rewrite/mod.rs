@@ -1,12 +1,17 @@
 //! Rewrites that several passes share.
 
+pub mod constants;
+pub mod copier;
 pub mod guard;
 pub mod jam;
+pub mod normalize;
 pub mod objects;
 pub mod outline;
 pub mod scan;
 pub mod scope;
 pub mod simplify;
 pub mod splice;
+pub mod stores;
 pub mod tasks;
+pub mod unroll;
 pub mod versions;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use belfry_dialects::ops::{Capture, Forall, Function, Loop, View, Yield};
-use belfry_dialects::{Builder, Operation, Region, SymbolTable, Type, Value};
+use belfry_dialects::{Builder, Location, Operation, Region, SymbolTable, Type, Value};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::captures::{HostValue, free_values};
@@ -19,7 +19,7 @@ pub fn outline(
 ) -> Loop {
     let parent = forall.enclosing::<Function>().expect("a loop is in a function");
     let top = Builder::before(*parent).located(forall.location());
-    let name = symbols.unused_name(&loop_name(forall, prefix));
+    let name = symbols.unused_name(&loop_name(forall.location(), prefix));
     let totals = Value::types(&forall.results());
     let extents = forall.extents();
 
@@ -49,14 +49,14 @@ pub fn outline_combine(forall: Forall, symbols: &mut SymbolTable) -> Option<Func
         return None;
     }
     let top = Builder::before(*parent).located(forall.location());
-    let name = symbols.unused_name(&loop_name(forall, "chpl_combine"));
+    let name = symbols.unused_name(&loop_name(forall.location(), "chpl_combine"));
     let function = into_function(&top, &name, region, &[], &Value::types(&forall.results()));
     symbols.insert(*function);
     Some(function)
 }
 
-fn loop_name(forall: Forall, prefix: &str) -> String {
-    let (file, line) = forall.location().site().map_or(("", 0), |site| (site.file, site.line));
+pub fn loop_name(at: Location, prefix: &str) -> String {
+    let (file, line) = at.site().map_or(("", 0), |site| (site.file, site.line));
     let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
     let stem = stem.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
     format!("{prefix}_{stem}_line_{line}_")

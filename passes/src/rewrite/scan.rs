@@ -1,29 +1,33 @@
 //! The parts of an outlined scan, which each back end puts together in its own way.
 
-use belfry_dialects::ops::{Function, LoopKind, StorePrefix};
+use belfry_dialects::ops::{Function, LoopKind, Prefix, Store};
 use belfry_dialects::{Builder, Operation, Purpose, Value};
 
+use super::copier::Copier;
 use super::splice::{splice, splice_function};
+use crate::analysis::accesses::Access;
 use crate::analysis::arguments::OutlinedLoop;
+use crate::analysis::slices::needs;
 
 #[derive(Clone, Copy)]
 pub struct Scan<'a> {
     pub source: &'a OutlinedLoop,
-    pub store: StorePrefix,
-    /// The place among the captures of the array that gets the prefixes.
-    pub destination: usize,
+    prefix: Prefix,
 }
 
 impl<'a> Scan<'a> {
     pub fn of(source: &'a OutlinedLoop) -> Option<Self> {
-        (source.op.kind() == Some(LoopKind::Scan)).then(|| {
-            let store = own_store(source.body);
-            let destination = source.captures().iter().position(|&it| it == store.array());
-            Self { source, store, destination: destination.expect("it is made before the loop") }
-        })
+        (source.op.kind() == Some(LoopKind::Scan))
+            .then(|| Self { source, prefix: own_prefix(source.body) })
     }
 
-    /// Runs one iteration without its store, and returns `total` with that iteration's element.
+    /// The capture that gets the prefixes, unless other loops have been fused with this one.
+    pub fn destination(self) -> Value {
+        let store = self.prefix.result().users().into_iter().find(|it| it.is::<Store>());
+        store.and_then(Access::of).expect("a scan stores its prefixes").array()
+    }
+
+    /// Runs one iteration up to its prefix, and returns `total` with that iteration's element.
     pub fn accumulate(
         self,
         b: &Builder,
@@ -32,11 +36,33 @@ impl<'a> Scan<'a> {
         captures: &[Value],
     ) -> Value {
         let copy = b.clone_op(self.source.body);
-        own_store(copy).erase();
+        let prefix = own_prefix(copy);
+        rest_after(prefix).into_iter().rev().for_each(Operation::erase);
+        prefix.erase();
         let total =
             splice(b, copy.body(), &[positions, &[total], captures].concat(), &[total.ty()]);
         copy.erase();
         total[0]
+    }
+
+    /// What an iteration does once it has its prefix.
+    pub fn rest(self) -> Vec<Operation> {
+        rest_after(self.prefix)
+    }
+
+    /// Computes again what [`Scan::rest`] needs from the start of an iteration.
+    pub fn resume(
+        self,
+        b: &Builder,
+        positions: &[Value],
+        prefix: Value,
+        captures: &[Value],
+    ) -> Copier {
+        let parameters = [positions, &[prefix], captures].concat();
+        let mut copier = Copier::binding(&self.source.parameters(), &parameters);
+        copier.bind(&[self.prefix.result()], &[prefix]);
+        needs(&self.rest()).into_iter().for_each(|value| _ = copier.compute(b, value));
+        copier
     }
 
     pub fn combine(self, b: &Builder, sides: [Value; 2], captures: &[Value]) -> Value {
@@ -52,23 +78,24 @@ impl<'a> Scan<'a> {
         let b = top.in_block(function.add_entry());
         let parameters = b.block().arguments();
         let (earlier, captures) = (parameters[rank], &parameters[rank + 1..]);
-        let place = b.element_at(captures[self.destination], &parameters[..rank], Purpose::Write);
+        let array = Copier::binding(&self.source.captures(), captures).get(self.destination());
+        let place = b.element_at(array, &parameters[..rank], Purpose::Write);
         b.store(self.combine(&b, [earlier, b.load(place)], captures), place);
         b.ret(&[earlier]);
         function
     }
 }
 
-/// Makes each `par.store_prefix` in `code` the plain store that it is when iterations run in order.
-pub fn store_plainly(code: Operation) {
-    for store in code.find_all::<StorePrefix>() {
-        let b = Builder::before(*store);
-        b.store(store.value(), b.element_at(store.array(), &store.positions(), Purpose::Write));
-        store.erase();
-    }
+/// Makes each `par.prefix` in `code` the plain total that it is when iterations run in order.
+pub fn scan_serially(code: Operation) {
+    code.find_all::<Prefix>().into_iter().for_each(|prefix| prefix.replace_with(&[prefix.total()]));
 }
 
 /// Any other belongs to a scan inside this one's element, and comes earlier.
-fn own_store(body: Function) -> StorePrefix {
-    body.find_all().pop().expect("a scan stores its prefixes")
+fn own_prefix(body: Function) -> Prefix {
+    body.find_all().pop().expect("a scan has a prefix")
+}
+
+fn rest_after(prefix: Prefix) -> Vec<Operation> {
+    prefix.block().contents().into_iter().skip_while(|&it| it != *prefix).skip(1).collect()
 }

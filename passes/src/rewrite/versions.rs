@@ -1,8 +1,9 @@
 //! Two versions of a loop, of which the host picks one for each launch.
 
-use belfry_dialects::ops::{Function, Loop};
-use belfry_dialects::{Builder, Operation, SymbolTable, Value, intern};
+use belfry_dialects::ops::{Function, Launch, Loop};
+use belfry_dialects::{Block, Builder, Operation, SymbolTable, Value, intern};
 
+use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::launch_site::LaunchSite;
 
 /// From here on the site's loop runs only if `condition` holds, and may be changed to rely on that.
@@ -12,13 +13,40 @@ pub fn assume(
     condition: Value,
     suffix: &str,
     symbols: &mut SymbolTable,
-) -> Loop {
-    let other = copy_loop(site, suffix, symbols);
-    let launch = site.launch;
+) -> LaunchSite {
+    let (other, launch) = (copy_loop(site, suffix, symbols), site.launch);
     let [assumed, otherwise] = choice_instead_of(&Builder::before(*launch), *launch, condition);
-    otherwise.scf_yield(&otherwise.clone_op(launch).set_target(other.symbol()).results());
+    let copy = otherwise.clone_op(launch).set_target(other.symbol());
+    otherwise.scf_yield(&copy.results());
     assumed.scf_yield(&assumed.insert(*launch).results());
-    other
+    LaunchSite { launch: copy, source: OutlinedLoop::of(other, symbols) }
+}
+
+/// If `condition` holds, a copy of the site's loop runs instead, whose site is returned.
+pub fn prefer(
+    site: &LaunchSite,
+    condition: Value,
+    suffix: &str,
+    symbols: &mut SymbolTable,
+) -> LaunchSite {
+    let copy = copy_loop(site, suffix, symbols);
+    let preferred = instead_if(site.launch, condition, |b| {
+        b.clone_op(site.launch).set_target(copy.symbol()).results()
+    });
+    let launch = preferred.first().and_then(Operation::to).expect("it has just been made");
+    LaunchSite { launch, source: OutlinedLoop::of(copy, symbols) }
+}
+
+/// If `condition` holds, runs what `fill` makes in place of `launch`. Returns the block of that.
+pub fn instead_if(
+    launch: Launch,
+    condition: Value,
+    fill: impl FnOnce(&Builder) -> Vec<Value>,
+) -> Block {
+    let [instead, otherwise] = choice_instead_of(&Builder::before(*launch), *launch, condition);
+    instead.scf_yield(&fill(&instead));
+    otherwise.scf_yield(&otherwise.insert(*launch).results());
+    instead.block()
 }
 
 /// Makes an `scf.if` whose results are used instead of those of `operation`. Returns its two arms,

@@ -85,10 +85,16 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         ): [State];
         Wait = belfry_wait(): [Anything];
         Spin = belfry_spin(is_waiting: Int64): [Anything];
+        CountsLaunches = belfry_counts_launches() -> Int64: [State];
+    }
+    Emulation in emulation {
         EmulatedBarrier = belfry_emulated_barrier(thread: Pointer): [Anything];
+        EmulatedPause = belfry_emulated_pause(thread: Pointer): [Anything];
         EmulatedShuffle = belfry_emulated_shuffle(
-            thread: Pointer, value: Int32, source_lane: Int32
+            thread: Pointer, value: Int32, source_lane: Int32, lanes: Int32
         ) -> Int32: [Anything];
+        EmulatedBallot = belfry_emulated_ballot(thread: Pointer, vote: Int32) -> Int32: [Anything];
+        EmulatedMultiply = belfry_emulated_multiply(thread: Pointer, operands: Pointer): [Anything];
     }
     Iterators in iterators {
         IteratorNew = belfry_iterator_new(

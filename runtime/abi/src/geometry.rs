@@ -7,13 +7,34 @@ pub struct Geometry {
     pub block: [u32; 3],
 }
 
-/// The grid of a kernel whose threads are numbered along x alone, and do not stride.
+/// The blocks that a kernel expects.
 #[repr(C)]
-pub struct FixedGrid {
-    pub block_size: LaunchValue,
-    pub iterations_per_thread: LaunchValue,
-    /// In a scan, the bytes of `KernelHeader::partials` for each block, which must start as zeros.
+pub struct Grid {
+    pub kind: GridKind,
+    /// Along x, y and z.
+    pub points: [u64; 3],
+    pub threads: LaunchValue,
+    pub share: LaunchValue,
+    /// 1 if there should be no more blocks than run at once, as for a reduction.
+    pub few_blocks: u64,
+    /// The bytes of `KernelHeader::partials` through which each block speaks to the others. They
+    /// must start as zeros.
     pub status_size: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u64)]
+pub enum GridKind {
+    /// A thread takes `points` iterations at a time. Unless `threads` is 0, a block is no wider.
+    Points,
+    /// A block has `threads` along x alone. Each takes `share` iterations, and does not stride.
+    Fixed,
+    /// A block of `threads` takes `points` iterations of the last dimensions.
+    Tiles,
+    /// An iteration has `share` threads along x. A block has at least `threads`, and strides.
+    Teams,
+    /// Blocks of `threads`, which all run at once, with a thread for each iteration if they can.
+    Resident,
 }
 
 /// An integer at `offset` in a launch's arguments, or with an offset of 0, the `constant`.
@@ -37,17 +58,22 @@ impl Geometry {
     /// kernel strides over whatever [`MAX_GRID`] keeps the grid from covering. A reduction
     /// passes `max_blocks` to bound its partial results. Any other loop of one dimension gets a
     /// block for every tile, on as many axes as that takes, and its kernel does not stride.
-    pub fn of(extents: &[i64], points: [u64; 3], max_blocks: Option<u64>) -> Geometry {
+    pub fn of(
+        extents: &[i64],
+        points: [u64; 3],
+        widest: Option<u64>,
+        max_blocks: Option<u64>,
+    ) -> Geometry {
         let mut reversed = extents.iter().rev().map(|&extent| extent as u64);
         let (x, y) = (reversed.next().unwrap_or(1), reversed.next().unwrap_or(1));
         let work = [x, y, reversed.product()];
 
         // Neighbouring rows share a stencil's loads, so a block spans several where there are any.
-        let widest = match extents.len() {
+        let widest = widest.unwrap_or(match extents.len() {
             1 => BLOCK_THREADS,
             2 => BLOCK_THREADS / 2,
             _ => BLOCK_THREADS / 4,
-        };
+        });
         let max_block = [widest, BLOCK_THREADS, 64];
 
         let mut geometry = Geometry { grid: [1; 3], block: [1; 3] };
@@ -75,20 +101,22 @@ impl Geometry {
         Geometry { grid: grid_of(iterations.div_ceil(threads)), block: [threads as u32, 1, 1] }
     }
 
-    /// As [`Geometry::of`], with a warp along x for each iteration.
-    pub fn of_warps(extents: &[i64], max_blocks: Option<u64>) -> Geometry {
-        let (last, others) = extents.split_last().expect("a loop has a dimension");
-        Geometry::of(&[others, &[last * WARP_THREADS as i64]].concat(), [1; 3], max_blocks)
+    /// A row of `team` threads for each iteration, in blocks of at least so many `threads`.
+    pub fn of_teams(iterations: u64, team: u64, threads: u64, max_blocks: Option<u64>) -> Geometry {
+        // Only a barrier joins warps, and that takes in the whole block.
+        let teams = if team > WARP_THREADS { 1 } else { threads / team };
+        let blocks = iterations.div_ceil(teams).min(max_blocks.unwrap_or(MAX_GRID[0]));
+        Geometry { grid: [blocks as u32, 1, 1], block: [team as u32, teams as u32, 1] }
     }
 
-    /// A block for each square with this `side` in the last two dimensions.
-    pub fn tiled(extents: &[i64], side: u64) -> Geometry {
-        let sides = [side, side].into_iter().chain(std::iter::repeat(1));
+    /// A block for each tile, whose `sides` are along the last dimension and those before it.
+    pub fn tiled(extents: &[i64], sides: [u64; 3], threads: u64) -> Geometry {
+        let sides = sides.into_iter().chain(std::iter::repeat(1));
         let tiles = extents.iter().rev().zip(sides).map(|(&all, side)| (all as u64).div_ceil(side));
-        Geometry { grid: grid_of(tiles.product()), block: [BLOCK_THREADS as u32, 1, 1] }
+        Geometry { grid: grid_of(tiles.product()), block: [threads as u32, 1, 1] }
     }
 
-    /// The geometry for a [`FixedGrid`] with these values, or why a GPU has none.
+    /// The geometry for a [`GridKind::Fixed`] with these values, or why a GPU has none.
     pub fn fixed(extents: &[i64], block_size: i64, per_thread: i64) -> Result<Geometry, String> {
         if !(1..=MAX_BLOCK_THREADS).contains(&block_size) {
             return Err(format!(
@@ -130,7 +158,7 @@ mod tests {
     #[test]
     fn one_dimension_has_a_thread_for_every_iteration_within_the_limits() {
         for extent in [1, 31, 257, 1 << 32, (1 << 39) + 1, 1 << 56, i64::MAX] {
-            let Geometry { grid, block } = Geometry::of(&[extent], [1; 3], None);
+            let Geometry { grid, block } = Geometry::of(&[extent], [1; 3], None, None);
             let threads: u128 = grid.iter().chain(&block).map(|&size| u128::from(size)).product();
             assert!((extent as u128..2 * extent as u128 + 32).contains(&threads), "{extent}");
             assert!(grid.iter().zip(MAX_GRID).all(|(&size, most)| u64::from(size) <= most));
@@ -148,8 +176,16 @@ mod tests {
     }
 
     #[test]
+    fn small_teams_share_a_block_and_a_large_one_has_its_own() {
+        let small = Geometry { grid: [4, 1, 1], block: [8, 32, 1] };
+        assert_eq!(Geometry::of_teams(100, 8, 256, None), small);
+        let large = Geometry { grid: [60, 1, 1], block: [1024, 1, 1] };
+        assert_eq!(Geometry::of_teams(100, 1024, 256, Some(60)), large);
+    }
+
+    #[test]
     fn a_reduction_keeps_to_its_blocks() {
-        let Geometry { grid, block } = Geometry::of(&[1000, 1000, 1000], [1; 3], Some(100));
+        let Geometry { grid, block } = Geometry::of(&[1000, 1000, 1000], [1; 3], None, Some(100));
         assert!(grid.iter().product::<u32>() <= 100);
         assert_eq!(block, [64, 4, 1]);
     }

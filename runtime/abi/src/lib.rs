@@ -12,7 +12,9 @@ use std::ffi::{c_char, c_void};
 use std::sync::atomic::{AtomicPtr, AtomicU32};
 
 pub use entry_points::{Effect, Returns, Runtime, Scalar, Subject};
-pub use geometry::{BLOCK_THREADS, FixedGrid, Geometry, LaunchValue, MAX_BLOCK_THREADS, MAX_GRID};
+pub use geometry::{
+    BLOCK_THREADS, Geometry, Grid, GridKind, LaunchValue, MAX_BLOCK_THREADS, MAX_GRID,
+};
 pub use log::{Log, Piece, PieceKind, Ring, Slot};
 
 /// A NUL-terminated `file:line`.
@@ -83,9 +85,11 @@ pub struct Loop {
     pub reason: *const c_char,
     /// The name of an atomic variable that a kernel must not copy while other tasks run, or null.
     pub contended: *const c_char,
-    /// Runs iterations `begin..end`, numbered in row-major order, and adds to `accumulator`.
-    pub host:
+    /// Runs iterations `begin..end`, numbered in row-major order, and adds to `accumulator`. Absent
+    /// from a loop that is only launched where its kernel can run.
+    pub host: Option<
         unsafe extern "C" fn(arguments: *const u8, begin: i64, end: i64, accumulator: *mut u8),
+    >,
     /// Merges one accumulator into another, in a loop that reduces.
     pub combine: Option<unsafe extern "C" fn(arguments: *const u8, into: *mut u8, from: *const u8)>,
     /// In a scan, where `host` stores prefixes that start from its accumulator: puts the total of
@@ -102,22 +106,16 @@ pub struct Loop {
     pub capture_count: u64,
     /// The size of the accumulator; 0 if the loop does not reduce.
     pub result_size: u64,
-    /// How many iterations one thread takes at a time along x, y and z.
-    pub points: [u64; 3],
-    /// Null unless the kernel depends on the shape of its grid.
-    pub fixed_grid: *const FixedGrid,
-    /// Unless 0, each block takes a square of the last two dimensions with this side.
-    pub tile: u64,
-    /// 1 if there should be no more blocks than run at once, as for a reduction.
-    pub few_blocks: u64,
-    /// 1 if each iteration has a warp.
-    pub by_warps: u64,
+    /// Null if the loop has no kernel.
+    pub grid: *const Grid,
     /// 1 if the kernel may start early, since it begins by waiting for the one before.
     pub overlaps: u64,
     /// Shared memory per block; the emulated GPU provides it as [`Thread::shared`].
     pub shared_size: u64,
     /// 1 if threads meet at barriers or shuffles, so that emulated ones need fibers.
     pub cooperative: u64,
+    /// 1 if it is a scan, which has no result.
+    pub scans: u64,
     /// 1 if an iteration only stores a value, so that a short loop is not worth sharing out.
     pub trivial: u64,
     /// 1 if it is an error for the loop to fall back to the host.

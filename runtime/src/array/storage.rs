@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::host_storage::HostStorage;
 use super::mirror::Mirror;
 use super::{Declaration, Region, Turns};
 use crate::compiled::{Label, SourceLine};
@@ -11,7 +12,7 @@ use crate::task::{self, Locale};
 use crate::{diagnostics, pointers, profile, system};
 
 pub enum Storage {
-    Host(HostMemory),
+    Host(HostStorage),
     Device(DeviceStorage),
     /// That of a slice which the resize at this line has put out of bounds.
     Lost(SourceLine),
@@ -31,13 +32,14 @@ impl Storage {
     pub(super) fn new(declaration: &Declaration, size: usize) -> Storage {
         let &Declaration { line, name, is_zeroed, .. } = declaration;
         let Locale::Gpu(gpu) = task::locale() else {
-            return Storage::Host(HostMemory::new(size, is_zeroed).unwrap_or_else(|| {
+            let memory = HostMemory::new(size, is_zeroed).unwrap_or_else(|| {
                 let (size, total) = (Bytes(size as u64), Bytes(system::physical_memory()));
                 let message = format_args!(
                     "out of memory: {declaration} needs {size}, and this machine has {total}"
                 );
                 task::fail(line, message)
-            }));
+            });
+            return Storage::Host(HostStorage::new(memory));
         };
         let memory = DeviceMemory::new(line, gpu, size, declaration);
         if is_zeroed && size > 0 {
@@ -53,7 +55,7 @@ impl Storage {
 
     pub fn start(&self) -> Address {
         match self {
-            Storage::Host(memory) => memory.start(),
+            Storage::Host(storage) => storage.memory.start(),
             Storage::Device(storage) => storage.memory.start(),
             Storage::Lost(_) => Address::NULL,
         }
@@ -62,7 +64,7 @@ impl Storage {
     /// In bytes.
     pub fn size(&self) -> usize {
         match self {
-            Storage::Host(memory) => memory.bytes().len(),
+            Storage::Host(storage) => storage.memory.bytes().len(),
             Storage::Device(storage) => storage.size,
             Storage::Lost(_) => 0,
         }

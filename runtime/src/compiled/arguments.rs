@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::slice;
 
-use belfry_abi::{Array, Capture, CaptureKind, Geometry, KernelHeader, LaunchValue, Thread};
+use belfry_abi::{Array, Capture, CaptureKind, KernelHeader, LaunchValue, Thread};
 
 use super::{Header, Label, ParallelLoop};
 use crate::memory::{Address, HostMemory};
-use crate::task::{self, Locale};
+use crate::task::Locale;
 
 /// The argument buffer of one run of a loop.
 pub struct Arguments {
@@ -97,18 +97,13 @@ impl Arguments {
         })
     }
 
-    /// The geometry that the kernel depends on, if it does. Stops the program if a GPU has none.
-    pub fn fixed_geometry(&self, extents: &[i64]) -> Option<Geometry> {
-        // SAFETY: it is null or a constant.
-        let grid = unsafe { self.of.0.fixed_grid.as_ref()? };
-        let read = |value: &LaunchValue| match value.offset as usize {
+    /// An integer that the compiler has said where to find.
+    pub(super) fn read(&self, value: &LaunchValue) -> i64 {
+        match value.offset as usize {
             0 => value.constant,
             // SAFETY: the description says that an integer lies there.
             offset => unsafe { *self.field(offset) },
-        };
-        let (block_size, per_thread) = (read(&grid.block_size), read(&grid.iterations_per_thread));
-        let geometry = Geometry::fixed(extents, block_size, per_thread);
-        Some(geometry.unwrap_or_else(|error| task::fail(self.of.line(), error)))
+        }
     }
 
     /// The same arguments, in the same buffer until one of the two is redirected.
@@ -147,8 +142,9 @@ impl Arguments {
 
     pub fn run_on_host(&self, iterations: Range<i64>, accumulator: Address) {
         let Range { start, end } = iterations;
+        let run = self.of.0.host.expect("a loop that may run on the host has code for it");
         // SAFETY: these are the loop's own arguments.
-        unsafe { (self.of.0.host)(self.field(0), start, end, accumulator.pointer()) }
+        unsafe { run(self.field(0), start, end, accumulator.pointer()) }
     }
 
     pub fn add_prefix(&self, iterations: Range<i64>, earlier: Address) {

@@ -79,8 +79,7 @@ impl<'a> Header<'a> {
 
     /// How many bytes the allocation has.
     pub fn capacity(self) -> usize {
-        // SAFETY: the header keeps its storage alive.
-        unsafe { &*self.storage }.size()
+        self.storage().size()
     }
 
     /// Gives a whole array of one dimension the indices `0..count`.
@@ -124,11 +123,15 @@ impl<'a> Header<'a> {
         }
     }
 
+    pub fn storage(self) -> &'a Storage {
+        // SAFETY: the header keeps its storage alive.
+        unsafe { &*self.storage }
+    }
+
     /// The storage, if the elements are in a GPU's memory.
     #[inline]
     pub fn device_storage(self) -> Option<&'a crate::array::DeviceStorage> {
-        // SAFETY: the header keeps its storage alive.
-        self.locale.gpu().and_then(|_| unsafe { &*self.storage }.on_device())
+        self.locale.gpu().and_then(|_| self.storage().on_device())
     }
 
     /// Stops the program if this is a slice that a resize has put out of bounds.

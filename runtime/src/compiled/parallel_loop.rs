@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{ptr, slice};
 
-use belfry_abi::{BLOCK_THREADS, Capture, Geometry, Loop};
+use belfry_abi::{Capture, Grid, GridKind, Loop};
 
 use super::{Label, SourceLine};
 use crate::gpu::{self, Kernel};
@@ -61,41 +61,28 @@ impl ParallelLoop {
         self.0.shared_size as usize
     }
 
-    /// The geometry of a kernel that does not fix its own. So many blocks can run at once.
-    pub fn geometry(self, extents: &[i64], resident_blocks: u64) -> Geometry {
-        let has_few_blocks = self.0.few_blocks != 0 || self.result_size() > 0;
-        // A loop that leaves most of the card idle is quickest with a thread for each iteration.
-        let iterations = extents.iter().fold(1_u64, |all, &it| all.saturating_mul(it as u64));
-        let is_small = iterations <= resident_blocks * BLOCK_THREADS / 2;
-        match self.0.tile {
-            0 if self.0.by_warps != 0 => {
-                Geometry::of_warps(extents, has_few_blocks.then_some(resident_blocks))
-            }
-            // A stencil that reduces is about a fifth quicker in several waves of blocks than in one.
-            0 if self.result_size() > 0 && self.0.few_blocks == 0 && extents.len() > 1 => {
-                Geometry::of(extents, self.0.points, Some(4 * resident_blocks))
-            }
-            0 if has_few_blocks => Geometry::of(extents, self.0.points, Some(resident_blocks)),
-            0 if is_small && extents.len() == 1 && self.0.points == [1; 3] => {
-                Geometry::of_few(iterations)
-            }
-            0 => Geometry::of(extents, if is_small { [1; 3] } else { self.0.points }, None),
-            side => Geometry::tiled(extents, side),
-        }
+    /// Only a loop with a kernel has one.
+    pub(super) fn grid(self) -> &'static Grid {
+        // SAFETY: it is null or a constant.
+        unsafe { self.0.grid.as_ref() }.expect("the loop has a kernel")
     }
 
     pub fn has_fixed_grid(self) -> bool {
-        !self.0.fixed_grid.is_null()
+        self.grid().kind == GridKind::Fixed
+    }
+
+    /// Whether its blocks wait for each other, so that all must run at once.
+    pub fn is_resident(self) -> bool {
+        self.grid().kind == GridKind::Resident
     }
 
     pub fn is_scan(self) -> bool {
-        self.0.add_prefix.is_some()
+        self.0.scans != 0
     }
 
-    /// The zeroed bytes that a scan's kernel needs for each block.
+    /// The zeroed bytes that its kernel needs for each block.
     pub fn status_size(self) -> usize {
-        // SAFETY: it is null or a constant.
-        unsafe { self.0.fixed_grid.as_ref() }.map_or(0, |grid| grid.status_size as usize)
+        self.grid().status_size as usize
     }
 
     pub fn overlaps(self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use belfry_abi::{Loop, Thread};
+use belfry_abi::Loop;
 
 use super::slice;
 use crate::compiled::{Arguments, ParallelLoop, SourceLine};
@@ -60,6 +60,12 @@ pub unsafe extern "C" fn belfry_count_launch(
     }
 }
 
+/// Whether GpuDiagnostics wants to hear of each launch and copy.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_counts_launches() -> i64 {
+    (diagnostics::COUNTING.get() || diagnostics::VERBOSE.get()).into()
+}
+
 /// Waits for this task's kernels.
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_wait() {
@@ -74,20 +80,4 @@ pub extern "C" fn belfry_spin(is_waiting: i64) {
     if is_waiting != 0 {
         std::thread::yield_now();
     }
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_emulated_barrier(thread: *mut Thread) {
-    // SAFETY: a kernel passes its own thread.
-    unsafe { gpu::barrier(&*thread) }
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_emulated_shuffle(
-    thread: *mut Thread,
-    value: u32,
-    source_lane: u32,
-) -> u32 {
-    // SAFETY: a kernel passes its own thread.
-    unsafe { gpu::shuffle(&*thread, value, source_lane) }
 }

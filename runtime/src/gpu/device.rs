@@ -20,6 +20,13 @@ pub trait Device: Any + Send + Sync {
     /// One of CUDA's attributes, by its number.
     fn attribute(&self, number: u32) -> Result<i32>;
 
+    /// Lets every GPU reach some of the host's memory directly, and returns whether that was done.
+    fn lock_pages(&self, _start: Address, _size: usize) -> bool {
+        false
+    }
+
+    fn unlock_pages(&self, _start: Address) {}
+
     /// Whether it can reach the memory of another GPU without the host.
     fn can_access(&self, _peer: usize) -> Result<bool> {
         Ok(true)

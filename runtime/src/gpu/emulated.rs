@@ -7,11 +7,11 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
-use std::{iter, mem, ptr};
+use std::{iter, mem, ptr, slice};
 
 use belfry_abi::{Geometry, Thread};
 
-pub use fibers::{barrier, shuffle};
+pub use fibers::Fiber;
 
 use super::device::{Device, Kernel, Queue, Result, Transfer};
 use super::log;
@@ -26,6 +26,8 @@ use crate::{settings, system, workers};
 const POISON: u8 = 0xff;
 /// Enough to exercise the merging of partial results. Fixed, so that a sum is the same everywhere.
 const RESIDENT_BLOCKS: u64 = 8;
+/// Of a kernel whose blocks wait for each other, and so share one of the host's threads.
+const MEETING_BLOCKS: u64 = 2;
 
 thread_local! {
     /// The log of the kernel that this thread is running, if that prints.
@@ -120,10 +122,10 @@ impl Queue for EmulatedQueue {
         Ok(())
     }
 
-    fn load(&mut self, _source: ParallelLoop) -> Result<Kernel> {
+    fn load(&mut self, source: ParallelLoop) -> Result<Kernel> {
         Ok(Kernel {
             handle: Address::NULL,
-            resident_blocks: RESIDENT_BLOCKS,
+            resident_blocks: if source.is_resident() { MEETING_BLOCKS } else { RESIDENT_BLOCKS },
             registers: None,
             block_limit: None,
         })
@@ -162,6 +164,9 @@ fn timed(timing: Option<(Track, Activity)>, work: impl FnOnce()) {
 fn run_grid(geometry: Geometry, arguments: &Arguments) {
     let source = arguments.of;
     let blocks = geometry.blocks();
+    if source.is_resident() {
+        return run_together(geometry, arguments);
+    }
     let parts = blocks.min(workers::count() as u64) as usize;
     // A block may wait for one with a lower number, so they start in order, as on a GPU.
     let next = AtomicU64::new(0);
@@ -178,6 +183,17 @@ fn run_grid(geometry: Geometry, arguments: &Arguments) {
     });
 }
 
+fn run_together(geometry: Geometry, arguments: &Arguments) {
+    let (line, size) = (arguments.of.line(), arguments.of.shared_size());
+    let memories: Vec<_> =
+        (0..geometry.blocks()).map(|_| HostMemory::scratch(line, size)).collect();
+    let blocks = memories.iter().zip(0..).map(|(shared, number)| {
+        shared.start().fill(POISON, size);
+        ThreadBlock { arguments, geometry, index: [number, 0, 0], shared: shared.start() }
+    });
+    fibers::run(&blocks.collect::<Vec<_>>());
+}
+
 struct ThreadBlock<'a> {
     arguments: &'a Arguments,
     geometry: Geometry,
@@ -188,7 +204,7 @@ struct ThreadBlock<'a> {
 impl ThreadBlock<'_> {
     fn run(&self) {
         if self.arguments.of.is_cooperative() {
-            fibers::run(self);
+            fibers::run(slice::from_ref(self));
         } else {
             self.threads().for_each(|mut thread| self.arguments.run_emulated(&mut thread));
         }

@@ -7,12 +7,14 @@ mod staging;
 mod timing;
 
 use std::any::Any;
-use std::sync::OnceLock;
+use std::ops::Range;
+use std::sync::{Mutex, OnceLock};
 
 use belfry_abi::{BLOCK_THREADS, Geometry, MAX_PARAMETER_BYTES};
 
 use super::device::{Device, Direction, Kernel, Queue, Result, Transfer};
 use crate::compiled::{Arguments, ParallelLoop, Program};
+use crate::lock::lock;
 use crate::memory::Address;
 use crate::output::trace;
 use crate::profile::{self, Activity, Track};
@@ -34,6 +36,9 @@ pub fn discover() -> Result<Vec<Box<dyn Device>>> {
     });
     Ok(devices.collect())
 }
+
+/// The host's memory that the cards reach directly.
+static LOCKED: Mutex<Vec<Range<Address>>> = Mutex::new(Vec::new());
 
 struct NvidiaDevice {
     card: Card,
@@ -62,6 +67,18 @@ impl Device for NvidiaDevice {
             staging: None,
             has_recursed: false,
         }))
+    }
+
+    fn lock_pages(&self, start: Address, size: usize) -> bool {
+        let is_locked = self.context().is_ok_and(|context| context.lock_pages(start, size));
+        trace!("lock {size} bytes of the host's memory: {is_locked}");
+        lock(&LOCKED).extend(is_locked.then(|| start..start + size));
+        is_locked
+    }
+
+    fn unlock_pages(&self, start: Address) {
+        lock(&LOCKED).retain(|range| range.start != start);
+        self.context().into_iter().for_each(|context| context.unlock_pages(start));
     }
 
     fn can_access(&self, peer: usize) -> Result<bool> {
@@ -196,14 +213,18 @@ impl Queue for NvidiaQueue {
             let source = NvidiaDevice::numbered(peer).context()?;
             return stream.run(activities, |stream| stream.copy_from(source, transfer));
         }
-        if Staging::suits(transfer) {
+        let is_locked =
+            lock(&LOCKED).iter().any(|it| it.contains(&transfer.from) || it.contains(&transfer.to));
+        if Staging::suits(transfer) && !is_locked {
             self.staging = self.staging.or_else(|| Staging::new(self.context));
             if let Some(staging) = self.staging {
                 return stream.run(activities, |stream| staging.copy(stream, transfer));
             }
         }
         stream.run(activities, |stream| stream.copy(transfer))?;
-        if transfer.direction == Direction::Upload && stream.untimed().reads_late(transfer.from) {
+        if transfer.direction == Direction::Upload
+            && (is_locked || stream.untimed().reads_late(transfer.from))
+        {
             stream.wait()?;
         }
         Ok(())
@@ -222,6 +243,7 @@ impl Queue for NvidiaQueue {
         }
         let each = self.context.blocks_per_multiprocessor(function, BLOCK_THREADS as i32)?.max(1);
         trace!("found kernel {name}; {each} blocks fit on a multiprocessor");
+        let each = if source.is_resident() { 1 } else { each };
         let registers = profile::is_on().then(|| self.context.registers_per_thread(function));
         let block_limit = source.has_fixed_grid().then(|| self.context.largest_block(function));
         Ok(Kernel {
@@ -250,7 +272,11 @@ impl Queue for NvidiaQueue {
             false => self.spill(arguments)?.0.to_ne_bytes().to_vec(),
         };
         let (function, overlaps) = (kernel.handle, arguments.of.overlaps());
-        self.stream.launch(KernelCall { function, geometry, parameters, overlaps }, activity)
+        let call = KernelCall { function, geometry, parameters, overlaps };
+        if arguments.of.is_resident() {
+            return self.stream.flushed()?.run(activity.as_slice(), |it| it.launch_at_once(&call));
+        }
+        self.stream.launch(call, activity)
     }
 
     fn begin_batches(&mut self) {

@@ -106,18 +106,16 @@ impl Stream {
             (source.line(), if source.is_scan() { 0 } else { source.result_size() });
         let slot = source.kernel_on(self.gpu);
         let kernel = *slot.get_or_init(|| self.call(line, |queue| queue.load(source)));
-        let max_blocks = (result_size > 0).then_some(kernel.resident_blocks);
-        let geometry = arguments
-            .fixed_geometry(extents)
-            .unwrap_or_else(|| source.geometry(extents, kernel.resident_blocks));
-        if let Some(blocks) = max_blocks {
-            self.reserve_for_reduction(line, blocks.max(geometry.blocks()) as usize, result_size);
+        let geometry = arguments.geometry(extents, kernel.resident_blocks);
+        let blocks = geometry.blocks() as usize;
+        if result_size > 0 {
+            let most = blocks.max(kernel.resident_blocks as usize);
+            self.reserve_for_reduction(line, most, result_size);
             self.result.start.copy_from(result, result_size);
         }
-        if source.is_scan() {
-            self.reserve_for_reduction(line, geometry.blocks() as usize, source.status_size());
-            let statuses = geometry.blocks() as usize * source.status_size();
-            self.reset(line, self.partials.start + PARTIALS_OFFSET, statuses);
+        if source.status_size() > 0 {
+            self.reserve_for_reduction(line, blocks, source.status_size());
+            self.reset(line, self.partials.start + PARTIALS_OFFSET, blocks * source.status_size());
         }
         let log = if source.prints() { self.begin_log(line) } else { Address::NULL };
         arguments.set_kernel_header(KernelHeader {

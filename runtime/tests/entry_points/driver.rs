@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Barrier, OnceLock};
 
-use belfry_abi::{FixedGrid, HOST, LaunchValue};
+use belfry_abi::{Grid, GridKind, HOST, LaunchValue};
 use belfry_runtime::entry::*;
 use pretty_assertions::assert_eq;
 
 use crate::arrays::check_copies;
-use crate::kernels::{Arguments, forall};
+use crate::kernels::{Arguments, POINTS, forall};
 use crate::support::{Executable, Ints, LINE, compile, on, writeln};
 
 /// A folder in which the loader finds the stand-in.
@@ -442,14 +442,10 @@ fn an_upload_from_memory_that_c_has_pinned_is_waited_for() {
 #[test]
 fn a_block_whose_registers_do_not_fit_is_explained() {
     let program = with_stand_in(compile(|| {
-        let constant = |constant| LaunchValue { offset: 0, constant };
-        let grid = FixedGrid {
-            block_size: constant(1024),
-            iterations_per_thread: constant(1),
-            status_size: 0,
-        };
+        let threads = LaunchValue { offset: 0, constant: 1024 };
+        let grid = Grid { kind: GridKind::Fixed, threads, ..POINTS };
         let mut kernel = forall(|_, _| 0);
-        kernel.description.fixed_grid = &grid;
+        kernel.description.grid = &grid;
         on(0, || kernel.run(4096));
     }));
     program.with("STAND_IN_REGISTERS", "64").passes();

@@ -5,7 +5,9 @@ use std::mem::{self, offset_of};
 use std::ptr;
 use std::sync::atomic::{AtomicPtr, AtomicU32, Ordering};
 
-use belfry_abi::{Array, Capture, CaptureKind, Dim, KernelHeader, Loop, Thread};
+use belfry_abi::{
+    Array, Capture, CaptureKind, Dim, Grid, GridKind, KernelHeader, LaunchValue, Loop, Thread,
+};
 use belfry_runtime::entry::*;
 
 use crate::support::{Ints, LINE};
@@ -57,13 +59,23 @@ pub struct Forall {
     captures: Vec<Capture>,
 }
 
+/// A thread for each iteration.
+pub const POINTS: Grid = Grid {
+    kind: GridKind::Points,
+    points: [1; 3],
+    threads: LaunchValue { offset: 0, constant: 0 },
+    share: LaunchValue { offset: 0, constant: 1 },
+    few_blocks: 0,
+    status_size: 0,
+};
+
 pub fn forall(body: Body) -> Forall {
     let description = Loop {
         line: LINE.as_ptr(),
         kernel: c"kernel".as_ptr(),
         reason: ptr::null(),
         contended: ptr::null(),
-        host,
+        host: Some(host),
         combine: Some(combine),
         add_prefix: None,
         emulated: Some(map_kernel),
@@ -72,12 +84,9 @@ pub fn forall(body: Body) -> Forall {
         captures: ptr::null(),
         capture_count: 0,
         result_size: 0,
-        points: [1; 3],
-        tile: 0,
-        few_blocks: 0,
-        by_warps: 0,
         overlaps: 0,
-        fixed_grid: ptr::null(),
+        grid: &POINTS,
+        scans: 0,
         shared_size: 64,
         cooperative: 0,
         trivial: 0,
@@ -219,7 +228,12 @@ unsafe extern "C" fn sum_kernel(buffer: *const u8, thread: *mut Thread) {
         let mut sum = run_thread(&arguments, this);
         for distance in [16, 8, 4, 2, 1] {
             let half = |bits: i64| {
-                belfry_emulated_shuffle(thread, bits as u32, (rank as u32 % 32) ^ distance)
+                belfry_emulated_shuffle(
+                    thread,
+                    bits as u32,
+                    (rank as u32 % 32) ^ distance,
+                    u32::MAX,
+                )
             };
             sum += i64::from(half(sum)) | i64::from(half(sum >> 32)) << 32;
         }

@@ -22,8 +22,8 @@ module attributes {par.backends = ["emulated"]} {
     gpu.func @k(%arguments: tuple<tuple<!llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr>, i64>) kernel {
       %block = gpu.block_id y
       %own = arith.index_castui %block : index to i32
-      %width = arith.constant 32 : i32
-      %other, %valid = gpu.shuffle xor %own, %own, %width : i32
+      %all = arith.constant -1 : i32
+      %other = par.shuffle %own from xor %own among %all
       %shared = par.shared : !par.ref<i32>
       par.store %other, %shared : !par.ref<i32>
       gpu.barrier

@@ -1,5 +1,5 @@
-// RUN: %outlined --collapse-loops --no-locations | FileCheck %s
-// RUN: %outlined --collapse-loops --remarks | FileCheck %s --check-prefix=REMARK \
+// RUN: %outlined --simplify-loops --collapse-loops --no-locations | FileCheck %s
+// RUN: %outlined --simplify-loops --collapse-loops --remarks | FileCheck %s --check-prefix=REMARK \
 // RUN:   --implicit-check-not=collapse-loops:
 
 // CHECK:      .body(%[[ROW:[a-z0-9]+]]: i64, %[[COLUMN:[a-z0-9]+]]: i64,

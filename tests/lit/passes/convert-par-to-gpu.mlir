@@ -14,8 +14,8 @@ module attributes {par.fast} {
     par.store %x, %a : !par.ref<f64>
     return
   }
-  // FAST: par.loop @copy {{.*}} points = [4, 1, 1]}
-  // PLAIN: par.loop @copy {{.*}} points = [1, 1, 1]}
+  // FAST: par.loop @copy {{.*}} points = [4, 1, 1]
+  // PLAIN: par.loop @copy {{.*}} points = [1, 1, 1]
   par.loop @copy rank 1 body @copy.body {eligible}
 
   func.func private @sum.body(%p: i64, %q: i64, %partial: f64, %A: !grid) -> f64 {
@@ -29,7 +29,7 @@ module attributes {par.fast} {
     return %0 : f64
   }
   // Eight warps' totals and a flag.
-  // FAST: par.loop @sum {{.*}} points = [1, 4, 1], shared_size = 72
+  // FAST: par.loop @sum {{.*}} points = [1, 4, 1]{{.*}} shared_size = 72
   par.loop @sum rank 2 body @sum.body combine @sum.combine {eligible}
 
   func.func private @tgamma(f64) -> f64 attributes {par.libdevice = "__nv_tgamma"}
@@ -45,7 +45,7 @@ module attributes {par.fast} {
     }
     return
   }
-  // CHECK: par.loop @heavy {{.*}} points = [1, 1, 1]}
+  // CHECK: par.loop @heavy {{.*}} points = [1, 1, 1]
   par.loop @heavy rank 1 body @heavy.body {eligible}
 
   // CHECK: par.loop @ineligible rank 1 body @heavy.body{{$}}
@@ -68,11 +68,11 @@ module attributes {par.fast} {
 // CHECK-LABEL: gpu.func @sum(
 // CHECK: gpu.thread_id y
 // CHECK: scf.while
-// CHECK: gpu.shuffle xor
+// CHECK: par.shuffle
 // CHECK: gpu.barrier
 // CHECK: par.arrive
 // CHECK: gpu.barrier
-// CHECK: gpu.shuffle xor
+// CHECK: par.shuffle
 
 // CHECK-LABEL: gpu.func @heavy(
 // CHECK-COUNT-2: par.load

@@ -45,8 +45,9 @@ module {
     %rest = arith.subi %p, %half : i64
     // REMARK: line [[@LINE+1]] stays, since its index has no bounds
     par.check_bounds %A[%rest] : !vector
+    %any = arith.cmpi ne, %loaded, %n : i64
     // REMARK: line [[@LINE+1]] stays, since its outcome depends on the iteration
-    par.check %inside, "outside"
+    par.check %any, "none"
     return
   }
   par.loop @kept rank 1 body @kept.body {eligible}

@@ -10,7 +10,7 @@ func.func private @belfry_text_print(!llvm.ptr, i64)
 func.func private @belfry_deallocate(!llvm.ptr)
 
 // The literal stays on the host, and is passed to the kernel.
-// CHECK: par.loop @[[KERNEL:[^ ]*]] rank 1 {{.*}}prints}
+// CHECK: par.loop @[[KERNEL:[^ ]*]] rank 1 {{.*}}prints
 // CHECK-LABEL: func.func @prints(
 // CHECK: %[[LITERAL:.*]] = par.string "at "
 // CHECK: par.launch @[[KERNEL]](%arg0) captures(%[[LITERAL]] : !llvm.ptr)

@@ -33,7 +33,7 @@ module attributes {par.gpu_recursion} {
   }
 
   // The array is written, though only by the callee.
-  // CHECK: par.loop {{.*}}captures = [{}, {written}]{{.*}} recursive}
+  // CHECK: par.loop {{.*}}captures = [{}, {written}]{{.*}} recursive
   func.func @main(%n: i64, %A: !vector) {
     par.forall (%n) {
     ^body(%p: i64):

@@ -24,7 +24,9 @@ func.func @assigned(%n: i64, %A: !list, %S: !list) {
     %a = par.element_at %A[%p] : !list
     %x = par.load %a : !par.ref<i64>
     %total = arith.addi %before, %x : i64
-    par.store_prefix %total, %t[%p] : !list
+    %prefix = par.prefix %total : i64
+    %place = par.element_at write %t[%p] : !list
+    par.store %prefix, %place : !par.ref<i64>
     par.yield %total : i64
   } combine {
   ^combine(%a: i64, %b: i64):
@@ -48,7 +50,9 @@ func.func @read_between(%n: i64, %S: !list) -> i64 {
   %t = par.alloc "" (%n, %n, %n, %n, %n) : !list
   %0 = par.forall (%n) reduce(%n : i64) -> i64 attributes {eligible, kind = "scan"} {
   ^body(%p: i64, %before: i64):
-    par.store_prefix %before, %t[%p] : !list
+    %prefix = par.prefix %before : i64
+    %place = par.element_at write %t[%p] : !list
+    par.store %prefix, %place : !par.ref<i64>
     par.yield %before : i64
   } combine {
   ^combine(%a: i64, %b: i64):

@@ -4,8 +4,8 @@
 // OFF-NOT: par.block_memory
 config const n = 10;
 
-// CHECK:         par.loop {{.*}} tile = 32
-// CHECK-NOT:     tile =
+// CHECK:         par.loop {{.*}}mapping = "turned"{{.*}}width = 32
+// CHECK-NOT:     "turned"
 // CHECK-LABEL: gpu.func
 // CHECK:         par.block_memory 1056
 // CHECK-COUNT-4: par.load

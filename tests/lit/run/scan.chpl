@@ -10,6 +10,6 @@ on here.gpus[0] {
   // CHECK: scan.chpl:[[@LINE+4]]: launch on GPU 0, grid [19, 1, 1], block [256, 1, 1]
   // CHECK-NOT: {{allocate|copy|launch}}
   // PTX: .maxntid 256
-  // PTX-COUNT-21: ld.global.b64
+  // PTX-COUNT-21: ld.global.nc.b64
   Sums = + scan (2 * A + 1);
 }

@@ -74,25 +74,37 @@ fn emulate(operation: Operation, thread: Value, scope: &mut Scope) {
         let answer = ask(&b, thread, query, axis);
         return operation.replace_with(&[b.cast(CastOp::Index, answer, operation.result().ty())]);
     }
-    match operation.view() {
-        View::Barrier(_) => {
-            b.call(scope.runtime(Runtime::EmulatedBarrier), &[thread]);
-            operation.erase();
-        }
+    let mut call = |entry, arguments: &[Value]| {
+        Vec::from_iter(b.call(scope.runtime(entry), &[&[thread], arguments].concat()))
+    };
+    let results = match operation.view() {
+        View::Barrier(_) => call(Runtime::EmulatedBarrier, &[]),
+        View::Pause(_) => call(Runtime::EmulatedPause, &[]),
         View::Shuffle(shuffle) => {
-            let source = b.binary(BinaryOp::Xor, lane(&b, thread), shuffle.lane_mask());
-            let callee = scope.runtime(Runtime::EmulatedShuffle);
-            let value =
-                b.call(callee, &[thread, shuffle.value(), source]).expect("it has a result");
-            operation.replace_with(&[value, b.bool(true)]);
+            let source = match shuffle.is_by_xor() {
+                true => b.binary(BinaryOp::Xor, lane(&b, thread), shuffle.source()),
+                false => shuffle.source(),
+            };
+            call(Runtime::EmulatedShuffle, &[shuffle.word(), source, shuffle.mask()])
         }
         // Lanes meet at a shuffle, whatever they pass.
-        View::SyncWarp(_) => {
-            b.call(scope.runtime(Runtime::EmulatedShuffle), &[thread, b.i32(0), b.i32(0)]);
-            operation.erase();
+        View::SyncWarp(sync) => {
+            call(Runtime::EmulatedShuffle, &[b.i32(0), b.i32(0), sync.mask()]);
+            Vec::new()
         }
-        _ => {}
-    }
+        View::Ballot(it) => {
+            call(Runtime::EmulatedBallot, &[b.cast(CastOp::ExtendUnsigned, it.vote(), Type::i32())])
+        }
+        View::MultiplyTiles(_) => {
+            let operands = b.tuple(&operation.operands());
+            let variable = b.variable(operands.ty(), None);
+            b.store(operands, variable);
+            call(Runtime::EmulatedMultiply, &[b.address(variable)]);
+            b.unpack(b.load(variable)).split_off(3)
+        }
+        _ => return,
+    };
+    operation.replace_with(&results);
 }
 
 fn ask(b: &Builder, thread: Value, query: ThreadQuery, axis: Axis) -> Value {

@@ -4,27 +4,46 @@
 //! libdevice or else intrinsics. The checks that kernels can fail are listed on the module, for the
 //! host's table. If the target lacks the NVIDIA back end, the kernels are dropped instead.
 
-use belfry_dialects::Module;
-use belfry_dialects::ops::GpuModule;
+use belfry_dialects::ops::{GpuModule, MultiplyTiles};
+use belfry_dialects::{Builder, Module};
+use belfry_toolkit::{Architecture, Toolkit};
 
+use super::build_fatbin::ptx_architecture;
+use super::costly_math::keep_costly_math_in_place;
 use crate::Outcome;
 use crate::codegen::convert_scf_to_cf::cut_long_blocks;
 use crate::codegen::lowering::{Lowering, Processor};
+use crate::report::byproducts::Byproducts;
 
 const MLIR_PASSES: &str = "gpu.module(convert-scf-to-cf,\
     convert-gpu-to-nvvm{index-bitwidth=64},convert-math-to-llvm,reconcile-unrealized-casts)";
 
-pub fn run(module: &Module) -> Outcome {
+pub fn run(module: &Module, toolkit: Option<&Toolkit>, _: &mut Byproducts) -> Outcome {
     let kernels = module.top_level::<GpuModule>();
     if !module.target().nvidia {
         kernels.iter().for_each(|kernels| kernels.erase());
         return Ok(());
     }
     for kernels in kernels {
+        for product in kernels.find_all::<MultiplyTiles>() {
+            multiply(product, ptx_architecture(&module.target(), toolkit)?);
+        }
+        keep_costly_math_in_place(*kernels);
         let mut lowering = Lowering::new(module, kernels.body().entry(), Processor::Nvidia);
         lowering.lower_functions()?;
         cut_long_blocks(*kernels);
         module.set_kernel_checks(lowering.kernel_checks);
     }
     module.run_mlir_passes(MLIR_PASSES)
+}
+
+/// Before sm_90, an instruction takes only 8 rows.
+fn multiply(product: MultiplyTiles, architecture: Architecture) {
+    let (b, operands) = (Builder::before(*product), product.operands());
+    let (left, right, sums) = (&operands[..2], operands[2], &operands[3..]);
+    let rows = if architecture < Architecture::SM_90 { 1 } else { 2 };
+    let parts = left.chunks(rows).zip(sums.chunks(2 * rows));
+    product.replace_with(&Vec::from_iter(
+        parts.flat_map(|(left, sums)| b.nvvm_multiply(left, right, sums)),
+    ));
 }

@@ -10,7 +10,7 @@
 use std::mem::offset_of;
 
 use belfry_abi::{self as abi, CaptureKind};
-use belfry_dialects::ops::{Atomic, Axis, Function, Global, Loop, LoopKind};
+use belfry_dialects::ops::{Atomic, Function, Global, Grid, GridKind, LaunchValue, Loop, LoopKind};
 use belfry_dialects::{Builder, Diagnostic, Linkage, Module, Operation, Type, TypeKind};
 
 use crate::analysis::arguments::OutlinedLoop;
@@ -62,18 +62,18 @@ fn drop_inner_combiners(module: &Module) {
 /// Defines the loop's `belfry_abi::Loop`, under the loop's own name.
 fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
     let op = source.op;
-    let Some(host) = op.host() else {
+    if op.host().is_none() && !op.is_gpu_only() {
         return Err(Diagnostic::at(op.location(), "'generate-host-loops' must run first"));
-    };
+    }
     let captures = describe_captures(scope, source);
     let capture_count = captures.len() * WORD / size_of::<abi::Capture>();
 
-    let mut words = record!(abi::Loop {
+    let words = record!(abi::Loop {
         line: scope.site(op.location()),
         kernel: op.is_eligible().then(|| scope.string(op.symbol())),
         reason: op.reason().map(|reason| scope.string(reason)),
         contended: op.contended().map(|name| scope.string(name)),
-        host: host,
+        host: op.host(),
         combine: op.host_combine(),
         add_prefix: op.host_prefix(),
         emulated: op.emulated(),
@@ -85,29 +85,41 @@ fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
         shared_size: op.shared_size().unwrap_or(0),
         cooperative: op.shared_size().is_some(),
         trivial: op.kind() == Some(LoopKind::Initializer),
-        tile: op.tile().unwrap_or(0),
-        few_blocks: op.has_few_blocks(),
-        by_warps: op.is_by_warps(),
+        scans: op.kind() == Some(LoopKind::Scan),
+        grid: op.grid().and_then(|grid| scope.constant("grid", &describe_grid(&grid))),
         overlaps: op.overlaps(),
         asserts: op.asserts(),
         prints: op.prints(),
         recursive: op.is_recursive(),
     });
-    let points = op.points().unwrap_or_default();
-    for axis in 0..Axis::ALL.len() {
-        words[offset_of!(abi::Loop, points) / WORD + axis] =
-            points.get(axis).copied().unwrap_or(1).into();
-    }
-    if let Some(grid) = op.fixed_grid() {
-        let values = [grid.block_size, grid.iterations_per_thread].into_iter().flat_map(|it| {
-            record!(abi::LaunchValue { offset: it.offset, constant: it.constant as usize })
-        });
-        let grid =
-            scope.constant("grid", &values.chain([grid.status_size.into()]).collect::<Vec<_>>());
-        words[offset_of!(abi::Loop, fixed_grid) / WORD] = grid.into();
-    }
     scope.define_words(op.symbol(), &words);
     Ok(())
+}
+
+fn describe_grid(grid: &Grid) -> Vec<Word> {
+    let kind = match grid.kind {
+        GridKind::Points => abi::GridKind::Points,
+        GridKind::Fixed => abi::GridKind::Fixed,
+        GridKind::Tiles => abi::GridKind::Tiles,
+        GridKind::Teams => abi::GridKind::Teams,
+        GridKind::Resident => abi::GridKind::Resident,
+    };
+    let mut words = record!(abi::Grid {
+        kind: kind as usize,
+        few_blocks: grid.has_few_blocks,
+        status_size: grid.status_size,
+    });
+    let value = |it: &LaunchValue| {
+        record!(abi::LaunchValue { offset: it.offset, constant: it.constant as usize })
+    };
+    for (offset, part) in [
+        (offset_of!(abi::Grid, points), grid.points.iter().map(|&it| it.into()).collect()),
+        (offset_of!(abi::Grid, threads), value(&grid.threads)),
+        (offset_of!(abi::Grid, share), value(&grid.share)),
+    ] {
+        words[offset / WORD..][..part.len()].copy_from_slice(&part);
+    }
+    words
 }
 
 fn describe_captures(scope: &mut Scope, source: &OutlinedLoop) -> Vec<Word> {

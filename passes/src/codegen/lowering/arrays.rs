@@ -214,15 +214,18 @@ impl Lowering {
     }
 }
 
-/// `sum` without the constants that are added along its left side, and their total.
+/// `sum` without the constants that are added in it, and their total.
 fn peel_constant(b: &Builder, sum: Value) -> (Value, i64) {
     let addition = sum.definition().filter(|it| it.name() == BinaryOp::Add.name());
     let Some(&[left, right]) = addition.map(Operation::operands).as_deref() else {
         return (sum, 0);
     };
-    match (peel_constant(b, left), right.as_constant()) {
-        ((rest, inner), Some(constant)) => (rest, inner.wrapping_add(constant)),
-        ((rest, _), None) if rest == left => (sum, 0),
-        ((rest, inner), None) => (b.add(rest, right), inner),
+    let (rest, inner) = peel_constant(b, left);
+    if let Some(constant) = right.as_constant() {
+        return (rest, inner.wrapping_add(constant));
+    }
+    match peel_constant(b, right) {
+        (other, _) if (rest, other) == (left, right) => (sum, 0),
+        (other, more) => (b.add(rest, other), inner.wrapping_add(more)),
     }
 }

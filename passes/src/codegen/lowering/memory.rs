@@ -106,6 +106,9 @@ impl Lowering {
             Some(View::Field(field)) => {
                 after(self.alignment_of_reference(field.reference()), self.field_offset(field))
             }
+            Some(View::Component(part)) => {
+                after(self.alignment_of_reference(part.reference()), self.form.size_of(pointee))
+            }
             _ => alignment_of(pointee),
         }
     }

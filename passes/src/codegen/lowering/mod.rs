@@ -167,6 +167,7 @@ impl Lowering {
         let mut results = Vec::new();
         match operation.view() {
             View::Store(store) => self.store(b, store),
+            View::Share(_) => {}
             View::Fence(fence) => self.fence(b, fence.order()),
             View::Free(_) => results = self.call(b, Runtime::ArrayFree, &operation.operands()),
             View::ArrayCopy(copy) => self.copy(b, copy),
@@ -180,6 +181,9 @@ impl Lowering {
             | View::SyncBlock(_)
             | View::SyncWarp(_)
             | View::BlockMemory(_)
+            | View::Shuffle(_)
+            | View::Ballot(_)
+            | View::Pause(_)
             | View::Clock(_) => results = self.thread_operation(b, operation),
             View::CountLaunch(count) => self.count_launch(b, count),
             View::Launch(launch) => results = self.launch(b, launch),

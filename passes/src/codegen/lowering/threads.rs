@@ -10,19 +10,21 @@ impl Lowering {
     /// Returns the results of `operation`.
     pub(super) fn thread_operation(&mut self, b: &Builder, operation: Operation) -> Vec<Value> {
         let name = match (operation.view(), self.processor) {
-            (View::Geometry(_), _) => return Vec::new(),
+            (View::Geometry(_) | View::Pause(_), _) => return Vec::new(),
             (View::Clock(_), Processor::Host) => return self.call(b, Runtime::Nanoseconds, &[]),
             (View::Clock(_), Processor::Nvidia) => return vec![b.nvvm_clock()],
             (View::SyncWarp(sync), Processor::Nvidia) => {
                 b.nvvm_sync_warp(sync.mask());
                 return Vec::new();
             }
+            (View::Shuffle(it), Processor::Nvidia) => return vec![b.nvvm_shuffle(it)],
+            (View::Ballot(it), Processor::Nvidia) => return vec![b.nvvm_ballot(it.vote())],
             (View::BlockMemory(memory), Processor::Nvidia) => {
                 let elements = Type::llvm_array(self.llvm_type(memory.element()), memory.count());
                 return vec![self.shared(b, elements)];
             }
             (View::BlockMemory(_), _) => "createSharedArray".to_owned(),
-            (View::SyncWarp(_), _) => "syncWarp".to_owned(),
+            (View::SyncWarp(_) | View::Shuffle(_) | View::Ballot(_), _) => "syncWarp".to_owned(),
             (View::Thread(thread), _) => {
                 let (initial, rest) = thread.fact().name().split_at(1);
                 format!("get{}{rest}{}", initial.to_uppercase(), ["X", "Y", "Z"][thread.axis()])

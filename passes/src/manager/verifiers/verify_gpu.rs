@@ -18,7 +18,7 @@ pub fn run(module: &Module) -> Outcome {
         View::Loop(op) if !kernels.contains(op.symbol()) => Some("has no kernel"),
         View::Loop(op) if is_emulated && op.emulated().is_none() => Some("has no emulated kernel"),
         View::Launch(launch) => launched.fault_of(launch),
-        View::Iteration(_) | View::StorePrefix(_) | View::AssertOnGpu(_) => {
+        View::Iteration(_) | View::Prefix(_) | View::Meet(_) | View::AssertOnGpu(_) => {
             operation.enclosing::<GpuModule>().map(|_| "is left in a kernel")
         }
         _ => None,

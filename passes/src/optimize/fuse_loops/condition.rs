@@ -43,7 +43,8 @@ impl Group {
         }
         let differs =
             |it: &Member| it.is_foreach() != self.last().is_foreach() || it.asserts_on_gpu();
-        if self.members.iter().any(differs) {
+        // The host scans in two passes, with nothing else in them.
+        if self.members.iter().any(differs) || self.leader().is_scan() {
             guard.require_that(here(), IntPredicate::NotEqual, b.i64(HOST));
         }
         guard.finish().expect("there are extents")

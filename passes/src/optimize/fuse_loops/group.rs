@@ -2,7 +2,7 @@
 
 use std::iter::zip;
 
-use belfry_dialects::ops::View;
+use belfry_dialects::ops::{Variable, View};
 use belfry_dialects::{Operation, Value};
 use indexmap::IndexSet;
 
@@ -12,6 +12,7 @@ use crate::analysis::effects::Effects;
 use crate::analysis::indices::inputs_of;
 use crate::analysis::launch_site::LaunchSite;
 use crate::analysis::layout::holds_handles;
+use crate::analysis::nest::repeats;
 use crate::report::remarks::Reason;
 
 /// A longer body would run short of registers.
@@ -31,6 +32,11 @@ impl Group {
         self.members.last().expect("a group has members")
     }
 
+    /// The member that has totals, or else the last.
+    pub fn leader(&self) -> &Member {
+        self.members.iter().find(|it| it.is_scan()).unwrap_or(self.last())
+    }
+
     pub fn arrays(&self) -> IndexSet<Value> {
         self.members.iter().flat_map(|member| member.site.arrays()).collect()
     }
@@ -43,8 +49,11 @@ impl Group {
     /// What else must hold for `next` to join.
     pub fn admit(&self, last: &Member, next: &Member) -> Result<Vec<Requirement>, Reason> {
         let size = |member: &Member| member.site.source.body.descendants().len();
-        if last.site.source.combine.is_some() {
+        let scans = self.leader().is_scan();
+        if last.site.source.combine.is_some() && !scans {
             Err("that one reduces".into())
+        } else if scans && (next.site.source.combine.is_some() || !self.can_resume(next)) {
+            Err("the scan could not carry on with it".into())
         } else if last.has_other_checks {
             Err("a check in that one may fail".into())
         } else if last.site.source.op.rank() != next.site.source.op.rank() {
@@ -56,6 +65,28 @@ impl Group {
         } else {
             dependence::requirements(&self.members, next)
         }
+    }
+
+    /// Whether what comes before the scan's prefix can be computed again, for what comes after.
+    fn can_resume(&self, next: &Member) -> bool {
+        let scan = self.members.iter().position(Member::is_scan).expect("it has a scan");
+        let is_plain = |it: &Operation| !it.is::<Variable>() && !repeats(*it);
+        let is_repeatable = |place: usize| {
+            let member = &self.members[place];
+            let is_overwritten = |array| {
+                let mut later = self.members[place..=scan].iter();
+                later.any(|it| {
+                    it.accesses.iter().any(|access| access.writes() && it.array_of(access) == array)
+                })
+            };
+            member.site.source.body.descendants_and_self().all(|it| is_plain(&it))
+                && member.accesses.iter().all(|it| match it.writes() {
+                    true => it.overwrites_with().is_some(),
+                    false => !is_overwritten(member.array_of(it)),
+                })
+        };
+        let mut accesses = self.members.iter().chain([next]).flat_map(|it| &it.accesses);
+        (0..=scan).all(is_repeatable) && accesses.all(|it| it.components().is_empty())
     }
 
     /// Whether the loops so far may run after `operation` instead of before it.

@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 
 use super::group::Group;
 use super::member::Member;
+use super::prefixes::store_only_wanted_prefixes;
 use crate::analysis::arrays::private_allocation;
+use crate::analysis::launch_site::LaunchSite;
 use crate::report::remarks::Recorder;
 use crate::rewrite::scope::Scope;
 use crate::rewrite::simplify::simplify;
@@ -32,7 +34,10 @@ pub(super) fn fuse(group: &Group, scope: &mut Scope, remarks: &mut Recorder) {
     frees.into_iter().for_each(|free| _ = behind.insert(free));
 
     let (extents, captures) = (group.last().site.extents(), Vec::from_iter(captures.into_keys()));
-    together.scf_yield(&together.launch(fused, &extents, &last.identities(), &captures));
+    let totals =
+        together.launch(fused, &extents, &group.leader().site.launch.identities(), &captures);
+    let launch = together.block().first().and_then(Operation::to).expect("it has just been made");
+    together.scf_yield(&totals[..last.results().len()]);
 
     temporaries.iter().for_each(|alloc| _ = apart.insert(**alloc));
     group.members.iter().for_each(|member| _ = apart.insert(*member.site.launch));
@@ -41,6 +46,10 @@ pub(super) fn fuse(group: &Group, scope: &mut Scope, remarks: &mut Recorder) {
         apart.free(array);
     }
     apart.scf_yield(&last.results());
+    if group.leader().is_scan() {
+        let site = LaunchSite::of(launch, &scope.symbols).expect("it is eligible");
+        store_only_wanted_prefixes(&site, apart.block().parent());
+    }
 }
 
 impl Group {
@@ -93,7 +102,7 @@ impl Group {
         temporaries: &[Alloc],
         symbols: &mut SymbolTable,
     ) -> Loop {
-        let last = &self.last().site.source;
+        let last = &self.leader().site.source;
         let top = Builder::after(*last.op);
         let name = symbols.unused_name(&format!("{}fused", last.op.symbol()));
         let (totals, rank) = (last.body.outputs(), last.op.rank());
@@ -118,15 +127,15 @@ impl Group {
         let leading = &last.body.inputs()[..rank + totals.len()];
         let body = define("body", leading, &|b, leading, bindings| {
             let (mut stored, mut totals) = (Bindings::default(), Vec::new());
-            // Only the last member can reduce.
+            // Only one member has totals.
             for member in &self.members {
-                totals = member.splice_iteration(b, leading, bindings, &mut stored);
+                totals.extend(member.splice_iteration(b, leading, bindings, &mut stored));
             }
             totals
         });
         let combine = last.combine.map(|combine| {
             define("combine", &totals.repeat(2), &|b, leading, bindings| {
-                splice_function(b, combine, &[leading, &self.last().bind_captures(bindings)])
+                splice_function(b, combine, &[leading, &self.leader().bind_captures(bindings)])
             })
         });
         let fused = top
@@ -138,7 +147,12 @@ impl Group {
             fused.set_combine(combine);
         }
         symbols.insert(*fused);
-        let kind = if self.last().is_foreach() { LoopKind::Foreach } else { LoopKind::Expression };
+        let kind = match self.leader() {
+            leader if leader.is_scan() => LoopKind::Scan,
+            leader if leader.is_foreach() => LoopKind::Foreach,
+            _ => LoopKind::Expression,
+        };
+        fused.set_gpu_only(kind == LoopKind::Scan);
         fused.set_kind(Some(kind)).set_captures(Some(captures.values().cloned().collect()))
     }
 

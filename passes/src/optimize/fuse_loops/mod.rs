@@ -13,7 +13,8 @@
 //! the launch: equal extents, arrays that are distinct and on this locale, and checks that pass. So
 //! the first error is still the one that the program would have met first.
 //!
-//! A reduction ends a group, since the host reads its result. It skips loops that print, use outer
+//! A reduction ends a group, since the host reads its result. A scan does not, on a GPU: it takes in
+//! the loops that make its elements and those that use its prefixes. It skips loops that print, use outer
 //! variables by reference, work with threads, or have private variables that `sink-privates` left.
 
 mod condition;
@@ -21,6 +22,7 @@ mod dependence;
 mod group;
 mod member;
 mod merge;
+mod prefixes;
 
 use belfry_dialects::ops::Launch;
 use belfry_dialects::{Block, Module, SymbolTable};

@@ -7,7 +7,7 @@ use belfry_dialects::{Builder, Operation, Purpose, SymbolTable, Type, Value};
 
 use crate::Runtime;
 use crate::rewrite::outline::outline_combine;
-use crate::rewrite::scan::store_plainly;
+use crate::rewrite::scan::scan_serially;
 use crate::rewrite::simplify::simplify;
 use crate::rewrite::splice::splice;
 use crate::rewrite::tasks::splice_task;
@@ -35,7 +35,7 @@ pub fn serialize_contents(code: Operation, symbols: &mut SymbolTable) {
 fn serialize(forall: Forall, symbols: &mut SymbolTable) {
     // It has no blocks of its own any more.
     forall.find_all::<Geometry>().iter().for_each(|setting| setting.erase());
-    store_plainly(*forall);
+    scan_serially(*forall);
     let b = Builder::before(*forall);
     if forall.has_init() {
         return forall.replace_with(&one_task(&b, forall));

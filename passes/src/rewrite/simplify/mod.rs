@@ -2,7 +2,7 @@
 
 mod variables;
 
-use belfry_dialects::ops::{ArrayView, Dim, DimField, Forall, Tuple, Variable, View, Zero};
+use belfry_dialects::ops::{ArrayView, Dim, Tuple, Variable, View, Zero};
 use belfry_dialects::{Builder, Operation, Value};
 
 use super::outline::is_constant;
@@ -44,11 +44,18 @@ fn fold(operation: Operation) -> Option<Value> {
     }
 }
 
-/// In an eligible loop, nothing can change a view that the loop has made.
 fn dim_of_view(dim: Dim) -> Option<Value> {
-    let view = dim.array().defined_by::<ArrayView>()?;
-    let is_local = view.ancestors().any(|it| it.to::<Forall>().is_some_and(Forall::is_eligible));
-    is_local.then(|| view.bounds()[dim.dimension() * DimField::ALL.len() + dim.field() as usize])
+    let view = dim.array().defined_by::<ArrayView>().filter(|&it| is_only_a_value(it))?;
+    Some(view.dim(dim.dimension(), dim.field()))
+}
+
+/// In an eligible loop a view takes no memory, and nothing can change it.
+fn is_only_a_value(view: ArrayView) -> bool {
+    view.ancestors().any(|it| match it.view() {
+        View::Forall(forall) => forall.is_eligible(),
+        View::Function(function) => function.holds_headers(),
+        _ => false,
+    })
 }
 
 /// A zero in place of the result of `operation`, as a constant that `arith` can fold if possible.
@@ -66,4 +73,5 @@ fn is_removable(operation: Operation) -> bool {
     use View::{Extract, Field, GlobalRef, Load, Tuple};
     matches!(operation.view(), Extract(_) | Field(_) | GlobalRef(_) | Load(_) | Tuple(_))
         || is_constant(operation)
+        || operation.to().is_some_and(is_only_a_value)
 }

@@ -57,7 +57,7 @@ fn every_loop_is_told_why_it_was_not_fused_tiled_or_coarsened() {
     };
     let outer = [
         "a.chpl:2\n",
-        "  no fuse-loops: no loop comes before it in its block\n",
+        "  no fuse-loops: it has an inner loop, which is better scheduled alone\n",
         "  no tile-loops: it has one dimension\n",
         "  no coarsen-threads: it has an inner loop or an early exit\n",
         "a.chpl:3\n  no fuse-loops: it has no kernel of its own\n",

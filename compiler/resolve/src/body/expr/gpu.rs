@@ -30,6 +30,16 @@ impl<'a> BodyResolver<'_, 'a> {
                 let (mask, ty) = (self.value(&mask.value)?, self.intern(word(false)));
                 make(GpuPrimitive::SyncWarp, vec![self.coerce(mask, ty)?], TypeId::VOID)
             }
+            ("shuffle", [passed, lane]) if self.in_library(span) => {
+                let (passed, lane) = (self.value(&passed.value)?, self.value(&lane.value)?);
+                let ty = self.intern(word(false));
+                let arguments = vec![self.coerce(passed, ty)?, self.convert_scalar(lane, ty)];
+                make(GpuPrimitive::Shuffle, arguments, ty)
+            }
+            ("ballot", [vote]) if self.in_library(span) => {
+                let (vote, ty) = (self.value(&vote.value)?, self.intern(word(false)));
+                make(GpuPrimitive::Ballot, vec![self.coerce(vote, TypeId::BOOL)?], ty)
+            }
             ("clock", []) => make(GpuPrimitive::Clock, vec![], TypeId::UINT),
             ("allocShared", [size]) => {
                 let byte = self.intern(Type::Int(IntType { bits: 8, signed: false }));

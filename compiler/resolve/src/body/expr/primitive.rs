@@ -194,6 +194,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 (Primitive::Atomic { update, order }, [vec![place], values(3)].concat(), ty(2))
             }
             "fence" => (Primitive::Fence(text(&operands[0])), vec![], TypeId::VOID),
+            "share" => (Primitive::Share(text(&operands[0])), values(1), TypeId::VOID),
             "dereference" => (Primitive::Dereference, values(0), self.pointee_type(ty(0))),
             "pointee" => (Primitive::Pointee, values(0), self.pointee_type(ty(0))),
             "address" | "escaping address" => {

@@ -10,7 +10,7 @@ pub fn make_private_ones_plain(code: Operation) {
     for atomic in code.find_all::<Atomic>().into_iter().filter(|it| is_private(it.reference())) {
         let b = &Builder::before(*atomic);
         let old = b.load(atomic.reference());
-        b.store(updated(b, atomic, old), atomic.reference());
+        b.store(updated(b, atomic.update(), old, &atomic.values()), atomic.reference());
         atomic.replace_with(&[old]);
     }
 }
@@ -39,13 +39,13 @@ fn is_private(place: Value) -> bool {
     }
 }
 
-fn updated(b: &Builder, atomic: Atomic, old: Value) -> Value {
-    let (ty, values) = (old.ty(), atomic.values());
+pub fn updated(b: &Builder, update: AtomicUpdate, old: Value, values: &[Value]) -> Value {
+    let ty = old.ty();
     let apply =
         |integer, float| b.binary(if ty.is_float() { float } else { integer }, old, values[0]);
     let bits = |value| b.cast(CastOp::Bitcast, value, Type::integer(ty.scalar_bits()));
     let is = |predicate, other| b.compare(predicate, bits(old), bits(other));
-    match atomic.update() {
+    match update {
         AtomicUpdate::Read => old,
         AtomicUpdate::Exchange => values[0],
         AtomicUpdate::CompareExchange => {

@@ -4,22 +4,28 @@
 //! has changed is merged into the array with one update.
 
 use belfry_dialects::ops::{
-    Atomic, AtomicUpdate, Bins, CastOp, DimField, Element, IntPredicate, MemoryOrder,
+    Atomic, AtomicUpdate, BinaryOp, Bins, CastOp, DimField, Element, IntPredicate, MathOp,
+    MemoryOrder,
 };
 use belfry_dialects::{Builder, Operation, Purpose, Type, TypeKind, Value};
 use indexmap::IndexMap;
 
+use super::atomics::updated;
 use super::grid::thread_in_block;
+use super::lanes::WARP;
 use crate::analysis::accesses::whole_of;
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::layout::ArrayForm;
 
+pub fn has_bins(source: &OutlinedLoop) -> bool {
+    source.body.find_all::<Atomic>().iter().any(|atomic| atomic.bins().is_some())
+}
+
 /// Adds the bins that the loop needs, if any, around what `run_iterations` puts at `end`.
 pub fn around(end: &Builder, source: &OutlinedLoop, run_iterations: impl FnOnce()) {
-    if !source.body.find_all::<Atomic>().iter().any(|atomic| atomic.bins().is_some()) {
+    if !has_bins(source) {
         return run_iterations();
     }
-    source.op.set_few_blocks(true);
     let before = end.block().operations().len();
     run_iterations();
     let start = &Builder::before(end.block().operations()[before]);
@@ -42,30 +48,33 @@ pub fn around(end: &Builder, source: &OutlinedLoop, run_iterations: impl FnOnce(
 struct BlockBins {
     array: Value,
     counts: Vec<Value>,
+    /// How many of each bin there are, side by side. It is a power of two.
+    copies: Value,
     memory: Value,
     identity: Value,
 }
 
 impl BlockBins {
     fn new(b: &Builder, array: Value, model: Atomic) -> Self {
-        let Bins { count, is_narrow } = model.bins().expect("it is marked");
+        let Bins { count, is_narrow, has_copies } = model.bins().expect("it is marked");
         let ty = if is_narrow { Type::i32() } else { model.result().ty() };
         let counts = (0..array.ty().as_array().rank).map(|it| b.dim(array, it, DimField::Count));
         let (memory, identity) = (b.block_memory(count, ty), identity(b, model.update(), ty));
-        let bins = Self { array, counts: counts.collect(), memory, identity };
-        bins.for_each(b, |b, number| b.store(identity, bins.bin(b, number)));
+        let (counts, mut copies) = (Vec::from_iter(counts), b.i64(1));
+        if has_copies {
+            let room = b.div(b.i32(count as i32), b.narrow(b.product(&counts)));
+            let unused_bits = b.math(MathOp::CountLeadingZeros, &[b.min(room, b.i32(WARP as i32))]);
+            copies = b.widen(b.binary(BinaryOp::ShiftRightUnsigned, b.i32(i32::MIN), unused_bits));
+        }
+        let bins = Self { array, counts, copies, memory, identity };
+        let slots = b.mul(b.product(&bins.counts), copies);
+        share_out(b, slots, |b, slot| b.store(identity, b.deref(memory, slot, ty)));
         bins
     }
 
-    fn bin(&self, b: &Builder, number: Value) -> Value {
-        b.deref(self.memory, number, self.identity.ty())
-    }
-
-    /// Shares the bins out among the block's threads.
-    fn for_each(&self, b: &Builder, visit: impl FnOnce(&Builder, Value)) {
-        let (thread, threads) = thread_in_block(b);
-        let share = [thread, b.product(&self.counts), threads];
-        b.for_each(share, |b, number| visit(&b, number)).keep_rolled();
+    fn bin(&self, b: &Builder, number: Value, copy: Value) -> Value {
+        let copy = b.and(copy, b.sub(self.copies, b.i64(1)));
+        b.deref(self.memory, b.add(b.mul(number, self.copies), copy), self.identity.ty())
     }
 
     fn redirect(&self, atomic: Atomic) {
@@ -78,7 +87,12 @@ impl BlockBins {
             b.add(b.mul(outer, self.counts[dimension]), position)
         });
         let value = b.cast(CastOp::Truncate, atomic.values()[0], self.identity.ty());
-        b.atomic(atomic.update(), MemoryOrder::Relaxed, self.bin(&b, number), &[value]);
+        b.atomic(
+            atomic.update(),
+            MemoryOrder::Relaxed,
+            self.bin(&b, number, thread_in_block(&b).0),
+            &[value],
+        );
         atomic.erase();
     }
 
@@ -86,8 +100,15 @@ impl BlockBins {
         let bits = |b: &Builder, value: Value| {
             b.cast(CastOp::Bitcast, value, Type::integer(value.ty().scalar_bits()))
         };
-        self.for_each(b, |b, number| {
-            let total = b.load(self.bin(b, number));
+        share_out(b, b.product(&self.counts), |b, number| {
+            // Neighbouring threads start at different copies, which lie in different banks.
+            let add = |b: Builder, copy, total: &[Value]| {
+                let own = b.load(self.bin(&b, number, b.add(copy, number)));
+                vec![updated(&b, model.update(), total[0], &[own])]
+            };
+            let total = b.fold(b.times(self.copies), &[self.identity], add);
+            total.keep_rolled();
+            let total = total.result();
             let has_changed =
                 b.compare(IntPredicate::NotEqual, bits(b, total), bits(b, self.identity));
             b.if_then(has_changed, |b| {
@@ -98,6 +119,12 @@ impl BlockBins {
             });
         });
     }
+}
+
+/// Shares so many numbers out among the block's threads.
+fn share_out(b: &Builder, count: Value, visit: impl FnOnce(&Builder, Value)) {
+    let (thread, threads) = thread_in_block(b);
+    b.for_each([thread, count, threads], |b, number| visit(&b, number)).keep_rolled();
 }
 
 fn element_of(atomic: Atomic) -> Operation {
@@ -114,6 +141,7 @@ fn number_in(b: &Builder, reference: Value) -> Value {
 fn identity(b: &Builder, update: AtomicUpdate, ty: Type) -> Value {
     let least = i64::MIN >> (64 - ty.scalar_bits());
     match update {
+        AtomicUpdate::Min | AtomicUpdate::Max if ty.is_float() => b.float(ty, f64::NAN),
         _ if ty.is_float() => b.float(ty, -0.0),
         AtomicUpdate::And | AtomicUpdate::MinUnsigned => b.int(ty, -1),
         AtomicUpdate::Min => b.int(ty, !least),

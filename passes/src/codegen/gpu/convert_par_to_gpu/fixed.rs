@@ -4,7 +4,7 @@
 //! ended, so it is right for any trip count, and also when a failed check has ended a thread.
 
 use belfry_dialects::ops::{
-    Axis, BinaryOp, FixedGrid, Geometry, GeometrySetting, IntPredicate, Kernel, LaunchValue,
+    Axis, BinaryOp, Geometry, GeometrySetting, Grid, GridKind, IntPredicate, Kernel, LaunchValue,
     ThreadFact, ThreadQuery, View,
 };
 use belfry_dialects::{Builder, Operation, Value};
@@ -64,15 +64,14 @@ pub fn run_thread(
 /// Tells the runtime the block size and the iterations of a thread, which is 1 if absent.
 fn describe_grid(b: &Builder, source: &OutlinedLoop, geometry: FixedGeometry) {
     let values = [Some(geometry.block_size), geometry.share.map(Geometry::value)];
-    let offsets = source.divide(source.form.offsets(source.buffer)).captures;
-    let [block_size, iterations_per_thread] = values.map(|value| match value {
-        Some(value) if value.as_constant().is_none() => {
-            LaunchValue { offset: offsets[capture_number(source, value)], constant: 0 }
-        }
+    let [threads, share] = values.map(|value| match value {
+        Some(value) if value.as_constant().is_none() => LaunchValue {
+            offset: source.offset_of_capture(capture_number(source, value)),
+            constant: 0,
+        },
         _ => LaunchValue { offset: 0, constant: value.and_then(Value::as_constant).unwrap_or(1) },
     });
-    source.op.set_fixed_grid(Some(FixedGrid { block_size, iterations_per_thread, status_size: 0 }));
-    source.op.set_points(Some(vec![1; Axis::ALL.len()]));
+    source.op.set_grid(Some(Grid { threads, share, ..Grid::new(GridKind::Fixed, 0) }));
     if let (Some(size), Some(kernel)) =
         (geometry.known_block_size(), b.block().parent().to::<Kernel>())
     {
@@ -85,7 +84,7 @@ fn capture_number(source: &OutlinedLoop, value: Value) -> usize {
 }
 
 /// Replaces what the `gpu` dialect can say.
-fn convert(operation: Operation) {
+pub fn convert(operation: Operation) {
     let b = Builder::before(operation);
     match operation.view() {
         View::Geometry(_) => operation.erase(),

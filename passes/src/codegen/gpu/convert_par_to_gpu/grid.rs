@@ -3,6 +3,8 @@
 use belfry_dialects::ops::{Axis, ThreadQuery};
 use belfry_dialects::{Builder, Value};
 
+use crate::analysis::arguments::Arguments;
+
 /// The thread's number in its block, and how many threads that has.
 pub fn thread_in_block(b: &Builder) -> (Value, Value) {
     place_and_count(b, ThreadQuery::ThreadIndex, ThreadQuery::BlockSize)
@@ -26,4 +28,31 @@ fn place_and_count(b: &Builder, index: ThreadQuery, size: ThreadQuery) -> (Value
         let number = b.add(number, b.mul(b.thread_query(index, axis), count));
         (number, b.mul(count, b.thread_query(size, axis)))
     })
+}
+
+/// The positions of the first iteration in the block's square of the last two dimensions, and
+/// whether there is one.
+pub fn own_square(b: &Builder, extents: &[Value], side: Value) -> (Vec<Value>, Value) {
+    let (rows, mut squares) = (extents.len() - 2, extents.to_vec());
+    squares[rows..].iter_mut().for_each(|extent| *extent = b.div_ceil(*extent, side));
+    let mut origin = b.delinearize(block_number(b), &squares);
+    let exists = b.is_below(origin[0], squares[0]);
+    origin[rows..].iter_mut().for_each(|place| *place = b.mul(*place, side));
+    (origin, exists)
+}
+
+/// Runs `visit` on each of the block's runs of `length` iterations, which are a grid apart. It takes
+/// the number of the run's first iteration and the accumulators, and returns those.
+pub fn for_each_run(
+    b: &Builder,
+    arguments: &Arguments,
+    length: Value,
+    visit: impl FnOnce(Builder, Value, &[Value]) -> Vec<Value>,
+) -> Vec<Value> {
+    let [block, blocks] =
+        [ThreadQuery::BlockIndex, ThreadQuery::GridSize].map(|it| b.thread_query(it, Axis::X));
+    let bounds = [b.mul(block, length), b.product(&arguments.extents), b.mul(blocks, length)];
+    let runs = b.fold(bounds, &arguments.identities, visit);
+    runs.keep_rolled();
+    runs.results()
 }

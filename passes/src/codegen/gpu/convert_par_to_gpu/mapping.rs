@@ -15,14 +15,16 @@
 //! as it does for a small loop, each takes one.
 
 use belfry_abi::MAX_GRID;
-use belfry_dialects::ops::{Axis, IntPredicate, ThreadQuery};
+use belfry_dialects::ops::{self, Axis, Grid, GridKind, IntPredicate, Schedule, ThreadQuery};
 use belfry_dialects::{Builder, Operation, Value};
 
+use super::bins::has_bins;
 use super::grid::block_number;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::effects::Effects;
-use crate::rewrite::jam::Jam;
-use crate::rewrite::splice::{copy_of_body, splice_function};
+use crate::analysis::threads::coarsened_dimension;
+use crate::rewrite::jam::jam_body;
+use crate::rewrite::splice::splice_function;
 use crate::rewrite::tasks::run_task;
 
 /// Runs this thread's iterations, and returns its accumulators.
@@ -30,18 +32,20 @@ pub fn run_iterations(
     b: &Builder,
     source: &OutlinedLoop,
     arguments: &Arguments,
-    points: usize,
-    jam: Option<Jam>,
+    schedule: &Schedule,
 ) -> Vec<Value> {
-    let mut mapping = Mapping { source, arguments, points, jam, is_spread: b.bool(false) };
-    if points > 1 && source.combine.is_none() && !source.op.has_few_blocks() {
+    let (points, is_jammed) = (schedule.points, schedule.mapping == ops::Mapping::Jammed);
+    let has_few_blocks = has_bins(source);
+    let mut mapping = Mapping { source, arguments, points, is_jammed, is_spread: b.bool(false) };
+    if points > 1 && source.combine.is_none() && !has_few_blocks {
         mapping.is_spread = mapping.has_a_thread_for_each(b);
     }
     let shape = Axis::ALL.iter().map(|&axis| mapping.points_along(axis));
-    source.op.set_points(Some(shape.collect()));
+    let grid = Grid::new(GridKind::Points, schedule.width.unwrap_or(0));
+    source.op.set_grid(Some(Grid { points: shape.collect(), has_few_blocks, ..grid }));
     match (&arguments.extents[..], &arguments.identities[..]) {
-        ([_], []) if !source.op.has_few_blocks() => mapping.run_own_tile(b),
-        (_, []) if points > 1 && !source.op.has_few_blocks() => {
+        ([_], []) if !has_few_blocks => mapping.run_own_tile(b),
+        (_, []) if points > 1 && !has_few_blocks => {
             let strided = Mapping { points: 1, ..mapping };
             b.if_else(
                 mapping.grid_is_whole(b),
@@ -59,7 +63,8 @@ struct Mapping<'a> {
     source: &'a OutlinedLoop,
     arguments: &'a Arguments,
     points: usize,
-    jam: Option<Jam>,
+    /// Whether the points share their inner loops.
+    is_jammed: bool,
     /// Whether a thread takes one point after all.
     is_spread: Value,
 }
@@ -79,11 +84,9 @@ struct Span {
 impl Mapping<'_> {
     /// The dimension and the axis in which a thread's points differ.
     fn direction(&self) -> (usize, Axis) {
-        match self.arguments.extents.len() {
-            1 => (0, Axis::X),
-            3 => (0, Axis::Z),
-            rank => (rank - 2, Axis::Y),
-        }
+        let rank = self.arguments.extents.len();
+        let dimension = coarsened_dimension(rank);
+        (dimension, Axis::ALL[rank - 1 - dimension])
     }
 
     fn points_along(&self, axis: Axis) -> usize {
@@ -252,10 +255,12 @@ impl Mapping<'_> {
         points: impl Iterator<Item = Vec<Value>>,
         totals: &[Value],
     ) -> Vec<Value> {
-        if let Some(jam) = self.jam {
-            let copy =
-                |at: Vec<_>| copy_of_body(b, self.source.body, &[&at, &self.arguments.captures]);
-            jam.join(&points.map(copy).collect::<Vec<_>>());
+        if self.is_jammed {
+            jam_body(
+                b,
+                self.source,
+                points.map(|at| [at, self.arguments.captures.clone()].concat()),
+            );
             return Vec::new();
         }
         let (mut totals, mut postponed) = (totals.to_vec(), Vec::new());

@@ -3,16 +3,16 @@
 //! ```mlir
 //! par.loop @k rank 1 body @k.body {eligible}
 //! =>
-//! par.loop @k rank 1 body @k.body {eligible, points = [1, 1, 1]}
+//! par.loop @k rank 1 body @k.body {eligible, grid = {kind = "points", ...}}
 //! gpu.module @kernels {
 //!   gpu.func @k(%arguments: tuple<...>) kernel {
 //!     scf.while ...the block has a tile left... { scf.if ...in range... { ...the body... } }
 //! ```
 //!
-//! The kernel's one parameter is the argument buffer. [`mapping`] spreads the iterations over the
-//! threads, and [`reduction`] merges their accumulators. [`tuning`] changes only their speed.
-//! [`fixed`] is the mapping of a loop that depends on its threads, and [`scan`] that of a scan.
-//! [`warps`] gives each iteration a warp. [`calls`] brings in whatever the body still calls.
+//! The kernel's one parameter is the argument buffer. The loop's schedule says how its iterations go
+//! to threads. [`fixed`] is the mapping of a loop that depends on its
+//! threads, and [`scan`] that of a scan. [`reduction`] merges the threads' accumulators, and
+//! [`calls`] brings in whatever the body still calls.
 //!
 //! In a reduction, and where the program says how many iterations a thread takes, each thread that
 //! has any is one task. Elsewhere each iteration is, so that tuning cannot change a result.
@@ -25,28 +25,36 @@ mod grid;
 mod lanes;
 mod look_back;
 mod mapping;
+mod meeting;
 mod printing;
+mod product;
+mod records;
 mod reduction;
 mod scan;
-mod tiling;
+mod staging;
+mod teams;
 mod tuning;
-mod warps;
+mod turning;
 mod words;
 
-use belfry_dialects::ops::Loop;
+use belfry_dialects::ops::{Loop, Mapping, Schedule};
 use belfry_dialects::{Builder, Location, Module, SymbolTable, Type, Value};
 
-use self::tuning::Plan;
-use crate::analysis::arguments::OutlinedLoop;
+use crate::analysis::arguments::{Arguments, OutlinedLoop};
+use crate::analysis::nest::Nest;
+use crate::analysis::product::Product;
 use crate::analysis::threads::{FixedGeometry, SharedMemory, is_cooperative};
+use crate::analysis::turning::Turning;
+use crate::optimize::schedule_loops;
 use crate::report::remarks::Remarks;
 use crate::rewrite::scan::Scan;
 use crate::rewrite::scope::Scope;
 use crate::rewrite::tasks::task_of_one_iteration;
 
 pub fn run(module: &Module, remarks: &mut Remarks) {
+    schedule_loops::complete(module, remarks);
     let mut loops = module.top_level::<Loop>();
-    loops.retain(|it| it.is_eligible() && it.points().is_none());
+    loops.retain(|it| it.is_eligible() && it.grid().is_none());
     if loops.is_empty() {
         return;
     }
@@ -60,15 +68,20 @@ pub fn run(module: &Module, remarks: &mut Remarks) {
         let is_task_a_thread = source.combine.is_some() || FixedGeometry::of(&source).is_some();
         let copy = if is_task_a_thread { None } else { task_of_one_iteration(&source) };
         source.body = copy.unwrap_or(source.body);
-        op.set_by_warps(op.is_by_warps() && warps::reduction_in(source.body, &symbols).is_some());
-        let header = build_kernel(&top, &source, Plan::of(&source, &target, remarks), &symbols);
+        let is_tuned = !target.is_for_debugging() && !op.is_fallback();
+        let header = build_kernel(&top, &source, is_tuned, &symbols);
         calls::connect(header.block().parent(), header, &symbols, &mut kernels);
         copy.inspect(|copy| copy.erase());
     }
 }
 
 /// Returns the kernel's `KernelHeader`.
-fn build_kernel(top: &Builder, source: &OutlinedLoop, plan: Plan, symbols: &SymbolTable) -> Value {
+fn build_kernel(
+    top: &Builder,
+    source: &OutlinedLoop,
+    is_tuned: bool,
+    symbols: &SymbolTable,
+) -> Value {
     let by_address = source.is_passed_by_address();
     let parameter = if by_address { Type::pointer() } else { source.buffer };
     let entry = top.kernel(source.op.symbol(), &[parameter]).body().entry();
@@ -76,21 +89,22 @@ fn build_kernel(top: &Builder, source: &OutlinedLoop, plan: Plan, symbols: &Symb
     let parts = if by_address { source.load_parts(&b, parameter) } else { b.unpack(parameter) };
     let arguments = source.divide(parts);
 
-    let (kernel, geometry) = (entry.parent(), FixedGeometry::of(source));
-    let mut unmerged = Vec::new();
-    match geometry {
+    let schedule = source.op.schedule().unwrap_or(Schedule::new(Mapping::Points, 1));
+    let (kernel, mut unmerged) = (entry.parent(), Vec::new());
+    match FixedGeometry::of(source) {
         _ if let Some(scan) = Scan::of(source) => scan::run_tile(&b, scan, &arguments),
+        _ if schedule.mapping == Mapping::Resident => meeting::run_thread(&b, source, &arguments),
         Some(geometry) => fixed::run_thread(&b, source, &arguments, geometry),
-        None if source.op.is_by_warps() => {
-            unmerged = warps::run_iterations(&b, source, &arguments, symbols);
+        None => {
+            bins::around(&b, source, || unmerged = obey(&b, source, &arguments, &schedule, symbols))
         }
-        None if let Some(tiling) = &plan.tiling => tiling.run(&b, source, &arguments),
-        None => bins::around(&b, source, || {
-            unmerged = mapping::run_iterations(&b, source, &arguments, plan.points, plan.jam);
-        }),
     }
-    let keeps_inner_loops = plan.points == 1 || plan.jam.is_some();
-    if plan.is_tuned && keeps_inner_loops && plan.tiling.is_none() && Scan::of(source).is_none() {
+    let is_coarsened = schedule.mapping == Mapping::Points && schedule.points > 1;
+    if is_tuned
+        && !is_coarsened
+        && schedule.mapping != Mapping::Turned
+        && Scan::of(source).is_none()
+    {
         tuning::unroll_short_bodies(kernel);
         tuning::keep_loads_early(kernel);
     }
@@ -105,4 +119,45 @@ fn build_kernel(top: &Builder, source: &OutlinedLoop, plan: Plan, symbols: &Symb
     source.op.set_shared_size((shared > 0 || is_cooperative(kernel)).then_some(shared));
     b.kernel_return();
     arguments.header
+}
+
+/// Runs this thread's iterations as the schedule says, and returns its accumulators.
+fn obey(
+    b: &Builder,
+    source: &OutlinedLoop,
+    arguments: &Arguments,
+    schedule: &Schedule,
+    symbols: &SymbolTable,
+) -> Vec<Value> {
+    if matches!(schedule.mapping, Mapping::Points | Mapping::Jammed) {
+        return mapping::run_iterations(b, source, arguments, schedule);
+    }
+    let copy =
+        OutlinedLoop { body: Builder::before(*source.body).clone_op(source.body), ..*source };
+    let nest = Nest::of(&copy).expect("only a nest gets such a schedule");
+    let plain = Schedule::new(Mapping::Points, 1);
+    let totals = match schedule.mapping {
+        Mapping::Teams | Mapping::HoldingTeams => {
+            teams::run_iterations(b, &copy, arguments, &nest, schedule, symbols)
+        }
+        Mapping::Staged => staging::run_iterations(b, &copy, arguments, &nest),
+        Mapping::Product | Mapping::TensorProduct if let Some(Ok(product)) = Product::of(&nest) => {
+            product::run_square(b, &copy, arguments, &nest, &product, schedule)
+        }
+        Mapping::Turned if let Ok(turning) = Turning::of(&copy, &nest) => {
+            turning.run(b, &copy, arguments);
+            Vec::new()
+        }
+        Mapping::Records => {
+            records::move_side_by_side(
+                &nest,
+                *arguments.extents.last().expect("it has a dimension"),
+            );
+            mapping::run_iterations(b, &copy, arguments, schedule)
+        }
+        // A later pass has folded away what the schedule was for.
+        _ => mapping::run_iterations(b, &copy, arguments, &plain),
+    };
+    copy.body.erase();
+    totals
 }

@@ -3,13 +3,13 @@
 //! A block takes one tile, and each of its warps a stretch of that. A warp computes its elements
 //! side by side, so that accesses coalesce, and leaves them in shared memory. There each thread adds
 //! up a run of neighbours. The runs' totals are scanned across the block, and [`look_back`] gives the
-//! total of all earlier tiles. Then each thread scans its run, and the warp stores side by side again.
+//! total of all earlier tiles. Then each thread scans its run, and the warp finishes its iterations side by side again.
 
 use belfry_abi::BLOCK_THREADS;
 use belfry_dialects::ops::{
-    Axis, BinaryOp, FixedGrid, IntPredicate, Kernel, LaunchValue, ThreadQuery,
+    Axis, BinaryOp, Grid, GridKind, IntPredicate, Kernel, LaunchValue, ThreadQuery,
 };
-use belfry_dialects::{Builder, Purpose, Value};
+use belfry_dialects::{Builder, Value};
 
 use super::lanes::{WARP, scan_warp};
 use super::look_back::{self, LookBack};
@@ -17,6 +17,7 @@ use crate::analysis::arguments::Arguments;
 use crate::rewrite::scan::Scan;
 
 const THREADS: i64 = BLOCK_THREADS as i64;
+const MAX_BATCH: i64 = 7;
 
 /// The elements of a thread's run. An odd number keeps the lanes in different banks, and a tile of
 /// 42 KiB leaves room for five blocks on a multiprocessor.
@@ -41,15 +42,14 @@ pub fn run_tile(b: &Builder, scan: Scan, arguments: &Arguments) {
     let earlier = tile.total_before_thread(b, own);
     tile.walk_run(b, earlier, |b, prefix, slot| b.store(prefix, slot));
     b.sync_warp(b.i32(-1));
-    tile.store_prefixes(b);
+    tile.finish_iterations(b);
 }
 
 fn describe_grid(b: &Builder, scan: Scan, run: i64) {
-    let [block_size, iterations_per_thread] =
-        [THREADS, run].map(|constant| LaunchValue { offset: 0, constant });
+    let (share, grid) =
+        (LaunchValue::constant(run as usize), Grid::new(GridKind::Fixed, THREADS as usize));
     let status_size = look_back::status_size(scan.source.accumulator());
-    let op = scan.source.op.set_points(Some(vec![1; Axis::ALL.len()]));
-    op.set_fixed_grid(Some(FixedGrid { block_size, iterations_per_thread, status_size }));
+    scan.source.op.set_grid(Some(Grid { share, status_size, ..grid }));
     b.block().parent().to::<Kernel>().expect("it is a kernel").set_block_size(THREADS as usize);
 }
 
@@ -67,48 +67,74 @@ struct Tile<'a> {
 
 impl Tile<'_> {
     fn compute_elements(&self, b: &Builder) {
-        let compute = |b: &Builder, positions: &[Value], slot| {
-            let captures = &self.arguments.captures;
-            b.store(self.scan.accumulate(b, positions, self.identity, captures), slot);
+        let compute = |b: &Builder, place| {
+            let element = self.scan.accumulate(
+                b,
+                &self.positions(b, place),
+                self.identity,
+                &self.arguments.captures,
+            );
+            b.store(element, self.slot(b, place));
         };
-        self.side_by_side(b, compute, |b, slot| b.store(self.identity, slot));
+        let whole = |b: Builder| {
+            _ = b.for_each(b.times(b.i64(self.run)), |b, row| compute(&b, self.place(&b, row)))
+        };
+        self.if_whole(b, whole, compute, |b, place| b.store(self.identity, self.slot(b, place)));
     }
 
-    fn store_prefixes(&self, b: &Builder) {
-        let array = self.arguments.captures[self.scan.destination];
-        let store = |b: &Builder, positions: &[Value], slot| {
-            b.store(b.load(slot), b.element_at(array, positions, Purpose::Write));
+    /// A few rows at a time start their loads together.
+    fn finish_iterations(&self, b: &Builder) {
+        let rest = self.scan.rest();
+        let resume = |b: &Builder, place| {
+            self.scan.resume(
+                b,
+                &self.positions(b, place),
+                b.load(self.slot(b, place)),
+                &self.arguments.captures,
+            )
         };
-        self.side_by_side(b, store, |_, _| {});
+        let whole = |b: Builder| {
+            let batch = (1..=MAX_BATCH).rfind(|batch| self.run % batch == 0).expect("1 divides it");
+            b.for_each([b.i64(0), b.i64(self.run), b.i64(batch)], |b, first| {
+                let rows =
+                    (0..batch).map(|row| resume(&b, self.place(&b, b.add(first, b.i64(row)))));
+                Vec::from_iter(rows).into_iter().for_each(|mut row| row.copy_all(&b, &rest));
+            });
+        };
+        self.if_whole(b, whole, |b, place| resume(b, place).copy_all(b, &rest), |_, _| {});
     }
 
-    /// Visits this lane's part of its warp's stretch, with each element's positions and its slot in
-    /// shared memory. Only the last tile has slots that are `past` the end.
-    fn side_by_side(
+    /// Runs `whole`, unless this is the last tile. That visits each of this lane's places, which is
+    /// `present` or `past` the end.
+    fn if_whole(
         &self,
         b: &Builder,
-        visit: impl Fn(&Builder, &[Value], Value),
+        whole: impl FnOnce(Builder),
+        present: impl Fn(&Builder, Value),
         past: impl Fn(&Builder, Value),
     ) {
-        let (extents, size) = (&self.arguments.extents, b.i64(THREADS * self.run));
-        let origin = b.mul(b.thread_query(ThreadQuery::BlockIndex, Axis::X), size);
-        let first = b.add(b.mul(self.warp, b.i64(WARP * self.run)), self.lane);
-        let left = b.sub(b.product(extents), origin);
-        let rows = |b: Builder, each: &dyn Fn(Builder, Value, Value)| {
-            b.for_each([b.i64(0), b.i64(self.run), b.i64(1)], |b, row| {
-                let place = b.add(first, b.mul(row, b.i64(WARP)));
-                each(b, place, self.slot(&b, place));
-            })
+        let left = b.sub(b.product(&self.arguments.extents), self.origin(b));
+        let ragged = |b: Builder| {
+            let rows = b.for_each(b.times(b.i64(self.run)), |b, row| {
+                let place = self.place(&b, row);
+                b.either(b.is_below(place, left), |b| present(&b, place), |b| past(&b, place));
+            });
+            rows.keep_rolled();
         };
-        let present = |b: Builder, place, slot| {
-            visit(&b, &b.delinearize(b.add(origin, place), extents), slot)
-        };
-        let if_present = |b: Builder, place, slot| {
-            let exists = b.compare(IntPredicate::LessUnsigned, place, left);
-            b.either(exists, |b| present(b, place, slot), |b| past(&b, slot));
-        };
-        let is_whole = b.compare(IntPredicate::GreaterOrEqualUnsigned, left, size);
-        b.either(is_whole, |b| _ = rows(b, &present), |b| rows(b, &if_present).keep_rolled());
+        b.either(b.not(b.is_below(left, b.i64(THREADS * self.run))), whole, ragged);
+    }
+
+    fn origin(&self, b: &Builder) -> Value {
+        b.mul(b.thread_query(ThreadQuery::BlockIndex, Axis::X), b.i64(THREADS * self.run))
+    }
+
+    /// This lane's place in the tile, in one `row` of its warp's stretch.
+    fn place(&self, b: &Builder, row: Value) -> Value {
+        b.add(b.add(b.mul(self.warp, b.i64(WARP * self.run)), self.lane), b.mul(row, b.i64(WARP)))
+    }
+
+    fn positions(&self, b: &Builder, place: Value) -> Vec<Value> {
+        b.delinearize(b.add(self.origin(b), place), &self.arguments.extents)
     }
 
     /// `start` with the elements of this thread's run. `visit` takes each one's prefix and its slot.

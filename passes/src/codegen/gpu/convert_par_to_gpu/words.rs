@@ -4,10 +4,23 @@ use belfry_dialects::ops::BinaryOp;
 use belfry_dialects::ops::CastOp::{Bitcast, ExtendUnsigned, IntToPointer, PointerToInt, Truncate};
 use belfry_dialects::{Builder, Type, TypeKind, Value};
 
-/// The `value` of the lane numbered `own ^ mask`.
-pub fn shuffle(b: &Builder, value: Value, mask: Value) -> Value {
-    let words = split(b, value);
-    join(b, value.ty(), &mut words.into_iter().map(|word| b.shuffle_xor(word, mask)))
+/// The `value` of the lane numbered `own ^ bits`. The whole warp takes part.
+pub fn shuffle(b: &Builder, value: Value, bits: Value) -> Value {
+    shuffle_among(b, value, bits, b.i32(-1))
+}
+
+/// The same, where only these `lanes` take part.
+pub fn shuffle_among(b: &Builder, value: Value, bits: Value, lanes: Value) -> Value {
+    each_word(b, value, |word| b.shuffle(word, bits, lanes).set_by_xor(true).result())
+}
+
+/// The `value` of the `source`, which is one of these `lanes`.
+pub fn fetch(b: &Builder, value: Value, source: Value, lanes: Value) -> Value {
+    each_word(b, value, |word| b.shuffle(word, source, lanes).result())
+}
+
+fn each_word(b: &Builder, value: Value, change: impl Fn(Value) -> Value) -> Value {
+    join(b, value.ty(), &mut split(b, value).into_iter().map(change))
 }
 
 /// How many words a value of this type has.

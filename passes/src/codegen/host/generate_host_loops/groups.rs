@@ -7,22 +7,26 @@ use belfry_dialects::ops::BinaryOp;
 use belfry_dialects::{Builder, Value};
 
 use crate::analysis::arguments::OutlinedLoop;
+use crate::analysis::nest::Nest;
 use crate::report::remarks::Recorder;
-use crate::rewrite::jam::Jam;
-use crate::rewrite::splice::copy_of_body;
+use crate::rewrite::jam::{check_jam, jam_body};
 
 const LANES: i64 = 8;
 
-pub fn choose(source: &OutlinedLoop, remarks: &mut Recorder) -> Option<Jam> {
-    let jam = Jam::of(source)?.map_err(|reason| remarks.declined(source.op, reason)).ok()?;
-    remarks.applied(source.op, format!("on the host, {LANES} iterations share their inner loop"));
-    Some(jam)
+pub fn pay(source: &OutlinedLoop, remarks: &mut Recorder) -> bool {
+    let nest = Nest::of(source).ok().filter(|_| source.op.is_eligible());
+    let Some(verdict) = nest.and_then(|nest| check_jam(source, &nest)) else { return false };
+    match &verdict {
+        Ok(_) => remarks
+            .applied(source.op, format!("on the host, {LANES} iterations share their inner loop")),
+        Err(reason) => remarks.declined(source.op, reason),
+    }
+    verdict.is_ok()
 }
 
 /// Runs as many whole groups as lie in a row, and returns where they end. `parameters` gives the
 /// body's for one column.
 pub fn run(
-    jam: Jam,
     b: &Builder,
     source: &OutlinedLoop,
     [from, to]: [Value; 2],
@@ -32,8 +36,7 @@ pub fn run(
     let end = b.sub(to, b.binary(BinaryOp::RemainderUnsigned, b.sub(to, from), lanes));
     b.for_each([from, end, lanes], |b, first| {
         let columns: Vec<_> = (0..LANES).map(|lane| b.add(first, b.i64(lane))).collect();
-        let copy = |column| copy_of_body(&b, source.body, &[&parameters(column)]);
-        jam.join(&columns.into_iter().map(copy).collect::<Vec<_>>());
+        jam_body(&b, source, columns.into_iter().map(&parameters));
     });
     end
 }

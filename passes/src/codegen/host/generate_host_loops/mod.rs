@@ -20,25 +20,27 @@ use belfry_dialects::{Builder, Module, Optimization, Type, Value};
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::layout::ArrayForm;
 use crate::report::remarks::Remarks;
-use crate::rewrite::jam::Jam;
-use crate::rewrite::scan::{Scan, store_plainly};
+use crate::rewrite::scan::{Scan, scan_serially};
 use crate::rewrite::splice::splice_function;
 use crate::rewrite::tasks::run_task;
 
 pub fn run(module: &Module, remarks: &mut Remarks) {
     let (symbols, target) = (module.symbols(), module.target());
-    for op in module.top_level::<Loop>().into_iter().filter(|op| op.host().is_none()) {
+    for op in
+        module.top_level::<Loop>().into_iter().filter(|op| op.host().is_none() && !op.is_gpu_only())
+    {
         let source = OutlinedLoop::of(op, &symbols);
         if let Some(scan) = Scan::of(&source) {
             let body = scan.define_correction();
-            op.set_host_prefix(define_range(&OutlinedLoop { body, ..source }, "add_prefix", None));
+            op.set_host_prefix(define_range(&OutlinedLoop { body, ..source }, "add_prefix", false));
             body.erase();
-            store_plainly(*source.body);
+            scan_serially(*source.body);
         }
         // Without `--fast`, LLVM does not vectorise.
-        let jam = (target.fast && target.allows(Optimization::JamLoops))
-            .then(|| groups::choose(&source, &mut remarks.about(Optimization::JamLoops)));
-        op.set_host(define_range(&source, "host", jam.flatten()));
+        let is_jammed = target.fast
+            && target.allows(Optimization::JamLoops)
+            && groups::pay(&source, &mut remarks.about(Optimization::JamLoops));
+        op.set_host(define_range(&source, "host", is_jammed));
         if let Some(combine) = source.combine {
             op.set_host_combine(define_merge(&source, combine));
         }
@@ -57,12 +59,12 @@ fn define_merge(source: &OutlinedLoop, combine: Function) -> &'static str {
 }
 
 /// Defines a function that runs a range of iterations, and returns its name.
-fn define_range(source: &OutlinedLoop, role: &str, jam: Option<Jam>) -> &'static str {
+fn define_range(source: &OutlinedLoop, role: &str, is_jammed: bool) -> &'static str {
     let inputs = [Type::pointer(), Type::i64(), Type::i64(), Type::pointer()];
     define(source, role, &inputs, |b, arguments, parameters| {
         update(b, source, parameters[3], |totals| {
             run_task(b, source, arguments, |b, source, arguments| {
-                run_range(b, source, arguments, [parameters[1], parameters[2]], totals, jam)
+                run_range(b, source, arguments, [parameters[1], parameters[2]], totals, is_jammed)
             })
         });
     })
@@ -105,11 +107,11 @@ fn run_range(
     arguments: &Arguments,
     [begin, end]: [Value; 2],
     totals: &[Value],
-    jam: Option<Jam>,
+    is_jammed: bool,
 ) -> Vec<Value> {
     let run_row = |b: &Builder, row: &[Value], [from, to]: [Value; 2], totals: &[Value]| {
         let parameters = |column| [row, &[column], &arguments.captures].concat();
-        let from = jam.map_or(from, |jam| groups::run(jam, b, source, [from, to], parameters));
+        let from = if is_jammed { groups::run(b, source, [from, to], parameters) } else { from };
         let body = |b: Builder, column, totals: &[Value]| {
             splice_function(&b, source.body, &[row, &[column], totals, &arguments.captures])
         };

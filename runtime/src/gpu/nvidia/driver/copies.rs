@@ -5,9 +5,25 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use cudarc::driver::sys::{self, CUmemorytype, CUpointer_attribute};
 
-use super::{Error, HAS_CALLED_C, Result, Status, Stream};
+use super::{Context, Error, HAS_CALLED_C, Result, Status, Stream};
 use crate::gpu::device::{Direction, Transfer};
 use crate::memory::Address;
+
+impl Context {
+    /// Returns whether it did. It leaves the memory to C code that may want to lock it itself.
+    pub fn lock_pages(self, start: Address, size: usize) -> bool {
+        let (start, flags) = (start.pointer().cast(), sys::CU_MEMHOSTREGISTER_PORTABLE);
+        !HAS_CALLED_C.load(Relaxed)
+            && self
+                .make_current()
+                .and_then(|()| call!(cuMemHostRegister_v2(start, size, flags)))
+                .is_ok()
+    }
+
+    pub fn unlock_pages(self, start: Address) {
+        _ = self.make_current().and_then(|()| call!(cuMemHostUnregister(start.pointer().cast())));
+    }
+}
 
 impl Stream {
     pub fn zero(&self, start: Address, size: usize) -> Result<()> {
@@ -16,7 +32,7 @@ impl Stream {
     }
 
     /// Whether an upload from `source` may read it after [`Stream::copy`] has returned. That is so
-    /// if it is pinned, which only C code can do to the program's memory.
+    /// if C code has pinned it.
     pub fn reads_late(&self, source: Address) -> bool {
         let (mut kind, which) = (0_u32, CUpointer_attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
         // The driver refuses a question about pageable memory.

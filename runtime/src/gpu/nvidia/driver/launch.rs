@@ -52,6 +52,25 @@ impl Stream {
         })
     }
 
+    /// As [`Stream::launch`], but no block starts until there is room for all.
+    pub fn launch_at_once(&self, call: &KernelCall) -> Result<()> {
+        let Geometry { grid, block } = call.geometry;
+        let mut parameters = [call.parameters.as_ptr().cast_mut().cast::<c_void>()];
+        self.context.make_current()?;
+        call!(cuLaunchCooperativeKernel(
+            call.function.pointer().cast(),
+            grid[0],
+            grid[1],
+            grid[2],
+            block[0],
+            block[1],
+            block[2],
+            0,
+            self.handle,
+            parameters.as_mut_ptr(),
+        ))
+    }
+
     /// `None` if the driver has no graphs.
     pub fn build_graph(&self, calls: &[KernelCall]) -> Option<Result<Graph>> {
         static HAS_GRAPHS: OnceLock<bool> = OnceLock::new();

@@ -1,5 +1,8 @@
 //! The page on the passes, from their table, the default pipeline and each one's opening comment.
 
+use std::fs;
+
+use belfry_dialects::Optimization;
 use belfry_passes::{PASSES, Pass, Pipeline, Stage};
 
 use super::{capitalized, in_repository, opening_comment};
@@ -26,6 +29,8 @@ const FOLDERS: &[&str] = &[
     "manager/verifiers",
 ];
 
+const SCHEDULER: &str = "optimize/schedule_loops";
+
 pub fn page() -> String {
     let (mut page, mut described) = (INTRODUCTION.to_owned(), Vec::new());
     for stage in Stage::ALL {
@@ -40,26 +45,50 @@ pub fn page() -> String {
         }
     }
     let mut passes = Vec::from_iter(PASSES);
+    passes.retain(|pass| choices().all(|choice| choice != pass.name));
     passes.sort_by_key(|pass| described.iter().position(|it| it.name == pass.name));
-    page + &passes.into_iter().filter_map(section).collect::<String>()
+    for pass in passes {
+        page.extend(source_of(pass).map(|source| section(pass.name, &source)));
+        for choice in choices().filter(|_| pass.name == "schedule-loops") {
+            page.extend(file_of(choice, &[SCHEDULER]).map(|source| section(choice, &source)));
+        }
+    }
+    page
 }
 
-fn section(pass: &Pass) -> Option<String> {
-    let (name, source) = (pass.name, source_of(pass)?);
-    let comment = opening_comment(&source, "//!");
-    let text = comment.strip_prefix(&format!("`{name}`: "));
-    let text = text.unwrap_or_else(|| panic!("{source} does not start with its pass's name"));
+/// The scheduler's choices that have a file of their own.
+fn choices() -> impl Iterator<Item = &'static str> {
+    let names = Optimization::ALL.iter().map(|it| it.name());
+    names.filter(|&name| file_of(name, &[SCHEDULER]).is_some())
+}
+
+fn section(name: &str, source: &str) -> String {
+    let comment = opening_comment(source, "//!");
+    let text = comment.strip_prefix(&format!("`{name}`: ")).expect("the file is found by that");
     // Rust's links to items lead nowhere here.
     let text = capitalized(text).replace("[`", "`").replace("`]", "`");
-    Some(format!("\n## {name}\n\n{text}\n\n[Source](../{source})\n"))
+    format!("\n## {name}\n\n{text}\n\n[Source](../{source})\n")
 }
 
 /// `None` for MLIR's own.
 fn source_of(pass: &Pass) -> Option<String> {
-    let stem = pass.name.replace('-', "_");
-    let paths = FOLDERS.iter().map(|folder| format!("passes/src/{folder}/{stem}"));
-    let mut names = paths.flat_map(|path| [format!("{path}.rs"), format!("{path}/mod.rs")]);
-    let source = names.find(|name| in_repository(name).exists());
-    assert!(source.is_some() || pass.summary.starts_with("MLIR's"), "{stem}.rs is missing");
+    let source = file_of(pass.name, FOLDERS);
+    assert!(source.is_some() || pass.summary.starts_with("MLIR's"), "{} has no file", pass.name);
     source
+}
+
+/// The file whose opening comment starts with `name`.
+fn file_of(name: &str, folders: &[&str]) -> Option<String> {
+    let mut files = folders.iter().flat_map(|folder| {
+        let folder = format!("passes/src/{folder}");
+        fs::read_dir(in_repository(&folder)).unwrap().map(move |entry| {
+            let entry = entry.unwrap();
+            let inside = if entry.path().is_dir() { "/mod.rs" } else { "" };
+            format!("{folder}/{}{inside}", entry.file_name().display())
+        })
+    });
+    files.find(|file| {
+        in_repository(file).exists()
+            && opening_comment(file, "//!").starts_with(&format!("`{name}`: "))
+    })
 }

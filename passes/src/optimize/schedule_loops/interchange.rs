@@ -11,37 +11,38 @@
 //! can serve it. Iterations may run in any order, so this is always legal. It still skips a loop
 //! that prints or may fail, where a person would see the order.
 
-use belfry_dialects::{Builder, Module, Type};
+use belfry_dialects::{Builder, Optimization, Type};
 
-use crate::analysis::accesses::{Access, accesses_of};
-use crate::analysis::checks::checks_of;
-use crate::analysis::indices::{Indices, Stride};
+use super::Scheduler;
+use crate::analysis::accesses::Access;
 use crate::analysis::launch_site::LaunchSite;
-use crate::report::remarks::Recorder;
+use crate::analysis::nest::Nest;
 
-pub fn run(module: &Module, remarks: &mut Recorder) {
-    for site in LaunchSite::all(module, &module.symbols()) {
-        let Some(order) = choose_order(&site) else { continue };
-        if checks_of(&site.source, &Indices::of(&site.source)).is_empty() {
-            reorder(&site, &order);
-            remarks.applied(site.source.op, format!("its dimensions run in the order {order:?}"));
-        } else {
-            remarks.declined(site.source.op, "a check in it may fail");
+impl Scheduler<'_> {
+    pub(super) fn interchange(&mut self, site: &LaunchSite, nest: &Nest) {
+        let Some(order) = choose_order(nest) else { return };
+        let mut remarks = self.about(Optimization::InterchangeLoops);
+        if nest.may_fail() {
+            return remarks.declined(site.source.op, "a check in it may fail");
         }
+        reorder(site, &order);
+        remarks.applied(site.source.op, format!("its dimensions run in the order {order:?}"));
     }
 }
 
 /// The dimensions, outermost first, if that is a change.
-fn choose_order(site: &LaunchSite) -> Option<Vec<usize>> {
-    let positions = Some(site.source.positions()).filter(|all| all.len() > 1)?;
-    let (accesses, indices) = (accesses_of(&site.source).ok()?, Indices::of(&site.source));
+fn choose_order(nest: &Nest) -> Option<Vec<usize>> {
+    let positions = &nest.positions;
     let votes = |dimension: usize| {
         let cares = |access: &&Access| {
-            let strides = positions.iter().map(|&it| access.stride(it, &indices));
-            let strides: Vec<_> = strides.collect();
-            strides[dimension] == Stride::Unit && strides.contains(&Stride::Other)
+            nest.pace(access, positions[dimension]).is_near()
+                && positions.iter().any(|&it| nest.pace(access, it).is_apart())
         };
-        accesses.iter().filter(cares).count()
+        // An access in an inner loop is made many times.
+        let weight = |access: &Access| {
+            if access.operation.ancestors().any(|it| it.is_serial_loop()) { 8 } else { 1 }
+        };
+        nest.accesses.iter().filter(cares).map(weight).sum::<usize>()
     };
     let mut order: Vec<_> = (0..positions.len()).collect();
     order.sort_by_cached_key(|&dimension| votes(dimension));

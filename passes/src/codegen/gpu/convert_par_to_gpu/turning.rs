@@ -11,93 +11,23 @@
 //! and keep that order. A tile at the edge, which is not whole, runs its iterations as they are.
 
 use belfry_abi::BLOCK_THREADS;
-use belfry_dialects::ops::{Atomic, Axis, BinaryOp, IntPredicate, Store, ThreadQuery};
-use belfry_dialects::{Builder, Operation, Type, Value};
+use belfry_dialects::ops::{Axis, BinaryOp, Grid, GridKind, IntPredicate, Store, ThreadQuery};
+use belfry_dialects::{Builder, Operation, Value};
 
-use super::grid::block_number;
-use crate::analysis::accesses::{Access, accesses_of};
+use super::grid::own_square;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
-use crate::analysis::checks::checks_of;
-use crate::analysis::indices::{Indices, Stride};
-use crate::report::remarks::Reason;
+use crate::analysis::turning::{Step, Turning};
 use crate::rewrite::splice::copy_of_body;
 
-/// More would keep fewer blocks on a multiprocessor than it needs to hide memory's latency.
-const MAX_SHARED_BYTES: usize = 18 << 10;
-/// For all the iterations of a thread, each of which is a copy of the body.
-const MAX_OPERATIONS: usize = 640;
-
-pub struct Tiling {
-    pub side: usize,
-    /// Every access, by its place in the body.
-    accesses: Vec<Step>,
-}
-
-#[derive(Clone, Copy)]
-struct Step {
-    place: usize,
-    writes: bool,
-    /// The type of its tile, if it is crosswise.
-    tiled: Option<Type>,
-}
-
-impl Tiling {
-    pub fn of(source: &OutlinedLoop) -> Result<Self, Reason> {
-        let [.., row, column] = source.positions()[..] else {
-            return Err("it has one dimension".into());
-        };
-        let (accesses, indices) = (accesses_of(source)?, Indices::of(source));
-        let is_crosswise = |access: &Access| {
-            access.stride(row, &indices) == Stride::Unit
-                && access.stride(column, &indices) == Stride::Other
-                // Its address is computed again in another phase, where memory may differ.
-                && access.components().iter().all(|&index| indices.term(index).is_some())
-        };
-        let crosswise: Vec<_> = accesses.iter().map(is_crosswise).collect();
-        if !crosswise.contains(&true) {
-            return Err("no access walks down a column".into());
-        }
-        check_order(source, &accesses, &crosswise, &indices)?;
-        Self::choose_side(source, &accesses, &crosswise)
-    }
-
-    fn choose_side(
-        source: &OutlinedLoop,
-        accesses: &[Access],
-        crosswise: &[bool],
-    ) -> Result<Self, Reason> {
-        let operations = source.body.body().entry().operations();
-        let step = |(access, &is_crosswise): (&Access, _)| Step {
-            place: operations.iter().position(|&it| it == access.operation).expect("it is certain"),
-            writes: access.writes(),
-            tiled: Some(access.moved_type()).filter(|_| is_crosswise),
-        };
-        let accesses: Vec<_> = accesses.iter().zip(crosswise).map(step).collect();
-        let bytes: usize =
-            accesses.iter().filter_map(|it| Some(source.form.size_of(it.tiled?))).sum();
-        let length = source.body.descendants().len();
-        let fits = |&side: &usize| {
-            side * (side + 1) * bytes <= MAX_SHARED_BYTES
-                && side * side / BLOCK_THREADS as usize * length <= MAX_OPERATIONS
-        };
-        let side = [64, 32, 16].into_iter().find(fits).ok_or("an iteration is too large")?;
-        Ok(Self { side, accesses })
-    }
-
+impl Turning {
     /// Runs the tile that the block's place in the grid numbers, if there is one.
     pub fn run(&self, b: &Builder, source: &OutlinedLoop, arguments: &Arguments) {
-        source.op.set_points(Some(vec![1; Axis::ALL.len()])).set_tile(Some(self.side));
+        let points = vec![self.side, self.side, 1];
+        source
+            .op
+            .set_grid(Some(Grid { points, ..Grid::new(GridKind::Tiles, BLOCK_THREADS as usize) }));
         let (extents, side) = (&arguments.extents, b.i64(self.side as i64));
-        let rows = extents.len() - 2;
-        let mut tiles = extents.clone();
-        for extent in &mut tiles[rows..] {
-            let below = b.binary(BinaryOp::DivideUnsigned, b.sub(*extent, b.i64(1)), side);
-            *extent = b.add(below, b.i64(1));
-        }
-        let mut origin = b.delinearize(block_number(b), &tiles);
-        let exists = b.compare(IntPredicate::LessUnsigned, origin[0], tiles[0]);
-        origin[rows..].iter_mut().for_each(|place| *place = b.mul(*place, side));
-
+        let (rows, (origin, exists)) = (extents.len() - 2, own_square(b, extents, side));
         b.if_then(exists, |b| {
             let [height, width] = [rows, rows + 1]
                 .map(|it| b.binary(BinaryOp::MinUnsigned, b.sub(extents[it], origin[it]), side));
@@ -215,36 +145,6 @@ impl Tile<'_> {
         let moved = positions.iter_mut().rev().zip(point.iter().rev());
         moved.for_each(|(position, &offset)| *position = b.add(*position, offset));
         copy_of_body(b, self.source.body, &[&positions, self.captures])
-    }
-}
-
-/// The phases keep the order of an iteration's accesses only if it has this form.
-fn check_order(
-    source: &OutlinedLoop,
-    accesses: &[Access],
-    crosswise: &[bool],
-    indices: &Indices,
-) -> Result<(), Reason> {
-    let is_overtaken = |(place, early): (usize, &Access)| {
-        let mut later = accesses.iter().zip(crosswise).skip(place + 1);
-        let may_meet = |it: &Access| {
-            early.operation.partition().zip(it.operation.partition()).is_none_or(|(a, b)| a == b)
-        };
-        early.writes()
-            && later.any(|(late, &is_crosswise)| {
-                !late.writes() || crosswise[place] && !is_crosswise && may_meet(late)
-            })
-    };
-    if source.combine.is_some() {
-        Err("it reduces".into())
-    } else if !checks_of(source, indices).is_empty() {
-        Err("a check in it may fail".into())
-    } else if !accesses.iter().all(|it| it.is_certain() && !it.operation.is::<Atomic>()) {
-        Err("an access is atomic, conditional or in an inner loop".into())
-    } else if accesses.iter().enumerate().any(is_overtaken) {
-        Err("an access must follow one of its stores".into())
-    } else {
-        Ok(())
     }
 }
 

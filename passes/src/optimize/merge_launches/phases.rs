@@ -1,0 +1,465 @@
+//! What a merged kernel does in place of each launch, and where its threads meet.
+
+use belfry_dialects::ops::{
+    ArrayCopy, DimField, For, IntPredicate, Launch, Load, Meet, ThreadFact, View,
+};
+use belfry_dialects::{Block, Builder, Operation, Purpose, SymbolTable, Value};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
+
+use super::draft::Draft;
+use super::owners::{Frame, ownership};
+use crate::analysis::accesses::{Access, accesses_of, reference_of};
+use crate::analysis::arrays::{Sharing, base_of, sharing};
+use crate::analysis::checks::checks_of;
+use crate::analysis::indices::Indices;
+use crate::analysis::launch_site::LaunchSite;
+use crate::analysis::nest::is_private;
+use crate::report::remarks::Reason;
+use crate::rewrite::splice::{splice, splice_function};
+
+/// A loop with more iterations runs better by itself, even if the host must wait for it.
+const MAX_ITERATIONS: i64 = 1 << 19;
+/// The same, where the host need not wait.
+const MAX_ITERATIONS_UNAWAITED: i64 = 1 << 17;
+/// An inner loop with more would want a schedule of its own.
+const MAX_TRIPS: i64 = 64;
+
+/// A launch, a copy, or the time loop's own use of an element.
+#[derive(Default)]
+struct Phase {
+    touches: Vec<Touch>,
+    may_fail: bool,
+    /// The indices that its iterations own, if they run in their owners.
+    owned: Option<Frame>,
+    /// The checks of its body that the host has made.
+    proved: Vec<Operation>,
+}
+
+#[derive(Clone, Copy)]
+struct Touch {
+    /// The host's whole array.
+    array: Value,
+    writes: bool,
+    /// Whether each element is touched by the thread that owns it.
+    is_own: bool,
+}
+
+/// Returns how many threads could be of use.
+pub fn expand(draft: &mut Draft, symbols: &SymbolTable) -> Result<Value, Reason> {
+    let operations = draft.body.descendants();
+    let waits =
+        |it: &Operation| !it.results().is_empty() && it.is::<Launch>() || Access::of(*it).is_some();
+    let varies = |it: &Operation| {
+        it.is::<Launch>() && !it.operands().into_iter().all(|it| draft.is_steady(it))
+    };
+    let limit = match operations.iter().any(waits) {
+        true => MAX_ITERATIONS,
+        false if operations.iter().any(|it| varies(it) || it.is::<ArrayCopy>()) => {
+            MAX_ITERATIONS_UNAWAITED
+        }
+        false => return Err("does as well as a graph".into()),
+    };
+    let threads = draft.guard.b.i64(1);
+    let mut survey = Survey { draft, symbols, limit, threads, frames: IndexMap::new() };
+    let mut phases = FxHashMap::default();
+    for operation in operations {
+        phases.extend(survey.phase_of(operation)?.map(|phase| (operation, phase)));
+    }
+    let partitions = survey.separate(draft_order(&phases, survey.draft));
+    let frames = std::mem::take(&mut survey.frames).into_iter().map(|(rank, frame)| {
+        survey.allow(&frame.counts);
+        (
+            rank,
+            Frame {
+                counts: frame.counts.iter().map(|&it| survey.draft.in_kernel(it)).collect(),
+                ..frame
+            },
+        )
+    });
+    let (frames, threads) = (frames.collect(), survey.threads);
+    let blocks = Vec::from_iter(draft.body.body().blocks());
+    let mut expander = Expander { draft, symbols, phases, frames, partitions };
+    blocks.into_iter().for_each(|block| expander.expand_block(block));
+    Ok(threads)
+}
+
+fn draft_order(phases: &FxHashMap<Operation, Phase>, draft: &Draft) -> Vec<Touch> {
+    draft
+        .body
+        .descendants()
+        .iter()
+        .filter_map(|it| phases.get(it))
+        .flat_map(|it| it.touches.clone())
+        .collect()
+}
+
+struct Survey<'a> {
+    draft: &'a mut Draft,
+    symbols: &'a SymbolTable,
+    limit: i64,
+    threads: Value,
+    /// By rank.
+    frames: IndexMap<usize, Frame>,
+}
+
+impl Survey<'_> {
+    fn phase_of(&mut self, operation: Operation) -> Result<Option<Phase>, Reason> {
+        Ok(Some(match operation.view() {
+            View::Launch(launch) => self.launch(launch)?,
+            View::ArrayCopy(copy) => self.copy(copy)?,
+            _ if let Some(access) = Access::of(operation) => Phase {
+                touches: vec![self.touch(access.array(), access.writes())?],
+                ..Phase::default()
+            },
+            View::Free(_) | View::ArrayHeader(_) => return Err("frees or resizes an array".into()),
+            _ if reference_of(operation).is_some_and(|it| !is_private(it)) => {
+                if !operation.is::<Load>() || !self.draft.is_steady(operation.result()) {
+                    return Err("uses a variable that only the host can reach".into());
+                }
+                return Ok(None);
+            }
+            View::Check(_) | View::CheckBounds(_) => Phase { may_fail: true, ..Phase::default() },
+            _ => return Ok(None),
+        }))
+    }
+
+    fn touch(&mut self, array: Value, writes: bool) -> Result<Touch, Reason> {
+        if !self.draft.is_steady(array) {
+            return Err("uses other arrays from trip to trip".into());
+        }
+        Ok(Touch { array: base_of(self.draft.on_host(array)), writes, is_own: false })
+    }
+
+    fn counts(&mut self, array: Value) -> Vec<Value> {
+        (0..array.ty().as_array().rank)
+            .map(|it| self.draft.guard.dim(array, it, DimField::Count))
+            .collect()
+    }
+
+    /// Requires that a box of iterations is small.
+    fn allow(&mut self, extents: &[Value]) {
+        let (b, guard) = (self.draft.guard.b, &mut self.draft.guard);
+        let size = b.product(extents);
+        for &factor in extents.iter().chain([&size]) {
+            guard.require_that(factor, IntPredicate::LessOrEqualUnsigned, b.i64(self.limit));
+        }
+        self.threads = b.max(self.threads, size);
+    }
+
+    fn copy(&mut self, copy: ArrayCopy) -> Result<Phase, Reason> {
+        let touches =
+            vec![self.touch(copy.destination(), true)?, self.touch(copy.source(), false)?];
+        if touches[0].array == touches[1].array {
+            return Err("copies within one array".into());
+        }
+        let [to, from] = [copy.destination(), copy.source()].map(|it| self.draft.on_host(it));
+        let counts = self.counts(to);
+        self.allow(&counts);
+        for (one, other) in counts.into_iter().zip(self.counts(from)) {
+            self.draft.guard.require_that(one, IntPredicate::Equal, other);
+        }
+        Ok(Phase { touches, ..Phase::default() })
+    }
+
+    fn launch(&mut self, launch: Launch) -> Result<Phase, Reason> {
+        let site = LaunchSite::of(launch, self.symbols).expect("it has been screened");
+        let accesses = accesses_of(&site.source)?;
+        let touches = accesses.iter().map(|it| self.touch(site.on_host(it.array()), it.writes()));
+        let mut phase = Phase { touches: touches.collect::<Result<_, _>>()?, ..Phase::default() };
+
+        // The host reasons about a launch of its own, which lacks what varies from trip to trip.
+        let (b, operands) = (self.draft.guard.b, launch.operands());
+        let steady = Vec::from_iter(
+            operands.iter().map(|&it| self.draft.is_steady(it).then(|| self.draft.on_host(it))),
+        );
+        let stand_ins = Vec::from_iter(
+            steady
+                .iter()
+                .zip(&operands)
+                .map(|(known, it)| known.unwrap_or_else(|| b.poison(it.ty()))),
+        );
+        let model = LaunchSite { launch: b.clone_op(launch), source: site.source };
+        model.launch.set_operands(&stand_ins);
+        let unknown =
+            model.source.parameters().into_iter().zip(&steady).filter(|it| it.1.is_none());
+        let indices = Indices::of(&model.source).without(unknown.map(|it| it.0));
+        let is_boxed = steady[..model.source.op.rank()].iter().all(Option::is_some);
+        let outcome = self.limit_work(&model, &accesses, &indices, is_boxed);
+        for (check, proof) in checks_of(&model.source, &indices) {
+            phase.may_fail |= proof.is_err();
+            if let Ok(proof) = proof {
+                self.draft.guard.of_loop(&model, &indices).require(proof);
+                phase.proved.push(check);
+            }
+        }
+        if let Some((frame, are_own)) =
+            ownership(&model, &accesses, &indices, &mut self.draft.guard)
+        {
+            phase.touches.iter_mut().zip(are_own).for_each(|(touch, is_own)| touch.is_own = is_own);
+            let all = self
+                .frames
+                .get(&frame.low.len())
+                .map_or(frame.clone(), |it| it.covering(&frame, &b));
+            self.frames.insert(frame.low.len(), all);
+            phase.owned = Some(frame);
+        }
+        self.draft.guard.forget_loop();
+        model.launch.erase();
+        outcome.map(|()| phase)
+    }
+
+    fn limit_work(
+        &mut self,
+        site: &LaunchSite,
+        accesses: &[Access],
+        indices: &Indices,
+        is_boxed: bool,
+    ) -> Result<(), Reason> {
+        let (b, rank) = (self.draft.guard.b, site.source.op.rank());
+        let arrays: IndexSet<_> = accesses.iter().map(|it| site.on_host(it.array())).collect();
+        let shapes = Vec::from_iter(arrays.into_iter().map(|it| self.counts(it)));
+        if is_boxed {
+            self.allow(&site.extents());
+        } else {
+            // A loop whose extents vary is taken to run along a line or a plane of its arrays.
+            shapes
+                .iter()
+                .flat_map(|it| it.windows(rank.min(it.len())))
+                .for_each(|part| self.allow(part));
+        }
+        for inner in site.source.body.descendants().into_iter().filter(|it| it.is_serial_loop()) {
+            let trips = match inner.to::<For>() {
+                Some(inner) if indices.is_invariant(inner.end()) => {
+                    self.draft.guard.of_loop(site, indices).repeat(inner.end())
+                }
+                // Rows whose bounds come from memory cover some array between them.
+                Some(inner)
+                    if is_boxed
+                        && !indices.follows_a_term(inner.end())
+                        && shapes.iter().all(|it| it.len() == 1) =>
+                {
+                    let longest = shapes.iter().fold(b.i64(0), |most, it| b.max(most, it[0]));
+                    b.div(longest, b.max(b.product(&site.extents()), b.i64(1)))
+                }
+                _ => return Err("has an inner loop of unknown length".into()),
+            };
+            self.draft.guard.require_that(
+                trips,
+                IntPredicate::LessOrEqualUnsigned,
+                b.i64(MAX_TRIPS),
+            );
+        }
+        Ok(())
+    }
+
+    /// Requires that no array that is written overlaps another, and returns those.
+    fn separate(&mut self, touches: Vec<Touch>) -> IndexSet<Value> {
+        let all: IndexSet<_> = touches.iter().map(|it| it.array).collect();
+        let written: IndexSet<_> =
+            touches.iter().filter(|it| it.writes).map(|it| it.array).collect();
+        for &one in &written {
+            let doubts =
+                all.iter().filter(|&&other| other != one && sharing(one, other) != Sharing::Apart);
+            doubts.for_each(|&other| self.draft.guard.require_apart(one, other));
+        }
+        written
+    }
+}
+
+struct Expander<'a> {
+    draft: &'a mut Draft,
+    symbols: &'a SymbolTable,
+    phases: FxHashMap<Operation, Phase>,
+    /// Their counts are the kernel's values.
+    frames: IndexMap<usize, Frame>,
+    /// The arrays that are written.
+    partitions: IndexSet<Value>,
+}
+
+/// What has happened in a block since all its threads could last see each other's work.
+#[derive(Default)]
+struct Unseen {
+    /// The writes before the last meeting, which that can be made to order.
+    met: Option<(Meet, Vec<Touch>)>,
+    touches: Vec<Touch>,
+    may_have_failed: bool,
+    /// The loop over a frame that the next phase may join, with this thread's point in that.
+    open: Option<(For, Vec<Value>)>,
+}
+
+impl Unseen {
+    /// Sees to it that what comes at `b` follows all that it `meets`.
+    fn order(&mut self, b: &Builder, may_fail: bool, meets: impl Fn(&Touch) -> bool) {
+        if self.touches.iter().any(&meets) || may_fail && self.may_have_failed {
+            let nothing = b.tuple(&[]);
+            let meet = b.meet(nothing, nothing).set_ordered(true);
+            b.in_block(meet.combine().entry()).par_yield(&[nothing]);
+            *self = Self::default();
+        } else if let Some((meet, _)) = self.met.take_if(|(_, writes)| writes.iter().any(&meets)) {
+            meet.set_ordered(true);
+        }
+    }
+
+    fn note(&mut self, meet: Meet) {
+        let earlier = self.met.take().into_iter().flat_map(|it| it.1);
+        let writes = earlier.chain(self.touches.drain(..)).filter(|it| it.writes).collect();
+        *self = Self { met: Some((meet, writes)), ..Self::default() };
+    }
+}
+
+impl Expander<'_> {
+    /// Every block starts and ends with all threads agreed.
+    fn expand_block(&mut self, block: Block) {
+        let mut unseen = Unseen::default();
+        for operation in block.operations() {
+            let b = Builder::before(operation);
+            let inside = operation.descendants();
+            let nested = Vec::from_iter(
+                inside.iter().filter_map(|it| Some(self.phases.get(it)?.touches.len())),
+            );
+            if let Some(phase) = self.phases.remove(&operation) {
+                let meets = |old: &Touch| {
+                    phase.touches.iter().any(|new| {
+                        old.array == new.array
+                            && (old.writes || new.writes)
+                            && !(old.is_own && new.is_own)
+                    })
+                };
+                unseen.order(&b, phase.may_fail, meets);
+                unseen.touches.extend(&phase.touches);
+                unseen.may_have_failed |= phase.may_fail && operation.is::<Launch>();
+                self.expand_phase(&b, operation, &phase, &mut unseen);
+            } else if operation.next().is_none() || !nested.is_empty() {
+                let only_checks =
+                    operation.next().is_some() && nested.iter().all(|&touches| touches == 0);
+                unseen.order(&b, true, |_| !only_checks);
+                unseen.open = None;
+                Vec::from_iter(operation.regions().flat_map(|it| it.blocks()))
+                    .into_iter()
+                    .for_each(|it| self.expand_block(it));
+            }
+        }
+    }
+
+    fn expand_phase(
+        &mut self,
+        b: &Builder,
+        operation: Operation,
+        phase: &Phase,
+        unseen: &mut Unseen,
+    ) {
+        let open = unseen.open.take();
+        match operation.view() {
+            View::Launch(launch) => self.expand_launch(b, launch, phase, open, unseen),
+            View::ArrayCopy(copy) => {
+                let rank = copy.source().ty().as_array().rank;
+                let counts =
+                    Vec::from_iter((0..rank).map(|it| b.dim(copy.source(), it, DimField::Count)));
+                let (points, positions) = for_each_point(b, &counts);
+                let b = Builder::before(points.body().entry().terminator().expect("it yields"));
+                let value = b.load(b.element_at(copy.source(), &positions, Purpose::Read));
+                b.store(value, b.element_at(copy.destination(), &positions, Purpose::Write));
+                operation.erase();
+            }
+            View::Store(_) => {
+                b.if_then(b.equals(thread_number(b).0, 0), |b| _ = b.insert(operation))
+            }
+            _ => {}
+        }
+    }
+
+    fn expand_launch(
+        &mut self,
+        b: &Builder,
+        launch: Launch,
+        phase: &Phase,
+        open: Option<(For, Vec<Value>)>,
+        unseen: &mut Unseen,
+    ) {
+        let site = LaunchSite::of(launch, self.symbols).expect("it has been screened");
+        let (extents, identity) = (site.extents(), b.tuple(&launch.identities()));
+        let (captures, totals) =
+            (Vec::from_iter(site.captures().map(|it| it.0)), b.variable(identity.ty(), None));
+        b.store(identity, totals);
+        let (points, place) = match (&phase.owned, open) {
+            (Some(_), Some((points, place))) if place.len() == extents.len() => {
+                b.insert(*points);
+                (points, place)
+            }
+            (Some(_), _) => for_each_point(b, &self.frames[&extents.len()].counts),
+            (None, _) => for_each_point(b, &extents),
+        };
+        let inside = Builder::before(points.body().entry().terminator().expect("it yields"));
+        let mut positions = place.clone();
+        if let Some(owned) = &phase.owned {
+            let frame = self.frames[&extents.len()].low.clone();
+            for ((position, &own), all) in positions.iter_mut().zip(&owned.low).zip(frame) {
+                *position =
+                    inside.sub(*position, self.draft.in_kernel(self.draft.guard.b.sub(own, all)));
+            }
+            unseen.open = Some((points, place));
+        }
+        let exists = inside.all(
+            positions
+                .iter()
+                .zip(&extents)
+                .map(|(&position, &extent)| inside.is_below(position, extent)),
+        );
+        inside.if_then(exists, |b| {
+            let parameters = [positions, b.unpack(b.load(totals)), captures.clone()].concat();
+            b.store(b.tuple(&self.splice_iteration(&b, &site, phase, &parameters)), totals);
+        });
+
+        let Some(combine) = site.source.combine else { return launch.erase() };
+        let meet = b.meet(b.load(totals), identity);
+        let inside = b.in_block(meet.combine().entry());
+        let [left, right] = [0, 1].map(|side| inside.unpack(inside.block().argument(side)));
+        inside.par_yield(&[inside.tuple(&splice_function(
+            &inside,
+            combine,
+            &[&left, &right, &captures],
+        ))]);
+        launch.replace_with(&b.unpack(meet.result()));
+        unseen.note(meet);
+    }
+
+    fn splice_iteration(
+        &self,
+        b: &Builder,
+        site: &LaunchSite,
+        phase: &Phase,
+        parameters: &[Value],
+    ) -> Vec<Value> {
+        let (source, copy) = (&site.source, b.clone_op(site.source.body));
+        let twins: FxHashMap<_, _> =
+            source.body.descendants().into_iter().zip(copy.descendants()).collect();
+        let accesses = accesses_of(source).expect("it has been screened");
+        for (access, touch) in accesses.iter().zip(&phase.touches) {
+            twins[&access.operation]
+                .set_partition(self.partitions.get_index_of(&touch.array).map_or(0, |it| it + 1));
+        }
+        phase.proved.iter().for_each(|check| twins[check].erase());
+        let totals = splice(b, copy.body(), parameters, &source.body.outputs());
+        copy.erase();
+        totals
+    }
+}
+
+/// The thread's number in the grid, and how many there are.
+fn thread_number(b: &Builder) -> (Value, Value) {
+    use ThreadFact::*;
+    let [thread, block, size, blocks] =
+        [ThreadIndex, BlockIndex, BlockSize, GridSize].map(|it| b.thread(it, 0));
+    (b.add(b.mul(block, size), thread), b.mul(blocks, size))
+}
+
+/// An empty loop over this thread's points of a box, and the positions of one.
+fn for_each_point(b: &Builder, counts: &[Value]) -> (For, Vec<Value>) {
+    let ((thread, threads), mut positions) = (thread_number(b), Vec::new());
+    let points = b.for_each([thread, b.product(counts), threads], |b, number| {
+        positions = b.delinearize(number, counts)
+    });
+    points.keep_rolled();
+    (points, positions)
+}

@@ -80,6 +80,11 @@ impl Kernel {
     /// Leaves registers for `blocks` blocks of up to so many `threads` on a multiprocessor.
     pub fn set_launch_bounds(self, threads: usize, blocks: usize) {
         self.set(Key::new("nvvm.maxntid"), Attribute::dense_i32(&[threads as i32]));
+        self.set_resident_blocks(blocks);
+    }
+
+    /// Tells ptxas to use as many registers as leave room for so many blocks on a multiprocessor.
+    pub fn set_resident_blocks(self, blocks: usize) {
         self.set(Key::new("nvvm.minctasm"), Attribute::integer(Type::i32(), blocks as i64));
     }
 

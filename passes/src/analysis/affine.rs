@@ -22,6 +22,11 @@ impl Affine {
         sum
     }
 
+    pub fn renamed(&self, from: Value, to: Value) -> Self {
+        let rename = |(&term, &factor)| (if term == from { to } else { term }, factor);
+        Self { terms: self.terms.iter().map(rename).collect(), ..*self }
+    }
+
     pub fn factor(&self, value: Value) -> i64 {
         self.terms.get(&value).copied().unwrap_or(0)
     }

@@ -7,11 +7,14 @@ use crate::analysis::accesses::Access;
 use crate::analysis::effects::Effects;
 
 pub fn sink_stores(accesses: &[Access]) {
-    let certain =
-        accesses.iter().filter(|it| it.is_certain() && it.operation.partition().is_some());
-    let stores: Vec<Store> = certain.filter_map(|it| it.operation.to()).collect();
+    let certain = accesses.iter().filter(|it| it.is_certain());
+    sink_all(certain.filter_map(|it| it.operation.to()).collect());
+}
+
+/// Each stays in its block.
+pub fn sink_all(stores: Vec<Store>) {
     // The last first, so that each stops at the next.
-    stores.into_iter().rev().for_each(sink);
+    stores.into_iter().rev().filter(|it| it.partition().is_some()).for_each(sink);
 }
 
 /// Moves a store down to the first operation that could tell. A load of the same place on the way

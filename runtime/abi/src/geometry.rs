@@ -31,7 +31,7 @@ pub enum GridKind {
     Fixed,
     /// A block of `threads` takes `points` iterations of the last dimensions.
     Tiles,
-    /// An iteration has `share` threads along x. A block has at least `threads`, and strides.
+    /// An iteration has `share` threads along x. A block has at least `threads`.
     Teams,
     /// Blocks of `threads`, which all run at once, with a thread for each iteration if they can.
     Resident,
@@ -105,8 +105,8 @@ impl Geometry {
     pub fn of_teams(iterations: u64, team: u64, threads: u64, max_blocks: Option<u64>) -> Geometry {
         // Only a barrier joins warps, and that takes in the whole block.
         let teams = if team > WARP_THREADS { 1 } else { threads / team };
-        let blocks = iterations.div_ceil(teams).min(max_blocks.unwrap_or(MAX_GRID[0]));
-        Geometry { grid: [blocks as u32, 1, 1], block: [team as u32, teams as u32, 1] }
+        let blocks = iterations.div_ceil(teams).min(max_blocks.unwrap_or(u64::MAX));
+        Geometry { grid: grid_of(blocks), block: [team as u32, teams as u32, 1] }
     }
 
     /// A block for each tile, whose `sides` are along the last dimension and those before it.

@@ -5,11 +5,11 @@
 //! host's table. If the target lacks the NVIDIA back end, the kernels are dropped instead.
 
 use belfry_dialects::ops::{GpuModule, MultiplyTiles};
-use belfry_dialects::{Builder, Module};
+use belfry_dialects::{Builder, FloatMode, Module};
 use belfry_toolkit::{Architecture, Toolkit};
 
 use super::build_fatbin::ptx_architecture;
-use super::costly_math::keep_costly_math_in_place;
+use super::costly_math::{fuse_doublings, keep_costly_math_in_place};
 use crate::Outcome;
 use crate::codegen::convert_scf_to_cf::cut_long_blocks;
 use crate::codegen::lowering::{Lowering, Processor};
@@ -29,6 +29,9 @@ pub fn run(module: &Module, toolkit: Option<&Toolkit>, _: &mut Byproducts) -> Ou
             multiply(product, ptx_architecture(&module.target(), toolkit)?);
         }
         keep_costly_math_in_place(*kernels);
+        if module.target().float_mode != FloatMode::Ieee {
+            fuse_doublings(*kernels);
+        }
         let mut lowering = Lowering::new(module, kernels.body().entry(), Processor::Nvidia);
         lowering.lower_functions()?;
         cut_long_blocks(*kernels);

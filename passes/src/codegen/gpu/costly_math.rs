@@ -1,7 +1,9 @@
-//! Arithmetic that LLVM takes for one cheap instruction, and that on a GPU is a routine.
+//! Arithmetic whose cost on a GPU LLVM misjudges.
 
 use belfry_dialects::ops::{BinaryOp, If, MathOp};
-use belfry_dialects::{Builder, Operation};
+use belfry_dialects::{Builder, Operation, Value};
+
+use crate::rewrite::outline::is_constant;
 
 /// LLVM would compute a square root or a quotient ahead of the test that makes it rare, and the
 /// operands that the test keeps away are just those that take the routine's slow path.
@@ -11,14 +13,31 @@ pub fn keep_costly_math_in_place(kernels: Operation) {
             [MathOp::Sqrt.name(), BinaryOp::DivideFloat.name()].contains(&operation.name());
         if is_costly && operation.block().parent().is::<If>() && is_short(operation) {
             let mut operands = operation.operands();
-            let Some(varying) = operands
-                .iter_mut()
-                .find(|it| !it.definition().is_some_and(crate::rewrite::outline::is_constant))
+            let Some(varying) =
+                operands.iter_mut().find(|it| !it.definition().is_some_and(is_constant))
             else {
                 continue;
             };
             *varying = Builder::before(operation).pinned(*varying);
             operation.set_operands(&operands);
+        }
+    }
+}
+
+/// Makes `t + t + c` one instruction. LLVM would fuse a product `t` into its own double instead,
+/// which saves nothing. The square of a complex number has this form.
+pub fn fuse_doublings(kernels: Operation) {
+    let adds = |it: &Operation| it.name() == BinaryOp::AddFloat.name();
+    let half_of = |value: Value| {
+        let terms = value.definition().filter(adds)?.operands();
+        (terms[0] == terms[1]).then_some(terms[0])
+    };
+    for sum in kernels.descendants().into_iter().filter(adds) {
+        let (b, terms) = (Builder::before(sum), sum.operands());
+        if let Some((half, other)) =
+            (0..2).find_map(|it| Some((half_of(terms[it])?, terms[1 - it])))
+        {
+            sum.replace_with(&[b.math(MathOp::Fma, &[half, b.float(half.ty(), 2.0), other])]);
         }
     }
 }

@@ -8,6 +8,7 @@ use belfry_dialects::ops::{
 use belfry_dialects::{Builder, Operation, Type, Value};
 use indexmap::IndexSet;
 
+use super::hoist::hoist_addresses;
 use super::phases;
 use super::time_loop::TimeLoop;
 use crate::Runtime;
@@ -27,6 +28,7 @@ use crate::rewrite::outline::loop_name;
 use crate::rewrite::scope::Scope;
 use crate::rewrite::simplify::simplify;
 use crate::rewrite::splice::{inline_calls, splice};
+use crate::rewrite::stores::sink_all;
 
 pub struct Draft {
     pub body: Function,
@@ -228,6 +230,8 @@ impl Draft {
         [*body, *op].into_iter().for_each(|it| scope.symbols.insert(it));
         promote_variables(*body);
         body.canonicalize();
+        sink_all(body.find_all::<Store>());
+        hoist_addresses(body);
 
         let arrays = Vec::from_iter(captures.iter().copied().filter(|it| it.ty().is_array()));
         self.guard.require_on_gpu(&arrays, scope);

@@ -16,6 +16,7 @@
 //! at run time is tested first, and that includes GpuDiagnostics not counting launches.
 
 mod draft;
+mod hoist;
 mod owners;
 mod phases;
 mod time_loop;

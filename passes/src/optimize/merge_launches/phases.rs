@@ -10,12 +10,14 @@ use rustc_hash::FxHashMap;
 use super::draft::Draft;
 use super::owners::{Frame, ownership};
 use crate::analysis::accesses::{Access, accesses_of, reference_of};
+use crate::analysis::affine::Affine;
 use crate::analysis::arrays::{Sharing, base_of, sharing};
 use crate::analysis::checks::checks_of;
 use crate::analysis::indices::Indices;
 use crate::analysis::launch_site::LaunchSite;
 use crate::analysis::nest::is_private;
 use crate::report::remarks::Reason;
+use crate::rewrite::copier::Copier;
 use crate::rewrite::splice::{splice, splice_function};
 
 /// A loop with more iterations runs better by itself, even if the host must wait for it.
@@ -79,8 +81,17 @@ pub fn expand(draft: &mut Draft, symbols: &SymbolTable) -> Result<Value, Reason>
     });
     let (frames, threads) = (frames.collect(), survey.threads);
     let blocks = Vec::from_iter(draft.body.body().blocks());
-    let mut expander = Expander { draft, symbols, phases, frames, partitions };
+    let mut expander = Expander {
+        draft,
+        symbols,
+        phases,
+        frames,
+        framed: Vec::new(),
+        offsets: Vec::new(),
+        partitions,
+    };
     blocks.into_iter().for_each(|block| expander.expand_block(block));
+    expander.framed.into_iter().for_each(add_single_trip);
     Ok(threads)
 }
 
@@ -273,6 +284,9 @@ struct Expander<'a> {
     phases: FxHashMap<Operation, Phase>,
     /// Their counts are the kernel's values.
     frames: IndexMap<usize, Frame>,
+    /// The loops over frames.
+    framed: Vec<For>,
+    offsets: Vec<([Affine; 2], Value)>,
     /// The arrays that are written.
     partitions: IndexSet<Value>,
 }
@@ -387,7 +401,11 @@ impl Expander<'_> {
                 b.insert(*points);
                 (points, place)
             }
-            (Some(_), _) => for_each_point(b, &self.frames[&extents.len()].counts),
+            (Some(_), _) => {
+                let (points, place) = for_each_point(b, &self.frames[&extents.len()].counts);
+                self.framed.push(points);
+                (points, place)
+            }
             (None, _) => for_each_point(b, &extents),
         };
         let inside = Builder::before(points.body().entry().terminator().expect("it yields"));
@@ -395,8 +413,7 @@ impl Expander<'_> {
         if let Some(owned) = &phase.owned {
             let frame = self.frames[&extents.len()].low.clone();
             for ((position, &own), all) in positions.iter_mut().zip(&owned.low).zip(frame) {
-                *position =
-                    inside.sub(*position, self.draft.in_kernel(self.draft.guard.b.sub(own, all)));
+                *position = inside.sub(*position, self.offset(own, all));
             }
             unseen.open = Some((points, place));
         }
@@ -422,6 +439,18 @@ impl Expander<'_> {
         ))]);
         launch.replace_with(&b.unpack(meet.result()));
         unseen.note(meet);
+    }
+
+    /// The kernel's value for the difference of two of the host's. Loops that start alike get the
+    /// same one, so that their iterations join.
+    fn offset(&mut self, own: Value, all: Value) -> Value {
+        let key = [own, all].map(Affine::of);
+        if let Some((_, known)) = self.offsets.iter().find(|it| it.0 == key) {
+            return *known;
+        }
+        let offset = self.draft.in_kernel(self.draft.guard.b.sub(own, all));
+        self.offsets.push((key, offset));
+        offset
     }
 
     fn splice_iteration(
@@ -457,9 +486,22 @@ fn thread_number(b: &Builder) -> (Value, Value) {
 /// An empty loop over this thread's points of a box, and the positions of one.
 fn for_each_point(b: &Builder, counts: &[Value]) -> (For, Vec<Value>) {
     let ((thread, threads), mut positions) = (thread_number(b), Vec::new());
+    // With divisors that cannot be 0, the division may leave the time loop.
+    let divisors = Vec::from_iter(counts.iter().map(|&it| b.max(it, b.i64(1))));
     let points = b.for_each([thread, b.product(counts), threads], |b, number| {
-        positions = b.delinearize(number, counts)
+        positions = b.delinearize(number, &divisors);
     });
     points.keep_rolled();
     (points, positions)
+}
+
+/// Most often a thread has one point. Without the loop, its addresses leave the time loop too.
+fn add_single_trip(points: For) {
+    let once = |b: Builder| {
+        b.if_then(b.is_below(points.start(), points.end()), |b| {
+            Copier::binding(&[points.counter()], &[points.start()]).copy_all(&b, &points.trip());
+        });
+    };
+    let b = Builder::before(*points);
+    b.either(b.is_below(points.step(), points.end()), |b| _ = b.insert(*points), once);
 }

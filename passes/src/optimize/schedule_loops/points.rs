@@ -90,10 +90,12 @@ fn coarsen(source: &OutlinedLoop, nest: Option<&Nest>) -> Result<(Schedule, Stri
         (Some(nest), _) if shares_inner_loads(source, nest) => {
             Schedule::new(Mapping::Jammed, JAMMED_POINTS)
         }
-        (_, Ok(points)) if points > 2 => Schedule::new(Mapping::Points, points),
-        (Some(nest), _) if let Some(points) = stencil_points(source, nest) => Schedule {
-            width: (nest.positions.len() > 2).then_some(WARP),
-            ..Schedule::new(Mapping::Points, points)
+        (Some(nest), Err(_)) if let Some(points) = stencil_points(source, nest) => Schedule {
+            width: (nest.positions.len() > 2).then_some(2 * WARP),
+            ..Schedule::new(
+                if source.combine.is_none() { Mapping::Jammed } else { Mapping::Points },
+                points,
+            )
         },
         (_, points) => Schedule::new(Mapping::Points, points?),
     };

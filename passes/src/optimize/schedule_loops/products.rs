@@ -58,7 +58,7 @@ impl Scheduler<'_> {
             .into_iter()
             .rev()
             .take(2)
-            .for_each(|extent| sizes.require_at_least(extent, side / 2));
+            .for_each(|extent| sizes.require_at_least(extent, side));
         sizes.require_at_least(sizes.iterations, (least * side * side).max(1));
         if Indices::of(&site.source).is_invariant(product.inner.end()) {
             let trips = sizes.exact_trips(product.inner);

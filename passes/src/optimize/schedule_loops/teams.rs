@@ -7,8 +7,8 @@
 //! All of a team run the rest of the iteration alike, and only its first thread stores there.
 
 use belfry_abi::{BLOCK_THREADS, MAX_BLOCK_THREADS};
-use belfry_dialects::ops::{For, Mapping, Schedule};
-use belfry_dialects::{Operation, Optimization, SymbolTable, Value};
+use belfry_dialects::ops::{For, IntPredicate, Mapping, Schedule};
+use belfry_dialects::{Builder, Operation, Optimization, SymbolTable, Value};
 
 use super::Scheduler;
 use super::sizes::{RESIDENT_THREADS, Sizes, at_least, clamp, power_of_two};
@@ -28,6 +28,9 @@ const MIN_TRIPS: i64 = 24;
 const TRIPS_PER_THREAD: i64 = 8;
 /// The trips whose loads a thread can hold in registers from one loop to the next.
 const HELD_TRIPS: i64 = 16;
+/// Two such teams fill a multiprocessor with 40 registers a thread.
+const MAX_HOLDING_TEAM: i64 = 768;
+const WARP: i64 = Builder::WARP_SIZE as i64;
 /// Of all the loops that are held.
 const MAX_HELD_OPERATIONS: usize = 64;
 /// A longer body needs more registers than the threads of the largest block have.
@@ -136,22 +139,22 @@ impl Scheduler<'_> {
 
     fn add_holding_teams(&mut self, site: &LaunchSite, nest: &Nest, loops: &[Shared]) {
         let mut sizes = Sizes::of(site, nest);
-        let (b, trips) = (sizes.guard.b, sizes.trips(loops.iter().map(|it| it.spread)));
-        for shared in loops {
+        let (b, stretch) = (sizes.guard.b, WARP * HELD_TRIPS);
+        let trips = sizes.exact_trips(loops[0].spread);
+        for shared in &loops[1..] {
             let own = sizes.exact_trips(shared.spread);
-            sizes.require_at_least(own, 4 * HELD_TRIPS + 1);
+            sizes.guard.require_that(own, IntPredicate::Equal, trips);
         }
-        let size = b.div(power_of_two(&b, trips), b.i64(HELD_TRIPS));
-        sizes.guard.require(b.not(at_least(&b, size, BLOCK_THREADS as i64 + 1)));
+        let size = b.mul(b.div_ceil(trips, b.i64(stretch)), b.i64(WARP));
+        sizes.require_at_least(trips, stretch);
+        sizes.guard.require(b.not(at_least(&b, trips, MAX_HOLDING_TEAM * HELD_TRIPS + 1)));
         sizes.require_at_least(b.mul(size, sizes.iterations), RESIDENT_THREADS / 4);
+        let schedule = Schedule {
+            width: Some(MAX_HOLDING_TEAM as usize),
+            ..Schedule::new(Mapping::HoldingTeams, HELD_TRIPS as usize)
+        };
         let version = self.version(site, sizes.guard, "holding", None);
-        mark(
-            &version,
-            site,
-            loops,
-            size,
-            Schedule::new(Mapping::HoldingTeams, HELD_TRIPS as usize),
-        );
+        mark(&version, site, loops, size, schedule);
     }
 }
 
@@ -163,6 +166,7 @@ fn can_hold(loops: &[Shared], site: &LaunchSite, nest: &Nest) -> bool {
     };
     let is_plain = |it: &Shared| {
         it.whole == it.spread
+            && it.whole.block() == nest.body.body().entry()
             && indices.is_invariant(it.whole.end())
             && !it.whole.trip().into_iter().any(holds_loop)
     };

@@ -3,17 +3,22 @@
 //! The spare threads of the last block end at once. A barrier does not wait for a thread that has
 //! ended, so it is right for any trip count, and also when a failed check has ended a thread.
 
+use belfry_abi::MAX_BLOCK_THREADS;
 use belfry_dialects::ops::{
-    Axis, BinaryOp, Geometry, GeometrySetting, Grid, GridKind, IntPredicate, Kernel, LaunchValue,
-    ThreadFact, ThreadQuery, View,
+    Atomic, AtomicUpdate, Axis, BinaryOp, Geometry, GeometrySetting, Grid, GridKind, IntPredicate,
+    Kernel, LaunchValue, ThreadFact, ThreadQuery, View,
 };
 use belfry_dialects::{Builder, Operation, Value};
 
 use super::reduction;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
+use crate::analysis::nest::repeats;
 use crate::analysis::threads::FixedGeometry;
 use crate::rewrite::splice::splice_function;
 use crate::rewrite::tasks::run_task;
+
+/// How many blocks a multiprocessor must hold if they poll, so that one works while others wait.
+const POLLING_BLOCKS: usize = 3;
 
 pub fn run_thread(
     b: &Builder,
@@ -76,7 +81,17 @@ fn describe_grid(b: &Builder, source: &OutlinedLoop, geometry: FixedGeometry) {
         (geometry.known_block_size(), b.block().parent().to::<Kernel>())
     {
         kernel.set_block_size(size);
+        if polls(source) && size * POLLING_BLOCKS <= MAX_BLOCK_THREADS as usize {
+            kernel.set_resident_blocks(POLLING_BLOCKS);
+        }
     }
+}
+
+/// Whether the loop waits for what another block will store.
+fn polls(source: &OutlinedLoop) -> bool {
+    let reads = |it: &Atomic| it.update() == AtomicUpdate::Read;
+    let is_repeated = |it: &Atomic| it.ancestors().any(repeats);
+    source.body.find_all::<Atomic>().iter().any(|it| reads(it) && is_repeated(it))
 }
 
 fn capture_number(source: &OutlinedLoop, value: Value) -> usize {

@@ -3,7 +3,8 @@
 use belfry_dialects::ops::{Axis, ThreadQuery};
 use belfry_dialects::{Builder, Value};
 
-use crate::analysis::arguments::Arguments;
+use super::bins::has_bins;
+use crate::analysis::arguments::{Arguments, OutlinedLoop};
 
 /// The thread's number in its block, and how many threads that has.
 pub fn thread_in_block(b: &Builder) -> (Value, Value) {
@@ -41,14 +42,19 @@ pub fn own_square(b: &Builder, extents: &[Value], side: Value) -> (Vec<Value>, V
     (origin, exists)
 }
 
-/// Runs `visit` on each of the block's runs of `length` iterations, which are a grid apart. It takes
-/// the number of the run's first iteration and the accumulators, and returns those.
+/// Runs `visit` on each of the block's runs of `length` iterations. It takes the number of the run's
+/// first iteration and the accumulators, and returns those. A block has one run, unless the loop
+/// reduces or has bins; then they are a grid apart.
 pub fn for_each_run(
     b: &Builder,
+    source: &OutlinedLoop,
     arguments: &Arguments,
     length: Value,
     visit: impl FnOnce(Builder, Value, &[Value]) -> Vec<Value>,
 ) -> Vec<Value> {
+    if arguments.identities.is_empty() && !has_bins(source) {
+        return visit(*b, b.mul(block_number(b), length), &[]);
+    }
     let [block, blocks] =
         [ThreadQuery::BlockIndex, ThreadQuery::GridSize].map(|it| b.thread_query(it, Axis::X));
     let bounds = [b.mul(block, length), b.product(&arguments.extents), b.mul(blocks, length)];

@@ -14,8 +14,10 @@
 //! rows or planes, which a stencil's loads share. But if the grid has a thread for every iteration,
 //! as it does for a small loop, each takes one.
 
-use belfry_abi::MAX_GRID;
-use belfry_dialects::ops::{self, Axis, Grid, GridKind, IntPredicate, Schedule, ThreadQuery};
+use belfry_abi::{BLOCK_THREADS, MAX_GRID};
+use belfry_dialects::ops::{
+    self, Axis, Grid, GridKind, IntPredicate, Kernel, Schedule, ThreadQuery,
+};
 use belfry_dialects::{Builder, Operation, Value};
 
 use super::bins::has_bins;
@@ -36,6 +38,11 @@ pub fn run_iterations(
 ) -> Vec<Value> {
     let (points, is_jammed) = (schedule.points, schedule.mapping == ops::Mapping::Jammed);
     let has_few_blocks = has_bins(source);
+    if is_jammed && arguments.extents.len() > 2 && schedule.width.is_some() {
+        // A wide stencil gains more from loads in flight than from a third block.
+        let kernel = b.block().parent().to::<Kernel>().expect("it is a kernel");
+        kernel.set_launch_bounds(BLOCK_THREADS as usize, 2);
+    }
     let mut mapping = Mapping { source, arguments, points, is_jammed, is_spread: b.bool(false) };
     if points > 1 && source.combine.is_none() && !has_few_blocks {
         mapping.is_spread = mapping.has_a_thread_for_each(b);

@@ -20,6 +20,8 @@ use crate::analysis::layout::WORD;
 use crate::rewrite::splice::{splice_copy, splice_function};
 
 const THREADS: i64 = 512;
+/// Of each status. If all blocks listened to the same few lines, they would queue for them.
+const COPIES: i64 = 8;
 
 pub fn run_thread(b: &Builder, source: &OutlinedLoop, arguments: &Arguments) {
     let kernel = b.block().parent().to::<Kernel>().expect("it is a kernel");
@@ -39,7 +41,7 @@ pub fn run_thread(b: &Builder, source: &OutlinedLoop, arguments: &Arguments) {
         words: sizes.max().unwrap_or(0).max(1) as i64,
         stopped: may_fail.then(|| header(offset_of!(KernelHeader, stopped))),
     };
-    let status_size = 2 * meetings.words as usize * WORD;
+    let status_size = (2 * COPIES * meetings.words) as usize * WORD;
     source
         .op
         .set_grid(Some(Grid { status_size, ..Grid::new(GridKind::Resident, THREADS as usize) }));
@@ -91,7 +93,9 @@ impl Meetings {
         b.if_then(b.equals(warp, warps - 1), |b| {
             let own = b.load(b.deref(of_threads, b.rem(lane, b.i64(warps)), ty));
             let total = merge_lanes(&b, meet, own, warps);
-            b.if_then(b.equals(lane, 0), |b| self.publish(&b, total, number, meet.is_ordered()));
+            let total = words::fetch(&b, total, b.i32(0), b.i32(-1));
+            let publish = |b: Builder| self.publish(&b, total, number, meet.is_ordered());
+            b.if_then(b.is_below(lane, b.i64(COPIES)), publish);
         });
         // An emulated thread gives up its turn while it listens, so the last warp does get to publish.
         let listeners = b.div_ceil(self.blocks, b.i64(WARP));
@@ -123,13 +127,11 @@ impl Meetings {
         }
     }
 
-    fn word(&self, b: &Builder, block: Value, number: Value, word: usize) -> Value {
-        let status = b.add(b.mul(b.widen(b.and(number, b.i32(1))), self.blocks), block);
-        b.offset(
-            self.statuses,
-            b.add(b.mul(status, b.i64(self.words)), b.i64(word as i64)),
-            Type::i64(),
-        )
+    /// One word of a block's status. The blocks' lie side by side.
+    fn word(&self, b: &Builder, [block, copy]: [Value; 2], number: Value, word: usize) -> Value {
+        let set = b.add(b.mul(b.widen(b.and(number, b.i32(1))), b.i64(COPIES)), copy);
+        let row = b.add(b.mul(set, b.i64(self.words)), b.i64(word as i64));
+        b.offset(self.statuses, b.add(b.mul(row, self.blocks), block), Type::i64())
     }
 
     fn publish(&self, b: &Builder, total: Value, number: Value, is_ordered: bool) {
@@ -138,11 +140,12 @@ impl Meetings {
         if is_ordered {
             b.llvm_fence(MemoryOrder::AcquireRelease, Reach::Device);
         }
+        let copy = b.rem(self.thread, b.i64(WARP));
         for (place, bits) in bits.into_iter().enumerate() {
             let word = words::join(b, Type::i64(), &mut [bits, number].into_iter());
             b.llvm_atomic_store(
                 word,
-                self.word(b, self.block, number, place),
+                self.word(b, [self.block, copy], number, place),
                 MemoryOrder::Relaxed,
                 Reach::Device,
             );
@@ -163,7 +166,7 @@ impl Meetings {
             words::split(
                 b,
                 b.llvm_atomic_load(
-                    self.word(b, self.thread, number, place),
+                    self.word(b, [self.thread, b.rem(self.block, b.i64(COPIES))], number, place),
                     Type::i64(),
                     order,
                     Reach::Device,

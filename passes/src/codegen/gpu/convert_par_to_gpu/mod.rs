@@ -108,6 +108,9 @@ fn build_kernel(
         tuning::unroll_short_bodies(kernel);
         tuning::keep_loads_early(kernel);
     }
+    if is_tuned && schedule.points > 1 || schedule.mapping == Mapping::Staged {
+        tuning::keep_loads_before_checks(kernel);
+    }
     atomics::make_private_ones_plain(kernel);
     if !source.op.is_recursive() {
         atomics::relax_unobserved(kernel);

@@ -2,8 +2,8 @@
 //!
 //! For a *stretch* of trips at a time, the block computes the operands of its rows and columns into
 //! shared memory. There are two such buffers, so that it loads the next stretch while it works on
-//! this one. A thread holds the totals of a few rows and columns in registers. A row or a column past
-//! the end repeats the last, and its totals are dropped.
+//! this one. A thread holds the totals of a few rows and columns in registers. The last square of a
+//! side moves back to fit, and drops the totals that the one before it has.
 //!
 //! The code before and after the inner loop runs in a loop over the thread's points, which keeps
 //! the kernel short.
@@ -44,9 +44,7 @@ pub fn run_square(
     let fits = |&depth: &usize| {
         2 * depth * (side + PADDING as usize) * product.operand_bytes() <= MAX_SHARED_BYTES
     };
-    let depth =
-        [16, 8, 4].into_iter().skip((points == 8).into()).find(fits).expect("the operands are few")
-            as i32;
+    let depth = [16, 8, 4].into_iter().find(fits).expect("the operands are few") as i32;
 
     let (origin, exists) = own_square(b, &arguments.extents, b.i64(side as i64));
     let run = |b: Builder| {
@@ -58,17 +56,16 @@ pub fn run_square(
         let strip = |it: &Operand| {
             b.block_memory(2 * depth as usize * (side + PADDING as usize), it.value.ty())
         };
-        let present = |place: usize| {
-            b.narrow(b.min(b.sub(arguments.extents[place], origin[place]), b.i64(side as i64)))
+        let place = |dimension: usize| {
+            let last = b.sub(arguments.extents[dimension], b.i64(side as i64));
+            let moved = b.min(origin[dimension], last);
+            let repeated = b.narrow(b.sub(origin[dimension], moved));
+            Side { position: nest.positions[dimension], origin: moved, repeated }
         };
         let square = Square {
             source,
             product,
-            sides: [0, 1].map(|it| Side {
-                position: nest.positions[outer + it],
-                origin: origin[outer + it],
-                present: present(outer + it),
-            }),
+            sides: [outer, outer + 1].map(place),
             layouts: if is_tensor {
                 Layout::for_tensor_cores(&b, thread)
             } else {
@@ -93,8 +90,8 @@ struct Side {
     /// In the body.
     position: Value,
     origin: Value,
-    /// How many of them exist. This and all else within the square is an `i32`.
-    present: Value,
+    /// How many of them are another square's. This and all else within the square is an `i32`.
+    repeated: Value,
 }
 
 /// Which rows or columns a thread has: runs of neighbours, at equal distances.
@@ -222,8 +219,9 @@ impl Square<'_> {
                 let places = [0, 1].map(|side| self.layouts[side].place(&b, own[side]));
                 let mut copier = self.shared.clone();
                 (0..2).for_each(|side| self.move_to(&b, &mut copier, side, places[side]));
-                let exists =
-                    b.all([0, 1].map(|side| b.is_below(places[side], self.sides[side].present)));
+                let exists = b.all(
+                    [0, 1].map(|side| b.not(b.is_below(places[side], self.sides[side].repeated))),
+                );
                 visit(&b, b.widen(point), copier, exists, carried)
             });
         points.keep_rolled();
@@ -231,8 +229,8 @@ impl Square<'_> {
     }
 
     fn move_to(&self, b: &Builder, copier: &mut Copier, side: usize, place: Value) {
-        let Side { position, origin, present } = self.sides[side];
-        copier.bind(&[position], &[b.add(origin, b.widen(b.min(place, b.sub(present, b.i32(1)))))]);
+        let Side { position, origin, .. } = self.sides[side];
+        copier.bind(&[position], &[b.add(origin, b.widen(place))]);
     }
 
     /// The trips that fill no stretch come first, so that the others need no test.
@@ -257,27 +255,39 @@ impl Square<'_> {
         first.keep_rolled();
         b.barrier();
 
-        let whole = b.fold(b.times(stretches), &first.results(), |b, stretch, totals| {
-            let next =
-                fetch_stretch(&b, b.min(b.add(stretch, b.i64(1)), b.sub(stretches, b.i64(1))));
-            let (buffer, step) =
-                (b.and(b.narrow(stretch), b.i32(1)), if self.is_tensor { 4 } else { 1 });
-            // Otherwise LLVM would start those loads only once it needs them.
-            b.compiler_fence();
-            let trips =
-                b.fold([b.i32(0), b.i32(self.depth), b.i32(step)], totals, |b, trip, totals| {
-                    match self.is_tensor {
-                        true => self.multiply(&b, buffer, trip, totals),
-                        false => self.mix(&b, buffer, trip, totals),
-                    }
-                });
-            trips.unroll_fully();
-            self.put(&b, next, b.sub(b.i32(1), buffer));
-            b.barrier();
-            trips.results()
-        });
-        whole.keep_rolled();
-        whole.results()
+        let last = b.sub(stretches, b.i64(1));
+        let run_whole = |b: Builder| {
+            // What a thread fetches waits in its registers for a whole stretch.
+            let second = fetch_stretch(&b, b.min(b.i64(1), last));
+            let carried = [first.results(), second.iter().map(|it| it.value).collect()].concat();
+            let whole = b.fold(b.times(stretches), &carried, |b, stretch, carried| {
+                let (totals, waiting) = carried.split_at(totals.len());
+                let buffer = b.and(b.narrow(stretch), b.i32(1));
+                let fetched =
+                    second.iter().zip(waiting).map(|(it, &value)| Fetched { value, ..*it });
+                self.put(&b, fetched.collect(), b.sub(b.i32(1), buffer));
+                let next = fetch_stretch(&b, b.min(b.add(stretch, b.i64(2)), last));
+                // Otherwise LLVM would start those loads only once it needs them.
+                b.compiler_fence();
+                let totals = self.run_stretch(&b, buffer, totals);
+                b.barrier();
+                totals.into_iter().chain(next.iter().map(|it| it.value)).collect()
+            });
+            whole.keep_rolled();
+            whole.results()[..totals.len()].to_vec()
+        };
+        b.if_else(b.equals(stretches, 0), &Value::types(&totals), |_| first.results(), run_whole)
+    }
+
+    fn run_stretch(&self, b: &Builder, buffer: Value, totals: &[Value]) -> Vec<Value> {
+        let step = if self.is_tensor { 4 } else { 1 };
+        let run = |b: Builder, trip, totals: &[Value]| match self.is_tensor {
+            true => self.multiply(&b, buffer, trip, totals),
+            false => self.mix(&b, buffer, trip, totals),
+        };
+        let trips = b.fold([0, self.depth, step].map(|it| b.i32(it)), totals, run);
+        trips.unroll_fully();
+        trips.results()
     }
 
     /// This thread's share of a stretch. `counter` gives the inner loop's for a trip of the stretch.
@@ -286,12 +296,16 @@ impl Square<'_> {
         for turn in 0..self.side() * self.depth / THREADS {
             let mut copiers = rustc_hash::FxHashMap::default();
             for (operand, it) in self.product.operands.iter().enumerate() {
-                let width = if it.lies_along_trips { self.depth } else { self.side() };
-                let line = b.add(b.div(self.thread, b.i32(width)), b.i32(turn * THREADS / width));
-                let mut spot = [line, b.rem(self.thread, b.i32(width))];
-                if it.lies_along_trips {
-                    spot.reverse();
-                }
+                // A thread keeps to one trip, so that its addresses differ by the same amounts.
+                let across = THREADS / self.depth;
+                let [trip, place] = match it.lies_along_trips {
+                    true => [
+                        b.rem(self.thread, b.i32(self.depth)),
+                        b.div(self.thread, b.i32(self.depth)),
+                    ],
+                    false => [b.div(self.thread, b.i32(across)), b.rem(self.thread, b.i32(across))],
+                };
+                let spot = [trip, b.add(place, b.i32(turn * across))];
                 let copier = copiers.entry((it.side, it.lies_along_trips)).or_insert_with(|| {
                     let mut copier = self
                         .shared
@@ -388,6 +402,7 @@ impl Square<'_> {
 }
 
 /// An operand's value for one trip and one row or column.
+#[derive(Clone, Copy)]
 struct Fetched {
     operand: usize,
     spot: [Value; 2],

@@ -7,7 +7,7 @@
 
 use belfry_abi::BLOCK_THREADS;
 use belfry_dialects::ops::{
-    Axis, BinaryOp, Grid, GridKind, IntPredicate, Kernel, LaunchValue, ThreadQuery,
+    Axis, BinaryOp, Grid, GridKind, IntPredicate, Kernel, LaunchValue, Load, ThreadQuery,
 };
 use belfry_dialects::{Builder, Value};
 
@@ -17,18 +17,22 @@ use crate::analysis::arguments::Arguments;
 use crate::rewrite::scan::Scan;
 
 const THREADS: i64 = BLOCK_THREADS as i64;
-const MAX_BATCH: i64 = 7;
+const MAX_BATCH: i64 = 15;
 
 /// The elements of a thread's run. An odd number keeps the lanes in different banks, and a tile of
-/// 42 KiB leaves room for five blocks on a multiprocessor.
-fn run_length(element_size: usize) -> i64 {
-    let fitting = (168 / element_size.max(1)).clamp(1, 23);
+/// 42 KiB leaves room for five blocks on a multiprocessor. If the loop loads more once it has its
+/// prefixes, smaller tiles leave room for the cache.
+fn run_length(scan: Scan, element_size: usize) -> i64 {
+    let loads_again =
+        scan.rest().iter().any(|it| !it.find_all::<Load>().is_empty() || it.is::<Load>());
+    let bytes = if loads_again { 120 } else { 168 };
+    let fitting = (bytes / element_size.max(1)).clamp(1, 23);
     ((fitting - 1) | 1) as i64
 }
 
 pub fn run_tile(b: &Builder, scan: Scan, arguments: &Arguments) {
     let identity = arguments.identities[0];
-    let run = run_length(scan.source.form.size_of(identity.ty()));
+    let run = run_length(scan, scan.source.form.size_of(identity.ty()));
     let thread = b.thread_query(ThreadQuery::ThreadIndex, Axis::X);
     let [warp, lane] = [BinaryOp::DivideUnsigned, BinaryOp::RemainderUnsigned]
         .map(|op| b.binary(op, thread, b.i64(WARP)));

@@ -27,9 +27,10 @@ use crate::rewrite::splice::splice_function;
 
 /// Small blocks, so that a few thousand rows reach every multiprocessor.
 const THREADS: i64 = 2 * WARP;
-/// The loads that a lane starts together, if its warp's rows differ in length.
-const RAGGED_BATCH: usize = 8;
-const MAX_BATCH_OPERATIONS: usize = 256;
+/// For all the steps whose loads a lane starts together.
+const MAX_BATCH_OPERATIONS: usize = 320;
+/// Each check is a branch, and long runs of those cost more than their loads gain.
+const MAX_CHECKED_BATCH: i32 = 8;
 
 /// Runs this thread's iterations, and returns its accumulators. It changes the body, so that must
 /// be a copy.
@@ -55,7 +56,7 @@ pub fn run_iterations(
 
     let (thread, iterations) =
         (b.thread_query(ThreadQuery::ThreadIndex, Axis::Y), b.product(&arguments.extents));
-    for_each_run(b, arguments, b.i64(THREADS), |b, first, totals| {
+    for_each_run(b, source, arguments, b.i64(THREADS), |b, first, totals| {
         let (number, lane) = (b.add(first, thread), b.rem(thread, b.i64(WARP)));
         let run = |b: Builder| {
             let rows = b.min(b.sub(iterations, b.sub(number, lane)), b.i64(WARP));
@@ -265,8 +266,8 @@ impl Staged<'_> {
         visit: impl FnOnce(&Builder, &[[Value; 2]]),
     ) {
         let fitting = 1 << (MAX_BATCH_OPERATIONS / operations.max(1)).max(1).ilog2();
-        let batch =
-            if self.is_regular { fitting } else { RAGGED_BATCH }.min(self.stretch as usize) as i32;
+        let most = if self.warp.nest.may_fail() { MAX_CHECKED_BATCH } else { self.stretch };
+        let batch = fitting.min(most).min(self.stretch);
         let batches = b.for_each([b.i32(0), b.i32(self.stretch), b.i32(batch)], |b, first| {
             visit(
                 &b,
@@ -282,6 +283,8 @@ impl Staged<'_> {
             let mut copiers =
                 Vec::from_iter(places.iter().map(|&it| self.borrow(b, stretch, it, fetching)));
             jam(b, fetching, &mut copiers);
+            // Otherwise ptxas would wait for each load before it starts the next.
+            b.sync_warp(b.i32(-1));
             for (copier, &place) in copiers.iter().zip(places) {
                 for (tile, &value) in passed.iter().enumerate() {
                     b.store(copier.get(value), self.slot(b, tile, place, value.ty()));

@@ -1,7 +1,8 @@
 //! Hints to LLVM, which change only how fast a kernel is.
 
-use belfry_dialects::ops::{For, If, Load};
+use belfry_dialects::ops::{Check, CheckBounds, For, If, Load};
 use belfry_dialects::{Builder, Operation};
+use indexmap::IndexSet;
 
 use crate::analysis::effects::is_costly_function;
 
@@ -31,5 +32,20 @@ pub fn keep_loads_early(kernel: Operation) {
         && body[..first].iter().filter(|operation| operation.is::<Load>()).count() > 1
     {
         Builder::before(body[first]).compiler_fence();
+    }
+}
+
+/// The same before a check, which branches too.
+pub fn keep_loads_before_checks(kernel: Operation) {
+    let is_check = |it: &Operation| it.is::<Check>() || it.is::<CheckBounds>();
+    let checks = kernel.descendants().into_iter().filter(is_check);
+    for block in IndexSet::<_>::from_iter(checks.map(|it| it.block())) {
+        for run in block.operations().split_inclusive(is_check) {
+            if let Some(check) = run.last().filter(|it| is_check(it))
+                && run.iter().filter(|it| it.is::<Load>()).count() > 1
+            {
+                Builder::before(*check).compiler_fence();
+            }
+        }
     }
 }

@@ -51,6 +51,9 @@ impl CodeOptions {
     }
 }
 
+/// A `ptxas` that reads this version can assemble kernels side by side, with the same result.
+const WITH_SPLIT_COMPILE: PtxVersion = PtxVersion::new(9, 0);
+
 impl Toolkit {
     /// Assembles `ptx` to a cubin, leaving no file behind.
     pub fn assemble(
@@ -65,6 +68,11 @@ impl Toolkit {
         fs::write(folder.path().join(PTX_FILE), ptx)?;
         let mut command = Command::new(self.ptxas());
         command.current_dir(folder.path()).arg(format!("--gpu-name={architecture}"));
+        if self.highest_ptx_version()? >= WITH_SPLIT_COMPILE
+            && options.debug_info == DebugInfo::None
+        {
+            command.arg("--split-compile=0");
+        }
         command.args(options.flags()).args([PTX_FILE, "-o", &output]);
         match tool::run(&mut command, self.print_commands) {
             Ok(()) => Ok(fs::read(folder.path().join(output))?),

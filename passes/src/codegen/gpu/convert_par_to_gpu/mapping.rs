@@ -38,12 +38,14 @@ pub fn run_iterations(
 ) -> Vec<Value> {
     let (points, is_jammed) = (schedule.points, schedule.mapping == ops::Mapping::Jammed);
     let has_few_blocks = has_bins(source);
-    if is_jammed && arguments.extents.len() > 2 && schedule.width.is_some() {
-        // A wide stencil gains more from loads in flight than from a third block.
+    if is_jammed {
+        // A stencil that goes across planes gains more from loads in flight than from a third block.
+        let blocks = if schedule.width.is_some() { 2 } else { 3 };
         let kernel = b.block().parent().to::<Kernel>().expect("it is a kernel");
-        kernel.set_launch_bounds(BLOCK_THREADS as usize, 2);
+        kernel.set_launch_bounds(BLOCK_THREADS as usize, blocks);
     }
-    let mut mapping = Mapping { source, arguments, points, is_jammed, is_spread: b.bool(false) };
+    let mut mapping =
+        Mapping { source, arguments, points, is_apart: false, is_spread: b.bool(false) };
     if points > 1 && source.combine.is_none() && !has_few_blocks {
         mapping.is_spread = mapping.has_a_thread_for_each(b);
     }
@@ -52,6 +54,7 @@ pub fn run_iterations(
     source.op.set_grid(Some(Grid { points: shape.collect(), has_few_blocks, ..grid }));
     match (&arguments.extents[..], &arguments.identities[..]) {
         ([_], []) if !has_few_blocks => mapping.run_own_tile(b),
+        (_, []) if is_jammed && !has_few_blocks => mapping.run_jammed(b),
         (_, []) if points > 1 && !has_few_blocks => {
             let strided = Mapping { points: 1, ..mapping };
             b.if_else(
@@ -70,8 +73,8 @@ struct Mapping<'a> {
     source: &'a OutlinedLoop,
     arguments: &'a Arguments,
     points: usize,
-    /// Whether the points share their inner loops.
-    is_jammed: bool,
+    /// Whether a thread runs its points one by one.
+    is_apart: bool,
     /// Whether a thread takes one point after all.
     is_spread: Value,
 }
@@ -130,6 +133,29 @@ impl Mapping<'_> {
             let size = b.thread_query(ThreadQuery::GridSize, axis);
             b.and(all, b.compare(IntPredicate::LessUnsigned, size, b.i64(most as i64)))
         })
+    }
+
+    /// A long body is copied only once more, for all the threads that lack a point or must stride.
+    fn run_jammed(&self, b: &Builder) -> Vec<Value> {
+        let (spans, axis) = (self.spans(b), self.direction().1);
+        let places = Vec::from_iter(spans.iter().map(|span| b.add(span.first, span.in_tile)));
+        let has_all = Axis::ALL.iter().zip(&spans).zip(&places).map(|((&own, span), &place)| {
+            let further = if own == axis { self.points as i64 - 1 } else { 0 };
+            b.is_below(b.add(place, b.i64(further)), span.end)
+        });
+        let is_usual = b.all(has_all.chain([self.grid_is_whole(b), b.not(self.is_spread)]));
+        let together = |b: Builder| {
+            let positions = |(span, &place): (&Span, _)| b.delinearize(place, &span.extents);
+            let first = Vec::from_iter(spans.iter().zip(&places).rev().flat_map(positions));
+            let parameters = (0..self.points).map(|point| {
+                let (mut own, dimension) = (first.clone(), self.direction().0);
+                own[dimension] = b.add(own[dimension], b.i64(point as i64));
+                [own, self.arguments.captures.clone()].concat()
+            });
+            jam_body(&b, self.source, parameters);
+        };
+        b.either(is_usual, together, |b| _ = Mapping { is_apart: true, ..*self }.run_tiles(&b));
+        Vec::new()
     }
 
     fn run_first_tile(&self, b: &Builder) -> Vec<Value> {
@@ -250,26 +276,21 @@ impl Mapping<'_> {
             remainder.keep_rolled();
             remainder.results()
         };
+        if self.is_apart {
+            return one_by_one(*b);
+        }
         let all_exist = b.compare(IntPredicate::LessUnsigned, places[self.points - 1], extent);
         let takes_all = b.and(all_exist, b.not(self.is_spread));
         b.if_else(takes_all, &Value::types(totals), together, one_by_one)
     }
 
-    /// Runs each point up to its first effect, and then the rest of each; or all through one inner loop.
+    /// Runs each point up to its first effect, and then the rest of each.
     fn run_together(
         &self,
         b: &Builder,
         points: impl Iterator<Item = Vec<Value>>,
         totals: &[Value],
     ) -> Vec<Value> {
-        if self.is_jammed {
-            jam_body(
-                b,
-                self.source,
-                points.map(|at| [at, self.arguments.captures.clone()].concat()),
-            );
-            return Vec::new();
-        }
         let (mut totals, mut postponed) = (totals.to_vec(), Vec::new());
         for positions in points {
             let start = b.block().operations().len();

@@ -94,6 +94,8 @@ pub const ALIGNMENT: usize = 64;
 
 /// From this size up, memory comes straight from the system, zeroed as it is first used.
 const MAPPED_SIZE: usize = 32 << 20;
+/// From here on, to clear memory takes longer than to map it.
+const SPARSE_SIZE: usize = 256 << 10;
 
 /// An allocation on the host, aligned to [`ALIGNMENT`].
 pub struct HostMemory {
@@ -131,7 +133,7 @@ impl HostMemory {
     /// Zeroed memory of which little may ever be used, so it may be larger than the machine's.
     pub fn sparse(line: SourceLine, size: usize) -> HostMemory {
         let memory = match size {
-            ..MAPPED_SIZE => HostMemory::new(size, true),
+            ..SPARSE_SIZE => HostMemory::new(size, true),
             _ => HostMemory::map(size, 0, libc::MAP_NORESERVE),
         };
         memory.unwrap_or_else(|| exhausted(line, size))

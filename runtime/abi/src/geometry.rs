@@ -54,10 +54,10 @@ pub const MAX_GRID: [u64; 3] = [i32::MAX as u64, 65_535, 65_535];
 impl Geometry {
     /// The geometry for a loop with these `extents`, none of them 0.
     ///
-    /// The last dimension lies along x, the one before it along y, and all others along z. A
-    /// kernel strides over whatever [`MAX_GRID`] keeps the grid from covering. A reduction
-    /// passes `max_blocks` to bound its partial results. Any other loop of one dimension gets a
-    /// block for every tile, on as many axes as that takes, and its kernel does not stride.
+    /// The last dimension lies along x, the one before it along y, and all others along z. A reduction
+    /// passes `max_blocks` to bound its partial results, and its kernel strides. Any other loop gets a
+    /// block for every tile. If those are too many for an axis, y has all of [`MAX_GRID`], which tells
+    /// the kernel to go by the blocks' numbers. In one dimension it always does.
     pub fn of(
         extents: &[i64],
         points: [u64; 3],
@@ -78,16 +78,23 @@ impl Geometry {
 
         let mut geometry = Geometry { grid: [1; 3], block: [1; 3] };
         let (mut threads_left, mut blocks_left) = (BLOCK_THREADS, max_blocks.unwrap_or(u64::MAX));
+        let mut tiles = [1; 3];
         for axis in 0..3 {
             let threads = work[axis].div_ceil(points[axis]);
             let block = threads.min(threads_left).next_power_of_two().min(max_block[axis]);
-            let grid = threads.div_ceil(block).min(MAX_GRID[axis]).min(blocks_left);
+            tiles[axis] = threads.div_ceil(block);
+            let grid = tiles[axis].min(MAX_GRID[axis]).min(blocks_left);
             threads_left /= block;
             blocks_left /= grid;
             (geometry.block[axis], geometry.grid[axis]) = (block as u32, grid as u32);
         }
-        if extents.len() == 1 && max_blocks.is_none() {
-            geometry.grid = grid_of(x.div_ceil(points[0] * u64::from(geometry.block[0])));
+        if max_blocks.is_none() && extents.len() == 1 {
+            geometry.grid = grid_of(tiles[0]);
+        } else if max_blocks.is_none() && (0..3).any(|axis| tiles[axis] >= MAX_GRID[axis]) {
+            let all = tiles.into_iter().fold(1, u64::saturating_mul);
+            let columns = all.div_ceil(MAX_GRID[1]);
+            let planes = columns.div_ceil(MAX_GRID[0]).min(MAX_GRID[2]);
+            geometry.grid = [columns.min(MAX_GRID[0]), MAX_GRID[1], planes].map(|it| it as u32);
         }
         // Shuffles need whole warps.
         let threads = BLOCK_THREADS / threads_left;

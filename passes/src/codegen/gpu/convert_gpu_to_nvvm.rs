@@ -24,12 +24,15 @@ pub fn run(module: &Module, toolkit: Option<&Toolkit>, _: &mut Byproducts) -> Ou
         kernels.iter().for_each(|kernels| kernels.erase());
         return Ok(());
     }
+    let float_mode = module.target().float_mode;
     for kernels in kernels {
         for product in kernels.find_all::<MultiplyTiles>() {
             multiply(product, ptx_architecture(&module.target(), toolkit)?);
         }
-        keep_costly_math_in_place(*kernels);
-        if module.target().float_mode != FloatMode::Ieee {
+        if float_mode != FloatMode::Fast {
+            keep_costly_math_in_place(*kernels);
+        }
+        if float_mode != FloatMode::Ieee {
             fuse_doublings(*kernels);
         }
         let mut lowering = Lowering::new(module, kernels.body().entry(), Processor::Nvidia);

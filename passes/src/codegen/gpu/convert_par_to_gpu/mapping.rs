@@ -1,12 +1,9 @@
 //! Which thread runs which iterations.
 //!
 //! As in `belfry_abi::Geometry`, the last dimension lies along x, the one before it along y, and
-//! all others along z. A block runs the tile at its own place and then strides by the grid, in 64
-//! bits, so any grid and any trip count is right. It does so in one loop for all axes. That loop
-//! seldom repeats, and LLVM would spend registers and set-up on each level of a nest. Even one
-//! level costs registers, so a one-dimensional loop that does not reduce has none: its grid always
-//! has a block for every tile, numbered across all three axes. A small body of higher rank avoids
-//! the loop unless the grid has reached a limit.
+//! all others along z. A block runs the tile at its own place. Where the tiles are too many for an
+//! axis, the grid is as high as it can be, and a block's number says which is its tile. In a loop that
+//! reduces or has bins, the blocks are few and stride by the grid, in one loop for all axes.
 //!
 //! A small body waits for memory, so a thread takes several *points* at once and starts all their
 //! loads before its first store. That is legal because iterations are independent. In one dimension
@@ -16,12 +13,13 @@
 
 use belfry_abi::{BLOCK_THREADS, MAX_GRID};
 use belfry_dialects::ops::{
-    self, Axis, Grid, GridKind, IntPredicate, Kernel, Schedule, ThreadQuery,
+    self, Axis, BinaryOp, Grid, GridKind, IntPredicate, Kernel, MathOp, Schedule, ThreadQuery,
 };
-use belfry_dialects::{Builder, Operation, Value};
+use belfry_dialects::{Builder, Operation, Type, Value};
 
 use super::bins::has_bins;
 use super::grid::block_number;
+use super::tuning::resident_blocks;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::effects::Effects;
 use crate::analysis::threads::coarsened_dimension;
@@ -38,14 +36,11 @@ pub fn run_iterations(
 ) -> Vec<Value> {
     let (points, is_jammed) = (schedule.points, schedule.mapping == ops::Mapping::Jammed);
     let has_few_blocks = has_bins(source);
-    if is_jammed {
-        // A stencil that goes across planes gains more from loads in flight than from a third block.
-        let blocks = if schedule.width.is_some() { 2 } else { 3 };
+    if let Some(blocks) = resident_blocks(source, schedule) {
         let kernel = b.block().parent().to::<Kernel>().expect("it is a kernel");
         kernel.set_launch_bounds(BLOCK_THREADS as usize, blocks);
     }
-    let mut mapping =
-        Mapping { source, arguments, points, is_apart: false, is_spread: b.bool(false) };
+    let mut mapping = Mapping { source, arguments, points, is_jammed, is_spread: b.bool(false) };
     if points > 1 && source.combine.is_none() && !has_few_blocks {
         mapping.is_spread = mapping.has_a_thread_for_each(b);
     }
@@ -53,17 +48,8 @@ pub fn run_iterations(
     let grid = Grid::new(GridKind::Points, schedule.width.unwrap_or(0));
     source.op.set_grid(Some(Grid { points: shape.collect(), has_few_blocks, ..grid }));
     match (&arguments.extents[..], &arguments.identities[..]) {
-        ([_], []) if !has_few_blocks => mapping.run_own_tile(b),
-        (_, []) if is_jammed && !has_few_blocks => mapping.run_jammed(b),
-        (_, []) if points > 1 && !has_few_blocks => {
-            let strided = Mapping { points: 1, ..mapping };
-            b.if_else(
-                mapping.grid_is_whole(b),
-                &[],
-                |b| mapping.run_first_tile(&b),
-                |b| strided.run_tiles(&b),
-            )
-        }
+        ([_], []) if !has_few_blocks => mapping.run_numbered_tile(b),
+        (_, []) if !has_few_blocks => mapping.run_only_tile(b),
         _ if source.has_tasks() => mapping.run_tiles_as_task(b),
         _ => mapping.run_tiles(b),
     }
@@ -73,8 +59,8 @@ struct Mapping<'a> {
     source: &'a OutlinedLoop,
     arguments: &'a Arguments,
     points: usize,
-    /// Whether a thread runs its points one by one.
-    is_apart: bool,
+    /// Whether the points go through the body together, one operation at a time.
+    is_jammed: bool,
     /// Whether a thread takes one point after all.
     is_spread: Value,
 }
@@ -84,11 +70,20 @@ struct Span {
     /// The loop's dimensions that lie along it, and their product.
     extents: Vec<Value>,
     end: Value,
+    /// A power of two.
+    tile: Value,
     /// The origin of the block's first tile, and the distance to its next.
     first: Value,
     step: Value,
     /// How far the thread's first point is from a tile's origin.
     in_tile: Value,
+}
+
+impl Span {
+    fn tiles(&self, b: &Builder) -> Value {
+        let bits = b.math(MathOp::CountTrailingZeros, &[self.tile]);
+        b.add(b.binary(BinaryOp::ShiftRightUnsigned, b.sub(self.end, b.i64(1)), bits), b.i64(1))
+    }
 }
 
 impl Mapping<'_> {
@@ -112,55 +107,27 @@ impl Mapping<'_> {
         let (dimension, axis) = self.direction();
         let [blocks, size] =
             [ThreadQuery::GridSize, ThreadQuery::BlockSize].map(|it| b.thread_query(it, axis));
-        b.compare(
-            IntPredicate::GreaterOrEqualUnsigned,
-            b.mul(blocks, size),
-            self.arguments.extents[dimension],
-        )
+        let has_all = b.not(b.is_below(b.mul(blocks, size), self.arguments.extents[dimension]));
+        if axis == Axis::X { has_all } else { b.and(has_all, has_own_axes(b)) }
     }
 
     /// Runs the one tile that the block's place in the whole grid numbers.
-    fn run_own_tile(&self, b: &Builder) -> Vec<Value> {
+    fn run_numbered_tile(&self, b: &Builder) -> Vec<Value> {
         let tile =
             b.mul(b.thread_query(ThreadQuery::BlockSize, Axis::X), self.taken_along(b, Axis::X));
         self.run_tile(b, &[self.span(b, Axis::X)], &[b.mul(block_number(b), tile)], &[])
     }
 
-    /// Whether no axis has reached its limit, so that there is a block for every tile.
-    fn grid_is_whole(&self, b: &Builder) -> Value {
-        let axes = Axis::ALL.iter().zip(MAX_GRID).take(self.arguments.extents.len());
-        axes.fold(b.bool(true), |all, (&axis, most)| {
-            let size = b.thread_query(ThreadQuery::GridSize, axis);
-            b.and(all, b.compare(IntPredicate::LessUnsigned, size, b.i64(most as i64)))
-        })
-    }
-
-    /// A long body is copied only once more, for all the threads that lack a point or must stride.
-    fn run_jammed(&self, b: &Builder) -> Vec<Value> {
-        let (spans, axis) = (self.spans(b), self.direction().1);
-        let places = Vec::from_iter(spans.iter().map(|span| b.add(span.first, span.in_tile)));
-        let has_all = Axis::ALL.iter().zip(&spans).zip(&places).map(|((&own, span), &place)| {
-            let further = if own == axis { self.points as i64 - 1 } else { 0 };
-            b.is_below(b.add(place, b.i64(further)), span.end)
-        });
-        let is_usual = b.all(has_all.chain([self.grid_is_whole(b), b.not(self.is_spread)]));
-        let together = |b: Builder| {
-            let positions = |(span, &place): (&Span, _)| b.delinearize(place, &span.extents);
-            let first = Vec::from_iter(spans.iter().zip(&places).rev().flat_map(positions));
-            let parameters = (0..self.points).map(|point| {
-                let (mut own, dimension) = (first.clone(), self.direction().0);
-                own[dimension] = b.add(own[dimension], b.i64(point as i64));
-                [own, self.arguments.captures.clone()].concat()
-            });
-            jam_body(&b, self.source, parameters);
-        };
-        b.either(is_usual, together, |b| _ = Mapping { is_apart: true, ..*self }.run_tiles(&b));
-        Vec::new()
-    }
-
-    fn run_first_tile(&self, b: &Builder) -> Vec<Value> {
+    fn run_only_tile(&self, b: &Builder) -> Vec<Value> {
         let spans = self.spans(b);
-        self.run_tile(b, &spans, &spans.iter().map(|span| span.first).collect::<Vec<_>>(), &[])
+        let own = |_| spans.iter().map(|span| span.first).collect();
+        let numbered = |b: Builder| {
+            let tiles = Vec::from_iter(spans.iter().rev().map(|it| it.tiles(&b)));
+            let places = b.delinearize(block_number(&b), &tiles).into_iter().rev();
+            places.zip(&spans).map(|(place, span)| b.mul(place, span.tile)).collect()
+        };
+        let origins = b.if_else(has_own_axes(b), &vec![Type::i64(); spans.len()], own, numbered);
+        self.run_tile(b, &spans, &origins, &[])
     }
 
     fn spans(&self, b: &Builder) -> Vec<Span> {
@@ -214,6 +181,7 @@ impl Mapping<'_> {
         let last = extents.len() - 1 - axis as usize;
         let extents = extents[if axis == Axis::Z { 0 } else { last }..=last].to_vec();
         Span {
+            tile,
             first: b.mul(block, tile),
             step: b.mul(grid_size, tile),
             in_tile: if axis == Axis::X { thread } else { b.mul(thread, points) },
@@ -276,9 +244,6 @@ impl Mapping<'_> {
             remainder.keep_rolled();
             remainder.results()
         };
-        if self.is_apart {
-            return one_by_one(*b);
-        }
         let all_exist = b.compare(IntPredicate::LessUnsigned, places[self.points - 1], extent);
         let takes_all = b.and(all_exist, b.not(self.is_spread));
         b.if_else(takes_all, &Value::types(totals), together, one_by_one)
@@ -291,6 +256,11 @@ impl Mapping<'_> {
         points: impl Iterator<Item = Vec<Value>>,
         totals: &[Value],
     ) -> Vec<Value> {
+        if self.is_jammed {
+            let parameters = points.map(|at| [at, self.arguments.captures.clone()].concat());
+            jam_body(b, self.source, parameters);
+            return Vec::new();
+        }
         let (mut totals, mut postponed) = (totals.to_vec(), Vec::new());
         for positions in points {
             let start = b.block().operations().len();
@@ -308,6 +278,11 @@ impl Mapping<'_> {
     fn run_body(&self, b: &Builder, positions: &[Value], totals: &[Value]) -> Vec<Value> {
         splice_function(b, self.source.body, &[positions, totals, &self.arguments.captures])
     }
+}
+
+/// Whether each axis of the grid counts the tiles along it.
+fn has_own_axes(b: &Builder) -> Value {
+    b.is_below(b.thread_query(ThreadQuery::GridSize, Axis::Y), b.i64(MAX_GRID[1] as i64))
 }
 
 /// Counts on like an odometer, x first. Also returns whether every axis has come round.

@@ -103,15 +103,15 @@ struct Layout {
 }
 
 impl Layout {
-    /// A run is one load from shared memory, and the runs of a warp lie side by side.
+    /// A run is one load from shared memory. A warp has 4 runs of rows and 8 of columns, so that
+    /// each such load is one turn of the banks.
     fn plain(b: &Builder, thread: Value, points: usize) -> [Self; 2] {
-        let (across, run) = (b.i32(THREADS_ALONG_SIDE as i32), points.min(4) as i32);
+        let (warp, lane) = (b.div(thread, b.i32(WARP as i32)), b.rem(thread, b.i32(WARP as i32)));
+        let row = b.add(b.mul(b.div(warp, b.i32(2)), b.i32(4)), b.div(lane, b.i32(8)));
+        let column = b.add(b.mul(b.rem(warp, b.i32(2)), b.i32(8)), b.rem(lane, b.i32(8)));
+        let run = points.min(4) as i32;
         let distance = run * THREADS_ALONG_SIDE as i32;
-        [b.div(thread, across), b.rem(thread, across)].map(|it| Self {
-            first: b.mul(it, b.i32(run)),
-            run,
-            distance,
-        })
+        [row, column].map(|it| Self { first: b.mul(it, b.i32(run)), run, distance })
     }
 
     /// A warp takes 64 rows and 32 columns. Within each 16 of those, the instruction's rows `g` and
@@ -292,6 +292,7 @@ impl Square<'_> {
 
     /// This thread's share of a stretch. `counter` gives the inner loop's for a trip of the stretch.
     fn fetch(&self, b: &Builder, counter: impl Fn(Value) -> Value) -> Vec<Fetched> {
+        let thread = self.thread;
         let mut fetched = Vec::new();
         for turn in 0..self.side() * self.depth / THREADS {
             let mut copiers = rustc_hash::FxHashMap::default();
@@ -299,11 +300,8 @@ impl Square<'_> {
                 // A thread keeps to one trip, so that its addresses differ by the same amounts.
                 let across = THREADS / self.depth;
                 let [trip, place] = match it.lies_along_trips {
-                    true => [
-                        b.rem(self.thread, b.i32(self.depth)),
-                        b.div(self.thread, b.i32(self.depth)),
-                    ],
-                    false => [b.div(self.thread, b.i32(across)), b.rem(self.thread, b.i32(across))],
+                    true => [b.rem(thread, b.i32(self.depth)), b.div(thread, b.i32(self.depth))],
+                    false => [b.div(thread, b.i32(across)), b.rem(thread, b.i32(across))],
                 };
                 let spot = [trip, b.add(place, b.i32(turn * across))];
                 let copier = copiers.entry((it.side, it.lies_along_trips)).or_insert_with(|| {

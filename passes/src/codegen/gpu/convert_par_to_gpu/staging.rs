@@ -121,11 +121,13 @@ struct Warp<'a> {
     /// How many of its lanes have an iteration.
     rows: Value,
     is_present: Value,
+    may_fail: bool,
     memory: Value,
 }
 
 impl<'a> Warp<'a> {
     fn new(b: &Builder, nest: &'a Nest, loops: &[Staging], rows: Value) -> Self {
+        let may_fail = nest.may_fail();
         let bytes = loops.iter().map(|it| it.bytes(it.stretch())).max().unwrap_or(0);
         let (words, thread) = (bytes.div_ceil(WORD), thread_in_block(b).0);
         let all = b.block_memory(words * (THREADS / WARP) as usize, Type::i64());
@@ -133,6 +135,7 @@ impl<'a> Warp<'a> {
         let (lane, rows) = (b.narrow(b.rem(thread, b.i64(WARP))), b.narrow(rows));
         Self {
             nest,
+            may_fail,
             lane,
             rows,
             is_present: b.is_below(lane, rows),
@@ -266,7 +269,7 @@ impl Staged<'_> {
         visit: impl FnOnce(&Builder, &[[Value; 2]]),
     ) {
         let fitting = 1 << (MAX_BATCH_OPERATIONS / operations.max(1)).max(1).ilog2();
-        let most = if self.warp.nest.may_fail() { MAX_CHECKED_BATCH } else { self.stretch };
+        let most = if self.warp.may_fail { MAX_CHECKED_BATCH } else { self.stretch };
         let batch = fitting.min(most).min(self.stretch);
         let batches = b.for_each([b.i32(0), b.i32(self.stretch), b.i32(batch)], |b, first| {
             visit(

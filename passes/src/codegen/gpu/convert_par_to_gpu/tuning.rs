@@ -1,13 +1,27 @@
-//! Hints to LLVM, which change only how fast a kernel is.
+//! Hints to LLVM and ptxas, which change only how fast a kernel is.
 
-use belfry_dialects::ops::{Check, CheckBounds, For, If, Load};
+use belfry_dialects::ops::{Check, CheckBounds, For, If, Load, Mapping, Schedule};
 use belfry_dialects::{Builder, Operation};
 use indexmap::IndexSet;
 
+use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::effects::is_costly_function;
 
 /// In the body of an inner loop.
 const MAX_UNROLLED_OPERATIONS: usize = 64;
+
+/// How many blocks a multiprocessor should hold, where ptxas would make room for more by starting
+/// fewer loads together.
+pub fn resident_blocks(source: &OutlinedLoop, schedule: &Schedule) -> Option<usize> {
+    let only_loops = source.body.descendants().len() <= MAX_UNROLLED_OPERATIONS
+        && source.body.find_all::<For>().iter().any(|it| !it.find_all::<Load>().is_empty());
+    match schedule.mapping {
+        // A stencil that goes across planes.
+        Mapping::Jammed if schedule.width.is_some() => Some(2),
+        Mapping::Jammed => Some(3),
+        _ => (only_loops && source.combine.is_none()).then_some(4),
+    }
+}
 
 /// Unrolls the program's short innermost loops, whose 64-bit counters would cost a tenth of their
 /// time. Unless its bounds are known, LLVM unrolls such a loop less than NVIDIA's compiler does.

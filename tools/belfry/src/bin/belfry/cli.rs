@@ -133,12 +133,16 @@ const IDLE_FLAGS: [&str; 18] = [
     "warnings",
 ];
 
+fn is_idle(flag: &str) -> bool {
+    IDLE_FLAGS.contains(&flag.trim_start_matches("no-")) || flag.starts_with("llvm-remarks=")
+}
+
 /// The command line without the flags that are accepted only because `chpl` has them.
 pub fn meaningful_arguments() -> impl Iterator<Item = OsString> {
     let mut is_ours = true;
     std::env::args_os().filter(move |argument| {
         let flag = argument.to_str().and_then(|argument| argument.strip_prefix("--"));
         is_ours &= flag != Some("");
-        !(is_ours && flag.is_some_and(|flag| IDLE_FLAGS.contains(&flag.trim_start_matches("no-"))))
+        !(is_ours && flag.is_some_and(is_idle))
     })
 }

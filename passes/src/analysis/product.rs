@@ -4,7 +4,7 @@
 //! from memory ignores the one or the other. So a square of iterations needs only two strips of
 //! *operands*, and each operand serves a whole row or column of that square.
 
-use belfry_dialects::ops::{BinaryOp, For};
+use belfry_dialects::ops::{BinaryOp, For, Load};
 use belfry_dialects::{Operation, Type, Value};
 
 use super::effects::is_speculable;
@@ -91,10 +91,8 @@ impl Product {
         let is_number = |ty: Type| ty.is_float() || ty.integer_width().is_some();
         let is_plain = |it: &Operand| !is_mixed(it.value) && is_number(it.value.ty());
         let writes = |it: &Operation| {
-            it.descendants_and_self().any(|it| {
-                super::accesses::reference_of(it).is_some()
-                    && !it.is::<belfry_dialects::ops::Load>()
-            })
+            it.descendants_and_self()
+                .any(|it| super::accesses::reference_of(it).is_some() && !it.is::<Load>())
         };
         if nest.may_fail() {
             Err("a check in it may fail".into())

@@ -5,7 +5,7 @@
 //! time, and leave it in shared memory for the thread that owns the row. Stores go the other way.
 
 use belfry_dialects::ops::{For, Load, Store, View};
-use belfry_dialects::{Operation, Value};
+use belfry_dialects::{Builder, Operation, Value};
 
 use super::accesses::Access;
 use super::effects::{Effects, is_costly_function};
@@ -142,7 +142,7 @@ impl Staging {
 
     /// A spare column puts the rows in different banks.
     pub fn bytes(&self, stretch: usize) -> usize {
-        belfry_dialects::Builder::WARP_SIZE as usize * (stretch + 1) * self.bytes_per_trip()
+        Builder::WARP_SIZE as usize * (stretch + 1) * self.bytes_per_trip()
     }
 
     /// How many trips go through shared memory at a time.

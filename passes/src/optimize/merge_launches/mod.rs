@@ -19,6 +19,7 @@ mod draft;
 mod hoist;
 mod owners;
 mod phases;
+mod survey;
 mod time_loop;
 
 use belfry_dialects::ops::{Forall, Function, Launch, View};

@@ -15,6 +15,7 @@ use crate::analysis::launch_site::LaunchSite;
 use crate::analysis::layout::ArrayForm;
 use crate::analysis::nest::Nest;
 use crate::analysis::product::{Product, THREADS_ALONG_SIDE};
+use crate::analysis::threads::lowest_architecture;
 
 /// A thread's points along each side, in the version for small products.
 const FEW_POINTS: usize = 2;
@@ -84,6 +85,6 @@ impl Scheduler<'_> {
     }
 
     fn has_at_least(&self, wanted: Architecture) -> bool {
-        crate::analysis::threads::lowest_architecture(&self.target).is_some_and(|it| it >= wanted)
+        lowest_architecture(&self.target).is_some_and(|it| it >= wanted)
     }
 }

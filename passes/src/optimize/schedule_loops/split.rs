@@ -12,8 +12,8 @@
 //! an iteration, and their lanes lie along whichever level walks along memory. Each launch repeats
 //! the code between the loops, which therefore must not store, or see what the loops store.
 
-use belfry_dialects::ops::{Capture, For, Function};
-use belfry_dialects::{Builder, Operation, Optimization, Purpose, Type, Value};
+use belfry_dialects::ops::{Capture, For, Function, Load};
+use belfry_dialects::{Builder, Operation, Optimization, Purpose, Type, Value, intern};
 
 use super::sizes::{RESIDENT_THREADS, Sizes, clamp};
 use super::teams::Shared;
@@ -134,7 +134,7 @@ fn can_split(site: &LaunchSite, nest: &Nest, loops: &[Shared]) -> bool {
         let is_quiet = |touch: Operation| {
             !crate::analysis::accesses::reference_of(touch).is_some_and(|_| {
                 nest.may_see_a_store(touch)
-                    || !touch.is::<belfry_dialects::ops::Load>()
+                    || !touch.is::<Load>()
                     || loops.iter().any(|shared| nest.rivals(touch, *shared.whole).next().is_some())
             })
         };
@@ -320,9 +320,7 @@ impl Stages<'_, '_> {
         op.set_captures(Some(described)).set_batched(source.op.is_batched());
         let symbols = &mut self.scheduler.scope.symbols;
         if let Some(combine) = source.combine.filter(|_| is_last) {
-            let copy = top
-                .clone_op(combine)
-                .set_symbol(belfry_dialects::intern(&format!("{name}.combine")));
+            let copy = top.clone_op(combine).set_symbol(intern(&format!("{name}.combine")));
             passed[source.captures().len()..]
                 .iter()
                 .for_each(|it| _ = copy.insert_parameter(copy.inputs().len(), it.ty()));

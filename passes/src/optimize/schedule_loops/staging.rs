@@ -3,7 +3,7 @@
 //! Each thread still takes its own trips in order, so a recurrence or a sum of reals is unchanged.
 
 use belfry_dialects::Optimization;
-use belfry_dialects::ops::{Mapping, Schedule};
+use belfry_dialects::ops::{For, Mapping, Schedule};
 
 use super::Scheduler;
 use super::sizes::Sizes;
@@ -25,7 +25,7 @@ impl Scheduler<'_> {
         let has_teams =
             self.target.allows(Optimization::SpreadReductions) && staged.iter().all(is_shared);
         if staged.is_empty()
-            || has_teams && staged.len() == nest.body.find_all::<belfry_dialects::ops::For>().len()
+            || has_teams && staged.len() == nest.body.find_all::<For>().len()
             || nest.has_bins()
         {
             return;

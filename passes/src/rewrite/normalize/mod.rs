@@ -4,7 +4,7 @@ mod promote;
 mod views;
 
 use belfry_dialects::ops::{BinaryOp, Check, Function, If};
-use belfry_dialects::{Builder, Operation};
+use belfry_dialects::{Builder, Operation, Value};
 
 pub use self::promote::promote_variables;
 use super::simplify::simplify;
@@ -40,8 +40,7 @@ fn is_cheap(choice: If) -> bool {
             .contains(&it.name());
         it.regions().next().is_none() && !is_costly_function(*it) && !divides
     };
-    let is_number =
-        |it: &belfry_dialects::Value| it.ty().is_float() || it.ty().integer_width().is_some();
+    let is_number = |it: &Value| it.ty().is_float() || it.ty().integer_width().is_some();
     !choice.results().is_empty()
         && choice.results().iter().all(is_number)
         && choice.regions().all(|arm| arm.entry().contents().len() <= MAX_SPECULATED_OPERATIONS)

@@ -1,7 +1,7 @@
 //! Replacing a variable by values, which the `scf` operations that store to it pass on.
 
 use belfry_dialects::ops::{Component, For, Load, Store, Variable, View};
-use belfry_dialects::{Block, Builder, Operation, TypeKind, Value};
+use belfry_dialects::{Block, Builder, Operation, Region, TypeKind, Value};
 use indexmap::IndexMap;
 
 use crate::analysis::variables::Uses;
@@ -140,9 +140,8 @@ fn pass_through(block: Block, accesses: Vec<Operation>, mut current: Value) -> V
 fn pass_around(holder: Operation, accesses: &[Operation], before: Value) -> Value {
     let repeats = holder.is_serial_loop();
     let holder = Builder::extend(holder, repeats.then_some(before), before.ty());
-    let within = |region: belfry_dialects::Region| {
-        Vec::from_iter(accesses.iter().copied().filter(|&it| region.contains(it)))
-    };
+    let within =
+        |region: Region| Vec::from_iter(accesses.iter().copied().filter(|&it| region.contains(it)));
     for (region, accesses) in Vec::from_iter(holder.regions().map(|it| (it, within(it)))) {
         if region.is_empty() {
             Builder::at_end(region.add_block(&[]), holder.location()).scf_yield(&[]);

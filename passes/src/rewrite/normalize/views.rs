@@ -7,6 +7,7 @@ use belfry_dialects::ops::{ArrayView, BinaryOp, Dim, DimField, View};
 use belfry_dialects::{Builder, Operation, Purpose, Value};
 
 use crate::analysis::arrays::known_dim;
+use crate::analysis::indices::inputs_of;
 
 pub fn fold_views(scope: Operation) {
     for view in scope.find_all::<ArrayView>().into_iter().rev() {
@@ -113,7 +114,7 @@ fn uses_a_pitch(value: Value) -> bool {
                 return true;
             }
             Some(it) if it.is_arithmetic() || it.regions().next().is_some() => {
-                pending.extend(crate::analysis::indices::inputs_of(it, next));
+                pending.extend(inputs_of(it, next));
             }
             _ => {}
         }

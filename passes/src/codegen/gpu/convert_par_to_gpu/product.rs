@@ -11,6 +11,7 @@
 use belfry_abi::BLOCK_THREADS;
 use belfry_dialects::ops::{Axis, Grid, GridKind, Kernel, Mapping, Schedule, ThreadQuery};
 use belfry_dialects::{Builder, Type, Value};
+use rustc_hash::FxHashMap;
 
 use super::grid::own_square;
 use super::lanes::WARP;
@@ -295,7 +296,7 @@ impl Square<'_> {
         let thread = self.thread;
         let mut fetched = Vec::new();
         for turn in 0..self.side() * self.depth / THREADS {
-            let mut copiers = rustc_hash::FxHashMap::default();
+            let mut copiers = FxHashMap::default();
             for (operand, it) in self.product.operands.iter().enumerate() {
                 // A thread keeps to one trip, so that its addresses differ by the same amounts.
                 let across = THREADS / self.depth;

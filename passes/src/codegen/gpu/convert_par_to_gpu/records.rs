@@ -11,7 +11,7 @@ use belfry_dialects::{Builder, Operation, Type, Value};
 use super::grid::thread_in_block;
 use super::lanes::WARP;
 use super::words;
-use crate::analysis::accesses::reference_of;
+use crate::analysis::accesses::{Access, reference_of};
 use crate::analysis::layout::WORD;
 use crate::analysis::nest::Nest;
 use crate::analysis::records::{MAX_BYTES, Run};
@@ -58,7 +58,7 @@ impl Mover {
             types.iter().map(|&ty| words::join(&b, ty, &mut own)).collect()
         };
         let alone = |b: Builder| {
-            let load = |(it, offset): &(crate::analysis::accesses::Access, usize)| {
+            let load = |(it, offset): &(Access, usize)| {
                 like(run, b.load(b.as_reference(b.offset_bytes(start, *offset), it.moved_type())))
             };
             run.parts.iter().map(load).collect()

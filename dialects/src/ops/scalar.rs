@@ -132,6 +132,8 @@ named_enum! {
     /// The liberties that may be taken with a floating-point operation.
     FastMath {
         None = "#arith.fastmath<none>",
+        /// On a product, this allows nothing, whatever the program's mode.
+        Rounded = "#arith.fastmath<arcp>",
         Fuse = "#arith.fastmath<contract>",
         Reorder = "#arith.fastmath<reassoc,contract>",
         Approximate = "#arith.fastmath<reassoc,nsz,arcp,contract,afn>",

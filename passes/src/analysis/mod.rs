@@ -19,6 +19,7 @@ pub mod nested;
 pub mod product;
 pub mod records;
 pub mod references;
+pub mod reuse;
 pub mod slices;
 pub mod staging;
 pub mod threads;

@@ -8,13 +8,16 @@
 //!
 //! Iterations of a parallel loop may be interleaved, and invariant bounds give them all the same trips.
 
-use belfry_dialects::ops::For;
+use belfry_dialects::ops::{For, Load, View};
 use belfry_dialects::{Builder, Operation, Value};
 
 use super::copier::Copier;
 use crate::analysis::arguments::OutlinedLoop;
+use crate::analysis::effects::is_speculable;
 use crate::analysis::indices::Indices;
 use crate::analysis::nest::Nest;
+use crate::analysis::reuse::repeated_loads;
+use crate::analysis::slices::inputs;
 use crate::report::remarks::Reason;
 
 /// A longer body would not fit in the registers.
@@ -50,6 +53,37 @@ pub fn jam_body(b: &Builder, source: &OutlinedLoop, parameters: impl Iterator<It
     let mut copiers =
         Vec::from_iter(parameters.map(|it| Copier::binding(&source.parameters(), &it)));
     jam(b, &source.body.body().entry().contents(), &mut copiers);
+}
+
+/// The same for a body without inner loops, whose points are consecutive in the position `across`.
+/// It leaves out the loads that they repeat, which LLVM would take long to remove.
+pub fn jam_stencil(
+    b: &Builder,
+    nest: &Nest,
+    across: Value,
+    parameters: impl Iterator<Item = Vec<Value>>,
+) {
+    let entry = nest.body.body().entry();
+    let mut copiers = Vec::from_iter(parameters.map(|it| Copier::binding(&entry.arguments(), &it)));
+    let repeats = repeated_loads(nest, across, copiers.len());
+    let is_steady = |load| nest.rivals(load, *nest.body).next().is_none();
+    // Indices and addresses are copied once something needs them.
+    let can_wait = |it: Operation| {
+        is_speculable(it) && it.results().iter().all(|it| !it.ty().is_float())
+            || matches!(it.view(), View::Element(_) | View::ElementAt(_))
+    };
+    for operation in entry.contents().into_iter().filter(|&it| !can_wait(it)) {
+        let may_share = operation.is::<Load>() && is_steady(operation);
+        for point in 0..copiers.len() {
+            if let Some(&(first, at)) = repeats.get(&(operation, point)).filter(|_| may_share) {
+                let loaded = copiers[at].get(first.result());
+                copiers[point].bind(&operation.results(), &[loaded]);
+            } else {
+                inputs(operation).into_iter().for_each(|it| _ = copiers[point].compute(b, it));
+                copiers[point].copy(b, operation);
+            }
+        }
+    }
 }
 
 /// Copies each operation with every copier in turn. All must find the same bounds for a loop.

@@ -9,7 +9,7 @@ use belfry_dialects::{Builder, FloatMode, Module};
 use belfry_toolkit::{Architecture, Toolkit};
 
 use super::build_fatbin::ptx_architecture;
-use super::costly_math::{fuse_doublings, keep_costly_math_in_place};
+use super::real_arithmetic::{fuse_doublings, fuse_first_products, keep_costly_math_in_place};
 use crate::Outcome;
 use crate::codegen::convert_scf_to_cf::cut_long_blocks;
 use crate::codegen::lowering::{Lowering, Processor};
@@ -34,6 +34,9 @@ pub fn run(module: &Module, toolkit: Option<&Toolkit>, _: &mut Byproducts) -> Ou
         }
         if float_mode != FloatMode::Ieee {
             fuse_doublings(*kernels);
+        }
+        if float_mode == FloatMode::Default {
+            fuse_first_products(*kernels);
         }
         let mut lowering = Lowering::new(module, kernels.body().entry(), Processor::Nvidia);
         lowering.lower_functions()?;

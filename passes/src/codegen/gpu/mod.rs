@@ -4,7 +4,7 @@ pub mod build_fatbin;
 pub mod clone_for_emulation;
 pub mod convert_gpu_to_nvvm;
 pub mod convert_par_to_gpu;
-mod costly_math;
 pub mod embed_fatbin;
 pub mod limit_registers;
 pub mod overlap_launches;
+mod real_arithmetic;

@@ -12,6 +12,7 @@ use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::effects::is_costly_function;
 use crate::analysis::nest::{Nest, Pace, repeats};
 use crate::analysis::records::Run;
+use crate::analysis::reuse::loaded_bytes;
 use crate::analysis::threads::{coarsened_dimension, fixes_geometry};
 use crate::analysis::turning::Turning;
 use crate::report::remarks::Reason;
@@ -119,32 +120,12 @@ fn stencil_points(source: &OutlinedLoop, nest: &Nest) -> Option<usize> {
         operations.iter().all(|&it| it.regions().next().is_none() && !is_costly_function(it));
     (rank > 1 && is_straight && nest.operations().is_some() && !nest.may_fail()).then_some(())?;
     let across = nest.positions[coarsened_dimension(rank)];
-    let loads =
-        Vec::from_iter(nest.accesses.iter().filter(|it| !it.writes()).map(|it| (it, it.place())));
-    let bytes = |points: usize| {
-        let mut distinct: Vec<(&Access, Vec<_>)> = Vec::new();
-        let mut total = 0;
-        for ((access, place), point) in
-            loads.iter().flat_map(|it| (0..points as i64).map(move |point| (it, point)))
-        {
-            let is_hidden = |term: &_| *term != across && nest.varies_with(*term, across);
-            let is_plain =
-                access.is_whole() && !place.iter().any(|it| it.terms.keys().any(is_hidden));
-            let place = Vec::from_iter(place.iter().map(|it| it.moved(across, point)));
-            if !is_plain
-                || !distinct.iter().any(|it| it.0.is_comparable_with(access) && it.1 == place)
-            {
-                total += source.form.size_of(access.moved_type());
-                distinct.push((access, place));
-            }
-        }
-        total
-    };
+    let bytes = |points| loaded_bytes(source, nest, across, points);
     let pays = |&points: &usize| {
         points * operations.len() <= MAX_STENCIL_OPERATIONS
             && bytes(points) <= MAX_STENCIL_BYTES.min(bytes(1) * points * 4 / 5)
     };
-    [8, 4].into_iter().find(pays).filter(|_| !loads.is_empty())
+    [8, 4].into_iter().find(pays).filter(|_| bytes(1) > 0)
 }
 
 /// Whether neighbouring iterations compute for as long as they like, and hardly use memory.

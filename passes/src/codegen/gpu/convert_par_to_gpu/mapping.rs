@@ -13,7 +13,7 @@
 
 use belfry_abi::{BLOCK_THREADS, MAX_GRID};
 use belfry_dialects::ops::{
-    self, Axis, BinaryOp, Grid, GridKind, IntPredicate, Kernel, MathOp, Schedule, ThreadQuery,
+    self, Axis, BinaryOp, For, Grid, GridKind, IntPredicate, Kernel, MathOp, Schedule, ThreadQuery,
 };
 use belfry_dialects::{Builder, Operation, Type, Value};
 
@@ -22,8 +22,9 @@ use super::grid::block_number;
 use super::tuning::resident_blocks;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::effects::Effects;
+use crate::analysis::nest::Nest;
 use crate::analysis::threads::coarsened_dimension;
-use crate::rewrite::jam::jam_body;
+use crate::rewrite::jam::{jam_body, jam_stencil};
 use crate::rewrite::splice::splice_function;
 use crate::rewrite::tasks::run_task;
 
@@ -237,6 +238,9 @@ impl Mapping<'_> {
         let together =
             |b: Builder| self.run_together(&b, places.iter().map(|&it| moved_to(it)), totals);
         let one_by_one = |b: Builder| {
+            if self.points == 2 {
+                return self.run_body(&b, first, totals);
+            }
             let body =
                 |b: Builder, place, totals: &[Value]| self.run_body(&b, &moved_to(place), totals);
             let step = b.select(self.is_spread, extent, spacing);
@@ -258,7 +262,12 @@ impl Mapping<'_> {
     ) -> Vec<Value> {
         if self.is_jammed {
             let parameters = points.map(|at| [at, self.arguments.captures.clone()].concat());
-            jam_body(b, self.source, parameters);
+            match Nest::of(self.source) {
+                Ok(nest) if self.source.body.find_all::<For>().is_empty() => {
+                    jam_stencil(b, &nest, nest.positions[self.direction().0], parameters)
+                }
+                _ => jam_body(b, self.source, parameters),
+            }
             return Vec::new();
         }
         let (mut totals, mut postponed) = (totals.to_vec(), Vec::new());

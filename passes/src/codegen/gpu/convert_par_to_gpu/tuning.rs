@@ -6,12 +6,16 @@ use indexmap::IndexSet;
 
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::effects::is_costly_function;
+use crate::analysis::nest::Nest;
+use crate::analysis::reuse::loaded_bytes;
+use crate::analysis::threads::coarsened_dimension;
 
 /// In the body of an inner loop.
 const MAX_UNROLLED_OPERATIONS: usize = 64;
+const MAX_LIGHT_BYTES: usize = 96;
 
-/// How many blocks a multiprocessor should hold, where ptxas would make room for more by starting
-/// fewer loads together.
+/// How many blocks a multiprocessor should hold, where ptxas would choose worse between that and
+/// starting many loads together.
 pub fn resident_blocks(source: &OutlinedLoop, schedule: &Schedule) -> Option<usize> {
     let only_loops = source.body.descendants().len() <= MAX_UNROLLED_OPERATIONS
         && source.body.find_all::<For>().iter().any(|it| !it.find_all::<Load>().is_empty());
@@ -19,8 +23,20 @@ pub fn resident_blocks(source: &OutlinedLoop, schedule: &Schedule) -> Option<usi
         // A stencil that goes across planes.
         Mapping::Jammed if schedule.width.is_some() => Some(2),
         Mapping::Jammed => Some(3),
+        Mapping::Points if schedule.points == 2 && is_light_stencil(source) => Some(8),
         _ => (only_loops && source.combine.is_none()).then_some(4),
     }
+}
+
+/// Whether two of its points fit in the 32 registers of a thread on a full multiprocessor.
+fn is_light_stencil(source: &OutlinedLoop) -> bool {
+    let is_short = source.body.descendants().len() <= MAX_UNROLLED_OPERATIONS;
+    let Some(nest) = Nest::of(source).ok().filter(|_| is_short && source.combine.is_none()) else {
+        return false;
+    };
+    let across = nest.positions[coarsened_dimension(nest.positions.len())];
+    let [one, two] = [1, 2].map(|points| loaded_bytes(source, &nest, across, points));
+    !nest.may_fail() && two < 2 * one && two <= MAX_LIGHT_BYTES
 }
 
 /// Unrolls the program's short innermost loops, whose 64-bit counters would cost a tenth of their

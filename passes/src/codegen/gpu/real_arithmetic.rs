@@ -1,6 +1,6 @@
-//! Arithmetic whose cost on a GPU LLVM misjudges.
+//! Where LLVM would misjudge the cost of real arithmetic on a GPU, or fuse it by chance.
 
-use belfry_dialects::ops::{BinaryOp, If, MathOp};
+use belfry_dialects::ops::{BinaryOp, FastMath, If, MathOp};
 use belfry_dialects::{Builder, Operation, Value};
 
 use crate::rewrite::outline::is_constant;
@@ -38,6 +38,26 @@ pub fn fuse_doublings(kernels: Operation) {
             (0..2).find_map(|it| Some((half_of(terms[it])?, terms[1 - it])))
         {
             sum.replace_with(&[b.math(MathOp::Fma, &[half, b.float(half.ty(), 2.0), other])]);
+        }
+    }
+}
+
+/// Of two products in a sum LLVM fuses the first, unless a negative constant has made it turn the
+/// sum round. This keeps the choice, so that a result does not depend on what has been folded.
+pub fn fuse_first_products(kernels: Operation) {
+    let product = |value: Value| {
+        let is_product = |it: &Operation| it.name() == BinaryOp::MultiplyFloat.name();
+        value.definition().filter(|it| is_product(it) && it.is_strict_float())
+    };
+    let has_constant =
+        |it: Operation| it.operands().iter().any(|it| it.definition().is_some_and(is_constant));
+    for sum in kernels.descendants() {
+        if sum.name() == BinaryOp::AddFloat.name()
+            && let [Some(first), Some(second)] = [0, 1].map(|it| product(sum.operands()[it]))
+            && has_constant(first)
+            && second.result().users().len() == 1
+        {
+            second.set_fast_math(FastMath::Rounded);
         }
     }
 }

@@ -30,7 +30,7 @@ const TRIPS_PER_THREAD: i64 = 8;
 const HELD_TRIPS: i64 = 16;
 /// Two such teams fill a multiprocessor with 40 registers a thread.
 const MAX_HOLDING_TEAM: i64 = 768;
-const WARP: i64 = Builder::WARP_SIZE as i64;
+const WARP: i64 = Builder::WARP_SIZE;
 /// Of all the loops that are held.
 const MAX_HELD_OPERATIONS: usize = 64;
 /// A longer body needs more registers than the threads of the largest block have.

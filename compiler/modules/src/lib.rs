@@ -50,7 +50,7 @@ modules! {
         AllLocalesBarriers, ArgumentParser, Barriers, BitOps, BlockCycDist, BlockDist, CTypes,
         ChplConfig, Collectives, CommDiagnostics, CopyAggregation, CyclicDist, Debugger,
         DynamicIters, FileSystem, GPU, GPUDiagnostics, GpuAlgorithms, GpuAttributes, GpuDiagnostics,
-        GpuSorting, GpuTransfers, HashedDist, Heap, IO, JSON, LinkedLists, List, Map, Math, MemDiagnostics,
+        GpuSorting, GpuTransfers, GpuWarps, HashedDist, Heap, IO, JSON, LinkedLists, List, Map, Math, MemDiagnostics,
         Memory, OS, Path, PrecisionSerializer, PrivateDist, Random, RangeChunk, Reflection,
         ReplicatedDist, Search, Set, Sort, SortedMap, StencilDist, Subprocess, Time, Version,
     ],

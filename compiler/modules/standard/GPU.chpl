@@ -1,7 +1,7 @@
 // Procedures for code that runs in kernels.
 
 use CTypes;
-public use GpuAlgorithms, GpuAttributes, GpuTransfers;
+public use GpuAlgorithms, GpuAttributes, GpuTransfers, GpuWarps;
 
 private extern proc belfry_text_new(): chpl_address;
 private extern proc belfry_text_word(text: chpl_address, word: uint);

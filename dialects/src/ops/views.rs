@@ -198,7 +198,9 @@ views! {
         /// Whether an array in this function is a copy of a header, whose elements are in reach.
         holds_headers, set_holds_headers: bool = "par.holds_headers";
     }
-    Call = "func.call" (arguments: Values = 0..)
+    Call = "func.call" (arguments: Values = 0..) {
+        chooses_twin, set_chooses_twin: bool = "par.chooses_twin";
+    }
     Return = "func.return" (values: Values = 0..)
 
     Constant = "arith.constant" { integer: Option<i64> = "value"; }

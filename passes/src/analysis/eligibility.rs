@@ -48,6 +48,7 @@ impl Eligibility {
             visited: FxHashSet::default(),
             found: Vec::new(),
             first_free: None,
+            first_here: None,
             uses_objects: false,
             first_local_array: None,
             asks_sublocale: false,
@@ -67,6 +68,11 @@ impl Eligibility {
         if let Some(free) = search.first_free.take().filter(|_| search.stores_strings) {
             search.record(free);
         }
+        // The host answers for `here`, which it cannot do in a callee that is not inlined.
+        let recurses = search.visited.iter().any(|it| self.recursive.contains(it));
+        if let Some(here) = search.first_here.take().filter(|_| recurses) {
+            search.record(here);
+        }
         if let Some(array) = search.first_local_array.filter(|_| search.asks_sublocale) {
             search.report(ObstacleKind::Locale, None, array);
         }
@@ -84,6 +90,7 @@ struct Search<'a> {
     /// Where a string first ends, and whether the loop may store one that outlives it.
     first_free: Option<Obstacle>,
     stores_strings: bool,
+    first_here: Option<Obstacle>,
     uses_objects: bool,
     /// An array on a thread's stack does not know its locale.
     first_local_array: Option<Operation>,
@@ -160,6 +167,8 @@ impl Search<'_> {
         let obstacle = self.obstacle(obstacle_of(entry), None, call);
         if entry == Runtime::Deallocate {
             self.first_free.get_or_insert(obstacle);
+        } else if entry == Runtime::Sublocale {
+            self.first_here.get_or_insert(obstacle);
         } else if TextCall::of(entry.symbol()).is_none() && entry != Runtime::Spin {
             self.record(obstacle);
         }

@@ -52,7 +52,9 @@ fn fault(obstacle: &Obstacle) -> String {
             "uses an instance of a class that it chooses or changes as it runs".into()
         }
         ObstacleKind::Output => "formats or flushes output".into(),
-        ObstacleKind::Locale => "asks about a locale, as 'here' does".into(),
+        ObstacleKind::Locale => {
+            "asks about the machine, or about a locale that a kernel cannot know".into()
+        }
         ObstacleKind::Tasks => "starts or waits for tasks".into(),
         ObstacleKind::Runtime => "needs the host's runtime".into(),
         ObstacleKind::IndirectArray => named(

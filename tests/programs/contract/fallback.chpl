@@ -18,7 +18,7 @@ on here.gpus[0] {
   forall i in 1..3 do A[i] += twiceScaled(i);
   forall i in 1..3 do A[i] += labs(-i);
   forall i in 1..3 { var Work: [1..i] int; A[i] += Work.size; }
-  forall i in 1..3 do A[i] += here.isGpu();
+  forall i in 1..3 do A[i] += here.maxTaskPar > 0;
   forall i in 1..3 do A[i] += word == "yes";
   forall i in 1..3 do Names[i] = "fixed";
   foreach i in 1..1 do writef("%i\n", i);

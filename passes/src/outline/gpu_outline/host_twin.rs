@@ -4,7 +4,7 @@
 //! their pointers instead.
 
 use belfry_abi::HOST;
-use belfry_dialects::ops::{Forall, IntPredicate};
+use belfry_dialects::ops::{Call, Forall};
 use belfry_dialects::{Builder, Module, Operation};
 
 use crate::analysis::call_graph::reachable_from;
@@ -29,7 +29,9 @@ pub fn add_host_twins(module: &Module) {
 
 fn add_twin(forall: Forall, scope: &mut Scope) -> Forall {
     let b = Builder::before(*forall);
-    let is_on_host = b.compare(IntPredicate::Equal, scope.current_sublocale(&b), b.i64(HOST));
+    let here = scope.current_sublocale(&b);
+    here.defined_by::<Call>().expect("the runtime knows it").set_chooses_twin(true);
+    let is_on_host = b.equals(here, HOST);
     let [on_host, on_gpu] = choice_instead_of(&b, *forall, is_on_host);
     let twin = on_host.clone_op(forall);
     on_host.scf_yield(&twin.results());

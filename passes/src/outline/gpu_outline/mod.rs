@@ -28,6 +28,7 @@ use self::changing_parts::capture_changing_parts;
 use self::host_twin::add_host_twins;
 use self::recursion::call_versions;
 use self::serialize::serialize_contents;
+use crate::Runtime;
 use crate::analysis::call_graph::{CallGraph, reachable_from};
 use crate::analysis::captures::{HostValue, chapel_name, free_values, may_store_into};
 use crate::analysis::effects::Effects;
@@ -62,6 +63,7 @@ pub fn run(module: &Module) {
     let may_fuse = module.target().float_mode == FloatMode::Default;
     for forall in loops {
         merge_task(forall);
+        hoist_here(forall);
         hoist(forall, |value| matches!(value, HostValue::Global(_)));
         assert!(hoist_objects(forall, &symbols).is_empty(), "eligibility has tried the same");
         capture_changing_parts(forall, &symbols);
@@ -74,6 +76,13 @@ pub fn run(module: &Module) {
         }
         outline_eligible(forall, &mut symbols);
     }
+}
+
+/// Every iteration is on the locale of the task that starts the loop.
+fn hoist_here(forall: Forall) {
+    let asks = forall.find_all::<Call>().into_iter();
+    asks.filter(|it| it.callee() == Runtime::Sublocale.symbol())
+        .for_each(|call| _ = Builder::before(*forall).insert(*call));
 }
 
 fn outline_eligible(forall: Forall, symbols: &mut SymbolTable) {

@@ -5,7 +5,6 @@ use belfry_dialects::ops::{
 };
 use belfry_dialects::{Builder, Operation, Purpose, SymbolTable, Type, Value};
 
-use crate::Runtime;
 use crate::rewrite::outline::outline_combine;
 use crate::rewrite::scan::scan_serially;
 use crate::rewrite::simplify::simplify;
@@ -17,8 +16,8 @@ pub fn serialize_contents(code: Operation, symbols: &mut SymbolTable) {
     for operation in code.descendants().into_iter().rev() {
         match operation.view() {
             View::Forall(inner) => serialize(inner, symbols),
-            // Only the choice of a host twin asks this, and an inner loop has no need of one.
-            View::Call(call) if call.callee() == Runtime::Sublocale.symbol() => {
+            // An inner loop has no need of a host twin.
+            View::Call(call) if call.chooses_twin() => {
                 call.replace_with(&[Builder::before(operation).i64(0)]);
             }
             View::ArrayCopy(copy) => copy_serially(copy),

@@ -1,6 +1,6 @@
 // Stable sorts that run on the GPU where the task and the array are. Modules Sort and GPU call these.
 
-use BitOps, CTypes, GpuAttributes;
+use BitOps, CTypes, GpuAttributes, GpuWarps;
 
 // Unsigned bits that are in the order of the numbers, with any NaN last and the two zeros equal.
 inline proc chpl_orderedBits(number: ?t) {
@@ -32,7 +32,7 @@ proc chpl_sortByKey(ref A: [], keyer, param descends: bool) {
   foreach (element, pair) in zip(A, pairs) do element = unsorted[pair(1)];
 }
 
-private param digitBits = 8, digits = 1 << digitBits, lanes = 32, warps = digits / lanes;
+private param digitBits = 8, digits = 1 << digitBits, lanes = gpuWarpSize, warps = digits / lanes;
 
 // Sorts by one digit at a time, from the lowest. It skips a digit that all the elements share.
 proc chpl_radixSort(ref A: [] ?t, order) {
@@ -162,7 +162,7 @@ private inline proc sumBefore(value: ?t, thread: uint(32)): t {
   const ofWarps = blockMemory(t, warps), lane = thread % lanes;
   var sum = value;
   for param round in 0..<5 {
-    const theirs = fromLane(sum, lane - (1: uint(32) << round));
+    const theirs = chpl_fromLane(sum, lane - (1: uint(32) << round));
     if lane >= 1 << round then sum += theirs;
   }
   if lane == lanes - 1 then ofWarps[thread / lanes] = sum;
@@ -170,10 +170,6 @@ private inline proc sumBefore(value: ?t, thread: uint(32)): t {
   for param warp in 0..<warps - 1 do if warp < thread / lanes then sum += ofWarps[warp];
   return sum - value;
 }
-
-private inline proc fromLane(value: uint(32), lane) do return __primitive("gpu shuffle", value, lane);
-private inline proc fromLane(value: int, lane) do
-  return fromLane((value >> 32): uint(32), lane): int << 32 | fromLane(value: uint(32), lane): int;
 
 // A status has a count, below a tag that says in which pass it was made and how far it goes.
 private param countBits = 56;

@@ -12,7 +12,7 @@ inline proc gpuAll(vote: bool) do return gpuBallot(!vote) == 0;
 
 // The `value` of another lane, or this lane's own if there is no such lane.
 inline proc gpuShuffle(value, lane: int) {
-  const theirs = fromLane(value, lane & (gpuWarpSize - 1));
+  const theirs = chpl_fromLane(value, lane & (gpuWarpSize - 1));
   return if exists(lane) then theirs else value;
 }
 
@@ -30,7 +30,7 @@ private inline proc total(param op: string, in value) {
     const source = gpuLane() + (1 << round), theirs = gpuShuffle(value, source);
     if exists(source) then value = chpl_reduceCombine(op, value, theirs);
   }
-  return fromLane(value, 0);
+  return chpl_fromLane(value, 0);
 }
 
 private inline proc exists(lane: int) {
@@ -39,18 +39,20 @@ private inline proc exists(lane: int) {
 }
 
 // The hardware passes 32 bits at a time.
-private inline proc fromLane(value: ?t, lane: int): t {
+inline proc chpl_fromLane(value: ?t, lane: int): t {
   if t == uint(32) then return __primitive("gpu shuffle", value, lane);
   else if t == uint then
-    return fromLane((value >> 32): uint(32), lane): uint << 32 | fromLane(value: uint(32), lane);
-  else if t == int then return fromLane(value: uint, lane): t;
-  else if isIntegralType(t) || t == bool then return fromLane(value: uint(32), lane): t;
-  else if isRealType(t) then
-    return __primitive("reinterpret", fromLane(__primitive("reinterpret", value, uint(numBits(t))), lane), t);
-  else if isComplexType(t) then return (fromLane(value.re, lane), fromLane(value.im, lane)): t;
+    return chpl_fromLane((value >> 32): uint(32), lane): uint << 32 | chpl_fromLane(value: uint(32), lane);
+  else if t == int then return chpl_fromLane(value: uint, lane): t;
+  else if isIntegralType(t) || t == bool then return chpl_fromLane(value: uint(32), lane): t;
+  else if isRealType(t) {
+    const bits = __primitive("reinterpret", value, uint(numBits(t)));
+    return __primitive("reinterpret", chpl_fromLane(bits, lane), t);
+  } else if isComplexType(t) then
+    return (chpl_fromLane(value.re, lane), chpl_fromLane(value.im, lane)): t;
   else if isTupleType(t) {
     var theirs: t;
-    for param part in 0..<value.size do theirs(part) = fromLane(value(part), lane);
+    for param part in 0..<value.size do theirs(part) = chpl_fromLane(value(part), lane);
     return theirs;
   } else {
     compilerError("the lanes of a warp cannot pass each other a value of the type ", t: string);

@@ -18,6 +18,7 @@ use belfry_dialects::{Builder, Operation, Optimization, Purpose, Type, Value, in
 use super::sizes::{RESIDENT_THREADS, Sizes, clamp};
 use super::teams::Shared;
 use super::{Scheduler, is_sure_of_its_kernel};
+use crate::analysis::accesses::reference_of;
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::indices::Indices;
 use crate::analysis::launch_site::LaunchSite;
@@ -132,7 +133,7 @@ fn can_split(site: &LaunchSite, nest: &Nest, loops: &[Shared]) -> bool {
     let is_shared = |it: Operation| loops.iter().any(|shared| *shared.whole == it);
     let is_repeatable = |it: &Operation| {
         let is_quiet = |touch: Operation| {
-            !crate::analysis::accesses::reference_of(touch).is_some_and(|_| {
+            !reference_of(touch).is_some_and(|_| {
                 nest.may_see_a_store(touch)
                     || !touch.is::<Load>()
                     || loops.iter().any(|shared| nest.rivals(touch, *shared.whole).next().is_some())

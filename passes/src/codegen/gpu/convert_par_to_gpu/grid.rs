@@ -1,10 +1,15 @@
 //! Where a thread is in its launch, with x fastest.
 
-use belfry_dialects::ops::{Axis, ThreadQuery};
+use belfry_dialects::ops::{Axis, Kernel, ThreadQuery};
 use belfry_dialects::{Builder, Value};
 
 use super::bins::has_bins;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
+
+/// The kernel at whose top level `b` builds.
+pub fn kernel_of(b: &Builder) -> Kernel {
+    b.block().parent().to().expect("it is a kernel")
+}
 
 /// The thread's number in its block, and how many threads that has.
 pub fn thread_in_block(b: &Builder) -> (Value, Value) {

@@ -13,12 +13,12 @@
 
 use belfry_abi::{BLOCK_THREADS, MAX_GRID};
 use belfry_dialects::ops::{
-    self, Axis, BinaryOp, For, Grid, GridKind, IntPredicate, Kernel, MathOp, Schedule, ThreadQuery,
+    self, Axis, BinaryOp, For, Grid, GridKind, IntPredicate, MathOp, Schedule, ThreadQuery,
 };
 use belfry_dialects::{Builder, Operation, Type, Value};
 
 use super::bins::has_bins;
-use super::grid::block_number;
+use super::grid::{block_number, kernel_of};
 use super::tuning::resident_blocks;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::effects::Effects;
@@ -38,8 +38,7 @@ pub fn run_iterations(
     let (points, is_jammed) = (schedule.points, schedule.mapping == ops::Mapping::Jammed);
     let has_few_blocks = has_bins(source);
     if let Some(blocks) = resident_blocks(source, schedule) {
-        let kernel = b.block().parent().to::<Kernel>().expect("it is a kernel");
-        kernel.set_launch_bounds(BLOCK_THREADS as usize, blocks);
+        kernel_of(b).set_launch_bounds(BLOCK_THREADS as usize, blocks);
     }
     let mut mapping = Mapping { source, arguments, points, is_jammed, is_spread: b.bool(false) };
     if points > 1 && source.combine.is_none() && !has_few_blocks {

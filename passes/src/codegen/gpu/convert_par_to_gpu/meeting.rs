@@ -9,10 +9,11 @@ use std::mem::offset_of;
 
 use belfry_abi::KernelHeader;
 use belfry_dialects::ops::{
-    AtomicUpdate, Axis, Check, CheckBounds, Grid, GridKind, Kernel, Meet, MemoryOrder, ThreadQuery,
+    AtomicUpdate, Axis, Check, CheckBounds, Grid, GridKind, Meet, MemoryOrder, ThreadQuery,
 };
 use belfry_dialects::{Builder, Reach, Type, Value};
 
+use super::grid::kernel_of;
 use super::lanes::WARP;
 use super::{fixed, words};
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
@@ -24,7 +25,7 @@ const THREADS: i64 = 512;
 const COPIES: i64 = 8;
 
 pub fn run_thread(b: &Builder, source: &OutlinedLoop, arguments: &Arguments) {
-    let kernel = b.block().parent().to::<Kernel>().expect("it is a kernel");
+    let kernel = kernel_of(b);
     let [thread, block, blocks] =
         [ThreadQuery::ThreadIndex, ThreadQuery::BlockIndex, ThreadQuery::GridSize]
             .map(|it| b.thread_query(it, Axis::X));

@@ -9,11 +9,11 @@
 //! the kernel short.
 
 use belfry_abi::BLOCK_THREADS;
-use belfry_dialects::ops::{Axis, Grid, GridKind, Kernel, Mapping, Schedule, ThreadQuery};
+use belfry_dialects::ops::{Axis, Grid, GridKind, Mapping, Schedule, ThreadQuery};
 use belfry_dialects::{Builder, Type, Value};
 use rustc_hash::FxHashMap;
 
-use super::grid::own_square;
+use super::grid::{kernel_of, own_square};
 use super::lanes::WARP;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::nest::Nest;
@@ -40,8 +40,7 @@ pub fn run_square(
         points: vec![side, side, 1],
         ..Grid::new(GridKind::Tiles, THREADS as usize)
     }));
-    let kernel = b.block().parent().to::<Kernel>().expect("it is a kernel");
-    kernel.set_launch_bounds(THREADS as usize, if is_tensor { 1 } else { 2 });
+    kernel_of(b).set_launch_bounds(THREADS as usize, if is_tensor { 1 } else { 2 });
     let fits = |&depth: &usize| {
         2 * depth * (side + PADDING as usize) * product.operand_bytes() <= MAX_SHARED_BYTES
     };
@@ -293,13 +292,11 @@ impl Square<'_> {
 
     /// This thread's share of a stretch. `counter` gives the inner loop's for a trip of the stretch.
     fn fetch(&self, b: &Builder, counter: impl Fn(Value) -> Value) -> Vec<Fetched> {
-        let thread = self.thread;
-        let mut fetched = Vec::new();
+        // A thread keeps to one trip, so that its addresses differ by the same amounts.
+        let (thread, across, mut fetched) = (self.thread, THREADS / self.depth, Vec::new());
         for turn in 0..self.side() * self.depth / THREADS {
             let mut copiers = FxHashMap::default();
             for (operand, it) in self.product.operands.iter().enumerate() {
-                // A thread keeps to one trip, so that its addresses differ by the same amounts.
-                let across = THREADS / self.depth;
                 let [trip, place] = match it.lies_along_trips {
                     true => [b.rem(thread, b.i32(self.depth)), b.div(thread, b.i32(self.depth))],
                     false => [b.div(thread, b.i32(across)), b.rem(thread, b.i32(across))],

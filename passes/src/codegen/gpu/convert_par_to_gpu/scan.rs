@@ -7,10 +7,11 @@
 
 use belfry_abi::BLOCK_THREADS;
 use belfry_dialects::ops::{
-    Axis, BinaryOp, Grid, GridKind, IntPredicate, Kernel, LaunchValue, Load, ThreadQuery,
+    Axis, BinaryOp, Grid, GridKind, IntPredicate, LaunchValue, Load, ThreadQuery,
 };
 use belfry_dialects::{Builder, Value};
 
+use super::grid::kernel_of;
 use super::lanes::{WARP, scan_warp};
 use super::look_back::{self, LookBack};
 use crate::analysis::arguments::Arguments;
@@ -54,7 +55,7 @@ fn describe_grid(b: &Builder, scan: Scan, run: i64) {
         (LaunchValue::constant(run as usize), Grid::new(GridKind::Fixed, THREADS as usize));
     let status_size = look_back::status_size(scan.source.accumulator());
     scan.source.op.set_grid(Some(Grid { share, status_size, ..grid }));
-    b.block().parent().to::<Kernel>().expect("it is a kernel").set_block_size(THREADS as usize);
+    kernel_of(b).set_block_size(THREADS as usize);
 }
 
 struct Tile<'a> {

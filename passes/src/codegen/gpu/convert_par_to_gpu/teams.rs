@@ -8,13 +8,12 @@
 
 use belfry_abi::BLOCK_THREADS;
 use belfry_dialects::ops::{
-    Axis, BinaryOp, For, Function, Grid, GridKind, Kernel, LaunchValue, Mapping, Schedule,
-    ThreadQuery,
+    Axis, BinaryOp, For, Function, Grid, GridKind, LaunchValue, Mapping, Schedule, ThreadQuery,
 };
 use belfry_dialects::{Builder, Operation, SymbolTable, Value};
 
 use super::bins::has_bins;
-use super::grid::for_each_run;
+use super::grid::{for_each_run, kernel_of};
 use super::lanes::WARP;
 use super::words::{fetch, shuffle_among};
 use crate::analysis::accesses::Access;
@@ -43,9 +42,8 @@ pub fn run_iterations(
     let (share, grid) =
         (LaunchValue { offset, constant: 0 }, Grid::new(GridKind::Teams, BLOCK_THREADS as usize));
     source.op.set_grid(Some(Grid { share, has_few_blocks: has_bins(source), ..grid }));
-    let kernel = b.block().parent().to::<Kernel>().expect("it is a kernel");
     let blocks = if schedule.mapping == Mapping::HoldingTeams { 2 } else { 1 };
-    kernel.set_launch_bounds(largest_block(source), blocks);
+    kernel_of(b).set_launch_bounds(largest_block(source), blocks);
     share_body(nest, schedule, symbols);
 
     let teams = b.thread_query(ThreadQuery::BlockSize, Axis::Y);

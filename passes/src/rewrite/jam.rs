@@ -55,8 +55,8 @@ pub fn jam_body(b: &Builder, source: &OutlinedLoop, parameters: impl Iterator<It
     jam(b, &source.body.body().entry().contents(), &mut copiers);
 }
 
-/// The same for a body without inner loops, whose points are consecutive in the position `across`.
-/// It leaves out the loads that they repeat, which LLVM would take long to remove.
+/// The same for a body without loops or branches, whose points are consecutive in the position
+/// `across`. It leaves out the loads that they repeat, which LLVM would take long to remove.
 pub fn jam_stencil(
     b: &Builder,
     nest: &Nest,

@@ -13,7 +13,7 @@
 
 use belfry_abi::{BLOCK_THREADS, MAX_GRID};
 use belfry_dialects::ops::{
-    self, Axis, BinaryOp, For, Grid, GridKind, IntPredicate, MathOp, Schedule, ThreadQuery,
+    self, Axis, BinaryOp, Grid, GridKind, IntPredicate, MathOp, Schedule, ThreadQuery,
 };
 use belfry_dialects::{Builder, Operation, Type, Value};
 
@@ -261,8 +261,10 @@ impl Mapping<'_> {
     ) -> Vec<Value> {
         if self.is_jammed {
             let parameters = points.map(|at| [at, self.arguments.captures.clone()].concat());
+            let is_straight =
+                self.source.body.descendants().iter().all(|it| it.regions().next().is_none());
             match Nest::of(self.source) {
-                Ok(nest) if self.source.body.find_all::<For>().is_empty() => {
+                Ok(nest) if is_straight => {
                     jam_stencil(b, &nest, nest.positions[self.direction().0], parameters)
                 }
                 _ => jam_body(b, self.source, parameters),

@@ -55,8 +55,9 @@ pub fn unroll_short_bodies(kernel: Operation) {
 /// Keeps the loads at the start of the body together. libdevice's functions branch, and LLVM would
 /// sink a load past one to its first use, so that the thread waited for memory twice.
 pub fn keep_loads_early(kernel: Operation) {
-    // The outermost `if` tests whether the thread has an iteration.
-    let Some(in_range) = kernel.find_all::<If>().into_iter().next() else { return };
+    // The first `if` that loads tests whether the thread has an iteration.
+    let mut choices = kernel.find_all::<If>().into_iter();
+    let Some(in_range) = choices.find(|it| !it.find_all::<Load>().is_empty()) else { return };
     let body = in_range.then_region().entry().operations();
     if let Some(first) = body.iter().position(|&operation| is_costly_function(operation))
         && body[..first].iter().filter(|operation| operation.is::<Load>()).count() > 1

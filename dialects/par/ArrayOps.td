@@ -15,6 +15,41 @@ def AllocOp : ParOp<"alloc", [PerDimension<5, "bounds">, Changes<Heap>]> {
       "$name (`zeroed` $zeroed^)? ` ` `(` $bounds `)` attr-dict `:` qualified(type($array))";
 }
 
+def ScratchOp : ParOp<"scratch", [PerDimension<5, "bounds">, Changes<Heap>]> {
+  let summary = "a new array of an eligible loop, with at most `room` elements";
+  let description = [{
+    The host knows `room` before the loop, and each thread gets that much for this operation. So
+    each execution forgets the array that the one before made.
+
+        %t = par.scratch "t" zeroed %most (%c1, %c1, %n, %c1, %n) : !par.array<1 x f64>
+  }];
+  let arguments = (ins I64:$room, Variadic<I64>:$bounds, StrAttr:$name, UnitAttr:$zeroed);
+  let results = (outs Res<Array, "", [MemAlloc]>:$array);
+  let assemblyFormat =
+      "$name (`zeroed` $zeroed^)? $room ` ` `(` $bounds `)` attr-dict `:` qualified(type($array))";
+}
+
+def ArrayOverOp : ParOp<"array_over", [PerDimension<5, "bounds">, Changes<Heap>]> {
+  let summary = "a `par.scratch` that has been given its memory";
+  let description = [{
+    Each element lies `spacing` elements after the one before, so that other threads' fit between.
+
+        %t = par.array_over %start by 32 (%c1, %c1, %n, %c1, %n) : !par.array<1 x f64>
+  }];
+  let arguments = (ins Pointer:$start, Variadic<I64>:$bounds, I64Attr:$spacing);
+  let results = (outs Array:$array);
+  let assemblyFormat =
+      "$start `by` $spacing ` ` `(` $bounds `)` attr-dict `:` qualified(type($array))";
+}
+
+def ArrayAtOp : ParOp<"array_at", [MemoryEffects<[MemRead<Headers>]>]> {
+  let summary = "the array whose header lies at an address";
+  let description = [{ %A = par.array_at %address : !par.array<1 x f64> }];
+  let arguments = (ins Pointer:$header);
+  let results = (outs Array:$array);
+  let assemblyFormat = "$header attr-dict `:` qualified(type($array))";
+}
+
 def FreeOp : ParOp<"free", [Changes<Heap>]> {
   let summary = "releases an array or a view";
   let description = [{ par.free %A : !par.array<1 x f64> }];
@@ -65,6 +100,14 @@ def DomainOp : ParOp<"domain"> {
   let description = [{ %followed = par.domain %A : !par.array<1 x f64> }];
   let arguments = (ins Arg<Array, "", [MemRead<Headers>]>:$array);
   let results = (outs I64:$value);
+  let assemblyFormat = "$array attr-dict `:` qualified(type($array))";
+}
+
+def SpareOp : ParOp<"spare"> {
+  let summary = "where a sparse array keeps its value for the indices that it lacks";
+  let description = [{ %zero = par.spare %A : !par.array<1 x f64> }];
+  let arguments = (ins Arg<Array, "", [MemRead<Headers>]>:$array);
+  let results = (outs Pointer:$pointer);
   let assemblyFormat = "$array attr-dict `:` qualified(type($array))";
 }
 

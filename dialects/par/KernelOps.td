@@ -21,13 +21,13 @@ def LoopOp : ParOp<"loop", [Symbol]> {
 
     An `eligible` loop has a kernel of its own name, and `captures` gives the name of each capture
     and whether it is written. It `asserts` if it must not fall back to the host, and says whether
-    it `prints` or is `recursive`. Another may have a `reason`, for the warning. Later passes add its
+    it `calls_host` or is `recursive`. Another may have a `reason`, for the warning. Later passes add its
     `schedule`, the `grid` and `shared_size` of its kernel, and the functions that the runtime calls.
   }];
   let arguments = (ins SymbolNameAttr:$sym_name, I64Attr:$rank, FlatSymbolRefAttr:$body,
                        OptionalAttr<FlatSymbolRefAttr>:$combine, OptionalAttr<LoopKindAttr>:$kind,
                        UnitAttr:$eligible, OptionalAttr<ArrayAttr>:$captures,
-                       UnitAttr:$asserts, UnitAttr:$prints, UnitAttr:$recursive,
+                       UnitAttr:$asserts, UnitAttr:$calls_host, UnitAttr:$recursive,
                        OptionalAttr<StrAttr>:$reason, OptionalAttr<DictionaryAttr>:$schedule,
                        OptionalAttr<I64Attr>:$shared_size, OptionalAttr<FlatSymbolRefAttr>:$host,
                        OptionalAttr<FlatSymbolRefAttr>:$host_combine,

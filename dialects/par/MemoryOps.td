@@ -112,7 +112,7 @@ def AddressOp : ParOp<"address", [MemoryEffects<[MemRead<Addresses>]>]> {
 def DerefOp : ParOp<"deref", [MemoryEffects<[MemRead<Addresses>]>]> {
   let summary = "a raw pointer, plus a number of elements, as a reference";
   let description = [{
-    Unless it is `reachable`, the memory is the host's, which keeps a loop off the GPU.
+    Unless the program has made it `reachable`, the memory is that of a string or a collection.
 
         %x = par.deref %pointer[%i] : !par.ref<f64>
   }];

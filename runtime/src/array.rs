@@ -10,6 +10,9 @@ mod storage;
 mod transfer;
 mod turns;
 
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
 use belfry_abi::{Array, Dim};
 
 pub use mirror::Mirror;
@@ -22,7 +25,8 @@ pub use turns::{Turn, Turns, User};
 use crate::compiled::{Header, Label, SourceLine};
 use crate::diagnostics::{self, Event};
 use crate::leaks::{self, Kind};
-use crate::memory::HostMemory;
+use crate::lock::lock;
+use crate::memory::{Address, HostMemory};
 use crate::task::{self, Locale};
 
 /// What the program says about a new array.
@@ -32,6 +36,8 @@ pub struct Declaration<'a> {
     pub element_size: usize,
     pub dims: &'a [Dim],
     pub is_zeroed: bool,
+    /// Whether a kernel may come upon it, even if it is the host's.
+    pub is_unified: bool,
 }
 
 /// A row-major array on the task's locale.
@@ -51,6 +57,18 @@ pub fn create(declaration: &Declaration) -> *mut Array {
     diagnostics::trace_storage(Some(declaration.line), "allocate", &storage);
     let array = Header::create(storage, declaration.element_size, &dims);
     leaks::note(array, declaration.line, Kind::Array, size)
+}
+
+/// An empty array on the task's locale, which lasts for good and must not be changed.
+pub fn blank(rank: usize) -> *mut Array {
+    static MADE: Mutex<BTreeMap<(i64, usize), Address>> = Mutex::new(BTreeMap::new());
+    let make = || {
+        let (line, name, dims) = (SourceLine::NONE, Label::NONE, &vec![list::dim(0); rank]);
+        let empty =
+            Declaration { line, name, element_size: 0, dims, is_zeroed: false, is_unified: false };
+        Address::of(Header::create(Storage::new(&empty, 0), 0, dims))
+    };
+    lock(&MADE).entry((task::locale().sublocale(), rank)).or_insert_with(make).pointer().cast()
 }
 
 /// Assigns one array to another of the same shape.

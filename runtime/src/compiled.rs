@@ -7,6 +7,7 @@ mod arguments;
 mod grid;
 mod header;
 mod parallel_loop;
+mod scratch;
 
 use std::borrow::Cow;
 use std::ffi::{CStr, c_char};
@@ -16,6 +17,9 @@ use std::{fmt, ptr, slice};
 pub use arguments::{Arguments, ArrayCapture, VariableCapture};
 pub use header::{Header, Slice};
 pub use parallel_loop::ParallelLoop;
+pub use scratch::ScratchNeed;
+
+use crate::memory::Address;
 
 /// The running program's kernels and checks.
 pub struct Program {
@@ -24,9 +28,11 @@ pub struct Program {
     pub has_emulated_kernels: bool,
     pub block_size: u64,
     checks: *const belfry_abi::Check,
+    services: *const unsafe extern "C" fn(*mut u8),
+    literals: *mut belfry_abi::Literals,
 }
 
-// SAFETY: `checks` points at constants.
+// SAFETY: its pointers are to constants, but for `literals`, which changes before there are tasks.
 unsafe impl Send for Program {}
 // SAFETY: as above.
 unsafe impl Sync for Program {}
@@ -48,6 +54,8 @@ impl Program {
                 has_emulated_kernels: program.emulated != 0,
                 block_size: program.block_size,
                 checks: program.checks,
+                services: program.services,
+                literals: program.literals,
             }
         });
     }
@@ -60,6 +68,32 @@ impl Program {
     pub fn check(&self, index: u32) -> Check {
         // SAFETY: kernels record only indices of the program's own table.
         unsafe { Check::new(&*self.checks.add(index as usize)) }
+    }
+
+    /// # Safety
+    /// A kernel has asked for this `service`, with this `payload`.
+    pub unsafe fn serve(&self, service: u32, payload: *mut u8) {
+        // SAFETY: the caller's promise.
+        unsafe { (*self.services.add(service as usize))(payload) }
+    }
+
+    /// `None` unless its kernels follow pointers.
+    pub fn literals(&self) -> Option<Literals> {
+        (!self.literals.is_null()).then_some(Literals(self.literals))
+    }
+}
+
+/// The bytes of the program's string literals.
+pub struct Literals(*mut belfry_abi::Literals);
+
+impl Literals {
+    /// The old copy stays good.
+    pub fn move_to(self, allocate: impl FnOnce(usize) -> Address) {
+        // SAFETY: the program has no other task yet.
+        let belfry_abi::Literals { start, size } = unsafe { &mut *self.0 };
+        let copy = allocate(*size as usize);
+        copy.copy_from(Address::of(*start), *size as usize);
+        *start = copy.pointer();
     }
 }
 

@@ -2,18 +2,20 @@
 
 mod device;
 mod emulated;
-mod log;
+mod mailbox;
 mod nvidia;
 mod peers;
 mod pool;
 mod stream;
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, Once, OnceLock};
 
 pub use device::{Device, Direction, Kernel, Transfer};
-pub use emulated::{Fiber, show_log_of_failed_thread};
+pub use emulated::{Fiber, finish_calls_of_failed_thread};
+pub use mailbox::is_serving_kernel;
 pub use nvidia::expect_c_code;
-pub use peers::{can_access_peer, copy_between_gpus, set_peer_access};
+pub use peers::{can_access_peer, copy_between_gpus, reach_all_peers, set_peer_access};
 pub use stream::{DeviceMemory, Stream};
 
 use crate::compiled::Program;
@@ -25,6 +27,8 @@ struct Gpu {
     device: Box<dyn Device>,
     /// Memory that nothing in flight uses.
     idle: Mutex<Pool>,
+    /// Whether any task has given it work.
+    is_used: AtomicBool,
 }
 
 /// How many GPUs the program has. The first call chooses the back end.
@@ -36,44 +40,83 @@ pub fn device(number: usize) -> Option<&'static dyn Device> {
     all().get(number).map(|gpu| &*gpu.device)
 }
 
+/// As [`device`], but it leaves anything that the user must hear until the program asks for a GPU.
+pub fn first_device() -> Option<&'static dyn Device> {
+    node().gpus.first().map(|gpu| &*gpu.device)
+}
+
+fn is_used(gpu: usize) -> bool {
+    all()[gpu].is_used.load(Relaxed)
+}
+
 fn all() -> &'static [Gpu] {
-    static GPUS: OnceLock<Vec<Gpu>> = OnceLock::new();
-    GPUS.get_or_init(|| {
-        discover().into_iter().map(|device| Gpu { device, idle: Mutex::default() }).collect()
+    static TOLD: Once = Once::new();
+    let node = node();
+    TOLD.call_once(|| match &node.message {
+        Some(Message::Notice(text)) => output::notice(format_args!("{text}")),
+        Some(Message::Warning(text)) => output::warn("", text),
+        Some(Message::Error(text)) => output::fail("", text),
+        None => {}
+    });
+    &node.gpus
+}
+
+struct Node {
+    gpus: Vec<Gpu>,
+    message: Option<Message>,
+}
+
+enum Message {
+    Notice(String),
+    Warning(String),
+    Error(String),
+}
+
+fn node() -> &'static Node {
+    static NODE: OnceLock<Node> = OnceLock::new();
+    NODE.get_or_init(|| {
+        let (devices, message) =
+            discover().unwrap_or_else(|error| (Vec::new(), Some(Message::Error(error))));
+        let gpus = devices.into_iter().map(|device| Gpu {
+            device,
+            idle: Mutex::default(),
+            is_used: false.into(),
+        });
+        Node { gpus: gpus.collect(), message }
     })
 }
 
-fn discover() -> Vec<Box<dyn Device>> {
+type Found = (Vec<Box<dyn Device>>, Option<Message>);
+
+fn discover() -> Result<Found, String> {
     let (back_end, wanted) = (settings::back_end(), settings::gpu_count());
     let can_emulate = Program::get().has_emulated_kernels;
-    if wanted == Some(0) {
-        return Vec::new();
-    }
-    if back_end != BackEnd::Emulated {
-        match nvidia::discover() {
-            Ok(devices) => return limit(devices, wanted),
-            Err(reason) if back_end == BackEnd::Nvidia => {
-                output::fail("", format_args!("CHPL_GPU=nvidia, but {reason}"))
-            }
-            Err(reason) if !can_emulate => output::fail(
-                "",
-                format_args!("{reason}; compile with --gpu=auto to run on the emulated GPU"),
-            ),
-            Err(reason) => output::notice(format_args!("using the emulated GPU: {reason}")),
+    let notice = match back_end {
+        _ if wanted == Some(0) => return Ok((Vec::new(), None)),
+        BackEnd::Emulated if can_emulate => None,
+        BackEnd::Emulated => {
+            return Err("CHPL_GPU=cpu, but this program was compiled with --gpu=nvidia".into());
         }
-    } else if !can_emulate {
-        output::fail("", "CHPL_GPU=cpu, but this program was compiled with --gpu=nvidia");
-    }
-    emulated::create(wanted.unwrap_or(1))
+        _ => match nvidia::discover() {
+            Ok(devices) => return Ok(limit(devices, wanted)),
+            Err(reason) if back_end == BackEnd::Nvidia => {
+                return Err(format!("CHPL_GPU=nvidia, but {reason}"));
+            }
+            Err(reason) if !can_emulate => {
+                return Err(format!(
+                    "{reason}; compile with --gpu=auto to run on the emulated GPU"
+                ));
+            }
+            Err(reason) => Some(Message::Notice(format!("using the emulated GPU: {reason}"))),
+        },
+    };
+    Ok((emulated::create(wanted.unwrap_or(1)), notice))
 }
 
-fn limit(mut devices: Vec<Box<dyn Device>>, wanted: Option<usize>) -> Vec<Box<dyn Device>> {
+fn limit(mut devices: Vec<Box<dyn Device>>, wanted: Option<usize>) -> Found {
     let (present, wanted) = (devices.len(), wanted.unwrap_or(devices.len()));
-    if wanted > present {
-        let message =
-            format_args!("ignoring CHPL_RT_NUM_GPUS_PER_LOCALE={wanted}: this node has {present}");
-        output::warn("", message);
-    }
+    let excess =
+        || format!("ignoring CHPL_RT_NUM_GPUS_PER_LOCALE={wanted}: this node has {present}");
     devices.truncate(wanted);
-    devices
+    (devices, (wanted > present).then(excess).map(Message::Warning))
 }

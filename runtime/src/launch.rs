@@ -2,14 +2,13 @@
 
 mod host;
 mod kernel;
-mod nested;
 mod variables;
 
 use crate::array::{Turn, Turns, User};
 use crate::compiled::{Arguments, Header, Label};
 use crate::memory::Address;
 use crate::task::{self, Locale};
-use crate::{output, pointers, profile};
+use crate::{gpu, heap, output, pointers, profile};
 
 /// One run of a parallel loop.
 pub struct Launch<'a> {
@@ -27,7 +26,7 @@ impl Launch<'_> {
             return;
         }
         let source = self.arguments.of;
-        for array in self.arguments.arrays().chain(self.arguments.nested_arrays().map(|it| it.0)) {
+        for array in self.arguments.arrays() {
             array.header.require_elements(source.line());
         }
         let Locale::Gpu(gpu) = task::locale() else { return host::run(self) };
@@ -35,7 +34,10 @@ impl Launch<'_> {
             return self.fall_back(source.reason().map(Label::text).as_deref());
         }
         match self.hindrance(gpu) {
-            None => pointers::around_kernel(|| kernel::run(self, gpu)),
+            None => {
+                let _turns = self.take_turns(User::Kernel);
+                pointers::around_kernel(source.follows_pointers(), || kernel::run(self, gpu))
+            }
             Some(reason) if source.asserts() => {
                 task::fail(source.line(), format_args!("assertOnGpu() failed: {reason}"))
             }
@@ -48,10 +50,13 @@ impl Launch<'_> {
         if !task::has_siblings() {
             return Vec::new();
         }
-        let outer = self.arguments.nested_arrays().filter(|(outer, _)| outer.is_atomic);
         let arrays = self.arguments.arrays().filter(|it| it.is_atomic).map(|it| it.header);
-        let arrays = arrays.chain(outer.flat_map(|(outer, _)| nested::inner_arrays(outer.header)));
-        Turns::take_all(arrays.filter_map(Header::device_storage).map(|it| &it.turns), user)
+        let source = self.arguments.of;
+        let others = Turns::of_all().filter(|_| source.follows_pointers() && source.has_atomics());
+        Turns::take_all(
+            arrays.filter_map(Header::device_storage).map(|it| &it.turns).chain(others),
+            user,
+        )
     }
 
     /// Runs on the host what the program put on a GPU, and warns once if there is a `reason`.
@@ -73,12 +78,13 @@ impl Launch<'_> {
         if let Some(name) = self.arguments.of.contended().filter(|_| task::has_siblings()) {
             return Some(format!("other tasks may be using the atomic variable '{name}' too"));
         }
-        for (outer, _) in self.arguments.nested_arrays() {
-            let mut homes = nested::inner_arrays(outer.header).map(|inner| inner.locale);
-            if let Some(home) = homes.find(|&home| home != Locale::Gpu(gpu)) {
-                let name = outer.name;
+        if self.arguments.of.follows_pointers() {
+            if heap::has_foreign_bytes() {
+                return Some("it may read a string that has been made of a buffer of C's".into());
+            }
+            if let Err(peer) = gpu::reach_all_peers(self.arguments.of.line(), gpu) {
                 return Some(format!(
-                    "'{name}' holds an array that is on {home} and not on GPU {gpu}"
+                    "it may come upon an array on GPU {peer}, which GPU {gpu} cannot reach"
                 ));
             }
         }

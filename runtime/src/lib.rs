@@ -12,6 +12,7 @@ mod crash;
 mod diagnostics;
 pub mod entry;
 mod gpu;
+mod heap;
 mod iterator;
 mod launch;
 mod leaks;

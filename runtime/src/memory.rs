@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize};
 use std::{fmt, ptr, slice};
 
 use crate::compiled::SourceLine;
-use crate::output;
+use crate::{heap, output};
 
 /// A place in host or device memory.
 ///
@@ -101,12 +101,30 @@ const SPARSE_SIZE: usize = 256 << 10;
 pub struct HostMemory {
     base: Address,
     size: usize,
-    is_mapped: bool,
+    source: Source,
     /// The unused bytes at the start of a mapping.
     skew: usize,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    C,
+    Mapping,
+    /// The program's heap, which is unified.
+    Heap,
+}
+
 impl HostMemory {
+    /// Takes over an aligned block of the program's heap.
+    pub fn on_heap(base: Address, size: usize) -> HostMemory {
+        HostMemory { base, size, source: Source::Heap, skew: 0 }
+    }
+
+    /// Whether GPUs can reach it.
+    pub fn is_unified(&self) -> bool {
+        self.source == Source::Heap
+    }
+
     pub fn new(size: usize, zeroed: bool) -> Option<HostMemory> {
         if size >= MAPPED_SIZE {
             let memory = HostMemory::map(size, next_skew(), 0)?;
@@ -120,7 +138,7 @@ impl HostMemory {
         (!base.is_null()).then(|| HostMemory {
             base: Address::of(base),
             size,
-            is_mapped: false,
+            source: Source::C,
             skew: 0,
         })
     }
@@ -157,7 +175,7 @@ impl HostMemory {
         (base != libc::MAP_FAILED).then(|| HostMemory {
             base: Address::of(base),
             size,
-            is_mapped: true,
+            source: Source::Mapping,
             skew,
         })
     }
@@ -173,12 +191,13 @@ fn next_skew() -> usize {
 impl Drop for HostMemory {
     fn drop(&mut self) {
         let base = self.base.pointer().cast();
-        if self.is_mapped {
-            // SAFETY: our own mapping.
-            unsafe { libc::munmap(base, self.skew + self.size) };
-        } else {
-            // SAFETY: our own allocation.
-            unsafe { libc::free(base) };
+        // SAFETY: our own memory goes back to where it came from.
+        unsafe {
+            match self.source {
+                Source::C => libc::free(base),
+                Source::Mapping => _ = libc::munmap(base, self.skew + self.size),
+                Source::Heap => heap::free(self.base),
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 //! A launch knows which arrays a kernel names, but not where a pointer leads. So once a pointer
 //! into a device array has escaped, any kernel and any C function may use that array: its mirror is
 //! flushed before each, and forgotten after. Programs without such pointers pay one load for this.
+//! Likewise, a kernel that follows the pointers of the program's own heap may use any array.
 
 pub mod heap;
 
@@ -85,15 +86,22 @@ pub fn home_of(address: Address) -> (Locale, Address) {
 
 /// Runs `launch`. If the kernel may follow a pointer, it is complete when this returns.
 #[inline]
-pub fn around_kernel(launch: impl FnOnce()) {
-    if !HAS_ESCAPED.load(Acquire) && !heap::is_shared() {
+pub fn around_kernel(follows_pointers: bool, launch: impl FnOnce()) {
+    if !follows_pointers && !HAS_ESCAPED.load(Acquire) && !heap::is_shared() {
         return launch();
     }
-    let escaped = escaped();
-    escaped.iter().for_each(|(_, mirror)| mirror.flush());
+    let reached = || match follows_pointers {
+        true => Vec::from_iter(lock(&MIRRORS).iter().filter_map(|it| it.mirror.upgrade())),
+        false => Vec::from_iter(escaped().into_iter().map(|(_, mirror)| mirror)),
+    };
+    reached().iter().for_each(|mirror| mirror.flush());
+    // Each GPU has a stream of its own.
+    if gpu::count() > 1 {
+        task::wait();
+    }
     launch();
     task::wait();
-    escaped.iter().for_each(|(_, mirror)| mirror.invalidate());
+    reached().iter().for_each(|mirror| mirror.invalidate());
 }
 
 pub fn before_extern() {

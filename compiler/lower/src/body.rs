@@ -35,6 +35,8 @@ pub struct Body<'u, 'p> {
     pub inlined_at: Option<Location>,
     /// The `file:line` that a library function was passed.
     pub source_line: Option<Value>,
+    /// Whether the current code only prints, or is on the way to or from an error.
+    pub is_rare: bool,
 }
 
 /// The code that takes each element.
@@ -90,6 +92,15 @@ impl Body<'_, '_> {
         }
         let result = emit(self);
         (self.span, self.b.location) = outer;
+        result
+    }
+
+    /// Runs `emit`, and marks the calls that it makes if it `is_rare`.
+    pub fn rare_if<T>(&mut self, is_rare: bool, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.is_rare;
+        self.is_rare |= is_rare;
+        let result = emit(self);
+        self.is_rare = outer;
         result
     }
 }

@@ -9,8 +9,10 @@ use crate::slot::Passing;
 
 impl<'p> Body<'_, 'p> {
     pub fn call(&mut self, function: FunctionId, arguments: &'p [Expr]) -> Option<Value> {
-        let places = self.arguments(function, arguments);
-        self.call_with(function, places)
+        self.rare_if(self.program.functions[function].is_rare, |body| {
+            let places = body.arguments(function, arguments);
+            body.call_with(function, places)
+        })
     }
 
     /// Evaluates the `arguments` of a call.
@@ -34,7 +36,9 @@ impl<'p> Body<'_, 'p> {
             return self.call_import(id, places);
         }
         let (arguments, pinned) = self.passed_values(id, places);
-        let result = self.b.call(self.unit.function(id), &arguments);
+        let callee = self.unit.function(id);
+        let call = self.b.call_symbol(callee.symbol(), &arguments, &callee.outputs());
+        let result = call.set_rare(self.is_rare).results().pop();
         self.unpin(&pinned);
         if let Some(&error) = arguments.last().filter(|_| self.program.functions[id].throws) {
             self.pass_on(self.b.load(error));

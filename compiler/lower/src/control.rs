@@ -54,14 +54,14 @@ impl<'p> Body<'_, 'p> {
     ) {
         let condition = self.scoped(|body| body.value(condition));
         if !self.is_left_early(whole) {
-            return self.either(condition, |body| body.block(then), |body| body.block(otherwise));
+            return self.either(condition, |body| body.branch(then), |body| body.branch(otherwise));
         }
         let arms = [then, otherwise].map(|arm| (arm, self.b.new_block(&[])));
         self.b.branch_if(condition, arms[0].1, arms[1].1);
         let mut end = None;
         for (arm, start) in arms {
             self.continue_in(start);
-            self.block(arm);
+            self.branch(arm);
             if self.reachable {
                 let end = *end.get_or_insert_with(|| self.b.new_block(&[]));
                 self.jump(end, &[]);
@@ -70,6 +70,10 @@ impl<'p> Body<'_, 'p> {
         if let Some(end) = end {
             self.continue_in(end);
         }
+    }
+
+    fn branch(&mut self, arm: &'p typed::Block) {
+        self.rare_if(arm.always_fails(self.program), |body| body.block(arm));
     }
 
     /// The conditional expression `whole`, whose arms yield what the closures return.

@@ -22,9 +22,11 @@ impl<'p> Body<'_, 'p> {
             body.handlers.pop();
             body.jump(end, &[]);
             body.continue_in(start);
-            body.scoped(|body| {
-                body.declare(error, Some(start.argument(0)));
-                body.block(handler);
+            body.rare_if(true, |body| {
+                body.scoped(|body| {
+                    body.declare(error, Some(start.argument(0)));
+                    body.block(handler);
+                })
             });
             body.fall_into(end);
         });
@@ -71,7 +73,7 @@ impl<'p> Body<'_, 'p> {
         match self.handler() {
             Handler::Halt => {
                 let uncaught = self.program.uncaught.expect("the program throws");
-                self.call_with(uncaught, vec![Place::Value(error)]);
+                self.rare_if(true, |body| body.call_with(uncaught, vec![Place::Value(error)]));
             }
             Handler::Catch(Landing { depth, block: start }) => {
                 if let Some(error) = self.unwind_to(depth, Some(start), error) {

@@ -66,6 +66,8 @@ impl<'p> Body<'_, 'p> {
             }
             Primitive::ArraySublocale => b.sublocale(operands[0]),
             Primitive::ArrayDomain => b.array_domain(operands[0]),
+            Primitive::ArraySpare => b.spare(operands[0]),
+            Primitive::Select => b.select(operands[0], operands[1], operands[2]),
             Primitive::ArrayHeader => b.array_header(operands[0]),
             Primitive::FunctionAddress(id) => b.function_address(self.unit.function(id)),
             Primitive::SizeOf(measured) => b.size_of(self.unit.ty(measured)),

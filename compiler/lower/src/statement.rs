@@ -40,6 +40,7 @@ pub fn define(unit: &mut Unit, id: FunctionId) {
         consumers: Vec::new(),
         inlined_at: None,
         source_line,
+        is_rare: false,
     };
     body.scoped(|body| {
         let mut places = arguments.into_iter().map(Place::passed);
@@ -124,7 +125,7 @@ impl<'p> Body<'_, 'p> {
             StmtKind::Return(None) if let Some(end) = self.end_of_iterator() => self.land(end),
             StmtKind::Return(result) => self.return_statement(result.as_ref()),
             StmtKind::Throw(error) => {
-                let error = self.scoped(|body| body.take(error));
+                let error = self.rare_if(true, |body| body.scoped(|body| body.take(error)));
                 self.raise(error);
             }
             StmtKind::Try { body, error, handler } => self.try_statement(body, *error, handler),

@@ -144,3 +144,7 @@ proc (?).hash() {
   use ChapelHash;
   return chpl_hash(this);
 }
+
+// An eligible loop keeps only the first arm of `if belfry_is_in_eligible_loop() != 0`, which neither
+// arm may leave early.
+extern proc belfry_is_in_eligible_loop(): int;

@@ -30,6 +30,14 @@ proc chpl_allocateObject(size: int) {
 inline proc chpl_setClass(object) do header(object).classId = __primitive("class id", object.type);
 inline proc chpl_hasClass(object, type t) do
   return header(object).classId == __primitive("class id", t);
+
+// The receiver of an override. With a test of its own, its fields can be read ahead of the dispatch.
+inline proc chpl_asClass(object, type t) {
+  const nowhere: chpl_address;
+  const address = __primitive("select", chpl_hasClass(object, t), object: chpl_address, nowhere);
+  return __primitive("borrow", address, t);
+}
+
 inline proc chpl_localeOf(object: borrowed RootClass?) do
   return if object then new locale(0, header(object!).sublocale) else chpl_hostLocale();
 

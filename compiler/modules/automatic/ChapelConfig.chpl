@@ -20,7 +20,7 @@ inline proc chpl_configParse(keepsRest: bool) do belfry_config_parse(keepsRest);
 
 // The program's name, and the arguments that set no config.
 proc chpl_mainArguments() do
-  return for i in 0..<belfry_argument_count() do chpl_borrowString(belfry_argument(i));
+  return for i in 0..<belfry_argument_count() do chpl_fromCString(belfry_argument(i));
 
 inline proc chpl_configIsSet(owner: chpl_cString, name: chpl_cString) do
   return belfry_config_value(owner, name) != __primitive("zero", chpl_cString);
@@ -29,7 +29,7 @@ proc chpl_configValue(owner: chpl_cString, name: chpl_cString, typeName: chpl_cS
   const given = belfry_config_value(owner, name);
   if isPrimitiveType(t) || isEnumType(t) {
     var value: t;
-    if chpl_parse(chpl_borrowString(given), value) then return value;
+    if chpl_parse(chpl_fromCString(given), value) then return value;
   }
   belfry_config_invalid(name, typeName, given);
   __primitive("unreachable");

@@ -1,6 +1,5 @@
 // Writing values as text. A call builds its whole text first, so that no other can break into it.
-// The compiler gives `belfry_text_new`, `belfry_text_print` and the calls that add a value a
-// meaning in kernels too.
+// A kernel has the host make these calls.
 
 private extern proc belfry_text_new(): chpl_address;
 private extern proc belfry_text_free(text: chpl_address);
@@ -29,10 +28,15 @@ private extern proc belfry_format_end(text: chpl_address): int;
 private param standardOutput = 1;
 
 proc write() { }
+pragma "rare"
 proc write(values...) do belfry_text_print(outputOf((...values)), standardOutput);
+pragma "rare"
 proc writeln() do write("\n");
+pragma "rare"
 proc writeln(values...) do belfry_text_print(outputOf((...values), "\n"), standardOutput);
+pragma "rare"
 proc writef(format: string) do belfry_text_print(finish(startFormat(format)), standardOutput);
+pragma "rare"
 proc writef(format: string, values...) do
   belfry_text_print(finish(startFormat(format, (...values))), standardOutput);
 

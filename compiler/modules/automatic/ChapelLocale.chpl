@@ -27,7 +27,7 @@ inline proc locale.isGpu() do return _sublocale != host;
 inline proc locale.parent do return new locale(_node, host);
 inline proc locale.maxTaskPar do return belfry_max_task_par();
 inline proc locale.numPUs(logical = false, accessible = true) do return belfry_max_task_par();
-proc locale.hostname do return chpl_borrowString(belfry_host_name());
+proc locale.hostname do return chpl_fromCString(belfry_host_name());
 proc locale.name do return hostname + chpl_suffix;
 proc locale.chpl_suffix do return if isGpu() then "-GPU" + _sublocale: string else "";
 

@@ -4,6 +4,8 @@
 private extern proc belfry_allocate(site: chpl_cString, size: int): chpl_cString;
 private extern proc belfry_reallocate(site: chpl_cString, memory: chpl_cString,
                                       size: int): chpl_cString;
+private extern proc belfry_duplicate(site: chpl_cString, data: chpl_cString,
+                                     size: int): chpl_cString;
 private extern proc belfry_deallocate(memory: chpl_cString);
 private extern proc belfry_copy_bytes(target: chpl_cString, source: chpl_cString, size: int);
 private extern proc belfry_parse_int(data: chpl_cString, size: int, ref value: int): int;
@@ -21,9 +23,9 @@ record _string {
 
   // The bytes of a literal last for ever, so its copies share them.
   proc init=(other: string) {
-    _data = if other._owned then chpl_copyBytes(other._data, other._size) else other._data;
+    _data = if other._owned then chpl_duplicate(other._data, other._size) else other._data;
     _size = other._size;
-    _owned = other._owned;
+    _owned = _data != other._data;
     _extra = other._extra;
   }
 
@@ -56,6 +58,10 @@ proc chpl_copyBytes(data: chpl_cString, size: int, more = 0) {
   return copy;
 }
 
+// A copy with a NUL after it. A kernel has no heap, and gets the very same bytes.
+inline proc chpl_duplicate(data: chpl_cString, size: int) do
+  return belfry_duplicate(chpl_site, data, size);
+
 inline proc chpl_resizeBytes(data: chpl_cString, size: int) do
   return belfry_reallocate(chpl_site, data, size);
 inline proc chpl_moveBytes(target: chpl_cString, source: chpl_cString, size: int) do
@@ -73,22 +79,23 @@ proc chpl_wrap(type t, data: chpl_cString, size: int, isOwned: bool) {
 proc chpl_copyString(data: chpl_cString, size: int) do
   return chpl_wrap(string, chpl_copyBytes(data, size), size, true);
 
-// For a C string that lasts as long as the program.
-proc chpl_borrowString(data: chpl_cString) {
+proc chpl_sizeOfCString(data: chpl_cString) {
   var size = 0;
   while at(data, size) != 0 do size += 1;
-  return chpl_wrap(string, data, size, false);
+  return size;
 }
+
+proc chpl_fromCString(data: chpl_cString) do return chpl_copyString(data, chpl_sizeOfCString(data));
 
 // A copy of the bytes from `start` up to `end`.
 proc chpl_text.chpl_between(start: int, end: int) {
-  const size = max(end - start, 0);
-  return chpl_wrap(this.type, chpl_copyBytes(this.chpl_from(start), size), size, true);
+  const size = max(end - start, 0), data = this.chpl_from(start), copy = chpl_duplicate(data, size);
+  return chpl_wrap(this.type, copy, size, copy != data);
 }
 
 // Bytes that may be changed, as those of a literal may not.
 proc ref chpl_text.chpl_ownBytes() {
-  if !this._owned then this = this.chpl_between(0, this._size);
+  if !this._owned then (this._data, this._owned) = (chpl_copyBytes(this._data, this._size), true);
   return this._data;
 }
 
@@ -146,14 +153,14 @@ proc chpl_text.this(positions: range(?)): this.type {
   const all = 0..<this.size, wanted = all[positions];
   if boundsChecking && !chpl_spans(all, positions) then
     halt("range ", positions, " out of bounds for ", this.type: string, " with length ", all.size);
-  var slice: this.type;
-  if wanted.stride != 1 {
-    for position in wanted do slice += this[position..position];
-  } else if !wanted.isEmpty() {
-    const start = this.chpl_skip(0, wanted.first);
-    slice = this.chpl_between(start, this.chpl_skip(start, wanted.size));
-  }
-  return slice;
+  if wanted.strides != strideKind.one then
+    if wanted.stride != 1 {
+      var slice: this.type;
+      for position in wanted do slice += this[position..position];
+      return slice;
+    }
+  const start = if wanted.isEmpty() then 0 else this.chpl_skip(0, wanted.first);
+  return this.chpl_between(start, this.chpl_skip(start, wanted.size));
 }
 
 // Operators

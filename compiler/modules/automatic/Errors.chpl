@@ -5,6 +5,7 @@ private extern proc belfry_text_warn(text: chpl_address, site: chpl_cString);
 private extern proc belfry_exit(status: int);
 
 // Stops the program with `file:line: error: ` and then `parts`.
+pragma "rare"
 proc chpl_fail(parts...) {
   belfry_text_fail(chpl_textOf((...parts)), chpl_site);
   __primitive("unreachable");
@@ -15,6 +16,7 @@ inline proc halt() {
   __primitive("unreachable");
 }
 
+pragma "rare"
 inline proc halt(message...) do chpl_fail("halt reached - ", (...message));
 
 inline proc assert(test: bool) do __primitive("check", "assert failed", test);
@@ -23,6 +25,7 @@ inline proc assert(test: bool, message...) {
   if !test then chpl_fail("assert failed - ", (...message));
 }
 
+pragma "rare"
 proc warning(message...) do belfry_text_warn(chpl_textOf((...message)), chpl_site);
 
 proc exit(status: int = 0) {

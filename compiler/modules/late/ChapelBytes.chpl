@@ -7,9 +7,9 @@ record _bytes {
   var _owned: bool;
 
   proc init=(other: chpl_text) {
-    _data = if other._owned then chpl_copyBytes(other._data, other._size) else other._data;
+    _data = if other._owned then chpl_duplicate(other._data, other._size) else other._data;
     _size = other._size;
-    _owned = other._owned;
+    _owned = _data != other._data;
   }
 
   inline proc deinit() {

@@ -67,12 +67,14 @@ proc string.encode(policy = encodePolicy.pass): bytes {
 
 // C's buffers. A length of -1 means up to the NUL.
 
+private extern proc belfry_note_foreign_bytes(data: chpl_cString);
+
 private proc borrowedBytes(x, length: int) {
   if isSubtype(x.type, chpl_text) {
     return new bytes(x._data, if length < 0 then x._size else length, false);
   } else {
     const data = __primitive("convert", x._raw, chpl_cString);
-    const size = if length >= 0 then length else if x then chpl_borrowString(data)._size else 0;
+    const size = if length >= 0 then length else if x then chpl_sizeOfCString(data) else 0;
     return new bytes(data, size, false);
   }
 }
@@ -81,6 +83,7 @@ private proc viewed(type t, raw: bytes, isOwned: bool) throws {
   var invalid: int;
   if t == string && belfry_valid_prefix(raw._data, raw._size, invalid) < raw._size then
     raw.decode();
+  belfry_note_foreign_bytes(raw._data);
   return chpl_wrap(t, raw._data, raw._size, isOwned);
 }
 

@@ -55,8 +55,6 @@ class chpl_indexTable {
     if users.fetchSub(1) == 1 then delete this: unmanaged;
   }
 
-  // What an array's element is found by, so no kernel may try it.
-  pragma "no gpu codegen"
   proc positionOf(const key: keyType): int {
     if isSorted {
       const position = placeFor(key);
@@ -64,6 +62,14 @@ class chpl_indexTable {
     } else {
       return if keys.size == 0 then -1 else slots[slotFor(key)] - 1;
     }
+  }
+
+  // Other tasks may be changing it, but no iteration of an eligible loop does.
+  proc has(const key: keyType) {
+    if belfry_is_in_eligible_loop() != 0 { } else lock();
+    const isThere = positionOf(key) >= 0;
+    if belfry_is_in_eligible_loop() != 0 { } else unlock();
+    return isThere;
   }
 
   // Adds a key that it lacks.

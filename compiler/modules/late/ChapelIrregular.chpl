@@ -4,7 +4,7 @@
 public use ChapelIndexTable;
 private use ChapelBuffer;
 
-private extern proc belfry_array_spare(array: chpl_address): chpl_address;
+private extern proc belfry_array_add_spare(array: chpl_address);
 
 // The indices in a table, which is hashed for an associative domain and sorted for a sparse one.
 record chpl_tableLayout {
@@ -94,9 +94,7 @@ inline proc domain.chpl_each(param query: string) where isSparse() do
   return parentDom.chpl_each(query);
 
 proc domain.contains(const i: fullIdxType) where isIrregular() {
-  chpl_table.lock();
-  defer chpl_table.unlock();
-  return chpl_table.positionOf(i) >= 0;
+  return chpl_table.has(i);
 }
 
 proc domain.contains(other: domain(?)) where isIrregular() || other.isIrregular() {
@@ -289,18 +287,21 @@ inline proc chpl_aligned(alignment: [] int, position: int) do
 // What a sparse array has at the indices that its domain lacks.
 proc _array.IRV ref where this.isSparse() do return spareOf(this).value;
 
-// The runtime gives it afresh, with no bit set, whenever the array starts to follow a domain.
 private inline proc spareOf(a: []) ref {
   type pointer = __primitive("pointer type", chpl_box(a.eltType));
-  const spare = belfry_array_spare(a.chpl_header);
+  const spare = __primitive("array spare", a);
   return __primitive("dereference", __primitive("convert", spare, pointer), 0);
 }
 
 proc chpl_takeIRV(a: []) do return chpl_take(spareOf(a));
-proc chpl_makeIRV(a: [], in value: a.eltType) do chpl_put(spareOf(a), value);
+proc chpl_makeIRV(a: [], in value: a.eltType) {
+  belfry_array_add_spare(a.chpl_header);
+  chpl_put(spareOf(a), value);
+}
 
 // An array of arrays takes the shape of its elements from `followed`, if that has one.
 proc chpl_startIRV(a: [], const ref followed) {
+  belfry_array_add_spare(a.chpl_header);
   if isArrayType(a.eltType) && followed.type == a.type {
     chpl_makeIRV(a, followed.IRV);
   } else if isArrayType(a.eltType) {

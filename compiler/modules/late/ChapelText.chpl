@@ -83,8 +83,20 @@ iter chpl_text.these() {
 // The first offset of `pattern` that lies wholly between two offsets, or -1.
 private proc search(s: chpl_text, pattern: s.type, start: int, end: int) {
   if start > end then return -1;
-  const found = belfry_find_bytes(s.chpl_from(start), end - start, pattern._data, pattern._size);
+  var found: int;
+  if belfry_is_in_eligible_loop() != 0 then found = searchPlainly(s, pattern, start, end);
+  else found = belfry_find_bytes(s.chpl_from(start), end - start, pattern._data, pattern._size);
   return if found < 0 then -1 else start + found;
+}
+
+private proc searchPlainly(s: chpl_text, pattern: s.type, start: int, end: int) {
+  for offset in start..end - pattern._size {
+    var matched = 0;
+    while matched < pattern._size && s.chpl_byte(offset + matched) == pattern.chpl_byte(matched) do
+      matched += 1;
+    if matched == pattern._size then return offset - start;
+  }
+  return -1;
 }
 
 private proc holdsAt(s: chpl_text, part: s.type, offset: int) do
@@ -257,9 +269,22 @@ private proc commonSize(a: chpl_text, b: a.type) {
 // In the runtime's order.
 private enum property { upper = 0, lower, letter, space, printable }
 
-private proc has(s: chpl_text, offset: int, wanted: property) do
-  return (s.type == string || s.chpl_byte(offset) < 0x80) &&
-         belfry_codepoint_is(wanted: int, s.chpl_code(offset)) != 0;
+private proc has(s: chpl_text, offset: int, wanted: property) {
+  const code = s.chpl_byte(offset);
+  if code >= 0x80 then return s.type == string && unicodeHas(s.chpl_code(offset), wanted);
+  const isUpper = 0x41 <= code && code <= 0x5A, isLower = 0x61 <= code && code <= 0x7A;
+  select wanted {
+    when property.upper do return isUpper;
+    when property.lower do return isLower;
+    when property.letter do return isUpper || isLower;
+    when property.space do return code == 0x20 || 0x09 <= code && code <= 0x0D;
+    otherwise do return 0x20 <= code && code < 0x7F;
+  }
+}
+
+pragma "rare"
+private proc unicodeHas(code: int(32), wanted: property) do
+  return belfry_codepoint_is(wanted: int, code) != 0;
 
 // How many characters have the property.
 private proc countOf(s: chpl_text, wanted: property) {

@@ -44,7 +44,7 @@ modules! {
         ChapelBuffer, ChapelBytes, ChapelComplex, ChapelDistribution, ChapelEncoding, ChapelExtern,
         ChapelHash, ChapelIndexTable, ChapelIrregular, ChapelSystem, ChapelTable, ChapelText,
         ChapelTextIndex, ChapelUnion, IOChannel, IOFile, IOReader, IOScan, IOSerializers, IOWriter,
-        TimeCalendar,
+        SortInPlace, TimeCalendar,
     ],
     on_request: [
         AllLocalesBarriers, ArgumentParser, Barriers, BitOps, BlockCycDist, BlockDist, CTypes,

@@ -6,6 +6,11 @@ public use GpuAlgorithms, GpuAttributes, GpuTransfers, GpuWarps;
 private extern proc belfry_text_new(): chpl_address;
 private extern proc belfry_text_word(text: chpl_address, word: uint);
 private extern proc belfry_text_printf(text: chpl_address, site: chpl_cString);
+private extern proc belfry_gpu_stream(site: chpl_cString): chpl_address;
+
+// The `CUstream` on which this task's kernels go to the current GPU. The emulated GPU has `nil`.
+proc getCurrentStream(): c_ptr(void) do
+  return __primitive("convert", belfry_gpu_stream(chpl_site), int): c_ptr(void);
 
 // Stops the program unless a GPU runs it. At the top level of a loop's body, it also makes it an
 // error that the loop cannot become a kernel.
@@ -13,8 +18,10 @@ inline proc assertOnGpu() do __primitive("assert on gpu");
 
 // The same as `write` and `writeln`, which work in kernels too.
 inline proc gpuWrite() { }
+pragma "rare"
 inline proc gpuWrite(values...) do write((...values));
 inline proc gpuWriteln() do writeln();
+pragma "rare"
 inline proc gpuWriteln(values...) do writeln((...values));
 
 // Prints numbers and C strings with a format of C's `printf`.

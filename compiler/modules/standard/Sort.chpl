@@ -45,6 +45,16 @@ private param shortRun = 8, leastInParallel = 1 << 14, leastOnGpu = 1 << 10;
 // `x` is an array of one dimension, or a list.
 proc sort(ref x, comparator: ?t = new defaultComparator(), param stable = false) {
   if isArray(x) && x.rank != 1 then compilerError("sort() requires a 1-D array");
+  if isArray(x) && isPODType(x.eltType) {
+    use SortInPlace;
+    if belfry_is_in_eligible_loop() != 0 then chpl_sortInPlace(x, new chpl_byComparator(comparator));
+    else sortWithRoom(x, comparator);
+  } else {
+    sortWithRoom(x, comparator);
+  }
+}
+
+private proc sortWithRoom(ref x, comparator: ?t) {
   const size = x.size;
   if isArray(x) && isPODType(x.eltType) && isPODType(t) && __primitive("is plain", x.eltType) then
     if here.isGpu() && x.locale == here && size >= leastOnGpu {

@@ -107,6 +107,7 @@ items! {
         AllocateObject = "chpl_allocateObject",
         SetClass = "chpl_setClass",
         HasClass = "chpl_hasClass",
+        AsClass = "chpl_asClass",
         IsA = "chpl_isA",
         Downcast = "chpl_downcast",
         Unwrap = "chpl_unwrap",

@@ -24,6 +24,7 @@ impl Function {
             lifetimes: Vec::new(),
             needs_object: false,
             host_only: false,
+            is_rare: false,
             in_library,
         }
     }

@@ -240,6 +240,8 @@ pub enum Primitive {
     Upcast,
     /// The same pointer, where only a test at run time has shown its object to be of this class.
     Downcast,
+    /// The second value if the first is true, and else the third. Both are computed.
+    Select,
     /// An array on the current locale, from its axes.
     ArrayAllocate {
         name: Name,
@@ -257,6 +259,8 @@ pub enum Primitive {
     ArraySublocale,
     /// The number of the domain that resizes an array, or 0.
     ArrayDomain,
+    /// Where a sparse array keeps the value of the indices that it lacks.
+    ArraySpare,
     /// An array as a pointer, for the runtime.
     ArrayHeader,
     FunctionAddress(FunctionId),

@@ -1,14 +1,29 @@
 //! Where control can go.
 
 use crate::{
-    Block, Body, Constant, Expr, ExprKind, FunctionId, Iterand, Primitive, Program, Source, Stmt,
-    StmtKind,
+    Block, Body, Constant, Expr, ExprKind, FunctionId, Iterand, Node, Primitive, Program, Source,
+    Stmt, StmtKind,
 };
 
 impl Block {
     /// Whether control may come out at its end.
     pub fn reaches_end(&self, program: &Program) -> bool {
         self.label.is_some() || self.statements.iter().all(|stmt| stmt.falls_through(program))
+    }
+
+    /// Whether the only way out of it is to throw or to stop the program.
+    pub fn always_fails(&self, program: &Program) -> bool {
+        let leaves = |node| match node {
+            Node::Stmt(stmt) => {
+                matches!(stmt.kind, StmtKind::Return(_) | StmtKind::Exit(_) | StmtKind::Yield(_))
+            }
+            _ => false,
+        };
+        let fails = |last: &Stmt| {
+            matches!(last.kind, StmtKind::Throw(_) | StmtKind::Expr(_))
+                && !last.falls_through(program)
+        };
+        self.statements.last().is_some_and(fails) && !Node::Block(self).descendants().any(leaves)
     }
 
     pub fn ends_in_return(&self) -> bool {

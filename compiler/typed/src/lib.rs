@@ -94,6 +94,8 @@ pub struct Function {
     pub needs_object: bool,
     /// `pragma "no gpu codegen"`
     pub host_only: bool,
+    /// `pragma "rare"`: it prints or fails, so the speed of a call and its arguments hardly matters.
+    pub is_rare: bool,
     /// Part of the standard library, whose errors are reported at the user's call.
     pub in_library: bool,
 }

@@ -143,6 +143,24 @@ impl Builder {
         self.make::<ops::Alloc>(dims.as_flattened(), &[array]).set_chapel_name(intern(name))
     }
 
+    pub fn scratch(&self, array: Type, room: Value, bounds: &[Value], name: &str) -> ops::Scratch {
+        self.make::<ops::Scratch>(&[&[room], bounds].concat(), &[array])
+            .set_chapel_name(intern(name))
+    }
+
+    pub fn array_over(&self, array: Type, start: Value, spacing: usize, bounds: &[Value]) -> Value {
+        let over = self.make::<ops::ArrayOver>(&[&[start], bounds].concat(), &[array]);
+        over.set_spacing(spacing).result()
+    }
+
+    pub fn array_at(&self, array: Type, header: Value) -> Value {
+        self.make::<ops::ArrayAt>(&[header], &[array]).result()
+    }
+
+    pub fn spare(&self, array: Value) -> Value {
+        self.make::<ops::Spare>(&[array], &[Type::pointer()]).result()
+    }
+
     pub fn free(&self, array: Value) {
         self.make::<ops::Free>(&[array], &[]);
     }

@@ -64,18 +64,14 @@ named_enum! {
         /// A callee uses a module-level `var`.
         OuterVariable = "outer_variable",
         Extern = "extern",
-        /// An array is made whose size is not a small constant.
+        /// An array is made whose size the host cannot bound before the loop.
         Allocation = "allocation",
         On = "on",
-        /// A string is built, copied or replaced, which needs the host's heap.
+        /// A string is built or replaced, or a collection grows, which needs the host's heap.
         StringMemory = "string_memory",
-        /// Memory is reached through a pointer, as the bytes of a string are.
-        HostPointer = "host_pointer",
         /// An object is made or deleted.
         ObjectMemory = "object_memory",
-        /// An object is used that the host cannot read for the launch.
-        VaryingObject = "varying_object",
-        /// `writef`, or a flush.
+        /// A file is written.
         Output = "output",
         /// `here`, or a question about a locale.
         Locale = "locale",
@@ -83,7 +79,7 @@ named_enum! {
         Tasks = "tasks",
         /// Any other call into the runtime.
         Runtime = "runtime",
-        /// An array that a kernel could only reach through other memory.
+        /// An array is replaced that outlives the iteration, or lies in one that the iteration makes.
         IndirectArray = "indirect_array",
     }
 }
@@ -232,13 +228,26 @@ record! {
         share: LaunchValue,
         has_few_blocks: bool,
         status_size: usize,
+        /// The arrays that each thread makes, unless there are none.
+        scratch: Option<Vec<ScratchArray>>,
+    }
+}
+
+record! {
+    /// As `belfry_abi::Scratch`.
+    ScratchArray {
+        name: &'static str,
+        at: Location,
+        room: LaunchValue,
+        element_size: usize,
     }
 }
 
 impl Grid {
     pub fn new(kind: GridKind, threads: usize) -> Self {
         let [threads, share] = [threads, 1].map(LaunchValue::constant);
-        Self { kind, points: vec![1; 3], threads, share, has_few_blocks: false, status_size: 0 }
+        let (points, scratch) = (vec![1; 3], None);
+        Self { kind, points, threads, share, has_few_blocks: false, status_size: 0, scratch }
     }
 }
 

@@ -15,7 +15,7 @@ use std::ops::{Deref, RangeFrom};
 pub use attributes::{
     Assertion, AtomicUpdate, Axis, Bins, CallStep, Capture, DimField, GeometrySetting, Grid,
     GridKind, KernelCheck, LaunchValue, LoopKind, Mapping, MemoryOrder, Obstacle, ObstacleKind,
-    Schedule, ThreadFact, ThreadQuery,
+    Schedule, ScratchArray, ThreadFact, ThreadQuery,
 };
 pub use scalar::{BinaryOp, CastOp, FastMath, FloatPredicate, IntPredicate, MathOp};
 pub use views::*;

@@ -142,6 +142,14 @@ named_enum! {
 
 const FAST_MATH: Key<Option<Attribute>> = Key::new("fastmath");
 
+impl BinaryOp {
+    /// Whether a second operand of 0 is an error.
+    pub fn divides_integers(self) -> bool {
+        use BinaryOp::{DivideSigned, DivideUnsigned, RemainderSigned, RemainderUnsigned};
+        matches!(self, DivideSigned | DivideUnsigned | RemainderSigned | RemainderUnsigned)
+    }
+}
+
 impl super::Compare {
     pub fn predicate(self) -> IntPredicate {
         use IntPredicate::*;

@@ -73,6 +73,14 @@ views! {
         is_zeroed, set_zeroed: bool = "zeroed";
         capacity, set_capacity: Option<usize> = "capacity";
     }
+    Scratch = "par.scratch" (room: Value = 0, bounds: Values = 1..) {
+        chapel_name, set_chapel_name: Name = "name";
+        is_zeroed, set_zeroed: bool = "zeroed";
+    }
+    ArrayOver = "par.array_over" (start: Value = 0, bounds: Values = 1..) {
+        spacing, set_spacing: usize = "spacing";
+    }
+    ArrayAt = "par.array_at" (header: Value = 0)
     Free = "par.free" (array: Value = 0)
     ArrayView = "par.view" (array: Value = 0, offset: Value = 1, bounds: Values = 2..)
     Dim = "par.dim" (array: Value = 0) {
@@ -81,6 +89,7 @@ views! {
     }
     Sublocale = "par.sublocale" (array: Value = 0)
     ArrayDomain = "par.domain" (array: Value = 0)
+    Spare = "par.spare" (array: Value = 0)
     ArrayHeader = "par.header" (array: Value = 0)
     Element = "par.element" (array: Value = 0, indices: Values = 1..) {
         writes, set_writes: bool = "write";
@@ -149,7 +158,10 @@ views! {
         is_eligible, set_eligible: bool = "eligible";
         captures, set_captures: Option<Vec<Capture>> = "captures";
         asserts, set_asserts: bool = "asserts";
-        prints, set_prints: bool = "prints";
+        /// Whether it has a delegated call.
+        calls_host, set_calls_host: bool = "calls_host";
+        /// Whether it reaches memory that no capture names: objects, strings, arrays in arrays.
+        follows_pointers, set_follows_pointers: bool = "follows_pointers";
         is_recursive, set_recursive: bool = "recursive";
         /// Whether it runs only when a check is likely to fail, so that its speed does not matter.
         is_fallback, set_fallback: bool = "fallback";
@@ -197,9 +209,16 @@ views! {
         libdevice_twin, set_libdevice_twin: Option<Name> = "par.libdevice";
         /// Whether an array in this function is a copy of a header, whose elements are in reach.
         holds_headers, set_holds_headers: bool = "par.holds_headers";
+        /// The number by which kernels ask the host to call it.
+        service, set_service: Option<usize> = "par.service";
+        /// Whether it runs on the emulated GPU, where a device array needs no mirror.
+        is_emulated, set_emulated: bool = "par.emulated";
     }
     Call = "func.call" (arguments: Values = 0..) {
-        chooses_twin, set_chooses_twin: bool = "par.chooses_twin";
+        /// Whether it is made only to print, or on the way to or from an error.
+        is_rare, set_rare: bool = "par.rare";
+        /// Whether a kernel has the host make it.
+        is_delegated, set_delegated: bool = "par.delegated";
     }
     Return = "func.return" (values: Values = 0..)
 

@@ -29,8 +29,11 @@ pub fn accesses_of(source: &OutlinedLoop) -> Result<Vec<Access>, Reason> {
 
 /// As [`accesses_of`], for a loop that may also be a scan.
 pub fn accesses_around_prefix(source: &OutlinedLoop) -> Result<Vec<Access>, Reason> {
-    if source.op.prints() {
-        return Err("it may print".into());
+    if source.op.calls_host() {
+        return Err("it may print or throw".into());
+    }
+    if source.op.follows_pointers() {
+        return Err("it reaches objects, or arrays that others hold".into());
     }
     if source.op.is_recursive() {
         return Err("it is recursive".into());

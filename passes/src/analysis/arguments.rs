@@ -4,7 +4,7 @@
 //! the extents, the identities and the captures.
 
 use belfry_abi::{KernelHeader, MAX_PARAMETER_BYTES};
-use belfry_dialects::ops::{Function, Iteration, Loop};
+use belfry_dialects::ops::{Function, Iteration, LaunchValue, Loop};
 use belfry_dialects::{Builder, Operation, SymbolTable, Type, Value};
 
 use super::layout::{ArrayForm, WORD};
@@ -85,10 +85,22 @@ impl OutlinedLoop {
         self.divide(self.form.offsets(self.buffer)).captures[place]
     }
 
+    /// Where the runtime finds a `value` of the body, if that is a constant or a capture.
+    pub fn launch_value(&self, value: Value) -> Option<LaunchValue> {
+        if let Some(constant) = value.as_constant() {
+            return Some(LaunchValue { offset: 0, constant });
+        }
+        let place = self.captures().iter().position(|&it| it == value)?;
+        Some(LaunchValue { offset: self.offset_of_capture(place), constant: 0 })
+    }
+
     /// The parts of the buffer at `address`, loaded one by one so that LLVM can drop unused ones.
     pub fn load_parts(&self, b: &Builder, address: Value) -> Vec<Value> {
-        let buffer = b.as_reference(address, self.buffer);
-        (0..self.buffer.parts().len()).map(|index| b.load(b.field(buffer, index))).collect()
+        let load = |(offset, ty): (usize, Type)| match b.offset_bytes(address, offset) {
+            header if ty.is_array() && self.form == ArrayForm::Header => b.array_at(ty, header),
+            part => b.load(b.as_reference(part, ty)),
+        };
+        self.form.offsets(self.buffer).into_iter().zip(self.buffer.parts()).map(load).collect()
     }
 }
 

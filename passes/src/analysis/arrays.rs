@@ -1,9 +1,12 @@
 //! What is known about the host's arrays from where they are made.
 
-use belfry_dialects::ops::{Alloc, ArrayView, DimField, Field, Function, Launch, Load, On};
+use belfry_dialects::ops::{Alloc, ArrayView, DimField, Field, Function, Launch, Load, On, View};
 use belfry_dialects::{Operation, Value};
 
 use super::effects::Effects;
+
+/// What the header of an array says for its sublocale, if an eligible loop has made it.
+pub const OWN_SUBLOCALE: i64 = i64::MIN;
 
 /// Where `array` is made, if no other value can be it or a view of it. Its bounds never change.
 pub fn private_allocation(array: Value) -> Option<Alloc> {
@@ -15,6 +18,32 @@ pub fn private_allocation(array: Value) -> Option<Alloc> {
 /// A fact about a dimension of a private array, as it was given.
 pub fn given_dim(array: Value, dimension: usize, field: DimField) -> Option<Value> {
     private_allocation(array)?.dim(dimension, field)
+}
+
+/// An operation that makes an array, and that an eligible loop may hold.
+#[derive(Clone)]
+pub struct LocalArray {
+    pub operation: Operation,
+    pub name: &'static str,
+    pub is_zeroed: bool,
+    pub bounds: Vec<Value>,
+}
+
+impl LocalArray {
+    pub fn of(operation: Operation) -> Option<Self> {
+        let (name, is_zeroed, bounds) = match operation.view() {
+            View::Alloc(it) => (it.chapel_name(), it.is_zeroed(), it.bounds()),
+            View::Scratch(it) => (it.chapel_name(), it.is_zeroed(), it.bounds()),
+            _ => return None,
+        };
+        Some(Self { operation, name, is_zeroed, bounds })
+    }
+
+    /// What it is given for each dimension. That leaves out the pitch.
+    pub fn each(&self, field: DimField) -> Vec<Value> {
+        let dims = self.bounds.chunks(DimField::Pitch as usize);
+        dims.filter_map(|dim| dim.get(field as usize).copied()).collect()
+    }
 }
 
 /// What an array's type says about one of its dimensions.

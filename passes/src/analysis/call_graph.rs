@@ -5,7 +5,7 @@ use belfry_dialects::{Module, Operation, SymbolTable};
 use indexmap::IndexSet;
 use petgraph::algo::{kosaraju_scc, tarjan_scc};
 use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::NodeFiltered;
+use petgraph::visit::{Dfs, NodeFiltered, Reversed, Walker};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct CallGraph {
@@ -38,6 +38,13 @@ impl CallGraph {
         kosaraju_scc(&self.graph).into_iter().flatten().map(|node| self.graph[node]).collect()
     }
 
+    /// The functions that are `wanted`, and all that may call one, however indirectly.
+    pub fn reaching(&self, wanted: impl Fn(Function) -> bool) -> FxHashSet<Function> {
+        let mut search = Dfs::empty(&self.graph);
+        search.stack.extend(self.graph.node_indices().filter(|&node| wanted(self.graph[node])));
+        search.iter(Reversed(&self.graph)).map(|node| self.graph[node]).collect()
+    }
+
     /// The functions that can call themselves.
     pub fn recursive(&self) -> FxHashSet<Function> {
         self.recursive_among(|_| true)
@@ -61,12 +68,14 @@ pub fn callee_of(call: Call, symbols: &SymbolTable) -> Function {
     symbols.find(call.callee()).expect("the verifier found the function")
 }
 
-/// `scope`, and then each function with a body that it may call, however indirectly.
+/// `scope`, and then each function with a body that it may call, however indirectly. What a kernel
+/// leaves to the host does not count.
 pub fn reachable_from(scope: Operation, symbols: &SymbolTable) -> IndexSet<Operation> {
     let mut found = IndexSet::from([scope]);
     let mut searched = 0;
     while let Some(&caller) = found.get_index(searched) {
-        let callees = caller.find_all::<Call>().into_iter().map(|call| callee_of(call, symbols));
+        let calls = caller.find_all::<Call>().into_iter().filter(|call| !call.is_delegated());
+        let callees = calls.map(|call| callee_of(call, symbols));
         found.extend(callees.filter(|callee| !callee.is_extern()).map(|callee| *callee));
         searched += 1;
     }

@@ -1,11 +1,12 @@
 //! What a parallel loop takes from outside itself, and what it does with it.
 
-use belfry_dialects::ops::{Alloc, ArrayView, Function, Global, View};
-use belfry_dialects::{Operation, Region, SymbolTable, Type, Value};
+use belfry_dialects::ops::{ArrayView, Function, Global, View};
+use belfry_dialects::{Operation, Region, SymbolTable, Value};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-use super::nested::{inner_type, is_inner_array};
+use super::arrays::LocalArray;
+use super::indirection::is_loaded_indirectly;
 
 /// The values that are used in `regions` but defined outside, in order of first use.
 pub fn free_values(regions: impl IntoIterator<Item = Region>) -> Vec<Value> {
@@ -52,12 +53,10 @@ pub fn may_store_into(array: Value, scope: Operation) -> bool {
             target = view.array();
         }
         // An array that is chosen in the loop may be any of those with its type of element.
-        let is_chosen = is_local(target) && target.defined_by::<Alloc>().is_none();
-        let has_that_type = |array: Type| array.element() == target.ty().element();
-        let may_be_inner = is_chosen && inner_type(array.ty()).is_some_and(has_that_type);
-        target == array
-            || may_be_inner
-            || is_chosen && !is_inner_array(target) && has_that_type(array.ty())
+        let is_chosen = is_local(target)
+            && target.definition().and_then(LocalArray::of).is_none()
+            && !is_loaded_indirectly(target);
+        target == array || is_chosen && array.ty().element() == target.ty().element()
     })
 }
 

@@ -142,9 +142,8 @@ pub fn only_computes(operation: Operation) -> bool {
 
 /// Whether `operation` only computes, and does no harm whatever its operands are.
 pub fn is_speculable(operation: Operation) -> bool {
-    use BinaryOp::{DivideSigned, DivideUnsigned, RemainderSigned, RemainderUnsigned};
     operation.descendants_and_self().all(|it| match BinaryOp::from_name(it.name()) {
-        Some(DivideSigned | DivideUnsigned | RemainderSigned | RemainderUnsigned) => {
+        Some(op) if op.divides_integers() => {
             it.operands()[1].as_constant().is_some_and(|divisor| divisor > 0)
         }
         _ => only_computes(it) && !it.is::<Variable>(),

@@ -1,17 +1,21 @@
 //! Whether a parallel loop can run on a GPU, and every reason why not.
 
-use belfry_dialects::ops::{CallStep, Forall, Function, Global, Obstacle, ObstacleKind, View};
+use belfry_dialects::ops::{
+    Call, CallStep, Forall, Function, Global, If, Obstacle, ObstacleKind, View,
+};
 use belfry_dialects::{Module, Operation, SymbolTable, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use super::call_graph::CallGraph;
 use super::captures::{chapel_name, free_values};
+use super::delegation::Delegation;
 use super::effects::Effects;
 use super::layout::{holds_handles, holds_pointers};
-use super::nested::reads_inner_array;
+use super::references::final_uses;
+use super::slices::is_inside;
 use crate::Runtime;
 use crate::report::explain::{library_entry, user_location};
-use crate::runtime::{TextCall, obstacle_of};
+use crate::runtime::obstacle_of;
 
 /// Whether `forall` is eligible, and not inside another loop that is.
 pub fn becomes_kernel(forall: Forall) -> bool {
@@ -23,21 +27,28 @@ pub struct Eligibility {
     pub calls: CallGraph,
     pub recursive: FxHashSet<Function>,
     pub symbols: SymbolTable,
+    pub delegation: Delegation,
     allows_recursion: bool,
 }
 
 pub struct Findings {
     /// What keeps the loop off a GPU, in the order in which execution would meet it.
     pub obstacles: Vec<Obstacle>,
-    /// If so, it is eligible only if the host can read them all for the launch.
-    pub uses_objects: bool,
+    /// Its arrays that have no room yet. Each is an obstacle, unless the host can bound its size.
+    pub arrays: Vec<Obstacle>,
 }
 
 impl Eligibility {
     pub fn of(module: &Module) -> Self {
-        let calls = CallGraph::of(module);
-        let allows_recursion = module.target().gpu_recursion;
-        Self { recursive: calls.recursive(), allows_recursion, calls, symbols: module.symbols() }
+        let (calls, symbols) = (CallGraph::of(module), module.symbols());
+        let (recursive, delegation) = (calls.recursive(), Delegation::of(&calls));
+        Self {
+            calls,
+            recursive,
+            symbols,
+            delegation,
+            allows_recursion: module.target().gpu_recursion,
+        }
     }
 
     pub fn examine(&self, forall: Forall) -> Findings {
@@ -47,36 +58,55 @@ impl Eligibility {
             calls: Vec::new(),
             visited: FxHashSet::default(),
             found: Vec::new(),
-            first_free: None,
+            arrays: Vec::new(),
             first_here: None,
-            uses_objects: false,
-            first_local_array: None,
-            asks_sublocale: false,
-            stores_strings: forall.results().iter().any(|total| holds_pointers(total.ty())),
+            strings: Strings::default(),
         };
+        search.strings.are_stored = forall.results().iter().any(|it| holds_pointers(it.ty()));
         if let Some(parent) = forall.enclosing::<Function>().filter(|parent| parent.is_no_gpu()) {
             search.report(ObstacleKind::NoGpuParent, Some(parent.display_name()), *parent);
         }
-        search.scan(*forall);
+        search.scan(*forall, false);
         for capture in free_values(forall.regions()) {
             search.check_capture(capture, *forall);
         }
         if forall.results().iter().any(|total| holds_handles(total.ty())) {
             search.report(ObstacleKind::IndirectArray, None, *forall);
         }
-        // A string that ends in a kernel owns no memory, unless it was swapped with an outer one.
-        if let Some(free) = search.first_free.take().filter(|_| search.stores_strings) {
-            search.record(free);
+        if let Some(obstacle) = std::mem::take(&mut search.strings).obstacle() {
+            search.record(obstacle);
         }
-        // The host answers for `here`, which it cannot do in a callee that is not inlined.
-        let recurses = search.visited.iter().any(|it| self.recursive.contains(it));
-        if let Some(here) = search.first_here.take().filter(|_| recurses) {
-            search.record(here);
+        // The host answers for `here` and finds room, which it cannot in a callee that is not inlined.
+        if search.visited.iter().any(|(callee, _)| self.recursive.contains(callee)) {
+            let left =
+                std::mem::take(&mut search.arrays).into_iter().chain(search.first_here.take());
+            left.for_each(|obstacle| search.record(obstacle));
         }
-        if let Some(array) = search.first_local_array.filter(|_| search.asks_sublocale) {
-            search.report(ObstacleKind::Locale, None, array);
-        }
-        Findings { obstacles: search.found, uses_objects: search.uses_objects }
+        Findings { obstacles: search.found, arrays: search.arrays }
+    }
+}
+
+/// Whether `choice` asks if it is in an eligible loop. If so, such a loop has only its first arm.
+pub fn asks_if_eligible(choice: If) -> bool {
+    let test = choice.condition().definition().map(Operation::operands).unwrap_or_default();
+    let call = test.first().and_then(|it| it.defined_by::<Call>());
+    call.is_some_and(|it| it.callee() == Runtime::IsInEligibleLoop.symbol())
+}
+
+/// A kernel's copy of a string shares the bytes of the original, and owns none.
+#[derive(Default)]
+struct Strings {
+    first_copy: Option<Obstacle>,
+    first_end: Option<Obstacle>,
+    /// Whether the loop may store one where it outlives the loop, or have the host keep one.
+    are_stored: bool,
+    are_kept: bool,
+}
+
+impl Strings {
+    fn obstacle(self) -> Option<Obstacle> {
+        let copy = self.first_copy.filter(|_| self.are_stored || self.are_kept);
+        copy.or(self.first_end.filter(|_| self.are_stored))
     }
 }
 
@@ -85,35 +115,28 @@ struct Search<'a> {
     facts: &'a Eligibility,
     forall: Forall,
     calls: Vec<CallStep>,
-    visited: FxHashSet<Function>,
+    /// Each callee, and whether it was on a rare path.
+    visited: FxHashSet<(Function, bool)>,
     found: Vec<Obstacle>,
-    /// Where a string first ends, and whether the loop may store one that outlives it.
-    first_free: Option<Obstacle>,
-    stores_strings: bool,
+    arrays: Vec<Obstacle>,
     first_here: Option<Obstacle>,
-    uses_objects: bool,
-    /// An array on a thread's stack does not know its locale.
-    first_local_array: Option<Operation>,
-    asks_sublocale: bool,
+    strings: Strings,
 }
 
 impl Search<'_> {
-    fn scan(&mut self, scope: Operation) {
-        for operation in scope.descendants() {
+    fn scan(&mut self, scope: Operation, is_rare: bool) {
+        let choices = scope.find_all::<If>().into_iter().filter(|&it| asks_if_eligible(it));
+        let skipped: FxHashSet<_> = choices.flat_map(|it| it.else_region().descendants()).collect();
+        for operation in scope.descendants().into_iter().filter(|it| !skipped.contains(it)) {
             match operation.view() {
-                View::Call(call) => self.follow(operation, self.facts.calls.callee(call)),
-                View::Alloc(alloc) if alloc.capacity().is_some() => {
-                    self.first_local_array.get_or_insert(operation);
-                }
-                View::Sublocale(_) => self.asks_sublocale = true,
-                View::Alloc(alloc) => {
-                    let name = Some(alloc.chapel_name()).filter(|name| !name.is_empty());
-                    self.report(ObstacleKind::Allocation, name, operation);
-                }
-                View::Object(_) => self.uses_objects = true,
+                View::Call(call) => self.follow(call, is_rare || call.is_rare()),
+                View::Alloc(alloc) if alloc.capacity().is_some() => {}
+                View::Scratch(it) if self.calls.is_empty() && !is_inside(it.room(), scope) => {}
+                View::Alloc(it) => self.note_array(it.chapel_name(), operation),
+                View::Scratch(it) => self.note_array(it.chapel_name(), operation),
                 View::On(_) => self.report(ObstacleKind::On, None, operation),
                 View::ArrayCopy(copy) => {
-                    self.stores_strings |= holds_pointers(copy.destination().ty().element());
+                    self.strings.are_stored |= holds_pointers(copy.destination().ty().element());
                 }
                 View::Launch(_) => self.report(ObstacleKind::Runtime, None, operation),
                 View::GlobalRef(reference) => {
@@ -125,23 +148,32 @@ impl Search<'_> {
                         self.report(ObstacleKind::OuterVariable, Some(global.chapel_name()), scope);
                     }
                 }
-                View::Element(element) => self.check_element(operation, element.writes()),
-                View::ElementAt(element) => self.check_element(operation, element.writes()),
-                View::Dereference(it) if it.is_reachable() => {
-                    self.check_shared_memory(it.result(), operation)
+                View::Element(_) | View::ElementAt(_) | View::Object(_) | View::Dereference(_) => {
+                    self.check_stores(operation.result(), scope, operation);
                 }
-                View::Dereference(_) => self.report(ObstacleKind::HostPointer, None, operation),
-                View::Address(address) => self.check_shared_memory(address.reference(), operation),
                 _ => {}
             }
         }
     }
 
-    fn follow(&mut self, call: Operation, callee: Function) {
-        if let Some(entry) = callee.runtime_entry() {
-            return self.check_runtime_call(call, entry);
+    fn follow(&mut self, call: Call, is_rare: bool) {
+        let Eligibility { calls, delegation, symbols, recursive, .. } = self.facts;
+        let callee = calls.callee(call);
+        if delegation.takes(call, callee, is_rare, *self.forall, symbols) {
+            // C's strings end in a NUL, which a part of another lacks.
+            let is_c = callee.runtime_entry() == Some(Runtime::TextPrintf);
+            self.strings.are_kept |= is_c || delegation.may_keep_arguments(callee);
+            return;
         }
-        if callee.libdevice_twin().is_some() || !self.visited.insert(callee) {
+        if let Some(entry) = callee.runtime_entry() {
+            return self.check_runtime_call(*call, entry);
+        }
+        // It may be to an element or an object, which only the callee shows.
+        for result in call.results().into_iter().filter(|it| it.ty().is_reference()) {
+            self.check_stores(result, call.block().parent(), *call);
+        }
+        let is_rare = is_rare && !recursive.contains(&callee);
+        if callee.libdevice_twin().is_some() || !self.visited.insert((callee, is_rare)) {
             return;
         }
         let name = callee.display_name();
@@ -155,54 +187,67 @@ impl Search<'_> {
         } else if callee.is_extern() {
             self.report(ObstacleKind::Extern, Some(name), *callee);
         } else {
-            if self.facts.recursive.contains(&callee) && !self.facts.allows_recursion {
+            if recursive.contains(&callee) && !self.facts.allows_recursion {
                 self.report(ObstacleKind::Recursion, Some(name), *callee);
             }
-            self.scan(*callee);
+            self.scan(*callee, is_rare);
         }
         self.calls.pop();
     }
 
     fn check_runtime_call(&mut self, call: Operation, entry: Runtime) {
         let obstacle = self.obstacle(obstacle_of(entry), None, call);
-        if entry == Runtime::Deallocate {
-            self.first_free.get_or_insert(obstacle);
-        } else if entry == Runtime::Sublocale {
-            self.first_here.get_or_insert(obstacle);
-        } else if TextCall::of(entry.symbol()).is_none() && entry != Runtime::Spin {
-            self.record(obstacle);
+        match entry {
+            Runtime::Duplicate => _ = self.strings.first_copy.get_or_insert(obstacle),
+            Runtime::Deallocate => _ = self.strings.first_end.get_or_insert(obstacle),
+            Runtime::Sublocale => _ = self.first_here.get_or_insert(obstacle),
+            Runtime::Spin | Runtime::IsInEligibleLoop => {}
+            _ => self.record(obstacle),
         }
     }
 
-    fn check_element(&mut self, access: Operation, writes: bool) {
-        self.stores_strings |= writes && holds_pointers(access.result().ty());
-        if !reads_inner_array(access) {
-            self.check_shared_memory(access.result(), access);
-        }
+    fn note_array(&mut self, name: &'static str, at: Operation) {
+        let name = Some(name).filter(|name| !name.is_empty());
+        self.arrays.push(self.obstacle(ObstacleKind::Allocation, name, at));
     }
 
-    /// A kernel gets a snapshot of a variable that holds arrays, so it must not store to one.
+    /// A reference in an outer variable leads to the host's stack.
     fn check_capture(&mut self, capture: Value, at: Operation) {
-        let symbols = &self.facts.symbols;
-        let is_stored_to = || Effects::through(capture, *self.forall, symbols).may(Effects::WRITE);
-        let is_reference = capture.ty().is_reference();
-        self.stores_strings |= is_reference && holds_pointers(capture.ty()) && is_stored_to();
         let is_lost = match capture.ty().kind() {
-            TypeKind::Ref(pointee) if holds_handles(pointee) => {
-                hides_handles(pointee) || is_stored_to()
-            }
+            TypeKind::Ref(pointee) => hides_handles(pointee),
             _ => hides_handles(capture.ty()),
         };
         if is_lost {
-            self.report(ObstacleKind::IndirectArray, chapel_name(capture, symbols), at);
+            self.report(ObstacleKind::IndirectArray, chapel_name(capture, &self.facts.symbols), at);
+        } else if capture.ty().is_reference() {
+            self.check_stores(capture, *self.forall, at);
         }
     }
 
-    /// An array in memory that the host shares is a pointer, which no launch translates.
-    fn check_shared_memory(&mut self, reference: Value, at: Operation) {
-        if holds_handles(reference.ty().element()) {
-            let name = chapel_name(at.operands()[0], &self.facts.symbols);
-            self.report(ObstacleKind::IndirectArray, name, at);
+    /// Looks at what `scope` may store through a `reference` to memory that outlives an iteration.
+    fn check_stores(&mut self, reference: Value, scope: Operation, at: Operation) {
+        let (symbols, pointee) = (&self.facts.symbols, reference.ty().element());
+        let is_read_only = match reference.definition().map(Operation::view) {
+            Some(View::Element(it)) => !it.writes(),
+            Some(View::ElementAt(it)) => !it.writes(),
+            _ => false,
+        };
+        if is_read_only || !holds_handles(pointee) && !holds_pointers(pointee) {
+            return;
+        }
+        for (user, part) in final_uses(reference, scope, symbols) {
+            let is_store = match user.view() {
+                View::Address(it) => it.escapes(),
+                View::Pin(_) | View::Unpin(_) => false,
+                _ => Effects::on(user, part).may(Effects::WRITE),
+            };
+            self.strings.are_stored |= is_store && holds_pointers(part.ty());
+            if is_store && holds_handles(part.ty().element()) {
+                let holder =
+                    if at.results() == [reference] { at.operands().first().copied() } else { None };
+                let name = chapel_name(holder.unwrap_or(reference), symbols);
+                self.report(ObstacleKind::IndirectArray, name, at);
+            }
         }
     }
 

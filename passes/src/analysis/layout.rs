@@ -14,8 +14,8 @@ pub const WORD: usize = 8;
 pub enum ArrayForm {
     /// A pointer to the runtime's header.
     Pointer,
-    /// In an eligible loop: a copy of the header, which the runtime has pointed at memory within
-    /// reach, followed by the array's real sublocale.
+    /// In an eligible loop, and in its arguments: a copy of the header. In any other memory an array
+    /// is a pointer there too.
     Header,
 }
 
@@ -27,7 +27,7 @@ impl ArrayForm {
                 let end = parts.iter().fold(0, |end, &part| self.place(end, part).end);
                 end.next_multiple_of(alignment_of(ty))
             }
-            TypeKind::Array(array) if self == Self::Header => header_size(array.rank) + WORD,
+            TypeKind::Array(array) if self == Self::Header => header_size(array.rank),
             _ => WORD,
         }
     }
@@ -49,10 +49,20 @@ impl ArrayForm {
     }
 }
 
+/// What a value takes in a variable, an element or an object.
+pub fn bytes_of(ty: Type) -> usize {
+    ArrayForm::Pointer.size_of(ty)
+}
+
+/// Where each part of a tuple starts in such memory.
+pub fn offsets_of(tuple: Type) -> Vec<usize> {
+    ArrayForm::Pointer.offsets(tuple)
+}
+
 pub fn alignment_of(ty: Type) -> usize {
     match ty.kind() {
         TypeKind::Tuple(parts) => parts.into_iter().map(alignment_of).max().unwrap_or(1),
-        _ => ArrayForm::Pointer.size_of(ty),
+        _ => bytes_of(ty),
     }
 }
 
@@ -81,6 +91,15 @@ pub fn holds_handles(ty: Type) -> bool {
         TypeKind::Array(_) | TypeKind::Ref(_) => true,
         TypeKind::Tuple(parts) => parts.into_iter().any(holds_handles),
         _ => false,
+    }
+}
+
+/// The types of the arrays that a value of this type holds.
+pub fn arrays_in(ty: Type) -> Vec<Type> {
+    match ty.kind() {
+        TypeKind::Array(_) => vec![ty],
+        TypeKind::Tuple(parts) => parts.into_iter().flat_map(arrays_in).collect(),
+        _ => Vec::new(),
     }
 }
 

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::accesses::{Access, reference_of, whole_of};
 use super::arguments::OutlinedLoop;
 use super::effects::Effects;
-use super::layout::ArrayForm;
+use super::layout::bytes_of;
 use super::slices::inputs;
 use crate::report::remarks::Reason;
 
@@ -136,7 +136,7 @@ impl Nest {
     pub fn pace(&self, access: &Access, level: Value) -> Pace {
         let mut outer = access.element.operands();
         let last = outer.pop().expect("an array has a dimension");
-        let size = ArrayForm::Header.size_of(access.array().ty().element());
+        let size = bytes_of(access.array().ty().element());
         let moved = outer.into_iter().map(|it| self.step(it, level)).find(|&it| it != Pace::Still);
         match (moved, self.step(last, level)) {
             (Some(Pace::Scattered), _) | (_, Pace::Scattered) => Pace::Scattered,

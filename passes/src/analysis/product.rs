@@ -8,7 +8,7 @@ use belfry_dialects::ops::{BinaryOp, For, Load};
 use belfry_dialects::{Operation, Type, Value};
 
 use super::effects::is_speculable;
-use super::layout::ArrayForm;
+use super::layout::bytes_of;
 use super::nest::{Nest, holds_loop};
 use super::slices::{is_inside, needs, slice};
 use crate::report::remarks::Reason;
@@ -112,7 +112,7 @@ impl Product {
     }
 
     pub fn operand_bytes(&self) -> usize {
-        self.operands.iter().map(|it| ArrayForm::Header.size_of(it.value.ty())).sum()
+        self.operands.iter().map(|it| bytes_of(it.value.ty())).sum()
     }
 
     /// Whether a trip only adds the product of two 64-bit reals, one from each side.

@@ -7,7 +7,7 @@ use belfry_dialects::ops::{Extract, Field, Load, Store};
 use belfry_dialects::{Type, TypeKind, Value};
 
 use super::accesses::{Access, reference_of};
-use super::layout::{ArrayForm, alignment_of};
+use super::layout::{alignment_of, bytes_of, offsets_of};
 use super::nest::{Nest, Pace};
 
 /// The cache makes up for shorter runs. It does less for stores.
@@ -82,7 +82,7 @@ impl Run {
 }
 
 fn size(access: &Access) -> usize {
-    ArrayForm::Header.size_of(access.moved_type())
+    bytes_of(access.moved_type())
 }
 
 /// Whether the two differ at most by a constant in their last coordinate.
@@ -106,12 +106,12 @@ fn offset_of(access: &Access) -> Option<i64> {
         return None;
     }
     let steps = i32::try_from(access.place().pop()?.constant).ok()?;
-    let mut offset = i64::from(steps) * ArrayForm::Header.size_of(array.element) as i64;
+    let mut offset = i64::from(steps) * bytes_of(array.element) as i64;
     let mut reference = reference_of(access.operation)?;
     while reference != access.element.result() {
         let field = reference.defined_by::<Field>()?;
         reference = field.reference();
-        offset += ArrayForm::Header.offsets(reference.ty().element())[field.index()] as i64;
+        offset += offsets_of(reference.ty().element())[field.index()] as i64;
     }
     Some(offset)
 }
@@ -124,7 +124,7 @@ fn is_all_used(value: Value) -> bool {
 
 /// Whether it has only numbers of 32 or 64 bits, and no padding.
 fn is_made_of_words(ty: Type) -> bool {
-    let size = |&ty: &Type| ArrayForm::Header.size_of(ty);
+    let size = |&ty: &Type| bytes_of(ty);
     match ty.kind() {
         TypeKind::Integer(bits) | TypeKind::Float(bits) => bits >= 32,
         TypeKind::Tuple(parts) => {

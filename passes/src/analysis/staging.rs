@@ -10,7 +10,7 @@ use belfry_dialects::{Builder, Operation, Value};
 use super::accesses::Access;
 use super::effects::{Effects, is_costly_function};
 use super::indices::Indices;
-use super::layout::{ArrayForm, holds_handles};
+use super::layout::{bytes_of, holds_handles};
 use super::nest::Nest;
 use super::slices::{inputs, is_inside, needs, slice};
 use super::trips::{early_operations, share_own_element};
@@ -128,7 +128,7 @@ impl Staging {
 
     /// The bytes of a trip in each of the warp's tiles. A store takes the place of a passed value.
     pub fn tiles(&self) -> Vec<usize> {
-        let size = |value: Option<Value>| value.map_or(0, |it| ArrayForm::Header.size_of(it.ty()));
+        let size = |value: Option<Value>| value.map_or(0, |it| bytes_of(it.ty()));
         let tile = |place: usize| {
             size(self.passed.get(place).copied())
                 .max(size(self.stores.get(place).map(|it| it.value())))

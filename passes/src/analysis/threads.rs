@@ -6,7 +6,7 @@ use belfry_dialects::{Builder, Operation, Target, Type, Value};
 use belfry_toolkit::Architecture;
 
 use super::arguments::OutlinedLoop;
-use super::layout::ArrayForm;
+use super::layout::bytes_of;
 
 /// The most that a block has on every NVIDIA GPU.
 pub const MAX_BLOCK_MEMORY: usize = 48 << 10;
@@ -64,8 +64,8 @@ impl SharedMemory {
         let mut memory = Self::default();
         for operation in code.descendants() {
             let size = match operation.view() {
-                View::Shared(it) => ArrayForm::Header.size_of(it.result().ty().element()),
-                View::BlockMemory(it) => it.count() * ArrayForm::Header.size_of(it.element()),
+                View::Shared(it) => bytes_of(it.result().ty().element()),
+                View::BlockMemory(it) => it.count() * bytes_of(it.element()),
                 _ => continue,
             };
             let offset = memory.size.next_multiple_of(BLOCK_MEMORY_ALIGNMENT);

@@ -77,9 +77,9 @@ impl Survey<'_> {
     fn of(&mut self, operation: Operation) -> Work {
         let mut work = match operation.view() {
             View::Launch(launch) => {
-                let prints =
-                    LaunchSite::of(launch, self.symbols).is_some_and(|it| it.source.op.prints());
-                let waits = prints || !launch.results().is_empty();
+                let op = LaunchSite::of(launch, self.symbols).map(|it| it.source.op);
+                let waits = op.is_some_and(|it| it.calls_host() || it.follows_pointers())
+                    || !launch.results().is_empty();
                 Work {
                     launches: vec![operation],
                     hindrance: waits.then_some("waits for a kernel in each trip"),

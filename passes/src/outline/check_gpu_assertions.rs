@@ -9,7 +9,7 @@ use belfry_dialects::ops::{Assertion, CallStep, Forall, Function, Obstacle, Obst
 use belfry_dialects::{Diagnostic, Module, Note};
 
 use crate::Outcome;
-use crate::report::explain::{library_entry, reason, remedy, user_location};
+use crate::report::explain::{fault, library_entry, reason, remedy, user_location};
 
 pub fn run(module: &Module) -> Outcome {
     module.operation().find_all::<Forall>().into_iter().try_for_each(check)
@@ -47,7 +47,7 @@ fn call_note(obstacle: &Obstacle) -> Note {
             Note::at(call.at, "call has outer var access")
         }
         (ObstacleKind::OuterVariable, _) => Note::at(at, "call has outer var access"),
-        _ => Note::at(at, describe(obstacle).unwrap_or("primitive is not fast and local".into())),
+        _ => Note::at(at, describe(obstacle)),
     }
 }
 
@@ -56,14 +56,17 @@ fn attribute_notes(obstacle: &Obstacle) -> Vec<Note> {
     let place = |depth| if depth == 0 { " in loop body" } else { "" };
     let entry = library_entry(obstacle);
     let culprit = match entry {
-        None => {
-            let otherwise = "call to a primitive that is not fast and local".into();
-            Note::at(obstacle.at, describe(obstacle).unwrap_or(otherwise))
-        }
+        None => Note::at(obstacle.at, describe(obstacle)),
         Some(depth) => {
             let CallStep { callee, at, .. } = obstacle.calls[depth];
             let place = place(depth);
-            Note::at(at, format!("use of ineligible standard library function '{callee}'{place}"))
+            match callee.starts_with("chpl_") {
+                true => Note::at(at, format!("it {}; {}", fault(obstacle), remedy(obstacle))),
+                false => Note::at(
+                    at,
+                    format!("use of ineligible standard library function '{callee}'{place}"),
+                ),
+            }
         }
     };
     let calls = obstacle.calls[..entry.unwrap_or(obstacle.calls.len())].iter().enumerate().rev();
@@ -73,10 +76,10 @@ fn attribute_notes(obstacle: &Obstacle) -> Vec<Note> {
     [culprit].into_iter().chain(trace).collect()
 }
 
-/// The note of today's Chapel compiler, unless it would blame a primitive.
-fn describe(obstacle: &Obstacle) -> Option<String> {
+/// The note of today's Chapel compiler, or where that would blame a primitive, our own.
+fn describe(obstacle: &Obstacle) -> String {
     let name = obstacle.name.unwrap_or_default();
-    Some(match obstacle.kind {
+    match obstacle.kind {
         ObstacleKind::Recursion => "function is recursive".into(),
         ObstacleKind::NoGpuCallee => "function is marked as not eligible for GPU execution".into(),
         ObstacleKind::NoGpuParent => "parent function disallows execution on a GPU".into(),
@@ -84,11 +87,8 @@ fn describe(obstacle: &Obstacle) -> Option<String> {
         ObstacleKind::Extern => format!(
             "function calls out to extern function ({name}), which is not marked as GPU eligible"
         ),
-        ObstacleKind::IndirectArray => {
-            "an array is held in an array, or in a variable that the loop modifies".into()
-        }
-        _ => return None,
-    })
+        _ => format!("it {}; {}", fault(obstacle), remedy(obstacle)),
+    }
 }
 
 #[cfg(test)]
@@ -99,7 +99,7 @@ mod tests {
 
     const PROGRAM: &str = r#"
         par.global @count "count" : i64
-        func.func private @belfry_flush()
+        func.func private @belfry_wait()
         func.func private @inner() {
           %0 = par.global_ref @count : !par.ref<i64>
           return
@@ -110,7 +110,7 @@ mod tests {
           return
         } loc("a.chpl":2:1)
         func.func private @flush() {
-          func.call @belfry_flush() : () -> () loc("$BELFRY/IO.chpl":2:1)
+          func.call @belfry_wait() : () -> () loc("$BELFRY/IO.chpl":2:1)
           return
         } loc("$BELFRY/IO.chpl":1:1)
         func.func @main(%n: i64) {
@@ -118,7 +118,7 @@ mod tests {
           ^body(%p: i64):
             func.call @outer() : () -> ()
             func.call @flush() : () -> () loc("a.chpl":7:1)
-            %A = par.alloc "A" (%n, %n, %n, %n, %n) : !par.array<1 x f64> loc("a.chpl":8:1)
+            par.on %n, %n { par.yield } loc("a.chpl":8:1)
             par.yield
           }
           return
@@ -135,9 +135,8 @@ mod tests {
              use a loop instead, or compile with --gpu-recursion",
             "a.chpl:1: by way of 'outer' it calls 'inner', which uses the module-level variable \
              'count'; pass the variable as an argument, or make it a 'const'",
-            "a.chpl:7: it calls 'flush', which formats or flushes output; use 'write' or 'writeln'",
-            "a.chpl:8: it makes the array 'A'; \
-             give it a constant size of at most 16 KiB, or declare one larger array before the loop",
+            "a.chpl:7: it calls 'flush', which needs the host's runtime; move that out of the loop",
+            "a.chpl:8: it has an 'on' statement; put the 'on' statement around the loop",
         ];
         assert_eq!(details, expected);
     }

@@ -7,61 +7,64 @@
 //!
 //! An ineligible loop gets `obstacles` instead, each with the calls that lead to it. The pass also
 //! fixes the two other things that optimisation must not change: how many launches the program
-//! counts, and whether a call of `assertOnGpu()` is at the top level of a loop's body.
+//! counts, and whether a call of `assertOnGpu()` is at the top level of a loop's body. A loop
+//! that makes arrays is eligible once they have [room](super::scratch).
 
-use belfry_dialects::ops::{
-    AssertOnGpu, Assertion, Forall, LoopKind, Object, Obstacle, ObstacleKind, Yield,
-};
-use belfry_dialects::{Block, Builder, Module};
+use belfry_dialects::ops::{AssertOnGpu, Assertion, Forall, LoopKind, Obstacle, Yield};
+use belfry_dialects::{Block, Builder, Module, Operation};
 use rustc_hash::FxHashSet;
 
-use crate::analysis::call_graph::reachable_from;
-use crate::analysis::captures::HostValue;
+use super::scratch::provide_room;
 use crate::analysis::eligibility::{Eligibility, Findings};
-use crate::rewrite::objects::hoist_objects;
-use crate::rewrite::outline::hoist;
-use crate::rewrite::splice::inline_calls;
-use crate::rewrite::tasks::merge_all_tasks;
 
 pub fn run(module: &Module) {
     let eligibility = Eligibility::of(module);
-    let is_unmarked = |forall: &Forall| !forall.is_eligible() && forall.obstacles().is_none();
-    for forall in module.operation().find_all::<Forall>().into_iter().filter(is_unmarked) {
-        if forall.assertion().is_none() && always_asserts(forall) {
-            forall.set_assertion(Some(Assertion::Call));
+    // Callers first, so that they inline a loop before it has been given room.
+    for function in eligibility.calls.callees_first().into_iter().rev() {
+        mark_all_in(*function, &eligibility);
+    }
+}
+
+fn mark_all_in(scope: Operation, eligibility: &Eligibility) {
+    let mut outermost = scope.find_all::<Forall>();
+    outermost.retain(|it| {
+        it.ancestors().skip(1).take_while(|&it| it != scope).all(|it| !it.is::<Forall>())
+            && **it != scope
+    });
+    for mut forall in outermost {
+        if !forall.is_eligible() && forall.obstacles().is_none() {
+            forall = mark(forall, eligibility);
         }
-        let Findings { mut obstacles, uses_objects } = eligibility.examine(forall);
-        if uses_objects && obstacles.is_empty() {
-            obstacles.extend(varying_object(forall, &eligibility));
-        }
-        if obstacles.is_empty() {
+        mark_all_in(*forall, eligibility);
+    }
+}
+
+/// Returns the loop, or the one that has replaced it.
+fn mark(forall: Forall, eligibility: &Eligibility) -> Forall {
+    if forall.assertion().is_none() && always_asserts(forall) {
+        forall.set_assertion(Some(Assertion::Call));
+    }
+    match prepare(forall, eligibility) {
+        Ok(forall) => {
             let is_initializer = forall.kind() == Some(LoopKind::Initializer);
             Builder::before(*forall)
                 .count_launch(&forall.extents())
                 .set_initializer(is_initializer);
-            forall.set_eligible(true);
-        } else {
-            forall.set_obstacles(Some(obstacles));
+            forall.set_eligible(true)
         }
+        Err(obstacles) => forall.set_obstacles(Some(obstacles)),
     }
 }
 
-/// Does to a copy of the loop what `gpu-outline` would, and blames the first object that is left.
-fn varying_object(forall: Forall, eligibility: &Eligibility) -> Option<Obstacle> {
-    let Eligibility { calls, recursive, symbols, .. } = eligibility;
-    let scratch = Builder::before(*forall).execute_region(&[]);
-    let copy = Builder::at_end(scratch.body().entry(), forall.location()).clone_op(forall);
-
-    inline_calls(*copy, calls, |callee| !recursive.contains(&callee));
-    merge_all_tasks(*scratch);
-    hoist(copy, |value| matches!(value, HostValue::Global(_)));
-    let mut left = hoist_objects(copy, symbols);
-    left.extend(
-        reachable_from(*copy, symbols).iter().skip(1).flat_map(|it| it.find_all::<Object>()),
-    );
-    let at = left.first().map(|object| object.location());
-    scratch.erase();
-    Some(Obstacle { kind: ObstacleKind::VaryingObject, name: None, at: at?, calls: Vec::new() })
+fn prepare(forall: Forall, eligibility: &Eligibility) -> Result<Forall, Vec<Obstacle>> {
+    match eligibility.examine(forall) {
+        Findings { obstacles, .. } if !obstacles.is_empty() => Err(obstacles),
+        Findings { arrays, .. } if arrays.is_empty() => Ok(forall),
+        Findings { arrays, .. } => provide_room(forall, eligibility).map_err(|name| {
+            let named = arrays.iter().find(|it| it.name.unwrap_or_default() == name);
+            vec![named.unwrap_or(&arrays[0]).clone()]
+        }),
+    }
 }
 
 /// Whether the body has a `par.assert_on_gpu` that no way through it avoids.

@@ -4,7 +4,7 @@
 //! par.forall ... { par.alloc "t" (...) }     =>     par.forall ... { par.alloc "t" (...) {capacity = 10} }
 //! ```
 //!
-//! Such an array needs no heap, so it does not keep its loop off a GPU. A size shows as a constant
+//! Such an array lies on the stack, where its elements may become registers. A size shows as a constant
 //! only after inlining and folding, which must not come before the verdicts. So the pass does both
 //! to a copy of the program, and only if some loop makes an array.
 //!
@@ -16,11 +16,12 @@ use belfry_dialects::{Builder, Location, Module, Operation, SymbolTable, Value};
 use indexmap::IndexSet;
 
 use crate::Outcome;
-use crate::analysis::call_graph::{CallGraph, reachable_from};
-use crate::analysis::layout::ArrayForm;
+use crate::analysis::call_graph::reachable_from;
+use crate::analysis::eligibility::Eligibility;
+use crate::analysis::layout::bytes_of;
 use crate::rewrite::constants::forward_constants;
 use crate::rewrite::simplify::simplify;
-use crate::rewrite::splice::inline_calls;
+use crate::rewrite::splice::inline_for_kernel;
 use crate::rewrite::tasks::merge_all_tasks;
 
 /// A GPU sets this much aside for every thread that it can run at once.
@@ -62,7 +63,7 @@ fn constant_size(array: Alloc) -> Option<usize> {
     let ty = array.result().ty().as_array();
     let count = |dimension| local_dim(array.result(), dimension, DimField::Count)?.as_constant();
     let size = (0..ty.rank).try_fold(1_usize, |all, it| all.checked_mul(count(it)? as usize))?;
-    (size.checked_mul(ArrayForm::Header.size_of(ty.element).max(1))? <= MAX_BYTES).then_some(size)
+    (size.checked_mul(bytes_of(ty.element).max(1))? <= MAX_BYTES).then_some(size)
 }
 
 /// What the operation that made `array` inside a loop was given. Any other array may be resized.
@@ -79,11 +80,10 @@ fn folded_copy(module: &Module) -> Outcome<Module> {
     let top = Builder::at_end(copy.body(), Location::unknown());
     module.body().operations().into_iter().for_each(|it| _ = top.clone_operation(it));
 
-    let (calls, symbols) = (CallGraph::of(&copy), copy.symbols());
-    let recursive = calls.recursive();
-    for forall in copy.operation().find_all::<Forall>() {
-        if made_by(forall, &symbols).next().is_some() {
-            inline_calls(*forall, &calls, |callee| !recursive.contains(&callee));
+    let facts = Eligibility::of(&copy);
+    for forall in copy.operation().find_all::<Forall>().into_iter().rev() {
+        if made_by(forall, &facts.symbols).next().is_some() {
+            inline_for_kernel(*forall, &facts);
         }
     }
     merge_all_tasks(copy.operation());

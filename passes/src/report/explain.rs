@@ -22,7 +22,8 @@ pub fn reason(obstacle: &Obstacle) -> String {
     }
 }
 
-fn fault(obstacle: &Obstacle) -> String {
+/// A clause that lacks its subject, such as `is recursive`.
+pub fn fault(obstacle: &Obstacle) -> String {
     // The names in the library mean nothing to the user.
     let name = obstacle.name.filter(|_| library_entry(obstacle).is_none());
     let named = |known: &str, unknown: &str| {
@@ -30,7 +31,7 @@ fn fault(obstacle: &Obstacle) -> String {
     };
     match obstacle.kind {
         ObstacleKind::Recursion if library_entry(obstacle).is_some() => {
-            "needs a recursive part of the library, as throwing an error does".into()
+            "needs a recursive part of the library".into()
         }
         ObstacleKind::Recursion => "is recursive".into(),
         ObstacleKind::NoGpuCallee => "is marked \"no gpu codegen\"".into(),
@@ -41,25 +42,22 @@ fn fault(obstacle: &Obstacle) -> String {
             named("uses the module-level variable {}", "uses a module-level variable")
         }
         ObstacleKind::Extern => "is an extern procedure".into(),
-        ObstacleKind::Allocation => named("makes the array {}", "makes an array"),
+        ObstacleKind::Allocation => named(
+            "makes the array {}, whose size cannot be known before the loop",
+            "makes an array whose size cannot be known before the loop",
+        ),
         ObstacleKind::On => "has an 'on' statement".into(),
-        ObstacleKind::StringMemory => "builds, copies or replaces a string".into(),
-        ObstacleKind::HostPointer => {
-            "reads the characters of a string, or other host memory".into()
-        }
+        ObstacleKind::StringMemory => "builds or replaces a string, or grows a collection".into(),
         ObstacleKind::ObjectMemory => "makes or deletes an instance of a class".into(),
-        ObstacleKind::VaryingObject => {
-            "uses an instance of a class that it chooses or changes as it runs".into()
-        }
-        ObstacleKind::Output => "formats or flushes output".into(),
+        ObstacleKind::Output => "writes to a file".into(),
         ObstacleKind::Locale => {
             "asks about the machine, or about a locale that a kernel cannot know".into()
         }
         ObstacleKind::Tasks => "starts or waits for tasks".into(),
         ObstacleKind::Runtime => "needs the host's runtime".into(),
         ObstacleKind::IndirectArray => named(
-            "reaches an array that {} holds",
-            "reaches an array that another array or a variable holds",
+            "makes, replaces or resizes an array that {} holds",
+            "swaps or resizes an array, or makes one that another holds",
         ),
     }
 }
@@ -72,21 +70,17 @@ pub fn remedy(obstacle: &Obstacle) -> &'static str {
         ObstacleKind::OuterVariable => "pass the variable as an argument, or make it a 'const'",
         ObstacleKind::Extern => "write it in Chapel, or move the call out of the loop",
         ObstacleKind::Allocation => {
-            "give it a constant size of at most 16 KiB, or declare one larger array before the loop"
+            "give it the largest size that an iteration needs, as a value from outside the loop"
         }
         ObstacleKind::On => "put the 'on' statement around the loop",
         ObstacleKind::StringMemory => "do that outside the loop, or pass the parts to 'writeln'",
-        ObstacleKind::HostPointer => "compute what the loop needs from it before the loop",
         ObstacleKind::ObjectMemory => "use a record, or make the instance before the loop",
-        ObstacleKind::VaryingObject => {
-            "use records, or name the fields with 'ref's before the loop"
-        }
-        ObstacleKind::Output => "use 'write' or 'writeln'",
+        ObstacleKind::Output => "keep the values in an array, and write that after the loop",
         ObstacleKind::Locale => "keep the answer in a 'const' before the loop",
         ObstacleKind::Tasks => "use a 'foreach' loop, or atomic variables",
         ObstacleKind::Runtime => "move that out of the loop",
         ObstacleKind::IndirectArray => {
-            "use one array of higher rank, or name the inner array with a 'ref' before the loop"
+            "assign to its elements instead, or use one array of higher rank"
         }
     }
 }

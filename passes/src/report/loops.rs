@@ -65,8 +65,7 @@ impl Report {
     /// `module` has been through `mark-gpu-eligibility`, and not yet through `gpu-outline`.
     pub fn of(module: &Module) -> Self {
         let mut loops = module.operation().find_all::<Forall>();
-        // A loop without a single obstacle is the host's twin of one that is eligible.
-        loops.retain(|&forall| is_users(forall) && forall.obstacles() != Some(Vec::new()));
+        loops.retain(|&forall| is_users(forall));
         let key = |forall: &Forall| (Place::of(forall.location()), forall.is_eligible());
         loops.sort_by_cached_key(key);
         let merge = |same: &[Forall]| {

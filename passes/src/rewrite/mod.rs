@@ -9,6 +9,7 @@ pub mod objects;
 pub mod outline;
 pub mod scan;
 pub mod scope;
+pub mod scratch;
 pub mod simplify;
 pub mod splice;
 pub mod stores;

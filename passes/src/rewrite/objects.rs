@@ -1,41 +1,56 @@
 //! Reading objects on the host, for a loop that is to become a kernel.
 //!
-//! An object lives in the host's memory. Where every iteration reaches the same one, each field that
-//! the loop only reads is loaded before it, and one that it may change is captured by reference.
-//! So is one that a reference may lead to, if the loop stores through that.
+//! Where every iteration reaches the same objects, each field that the loop only reads is loaded before
+//! it, and one that it may change is captured by reference. So is one that a reference may lead to,
+//! if the loop stores through that. The kernel then follows no pointer, and the host need not wait.
 
-use belfry_dialects::ops::{Field, Forall, Load, Object, View};
+use belfry_dialects::ops::{Field, Forall, Function, Load, Object, View};
 use belfry_dialects::{Builder, Operation, SymbolTable, Type, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::scope::Scope;
 use super::simplify::simplify;
+use crate::Runtime;
 use crate::analysis::aliases::OuterStores;
 use crate::analysis::effects::Effects;
 use crate::analysis::layout::holds_handles;
 
-/// Returns the objects that had to stay. The loop's callees must have been inlined.
-pub fn hoist_objects(forall: Forall, symbols: &SymbolTable) -> Vec<Object> {
+/// The loop's callees must have been inlined.
+pub fn hoist_objects(forall: Forall, scope: &mut Scope) {
     if forall.find_all::<Object>().is_empty() {
-        return Vec::new();
+        return;
     }
     simplify(*forall);
-    let objects = forall.find_all::<Object>();
-    let fields = objects.iter().flat_map(|object| declared_fields(object.result()));
-    let changed = fields
-        .filter(|field| Effects::through(field.result(), *forall, symbols).may(Effects::WRITE));
+    let (objects, blank_array) = (forall.find_all::<Object>(), scope.runtime(Runtime::ArrayBlank));
+    let symbols = &scope.symbols;
+    let fields = Vec::from_iter(objects.iter().flat_map(|object| declared_fields(object.result())));
+    let is_changed =
+        |field: &&Field| Effects::through(field.result(), *forall, symbols).may(Effects::WRITE);
     let mut hoister = Hoister {
         forall,
         symbols,
-        changed: changed.map(identity).collect(),
+        blank_array,
+        changed: fields.iter().filter(is_changed).map(|&it| identity(it)).collect(),
         stores: OuterStores::of(forall, symbols),
         made: FxHashMap::default(),
     };
-    objects.into_iter().filter(|&object| hoister.hoist(object).is_none()).collect()
+    let places = Vec::from_iter(fields.iter().map(|&field| hoister.place_of(field)));
+    for (field, place) in fields.into_iter().zip(places) {
+        let may_change =
+            hoister.changed.contains(&identity(field)) || hoister.stores.may_change(field.result());
+        match place {
+            Some(place) if !may_change => hoister.read_outside(field.result(), place),
+            Some(place) => field.result().replace_uses_with(place),
+            None => {}
+        }
+    }
+    objects.into_iter().for_each(|object| _ = erase_unused(*object));
 }
 
 struct Hoister<'a> {
     forall: Forall,
     symbols: &'a SymbolTable,
+    blank_array: Function,
     /// The fields that the loop may store to, in any object.
     changed: FxHashSet<(Type, usize)>,
     stores: OuterStores,
@@ -49,22 +64,14 @@ enum Step {
     Field(usize),
     Extract(usize),
     Load,
+    Copy,
 }
 
 impl Hoister<'_> {
-    fn hoist(&mut self, object: Object) -> Option<()> {
-        for field in declared_fields(object.result()) {
-            let place = self.outside(field.result())?;
-            let is_changed = self.changed.contains(&identity(field));
-            if is_changed && holds_handles(place.ty().element()) {
-                return None;
-            }
-            match is_changed || self.stores.may_change(field.result()) {
-                true => field.result().replace_uses_with(place),
-                false => self.read_outside(field.result(), place),
-            }
-        }
-        erase_unused(*object).then_some(())
+    fn place_of(&mut self, field: Field) -> Option<Value> {
+        let is_replaced =
+            self.changed.contains(&identity(field)) && holds_handles(field.result().ty().element());
+        self.outside(field.result()).filter(|_| !is_replaced)
     }
 
     /// Replaces what is read through `reference` by the same, read from `place`.
@@ -86,7 +93,12 @@ impl Hoister<'_> {
         if !self.forall.contains(value.block().parent()) {
             return Some(value);
         }
-        let (operand, step) = match value.definition()?.view() {
+        let definition = value.definition()?;
+        let (operand, step) = match definition.view() {
+            // As a virtual call has them, where it asks for an object's class.
+            View::Select(_) | View::Compare(_) | View::Constant(_) | View::Zero(_) => {
+                return self.copy_outside(definition);
+            }
             View::Field(field) if let Some(object) = object_around(field.reference()) => {
                 // A parent's part has the address of the whole.
                 let pointer = self.outside(object.pointer())?;
@@ -106,6 +118,18 @@ impl Hoister<'_> {
         self.outside(operand).map(|operand| self.make(operand, step))
     }
 
+    fn copy_outside(&mut self, operation: Operation) -> Option<Value> {
+        let key = (operation.result(), Step::Copy);
+        if !self.made.contains_key(&key) {
+            let operands = operation.operands().into_iter().map(|it| self.outside(it));
+            let operands: Vec<_> = operands.collect::<Option<_>>()?;
+            let copy = Builder::before(*self.forall).clone_operation(operation);
+            copy.set_operands(&operands);
+            self.made.insert(key, copy.result());
+        }
+        self.made.get(&key).copied()
+    }
+
     fn is_unchanged(&self, reference: Value) -> bool {
         match reference.defined_by::<Field>().filter(|field| self.forall.contains(**field)) {
             Some(field) if object_around(field.reference()).is_some() => {
@@ -117,12 +141,13 @@ impl Hoister<'_> {
     }
 
     fn make(&mut self, operand: Value, step: Step) -> Value {
-        let b = Builder::before(*self.forall);
+        let (b, blank_array) = (Builder::before(*self.forall), self.blank_array);
         *self.made.entry((operand, step)).or_insert_with(|| match step {
-            Step::Object(ty) => object_or_blank(&b, operand, ty),
+            Step::Object(ty) => object_or_blank(&b, operand, ty, blank_array),
             Step::Field(index) => b.field(operand, index),
             Step::Extract(index) => b.extract(operand, index),
             Step::Load => b.load(operand),
+            Step::Copy => unreachable!("a copy may take several operands"),
         })
     }
 }
@@ -164,24 +189,24 @@ fn erase_unused(operation: Operation) -> bool {
 }
 
 /// The loop may test for nil before it reads, so the host reads a blank object in place of none.
-fn object_or_blank(b: &Builder, pointer: Value, ty: Type) -> Value {
+fn object_or_blank(b: &Builder, pointer: Value, ty: Type, blank_array: Function) -> Value {
     let stand_in = |b: Builder| {
         let variable = b.variable(ty, None);
-        b.store(blank(&b, ty), variable);
+        b.store(blank(&b, ty, blank_array), variable);
         vec![variable]
     };
     let real = |b: Builder| vec![b.object(pointer, ty)];
     b.if_else(b.is_set(pointer), &[Type::reference(ty)], real, stand_in)[0]
 }
 
-fn blank(b: &Builder, ty: Type) -> Value {
+fn blank(b: &Builder, ty: Type, blank_array: Function) -> Value {
     match ty.kind() {
         TypeKind::Array(array) => {
-            let empty = [0, 1, 0, 0, -1].map(|number| b.i64(number));
-            b.alloc(ty, &vec![empty; array.rank], "").result()
+            let header = b.call(blank_array, &[b.i64(array.rank as i64)]);
+            b.array_at(ty, header.expect("it has a result"))
         }
         TypeKind::Tuple(parts) if holds_handles(ty) => {
-            b.tuple(&parts.into_iter().map(|part| blank(b, part)).collect::<Vec<_>>())
+            b.tuple(&parts.into_iter().map(|part| blank(b, part, blank_array)).collect::<Vec<_>>())
         }
         _ => b.zero(ty),
     }

@@ -1,9 +1,10 @@
 //! Putting the contents of a region in line.
 
-use belfry_dialects::ops::{Call, Function, View};
+use belfry_dialects::ops::{Call, Function, If, View};
 use belfry_dialects::{Builder, Operation, Region, Type, Value};
 
 use crate::analysis::call_graph::CallGraph;
+use crate::analysis::eligibility::{Eligibility, asks_if_eligible};
 
 /// Moves `body` to the insertion point, and returns the values that it returned or yielded.
 pub fn splice(b: &Builder, body: Region, arguments: &[Value], results: &[Type]) -> Vec<Value> {
@@ -70,17 +71,55 @@ pub fn inline_calls(scope: Operation, calls: &CallGraph, wanted: impl Fn(Functio
     let mut pending = scope.find_all::<Call>();
     while let Some(call) = pending.pop() {
         let callee = calls.callee(call);
-        if callee.is_extern() || !wanted(callee) {
-            continue;
+        if !callee.is_extern() && wanted(callee) {
+            pending.extend(inline_with(call, callee, |_| {}));
         }
-        let b = Builder::before(*call);
-        let copy = b.clone_op(callee);
-        for operation in copy.descendants() {
-            operation.set_location(operation.location().inlined_at(call.location()));
-            pending.extend(operation.to::<Call>());
-        }
-        let values = splice(&b, copy.body(), &call.arguments(), &callee.outputs());
-        copy.erase();
-        call.replace_with(&values);
     }
+}
+
+/// Leaves in `root` only the calls that a kernel delegates, and those of recursive and extern
+/// functions.
+pub fn inline_for_kernel(root: Operation, facts: &Eligibility) {
+    let Eligibility { calls, recursive, symbols, delegation, .. } = facts;
+    keep_eligible_arms(root);
+    let mut pending = root.find_all::<Call>();
+    while let Some(call) = pending.pop() {
+        let callee = calls.callee(call);
+        let is_delegated = delegation.takes(call, callee, call.is_rare(), root, symbols);
+        if !call.set_delegated(is_delegated).is_delegated()
+            && !callee.is_extern()
+            && !recursive.contains(&callee)
+        {
+            pending.extend(inline_with(call, callee, keep_eligible_arms));
+        }
+    }
+}
+
+/// Answers the library, where it asks whether it is in an eligible loop.
+fn keep_eligible_arms(code: Operation) {
+    for choice in code.find_all::<If>().into_iter().rev().filter(|&it| asks_if_eligible(it)) {
+        let test = choice.condition().definition().expect("it asks");
+        let question = test.operands()[0].definition().expect("it asks");
+        let arm = choice.then_region().entry();
+        arm.contents().into_iter().for_each(|it| _ = Builder::before(*choice).insert(it));
+        choice.replace_with(&arm.terminator().expect("it yields").operands());
+        test.erase();
+        question.erase();
+    }
+}
+
+/// Returns the calls that have come in, after `adapt` has seen the copy of the `callee`.
+fn inline_with(call: Call, callee: Function, adapt: fn(Operation)) -> Vec<Call> {
+    let b = Builder::before(*call);
+    let (copy, mut calls) = (b.clone_op(callee), Vec::new());
+    adapt(*copy);
+    for operation in copy.descendants() {
+        operation.set_location(operation.location().inlined_at(call.location()));
+        calls.extend(operation.to::<Call>());
+    }
+    calls.iter().filter(|_| call.is_rare()).for_each(|inner| _ = inner.set_rare(true));
+    let values = splice(&b, copy.body(), &call.arguments(), &callee.outputs());
+    copy.erase();
+    call.replace_with(&values);
+    calls
 }

@@ -29,11 +29,13 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
     }
     Arrays in arrays {
         ArrayNew = belfry_array_new(
-            line: Pointer, name: Pointer, element_size: Int64, rank: Int64, dims: Pointer, zeroed: Int64
+            line: Pointer, name: Pointer, element_size: Int64, rank: Int64, dims: Pointer, zeroed: Int64,
+            unified: Int64
         ) -> Pointer: [Reads, Heap, State, Fails];
         ArrayView = belfry_array_view(
             base: Pointer, element_offset: Int64, rank: Int64, dims: Pointer
         ) -> Pointer: [Reads, Heap];
+        ArrayBlank = belfry_array_blank(rank: Int64) -> Pointer: [State];
         ArrayFree = belfry_array_free(array: Pointer): [Anything];
         ArrayCopy = belfry_array_copy(line: Pointer, to: Pointer, from: Pointer): [Anything];
         ArrayTouch = belfry_array_touch(
@@ -60,7 +62,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         ArrayClose = belfry_array_close(
             line: Pointer, array: Pointer, position: Int64, keeps_order: Int64
         ): [Anything];
-        ArraySpare = belfry_array_spare(array: Pointer) -> Pointer: [Reads, State, Fails];
+        ArrayAddSpare = belfry_array_add_spare(array: Pointer): [Anything];
     }
     Transfers in transfers {
         ArraySwap = belfry_array_swap(line: Pointer, a: Pointer, b: Pointer) -> Int64: [Anything];
@@ -85,10 +87,14 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         ): [State];
         Wait = belfry_wait(): [Anything];
         Spin = belfry_spin(is_waiting: Int64): [Anything];
+        IsInEligibleLoop = belfry_is_in_eligible_loop() -> Int64: [];
+        ScratchNew = belfry_scratch_new(line: Pointer, size: Int64) -> Pointer: [Heap, Fails];
+        ScratchFree = belfry_scratch_free(memory: Pointer): [Heap, Writes];
         CountsLaunches = belfry_counts_launches() -> Int64: [State];
     }
     Emulation in emulation {
         EmulatedBarrier = belfry_emulated_barrier(thread: Pointer): [Anything];
+        EmulatedYield = belfry_emulated_yield(): [Anything];
         EmulatedPause = belfry_emulated_pause(thread: Pointer): [Anything];
         EmulatedShuffle = belfry_emulated_shuffle(
             thread: Pointer, value: Int32, source_lane: Int32, lanes: Int32
@@ -147,6 +153,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         GpuAttribute = belfry_gpu_attribute(
             line: Pointer, gpu: Int64, attribute: Int64
         ) -> Int64: [State, Fails];
+        GpuStream = belfry_gpu_stream(line: Pointer) -> Pointer: [State, Fails];
         GpuName = belfry_gpu_name(line: Pointer, gpu: Int64, text: Pointer): [Writes, State, Fails];
     }
     Objects in objects {
@@ -158,6 +165,10 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         Reallocate = belfry_reallocate(
             line: Pointer, memory: Pointer, size: Int64
         ) -> Pointer: [Heap, Reads, Writes, Fails];
+        Duplicate = belfry_duplicate(
+            line: Pointer, start: Pointer, size: Int64
+        ) -> Pointer: [Heap, Reads, Fails];
+        NoteForeignBytes = belfry_note_foreign_bytes(start: Pointer): [State];
         Deallocate = belfry_deallocate(memory: Pointer): [Heap, Writes];
         CopyBytes = belfry_copy_bytes(
             target: Pointer, source: Pointer, size: Int64

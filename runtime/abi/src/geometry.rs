@@ -20,7 +20,22 @@ pub struct Grid {
     /// The bytes of `KernelHeader::partials` through which each block speaks to the others. They
     /// must start as zeros.
     pub status_size: u64,
+    pub scratch: *const Scratch,
+    pub scratch_count: u64,
 }
+
+/// An array that each thread of a kernel may make.
+#[repr(C)]
+pub struct Scratch {
+    pub name: *const std::ffi::c_char,
+    pub line: crate::SourceLine,
+    /// The most elements that it has.
+    pub room: LaunchValue,
+    pub element_size: u64,
+}
+
+/// What the bytes of each are rounded up to.
+pub const SCRATCH_ALIGNMENT: u64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u64)]
@@ -143,6 +158,10 @@ impl Geometry {
                 MAX_GRID[0]
             )),
         }
+    }
+
+    pub fn block_threads(&self) -> u64 {
+        self.block.into_iter().map(u64::from).product()
     }
 
     pub fn blocks(&self) -> u64 {

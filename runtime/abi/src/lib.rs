@@ -6,7 +6,7 @@
 
 mod entry_points;
 mod geometry;
-mod log;
+mod mailbox;
 
 use std::ffi::{c_char, c_void};
 use std::sync::atomic::{AtomicPtr, AtomicU32};
@@ -14,8 +14,9 @@ use std::sync::atomic::{AtomicPtr, AtomicU32};
 pub use entry_points::{Effect, Returns, Runtime, Scalar, Subject};
 pub use geometry::{
     BLOCK_THREADS, Geometry, Grid, GridKind, LaunchValue, MAX_BLOCK_THREADS, MAX_GRID,
+    SCRATCH_ALIGNMENT, Scratch,
 };
-pub use log::{Log, Piece, PieceKind, Ring, Slot};
+pub use mailbox::{Mailbox, PAYLOAD_BYTES, Phase, Slot};
 
 /// A NUL-terminated `file:line`.
 pub type SourceLine = *const c_char;
@@ -46,6 +47,17 @@ pub struct Program {
     pub block_size: u64,
     /// The checks that kernels can fail, indexed by [`Failure::check`].
     pub checks: *const Check,
+    /// What kernels may have the host call, indexed by [`Slot::service`].
+    pub services: *const unsafe extern "C" fn(payload: *mut u8),
+    /// Null unless kernels follow pointers, so that GPUs must be able to reach the whole heap.
+    pub literals: *mut Literals,
+}
+
+/// The bytes of every string literal. The runtime may move them before the program uses any.
+#[repr(C)]
+pub struct Literals {
+    pub start: *const u8,
+    pub size: u64,
 }
 
 /// The header of an array, or of a view of one. `rank` [`Dim`]s follow it in memory.
@@ -53,13 +65,17 @@ pub struct Program {
 pub struct Array {
     /// The first element, in the memory of `sublocale`. An allocation is 16-aligned at least.
     pub data: *mut u8,
-    /// The runtime's record of the allocation, shared with its views.
+    /// The runtime's record of the allocation, shared with its views. A loop's copy of the header
+    /// has none if `data` is in its reach.
     pub storage: *const c_void,
     pub sublocale: i64,
     pub rank: i64,
+    /// In a kernel's scratch array, the distance from one element to the next.
     pub element_size: i64,
     /// The number of the domain that resizes it, or 0.
     pub domain: i64,
+    /// A sparse array's value for the indices that it lacks, or else null.
+    pub spare: *mut u8,
 }
 
 /// One dimension of an array: index `first + p * step` is `p * pitch` elements from `data`.
@@ -120,8 +136,12 @@ pub struct Loop {
     pub trivial: u64,
     /// 1 if it is an error for the loop to fall back to the host.
     pub asserts: u64,
-    /// 1 if the kernel may add to [`KernelHeader::log`].
-    pub prints: u64,
+    /// 1 if the kernel may use [`KernelHeader::mailbox`].
+    pub calls_host: u64,
+    /// 1 if it may use the heap, and any array that it finds there.
+    pub follows_pointers: u64,
+    /// 1 if it has atomic operations.
+    pub atomic: u64,
     /// 1 if the kernel calls a recursive function, so that its threads need a stack.
     pub recursive: u64,
     /// Null at first; the runtime's own.
@@ -141,15 +161,17 @@ pub struct KernelHeader {
     /// Device memory that a failed check sets, so that checked kernels behind it do nothing. Every
     /// thread reads it, which would be too slow with `failure`.
     pub stopped: *mut u32,
-    /// Null unless the loop prints.
-    pub log: *mut Log,
+    /// Null unless the loop calls the host.
+    pub mailbox: *mut Mailbox,
+    /// Device memory for each thread's [`Scratch`] arrays.
+    pub scratch: *mut u8,
 }
 
 #[repr(C)]
 pub struct Capture {
     pub kind: CaptureKind,
     pub offset: u64,
-    /// The size of a [`CaptureKind::Variable`], or of an entry in a [`CaptureKind::Nested`] table.
+    /// The size of a [`CaptureKind::Variable`].
     pub size: u64,
     /// 1 if the loop may store through it.
     pub written: u64,
@@ -163,13 +185,10 @@ pub struct Capture {
 #[repr(u64)]
 pub enum CaptureKind {
     /// A copy of an [`Array`] and its dimensions. The runtime points `data` at memory that the
-    /// loop can reach and sets `sublocale` to match.
+    /// loop can reach.
     Array,
     /// A pointer to a host variable. A kernel gets a copy, which comes back if it is `written`.
     Variable,
-    /// As `Array`, but its elements are pointers to arrays, and `written` is about those. The loop
-    /// gets a table instead, with a copy of each of their headers and then its real sublocale.
-    Nested,
 }
 
 /// One thread of an emulated kernel. Each array is x, y, z.

@@ -28,7 +28,8 @@ impl HostStorage {
 
     /// To be called before so many bytes of it are copied to or from a GPU.
     pub fn before_copy(&self, gpu: usize, bytes: usize) {
-        let is_worth_it = bytes >= MIN_LOCKED_SIZE.max(self.size() / 4);
+        let is_worth_it =
+            bytes >= MIN_LOCKED_SIZE.max(self.size() / 4) && !self.memory.is_unified();
         if is_worth_it && self.was_copied.swap(true, Relaxed) {
             self.locker.get_or_init(|| self.lock(gpu).then_some(gpu));
         }

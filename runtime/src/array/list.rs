@@ -20,7 +20,14 @@ pub fn enlarged(line: SourceLine, list: Header) -> Option<*mut Array> {
     let count = list.dims[0].count as usize;
     ((count + 1) * list.element_size > list.capacity()).then(|| {
         let (element_size, dims) = (list.element_size, &[dim(2 * count + 4)]);
-        let new = Declaration { line, name: Label::NONE, element_size, dims, is_zeroed: false };
+        let new = Declaration {
+            line,
+            name: Label::NONE,
+            element_size,
+            dims,
+            is_zeroed: false,
+            is_unified: list.is_unified(),
+        };
         task::visit(list.locale, || create(&new))
     })
 }

@@ -175,6 +175,11 @@ impl Mirror {
         self.admit_pins(ledger);
     }
 
+    /// Makes sure that it never again uses the array's memory.
+    pub fn retire(&self) {
+        *self.ledger() = Ledger::default();
+    }
+
     fn admit_pins(&self, ledger: &mut Ledger) {
         for index in 0..ledger.pins.len() {
             self.admit(ledger, chunks_of(&ledger.pins[index]), true);

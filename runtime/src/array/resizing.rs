@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::compiled::SourceLine;
 use crate::lock::lock;
-use crate::memory::{Address, HostMemory};
+use crate::memory::Address;
 
 /// Takes an array, its model, the domain and a source line.
 pub type Resize = extern "C" fn(*mut u8, *mut u8, *mut u8, *const c_char);
@@ -33,15 +33,10 @@ type Key = (i64, i64);
 struct Registry {
     by_domain: BTreeMap<Key, (Address, Method)>,
     keys: BTreeMap<Address, Key>,
-    /// For each sparse array, its value at the indices that its domain lacks.
-    spares: BTreeMap<Address, HostMemory>,
 }
 
-static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
-    by_domain: BTreeMap::new(),
-    keys: BTreeMap::new(),
-    spares: BTreeMap::new(),
-});
+static REGISTRY: Mutex<Registry> =
+    Mutex::new(Registry { by_domain: BTreeMap::new(), keys: BTreeMap::new() });
 
 /// The number that a domain keeps in `slot`, which it gets now if it has none.
 pub fn number(slot: &AtomicI64) -> i64 {
@@ -59,18 +54,9 @@ pub fn add(array: Address, domain: i64, method: Method) {
 
 pub fn remove(array: Address) {
     let mut registry = lock(&REGISTRY);
-    registry.spares.remove(&array);
     let removed = registry.keys.remove(&array).map(|key| registry.by_domain.remove(&key));
     // A model may be registered too, and its end takes the lock.
     drop((registry, removed));
-}
-
-pub fn spare(array: Address, size: usize) -> Address {
-    lock(&REGISTRY)
-        .spares
-        .entry(array)
-        .or_insert_with(|| HostMemory::sparse(SourceLine::NONE, size))
-        .start()
 }
 
 pub fn method_of(array: Address) -> Option<Method> {

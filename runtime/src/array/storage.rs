@@ -9,7 +9,7 @@ use crate::compiled::{Label, SourceLine};
 use crate::gpu::DeviceMemory;
 use crate::memory::{Address, Bytes, HostMemory};
 use crate::task::{self, Locale};
-use crate::{diagnostics, pointers, profile, system};
+use crate::{diagnostics, heap, pointers, profile, system};
 
 pub enum Storage {
     Host(HostStorage),
@@ -30,9 +30,14 @@ pub struct DeviceStorage {
 
 impl Storage {
     pub(super) fn new(declaration: &Declaration, size: usize) -> Storage {
-        let &Declaration { line, name, is_zeroed, .. } = declaration;
+        let &Declaration { line, name, is_zeroed, is_unified, .. } = declaration;
         let Locale::Gpu(gpu) = task::locale() else {
-            let memory = HostMemory::new(size, is_zeroed).unwrap_or_else(|| {
+            let allocate = if is_unified && heap::is_unified() {
+                heap::allocate_elements
+            } else {
+                HostMemory::new
+            };
+            let memory = allocate(size, is_zeroed).unwrap_or_else(|| {
                 let (size, total) = (Bytes(size as u64), Bytes(system::physical_memory()));
                 let message = format_args!(
                     "out of memory: {declaration} needs {size}, and this machine has {total}"
@@ -49,7 +54,7 @@ impl Storage {
         if task::has_siblings() {
             task::wait();
         }
-        let (turns, mirror) = Default::default();
+        let (turns, mirror) = (Turns::of_all().cloned().unwrap_or_default(), OnceLock::new());
         Storage::Device(DeviceStorage { memory, size, line, name, turns, mirror })
     }
 
@@ -88,6 +93,13 @@ impl Drop for Storage {
         if !matches!(self, Storage::Lost(_)) {
             diagnostics::trace_storage(None, "free", self);
         }
+    }
+}
+
+impl Drop for DeviceStorage {
+    /// Another task's kernel may be about to have every mirror flushed.
+    fn drop(&mut self) {
+        self.mirror.get().inspect(|mirror| mirror.retire());
     }
 }
 

@@ -3,8 +3,9 @@
 //! The host's atomic operations work on the mirror, so they cannot overlap a kernel's. Any number
 //! of users on one side go together, and the sides alternate in the order of asking.
 
-use std::sync::{Arc, Condvar, Mutex};
+use std::sync::{Arc, Condvar, LazyLock, Mutex};
 
+use crate::heap;
 use crate::lock::{held, lock};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,6 +36,12 @@ struct State {
 pub struct Turn(Arc<Turns>, User);
 
 impl Turns {
+    /// Where a kernel may come upon any array, they all have these.
+    pub fn of_all() -> Option<&'static Arc<Turns>> {
+        static SHARED: LazyLock<Arc<Turns>> = LazyLock::new(Arc::default);
+        heap::is_unified().then(|| &*SHARED)
+    }
+
     /// Waits for a turn at each of `all`, in an order that every task agrees on.
     pub fn take_all<'a>(all: impl Iterator<Item = &'a Arc<Turns>>, user: User) -> Vec<Turn> {
         let mut all: Vec<_> = all.collect();

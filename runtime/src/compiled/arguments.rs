@@ -1,13 +1,12 @@
 //! The arguments of one run of a parallel loop.
 
 use std::ops::Range;
-use std::slice;
+use std::{ptr, slice};
 
 use belfry_abi::{Array, Capture, CaptureKind, KernelHeader, LaunchValue, Thread};
 
 use super::{Header, Label, ParallelLoop};
 use crate::memory::{Address, HostMemory};
-use crate::task::Locale;
 
 /// The argument buffer of one run of a loop.
 pub struct Arguments {
@@ -64,17 +63,7 @@ impl Arguments {
     }
 
     pub fn arrays(&self) -> impl Iterator<Item = ArrayCapture<'_>> {
-        self.headers(CaptureKind::Array)
-    }
-
-    /// Each array of arrays, with the size of an entry in the table that the loop wants.
-    pub fn nested_arrays(&self) -> impl Iterator<Item = (ArrayCapture<'_>, usize)> {
-        let sizes = self.captures(CaptureKind::Nested).map(|(_, capture)| capture.size as usize);
-        self.headers(CaptureKind::Nested).zip(sizes)
-    }
-
-    fn headers(&self, kind: CaptureKind) -> impl Iterator<Item = ArrayCapture<'_>> {
-        self.captures(kind).map(|(index, capture)| ArrayCapture {
+        self.captures(CaptureKind::Array).map(|(index, capture)| ArrayCapture {
             // SAFETY: the capture says that a header lies there.
             header: unsafe { Header::new(self.field(capture.offset as usize)) },
             is_written: capture.written != 0,
@@ -118,10 +107,10 @@ impl Arguments {
         Arguments { of: self.of, buffer: copy.start(), copy: Some(copy) }
     }
 
-    pub fn redirect_array(&mut self, array: &ArrayCapture, data: Address, locale: Locale) {
+    pub fn redirect_array(&mut self, array: &ArrayCapture, data: Address) {
         let header = self.own_field::<Array>(self.of.captures()[array.index].offset as usize);
         // SAFETY: a header lies there, in our own copy.
-        unsafe { ((*header).data, (*header).sublocale) = (data.pointer(), locale.sublocale()) }
+        unsafe { ((*header).data, (*header).storage) = (data.pointer(), ptr::null()) }
     }
 
     pub fn redirect_variable(&mut self, variable: &VariableCapture, address: Address) {
@@ -134,10 +123,10 @@ impl Arguments {
         unsafe { *self.field(0) = header }
     }
 
-    /// Where the kernel prints, once its header is set.
-    pub fn log(&self) -> Address {
+    /// Where the kernel calls the host, once its header is set.
+    pub fn mailbox(&self) -> Address {
         // SAFETY: every buffer starts with a header.
-        Address::of(unsafe { (*self.field::<KernelHeader>(0)).log })
+        Address::of(unsafe { (*self.field::<KernelHeader>(0)).mailbox })
     }
 
     pub fn run_on_host(&self, iterations: Range<i64>, accumulator: Address) {

@@ -16,7 +16,7 @@ impl Arguments {
         })
     }
 
-    /// So many `resident` blocks can run at once.
+    /// So many `resident` blocks of the usual size can run at once, or have room for their arrays.
     pub fn geometry(&self, extents: &[i64], resident: u64) -> Geometry {
         let grid = self.of.grid();
         let [threads, share] = [&grid.threads, &grid.share].map(|it| self.read(it) as u64);
@@ -29,9 +29,17 @@ impl Arguments {
             _ => Some(resident),
         };
         // A loop that leaves most of the card idle is quickest with a thread for each iteration.
-        let is_small = max_blocks.is_none() && iterations <= resident * BLOCK_THREADS / 2;
+        let is_free = max_blocks.is_none() || grid.scratch_count > 0 && self.of.result_size() == 0;
+        let is_small = is_free && iterations <= resident * BLOCK_THREADS / 2;
         match grid.kind {
-            GridKind::Fixed => self.fixed_geometry(extents).expect("the grid is fixed"),
+            GridKind::Fixed => {
+                let mut geometry = self.fixed_geometry(extents).expect("the grid is fixed");
+                if grid.few_blocks != 0 {
+                    let most = (resident * BLOCK_THREADS / threads).max(1);
+                    geometry.grid[0] = geometry.grid[0].min(most as u32);
+                }
+                geometry
+            }
             GridKind::Tiles => Geometry::tiled(extents, grid.points, threads),
             GridKind::Teams => Geometry::of_teams(iterations, share, threads, max_blocks),
             // One thread of a block listens to each of the others.

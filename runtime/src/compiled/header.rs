@@ -11,7 +11,8 @@ use belfry_abi::{Array, Dim};
 pub use self::slice::Slice;
 use super::SourceLine;
 use crate::array::{Region, Slices, Storage, list, resizing};
-use crate::memory::{self, Address};
+use crate::heap;
+use crate::memory::Address;
 use crate::task::{self, Locale};
 
 /// What lies in front of a header on the heap: the list that an array shares with its slices, if its
@@ -73,7 +74,8 @@ impl<'a> Header<'a> {
             Slice::unlist(array);
             prefix_of(array).drop_in_place();
             drop(Arc::from_raw((*array).storage.cast::<Storage>()));
-            libc::free(prefix_of(array).cast());
+            heap::free(Address::of((*array).spare));
+            heap::free(Address::of(prefix_of(array)));
         }
     }
 
@@ -128,6 +130,11 @@ impl<'a> Header<'a> {
         unsafe { &*self.storage }
     }
 
+    /// Whether its elements are the host's, and yet in reach of kernels.
+    pub fn is_unified(self) -> bool {
+        matches!(self.storage(), Storage::Host(storage) if storage.memory.is_unified())
+    }
+
     /// The storage, if the elements are in a GPU's memory.
     #[inline]
     pub fn device_storage(self) -> Option<&'a crate::array::DeviceStorage> {
@@ -160,7 +167,7 @@ impl<'a> Header<'a> {
 
     fn move_to_heap(self) -> *mut Array {
         let size = size_of::<Prefix>() + size_of::<Array>() + size_of_val(self.dims);
-        let prefix = memory::allocate(SourceLine::NONE, size).cast::<Prefix>();
+        let prefix = heap::allocate(SourceLine::NONE, size).pointer().cast::<Prefix>();
         let array = prefix.wrapping_add(1).cast::<Array>();
         let fixed = Array {
             data: self.data.pointer(),
@@ -169,6 +176,7 @@ impl<'a> Header<'a> {
             rank: self.dims.len() as i64,
             element_size: self.element_size as i64,
             domain: 0,
+            spare: ptr::null_mut(),
         };
         // SAFETY: the allocation has room for all three parts.
         unsafe {

@@ -101,8 +101,16 @@ impl ParallelLoop {
         self.0.asserts != 0
     }
 
-    pub fn prints(self) -> bool {
-        self.0.prints != 0
+    pub fn calls_host(self) -> bool {
+        self.0.calls_host != 0
+    }
+
+    pub fn follows_pointers(self) -> bool {
+        self.0.follows_pointers != 0
+    }
+
+    pub fn has_atomics(self) -> bool {
+        self.0.atomic != 0
     }
 
     pub fn is_recursive(self) -> bool {

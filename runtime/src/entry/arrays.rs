@@ -19,12 +19,19 @@ pub unsafe extern "C" fn belfry_array_new(
     rank: i64,
     dims: *const Dim,
     zeroed: i64,
+    unified: i64,
 ) -> *mut Array {
     // SAFETY: the strings are constants, and there are `rank` dimensions.
     let (line, name, dims) =
         unsafe { (SourceLine::new(line), Label::new(name), slice(dims, rank)) };
-    let element_size = element_size as usize;
-    array::create(&Declaration { line, name, element_size, dims, is_zeroed: zeroed != 0 })
+    let (element_size, is_zeroed, is_unified) = (element_size as usize, zeroed != 0, unified != 0);
+    array::create(&Declaration { line, name, element_size, dims, is_zeroed, is_unified })
+}
+
+/// What a loop is given in place of an array of an object that is not there.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_array_blank(rank: i64) -> *mut Array {
+    array::blank(rank as usize)
 }
 
 /// A view that keeps the storage of `base` alive, and follows it through a resize.

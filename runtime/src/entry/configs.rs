@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ffi::{CStr, c_char};
 use std::ptr;
 
-use crate::config;
+use crate::{config, heap};
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_config_declare(
@@ -21,6 +21,7 @@ pub unsafe extern "C" fn belfry_config_declare(
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_config_parse(keeps_rest: i64) {
     config::all().parse_command_line(keeps_rest != 0);
+    heap::start();
 }
 
 /// How many arguments there are for `main`, with the program's name.

@@ -11,7 +11,7 @@ use crate::array::resizing::{self, Destroy, Method, Model, Resize};
 use crate::array::{self, Declaration, list};
 use crate::compiled::{Header, Label, Slice, SourceLine};
 use crate::memory::Address;
-use crate::task;
+use crate::{heap, task};
 
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_domain_number(slot: &AtomicI64) -> i64 {
@@ -72,7 +72,14 @@ pub unsafe extern "C" fn belfry_array_reallocate(
     };
     let dims = &axes.iter().map(dim).collect::<Vec<_>>();
     let (element_size, is_zeroed) = (old.element_size, zeroed != 0);
-    let new = Declaration { line, name: Label::NONE, element_size, dims, is_zeroed };
+    let new = Declaration {
+        line,
+        name: Label::NONE,
+        element_size,
+        dims,
+        is_zeroed,
+        is_unified: old.is_unified(),
+    };
     let new = task::visit(old.locale, || array::create(&new));
     // SAFETY: all are live headers on the heap. `array` and `new` have one rank, and no `Header` is
     // used after its array has changed.
@@ -125,8 +132,13 @@ pub unsafe extern "C" fn belfry_array_close(
     unsafe { Header::set_count(array, count - 1) }
 }
 
-/// Room on the host for one more element of an array that follows a domain. It starts as zeros.
+/// Gives a sparse array room for the value of the indices that it lacks, unless it has some. That
+/// starts as zeros.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_array_spare(array: &Array) -> *mut u8 {
-    resizing::spare(Address::of(array), array.element_size as usize).pointer()
+pub extern "C" fn belfry_array_add_spare(array: &mut Array) {
+    if array.spare.is_null() {
+        let spare = heap::allocate(SourceLine::NONE, array.element_size as usize);
+        spare.fill(0, array.element_size as usize);
+        array.spare = spare.pointer();
+    }
 }

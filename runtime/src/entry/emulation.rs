@@ -18,6 +18,12 @@ pub unsafe extern "C" fn belfry_emulated_pause(thread: *mut Thread) {
     unsafe { Fiber::of(&*thread) }.let_others_run();
 }
 
+/// While the thread waits for the host.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_emulated_yield() {
+    std::thread::yield_now();
+}
+
 /// The `value` that the source passes, or the caller's own if that lane takes no part.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_emulated_shuffle(

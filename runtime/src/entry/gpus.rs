@@ -25,6 +25,16 @@ pub unsafe extern "C" fn belfry_gpu_name(line: *const c_char, gpu: i64, text: &m
     text.bytes.extend(device(unsafe { SourceLine::new(line) }, gpu).name().bytes());
 }
 
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_gpu_stream(line: *const c_char) -> *mut u8 {
+    // SAFETY: the source line is a constant.
+    let line = unsafe { SourceLine::new(line) };
+    let Some(gpu) = task::locale().gpu() else {
+        task::fail(line, "halt reached - only a task on a GPU has a stream")
+    };
+    task::with_stream(gpu, line, |stream| stream.handle_for_c_code(line)).pointer()
+}
+
 fn device(line: SourceLine, number: i64) -> &'static dyn gpu::Device {
     let found = usize::try_from(number).ok().and_then(gpu::device);
     found.unwrap_or_else(|| task::fail(line, format_args!("there is no GPU {number}")))

@@ -8,7 +8,7 @@ use super::slice;
 use crate::compiled::{Arguments, ParallelLoop, SourceLine};
 use crate::diagnostics::{self, Event};
 use crate::launch::Launch;
-use crate::memory::Address;
+use crate::memory::{self, Address};
 use crate::{gpu, task};
 
 /// Runs a loop on the current locale. `result` holds a reduction's identity, and then its total.
@@ -58,6 +58,25 @@ pub unsafe extern "C" fn belfry_count_launch(
         // SAFETY: the source line is a constant.
         diagnostics::record_launch(unsafe { SourceLine::new(line) }, event);
     }
+}
+
+/// The compiler removes each call that is in one.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_is_in_eligible_loop() -> i64 {
+    0
+}
+
+/// The memory of a scratch array, for one of the host's tasks.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_scratch_new(line: *const c_char, size: i64) -> *mut u8 {
+    // SAFETY: the source line is a constant.
+    memory::allocate(unsafe { SourceLine::new(line) }, size as usize)
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_scratch_free(memory: *mut u8) {
+    // SAFETY: it is from `belfry_scratch_new`.
+    unsafe { libc::free(memory.cast()) }
 }
 
 /// Whether GpuDiagnostics wants to hear of each launch and copy.

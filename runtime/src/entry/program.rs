@@ -33,7 +33,7 @@ pub extern "C" fn belfry_exit(status: i64) -> ! {
 pub unsafe extern "C" fn belfry_check_failed(check: &belfry_abi::Check, values: *const i64) -> ! {
     // SAFETY: the check is a constant, and says how many values there are.
     let (check, values) = unsafe { (Check::new(check), slice(values, check.value_count as i64)) };
-    gpu::show_log_of_failed_thread();
+    gpu::finish_calls_of_failed_thread();
     task::wait();
     checks::fail(&check, values)
 }

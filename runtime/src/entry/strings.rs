@@ -3,15 +3,16 @@
 use std::ffi::c_char;
 
 use crate::compiled::SourceLine;
+use crate::heap;
 use crate::leaks::{self, Kind};
-use crate::memory;
+use crate::memory::Address;
 use crate::text::Text;
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_allocate(line: *const c_char, size: i64) -> *mut u8 {
     // SAFETY: the source line is a constant.
     let line = unsafe { SourceLine::new(line) };
-    leaks::note(memory::allocate(line, size as usize), line, Kind::Buffer, size as usize)
+    leaks::note(heap::allocate(line, size as usize).pointer(), line, Kind::Buffer, size as usize)
 }
 
 #[unsafe(no_mangle)]
@@ -22,19 +23,40 @@ pub unsafe extern "C" fn belfry_reallocate(
 ) -> *mut u8 {
     leaks::forget(memory);
     // SAFETY: the source line is a constant, and the memory is null or from `belfry_allocate`.
-    let (line, moved) =
-        unsafe { (SourceLine::new(line), libc::realloc(memory.cast(), size as usize)) };
-    if moved.is_null() {
-        memory::exhausted(line, size as usize)
+    unsafe {
+        let line = SourceLine::new(line);
+        let moved = heap::reallocate(line, Address::of(memory), size as usize);
+        leaks::note(moved.pointer(), line, Kind::Buffer, size as usize)
     }
-    leaks::note(moved.cast(), line, Kind::Buffer, size as usize)
+}
+
+/// New memory with these bytes and a NUL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_duplicate(
+    line: *const c_char,
+    start: *const u8,
+    size: i64,
+) -> *mut u8 {
+    // SAFETY: the source line is a constant, there are `size` bytes, and the copy has room for one more.
+    unsafe {
+        let copy = belfry_allocate(line, size + 1);
+        belfry_copy_bytes(copy, start, size);
+        copy.add(size as usize).write(0);
+        copy
+    }
+}
+
+/// Says that a string has been made of bytes that may be C's.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_note_foreign_bytes(start: *const u8) {
+    heap::note_bytes(Address::of(start));
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_deallocate(memory: *mut u8) {
     leaks::forget(memory);
     // SAFETY: it is null, or from `belfry_allocate`.
-    unsafe { libc::free(memory.cast()) }
+    unsafe { heap::free(Address::of(memory)) }
 }
 
 /// The two runs may overlap.

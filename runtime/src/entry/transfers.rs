@@ -24,7 +24,10 @@ pub unsafe extern "C" fn belfry_array_swap(
     }
     if first.locale != second.locale {
         array::swap(line, first, second);
-    } else if first.is_sole_owner() && second.is_sole_owner() {
+    } else if first.is_sole_owner()
+        && second.is_sole_owner()
+        && first.is_unified() == second.is_unified()
+    {
         // SAFETY: whole arrays of one shape have the same pitches, and we are done with both.
         unsafe { Header::exchange_elements(a, b) }
     } else {

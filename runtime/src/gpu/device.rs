@@ -20,6 +20,11 @@ pub trait Device: Any + Send + Sync {
     /// One of CUDA's attributes, by its number.
     fn attribute(&self, number: u32) -> Result<i32>;
 
+    /// Memory that the host and every GPU reach at the same address, or `None` if there is too little.
+    fn allocate_unified(&self, size: usize) -> Option<Address>;
+
+    fn release_unified(&self, start: Address);
+
     /// Lets every GPU reach some of the host's memory directly, and returns whether that was done.
     fn lock_pages(&self, _start: Address, _size: usize) -> bool {
         false
@@ -83,6 +88,11 @@ pub trait Queue {
     /// Makes this the device that C code on this thread uses.
     fn select_for_c_code(&mut self) -> Result<()> {
         Ok(())
+    }
+
+    /// What CUDA's libraries know the queue by.
+    fn handle_for_c_code(&mut self) -> Result<Address> {
+        Ok(Address::NULL)
     }
 
     /// Waits for all that C code has given the device.

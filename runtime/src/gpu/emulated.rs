@@ -14,7 +14,7 @@ use belfry_abi::{Geometry, Thread};
 pub use fibers::Fiber;
 
 use super::device::{Device, Kernel, Queue, Result, Transfer};
-use super::log;
+use super::mailbox;
 use crate::compiled::{Arguments, ParallelLoop, SourceLine};
 use crate::lock::lock;
 use crate::memory::{Address, HostMemory};
@@ -30,13 +30,13 @@ const RESIDENT_BLOCKS: u64 = 8;
 const MEETING_BLOCKS: u64 = 2;
 
 thread_local! {
-    /// The log of the kernel that this thread is running, if that prints.
-    static PRINTING: Cell<Option<Address>> = const { Cell::new(None) };
+    /// The mailbox of the kernel that this thread is running, if that calls the host.
+    static MAILBOX: Cell<Option<Address>> = const { Cell::new(None) };
 }
 
-/// A failed check in an emulated kernel ends the program at once, so its log must be shown first.
-pub fn show_log_of_failed_thread() {
-    PRINTING.get().into_iter().for_each(log::wait_until_shown);
+/// A failed check in an emulated kernel ends the program at once, so its calls must be made first.
+pub fn finish_calls_of_failed_thread() {
+    MAILBOX.get().into_iter().for_each(mailbox::wait_until_served);
 }
 
 pub fn create(count: usize) -> Vec<Box<dyn Device>> {
@@ -56,6 +56,17 @@ impl Device for EmulatedDevice {
 
     fn attribute(&self, number: u32) -> Result<i32> {
         Ok(attributes::value(number))
+    }
+
+    fn allocate_unified(&self, size: usize) -> Option<Address> {
+        let memory = HostMemory::new(size, false)?;
+        let start = memory.start();
+        lock(&self.allocations).insert(start, memory);
+        Some(start)
+    }
+
+    fn release_unified(&self, start: Address) {
+        lock(&self.allocations).remove(&start);
     }
 
     fn open_queue(&'static self, track: Option<Track>) -> Result<Box<dyn Queue>> {
@@ -172,14 +183,14 @@ fn run_grid(geometry: Geometry, arguments: &Arguments) {
     let next = AtomicU64::new(0);
     workers::run(parts, &|_| {
         let shared = HostMemory::scratch(source.line(), source.shared_size());
-        PRINTING.set(source.prints().then(|| arguments.log()));
+        MAILBOX.set(source.calls_host().then(|| arguments.mailbox()));
         for index in iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&it| it < blocks)
         {
             shared.start().fill(POISON, source.shared_size());
             let index = coordinates(index, geometry.grid);
             ThreadBlock { arguments, geometry, index, shared: shared.start() }.run();
         }
-        PRINTING.set(None);
+        MAILBOX.set(None);
     });
 }
 

@@ -16,7 +16,7 @@ use super::device::{Device, Direction, Kernel, Queue, Result, Transfer};
 use crate::compiled::{Arguments, ParallelLoop, Program};
 use crate::lock::lock;
 use crate::memory::Address;
-use crate::output::trace;
+use crate::output::{self, trace};
 use crate::profile::{self, Activity, Track};
 use crate::settings;
 use batch::BatchingStream;
@@ -67,6 +67,27 @@ impl Device for NvidiaDevice {
             staging: None,
             has_recursed: false,
         }))
+    }
+
+    /// Some systems forbid the host to touch managed memory while any kernel runs. There it stays
+    /// the host's, and kernels reach it over the bus.
+    fn allocate_unified(&self, size: usize) -> Option<Address> {
+        trace!("allocate {size} bytes of unified memory");
+        let context = self.context().unwrap_or_else(|error| output::fail("", error));
+        match self.card.shares_managed_memory() {
+            true => context.allocate_managed(size).ok(),
+            false => context.allocate_mapped(size).ok(),
+        }
+    }
+
+    fn release_unified(&self, start: Address) {
+        let release = if self.card.shares_managed_memory() {
+            Context::release
+        } else {
+            Context::release_mapped
+        };
+        // After a kernel's fault this fails too, which the next wait reports.
+        self.context().into_iter().for_each(|context| _ = release(context, start));
     }
 
     fn lock_pages(&self, start: Address, size: usize) -> bool {
@@ -289,6 +310,10 @@ impl Queue for NvidiaQueue {
 
     fn select_for_c_code(&mut self) -> Result<()> {
         Ok(self.context.make_current()?)
+    }
+
+    fn handle_for_c_code(&mut self) -> Result<Address> {
+        Ok(self.stream.flushed()?.untimed().handle())
     }
 
     fn wait_for_c_code(&mut self) -> Result<()> {

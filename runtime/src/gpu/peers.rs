@@ -46,6 +46,13 @@ pub fn copy_between_gpus(
     task::wait();
 }
 
+/// Lets `gpu` reach the memory of every other that is in use, or else names one that it cannot.
+pub fn reach_all_peers(line: SourceLine, gpu: usize) -> Result<(), usize> {
+    (0..super::count()).filter(|&peer| peer != gpu && super::is_used(peer)).try_for_each(|peer| {
+        can_access_peer(line, gpu, peer).then(|| set_peer_access(line, gpu, peer, true)).ok_or(peer)
+    })
+}
+
 fn enable_all(line: SourceLine) {
     for gpu in 0..super::count() {
         let peers = (0..super::count()).filter(|&peer| can_access_peer(line, gpu, peer));

@@ -1,15 +1,17 @@
 //! One task's work on one GPU: copies, launches, and finding out that a kernel failed.
 
 mod memory;
+mod scratch;
 
 use std::sync::atomic::Ordering;
 
-use belfry_abi::{Failure, Geometry, KernelHeader, Log, MAX_RANK};
+use belfry_abi::{Failure, Geometry, KernelHeader, MAX_RANK, Mailbox};
 
 pub use memory::DeviceMemory;
 
+use super::Gpu;
 use super::device::{Direction, Queue, Result, Transfer};
-use super::log::DeviceLog;
+use super::mailbox::DeviceMailbox;
 use super::pool::{Block, Pool};
 use crate::checks;
 use crate::compiled::{Arguments, Program, SourceLine};
@@ -31,7 +33,9 @@ pub struct Stream {
     result: Block,
     /// These two are made for the first kernel that needs them.
     stopped: Option<Address>,
-    log: Option<DeviceLog>,
+    mailbox: Option<DeviceMailbox>,
+    /// The most bytes that a kernel's scratch arrays should take, once one has asked.
+    scratch_budget: Option<u64>,
 }
 
 /// Where the partial results start, after the count.
@@ -39,7 +43,8 @@ const PARTIALS_OFFSET: usize = 256;
 
 impl Stream {
     pub fn open(gpu: usize, line: SourceLine) -> Stream {
-        let device = &super::all()[gpu].device;
+        let Gpu { device, is_used, .. } = &super::all()[gpu];
+        is_used.store(true, Ordering::Relaxed);
         let opened = device
             .open_queue(profile::is_on().then(|| Track::of_stream(gpu, device.name())))
             .and_then(|mut queue| Ok((queue.allocate_mapped(size_of::<Failure>())?, queue)));
@@ -55,7 +60,8 @@ impl Stream {
             partials: none,
             result: none,
             stopped: None,
-            log: None,
+            mailbox: None,
+            scratch_budget: None,
         }
     }
 
@@ -97,8 +103,8 @@ impl Stream {
         }
     }
 
-    /// Queues a kernel. If it reduces, waits, and leaves the total in `result`. If it prints, waits
-    /// too, while the strings that it names are sure to exist.
+    /// Queues a kernel. If it reduces, waits, and leaves the total in `result`. If it calls the host,
+    /// waits too, while the strings that it names are sure to exist.
     pub fn launch(&mut self, arguments: &mut Arguments, extents: &[i64], result: Address) {
         let source = arguments.of;
         // A scan leaves all that it has in its array.
@@ -106,7 +112,12 @@ impl Stream {
             (source.line(), if source.is_scan() { 0 } else { source.result_size() });
         let slot = source.kernel_on(self.gpu);
         let kernel = *slot.get_or_init(|| self.call(line, |queue| queue.load(source)));
-        let geometry = arguments.geometry(extents, kernel.resident_blocks);
+        let (geometry, scratch) = match arguments.scratch_need() {
+            Some(need) => self.reserve_scratch(&need, kernel.resident_blocks, |it| {
+                arguments.geometry(extents, it)
+            }),
+            None => (arguments.geometry(extents, kernel.resident_blocks), None),
+        };
         let blocks = geometry.blocks() as usize;
         if result_size > 0 {
             let most = blocks.max(kernel.resident_blocks as usize);
@@ -117,10 +128,11 @@ impl Stream {
             self.reserve_for_reduction(line, blocks, source.status_size());
             self.reset(line, self.partials.start + PARTIALS_OFFSET, blocks * source.status_size());
         }
-        let log = if source.prints() { self.begin_log(line) } else { Address::NULL };
+        let mailbox = if source.calls_host() { self.open_mailbox(line) } else { Address::NULL };
         arguments.set_kernel_header(KernelHeader {
             stopped: self.stopped(line).pointer().cast(),
-            log: log.pointer().cast(),
+            mailbox: mailbox.pointer().cast(),
+            scratch: scratch.map_or(Address::NULL, |it| it.start).pointer(),
             failure: self.failure.pointer().cast(),
             partials: (self.partials.start + PARTIALS_OFFSET).pointer(),
             finished: self.partials.start.pointer().cast(),
@@ -133,9 +145,10 @@ impl Stream {
             Work::Kernel { name, geometry, registers: kernel.registers }
         });
         self.submit(line, |queue| queue.launch(kernel, geometry, arguments, activity));
-        if source.prints() {
+        scratch.into_iter().for_each(|block| self.free(block));
+        if source.calls_host() {
             let outcome = self.queue.wait();
-            self.log.iter().for_each(DeviceLog::finish);
+            self.mailbox.iter().for_each(DeviceMailbox::finish);
             self.call(line, |_| outcome);
             self.report_failed_check();
         }
@@ -172,6 +185,10 @@ impl Stream {
         self.call(SourceLine::NONE, |queue| queue.select_for_c_code());
     }
 
+    pub fn handle_for_c_code(&mut self, line: SourceLine) -> Address {
+        self.call(line, |queue| queue.handle_for_c_code())
+    }
+
     pub fn wait_for_c_code(&mut self) {
         self.call(SourceLine::NONE, |queue| queue.wait_for_c_code());
     }
@@ -195,13 +212,13 @@ impl Stream {
     }
 
     /// Returns its address on the device.
-    fn begin_log(&mut self, line: SourceLine) -> Address {
-        let log = self.log.take().unwrap_or_else(|| {
-            let start = self.allocate(line, size_of::<Log>(), &"a kernel's output").start;
-            self.call(line, |queue| DeviceLog::new(queue, start))
+    fn open_mailbox(&mut self, line: SourceLine) -> Address {
+        let mailbox = self.mailbox.take().unwrap_or_else(|| {
+            let start = self.allocate(line, size_of::<Mailbox>(), &"a kernel's output").start;
+            self.call(line, |queue| DeviceMailbox::new(queue, start))
         });
-        log.begin();
-        self.log.insert(log).start
+        mailbox.begin();
+        self.mailbox.insert(mailbox).start
     }
 
     fn reserve_for_reduction(&mut self, line: SourceLine, blocks: usize, result_size: usize) {

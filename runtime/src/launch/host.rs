@@ -3,11 +3,10 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Launch;
-use super::nested::Table;
 use crate::array::User;
-use crate::compiled::{Arguments, ArrayCapture, Header};
+use crate::compiled::Arguments;
 use crate::memory::{ALIGNMENT, Address, HostMemory};
-use crate::task::{self, Locale};
+use crate::task;
 use crate::{settings, workers};
 
 /// The fewest iterations that are worth a thread when each only stores a value.
@@ -20,8 +19,7 @@ pub fn run(launch: &Launch) {
         task::fail(source.line(), "this loop has more iterations than an int can count")
     });
     let _turns = launch.take_turns(User::Loop);
-    let mut arguments = with_arrays_on_host(&launch.arguments);
-    let _tables = add_tables(&launch.arguments, &mut arguments);
+    let arguments = with_arrays_on_host(&launch.arguments);
     let parts = if launch.is_parallel { part_count(total, source.is_trivial()) } else { 1 };
     if parts == 1 {
         return arguments.run_on_host(0..total, launch.result);
@@ -71,22 +69,8 @@ fn with_arrays_on_host(original: &Arguments) -> Arguments {
     for array in original.arrays() {
         if let Some(storage) = array.header.device_storage() {
             let data = storage.make_resident(&array.header.region(), array.is_written);
-            arguments.redirect_array(&array, data, Locale::Host);
+            arguments.redirect_array(&array, data);
         }
     }
     arguments
-}
-
-/// Points each captured array of arrays at a table, which must outlive the loop.
-fn add_tables(original: &Arguments, arguments: &mut Arguments) -> Vec<Table> {
-    let add = |(outer, entry_size): (ArrayCapture, _)| {
-        let place = |inner: Header| match inner.device_storage() {
-            Some(storage) => storage.make_resident(&inner.region(), outer.is_written),
-            None => inner.data,
-        };
-        let table = Table::new(original.of.line(), (outer.header, entry_size), Locale::Host, place);
-        arguments.redirect_array(&outer, table.entries.start() + table.first, Locale::Host);
-        table
-    };
-    original.nested_arrays().map(add).collect()
 }

@@ -3,15 +3,14 @@
 use std::sync::Arc;
 
 use super::Launch;
-use super::nested::{Table, inner_arrays};
 use super::variables::{Aliases, Claim, Written};
-use crate::array::{self, Mirror, Region, User};
+use crate::array::{self, Mirror, Region};
 use crate::compiled::{Arguments, ArrayCapture, Header, SourceLine, VariableCapture};
 use crate::diagnostics::{self, Event};
 use crate::gpu::DeviceMemory;
 use crate::memory::{ALIGNMENT, Address};
 use crate::task::{self, Locale};
-use crate::{output, pointers};
+use crate::{heap, output, pointers};
 
 pub fn run(launch: &Launch, gpu: usize) {
     let original = &launch.arguments;
@@ -24,7 +23,6 @@ pub fn run(launch: &Launch, gpu: usize) {
             geometry.block[0].into(),
         );
     }
-    let _turns = launch.take_turns(User::Kernel);
     let mut staging = Staging {
         line: original.of.line(),
         gpu,
@@ -37,25 +35,28 @@ pub fn run(launch: &Launch, gpu: usize) {
         if let Some(storage) = array.header.device_storage() {
             storage.before_device_access();
         }
-        if array.header.locale != Locale::Gpu(gpu) {
+        if array.header.locale != Locale::Gpu(gpu) && !array.header.is_unified() {
             staging.add_array(&array);
         }
     }
     let _claim = Claim::of(original);
-    original.nested_arrays().for_each(|(outer, size)| staging.add_table(&outer, size));
-    Aliases::all(original).iter().for_each(|aliases| staging.add_aliases(aliases));
+    // A copy would not be what the pointers lead to.
+    let stays = |it: &&Aliases| original.of.follows_pointers() && heap::holds(it.whole.address);
+    Aliases::all(original).iter().filter(|it| !stays(it)).for_each(|it| staging.add_aliases(it));
 
     // Nothing may be printed after a kernel that fails.
-    if original.of.prints() {
+    if original.of.calls_host() {
         task::wait();
     }
     task::with_stream(gpu, staging.line, |stream| {
         stream.launch(&mut staging.arguments, launch.extents, launch.result);
     });
 
-    let outer = original.nested_arrays().filter(|(outer, _)| outer.is_written);
+    // The host may change such an array as soon as it likes.
+    if heap::is_unified() && original.arrays().any(|array| array.header.is_unified()) {
+        task::wait();
+    }
     let written = original.arrays().filter(|array| array.is_written).map(|array| array.header);
-    let written = written.chain(outer.flat_map(|(outer, _)| inner_arrays(outer.header)));
     for storage in written.filter_map(Header::device_storage) {
         storage.after_device_write();
     }
@@ -93,20 +94,7 @@ impl Staging {
         let span = array.header.region().span();
         let copy = self.copy_in(home, span.start, span.end - span.start);
         let data = copy + (array.header.data - span.start);
-        self.arguments.redirect_array(array, data, Locale::Gpu(gpu));
-    }
-
-    /// The inner arrays are all on this GPU.
-    #[cold]
-    fn add_table(&mut self, outer: &ArrayCapture, entry_size: usize) {
-        let place = |inner: Header| {
-            inner.device_storage().inspect(|storage| storage.before_device_access());
-            inner.data
-        };
-        let locale = Locale::Gpu(self.gpu);
-        let table = Table::new(self.line, (outer.header, entry_size), locale, place);
-        let copy = self.copy_in(Locale::Host, table.entries.start(), table.size);
-        self.arguments.redirect_array(outer, copy + table.first, locale);
+        self.arguments.redirect_array(array, data);
     }
 
     fn add_aliases(&mut self, Aliases { whole, captures }: &Aliases) {

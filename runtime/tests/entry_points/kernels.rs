@@ -67,6 +67,8 @@ pub const POINTS: Grid = Grid {
     share: LaunchValue { offset: 0, constant: 1 },
     few_blocks: 0,
     status_size: 0,
+    scratch: ptr::null(),
+    scratch_count: 0,
 };
 
 pub fn forall(body: Body) -> Forall {
@@ -91,7 +93,9 @@ pub fn forall(body: Body) -> Forall {
         cooperative: 0,
         trivial: 0,
         asserts: 0,
-        prints: 0,
+        calls_host: 0,
+        follows_pointers: 0,
+        atomic: 0,
         recursive: 0,
         state: AtomicPtr::default(),
     };

@@ -58,6 +58,8 @@ fn run_as_main(body: Box<dyn Fn() + Send + Sync>, arguments: &str) -> ! {
         emulated: back_ends.contains("cpu").into(),
         block_size: 512,
         checks: checks.as_ptr(),
+        services: ptr::null(),
+        literals: ptr::null_mut(),
     };
     let words = ["t"].into_iter().chain(arguments.split_whitespace());
     let words: Vec<_> = words.map(|word| CString::new(word).unwrap()).collect();
@@ -139,7 +141,7 @@ impl Ints {
         let dims: Vec<_> = counts.iter().map(|&count| dim(count, 0)).collect();
         let (line, name, rank) = (LINE.as_ptr(), c"A".as_ptr(), dims.len() as i64);
         // SAFETY: constants, and `rank` dimensions.
-        Ints(unsafe { belfry_array_new(line, name, 8, rank, dims.as_ptr(), is_zeroed.into()) })
+        Ints(unsafe { belfry_array_new(line, name, 8, rank, dims.as_ptr(), is_zeroed.into(), 0) })
     }
 
     /// One-dimensional, and filled by a copy from the host.

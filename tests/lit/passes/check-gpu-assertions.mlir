@@ -25,7 +25,7 @@
 //--- callees
 par.global @count "count" : i64
 func.func private @puts() loc("a.chpl":2:1)
-func.func private @belfry_flush()
+func.func private @belfry_wait()
 func.func private @even() {
   func.call @odd() : () -> ()
   return
@@ -46,7 +46,7 @@ func.func private @middle() {
   return
 } loc("a.chpl":7:1)
 func.func private @writeln() {
-  func.call @belfry_flush() : () -> () loc("$BELFRY/IO.chpl":2:3)
+  func.call @belfry_wait() : () -> () loc("$BELFRY/IO.chpl":2:3)
   return
 } loc("$BELFRY/IO.chpl":1:1)
 
@@ -120,7 +120,7 @@ func.func @f(%n: i64) {
 
 //--- call-library.expected
 a.chpl:20: error: Loop containing assertOnGpu() is not eligible for execution on a GPU
-a.chpl:21: note: primitive is not fast and local
+a.chpl:21: note: it needs the host's runtime; move that out of the loop
 //--- attribute-chain
 func.func @f(%n: i64) {
   par.forall (%n) attributes {assertion = "on_gpu"} {

@@ -2,7 +2,7 @@
 // RUN: sed 's/"emulated"/"nvidia"/' %s | belfry-opt --clone-for-emulation --no-locations \
 // RUN:   | FileCheck %s --check-prefix=ABSENT
 
-// CHECK-LABEL: func.func private @k.emulated(%arg0: !llvm.ptr, %arg1: !llvm.ptr) attributes {par.holds_headers}
+// CHECK-LABEL: func.func private @k.emulated(%arg0: !llvm.ptr, %arg1: !llvm.ptr) attributes {par.emulated, par.holds_headers}
 // CHECK-NOT: gpu.
 // The block's index along y follows three thread indices and its own along x.
 // CHECK: arith.constant 16 : i64

@@ -53,7 +53,7 @@ module attributes {par.fast} {
 }
 
 // CHECK-LABEL: gpu.func @copy(
-// CHECK-SAME: tuple<tuple<!llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr>, i64, !par.array<1 x f64>, !par.array<1 x f64>>) kernel
+// CHECK-SAME: tuple<tuple<!llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr>, i64, !par.array<1 x f64>, !par.array<1 x f64>>) kernel
 // CHECK-DAG: gpu.block_id z
 // CHECK-DAG: gpu.thread_id x
 // CHECK-NOT: gpu.thread_id y

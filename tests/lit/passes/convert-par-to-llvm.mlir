@@ -53,7 +53,8 @@ func.func @serial_access(%A: !par.array<1 x tuple<f32, f32, f32>>, %i: i64) {
 // CHECK-LABEL: llvm.func @access_in_eligible_loop(
 // CHECK-NOT: touch
 // CHECK: llvm.load {{.*}}alignment = 16
-func.func @access_in_eligible_loop(%A: !par.array<1 x tuple<f64, f64>>, %i: i64) attributes {par.holds_headers} {
+func.func @access_in_eligible_loop(%header: !llvm.ptr, %i: i64) attributes {par.holds_headers} {
+  %A = par.array_at %header : !par.array<1 x tuple<f64, f64>>
   %a = par.element %A[%i] : !par.array<1 x tuple<f64, f64>>
   %0 = par.load %a : !par.ref<tuple<f64, f64>>
   return

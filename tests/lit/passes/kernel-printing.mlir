@@ -10,7 +10,7 @@ func.func private @belfry_text_print(!llvm.ptr, i64)
 func.func private @belfry_deallocate(!llvm.ptr)
 
 // The literal stays on the host, and is passed to the kernel.
-// CHECK: par.loop @[[KERNEL:[^ ]*]] rank 1 {{.*}}prints
+// CHECK: par.loop @[[KERNEL:[^ ]*]] rank 1 {{.*}}calls_host
 // CHECK-LABEL: func.func @prints(
 // CHECK: %[[LITERAL:.*]] = par.string "at "
 // CHECK: par.launch @[[KERNEL]](%arg0) captures(%[[LITERAL]] : !llvm.ptr)
@@ -30,8 +30,8 @@ func.func @prints(%n: i64) {
   return
 }
 
+// CHECK: par.loop {{.*}}follows_pointers
 // CHECK-LABEL: func.func @reads_a_string(
-// CHECK-NEXT: par.forall {{.*}}kind = "host_pointer"
 func.func @reads_a_string(%n: i64, %bytes: !llvm.ptr) {
   par.forall (%n) {
   ^body(%p: i64):
@@ -55,11 +55,14 @@ func.func @replaces_a_string(%n: i64, %A: !strings, %new: !llvm.ptr) {
   return
 }
 
+// Only a call with a result waits for the host.
 // CHECK-LABEL: gpu.func
-// CHECK: %[[TEXT:.*]] = func.call @belfry.log.begin(
-// CHECK-COUNT-3: func.call @belfry.log.add(%{{[^,]*}}, %[[TEXT]],
+// CHECK: func.call @belfry.mailbox.ask(
+// CHECK: func.call @belfry.mailbox.release(
+// CHECK-NOT: belfry.mailbox.ask(
+// CHECK-COUNT-3: func.call @belfry.mailbox.post(
 // CHECK-NOT: call
 // CHECK: gpu.return
 
-// Once for NVIDIA, and once for the emulated GPU.
-// CHECK-COUNT-2: func.func private @belfry.log.add(
+// CHECK: func.func private @belfry_text_new.service.({{.*}}par.service = 0
+// CHECK: call @belfry_text_new()

@@ -6,7 +6,7 @@
 par.global @count "count" : i64
 par.global constant @table "table" : !vector
 func.func private @puts()
-func.func private @belfry_flush()
+func.func private @belfry_wait()
 func.func private @tgamma(f64) -> f64 attributes {par.libdevice = "__nv_tgamma"}
 
 func.func private @reads_constant() {
@@ -127,15 +127,14 @@ func.func @no_gpu_parent(%n: i64) attributes {par.no_gpu} {
 // CHECK-NEXT: par.forall (%arg0) attributes {obstacles = [{
 // CHECK-SAME: kind = "no_gpu_callee", name = "host_only"}
 // CHECK-SAME: kind = "extern", name = "puts"}
-// CHECK-SAME: kind = "output"}
-// CHECK-SAME: kind = "allocation", name = "A"}
+// CHECK-SAME: kind = "runtime"}
 // CHECK-SAME: kind = "on"}]}
 func.func @every_reason_in_order(%n: i64) {
   par.forall (%n) {
   ^body(%p: i64):
     func.call @host_only() : () -> ()
     func.call @puts() : () -> ()
-    func.call @belfry_flush() : () -> ()
+    func.call @belfry_wait() : () -> ()
     %A = par.alloc "A" (%n, %n, %n, %n, %n) : !vector
     par.copy %A, %A : !vector, !vector
     par.on %n, %n { par.yield }
@@ -178,7 +177,8 @@ func.func @record_is_read(%n: i64, %record: !par.ref<!record>) {
 }
 
 // CHECK-LABEL: func.func @record_is_written(
-// CHECK-NEXT: par.forall (%arg0) attributes {obstacles = [{{{.*}}kind = "indirect_array"
+// CHECK-NEXT: par.count_launch (%arg0)
+// CHECK-NEXT: par.forall (%arg0) attributes {eligible}
 func.func @record_is_written(%n: i64, %record: !par.ref<!record>) {
   par.forall (%n) {
   ^body(%p: i64):

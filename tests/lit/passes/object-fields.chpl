@@ -12,8 +12,8 @@ proc same(cell: Cell, ref A: [] int) {
   }
 }
 
+// CHECK: par.loop {{.*}}follows_pointers
 // CHECK-LABEL: func.func private @chased_chpl
-// CHECK: par.forall {{.*}}varying_object
 proc chased(cell: unmanaged Cell, ref A: [] int) {
   forall i in A.domain {
     var at = cell;
@@ -22,9 +22,12 @@ proc chased(cell: unmanaged Cell, ref A: [] int) {
   }
 }
 
-// The parent's part is no promise that the child's fields exist.
+// The host reads the child's fields, if the object has them.
+// CHECK-NOT: follows_pointers
 // CHECK-LABEL: func.func private @overridden_chpl
-// CHECK: par.forall {{.*}}varying_object
+// CHECK: arith.select
+// CHECK: par.object
+// CHECK: par.launch
 class Base { proc value() do return 0; }
 class Child: Base { var field = 1; override proc value() do return field; }
 proc overridden(base: borrowed Base, ref A: [] int) do forall a in A do a = base.value();

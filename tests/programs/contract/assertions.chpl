@@ -9,9 +9,9 @@ proc middle() do return readsTotal();
 
 on here.gpus[0] {
   if way == 1 then forall i in 1..3 { assertOnGpu(); labs(i); }
-  if way == 2 then forall i in 1..3 { assertOnGpu(); var Work: [1..i] int; }
-  if way == 3 then forall i in 1..3 { assertOnGpu(); writef("%i", i); }
-  if way == 4 { @assertOnGpu foreach i in 1..3 do writef("%i", i); }
+  if way == 2 then forall i in 1..3 { assertOnGpu(); var Work: [1..2] int = i, More: [1..Work[1]] int; }
+  if way == 3 then forall i in 1..3 { assertOnGpu(); new Error(); }
+  if way == 4 { @assertOnGpu foreach i in 1..3 do "%i".format(i); }
   if way == 5 { @gpu.assertEligible var A = [i in 1..3] middle(); }
   if way == 6 { @assertOnGpu var x = 1; }
   if way == 7 { @assertOnGpu while false { } }

@@ -17,11 +17,11 @@ on here.gpus[0] {
   for 1..2 do forall i in 1..3 do A[i] += factorial(i);
   forall i in 1..3 do A[i] += twiceScaled(i);
   forall i in 1..3 do A[i] += labs(-i);
-  forall i in 1..3 { var Work: [1..i] int; A[i] += Work.size; }
+  forall i in 1..3 { const Size = [i], Work: [1..Size[0]] int; A[i] += Work.size; }
   forall i in 1..3 do A[i] += here.maxTaskPar > 0;
-  forall i in 1..3 do A[i] += word == "yes";
+  forall i in 1..3 do A[i] += word + "!" == "yes!";
   forall i in 1..3 do Names[i] = "fixed";
-  foreach i in 1..1 do writef("%i\n", i);
+  foreach i in 1..1 { const error = new Error(); writeln(i); }
   quietly(A);
   writeln(A, " ", Names);
 

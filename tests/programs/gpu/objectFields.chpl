@@ -32,7 +32,7 @@ on here.gpus[0] {
   writeln(v.A, " ", v.last, " ", v.locale == here, " ", fromHost.locale == here);
   @assertOnGpu forall i in v.D do if none_ then v.A[i] = none_!.A[i];
 
-  // A different object in each iteration keeps the loop on the host.
+  // A different object in each iteration.
   const scales = for i in 1..4 do new unmanaged Scale(i);
   startGpuDiagnostics();
   forall i in v.D do v.A[i] = scales[i].factor;

@@ -132,7 +132,11 @@ fn declare(
     if frames.is_empty() || !copies.iter().all(is_alike) {
         return;
     }
-    let form = if shown.holds_headers() { ArrayForm::Header } else { ArrayForm::Pointer };
+    let form = if shown.holds_headers() && !shown.by_address() {
+        ArrayForm::Header
+    } else {
+        ArrayForm::Pointer
+    };
     let mut ty = types::describe(&chapel_type, form);
     let mut home = shown.value();
     if !(shown.by_address() && copies.len() == 1 && home.defined_by::<Alloca>().is_some()) {

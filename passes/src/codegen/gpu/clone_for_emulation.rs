@@ -33,7 +33,7 @@ pub fn run(module: &Module) {
     let kernels = module.top_level::<GpuModule>();
     for function in kernels.iter().flat_map(|it| it.find_all::<Function>()) {
         if scope.symbols.get(function.symbol()).is_none() {
-            scope.symbols.insert(scope.top().clone_operation(*function));
+            scope.symbols.insert(*scope.top().clone_op(function).set_emulated(true));
         }
     }
     for kernel in module.operation().find_all::<Kernel>() {
@@ -47,7 +47,8 @@ pub fn run(module: &Module) {
 fn clone_kernel(kernel: Kernel, source: &OutlinedLoop, scope: &mut Scope) {
     let top = Builder::before(*source.op);
     let name = format!("{}.emulated", kernel.symbol());
-    let function = top.function(&name, &[Type::pointer(); 2], &[]).set_holds_headers(true);
+    let function =
+        top.function(&name, &[Type::pointer(); 2], &[]).set_holds_headers(true).set_emulated(true);
     source.op.set_emulated(&name);
 
     let b = top.in_block(function.add_entry());

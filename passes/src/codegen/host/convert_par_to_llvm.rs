@@ -10,20 +10,27 @@
 use std::mem::offset_of;
 
 use belfry_abi::{self as abi, CaptureKind};
-use belfry_dialects::ops::{Atomic, Function, Global, Grid, GridKind, LaunchValue, Loop, LoopKind};
+use belfry_dialects::ops::{
+    Atomic, Function, Global, Grid, GridKind, LaunchValue, Loop, LoopKind, ScratchArray,
+};
 use belfry_dialects::{Builder, Diagnostic, Linkage, Module, Operation, Type, TypeKind};
 
 use crate::analysis::arguments::OutlinedLoop;
-use crate::analysis::layout::{ArrayForm, WORD};
-use crate::analysis::nested::{inner_type, reads_inner_array};
+use crate::analysis::indirection::{arrays_in_reach, needs_unified_heap};
+use crate::analysis::layout::{WORD, bytes_of};
 use crate::analysis::weight::heavy_functions;
 use crate::codegen::gpu::embed_fatbin::{FATBIN, FATBIN_SIZE};
-use crate::codegen::lowering::{LaunchTarget, Lowering, Processor};
+use crate::codegen::lowering::{LaunchTarget, Literals, Lowering, Processor};
 use crate::rewrite::scope::{Scope, Word, record};
 use crate::{Outcome, Runtime};
 
 pub fn run(module: &Module) -> Outcome {
     let mut lowering = Lowering::new(module, module.body(), Processor::Host);
+    let is_unified = needs_unified_heap(module);
+    if is_unified {
+        (lowering.unified, lowering.literals) =
+            (arrays_in_reach(module), Some(Literals::default()));
+    }
     for op in module.top_level::<Loop>() {
         let source = OutlinedLoop::of(op, &lowering.scope.symbols);
         describe_loop(&mut lowering.scope, &source)?;
@@ -43,14 +50,16 @@ pub fn run(module: &Module) -> Outcome {
         global.erase();
     }
     if let Some(entry) = lowering.scope.symbols.get(Function::ENTRY_POINT) {
-        define_main(module, &mut lowering.scope, entry);
+        define_main(module, &mut lowering.scope, entry, is_unified);
     }
     module.set_kernel_checks(Vec::new());
     // Without `--fast`, LLVM inlines nothing.
     if module.target().fast {
         lowering.never_inlined = heavy_functions(module);
     }
-    lowering.lower_functions()
+    lowering.lower_functions()?;
+    lowering.literals.into_iter().for_each(|literals| literals.define(&lowering.scope));
+    Ok(())
 }
 
 /// Only a kernel had a use for the function that merges an inner loop's totals.
@@ -68,6 +77,8 @@ fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
     let captures = describe_captures(scope, source);
     let capture_count = captures.len() * WORD / size_of::<abi::Capture>();
 
+    let grid = op.grid().map(|grid| describe_grid(scope, &grid));
+    let grid = grid.and_then(|words| scope.constant("grid", &words));
     let words = record!(abi::Loop {
         line: scope.site(op.location()),
         kernel: op.is_eligible().then(|| scope.string(op.symbol())),
@@ -86,17 +97,19 @@ fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
         cooperative: op.shared_size().is_some(),
         trivial: op.kind() == Some(LoopKind::Initializer),
         scans: op.kind() == Some(LoopKind::Scan),
-        grid: op.grid().and_then(|grid| scope.constant("grid", &describe_grid(&grid))),
+        grid: grid,
         overlaps: op.overlaps(),
         asserts: op.asserts(),
-        prints: op.prints(),
+        calls_host: op.calls_host(),
+        atomic: !source.body.find_all::<Atomic>().is_empty(),
+        follows_pointers: op.follows_pointers(),
         recursive: op.is_recursive(),
     });
     scope.define_words(op.symbol(), &words);
     Ok(())
 }
 
-fn describe_grid(grid: &Grid) -> Vec<Word> {
+fn describe_grid(scope: &mut Scope, grid: &Grid) -> Vec<Word> {
     let kind = match grid.kind {
         GridKind::Points => abi::GridKind::Points,
         GridKind::Fixed => abi::GridKind::Fixed,
@@ -104,40 +117,49 @@ fn describe_grid(grid: &Grid) -> Vec<Word> {
         GridKind::Teams => abi::GridKind::Teams,
         GridKind::Resident => abi::GridKind::Resident,
     };
+    let arrays = grid.scratch.as_deref().unwrap_or_default();
+    let scratch = Vec::from_iter(arrays.iter().flat_map(|it| describe_scratch(scope, it)));
     let mut words = record!(abi::Grid {
         kind: kind as usize,
         few_blocks: grid.has_few_blocks,
         status_size: grid.status_size,
+        scratch: scope.constant("scratch", &scratch),
+        scratch_count: arrays.len(),
     });
-    let value = |it: &LaunchValue| {
-        record!(abi::LaunchValue { offset: it.offset, constant: it.constant as usize })
-    };
     for (offset, part) in [
         (offset_of!(abi::Grid, points), grid.points.iter().map(|&it| it.into()).collect()),
-        (offset_of!(abi::Grid, threads), value(&grid.threads)),
-        (offset_of!(abi::Grid, share), value(&grid.share)),
+        (offset_of!(abi::Grid, threads), describe_value(&grid.threads)),
+        (offset_of!(abi::Grid, share), describe_value(&grid.share)),
     ] {
         words[offset / WORD..][..part.len()].copy_from_slice(&part);
     }
     words
 }
 
+fn describe_value(value: &LaunchValue) -> Vec<Word> {
+    record!(abi::LaunchValue { offset: value.offset, constant: value.constant as usize })
+}
+
+fn describe_scratch(scope: &mut Scope, array: &ScratchArray) -> Vec<Word> {
+    let mut words = record!(abi::Scratch {
+        name: scope.string(array.name),
+        line: scope.site(array.at),
+        element_size: array.element_size,
+    });
+    let room = describe_value(&array.room);
+    words[offset_of!(abi::Scratch, room) / WORD..][..room.len()].copy_from_slice(&room);
+    words
+}
+
 fn describe_captures(scope: &mut Scope, source: &OutlinedLoop) -> Vec<Word> {
     let places = source.buffer.parts().into_iter().zip(source.form.offsets(source.buffer));
     let places = source.divide(places.collect()).captures;
-    let uses_inner_arrays =
-        source.op.is_recursive() || source.body.descendants().into_iter().any(reads_inner_array);
     let has_atomics = !source.body.find_all::<Atomic>().is_empty();
     let mut words = Vec::new();
     for (capture, (ty, offset)) in source.op.captures().into_iter().flatten().zip(places) {
         let (kind, size) = match ty.kind() {
-            TypeKind::Array(_)
-                if let Some(inner) = inner_type(ty).filter(|_| uses_inner_arrays) =>
-            {
-                (CaptureKind::Nested, ArrayForm::Header.size_of(inner))
-            }
             TypeKind::Array(_) => (CaptureKind::Array, 0),
-            TypeKind::Ref(pointee) => (CaptureKind::Variable, ArrayForm::Pointer.size_of(pointee)),
+            TypeKind::Ref(pointee) => (CaptureKind::Variable, bytes_of(pointee)),
             _ => continue,
         };
         words.extend(record!(abi::Capture {
@@ -153,10 +175,14 @@ fn describe_captures(scope: &mut Scope, source: &OutlinedLoop) -> Vec<Word> {
 }
 
 /// Defines the `belfry_abi::Program`, and a `main` that hands it to the runtime.
-fn define_main(module: &Module, scope: &mut Scope, entry: Operation) {
+fn define_main(module: &Module, scope: &mut Scope, entry: Operation, is_unified: bool) {
     let target = module.target();
     let fatbin = scope.symbols.get(FATBIN);
     let checks: Vec<_> = module.kernel_checks().iter().flat_map(|it| scope.check(it)).collect();
+    let mut services = module.top_level::<Function>();
+    services.retain(|function| function.service().is_some());
+    services.sort_by_key(|function| function.service());
+    let services = Vec::from_iter(services.iter().map(|it| Word::from(it.symbol())));
     let program = record!(abi::Program {
         entry: Function::ENTRY_POINT,
         fatbin: fatbin.map(|_| FATBIN),
@@ -165,6 +191,8 @@ fn define_main(module: &Module, scope: &mut Scope, entry: Operation) {
         emulated: target.emulated,
         block_size: target.gpu_block_size,
         checks: scope.constant("checks", &checks),
+        services: scope.constant("services", &services),
+        literals: is_unified.then_some(Literals::SYMBOL),
     });
     let program = scope.constant("program", &program).expect("it is not empty");
 

@@ -17,7 +17,9 @@ impl Lowering {
         for (value, &offset) in launch.operands().into_iter().zip(&offsets) {
             let address = b.offset_bytes(buffer, offset);
             match (value.ty().kind(), form) {
-                (TypeKind::Array(_), ArrayForm::Header) => self.store_header(b, value, address),
+                (TypeKind::Array(_), ArrayForm::Header) => {
+                    b.copy_bytes(address, value, form.size_of(value.ty()))
+                }
                 _ => _ = b.llvm_store(value, address),
             }
         }

@@ -4,7 +4,7 @@ use belfry_dialects::ops::{CastOp, Field, Load, Store, View, Zero};
 use belfry_dialects::{Builder, Linkage, MemoryClass, Operation, Type, Value};
 
 use super::{Lowering, Processor, SHARED_SPACE, entry_block};
-use crate::analysis::layout::{WORD, alignment_of};
+use crate::analysis::layout::{WORD, alignment_of, bytes_of, offsets_of};
 use crate::analysis::threads::BLOCK_MEMORY_ALIGNMENT;
 
 /// What the address of an allocation is a multiple of.
@@ -30,6 +30,9 @@ impl Lowering {
     /// A `bool` is loaded and stored as a byte, which LLVM can vectorise.
     pub(super) fn load(&self, b: &Builder, load: Load) -> Value {
         let ty = load.result().ty();
+        if self.changes_form(ty) {
+            return self.load_held(b, load.reference(), ty);
+        }
         let stored = if ty == Type::i1() { Type::i8() } else { ty };
         let lowered = b.llvm_load(load.reference(), stored, MemoryClass::Data);
         lowered.set_access_alignment(self.alignments[&load]);
@@ -41,6 +44,9 @@ impl Lowering {
 
     pub(super) fn store(&self, b: &Builder, store: Store) {
         let mut value = store.value();
+        if self.changes_form(value.ty()) {
+            return self.store_held(b, value, store.reference());
+        }
         if let Some(&size) = self.large_zeros.get(&store) {
             return b.zero_bytes(store.reference(), size);
         }
@@ -57,7 +63,7 @@ impl Lowering {
     }
 
     fn field_offset(&self, field: Field) -> usize {
-        self.form.offsets(field.reference().ty().element())[field.index()]
+        offsets_of(field.reference().ty().element())[field.index()]
     }
 
     /// `pointer` plus `count` of what `reference` refers to.
@@ -68,7 +74,7 @@ impl Lowering {
         count: Value,
         reference: Value,
     ) -> Value {
-        b.offset(pointer, count, self.llvm_type(reference.ty().element()))
+        b.offset(pointer, count, self.stored_type(reference.ty().element()))
     }
 
     /// Room for one value of an LLVM type, in the block's shared memory.
@@ -82,7 +88,7 @@ impl Lowering {
     /// The size of what `operation` stores, if that is a zero which LLVM would store part by part.
     pub(super) fn large_zero(&self, operation: Operation) -> Option<usize> {
         let zero = operation.to::<Store>()?.value().defined_by::<Zero>()?;
-        Some(self.form.size_of(zero.result().ty())).filter(|&size| size > LARGEST_STORED_ZERO)
+        Some(bytes_of(zero.result().ty())).filter(|&size| size > LARGEST_STORED_ZERO)
     }
 
     /// What the address of a load or store is a multiple of.
@@ -101,13 +107,13 @@ impl Lowering {
         let after = |alignment: usize, bytes: usize| 1 << (alignment | bytes).trailing_zeros();
         match reference.definition().map(Operation::view) {
             Some(View::Element(_) | View::ElementAt(_)) => {
-                after(ALLOCATION_ALIGNMENT, self.form.size_of(pointee))
+                after(ALLOCATION_ALIGNMENT, bytes_of(pointee))
             }
             Some(View::Field(field)) => {
                 after(self.alignment_of_reference(field.reference()), self.field_offset(field))
             }
             Some(View::Component(part)) => {
-                after(self.alignment_of_reference(part.reference()), self.form.size_of(pointee))
+                after(self.alignment_of_reference(part.reference()), bytes_of(pointee))
             }
             _ => alignment_of(pointee),
         }

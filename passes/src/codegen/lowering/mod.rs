@@ -7,7 +7,9 @@ mod arrays;
 mod atomics;
 mod calls;
 mod checks;
+mod held;
 mod launches;
+mod literals;
 mod memory;
 mod threads;
 
@@ -17,7 +19,9 @@ use belfry_dialects::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::layout::{ArrayForm, WORD};
+use self::arrays::Detour;
+pub use self::literals::Literals;
+use crate::analysis::layout::{ArrayForm, WORD, bytes_of};
 use crate::rewrite::scope::Scope;
 use crate::{Outcome, Runtime};
 
@@ -47,12 +51,18 @@ pub struct Lowering {
     pub kernel_checks: Vec<KernelCheck>,
     /// The functions that LLVM is not to inline.
     pub never_inlined: FxHashSet<Function>,
+    /// The arrays that the host makes where a kernel can reach them.
+    pub unified: FxHashSet<Alloc>,
+    /// The bytes of the program's string literals, if a kernel may read them.
+    pub literals: Option<Literals>,
     processor: Processor,
     float_mode: FloatMode,
     /// The form of arrays in the function that is being lowered.
     form: ArrayForm,
     /// Whether the elements of some are on its stack.
     has_local_arrays: bool,
+    /// How its accesses find their elements, where that takes more than an offset.
+    detours: FxHashMap<Operation, Detour>,
     /// What the address of each of its loads and stores is a multiple of.
     alignments: FxHashMap<Operation, usize>,
     /// The stores of a large zero in this function, with its size.
@@ -66,10 +76,13 @@ impl Lowering {
             loops: FxHashMap::default(),
             kernel_checks: module.kernel_checks(),
             never_inlined: FxHashSet::default(),
+            unified: FxHashSet::default(),
+            literals: None,
             processor,
             float_mode: module.target().float_mode,
             form: ArrayForm::Pointer,
             has_local_arrays: false,
+            detours: FxHashMap::default(),
             alignments: FxHashMap::default(),
             large_zeros: FxHashMap::default(),
         }
@@ -104,6 +117,7 @@ impl Lowering {
         }
         let operations = function.descendants();
         self.has_local_arrays = operations.iter().any(|it| it.is::<Alloc>());
+        self.detours = self.detours_in(function, &operations);
         self.alignments =
             operations.iter().filter_map(|&it| Some((it, self.alignment(it)?))).collect();
         self.large_zeros =
@@ -124,9 +138,7 @@ impl Lowering {
     fn lower(&mut self, operation: Operation) -> Outcome {
         let b = &Builder::before(operation);
         let value = match operation.view() {
-            View::Variable(_) => {
-                self.stack_slot(b, self.llvm_type(operation.result().ty().element()))
-            }
+            View::Variable(_) => self.variable(b, operation.result().ty().element()),
             View::Load(load) => self.load(b, load),
             View::Field(field) => self.field(b, field),
             View::Component(it) => self.advance(b, it.reference(), it.index(), it.result()),
@@ -135,8 +147,8 @@ impl Lowering {
             View::Tuple(tuple) => b.aggregate(tuple.result().ty(), &tuple.parts()),
             View::Extract(it) => b.extract_value(it.tuple(), it.index(), it.result().ty()),
             View::Zero(zero) => b.llvm_zero(zero.result().ty()),
-            View::SizeOf(it) => b.i64(ArrayForm::Pointer.size_of(it.measured()) as i64),
-            View::StringLiteral(literal) => self.string(b, literal.bytes()),
+            View::SizeOf(it) => b.i64(bytes_of(it.measured()) as i64),
+            View::StringLiteral(literal) => self.literal(b, literal.bytes()),
             View::Address(address) if address.escapes() && self.form == ArrayForm::Pointer => {
                 self.call(b, Runtime::Escape, &[address.reference()])[0]
             }
@@ -147,14 +159,17 @@ impl Lowering {
             View::Arrive(arrive) => b.fetch_add(arrive.counter(), b.i32(1)),
             View::Atomic(atomic) => self.atomic(b, atomic),
             View::Alloc(alloc) => self.alloc(b, alloc),
+            View::ArrayOver(over) => self.array_over(b, over),
+            View::ArrayAt(it) => self.header_at(b, it.header(), it.result().ty()),
             View::ArrayView(view) => self.view(b, view),
             View::Dim(dim) => self.dim(b, dim.array(), dim.dimension(), dim.field()),
             View::Sublocale(it) => self.sublocale(b, it.array()),
             View::Storage(it) => self.storage(b, it.array()),
             View::ArrayDomain(it) => self.domain(b, it.array()),
+            View::Spare(it) => self.spare(b, it.array()),
             View::ArrayHeader(it) => b.offset_bytes(it.array(), 0),
             View::Element(element) => self.element(b, element),
-            View::ElementAt(it) => self.element_at(b, it.array(), &it.positions(), it.writes()),
+            View::ElementAt(it) => self.element_at(b, operation, &it.positions(), it.writes()),
             _ => return self.lower_statement(b, operation),
         };
         value.set_type(operation.result().ty());
@@ -193,7 +208,11 @@ impl Lowering {
                 shown.set_holds_headers(self.form == ArrayForm::Header);
                 return Ok(());
             }
-            View::Forall(_) | View::Iteration(_) | View::Elemental(_) | View::Apply(_) => {
+            View::Forall(_)
+            | View::Iteration(_)
+            | View::Elemental(_)
+            | View::Apply(_)
+            | View::Scratch(_) => {
                 let message = format!("'{}' must be removed before this pass", operation.name());
                 return Err(Diagnostic::at(operation.location(), message));
             }
@@ -206,13 +225,23 @@ impl Lowering {
         Ok(())
     }
 
+    /// That of a value of type `ty`.
     pub fn llvm_type(&self, ty: Type) -> Type {
+        self.type_in(self.form, ty)
+    }
+
+    /// That of the memory that holds one.
+    fn stored_type(&self, ty: Type) -> Type {
+        self.type_in(ArrayForm::Pointer, ty)
+    }
+
+    fn type_in(&self, form: ArrayForm, ty: Type) -> Type {
         match ty.kind() {
             TypeKind::Tuple(parts) => {
-                Type::llvm_struct(&parts.iter().map(|&it| self.llvm_type(it)).collect::<Vec<_>>())
+                Type::llvm_struct(&Vec::from_iter(parts.iter().map(|&it| self.type_in(form, it))))
             }
-            TypeKind::Array(_) if self.form == ArrayForm::Header => {
-                let mut words = vec![Type::i64(); self.form.size_of(ty) / WORD];
+            TypeKind::Array(_) if form == ArrayForm::Header => {
+                let mut words = vec![Type::i64(); form.size_of(ty) / WORD];
                 words[arrays::DATA / WORD] = self.data_pointer();
                 Type::llvm_struct(&words)
             }

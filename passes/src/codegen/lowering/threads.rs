@@ -10,6 +10,7 @@ impl Lowering {
     /// Returns the results of `operation`.
     pub(super) fn thread_operation(&mut self, b: &Builder, operation: Operation) -> Vec<Value> {
         let name = match (operation.view(), self.processor) {
+            (View::Pause(_), Processor::Host) => return self.call(b, Runtime::EmulatedYield, &[]),
             (View::Geometry(_) | View::Pause(_), _) => return Vec::new(),
             (View::Clock(_), Processor::Host) => return self.call(b, Runtime::Nanoseconds, &[]),
             (View::Clock(_), Processor::Nvidia) => return vec![b.nvvm_clock()],

@@ -1,6 +1,6 @@
 //! `verify-outline`: checks that each eligible loop is a launch, whose code needs nothing of the host.
 //!
-//! Such code has no parallel loop, `on`, global, object or array on the heap. No loop has two launches.
+//! Such code has no parallel loop, `on`, global or array on the heap. No loop has two launches.
 
 use belfry_dialects::ops::{Function, View};
 use belfry_dialects::{Module, Operation};
@@ -24,7 +24,7 @@ pub fn run(module: &Module) -> Outcome {
 fn needs_the_host(operation: Operation) -> bool {
     use View::*;
     match operation.view() {
-        Forall(_) | Launch(_) | CountLaunch(_) | On(_) | GlobalRef(_) | Object(_) => true,
+        Forall(_) | Launch(_) | CountLaunch(_) | On(_) | GlobalRef(_) => true,
         ArrayCopy(_) | Free(_) | Pin(_) | Unpin(_) => true,
         Alloc(alloc) => alloc.capacity().is_none(),
         _ => false,

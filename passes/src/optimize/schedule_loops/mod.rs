@@ -35,7 +35,6 @@ use belfry_dialects::{Module, Optimization, Target, Value};
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::launch_site::LaunchSite;
 use crate::analysis::nest::Nest;
-use crate::analysis::nested::inner_type;
 use crate::report::remarks::{Recorder, Remarks};
 use crate::rewrite::guard::Guard;
 use crate::rewrite::scope::Scope;
@@ -167,6 +166,5 @@ impl<'a> Scheduler<'a> {
 
 /// Whether the runtime launches the loop's kernel whenever all its arrays are on the current GPU.
 fn is_sure_of_its_kernel(site: &LaunchSite) -> bool {
-    site.source.op.contended().is_none()
-        && site.arrays().iter().all(|it| inner_type(it.ty()).is_none())
+    site.source.op.contended().is_none() && !site.source.op.follows_pointers()
 }

@@ -3,7 +3,7 @@
 //! `tile-loops` turns the accesses that a warp would make far apart, and `coarsen-threads` gives a
 //! thread several iterations.
 
-use belfry_dialects::ops::{Element, Load, LoopKind, Mapping, Schedule, While};
+use belfry_dialects::ops::{Element, Load, LoopKind, Mapping, Schedule, Scratch, While};
 use belfry_dialects::{Builder, Operation, Optimization};
 
 use super::Scheduler;
@@ -143,6 +143,9 @@ fn hiding_points(source: &OutlinedLoop) -> Result<usize, &'static str> {
     let operations = source.body.descendants();
     if source.op.kind() == Some(LoopKind::Scan) || operations.iter().any(|&it| fixes_geometry(it)) {
         return Err("it depends on which thread runs which iteration");
+    }
+    if operations.iter().any(|it| it.is::<Scratch>()) {
+        return Err("each would need scratch arrays of its own");
     }
     if source.body.body().blocks().count() > 1 || operations.iter().any(|it| it.is_serial_loop()) {
         return Err("it has an inner loop or an early exit");

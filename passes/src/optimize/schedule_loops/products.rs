@@ -12,7 +12,7 @@ use super::Scheduler;
 use super::sizes::Sizes;
 use crate::analysis::indices::Indices;
 use crate::analysis::launch_site::LaunchSite;
-use crate::analysis::layout::ArrayForm;
+use crate::analysis::layout::bytes_of;
 use crate::analysis::nest::Nest;
 use crate::analysis::product::{Product, THREADS_ALONG_SIDE};
 use crate::analysis::threads::lowest_architecture;
@@ -75,7 +75,7 @@ impl Scheduler<'_> {
             return Schedule::new(Mapping::TensorProduct, 8);
         }
         let totals = Value::types(&product.inner.results());
-        let total_bytes: usize = totals.into_iter().map(|it| ArrayForm::Header.size_of(it)).sum();
+        let total_bytes: usize = totals.into_iter().map(bytes_of).sum();
         let points = match (total_bytes, product.operand_bytes(), product.mixing.len()) {
             (..=4, ..=8, ..=4) => 8,
             (..=16, ..=32, ..=32) => 4,

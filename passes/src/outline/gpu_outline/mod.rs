@@ -12,50 +12,55 @@
 //! serial, and whatever holds an array is taken apart on the host and rebuilt inside. So each
 //! array is a capture of its own, which the runtime can point at the right memory. So is each
 //! string literal. A recursive callee cannot be inlined, and gets the same treatment by itself.
+//! What the host cannot read for it, the kernel reaches by following pointers.
 //! A loop's `init` and `deinit` go into the same function, around a `par.iteration`.
 
 mod changing_parts;
-mod host_twin;
+mod delegated;
 mod recursion;
 mod serialize;
 
 use belfry_dialects::ops::{
-    Assertion, BinaryOp, Call, Capture, FastMath, Forall, Function, Global, Tuple, View,
+    Assertion, BinaryOp, Call, Capture, FastMath, Forall, Function, Global, Load, Sublocale, Tuple,
+    View,
 };
 use belfry_dialects::{Builder, FloatMode, Module, Operation, SymbolTable, TypeKind, Value};
 
 use self::changing_parts::capture_changing_parts;
-use self::host_twin::add_host_twins;
+use self::delegated::{leave_to_host, passes_objects};
 use self::recursion::call_versions;
 use self::serialize::serialize_contents;
 use crate::Runtime;
-use crate::analysis::call_graph::{CallGraph, reachable_from};
+use crate::analysis::accesses::reference_of;
+use crate::analysis::aliases::may_overlap;
+use crate::analysis::arrays::{LocalArray, OWN_SUBLOCALE};
+use crate::analysis::call_graph::reachable_from;
 use crate::analysis::captures::{HostValue, chapel_name, free_values, may_store_into};
+use crate::analysis::delegation::is_on_heap;
 use crate::analysis::effects::Effects;
-use crate::analysis::eligibility::becomes_kernel;
+use crate::analysis::eligibility::{Eligibility, becomes_kernel};
+use crate::analysis::indirection::follows_pointer;
 use crate::analysis::layout::holds_handles;
 use crate::rewrite::objects::hoist_objects;
 use crate::rewrite::outline::{hoist, is_constant, outline, sink_constants};
+use crate::rewrite::scope::Scope;
 use crate::rewrite::simplify::simplify;
-use crate::rewrite::splice::inline_calls;
+use crate::rewrite::splice::inline_for_kernel;
 use crate::rewrite::tasks::merge_task;
-use crate::runtime::TextCall;
 
 pub fn run(module: &Module) {
-    add_host_twins(module);
     let mut loops = module.operation().find_all::<Forall>();
     loops.retain(|&forall| becomes_kernel(forall));
 
     // All inlining comes first, since a callee's own loops are about to become launches.
-    let calls = CallGraph::of(module);
-    let recursive = calls.recursive();
+    let facts = Eligibility::of(module);
     let flatten = |code: Operation, symbols: &mut SymbolTable| {
-        inline_calls(code, &calls, |callee| !recursive.contains(&callee));
+        inline_for_kernel(code, &facts);
         serialize_contents(code, symbols);
     };
-    let mut symbols = module.symbols();
-    loops.iter().for_each(|forall| flatten(**forall, &mut symbols));
-    call_versions(&loops, &mut symbols, |version, symbols| {
+    let mut scope = Scope::of(module.body());
+    loops.iter().for_each(|forall| flatten(**forall, &mut scope.symbols));
+    call_versions(&loops, &mut scope.symbols, |version, symbols| {
         flatten(version, symbols);
         simplify(version);
     });
@@ -63,23 +68,33 @@ pub fn run(module: &Module) {
     let may_fuse = module.target().float_mode == FloatMode::Default;
     for forall in loops {
         merge_task(forall);
-        hoist_here(forall);
+        hoist_here(forall, &mut scope);
         hoist(forall, |value| matches!(value, HostValue::Global(_)));
-        assert!(hoist_objects(forall, &symbols).is_empty(), "eligibility has tried the same");
-        capture_changing_parts(forall, &symbols);
-        split_captures(forall, &symbols);
+        if !passes_objects(forall) {
+            hoist_objects(forall, &mut scope);
+        }
+        leave_to_host(forall);
+        capture_changing_parts(forall, &scope.symbols);
+        split_captures(forall, &scope.symbols);
         simplify(*forall);
         sink_constants(forall);
         hoist(forall, |value| matches!(value, HostValue::Literal(_)));
         if may_fuse {
             allow_reordering(forall);
         }
-        outline_eligible(forall, &mut symbols);
+        outline_eligible(forall, &mut scope.symbols);
     }
 }
 
-/// Every iteration is on the locale of the task that starts the loop.
-fn hoist_here(forall: Forall) {
+/// Every iteration is on the locale of the task that starts the loop, and so is each array that it makes.
+fn hoist_here(forall: Forall, scope: &mut Scope) {
+    let makes_arrays = forall.descendants().into_iter().any(|it| LocalArray::of(it).is_some());
+    for question in forall.find_all::<Sublocale>().into_iter().filter(|_| makes_arrays) {
+        let b = Builder::before(*question);
+        let home = b.sublocale(question.array());
+        let here = scope.current_sublocale(&b);
+        question.replace_with(&[b.select(b.equals(home, OWN_SUBLOCALE), here, home)]);
+    }
     let asks = forall.find_all::<Call>().into_iter();
     asks.filter(|it| it.callee() == Runtime::Sublocale.symbol())
         .for_each(|call| _ = Builder::before(*forall).insert(*call));
@@ -89,8 +104,11 @@ fn outline_eligible(forall: Forall, symbols: &mut SymbolTable) {
     let captures = free_values(forall.regions());
     let code = Vec::from_iter(reachable_from(*forall, symbols));
     let described = captures.iter().map(|&it| describe(it, &code, symbols)).collect();
-    let mut calls = code.iter().flat_map(|part| part.find_all::<Call>());
-    let prints = calls.any(|call| TextCall::of(call.callee()).is_some());
+    let operations = Vec::from_iter(code.iter().flat_map(|part| part.descendants()));
+    let calls_host = operations.iter().any(|it| it.to().is_some_and(Call::is_delegated));
+    let holds_arrays = |it: &Value| it.ty().is_reference() && holds_handles(it.ty().element());
+    let follows_pointers =
+        operations.into_iter().any(follows_pointer) || captures.iter().any(holds_arrays);
     let asserts = matches!(forall.assertion(), Some(Assertion::OnGpu | Assertion::Call));
 
     let outlined = outline(forall, "chpl_gpu_kernel", &captures, symbols);
@@ -98,14 +116,24 @@ fn outline_eligible(forall: Forall, symbols: &mut SymbolTable) {
         symbols.find::<Function>(name).map(|it| it.set_holds_headers(true));
     }
     outlined.set_eligible(true).set_captures(Some(described));
-    outlined.set_asserts(asserts).set_prints(prints).set_recursive(code.len() > 1);
+    outlined.set_asserts(asserts).set_recursive(code.len() > 1);
+    outlined.set_calls_host(calls_host).set_follows_pointers(follows_pointers);
 }
 
 fn split_captures(forall: Forall, symbols: &SymbolTable) {
+    let stores = forall.descendants().into_iter().filter(|it| !it.is::<Load>());
+    let heap_stores = Vec::from_iter(stores.filter_map(reference_of).filter(|&it| is_on_heap(it)));
+    // What the loop may store to must stay where it is.
+    let stays = |it: Value| {
+        it.ty().is_reference()
+            && !is_in_constant(it, symbols)
+            && (Effects::through(it, *forall, symbols).may(Effects::WRITE)
+                || heap_stores.iter().any(|&stored| may_overlap(stored, it)))
+    };
     for region in forall.regions().filter(|region| !region.is_empty()) {
         let outside = Builder::before(*forall);
         let inside = Builder::at_start(region.entry(), forall.location());
-        for value in free_values([region]) {
+        for value in free_values([region]).into_iter().filter(|&it| !stays(it)) {
             value.replace_uses_within(region, rebuild(value, &outside, &inside, symbols));
         }
     }

@@ -21,7 +21,7 @@ pub fn call_versions(
     let mut pending: Vec<_> = loops.iter().flat_map(|forall| forall.find_all::<Call>()).collect();
     while let Some(call) = pending.pop() {
         let original = callee_of(call, symbols);
-        if !original.is_extern() {
+        if !original.is_extern() && !call.is_delegated() {
             let version = *versions.entry(original).or_insert_with(|| {
                 let version = copy_of(original, symbols);
                 flatten(*version, symbols);

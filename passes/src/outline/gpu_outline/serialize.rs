@@ -16,10 +16,6 @@ pub fn serialize_contents(code: Operation, symbols: &mut SymbolTable) {
     for operation in code.descendants().into_iter().rev() {
         match operation.view() {
             View::Forall(inner) => serialize(inner, symbols),
-            // An inner loop has no need of a host twin.
-            View::Call(call) if call.chooses_twin() => {
-                call.replace_with(&[Builder::before(operation).i64(0)]);
-            }
             View::ArrayCopy(copy) => copy_serially(copy),
             // An eligible loop holds its views by value, and its own arrays on the stack.
             View::CountLaunch(_) | View::Pin(_) | View::Unpin(_) | View::Free(_) => {

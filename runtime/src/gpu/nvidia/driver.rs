@@ -157,6 +157,12 @@ impl Card {
         call!(cuDeviceGetAttribute(&mut value, which, self.handle)).map(|()| value)
     }
 
+    /// Whether the host may use managed memory while a kernel runs.
+    pub fn shares_managed_memory(&self) -> bool {
+        let which = CUdevice_attribute::CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS;
+        self.attribute(which as u32).is_ok_and(|value| value != 0)
+    }
+
     pub fn architecture(&self) -> String {
         format!("sm_{}{}", self.capability.0, self.capability.1)
     }
@@ -264,8 +270,36 @@ impl Context {
     pub fn allocate_mapped(self, size: usize) -> Result<Address> {
         let mut start = ptr::null_mut();
         self.make_current()?;
-        call!(cuMemHostAlloc(&mut start, size, sys::CU_MEMHOSTALLOC_DEVICEMAP))?;
+        let flags = sys::CU_MEMHOSTALLOC_DEVICEMAP | sys::CU_MEMHOSTALLOC_PORTABLE;
+        call!(cuMemHostAlloc(&mut start, size, flags))?;
         Ok(Address::of(start))
+    }
+
+    pub fn release_mapped(self, start: Address) -> Result<()> {
+        self.make_current()?;
+        call!(cuMemFreeHost(start.pointer().cast()))
+    }
+
+    /// Each processor that reads a page keeps a copy of it, until any of them writes there.
+    pub fn allocate_managed(self, size: usize) -> Result<Address> {
+        let (mut start, flags) = (0, sys::CUmemAttach_flags::CU_MEM_ATTACH_GLOBAL);
+        self.make_current()?;
+        call!(cuMemAllocManaged(&mut start, size, flags as u32))?;
+        let (advice, type_) = (
+            sys::CUmem_advise::CU_MEM_ADVISE_SET_READ_MOSTLY,
+            sys::CUmemLocationType::CU_MEM_LOCATION_TYPE_HOST,
+        );
+        // It is only advice, which a driver before CUDA 12.2 does not take in this form.
+        _ = call!(cuMemAdvise_v2(
+            start,
+            size,
+            advice,
+            sys::CUmemLocation {
+                type_,
+                __bindgen_anon_1: sys::CUmemLocation_st__bindgen_ty_1 { id: 0 }
+            }
+        ));
+        Ok(Address(start as usize))
     }
 
     pub fn free_memory(self) -> Result<usize> {
@@ -320,6 +354,10 @@ pub struct Stream {
 }
 
 impl Stream {
+    pub fn handle(&self) -> Address {
+        Address::of(self.handle)
+    }
+
     pub fn wait(&self) -> Result<()> {
         self.context.make_current()?;
         call!(cuStreamSynchronize(self.handle))

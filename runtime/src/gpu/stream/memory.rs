@@ -51,10 +51,21 @@ impl Stream {
         wanted: usize,
         purpose: &dyn Display,
     ) -> Block {
-        let size = Pool::block_size(wanted);
+        self.try_allocate(line, wanted).unwrap_or_else(|| {
+            let free = Bytes(self.call(line, |queue| queue.free_memory()));
+            let (gpu, wanted) = (self.gpu, Bytes(wanted as u64));
+            let message = format_args!(
+                "out of memory on GPU {gpu}: {purpose} needs {wanted}, and {free} is free"
+            );
+            output::fail(line, message)
+        })
+    }
+
+    pub(super) fn try_allocate(&mut self, line: SourceLine, wanted: usize) -> Option<Block> {
+        let size = Pool::block_size(isize::try_from(wanted).ok()? as usize);
         if let Some(block) = self.retired.take(size).or_else(|| self.idle().take(size)) {
             self.queue.recycle(block.start, size);
-            return block;
+            return Some(block);
         }
         if self.retired.total_size() + self.idle().total_size() > POOL_LIMIT {
             self.empty_pool(line);
@@ -64,15 +75,7 @@ impl Stream {
             self.empty_pool(line);
             self.call(line, |queue| queue.allocate(size))
         });
-        let start = start.unwrap_or_else(|| {
-            let free = Bytes(self.call(line, |queue| queue.free_memory()));
-            let (gpu, wanted) = (self.gpu, Bytes(wanted as u64));
-            let message = format_args!(
-                "out of memory on GPU {gpu}: {purpose} needs {wanted}, and {free} is free"
-            );
-            output::fail(line, message)
-        });
-        Block { start, size }
+        Some(Block { start: start?, size })
     }
 
     pub(super) fn free(&mut self, block: Block) {

@@ -144,6 +144,7 @@ impl<'a> BodyResolver<'_, 'a> {
         function.is_trusted = self.decls.procs[proc].has_pragma("unsafe");
         function.needs_object = self.decls.procs[proc].has_pragma("needs object");
         function.host_only = self.decls.procs[proc].has_pragma("no gpu codegen");
+        function.is_rare = self.decls.procs[proc].has_pragma("rare");
         function.result = result;
         id
     }

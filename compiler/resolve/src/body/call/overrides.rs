@@ -55,7 +55,7 @@ impl BodyResolver<'_, '_> {
         self.program.functions[adapter].inline = true;
         self.in_body(adapter, self.decls.procs[proc].scope, |this| {
             let (span, receiver) = (this.function().span, this.function().parameters[0]);
-            let call = this.call_on_class(adapter, &method, object, candidates);
+            let call = this.call_on_class(adapter, &method, object, candidates)?;
             let Outcome::Resolved(result) = this.try_call(call)? else { return Ok(()) };
             let call =
                 this.expect_value(result, span).and_then(|it| this.as_result_of(base, it))?;
@@ -98,10 +98,11 @@ impl BodyResolver<'_, '_> {
         method: &Made,
         object: TypeId,
         candidates: Vec<ProcId>,
-    ) -> Call {
+    ) -> Result<Call> {
         let (span, class) = (self.program.functions[adapter].span, self.borrowed(object));
         let mut values = self.program.forwarded_arguments(adapter);
-        let receiver = Expr::primitive(Primitive::Downcast, vec![values.remove(0)], class, span);
+        let receiver =
+            self.call_library(Lang::AsClass, [values.remove(0).into(), class.into()], span)?;
         values.insert(0, Expr::primitive(Primitive::Upcast, vec![receiver], class, span));
 
         let (Proc { decl, formals, .. }, mut actuals) =
@@ -113,10 +114,10 @@ impl BodyResolver<'_, '_> {
                 method.omitted.first().filter(|&&first| first < position).map(|_| formal.name.name);
         }
         let candidates = candidates.into_iter().map(|proc| Visible { proc, depth: 0 }).collect();
-        Call {
+        Ok(Call {
             has_parentheses: decl.formals.is_some(),
             ..Call::among(candidates, decl.name.name, actuals, span)
-        }
+        })
     }
 
     /// The `call` of an override, as what the current function returns, which stands for `base`.

@@ -63,7 +63,7 @@ impl BodyResolver<'_, '_> {
         self.in_body(function, self.decls.procs[made.proc].scope, |this| {
             let receiver = this.program.type_of(this.function().parameters[0]);
             let object = this.types().open_class(receiver).expect("the receiver is a class").object;
-            let call = this.call_on_class(function, &made, object, vec![made.proc]);
+            let call = this.call_on_class(function, &made, object, vec![made.proc])?;
             let call = this.call_for_value(call)?;
             this.function_mut().body = Body::Chapel(this.program.handing_on(function, call));
             Ok(function)

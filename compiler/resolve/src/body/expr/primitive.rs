@@ -210,6 +210,8 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             "array sublocale" => (Primitive::ArraySublocale, values(0), TypeId::INT),
             "array domain" => (Primitive::ArrayDomain, values(0), TypeId::INT),
+            "array spare" => (Primitive::ArraySpare, values(0), TypeId::ADDRESS),
+            "select" => (Primitive::Select, values(0), ty(1)),
             "array header" => (Primitive::ArrayHeader, values(0), TypeId::ADDRESS),
             "address of procedure" => {
                 let types: Vec<_> = (1..operands.len()).map(ty).collect();

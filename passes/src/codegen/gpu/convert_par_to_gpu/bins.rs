@@ -15,7 +15,7 @@ use super::grid::thread_in_block;
 use super::lanes::WARP;
 use crate::analysis::accesses::whole_of;
 use crate::analysis::arguments::OutlinedLoop;
-use crate::analysis::layout::ArrayForm;
+use crate::analysis::layout::bytes_of;
 
 pub fn has_bins(source: &OutlinedLoop) -> bool {
     source.body.find_all::<Atomic>().iter().any(|atomic| atomic.bins().is_some())
@@ -134,7 +134,7 @@ fn element_of(atomic: Atomic) -> Operation {
 /// The one number that `reference` holds, however deep in records.
 fn number_in(b: &Builder, reference: Value) -> Value {
     let TypeKind::Tuple(parts) = reference.ty().element().kind() else { return reference };
-    let is_filled = |&part: &Type| ArrayForm::Header.size_of(part) > 0;
+    let is_filled = |&part: &Type| bytes_of(part) > 0;
     number_in(b, b.field(reference, parts.iter().position(is_filled).expect("it holds a number")))
 }
 

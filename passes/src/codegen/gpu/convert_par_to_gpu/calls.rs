@@ -1,57 +1,71 @@
 //! The calls that are left in a kernel, and what the `gpu.module` needs in order to make them.
 //!
-//! A recursive function gets a device version, whose first parameter is the `KernelHeader`. The
-//! runtime's text functions become [`printing`], and an extern of libdevice is declared again.
+//! A recursive function gets a device version, whose first parameter is the `KernelHeader`. Some
+//! calls are [the host's](delegation), and an extern of libdevice is declared again.
 
-use std::mem::offset_of;
-
-use belfry_abi::KernelHeader;
 use belfry_dialects::ops::{AssertOnGpu, Call, Function};
-use belfry_dialects::{Builder, Operation, SymbolTable, Type, Value, intern};
+use belfry_dialects::{Operation, Type, Value, intern};
 
-use super::{atomics, printing};
+use super::{atomics, delegation};
 use crate::Runtime;
-use crate::analysis::call_graph::callee_of;
-use crate::analysis::layout::WORD;
+use crate::analysis::arguments::OutlinedLoop;
+use crate::analysis::call_graph::{callee_of, reachable_from};
 use crate::rewrite::scope::Scope;
-use crate::runtime::TextCall;
 
-/// Makes `code`, which is in `kernels`, independent of the `host`'s functions.
-pub fn connect(code: Operation, header: Value, host: &SymbolTable, kernels: &mut Scope) {
-    code.find_all::<AssertOnGpu>().iter().for_each(|assertion| assertion.erase());
-    for call in code.find_all::<Call>() {
-        let callee = callee_of(call, host);
-        if let Some(meaning) = TextCall::of(call.callee()) {
-            let b = Builder::before(*call);
-            let log = b.extract(header, offset_of!(KernelHeader, log) / WORD);
-            printing::record(call, meaning, log, kernels);
-        } else if callee.runtime_entry() == Some(Runtime::Deallocate) {
-            // The strings of an eligible loop are literals or the host's, so it owns none.
-            call.erase();
-        } else if callee.runtime_entry() == Some(Runtime::Spin) {
-            // A task yields while it waits for an atomic variable. A kernel's thread just goes on.
-            call.erase();
-        } else if !callee.is_extern() {
-            call.set_callee(device_version(callee, header.ty(), host, kernels));
-            call.set_operands(&[vec![header], call.arguments()].concat());
-        } else if kernels.symbols.get(call.callee()).is_none() {
-            kernels.symbols.insert(kernels.top().clone_operation(*callee));
-        }
-    }
+pub struct Linker<'a> {
+    host: &'a mut Scope,
+    kernels: &'a mut Scope,
+    /// Whether the host may give the kernel a string to own. Otherwise it only has others' bytes.
+    owns_strings: bool,
 }
 
-fn device_version(
-    original: Function,
-    header: Type,
-    host: &SymbolTable,
-    kernels: &mut Scope,
-) -> &'static str {
-    let name = intern(&format!("{}.device", original.symbol()));
-    if kernels.symbols.get(name).is_none() {
-        let copy = kernels.top().clone_op(original);
-        kernels.symbols.insert(*copy.set_symbol(name));
-        atomics::make_private_ones_plain(*copy);
-        connect(*copy, copy.insert_parameter(0, header), host, kernels);
+impl<'a> Linker<'a> {
+    pub fn new(source: &OutlinedLoop, host: &'a mut Scope, kernels: &'a mut Scope) -> Self {
+        let code = reachable_from(*source.body, &host.symbols);
+        let calls = code.into_iter().flat_map(Operation::find_all::<Call>);
+        let may_allocate = |call: Call| {
+            let passes_place = || call.arguments().iter().any(|it| it.ty().is_reference());
+            call.callee() != Runtime::TextNew.symbol()
+                && (!call.results().is_empty() || passes_place())
+        };
+        Self { host, kernels, owns_strings: calls.filter(|it| it.is_delegated()).any(may_allocate) }
     }
-    name
+
+    /// Makes `code`, which is among the kernels, independent of the host's functions.
+    pub fn connect(&mut self, code: Operation, header: Value) {
+        code.find_all::<AssertOnGpu>().iter().for_each(|assertion| assertion.erase());
+        for call in code.find_all::<Call>() {
+            let callee = callee_of(call, &self.host.symbols);
+            match callee.runtime_entry() {
+                // A kernel's lines are whole. And where a task would yield, its thread just goes on.
+                Some(Runtime::TextComesFirst | Runtime::Spin) => call.erase(),
+                Some(Runtime::Deallocate) if !self.owns_strings && !call.is_delegated() => {
+                    call.erase()
+                }
+                Some(Runtime::Duplicate) if !call.is_delegated() => {
+                    call.replace_with(&[call.arguments()[1]]);
+                }
+                entry if entry.is_some() || call.is_delegated() => {
+                    delegation::send(call, callee, header, self.host, self.kernels);
+                }
+                _ if !callee.is_extern() => {
+                    call.set_callee(self.device_version(callee, header.ty()));
+                    call.set_operands(&[vec![header], call.arguments()].concat());
+                }
+                _ if self.kernels.symbols.get(call.callee()).is_some() => {}
+                _ => self.kernels.symbols.insert(self.kernels.top().clone_operation(*callee)),
+            }
+        }
+    }
+
+    fn device_version(&mut self, original: Function, header: Type) -> &'static str {
+        let name = intern(&format!("{}.device", original.symbol()));
+        if self.kernels.symbols.get(name).is_none() {
+            let copy = self.kernels.top().clone_op(original);
+            self.kernels.symbols.insert(*copy.set_symbol(name));
+            atomics::make_private_ones_plain(*copy);
+            self.connect(*copy, copy.insert_parameter(0, header));
+        }
+        name
+    }
 }

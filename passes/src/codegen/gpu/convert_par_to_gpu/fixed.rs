@@ -11,9 +11,10 @@ use belfry_dialects::ops::{
 use belfry_dialects::{Builder, Operation, Value};
 
 use super::reduction;
+use super::scratch::makes_scratch;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::nest::repeats;
-use crate::analysis::threads::FixedGeometry;
+use crate::analysis::threads::{FixedGeometry, fixes_geometry};
 use crate::rewrite::splice::splice_function;
 use crate::rewrite::tasks::run_task;
 
@@ -27,27 +28,28 @@ pub fn run_thread(
     geometry: FixedGeometry,
 ) {
     let per_thread = geometry.share.map(|share| share.value());
-    describe_grid(b, source, geometry);
-    let in_kernel = |value: Value| match value.as_constant() {
+    let strides = makes_scratch(source) && source.combine.is_none() && !knows_its_block(source);
+    describe_grid(b, source, geometry, strides);
+    let in_kernel = |b: &Builder, value: Value| match value.as_constant() {
         Some(constant) => b.i64(constant),
         None => arguments.captures[capture_number(source, value)],
     };
-    let (block_size, one) = (in_kernel(geometry.block_size), b.i64(1));
+    let (block_size, one) = (in_kernel(b, geometry.block_size), b.i64(1));
     let iterations = b.product(&arguments.extents);
     let threads = per_thread.map_or(iterations, |share| {
-        b.add(b.binary(BinaryOp::DivideUnsigned, b.sub(iterations, one), in_kernel(share)), one)
+        b.add(b.binary(BinaryOp::DivideUnsigned, b.sub(iterations, one), in_kernel(b, share)), one)
     });
     let earlier = b.mul(b.thread_query(ThreadQuery::BlockIndex, Axis::X), block_size);
     let thread = b.add(earlier, b.thread_query(ThreadQuery::ThreadIndex, Axis::X));
-    let share = geometry.share.map(|share| match (share.setting(), in_kernel(share.value())) {
-        (GeometrySetting::Cyclic, _) => [thread, iterations, threads],
-        (_, count) => {
-            let first = b.mul(thread, count);
-            [first, b.binary(BinaryOp::MinUnsigned, b.add(first, count), iterations), one]
-        }
-    });
-
-    b.if_then(b.compare(IntPredicate::LessUnsigned, thread, threads), |b| {
+    let run_as = |b: Builder, thread| {
+        let share =
+            geometry.share.map(|share| match (share.setting(), in_kernel(&b, share.value())) {
+                (GeometrySetting::Cyclic, _) => [thread, iterations, threads],
+                (_, count) => {
+                    let first = b.mul(thread, count);
+                    [first, b.binary(BinaryOp::MinUnsigned, b.add(first, count), iterations), one]
+                }
+            });
         let totals = run_task(&b, source, arguments, |b, source, arguments| {
             let run = |b: Builder, number, totals: &[Value]| {
                 let positions = b.delinearize(number, &arguments.extents);
@@ -62,21 +64,37 @@ pub fn run_thread(
             let present = b.binary(BinaryOp::MinUnsigned, b.sub(threads, earlier), block_size);
             reduction::merge_grid(&b, source, arguments, &totals, Some(present));
         }
-    });
+    };
+    if strides {
+        let grid = b.mul(b.thread_query(ThreadQuery::GridSize, Axis::X), block_size);
+        b.for_each([thread, threads, grid], run_as).keep_rolled();
+    } else {
+        b.if_then(b.compare(IntPredicate::LessUnsigned, thread, threads), |b| run_as(b, thread));
+    }
     b.block().parent().descendants().into_iter().for_each(convert);
 }
 
+/// Whether the loop could tell if one thread stood in for several, which saves scratch memory.
+fn knows_its_block(source: &OutlinedLoop) -> bool {
+    source.body.descendants().into_iter().any(|it| fixes_geometry(it) && !it.is::<Geometry>())
+}
+
 /// Tells the runtime the block size and the iterations of a thread, which is 1 if absent.
-fn describe_grid(b: &Builder, source: &OutlinedLoop, geometry: FixedGeometry) {
-    let values = [Some(geometry.block_size), geometry.share.map(Geometry::value)];
-    let [threads, share] = values.map(|value| match value {
-        Some(value) if value.as_constant().is_none() => LaunchValue {
-            offset: source.offset_of_capture(capture_number(source, value)),
-            constant: 0,
-        },
-        _ => LaunchValue { offset: 0, constant: value.and_then(Value::as_constant).unwrap_or(1) },
-    });
-    source.op.set_grid(Some(Grid { threads, share, ..Grid::new(GridKind::Fixed, 0) }));
+fn describe_grid(
+    b: &Builder,
+    source: &OutlinedLoop,
+    geometry: FixedGeometry,
+    has_few_blocks: bool,
+) {
+    let locate = |value| source.launch_value(value).expect("'fix-geometry' has run");
+    let threads = locate(geometry.block_size);
+    let share = geometry.share.map_or(LaunchValue::constant(1), |it| locate(it.value()));
+    source.op.set_grid(Some(Grid {
+        threads,
+        share,
+        has_few_blocks,
+        ..Grid::new(GridKind::Fixed, 0)
+    }));
     if let (Some(size), Some(kernel)) =
         (geometry.known_block_size(), b.block().parent().to::<Kernel>())
     {

@@ -3,7 +3,7 @@
 //! As in `belfry_abi::Geometry`, the last dimension lies along x, the one before it along y, and
 //! all others along z. A block runs the tile at its own place. Where the tiles are too many for an
 //! axis, the grid is as high as it can be, and a block's number says which is its tile. In a loop that
-//! reduces or has bins, the blocks are few and stride by the grid, in one loop for all axes.
+//! reduces or has bins or scratch, the blocks are few and stride by the grid, in one loop for all axes.
 //!
 //! A small body waits for memory, so a thread takes several *points* at once and starts all their
 //! loads before its first store. That is legal because iterations are independent. In one dimension
@@ -19,6 +19,7 @@ use belfry_dialects::{Builder, Operation, Type, Value};
 
 use super::bins::has_bins;
 use super::grid::{block_number, kernel_of};
+use super::scratch::makes_scratch;
 use super::tuning::resident_blocks;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::effects::Effects;
@@ -36,7 +37,7 @@ pub fn run_iterations(
     schedule: &Schedule,
 ) -> Vec<Value> {
     let (points, is_jammed) = (schedule.points, schedule.mapping == ops::Mapping::Jammed);
-    let has_few_blocks = has_bins(source);
+    let has_few_blocks = has_bins(source) || makes_scratch(source);
     if let Some(blocks) = resident_blocks(source, schedule) {
         kernel_of(b).set_launch_bounds(BLOCK_THREADS as usize, blocks);
     }

@@ -14,23 +14,24 @@
 //! threads, and [`scan`] that of a scan. [`reduction`] merges the threads' accumulators, and
 //! [`calls`] brings in whatever the body still calls.
 //!
-//! In a reduction, and where the program says how many iterations a thread takes, each thread that
-//! has any is one task. Elsewhere each iteration is, so that tuning cannot change a result.
+//! In a reduction, with [`scratch`] arrays, and where the program says how many iterations a thread
+//! takes, each thread that has any is one task. Elsewhere each iteration is, so that tuning cannot change a result.
 
 mod atomics;
 mod bins;
 mod calls;
+mod delegation;
 mod fixed;
 mod grid;
 mod lanes;
 mod look_back;
 mod mapping;
 mod meeting;
-mod printing;
 mod product;
 mod records;
 mod reduction;
 mod scan;
+mod scratch;
 mod staging;
 mod teams;
 mod tuning;
@@ -58,19 +59,22 @@ pub fn run(module: &Module, remarks: &mut Remarks) {
     if loops.is_empty() {
         return;
     }
-    let (symbols, target) = (module.symbols(), module.target());
+    let (mut host, target) = (Scope::of(module.body()), module.target());
     let top = Builder::at_end(module.body(), Location::unknown());
-    let kernels = top.gpu_module(&symbols.unused_name("kernels"));
+    let kernels = top.gpu_module(&host.symbols.unused_name("kernels"));
     let mut kernels = Scope::of(kernels.body().entry());
     for op in loops {
         let top = kernels.top().located(op.location());
-        let mut source = OutlinedLoop::of(op, &symbols);
-        let is_task_a_thread = source.combine.is_some() || FixedGeometry::of(&source).is_some();
+        let mut source = OutlinedLoop::of(op, &host.symbols);
+        let is_task_a_thread = source.combine.is_some()
+            || FixedGeometry::of(&source).is_some()
+            || scratch::makes_scratch(&source);
         let copy = if is_task_a_thread { None } else { task_of_one_iteration(&source) };
         source.body = copy.unwrap_or(source.body);
         let is_tuned = !target.is_for_debugging() && !op.is_fallback();
-        let header = build_kernel(&top, &source, is_tuned, &symbols);
-        calls::connect(header.block().parent(), header, &symbols, &mut kernels);
+        let header = build_kernel(&top, &source, is_tuned, &host.symbols);
+        calls::Linker::new(&source, &mut host, &mut kernels)
+            .connect(header.block().parent(), header);
         copy.inspect(|copy| copy.erase());
     }
 }
@@ -88,6 +92,7 @@ fn build_kernel(
     let (b, parameter) = (top.in_block(entry), entry.argument(0));
     let parts = if by_address { source.load_parts(&b, parameter) } else { b.unpack(parameter) };
     let arguments = source.divide(parts);
+    let last_argument = entry.operations().pop().expect("it has arguments");
 
     let schedule = source.op.schedule().unwrap_or(Schedule::new(Mapping::Points, 1));
     let (kernel, mut unmerged) = (entry.parent(), Vec::new());
@@ -99,6 +104,7 @@ fn build_kernel(
             bins::around(&b, source, || unmerged = obey(&b, source, &arguments, &schedule, symbols))
         }
     }
+    scratch::place_all(&Builder::after(last_argument), source, &arguments);
     let is_coarsened = schedule.mapping == Mapping::Points && schedule.points > 1;
     if is_tuned
         && !is_coarsened

@@ -14,22 +14,25 @@
 
 mod groups;
 
-use belfry_dialects::ops::{BinaryOp, Function, IntPredicate, Loop};
+use belfry_dialects::ops::{BinaryOp, Function, IntPredicate, Loop, Scratch};
 use belfry_dialects::{Builder, Module, Optimization, Type, Value};
 
+use crate::Runtime;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::layout::ArrayForm;
 use crate::report::remarks::Remarks;
 use crate::rewrite::scan::{Scan, scan_serially};
+use crate::rewrite::scope::Scope;
+use crate::rewrite::scratch::place;
 use crate::rewrite::splice::splice_function;
 use crate::rewrite::tasks::run_task;
 
 pub fn run(module: &Module, remarks: &mut Remarks) {
-    let (symbols, target) = (module.symbols(), module.target());
+    let (mut scope, target) = (Scope::of(module.body()), module.target());
     for op in
         module.top_level::<Loop>().into_iter().filter(|op| op.host().is_none() && !op.is_gpu_only())
     {
-        let source = OutlinedLoop::of(op, &symbols);
+        let source = OutlinedLoop::of(op, &scope.symbols);
         if let Some(scan) = Scan::of(&source) {
             let body = scan.define_correction();
             op.set_host_prefix(define_range(&OutlinedLoop { body, ..source }, "add_prefix", false));
@@ -43,6 +46,30 @@ pub fn run(module: &Module, remarks: &mut Remarks) {
         op.set_host(define_range(&source, "host", is_jammed));
         if let Some(combine) = source.combine {
             op.set_host_combine(define_merge(&source, combine));
+        }
+    }
+    provide_scratch(module, &mut scope);
+}
+
+/// A task takes the memory of each scratch array from the heap, once.
+fn provide_scratch(module: &Module, scope: &mut Scope) {
+    let symbols = module.symbols();
+    let loops = module.top_level::<Loop>().into_iter();
+    for function in loops.flat_map(|it| [it.host(), it.host_prefix(), it.host_combine()]).flatten()
+    {
+        let function: Function = symbols.find(function).expect("it has been defined");
+        let entry = function.body().entry();
+        for scratch in function.find_all::<Scratch>() {
+            let b = Builder::before(entry.ancestor_of(*scratch).expect("it has one block"));
+            let b = b.located(scratch.location());
+            let room = scratch.room().as_constant().map_or(scratch.room(), |it| b.i64(it));
+            let line = b.string(b.location.site().map_or(String::new(), |site| site.to_string()));
+            let bytes = b.mul(room, b.size_of(scratch.result().ty().element()));
+            let start = b.call(scope.runtime(Runtime::ScratchNew), &[line, bytes]);
+            let start = start.expect("it has a result");
+            let end = Builder::before(entry.terminator().expect("it returns"));
+            end.call(scope.runtime(Runtime::ScratchFree), &[start]);
+            place(scratch, start, 1);
         }
     }
 }

@@ -1,0 +1,112 @@
+//! What the host can say, before a loop, about the numbers that its iterations compute.
+
+use belfry_dialects::ops::{BinaryOp, DimField, Forall, ScfYield, View};
+use belfry_dialects::{Builder, Operation, SymbolTable, Value};
+use rustc_hash::FxHashMap;
+
+use crate::analysis::accesses::whole_of;
+use crate::analysis::arrays::LocalArray;
+use crate::analysis::effects::Effects;
+use crate::analysis::slices::is_inside;
+use crate::rewrite::constants::is_number;
+
+pub struct Bounds<'a> {
+    forall: Forall,
+    symbols: &'a SymbolTable,
+    known: FxHashMap<Value, Option<Value>>,
+}
+
+impl<'a> Bounds<'a> {
+    pub fn before(forall: Forall, symbols: &'a SymbolTable) -> Self {
+        Self { forall, symbols, known: FxHashMap::default() }
+    }
+
+    /// A number that `value` never exceeds.
+    pub fn most(&mut self, value: Value) -> Option<Value> {
+        if let Some(exact) = self.exact(value) {
+            return Some(exact);
+        }
+        let (b, definition) = (Builder::before(*self.forall), value.definition()?);
+        if definition.name() == BinaryOp::MinSigned.name() {
+            return definition.operands().into_iter().find_map(|it| self.most(it));
+        }
+        let each = alternatives(value)?.into_iter().map(|it| self.most(it));
+        each.reduce(|all, it| Some(b.binary(BinaryOp::MaxSigned, all?, it?)))?
+    }
+
+    /// The equal of `value`, if that is the same in every iteration.
+    fn exact(&mut self, value: Value) -> Option<Value> {
+        if !is_inside(value, *self.forall) {
+            return Some(value);
+        }
+        if let Some(&known) = self.known.get(&value) {
+            return known;
+        }
+        let computed = self.compute(value);
+        self.known.insert(value, computed);
+        computed
+    }
+
+    fn compute(&mut self, value: Value) -> Option<Value> {
+        let (b, definition) = (Builder::before(*self.forall), value.definition()?);
+        match definition.view() {
+            View::Dim(dim) => return self.dim(dim.array(), dim.dimension(), dim.field()),
+            View::If(choice) if value.ty().integer_width().is_some() => {
+                let [one, other] = alternatives(value)?[..] else { return None };
+                let condition = self.exact(choice.condition())?;
+                return Some(b.select(condition, self.exact(one)?, self.exact(other)?));
+            }
+            // An eligible loop replaces no array.
+            View::Load(load) if value.ty().is_array() || self.is_unchanged(load.reference()) => {}
+            View::Field(_) | View::Extract(_) | View::Tuple(_) => {}
+            _ if definition.is_arithmetic() || is_number(definition) => {}
+            _ => return None,
+        }
+        let operands = definition.operands().into_iter().map(|it| self.exact(it));
+        let mut operands: Vec<_> = operands.collect::<Option<_>>()?;
+        // The loop may never get to it.
+        if BinaryOp::from_name(definition.name()).is_some_and(BinaryOp::divides_integers) {
+            let divisor = operands[1];
+            operands[1] = b.select(b.equals(divisor, 0), b.int(divisor.ty(), 1), divisor);
+        }
+        let copy = b.clone_operation(definition);
+        copy.set_operands(&operands);
+        Some(copy.results()[definition.results().iter().position(|&it| it == value)?])
+    }
+
+    fn dim(&mut self, array: Value, dimension: usize, field: DimField) -> Option<Value> {
+        if let Some(outer) = self.exact(array) {
+            return Some(Builder::before(*self.forall).dim(outer, dimension, field));
+        }
+        let definition = array.definition()?;
+        if let View::ArrayView(view) = definition.view() {
+            return self.exact(view.dim(dimension, field));
+        }
+        if let Some(local) = LocalArray::of(definition) {
+            return self.exact(*local.each(field).get(dimension)?);
+        }
+        let each = alternatives(array)?.into_iter().map(|it| self.dim(it, dimension, field));
+        each.reduce(|all, it| all.filter(|_| all == it))?
+    }
+
+    fn is_unchanged(&self, reference: Value) -> bool {
+        let whole = whole_of(reference);
+        !Effects::through(whole, *self.forall, self.symbols).may(Effects::WRITE)
+    }
+}
+
+/// The values of which `value` is one, if it is the result of a choice.
+fn alternatives(value: Value) -> Option<Vec<Value>> {
+    let choice = value.definition()?;
+    let mut values = match choice.view() {
+        View::Select(_) => choice.operands().split_off(1),
+        View::If(_) | View::ExecuteRegion(_) => {
+            let place = choice.results().iter().position(|&it| it == value)?;
+            let ends = choice.regions().flat_map(|it| it.blocks()).filter_map(|it| it.terminator());
+            ends.filter_map(Operation::to::<ScfYield>).map(|it| it.values()[place]).collect()
+        }
+        _ => return None,
+    };
+    values.retain(|it| !matches!(it.definition().map(Operation::view), Some(View::Poison(_))));
+    Some(values)
+}

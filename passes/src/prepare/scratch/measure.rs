@@ -1,0 +1,178 @@
+//! A loop that finds the largest size of each array that another one makes. It is a copy of that
+//! loop, with nothing left but what the sizes depend on.
+
+use belfry_dialects::ops::{BinaryOp, Dim, DimField, Forall, Load, LoopKind, Store, View};
+use belfry_dialects::{Builder, Operation, Type, Value};
+use rustc_hash::FxHashSet;
+
+use crate::analysis::accesses::{reference_of, whole_of};
+use crate::analysis::aliases::may_overlap;
+use crate::analysis::arrays::{LocalArray, base_of};
+use crate::analysis::effects::Effects;
+use crate::analysis::nest::is_private;
+use crate::analysis::slices::is_inside;
+use crate::rewrite::splice::splice;
+
+/// Puts that loop before `forall`, and returns its results. `None` if a size depends on what the
+/// loop itself stores.
+pub fn measure(forall: Forall, arrays: &[LocalArray]) -> Option<Vec<Value>> {
+    let (b, rank) = (Builder::before(*forall), forall.extents().len());
+    let copy = b.clone_op(forall);
+    let measuring =
+        b.forall(LoopKind::Initializer, &forall.extents(), &vec![b.i64(0); arrays.len()]);
+    let inside = b.in_block(measuring.body().entry());
+    let parameters = inside.block().arguments();
+    let variables = Vec::from_iter(parameters[rank..].iter().map(|&most| {
+        let variable = inside.variable(Type::i64(), None);
+        inside.store(most, variable);
+        variable
+    }));
+
+    let twins = forall.descendants().into_iter().zip(copy.descendants());
+    let twins = twins.filter(|(it, _)| arrays.iter().any(|array| array.operation == *it));
+    let twins = Vec::from_iter(twins.filter_map(|(_, twin)| LocalArray::of(twin)));
+    let notes =
+        Vec::from_iter(twins.iter().zip(&variables).map(|(array, &most)| note(array, most)));
+    if keep_only(copy, notes).is_none() {
+        copy.erase();
+        measuring.erase();
+        return None;
+    }
+    let unused = copy.body().entry().arguments().split_off(rank);
+    let unused = unused.into_iter().map(|it| inside.poison(it.ty()));
+    splice(
+        &inside,
+        copy.body(),
+        &Vec::from_iter(parameters[..rank].iter().copied().chain(unused)),
+        &[],
+    );
+    copy.erase();
+    inside.par_yield(&Vec::from_iter(variables.iter().map(|&most| inside.load(most))));
+
+    let combine = b.in_block(measuring.combine().entry());
+    let both = combine.block().arguments();
+    let larger = |(&one, &other)| combine.binary(BinaryOp::MaxSigned, one, other);
+    combine.par_yield(&Vec::from_iter(both.iter().zip(&both[arrays.len()..]).map(larger)));
+    Some(measuring.set_eligible(true).results())
+}
+
+/// Raises the variable `most` to the size of `array`.
+fn note(array: &LocalArray, most: Value) -> Operation {
+    let b = Builder::before(array.operation);
+    let size = b.product(&array.each(DimField::Count));
+    *b.make_store(b.binary(BinaryOp::MaxSigned, b.load(most), size), most)
+}
+
+/// Erases what the `roots` do not need, unless they need what cannot be done ahead of the loop.
+fn keep_only(forall: Forall, roots: Vec<Operation>) -> Option<()> {
+    for dim in forall.find_all::<Dim>() {
+        let array =
+            dim.array().definition().filter(|&it| forall.contains(it)).and_then(LocalArray::of);
+        if let Some(&given) =
+            array.map(|it| it.each(dim.field())).unwrap_or_default().get(dim.dimension())
+        {
+            dim.replace_with(&[given]);
+        }
+    }
+    let mut stores = forall.descendants();
+    stores.retain(|&it| !it.is::<Load>() && !roots.contains(&it));
+    let stores =
+        stores.into_iter().filter_map(reference_of).filter(|&it| !is_private(it)).collect();
+    let exits = Vec::from_iter(forall.body().blocks().filter_map(|block| block.terminator()));
+    exits.iter().filter(|it| it.successors().next().is_none()).for_each(|it| it.set_operands(&[]));
+
+    let mut needs = Needs { forall, stores, found: FxHashSet::default() };
+    needs.add_all([roots, exits].concat())?;
+    let operations = forall.body().descendants();
+    for &operation in operations.iter().rev() {
+        match operation.view() {
+            View::Element(it) if needs.found.contains(&operation) => _ = it.set_writes(false),
+            View::ElementAt(it) if needs.found.contains(&operation) => _ = it.set_writes(false),
+            _ => {}
+        }
+    }
+    let spare = Vec::from_iter(operations.into_iter().filter(|&it| !needs.keeps(it)));
+    spare.iter().for_each(|it| it.set_operands(&[]));
+    spare.into_iter().rev().for_each(Operation::erase);
+    Some(())
+}
+
+struct Needs {
+    forall: Forall,
+    /// What the loop stores through, apart from its variables.
+    stores: Vec<Value>,
+    found: FxHashSet<Operation>,
+}
+
+impl Needs {
+    fn add_all(&mut self, mut pending: Vec<Operation>) -> Option<()> {
+        let own = self.forall.body().entry().arguments().split_off(self.forall.extents().len());
+        while let Some(operation) = pending.pop() {
+            if operation == *self.forall
+                || !self.forall.contains(operation)
+                || !self.found.insert(operation)
+            {
+                continue;
+            }
+            let operands = operation.operands();
+            let is_possible = self.forall.body().contains(operation)
+                && operands.iter().all(|it| !own.contains(it))
+                && self.can_run_early(operation);
+            is_possible.then_some(())?;
+            pending
+                .extend(operands.iter().filter_map(|it| it.definition()).chain(operation.parent()));
+            let blocks = operation.regions().flat_map(|region| region.blocks());
+            pending.extend(blocks.filter_map(|block| block.terminator()));
+            // Whatever may change a variable.
+            for variable in operation
+                .results()
+                .into_iter()
+                .filter(|&it| it.ty().is_reference() && is_private(it))
+            {
+                let is_idle =
+                    |it: &Operation| matches!(it.view(), View::Load(_) | View::DebugVariable(_));
+                pending.extend(variable.users().into_iter().filter(|it| !is_idle(it)));
+            }
+        }
+        Some(())
+    }
+
+    fn can_run_early(&self, operation: Operation) -> bool {
+        match operation.view() {
+            View::Load(load) => !self.stores.iter().any(|&it| may_be_same(it, load.reference())),
+            View::Store(store) => self.is_own(store),
+            View::Forall(_) => true,
+            View::Thread(_) => false,
+            _ => Effects::of(operation)
+                .are_only(Effects::INDEXING | Effects::HEAP | Effects::ADDRESS),
+        }
+    }
+
+    /// Whether it is to a variable, be that the loop's or one that notes a size.
+    fn is_own(&self, store: Store) -> bool {
+        is_private(store.reference()) && !store.value().ty().is_reference()
+    }
+
+    /// A check of what is kept stays too.
+    fn keeps(&self, operation: Operation) -> bool {
+        let is_kept = |it: Operation| it == *self.forall || self.found.contains(&it);
+        let has = |value: Value| {
+            !is_inside(value, *self.forall) || value.definition().is_none_or(is_kept)
+        };
+        is_kept(operation)
+            || matches!(operation.view(), View::Check(_) | View::CheckBounds(_))
+                && operation.parent().is_some_and(is_kept)
+                && operation.operands().into_iter().all(has)
+    }
+}
+
+/// Arrays that go by different names are taken to differ. If they do not, the room is checked.
+fn may_be_same(one: Value, other: Value) -> bool {
+    let name_of = |reference: Value| {
+        let element = whole_of(reference).definition()?;
+        matches!(element.view(), View::Element(_) | View::ElementAt(_)).then_some(())?;
+        let array = base_of(element.operands()[0]);
+        Some(array.defined_by::<Load>().map_or(array, Load::reference))
+    };
+    name_of(one) == name_of(other) && !is_private(other) && may_overlap(one, other)
+}

@@ -32,8 +32,9 @@ WIDER_TOLERANCES = {"nbody": 1e-4, "softmax": 1e-5, "mandelbrot": 1e-5}
 
 # Every other program is one of the basics. Each group has a mean of its own.
 SHAPES = (
-    *("cg", "columns", "convolve", "dgemm", "filter", "kmeans", "lattice", "mandelbrot"),
-    *("permute", "roundtrip", "sgemm", "softmax", "sort", "spmv", "sweep", "wave"),
+    *("accessor", "cg", "columns", "convolve", "dgemm", "filter", "hgemm", "kmeans", "lattice"),
+    *("mandelbrot", "permute", "roundtrip", "sgemm", "softmax", "sort", "sparse", "spmv", "sweep"),
+    *("tridiagonal", "wave"),
 )
 
 

@@ -2,6 +2,7 @@
 #include "harness.cuh"
 #include <cooperative_groups.h>
 #include <cublas_v2.h>
+#include <cuda_fp16.h>
 #include <cusparse.h>
 
 // The Chapel source's own algorithm: plain keeps its 64-bit indices, tuned narrows them.
@@ -53,6 +54,26 @@ template <class T> Outcome gemm(bool tuned) {
   return {sum(n * n, BOTH(i64 e) -> double { return double(c[e]) * (e / n % 3); }), ms};
 }
 
+Outcome hgemm(bool tuned) {
+  const int n = 4096;
+  __half *a = zeros<__half>(n * n), *b = zeros<__half>(n * n), *c = zeros<__half>(n * n);
+  each(n * n, DEV(i64 e) { a[e] = float((e / n + 2 * (e % n)) % 5 % 2), b[e] = float((3 * (e / n) + e % n) % 7 % 2); });
+  auto element = DEV(i64 e) {
+    float sum = 0;
+    for (int k = 0; k < n; k++) sum += float(a[e / n * n + k]) * float(b[k * n + e % n]);
+    c[e] = sum;
+  };
+  cublasHandle_t handle;
+  cublasCreate(&handle);
+  const float one = 1, zero = 0;
+  double ms = timed(10, [&] {
+    if (!tuned) return each(n * n, element);
+    cublasGemmEx(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, b, CUDA_R_16F, n, a, CUDA_R_16F, n, &zero, c,
+                 CUDA_R_16F, n, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+  });
+  return {sum(n * n, BOTH(i64 e) -> double { return double(float(c[e])) * (e / n % 3); }), ms};
+}
+
 Outcome spmv(bool tuned) {
   const int n = 1 << 22;
   int *start = zeros<int>(n + 1);
@@ -86,6 +107,55 @@ Outcome spmv(bool tuned) {
     else each(n, row);
   });
   return {sumOf(y, n), ms};
+}
+
+// A warp takes Items runs of 32 entries. It sums each row's part of a run, and adds that to y with one atomic.
+template <int Items>
+__global__ void multiplyPairs(int entries, const longlong2 *__restrict__ pairs, const double *__restrict__ value,
+                              const double *__restrict__ x, double *y) {
+  const int lane = threadIdx.x % 32, first = (blockIdx.x * blockDim.x + threadIdx.x - lane) * Items + lane;
+  int row[Items];
+  double term[Items];
+#pragma unroll
+  for (int r = 0; r < Items; r++) {
+    const int k = min(first + 32 * r, entries - 1);
+    const longlong2 pair = __ldcs(pairs + k);
+    const double product = __ldcs(value + k) * x[pair.y];
+    row[r] = pair.x, term[r] = first + 32 * r < entries ? product : 0;
+  }
+#pragma unroll
+  for (int r = 0; r < Items; r++) {
+    const bool head = __shfl_up_sync(~0u, row[r], 1) != row[r] || !lane;
+    const unsigned laterHeads = __ballot_sync(~0u, head) >> lane >> 1;
+    const int length = laterHeads ? __ffs(laterHeads) : 32 - lane;
+#pragma unroll
+    for (int step = 1; step < 32; step *= 2) {
+      const double other = __shfl_down_sync(~0u, term[r], step);
+      if (step < length) term[r] += other;
+    }
+    if (head) atomicAdd(y + row[r], term[r]);
+  }
+}
+
+// The layout is that of the Chapel domain: sorted pairs of 64-bit indices.
+Outcome sparse(bool tuned) {
+  const int side = 1056, n = side * side;
+  std::vector<longlong2> pattern;
+  for (int i = 0; i < n; i++)
+    for (int b = max(i / side - 1, 0); b <= min(i / side + 1, side - 1); b++)
+      for (int a = max(i % side - 1, 0); a <= min(i % side + 1, side - 1); a++) pattern.push_back({i, b * side + a});
+  const int entries = pattern.size();
+  longlong2 *pairs = zeros<longlong2>(entries);
+  check(cudaMemcpy(pairs, pattern.data(), entries * sizeof *pairs, cudaMemcpyHostToDevice));
+  double *value = zeros<double>(entries), *x = zeros<double>(n), *y = zeros<double>(n);
+  each(entries, DEV(i64 k) { value[k] = 1 + (pairs[k].x + 2 * pairs[k].y) % 5; });
+  each(n, DEV(i64 i) { x[i] = i % 7; });
+  auto entry = DEV(i64 k) { atomicAdd(y + pairs[k].x, value[k] * x[pairs[k].y]); };
+  double ms = timed(20, [&] {
+    if (tuned) multiplyPairs<4><<<blocks(entries, 4 * 256), 256>>>(entries, pairs, value, x, y);
+    else each(entries, entry);
+  });
+  return {sum(n, BOTH(i64 i) -> double { return y[i] * (1 + i % 3); }), ms};
 }
 
 // The whole solve in one kernel, a thread for each point.
@@ -140,4 +210,5 @@ Outcome cg(bool tuned) {
 }
 
 static const Registration registration({
-    {"matmul", matmul}, {"dgemm", gemm<double>}, {"sgemm", gemm<float>}, {"spmv", spmv}, {"cg", cg}});
+    {"matmul", matmul}, {"dgemm", gemm<double>}, {"sgemm", gemm<float>}, {"hgemm", hgemm},
+    {"spmv", spmv}, {"sparse", sparse}, {"cg", cg}});

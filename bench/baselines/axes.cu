@@ -139,5 +139,84 @@ Outcome sweep(bool tuned) {
   return {sumOf(u, rows * width), ms};
 }
 
+// A thread solves one column after another in the same scratch, which so stays in the L2 cache while the fields stream
+// past. That leaves few threads, so each loads Batch levels at a time to keep the memory busy.
+template <int Batch>
+__global__ void solveColumns(int levels, int columns, const double *__restrict__ diffusivity,
+                             double *__restrict__ temperature, double2 *__restrict__ eliminated) {
+  const int threads = gridDim.x * blockDim.x, t = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int c = t; c < columns; c += threads) {
+    double below = 0, upper = 0, rhs = 0, solution = 0;
+    for (int first = 0; first < levels; first += Batch) {
+      double2 loaded[Batch];
+#pragma unroll
+      for (int b = 0; b < Batch; b++) {
+        const int e = min(first + b, levels - 1) * columns + c;
+        loaded[b] = {__ldcs(diffusivity + e), __ldcs(temperature + e)};
+      }
+#pragma unroll
+      for (int b = 0; b < Batch; b++) {
+        const int k = first + b;
+        const double above = k < levels - 1 ? loaded[b].x : 0, scale = 1 / (1 + below + above + below * upper);
+        upper = -above * scale, rhs = (loaded[b].y + below * rhs) * scale, below = above;
+        if (k < levels) eliminated[k * threads + t] = {upper, rhs};
+      }
+    }
+    for (int last = levels - 1; last >= 0; last -= Batch) {
+      double2 loaded[Batch];
+#pragma unroll
+      for (int b = 0; b < Batch; b++) loaded[b] = eliminated[max(last - b, 0) * threads + t];
+#pragma unroll
+      for (int b = 0; b < Batch; b++) {
+        solution = loaded[b].y - loaded[b].x * solution;
+        if (b <= last) __stcs(temperature + (last - b) * columns + c, solution);
+      }
+    }
+  }
+}
+
+Outcome tridiagonal(bool tuned) {
+  int levels = 64, columns = 1 << 21, size = levels * columns;
+  double *diffusivity = zeros<double>(size), *temperature = zeros<double>(size);
+  double2 *eliminated = zeros<double2>(size);
+  auto begin = DEV(i64 e) {
+    const int k = e / columns + 1, c = e % columns + 1;
+    diffusivity[e] = (1 + (k + 2 * c) % 5) / 16., temperature[e] = (3 * k + 5 * c) % 17;
+  };
+  auto column = DEV(i64 c) {
+    double below = 0, upper = 0, rhs = 0, solution = 0;
+    for (int k = 0; k < levels; k++) {
+      const int e = k * columns + c;
+      const double above = k < levels - 1 ? diffusivity[e] : 0, scale = 1 / (1 + below + above + below * upper);
+      upper = -above * scale, rhs = (temperature[e] + below * rhs) * scale, below = above;
+      eliminated[e] = {upper, rhs};
+    }
+    for (int e = size - columns + c; e >= 0; e -= columns) {
+      const double2 row = eliminated[e];
+      temperature[e] = solution = row.y - row.x * solution;
+    }
+  };
+  auto solve = [&](int grid) { solveColumns<16><<<grid, 64>>>(levels, columns, diffusivity, temperature, eliminated); };
+
+  // How many threads' scratch the cache holds depends on the card, so the grid is found by trial.
+  int processors, grid = 0;
+  check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0));
+  each(size, begin);
+  if (tuned) {
+    double least = INFINITY;
+    for (int share : {2, 3, 4, 5, 6, 8, 12, 16}) {
+      const double ms = timed(2, [&] { solve(share * processors); });
+      if (ms < least) least = ms, grid = share * processors;
+    }
+    each(size, begin);
+  }
+  double ms = timed(10, [&] {
+    if (tuned) solve(grid);
+    else each(columns, column);
+  });
+  return {sum(size, BOTH(i64 e) -> double { return temperature[e] * temperature[e]; }), ms};
+}
+
 static const Registration registration({
-    {"transpose", transpose}, {"permute", permute}, {"columns", columns}, {"softmax", softmax}, {"sweep", sweep}});
+    {"transpose", transpose}, {"permute", permute}, {"columns", columns}, {"softmax", softmax}, {"sweep", sweep},
+    {"tridiagonal", tridiagonal}});

@@ -49,6 +49,46 @@ Outcome heat2d(bool tuned) {
   return {sumOf(u, n * n), ms};
 }
 
+// The Chapel program's default equation of state. The host chooses it, by the kernel's template argument.
+struct Polytropic {
+  double coefficient;
+  __device__ double pressure(double density) const { return coefficient * density * density; }
+};
+
+template <int Rows, class State>
+__global__ void accessorStep(int n, State eos, const double *__restrict__ u, double *__restrict__ v) {
+  int j = blockIdx.x * blockDim.x + threadIdx.x, first = (blockIdx.y * blockDim.y + threadIdx.y) * Rows;
+  if (j < 1 || j >= n - 1) return;
+  // Every load is unconditional and comes before the arithmetic, so that all are in flight together.
+  double column[Rows + 2], left[Rows], right[Rows];
+#pragma unroll
+  for (int r = 0; r < Rows + 2; r++) column[r] = u[min(max(first + r - 1, 0), n - 1) * n + j];
+#pragma unroll
+  for (int r = 0; r < Rows; r++) left[r] = u[(first + r) * n + j - 1], right[r] = u[(first + r) * n + j + 1];
+#pragma unroll
+  for (int r = 0; r < Rows; r++) {
+    const int i = first + r;
+    const double mean = 0.2 * (column[r + 1] + column[r] + column[r + 2] + left[r] + right[r]);
+    v[i * n + j] = i >= 1 && i < n - 1 ? mean - 0.001 * eos.pressure(column[r + 1]) : 0;
+  }
+}
+
+Outcome accessor(bool tuned) {
+  const int n = 8192;
+  const Polytropic eos{0.5};
+  double *u = zeros<double>(n * n), *v = zeros<double>(n * n);
+  each(n * n, DEV(i64 p) {
+    int i = p / n, j = p % n;
+    if (i % (n - 1) && j % (n - 1)) u[p] = (3 * i + 5 * j) % 17;
+  });
+  auto step = [&](double *from, double *to) {
+    if (tuned) accessorStep<4><<<dim3(n / 256, n / 4), 256>>>(n, eos, from, to);
+    else accessorStep<1><<<dim3(n / 32, n / 8), dim3(32, 8)>>>(n, eos, from, to);
+  };
+  double ms = timed(20, [&] { step(u, v); step(v, u); });
+  return {sumOf(u, n * n), ms};
+}
+
 template <int Rows> __global__ void heat3dStep(int n, const double *__restrict__ u, double *__restrict__ v) {
   int k = blockIdx.x * blockDim.x + threadIdx.x, j = blockIdx.y * blockDim.y + threadIdx.y;
   if (k < 1 || k >= n - 1 || j < 1 || j >= n - 1) return;
@@ -184,5 +224,5 @@ template <bool planes> Outcome latticeIn() {
 Outcome lattice(bool tuned) { return tuned ? latticeIn<true>() : latticeIn<false>(); }
 
 static const Registration registration({
-    {"jacobi", jacobi}, {"heat2d", heat2d}, {"heat3d", heat3d},
+    {"jacobi", jacobi}, {"heat2d", heat2d}, {"heat3d", heat3d}, {"accessor", accessor},
     {"wave", wave}, {"convolve", convolve}, {"lattice", lattice}});

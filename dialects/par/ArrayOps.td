@@ -104,11 +104,23 @@ def DomainOp : ParOp<"domain"> {
 }
 
 def SpareOp : ParOp<"spare"> {
-  let summary = "where a sparse array keeps its value for the indices that it lacks";
+  let summary = "where a sparse array keeps its value for the indices that it lacks, or whose keys it holds";
   let description = [{ %zero = par.spare %A : !par.array<1 x f64> }];
   let arguments = (ins Arg<Array, "", [MemRead<Headers>]>:$array);
   let results = (outs Pointer:$pointer);
   let assemblyFormat = "$array attr-dict `:` qualified(type($array))";
+}
+
+def ListedOp : ParOp<"listed", [MemoryEffects<[MemRead<Headers>]>]> {
+  let summary = "the position of `key` in a sparse or associative array, if that needs no search";
+  let description = [{
+    It may always be -1. `gpu-outline` knows better where a loop has read the key from its domain.
+
+        %position = par.listed %key : i64 in %A : !par.array<1 x f64>
+  }];
+  let arguments = (ins AnyType:$key, Array:$array);
+  let results = (outs I64:$position);
+  let assemblyFormat = "$key `:` type($key) `in` $array attr-dict `:` qualified(type($array))";
 }
 
 def HeaderOp : ParOp<"header"> {

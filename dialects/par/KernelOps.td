@@ -128,3 +128,31 @@ def MultiplyTilesOp : ParOp<"multiply_tiles"> {
   let results = (outs F64:$d0, F64:$d1, F64:$d2, F64:$d3);
   let assemblyFormat = "operands attr-dict";
 }
+
+def MultiplyStripsOp : ParOp<"multiply_strips"> {
+  let summary = "a block of 128 threads adds the product of two strips of `f16` to a square of `f32`";
+  let description = [{
+    Each strip has 64 trips for each of 128 rows or columns. It lies in shared memory, 1,024-aligned, as
+    lines of 64 elements, whose pieces of 8 change places by the line's number. A line runs along the
+    trips if `along_trips` has the strip's bit. A thread has 128 of the sums, as `wgmma` gives them.
+
+        %more:128 = par.multiply_strips %rows, %columns {along_trips = 1} (%sums) : f32, ...
+  }];
+  let arguments = (ins Pointer:$rows, Pointer:$columns, Variadic<F32>:$sums, I64Attr:$along_trips);
+  let results = (outs Variadic<F32>:$more);
+  let assemblyFormat = "$rows `,` $columns attr-dict `(` $sums `)` `:` type($more)";
+}
+
+def StartCopyOp : ParOp<"start_copy"> {
+  let summary = "starts to copy 16 aligned bytes into shared memory";
+  let description = [{ par.start_copy %to, %from }];
+  let arguments = (ins Pointer:$to, Pointer:$from);
+  let assemblyFormat = "$to `,` $from attr-dict";
+}
+
+def AwaitCopiesOp : ParOp<"await_copies"> {
+  let summary = "ends a group of this thread's copies, and waits until at most so many are `pending`";
+  let description = [{ par.await_copies 1 }];
+  let arguments = (ins I64Attr:$pending);
+  let assemblyFormat = "$pending attr-dict";
+}

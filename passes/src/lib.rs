@@ -24,7 +24,7 @@ mod rewrite;
 mod runtime;
 
 use belfry_abi::Runtime;
-pub use codegen::gpu::build_fatbin::{Kernels, Ptx, ptx};
+pub use codegen::gpu::build_fatbin::{Kernels, Ptx, ptx, ptx_architecture};
 pub use codegen::gpu::embed_fatbin::{declare_fatbin, fatbin_module};
 pub use manager::pipeline::{Pipeline, Runner, Stage};
 pub use manager::table::{PASSES, Pass};

@@ -14,8 +14,10 @@ use crate::gpu::{self, Device};
 use crate::lock::lock;
 use crate::memory::{self, Address, HostMemory};
 
-/// What the driver is asked for at a time, unless a block is larger.
+/// A chunk is cut into blocks of one size. A larger block is an allocation of its own.
 const CHUNK_SIZE: usize = 1 << 20;
+/// What the driver is asked for at a time, so that it seldom is while a kernel runs.
+const SUPPLY_SIZE: usize = 32 * CHUNK_SIZE;
 const SMALLEST_BLOCK: usize = 16;
 
 struct Unified {
@@ -29,6 +31,7 @@ struct Books {
     chunks: BTreeMap<Address, usize>,
     /// By size.
     free: BTreeMap<usize, Vec<Address>>,
+    unused_chunks: Vec<Address>,
 }
 
 static UNIFIED: OnceLock<Unified> = OnceLock::new();
@@ -116,10 +119,19 @@ impl Unified {
             ..=CHUNK_SIZE => wanted.max(SMALLEST_BLOCK).next_power_of_two(),
             _ => wanted.checked_next_multiple_of(CHUNK_SIZE)?,
         };
-        let Books { chunks, free } = &mut *lock(&self.books);
+        let Books { chunks, free, unused_chunks } = &mut *lock(&self.books);
         let free = free.entry(size).or_default();
         if free.is_empty() {
-            let start = self.device.allocate_unified(size.max(CHUNK_SIZE))?;
+            if size <= CHUNK_SIZE && unused_chunks.is_empty() {
+                let supply = self.device.allocate_unified(SUPPLY_SIZE)?;
+                unused_chunks
+                    .extend((0..SUPPLY_SIZE).step_by(CHUNK_SIZE).rev().map(|it| supply + it));
+            }
+            let start = if size <= CHUNK_SIZE {
+                unused_chunks.pop()
+            } else {
+                self.device.allocate_unified(size)
+            }?;
             chunks.insert(start, size);
             free.extend((0..CHUNK_SIZE).step_by(size).rev().map(|offset| start + offset));
         }

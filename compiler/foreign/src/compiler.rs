@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use belfry_diagnostics::{SourceMap, Span};
-use belfry_toolkit::Scratch;
+use belfry_toolkit::{Architecture, Scratch};
 use rustc_hash::FxHashSet;
 
 use crate::error::{Result, failure};
@@ -28,6 +28,9 @@ const LENIENT_C: [&str; 5] = [
 ];
 /// `chpl` reads the headers of a GPU program as C++, so some are.
 const LENIENT_CPP: [&str; 3] = ["-xc++", "-w", "-fpermissive"];
+
+/// What CUDA says about a function means nothing on the host.
+const WITHOUT_CUDA: [&str; 3] = ["-D__host__=", "-D__device__=", "-D__forceinline__=inline"];
 
 /// What the command line says about C.
 #[derive(Clone, Default)]
@@ -117,20 +120,41 @@ impl Compiler {
 
     pub fn compile_source(&self, source: &Path, number: usize) -> Result<PathBuf> {
         let object = self.folder.path().join(format!("{number}.o"));
-        self.run(
-            Command::new(COMPILER).args(["-O2", "-ffunction-sections", "-c", "-o"]).arg(&object),
-            source,
-        )?;
+        let language = source.extension().is_some_and(|it| it == "cu").then_some("-xc++");
+        let mut command = Command::new(COMPILER);
+        command.args(WITHOUT_CUDA).args(language).args(["-O2", "-ffunction-sections", "-c", "-o"]);
+        self.run(command.arg(&object), source)?;
         Ok(object)
+    }
+
+    /// The PTX of generated `text`.
+    pub fn compile_for_device(
+        &self,
+        text: &str,
+        nvcc: &Path,
+        architecture: Architecture,
+    ) -> Result<String> {
+        let (major, minor) = architecture.compute_capability();
+        let (mut command, output) = (Command::new(nvcc), self.folder.path().join("glue.ptx"));
+        command.args(["-w", "--ptx", "--relocatable-device-code=true", "-o"]).arg(&output);
+        // Later versions have nothing older.
+        command.arg(format!("-arch=compute_{}", (10 * major + minor).max(75)));
+        self.run(&mut command, &self.write("glue.cu", text)?)?;
+        fs::read_to_string(output).map_err(|error| failure(format!("nvcc made no PTX: {error}")))
+    }
+
+    fn write(&self, name: &str, text: &str) -> Result<PathBuf> {
+        let source = self.folder.path().join(name);
+        let cannot_write = |error| failure(format!("cannot write '{}': {error}", source.display()));
+        fs::write(&source, text).map_err(cannot_write)?;
+        Ok(source)
     }
 
     /// Runs on generated `text`, and returns what was printed.
     fn run_on(&self, text: &str, flags: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<String> {
-        let source = self.folder.path().join("glue.c");
-        fs::write(&source, text)
-            .map_err(|error| failure(format!("cannot write '{}': {error}", source.display())))?;
+        let source = self.write("glue.c", text)?;
         let language = if self.is_cpp { &LENIENT_CPP[..] } else { &LENIENT_C };
-        self.run(Command::new(COMPILER).args(language).args(flags), &source)
+        self.run(Command::new(COMPILER).args(WITHOUT_CUDA).args(language).args(flags), &source)
     }
 
     fn run(&self, command: &mut Command, source: &Path) -> Result<String> {
@@ -139,7 +163,8 @@ impl Compiler {
             belfry_toolkit::echo(command);
         }
         let outcome = command.output().map_err(|error| {
-            failure(format!("cannot run '{COMPILER}', which compiles the program's C: {error}"))
+            let name = command.get_program().display();
+            failure(format!("cannot run '{name}', which compiles the program's C: {error}"))
         })?;
         match outcome.status.success() {
             true => Ok(String::from_utf8_lossy(&outcome.stdout).into_owned()),

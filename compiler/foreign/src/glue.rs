@@ -8,6 +8,9 @@
 //!
 //! A name that no header has is declared as Chapel says that it is.
 
+use std::fs;
+use std::path::PathBuf;
+
 use belfry_diagnostics::SourceMap;
 use belfry_typed::{Access, CArgument, CType, Constant, Foreign, FunctionId, Link, Program};
 
@@ -23,7 +26,14 @@ pub fn text(
     let foreign = &program.foreign;
     let imports = program.functions.indices().filter(|&id| used(id)).filter_map(|id| {
         let link = foreign.imports.get(&id)?;
-        Some((id, import(&Foreign::symbol(id), link, compiler.knows(&link.name))))
+        let origin = match (compiler.knows(&link.name), foreign.on_device.contains(&id)) {
+            (true, _) => Origin::Header,
+            (false, false) => Origin::Linker,
+            (false, true) => {
+                Origin::Uncertain(sources.position(program.functions[id].span).to_string())
+            }
+        };
+        Some((id, import(&Foreign::symbol(id), link, &origin)))
     });
     let exports =
         foreign.exports.iter().map(|(id, link)| (*id, export(&Foreign::symbol(*id), link)));
@@ -37,7 +47,47 @@ pub fn text(
     }
 }
 
-fn import(symbol: &str, Link { name, access, result }: &Link, is_declared: bool) -> String {
+/// The same functions for the device, of the imports that are marked for it. It has the `sources` in
+/// line, since no linker will see it.
+pub fn device_text(
+    program: &Program,
+    (sources, map): (&[PathBuf], &SourceMap),
+    compiler: &Compiler,
+    used: impl Fn(FunctionId) -> bool,
+) -> Option<String> {
+    let imports = program
+        .functions
+        .indices()
+        .filter(|&id| program.foreign.on_device.contains(&id) && used(id));
+    let located = |id| {
+        let code = import(&Foreign::symbol(id), &program.foreign.imports[&id], &Origin::Cuda);
+        format!("{}extern \"C\" __device__ {code}\n", line_of(program.functions[id].span, map))
+    };
+    let code = Some(String::from_iter(imports.map(located))).filter(|it| !it.is_empty())?;
+    let has_device_code = |path: &&PathBuf| {
+        fs::read(path).is_ok_and(|it| String::from_utf8_lossy(&it).contains("__device__"))
+    };
+    let sources =
+        sources.iter().filter(has_device_code).map(|it| format!("#include \"{}\"\n", it.display()));
+    // The sources come first, so that a header's declaration takes its linkage from their `extern "C"`.
+    Some(format!("{}{}{ANY_POINTER}{code}", String::from_iter(sources), compiler.prelude()))
+}
+
+/// CUDA does not convert a `void *` by itself.
+const ANY_POINTER: &str = "struct chpl_any { void *it; template <class T> __device__ operator T *() { return (T *)it; } };\n";
+
+/// Where an imported name comes from.
+#[derive(PartialEq)]
+enum Origin {
+    Header,
+    Cuda,
+    Linker,
+    /// It may have code only for the device. The program declares it at this position.
+    Uncertain(String),
+}
+
+fn import(symbol: &str, Link { name, access, result }: &Link, origin: &Origin) -> String {
+    let is_declared = matches!(origin, Origin::Header | Origin::Cuda);
     let target = if is_declared { name.to_string() } else { format!("{symbol}_target") };
     let (mut parameters, mut checks) = (Vec::new(), String::new());
     parameters.extend(result.map(|_| "void *result".to_owned()));
@@ -51,7 +101,13 @@ fn import(symbol: &str, Link { name, access, result }: &Link, is_declared: bool)
             (format!("{ty} {target}"), format!("&{target}"))
         }
         Access::Call { arguments, variadic } => {
-            let actuals: Vec<_> = arguments.iter().map(|&it| actual(it, &mut parameters)).collect();
+            let actuals =
+                Vec::from_iter(arguments.iter().map(|&it| match actual(it, &mut parameters) {
+                    text if *origin == Origin::Cuda && formal_type(it) == "void *" => {
+                        format!("chpl_any{{{text}}}")
+                    }
+                    text => text,
+                }));
             let mut formals: Vec<_> = arguments.iter().map(|&it| formal_type(it)).collect();
             if let Some(first) = *variadic {
                 formals.splice(first.., ["..."]);
@@ -60,9 +116,15 @@ fn import(symbol: &str, Link { name, access, result }: &Link, is_declared: bool)
             (prototype, format!("{target}({})", actuals.join(", ")))
         }
     };
-    let declaration = match is_declared {
-        true => String::new(),
-        false => format!("extern {declaration} __asm__(\"{name}\"); "),
+    let declaration = match origin {
+        Origin::Header | Origin::Cuda => String::new(),
+        Origin::Linker => format!("extern {declaration} __asm__(\"{name}\"); "),
+        Origin::Uncertain(place) => {
+            let message =
+                quoted(format!("{place}: error: '{name}' has code only for NVIDIA GPUs\n").bytes());
+            checks = format!("if (!{symbol}_target) {{ fputs({message}, stderr); _exit(1); }} ");
+            format!("extern {declaration} __asm__(\"{name}\") __attribute__((weak)); ")
+        }
     };
     let store = match result {
         None => String::new(),

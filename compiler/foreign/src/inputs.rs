@@ -51,10 +51,10 @@ impl Inputs {
         self.sought
             .extend(span.filter(|_| found.is_none()).map(|at| (path.display().to_string(), at)));
         let (list, found) = match path.extension().and_then(|extension| extension.to_str()) {
-            Some("h") => (&mut self.headers, found.or_else(|| Some(path.to_owned()))),
-            Some("c") => (&mut self.sources, found),
+            Some("h" | "cuh") => (&mut self.headers, found.or_else(|| Some(path.to_owned()))),
+            Some("c" | "cu") => (&mut self.sources, found),
             Some("o" | "a" | "so") => (&mut self.objects, found),
-            _ => return Err(fail("is not a .chpl, .h, .c, .o, .a or .so file")),
+            _ => return Err(fail("is not a .chpl, .h, .c, .cuh, .cu, .o, .a or .so file")),
         };
         let found = found.ok_or_else(|| fail("does not exist"))?;
         if !list.contains(&found) {

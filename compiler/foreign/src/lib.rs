@@ -15,6 +15,7 @@ mod text;
 use std::path::PathBuf;
 
 use belfry_diagnostics::SourceMap;
+use belfry_toolkit::Architecture;
 use belfry_typed::{FunctionId, Program};
 pub use block::declarations_of;
 use compiler::Compiler;
@@ -64,6 +65,26 @@ impl CSide {
         glue::text(program, sources, &self.compiler, used)
     }
 
+    /// The CUDA for those of the `used` imports that are marked for the device, if any are.
+    pub fn device_glue(
+        &self,
+        program: &Program,
+        sources: &SourceMap,
+        used: impl Fn(FunctionId) -> bool,
+    ) -> Option<String> {
+        glue::device_text(program, (&self.inputs.sources, sources), &self.compiler, used)
+    }
+
+    /// The PTX of that, unless there is no CUDA compiler.
+    pub fn build_for_device(
+        &self,
+        glue: &str,
+        architecture: Architecture,
+    ) -> Result<Option<String>> {
+        let compile = |nvcc: PathBuf| self.compiler.compile_for_device(glue, &nvcc, architecture);
+        belfry_toolkit::nvcc().map(compile).transpose()
+    }
+
     /// Compiles `glue` and the sources. Returns what to give the linker while `self` lasts.
     pub fn build(&self, glue: &str) -> Result<Vec<String>> {
         let mut objects = vec![self.compiler.compile_glue(glue)?];
@@ -73,11 +94,10 @@ impl CSide {
         let objects =
             objects.iter().chain(&self.inputs.objects).map(|path| path.display().to_string());
         // What `nvcc` or a C++ compiler made needs this, and the linker drops it otherwise.
-        let for_cpp = (self.compiler.is_cpp() || !self.inputs.objects.is_empty()).then_some([
-            "-Wl,--push-state,--as-needed",
-            "-l:libstdc++.so.6",
-            "-Wl,--pop-state",
-        ]);
+        let has_cuda =
+            self.inputs.sources.iter().any(|it| it.extension().is_some_and(|it| it == "cu"));
+        let for_cpp = (self.compiler.is_cpp() || has_cuda || !self.inputs.objects.is_empty())
+            .then_some(["-Wl,--push-state,--as-needed", "-l:libstdc++.so.6", "-Wl,--pop-state"]);
         let flags = self.inputs.link_flags.iter().cloned();
         Ok(objects.chain(flags).chain(for_cpp.into_iter().flatten().map(str::to_owned)).collect())
     }

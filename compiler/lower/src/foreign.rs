@@ -46,6 +46,7 @@ impl Unit<'_> {
         self.at_end(function.span)
             .function(&Foreign::symbol(id), &inputs, &[])
             .set_chapel_name(Some(function.name.as_str()))
+            .set_on_device(program.foreign.on_device.contains(&id))
     }
 
     /// What the generated C stores through its first argument. For a reference, that is a pointer.

@@ -50,7 +50,7 @@ impl<'p> Body<'_, 'p> {
         match primitive {
             Primitive::Math(name) => {
                 let op = MathOp::from_name(&format!("math.{name}"));
-                b.math(op.expect("the library names a function of `math`"), operands)
+                math(b, op.expect("the library names a function of `math`"), operands, ty)
             }
             Primitive::Zero => b.zero(ty),
             Primitive::Reinterpret => b.cast(CastOp::Bitcast, operands[0], ty),
@@ -67,6 +67,7 @@ impl<'p> Body<'_, 'p> {
             Primitive::ArraySublocale => b.sublocale(operands[0]),
             Primitive::ArrayDomain => b.array_domain(operands[0]),
             Primitive::ArraySpare => b.spare(operands[0]),
+            Primitive::Listed => b.listed(operands[0], operands[1]),
             Primitive::Select => b.select(operands[0], operands[1], operands[2]),
             Primitive::ArrayHeader => b.array_header(operands[0]),
             Primitive::FunctionAddress(id) => b.function_address(self.unit.function(id)),
@@ -86,6 +87,17 @@ impl<'p> Body<'_, 'p> {
         let address = self.address(&place, Purpose::Write);
         if escapes { self.b.escaping_address(address) } else { self.b.address(address) }
     }
+}
+
+/// No library has functions of half precision.
+fn math(b: Builder, op: MathOp, operands: &[Value], result: Type) -> Value {
+    if operands[0].ty() != Type::f16() {
+        return b.math(op, operands);
+    }
+    // That leaves a fused operation rounded once.
+    let wide = if op == MathOp::Fma { Type::f64() } else { Type::f32() };
+    let operands = Vec::from_iter(operands.iter().map(|&it| b.cast(CastOp::ExtendFloat, it, wide)));
+    b.cast(CastOp::TruncateFloat, b.math(op, &operands), result)
 }
 
 /// Takes apart a tuple of axes with `N` fields each.

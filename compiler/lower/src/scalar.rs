@@ -142,7 +142,11 @@ impl Body<'_, '_> {
         }
         let cast = match (source, self.kind(to)) {
             (_, Kind::Pointer) => CastOp::IntToPointer,
-            (Kind::Float, Kind::Float) if to == TypeId::REAL => CastOp::ExtendFloat,
+            (Kind::Float, Kind::Float)
+                if value.ty().scalar_bits() < self.unit.ty(to).scalar_bits() =>
+            {
+                CastOp::ExtendFloat
+            }
             (Kind::Float, Kind::Float) => CastOp::TruncateFloat,
             (Kind::Float, Kind::Signed) => CastOp::FloatToSigned,
             (Kind::Float, _) => CastOp::FloatToUnsigned,

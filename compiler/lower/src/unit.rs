@@ -221,6 +221,7 @@ impl<'p> Unit<'p> {
             typed::Type::Bool => Type::i1(),
             typed::Type::Int(int) => Type::integer(int.bits.into()),
             typed::Type::Enum(_) => Type::i64(),
+            typed::Type::Real(16) => Type::f16(),
             typed::Type::Real(32) => Type::f32(),
             typed::Type::Real(_) => Type::f64(),
             typed::Type::Pointer(_) | typed::Type::Class(_) | typed::Type::Nil => Type::pointer(),

@@ -43,6 +43,9 @@ inline proc signbit(x: real(?w)) do return __primitive("reinterpret", x, int(w))
 
 inline proc atan2(y: real(64), x: real(64)) do return __primitive("math atan2", y, x);
 inline proc atan2(y: real(32), x: real(32)) do return __primitive("math atan2", y, x);
+inline proc atan2(y: real(?w), x: real(w)) where w == 16 do return __primitive("math atan2", y, x);
+inline proc fma(x: real(?w), y: real(w), z: real(w)) where w == 16 do
+  return __primitive("math fma", x, y, z);
 inline proc fma(x: real(64), y: real(64), z: real(64)) do return __primitive("math fma", x, y, z);
 inline proc fma(x: real(32), y: real(32), z: real(32)) do return __primitive("math fma", x, y, z);
 
@@ -72,15 +75,15 @@ private extern "ldexp" proc c_ldexp(x: real(64), exponent: int(32)): real(64);
 pragma "codegen for CPU and GPU"
 private extern "ldexpf" proc c_ldexp(x: real(32), exponent: int(32)): real(32);
 
-inline proc gamma(x: real(?)) do return c_tgamma(x);
-inline proc lnGamma(x: real(?)) do return c_lgamma(x);
-inline proc j0(x: real(?)) do return c_j0(x);
-inline proc j1(x: real(?)) do return c_j1(x);
-inline proc y0(x: real(?)) do return c_y0(x);
-inline proc y1(x: real(?)) do return c_y1(x);
-inline proc jn(n: int, x: real(?)) do return c_jn(n: int(32), x);
-inline proc yn(n: int, x: real(?)) do return c_yn(n: int(32), x);
-inline proc ldExp(x: real(?), exponent: int(32)) do return c_ldexp(x, exponent);
+inline proc gamma(x: real(?)) do return c_tgamma(x): x.type;
+inline proc lnGamma(x: real(?)) do return c_lgamma(x): x.type;
+inline proc j0(x: real(?)) do return c_j0(x): x.type;
+inline proc j1(x: real(?)) do return c_j1(x): x.type;
+inline proc y0(x: real(?)) do return c_y0(x): x.type;
+inline proc y1(x: real(?)) do return c_y1(x): x.type;
+inline proc jn(n: int, x: real(?)) do return c_jn(n: int(32), x): x.type;
+inline proc yn(n: int, x: real(?)) do return c_yn(n: int(32), x): x.type;
+inline proc ldExp(x: real(?), exponent: int(32)) do return c_ldexp(x, exponent): x.type;
 
 inline proc logBase(x: real(?w), base: real(w)) do return log(x) / log(base);
 

@@ -145,6 +145,6 @@ proc (?).hash() {
   return chpl_hash(this);
 }
 
-// An eligible loop keeps only the first arm of `if belfry_is_in_eligible_loop() != 0`, which neither
+// An eligible loop keeps only the first arm of `if chpl_inEligibleLoop() != 0`, which neither
 // arm may leave early.
-extern proc belfry_is_in_eligible_loop(): int;
+extern "belfry_is_in_eligible_loop" proc chpl_inEligibleLoop(): int;

@@ -35,7 +35,9 @@ inline proc chpl_attach(a: [], const ref followed) {
     const nowhere: chpl_address;
     const resize = __primitive("address of procedure", "chpl_resize", a.type,
                                if isArrayType(a.eltType) then a.eltType else a.type, t);
-    if isArray(followed) && followed.type == a.type then
+    // An eligible loop resizes nothing, and its arrays end with it.
+    if chpl_inEligibleLoop() != 0 { }
+    else if isArray(followed) && followed.type == a.type then
       belfry_array_follow_like(a.chpl_header, followed.chpl_header, numberOf(followed));
     else belfry_array_follow(a.chpl_header, numberOf(followed), resize, nowhere, nowhere);
     if !a.isRectangular() then a.chpl_table.retain();

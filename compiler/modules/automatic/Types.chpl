@@ -131,6 +131,7 @@ proc min(type t: uint(?)) param do return 0: t;
 proc max(type t: uint(?)) param do return ~min(t);
 proc min(type t: real(?)) param do return -max(t);
 proc max(type t: real(64)) param do return 0x1.fffffffffffffp1023;
+proc max(type t: real(16)) param do return 65504.0: real(16);
 proc max(type t: real(32)) param do return 0x1.fffffep127: real(32);
 
 inline proc min(type t: _tuple) {

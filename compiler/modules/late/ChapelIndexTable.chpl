@@ -6,6 +6,7 @@ use ChapelHash;
 private extern proc belfry_array_open(site: chpl_cString, array: chpl_address, position: int);
 private extern proc belfry_array_close(site: chpl_cString, array: chpl_address, position: int,
                                        keepsOrder: int);
+private extern proc belfry_array_list_keys(array: chpl_address, table: chpl_address);
 
 // Makes room at `position`, which is left without a value.
 inline proc chpl_open(ref a: [], position: int) do
@@ -66,9 +67,9 @@ class chpl_indexTable {
 
   // Other tasks may be changing it, but no iteration of an eligible loop does.
   proc has(const key: keyType) {
-    if belfry_is_in_eligible_loop() != 0 { } else lock();
+    if chpl_inEligibleLoop() != 0 { } else lock();
     const isThere = positionOf(key) >= 0;
-    if belfry_is_in_eligible_loop() != 0 { } else unlock();
+    if chpl_inEligibleLoop() != 0 { } else unlock();
     return isThere;
   }
 
@@ -167,5 +168,6 @@ record chpl_tableHandle {
 private proc newTable(type tableType) {
   var table: tableType?;
   on Locales[0] do table = new unmanaged chpl_indexTable(tableType.keyType, tableType.parentType);
+  belfry_array_list_keys(table!.keys.chpl_header, table: chpl_address);
   return table!: tableType;
 }

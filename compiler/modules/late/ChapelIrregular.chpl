@@ -240,15 +240,25 @@ inline proc _array.size where this.isIrregular() do return this.chpl_axis(0, chp
 inline proc _array.shape where this.isIrregular() do return this.domain.shape;
 iter _array.indices where this.isIrregular() do foreach i in this.domain do yield i;
 
-inline proc _array.this(const i: this.fullIdxType) ref where this.isIrregular() do
-  return __primitive("element", this, positionIn(this, i));
+inline proc _array.this(const i: this.fullIdxType) ref where this.isIrregular() {
+  const known = knownPosition(this, i);
+  return __primitive("element", this, if known != -1 then known else positionIn(this, i));
+}
 
 inline proc _array.this(const i: this.fullIdxType) const ref where this.isIrregular() {
-  if this.isSparse() {
-    const position = this.chpl_layout.dsiPosition(this, i);
-    return if position < 0 then this.IRV else __primitive("element", this, position);
-  }
-  return __primitive("element", this, positionIn(this, i));
+  const known = knownPosition(this, i);
+  if this.isSparse() then
+    return if known != -1 then __primitive("element", this, known) else elementOrZero(this, i);
+  else return __primitive("element", this, if known != -1 then known else positionIn(this, i));
+}
+
+// A parallel loop over the domain knows where its own index is.
+private inline proc knownPosition(a: [], const i) do
+  return if __primitive("is plain", i.type) then __primitive("listed", i, a) else -1;
+
+private inline proc elementOrZero(const ref a: [], const i) const ref {
+  const position = a.chpl_layout.dsiPosition(a, i);
+  return if position < 0 then a.IRV else __primitive("element", a, position);
 }
 
 inline proc _array.this(i: this.idxType ...?n) ref where this.isSparse() && n == this.rank && n > 1 do

@@ -84,7 +84,7 @@ iter chpl_text.these() {
 private proc search(s: chpl_text, pattern: s.type, start: int, end: int) {
   if start > end then return -1;
   var found: int;
-  if belfry_is_in_eligible_loop() != 0 then found = searchPlainly(s, pattern, start, end);
+  if chpl_inEligibleLoop() != 0 then found = searchPlainly(s, pattern, start, end);
   else found = belfry_find_bytes(s.chpl_from(start), end - start, pattern._data, pattern._size);
   return if found < 0 then -1 else start + found;
 }

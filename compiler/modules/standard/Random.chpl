@@ -72,7 +72,8 @@ private inline proc draw(type t, ref generators, param first = 0) {
     param size = if t == bool then 1 else numBits(t);
     var bits = generators(first).next(): uint;
     bits = if size == 64 then bits << 32 | generators(first + 1).next() else bits >> (32 - size);
-    return if isFloatType(t) then (bits: real(size) * (0.5 ** size): real(size)): t else bits: t;
+    type wide = real(max(size, 32));
+    return if isFloatType(t) then (bits: wide * (0.5 ** size): wide): t else bits: t;
   }
 }
 

@@ -47,7 +47,7 @@ proc sort(ref x, comparator: ?t = new defaultComparator(), param stable = false)
   if isArray(x) && x.rank != 1 then compilerError("sort() requires a 1-D array");
   if isArray(x) && isPODType(x.eltType) {
     use SortInPlace;
-    if belfry_is_in_eligible_loop() != 0 then chpl_sortInPlace(x, new chpl_byComparator(comparator));
+    if chpl_inEligibleLoop() != 0 then chpl_sortInPlace(x, new chpl_byComparator(comparator));
     else sortWithRoom(x, comparator);
   } else {
     sortWithRoom(x, comparator);

@@ -261,6 +261,8 @@ pub enum Primitive {
     ArrayDomain,
     /// Where a sparse array keeps the value of the indices that it lacks.
     ArraySpare,
+    /// The position of a key in an array over a table, if that is known without a search, or else -1.
+    Listed,
     /// An array as a pointer, for the runtime.
     ArrayHeader,
     FunctionAddress(FunctionId),

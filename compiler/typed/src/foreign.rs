@@ -4,7 +4,7 @@
 //! Generated C stands between them, and every argument and result crosses it by address.
 
 use belfry_diagnostics::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Constant, FunctionId, Name, Program, Type, TypeId};
 
@@ -16,6 +16,8 @@ pub struct Foreign {
     pub blocks: Vec<(String, Span)>,
     /// Each is an extern function that takes the address of its result, then of each parameter.
     pub imports: FxHashMap<FunctionId, Link>,
+    /// Those of them that the program has marked for kernels.
+    pub on_device: FxHashSet<FunctionId>,
     /// Each is a function whose parameters are references in that same order.
     pub exports: Vec<(FunctionId, Link)>,
     /// The extern records and types, with their names in C.

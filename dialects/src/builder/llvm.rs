@@ -155,7 +155,11 @@ impl Builder {
 
     /// The same real, which in an NVIDIA kernel LLVM cannot have any earlier.
     pub fn pinned(&self, real: Value) -> Value {
-        let constraints = if real.ty() == Type::f32() { "=f,0" } else { "=d,0" };
+        let constraints = match real.ty().scalar_bits() {
+            16 => "=h,0",
+            32 => "=f,0",
+            _ => "=d,0",
+        };
         self.assembly("", constraints, &[real], &[real.ty()]).result()
     }
 }

@@ -5,6 +5,7 @@ mod control;
 mod debug;
 mod gpu;
 mod llvm;
+mod matrix;
 mod par;
 mod scalar;
 mod thread;

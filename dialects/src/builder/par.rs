@@ -157,6 +157,10 @@ impl Builder {
         self.make::<ops::ArrayAt>(&[header], &[array]).result()
     }
 
+    pub fn listed(&self, key: Value, array: Value) -> Value {
+        self.make::<ops::Listed>(&[key, array], &[Type::i64()]).result()
+    }
+
     pub fn spare(&self, array: Value) -> Value {
         self.make::<ops::Spare>(&[array], &[Type::pointer()]).result()
     }

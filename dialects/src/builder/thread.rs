@@ -56,6 +56,15 @@ impl Builder {
         self.intrinsic("llvm.nvvm.vote.ballot.sync", &[self.i32(-1), vote], Type::i32())
     }
 
+    pub fn nvvm_lane(&self) -> Value {
+        self.value("nvvm.read.ptx.sreg.laneid", &[], Type::i32(), &[])
+    }
+
+    /// The lanes that happen to be running this very instruction.
+    pub fn nvvm_active_lanes(&self) -> Value {
+        self.intrinsic("llvm.nvvm.activemask", &[], Type::i32())
+    }
+
     /// `mma.sync` on 64-bit reals, with one element of `left` for each 8 rows.
     pub fn nvvm_multiply(&self, left: &[Value], right: Value, sums: &[Value]) -> Vec<Value> {
         let operands = [left, &[right], sums].concat();
@@ -66,9 +75,7 @@ impl Builder {
         let (rows, lists) = (8 * left.len(), lists.join(", "));
         let text = format!("mma.sync.aligned.m{rows}n8k4.row.col.f64.f64.f64.f64 {lists};");
         let constraints = [vec!["=d"; sums.len()], vec!["d"; operands.len()]].concat().join(",");
-        let results = Type::llvm_struct(&Value::types(sums));
-        let all = self.assembly(&text, &constraints, &operands, &[results]).result();
-        (0..sums.len()).map(|index| self.extract_value(all, index, Type::f64())).collect()
+        self.assembly_with_results(&text, &constraints, &operands, &Value::types(sums))
     }
 
     pub fn nvvm_clock(&self) -> Value {

@@ -70,6 +70,10 @@ impl Type {
         Self(mlir!(mlirIndexTypeGet(context::raw())))
     }
 
+    pub fn f16() -> Self {
+        Self(mlir!(mlirF16TypeGet(context::raw())))
+    }
+
     pub fn f32() -> Self {
         Self(mlir!(mlirF32TypeGet(context::raw())))
     }

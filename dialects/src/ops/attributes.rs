@@ -177,12 +177,15 @@ named_enum! {
         /// A block takes a square of iterations, whose inner loop's operands it shares.
         Product = "product",
         TensorProduct = "tensor_product",
+        HalfProduct = "half_product",
         /// Several threads share the trips of an iteration's inner loops.
         Teams = "teams",
         /// The same, where a thread can hold all its trips in registers.
         HoldingTeams = "holding_teams",
         /// The lanes of a warp load and store for each other's serial loops.
         Staged = "staged",
+        /// A thread starts the loads of several trips of a serial loop together.
+        Batched = "batched",
         /// An iteration is a thread, and all run at once.
         Resident = "resident",
     }
@@ -195,7 +198,8 @@ record! {
         /// The iterations that a thread takes at once, in a product along each side. In a team, the
         /// trips.
         points: usize,
-        /// The threads along x, the side of a turned square, or the most threads in a team.
+        /// The threads along x, the side of a turned square, the most threads in a team, or the
+        /// stretches that a product of halves has in shared memory.
         width: Option<usize>,
         /// The place among the captures of the number of threads in a team.
         team: Option<usize>,

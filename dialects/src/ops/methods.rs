@@ -192,6 +192,7 @@ impl ThreadQuery {
 }
 
 const FATBIN: Key<Option<&[u8]>> = Key::new("par.fatbin");
+const DEVICE_CODE: Key<Option<&str>> = Key::new("par.device_code");
 const KERNEL_CHECKS: Key<Option<Vec<KernelCheck>>> = Key::new("par.kernel_checks");
 
 impl Module {
@@ -202,6 +203,15 @@ impl Module {
 
     pub fn set_fatbin(&self, bytes: Option<&[u8]>) {
         self.operation().set(FATBIN, bytes.and_then(|bytes| Attribute::string(bytes).as_bytes()));
+    }
+
+    /// The PTX of the externs that are [on the device](Function::is_on_device).
+    pub fn device_code(&self) -> Option<&'static str> {
+        self.operation().get(DEVICE_CODE)
+    }
+
+    pub fn set_device_code(&self, ptx: &str) {
+        self.operation().set(DEVICE_CODE, Some(crate::intern(ptx)));
     }
 
     pub fn kernel_checks(&self) -> Vec<KernelCheck> {

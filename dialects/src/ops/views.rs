@@ -90,6 +90,7 @@ views! {
     Sublocale = "par.sublocale" (array: Value = 0)
     ArrayDomain = "par.domain" (array: Value = 0)
     Spare = "par.spare" (array: Value = 0)
+    Listed = "par.listed" (key: Value = 0, array: Value = 1)
     ArrayHeader = "par.header" (array: Value = 0)
     Element = "par.element" (array: Value = 0, indices: Values = 1..) {
         writes, set_writes: bool = "write";
@@ -120,6 +121,8 @@ views! {
 
     Atomic = "par.atomic" (reference: Value = 0, values: Values = 1..) {
         update, set_update: AtomicUpdate = "update";
+        /// Whether neighbouring lanes may well update one place.
+        has_runs, set_has_runs: bool = "runs";
         bins, set_bins: Option<Bins> = "bins";
         order, set_order: MemoryOrder = "order";
     }
@@ -189,6 +192,12 @@ views! {
     }
     Pause = "par.pause"
     MultiplyTiles = "par.multiply_tiles"
+    MultiplyStrips = "par.multiply_strips" (rows: Value = 0, columns: Value = 1, sums: Values = 2..) {
+        /// A bit for the rows' strip, and one for the columns'.
+        along_trips, set_along_trips: usize = "along_trips";
+    }
+    StartCopy = "par.start_copy" (target: Value = 0, source: Value = 1)
+    AwaitCopies = "par.await_copies" { pending, set_pending: usize = "pending"; }
 
     Function = "func.func" [body = 0] {
         symbol, set_symbol: Name = super::SYMBOL_NAME;
@@ -207,6 +216,8 @@ views! {
         is_no_gpu, set_no_gpu: bool = "par.no_gpu";
         /// The function of libdevice that a kernel calls instead of this extern.
         libdevice_twin, set_libdevice_twin: Option<Name> = "par.libdevice";
+        /// Whether this extern has code for the device too, which a CUDA compiler makes.
+        is_on_device, set_on_device: bool = "par.on_device";
         /// Whether an array in this function is a copy of a header, whose elements are in reach.
         holds_headers, set_holds_headers: bool = "par.holds_headers";
         /// The number by which kernels ask the host to call it.

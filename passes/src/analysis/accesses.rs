@@ -7,6 +7,7 @@ use belfry_dialects::{Operation, Type, Value};
 
 use super::affine::Affine;
 use super::arguments::{OutlinedLoop, iteration_of};
+use super::arrays::LocalArray;
 use super::effects::Effects;
 use crate::report::remarks::Reason;
 
@@ -29,6 +30,16 @@ pub fn accesses_of(source: &OutlinedLoop) -> Result<Vec<Access>, Reason> {
 
 /// As [`accesses_of`], for a loop that may also be a scan.
 pub fn accesses_around_prefix(source: &OutlinedLoop) -> Result<Vec<Access>, Reason> {
+    accesses_to(source, source.captures())
+}
+
+/// The same, and also those to the arrays that the loop makes.
+pub fn all_accesses(source: &OutlinedLoop) -> Result<Vec<Access>, Reason> {
+    let own = source.body.descendants().into_iter().filter(|&it| LocalArray::of(it).is_some());
+    accesses_to(source, own.map(Operation::result).chain(source.captures()).collect())
+}
+
+fn accesses_to(source: &OutlinedLoop, arrays: Vec<Value>) -> Result<Vec<Access>, Reason> {
     if source.op.calls_host() {
         return Err("it may print or throw".into());
     }
@@ -38,7 +49,7 @@ pub fn accesses_around_prefix(source: &OutlinedLoop) -> Result<Vec<Access>, Reas
     if source.op.is_recursive() {
         return Err("it is recursive".into());
     }
-    let (captures, mut accesses) = (source.captures(), Vec::new());
+    let mut accesses = Vec::new();
     for operation in source.body.descendants() {
         let reference = match operation.view() {
             View::Load(load) => load.reference(),
@@ -48,6 +59,7 @@ pub fn accesses_around_prefix(source: &OutlinedLoop) -> Result<Vec<Access>, Reas
                 return Err("its iterations may communicate".into());
             }
             View::Prefix(_) | View::ArrayView(_) => continue,
+            View::Alloc(_) | View::Scratch(_) if arrays.contains(&operation.result()) => continue,
             _ if Effects::of(operation).are_only(Effects::INDEXING) => continue,
             _ => return Err("it makes arrays, follows pointers or works with threads".into()),
         };
@@ -56,7 +68,7 @@ pub fn accesses_around_prefix(source: &OutlinedLoop) -> Result<Vec<Access>, Reas
         };
         match whole.view() {
             View::Variable(_) => {}
-            View::Element(_) | View::ElementAt(_) if captures.contains(&whole.operands()[0]) => {
+            View::Element(_) | View::ElementAt(_) if arrays.contains(&whole.operands()[0]) => {
                 accesses.push(Access { operation, element: whole });
             }
             _ => return Err("it chooses between arrays or variables".into()),

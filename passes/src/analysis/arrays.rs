@@ -1,7 +1,7 @@
 //! What is known about the host's arrays from where they are made.
 
 use belfry_dialects::ops::{Alloc, ArrayView, DimField, Field, Function, Launch, Load, On, View};
-use belfry_dialects::{Operation, Value};
+use belfry_dialects::{Operation, Position, Value};
 
 use super::effects::Effects;
 
@@ -24,6 +24,7 @@ pub fn given_dim(array: Value, dimension: usize, field: DimField) -> Option<Valu
 #[derive(Clone)]
 pub struct LocalArray {
     pub operation: Operation,
+    /// Empty unless the user has given it.
     pub name: &'static str,
     pub is_zeroed: bool,
     pub bounds: Vec<Value>,
@@ -36,7 +37,9 @@ impl LocalArray {
             View::Scratch(it) => (it.chapel_name(), it.is_zeroed(), it.bounds()),
             _ => return None,
         };
-        Some(Self { operation, name, is_zeroed, bounds })
+        let is_librarys =
+            operation.location().frames().first().is_some_and(Position::is_in_library);
+        Some(Self { operation, name: if is_librarys { "" } else { name }, is_zeroed, bounds })
     }
 
     /// What it is given for each dimension. That leaves out the pitch.

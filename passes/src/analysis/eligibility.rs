@@ -6,6 +6,7 @@ use belfry_dialects::ops::{
 use belfry_dialects::{Module, Operation, SymbolTable, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
+use super::arrays::LocalArray;
 use super::call_graph::CallGraph;
 use super::captures::{chapel_name, free_values};
 use super::delegation::Delegation;
@@ -132,8 +133,9 @@ impl Search<'_> {
                 View::Call(call) => self.follow(call, is_rare || call.is_rare()),
                 View::Alloc(alloc) if alloc.capacity().is_some() => {}
                 View::Scratch(it) if self.calls.is_empty() && !is_inside(it.room(), scope) => {}
-                View::Alloc(it) => self.note_array(it.chapel_name(), operation),
-                View::Scratch(it) => self.note_array(it.chapel_name(), operation),
+                _ if let Some(array) = LocalArray::of(operation) => {
+                    self.note_array(array.name, operation)
+                }
                 View::On(_) => self.report(ObstacleKind::On, None, operation),
                 View::ArrayCopy(copy) => {
                     self.strings.are_stored |= holds_pointers(copy.destination().ty().element());
@@ -173,7 +175,8 @@ impl Search<'_> {
             self.check_stores(result, call.block().parent(), *call);
         }
         let is_rare = is_rare && !recursive.contains(&callee);
-        if callee.libdevice_twin().is_some() || !self.visited.insert((callee, is_rare)) {
+        let has_device_code = callee.libdevice_twin().is_some() || callee.is_on_device();
+        if has_device_code || !self.visited.insert((callee, is_rare)) {
             return;
         }
         let name = callee.display_name();

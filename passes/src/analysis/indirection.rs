@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::accesses::whole_of;
 use super::arrays::private_allocation;
-use super::layout::arrays_in;
+use super::layout::{arrays_in, holds_pointers};
 use crate::Runtime;
 
 /// Whether `operation` leads from a pointer or an array to more of the heap.
@@ -17,6 +17,12 @@ pub fn follows_pointer(operation: Operation) -> bool {
     match operation.view() {
         View::Object(_) => true,
         View::Dereference(it) if !it.is_reachable() => true,
+        // A function of C's may be given a string.
+        View::Call(call) => {
+            let is_to_pointer = |it: &Value| it.ty().is_reference() && holds_pointers(it.ty());
+            call.look_up(call.callee()).and_then(Operation::to).is_some_and(Function::is_on_device)
+                && call.arguments().iter().any(is_to_pointer)
+        }
         _ => !held_arrays(operation).is_empty(),
     }
 }
@@ -38,10 +44,13 @@ pub fn is_loaded_indirectly(array: Value) -> bool {
     holder.is_some_and(follows_pointer)
 }
 
-/// Whether a GPU may follow any pointer of the program's.
+/// Whether a GPU may follow any pointer of the program's, or read the keys of a domain.
 pub fn needs_unified_heap(module: &Module) -> bool {
-    module.symbols().get(Runtime::GpuCount.symbol()).is_some()
-        && module.top_level::<Loop>().into_iter().any(Loop::follows_pointers)
+    let symbols = module.symbols();
+    let calls = |entry: Runtime| symbols.get(entry.symbol()).is_some();
+    let may_follow =
+        |it: Loop| it.follows_pointers() || it.is_eligible() && calls(Runtime::ArrayListKeys);
+    calls(Runtime::GpuCount) && module.top_level::<Loop>().into_iter().any(may_follow)
 }
 
 /// The arrays that a kernel may come upon, going by their types of element.

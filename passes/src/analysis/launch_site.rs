@@ -4,6 +4,7 @@ use belfry_dialects::ops::{Capture, Launch, Mapping};
 use belfry_dialects::{Location, Module, SymbolTable, Value};
 
 use super::arguments::OutlinedLoop;
+use super::arrays::LocalArray;
 
 pub struct LaunchSite {
     pub launch: Launch,
@@ -47,10 +48,11 @@ impl LaunchSite {
         captures
     }
 
-    /// How a remark names a capture of the body.
+    /// How a remark names a capture of the body, or an array that it makes.
     pub fn name_of(&self, capture: Value) -> String {
         let described = self.captures().find(|(value, _)| Some(*value) == self.operand(capture));
-        match described.and_then(|(_, it)| it.name) {
+        let own = || capture.definition().and_then(LocalArray::of).map(|it| it.name);
+        match described.and_then(|(_, it)| it.name).or_else(own) {
             None | Some("") => "an array".into(),
             Some(name) => format!("'{name}'"),
         }

@@ -5,6 +5,7 @@ pub mod affine;
 pub mod aliases;
 pub mod arguments;
 pub mod arrays;
+pub mod batch;
 pub mod call_graph;
 pub mod captures;
 pub mod checks;

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::accesses::{Access, reference_of, whole_of};
 use super::arguments::OutlinedLoop;
+use super::arrays::LocalArray;
 use super::effects::Effects;
 use super::layout::bytes_of;
 use super::slices::inputs;
@@ -58,6 +59,14 @@ impl Pace {
 
 impl Nest {
     pub fn of(source: &OutlinedLoop) -> Result<Self, Reason> {
+        match source.body.descendants().into_iter().any(|it| LocalArray::of(it).is_some()) {
+            true => Err("it makes arrays".into()),
+            false => Self::with_local_arrays(source),
+        }
+    }
+
+    /// Their elements count as touches, though they are the iteration's own.
+    pub fn with_local_arrays(source: &OutlinedLoop) -> Result<Self, Reason> {
         if source.has_tasks() {
             return Err("its iterations share a task's variables".into());
         }
@@ -69,11 +78,10 @@ impl Nest {
                     return Err("its iterations may communicate".into());
                 }
                 Some(_) => touches.push(operation),
+                None if LocalArray::of(operation).is_some() => {}
                 None if Effects::of(operation).are_only(Effects::INDEXING | Effects::HEAP) => {}
                 None => {
-                    return Err(
-                        "it prints, scans, makes arrays, or works with pointers or threads".into(),
-                    );
+                    return Err("it prints, scans, or works with pointers or threads".into());
                 }
             }
         }

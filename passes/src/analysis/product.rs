@@ -4,7 +4,7 @@
 //! from memory ignores the one or the other. So a square of iterations needs only two strips of
 //! *operands*, and each operand serves a whole row or column of that square.
 
-use belfry_dialects::ops::{BinaryOp, For, Load};
+use belfry_dialects::ops::{BinaryOp, CastOp, For, Load};
 use belfry_dialects::{Operation, Type, Value};
 
 use super::effects::is_speculable;
@@ -113,6 +113,31 @@ impl Product {
 
     pub fn operand_bytes(&self) -> usize {
         self.operands.iter().map(|it| bytes_of(it.value.ty())).sum()
+    }
+
+    /// The rows' operand and the columns', if a trip only adds the product of two 16-bit reals. Any of
+    /// the three may be widened on the way.
+    pub fn half_operands(&self) -> Option<[Operand; 2]> {
+        let narrowest = |value: Value| match value.definition() {
+            Some(cast) if cast.name() == CastOp::ExtendFloat.name() => cast.operands()[0],
+            _ => value,
+        };
+        let operands_of = |value: Value, op: BinaryOp| {
+            value.definition().filter(|it| it.name() == op.name()).map(Operation::operands)
+        };
+        let ([sum], [total]) = (&self.inner.yielded()[..], &self.inner.carried()[..]) else {
+            return None;
+        };
+        let terms = operands_of(*sum, BinaryOp::AddFloat).filter(|it| it.contains(total))?;
+        let term = terms[usize::from(terms[0] == *total)];
+        let factors = operands_of(narrowest(term), BinaryOp::MultiplyFloat)?;
+        let on_side = |side| {
+            let operand =
+                self.operands.iter().find(|it| it.side == side && factors.contains(&it.value))?;
+            Some(Operand { value: narrowest(operand.value), ..*operand })
+                .filter(|it| it.value.ty() == Type::f16())
+        };
+        Some([on_side(0)?, on_side(1)?]).filter(|_| total.ty() != Type::f64())
     }
 
     /// Whether a trip only adds the product of two 64-bit reals, one from each side.

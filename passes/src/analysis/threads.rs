@@ -8,8 +8,6 @@ use belfry_toolkit::Architecture;
 use super::arguments::OutlinedLoop;
 use super::layout::bytes_of;
 
-/// The most that a block has on every NVIDIA GPU.
-pub const MAX_BLOCK_MEMORY: usize = 48 << 10;
 pub const BLOCK_MEMORY_ALIGNMENT: usize = 16;
 
 /// The settings of a loop whose iteration k is thread k. `fix-geometry` has made each value a
@@ -107,6 +105,12 @@ pub fn is_cooperative(kernel: Operation) -> bool {
 pub fn lowest_architecture(target: &Target) -> Option<Architecture> {
     let names = target.gpu_architectures.iter().chain(&target.ptx_architecture);
     names.map(|name| name.parse().ok()).min().flatten()
+}
+
+/// Whether the kernels need run on no other cards, so that they may use what only those have.
+pub fn is_only_hopper(target: &Target) -> bool {
+    let mut names = target.gpu_architectures.iter().chain(&target.ptx_architecture);
+    names.all(|name| name == "sm_90" || name == "sm_90a")
 }
 
 /// The dimension in which the iterations differ that a thread takes at once.

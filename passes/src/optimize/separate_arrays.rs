@@ -15,7 +15,7 @@
 use belfry_dialects::{Module, Value};
 use indexmap::IndexSet;
 
-use crate::analysis::accesses::{Access, accesses_around_prefix};
+use crate::analysis::accesses::{Access, all_accesses};
 use crate::analysis::arrays::{Sharing, sharing};
 use crate::analysis::launch_site::LaunchSite;
 use crate::report::remarks::{Reason, Recorder};
@@ -51,7 +51,6 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
 
 struct Plan {
     accesses: Vec<Access>,
-    /// Captures.
     arrays: IndexSet<Value>,
     written: IndexSet<Value>,
     /// Pairs of the host's arrays that must not overlap.
@@ -60,13 +59,14 @@ struct Plan {
 
 impl Plan {
     fn of(site: &LaunchSite) -> Result<Self, Reason> {
-        let accesses = accesses_around_prefix(&site.source)?;
+        let accesses = all_accesses(&site.source)?;
         let arrays: IndexSet<_> = accesses.iter().map(Access::array).collect();
-        let written: IndexSet<_> =
-            accesses.iter().filter(|it| it.writes()).map(Access::array).collect();
-        let mut doubts = Vec::new();
-        for &one in &written {
-            for &other in arrays.iter().filter(|&&other| other != one) {
+        // An array that the loop makes is written by being zeroed, and overlaps no other.
+        let is_own = |array: Value| site.operand(array).is_none();
+        let written = accesses.iter().filter(|it| it.writes() || is_own(it.array()));
+        let (written, mut doubts) = (IndexSet::from_iter(written.map(Access::array)), Vec::new());
+        for &one in written.iter().filter(|&&it| !is_own(it)) {
+            for &other in arrays.iter().filter(|&&other| other != one && !is_own(other)) {
                 let [first, second] = [one, other].map(|it| site.on_host(it));
                 match sharing(first, second) {
                     Sharing::Same => {

@@ -10,6 +10,7 @@
 //! setting is a constant or a capture that the host computes. The runtime counts these launches
 //! itself, since it has the true block size. What no GPU could run is an error here.
 
+use belfry_abi::MAX_BLOCK_MEMORY;
 use belfry_dialects::ops::{
     BlockMemory, CountLaunch, Geometry, GeometrySetting, LoopKind, SyncBlock,
 };
@@ -22,8 +23,7 @@ use crate::analysis::captures::free_values;
 use crate::analysis::effects::only_computes;
 use crate::analysis::launch_site::LaunchSite;
 use crate::analysis::threads::{
-    BLOCK_MEMORY_ALIGNMENT, FixedGeometry, MAX_BLOCK_MEMORY, SharedMemory, fixes_geometry,
-    reduction_memory,
+    BLOCK_MEMORY_ALIGNMENT, FixedGeometry, SharedMemory, fixes_geometry, reduction_memory,
 };
 use crate::rewrite::outline::add_capture;
 

@@ -8,7 +8,7 @@
 //! An ineligible loop gets `obstacles` instead, each with the calls that lead to it. The pass also
 //! fixes the two other things that optimisation must not change: how many launches the program
 //! counts, and whether a call of `assertOnGpu()` is at the top level of a loop's body. A loop
-//! that makes arrays is eligible once they have [room](super::scratch).
+//! that makes arrays is eligible once they have room, as `par.scratch`.
 
 use belfry_dialects::ops::{AssertOnGpu, Assertion, Forall, LoopKind, Obstacle, Yield};
 use belfry_dialects::{Block, Builder, Module, Operation};

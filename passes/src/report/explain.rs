@@ -68,7 +68,9 @@ pub fn remedy(obstacle: &Obstacle) -> &'static str {
         ObstacleKind::NoGpuCallee => "remove the pragma, or move the call out of the loop",
         ObstacleKind::NoGpuParent => "remove the pragma, or move the loop to another procedure",
         ObstacleKind::OuterVariable => "pass the variable as an argument, or make it a 'const'",
-        ObstacleKind::Extern => "write it in Chapel, or move the call out of the loop",
+        ObstacleKind::Extern => {
+            "mark it with pragma \"codegen for CPU and GPU\" if C has it as '__device__', or move the call out of the loop"
+        }
         ObstacleKind::Allocation => {
             "give it the largest size that an iteration needs, as a value from outside the loop"
         }

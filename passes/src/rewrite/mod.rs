@@ -3,6 +3,7 @@
 pub mod constants;
 pub mod copier;
 pub mod guard;
+pub mod invariants;
 pub mod jam;
 pub mod normalize;
 pub mod objects;

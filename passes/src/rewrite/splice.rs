@@ -100,12 +100,16 @@ fn keep_eligible_arms(code: Operation) {
     for choice in code.find_all::<If>().into_iter().rev().filter(|&it| asks_if_eligible(it)) {
         let test = choice.condition().definition().expect("it asks");
         let question = test.operands()[0].definition().expect("it asks");
-        let arm = choice.then_region().entry();
-        arm.contents().into_iter().for_each(|it| _ = Builder::before(*choice).insert(it));
-        choice.replace_with(&arm.terminator().expect("it yields").operands());
+        keep_first_arm(choice);
         test.erase();
         question.erase();
     }
+}
+
+pub fn keep_first_arm(choice: If) {
+    let arm = choice.then_region().entry();
+    arm.contents().into_iter().for_each(|it| _ = Builder::before(*choice).insert(it));
+    choice.replace_with(&arm.terminator().expect("it yields").operands());
 }
 
 /// Returns the calls that have come in, after `adapt` has seen the copy of the `callee`.

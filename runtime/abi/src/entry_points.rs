@@ -62,6 +62,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         ArrayClose = belfry_array_close(
             line: Pointer, array: Pointer, position: Int64, keeps_order: Int64
         ): [Anything];
+        ArrayListKeys = belfry_array_list_keys(array: Pointer, table: Pointer): [Anything];
         ArrayAddSpare = belfry_array_add_spare(array: Pointer): [Anything];
     }
     Transfers in transfers {

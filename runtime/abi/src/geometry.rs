@@ -61,6 +61,8 @@ pub struct LaunchValue {
 
 /// The most threads that a block can have.
 pub const MAX_BLOCK_THREADS: i64 = 1024;
+/// The shared memory that a block has on every NVIDIA GPU. Each launch of a kernel with more asks for it.
+pub const MAX_BLOCK_MEMORY: usize = 48 << 10;
 /// The most threads that a block has if its size is ours to choose.
 pub const BLOCK_THREADS: u64 = 256;
 const WARP_THREADS: u64 = 32;

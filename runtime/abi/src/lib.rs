@@ -13,8 +13,8 @@ use std::sync::atomic::{AtomicPtr, AtomicU32};
 
 pub use entry_points::{Effect, Returns, Runtime, Scalar, Subject};
 pub use geometry::{
-    BLOCK_THREADS, Geometry, Grid, GridKind, LaunchValue, MAX_BLOCK_THREADS, MAX_GRID,
-    SCRATCH_ALIGNMENT, Scratch,
+    BLOCK_THREADS, Geometry, Grid, GridKind, LaunchValue, MAX_BLOCK_MEMORY, MAX_BLOCK_THREADS,
+    MAX_GRID, SCRATCH_ALIGNMENT, Scratch,
 };
 pub use mailbox::{Mailbox, PAYLOAD_BYTES, Phase, Slot};
 
@@ -74,7 +74,8 @@ pub struct Array {
     pub element_size: i64,
     /// The number of the domain that resizes it, or 0.
     pub domain: i64,
-    /// A sparse array's value for the indices that it lacks, or else null.
+    /// A sparse array's value for the indices that it lacks. In the keys of such a domain, which follow
+    /// none, its number. Otherwise null.
     pub spare: *mut u8,
 }
 

@@ -26,6 +26,8 @@ pub struct Header<'a> {
     pub locale: Locale,
     pub element_size: usize,
     pub dims: &'a [Dim],
+    /// Whether it holds the keys of a domain, which change only by way of the runtime.
+    pub holds_keys: bool,
     storage: *const Storage,
 }
 
@@ -43,6 +45,7 @@ impl<'a> Header<'a> {
             locale: Locale::from_sublocale(fixed.sublocale),
             element_size: fixed.element_size as usize,
             dims,
+            holds_keys: fixed.domain == 0 && !fixed.spare.is_null(),
             storage: fixed.storage.cast(),
         }
     }
@@ -51,7 +54,7 @@ impl<'a> Header<'a> {
     pub fn create(storage: Storage, element_size: usize, dims: &[Dim]) -> *mut Array {
         let (data, locale) = (storage.start(), storage.locale());
         let storage = Arc::into_raw(Arc::new(storage));
-        Header { data, locale, element_size, dims, storage }.move_to_heap()
+        Header { data, locale, element_size, dims, holds_keys: false, storage }.move_to_heap()
     }
 
     /// A header on the heap that shares this one's storage.
@@ -67,14 +70,15 @@ impl<'a> Header<'a> {
         crate::leaks::forget(array);
         // SAFETY: the header owns one reference to its storage, and its own memory.
         unsafe {
+            Header::new(array).await_readers();
             if (*array).domain != 0 {
                 resizing::remove(Address::of(array));
+                heap::free(Address::of((*array).spare));
             }
             // First, since a resize changes the storage of what is listed.
             Slice::unlist(array);
             prefix_of(array).drop_in_place();
             drop(Arc::from_raw((*array).storage.cast::<Storage>()));
-            heap::free(Address::of((*array).spare));
             heap::free(Address::of(prefix_of(array)));
         }
     }
@@ -128,6 +132,13 @@ impl<'a> Header<'a> {
     pub fn storage(self) -> &'a Storage {
         // SAFETY: the header keeps its storage alive.
         unsafe { &*self.storage }
+    }
+
+    /// To be called before it changes, in case a kernel is reading it in place.
+    pub fn await_readers(self) {
+        if self.holds_keys && heap::is_unified() {
+            task::wait();
+        }
     }
 
     /// Whether its elements are the host's, and yet in reach of kernels.

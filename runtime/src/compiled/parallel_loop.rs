@@ -61,6 +61,15 @@ impl ParallelLoop {
         self.0.shared_size as usize
     }
 
+    /// The shared memory that a launch must ask for, since the kernel cannot declare so much.
+    pub fn requested_shared_size(self) -> u32 {
+        if self.shared_size() > belfry_abi::MAX_BLOCK_MEMORY {
+            self.0.shared_size as u32
+        } else {
+            0
+        }
+    }
+
     /// Only a loop with a kernel has one.
     pub(super) fn grid(self) -> &'static Grid {
         // SAFETY: it is null or a constant.

@@ -10,8 +10,9 @@ use super::slice;
 use crate::array::resizing::{self, Destroy, Method, Model, Resize};
 use crate::array::{self, Declaration, list};
 use crate::compiled::{Header, Label, Slice, SourceLine};
+use crate::heap;
 use crate::memory::Address;
-use crate::{heap, task};
+use crate::task::{self, Locale};
 
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_domain_number(slot: &AtomicI64) -> i64 {
@@ -104,6 +105,7 @@ pub unsafe extern "C" fn belfry_array_open(line: *const c_char, array: *mut Arra
     // has changed, and the last step comes once there is room.
     unsafe {
         let (line, old) = (SourceLine::new(line), Header::new(array));
+        old.await_readers();
         let (position, count) = (position as usize, old.dims[0].count as usize);
         if let Some(new) = list::enlarged(line, old) {
             list::move_elements(line, Header::new(new), 0, old, 0..count);
@@ -125,11 +127,26 @@ pub unsafe extern "C" fn belfry_array_close(
 ) {
     // SAFETY: the source line is a constant and the array is live.
     let (line, current) = unsafe { (SourceLine::new(line), Header::new(array)) };
+    current.await_readers();
     let (position, count) = (position as usize, current.dims[0].count as usize);
     let first = if keeps_order != 0 { position + 1 } else { (count - 1).max(position + 1) };
     list::move_elements(line, current, position, current, first..count);
     // SAFETY: it shrinks, and `current` is not used again.
     unsafe { Header::set_count(array, count - 1) }
+}
+
+/// Makes an empty array the keys of a `table`, and puts them where kernels can read them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_array_list_keys(array: *mut Array, table: *mut u8) {
+    // SAFETY: both arrays are live and have one dimension, and no header is used after the change.
+    unsafe {
+        let Header { element_size, dims, .. } = Header::new(array);
+        let (line, name) = (SourceLine::NONE, Label::NONE);
+        let empty =
+            Declaration { line, name, element_size, dims, is_zeroed: false, is_unified: true };
+        Header::replace(array, task::visit(Locale::Host, || array::create(&empty)));
+        (*array).spare = table;
+    }
 }
 
 /// Gives a sparse array room for the value of the indices that it lacks, unless it has some. That

@@ -262,7 +262,12 @@ impl Queue for NvidiaQueue {
             let remedy = |error| format!("{error}\nnote: try a lower {}", settings::STACK);
             self.context.set_stack_size(size).map_err(remedy)?;
         }
-        let each = self.context.blocks_per_multiprocessor(function, BLOCK_THREADS as i32)?.max(1);
+        let shared = source.requested_shared_size();
+        if shared > 0 {
+            self.context.allow_shared(function, shared)?;
+        }
+        let each =
+            self.context.blocks_per_multiprocessor(function, BLOCK_THREADS as i32, shared)?.max(1);
         trace!("found kernel {name}; {each} blocks fit on a multiprocessor");
         let each = if source.is_resident() { 1 } else { each };
         let registers = profile::is_on().then(|| self.context.registers_per_thread(function));
@@ -293,7 +298,8 @@ impl Queue for NvidiaQueue {
             false => self.spill(arguments)?.0.to_ne_bytes().to_vec(),
         };
         let (function, overlaps) = (kernel.handle, arguments.of.overlaps());
-        let call = KernelCall { function, geometry, parameters, overlaps };
+        let shared = arguments.of.requested_shared_size();
+        let call = KernelCall { function, geometry, shared, parameters, overlaps };
         if arguments.of.is_resident() {
             return self.stream.flushed()?.run(activity.as_slice(), |it| it.launch_at_once(&call));
         }

@@ -52,8 +52,9 @@ pub fn run(launch: &Launch, gpu: usize) {
         stream.launch(&mut staging.arguments, launch.extents, launch.result);
     });
 
-    // The host may change such an array as soon as it likes.
-    if heap::is_unified() && original.arrays().any(|array| array.header.is_unified()) {
+    // The host may change such an array as soon as it likes. Only for keys does this task wait then.
+    let may_change = |it: Header| it.is_unified() && (!it.holds_keys || task::has_siblings());
+    if heap::is_unified() && original.arrays().any(|array| may_change(array.header)) {
         task::wait();
     }
     let written = original.arrays().filter(|array| array.is_written).map(|array| array.header);

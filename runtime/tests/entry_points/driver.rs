@@ -93,9 +93,9 @@ fn the_driver_is_called_in_order_and_waited_for_only_at_output() {
         "cuMemAlloc_v2",
         "cuMemsetD8Async",
         "cuLaunchKernel",
-        "  16x1x1 blocks of 64x1x1, 288 bytes",
+        "  16x1x1 blocks of 64x1x1, 312 bytes",
         "cuLaunchKernel",
-        "  1x1x1 blocks of 64x2x1, 288 bytes",
+        "  1x1x1 blocks of 64x2x1, 312 bytes",
         "cuStreamSynchronize",
     ];
     assert_eq!(calls(&program), expected);

@@ -93,7 +93,7 @@ fn an_array_from_elsewhere_is_copied_for_each_launch() {
             input.set(3, 30);
             on(0, || copy([1, 1, 3]));
             input.set(3, 99);
-            assert_eq!(output.values(), [5, 30, 1]);
+            assert_eq!(output.values(), [5, 30, 1].map(|it| it + home));
         }
     });
     let program = program.with("CHPL_RT_NUM_GPUS_PER_LOCALE", "2");

@@ -34,6 +34,6 @@
 // LOWEST: .version 7.8
 // LOWEST-NEXT: .target sm_90{{$}}
 
-// SHUFFLES: .version 6.0
+// SHUFFLES: .version 6.2
 // SHUFFLES-NEXT: .target sm_52
 // SHUFFLES: shfl.sync.bfly

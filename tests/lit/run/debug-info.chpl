@@ -9,7 +9,7 @@
 
 // FULL:      .version 7.5
 // FULL-NEXT: .target sm_70, debug
-// FAST:      .version 6.0
+// FAST:      .version 6.2
 // FAST-NEXT: .target sm_70{{$}}
 proc triple(ref A: [] int) {
   forall i in A.domain {

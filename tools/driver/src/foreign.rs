@@ -3,6 +3,7 @@
 use belfry_diagnostics::Diagnostic;
 use belfry_dialects::Module;
 use belfry_foreign::CSide;
+use belfry_toolkit::Toolkit;
 use belfry_typed::{Foreign, Program};
 
 use crate::{Compilation, Failed, Options};
@@ -31,8 +32,31 @@ impl Compilation<'_> {
             let symbols = module.symbols();
             let is_used = |function| symbols.get(&Foreign::symbol(function)).is_some();
             let glue = c_side.glue(program, &self.sources, is_used);
+            self.device_glue = c_side.device_glue(program, &self.sources, is_used);
             (c_side, glue)
         });
+    }
+
+    /// Gives `module` the PTX of the C functions that its kernels may call.
+    pub(crate) fn build_device_code(
+        &mut self,
+        module: &Module,
+        toolkit: Option<&Toolkit>,
+    ) -> Result<(), Failed> {
+        let Some(glue) = self.device_glue.take().filter(|_| module.target().nvidia) else {
+            return Ok(());
+        };
+        self.save("chpl__glue.cu", glue.as_bytes())?;
+        // A mistake in the target is reported with the kernels.
+        let Ok(architecture) = belfry_passes::ptx_architecture(&module.target(), toolkit) else {
+            return Ok(());
+        };
+        let built = self.timed("C code for the device", |this| {
+            let (c_side, _) = this.c_side.as_ref().expect("it wrote the glue");
+            c_side.build_for_device(&glue, architecture)
+        });
+        built.map_err(|error| self.fail_with(error))?.inspect(|ptx| module.set_device_code(ptx));
+        Ok(())
     }
 
     /// Returns the linker's further arguments.

@@ -39,6 +39,8 @@ pub struct Compilation<'a> {
     remarks: Remarks,
     /// If the program uses C: its files, and the glue that calls them.
     c_side: Option<(belfry_foreign::CSide, String)>,
+    /// The glue for the C functions that kernels may call.
+    device_glue: Option<String>,
 }
 
 pub type Times = Vec<(&'static str, Duration)>;
@@ -58,6 +60,7 @@ impl<'a> Compilation<'a> {
             concurrent_times: Vec::new(),
             remarks: Remarks::default(),
             c_side: None,
+            device_glue: None,
         }
     }
 

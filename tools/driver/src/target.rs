@@ -51,6 +51,7 @@ impl Compilation<'_> {
             gpu_recursion: options.gpu_recursion,
             disabled: options.disabled.clone(),
         });
+        self.build_device_code(module, toolkit.as_ref())?;
         Ok(toolkit)
     }
 }

@@ -117,6 +117,12 @@ pub fn cuda_library_folder() -> Option<PathBuf> {
     folders.find(|folder| folder.join("libcudart.so").exists())
 }
 
+/// NVIDIA's own compiler. Only a program whose kernels call its own C functions needs it.
+pub fn nvcc() -> Option<PathBuf> {
+    let roots = path_variable("CHPL_CUDA_PATH").into_iter().chain(system_roots());
+    roots.map(|root| root.join("bin/nvcc")).chain(crate::on_path("nvcc")).find(|it| it.is_file())
+}
+
 /// Where a system toolkit may be, with the user's own choices first.
 fn system_roots() -> impl Iterator<Item = PathBuf> {
     let named = ["CUDA_HOME", "CUDA_PATH"].into_iter().filter_map(path_variable);

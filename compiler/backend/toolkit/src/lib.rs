@@ -19,7 +19,7 @@ pub use assemble::{CodeOptions, DebugInfo, PTX_FILE, cubin_file};
 pub use cards::{Card, Driver, architectures_present};
 pub use error::{Error, FindError};
 pub use fatbin::{Image, Packer};
-pub use find::{Origin, Toolkit, cuda_library_folder};
+pub use find::{Origin, Toolkit, cuda_library_folder, nvcc};
 pub use scratch::Scratch;
 pub use setup::{SetupError, setup};
 pub use tool::{echo, on_path};

@@ -49,7 +49,9 @@ impl<'a> BodyResolver<'_, 'a> {
     pub fn extern_body(&mut self, proc: ProcId, statics: &[Vec<Option<Static>>]) -> Result<Body> {
         let (decl, function) = (self.decls.procs[proc].decl, self.id);
         let (name, span) = (self.c_name(&decl.linkage, decl.name)?, decl.name.span);
-        let has_twin = self.decls.procs[proc].has_pragma("codegen for CPU and GPU");
+        let marks = ["codegen for CPU and GPU", "codegen for GPU"];
+        let is_marked = marks.iter().any(|mark| self.decls.procs[proc].has_pragma(mark));
+        let has_twin = is_marked && (self.in_library(span) || is_in_libdevice(&name));
         // The library declares just what the C library and the runtime define.
         if has_twin || self.in_library(span) {
             let libdevice_symbol = has_twin.then(|| format!("__nv_{name}").as_str().into());
@@ -76,6 +78,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 });
             }
         }
+        self.program.foreign.on_device.extend(is_marked.then_some(function));
         self.import(function, name, Access::Call { arguments, variadic })
     }
 
@@ -260,6 +263,7 @@ impl<'a> BodyResolver<'_, 'a> {
             (Type::Int(int), _) => {
                 format!("{}int{}_t", if int.signed { "" } else { "u" }, int.bits)
             }
+            (Type::Real(16), _) => "_Float16".into(),
             (Type::Real(_), _) | (_, Some(Builtin::Imag)) => {
                 float(self.types().num_bits(ty)).into()
             }
@@ -274,4 +278,15 @@ impl<'a> BodyResolver<'_, 'a> {
         };
         Ok(CType::Named(name.as_str().into()))
     }
+}
+
+/// Whether it is one of C's mathematical functions, which a kernel has without a CUDA compiler.
+fn is_in_libdevice(name: &str) -> bool {
+    const FUNCTIONS: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf \
+        erfc exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin fmod hypot ilogb j0 j1 jn ldexp lgamma \
+        llrint llround log log10 log1p log2 logb nearbyint nextafter pow remainder rint round scalbn \
+        sin sinh sqrt tan tanh tgamma trunc y0 y1 yn";
+    FUNCTIONS
+        .split(' ')
+        .any(|it| name.strip_prefix(it).is_some_and(|rest| matches!(rest, "" | "f")))
 }

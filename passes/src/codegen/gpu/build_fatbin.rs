@@ -13,11 +13,12 @@ use belfry_toolkit::{
     Architecture, CodeOptions, DebugInfo, Error, Image, PTX_FILE, PtxVersion, Toolkit, cubin_file,
 };
 
+use super::device_code;
 use crate::Outcome;
 use crate::report::byproducts::Byproducts;
 
-/// The first version with `shfl.sync`.
-const LOWEST_PTX: PtxVersion = PtxVersion::new(6, 0);
+/// The first version with `activemask`.
+const LOWEST_PTX: PtxVersion = PtxVersion::new(6, 2);
 /// The first version whose sections may hold negative numbers and differences of labels.
 const LOWEST_PTX_WITH_DWARF: PtxVersion = PtxVersion::new(7, 5);
 /// The last version that LLVM 22 can write.
@@ -49,7 +50,7 @@ impl Kernels {
     pub fn take(module: &Module, toolkit: Option<&Toolkit>) -> Outcome<Option<Self>> {
         let Some(kernels) = module.top_level::<GpuModule>().pop() else { return Ok(None) };
         let toolkit = given_or_found(toolkit)?;
-        let plan = Plan::new(&module.target(), Some(&toolkit))?;
+        let plan = Plan::of(module, Some(&toolkit))?;
         let code = translate(kernels, &plan)?;
         kernels.erase();
         Ok(Some(Self { code, plan, toolkit }))
@@ -59,7 +60,7 @@ impl Kernels {
         let Self { code, plan, toolkit } = self;
         optimize(&code, &plan, Some(&toolkit))?;
         byproducts.keep("chpl__gpu.ll", || code.to_string());
-        let text = code.into_assembly().map_err(Diagnostic::unlocated)?;
+        let text = plan.text_of(code)?;
         byproducts.keep(PTX_FILE, || text.clone());
         Ok(Ptx { text, plan, toolkit })
     }
@@ -82,17 +83,14 @@ impl Ptx {
 /// A toolkit is needed only if they call libdevice, and is looked for if none is given.
 pub fn ptx(module: &Module, toolkit: Option<&Toolkit>) -> Outcome<String> {
     let Some(kernels) = module.top_level::<GpuModule>().pop() else { return Ok(String::new()) };
-    let plan = Plan::new(&module.target(), toolkit)?;
+    let plan = Plan::of(module, toolkit)?;
     let code = translate(kernels, &plan)?;
     optimize(&code, &plan, toolkit)?;
-    code.into_assembly().map_err(Diagnostic::unlocated)
+    plan.text_of(code)
 }
 
 /// The architecture whose instructions the kernels may use.
-pub(crate) fn ptx_architecture(
-    target: &Target,
-    toolkit: Option<&Toolkit>,
-) -> Outcome<Architecture> {
+pub fn ptx_architecture(target: &Target, toolkit: Option<&Toolkit>) -> Outcome<Architecture> {
     Ok(Plan::new(target, toolkit)?.ptx_architecture)
 }
 
@@ -105,9 +103,25 @@ struct Plan {
     effort: Effort,
     pools_constants: bool,
     options: CodeOptions,
+    device_code: Option<&'static str>,
 }
 
 impl Plan {
+    fn of(module: &Module, toolkit: Option<&Toolkit>) -> Outcome<Self> {
+        let mut plan =
+            Self { device_code: module.device_code(), ..Self::new(&module.target(), toolkit)? };
+        // A CUDA compiler uses whatever its version has.
+        if let Some(toolkit) = toolkit.filter(|_| plan.device_code.is_some()) {
+            plan.ptx_version = highest_version(toolkit, plan.ptx_version)?;
+        }
+        Ok(plan)
+    }
+
+    fn text_of(&self, code: belfry_llvm::Module) -> Outcome<String> {
+        let ours = code.into_assembly().map_err(Diagnostic::unlocated)?;
+        Ok(self.device_code.into_iter().fold(ours, |ours, theirs| device_code::join(&ours, theirs)))
+    }
+
     /// Given a toolkit, the PTX is one that its `ptxas` reads.
     fn new(target: &Target, toolkit: Option<&Toolkit>) -> Outcome<Self> {
         let mut architectures = parse_architectures(&target.gpu_architectures)?;
@@ -124,7 +138,9 @@ impl Plan {
         let highest =
             toolkit.map_or(Ok(HIGHEST_PTX), |toolkit| highest_version(toolkit, needed))?;
         let suits = |it: &Architecture| {
-            it.is_portable() && *it <= lowest && it.lowest_ptx_version() <= highest
+            (it.is_portable() || architectures == [*it])
+                && *it <= lowest
+                && it.lowest_ptx_version() <= highest
         };
         let ptx_architecture = Architecture::all().rfind(suits).expect("the first one suits all");
         let max_registers = target.gpu_max_registers.and_then(|count| count.try_into().ok());
@@ -135,6 +151,7 @@ impl Plan {
             effort: if target.is_for_debugging() { Effort::None } else { Effort::Full },
             pools_constants: target.allows(Optimization::PoolConstants),
             options: CodeOptions { debug_info, max_registers },
+            device_code: None,
         })
     }
 }

@@ -19,6 +19,7 @@ use belfry_dialects::ops::{
 };
 use belfry_dialects::{Builder, Module, Operation, Type, Value};
 
+use super::strips;
 use crate::Runtime;
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::threads::SharedMemory;
@@ -96,6 +97,19 @@ fn emulate(operation: Operation, thread: Value, scope: &mut Scope) {
         View::Ballot(it) => {
             call(Runtime::EmulatedBallot, &[b.cast(CastOp::ExtendUnsigned, it.vote(), Type::i32())])
         }
+        View::MultiplyStrips(product) => {
+            return strips::multiply_alone(
+                product,
+                ask(&b, thread, ThreadQuery::ThreadIndex, Axis::X),
+            );
+        }
+        View::StartCopy(copy) => {
+            let [to, from] = [copy.target(), copy.source()]
+                .map(|it| b.as_reference(it, Type::tuple(&[Type::i64(); 2])));
+            b.store(b.load(from), to);
+            Vec::new()
+        }
+        View::AwaitCopies(_) => Vec::new(),
         View::MultiplyTiles(_) => {
             let operands = b.tuple(&operation.operands());
             let variable = b.variable(operands.ty(), None);

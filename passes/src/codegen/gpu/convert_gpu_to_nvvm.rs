@@ -4,13 +4,16 @@
 //! libdevice or else intrinsics. The checks that kernels can fail are listed on the module, for the
 //! host's table. If the target lacks the NVIDIA back end, the kernels are dropped instead.
 
-use belfry_dialects::ops::{GpuModule, MultiplyTiles};
-use belfry_dialects::{Builder, FloatMode, Module};
+use belfry_dialects::ops::{Atomic, Axis, GpuModule, MultiplyTiles, ThreadQuery, View};
+use belfry_dialects::{Builder, FloatMode, Module, Operation, Target};
 use belfry_toolkit::{Architecture, Toolkit};
 
 use super::build_fatbin::ptx_architecture;
+use super::device_code::refuse_calls_without_code;
 use super::real_arithmetic::{fuse_doublings, fuse_first_products, keep_costly_math_in_place};
+use super::{runs, strips};
 use crate::Outcome;
+use crate::analysis::threads::is_only_hopper;
 use crate::codegen::convert_scf_to_cf::cut_long_blocks;
 use crate::codegen::lowering::{Lowering, Processor};
 use crate::report::byproducts::Byproducts;
@@ -29,6 +32,9 @@ pub fn run(module: &Module, toolkit: Option<&Toolkit>, _: &mut Byproducts) -> Ou
         for product in kernels.find_all::<MultiplyTiles>() {
             multiply(product, ptx_architecture(&module.target(), toolkit)?);
         }
+        lower_half_products(*kernels, module);
+        kernels.find_all::<Atomic>().into_iter().filter(|it| it.has_runs()).for_each(runs::merge);
+        refuse_calls_without_code(*kernels, module)?;
         if float_mode != FloatMode::Fast {
             keep_costly_math_in_place(*kernels);
         }
@@ -44,6 +50,34 @@ pub fn run(module: &Module, toolkit: Option<&Toolkit>, _: &mut Byproducts) -> Ou
         module.set_kernel_checks(lowering.kernel_checks);
     }
     module.run_mlir_passes(MLIR_PASSES)
+}
+
+fn lower_half_products(kernels: Operation, module: &Module) {
+    let is_hopper = is_only_hopper(&module.target());
+    for operation in kernels.descendants() {
+        let b = Builder::before(operation);
+        match operation.view() {
+            View::StartCopy(copy) => b.nvvm_start_copy(copy.target(), copy.source()),
+            View::AwaitCopies(wait) => b.nvvm_await_copies(wait.pending(), is_hopper),
+            View::MultiplyStrips(product) if is_hopper => {
+                module.set_target(&Target {
+                    gpu_architectures: vec!["sm_90a".into()],
+                    ..module.target()
+                });
+                strips::multiply_in_group(product);
+                continue;
+            }
+            View::MultiplyStrips(product) => {
+                strips::multiply_in_warps(
+                    product,
+                    b.narrow(b.thread_query(ThreadQuery::ThreadIndex, Axis::X)),
+                );
+                continue;
+            }
+            _ => continue,
+        }
+        operation.erase();
+    }
 }
 
 /// Before sm_90, an instruction takes only 8 rows.

@@ -8,6 +8,7 @@ use belfry_dialects::{
 
 use super::{Lowering, Processor, form_in};
 use crate::analysis::call_graph::callee_of;
+use crate::analysis::layout::ArrayForm;
 use crate::{Outcome, Runtime};
 
 impl Lowering {
@@ -46,6 +47,7 @@ impl Lowering {
         let callee = callee_of(call, &self.scope.symbols);
         // C code may look at anything that a kernel is still writing, and start kernels of its own.
         let is_foreign = callee.is_extern()
+            && self.form == ArrayForm::Pointer
             && callee.libdevice_twin().is_none()
             && callee.runtime_entry().is_none();
         if is_foreign {

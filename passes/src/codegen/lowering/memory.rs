@@ -1,5 +1,6 @@
 //! Variables, loads and stores.
 
+use belfry_abi::MAX_BLOCK_MEMORY;
 use belfry_dialects::ops::{CastOp, Field, Load, Store, View, Zero};
 use belfry_dialects::{Builder, Linkage, MemoryClass, Operation, Type, Value};
 
@@ -77,10 +78,15 @@ impl Lowering {
         b.offset(pointer, count, self.stored_type(reference.ty().element()))
     }
 
-    /// Room for one value of an LLVM type, in the block's shared memory.
-    pub(super) fn shared(&mut self, b: &Builder, ty: Type) -> Value {
-        let name = self.scope.symbols.unused_name("belfry.shared");
-        let global = self.scope.top().llvm_global(&name, ty, Linkage::Internal, SHARED_SPACE);
+    /// Room in the block's shared memory. What is too large to declare comes from the launch.
+    pub(super) fn shared(&mut self, b: &Builder, element: Type, count: usize) -> Value {
+        let (count, linkage) = match count * bytes_of(element) > MAX_BLOCK_MEMORY {
+            true => (0, Linkage::External),
+            false => (count, Linkage::Internal),
+        };
+        let ty = Type::llvm_array(self.llvm_type(element), count);
+        let name = self.scope.symbols.unused_name("belfry_shared");
+        let global = self.scope.top().llvm_global(&name, ty, linkage, SHARED_SPACE);
         self.scope.symbols.insert(*global.set_alignment(Some(BLOCK_MEMORY_ALIGNMENT)));
         b.cast(CastOp::AddressSpace, b.address_of(&name, SHARED_SPACE), Type::pointer())
     }

@@ -1,7 +1,7 @@
 //! What is left of a program's own words about its threads.
 
 use belfry_dialects::ops::View;
-use belfry_dialects::{Builder, Operation, Type, Value, intern};
+use belfry_dialects::{Builder, Operation, Value, intern};
 
 use super::{Lowering, Processor};
 use crate::Runtime;
@@ -21,8 +21,7 @@ impl Lowering {
             (View::Shuffle(it), Processor::Nvidia) => return vec![b.nvvm_shuffle(it)],
             (View::Ballot(it), Processor::Nvidia) => return vec![b.nvvm_ballot(it.vote())],
             (View::BlockMemory(memory), Processor::Nvidia) => {
-                let elements = Type::llvm_array(self.llvm_type(memory.element()), memory.count());
-                return vec![self.shared(b, elements)];
+                return vec![self.shared(b, memory.element(), memory.count())];
             }
             (View::BlockMemory(_), _) => "createSharedArray".to_owned(),
             (View::SyncWarp(_) | View::Shuffle(_) | View::Ballot(_), _) => "syncWarp".to_owned(),

@@ -16,12 +16,14 @@
 //! sizes gets a version of the loop, which the host picks for each launch. Whatever is left takes a
 //! thread for each iteration, or for a few. `convert-par-to-gpu` obeys the schedules.
 
+mod batches;
 mod bins;
 mod carry;
 mod collapse;
 mod interchange;
 mod points;
 mod products;
+mod runs;
 mod sizes;
 mod split;
 mod staging;
@@ -103,16 +105,25 @@ impl<'a> Scheduler<'a> {
 
     fn map(&mut self, site: &LaunchSite) {
         use Optimization::*;
+        self.consider(MergeAtomics, Self::merge_atomics, site);
         self.consider(SplitLoops, Self::split, site);
         self.consider(TileProducts, Self::tile_product, site);
         self.consider(SpecializeWindows, Self::specialize_windows, site);
         self.consider(SpreadReductions, Self::form_teams, site);
         self.consider(StageLoops, Self::stage, site);
+        self.consider(BatchLoads, Self::batch_loads, site);
     }
 
     fn consider(&mut self, optimization: Optimization, choice: Choice<'a>, site: &LaunchSite) {
         if self.target.allows(optimization) {
-            match Nest::of(&site.source) {
+            // These two leave each iteration to one thread, and so its arrays too.
+            let nest = match optimization {
+                Optimization::CarryElements | Optimization::BatchLoads => {
+                    Nest::with_local_arrays(&site.source)
+                }
+                _ => Nest::of(&site.source),
+            };
+            match nest {
                 Ok(nest) => choice(self, site, &nest),
                 Err(reason) if Self::is_wanted(optimization, site) => {
                     self.about(optimization).declined(site.source.op, reason)

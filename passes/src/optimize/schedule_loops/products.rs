@@ -35,9 +35,10 @@ impl Scheduler<'_> {
         let (large, small) =
             (self.large_schedule(&product), Schedule::new(Mapping::Product, FEW_POINTS));
         let (side, on_tensor_cores) =
-            (large.points * THREADS_ALONG_SIDE, large.mapping == Mapping::TensorProduct);
+            (large.points * THREADS_ALONG_SIDE, large.mapping != Mapping::Product);
         if large != small {
-            self.add_squares(site, nest, &product, large, MIN_SQUARES);
+            let least = if large.mapping == Mapping::HalfProduct { 0 } else { MIN_SQUARES };
+            self.add_squares(site, nest, &product, large, least);
         }
         self.add_squares(site, nest, &product, small, 0);
         let how = if on_tensor_cores { ", on tensor cores" } else { "" };
@@ -73,6 +74,9 @@ impl Scheduler<'_> {
             self.target.float_mode != FloatMode::Ieee && self.has_at_least(Architecture::SM_80);
         if has_tensor_cores && product.suits_tensor_cores() {
             return Schedule::new(Mapping::TensorProduct, 8);
+        }
+        if has_tensor_cores && product.half_operands().is_some() {
+            return Schedule::new(Mapping::HalfProduct, 8);
         }
         let totals = Value::types(&product.inner.results());
         let total_bytes: usize = totals.into_iter().map(bytes_of).sum();

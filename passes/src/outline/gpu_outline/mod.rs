@@ -17,6 +17,7 @@
 
 mod changing_parts;
 mod delegated;
+mod own_keys;
 mod recursion;
 mod serialize;
 
@@ -60,6 +61,9 @@ pub fn run(module: &Module) {
     };
     let mut scope = Scope::of(module.body());
     loops.iter().for_each(|forall| flatten(**forall, &mut scope.symbols));
+    loops.extend(Vec::from_iter(
+        loops.iter().filter_map(|&it| own_keys::add_version(it, &scope.symbols)),
+    ));
     call_versions(&loops, &mut scope.symbols, |version, symbols| {
         flatten(version, symbols);
         simplify(version);

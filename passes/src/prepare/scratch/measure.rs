@@ -1,7 +1,9 @@
 //! A loop that finds the largest size of each array that another one makes. It is a copy of that
 //! loop, with nothing left but what the sizes depend on.
 
-use belfry_dialects::ops::{BinaryOp, Dim, DimField, Forall, Load, LoopKind, Store, View};
+use belfry_dialects::ops::{
+    BinaryOp, Dim, DimField, For, Forall, Load, LoopKind, Store, View, While,
+};
 use belfry_dialects::{Builder, Operation, Type, Value};
 use rustc_hash::FxHashSet;
 
@@ -81,7 +83,8 @@ fn keep_only(forall: Forall, roots: Vec<Operation>) -> Option<()> {
     let exits = Vec::from_iter(forall.body().blocks().filter_map(|block| block.terminator()));
     exits.iter().filter(|it| it.successors().next().is_none()).for_each(|it| it.set_operands(&[]));
 
-    let mut needs = Needs { forall, stores, found: FxHashSet::default() };
+    let mut needs =
+        Needs { forall, stores, found: FxHashSet::default(), values: FxHashSet::default() };
     needs.add_all([roots, exits].concat())?;
     let operations = forall.body().descendants();
     for &operation in operations.iter().rev() {
@@ -91,7 +94,18 @@ fn keep_only(forall: Forall, roots: Vec<Operation>) -> Option<()> {
             _ => {}
         }
     }
-    let spare = Vec::from_iter(operations.into_iter().filter(|&it| !needs.keeps(it)));
+    let (kept, spare): (Vec<_>, Vec<_>) = operations.into_iter().partition(|&it| needs.keeps(it));
+    for operation in kept {
+        let (b, mut operands) = (Builder::before(operation), operation.operands());
+        for value in operands
+            .iter_mut()
+            .skip(first_passed(operation))
+            .filter(|it| !needs.values.contains(it))
+        {
+            *value = b.poison(value.ty());
+        }
+        operation.set_operands(&operands);
+    }
     spare.iter().for_each(|it| it.set_operands(&[]));
     spare.into_iter().rev().for_each(Operation::erase);
     Some(())
@@ -102,6 +116,7 @@ struct Needs {
     /// What the loop stores through, apart from its variables.
     stores: Vec<Value>,
     found: FxHashSet<Operation>,
+    values: FxHashSet<Value>,
 }
 
 impl Needs {
@@ -114,7 +129,14 @@ impl Needs {
             {
                 continue;
             }
-            let operands = operation.operands();
+            let (mut wanted, mut operands) = (operation.operands(), Vec::new());
+            wanted.truncate(first_passed(operation));
+            while let Some(value) = wanted.pop() {
+                if self.values.insert(value) && is_inside(value, *self.forall) {
+                    wanted.extend(passed_to(value));
+                    operands.push(value);
+                }
+            }
             let is_possible = self.forall.body().contains(operation)
                 && operands.iter().all(|it| !own.contains(it))
                 && self.can_run_early(operation);
@@ -157,13 +179,39 @@ impl Needs {
     fn keeps(&self, operation: Operation) -> bool {
         let is_kept = |it: Operation| it == *self.forall || self.found.contains(&it);
         let has = |value: Value| {
-            !is_inside(value, *self.forall) || value.definition().is_none_or(is_kept)
+            let is_position = value.definition().is_none() && passed_to(value).is_empty();
+            !is_inside(value, *self.forall) || is_position || self.values.contains(&value)
         };
         is_kept(operation)
             || matches!(operation.view(), View::Check(_) | View::CheckBounds(_))
                 && operation.parent().is_some_and(is_kept)
                 && operation.operands().into_iter().all(has)
     }
+}
+
+/// From this operand on, `operation` only passes values to others, which may not be needed.
+fn first_passed(operation: Operation) -> usize {
+    match operation.view() {
+        View::For(inner) => operation.operands().len() - inner.initial().len(),
+        View::ScfYield(_) if !operation.block().parent().is::<While>() => 0,
+        _ => usize::MAX,
+    }
+}
+
+/// The values that are passed to `value`, if it is a result of a choice or is carried by a loop.
+fn passed_to(value: Value) -> Vec<Value> {
+    let owner = value.definition().unwrap_or(value.block().parent());
+    let carried = owner.to::<For>().map(For::carried).unwrap_or_default();
+    let Some(place) =
+        [owner.results(), carried].iter().find_map(|all| all.iter().position(|&it| it == value))
+    else {
+        return Vec::new();
+    };
+    let ends = owner.regions().flat_map(|it| it.blocks()).filter_map(|it| it.terminator());
+    let passing = ends
+        .chain([owner])
+        .filter_map(|it| it.operands().get(first_passed(it).checked_add(place)?).copied());
+    passing.collect()
 }
 
 /// Arrays that go by different names are taken to differ. If they do not, the room is checked.

@@ -7,20 +7,19 @@
 //! par.forall (%n) { %t = par.scratch "t" %most (.., %count, ..) }
 //! ```
 //!
-//! Most sizes are the same in every iteration, so the host [computes them](bounds). For any other
+//! Most sizes are the same in every iteration, so the host [computes them](Invariants). For any other
 //! a [loop of its own](measure) finds the largest. Both need the callees in line.
 
-mod bounds;
 mod measure;
 
 use belfry_dialects::ops::{Alloc, DimField, Forall, IntPredicate};
 use belfry_dialects::{Builder, Operation, Value};
 
-use self::bounds::Bounds;
 use self::measure::measure;
 use crate::analysis::arrays::LocalArray;
 use crate::analysis::captures::HostValue;
 use crate::analysis::eligibility::Eligibility;
+use crate::rewrite::invariants::Invariants;
 use crate::rewrite::outline::hoist;
 use crate::rewrite::simplify::simplify;
 use crate::rewrite::splice::inline_for_kernel;
@@ -45,10 +44,10 @@ pub fn provide_room(forall: Forall, eligibility: &Eligibility) -> Result<Forall,
 fn give_room(forall: Forall, eligibility: &Eligibility) -> Result<(), &'static str> {
     let is_on_stack = |it: &Operation| it.to::<Alloc>().is_some_and(|it| it.capacity().is_some());
     let arrays = forall.descendants().into_iter().filter(|it| !is_on_stack(it));
-    let mut bounds = Bounds::before(forall, &eligibility.symbols);
+    let mut invariants = Invariants::before(forall, &eligibility.symbols);
     let (mut rooms, mut varying) = (Vec::new(), Vec::new());
     for array in arrays.filter_map(LocalArray::of) {
-        let counts = array.each(DimField::Count).into_iter().map(|count| bounds.most(count));
+        let counts = array.each(DimField::Count).into_iter().map(|count| invariants.most(count));
         match counts.collect::<Option<Vec<_>>>() {
             Some(counts) => rooms.push((array, Builder::before(*forall).product(&counts))),
             None => varying.push(array),

@@ -1,5 +1,6 @@
 //! The form of a loop's body in which values, and not memory, show what depends on what.
 
+mod branches;
 mod promote;
 mod views;
 
@@ -19,6 +20,7 @@ pub fn normalize(body: Function) {
     for _ in 0..MAX_ROUNDS {
         let size = body.descendants().len();
         simplify(*body);
+        branches::structure_branches(body);
         views::fold_views(*body);
         promote_variables(*body);
         body.find_all::<If>().into_iter().rev().filter(|&it| is_cheap(it)).for_each(select);

@@ -225,11 +225,28 @@ impl Context {
         Ok(Module { context: self, handle: Address::of(module) })
     }
 
-    pub fn blocks_per_multiprocessor(self, function: Address, block_size: i32) -> Result<i32> {
+    pub fn blocks_per_multiprocessor(
+        self,
+        function: Address,
+        block_size: i32,
+        shared: u32,
+    ) -> Result<i32> {
         let (mut blocks, function) = (0, function.pointer().cast());
         self.make_current()?;
-        call!(cuOccupancyMaxActiveBlocksPerMultiprocessor(&mut blocks, function, block_size, 0))?;
+        call!(cuOccupancyMaxActiveBlocksPerMultiprocessor(
+            &mut blocks,
+            function,
+            block_size,
+            shared as usize
+        ))?;
         Ok(blocks)
+    }
+
+    /// Lets a launch ask for `size` bytes of shared memory.
+    pub fn allow_shared(self, function: Address, size: u32) -> Result<()> {
+        let which = CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+        self.make_current()?;
+        call!(cuFuncSetAttribute(function.pointer().cast(), which, size as i32))
     }
 
     pub fn registers_per_thread(self, function: Address) -> Result<u32> {

@@ -52,7 +52,7 @@ fn the_default_is_the_cards_present_or_else_a_wide_range() {
     let mut expected: Vec<_> = present.iter().map(ToString::to_string).collect();
     if present.is_empty() {
         expected = vec!["sm_80".into(), "sm_90".into()];
-        assert_holds(&project.text("DIR/chpl__gpu.s"), &[".version 6.0\n.target sm_70\n"]);
+        assert_holds(&project.text("DIR/chpl__gpu.s"), &[".version 6.2\n.target sm_70\n"]);
     }
     expected.sort();
     let files = project.list("DIR");

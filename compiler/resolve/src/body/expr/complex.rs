@@ -145,10 +145,9 @@ impl BodyResolver<'_, '_> {
     fn common_part_type(&mut self, left: &Parts, right: &Parts) -> TypeId {
         let pairs = left.iter().flatten().flat_map(|a| right.iter().flatten().map(move |b| (a, b)));
         let types: Vec<_> = pairs.filter_map(|(a, b)| self.arithmetic_type(a, b)).collect();
-        types
-            .into_iter()
-            .max_by_key(|&ty| self.types().num_bits(ty))
-            .expect("numbers have a common type")
+        // No complex number has narrower parts.
+        let types = [self.intern(Type::Real(32))].into_iter().chain(types);
+        types.max_by_key(|&ty| self.types().num_bits(ty)).expect("there is one")
     }
 
     /// How `value` converts to `to` without a cast, if that involves an imaginary part.

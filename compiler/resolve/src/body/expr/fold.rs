@@ -12,17 +12,32 @@ pub fn convert(constant: Constant, to: &Type) -> Option<Constant> {
         (Constant::Int(value), Type::Int(int)) => Constant::Int(int.wrap(value)),
         (Constant::Int(value), Type::Enum(_)) => Constant::Int(value),
         (Constant::Int(value), Type::Real(32)) => Constant::real((value as f32).into()),
-        (Constant::Int(value), Type::Real(_)) => Constant::real(value as f64),
+        (Constant::Int(value), &Type::Real(width)) => Constant::real(rounded(value as f64, width)),
         (Constant::Real(bits), Type::Bool) => Constant::Bool(f64::from_bits(bits) != 0.0),
         (Constant::Real(bits), Type::Int(int)) => {
             Constant::Int(int.wrap(f64::from_bits(bits) as i128))
         }
-        (Constant::Real(bits), Type::Real(32)) => {
-            Constant::real((f64::from_bits(bits) as f32).into())
+        (Constant::Real(bits), &Type::Real(width)) => {
+            Constant::real(rounded(f64::from_bits(bits), width))
         }
-        (Constant::Real(_), Type::Real(_)) | (Constant::String(_), Type::Pointer(_)) => constant,
+        (Constant::String(_), Type::Pointer(_)) => constant,
         _ => return None,
     })
+}
+
+/// The nearest real of this `width`.
+pub fn rounded(value: f64, width: u8) -> f64 {
+    match width {
+        16 => {
+            // It has 11 significant bits, or fewer below 2 ** -14.
+            let exponent = ((value.to_bits() >> 52 & 0x7ff) as i32 - 1023).clamp(-14, 16);
+            let step = 2_f64.powi(exponent - 10);
+            let nearest = (value / step).round_ties_even() * step;
+            if nearest.abs() > 65504.0 { value * f64::INFINITY } else { nearest }
+        }
+        32 => (value as f32).into(),
+        _ => value,
+    }
 }
 
 pub fn unary(op: UnaryOp, operand: Constant, ty: &Type) -> Option<Constant> {

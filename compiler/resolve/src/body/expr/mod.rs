@@ -6,7 +6,7 @@ mod cast;
 mod complex;
 mod conditional;
 mod filter;
-pub mod fold;
+pub(super) mod fold;
 mod forwarding;
 mod gpu;
 mod index;

@@ -211,6 +211,7 @@ impl<'a> BodyResolver<'_, 'a> {
             "array sublocale" => (Primitive::ArraySublocale, values(0), TypeId::INT),
             "array domain" => (Primitive::ArrayDomain, values(0), TypeId::INT),
             "array spare" => (Primitive::ArraySpare, values(0), TypeId::ADDRESS),
+            "listed" => (Primitive::Listed, values(0), TypeId::INT),
             "select" => (Primitive::Select, values(0), ty(1)),
             "array header" => (Primitive::ArrayHeader, values(0), TypeId::ADDRESS),
             "address of procedure" => {

@@ -3,7 +3,7 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, ReduceOp};
 use belfry_typed::{
-    Block, Elemental, Expr, Holds, Iterand, Loop, LoopKind, Reduction, Stmt, TypeId,
+    Block, Elemental, Expr, Holds, Iterand, Loop, LoopKind, Reduction, Stmt, Type, TypeId,
 };
 
 use crate::body::BodyResolver;
@@ -22,6 +22,7 @@ impl<'a> BodyResolver<'_, 'a> {
         if let Some(result) = self.by_users_operator(Lang::ReduceBy, op, operand, span)? {
             return Ok(result);
         }
+        let is_sum = matches!(op, ReduceOp::Operator(ast::BinaryOp::Add));
         let op = self.reduce_op(op, span)?;
         let pairs = self.filtered_pairs(operand)?;
         let is_filtered = pairs.is_some();
@@ -44,6 +45,12 @@ impl<'a> BodyResolver<'_, 'a> {
         let is_kept = is_filtered.then(|| self.field(element.clone(), 0));
         if is_filtered {
             element = self.field(element, 1);
+        }
+        // A sum in half precision would stop growing at 2,048 times its terms.
+        let narrow = Some(element.ty).filter(|&ty| is_sum && self.types()[ty] == Type::Real(16));
+        if narrow.is_some() {
+            let wide = self.intern(Type::Real(32));
+            element = self.convert_scalar(element, wide);
         }
         let (declaration, total) = self.new_total(op.clone(), element.ty, Holds::Borrowed, span)?;
         let body = |step: Expr| {
@@ -69,7 +76,7 @@ impl<'a> BodyResolver<'_, 'a> {
         let result =
             self.program.moved(total.as_variable().expect("the total is a variable"), span);
         before.extend([declaration, self.led(leader, each, span)?]);
-        Ok(result.after(before))
+        Ok(narrow.into_iter().fold(result, |sum, ty| self.convert_scalar(sum, ty)).after(before))
     }
 
     /// Calls the library's `procedure` with `op` and the elements, if `op` is a class.

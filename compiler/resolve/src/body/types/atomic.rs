@@ -5,7 +5,7 @@ use belfry_syntax::ast;
 use belfry_typed::{Expr, Type, TypeId};
 
 use crate::body::BodyResolver;
-use crate::error::{Result, error};
+use crate::error::{Result, error, unsupported};
 use crate::instances::Generic;
 use crate::lang_items::Builtin;
 use crate::operand::Static;
@@ -15,6 +15,7 @@ impl<'a> BodyResolver<'_, 'a> {
         let (value, decl) = (self.type_expr(written)?.ty, self.builtin_decl(Builtin::Atomic));
         let arguments = vec![Static::Type(value)];
         match self.types()[value] {
+            Type::Real(16) => unsupported(span, "an atomic variable of type 'real(16)'"),
             Type::Bool | Type::Int(_) | Type::Real(_) => self.record_type(decl, arguments, span),
             Type::Generic(_) => {
                 Ok(self.generic(Generic::Record(decl, arguments.into_iter().map(Some).collect())))

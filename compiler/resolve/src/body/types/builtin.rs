@@ -87,7 +87,7 @@ impl<'a> BodyResolver<'_, 'a> {
         let bits = self.param_int(width)?;
         let ty = match (&self.types()[base], bits) {
             (Type::Int(int), 8 | 16 | 32 | 64) => Type::Int(IntType { bits: bits as u8, ..*int }),
-            (Type::Real(_), 32 | 64) => Type::Real(bits as u8),
+            (Type::Real(_), 16 | 32 | 64) => Type::Real(bits as u8),
             _ => return error(width.span, format!("illegal size {bits} for a numeric type")),
         };
         Ok(self.intern(ty))

@@ -43,9 +43,9 @@ impl BodyResolver<'_, '_> {
             (ExprKind::Constant(Constant::Int(value)), Type::Int(_), Type::Int(int)) => {
                 int.holds(*value).then_some(Conversion::Narrowing)
             }
-            (ExprKind::Constant(Constant::Real(bits)), _, Type::Real(_)) => {
-                let value = f64::from_bits(*bits);
-                let exact = f64::from(value as f32) == value || value.is_nan();
+            (&ExprKind::Constant(Constant::Real(bits)), _, Type::Real(width)) => {
+                let value = f64::from_bits(bits);
+                let exact = fold::rounded(value, width) == value || value.is_nan();
                 Some(if exact { Conversion::Narrowing } else { Conversion::Rounding })
             }
             (ExprKind::Constant(Constant::String(_)), ..) => {

@@ -18,11 +18,13 @@
 //! takes, each thread that has any is one task. Elsewhere each iteration is, so that tuning cannot change a result.
 
 mod atomics;
+mod batches;
 mod bins;
 mod calls;
 mod delegation;
 mod fixed;
 mod grid;
+mod half_product;
 mod lanes;
 mod look_back;
 mod mapping;
@@ -32,11 +34,12 @@ mod records;
 mod reduction;
 mod scan;
 mod scratch;
+mod square;
 mod staging;
 mod teams;
 mod tuning;
 mod turning;
-mod words;
+pub(super) mod words;
 
 use belfry_dialects::ops::{Loop, Mapping, Schedule};
 use belfry_dialects::{Builder, Location, Module, SymbolTable, Type, Value};
@@ -108,7 +111,7 @@ fn build_kernel(
     let is_coarsened = schedule.mapping == Mapping::Points && schedule.points > 1;
     if is_tuned
         && !is_coarsened
-        && schedule.mapping != Mapping::Turned
+        && !matches!(schedule.mapping, Mapping::Turned | Mapping::HalfProduct)
         && Scan::of(source).is_none()
     {
         tuning::unroll_short_bodies(kernel);
@@ -143,7 +146,7 @@ fn obey(
     }
     let copy =
         OutlinedLoop { body: Builder::before(*source.body).clone_op(source.body), ..*source };
-    let nest = Nest::of(&copy).expect("only a nest gets such a schedule");
+    let nest = Nest::with_local_arrays(&copy).expect("only a nest gets such a schedule");
     let plain = Schedule::new(Mapping::Points, 1);
     let totals = match schedule.mapping {
         Mapping::Teams | Mapping::HoldingTeams => {
@@ -153,6 +156,13 @@ fn obey(
         Mapping::Product | Mapping::TensorProduct if let Some(Ok(product)) = Product::of(&nest) => {
             product::run_square(b, &copy, arguments, &nest, &product, schedule)
         }
+        Mapping::HalfProduct
+            if let Some(Ok(product)) = Product::of(&nest)
+                && let Some(operands) = product.half_operands() =>
+        {
+            half_product::run_square(b, (&copy, arguments, &nest, &product), operands)
+        }
+        Mapping::Batched => batches::run_iterations(b, &copy, arguments, &nest, schedule),
         Mapping::Turned if let Ok(turning) = Turning::of(&copy, &nest) => {
             turning.run(b, &copy, arguments);
             Vec::new()

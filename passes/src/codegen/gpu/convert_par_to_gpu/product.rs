@@ -1,24 +1,21 @@
-//! A block for each square of the iterations of a [`Product`].
+//! A block for each [`Square`] of the iterations of a [`Product`].
 //!
 //! For a *stretch* of trips at a time, the block computes the operands of its rows and columns into
 //! shared memory. There are two such buffers, so that it loads the next stretch while it works on
-//! this one. A thread holds the totals of a few rows and columns in registers. The last square of a
-//! side moves back to fit, and drops the totals that the one before it has.
-//!
-//! The code before and after the inner loop runs in a loop over the thread's points, which keeps
-//! the kernel short.
+//! this one. A thread holds the totals of a few rows and columns in registers.
 
 use belfry_abi::BLOCK_THREADS;
 use belfry_dialects::ops::{Axis, Grid, GridKind, Mapping, Schedule, ThreadQuery};
 use belfry_dialects::{Builder, Type, Value};
 use rustc_hash::FxHashMap;
 
-use super::grid::{kernel_of, own_square};
+use super::grid::kernel_of;
 use super::lanes::WARP;
+use super::square::Square;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::nest::Nest;
 use crate::analysis::product::{Operand, Product, THREADS_ALONG_SIDE};
-use crate::rewrite::copier::Copier;
+use crate::codegen::gpu::layout::Layout;
 
 const THREADS: i32 = BLOCK_THREADS as i32;
 const MAX_SHARED_BYTES: usize = 40 << 10;
@@ -46,60 +43,20 @@ pub fn run_square(
     };
     let depth = [16, 8, 4].into_iter().find(fits).expect("the operands are few") as i32;
 
-    let (origin, exists) = own_square(b, &arguments.extents, b.i64(side as i64));
-    let run = |b: Builder| {
-        let (outer, thread) =
-            (origin.len() - 2, b.narrow(b.thread_query(ThreadQuery::ThreadIndex, Axis::X)));
-        let mut shared = Copier::binding(&source.captures(), &arguments.captures);
-        shared.bind(&nest.positions[..outer], &origin[..outer]);
-        product.fixed.iter().for_each(|&value| _ = shared.compute(&b, value));
+    let thread = b.narrow(b.thread_query(ThreadQuery::ThreadIndex, Axis::X));
+    let layouts = if is_tensor {
+        Layout::for_tensor_cores(b, thread)
+    } else {
+        Layout::plain(b, thread, points)
+    };
+    Square::run(b, (source, arguments, nest, product), side, layouts, |b, square| {
         let strip = |it: &Operand| {
             b.block_memory(2 * depth as usize * (side + PADDING as usize), it.value.ty())
         };
-        let place = |dimension: usize| {
-            let last = b.sub(arguments.extents[dimension], b.i64(side as i64));
-            let moved = b.min(origin[dimension], last);
-            let repeated = b.narrow(b.sub(origin[dimension], moved));
-            Side { position: nest.positions[dimension], origin: moved, repeated }
-        };
-        let square = Square {
-            source,
-            product,
-            sides: [outer, outer + 1].map(place),
-            layouts: if is_tensor {
-                Layout::for_tensor_cores(&b, thread)
-            } else {
-                Layout::plain(&b, thread, points)
-            },
-            strips: product.operands.iter().map(strip).collect(),
-            trips: shared.compute(&b, product.inner.end()),
-            shared,
-            thread,
-            points: points as i32,
-            depth,
-            is_tensor,
-        };
-        let totals = square.run_trips(&b, square.initial_totals(&b, nest));
-        square.finish(&b, &totals, &arguments.identities)
-    };
-    b.if_else(exists, &Value::types(&arguments.identities), run, |_| arguments.identities.clone())
-}
-
-/// The rows or the columns of the square.
-struct Side {
-    /// In the body.
-    position: Value,
-    origin: Value,
-    /// How many of them are another square's. This and all else within the square is an `i32`.
-    repeated: Value,
-}
-
-/// Which rows or columns a thread has: runs of neighbours, at equal distances.
-#[derive(Clone, Copy)]
-struct Layout {
-    first: Value,
-    run: i32,
-    distance: i32,
+        let (strips, points) = (product.operands.iter().map(strip).collect(), points as i32);
+        let stretches = Stretches { square, product, strips, thread, points, depth, is_tensor };
+        square.finish(b, &stretches.run_trips(b, square.initial_totals(b)))
+    })
 }
 
 impl Layout {
@@ -111,7 +68,8 @@ impl Layout {
         let column = b.add(b.mul(b.rem(warp, b.i32(2)), b.i32(8)), b.rem(lane, b.i32(8)));
         let run = points.min(4) as i32;
         let distance = run * THREADS_ALONG_SIDE as i32;
-        [row, column].map(|it| Self { first: b.mul(it, b.i32(run)), run, distance })
+        let counts = [run, points as i32 / run];
+        [row, column].map(|it| Self::new(b.mul(it, b.i32(run)), counts, [1, distance]))
     }
 
     /// A warp takes 64 rows and 32 columns. Within each 16 of those, the instruction's rows `g` and
@@ -119,37 +77,22 @@ impl Layout {
     fn for_tensor_cores(b: &Builder, thread: Value) -> [Self; 2] {
         let (warp, lane, four) =
             (b.div(thread, b.i32(WARP as i32)), b.rem(thread, b.i32(WARP as i32)), b.i32(4));
-        let layout = |warp, size, member, run| Self {
-            first: b.add(b.mul(warp, b.i32(size)), b.mul(member, b.i32(run))),
-            run,
-            distance: 16,
+        let layout = |warp, size, member, run| {
+            let first = b.add(b.mul(warp, b.i32(size)), b.mul(member, b.i32(run)));
+            Self::new(first, [run, 8 / run], [1, 16])
         };
         [
             layout(b.div(warp, four), 64, b.div(lane, four), 2),
             layout(b.rem(warp, four), 32, b.rem(lane, four), 4),
         ]
     }
-
-    fn place(self, b: &Builder, point: Value) -> Value {
-        let (run, distance) = (b.i32(self.run), b.i32(self.distance));
-        b.add(self.first, b.add(b.mul(b.div(point, run), distance), b.rem(point, run)))
-    }
-
-    fn known_place(self, b: &Builder, point: i32) -> Value {
-        b.add(self.first, b.i32(point / self.run * self.distance + point % self.run))
-    }
 }
 
-struct Square<'a> {
-    source: &'a OutlinedLoop,
+struct Stretches<'a> {
+    square: &'a Square<'a>,
     product: &'a Product,
-    sides: [Side; 2],
-    layouts: [Layout; 2],
     /// The shared memory of each operand.
     strips: Vec<Value>,
-    /// It knows all that is the same throughout the square.
-    shared: Copier,
-    trips: Value,
     thread: Value,
     points: i32,
     /// The trips in a stretch.
@@ -157,86 +100,15 @@ struct Square<'a> {
     is_tensor: bool,
 }
 
-impl Square<'_> {
+impl Stretches<'_> {
     fn side(&self) -> i32 {
         self.points * THREADS_ALONG_SIDE as i32
-    }
-
-    /// Those of each point in turn, row by row.
-    fn initial_totals(&self, b: &Builder, nest: &Nest) -> Vec<Value> {
-        let (initial, count) = (self.product.inner.initial(), (self.points * self.points) as usize);
-        if initial
-            .iter()
-            .all(|&value| self.sides.iter().all(|it| !nest.varies_with(value, it.position)))
-        {
-            let mut copier = self.shared.clone();
-            return Vec::from_iter(initial.iter().map(|&it| copier.compute(b, it))).repeat(count);
-        }
-        let all = self.room_for_totals(b);
-        self.for_each_point(b, &[], |b, point, mut copier, _, _| {
-            let own = Vec::from_iter(initial.iter().map(|&it| copier.compute(b, it)));
-            b.store(b.tuple(&own), b.component(all, point));
-            Vec::new()
-        });
-        (0..count).flat_map(|point| b.unpack(b.load(b.field(all, point)))).collect()
-    }
-
-    /// Runs the rest of each iteration that exists.
-    fn finish(&self, b: &Builder, totals: &[Value], accumulators: &[Value]) -> Vec<Value> {
-        let (Product { before, inner, after, .. }, all) = (self.product, self.room_for_totals(b));
-        for (point, own) in totals.chunks(inner.results().len()).enumerate() {
-            b.store(b.tuple(own), b.field(all, point));
-        }
-        let returned = self.source.body.body().entry().terminator().expect("it returns").operands();
-        self.for_each_point(b, accumulators, |b, point, mut copier, exists, accumulators| {
-            let run = |b: Builder| {
-                copier.bind(&self.source.accumulators(), accumulators);
-                copier.copy_all(&b, before);
-                copier.bind(&inner.results(), &b.unpack(b.load(b.component(all, point))));
-                copier.copy_all(&b, after);
-                copier.get_all(&returned)
-            };
-            b.if_else(exists, &Value::types(accumulators), run, |_| accumulators.to_vec())
-        })
-    }
-
-    fn room_for_totals(&self, b: &Builder) -> Value {
-        let own = Type::tuple(&Value::types(&self.product.inner.results()));
-        b.variable(Type::tuple(&vec![own; (self.points * self.points) as usize]), None)
-    }
-
-    /// `visit` takes a point's number, a copier that has its positions, whether it exists, and what
-    /// the point before returned.
-    fn for_each_point(
-        &self,
-        b: &Builder,
-        carried: &[Value],
-        visit: impl FnOnce(&Builder, Value, Copier, Value, &[Value]) -> Vec<Value>,
-    ) -> Vec<Value> {
-        let points =
-            b.fold(b.times(b.i32(self.points * self.points)), carried, |b, point, carried| {
-                let own = [b.div(point, b.i32(self.points)), b.rem(point, b.i32(self.points))];
-                let places = [0, 1].map(|side| self.layouts[side].place(&b, own[side]));
-                let mut copier = self.shared.clone();
-                (0..2).for_each(|side| self.move_to(&b, &mut copier, side, places[side]));
-                let exists = b.all(
-                    [0, 1].map(|side| b.not(b.is_below(places[side], self.sides[side].repeated))),
-                );
-                visit(&b, b.widen(point), copier, exists, carried)
-            });
-        points.keep_rolled();
-        points.results()
-    }
-
-    fn move_to(&self, b: &Builder, copier: &mut Copier, side: usize, place: Value) {
-        let Side { position, origin, .. } = self.sides[side];
-        copier.bind(&[position], &[b.add(origin, b.widen(place))]);
     }
 
     /// The trips that fill no stretch come first, so that the others need no test.
     fn run_trips(&self, b: &Builder, totals: Vec<Value>) -> Vec<Value> {
         let depth = b.i64(self.depth.into());
-        let (odd, stretches) = (b.rem(self.trips, depth), b.div(self.trips, depth));
+        let (odd, stretches) = (b.rem(self.square.trips, depth), b.div(self.square.trips, depth));
         b.if_then(b.not(b.equals(odd, 0)), |b| {
             let last = b.sub(odd, b.i64(1));
             self.put(&b, self.fetch(&b, |trip| b.min(trip, last)), b.i32(1));
@@ -304,9 +176,10 @@ impl Square<'_> {
                 let spot = [trip, b.add(place, b.i32(turn * across))];
                 let copier = copiers.entry((it.side, it.lies_along_trips)).or_insert_with(|| {
                     let mut copier = self
+                        .square
                         .shared
                         .with(&[self.product.inner.counter()], &[counter(b.widen(spot[0]))]);
-                    self.move_to(b, &mut copier, it.side, spot[1]);
+                    self.square.move_to(b, &mut copier, it.side, spot[1]);
                     copier
                 });
                 fetched.push(Fetched { operand, spot, value: copier.compute(b, it.value) });
@@ -334,25 +207,24 @@ impl Square<'_> {
         operand: usize,
         [buffer, trip]: [Value; 2],
         layout: Layout,
-        count: i32,
     ) -> Vec<Value> {
         let ty = self.product.operands[operand].value.ty();
         let run = |first| {
             let start =
                 b.address(self.slot(b, operand, buffer, [trip, layout.known_place(b, first)]));
-            b.unpack(b.load(b.as_reference(start, Type::tuple(&vec![ty; layout.run as usize]))))
+            b.unpack(b.load(b.as_reference(start, Type::tuple(&vec![ty; layout.run() as usize]))))
         };
-        (0..count).step_by(layout.run as usize).flat_map(run).collect()
+        (0..layout.count()).step_by(layout.run() as usize).flat_map(run).collect()
     }
 
     /// One trip of every point.
     fn mix(&self, b: &Builder, buffer: Value, trip: Value, totals: &[Value]) -> Vec<Value> {
         let Product { inner, operands, mixing, .. } = self.product;
         let read = |(place, it): (usize, &Operand)| {
-            self.read(b, place, [buffer, trip], self.layouts[it.side], self.points)
+            self.read(b, place, [buffer, trip], self.square.layouts[it.side])
         };
         let (values, mut copier) =
-            (Vec::from_iter(operands.iter().enumerate().map(read)), self.shared.clone());
+            (Vec::from_iter(operands.iter().enumerate().map(read)), self.square.shared.clone());
         let mix = |(point, own): (usize, &[Value])| {
             let places = [point / self.points as usize, point % self.points as usize];
             operands
@@ -372,17 +244,14 @@ impl Square<'_> {
         let at = [buffer, b.add(first, b.rem(lane, four))];
         // A lane brings other columns than those whose totals it holds.
         let warp_column = b.mul(b.rem(b.div(self.thread, b.i32(WARP as i32)), four), b.i32(32));
-        let brought = Layout {
-            first: b.add(warp_column, b.mul(b.div(lane, four), b.i32(2))),
-            run: 2,
-            distance: 16,
-        };
+        let brought =
+            Layout::new(b.add(warp_column, b.mul(b.div(lane, four), b.i32(2))), [2, 2], [1, 16]);
         let operand = |side| {
             self.product.operands.iter().position(|it| it.side == side).expect("each side has one")
         };
         let (rows, columns) = (
-            self.read(b, operand(0), at, self.layouts[0], 8),
-            self.read(b, operand(1), at, brought, 4),
+            self.read(b, operand(0), at, self.square.layouts[0]),
+            self.read(b, operand(1), at, brought),
         );
         let mut totals = totals.to_vec();
         for (pair, left) in rows.chunks(2).enumerate() {

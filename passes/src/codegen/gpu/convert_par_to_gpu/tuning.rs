@@ -23,6 +23,7 @@ pub fn resident_blocks(source: &OutlinedLoop, schedule: &Schedule) -> Option<usi
         // A stencil that goes across planes.
         Mapping::Jammed if schedule.width.is_some() => Some(2),
         Mapping::Jammed => Some(3),
+        Mapping::Batched => Some(1),
         Mapping::Points if schedule.points == 2 && is_light_stencil(source) => Some(8),
         _ => (only_loops && source.combine.is_none()).then_some(4),
     }

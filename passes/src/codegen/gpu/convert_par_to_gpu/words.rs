@@ -27,7 +27,7 @@ fn each_word(b: &Builder, value: Value, change: impl Fn(Value) -> Value) -> Valu
 pub fn count(ty: Type) -> usize {
     match ty.kind() {
         TypeKind::Tuple(parts) => parts.into_iter().map(count).sum(),
-        TypeKind::Integer(..=32) | TypeKind::Float(32) => 1,
+        TypeKind::Integer(..=32) | TypeKind::Float(..=32) => 1,
         _ => 2,
     }
 }

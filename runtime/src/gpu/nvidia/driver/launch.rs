@@ -20,6 +20,8 @@ const GRAPH_SYMBOLS: &str = "cuGraphCreate cuGraphAddKernelNode_v2 cuGraphInstan
 pub struct KernelCall {
     pub function: Address,
     pub geometry: Geometry,
+    /// In bytes, besides what the kernel declares.
+    pub shared: u32,
     pub parameters: Vec<u8>,
     /// Whether the kernel itself waits for the one before.
     pub overlaps: bool,
@@ -44,7 +46,7 @@ impl Stream {
                 block[0],
                 block[1],
                 block[2],
-                0,
+                call.shared,
                 self.handle,
                 ptr::null_mut(),
                 extra,
@@ -65,7 +67,7 @@ impl Stream {
             block[0],
             block[1],
             block[2],
-            0,
+            call.shared,
             self.handle,
             parameters.as_mut_ptr(),
         ))
@@ -106,7 +108,7 @@ fn add_chain(outline: sys::CUgraph, calls: &[KernelCall]) -> Result<()> {
                 blockDimX: block[0],
                 blockDimY: block[1],
                 blockDimZ: block[2],
-                sharedMemBytes: 0,
+                sharedMemBytes: call.shared,
                 kernelParams: ptr::null_mut(),
                 extra,
                 kern: ptr::null_mut(),

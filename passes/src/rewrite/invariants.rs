@@ -1,6 +1,6 @@
-//! What the host can say, before a loop, about the numbers that its iterations compute.
+//! What the host can say, before a loop, about the values that its iterations compute.
 
-use belfry_dialects::ops::{BinaryOp, DimField, Forall, ScfYield, View};
+use belfry_dialects::ops::{BinaryOp, DimField, Field, Forall, ScfYield, Tuple, View, Yield};
 use belfry_dialects::{Builder, Operation, SymbolTable, Value};
 use rustc_hash::FxHashMap;
 
@@ -10,13 +10,13 @@ use crate::analysis::effects::Effects;
 use crate::analysis::slices::is_inside;
 use crate::rewrite::constants::is_number;
 
-pub struct Bounds<'a> {
+pub struct Invariants<'a> {
     forall: Forall,
     symbols: &'a SymbolTable,
     known: FxHashMap<Value, Option<Value>>,
 }
 
-impl<'a> Bounds<'a> {
+impl<'a> Invariants<'a> {
     pub fn before(forall: Forall, symbols: &'a SymbolTable) -> Self {
         Self { forall, symbols, known: FxHashMap::default() }
     }
@@ -35,7 +35,7 @@ impl<'a> Bounds<'a> {
     }
 
     /// The equal of `value`, if that is the same in every iteration.
-    fn exact(&mut self, value: Value) -> Option<Value> {
+    pub fn exact(&mut self, value: Value) -> Option<Value> {
         if !is_inside(value, *self.forall) {
             return Some(value);
         }
@@ -79,8 +79,10 @@ impl<'a> Bounds<'a> {
             return Some(Builder::before(*self.forall).dim(outer, dimension, field));
         }
         let definition = array.definition()?;
-        if let View::ArrayView(view) = definition.view() {
-            return self.exact(view.dim(dimension, field));
+        match definition.view() {
+            View::ArrayView(view) => return self.exact(view.dim(dimension, field)),
+            View::Load(load) => return self.dim(first_value(load.reference())?, dimension, field),
+            _ => {}
         }
         if let Some(local) = LocalArray::of(definition) {
             return self.exact(*local.each(field).get(dimension)?);
@@ -93,6 +95,17 @@ impl<'a> Bounds<'a> {
         let whole = whole_of(reference);
         !Effects::through(whole, *self.forall, self.symbols).may(Effects::WRITE)
     }
+}
+
+/// What a task's private variable, or a field of one, starts as.
+fn first_value(reference: Value) -> Option<Value> {
+    if let Some(field) = reference.defined_by::<Field>() {
+        return Some(first_value(field.reference())?.defined_by::<Tuple>()?.parts()[field.index()]);
+    }
+    let forall = reference.block().parent().to::<Forall>()?;
+    let place = forall.privates().iter().position(|&it| it == reference)?;
+    let mut ends = forall.init().blocks().filter_map(|it| it.terminator()?.to::<Yield>());
+    Some(ends.next().filter(|_| ends.next().is_none())?.operands()[place])
 }
 
 /// The values of which `value` is one, if it is the result of a choice.

@@ -7,9 +7,12 @@
 //!
 //! The array's first use must be a copy into it, or a loop of the same extents in which each
 //! iteration starts by overwriting the element at its own positions. The initialisation is still
-//! counted, since programs assert those counts.
+//! counted, since programs assert those counts. A scratch array is zeroed only where the first serial
+//! loop that sweeps over it stores nothing.
 
-use belfry_dialects::ops::{Alloc, DimField, View};
+mod scratch;
+
+use belfry_dialects::ops::{Alloc, DimField, Function, Scratch, View};
 use belfry_dialects::{Builder, Module, Operation, SymbolTable, Value};
 
 use crate::analysis::accesses::{Access, accesses_of};
@@ -29,6 +32,18 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
                 .set_initializer(true);
             remarks
                 .applied(user.location(), format!("'{}' is not zeroed first", alloc.chapel_name()));
+        }
+    }
+    for array in module.operation().find_all::<Scratch>().into_iter().filter(|it| it.is_zeroed()) {
+        if scratch::zero_the_rest(array).is_some() {
+            let body = array.enclosing::<Function>().expect("a loop's body has it");
+            remarks.applied(
+                body.location(),
+                format!(
+                    "'{}' is zeroed only where its first loop stores nothing",
+                    array.chapel_name()
+                ),
+            );
         }
     }
 }

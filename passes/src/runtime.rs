@@ -10,6 +10,7 @@ pub fn obstacle_of(entry: Runtime) -> ObstacleKind {
         Subject::Objects => ObstacleKind::ObjectMemory,
         Subject::Locales => ObstacleKind::Locale,
         Subject::Writers => ObstacleKind::Output,
+        Subject::Iterators => ObstacleKind::Iterator,
         Subject::Tasks => ObstacleKind::Tasks,
         Subject::Domains | Subject::Transfers => ObstacleKind::IndirectArray,
         _ => ObstacleKind::Runtime,

@@ -130,10 +130,13 @@ private extern proc belfry_array_swap(site: chpl_cString, a: chpl_address, b: ch
 inline proc _array.chpl_header do return __primitive("array header", this);
 
 inline operator <=>(ref a: [], ref b: []) {
+  var isDone = false;
   if a.type == b.type && !__primitive("is view", a) && !__primitive("is view", b) &&
-     a.isRectangular() && __primitive("assigns bits", a.eltType) then
-    if belfry_array_swap(chpl_site, a.chpl_header, b.chpl_header) != 0 then return;
-  forall (x, y) in zip(a, b) do x <=> y;
+     a.isRectangular() && __primitive("assigns bits", a.eltType) {
+    if chpl_inEligibleLoop() != 0 { }
+    else isDone = belfry_array_swap(chpl_site, a.chpl_header, b.chpl_header) != 0;
+  }
+  if !isDone then forall (x, y) in zip(a, b) do x <=> y;
 }
 
 inline proc chpl_copy(source: []) {

@@ -97,7 +97,8 @@ proc max(param a: numeric, param b: numeric) param do
 
 // A NaN on either side is the result.
 inline proc min(a: numeric, b: numeric) do
-  return chpl_pick(chpl_leastType(a.type, b.type), (a < b) | (a != a), a, b);
+  return chpl_pick(chpl_leastType(a.type, b.type),
+                   if isIntegralType(a.type) then a < b else (a < b) | (a != a), a, b);
 inline proc max(a: numeric, b: numeric) do
   return chpl_pick((a + b).type, (a > b) | (a != a), a, b);
 

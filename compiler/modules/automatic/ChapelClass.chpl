@@ -115,8 +115,11 @@ inline proc chpl_destroy(ref x: owned) {
 }
 
 inline proc chpl_destroy(ref x: shared) {
-  if x && header(x!).sharers.fetchSub(1) == 0 then deleteObject(x!);
+  if x && header(x!).sharers.fetchSub(1) == 0 then deleteShared(x!);
 }
+
+pragma "rare"
+private proc deleteShared(object: borrowed class) do deleteObject(object);
 
 inline operator =(ref target: owned, in value: target.type) do target <=> value;
 inline operator =(ref target: shared, in value: target.type) do target <=> value;

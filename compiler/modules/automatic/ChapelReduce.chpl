@@ -63,7 +63,8 @@ proc chpl_reduceArrays(param op: string, arrays: []) {
 // The values of a loop expression that filters, from its pairs of whether to keep one and the value.
 inline proc chpl_filter(pairs: []) {
   const kept = + scan [pair in pairs] pair(0);
-  var values: [0..<(if kept.isEmpty() then 0 else kept.last)] pairs.eltType(1);
+  // The `min` shows a kernel how much room that may take.
+  var values: [0..<(if kept.isEmpty() then 0 else min(kept.last, kept.size))] pairs.eltType(1);
   forall (pair, number) in zip(pairs, kept) do if pair(0) then values[number - 1] = pair(1);
   return values;
 }

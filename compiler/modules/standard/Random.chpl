@@ -148,14 +148,20 @@ proc ref randomStream.fill(ref arr: [], min: eltType, max: eltType) do chpl_fill
 // Enough numbers that finding the first costs little beside them.
 private param runSize = 64;
 
-proc ref randomStream.chpl_fill(ref arr: [], low, high) {
-  const indices = arr.domain, size = arr.size, seed = this.seed, start = _position;
-  on arr do forall first in 0..<size by runSize {
+private proc fillRuns(ref arr: [], type eltType, seed: int, start: int, low, high) {
+  const indices = arr.domain, size = arr.size;
+  forall first in 0..<size by runSize {
     var stream = new randomStream(eltType, seed, start + first);
     for order in first..<min(first + runSize, size) do
       arr[indices.orderToIndex(order)] = if low.type == nothing then stream.next()
                                          else stream.next(low, high);
   }
+}
+
+proc ref randomStream.chpl_fill(ref arr: [], low, high) {
+  const start = _position, size = arr.size;
+  if chpl_inEligibleLoop() != 0 then fillRuns(arr, eltType, seed, start, low, high);
+  else on arr do fillRuns(arr, eltType, seed, start, low, high);
   chpl_moveTo(start + size);
 }
 

@@ -81,6 +81,7 @@ named_enum! {
         Runtime = "runtime",
         /// An array is replaced that outlives the iteration, or lies in one that the iteration makes.
         IndirectArray = "indirect_array",
+        Iterator = "iterator",
     }
 }
 

@@ -17,18 +17,12 @@ use super::slices::is_inside;
 
 pub struct Delegation {
     need_host: FxHashSet<Function>,
-    make_objects: FxHashSet<Function>,
 }
 
 impl Delegation {
     pub fn of(calls: &CallGraph) -> Self {
-        let reaching = |wanted: fn(Runtime) -> bool| {
-            calls.reaching(|function| function.runtime_entry().is_some_and(wanted))
-        };
-        Self {
-            need_host: reaching(|entry| is_output(entry) || uses_heap(entry)),
-            make_objects: reaching(|entry| entry == Runtime::ObjectNew),
-        }
+        let needs_host = |entry| is_output(entry) || uses_heap(entry);
+        Self { need_host: calls.reaching(|it| it.runtime_entry().is_some_and(needs_host)) }
     }
 
     /// Whether the host makes `call` for the kernel of `root`, which is a loop or a function.
@@ -56,11 +50,6 @@ impl Delegation {
                 || is_left_to_host(argument, root)
         };
         is_rare && is_wanted && fits(callee) && call.arguments().into_iter().all(can_pass)
-    }
-
-    /// Whether what it is given may outlive the call, as the message of an error does.
-    pub fn may_keep_arguments(&self, callee: Function) -> bool {
-        self.make_objects.contains(&callee)
     }
 }
 

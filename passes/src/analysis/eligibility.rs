@@ -1,7 +1,7 @@
 //! Whether a parallel loop can run on a GPU, and every reason why not.
 
 use belfry_dialects::ops::{
-    Call, CallStep, Forall, Function, Global, If, Obstacle, ObstacleKind, View,
+    Call, CallStep, Forall, Function, Global, If, Obstacle, ObstacleKind, Store, View,
 };
 use belfry_dialects::{Module, Operation, SymbolTable, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
@@ -57,6 +57,7 @@ impl Eligibility {
             facts: self,
             forall,
             calls: Vec::new(),
+            is_rare: false,
             visited: FxHashSet::default(),
             found: Vec::new(),
             arrays: Vec::new(),
@@ -67,7 +68,7 @@ impl Eligibility {
         if let Some(parent) = forall.enclosing::<Function>().filter(|parent| parent.is_no_gpu()) {
             search.report(ObstacleKind::NoGpuParent, Some(parent.display_name()), *parent);
         }
-        search.scan(*forall, false);
+        search.scan(*forall);
         for capture in free_values(forall.regions()) {
             search.check_capture(capture, *forall);
         }
@@ -116,6 +117,8 @@ struct Search<'a> {
     facts: &'a Eligibility,
     forall: Forall,
     calls: Vec<CallStep>,
+    /// Whether one of those calls is on a rare path.
+    is_rare: bool,
     /// Each callee, and whether it was on a rare path.
     visited: FxHashSet<(Function, bool)>,
     found: Vec<Obstacle>,
@@ -125,12 +128,12 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn scan(&mut self, scope: Operation, is_rare: bool) {
+    fn scan(&mut self, scope: Operation) {
         let choices = scope.find_all::<If>().into_iter().filter(|&it| asks_if_eligible(it));
         let skipped: FxHashSet<_> = choices.flat_map(|it| it.else_region().descendants()).collect();
         for operation in scope.descendants().into_iter().filter(|it| !skipped.contains(it)) {
             match operation.view() {
-                View::Call(call) => self.follow(call, is_rare || call.is_rare()),
+                View::Call(call) => self.follow(call),
                 View::Alloc(alloc) if alloc.capacity().is_some() => {}
                 View::Scratch(it) if self.calls.is_empty() && !is_inside(it.room(), scope) => {}
                 _ if let Some(array) = LocalArray::of(operation) => {
@@ -158,13 +161,20 @@ impl Search<'_> {
         }
     }
 
-    fn follow(&mut self, call: Call, is_rare: bool) {
+    fn follow(&mut self, call: Call) {
         let Eligibility { calls, delegation, symbols, recursive, .. } = self.facts;
         let callee = calls.callee(call);
+        if call.is_rare() && !self.is_rare {
+            // A tuple that is passed by value may be a string that is given away.
+            let is_given =
+                |it: Value| matches!(it.ty().kind(), TypeKind::Tuple(_)) && holds_pointers(it.ty());
+            self.strings.are_kept |=
+                call.arguments().into_iter().any(|it| is_given(it) && !is_hosts(it));
+        }
+        let is_rare = self.is_rare || call.is_rare();
         if delegation.takes(call, callee, is_rare, *self.forall, symbols) {
             // C's strings end in a NUL, which a part of another lacks.
-            let is_c = callee.runtime_entry() == Some(Runtime::TextPrintf);
-            self.strings.are_kept |= is_c || delegation.may_keep_arguments(callee);
+            self.strings.are_kept |= callee.runtime_entry() == Some(Runtime::TextPrintf);
             return;
         }
         if let Some(entry) = callee.runtime_entry() {
@@ -193,7 +203,9 @@ impl Search<'_> {
             if recursive.contains(&callee) && !self.facts.allows_recursion {
                 self.report(ObstacleKind::Recursion, Some(name), *callee);
             }
-            self.scan(*callee, is_rare);
+            let was_rare = std::mem::replace(&mut self.is_rare, is_rare);
+            self.scan(*callee);
+            self.is_rare = was_rare;
         }
         self.calls.pop();
     }
@@ -244,7 +256,9 @@ impl Search<'_> {
                 View::Pin(_) | View::Unpin(_) => false,
                 _ => Effects::on(user, part).may(Effects::WRITE),
             };
-            self.strings.are_stored |= is_store && holds_pointers(part.ty());
+            let is_made_by_host =
+                self.is_rare || user.to::<Store>().is_some_and(|it| is_hosts(it.value()));
+            self.strings.are_stored |= is_store && holds_pointers(part.ty()) && !is_made_by_host;
             if is_store && holds_handles(part.ty().element()) {
                 let holder =
                     if at.results() == [reference] { at.operands().first().copied() } else { None };
@@ -268,10 +282,18 @@ impl Search<'_> {
             let cause = library_entry(it).is_none().then_some((it.kind, it.name));
             (cause, user_location(it).site())
         };
-        if !self.found.iter().any(|old| summary(old) == summary(&new)) {
-            self.found.push(new);
+        match self.found.iter_mut().find(|old| summary(old) == summary(&new)) {
+            None => self.found.push(new),
+            // A writer takes a lock first, which is beside the point.
+            Some(old) if new.kind == ObstacleKind::Output => *old = new,
+            Some(_) => {}
         }
     }
+}
+
+/// Whether any string in `value` has been made on a rare path, so that it has bytes of its own.
+fn is_hosts(value: Value) -> bool {
+    value.defined_by::<Call>().is_some_and(Call::is_rare)
 }
 
 /// Whether a value of this type holds a reference to something that holds handles.

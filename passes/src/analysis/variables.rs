@@ -1,6 +1,6 @@
 //! Variables that are only loaded and stored, whole or by field.
 
-use belfry_dialects::ops::{Elemental, Store, View};
+use belfry_dialects::ops::{Elemental, Field, Forall, Store, Tuple, View, Yield};
 use belfry_dialects::{Operation, Value};
 
 /// All that is done with a variable.
@@ -46,4 +46,15 @@ impl Uses {
         }
         Some(())
     }
+}
+
+/// What a task's private variable, or a field of one, starts as.
+pub fn first_value(reference: Value) -> Option<Value> {
+    if let Some(field) = reference.defined_by::<Field>() {
+        return Some(first_value(field.reference())?.defined_by::<Tuple>()?.parts()[field.index()]);
+    }
+    let forall = reference.block().parent().to::<Forall>()?;
+    let place = forall.privates().iter().position(|&it| it == reference)?;
+    let mut ends = forall.init().blocks().filter_map(|it| it.terminator()?.to::<Yield>());
+    Some(ends.next().filter(|_| ends.next().is_none())?.operands()[place])
 }

@@ -9,7 +9,7 @@ use belfry_dialects::ops::{Assertion, CallStep, Forall, Function, Obstacle, Obst
 use belfry_dialects::{Diagnostic, Module, Note};
 
 use crate::Outcome;
-use crate::report::explain::{fault, library_entry, reason, remedy, user_location};
+use crate::report::explain::{fault, is_implicit, library_entry, reason, remedy, user_location};
 
 pub fn run(module: &Module) -> Outcome {
     module.operation().find_all::<Forall>().into_iter().try_for_each(check)
@@ -60,13 +60,13 @@ fn attribute_notes(obstacle: &Obstacle) -> Vec<Note> {
         Some(depth) => {
             let CallStep { callee, at, .. } = obstacle.calls[depth];
             let place = place(depth);
-            match callee.starts_with("chpl_") {
-                true => Note::at(at, format!("it {}; {}", fault(obstacle), remedy(obstacle))),
-                false => Note::at(
-                    at,
-                    format!("use of ineligible standard library function '{callee}'{place}"),
-                ),
-            }
+            let what = match is_implicit(callee) {
+                true => "it".to_owned(),
+                false => {
+                    format!("use of ineligible standard library function '{callee}'{place}, which")
+                }
+            };
+            Note::at(at, format!("{what} {}; {}", fault(obstacle), remedy(obstacle)))
         }
     };
     let calls = obstacle.calls[..entry.unwrap_or(obstacle.calls.len())].iter().enumerate().rev();
@@ -135,7 +135,7 @@ mod tests {
              use a loop instead, or compile with --gpu-recursion",
             "a.chpl:1: by way of 'outer' it calls 'inner', which uses the module-level variable \
              'count'; pass the variable as an argument, or make it a 'const'",
-            "a.chpl:7: it calls 'flush', which needs the host's runtime; move that out of the loop",
+            "a.chpl:7: it calls 'flush', which does what only the host can, such as reading a clock; move that out of the loop",
             "a.chpl:8: it has an 'on' statement; put the 'on' statement around the loop",
         ];
         assert_eq!(details, expected);

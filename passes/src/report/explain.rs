@@ -6,9 +6,7 @@ use belfry_dialects::{Location, Position};
 /// A clause about the loop, such as `it calls 'f', which is recursive`.
 pub fn reason(obstacle: &Obstacle) -> String {
     let way = match library_entry(obstacle) {
-        Some(entry) if obstacle.calls[entry].callee.starts_with("chpl_") => {
-            &obstacle.calls[..entry]
-        }
+        Some(entry) if is_implicit(obstacle.calls[entry].callee) => &obstacle.calls[..entry],
         Some(entry) => &obstacle.calls[..=entry],
         None => &obstacle.calls,
     };
@@ -20,6 +18,11 @@ pub fn reason(obstacle: &Obstacle) -> String {
             format!("by way of '{}' it calls '{}', which {fault}", first.callee, last.callee)
         }
     }
+}
+
+/// Whether a program calls this procedure of the library without naming it.
+pub fn is_implicit(callee: &str) -> bool {
+    callee.starts_with("chpl_") || ["this", "these", "init", "init=", "deinit"].contains(&callee)
 }
 
 /// A clause that lacks its subject, such as `is recursive`.
@@ -47,17 +50,22 @@ pub fn fault(obstacle: &Obstacle) -> String {
             "makes an array whose size cannot be known before the loop",
         ),
         ObstacleKind::On => "has an 'on' statement".into(),
-        ObstacleKind::StringMemory => "builds or replaces a string, or grows a collection".into(),
+        ObstacleKind::StringMemory => {
+            "builds or replaces a string, or grows or copies a collection".into()
+        }
         ObstacleKind::ObjectMemory => "makes or deletes an instance of a class".into(),
         ObstacleKind::Output => "writes to a file".into(),
         ObstacleKind::Locale => {
             "asks about the machine, or about a locale that a kernel cannot know".into()
         }
         ObstacleKind::Tasks => "starts or waits for tasks".into(),
-        ObstacleKind::Runtime => "needs the host's runtime".into(),
+        ObstacleKind::Iterator => {
+            "runs an iterator that is recursive, or that follows another in a zip".into()
+        }
+        ObstacleKind::Runtime => "does what only the host can, such as reading a clock".into(),
         ObstacleKind::IndirectArray => named(
             "makes, replaces or resizes an array that {} holds",
-            "swaps or resizes an array, or makes one that another holds",
+            "resizes an array, or replaces one that outlives the loop",
         ),
     }
 }
@@ -75,11 +83,16 @@ pub fn remedy(obstacle: &Obstacle) -> &'static str {
             "give it the largest size that an iteration needs, as a value from outside the loop"
         }
         ObstacleKind::On => "put the 'on' statement around the loop",
-        ObstacleKind::StringMemory => "do that outside the loop, or pass the parts to 'writeln'",
+        ObstacleKind::StringMemory => {
+            "do that outside the loop, take a 'const ref' instead of a copy, or pass the parts to 'writeln'"
+        }
         ObstacleKind::ObjectMemory => "use a record, or make the instance before the loop",
         ObstacleKind::Output => "keep the values in an array, and write that after the loop",
         ObstacleKind::Locale => "keep the answer in a 'const' before the loop",
         ObstacleKind::Tasks => "use a 'foreach' loop, or atomic variables",
+        ObstacleKind::Iterator => {
+            "put that iterator first in the zip, or keep its values in an array before the loop"
+        }
         ObstacleKind::Runtime => "move that out of the loop",
         ObstacleKind::IndirectArray => {
             "assign to its elements instead, or use one array of higher rank"

@@ -1,6 +1,8 @@
 //! What the host can say, before a loop, about the values that its iterations compute.
 
-use belfry_dialects::ops::{BinaryOp, DimField, Field, Forall, ScfYield, Tuple, View, Yield};
+use belfry_dialects::ops::{
+    BinaryOp, Compare, DimField, Field, Forall, IntPredicate, ScfYield, View,
+};
 use belfry_dialects::{Builder, Operation, SymbolTable, Value};
 use rustc_hash::FxHashMap;
 
@@ -8,6 +10,7 @@ use crate::analysis::accesses::whole_of;
 use crate::analysis::arrays::LocalArray;
 use crate::analysis::effects::Effects;
 use crate::analysis::slices::is_inside;
+use crate::analysis::variables::first_value;
 use crate::rewrite::constants::is_number;
 
 pub struct Invariants<'a> {
@@ -21,17 +24,24 @@ impl<'a> Invariants<'a> {
         Self { forall, symbols, known: FxHashMap::default() }
     }
 
-    /// A number that `value` never exceeds.
-    pub fn most(&mut self, value: Value) -> Option<Value> {
+    /// A number that `value` never exceeds. Unless it `may_be_loose`, some iteration may well reach it.
+    pub fn most(&mut self, value: Value, may_be_loose: bool) -> Option<Value> {
         if let Some(exact) = self.exact(value) {
             return Some(exact);
         }
         let (b, definition) = (Builder::before(*self.forall), value.definition()?);
-        if definition.name() == BinaryOp::MinSigned.name() {
-            return definition.operands().into_iter().find_map(|it| self.most(it));
+        match (BinaryOp::from_name(definition.name()), &definition.operands()[..]) {
+            _ if may_be_loose && let Some(both) = least_of(value) => {
+                both.into_iter().find_map(|it| self.most(it, true))
+            }
+            (Some(op @ (BinaryOp::Add | BinaryOp::Subtract)), &[one, other]) if may_be_loose => {
+                Some(b.binary(op, self.most(one, true)?, self.exact(other)?))
+            }
+            _ => {
+                let each = alternatives(value)?.into_iter().map(|it| self.most(it, may_be_loose));
+                each.reduce(|all, it| Some(b.binary(BinaryOp::MaxSigned, all?, it?)))?
+            }
         }
-        let each = alternatives(value)?.into_iter().map(|it| self.most(it));
-        each.reduce(|all, it| Some(b.binary(BinaryOp::MaxSigned, all?, it?)))?
     }
 
     /// The equal of `value`, if that is the same in every iteration.
@@ -55,6 +65,11 @@ impl<'a> Invariants<'a> {
                 let [one, other] = alternatives(value)?[..] else { return None };
                 let condition = self.exact(choice.condition())?;
                 return Some(b.select(condition, self.exact(one)?, self.exact(other)?));
+            }
+            View::Load(load) if self.forall.privates().contains(&whole_of(load.reference())) => {
+                return self
+                    .initial(load.reference())
+                    .filter(|_| self.is_unchanged(load.reference()));
             }
             // An eligible loop replaces no array.
             View::Load(load) if value.ty().is_array() || self.is_unchanged(load.reference()) => {}
@@ -91,21 +106,25 @@ impl<'a> Invariants<'a> {
         each.reduce(|all, it| all.filter(|_| all == it))?
     }
 
+    /// What each task's own variable, or a field of it, starts as.
+    fn initial(&mut self, reference: Value) -> Option<Value> {
+        let Some(field) = reference.defined_by::<Field>() else {
+            return self.exact(first_value(reference)?);
+        };
+        Some(Builder::before(*self.forall).extract(self.initial(field.reference())?, field.index()))
+    }
+
     fn is_unchanged(&self, reference: Value) -> bool {
         let whole = whole_of(reference);
         !Effects::through(whole, *self.forall, self.symbols).may(Effects::WRITE)
     }
 }
 
-/// What a task's private variable, or a field of one, starts as.
-fn first_value(reference: Value) -> Option<Value> {
-    if let Some(field) = reference.defined_by::<Field>() {
-        return Some(first_value(field.reference())?.defined_by::<Tuple>()?.parts()[field.index()]);
-    }
-    let forall = reference.block().parent().to::<Forall>()?;
-    let place = forall.privates().iter().position(|&it| it == reference)?;
-    let mut ends = forall.init().blocks().filter_map(|it| it.terminator()?.to::<Yield>());
-    Some(ends.next().filter(|_| ends.next().is_none())?.operands()[place])
+/// The two values of which `value` is the lesser.
+fn least_of(value: Value) -> Option<Vec<Value>> {
+    let test = value.definition()?.operands().first()?.defined_by::<Compare>()?;
+    alternatives(value)
+        .filter(|both| test.predicate() == IntPredicate::LessSigned && *both == test.operands())
 }
 
 /// The values of which `value` is one, if it is the result of a choice.

@@ -199,10 +199,8 @@ int cuMemHostRegister_v2(uintptr_t start, size_t size, unsigned flags) {
   ANSWER(&pinned, start);
 }
 
-int cuPointerGetAttribute(unsigned *out, int which, uintptr_t address) {
-  ENTER();
-  if (address - pinned >= pinned_size) return INVALID_VALUE;
-  ANSWER(out, HOST);
+int cuPointerGetAttributes(unsigned count, int *which, unsigned **out, uintptr_t address) {
+  ANSWER(out[0], address - pinned < pinned_size ? HOST : 0);
 }
 
 int cuMemcpyHtoDAsync_v2(uintptr_t to, char *from, size_t size, Handle stream) {

@@ -120,7 +120,7 @@ func.func @f(%n: i64) {
 
 //--- call-library.expected
 a.chpl:20: error: Loop containing assertOnGpu() is not eligible for execution on a GPU
-a.chpl:21: note: it needs the host's runtime; move that out of the loop
+a.chpl:21: note: it does what only the host can, such as reading a clock; move that out of the loop
 //--- attribute-chain
 func.func @f(%n: i64) {
   par.forall (%n) attributes {assertion = "on_gpu"} {
@@ -164,7 +164,7 @@ func.func @f(%n: i64) {
 
 //--- attribute-library.expected
 a.chpl:20: error: Loop is marked with @assertOnGpu but is not eligible for execution on a GPU
-a.chpl:21: note: use of ineligible standard library function 'writeln' in loop body
+a.chpl:21: note: use of ineligible standard library function 'writeln' in loop body, which does what only the host can, such as reading a clock; move that out of the loop
 //--- accepted
 // An eligible loop, even in an ineligible one, and a call that is not at the top level of its loop.
 func.func @f(%n: i64, %c: i1) {

@@ -2,9 +2,9 @@
 //! loop, with nothing left but what the sizes depend on.
 
 use belfry_dialects::ops::{
-    BinaryOp, Dim, DimField, For, Forall, Load, LoopKind, Store, View, While,
+    ArrayOver, BinaryOp, DimField, ExecuteRegion, For, Forall, Load, LoopKind, Store, View, While,
 };
-use belfry_dialects::{Builder, Operation, Type, Value};
+use belfry_dialects::{Block, Builder, Operation, Type, Value};
 use rustc_hash::FxHashSet;
 
 use crate::analysis::accesses::{reference_of, whole_of};
@@ -13,6 +13,7 @@ use crate::analysis::arrays::{LocalArray, base_of};
 use crate::analysis::effects::Effects;
 use crate::analysis::nest::is_private;
 use crate::analysis::slices::is_inside;
+use crate::analysis::variables::first_value;
 use crate::rewrite::splice::splice;
 
 /// Puts that loop before `forall`, and returns its results. `None` if a size depends on what the
@@ -35,7 +36,7 @@ pub fn measure(forall: Forall, arrays: &[LocalArray]) -> Option<Vec<Value>> {
     let twins = Vec::from_iter(twins.filter_map(|(_, twin)| LocalArray::of(twin)));
     let notes =
         Vec::from_iter(twins.iter().zip(&variables).map(|(array, &most)| note(array, most)));
-    if keep_only(copy, notes).is_none() {
+    if keep_bounds(copy).and_then(|()| keep_only(copy, notes)).is_none() {
         copy.erase();
         measuring.erase();
         return None;
@@ -65,27 +66,52 @@ fn note(array: &LocalArray, most: Value) -> Operation {
     *b.make_store(b.binary(BinaryOp::MaxSigned, b.load(most), size), most)
 }
 
+/// Leaves the loop's arrays without elements, and has each iteration make those of its task.
+fn keep_bounds(forall: Forall) -> Option<()> {
+    for LocalArray { operation, bounds, .. } in
+        forall.descendants().into_iter().filter_map(LocalArray::of)
+    {
+        let b = Builder::before(operation);
+        operation.replace_with(&[b.array_over(
+            operation.result().ty(),
+            b.zero(Type::pointer()),
+            1,
+            &bounds,
+        )]);
+    }
+    for load in forall.find_all::<Load>().into_iter().filter(|it| it.result().ty().is_array()) {
+        let is_tasks = forall.privates().contains(&whole_of(load.reference()));
+        first_value(load.reference())
+            .filter(|_| is_tasks)
+            .into_iter()
+            .for_each(|it| load.replace_with(&[it]));
+    }
+    let start = Builder::before(forall.body().entry().first()?);
+    (forall.init().blocks().count() <= 1).then_some(())?;
+    forall.init().blocks().flat_map(Block::contents).for_each(|it| _ = start.insert(it));
+    forall.init().clear();
+    Some(())
+}
+
 /// Erases what the `roots` do not need, unless they need what cannot be done ahead of the loop.
 fn keep_only(forall: Forall, roots: Vec<Operation>) -> Option<()> {
-    for dim in forall.find_all::<Dim>() {
-        let array =
-            dim.array().definition().filter(|&it| forall.contains(it)).and_then(LocalArray::of);
-        if let Some(&given) =
-            array.map(|it| it.each(dim.field())).unwrap_or_default().get(dim.dimension())
-        {
-            dim.replace_with(&[given]);
-        }
-    }
     let mut stores = forall.descendants();
     stores.retain(|&it| !it.is::<Load>() && !roots.contains(&it));
     let stores =
         stores.into_iter().filter_map(reference_of).filter(|&it| !is_private(it)).collect();
-    let exits = Vec::from_iter(forall.body().blocks().filter_map(|block| block.terminator()));
-    exits.iter().filter(|it| it.successors().next().is_none()).for_each(|it| it.set_operands(&[]));
+    let exits = forall.body().blocks().filter_map(|block| block.terminator());
+    exits.filter(|it| it.successors().next().is_none()).for_each(|it| it.set_operands(&[]));
 
     let mut needs =
         Needs { forall, stores, found: FxHashSet::default(), values: FxHashSet::default() };
-    needs.add_all([roots, exits].concat())?;
+    needs.add_all(roots)?;
+    let is_hollow = |it: &Operation| {
+        matches!(it.view(), View::Element(_) | View::ElementAt(_))
+            && !needs.is_outer(it.operands()[0])
+    };
+    if needs.found.iter().any(|it| it.is::<ArrayOver>()) && needs.found.iter().any(is_hollow) {
+        return None;
+    }
     let operations = forall.body().descendants();
     for &operation in operations.iter().rev() {
         match operation.view() {
@@ -105,6 +131,15 @@ fn keep_only(forall: Forall, roots: Vec<Operation>) -> Option<()> {
             *value = b.poison(value.ty());
         }
         operation.set_operands(&operands);
+    }
+    // Nothing that is needed lies beyond such a branch.
+    for &branch in spare.iter().filter(|it| it.successors().next().is_some()) {
+        let (b, owner) = (Builder::before(branch), branch.block().parent());
+        if owner == *forall {
+            b.par_yield(&[]);
+        } else if needs.keeps(owner) {
+            b.scf_yield(&Vec::from_iter(owner.results().iter().map(|it| b.poison(it.ty()))));
+        }
     }
     spare.iter().for_each(|it| it.set_operands(&[]));
     spare.into_iter().rev().for_each(Operation::erase);
@@ -143,8 +178,17 @@ impl Needs {
             is_possible.then_some(())?;
             pending
                 .extend(operands.iter().filter_map(|it| it.definition()).chain(operation.parent()));
-            let blocks = operation.regions().flat_map(|region| region.blocks());
-            pending.extend(blocks.filter_map(|block| block.terminator()));
+            let mut branches =
+                Vec::from_iter(operation.block().region().blocks().filter_map(Block::terminator));
+            branches.retain(|it| it.successors().any(|target| target == operation.block()));
+            pending.extend(branches);
+            let whole = operands.iter().filter_map(|it| it.definition());
+            let whole = whole.chain(Some(operation).filter(|it| !it.is::<ExecuteRegion>()));
+            pending.extend(
+                whole
+                    .flat_map(|it| it.regions().flat_map(|it| it.blocks()))
+                    .filter_map(Block::terminator),
+            );
             // Whatever may change a variable.
             for variable in operation
                 .results()
@@ -170,6 +214,17 @@ impl Needs {
         }
     }
 
+    /// Whether `array` is surely none that the loop makes.
+    fn is_outer(&self, array: Value) -> bool {
+        let base = base_of(array);
+        match base.definition().filter(|&it| self.forall.contains(it)).map(Operation::view) {
+            None => !is_inside(base, *self.forall),
+            Some(View::Load(load)) => !is_private(load.reference()),
+            Some(View::Extract(part)) => self.is_outer(part.tuple()),
+            Some(view) => matches!(view, View::ArrayAt(_)),
+        }
+    }
+
     /// Whether it is to a variable, be that the loop's or one that notes a size.
     fn is_own(&self, store: Store) -> bool {
         is_private(store.reference()) && !store.value().ty().is_reference()
@@ -182,7 +237,10 @@ impl Needs {
             let is_position = value.definition().is_none() && passed_to(value).is_empty();
             !is_inside(value, *self.forall) || is_position || self.values.contains(&value)
         };
+        let is_exit = operation.block().terminator() == Some(operation)
+            && operation.successors().next().is_none();
         is_kept(operation)
+            || is_exit && operation.parent().is_some_and(is_kept)
             || matches!(operation.view(), View::Check(_) | View::CheckBounds(_))
                 && operation.parent().is_some_and(is_kept)
                 && operation.operands().into_iter().all(has)

@@ -8,7 +8,7 @@
 //! ```
 //!
 //! Most sizes are the same in every iteration, so the host [computes them](Invariants). For any other
-//! a [loop of its own](measure) finds the largest. Both need the callees in line.
+//! a [loop of its own](measure) finds the largest, or else a `min` bounds it. All need the callees in line.
 
 mod measure;
 
@@ -45,18 +45,25 @@ fn give_room(forall: Forall, eligibility: &Eligibility) -> Result<(), &'static s
     let is_on_stack = |it: &Operation| it.to::<Alloc>().is_some_and(|it| it.capacity().is_some());
     let arrays = forall.descendants().into_iter().filter(|it| !is_on_stack(it));
     let mut invariants = Invariants::before(forall, &eligibility.symbols);
-    let (mut rooms, mut varying) = (Vec::new(), Vec::new());
-    for array in arrays.filter_map(LocalArray::of) {
-        let counts = array.each(DimField::Count).into_iter().map(|count| invariants.most(count));
-        match counts.collect::<Option<Vec<_>>>() {
-            Some(counts) => rooms.push((array, Builder::before(*forall).product(&counts))),
-            None => varying.push(array),
+    let (mut rooms, mut varying) = (Vec::new(), Vec::from_iter(arrays.filter_map(LocalArray::of)));
+    for may_be_loose in [false, true] {
+        varying.retain(|array| {
+            let counts =
+                array.each(DimField::Count).into_iter().map(|it| invariants.most(it, may_be_loose));
+            let room =
+                counts.collect::<Option<Vec<_>>>().map(|it| Builder::before(*forall).product(&it));
+            rooms.extend(room.map(|it| (array.clone(), it)));
+            room.is_none()
+        });
+        if !varying.is_empty()
+            && let Some(measured) = measure(forall, &varying)
+        {
+            varying.iter().zip(&measured).for_each(|(array, &room)| check_room(array, room));
+            rooms.extend(varying.drain(..).zip(measured));
         }
     }
-    if !varying.is_empty() {
-        let measured = measure(forall, &varying).ok_or(varying[0].name)?;
-        varying.iter().zip(&measured).for_each(|(array, &room)| check_room(array, room));
-        rooms.extend(varying.into_iter().zip(measured));
+    if let Some(array) = varying.first() {
+        return Err(array.name);
     }
     for (LocalArray { operation, .. }, room) in rooms {
         // An earlier replacement may have changed its operands.

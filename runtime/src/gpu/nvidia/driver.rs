@@ -26,7 +26,7 @@ const SYMBOLS: &str = "cuInit cuDriverGetVersion cuDeviceGetCount cuDeviceGet cu
     cuMemcpyDtoDAsync_v2 cuMemcpy2DAsync_v2 cuMemcpyPeerAsync cuMemcpy3DPeerAsync \
     cuDeviceCanAccessPeer cuCtxEnablePeerAccess cuCtxDisablePeerAccess cuStreamCreate \
     cuStreamSynchronize cuLaunchKernel cuCtxSetLimit cuFuncGetAttribute cuEventCreate cuEventRecord \
-    cuEventQuery cuPointerGetAttribute cuMemcpy2DUnaligned_v2";
+    cuEventQuery cuPointerGetAttributes cuMemcpy2DUnaligned_v2";
 
 #[derive(Clone, Copy)]
 pub struct Error {

@@ -34,10 +34,12 @@ impl Stream {
     /// Whether an upload from `source` may read it after [`Stream::copy`] has returned. That is so
     /// if C code has pinned it.
     pub fn reads_late(&self, source: Address) -> bool {
-        let (mut kind, which) = (0_u32, CUpointer_attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
-        // The driver refuses a question about pageable memory.
+        let (mut kind, mut which) = (0_u32, CUpointer_attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
+        let mut answer = (&raw mut kind).cast();
+        // Pageable memory has no type.
         HAS_CALLED_C.load(Relaxed)
-            && call!(cuPointerGetAttribute((&raw mut kind).cast(), which, source.0 as u64)).is_ok()
+            && call!(cuPointerGetAttributes(1, &mut which, &mut answer, source.0 as u64)).is_ok()
+            && kind != 0
     }
 
     pub fn copy(&self, transfer: &Transfer) -> Result<()> {

@@ -12,7 +12,7 @@ GPU_ARCH ?= sm_90
 build:
 	$(CARGO) build --release --locked -p belfry
 
-# NVIDIA's ptxas, libdevice and libnvfatbin, for this user.
+# NVIDIA's ptxas, libdevice and libnvfatbin, and MPICH, for this user.
 toolkit: build
 	@scripts/need-pip
 	$(BELFRY) setup

@@ -103,6 +103,22 @@ def DomainOp : ParOp<"domain"> {
   let assemblyFormat = "$array attr-dict `:` qualified(type($array))";
 }
 
+def MapOp : ParOp<"map"> {
+  let summary = "the number of an array's distribution, or 0 if it has none";
+  let description = [{ %map = par.map %A : !par.array<1 x f64> }];
+  let arguments = (ins Arg<Array, "", [MemRead<Headers>]>:$array);
+  let results = (outs I64:$value);
+  let assemblyFormat = "$array attr-dict `:` qualified(type($array))";
+}
+
+def DataOp : ParOp<"data"> {
+  let summary = "an address on the node that an array belongs to, which must not be followed";
+  let description = [{ %somewhere = par.data %A : !par.array<1 x f64> }];
+  let arguments = (ins Arg<Array, "", [MemRead<Headers>]>:$array);
+  let results = (outs Pointer:$pointer);
+  let assemblyFormat = "$array attr-dict `:` qualified(type($array))";
+}
+
 def SpareOp : ParOp<"spare"> {
   let summary = "where a sparse array keeps its value for the indices that it lacks, or whose keys it holds";
   let description = [{ %zero = par.spare %A : !par.array<1 x f64> }];

@@ -82,8 +82,31 @@ def OnOp : ParOp<"on"> {
   let hasRegionVerifier = 1;
 }
 
+def SpreadOp : ParOp<"spread"> {
+  let summary = "runs its body for each box of some indices, on the locale that owns that";
+  let description = [{
+    It takes the number of a distribution, the first index, step and count of each dimension, and the
+    identities of any reductions. The body takes the first position, stride and count of each dimension of
+    a box, and yields its totals, which `combine` merges. Different locales run at once.
+
+        par.spread %map (%first, %step, %count : i64, i64, i64) {
+        ^body(%start: i64, %stride: i64, %own: i64):
+          par.forall (%own) { ... }
+          par.yield
+        } combine {
+        }
+  }];
+  let arguments = (ins I64:$map, Variadic<AnyType>:$values);
+  let results = (outs Variadic<AnyType>:$totals);
+  let regions = (region MinSizedRegion<1>:$body, AnyRegion:$combine);
+  let assemblyFormat = [{
+    $map ` ` `(` $values `:` type($values) `)` (`->` type($totals)^)? attr-dict-with-keyword $body `combine` $combine
+  }];
+  let hasRegionVerifier = 1;
+}
+
 def YieldOp : ParOp<"yield", [Pure, Terminator,
-    ParentOneOf<["ForallOp", "ElementalOp", "OnOp", "IterationOp", "MeetOp"]>]> {
+    ParentOneOf<["ForallOp", "ElementalOp", "OnOp", "SpreadOp", "IterationOp", "MeetOp"]>]> {
   let summary = "leaves a region of this dialect";
   let description = [{ par.yield %value : f64 }];
   let arguments = (ins Variadic<AnyType>:$values);

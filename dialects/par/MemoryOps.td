@@ -85,6 +85,14 @@ def SizeOfOp : ParOp<"size_of", [Pure]> {
   let assemblyFormat = "$measured attr-dict";
 }
 
+def ShapeOfOp : ParOp<"shape_of", [Pure]> {
+  let summary = "what the runtime must know of a type to send its values to another node";
+  let description = [{ %shape = par.shape_of tuple<i1, !llvm.ptr> }];
+  let arguments = (ins TypeAttr:$measured);
+  let results = (outs Pointer:$shape);
+  let assemblyFormat = "$measured attr-dict";
+}
+
 def StringOp : ParOp<"string", [Pure]> {
   let summary = "the address of constant bytes, which a NUL follows";
   let description = [{ %text = par.string "hello" }];

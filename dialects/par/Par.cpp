@@ -130,6 +130,15 @@ LogicalResult IterationOp::verifyRegions() {
 
 LogicalResult OnOp::verifyRegions() { return verifyRegion(getBody(), 0, {}, {}); }
 
+LogicalResult SpreadOp::verifyRegions() {
+  SmallVector<Type> totals(getResultTypes());
+  if (failed(verifyRegion(getBody(), getValues().size() - totals.size(), {}, totals)))
+    return failure();
+  if (totals.empty())
+    return success();
+  return verifyRegion(getCombine(), 0, llvm::to_vector(llvm::concat<Type>(totals, totals)), totals);
+}
+
 LogicalResult GlobalRefOp::verifySymbolUses(SymbolTableCollection &symbols) {
   auto global = symbols.lookupNearestSymbolFrom<GlobalOp>(*this, getGlobalAttr());
   if (!global || global.getValueType() != pointee(getRef()))

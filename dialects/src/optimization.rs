@@ -9,6 +9,7 @@ named_enum! {
         FoldConstants = "fold-constants",
         SinkPrivates = "sink-privates",
         ForwardValues = "forward-values",
+        LocalizeArrays = "localize-arrays",
         SeparateFormals = "separate-formals",
         BatchLaunches = "batch-launches",
         SkipInitialization = "skip-initialization",

@@ -8,7 +8,7 @@ pub fn obstacle_of(entry: Runtime) -> ObstacleKind {
     match entry.subject() {
         Subject::Strings | Subject::Casts | Subject::Characters => ObstacleKind::StringMemory,
         Subject::Objects => ObstacleKind::ObjectMemory,
-        Subject::Locales => ObstacleKind::Locale,
+        Subject::Locales | Subject::Nodes | Subject::Distributions => ObstacleKind::Locale,
         Subject::Writers => ObstacleKind::Output,
         Subject::Iterators => ObstacleKind::Iterator,
         Subject::Tasks => ObstacleKind::Tasks,

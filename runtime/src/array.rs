@@ -84,6 +84,9 @@ pub fn copy(line: SourceLine, to: Header, from: Header) {
     if target.size() == 0 {
         return;
     }
+    if to.is_elsewhere() || from.is_elsewhere() {
+        return crate::distribution::copy(line, to, from);
+    }
     diagnostics::record_copy(line, to.locale, from.locale, target.size());
     for storage in [from, to].into_iter().filter_map(Header::device_storage) {
         storage.before_device_access();
@@ -113,7 +116,7 @@ pub fn swap(line: SourceLine, a: Header, b: Header) {
 
 impl Declaration<'_> {
     /// In bytes.
-    fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         if self.dims.iter().any(|dim| dim.count <= 0) {
             return 0;
         }

@@ -4,10 +4,12 @@
 #![allow(unsafe_code)]
 
 mod arguments;
+mod footprint;
 mod grid;
 mod header;
 mod parallel_loop;
 mod scratch;
+mod shape;
 
 use std::borrow::Cow;
 use std::ffi::{CStr, c_char};
@@ -15,9 +17,12 @@ use std::sync::OnceLock;
 use std::{fmt, ptr, slice};
 
 pub use arguments::{Arguments, ArrayCapture, VariableCapture};
-pub use header::{Header, Slice};
+pub use footprint::Footprint;
+pub use header::{Header, OwnedHeader, Slice};
 pub use parallel_loop::ParallelLoop;
 pub use scratch::ScratchNeed;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+pub use shape::Shape;
 
 use crate::memory::Address;
 
@@ -30,9 +35,10 @@ pub struct Program {
     checks: *const belfry_abi::Check,
     services: *const unsafe extern "C" fn(*mut u8),
     literals: *mut belfry_abi::Literals,
+    globals_shift: *mut usize,
 }
 
-// SAFETY: its pointers are to constants, but for `literals`, which changes before there are tasks.
+// SAFETY: its pointers are to constants, but for the last two, which change before there are tasks.
 unsafe impl Send for Program {}
 // SAFETY: as above.
 unsafe impl Sync for Program {}
@@ -56,6 +62,7 @@ impl Program {
                 checks: program.checks,
                 services: program.services,
                 literals: program.literals,
+                globals_shift: program.globals_shift,
             }
         });
     }
@@ -77,6 +84,16 @@ impl Program {
         unsafe { (*self.services.add(service as usize))(payload) }
     }
 
+    /// Whether it could tell that there are other nodes.
+    pub fn names_nodes(&self) -> bool {
+        !self.globals_shift.is_null()
+    }
+
+    pub fn shift_globals(&self, shift: usize) {
+        // SAFETY: the program has no other task yet.
+        unsafe { self.globals_shift.as_mut() }.into_iter().for_each(|it| *it = shift);
+    }
+
     /// `None` unless its kernels follow pointers.
     pub fn literals(&self) -> Option<Literals> {
         (!self.literals.is_null()).then_some(Literals(self.literals))
@@ -93,6 +110,7 @@ impl Literals {
         let belfry_abi::Literals { start, size } = unsafe { &mut *self.0 };
         let copy = allocate(*size as usize);
         copy.copy_from(Address::of(*start), *size as usize);
+        crate::cluster::note_moved_literals(Address::of(*start), copy, *size as usize);
         *start = copy.pointer();
     }
 }
@@ -120,6 +138,7 @@ pub type SourceLine = Label;
 
 /// A constant string of the program, or none. It is not measured until it is shown.
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub struct Label(*const c_char);
 
 // SAFETY: the string is constant.
@@ -152,6 +171,23 @@ impl Label {
 
     pub fn text(self) -> Cow<'static, str> {
         self.as_c_str().to_string_lossy()
+    }
+}
+
+impl Serialize for Label {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Address::of(self.0).serialize(serializer)
+    }
+}
+
+impl<'a> Deserialize<'a> for Label {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        let address = Address::deserialize(deserializer)?;
+        Ok(if address.remote_node().is_none() {
+            Label(address.pointer().cast())
+        } else {
+            Label::NONE
+        })
     }
 }
 

@@ -13,14 +13,15 @@ use std::sync::{Mutex, MutexGuard, OnceLock};
 use crate::lock::lock;
 use crate::system::{self, Channel};
 use crate::text::parse;
-use crate::{leaks, output, profile, settings};
+use crate::{cluster, leaks, output, profile, settings};
 use command_line::Options;
 
 /// The module of the configs that every program has.
 const BUILT_IN: &str = "Built-in";
 
 /// Those that `apply_built_ins` does not read are accepted for the sake of upstream's scripts.
-const BUILT_INS: [(&str, &str); 13] = [
+const BUILT_INS: [(&str, &str); 14] = [
+    ("commProfile", "bool"),
     ("dataParTasksPerLocale", "int(64)"),
     ("dataParIgnoreRunningTasks", "bool"),
     ("dataParMinGranularity", "int(64)"),
@@ -85,7 +86,7 @@ impl Configs {
         let given = ARGUMENTS.get().and_then(|arguments| arguments.split_first());
         let Some((name, arguments)) = given.filter(|given| keeps_rest || !given.1.is_empty())
         else {
-            return;
+            return cluster::start(None);
         };
         BUILT_INS.iter().for_each(|(name, type_name)| self.declare(BUILT_IN, name, type_name));
         let Options { wants_help, wants_about, is_quiet, environment, for_main } =
@@ -126,11 +127,18 @@ impl Configs {
         let boolean = |text: &[u8]| str::from_utf8(text).ok()?.parse().ok();
         settings::DEBUG_GPU.set(self.built_in("debugGpu", "bool", boolean).unwrap_or(false));
         settings::ENABLE_P2P.set(self.built_in("enableGpuP2P", "bool", boolean).unwrap_or(false));
-        if self.built_in("numLocales", "a count", parse::integer).is_some_and(|n: u64| n != 1) {
-            output::fail(self.origin_of("numLocales"), "not supported yet: more than one locale");
-        }
+        let count = |text: &[u8]| parse::integer(text).filter(|it| (1..1 << 15).contains(it));
+        cluster::start(self.built_in("numLocales", "a number from 1 to 32767", count));
+        cluster::traffic::PROFILING
+            .set(self.built_in("commProfile", "bool", boolean).unwrap_or(false));
         let wants_profile = self.built_in("gpuProfile", "bool", boolean).unwrap_or(false);
-        if let Err(message) = profile::start(wants_profile, self.built_in_path("gpuTrace")) {
+        let own = |path: &Path| match cluster::here() {
+            0 => path.to_owned(),
+            node => path.with_added_extension(node.to_string()),
+        };
+        if let Err(message) =
+            profile::start(wants_profile, self.built_in_path("gpuTrace").map(own).as_deref())
+        {
             output::fail(self.origin_of("gpuTrace"), message);
         }
         let prints = self.built_in("memLeaks", "bool", boolean).unwrap_or(false);

@@ -13,6 +13,7 @@ mod casts;
 mod characters;
 mod configs;
 mod diagnostics;
+mod distributions;
 mod domains;
 mod emulation;
 mod format;
@@ -20,6 +21,7 @@ mod gpus;
 mod iterators;
 mod locales;
 mod loops;
+mod nodes;
 mod objects;
 mod pointers;
 mod program;
@@ -31,6 +33,9 @@ mod time;
 mod transfers;
 mod writers;
 
+use std::borrow::Cow;
+
+use crate::memory::Address;
 pub use crate::text::Text;
 
 /// Exports each function that the table lists, from the file that it names.
@@ -48,4 +53,18 @@ belfry_abi::entry_points!(export);
 unsafe fn slice<'a, T>(start: *const T, count: i64) -> &'a [T] {
     // SAFETY: the caller's promise.
     if count <= 0 { &[] } else { unsafe { std::slice::from_raw_parts(start, count as usize) } }
+}
+
+/// The same where they may be on another node.
+unsafe fn elements<'a, T: Copy>(start: *const T, count: i64) -> Cow<'a, [T]> {
+    if count <= 0 || Address::of(start).remote_node().is_none() {
+        // SAFETY: the caller's promise.
+        return Cow::Borrowed(unsafe { slice(start, count) });
+    }
+    let bytes = crate::cluster::fetch_bytes(Address::of(start), count as usize * size_of::<T>());
+    // SAFETY: those are the bytes of that many.
+    bytes
+        .chunks(size_of::<T>())
+        .map(|it| unsafe { it.as_ptr().cast::<T>().read_unaligned() })
+        .collect()
 }

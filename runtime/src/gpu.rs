@@ -19,8 +19,8 @@ pub use peers::{can_access_peer, copy_between_gpus, reach_all_peers, set_peer_ac
 pub use stream::{DeviceMemory, Stream};
 
 use crate::compiled::Program;
-use crate::output;
 use crate::settings::{self, BackEnd};
+use crate::{cluster, output};
 use pool::Pool;
 
 struct Gpu {
@@ -53,6 +53,7 @@ fn all() -> &'static [Gpu] {
     static TOLD: Once = Once::new();
     let node = node();
     TOLD.call_once(|| match &node.message {
+        Some(Message::Notice(_)) if cluster::here() != 0 => {}
         Some(Message::Notice(text)) => output::notice(format_args!("{text}")),
         Some(Message::Warning(text)) => output::warn("", text),
         Some(Message::Error(text)) => output::fail("", text),
@@ -98,7 +99,7 @@ fn discover() -> Result<Found, String> {
             return Err("CHPL_GPU=cpu, but this program was compiled with --gpu=nvidia".into());
         }
         _ => match nvidia::discover() {
-            Ok(devices) => return Ok(limit(devices, wanted)),
+            Ok(devices) => return Ok(limit(own_share(devices), wanted)),
             Err(reason) if back_end == BackEnd::Nvidia => {
                 return Err(format!("CHPL_GPU=nvidia, but {reason}"));
             }
@@ -111,6 +112,13 @@ fn discover() -> Result<Found, String> {
         },
     };
     Ok((emulated::create(wanted.unwrap_or(1)), notice))
+}
+
+/// The nodes of one machine divide its cards, or take turns at them if there are too few.
+fn own_share(mut devices: Vec<Box<dyn Device>>) -> Vec<Box<dyn Device>> {
+    let ((place, nodes), count) = (cluster::on_host(), devices.len());
+    let each = (count / nodes).max(1);
+    devices.drain(place * each % count..).take(each).collect()
 }
 
 fn limit(mut devices: Vec<Box<dyn Device>>, wanted: Option<usize>) -> Found {

@@ -2,10 +2,11 @@
 
 mod host;
 mod kernel;
+mod remote;
 mod variables;
 
 use crate::array::{Turn, Turns, User};
-use crate::compiled::{Arguments, Header, Label};
+use crate::compiled::{Arguments, Header, Label, Program};
 use crate::memory::Address;
 use crate::task::{self, Locale};
 use crate::{gpu, heap, output, pointers, profile};
@@ -18,6 +19,8 @@ pub struct Launch<'a> {
     pub is_parallel: bool,
     /// A reduction's identity, which becomes its total.
     pub result: Address,
+    /// The name of a capture that is on other locales, and could not be brought here.
+    pub absent: Option<Label>,
 }
 
 impl Launch<'_> {
@@ -29,6 +32,17 @@ impl Launch<'_> {
         for array in self.arguments.arrays() {
             array.header.require_elements(source.line());
         }
+        match Program::get().names_nodes().then(|| remote::bring_near(self)).flatten() {
+            Some(near) => {
+                Launch { arguments: near.arguments.share(), absent: near.absent, ..*self }
+                    .run_in_reach()
+            }
+            None => self.run_in_reach(),
+        }
+    }
+
+    fn run_in_reach(&self) {
+        let source = self.arguments.of;
         let Locale::Gpu(gpu) = task::locale() else { return host::run(self) };
         if source.kernel_name().is_none() {
             return self.fall_back(source.reason().map(Label::text).as_deref());
@@ -75,6 +89,9 @@ impl Launch<'_> {
 
     /// Why the loop's kernel cannot run this time.
     fn hindrance(&self, gpu: usize) -> Option<String> {
+        if let Some(name) = self.absent {
+            return Some(format!("it uses '{name}', which is on other locales"));
+        }
         if let Some(name) = self.arguments.of.contended().filter(|_| task::has_siblings()) {
             return Some(format!("other tasks may be using the atomic variable '{name}' too"));
         }

@@ -6,10 +6,12 @@
 mod allocator;
 mod array;
 mod checks;
+mod cluster;
 mod compiled;
 mod config;
 mod crash;
 mod diagnostics;
+mod distribution;
 pub mod entry;
 mod gpu;
 mod heap;

@@ -48,22 +48,50 @@ impl Address {
     /// Stores `new` in one step if this holds `expected`. All three are host memory, aligned to
     /// `size`, which is 1, 2, 4 or 8.
     pub fn replace_if_same(self, expected: Address, new: Address, size: usize) -> bool {
-        macro_rules! replace {
+        let bits = |it: Address| it.update(size, |_| None);
+        self.update(size, |old| (old == bits(expected)).then(|| bits(new))) == bits(expected)
+    }
+
+    /// Replaces the `size` bytes here in one step, unless `change` declines. Returns what they held.
+    #[inline]
+    pub fn update(self, size: usize, change: impl Fn(u64) -> Option<u64>) -> u64 {
+        macro_rules! update {
             ($atomic:ty) => {{
-                let [this, expected, new] = [self, expected, new].map(|it| {
-                    // SAFETY: each is an aligned number of this size in a live host allocation.
-                    unsafe { <$atomic>::from_ptr(it.pointer().cast()) }
-                });
-                this.compare_exchange(expected.load(SeqCst), new.load(SeqCst), SeqCst, SeqCst)
-                    .is_ok()
+                // SAFETY: it is an aligned number of this size in a live host allocation.
+                let place = unsafe { <$atomic>::from_ptr(self.pointer().cast()) };
+                place
+                    .fetch_update(SeqCst, SeqCst, |old| change(old.into()).map(|it| it as _))
+                    .unwrap_or_else(|old| old)
+                    .into()
             }};
         }
         match size {
-            1 => replace!(AtomicU8),
-            2 => replace!(AtomicU16),
-            4 => replace!(AtomicU32),
-            _ => replace!(AtomicU64),
+            1 => update!(AtomicU8),
+            2 => update!(AtomicU16),
+            4 => update!(AtomicU32),
+            _ => update!(AtomicU64),
         }
+    }
+
+    /// The bytes of host memory here, for the moment.
+    pub fn read<'a>(self, size: usize) -> &'a [u8] {
+        // SAFETY: they lie in a live host allocation.
+        if size == 0 { &[] } else { unsafe { slice::from_raw_parts(self.pointer(), size) } }
+    }
+
+    pub fn write(self, bytes: &[u8]) {
+        self.copy_from(Address::of(bytes.as_ptr()), bytes.len());
+    }
+
+    /// The pointer that host memory holds here.
+    pub fn load(self) -> Address {
+        Address(usize::from_ne_bytes(
+            self.read(size_of::<usize>()).try_into().expect("it is a word"),
+        ))
+    }
+
+    pub fn store(self, pointer: Address) {
+        self.write(&pointer.0.to_ne_bytes());
     }
 
     /// Fills host memory.

@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use std::{mem, process, thread};
 
+use crate::cluster::{self, Manner};
 use crate::lock::{lock, lock_if_soon};
 use crate::system::{self, Channel, ERROR_STATUS};
 use crate::{profile, settings, writers};
@@ -30,6 +31,7 @@ static HAS_PENDING: AtomicBool = AtomicBool::new(false);
 /// Writes `bytes` whole, never interleaved with another thread's.
 pub fn print(channel: Channel, bytes: &[u8]) {
     match channel {
+        _ if cluster::here() != 0 => cluster::print_at_first_node(channel, bytes),
         Channel::Output => lock(&CONSOLE).print(bytes),
         Channel::Error => lock(&CONSOLE).print_error(bytes),
     }
@@ -49,6 +51,13 @@ pub fn hand_over_to_c() {
 
 /// Flushes and exits. Other threads print nothing more.
 pub fn exit(status: i32) -> ! {
+    if cluster::here() != 0 {
+        cluster::ask(0, Manner::Task, |status| -> () { exit(status) }, status);
+    }
+    if cluster::count() > 1 && status != 0 {
+        stop("", status);
+    }
+    cluster::finish();
     let mut console = lock(&CONSOLE);
     console.flush();
     process::exit(status)
@@ -57,16 +66,24 @@ pub fn exit(status: i32) -> ! {
 /// Stops the program with `place: error: message`. If several threads fail, one is heard.
 #[cold]
 pub fn fail(place: impl Display, message: impl Display) -> ! {
-    let text = located(&place, "error", &message);
+    stop(&located(&place, "error", &message), ERROR_STATUS)
+}
+
+/// The same with any `text`.
+pub fn stop(text: &str, status: i32) -> ! {
+    if cluster::here() != 0 {
+        writers::flush_all();
+        cluster::stop_at_first_node(text.to_owned(), status);
+    }
     let mut console = lock(&CONSOLE);
     console.print_error(text.as_bytes());
-    end_early(ERROR_STATUS)
+    end_early(status)
 }
 
 fn end_early(status: i32) -> ! {
     writers::flush_all();
     profile::finish();
-    system::exit_at_once(status)
+    cluster::abandon(status)
 }
 
 /// Stops the program for a bug in the runtime.
@@ -138,7 +155,9 @@ impl Console {
         }
         self.pending.extend_from_slice(bytes);
         HAS_PENDING.store(true, Relaxed);
-        let is_terminal = *self.is_terminal.get_or_insert_with(|| io::stdout().is_terminal());
+        let is_terminal = *self.is_terminal.get_or_insert_with(|| {
+            io::stdout().is_terminal() || settings::is_on(settings::IS_TERMINAL)
+        });
         if is_terminal && bytes.contains(&b'\n') {
             self.flush();
         }

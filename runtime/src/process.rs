@@ -4,7 +4,7 @@ use std::panic;
 
 use corosensei::stack::DefaultStack;
 
-use crate::{crash, leaks, output, task};
+use crate::{cluster, crash, leaks, output, task};
 
 /// Only the pages that a program reaches take memory.
 const STACK_SIZE: usize = 256 << 20;
@@ -19,6 +19,7 @@ pub fn run(entry: extern "C" fn()) {
         Err(_) => entry(),
     }
     task::wait();
+    cluster::finish();
     leaks::report();
     output::flush();
 }

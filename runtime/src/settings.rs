@@ -65,6 +65,8 @@ pub fn thread_count() -> Option<usize> {
     }
 }
 
+/// Set for the ranks of a job whose launcher writes to a terminal.
+pub const IS_TERMINAL: &str = "BELFRY_TERMINAL";
 pub const STACK: &str = "BELFRY_GPU_STACK_KIB";
 
 /// The bytes that hold what kernels have printed and the host has yet to show.
@@ -93,7 +95,7 @@ pub fn defers_launches() -> bool {
     is_on("BELFRY_DEFER_LAUNCHES")
 }
 
-fn is_on(name: &str) -> bool {
+pub fn is_on(name: &str) -> bool {
     variable(name).is_some_and(|value| value != "0")
 }
 

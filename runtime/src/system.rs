@@ -8,7 +8,7 @@ use std::{io, ptr};
 /// What a program ends with after an error.
 pub const ERROR_STATUS: i32 = 1;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Channel {
     Output = 1,
     Error = 2,
@@ -68,6 +68,15 @@ pub fn flush_c_output() {
     unsafe { libc::fflush(stdout) };
 }
 
+/// Flushes C's streams. Nothing that is written to stderr afterwards is seen.
+pub fn discard_errors() {
+    // SAFETY: a null stream means all of C's, and the name is a C string.
+    unsafe {
+        libc::fflush(ptr::null_mut());
+        libc::dup2(libc::open(c"/dev/null".as_ptr(), libc::O_WRONLY), libc::STDERR_FILENO);
+    }
+}
+
 /// Ends the process without exit handlers, which would pull the driver from under other threads.
 pub fn exit_at_once(status: i32) -> ! {
     // SAFETY: a null stream means all of C's; neither call has other requirements.
@@ -97,6 +106,11 @@ pub fn host_name() -> &'static CStr {
         unsafe { libc::gethostname(name.as_mut_ptr().cast(), name.len() - 1) };
         CStr::from_bytes_until_nul(&name).unwrap_or_default().to_owned()
     })
+}
+
+pub fn processor_count() -> usize {
+    // SAFETY: a plain query.
+    unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) }.max(1) as usize
 }
 
 pub fn physical_memory() -> u64 {

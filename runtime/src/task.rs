@@ -11,16 +11,17 @@ use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 use belfry_abi::HOST;
+use serde::{Deserialize, Serialize};
 
-pub use group::{Group, running};
+pub use group::{Group, Token, count_as_running, running};
 pub use sync_variable::{State, SyncVariable};
 pub use waiting::set_waiting;
 
 use crate::compiled::SourceLine;
 use crate::gpu::{self, Stream};
-use crate::output;
+use crate::{cluster, output};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Locale {
     Host,
     Gpu(usize),
@@ -54,11 +55,19 @@ pub fn visit<T>(locale: Locale, work: impl FnOnce() -> T) -> T {
     result
 }
 
-/// The locale that an `on` statement names.
-pub fn find_locale(line: SourceLine, node: i64, sublocale: i64) -> Locale {
-    if node != 0 {
-        fail(line, format_args!("there is no locale {node}: this program runs on one node"));
+/// The node that an `on` statement names.
+pub fn find_node(line: SourceLine, node: i64) -> cluster::Node {
+    if node as usize >= cluster::count() {
+        fail(
+            line,
+            format_args!("there is no locale {node}: this program runs on {}", cluster::count()),
+        );
     }
+    node as usize
+}
+
+/// The part of this node that it names.
+pub fn find_locale(line: SourceLine, sublocale: i64) -> Locale {
     if sublocale != HOST && !(0..gpu::count() as i64).contains(&sublocale) {
         fail(line, format_args!("there is no GPU {sublocale}: this node has {}", gpu::count()));
     }
@@ -67,7 +76,7 @@ pub fn find_locale(line: SourceLine, node: i64, sublocale: i64) -> Locale {
 
 /// Whether other threads may be running the program too.
 pub fn has_siblings() -> bool {
-    shares_loop() || running() > 1
+    shares_loop() || running() > 1 || cluster::count() > 1
 }
 
 /// Whether this thread is one of several that run a parallel loop.
@@ -107,12 +116,14 @@ impl Context {
     }
 
     /// Runs `work` in this context, and waits for the kernels that it launches.
-    fn run(self, work: impl FnOnce()) {
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
         let outer = (LOCALE.replace(self.locale), SYNC_GROUP.replace(self.sync_group));
-        work();
+        cluster::synchronize();
+        let result = work();
         wait();
         LOCALE.set(outer.0);
         SYNC_GROUP.set(outer.1);
+        result
     }
 
     /// Runs one thread's share of a parallel loop.
@@ -121,6 +132,11 @@ impl Context {
         self.clone().run(work);
         SHARES_LOOP.set(outer);
     }
+}
+
+/// Runs `work` on `locale`, with a `group` for the tasks that it begins.
+pub fn within<T>(locale: Locale, group: Arc<Group>, work: impl FnOnce() -> T) -> T {
+    Context { locale, sync_group: Some(group) }.run(work)
 }
 
 pub fn with_stream<T>(gpu: usize, line: SourceLine, work: impl FnOnce(&mut Stream) -> T) -> T {
@@ -132,8 +148,9 @@ pub fn with_stream<T>(gpu: usize, line: SourceLine, work: impl FnOnce(&mut Strea
     })
 }
 
-/// Waits for this task's kernels and copies, and stops the program if one failed.
+/// Waits for this task's kernels, copies and writes to other nodes, and stops the program if one failed.
 pub fn wait() {
+    cluster::synchronize();
     STREAMS.with(|streams| {
         // The streams are in use if the caller is itself an emulated kernel.
         if let Ok(mut streams) = streams.try_borrow_mut() {

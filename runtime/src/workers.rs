@@ -14,7 +14,7 @@ use std::{hint, ptr};
 
 use crate::lock::lock;
 use crate::task::Context;
-use crate::{crash, settings};
+use crate::{cluster, crash, settings, system};
 
 const STACK_SIZE: usize = 64 << 20;
 /// How often a waiting thread polls before it lets another thread have its processor.
@@ -29,8 +29,17 @@ static WAITER: Mutex<Option<Thread>> = Mutex::new(None);
 pub fn count() -> usize {
     static COUNT: OnceLock<usize> = OnceLock::new();
     *COUNT.get_or_init(|| {
-        settings::thread_count()
-            .unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from))
+        settings::thread_count().unwrap_or_else(|| {
+            let allowed = thread::available_parallelism().map_or(1, usize::from);
+            // A launcher may have given each node cores of its own already.
+            match cluster::on_host().1 {
+                1 => allowed,
+                nodes => allowed
+                    .min(system::processor_count() / nodes)
+                    .min(if cluster::is_own_job() { allowed / nodes } else { allowed })
+                    .max(1),
+            }
+        })
     })
 }
 

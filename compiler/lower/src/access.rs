@@ -38,9 +38,12 @@ impl<'p> Body<'_, 'p> {
                 body.part(base, Step::Component(index))
             }
             ExprKind::Element { array, indices } => {
-                let (array, indices) = (body.value(array), body.values(indices));
-                if body.unit.checks {
-                    body.b.check_bounds(array, &indices);
+                let (dealing, array, indices) =
+                    (body.dealing(array.ty), body.value(array), body.values(indices));
+                match dealing {
+                    _ if !body.unit.checks => {}
+                    typed::Dealing::Halos => body.check_with_fluff(array, &indices),
+                    _ => body.b.check_bounds(array, &indices),
                 }
                 Place::element(array, Coordinates::Indices(indices))
             }

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use belfry_dialects::ops::LoopKind;
 use belfry_dialects::{Purpose, Value};
-use belfry_typed::{Assertion, Block, Elemental, Expr, ExprKind, FunctionId, Node, TypeId};
+use belfry_typed::{
+    Assertion, Block, Dealing, Elemental, Expr, ExprKind, FunctionId, Node, TypeId,
+};
 
 use crate::body::{Body, Sink};
 use crate::loops::Header;
@@ -30,18 +32,17 @@ impl<'p> Body<'_, 'p> {
                 return body.fill_by_tasks(elemental, ty, name, assertion);
             }
             let space = body.elements(lazy, Purpose::Read);
-            let axes = body.axes_of(&space);
             if body.unwinds_in_elements(lazy) {
                 let buffer = body.new_buffer(ty);
                 body.count(&space.extents, true, &mut |body, positions| {
                     let element = body.element_of_lazy(&space, positions);
                     body.append(buffer, element);
                 });
-                let array = body.b.alloc(body.unit.ty(ty), &axes, name).result();
+                let array = body.array_like(&space, ty, name);
                 body.empty_into(buffer, array, &space.extents);
                 return array;
             }
-            let array = body.b.alloc(body.unit.ty(ty), &axes, name).result();
+            let array = body.array_like(&space, ty, name);
             let mut fill = |body: &mut Self, positions: &[Value]| {
                 let element = body.element_of_lazy(&space, positions);
                 body.store(element, &Place::at(array, positions));
@@ -49,7 +50,11 @@ impl<'p> Body<'_, 'p> {
             if lazy.is_serial() {
                 body.count(&space.extents, false, &mut fill);
             } else {
-                let header = expression_header(&space.extents, Vec::new(), assertion);
+                let header = Header {
+                    dealt: body.dealt(&space),
+                    is_distant: body.meets_distribution(&[Node::Expr(lazy)]),
+                    ..expression_header(&space.extents, Vec::new(), assertion)
+                };
                 body.forall(header, |body, positions, _| {
                     fill(body, positions);
                     Vec::new()
@@ -68,9 +73,11 @@ impl<'p> Body<'_, 'p> {
         assertion: Option<Assertion>,
     ) -> Value {
         let zip = self.zip(&elemental.iterands, false);
-        let (axes, ty) = (self.axes_of(zip.leader()), self.unit.ty(ty));
-        let array = self.b.alloc(ty, &axes, name).result();
-        let header = expression_header(zip.extents(), vec![&elemental.privates], assertion);
+        let array = self.array_like(zip.leader(), ty, name);
+        let header = Header {
+            dealt: self.dealt(zip.leader()),
+            ..expression_header(zip.extents(), vec![&elemental.privates], assertion)
+        };
         let code = [Node::Block(&elemental.privates), Node::Expr(&elemental.value)];
         self.with_captures(&code, &elemental.shared, |body| {
             body.forall(header, |body, positions, _| {
@@ -109,8 +116,8 @@ impl<'p> Body<'_, 'p> {
     ) -> Value {
         self.scoped(|body| {
             let (space, identity) = (body.elements(lazy, Purpose::Read), body.take(identity));
-            let (axes, ty) = (body.axes_of(&space), body.unit.ty(ty));
-            let array = body.b.alloc(ty, &axes, "").result();
+            let axes = body.axes_of(&space);
+            let array = body.allocate(ty, &axes, "", false, None);
             let iteration = |body: &mut Self, positions: &[Value], totals: &[Value]| {
                 let element = body.element_of_lazy(&space, positions);
                 let total = body.combine(combine, [totals[0], element]);
@@ -122,11 +129,17 @@ impl<'p> Body<'_, 'p> {
                 Header { kind: LoopKind::Scan, identities: &[identity], ..header },
                 iteration,
             );
-            let start = forall.combine().entry();
+            let start = forall.combiners[0];
             body.in_par_region(start, |body| {
                 vec![body.combine(combine, [start.argument(0), start.argument(1)])]
             });
-            array
+            if body.dealing(ty) == Dealing::None {
+                return array;
+            }
+            let dealt = body.array_like(&space, ty, "");
+            body.b.copy(dealt, array);
+            body.b.free(array);
+            dealt
         })
     }
 }
@@ -136,5 +149,13 @@ fn expression_header<'v, 'p>(
     privates: Vec<&'p Block>,
     assertion: Option<Assertion>,
 ) -> Header<'v, 'p> {
-    Header { kind: LoopKind::Expression, extents, identities: &[], privates, assertion }
+    Header {
+        kind: LoopKind::Expression,
+        extents,
+        identities: &[],
+        privates,
+        assertion,
+        dealt: None,
+        is_distant: false,
+    }
 }

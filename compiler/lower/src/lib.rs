@@ -30,6 +30,7 @@ mod scalar;
 mod scope;
 mod slot;
 mod space;
+mod spread;
 mod statement;
 mod stream;
 mod task;
@@ -61,6 +62,7 @@ pub fn lower(program: &Program, sources: &SourceMap, options: &Options) -> Modul
         statement::define(&mut unit, function);
     }
     let source = options.debug.as_ref().map(|debug| unit.source_info(&debug.folder));
+    unit.module.set_names_nodes(unit.names_nodes);
     unit.module.set_source_info(source);
     unit.module
 }

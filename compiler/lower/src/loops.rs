@@ -11,6 +11,7 @@ use crate::body::Body;
 use crate::implicit::Uses;
 use crate::place::Place;
 use crate::space::{Space, Zip};
+use crate::spread::Dealt;
 
 /// All of a `par.forall` but its iteration.
 pub struct Header<'v, 'p> {
@@ -19,6 +20,16 @@ pub struct Header<'v, 'p> {
     pub identities: &'v [Value],
     pub privates: Vec<&'p Block>,
     pub assertion: Option<Assertion>,
+    pub dealt: Option<Dealt>,
+    /// Whether it names a distributed array.
+    pub is_distant: bool,
+}
+
+/// A `par.forall`, with any `par.spread` around it.
+pub struct Parallel {
+    pub totals: Vec<Value>,
+    /// The blocks that merge two sets of totals, for the caller to fill.
+    pub combiners: Vec<belfry_dialects::Block>,
 }
 
 impl<'p> Body<'_, 'p> {
@@ -67,8 +78,18 @@ impl<'p> Body<'_, 'p> {
             reached.iter().map(|reduction| body.read(reduction.accumulator)).collect()
         };
         let privates = served.iter().rev().chain([&a_loop]).map(|it| &it.privates).collect();
-        let header =
-            Header { kind, extents: zip.extents(), identities: &identities, privates, assertion };
+        let dealt = self.dealt(zip.leader()).filter(|_| kind != ops::LoopKind::Foreach);
+        let iterated = a_loop.iterands.iter().map(|it| Node::Expr(it.source.expression()));
+        let is_distant = self.meets_distribution(&Vec::from_iter(iterated.chain([code])));
+        let header = Header {
+            kind,
+            extents: zip.extents(),
+            identities: &identities,
+            privates,
+            assertion,
+            dealt,
+            is_distant,
+        };
         let forall = self.with_captures(&a_loop.task_code(), &a_loop.shared, |body| {
             body.forall(header, iteration)
         });
@@ -88,14 +109,40 @@ impl<'p> Body<'_, 'p> {
     /// `iteration` takes the positions and the accumulators, and returns the new accumulators.
     pub fn forall(
         &mut self,
-        Header { kind, extents, identities, privates, assertion }: Header<'_, 'p>,
+        mut header: Header<'_, 'p>,
+        iteration: impl FnOnce(&mut Self, &[Value], &[Value]) -> Vec<Value>,
+    ) -> Parallel {
+        let Some(dealt) = header.dealt.take() else {
+            let forall = self.forall_here(header, iteration);
+            return Parallel {
+                totals: forall.results(),
+                combiners: forall.combine().blocks().collect(),
+            };
+        };
+        let piece = self.spread(dealt, header.identities);
+        let mut combiners = Vec::from_iter(piece.op.combine().blocks());
+        self.in_par_region(piece.op.body().entry(), |body| {
+            let header = Header { extents: &piece.extents, is_distant: true, ..header };
+            let forall = body.forall_here(header, |body, own, totals| {
+                iteration(body, &piece.positions(body, own), totals)
+            });
+            combiners.extend(forall.combine().blocks());
+            forall.results()
+        });
+        Parallel { totals: piece.op.results(), combiners }
+    }
+
+    fn forall_here(
+        &mut self,
+        Header { kind, extents, identities, privates, assertion, is_distant, .. }: Header<'_, 'p>,
         iteration: impl FnOnce(&mut Self, &[Value], &[Value]) -> Vec<Value>,
     ) -> Forall {
         let lowered = assertion.map(|assertion| match assertion {
             Assertion::OnGpu => ops::Assertion::OnGpu,
             Assertion::Eligible => ops::Assertion::Eligible,
         });
-        let forall = self.b.forall(kind, extents, identities).set_assertion(lowered);
+        let forall =
+            self.b.forall(kind, extents, identities).set_assertion(lowered).set_distant(is_distant);
         let (privates, start) = (self.start_tasks(forall, &privates), forall.body().entry());
         self.in_par_region(start, |body| {
             if assertion == Some(Assertion::OnGpu) {
@@ -115,17 +162,20 @@ impl<'p> Body<'_, 'p> {
     /// Fills in how accumulators merge, and merges each total into its target.
     fn finish_reductions(
         &mut self,
-        forall: Forall,
+        forall: Parallel,
         reductions: &[&Reduction],
         targets: Vec<Place>,
     ) {
-        let start = forall.combine().entry();
-        self.in_par_region(start, |body| {
-            let sides = |index| [start.argument(index), start.argument(reductions.len() + index)];
-            let each = reductions.iter().enumerate();
-            each.map(|(index, reduction)| body.combine(reduction.combine, sides(index))).collect()
-        });
-        for ((reduction, target), total) in reductions.iter().zip(targets).zip(forall.results()) {
+        for start in forall.combiners {
+            self.in_par_region(start, |body| {
+                let sides =
+                    |index| [start.argument(index), start.argument(reductions.len() + index)];
+                let each = reductions.iter().enumerate();
+                each.map(|(index, reduction)| body.combine(reduction.combine, sides(index)))
+                    .collect()
+            });
+        }
+        for ((reduction, target), total) in reductions.iter().zip(targets).zip(forall.totals) {
             self.merge(reduction, &target, total);
         }
     }

@@ -46,7 +46,7 @@ impl<'p> Body<'_, 'p> {
     }
 
     fn primitive_value(&mut self, primitive: Primitive, operands: &[Value], ty: TypeId) -> Value {
-        let (b, ty) = (self.b, self.unit.ty(ty));
+        let (b, id, ty) = (self.b, ty, self.unit.ty(ty));
         match primitive {
             Primitive::Math(name) => {
                 let op = MathOp::from_name(&format!("math.{name}"));
@@ -56,7 +56,7 @@ impl<'p> Body<'_, 'p> {
             Primitive::Reinterpret => b.cast(CastOp::Bitcast, operands[0], ty),
             Primitive::SourceLine => self.source_line(),
             Primitive::ArrayAllocate { name, zeroed } => {
-                b.alloc(ty, &axes(b, operands[0]), &name).set_zeroed(zeroed).result()
+                self.allocate(id, &axes(b, operands[0]), &name, zeroed, map_among(b, operands[0]))
             }
             Primitive::ArrayView => {
                 b.view(operands[0], operands[1], &axes(b, operands[2]), ty.as_array().strided)
@@ -64,7 +64,16 @@ impl<'p> Body<'_, 'p> {
             Primitive::ArrayAxis { dimension, field } => {
                 b.dim(operands[0], dimension, DimField::ALL[field as usize])
             }
-            Primitive::ArraySublocale => b.sublocale(operands[0]),
+            Primitive::ArraySublocale => self.sublocale_of(operands[0]),
+            Primitive::ArrayMap => b.array_map(operands[0]),
+            Primitive::Node => self.node(),
+            Primitive::NodeOf if operands[0].ty().is_array() => {
+                self.node_of(|_| b.array_data(operands[0]))
+            }
+            Primitive::NodeOf => self.node_of(|_| operands[0]),
+            Primitive::ToggleOwnTag => self.toggle_own_tag(operands[0]),
+            Primitive::NamesNodes => b.bool(self.unit.names_nodes),
+            Primitive::ShapeOf(measured) => b.shape_of(self.unit.ty(measured)),
             Primitive::ArrayDomain => b.array_domain(operands[0]),
             Primitive::ArraySpare => b.spare(operands[0]),
             Primitive::Listed => b.listed(operands[0], operands[1]),
@@ -106,4 +115,10 @@ pub fn axes<const N: usize>(b: Builder, tuple: Value) -> Vec<[Value; N]> {
         .into_iter()
         .map(|axis| std::array::from_fn(|field| b.extract(axis, field)))
         .collect()
+}
+
+/// The axes of a distributed domain each end in the number of its distribution.
+pub fn map_among(b: Builder, axes: Value) -> Option<Value> {
+    let place = size_of::<crate::space::Axis>() / size_of::<Value>();
+    (axes.ty().part(0).parts().len() > place).then(|| b.extract(b.extract(axes, 0), place))
 }

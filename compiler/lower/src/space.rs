@@ -3,11 +3,12 @@
 
 use belfry_dialects::ops::{DimField, IntPredicate};
 use belfry_dialects::{Builder, Purpose, Value};
-use belfry_typed::{AxisField, Expr, ExprKind, Iterand, Source, Type, TypeId, VariableId};
+use belfry_typed::{AxisField, Dealing, Expr, ExprKind, Iterand, Source, Type, TypeId, VariableId};
 
 use crate::body::Body;
 use crate::place::{Place, Step};
-use crate::primitive::axes;
+use crate::primitive::{axes, map_among};
+use crate::spread::Dealt;
 
 /// The first, step, count, low and high of one dimension.
 pub type Axis = [Value; 5];
@@ -18,6 +19,8 @@ pub struct Space<'p> {
     pub extents: Vec<Value>,
     pub bounded: bool,
     contents: Contents<'p>,
+    /// How its indices are distributed, and the number of the distribution.
+    map: Option<(Dealing, Value)>,
 }
 
 enum Contents<'p> {
@@ -45,6 +48,7 @@ impl Space<'_> {
         Space {
             extents: leader.extents.clone(),
             bounded: true,
+            map: leader.map,
             contents: Contents::Lazy(expr, leader.into()),
         }
     }
@@ -104,11 +108,12 @@ impl<'p> Body<'_, 'p> {
 
     pub fn space(&mut self, iterand: &'p Iterand, serial: bool) -> Space<'p> {
         match &iterand.source {
-            Source::Indices { axes: tuple, bounded } => {
+            Source::Indices { axes: tuple, bounded, dealing } => {
                 let tuple = self.value(tuple);
                 let axes: Vec<Axis> = axes(self.b, tuple);
                 let extents = axes.iter().map(|axis| axis[AxisField::Count as usize]).collect();
-                Space { extents, bounded: *bounded, contents: Contents::Indices(axes) }
+                let map = map_among(self.b, tuple).map(|it| (*dealing, it));
+                Space { extents, bounded: *bounded, contents: Contents::Indices(axes), map }
             }
             // Each iteration must see what the earlier ones did to the tuple.
             Source::Elements(tuple) if serial && self.program.types.is_tuple(tuple.ty) => {
@@ -162,12 +167,31 @@ impl<'p> Body<'_, 'p> {
             }
             _ => unreachable!("nothing else has elements"),
         };
-        Space { extents, bounded: true, contents }
+        let map = match &contents {
+            Contents::Places(_, zip) | Contents::Values(_, zip) => zip.leader().map,
+            &Contents::Array(array) if self.dealing(expr.ty) != Dealing::None => {
+                Some((self.dealing(expr.ty), self.b.array_map(array)))
+            }
+            _ => None,
+        };
+        Space { extents, bounded: true, contents, map }
     }
 
     fn components(&self, tuple: Place, ty: TypeId) -> Space<'p> {
         let size = self.b.i64(self.program.types.parts(ty).len() as i64);
-        Space { extents: vec![size], bounded: true, contents: Contents::Tuple(tuple) }
+        Space { extents: vec![size], bounded: true, contents: Contents::Tuple(tuple), map: None }
+    }
+
+    /// `None` unless a parallel loop that `space` leads runs on several locales.
+    pub fn dealt(&mut self, space: &Space) -> Option<Dealt> {
+        let (dealing, map) = space.map.filter(|it| it.0 != Dealing::Copies)?;
+        Some(Dealt { map, axes: self.axes_of(space), dealing })
+    }
+
+    /// A new array of type `ty` with the indices of `space`, and nothing in its elements.
+    pub fn array_like(&mut self, space: &Space, ty: TypeId, name: &str) -> Value {
+        let axes = self.axes_of(space);
+        self.allocate(ty, &axes, name, false, space.map.map(|it| it.1))
     }
 
     /// The indices that an array made from `space` has.

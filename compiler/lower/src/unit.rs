@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::iter::{repeat, repeat_n};
 
+use belfry_abi::Runtime;
 use belfry_diagnostics::{SourceMap, Span};
 use belfry_dialects::ops::{Function, Global};
 use belfry_dialects::{Builder, Location, Module, Purpose, Type};
@@ -19,6 +20,8 @@ pub struct Unit<'p> {
     pub sources: &'p SourceMap,
     pub checks: bool,
     pub shows_variables: bool,
+    /// Whether the program could tell that there are several nodes.
+    pub names_nodes: bool,
     pub module: Module,
     pub implicit: IndexVec<FunctionId, ImplicitArguments>,
     pub functions: FxHashMap<FunctionId, Function>,
@@ -37,6 +40,9 @@ impl<'p> Unit<'p> {
             sources,
             checks: options.checks,
             shows_variables: options.debug.as_ref().is_some_and(|debug| debug.variables),
+            names_nodes: program.functions.iter().any(|it| {
+                matches!(it.body, Body::Extern { symbol, .. } if matches!(Runtime::of(&symbol), Some(Runtime::NodeCount | Runtime::Locales)))
+            }),
             module: Module::new(),
             implicit: implicit::of_functions(program),
             functions: FxHashMap::default(),

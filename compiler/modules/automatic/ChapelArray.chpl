@@ -13,7 +13,8 @@ proc _array.isDefaultRectangular() param do return this.isRectangular();
 proc _array.isAssociative() param do return this.chpl_kind == chpl_domainKind.associative;
 proc _array.isSparse() param do return this.chpl_kind == chpl_domainKind.sparseSubdomain;
 proc _array.isIrregular() param do return !this.isRectangular();
-proc _array.hasSingleLocalSubdomain() param do return true;
+proc _array.chpl_isDealt param do return __primitive("domain type", this.type).chpl_dealt != chpl_dealing.whole;
+proc _array.hasSingleLocalSubdomain() param do return this.domain.hasSingleLocalSubdomain();
 
 // The facts that an array's header holds about each dimension, in its order.
 enum chpl_axisField { first, step, count, low, high, pitch }
@@ -33,7 +34,8 @@ inline proc chpl_domainOf(a: []) {
       r._alignment = mod(a.chpl_axis(i, first), abs(r._stride));
     }
   }
-  return new (d.type)(_ranges = d._ranges, _number = __primitive("array domain", a));
+  return new (d.type)(_ranges = d._ranges, _number = __primitive("array domain", a),
+                      _map = if a.chpl_isDealt then __primitive("array map", a) else none);
 }
 
 inline proc _array.domain do return chpl_domainOf(this);
@@ -53,12 +55,13 @@ private inline proc checkEnd(a: [], param end: string) {
     __primitive("check", "halt reached - " + end + " called on an empty array", a.size > 0);
 }
 
-inline proc _array.localSubdomain(loc = here) do return this.domain;
-iter _array.localSubdomains(loc = here) do yield this.domain;
+inline proc _array.localSubdomain(loc = here) do return this.domain.localSubdomain(loc);
+iter _array.localSubdomains(loc = here) do for box in this.domain.localSubdomains(loc) do yield box;
 inline proc _array.localSlice(selectors...) do return this[(...selectors)];
 inline proc _array.localAccess(i...) ref do return this[(...i)];
 inline proc _array.localAccess(i...) const ref do return this[(...i)];
-inline proc _array.targetLocales() do return [this.locale];
+inline proc _array.targetLocales() do
+  return if this.chpl_isDealt then this.domain.targetLocales() else [this.locale];
 
 // Sets `i` to the first index at which `value` is, if there is one.
 proc _array.find(value: this.eltType, ref i: this.fullIdxType) {
@@ -102,7 +105,7 @@ proc reshape(a: [], const ref d: domain(?)) {
   return reshaped;
 }
 
-// One transfer, between any two locales. Other assignments are promoted.
+// One transfer between any two locales, unless the target is distributed. Other assignments are promoted.
 inline operator =(ref target: [], value: [])
 where target.eltType == value.eltType && __primitive("assigns bits", target.eltType) &&
       target.rank == value.rank && target.isRectangular() && value.isRectangular() {
@@ -112,6 +115,17 @@ where target.eltType == value.eltType && __primitive("assigns bits", target.eltT
       __primitive("check", "halt reached - assigning between arrays of different shapes in " +
                   "dimension {}: {} vs. {}", to(d) == from(d), d, to(d), from(d));
   }
+  if target.chpl_isDealt then forall (to, from) in zip(target, value) do to = from;
+  else chpl_transfer(target, value);
+}
+
+// Pointers change on their way to another node.
+inline proc chpl_transfer(ref target: [], const ref value: []) {
+  if !__primitive("is plain", target.eltType) then
+    if __primitive("names nodes") {
+      for (to, from) in zip(target, value) do to = from;
+      return;
+    }
   __primitive("array copy", target, value);
 }
 
@@ -179,6 +193,10 @@ inline proc chpl_checkFormalDomain(actual: [], formal: domain(?)) {
 
 // Spaces along the last dimension, and a line break for each dimension that starts again.
 proc chpl_show(text: chpl_address, a: []) throws {
+  if a.chpl_isDealt && __primitive("assigns bits", a.eltType) && __primitive("has default", a.eltType) {
+    const gathered: [a.indices] a.eltType = a;
+    return chpl_show(text, gathered);
+  }
   const shape = a.shape;
   var ascending = a.domain by chpl_opaque(1);
   for param d in 0..<a.rank do

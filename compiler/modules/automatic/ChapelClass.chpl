@@ -39,7 +39,8 @@ inline proc chpl_asClass(object, type t) {
 }
 
 inline proc chpl_localeOf(object: borrowed RootClass?) do
-  return if object then new locale(0, header(object!).sublocale) else chpl_hostLocale();
+  return if object == nil then chpl_hostLocale()
+         else new locale(__primitive("node of", object: chpl_address), header(object!).sublocale);
 
 pragma "dispatch"
 proc chpl_isA(object: borrowed class, type t) do return chpl_opaque(object.type <= t: borrowed);

@@ -7,12 +7,15 @@ record _domain {
   // Its distribution, whose layout says how its arrays are kept: see ChapelLayout.
   type chpl_dist = chpl_boxLayout;
   param chpl_kind = chpl_dist.layout.kind;
+  param chpl_dealt = chpl_dist.dealing;
   var _ranges: if chpl_kind == chpl_domainKind.rectangular
     then rank * range(idxType, boundKind.both, strides) else nothing;
   // Under which the runtime lists the arrays that follow it; 0 until there is one.
   // Any other kind of domain has its table of indices here.
   var _number: if chpl_kind == chpl_domainKind.rectangular
     then int else chpl_tableHandle(chpl_tableType(rank, idxType, chpl_kind));
+  // Under which every node knows its distribution. With 0 it has none yet, and stays where it is.
+  var _map: if chpl_dealt == chpl_dealing.whole then nothing else int;
 }
 
 // `{ranges}`
@@ -41,11 +44,13 @@ proc index(param rank: int, type idxType = int) type do
 proc subdomain(d: domain(?)) type do return d.type;
 
 // A copy, which no array follows.
-inline proc chpl_detached(d: domain(?)) do return new (d.type)(_ranges = d._ranges);
+inline proc chpl_detached(d: domain(?)) do return new (d.type)(_ranges = d._ranges, _map = d._map);
 
-// `{ranges}`, distributed as this is.
-inline proc domain.chpl_over(ranges: range(?) ...) do
-  return chpl_distributed({(...ranges)}, chpl_dist);
+// `{ranges}`, distributed as this is if it has the same rank.
+inline proc domain.chpl_over(ranges: range(?) ...) {
+  if ranges.size != rank then return {(...ranges)};
+  else return chpl_distributed({(...ranges)}, chpl_dist, _map);
+}
 
 inline operator =(ref target: domain(?), value: target.type) where target.isRectangular() {
   target._ranges = value._ranges;
@@ -64,7 +69,11 @@ proc chpl_converts(type from: domain(?), type to: domain(?)) param do
          from.rank == to.rank && isCoercible(range(from.idxType, boundKind.both, from.strides),
                                              range(to.idxType, boundKind.both, to.strides));
 
-inline proc chpl_convert(d: domain(?), type t) do return new t(_ranges = d._ranges);
+inline proc chpl_convert(d: domain(?), type t) {
+  var converted = new t(_ranges = d._ranges);
+  if d.chpl_dist == t.chpl_dist then converted._map = d._map;
+  return converted;
+}
 
 // Queries. For one dimension the answer is a scalar, and otherwise a tuple.
 
@@ -210,12 +219,13 @@ inline proc ref domain.clear() {
   this = empty;
 }
 
-// One node has all of every domain, however it is distributed.
-proc domain.hasSingleLocalSubdomain() param do return true;
-inline proc domain.localSubdomain(loc = here) do return this;
-iter domain.localSubdomains(loc = here) do yield this;
+// One locale has all of a domain that is not distributed. For the others, see ChapelLayout.
+proc domain.chpl_isDealt param do return chpl_dealt != chpl_dealing.whole;
+proc domain.hasSingleLocalSubdomain() param where !chpl_isDealt do return true;
+inline proc domain.localSubdomain(loc = here) where !chpl_isDealt do return this;
+iter domain.localSubdomains(loc = here) where !chpl_isDealt do yield this;
+inline proc domain.targetLocales() where !chpl_isDealt do return [here];
 inline proc domain.localSlice(selectors...) do return this[(...selectors)];
-inline proc domain.targetLocales() do return Locales;
 
 inline operator ==(a: domain(?), b: domain(?)) {
   if a.rank != b.rank then return false;

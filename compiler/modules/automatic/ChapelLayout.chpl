@@ -1,5 +1,6 @@
 // Distributions and layouts. A domain's type names its distribution: a record whose `layout` says how
-// the indices are walked, and how arrays over them are kept. A layout is its own distribution.
+// the indices are walked and how arrays over them are kept, and whose `dealing` says how they are divided
+// among locales (see ChapelDistribution). A layout is a distribution too, which divides nothing.
 //
 // A layout is a record with these type methods:
 //
@@ -14,12 +15,24 @@
 
 enum chpl_domainKind { rectangular, associative, sparseSubdomain }
 
-inline proc chpl_axes(d: domain(?)) do return d.chpl_dist.layout.dsiAxes(d);
+// `whole` keeps all on one locale, and `copies` on each. `halos` are `blocks` with fluff. `strides` may have gaps.
+enum chpl_dealing { whole, copies, blocks, halos, strides }
+
+// Those of a distributed domain each end in the number of its distribution.
+inline proc chpl_axes(d: domain(?)) {
+  const axes = d.chpl_dist.layout.dsiAxes(d);
+  if !d.chpl_isDealt then return axes;
+  var mapped: d.rank * (6 * int);
+  for param i in 0..<d.rank do mapped(i) = ((...axes(i)), d._map);
+  return mapped;
+}
+
 inline proc chpl_keys(const ref d: domain(?)) const ref do return d.chpl_dist.layout.dsiIndices(d);
 
 // Every element in one block of memory, in row-major order.
 record chpl_boxLayout {
   proc type layout type do return this;
+  proc type dealing param do return chpl_dealing.whole;
   proc type kind param do return chpl_domainKind.rectangular;
 
   inline proc type dsiAxes(d) {
@@ -43,25 +56,47 @@ record chpl_boxLayout {
 
 proc chpl_isDistribution(type t) param do return __primitive("has member", t, "layout");
 
+inline proc defaultDist do return new chpl_boxLayout();
+
+private extern proc belfry_map_state(map: int): chpl_address;
+
 inline proc domain.distribution {
   var map: chpl_dist;
+  if chpl_isDealt then if _map != 0 then map = chpl_at(belfry_map_state(_map), chpl_dist);
   return map;
 }
 
+proc domain.hasSingleLocalSubdomain() param where chpl_isDealt do return chpl_dist.hasOneBox;
+proc domain.targetLocales() where chpl_isDealt do return distribution.targetLocales();
+proc domain.localSubdomain(loc = here) where chpl_isDealt do return distribution.chpl_box(this, loc);
+
+iter domain.localSubdomains(loc = here) where chpl_isDealt do
+  for box in distribution.chpl_boxes(this, loc) do yield box;
+
 // `d dmapped map`
-inline proc chpl_dmapped(d: domain(?), map) where chpl_isDistribution(map.type) do
-  return chpl_distributed(d, map.type);
+inline proc chpl_dmapped(d: domain(?), map) where chpl_isDistribution(map.type) {
+  if map.type.dealing == chpl_dealing.whole then return chpl_distributed(d, map.type, none);
+  else return chpl_distributed(d, map.type, map.chpl_numberFor(d));
+}
 
 proc chpl_dmapped(type d: domain(?), map) type where chpl_isDistribution(map.type) do
   return distributedType(d, map.type);
 
+// What a variable of that type starts as.
+inline proc chpl_emptyDmapped(type d: domain(?), map) {
+  var empty: d;
+  if __primitive("has member", map.type, "wholeDomain") then empty = map.wholeDomain;
+  return chpl_dmapped(empty, map);
+}
+
 pragma "last resort"
 proc chpl_dmapped(d, map) do chpl_unsupported("the domain map '", map.type: string, "'");
 
-inline proc chpl_distributed(d: domain(?), type map) {
+inline proc chpl_distributed(d: domain(?), type map, number) {
   type t = distributedType(d.type, map);
-  if t == d.type then return d;
+  if t == d.type && !d.chpl_isDealt then return d;
   var distributed: t = d;
+  if distributed.chpl_isDealt then distributed._map = number;
   return distributed;
 }
 

@@ -28,8 +28,16 @@ private proc noteFollowed(a: [], followed) type {
   return t;
 }
 
+// The copies on other locales start as zeros, and end without more ado.
+private inline proc checkReplicas(a: []) do
+  if __primitive("domain type", a.type).chpl_dealt == chpl_dealing.copies &&
+     (!__primitive("defaults to zero", a.eltType) || __primitive("needs destructor", a.eltType)) then
+    __primitive("check", "not supported yet: several replicands of an array of '" + a.eltType: string + "'",
+                a.domain.distribution.targets.size == 1);
+
 // Makes the new array `a` follow a domain, or the one that another array follows.
 inline proc chpl_attach(a: [], const ref followed) {
+  checkReplicas(a);
   type t = noteFollowed(a, followed);
   if __primitive("is resized", t) {
     const nowhere: chpl_address;
@@ -47,6 +55,7 @@ inline proc chpl_attach(a: [], const ref followed) {
 
 // The same for an array of arrays, whose new elements will copy `model`.
 inline proc chpl_attach(a: [], const ref followed, in model: []) {
+  checkReplicas(a);
   type t = noteFollowed(a, followed);
   if __primitive("is resized", t) {
     const irv = if a.isSparse() then model else none;

@@ -100,7 +100,7 @@ inline proc _array.reindex(d: domain(?)) {
     }
     axes(i) = ((...d.dim(i).chpl_axis), this.chpl_axis(i, chpl_axisField.pitch));
   }
-  return __primitive("array view", d.type, true, this, 0, axes);
+  return __primitive("array view", {(...d._ranges)}.type, true, this, 0, axes);
 }
 
 // An array that shares the elements of `a` that `selectors` pick. A range with a negative stride turns

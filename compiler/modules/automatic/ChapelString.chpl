@@ -116,8 +116,14 @@ proc c_string type {
   return c_ptrConst(c_char);
 }
 
-inline proc chpl_text.c_str() do
-  return (if this._size == 0 then "": chpl_cString else this._data): c_string;
+private extern proc belfry_near_string(start: chpl_cString, size: int): chpl_cString;
+
+inline proc chpl_text.c_str() {
+  var start = if this._size == 0 then "": chpl_cString else this._data;
+  if __primitive("node of", start) != __primitive("node") then
+    if chpl_inEligibleLoop() != 0 { } else start = belfry_near_string(start, this._size);
+  return start: c_string;
+}
 
 // Indexing
 

@@ -7,7 +7,7 @@ private extern proc belfry_tasks_leave_sync(outer: chpl_address);
 private extern proc belfry_tasks_is_serial(): int;
 private extern proc belfry_tasks_set_serial(isSerial: int): int;
 private extern proc belfry_tasks_wait_for_all();
-private extern proc belfry_tasks_running(): int;
+private extern proc belfry_tasks_running(node: int): int;
 private extern proc belfry_task_yield();
 private extern proc belfry_task_start(site: chpl_cString, group: chpl_address, entry: chpl_address,
                                       argument: chpl_address, size: int);
@@ -102,7 +102,7 @@ record chpl_currentTask { }
 inline proc currentTask do return new chpl_currentTask();
 inline proc chpl_currentTask.yieldExecution() do belfry_task_yield();
 inline proc chpl_task_yield() do belfry_task_yield();
-inline proc locale.runningTasks() do return belfry_tasks_running();
+inline proc locale.runningTasks() do return belfry_tasks_running(_node);
 
 proc chpl_syncType(type t, param writtenOnce: bool) type {
   if isArrayType(t) || isDomainType(t) || isSyncType(t) then

@@ -21,7 +21,7 @@ proc chpl_hash(const x: ?t): uint {
   } else if isSubtype(t, chpl_text) {
     for offset in 0..<x._size do hash = (hash + x.chpl_byte(offset) + 1) * 0x100000001B3;
   } else if isClassType(t) {
-    hash = __primitive("convert", x: chpl_address, uint);
+    hash = __primitive("toggle own tag", __primitive("convert", x: chpl_address, int)): uint;
   } else if isRangeType(t) {
     hash = if x.isBounded() then x.size: uint else 0;
   } else if isArrayType(t) {

@@ -6,7 +6,7 @@ use ChapelHash;
 private extern proc belfry_array_open(site: chpl_cString, array: chpl_address, position: int);
 private extern proc belfry_array_close(site: chpl_cString, array: chpl_address, position: int,
                                        keepsOrder: int);
-private extern proc belfry_array_list_keys(array: chpl_address, table: chpl_address);
+private extern proc belfry_array_list_keys(array: chpl_address, number: int);
 
 // Makes room at `position`, which is left without a value.
 inline proc chpl_open(ref a: [], position: int) do
@@ -49,7 +49,7 @@ class chpl_indexTable {
   var isLocked: atomic bool;
 
   proc isSorted param do return parentType != nothing;
-  inline proc number do return __primitive("convert", this: chpl_address, int);
+  inline proc number do return __primitive("toggle own tag", __primitive("convert", this: chpl_address, int));
   inline proc retain() do users.add(1);
 
   proc release() {
@@ -167,7 +167,7 @@ record chpl_tableHandle {
 
 private proc newTable(type tableType) {
   var table: tableType?;
-  on Locales[0] do table = new unmanaged chpl_indexTable(tableType.keyType, tableType.parentType);
-  belfry_array_list_keys(table!.keys.chpl_header, table: chpl_address);
+  on here.parent do table = new unmanaged chpl_indexTable(tableType.keyType, tableType.parentType);
+  belfry_array_list_keys(table!.keys.chpl_header, table!.number);
   return table!: tableType;
 }

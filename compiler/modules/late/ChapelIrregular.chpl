@@ -11,6 +11,7 @@ record chpl_tableLayout {
   param kind: chpl_domainKind;
 
   proc type layout type do return this;
+  proc type dealing param do return chpl_dealing.whole;
   inline proc type dsiAxes(d) do return chpl_axes(0..<d.size);
   inline proc type dsiIndices(const ref d) const ref do return d.chpl_table.keys;
   inline proc type dsiPosition(a: [], const i) do return a.chpl_table.positionOf(i);
@@ -47,7 +48,10 @@ proc chpl_sparseType(parent: domain(?)) type {
                 chpl_tableLayout(chpl_domainKind.sparseSubdomain));
 }
 
-proc chpl_emptySparse(parent: domain(?)) {
+inline proc chpl_emptySparse(parent: domain(?)) {
+  if parent.chpl_isDealt then
+    __primitive("check", "not supported yet: a sparse subdomain of a domain that several locales share",
+                parent.distribution.targets.size == 1);
   var d: chpl_sparseType(parent);
   d.chpl_table.parent.bounds[0] = parent.dims();
   return d;
@@ -226,7 +230,8 @@ proc _array.chpl_layout type do return __primitive("domain type", this.type).chp
 
 inline proc _array.chpl_table {
   type tableType = chpl_tableType(this.rank, this.idxType, this.chpl_kind);
-  const address = __primitive("convert", __primitive("array domain", this), chpl_address);
+  const address = __primitive("convert", __primitive("toggle own tag", __primitive("array domain", this)),
+                              chpl_address);
   return __primitive("borrow", address, tableType);
 }
 

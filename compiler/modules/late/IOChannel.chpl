@@ -61,14 +61,12 @@ class chpl_input {
     if source == nil then failure = POSIX.EBADF;
     while failure == 0 && cursor + ahead >= filled {
       if filled == buffer.capacity then makeRoom();
-      const number = source!.number, room = min(buffer.capacity - filled, limit - base - filled);
-      const count = if room <= 0 then 0
-                    else if source!.hasOffsets then
-                      c_pread(number, buffer.address(filled), room, base + filled)
-                    else c_read(number, buffer.address(filled), room);
+      const room = min(buffer.capacity - filled, limit - base - filled);
+      if room <= 0 then return false;
+      const (count, cause) = source!.read(buffer.address(filled), room, base + filled);
       if count == 0 then return false;
       if count > 0 then filled += count;
-      else if lastError != POSIX.EINTR then failure = lastError;
+      else if cause != POSIX.EINTR then failure = cause;
     }
     return failure == 0;
   }
@@ -129,7 +127,7 @@ class chpl_output {
     offset = start;
     limit = end;
     init this;
-    if kind == sink.file then
+    if kind == sink.file then on opened.node do
       handle = belfry_writer_new(opened.number, if opened.hasOffsets then start else -1,
                                  opened.path._data, opened.path._size);
   }

@@ -1,6 +1,6 @@
 // Opening files.
 
-use ChapelSystem, CTypes, IOChannel, IOReader, IOSerializers, IOWriter, OS;
+use ChapelBuffer, ChapelSystem, CTypes, IOChannel, IOReader, IOSerializers, IOWriter, OS;
 
 enum ioMode { r, cw, rw, cwr, a }
 
@@ -24,8 +24,25 @@ class chpl_descriptor {
   const hasOffsets: bool;
   const isOwned = true;
 
+  // The only one on which the number means this file.
+  inline proc node do return this.locale.parent;
+
   proc deinit() {
-    if isOwned then c_close(number);
+    if isOwned then on node do c_close(number);
+  }
+
+  // Returns how many bytes it has read, or else -1 and the cause.
+  proc read(to: chpl_cString, room: int, offset: int) {
+    var count: int, cause: c_int;
+    on node {
+      var near: chpl_buffer(uint(8));
+      if __primitive("node of", to) != here.id then near.resize(room);
+      const into = if near.capacity > 0 then near.address(0) else to;
+      count = if hasOffsets then c_pread(number, into, room, offset) else c_read(number, into, room);
+      cause = lastError;
+      if near.capacity > 0 && count > 0 then chpl_moveBytes(to, into, count);
+    }
+    return (count, cause);
   }
 }
 
@@ -61,8 +78,9 @@ record file {
   // The same, if its mode allows a writer, or else a reader.
   proc chpl_openedFor(writing: bool) throws {
     const opened = chpl_opened();
-    if c_fcntl(opened!.number, getFlags) & accessMode != if writing then readOnly else writeOnly then
-      return opened;
+    var flags: c_int;
+    on opened!.node do flags = c_fcntl(opened!.number, getFlags);
+    if flags & accessMode != if writing then readOnly else writeOnly then return opened;
     const method = if writing then "writer" else "reader";
     var error = new SystemError(POSIX.EBADF, "in file." + method + ' with path "' + opened!.path + '"');
     error.chpl_reason = if writing then ": not writeable" else ": not readable";
@@ -77,22 +95,30 @@ record file {
   // It is absolute. A file that is not in a folder has none.
   proc path throws {
     const opened = chpl_opened(), link = "/proc/self/fd/" + opened!.number: string;
-    const resolved = c_realpath(link.c_str(), nil);
-    chpl_checkCall(if resolved then 0 else -1, "file.path", opened!.path);
-    defer deallocate(resolved);
-    return stringOf(resolved);
+    var absolute: string;
+    on opened!.node {
+      const resolved = c_realpath(link.c_str(), nil);
+      chpl_checkCall(if resolved then 0 else -1, "file.path", opened!.path);
+      absolute = stringOf(resolved);
+      deallocate(resolved);
+    }
+    return absolute;
   }
 
   proc fsync() throws {
     const opened = chpl_opened();
-    chpl_checkCall(c_fsync(opened!.number), "file.fsync", opened!.path);
+    on opened!.node do chpl_checkCall(c_fsync(opened!.number), "file.fsync", opened!.path);
   }
 
   proc size throws {
-    var facts: status;
-    const name = chpl_opened()!.path, number = chpl_opened()!.number;
-    chpl_checkCall(c_statx(number, "", ofDescriptor, basicFacts, facts), "file.size", name);
-    return facts.size;
+    const opened = chpl_opened();
+    var total: int;
+    on opened!.node {
+      var facts: status;
+      chpl_checkCall(c_statx(opened!.number, "", ofDescriptor, basicFacts, facts), "file.size", opened!.path);
+      total = facts.size;
+    }
+    return total;
   }
 
   proc reader(param locking = false, region: range(?) = 0.., hints = ioHintSet.empty,

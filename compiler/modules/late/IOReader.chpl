@@ -145,7 +145,7 @@ proc fileReader.readLine(ref a: [] ?t, maxSize = a.size, stripNewline = false): 
   return line.size;
 }
 
-iter fileReader.lines(stripNewline = false, targetLocales: [] locale = Locales) {
+iter fileReader.lines(stripNewline = false, targetLocales: ?t = none) {
   var line: string;
   while (try! readLine(line, stripNewline = stripNewline)) do yield line;
 }

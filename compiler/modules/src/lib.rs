@@ -41,14 +41,14 @@ modules! {
         ChapelTuple, Errors, Types,
     ],
     late: [
-        ChapelBuffer, ChapelBytes, ChapelComplex, ChapelDistribution, ChapelEncoding, ChapelExtern,
+        ChapelBlocks, ChapelBuffer, ChapelBytes, ChapelComplex, ChapelDistribution, ChapelEncoding, ChapelExtern,
         ChapelHash, ChapelIndexTable, ChapelIrregular, ChapelSystem, ChapelTable, ChapelText,
         ChapelTextIndex, ChapelUnion, IOChannel, IOFile, IOReader, IOScan, IOSerializers, IOWriter,
         SortInPlace, TimeCalendar,
     ],
     on_request: [
         AllLocalesBarriers, ArgumentParser, Barriers, BitOps, BlockCycDist, BlockDist, CTypes,
-        ChplConfig, Collectives, CommDiagnostics, CopyAggregation, CyclicDist, Debugger,
+        ChplConfig, Collection, Collectives, CommDiagnostics, Communication, CopyAggregation, CyclicDist, Debugger, DistributedIters,
         DynamicIters, FileSystem, GPU, GPUDiagnostics, GpuAlgorithms, GpuAttributes, GpuDiagnostics,
         GpuSorting, GpuTransfers, GpuWarps, HashedDist, Heap, IO, JSON, LinkedLists, List, Map, Math, MemDiagnostics,
         Memory, OS, Path, PrecisionSerializer, PrivateDist, Random, RangeChunk, Reflection,

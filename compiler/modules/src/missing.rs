@@ -3,9 +3,9 @@
 
 /// A `use` of one is accepted, as real programs use modules that only dead code calls.
 const MODULES: &str = "
-    AtomicObjects AutoGpu BLAS BigInteger BlockCycDim BlockDim Buffers CPtr Channel Communication
+    AtomicObjects AutoGpu BLAS BigInteger BlockCycDim BlockDim Buffers CPtr Channel
     CompressedSparseLayout ConcurrentMap Crypto Curl DSIUtil DateTime DimensionalDist2D
-    DistributedBag DistributedDeque DistributedIters DistributedMap DynamicLoading EpochManager
+    DistributedBag DistributedDeque DistributedMap DynamicLoading EpochManager
     FFTW Futures GMP HDF5 Help Image LAPACK LayoutCS LinearAlgebra LockFreeQueue
     LockFreeStack MPI MemMove NetCDF ParallelIO PeekPoke ProtobufProtocolSupport Python
     RecordParser Regex ReplicatedDim ReplicatedVar Socket SortedSet Spawn Sys SysBasic SysCTypes
@@ -14,7 +14,7 @@ const MODULES: &str = "
 
 /// Of the automatic modules and the language itself.
 const AUTOMATIC_NAMES: &str = "
-    BoundedRangeType contextManager defaultDist dmap hashable initDeserializable isDmapType lambda
+    BoundedRangeType contextManager dmap hashable initDeserializable isDmapType lambda
     opaque readDeserializable serializable vectorizeOnly writeSerializable";
 
 /// A type may say that it implements these, which have no declaration.

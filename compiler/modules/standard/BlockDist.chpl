@@ -1,12 +1,34 @@
-// Blocks of indices, one for each node.
+// Blocks of indices, one for each locale.
 
 public use ChapelDistribution;
+private use ChapelBlocks;
 
 record blockDist {
-  proc type layout type do return chpl_boxLayout;
+  param rank: int;
+  type idxType = int;
+  var targets = new targetGrid(rank);
+  var blocks = new chpl_blocks(rank);
 
-  proc init() { }
-  inline proc init(boundingBox: domain(?), targetLocales: [] locale = Locales,
-                   dataParTasksPerLocale = 0, dataParIgnoreRunningTasks = false,
-                   dataParMinGranularity = 1) do chpl_checkTargets(targetLocales);
+  proc type layout type do return chpl_boxLayout;
+  proc type dealing param do return chpl_dealing.blocks;
+  proc type hasOneBox param do return true;
+  proc type fitting(d: domain(?), locales: [] locale) do return new blockDist(d, locales);
+
+  proc init(param rank: int, type idxType = int) {
+    this.rank = rank;
+    this.idxType = idxType;
+  }
+
+  proc init(boundingBox: domain(?), targetLocales: [] locale = Locales, dataParTasksPerLocale = 0,
+            dataParIgnoreRunningTasks = false, dataParMinGranularity = 1,
+            param rank = boundingBox.rank, type idxType = boundingBox.idxType) {
+    this.rank = rank;
+    this.idxType = idxType;
+    targets = new targetGrid(rank, targetLocales);
+    blocks = new chpl_blocks(boundingBox);
+  }
+
+  proc boundingBox do return blocks.box(idxType);
+  inline proc dsiOwner(i) do return blocks.owner(targets, i);
+  iter dsiBoxes(target: int, bounds) do yield blocks.block(targets, target, bounds);
 }

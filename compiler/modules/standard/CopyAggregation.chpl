@@ -1,4 +1,5 @@
-// Copies that are gathered into few messages between nodes. On one node each is made at once.
+// Copies between nodes. Belfry gathers all of a task's stores to a node into few messages, so the first
+// of these has nothing to add. The second fetches each element by itself.
 
 record DstAggregator {
   type elemType;

@@ -70,6 +70,10 @@ items! {
         DomainType = "chpl_domainType",
         DomainOf = "chpl_domainOf",
         Dmapped = "chpl_dmapped",
+        EmptyDmapped = "chpl_emptyDmapped",
+        LocaleAt = "chpl_localeAt",
+        LocaleOfFormal = "chpl_localeOfFormal",
+        UnknownLocale = "chpl_unknownLocale",
         Axes = "chpl_axes",
         Keys = "chpl_keys",
         CheckFormalDomain = "chpl_checkFormalDomain",
@@ -187,6 +191,7 @@ items! {
         Strides = "strides",
         Bounds = "bounds",
         Distribution = "chpl_dist",
+        Dealing = "chpl_dealt",
         DomainKind = "chpl_kind",
         /// Of an array.
         Domain = "domain",

@@ -259,6 +259,16 @@ pub enum Primitive {
     ArraySublocale,
     /// The number of the domain that resizes an array, or 0.
     ArrayDomain,
+    /// The number of an array's distribution.
+    ArrayMap,
+    /// The task's node, and that of an array or of what a pointer leads to.
+    Node,
+    NodeOf,
+    /// Turns the bits of a pointer into a number that is the same on every node, or back.
+    ToggleOwnTag,
+    /// Whether the program could tell that there are several nodes.
+    NamesNodes,
+    ShapeOf(TypeId),
     /// Where a sparse array keeps the value of the indices that it lacks.
     ArraySpare,
     /// The position of a key in an array over a table, if that is known without a search, or else -1.

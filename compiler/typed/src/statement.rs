@@ -160,9 +160,16 @@ impl Iterand {
 pub enum Source {
     /// The indices of a range or a domain, given as a tuple of axes (see [`crate::AxisField`]). An
     /// unbounded range follows whatever it is zipped with.
-    Indices { axes: Expr, bounded: bool },
+    Indices { axes: Expr, bounded: bool, dealing: crate::Dealing },
     /// The elements of an array, a lazy value or a homogeneous tuple.
     Elements(Expr),
+}
+
+impl Source {
+    pub fn expression(&self) -> &Expr {
+        let (Source::Indices { axes: expression, .. } | Source::Elements(expression)) = self;
+        expression
+    }
 }
 
 /// `with (op reduce target)`

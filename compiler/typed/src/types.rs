@@ -114,6 +114,25 @@ pub struct ArrayType {
     pub strided: bool,
     /// A slice, which shares the elements of another array.
     pub view: bool,
+    pub dealing: Dealing,
+}
+
+/// How a distribution deals out indices. The library's `chpl_dealing` has the same constants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dealing {
+    None,
+    /// Every locale has all, and a loop stays where it is.
+    Copies,
+    Blocks,
+    /// Blocks with copies of their neighbours' edges.
+    Halos,
+    /// Boxes that may have gaps.
+    Strides,
+}
+
+impl Dealing {
+    pub const ALL: [Dealing; 5] =
+        [Self::None, Self::Copies, Self::Blocks, Self::Halos, Self::Strides];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

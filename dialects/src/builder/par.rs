@@ -79,6 +79,29 @@ impl Builder {
         self.make::<ops::SizeOf>(&[], &[Type::i64()]).set_measured(ty).result()
     }
 
+    pub fn shape_of(&self, ty: Type) -> Value {
+        self.make::<ops::ShapeOf>(&[], &[Type::pointer()]).set_measured(ty).result()
+    }
+
+    /// The C string `file:line` of what is being made.
+    pub fn site(&self) -> Value {
+        self.string(self.location.site().map_or(String::new(), |site| site.to_string()))
+    }
+
+    /// One more than the node whose memory `pointer` leads to, or 0 if that is this one.
+    pub fn node_tag(&self, pointer: Value) -> Value {
+        let bits = self.cast(ops::CastOp::PointerToInt, pointer, Type::i64());
+        self.binary(
+            ops::BinaryOp::ShiftRightUnsigned,
+            bits,
+            self.i64(belfry_abi::NODE_SHIFT.into()),
+        )
+    }
+
+    pub fn is_remote(&self, pointer: Value) -> Value {
+        self.not(self.equals(self.node_tag(pointer), 0))
+    }
+
     pub fn string(&self, bytes: impl AsRef<[u8]>) -> Value {
         let bytes = Attribute::string(&bytes).as_bytes().expect("the attribute is a string");
         self.make::<ops::StringLiteral>(&[], &[Type::pointer()]).set_bytes(bytes).result()
@@ -189,6 +212,14 @@ impl Builder {
         self.make::<ops::ArrayDomain>(&[array], &[Type::i64()]).result()
     }
 
+    pub fn array_map(&self, array: Value) -> Value {
+        self.make::<ops::ArrayMap>(&[array], &[Type::i64()]).result()
+    }
+
+    pub fn array_data(&self, array: Value) -> Value {
+        self.make::<ops::ArrayData>(&[array], &[Type::pointer()]).result()
+    }
+
     pub fn array_header(&self, array: Value) -> Value {
         self.make::<ops::ArrayHeader>(&[array], &[Type::pointer()]).result()
     }
@@ -273,6 +304,19 @@ impl Builder {
         let on: On = self.make_from(Recipe { operands, regions: 1, ..Recipe::default() });
         on.body().add_block(&[]);
         on
+    }
+
+    /// The caller fills and ends its body, and `combine` if there are `identities`.
+    pub fn spread(&self, map: Value, spans: &[Value], identities: &[Value]) -> ops::Spread {
+        let (operands, results) =
+            (&[&[map], spans, identities].concat(), &Value::types(identities));
+        let spread: ops::Spread =
+            self.make_from(Recipe { operands, results, regions: 2, ..Recipe::default() });
+        spread.body().add_block(&Value::types(spans));
+        if !identities.is_empty() {
+            spread.combine().add_block(&results.repeat(2));
+        }
+        spread
     }
 
     pub fn par_yield(&self, values: &[Value]) {

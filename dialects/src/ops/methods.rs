@@ -2,7 +2,7 @@
 
 use super::{
     Alloc, ArrayView, Axis, DimField, For, Forall, Function, Kernel, KernelCheck, Launch, Op,
-    ThreadQuery,
+    Spread, ThreadQuery,
 };
 use crate::ir::Key;
 use crate::{Attribute, Block, Module, Operation, Type, Value};
@@ -55,6 +55,17 @@ impl Forall {
     /// The body's references to the task's private variables.
     pub fn privates(self) -> Vec<Value> {
         self.body().entry().arguments().split_off(self.operands().len())
+    }
+}
+
+impl Spread {
+    /// The first index, the step and the count of each dimension.
+    pub fn spans(self) -> Vec<Value> {
+        self.operands()[1..self.operands().len() - self.results().len()].to_vec()
+    }
+
+    pub fn identities(self) -> Vec<Value> {
+        self.operands().split_off(1 + self.spans().len())
     }
 }
 
@@ -192,6 +203,7 @@ impl ThreadQuery {
 }
 
 const FATBIN: Key<Option<&[u8]>> = Key::new("par.fatbin");
+const NAMES_NODES: Key<bool> = Key::new("par.names_nodes");
 const DEVICE_CODE: Key<Option<&str>> = Key::new("par.device_code");
 const KERNEL_CHECKS: Key<Option<Vec<KernelCheck>>> = Key::new("par.kernel_checks");
 
@@ -203,6 +215,15 @@ impl Module {
 
     pub fn set_fatbin(&self, bytes: Option<&[u8]>) {
         self.operation().set(FATBIN, bytes.and_then(|bytes| Attribute::string(bytes).as_bytes()));
+    }
+
+    /// Whether the program could tell that there are several nodes.
+    pub fn names_nodes(&self) -> bool {
+        self.operation().get(NAMES_NODES)
+    }
+
+    pub fn set_names_nodes(&self, names_nodes: bool) {
+        self.operation().set(NAMES_NODES, names_nodes);
     }
 
     /// The PTX of the externs that are [on the device](Function::is_on_device).

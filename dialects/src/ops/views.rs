@@ -42,6 +42,7 @@ views! {
     Extract = "par.extract" (tuple: Value = 0) { index, set_index: usize = "index"; }
     Zero = "par.zero"
     SizeOf = "par.size_of" { measured, set_measured: Type = "measured"; }
+    ShapeOf = "par.shape_of" { measured, set_measured: Type = "measured"; }
     StringLiteral = "par.string" { bytes, set_bytes: &'static [u8] = "bytes"; }
     Address = "par.address" (reference: Value = 0) { escapes, set_escapes: bool = "escapes"; }
     Dereference = "par.deref" (pointer: Value = 0, index: Value = 1) {
@@ -89,6 +90,8 @@ views! {
     }
     Sublocale = "par.sublocale" (array: Value = 0)
     ArrayDomain = "par.domain" (array: Value = 0)
+    ArrayMap = "par.map" (array: Value = 0)
+    ArrayData = "par.data" (array: Value = 0)
     Spare = "par.spare" (array: Value = 0)
     Listed = "par.listed" (key: Value = 0, array: Value = 1)
     ArrayHeader = "par.header" (array: Value = 0)
@@ -108,11 +111,14 @@ views! {
         kind, set_kind: Option<LoopKind> = "kind";
         assertion, set_assertion: Option<Assertion> = "assertion";
         is_eligible, set_eligible: bool = "eligible";
+        /// Whether it is likely to use arrays that are distributed, or on another node.
+        is_distant, set_distant: bool = "distant";
         obstacles, set_obstacles: Option<Vec<Obstacle>> = "obstacles";
     }
     Elemental = "par.elemental" (extents: Values = 0..) [body = 0]
     Apply = "par.apply" (expr: Value = 0, positions: Values = 1..)
     On = "par.on" (node: Value = 0, sublocale: Value = 1) [body = 0]
+    Spread = "par.spread" (map: Value = 0) [body = 0, combine = 1]
     Yield = "par.yield" (values: Values = 0..)
     Check = "par.check" (ok: Value = 0, values: Values = 1..) {
         message, set_message: Name = "message";
@@ -165,6 +171,7 @@ views! {
         calls_host, set_calls_host: bool = "calls_host";
         /// Whether it reaches memory that no capture names: objects, strings, arrays in arrays.
         follows_pointers, set_follows_pointers: bool = "follows_pointers";
+        is_distant, set_distant: bool = "distant";
         is_recursive, set_recursive: bool = "recursive";
         /// Whether it runs only when a check is likely to fail, so that its speed does not matter.
         is_fallback, set_fallback: bool = "fallback";
@@ -224,6 +231,10 @@ views! {
         service, set_service: Option<usize> = "par.service";
         /// Whether it runs on the emulated GPU, where a device array needs no mirror.
         is_emulated, set_emulated: bool = "par.emulated";
+        /// Whether all that it uses is on its own node.
+        is_narrow, set_narrow: bool = "par.narrow";
+        /// Whether it runs iterations of a loop that never looks at an atomic variable.
+        defers_updates, set_defers_updates: bool = "par.defers_updates";
     }
     Call = "func.call" (arguments: Values = 0..) {
         /// Whether it is made only to print, or on the way to or from an error.
@@ -284,6 +295,7 @@ references! {
         body, set_body: Name = "body";
         combine, set_combine: Option<Name> = "combine";
         host, set_host: Option<Name> = "host";
+        wide_host, set_wide_host: Option<Name> = "wide_host";
         host_combine, set_host_combine: Option<Name> = "host_combine";
         host_prefix, set_host_prefix: Option<Name> = "host_prefix";
         emulated, set_emulated: Option<Name> = "emulated";

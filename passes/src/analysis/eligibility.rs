@@ -88,6 +88,11 @@ impl Eligibility {
     }
 }
 
+/// Whether the host makes this call before a loop, for all its iterations.
+pub fn is_asked_once(entry: Runtime) -> bool {
+    matches!(entry, Runtime::Sublocale | Runtime::Node | Runtime::NodeCount | Runtime::Locales)
+}
+
 /// Whether `choice` asks if it is in an eligible loop. If so, such a loop has only its first arm.
 pub fn asks_if_eligible(choice: If) -> bool {
     let test = choice.condition().definition().map(Operation::operands).unwrap_or_default();
@@ -139,7 +144,7 @@ impl Search<'_> {
                 _ if let Some(array) = LocalArray::of(operation) => {
                     self.note_array(array.name, operation)
                 }
-                View::On(_) => self.report(ObstacleKind::On, None, operation),
+                View::On(_) | View::Spread(_) => self.report(ObstacleKind::On, None, operation),
                 View::ArrayCopy(copy) => {
                     self.strings.are_stored |= holds_pointers(copy.destination().ty().element());
                 }
@@ -215,7 +220,7 @@ impl Search<'_> {
         match entry {
             Runtime::Duplicate => _ = self.strings.first_copy.get_or_insert(obstacle),
             Runtime::Deallocate => _ = self.strings.first_end.get_or_insert(obstacle),
-            Runtime::Sublocale => _ = self.first_here.get_or_insert(obstacle),
+            _ if is_asked_once(entry) => _ = self.first_here.get_or_insert(obstacle),
             Runtime::Spin | Runtime::IsInEligibleLoop => {}
             _ => self.record(obstacle),
         }

@@ -12,6 +12,7 @@ pub mod checks;
 pub mod delegation;
 pub mod effects;
 pub mod eligibility;
+pub mod footprints;
 pub mod indices;
 pub mod indirection;
 pub mod launch_site;

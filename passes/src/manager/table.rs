@@ -73,6 +73,8 @@ pub const PASSES: &[Pass] = &[
         "Put the value of a module-level constant where it is read"),
     pass("forward-values", Optimize(forward_values::run),
         "Give one name to each array and size that the host reads more than once"),
+    pass("localize-arrays", Optimize(localize_arrays::run),
+        "Have a loop use the parts of distributed arrays that its own locale keeps"),
     pass("separate-formals", Optimize(separate_formals::run),
         "Find the array formals that no call lets overlap"),
     pass("batch-launches", Optimize(batch_launches::run),

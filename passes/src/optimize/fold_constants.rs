@@ -23,7 +23,7 @@ use crate::rewrite::copier::Copier;
 use crate::rewrite::simplify::simplify;
 
 pub fn run(module: &Module, _: &mut Recorder) {
-    if module.operation().find_all::<On>().is_empty() {
+    if !module.names_nodes() && module.operation().find_all::<On>().is_empty() {
         stay_on_host(module);
     }
     if !forward_constants(module) {

@@ -5,6 +5,7 @@ pub mod fold_constants;
 pub mod forward_values;
 pub mod fuse_loops;
 pub mod hoist_checks;
+pub mod localize_arrays;
 pub mod merge_launches;
 pub mod replace_divisions;
 pub mod scan_in_place;

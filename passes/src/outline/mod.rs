@@ -3,6 +3,7 @@
 pub mod check_gpu_assertions;
 pub mod fix_geometry;
 pub mod gpu_outline;
+mod moves;
 pub mod outline_host_loops;
 pub mod pin_references;
 pub mod share_atomics;

@@ -9,7 +9,7 @@
 //!
 //! These loops have no kernel, so they capture whatever they use as it is. The `reason` is for the
 //! warning when one runs on a GPU locale; a loop that the program keeps off GPUs has none, and nor
-//! has one of the library's own.
+//! has one of the library's own. In a program that may have several nodes, each `par.on` becomes a function too.
 
 use belfry_dialects::ops::Forall;
 use belfry_dialects::{Module, intern};
@@ -20,12 +20,15 @@ use crate::rewrite::outline::{outline, sink_constants};
 use crate::rewrite::tasks::merge_task;
 
 pub fn run(module: &Module) {
+    if module.names_nodes() {
+        super::moves::outline_moves(module);
+    }
     let mut symbols = module.symbols();
     for forall in module.operation().find_all::<Forall>() {
         let obstacles = forall.obstacles().unwrap_or_default();
         let first = obstacles.first().filter(|obstacle| deserves_warning(forall, obstacle));
         merge_task(forall);
-        sink_constants(forall);
+        sink_constants(*forall);
         outline(forall, "chpl_host_loop", &free_values(forall.regions()), &mut symbols)
             .set_reason(first.map(|obstacle| intern(&reason(obstacle))));
     }

@@ -2,6 +2,7 @@
 
 pub mod constants;
 pub mod copier;
+pub mod errands;
 pub mod guard;
 pub mod invariants;
 pub mod jam;

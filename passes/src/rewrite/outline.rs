@@ -30,7 +30,10 @@ pub fn outline(
     };
     let body = outline_region(forall.body(), "body");
     let combine = (!totals.is_empty()).then(|| outline_region(forall.combine(), "combine"));
-    let outlined = top.outlined_loop(&name, extents.len(), body).set_kind(forall.kind());
+    let outlined = top
+        .outlined_loop(&name, extents.len(), body)
+        .set_kind(forall.kind())
+        .set_distant(forall.is_distant());
     if let Some(combine) = combine {
         outlined.set_combine(combine);
     }
@@ -43,7 +46,7 @@ pub fn outline(
 
 /// Makes a function of the `combine` region alone, if that needs nothing from outside.
 pub fn outline_combine(forall: Forall, symbols: &mut SymbolTable) -> Option<Function> {
-    sink_constants(forall);
+    sink_constants(*forall);
     let (region, parent) = (forall.combine(), forall.enclosing::<Function>()?);
     if !free_values([region]).is_empty() || HostValue::all_in(*forall).next().is_some() {
         return None;
@@ -83,10 +86,10 @@ pub fn into_function(
     function
 }
 
-/// Gives `forall` its own copy of each constant that it uses.
-pub fn sink_constants(forall: Forall) {
-    for region in forall.regions().filter(|region| !region.is_empty()) {
-        let inside = Builder::at_start(region.entry(), forall.location());
+/// Gives the regions of `owner` their own copy of each constant that they use.
+pub fn sink_constants(owner: Operation) {
+    for region in owner.regions().filter(|region| !region.is_empty()) {
+        let inside = Builder::at_start(region.entry(), owner.location());
         for value in free_values([region]) {
             if let Some(constant) = value.definition().filter(|&it| is_constant(it)) {
                 value.replace_uses_within(region, inside.clone_operation(constant).result());
@@ -96,8 +99,11 @@ pub fn sink_constants(forall: Forall) {
 }
 
 pub fn is_constant(operation: Operation) -> bool {
-    use View::{Constant, Poison, SizeOf, StringLiteral, Zero};
-    matches!(operation.view(), Constant(_) | Poison(_) | SizeOf(_) | StringLiteral(_) | Zero(_))
+    use View::{Constant, Poison, ShapeOf, SizeOf, StringLiteral, Zero};
+    matches!(
+        operation.view(),
+        Constant(_) | Poison(_) | SizeOf(_) | ShapeOf(_) | StringLiteral(_) | Zero(_)
+    )
 }
 
 /// Makes one capture of each `wanted` value that the loop names.

@@ -5,7 +5,8 @@
 //! know the runtime only through [`Runtime`].
 
 /// Gives the table to the macro `$reader`. Each [`Subject`] has a file, and in it are lines of
-/// `Variant = symbol(parameter: Scalar, ..) -> Scalar: [Effect, ..];`.
+/// `Variant = symbol(parameter: Scalar, ..) -> Scalar: [Effect, ..];`. A parameter that is called `home`
+/// or `node` is the function's [`Home`].
 #[macro_export]
 macro_rules! entry_points { ($reader:ident) => { $reader! {
     Program in program {
@@ -39,31 +40,31 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         ArrayFree = belfry_array_free(array: Pointer): [Anything];
         ArrayCopy = belfry_array_copy(line: Pointer, to: Pointer, from: Pointer): [Anything];
         ArrayTouch = belfry_array_touch(
-            array: Pointer, byte_offset: Int64, write: Int64, line: Pointer
+            array: Pointer, byte_offset: Int64, touch: Int64, line: Pointer
         ) -> Pointer: [Anything];
         ArrayPin = belfry_array_pin(array: Pointer, element: Pointer): [Anything];
         ArrayUnpin = belfry_array_unpin(array: Pointer, element: Pointer): [Anything];
     }
     Domains in domains {
-        DomainNumber = belfry_domain_number(slot: Pointer) -> Int64: [Reads, Writes, State];
+        DomainNumber = belfry_domain_number(home: Pointer) -> Int64: [Reads, Writes, State];
         DomainResize = belfry_domain_resize(
             line: Pointer, number: Int64, domain: Pointer
         ): [Anything];
         ArrayFollow = belfry_array_follow(
-            array: Pointer, number: Int64, resize: Pointer, model: Pointer, destroy: Pointer
+            home: Pointer, number: Int64, resize: Pointer, model: Pointer, destroy: Pointer
         ): [Anything];
         ArrayFollowLike = belfry_array_follow_like(
-            array: Pointer, other: Pointer, number: Int64
+            home: Pointer, other: Pointer, number: Int64
         ): [Anything];
         ArrayReallocate = belfry_array_reallocate(
-            line: Pointer, array: Pointer, axes: Pointer, zeroed: Int64, kept: Pointer
+            line: Pointer, home: Pointer, axes: Pointer, zeroed: Int64, kept: Pointer
         ): [Anything];
-        ArrayOpen = belfry_array_open(line: Pointer, array: Pointer, position: Int64): [Anything];
+        ArrayOpen = belfry_array_open(line: Pointer, home: Pointer, position: Int64): [Anything];
         ArrayClose = belfry_array_close(
-            line: Pointer, array: Pointer, position: Int64, keeps_order: Int64
+            line: Pointer, home: Pointer, position: Int64, keeps_order: Int64
         ): [Anything];
-        ArrayListKeys = belfry_array_list_keys(array: Pointer, table: Pointer): [Anything];
-        ArrayAddSpare = belfry_array_add_spare(array: Pointer): [Anything];
+        ArrayListKeys = belfry_array_list_keys(array: Pointer, number: Int64): [Anything];
+        ArrayAddSpare = belfry_array_add_spare(home: Pointer): [Anything];
     }
     Transfers in transfers {
         ArraySwap = belfry_array_swap(line: Pointer, a: Pointer, b: Pointer) -> Int64: [Anything];
@@ -107,33 +108,33 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         IteratorNew = belfry_iterator_new(
             line: Pointer, body: Pointer, argument: Pointer
         ) -> Pointer: [Heap, State, Fails];
-        IteratorNext = belfry_iterator_next(iterator: Pointer) -> Pointer: [Anything];
+        IteratorNext = belfry_iterator_next(home: Pointer) -> Pointer: [Anything];
         IteratorYield = belfry_iterator_yield(
             element: Pointer, can_end: Int64
         ) -> Int64: [Anything];
-        IteratorEnd = belfry_iterator_end(iterator: Pointer): [Anything];
+        IteratorEnd = belfry_iterator_end(home: Pointer): [Anything];
     }
     Tasks in tasks {
         TasksNew = belfry_tasks_new() -> Pointer: [Heap];
-        TasksShare = belfry_tasks_share(group: Pointer) -> Pointer: [State];
-        TasksJoin = belfry_tasks_join(group: Pointer): [Anything];
+        TasksShare = belfry_tasks_share(home: Pointer) -> Pointer: [State];
+        TasksJoin = belfry_tasks_join(home: Pointer): [Anything];
         TasksEnterSync = belfry_tasks_enter_sync() -> Pointer: [State];
         TasksLeaveSync = belfry_tasks_leave_sync(outer: Pointer): [Anything];
         TasksIsSerial = belfry_tasks_is_serial() -> Int64: [State];
         TasksSetSerial = belfry_tasks_set_serial(is_serial: Int64) -> Int64: [State];
         TasksWaitForAll = belfry_tasks_wait_for_all(): [Anything];
-        TasksRunning = belfry_tasks_running() -> Int64: [State];
+        TasksRunning = belfry_tasks_running(node: Int64) -> Int64: [State];
         TaskStart = belfry_task_start(
             line: Pointer, group: Pointer, entry: Pointer, argument: Pointer, size: Int64
         ): [Anything];
         TaskYield = belfry_task_yield(): [Anything];
         ThreadIdentity = belfry_thread_identity() -> Int64: [State];
         SyncNew = belfry_sync_new(size: Int64) -> Pointer: [Heap, Fails];
-        SyncFree = belfry_sync_free(variable: Pointer): [Heap, Writes];
+        SyncFree = belfry_sync_free(home: Pointer): [Heap, Writes];
         SyncReductions = belfry_sync_reductions() -> Pointer: [State];
-        SyncLock = belfry_sync_lock(variable: Pointer, wanted: Int64) -> Pointer: [Anything];
-        SyncUnlock = belfry_sync_unlock(variable: Pointer, state: Int64): [Anything];
-        SyncIsFull = belfry_sync_is_full(variable: Pointer) -> Int64: [Anything];
+        SyncLock = belfry_sync_lock(home: Pointer, wanted: Int64) -> Pointer: [Anything];
+        SyncUnlock = belfry_sync_unlock(home: Pointer, state: Int64): [Anything];
+        SyncIsFull = belfry_sync_is_full(home: Pointer) -> Int64: [Anything];
     }
     Atomics in atomics {
         AtomicBegin = belfry_atomic_begin(place: Pointer, write: Int64) -> Pointer: [Anything];
@@ -141,14 +142,65 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
     }
     Locales in locales {
         OnEnter = belfry_on_enter(
-            line: Pointer, node: Int64, sublocale: Int64
+            line: Pointer, locale_node: Int64, sublocale: Int64
         ) -> Int64: [State, Fails];
         OnExit = belfry_on_exit(previous: Int64): [State];
         Sublocale = belfry_sublocale() -> Int64: [State];
-        GpuCount = belfry_gpu_count() -> Int64: [State, Fails];
-        HostName = belfry_host_name() -> Pointer: [State];
-        MaxTaskPar = belfry_max_task_par() -> Int64: [State, Fails];
-        PhysicalMemory = belfry_physical_memory() -> Int64: [State];
+        GpuCount = belfry_gpu_count(node: Int64) -> Int64: [State, Fails];
+        HostName = belfry_host_name(node: Int64) -> Pointer: [State];
+        MaxTaskPar = belfry_max_task_par(node: Int64) -> Int64: [State, Fails];
+        PhysicalMemory = belfry_physical_memory(node: Int64) -> Int64: [State];
+        Colocales = belfry_colocales(node: Int64) -> Int64: [State];
+    }
+    Nodes in nodes {
+        Node = belfry_node() -> Int64: [State];
+        NodeCount = belfry_node_count() -> Int64: [];
+        Locales = belfry_locales() -> Pointer: [State];
+        NearString = belfry_near_string(start: Pointer, size: Int64) -> Pointer: [Reads, State];
+        On = belfry_on(
+            line: Pointer, locale_node: Int64, sublocale: Int64, body: Pointer, arguments: Pointer, shape: Pointer
+        ): [Anything];
+        Get = belfry_get(line: Pointer, to: Pointer, from: Pointer, shape: Pointer): [Anything];
+        Put = belfry_put(line: Pointer, to: Pointer, from: Pointer, shape: Pointer): [Anything];
+        Update = belfry_update(
+            line: Pointer, place: Pointer, update: Int32, size: Int32, value: Int64, desired: Int64
+        ) -> Int64: [Anything];
+        UpdateLater = belfry_update_later(
+            line: Pointer, place: Pointer, update: Int32, size: Int32, value: Int64
+        ): [Anything];
+        Header = belfry_header(line: Pointer, array: Pointer) -> Pointer: [Reads, State];
+        Replicate = belfry_replicate(global: Pointer, shape: Pointer, is_ready: Pointer): [Anything];
+        TrafficSwitch = belfry_traffic_switch(
+            which: Int64, is_on: Int64, is_everywhere: Int64
+        ): [Anything];
+        TrafficCount = belfry_traffic_count(of_node: Int64, kind: Int64) -> Int64: [Anything];
+    }
+    Distributions in distributions {
+        TargetsNumber = belfry_targets_number(places: Pointer, count: Int64) -> Int64: [Reads, State];
+        Target = belfry_target(targets: Int64, target: Int64, place: Pointer): [Writes, State];
+        MapNumber = belfry_map_number(
+            state: Pointer, shape: Pointer, owner: Pointer, boxes: Pointer, targets: Int64, fluff: Pointer,
+            rank: Int64
+        ) -> Int64: [Reads, State];
+        MapState = belfry_map_state(map: Int64) -> Pointer: [State];
+        BoxesAdd = belfry_boxes_add(
+            list: Pointer, first: Int64, step: Int64, count: Int64
+        ): [Reads, Writes];
+        ArrayDistribute = belfry_array_distribute(
+            line: Pointer, name: Pointer, element_size: Int64, rank: Int64, dims: Pointer, zeroed: Int64,
+            map: Int64
+        ) -> Pointer: [Anything];
+        ArrayTile = belfry_array_tile(array: Pointer, target: Int64) -> Pointer: [Reads, State];
+        SublocaleAt = belfry_sublocale_at(address: Pointer) -> Int64: [State];
+        Spread = belfry_spread(
+            line: Pointer, map: Int64, rank: Int64, indices: Pointer, piece: Pointer, combine: Pointer,
+            arguments: Pointer, shape: Pointer, totals: Pointer, totals_shape: Pointer
+        ): [Anything];
+        PlanNew = belfry_plan_new(
+            line: Pointer, rank: Int64, extents: Pointer, count: Int64, footprints: Pointer,
+            may_divide: Int64
+        ) -> Pointer: [Anything];
+        PlanNext = belfry_plan_next(plan: Pointer, words: Pointer) -> Int64: [Anything];
     }
     Gpus in gpus {
         GpuAttribute = belfry_gpu_attribute(
@@ -159,7 +211,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
     }
     Objects in objects {
         ObjectNew = belfry_object_new(line: Pointer, size: Int64) -> Pointer: [Heap, Fails];
-        ObjectFree = belfry_object_free(object: Pointer): [Heap, Writes];
+        ObjectFree = belfry_object_free(home: Pointer): [Heap, Writes];
     }
     Strings in strings {
         Allocate = belfry_allocate(line: Pointer, size: Int64) -> Pointer: [Heap, Fails];
@@ -170,13 +222,13 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
             line: Pointer, start: Pointer, size: Int64
         ) -> Pointer: [Heap, Reads, Fails];
         NoteForeignBytes = belfry_note_foreign_bytes(start: Pointer): [State];
-        Deallocate = belfry_deallocate(memory: Pointer): [Heap, Writes];
+        Deallocate = belfry_deallocate(home: Pointer): [Heap, Writes];
         CopyBytes = belfry_copy_bytes(
             target: Pointer, source: Pointer, size: Int64
         ): [Reads, Writes];
-        TextData = belfry_text_data(text: Pointer) -> Pointer: [Reads];
-        TextSize = belfry_text_size(text: Pointer) -> Int64: [Reads];
-        TextFree = belfry_text_free(text: Pointer): [Heap, Writes];
+        TextData = belfry_text_data(home: Pointer) -> Pointer: [Reads];
+        TextSize = belfry_text_size(home: Pointer) -> Int64: [Reads];
+        TextFree = belfry_text_free(home: Pointer): [Heap, Writes];
     }
     Characters in characters {
         FindBytes = belfry_find_bytes(
@@ -207,51 +259,51 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
     }
     Text in text {
         TextNew = belfry_text_new() -> Pointer: [Heap];
-        TextBytes = belfry_text_bytes(text: Pointer, start: Pointer, size: Int64): [Reads, Writes];
-        TextCString = belfry_text_c_string(text: Pointer, start: Pointer): [Reads, Writes];
-        TextInt = belfry_text_int(text: Pointer, value: Int64): [Reads, Writes];
-        TextUint = belfry_text_uint(text: Pointer, value: Int64): [Reads, Writes];
-        TextReal = belfry_text_real(text: Pointer, value: Real): [Reads, Writes];
-        TextWord = belfry_text_word(text: Pointer, word: Int64): [Reads, Writes];
-        TextComesFirst = belfry_text_comes_first(text: Pointer): [Anything];
-        TextPrint = belfry_text_print(text: Pointer, descriptor: Int64): [Anything];
-        TextPrintf = belfry_text_printf(text: Pointer, line: Pointer): [Anything];
-        TextWarn = belfry_text_warn(text: Pointer, line: Pointer): [Anything];
-        TextFail = belfry_text_fail(text: Pointer, line: Pointer) -> !: [Anything];
+        TextBytes = belfry_text_bytes(home: Pointer, start: Pointer, size: Int64): [Reads, Writes];
+        TextCString = belfry_text_c_string(home: Pointer, start: Pointer): [Reads, Writes];
+        TextInt = belfry_text_int(home: Pointer, value: Int64): [Reads, Writes];
+        TextUint = belfry_text_uint(home: Pointer, value: Int64): [Reads, Writes];
+        TextReal = belfry_text_real(home: Pointer, value: Real): [Reads, Writes];
+        TextWord = belfry_text_word(home: Pointer, word: Int64): [Reads, Writes];
+        TextComesFirst = belfry_text_comes_first(home: Pointer): [Anything];
+        TextPrint = belfry_text_print(home: Pointer, descriptor: Int64): [Anything];
+        TextPrintf = belfry_text_printf(home: Pointer, line: Pointer): [Anything];
+        TextWarn = belfry_text_warn(home: Pointer, line: Pointer): [Anything];
+        TextFail = belfry_text_fail(home: Pointer, line: Pointer) -> !: [Anything];
     }
     Format in format {
         FormatBegin = belfry_format_begin(
-            text: Pointer, line: Pointer, start: Pointer, size: Int64
+            home: Pointer, line: Pointer, start: Pointer, size: Int64
         ): [Reads, Writes];
         FormatInt = belfry_format_int(
-            text: Pointer, value: Int64, bits: Int64
+            home: Pointer, value: Int64, bits: Int64
         ): [Reads, Writes, Fails];
-        FormatUint = belfry_format_uint(text: Pointer, value: Int64): [Reads, Writes, Fails];
-        FormatReal = belfry_format_real(text: Pointer, value: Real): [Reads, Writes, Fails];
-        FormatImag = belfry_format_imag(text: Pointer, value: Real): [Reads, Writes, Fails];
+        FormatUint = belfry_format_uint(home: Pointer, value: Int64): [Reads, Writes, Fails];
+        FormatReal = belfry_format_real(home: Pointer, value: Real): [Reads, Writes, Fails];
+        FormatImag = belfry_format_imag(home: Pointer, value: Real): [Reads, Writes, Fails];
         FormatComplex = belfry_format_complex(
-            text: Pointer, re: Real, im: Real
+            home: Pointer, re: Real, im: Real
         ): [Reads, Writes, Fails];
         FormatString = belfry_format_string(
-            text: Pointer, start: Pointer, size: Int64
+            home: Pointer, start: Pointer, size: Int64
         ): [Reads, Writes, Fails];
         FormatOther = belfry_format_other(
-            text: Pointer, start: Pointer, size: Int64
+            home: Pointer, start: Pointer, size: Int64
         ): [Reads, Writes, Fails];
-        FormatEnd = belfry_format_end(text: Pointer) -> Int64: [Reads, Writes, Fails];
+        FormatEnd = belfry_format_end(home: Pointer) -> Int64: [Reads, Writes, Fails];
         Flush = belfry_flush(): [State, Fails];
     }
     Writers in writers {
         WriterNew = belfry_writer_new(
             descriptor: Int32, offset: Int64, path: Pointer, path_size: Int64
         ) -> Pointer: [Reads, Heap, State];
-        WriterFree = belfry_writer_free(writer: Pointer): [Heap, State];
+        WriterFree = belfry_writer_free(home: Pointer): [Heap, State];
         WriterPut = belfry_writer_put(
-            writer: Pointer, start: Pointer, size: Int64
+            home: Pointer, start: Pointer, size: Int64
         ) -> Int32: [Reads, State];
-        WriterSetPartial = belfry_writer_set_partial(writer: Pointer, byte: Int64): [State];
-        WriterFlush = belfry_writer_flush(writer: Pointer) -> Int32: [State];
-        WriterSeek = belfry_writer_seek(writer: Pointer, offset: Int64): [State];
+        WriterSetPartial = belfry_writer_set_partial(home: Pointer, byte: Int64): [State];
+        WriterFlush = belfry_writer_flush(home: Pointer) -> Int32: [State];
+        WriterSeek = belfry_writer_seek(home: Pointer, offset: Int64): [State];
     }
     Pointers in pointers {
         Escape = belfry_escape(address: Pointer) -> Pointer: [Anything];
@@ -265,7 +317,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         HeapReallocate = belfry_heap_reallocate(
             line: Pointer, memory: Pointer, size: Int64
         ) -> Pointer: [Anything];
-        HeapFree = belfry_heap_free(memory: Pointer): [Anything];
+        HeapFree = belfry_heap_free(home: Pointer): [Anything];
     }
     Time in time {
         Clock = belfry_clock() -> Real: [Anything];
@@ -360,6 +412,10 @@ macro_rules! define {
                 match self { $($(Self::$variant => &[$(Scalar::$scalar),*],)*)* }
             }
 
+            fn parameter_names(self) -> &'static [&'static str] {
+                match self { $($(Self::$variant => &[$(stringify!($name)),*],)*)* }
+            }
+
             pub fn returns(self) -> Returns {
                 match self { $($(Self::$variant => returns!($($result)?),)*)* }
             }
@@ -373,7 +429,19 @@ macro_rules! define {
 }
 entry_points!(define);
 
+/// The place of the parameter that says on which node a function must be called.
+#[derive(Clone, Copy)]
+pub enum Home {
+    Pointer(usize),
+    Node(usize),
+}
+
 impl Runtime {
+    pub fn home(self) -> Option<Home> {
+        let place_of = |name| self.parameter_names().iter().position(|&it| it == name);
+        place_of("home").map(Home::Pointer).or(place_of("node").map(Home::Node))
+    }
+
     /// Whether a call may have `effect`.
     pub fn may(self, effect: Effect) -> bool {
         self.effects().iter().any(|&listed| listed == effect || listed == Effect::Anything)

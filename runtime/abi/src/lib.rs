@@ -4,6 +4,7 @@
 //! sizes and offsets from here. The interface is internal: an executable always carries the runtime
 //! of the compiler that built it.
 
+mod cluster;
 mod entry_points;
 mod geometry;
 mod mailbox;
@@ -11,7 +12,11 @@ mod mailbox;
 use std::ffi::{c_char, c_void};
 use std::sync::atomic::{AtomicPtr, AtomicU32};
 
-pub use entry_points::{Effect, Returns, Runtime, Scalar, Subject};
+pub use cluster::{
+    ELSEWHERE, Footprint, MPICH_VERSION, NODE_SHIFT, Reach, Shape, Span, Touch, Update,
+    installation_home, mpich_folder,
+};
+pub use entry_points::{Effect, Home, Returns, Runtime, Scalar, Subject};
 pub use geometry::{
     BLOCK_THREADS, Geometry, Grid, GridKind, LaunchValue, MAX_BLOCK_MEMORY, MAX_BLOCK_THREADS,
     MAX_GRID, SCRATCH_ALIGNMENT, Scratch,
@@ -51,6 +56,9 @@ pub struct Program {
     pub services: *const unsafe extern "C" fn(payload: *mut u8),
     /// Null unless kernels follow pointers, so that GPUs must be able to reach the whole heap.
     pub literals: *mut Literals,
+    /// What is added to the address of a global to give that of node 0's. Null if the program cannot tell
+    /// that there are other nodes.
+    pub globals_shift: *mut usize,
 }
 
 /// The bytes of every string literal. The runtime may move them before the program uses any.
@@ -77,6 +85,8 @@ pub struct Array {
     /// A sparse array's value for the indices that it lacks. In the keys of such a domain, which follow
     /// none, its number. Otherwise null.
     pub spare: *mut u8,
+    /// The number of its distribution, or 0.
+    pub map: i64,
 }
 
 /// One dimension of an array: index `first + p * step` is `p * pitch` elements from `data`.
@@ -141,6 +151,11 @@ pub struct Loop {
     pub calls_host: u64,
     /// 1 if it may use the heap, and any array that it finds there.
     pub follows_pointers: u64,
+    /// 1 if it only computes with what it captures, so that copies of that would serve.
+    pub plain: u64,
+    /// As `host`, where what it uses may be on other nodes. Null if `host` allows for that.
+    pub wide_host:
+        Option<unsafe extern "C" fn(arguments: *const u8, begin: i64, end: i64, total: *mut u8)>,
     /// 1 if it has atomic operations.
     pub atomic: u64,
     /// 1 if the kernel calls a recursive function, so that its threads need a stack.
@@ -178,6 +193,8 @@ pub struct Capture {
     pub written: u64,
     /// 1 if it may use atomic operations on an array, or change a variable with them.
     pub atomic: u64,
+    /// 1 if the variable or the elements hold pointers.
+    pub holds_pointers: u64,
     /// The Chapel name, for messages.
     pub name: *const c_char,
 }

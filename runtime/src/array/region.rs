@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use belfry_abi::{Dim, MAX_RANK};
+use belfry_abi::{Dim, MAX_RANK, Span};
+use serde::{Deserialize, Serialize};
 
 use crate::memory::Address;
 use crate::task::Locale;
 
 /// Runs of `width` bytes, laid out along some axes in one locale's memory.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Region {
     pub locale: Locale,
     pub start: Address,
@@ -17,7 +18,7 @@ pub struct Region {
     axes: [Axis; MAX_RANK],
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Axis {
     pub count: usize,
     /// In bytes.
@@ -26,12 +27,37 @@ pub struct Axis {
 
 impl Region {
     pub fn new(locale: Locale, start: Address, element_size: usize, dims: &[Dim]) -> Region {
-        let mut region = Region { rank: dims.len(), ..Region::bytes(locale, start, element_size) };
-        for (axis, dim) in region.axes.iter_mut().zip(dims) {
-            let pitch = (dim.pitch as isize).wrapping_mul(element_size as isize);
-            *axis = Axis { count: dim.count.max(0) as usize, pitch };
+        let axis =
+            |dim: &Dim| (dim.count, (dim.pitch as isize).wrapping_mul(element_size as isize));
+        Region::with_axes(locale, start, element_size, dims.iter().map(axis))
+    }
+
+    /// Each of the `axes` is a count and a pitch.
+    pub fn with_axes(
+        locale: Locale,
+        start: Address,
+        width: usize,
+        axes: impl Iterator<Item = (i64, isize)>,
+    ) -> Region {
+        let mut region = Region::bytes(locale, start, width);
+        for (count, pitch) in axes {
+            region.axes[region.rank] = Axis { count: count.max(0) as usize, pitch };
+            region.rank += 1;
         }
         region
+    }
+
+    /// The runs at `positions`.
+    pub fn part(&self, positions: &[Span]) -> Region {
+        let each = || self.axes().iter().zip(positions);
+        let start =
+            self.start.offset(each().map(|(axis, it)| axis.pitch * it.first as isize).sum());
+        Region::with_axes(
+            self.locale,
+            start,
+            self.width,
+            each().map(|(axis, it)| (it.count, axis.pitch * it.step as isize)),
+        )
     }
 
     pub fn bytes(locale: Locale, start: Address, size: usize) -> Region {

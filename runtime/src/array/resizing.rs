@@ -1,10 +1,14 @@
 //! The arrays over each domain, so that an assignment to it can resize them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::c_char;
+use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, Mutex};
 
+use belfry_abi::NODE_SHIFT;
+
+use crate::cluster::{self, Constant, Manner, Node};
 use crate::compiled::SourceLine;
 use crate::lock::lock;
 use crate::memory::Address;
@@ -38,9 +42,13 @@ struct Registry {
 static REGISTRY: Mutex<Registry> =
     Mutex::new(Registry { by_domain: BTreeMap::new(), keys: BTreeMap::new() });
 
+/// For the domains that this node has numbered, each other node that has arrays over them.
+static OTHER_NODES: Mutex<BTreeSet<(i64, Node)>> = Mutex::new(BTreeSet::new());
+
 /// The number that a domain keeps in `slot`, which it gets now if it has none.
 pub fn number(slot: &AtomicI64) -> i64 {
-    let assign = |number| (number == 0).then(new_number);
+    let assign =
+        |number| (number == 0).then(|| (cluster::here() as i64 + 1) << NODE_SHIFT | new_number());
     _ = slot.fetch_update(Ordering::Relaxed, Ordering::Relaxed, assign);
     slot.load(Ordering::Relaxed)
 }
@@ -49,23 +57,84 @@ pub fn add(array: Address, domain: i64, method: Method) {
     remove(array);
     let (mut registry, key) = (lock(&REGISTRY), (domain, new_number()));
     registry.keys.insert(array, key);
+    let is_first = !registry.has_arrays_of(domain);
     registry.by_domain.insert(key, (array, method));
+    drop(registry);
+    if is_first {
+        tell_home(domain);
+    }
+}
+
+/// Tells the node that has given `domain` its number whether this one has arrays over it.
+fn tell_home(domain: i64) {
+    static IN_ORDER: Mutex<()> = Mutex::new(());
+    let note = |(entry, has_any): ((i64, Node), bool)| {
+        _ = if has_any {
+            lock(&OTHER_NODES).insert(entry)
+        } else {
+            lock(&OTHER_NODES).remove(&entry)
+        };
+    };
+    if home_of(domain) != cluster::here() {
+        let (_turn, has_any) = (lock(&IN_ORDER), lock(&REGISTRY).has_arrays_of(domain));
+        cluster::ask(home_of(domain), Manner::Quick, note, ((domain, cluster::here()), has_any));
+    }
+}
+
+fn home_of(domain: i64) -> Node {
+    Address(domain as usize).remote_node().unwrap_or(0)
+}
+
+impl Registry {
+    fn has_arrays_of(&self, domain: i64) -> bool {
+        self.by_domain.range((domain, 0)..(domain + 1, 0)).next().is_some()
+    }
 }
 
 pub fn remove(array: Address) {
     let mut registry = lock(&REGISTRY);
-    let removed = registry.keys.remove(&array).map(|key| registry.by_domain.remove(&key));
+    let key = registry.keys.remove(&array);
+    let removed = key.map(|key| registry.by_domain.remove(&key));
+    let emptied = key.map(|it| it.0).filter(|&it| !registry.has_arrays_of(it));
     // A model may be registered too, and its end takes the lock.
     drop((registry, removed));
+    emptied.into_iter().for_each(tell_home);
 }
 
 pub fn method_of(array: Address) -> Option<Method> {
+    if let Some(node) = array.remote_node() {
+        // Its model is never destroyed, since nothing says when this node is done with it.
+        let lend = |array| {
+            method_of(array)
+                .map(|it| (Constant(it.resize), it.model.map(|it| ManuallyDrop::new(it).array)))
+        };
+        let (Constant(resize), model) = cluster::ask(node, Manner::Quick, lend, array)?;
+        extern "C" fn keep(_: *mut u8, _: *const c_char) {}
+        return Some(Method {
+            resize,
+            model: model.map(|array| Arc::new(Model { array, destroy: keep })),
+        });
+    }
     let registry = lock(&REGISTRY);
     Some(registry.by_domain[registry.keys.get(&array)?].1.clone())
 }
 
-/// Resizing an array of arrays adds and removes arrays, so each is looked up in its turn.
+/// Each array is resized on its own node.
 pub fn resize(line: SourceLine, domain: i64, indices: Address) {
+    let everywhere = |order @ (_, domain, _): (SourceLine, i64, Address)| {
+        resize_here(order);
+        let nodes =
+            Vec::from_iter(lock(&OTHER_NODES).range((domain, 0)..(domain + 1, 0)).map(|it| it.1));
+        nodes.into_iter().for_each(|node| cluster::ask(node, Manner::Task, resize_here, order));
+    };
+    cluster::synchronize();
+    cluster::ask(home_of(domain), Manner::Task, everywhere, (line, domain, indices));
+    cluster::synchronize();
+}
+
+/// Resizing an array of arrays adds and removes arrays, so each is looked up in its turn.
+fn resize_here((line, domain, indices): (SourceLine, i64, Address)) {
+    cluster::synchronize();
     let next = |after: Key| {
         let registry = lock(&REGISTRY);
         let mut later = registry.by_domain.range((domain, after.1 + 1)..(domain + 1, 0));
@@ -78,6 +147,7 @@ pub fn resize(line: SourceLine, domain: i64, indices: Address) {
         (method.resize)(array.pointer(), model.pointer(), indices.pointer(), line);
         last = key;
     }
+    cluster::synchronize();
 }
 
 fn new_number() -> i64 {

@@ -6,6 +6,7 @@ use super::host_storage::HostStorage;
 use super::mirror::Mirror;
 use super::{Declaration, Region, Turns};
 use crate::compiled::{Label, SourceLine};
+use crate::distribution::Distributed;
 use crate::gpu::DeviceMemory;
 use crate::memory::{Address, Bytes, HostMemory};
 use crate::task::{self, Locale};
@@ -16,6 +17,12 @@ pub enum Storage {
     Device(DeviceStorage),
     /// That of a slice which the resize at this line has put out of bounds.
     Lost(SourceLine),
+    /// That of the array at `header`, which is on another node.
+    Remote {
+        header: Address,
+        locale: Locale,
+    },
+    Distributed(Distributed),
 }
 
 pub struct DeviceStorage {
@@ -62,7 +69,7 @@ impl Storage {
         match self {
             Storage::Host(storage) => storage.memory.start(),
             Storage::Device(storage) => storage.memory.start(),
-            Storage::Lost(_) => Address::NULL,
+            _ => Address::NULL,
         }
     }
 
@@ -71,7 +78,7 @@ impl Storage {
         match self {
             Storage::Host(storage) => storage.memory.bytes().len(),
             Storage::Device(storage) => storage.size,
-            Storage::Lost(_) => 0,
+            _ => 0,
         }
     }
 
@@ -82,15 +89,15 @@ impl Storage {
     #[inline]
     pub fn on_device(&self) -> Option<&DeviceStorage> {
         match self {
-            Storage::Host(_) | Storage::Lost(_) => None,
             Storage::Device(storage) => Some(storage),
+            _ => None,
         }
     }
 }
 
 impl Drop for Storage {
     fn drop(&mut self) {
-        if !matches!(self, Storage::Lost(_)) {
+        if matches!(self, Storage::Host(_) | Storage::Device(_)) {
             diagnostics::trace_storage(None, "free", self);
         }
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::{ptr, slice};
 
-use belfry_abi::{Array, Capture, CaptureKind, KernelHeader, LaunchValue, Thread};
+use belfry_abi::{Array, Capture, CaptureKind, Dim, KernelHeader, LaunchValue, Thread};
 
 use super::{Header, Label, ParallelLoop};
 use crate::memory::{Address, HostMemory};
@@ -20,6 +20,7 @@ pub struct ArrayCapture<'a> {
     pub header: Header<'a>,
     pub is_written: bool,
     pub is_atomic: bool,
+    pub holds_pointers: bool,
     pub name: Label,
     of: ParallelLoop,
     index: usize,
@@ -31,6 +32,7 @@ pub struct VariableCapture {
     pub size: usize,
     pub is_written: bool,
     pub is_atomic: bool,
+    pub holds_pointers: bool,
     pub name: Label,
     offset: usize,
 }
@@ -68,6 +70,7 @@ impl Arguments {
             header: unsafe { Header::new(self.field(capture.offset as usize)) },
             is_written: capture.written != 0,
             is_atomic: capture.atomic != 0,
+            holds_pointers: capture.holds_pointers != 0,
             name: Label(capture.name),
             of: self.of,
             index,
@@ -81,6 +84,7 @@ impl Arguments {
             size: capture.size as usize,
             is_written: capture.written != 0,
             is_atomic: capture.atomic != 0,
+            holds_pointers: capture.holds_pointers != 0,
             name: Label(capture.name),
             offset: capture.offset as usize,
         })
@@ -113,6 +117,18 @@ impl Arguments {
         unsafe { ((*header).data, (*header).storage) = (data.pointer(), ptr::null()) }
     }
 
+    /// Gives `array` the elements of `source`, which has its shape, and leaves it its indices.
+    pub fn replace_elements(&mut self, array: &ArrayCapture, source: Header) {
+        let header = self.own_field::<Array>(self.of.captures()[array.index].offset as usize);
+        // SAFETY: a header lies there, in our own copy, and one of the same rank at the other address.
+        unsafe {
+            let &Array { data, storage, sublocale, .. } = &*source.address.pointer().cast();
+            *header = Array { data, storage, sublocale, ..header.read() };
+            let dims = slice::from_raw_parts_mut(header.add(1).cast::<Dim>(), source.dims.len());
+            dims.iter_mut().zip(source.dims).for_each(|(own, given)| own.pitch = given.pitch);
+        }
+    }
+
     pub fn redirect_variable(&mut self, variable: &VariableCapture, address: Address) {
         // SAFETY: a pointer lies there, in our own copy.
         unsafe { *self.own_field(variable.offset) = address.pointer() }
@@ -129,9 +145,16 @@ impl Arguments {
         Address::of(unsafe { (*self.field::<KernelHeader>(0)).mailbox })
     }
 
-    pub fn run_on_host(&self, iterations: Range<i64>, accumulator: Address) {
+    /// It `is_wide` if what it uses may be on other nodes.
+    pub fn run_on_host(&self, iterations: Range<i64>, accumulator: Address, is_wide: bool) {
         let Range { start, end } = iterations;
-        let run = self.of.0.host.expect("a loop that may run on the host has code for it");
+        let run = self
+            .of
+            .0
+            .wide_host
+            .filter(|_| is_wide)
+            .or(self.of.0.host)
+            .expect("a loop that may run on the host has code for it");
         // SAFETY: these are the loop's own arguments.
         unsafe { run(self.field(0), start, end, accumulator.pointer()) }
     }

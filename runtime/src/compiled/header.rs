@@ -1,5 +1,6 @@
 //! Array headers: a fixed part followed by one `Dim` for each dimension.
 
+mod owned;
 mod slice;
 
 use std::mem::ManuallyDrop;
@@ -8,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use belfry_abi::{Array, Dim};
 
+pub use self::owned::OwnedHeader;
 pub use self::slice::Slice;
 use super::SourceLine;
 use crate::array::{Region, Slices, Storage, list, resizing};
@@ -22,8 +24,13 @@ type Prefix = OnceLock<Arc<Slices>>;
 /// An array or a view, as compiled code holds it.
 #[derive(Clone, Copy)]
 pub struct Header<'a> {
+    /// Where this was read from.
+    pub address: Address,
     pub data: Address,
+    /// The host, if the elements are elsewhere.
     pub locale: Locale,
+    sublocale: i64,
+    pub map: i64,
     pub element_size: usize,
     pub dims: &'a [Dim],
     /// Whether it holds the keys of a domain, which change only by way of the runtime.
@@ -41,7 +48,10 @@ impl<'a> Header<'a> {
             (&*array, std::slice::from_raw_parts(array.add(1).cast(), (*array).rank as usize))
         };
         Header {
+            address: Address::of(array),
             data: Address::of(fixed.data),
+            sublocale: fixed.sublocale,
+            map: fixed.map,
             locale: Locale::from_sublocale(fixed.sublocale),
             element_size: fixed.element_size as usize,
             dims,
@@ -52,9 +62,23 @@ impl<'a> Header<'a> {
 
     /// A header on the heap for the whole of `storage`.
     pub fn create(storage: Storage, element_size: usize, dims: &[Dim]) -> *mut Array {
-        let (data, locale) = (storage.start(), storage.locale());
-        let storage = Arc::into_raw(Arc::new(storage));
-        Header { data, locale, element_size, dims, holds_keys: false, storage }.move_to_heap()
+        Header::of_storage(storage, element_size, dims).move_to_heap()
+    }
+
+    fn of_storage(storage: Storage, element_size: usize, dims: &[Dim]) -> Header<'_> {
+        let (address, data, locale) = (Address::NULL, storage.start(), storage.locale());
+        let (sublocale, storage) = (locale.sublocale(), Arc::into_raw(Arc::new(storage)));
+        Header {
+            address,
+            data,
+            locale,
+            sublocale,
+            map: 0,
+            element_size,
+            dims,
+            holds_keys: false,
+            storage,
+        }
     }
 
     /// A header on the heap that shares this one's storage.
@@ -141,6 +165,10 @@ impl<'a> Header<'a> {
         }
     }
 
+    pub fn has_fluff(self) -> bool {
+        matches!(self.storage(), Storage::Distributed(it) if it.map.has_fluff())
+    }
+
     /// Whether its elements are the host's, and yet in reach of kernels.
     pub fn is_unified(self) -> bool {
         matches!(self.storage(), Storage::Host(storage) if storage.memory.is_unified())
@@ -183,11 +211,12 @@ impl<'a> Header<'a> {
         let fixed = Array {
             data: self.data.pointer(),
             storage: self.storage.cast(),
-            sublocale: self.locale.sublocale(),
+            sublocale: self.sublocale,
             rank: self.dims.len() as i64,
             element_size: self.element_size as i64,
             domain: 0,
             spare: ptr::null_mut(),
+            map: self.map,
         };
         // SAFETY: the allocation has room for all three parts.
         unsafe {

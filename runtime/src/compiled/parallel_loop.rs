@@ -57,6 +57,10 @@ impl ParallelLoop {
         self.0.result_size as usize
     }
 
+    pub fn is_plain(self) -> bool {
+        self.0.plain != 0
+    }
+
     pub fn shared_size(self) -> usize {
         self.0.shared_size as usize
     }

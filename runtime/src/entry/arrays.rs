@@ -2,13 +2,17 @@
 
 use std::ffi::c_char;
 
-use belfry_abi::{Array, Dim};
+use belfry_abi::{Array, Dim, Touch};
 
 use super::slice;
-use crate::array::{self, Declaration};
+use crate::array::{self, Declaration, Storage};
+use crate::cluster::headers::in_reach;
+use crate::cluster::traffic::{self, Kind};
+use crate::cluster::{self, Manner};
 use crate::compiled::{Header, Label, Slice, SourceLine};
 use crate::memory::Address;
 use crate::profile;
+use crate::task::{self, Locale};
 
 /// A row-major array on the current locale. The pitches in `dims` are ignored.
 #[unsafe(no_mangle)]
@@ -42,6 +46,7 @@ pub unsafe extern "C" fn belfry_array_view(
     rank: i64,
     dims: *const Dim,
 ) -> *mut Array {
+    let base = in_reach(SourceLine::NONE, base);
     // SAFETY: `base` is live, and there are `rank` dimensions.
     let (header, dims) = unsafe { (Header::new(base), slice(dims, rank)) };
     header.require_elements(SourceLine::NONE);
@@ -54,9 +59,12 @@ pub unsafe extern "C" fn belfry_array_view(
 /// Does nothing for null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_array_free(array: *mut Array) {
-    if !array.is_null() {
-        // SAFETY: the caller gives the array up.
-        unsafe { Header::free(array) }
+    // SAFETY: the caller gives the array up.
+    let free = |array: Address| unsafe { Header::free(array.pointer().cast()) };
+    let array = Address::of(array);
+    if array != Address::NULL {
+        array.remote_node().inspect(|_| task::wait());
+        cluster::ask(array.node(), Manner::Task, free, array);
     }
 }
 
@@ -68,7 +76,9 @@ pub unsafe extern "C" fn belfry_array_copy(
     from: *const Array,
 ) {
     // SAFETY: the source line is a constant and both arrays are live.
-    let (line, to, from) = unsafe { (SourceLine::new(line), Header::new(to), Header::new(from)) };
+    let line = unsafe { SourceLine::new(line) };
+    // SAFETY: as above.
+    let [to, from] = [to, from].map(|it| unsafe { Header::new(in_reach(line, it)) });
     array::copy(line, to, from);
 }
 
@@ -78,22 +88,48 @@ pub unsafe extern "C" fn belfry_array_copy(
 pub unsafe extern "C" fn belfry_array_touch(
     array: *const Array,
     byte_offset: i64,
-    write: i64,
+    touch: i64,
     line: *const c_char,
 ) -> *mut u8 {
     // SAFETY: the array is live, and the source line is a constant.
     let (array, line) = unsafe { (Header::new(array), SourceLine::new(line)) };
     let element = array.data.offset(byte_offset as isize);
-    let (size, is_write) = (array.element_size, write != 0);
+    let (size, is_write) = (array.element_size, touch == Touch::Write as i64);
     let address = match array.device_storage().filter(|_| size > 0) {
         Some(storage) if profile::is_on() => storage.touch_at(line, element, size, is_write),
         Some(storage) => storage.touch(element, size, is_write),
-        None => {
-            array.require_elements(line);
-            element
-        }
+        None => match array.storage() {
+            &Storage::Remote { header, locale } => {
+                touch_in(line, (header, locale), element, is_write)
+            }
+            Storage::Distributed(whole) => {
+                let (tile, element) =
+                    whole.locate(line, element, touch == Touch::ReadAnyCopy as i64);
+                touch_in(line, (tile.header, tile.locale), element, is_write)
+            }
+            _ => (element, array.require_elements(line)).0,
+        },
     };
     address.pointer()
+}
+
+/// The same for an `element` of the ordinary array at `header`, which may be on another node.
+#[inline]
+fn touch_in(
+    line: SourceLine,
+    (header, locale): (Address, Locale),
+    element: Address,
+    is_write: bool,
+) -> Address {
+    let there = |(header, element, is_write): (Address, Address, bool)| {
+        let array = Header::of_site(header);
+        array.device_storage().map_or(element, |it| it.touch(element, array.element_size, is_write))
+    };
+    if locale == Locale::Host {
+        return element;
+    }
+    header.remote_node().inspect(|_| traffic::count(line, Kind::Get, size_of::<Address>()));
+    cluster::ask(header.node(), Manner::Task, there, (header, element, is_write))
 }
 
 /// Keeps a result of [`belfry_array_touch`] good across launches and copies.

@@ -10,6 +10,7 @@ use crate::pointers;
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_atomic_begin(place: *mut u8, write: i64) -> *const Mirror {
     let place = Address::of(place);
+    crate::cluster::synchronize();
     let Some(mirror) = pointers::mirror_at(place) else { return std::ptr::null() };
     mirror.begin_atomic(place, write != 0);
     Arc::into_raw(mirror)

@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use super::slice;
+use super::elements;
 use crate::text::parse;
 
 #[unsafe(no_mangle)]
@@ -12,7 +12,7 @@ pub unsafe extern "C" fn belfry_parse_int(
     out: &mut MaybeUninit<i64>,
 ) -> i64 {
     // SAFETY: a string's bytes.
-    deliver(parse::integer(unsafe { slice(start, length) }), out)
+    deliver(parse::integer(&unsafe { elements(start, length) }), out)
 }
 
 #[unsafe(no_mangle)]
@@ -22,7 +22,7 @@ pub unsafe extern "C" fn belfry_parse_uint(
     out: &mut MaybeUninit<u64>,
 ) -> i64 {
     // SAFETY: a string's bytes.
-    deliver(parse::integer(unsafe { slice(start, length) }), out)
+    deliver(parse::integer(&unsafe { elements(start, length) }), out)
 }
 
 #[unsafe(no_mangle)]
@@ -32,7 +32,7 @@ pub unsafe extern "C" fn belfry_parse_real(
     out: &mut MaybeUninit<f64>,
 ) -> i64 {
     // SAFETY: a string's bytes.
-    deliver(parse::real(unsafe { slice(start, length) }), out)
+    deliver(parse::real(&unsafe { elements(start, length) }), out)
 }
 
 #[unsafe(no_mangle)]
@@ -42,7 +42,7 @@ pub unsafe extern "C" fn belfry_parse_imag(
     out: &mut MaybeUninit<f64>,
 ) -> i64 {
     // SAFETY: a string's bytes.
-    deliver(parse::imaginary(unsafe { slice(start, length) }), out)
+    deliver(parse::imaginary(&unsafe { elements(start, length) }), out)
 }
 
 #[unsafe(no_mangle)]
@@ -53,7 +53,7 @@ pub unsafe extern "C" fn belfry_parse_complex(
     im: &mut MaybeUninit<f64>,
 ) -> i64 {
     // SAFETY: a string's bytes.
-    let parts = parse::complex(unsafe { slice(start, length) }).unzip();
+    let parts = parse::complex(&unsafe { elements(start, length) }).unzip();
     deliver(parts.0, re) & deliver(parts.1, im)
 }
 

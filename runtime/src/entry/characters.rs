@@ -1,6 +1,6 @@
 //! What strings need that would be slow in Chapel, or takes Unicode's tables.
 
-use super::slice;
+use super::elements;
 
 /// Where `pattern` first occurs in the bytes, or -1.
 #[unsafe(no_mangle)]
@@ -11,7 +11,7 @@ pub unsafe extern "C" fn belfry_find_bytes(
     pattern_size: i64,
 ) -> i64 {
     // SAFETY: the bytes of two strings.
-    let (text, pattern) = unsafe { (slice(start, size), slice(pattern, pattern_size)) };
+    let (text, pattern) = unsafe { (&*elements(start, size), &*elements(pattern, pattern_size)) };
     let (text, pattern) = ((text.as_ptr(), text.len()), (pattern.as_ptr(), pattern.len()));
     // SAFETY: both are slices.
     let found = unsafe { libc::memmem(text.0.cast(), text.1, pattern.0.cast(), pattern.1) };
@@ -26,7 +26,8 @@ pub unsafe extern "C" fn belfry_valid_prefix(
     invalid: &mut i64,
 ) -> i64 {
     // SAFETY: a string's bytes.
-    let first = unsafe { slice(start, size) }.utf8_chunks().next();
+    let bytes = unsafe { elements(start, size) };
+    let first = bytes.utf8_chunks().next();
     *invalid = first.as_ref().map_or(0, |chunk| chunk.invalid().len() as i64);
     first.map_or(0, |chunk| chunk.valid().len() as i64)
 }

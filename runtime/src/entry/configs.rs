@@ -22,6 +22,7 @@ pub unsafe extern "C" fn belfry_config_declare(
 pub extern "C" fn belfry_config_parse(keeps_rest: i64) {
     config::all().parse_command_line(keeps_rest != 0);
     heap::start();
+    crate::cluster::serve_unless_first();
 }
 
 /// How many arguments there are for `main`, with the program's name.

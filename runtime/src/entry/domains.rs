@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicI64;
 
 use belfry_abi::{Array, Dim};
 
-use super::slice;
+use super::elements;
 use crate::array::resizing::{self, Destroy, Method, Model, Resize};
 use crate::array::{self, Declaration, list};
 use crate::compiled::{Header, Label, Slice, SourceLine};
@@ -62,7 +62,7 @@ pub unsafe extern "C" fn belfry_array_reallocate(
 ) {
     // SAFETY: the source line is a constant, the array is live, and it has an axis for each dimension.
     let (line, old, axes) =
-        unsafe { (SourceLine::new(line), Header::new(array), slice(axes, (*array).rank)) };
+        unsafe { (SourceLine::new(line), Header::new(array), elements(axes, (*array).rank)) };
     let dim = |&[first, step, count, low, high]: &[i64; 5]| Dim {
         first,
         step,
@@ -81,7 +81,10 @@ pub unsafe extern "C" fn belfry_array_reallocate(
         is_zeroed,
         is_unified: old.is_unified(),
     };
-    let new = task::visit(old.locale, || array::create(&new));
+    let new = match old.map {
+        0 => task::visit(old.locale, || array::create(&new)),
+        map => task::visit(old.locale, || crate::distribution::create(&new, map)),
+    };
     // SAFETY: all are live headers on the heap. `array` and `new` have one rank, and no `Header` is
     // used after its array has changed.
     unsafe {
@@ -135,9 +138,9 @@ pub unsafe extern "C" fn belfry_array_close(
     unsafe { Header::set_count(array, count - 1) }
 }
 
-/// Makes an empty array the keys of a `table`, and puts them where kernels can read them.
+/// Makes an empty array the keys of the domain `number`, and puts them where kernels can read them.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_list_keys(array: *mut Array, table: *mut u8) {
+pub unsafe extern "C" fn belfry_array_list_keys(array: *mut Array, number: usize) {
     // SAFETY: both arrays are live and have one dimension, and no header is used after the change.
     unsafe {
         let Header { element_size, dims, .. } = Header::new(array);
@@ -145,7 +148,7 @@ pub unsafe extern "C" fn belfry_array_list_keys(array: *mut Array, table: *mut u
         let empty =
             Declaration { line, name, element_size, dims, is_zeroed: false, is_unified: true };
         Header::replace(array, task::visit(Locale::Host, || array::create(&empty)));
-        (*array).spare = table;
+        (*array).spare = Address(number).pointer();
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use super::slice;
+use super::elements;
 use crate::compiled::SourceLine;
 use crate::output;
 use crate::text::{Text, Value};
@@ -16,7 +16,7 @@ pub unsafe extern "C" fn belfry_format_begin(
     length: i64,
 ) {
     // SAFETY: a constant, and a string's bytes.
-    unsafe { text.begin_format(SourceLine::new(line), slice(start, length)) }
+    unsafe { text.begin_format(SourceLine::new(line), &elements(start, length)) }
 }
 
 #[unsafe(no_mangle)]
@@ -47,14 +47,14 @@ pub extern "C" fn belfry_format_complex(text: &mut Text, re: f64, im: f64) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_format_string(text: &mut Text, start: *const u8, length: i64) {
     // SAFETY: a string's bytes.
-    text.format(Value::String(unsafe { slice(start, length) }));
+    text.format(Value::String(&unsafe { elements(start, length) }));
 }
 
 /// Any other value, already written as `write` would.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_format_other(text: &mut Text, start: *const u8, length: i64) {
     // SAFETY: a string's bytes.
-    text.format(Value::Other(unsafe { slice(start, length) }));
+    text.format(Value::Other(&unsafe { elements(start, length) }));
 }
 
 /// Returns 0 if the format did not suit its arguments, and then the text says why.

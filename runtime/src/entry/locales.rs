@@ -10,7 +10,9 @@ use crate::{gpu, system, workers};
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_on_enter(line: *const c_char, node: i64, sublocale: i64) -> i64 {
     // SAFETY: the source line is a constant.
-    task::move_to(task::find_locale(unsafe { SourceLine::new(line) }, node, sublocale)).sublocale()
+    let line = unsafe { SourceLine::new(line) };
+    task::find_node(line, node);
+    task::move_to(task::find_locale(line, sublocale)).sublocale()
 }
 
 #[unsafe(no_mangle)]
@@ -24,21 +26,27 @@ pub extern "C" fn belfry_sublocale() -> i64 {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_gpu_count() -> i64 {
+pub extern "C" fn belfry_gpu_count(_node: i64) -> i64 {
     gpu::count() as i64
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_host_name() -> *const c_char {
+pub extern "C" fn belfry_host_name(_node: i64) -> *const c_char {
     system::host_name().as_ptr()
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_max_task_par() -> i64 {
+pub extern "C" fn belfry_max_task_par(_node: i64) -> i64 {
     workers::count() as i64
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_physical_memory() -> i64 {
+pub extern "C" fn belfry_physical_memory(_node: i64) -> i64 {
     system::physical_memory() as i64
+}
+
+/// How many nodes share this one's machine.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_colocales(_node: i64) -> i64 {
+    crate::cluster::on_host().1 as i64
 }

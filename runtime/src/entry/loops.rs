@@ -27,7 +27,14 @@ pub unsafe extern "C" fn belfry_launch(
         let source = ParallelLoop::new(description);
         (Arguments::new(source, arguments), slice(extents, source.rank() as i64))
     };
-    Launch { arguments, extents, is_parallel: parallel != 0, result: Address::of(result) }.run();
+    Launch {
+        arguments,
+        extents,
+        is_parallel: parallel != 0,
+        result: Address::of(result),
+        absent: None,
+    }
+    .run();
 }
 
 /// Starts a serial loop that does little but launch kernels.

@@ -19,6 +19,7 @@ impl<T> Pointer for Box<T> {}
 impl<T> Pointer for Option<Box<T>> {}
 impl<A> Pointer for extern "C" fn(A) {}
 impl<A, B> Pointer for Option<extern "C" fn(A, B)> {}
+impl<A, B, C> Pointer for extern "C" fn(A, B, C) {}
 impl<A, B, C, D> Pointer for extern "C" fn(A, B, C, D) {}
 
 /// Fails to compile unless the function `symbol` has this signature.

@@ -2,11 +2,12 @@
 
 use std::ffi::c_char;
 
+use crate::cluster::{self, Manner};
 use crate::compiled::SourceLine;
-use crate::heap;
 use crate::leaks::{self, Kind};
 use crate::memory::Address;
 use crate::text::Text;
+use crate::{heap, task};
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_allocate(line: *const c_char, size: i64) -> *mut u8 {
@@ -21,6 +22,20 @@ pub unsafe extern "C" fn belfry_reallocate(
     memory: *mut u8,
     size: i64,
 ) -> *mut u8 {
+    if let Some(node) = Address::of(memory).remote_node() {
+        let there = |(line, memory, size): (Address, Address, i64)| {
+            // SAFETY: the caller's promise holds on that node.
+            Address::of(unsafe { belfry_reallocate(line.pointer().cast(), memory.pointer(), size) })
+        };
+        task::wait();
+        return cluster::ask(
+            node,
+            Manner::Task,
+            there,
+            (Address::of(line), Address::of(memory), size),
+        )
+        .pointer();
+    }
     leaks::forget(memory);
     // SAFETY: the source line is a constant, and the memory is null or from `belfry_allocate`.
     unsafe {
@@ -62,9 +77,12 @@ pub unsafe extern "C" fn belfry_deallocate(memory: *mut u8) {
 /// The two runs may overlap.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_copy_bytes(target: *mut u8, source: *const u8, size: i64) {
-    if size > 0 {
-        // SAFETY: both have `size` bytes.
-        unsafe { target.copy_from(source, size as usize) }
+    // SAFETY: it has `size` bytes.
+    let (bytes, target) = (unsafe { super::elements(source, size) }, Address::of(target));
+    match target.remote_node() {
+        _ if size <= 0 => {}
+        Some(_) => cluster::store_bytes(target, bytes.into_owned()),
+        None => target.copy_from(Address::of(bytes.as_ptr()), bytes.len()),
     }
 }
 

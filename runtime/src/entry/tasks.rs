@@ -4,6 +4,7 @@ use std::ffi::c_char;
 use std::sync::{Arc, LazyLock};
 use std::thread;
 
+use crate::cluster::{self, Manner};
 use crate::compiled::SourceLine;
 use crate::memory::{Address, HostMemory};
 use crate::task::{self, Group, State, SyncVariable};
@@ -42,13 +43,19 @@ pub unsafe extern "C" fn belfry_task_start(
     argument: *const u8,
     size: i64,
 ) {
+    // SAFETY: the source line is a constant.
+    let line = unsafe { SourceLine::new(line) };
+    if Address::of(group).remote_node().is_some() {
+        task::fail(
+            line,
+            "not supported yet: a 'coforall' over an iterator that yields on another locale",
+        );
+    }
     let group = match group.is_null() {
         true => task::sync_group(),
         // SAFETY: the new reference is ours.
         false => unsafe { Arc::from_raw(belfry_tasks_share(group)) },
     };
-    // SAFETY: the source line is a constant.
-    let line = unsafe { SourceLine::new(line) };
     let copy = HostMemory::scratch(line, size as usize);
     copy.start().copy_from(Address::of(argument), size as usize);
     group.start(line, move || entry(copy.start().pointer()));
@@ -86,7 +93,7 @@ pub extern "C" fn belfry_tasks_wait_for_all() {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_tasks_running() -> i64 {
+pub extern "C" fn belfry_tasks_running(_node: i64) -> i64 {
     task::running() as i64
 }
 
@@ -103,11 +110,13 @@ pub extern "C" fn belfry_sync_new(size: i64) -> Box<SyncVariable> {
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_sync_free(_variable: Box<SyncVariable>) {}
 
-/// The one that tasks lock while they merge their shares of a reduction.
+/// The one that tasks lock while they merge their shares of a reduction. It is node 0's.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_sync_reductions() -> &'static SyncVariable {
+pub extern "C" fn belfry_sync_reductions() -> *const SyncVariable {
     static LOCK: LazyLock<SyncVariable> = LazyLock::new(|| SyncVariable::new(0));
-    &LOCK
+    static FIRST: LazyLock<Address> =
+        LazyLock::new(|| cluster::ask(0, Manner::Quick, |()| Address::of(&*LOCK), ()));
+    FIRST.pointer().cast()
 }
 
 #[unsafe(no_mangle)]
@@ -129,5 +138,5 @@ pub extern "C" fn belfry_sync_is_full(variable: &SyncVariable) -> i64 {
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_thread_identity() -> i64 {
     // SAFETY: a plain query.
-    unsafe { libc::pthread_self() as i64 }
+    Address(unsafe { libc::pthread_self() } as usize).leaving().0 as i64
 }

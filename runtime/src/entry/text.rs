@@ -4,8 +4,10 @@ use std::cell::Cell;
 use std::ffi::{CStr, c_char};
 use std::{mem, ptr};
 
-use super::slice;
+use super::elements;
+use crate::cluster::{self, Manner};
 use crate::compiled::SourceLine;
+use crate::memory::Address;
 use crate::system::Channel;
 use crate::text::{Text, Value, printf};
 use crate::{output, task};
@@ -19,15 +21,22 @@ pub extern "C" fn belfry_text_new() -> Box<Text> {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_text_bytes(text: &mut Text, start: *const u8, length: i64) {
     // SAFETY: a string's bytes.
-    text.bytes.extend_from_slice(unsafe { slice(start, length) });
+    text.bytes.extend_from_slice(&unsafe { elements(start, length) });
 }
 
 /// A null pointer adds nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_text_c_string(text: &mut Text, start: *const c_char) {
+    // SAFETY: a C string.
+    let read =
+        |start: Address| unsafe { CStr::from_ptr(start.pointer().cast()) }.to_bytes().to_vec();
     if !start.is_null() {
-        // SAFETY: a C string.
-        text.bytes.extend_from_slice(unsafe { CStr::from_ptr(start) }.to_bytes());
+        text.bytes.extend(cluster::ask(
+            Address::of(start).node(),
+            Manner::Quick,
+            read,
+            Address::of(start),
+        ));
     }
 }
 

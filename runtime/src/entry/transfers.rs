@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use belfry_abi::Array;
 
+use crate::cluster::headers::in_reach;
 use crate::compiled::{Header, SourceLine};
 use crate::memory::Address;
 use crate::task::Group;
@@ -17,9 +18,16 @@ pub unsafe extern "C" fn belfry_array_swap(
     a: *mut Array,
     b: *mut Array,
 ) -> i64 {
+    if [a, b].iter().any(|&it| Address::of(it).remote_node().is_some()) {
+        return 0;
+    }
     // SAFETY: the source line is a constant and both arrays are live.
     let (line, first, second) = unsafe { (SourceLine::new(line), Header::new(a), Header::new(b)) };
-    if !first.has_shape_of(second) {
+    let is_mapped =
+        first.map != 0 || second.map != 0 || first.is_elsewhere() || second.is_elsewhere();
+    let are_alike =
+        first.map == second.map && first.dims == second.dims && first.locale == second.locale;
+    if !first.has_shape_of(second) || is_mapped && !are_alike {
         return 0;
     }
     if first.locale != second.locale {
@@ -44,7 +52,9 @@ pub unsafe extern "C" fn belfry_array_start_copy(
     from: *const Array,
 ) -> *const Group {
     // SAFETY: the source line is a constant and both arrays are live.
-    let (line, sides) = unsafe { (SourceLine::new(line), [Header::new(to), Header::new(from)]) };
+    let (line, sides) = unsafe {
+        (SourceLine::new(line), [to, from].map(|it| Header::new(in_reach(SourceLine::NONE, it))))
+    };
     // The caller's may be slices that end with its statement.
     let views = sides.map(|side| Address::of(side.view(0, side.dims)));
     let group = Arc::<Group>::default();

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use super::slice;
+use super::elements;
 use crate::writers::Writer;
 
 /// The `offset` of a stream is -1.
@@ -15,7 +15,7 @@ pub unsafe extern "C" fn belfry_writer_new(
     path_size: i64,
 ) -> *const Writer {
     // SAFETY: a string's bytes.
-    let path = String::from_utf8_lossy(unsafe { slice(path, path_size) }).into_owned();
+    let path = String::from_utf8_lossy(&unsafe { elements(path, path_size) }).into_owned();
     Arc::into_raw(Writer::open(descriptor, offset.try_into().ok(), path))
 }
 
@@ -28,7 +28,7 @@ pub unsafe extern "C" fn belfry_writer_free(writer: *const Writer) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_writer_put(writer: &Writer, start: *const u8, size: i64) -> i32 {
     // SAFETY: a string's bytes.
-    errno_of(writer.put(unsafe { slice(start, size) }))
+    errno_of(writer.put(&unsafe { elements(start, size) }))
 }
 
 #[unsafe(no_mangle)]

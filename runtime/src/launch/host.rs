@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Launch;
 use crate::array::User;
-use crate::compiled::Arguments;
+use crate::compiled::{Arguments, Program};
 use crate::memory::{ALIGNMENT, Address, HostMemory};
 use crate::task;
 use crate::{settings, workers};
@@ -21,8 +21,10 @@ pub fn run(launch: &Launch) {
     let _turns = launch.take_turns(User::Loop);
     let arguments = with_arrays_on_host(&launch.arguments);
     let parts = if launch.is_parallel { part_count(total, source.is_trivial()) } else { 1 };
+    let is_wide =
+        launch.absent.is_some() || source.follows_pointers() && Program::get().names_nodes();
     if parts == 1 {
-        return arguments.run_on_host(0..total, launch.result);
+        return arguments.run_on_host(0..total, launch.result, is_wide);
     }
     // The other threads have streams of their own, which do not follow ours.
     task::wait();
@@ -30,7 +32,7 @@ pub fn run(launch: &Launch) {
         let share = workers::share(total as u64, part, parts);
         share.start as i64..share.end as i64
     };
-    let run_part = |part, accumulator| arguments.run_on_host(share(part), accumulator);
+    let run_part = |part, accumulator| arguments.run_on_host(share(part), accumulator, is_wide);
     let size = source.result_size();
     if size == 0 {
         return workers::run(parts, &|part| run_part(part, Address::NULL));

@@ -1,10 +1,13 @@
 //! Tasks that one statement waits for.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard};
 
+use serde::{Deserialize, Serialize};
+
 use super::waiting::wait_while;
-use super::{Context, threads};
+use super::{Context, Locale, threads};
 use crate::compiled::SourceLine;
 use crate::lock::lock;
 
@@ -14,6 +17,13 @@ static RUNNING: AtomicUsize = AtomicUsize::new(1);
 /// While this is 1, only the caller can raise it.
 pub fn running() -> usize {
     RUNNING.load(Ordering::Acquire)
+}
+
+/// Says whether this thread's task is at work on this node.
+pub fn count_as_running(is_running: bool) {
+    if !super::shares_loop() {
+        RUNNING.fetch_add(if is_running { 1 } else { usize::MAX }, Ordering::AcqRel);
+    }
 }
 
 #[derive(Default)]
@@ -51,21 +61,52 @@ impl Group {
         }
         // The new task's streams do not follow ours.
         super::wait();
+        self.submit(line, Context::current(), Box::new(work));
+    }
+
+    /// Runs `work` as a task that has nothing to do with the caller, and that none waits for.
+    pub fn start_alone(line: SourceLine, work: impl FnOnce() + Send + 'static) {
+        Arc::<Group>::default().submit(
+            line,
+            Context { locale: Locale::Host, sync_group: None },
+            Box::new(work),
+        );
+    }
+
+    fn submit(
+        self: Arc<Group>,
+        line: SourceLine,
+        context: Context,
+        work: Box<dyn FnOnce() + Send>,
+    ) {
         self.progress().unfinished += 1;
         RUNNING.fetch_add(1, Ordering::AcqRel);
-        threads::submit(Task {
-            line,
-            group: self,
-            context: Context::current(),
-            work: Box::new(work),
-        });
+        threads::submit(Task { line, group: self, context, work });
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.progress().unfinished == 0
+    }
+
+    /// Ends one of its tasks, which has had a place in [`RUNNING`].
+    fn end_task(&self) {
+        let mut progress = self.progress();
+        progress.unfinished -= 1;
+        let is_last = progress.unfinished == 0;
+        if !(is_last && std::mem::take(&mut progress.has_heir)) {
+            RUNNING.fetch_sub(1, Ordering::AcqRel);
+        }
+        if is_last {
+            self.all_ended.notify_all();
+        }
     }
 
     /// Waits for the group's tasks, and runs those that have no thread yet.
     pub fn join(&self) {
         let mut progress = self.progress();
         if progress.unfinished == 0 {
-            return;
+            drop(progress);
+            return crate::cluster::synchronize();
         }
         drop(progress);
         super::wait();
@@ -90,14 +131,37 @@ impl Group {
 impl Task {
     pub fn run(self) {
         self.context.run(self.work);
-        let mut progress = self.group.progress();
-        progress.unfinished -= 1;
-        let is_last = progress.unfinished == 0;
-        if !(is_last && std::mem::take(&mut progress.has_heir)) {
-            RUNNING.fetch_sub(1, Ordering::AcqRel);
-        }
-        if is_last {
-            self.group.all_ended.notify_all();
-        }
+        self.group.end_task();
+    }
+}
+
+/// A reference to a group that another node can name.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Token(u64);
+
+static TOKENS: Mutex<BTreeMap<u64, Arc<Group>>> = Mutex::new(BTreeMap::new());
+
+impl Token {
+    pub fn of(group: Arc<Group>) -> Token {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        let number = NEXT.fetch_add(1, Ordering::Relaxed);
+        lock(&TOKENS).insert(number, group);
+        Token(number)
+    }
+
+    pub fn release(self) -> Arc<Group> {
+        lock(&TOKENS).remove(&self.0).expect("it is released once")
+    }
+
+    /// Makes the group wait for the tasks of another node, until the result is given to [`Token::discharge`].
+    pub fn enlist(self) -> Token {
+        let group = Arc::clone(&lock(&TOKENS)[&self.0]);
+        group.progress().unfinished += 1;
+        Token::of(group)
+    }
+
+    pub fn discharge(self) {
+        RUNNING.fetch_add(1, Ordering::AcqRel);
+        self.release().end_task();
     }
 }

@@ -93,9 +93,9 @@ fn the_driver_is_called_in_order_and_waited_for_only_at_output() {
         "cuMemAlloc_v2",
         "cuMemsetD8Async",
         "cuLaunchKernel",
-        "  16x1x1 blocks of 64x1x1, 312 bytes",
+        "  16x1x1 blocks of 64x1x1, 328 bytes",
         "cuLaunchKernel",
-        "  1x1x1 blocks of 64x2x1, 312 bytes",
+        "  1x1x1 blocks of 64x2x1, 328 bytes",
         "cuStreamSynchronize",
     ];
     assert_eq!(calls(&program), expected);
@@ -154,7 +154,7 @@ fn columns_and_serial_walks_move_in_bulk() {
 
 #[test]
 fn each_reason_for_having_no_gpu_has_its_own_message() {
-    let program = with_stand_in(compile(|| writeln(belfry_gpu_count())));
+    let program = with_stand_in(compile(|| writeln(belfry_gpu_count(0))));
     let library = |name, flags| program.with("LD_LIBRARY_PATH", install(name, flags));
     let cases = [
         (library("no-driver", None), "no NVIDIA driver was found (libcuda.so.1)"),
@@ -192,7 +192,7 @@ fn each_reason_for_having_no_gpu_has_its_own_message() {
 #[test]
 fn the_environment_and_the_build_choose_the_back_end() {
     let program =
-        with_stand_in(compile(|| writeln(belfry_gpu_count()))).with("STAND_IN_CARDS", "3");
+        with_stand_in(compile(|| writeln(belfry_gpu_count(0)))).with("STAND_IN_CARDS", "3");
     program.expect(0, "3\n", "");
     program.with("TEST_BACK_ENDS", "nvidia cpu empty").expect(0, "3\n", "");
     program.with("CHPL_GPU", "cpu").expect(0, "1\n", "");

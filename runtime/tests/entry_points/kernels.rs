@@ -95,6 +95,8 @@ pub fn forall(body: Body) -> Forall {
         asserts: 0,
         calls_host: 0,
         follows_pointers: 0,
+        plain: 0,
+        wide_host: None,
         atomic: 0,
         recursive: 0,
         state: AtomicPtr::default(),
@@ -120,6 +122,7 @@ impl Forall {
         self.arguments.variable = variable;
         let (kind, offset) = (CaptureKind::Variable, offset_of!(Arguments, variable) as u64);
         self.captures.push(Capture {
+            holds_pointers: 0,
             kind,
             offset,
             size: 8,
@@ -169,6 +172,7 @@ impl Forall {
         let offset = (offset_of!(Arguments, arrays) + slot * size_of::<Captured>()) as u64;
         let (kind, written) = (CaptureKind::Array, (slot == 0).into());
         self.captures.push(Capture {
+            holds_pointers: 0,
             kind,
             offset,
             size: 0,

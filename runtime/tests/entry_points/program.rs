@@ -114,7 +114,7 @@ fn the_command_line_sets_configs() {
             belfry_config_declare(module, name, type_name);
             belfry_config_parse(0);
             match belfry_config_value(module, name).as_ref().map(|start| CStr::from_ptr(start)) {
-                None => writeln(belfry_max_task_par()),
+                None => writeln(belfry_max_task_par(0)),
                 Some(value) if value == c"x" => {
                     belfry_config_invalid(name, type_name, value.as_ptr())
                 }
@@ -129,7 +129,10 @@ fn the_command_line_sets_configs() {
     for (line, error) in [
         ("-q --n=x", "2: error: bad cast from string 'x' to int(64) for 'n'"),
         ("--m=1", "1: error: Unexpected flag:  \"--m=1\""),
-        ("-nl2", "1: error: not supported yet: more than one locale"),
+        (
+            "--numLocales=0",
+            "1: error: bad cast from string '0' to a number from 1 to 32767 for 'numLocales'",
+        ),
     ] {
         program.arguments(line).expect(1, "", &format!("<command-line arg>:{error}\n"));
     }
@@ -142,7 +145,7 @@ fn the_command_line_sets_configs() {
 #[test]
 fn the_environment_says_how_many_gpus_to_emulate() {
     const COUNT: &str = "CHPL_RT_NUM_GPUS_PER_LOCALE";
-    let program = compile(|| writeln(on(2, || belfry_sublocale() * 10 + belfry_gpu_count())));
+    let program = compile(|| writeln(on(2, || belfry_sublocale() * 10 + belfry_gpu_count(0))));
     program.with(COUNT, "3").expect(0, "23\n", "");
     program.expect(1, "", "t.chpl:7: error: there is no GPU 2: this node has 1\n");
     let error = format!("error: {COUNT} must be a number from 0 to 65535, not '-1'\n");

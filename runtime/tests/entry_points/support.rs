@@ -60,6 +60,7 @@ fn run_as_main(body: Box<dyn Fn() + Send + Sync>, arguments: &str) -> ! {
         checks: checks.as_ptr(),
         services: ptr::null(),
         literals: ptr::null_mut(),
+        globals_shift: std::ptr::null_mut(),
     };
     let words = ["t"].into_iter().chain(arguments.split_whitespace());
     let words: Vec<_> = words.map(|word| CString::new(word).unwrap()).collect();

@@ -39,11 +39,7 @@ pub(crate) fn reason_to_skip(test: &Test, context: &Context) -> Result<Option<St
         return Ok(Some(file_name(file)));
     }
     let conditions = test.folder_conditions.iter().cloned().chain(Companion::Skipif.of_test(test));
-    if let Some(file) = first_that_holds(conditions, context)? {
-        return Ok(Some(file_name(file)));
-    }
-    let locales = number(Companion::Numlocales, test, context)?;
-    Ok(locales.filter(|&count| count > 1).map(|count| format!("needs {count} locales")))
+    Ok(first_that_holds(conditions, context)?.map(file_name))
 }
 
 impl Plan {
@@ -53,6 +49,10 @@ impl Plan {
         // Upstream numbers a folder's one line of options for the compiler, but not for the program.
         if let ([only], None) = (&mut executions[..], Companion::Execopts.of_test(test)) {
             only.number = 0;
+        }
+        if let Some(count) = number(Companion::Numlocales, test, context)?.filter(|&it| it > 1) {
+            let locales = ["-nl".to_owned(), count.to_string()];
+            executions.iter_mut().for_each(|it| _ = it.arguments.splice(..0, locales.clone()));
         }
         let mut appended_files = Vec::new();
         for file in Companion::Catfiles.files(test) {

@@ -245,12 +245,9 @@ fn conditions_skip_tests() {
         ("b.skipif", "# a comment\nCHPL_COMM != none\nCHPL_TARGET_PLATFORM>=linux\nUNSET==on"),
         ("c.skipif", "#!/bin/sh\necho True"),
         ("d.skipif", "CHPL_COMM = none"),
-        ("e.numlocales", "1"),
-        ("NUMLOCALES", "4"),
-        ("b.numlocales", "1"),
     ];
-    let names = ["a", "b", "c", "d", "e", "f"]
-        .map(|name| [".chpl", ".good"].map(|end| format!("{name}{end}")));
+    let names =
+        ["a", "b", "c", "d"].map(|name| [".chpl", ".good"].map(|end| format!("{name}{end}")));
     files.extend(names.iter().flat_map(|[source, good]| [(&source[..], "echo"), (&good[..], "")]));
     assert_lines(
         Tree::new(&files).run(&[""], &["--fast"]),
@@ -259,10 +256,24 @@ fn conditions_skip_tests() {
             "pass b.chpl",
             "skip c.chpl: c.skipif",
             "FAIL d.chpl: d.skipif: 'CHPL_COMM = none' is not of the form VARIABLE == VALUE (or !=, <=, >=)",
-            "pass e.chpl",
-            "skip f.chpl: needs 4 locales",
-            "2 passed, 1 failed, 3 skipped",
+            "1 passed, 1 failed, 2 skipped",
         ],
+    );
+}
+
+#[test]
+fn a_program_is_told_its_number_of_locales() {
+    let tree = Tree::new(&[
+        ("NUMLOCALES", "4"),
+        ("a.chpl", "echo \"$@\""),
+        ("a.good", "-nl 4"),
+        ("b.chpl", "echo \"$@\""),
+        ("b.numlocales", "1"),
+        ("b.good", ""),
+    ]);
+    assert_lines(
+        tree.run(&[""], &[]),
+        &["pass a.chpl", "pass b.chpl", "2 passed, 0 failed, 0 skipped"],
     );
 }
 

@@ -1,6 +1,6 @@
 //! The library's records that the compiler knows.
 
-use belfry_typed::{ArrayType, Constant, Type, TypeId};
+use belfry_typed::{ArrayType, Constant, Dealing, Type, TypeId};
 
 use super::types::TypeFacts;
 use crate::lang_items::{Builtin, Case, INTERNAL_PREFIX, Item, Member};
@@ -68,6 +68,15 @@ impl TypeFacts<'_, '_> {
             rank: if self.is_irregular(domain) { 1 } else { self.rank(domain) },
             strided: self.differs_in(domain, Member::Strides, Case::UnitStride),
             view: false,
+            dealing: self.dealing(domain),
+        }
+    }
+
+    /// Of a domain, or of anything else that has indices.
+    pub fn dealing(self, indices: TypeId) -> Dealing {
+        match self.static_field(indices, Member::Dealing.name()) {
+            Some(Static::Param(Constant::Int(order), _)) => Dealing::ALL[order as usize],
+            _ => Dealing::None,
         }
     }
 

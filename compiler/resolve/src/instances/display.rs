@@ -114,8 +114,8 @@ impl TypeFacts<'_, '_> {
 }
 
 fn domain_name(arguments: &[String]) -> String {
-    let [rank, index, strides, distribution, kind] = arguments else {
-        unreachable!("a domain has five generic fields")
+    let [rank, index, strides, distribution, kind, _] = arguments else {
+        unreachable!("a domain has six generic fields")
     };
     let name = match Case::named(kind) {
         Some(Case::Associative) => format!("domain({index})"),

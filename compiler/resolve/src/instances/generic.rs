@@ -46,7 +46,9 @@ impl<'r> TypeFacts<'r, '_> {
             (Generic::Numeric, _) => self.has_imaginary_part(ty),
             (Generic::Text, _) => self.is_text(ty),
             (Generic::Class(set), _) => self.is_class_instance(ty, *set),
-            (Generic::AnyRecord, Type::Record(_)) => self.builtin_of(ty).is_none(),
+            (Generic::AnyRecord, _) if self.open_class(ty).is_none() => {
+                self.decl_of(ty).is_some() && self.builtin_of(ty).is_none()
+            }
             (Generic::Record(decl, wanted), Type::Record(_) | Type::Generic(_)) => {
                 self.decl_of(ty) == Some(*decl)
                     && wanted.iter().zip(self.known_arguments(ty)).all(|pair| match pair {

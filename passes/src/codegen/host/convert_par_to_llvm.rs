@@ -11,16 +11,18 @@ use std::mem::offset_of;
 
 use belfry_abi::{self as abi, CaptureKind};
 use belfry_dialects::ops::{
-    Atomic, Function, Global, Grid, GridKind, LaunchValue, Loop, LoopKind, ScratchArray,
+    Atomic, Function, Global, Grid, GridKind, LaunchValue, Loop, LoopKind, ScratchArray, View,
 };
 use belfry_dialects::{Builder, Diagnostic, Linkage, Module, Operation, Type, TypeKind};
 
+use crate::analysis::accesses::accesses_around_prefix;
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::indirection::{arrays_in_reach, needs_unified_heap};
-use crate::analysis::layout::{WORD, bytes_of};
+use crate::analysis::layout::{WORD, bytes_of, holds_handles, holds_pointers};
 use crate::analysis::weight::heavy_functions;
 use crate::codegen::gpu::embed_fatbin::{FATBIN, FATBIN_SIZE};
-use crate::codegen::lowering::{LaunchTarget, Literals, Lowering, Processor};
+use crate::codegen::lowering::{GLOBALS_SHIFT, LaunchTarget, Literals, Lowering, Processor};
+use crate::rewrite::errands::is_fixed;
 use crate::rewrite::scope::{Scope, Word, record};
 use crate::{Outcome, Runtime};
 
@@ -41,6 +43,12 @@ pub fn run(module: &Module) -> Outcome {
         op.erase();
     }
     drop_inner_combiners(module);
+    if module.names_nodes() {
+        let fixed = module.top_level::<Global>().into_iter().filter(|&it| is_fixed(it));
+        lowering.nodes.get_or_insert_default().replicated =
+            fixed.map(|it| (it.symbol(), it.value_type())).collect();
+        lowering.scope.define_words(GLOBALS_SHIFT, &[Word::Number(0)]);
+    }
     for global in module.top_level::<Global>() {
         let top = Builder::before(*global);
         let ty = lowering.llvm_type(global.value_type());
@@ -85,6 +93,9 @@ fn describe_loop(scope: &mut Scope, source: &OutlinedLoop) -> Outcome {
         reason: op.reason().map(|reason| scope.string(reason)),
         contended: op.contended().map(|name| scope.string(name)),
         host: op.host(),
+        wide_host: op.wide_host(),
+        plain: accesses_around_prefix(source).is_ok()
+            && source.body.find_all::<Atomic>().is_empty(),
         combine: op.host_combine(),
         add_prefix: op.host_prefix(),
         emulated: op.emulated(),
@@ -156,8 +167,12 @@ fn describe_captures(scope: &mut Scope, source: &OutlinedLoop) -> Vec<Word> {
     let places = source.divide(places.collect()).captures;
     let has_atomics = !source.body.find_all::<Atomic>().is_empty();
     let mut words = Vec::new();
-    for (capture, (ty, offset)) in source.op.captures().into_iter().flatten().zip(places) {
+    for ((capture, (ty, offset)), value) in
+        source.op.captures().into_iter().flatten().zip(places).zip(source.captures())
+    {
         let (kind, size) = match ty.kind() {
+            // Where its elements are does not matter then.
+            TypeKind::Array(_) if value.users().into_iter().all(reads_only_bounds) => continue,
             TypeKind::Array(_) => (CaptureKind::Array, 0),
             TypeKind::Ref(pointee) => (CaptureKind::Variable, bytes_of(pointee)),
             _ => continue,
@@ -167,11 +182,23 @@ fn describe_captures(scope: &mut Scope, source: &OutlinedLoop) -> Vec<Word> {
             offset: offset,
             size: size,
             written: capture.written,
+            holds_pointers: holds_pointers(ty.element()) || holds_handles(ty.element()),
             atomic: has_atomics && (capture.written || kind != CaptureKind::Variable),
             name: scope.string(capture.name.unwrap_or("(unnamed)")),
         }));
     }
     words
+}
+
+fn reads_only_bounds(user: Operation) -> bool {
+    matches!(
+        user.view(),
+        View::Dim(_)
+            | View::CheckBounds(_)
+            | View::ArrayMap(_)
+            | View::ArrayData(_)
+            | View::Sublocale(_)
+    )
 }
 
 /// Defines the `belfry_abi::Program`, and a `main` that hands it to the runtime.
@@ -192,6 +219,7 @@ fn define_main(module: &Module, scope: &mut Scope, entry: Operation, is_unified:
         block_size: target.gpu_block_size,
         checks: scope.constant("checks", &checks),
         services: scope.constant("services", &services),
+        globals_shift: module.names_nodes().then_some(GLOBALS_SHIFT),
         literals: is_unified.then_some(Literals::SYMBOL),
     });
     let program = scope.constant("program", &program).expect("it is not empty");

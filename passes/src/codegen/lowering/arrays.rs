@@ -2,6 +2,7 @@
 
 use std::mem::offset_of;
 
+use belfry_abi::Touch;
 use belfry_abi::{Array, HOST};
 use belfry_dialects::ops::{
     Alloc, ArrayCopy, ArrayOver, ArrayView, BinaryOp, CastOp, DimField, Element, Function,
@@ -50,7 +51,8 @@ impl Lowering {
                 matches!(access.view(), View::Element(_) | View::ElementAt(_) | View::ArrayView(_));
             let base = is_access.then(|| base_of(access.operands()[0]))?;
             match base.definition().map(Operation::view) {
-                Some(View::ArrayAt(_) | View::Alloc(_)) => None,
+                Some(View::ArrayAt(_)) if !self.is_wide() => None,
+                Some(View::Alloc(_)) => None,
                 Some(View::Extract(it))
                     if it.tuple().block().parent().is::<Kernel>()
                         && it.tuple().definition().is_none() =>
@@ -101,6 +103,18 @@ impl Lowering {
 
     pub(super) fn domain(&self, b: &Builder, array: Value) -> Value {
         self.header(b, array, DOMAIN, Type::i64())
+    }
+
+    pub(super) fn map(&self, b: &Builder, array: Value) -> Value {
+        self.header(b, array, offset_of!(Array, map), Type::i64())
+    }
+
+    pub(super) fn data(&self, b: &Builder, array: Value) -> Value {
+        b.cast(
+            CastOp::AddressSpace,
+            self.header(b, array, DATA, self.data_pointer()),
+            Type::pointer(),
+        )
     }
 
     pub(super) fn alloc(&mut self, b: &Builder, alloc: Alloc) -> Value {
@@ -241,8 +255,12 @@ impl Lowering {
     /// In elements, from the first.
     fn offset_of(&self, b: &Builder, array: Value, positions: &[Value]) -> Value {
         let term = |(dimension, &position)| match known_dim(array, dimension, DimField::Pitch) {
-            Some(1) => position,
-            _ => b.mul(position, self.dim(b, array, dimension, DimField::Pitch)),
+            // `localize-arrays` may have had to make do with any view of a distributed array.
+            Some(1) if !self.is_wide() || self.form == ArrayForm::Pointer => position,
+            _ => b.mul(
+                position,
+                self.header(b, array, dim_offset(dimension, DimField::Pitch), Type::i64()),
+            ),
         };
         let terms = positions.iter().enumerate().map(term);
         terms.reduce(|sum, term| b.add(sum, term)).unwrap_or_else(|| b.i64(0))
@@ -270,7 +288,12 @@ impl Lowering {
             let is_users = b.location.site().is_some_and(|site| !site.is_in_library());
             let site = if is_users { self.site(&b) } else { b.llvm_zero(Type::pointer()) };
             let bytes = b.mul(offset, b.i64(bytes_of(array.ty().element()) as i64));
-            let arguments = [self.header_address(&b, array), bytes, b.i64(writes.into()), site];
+            let touch = match access.view() {
+                _ if writes => Touch::Write,
+                View::Element(_) => Touch::ReadAnyCopy,
+                _ => Touch::Read,
+            };
+            let arguments = [self.header_address(&b, array), bytes, b.i64(touch as i64), site];
             self.call(&b, Runtime::ArrayTouch, &arguments)
         };
         b.if_else(is_mirrored, &[Type::pointer()], mirrored, |_| vec![direct])[0]
@@ -288,8 +311,7 @@ impl Lowering {
     /// The address `offset` elements from the first of the array of `access`, in its own memory.
     fn raw_element(&self, b: &Builder, access: Operation, offset: Value) -> Value {
         let array = access.operands()[0];
-        let data = self.header(b, array, DATA, self.data_pointer());
-        let data = b.cast(CastOp::AddressSpace, data, Type::pointer());
+        let data = self.data(b, array);
         if self.detours.get(&access) == Some(&Detour::Spacing) {
             let spacing = self.header(b, array, ELEMENT_SIZE, Type::i64());
             return b.offset(data, b.mul(offset, spacing), Type::i8());

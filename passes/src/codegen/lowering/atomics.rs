@@ -9,6 +9,19 @@ use crate::analysis::layout::ArrayForm;
 
 impl Lowering {
     pub(super) fn atomic(&mut self, b: &Builder, atomic: Atomic) -> Value {
+        if !self.needs_test(*atomic) {
+            return self.local_atomic(b, atomic);
+        }
+        let choice =
+            b.scf_if(b.is_remote(b.offset_bytes(atomic.reference(), 0)), &[atomic.result().ty()]);
+        let [remote, local] =
+            [choice.then_region(), choice.else_region()].map(|it| b.in_block(it.entry()));
+        remote.scf_yield(&[self.remote_atomic(&remote, atomic)]);
+        local.scf_yield(&[self.local_atomic(&local, atomic)]);
+        choice.result()
+    }
+
+    fn local_atomic(&mut self, b: &Builder, atomic: Atomic) -> Value {
         let (order, reads_only) = (atomic.order(), atomic.update() == AtomicUpdate::Read);
         if self.processor == Processor::Host {
             if !reads_only {
@@ -35,7 +48,7 @@ impl Lowering {
     /// If the place is in the mirror of a device array, the runtime keeps kernels off it meanwhile.
     /// It does so for the whole of an eligible loop.
     fn access_from_host(&mut self, b: &Builder, atomic: Atomic) -> Value {
-        if self.form != ArrayForm::Pointer {
+        if !self.may_synchronize() {
             return access(b, atomic, atomic.order(), Reach::System);
         }
         let writes = b.i64((atomic.update() != AtomicUpdate::Read).into());
@@ -58,9 +71,15 @@ impl Lowering {
         }
     }
 
+    /// Whether other tasks may rely on what this function has done to memory that is not the host's own.
+    fn may_synchronize(&self) -> bool {
+        self.form == ArrayForm::Pointer
+            || self.nodes.as_ref().is_some_and(|it| it.is_wide && !it.defers_updates)
+    }
+
     /// What a task releases to another includes the work of its kernels. An eligible loop has none.
     fn hand_over(&mut self, b: &Builder, order: MemoryOrder) {
-        if order.releases() && self.form == ArrayForm::Pointer {
+        if order.releases() && self.may_synchronize() {
             self.call(b, Runtime::Wait, &[]);
         }
     }

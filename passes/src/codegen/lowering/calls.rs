@@ -51,6 +51,26 @@ impl Lowering {
             && callee.libdevice_twin().is_none()
             && callee.runtime_entry().is_none();
         if is_foreign {
+            let is_address = |it: &Value| it.ty() == Type::pointer() || it.ty().is_reference();
+            for address in call
+                .arguments()
+                .into_iter()
+                .filter(|it| self.is_wide() && is_address(it))
+                .collect::<Vec<_>>()
+            {
+                // C's own sentinels, such as -1, have higher bits still.
+                let is_remote = b.is_below(
+                    b.sub(b.node_tag(b.offset_bytes(address, 0)), b.i64(1)),
+                    b.i64(1 << 15),
+                );
+                b.if_then(is_remote, |b| {
+                    self.fail(
+                        &b,
+                        Some("data on another locale cannot be passed to an extern procedure"),
+                        &[],
+                    )
+                });
+            }
             self.call(b, Runtime::BeforeExtern, &[]);
         }
         let lowered = b.llvm_call(self.symbol_of(callee), &call.arguments(), &callee.outputs());
@@ -63,7 +83,14 @@ impl Lowering {
     pub(super) fn call(&mut self, b: &Builder, entry: Runtime, arguments: &[Value]) -> Vec<Value> {
         let call = b.llvm_call(entry.symbol(), arguments, &self.scope.runtime(entry).outputs());
         // This is what lets LLVM keep a header in registers throughout a serial loop.
-        if entry == Runtime::ArrayTouch {
+        if matches!(
+            entry,
+            Runtime::ArrayTouch
+                | Runtime::Get
+                | Runtime::Put
+                | Runtime::Header
+                | Runtime::UpdateLater
+        ) {
             call.set_memory_class(MemoryClass::Data);
         }
         call.results()

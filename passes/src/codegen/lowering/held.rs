@@ -29,7 +29,7 @@ impl Lowering {
         }
     }
 
-    pub(super) fn load_held(&self, b: &Builder, address: Value, ty: Type) -> Value {
+    pub(super) fn load_held(&mut self, b: &Builder, address: Value, ty: Type) -> Value {
         match ty.kind() {
             _ if !self.changes_form(ty) => b.llvm_load(address, ty, MemoryClass::Data).result(),
             TypeKind::Array(_) => self.header_at(b, pointer_at(b, address), ty),
@@ -52,9 +52,11 @@ impl Lowering {
         }
     }
 
-    pub(super) fn header_at(&self, b: &Builder, header: Value, array: Type) -> Value {
+    pub(super) fn header_at(&mut self, b: &Builder, header: Value, array: Type) -> Value {
         match self.form {
-            ArrayForm::Header => b.llvm_load(header, array, MemoryClass::Data).result(),
+            ArrayForm::Header => {
+                b.llvm_load(self.header_in_reach(b, header), array, MemoryClass::Data).result()
+            }
             ArrayForm::Pointer => b.offset_bytes(header, 0),
         }
     }

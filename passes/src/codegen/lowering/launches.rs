@@ -18,7 +18,7 @@ impl Lowering {
             let address = b.offset_bytes(buffer, offset);
             match (value.ty().kind(), form) {
                 (TypeKind::Array(_), ArrayForm::Header) => {
-                    b.copy_bytes(address, value, form.size_of(value.ty()))
+                    b.copy_bytes(address, self.header_in_reach(b, value), form.size_of(value.ty()))
                 }
                 _ => _ = b.llvm_store(value, address),
             }

@@ -29,34 +29,54 @@ impl Lowering {
     }
 
     /// A `bool` is loaded and stored as a byte, which LLVM can vectorise.
-    pub(super) fn load(&self, b: &Builder, load: Load) -> Value {
-        let ty = load.result().ty();
+    pub(super) fn load(&mut self, b: &Builder, load: Load) -> Value {
+        let (ty, is_tested) = (load.result().ty(), self.needs_test(*load));
+        let address =
+            if is_tested { self.readable(b, load.reference(), ty) } else { load.reference() };
         if self.changes_form(ty) {
-            return self.load_held(b, load.reference(), ty);
+            return self.load_held(b, address, ty);
         }
         let stored = if ty == Type::i1() { Type::i8() } else { ty };
-        let lowered = b.llvm_load(load.reference(), stored, MemoryClass::Data);
+        let lowered = b.llvm_load(address, stored, MemoryClass::Data);
         lowered.set_access_alignment(self.alignments[&load]);
-        load.partition().into_iter().for_each(|partition| lowered.set_partition_class(partition));
+        load.partition()
+            .filter(|_| !is_tested)
+            .into_iter()
+            .for_each(|partition| lowered.set_partition_class(partition));
         // Such a load goes through the read-only cache, and `ptxas` moves it past any store.
         lowered.set_invariant(load.partition() == Some(0) && self.processor == Processor::Nvidia);
         b.cast(CastOp::Truncate, lowered.result(), ty)
     }
 
-    pub(super) fn store(&self, b: &Builder, store: Store) {
+    pub(super) fn store(&mut self, b: &Builder, store: Store) {
+        match self.needs_test(*store) {
+            true => {
+                self.write_through(b, store.reference(), store.value().ty(), |this, address| {
+                    this.store_at(b, store, address)
+                })
+            }
+            false => self.store_at(b, store, store.reference()),
+        }
+    }
+
+    fn store_at(&self, b: &Builder, store: Store, address: Value) {
         let mut value = store.value();
         if self.changes_form(value.ty()) {
-            return self.store_held(b, value, store.reference());
+            return self.store_held(b, value, address);
         }
         if let Some(&size) = self.large_zeros.get(&store) {
-            return b.zero_bytes(store.reference(), size);
+            return b.zero_bytes(address, size);
         }
         if value.ty() == Type::i1() {
             value = b.cast(CastOp::ExtendUnsigned, value, Type::i8());
         }
-        let lowered = b.llvm_store(value, store.reference());
+        let lowered = b.llvm_store(value, address);
         lowered.set_access_alignment(self.alignments[&store]);
-        store.partition().into_iter().for_each(|partition| lowered.set_partition_class(partition));
+        store
+            .partition()
+            .filter(|_| !self.needs_test(*store))
+            .into_iter()
+            .for_each(|partition| lowered.set_partition_class(partition));
     }
 
     pub(super) fn field(&self, b: &Builder, field: Field) -> Value {

@@ -12,6 +12,7 @@ mod launches;
 mod literals;
 mod memory;
 mod threads;
+mod wide;
 
 use belfry_dialects::ops::{Alloc, Function, KernelCheck, On, View};
 use belfry_dialects::{
@@ -21,6 +22,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::arrays::Detour;
 pub use self::literals::Literals;
+pub use self::wide::GLOBALS_SHIFT;
 use crate::analysis::layout::{ArrayForm, WORD, bytes_of};
 use crate::rewrite::scope::Scope;
 use crate::{Outcome, Runtime};
@@ -55,6 +57,8 @@ pub struct Lowering {
     pub unified: FxHashSet<Alloc>,
     /// The bytes of the program's string literals, if a kernel may read them.
     pub literals: Option<Literals>,
+    /// Absent unless the program may have several.
+    pub nodes: Option<wide::Nodes>,
     processor: Processor,
     float_mode: FloatMode,
     /// The form of arrays in the function that is being lowered.
@@ -78,6 +82,7 @@ impl Lowering {
             never_inlined: FxHashSet::default(),
             unified: FxHashSet::default(),
             literals: None,
+            nodes: None,
             processor,
             float_mode: module.target().float_mode,
             form: ArrayForm::Pointer,
@@ -115,7 +120,12 @@ impl Lowering {
             self.on(&Builder::before(*on), on);
             on.erase();
         }
+        if let (Some(nodes), Some(function)) = (&mut self.nodes, function.to::<Function>()) {
+            (nodes.is_wide, nodes.defers_updates) =
+                (!function.is_narrow() && !function.is_emulated(), function.defers_updates());
+        }
         let operations = function.descendants();
+        self.find_tests(&operations);
         self.has_local_arrays = operations.iter().any(|it| it.is::<Alloc>());
         self.detours = self.detours_in(function, &operations);
         self.alignments =
@@ -137,6 +147,7 @@ impl Lowering {
 
     fn lower(&mut self, operation: Operation) -> Outcome {
         let b = &Builder::before(operation);
+        self.bring_header(b, operation);
         let value = match operation.view() {
             View::Variable(_) => self.variable(b, operation.result().ty().element()),
             View::Load(load) => self.load(b, load),
@@ -153,7 +164,8 @@ impl Lowering {
                 self.call(b, Runtime::Escape, &[address.reference()])[0]
             }
             View::Address(address) => b.offset_bytes(address.reference(), 0),
-            View::GlobalRef(reference) => b.address_of(reference.global(), 0),
+            View::GlobalRef(reference) => self.global(b, reference),
+            View::ShapeOf(it) => self.shape_of(b, it.measured()),
             View::FunctionAddress(address) => b.address_of(address.function(), 0),
             View::Shared(shared) => self.shared(b, shared.result().ty().element(), 1),
             View::Arrive(arrive) => b.fetch_add(arrive.counter(), b.i32(1)),
@@ -164,7 +176,9 @@ impl Lowering {
             View::ArrayView(view) => self.view(b, view),
             View::Dim(dim) => self.dim(b, dim.array(), dim.dimension(), dim.field()),
             View::Sublocale(it) => self.sublocale(b, it.array()),
-            View::Storage(it) => self.storage(b, it.array()),
+            View::Storage(it) => self.storage_or_elsewhere(b, it.array()),
+            View::ArrayMap(it) => self.map(b, it.array()),
+            View::ArrayData(it) => self.data(b, it.array()),
             View::ArrayDomain(it) => self.domain(b, it.array()),
             View::Listed(_) => b.i64(-1),
             View::Spare(it) => self.spare(b, it.array()),
@@ -210,6 +224,7 @@ impl Lowering {
                 return Ok(());
             }
             View::Forall(_)
+            | View::Spread(_)
             | View::Iteration(_)
             | View::Elemental(_)
             | View::Apply(_)

@@ -119,6 +119,7 @@ fn screen(code: &[Operation], symbols: &SymbolTable) -> Result<(), Reason> {
                     entry,
                     Runtime::ArraySwap
                         | Runtime::Sublocale
+                        | Runtime::Node
                         | Runtime::BatchBegin
                         | Runtime::BatchEnd
                 )

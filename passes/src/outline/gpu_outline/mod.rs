@@ -13,13 +13,15 @@
 //! array is a capture of its own, which the runtime can point at the right memory. So is each
 //! string literal. A recursive callee cannot be inlined, and gets the same treatment by itself.
 //! What the host cannot read for it, the kernel reaches by following pointers.
-//! A loop's `init` and `deinit` go into the same function, around a `par.iteration`.
+//! A loop's `init` and `deinit` go into the same function, around a `par.iteration`. Each `par.spread`
+//! becomes functions too, which the runtime calls on every locale.
 
 mod changing_parts;
 mod delegated;
 mod own_keys;
 mod recursion;
 mod serialize;
+mod spreads;
 
 use belfry_dialects::ops::{
     Assertion, BinaryOp, Call, Capture, FastMath, Forall, Function, Global, Load, Sublocale, Tuple,
@@ -39,7 +41,7 @@ use crate::analysis::call_graph::reachable_from;
 use crate::analysis::captures::{HostValue, chapel_name, free_values, may_store_into};
 use crate::analysis::delegation::is_on_heap;
 use crate::analysis::effects::Effects;
-use crate::analysis::eligibility::{Eligibility, becomes_kernel};
+use crate::analysis::eligibility::{Eligibility, becomes_kernel, is_asked_once};
 use crate::analysis::indirection::follows_pointer;
 use crate::analysis::layout::holds_handles;
 use crate::rewrite::objects::hoist_objects;
@@ -50,6 +52,7 @@ use crate::rewrite::splice::inline_for_kernel;
 use crate::rewrite::tasks::merge_task;
 
 pub fn run(module: &Module) {
+    spreads::outline_spreads(module);
     let mut loops = module.operation().find_all::<Forall>();
     loops.retain(|&forall| becomes_kernel(forall));
 
@@ -81,7 +84,7 @@ pub fn run(module: &Module) {
         capture_changing_parts(forall, &scope.symbols);
         split_captures(forall, &scope.symbols);
         simplify(*forall);
-        sink_constants(forall);
+        sink_constants(*forall);
         hoist(forall, |value| matches!(value, HostValue::Literal(_)));
         if may_fuse {
             allow_reordering(forall);
@@ -100,7 +103,7 @@ fn hoist_here(forall: Forall, scope: &mut Scope) {
         question.replace_with(&[b.select(b.equals(home, OWN_SUBLOCALE), here, home)]);
     }
     let asks = forall.find_all::<Call>().into_iter();
-    asks.filter(|it| it.callee() == Runtime::Sublocale.symbol())
+    asks.filter(|it| Runtime::of(it.callee()).is_some_and(is_asked_once))
         .for_each(|call| _ = Builder::before(*forall).insert(*call));
 }
 

@@ -57,7 +57,7 @@ impl Slice {
     /// Starts it `offset` elements into `array`.
     pub fn move_to(&self, array: Header, offset: i64, pitches: &[i64]) {
         let data = array.data + offset as usize * array.element_size;
-        self.set_elements(Arc::clone(&array.owner()), data, array.locale.sublocale());
+        self.set_elements(Arc::clone(&array.owner()), data, array.sublocale);
         let dims = self.array().wrapping_add(1).cast::<Dim>();
         for (index, &pitch) in pitches.iter().enumerate().take(self.header().dims.len()) {
             // SAFETY: the header has that dimension, and nothing uses an array during its resize.

@@ -186,7 +186,9 @@ impl<'a> BodyResolver<'_, 'a> {
             fields.zip(pairs).all(|(field, (wanted, given))| {
                 wanted.is_none()
                     || wanted == given
-                    || field.name.name == Member::Distribution.name()
+                    || [Member::Distribution, Member::Dealing]
+                        .iter()
+                        .any(|it| field.name.name == it.name())
             })
         };
         match accepted {

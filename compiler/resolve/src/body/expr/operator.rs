@@ -4,7 +4,7 @@ use std::mem;
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, BinaryOp, UnaryOp};
-use belfry_typed::{Expr, Type, TypeId};
+use belfry_typed::{Dealing, Expr, Type, TypeId};
 
 use super::text::fold_strings;
 use crate::body::BodyResolver;
@@ -12,7 +12,7 @@ use crate::body::call::{Call, Callee, Outcome};
 use crate::error::Result;
 use crate::instances::Generic;
 use crate::lang_items::Lang;
-use crate::operand::{Actual, Operand};
+use crate::operand::{Actual, Operand, Shape, TypeExpr};
 
 impl<'a> BodyResolver<'_, 'a> {
     pub(super) fn binary_expression(
@@ -26,8 +26,16 @@ impl<'a> BodyResolver<'_, 'a> {
             BinaryOp::And | BinaryOp::Or => self.short_circuit(op, left, right, span),
             BinaryOp::Dmapped => {
                 let operands = [self.operand(left)?, self.distribution(right)?.into()];
-
-                self.library_operand(Lang::Dmapped, operands, span)
+                match self.library_operand(Lang::Dmapped, operands.clone(), span)? {
+                    Operand::Type(TypeExpr { ty, .. })
+                        if self.types().dealing(ty) != Dealing::None =>
+                    {
+                        let domain = self.call_library(Lang::EmptyDmapped, operands, span)?;
+                        let shape = Shape { domain, element: TypeId::VOID.into() };
+                        Ok(Operand::Type(TypeExpr { ty, shape: Some(shape.into()) }))
+                    }
+                    mapped => Ok(mapped),
+                }
             }
             _ => {
                 let [left, right] = self.both_operands(left, right)?;

@@ -210,6 +210,12 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             "array sublocale" => (Primitive::ArraySublocale, values(0), TypeId::INT),
             "array domain" => (Primitive::ArrayDomain, values(0), TypeId::INT),
+            "array map" => (Primitive::ArrayMap, values(0), TypeId::INT),
+            "node" => (Primitive::Node, vec![], TypeId::INT),
+            "node of" => (Primitive::NodeOf, values(0), TypeId::INT),
+            "toggle own tag" => (Primitive::ToggleOwnTag, values(0), TypeId::INT),
+            "names nodes" => (Primitive::NamesNodes, vec![], TypeId::BOOL),
+            "shape of" => (Primitive::ShapeOf(ty(0)), vec![], TypeId::ADDRESS),
             "array spare" => (Primitive::ArraySpare, values(0), TypeId::ADDRESS),
             "listed" => (Primitive::Listed, values(0), TypeId::INT),
             "select" => (Primitive::Select, values(0), ty(1)),

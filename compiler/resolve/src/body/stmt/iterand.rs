@@ -86,6 +86,7 @@ impl<'a> BodyResolver<'_, 'a> {
             source: Source::Indices {
                 axes: self.call_library(Lang::Axes, [value.into()], span)?,
                 bounded,
+                dealing: self.types().dealing(ty),
             },
             index,
         })

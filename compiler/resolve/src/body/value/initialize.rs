@@ -71,10 +71,9 @@ impl<'a> BodyResolver<'_, 'a> {
             return self.uninitialized(declared, name, span);
         }
         if self.types().is_domain(ty)
-            && self.types().is_irregular(ty)
-            && (value.ty != ty || declared.shape.is_some())
+            && (self.types().is_irregular(ty) && value.ty != ty || declared.shape.is_some())
         {
-            return self.irregular_domain(declared, Some(value), span);
+            return self.declared_domain(declared, Some(value), span);
         }
         if let Some(mut shape) = declared.shape {
             let mut before = Vec::new();
@@ -124,10 +123,10 @@ impl<'a> BodyResolver<'_, 'a> {
     pub fn default_value(&mut self, declared: TypeExpr, name: Name, span: Span) -> Result<Expr> {
         let ty = declared.ty;
         if self.types().is_domain(ty)
-            && self.types().is_irregular(ty)
+            && (self.types().is_irregular(ty) || declared.shape.is_some())
             && !self.types().is_generic(ty)
         {
-            return self.irregular_domain(declared, None, span);
+            return self.declared_domain(declared, None, span);
         }
         if let Some(mut shape) = declared.shape {
             let mut before = Vec::new();

@@ -30,14 +30,16 @@ impl<'a> BodyResolver<'_, 'a> {
         Ok(TypeExpr { ty, shape: Some(shape.into()) })
     }
 
-    /// A domain of type `declared` with the indices of `value`, or with none.
-    pub(super) fn irregular_domain(
+    /// A domain of type `declared` with the indices of `value`, or with none. The shape of a sparse
+    /// one is its parent, and that of a distributed one is what it starts as.
+    pub(super) fn declared_domain(
         &mut self,
         declared: TypeExpr,
         value: Option<Expr>,
         span: Span,
     ) -> Result<Expr> {
         let empty = match declared.shape {
+            Some(start) if !self.types().is_irregular(declared.ty) => self.owned(start.domain)?,
             Some(parent) => self.empty_sparse(parent.domain, span)?,
             None => self.construct(declared.ty, Vec::new(), span)?,
         };

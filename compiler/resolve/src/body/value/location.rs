@@ -2,10 +2,11 @@
 //!
 //! An array knows. Any other variable is where the task was when it was declared, which is worked
 //! out only if the program asks: a local is `here` unless an `on` lies in between, and a formal
-//! that is a reference gets its locale as one more argument.
+//! that is a reference gets its locale as one more argument. Of an element of a distributed array, and of a
+//! reference that a call returns, only the address can tell.
 
 use belfry_diagnostics::Span;
-use belfry_typed::{Expr, ExprKind, FunctionId, Holds, Primitive, Stmt, Type, VariableId};
+use belfry_typed::{Dealing, Expr, ExprKind, FunctionId, Holds, Primitive, Stmt, Type, VariableId};
 
 use super::resizing::is_path;
 use crate::body::BodyResolver;
@@ -23,6 +24,9 @@ pub struct Move {
 impl BodyResolver<'_, '_> {
     pub fn locale_of(&mut self, value: Expr) -> Result<Expr> {
         let span = value.span;
+        if self.may_be_anywhere(&value) {
+            return self.call_library(Lang::LocaleAt, [value.into()], span);
+        }
         match value.kind {
             ExprKind::Primitive { primitive: Primitive::Object, mut arguments } => {
                 self.locale_of(arguments.remove(0))
@@ -38,20 +42,39 @@ impl BodyResolver<'_, '_> {
             }
             ExprKind::Variable(variable) => self.locale_of_variable(variable, span),
             _ if value.is_temporary(self.program) => self.call_library(Lang::Here, [], span),
-            _ => unsupported(span, "the locale of a reference that an expression gives"),
+            _ => self.call_library(Lang::LocaleAt, [value.into()], span),
         }
     }
 
-    fn locale_of_variable(&mut self, id: VariableId, span: Span) -> Result<Expr> {
-        if let Some(home) = self.instances.variables.homes.get(&id) {
-            return Ok(Expr { span, ..home.clone() });
+    /// Whether `place` is in an array that may be distributed, as any slice may be.
+    fn may_be_anywhere(&self, place: &Expr) -> bool {
+        let is_divided = |array: &Expr| {
+            self.types().array(array.ty).is_some_and(|it| it.view || it.dealing != Dealing::None)
+        };
+        let is_in = |whole: &Expr| is_divided(whole) || self.may_be_anywhere(whole);
+        match &place.kind {
+            _ if self.types().is_array(place.ty) || self.types().open_class(place.ty).is_some() => {
+                false
+            }
+            ExprKind::Element { array: base, .. }
+            | ExprKind::Field(base, _)
+            | ExprKind::Component { tuple: base, .. } => is_in(base),
+            ExprKind::Sequence { value, .. } => self.may_be_anywhere(value),
+            ExprKind::Variable(id) => self.referent(*id).is_some_and(is_in),
+            _ => false,
         }
-        let referent = self.instances.variables.referents.get(&id).or(self
-            .instances
-            .variables
-            .aliases
-            .get(&id));
-        if let Some(referent) = referent.and_then(|referent| self.container(referent)) {
+    }
+
+    fn referent(&self, id: VariableId) -> Option<&Expr> {
+        let variables = &self.instances.variables;
+        variables.referents.get(&id).or(variables.aliases.get(&id))
+    }
+
+    fn locale_of_variable(&mut self, id: VariableId, span: Span) -> Result<Expr> {
+        if let Some(home) = self.instances.variables.homes.get(&id).cloned() {
+            return self.given_or_found(Expr { span, ..home }, id);
+        }
+        if let Some(referent) = self.referent(id).and_then(|referent| self.container(referent)) {
             return self.locale_of(Expr { span, ..referent });
         }
         let (variable, function) = (&self.program.variables[id], self.id);
@@ -75,24 +98,32 @@ impl BodyResolver<'_, '_> {
 
     fn locale_of_formal(&mut self, position: usize, span: Span) -> Result<Expr> {
         let function = self.id;
-        if self.instances.locale_formals.called.contains(&function) {
-            return unsupported(span, "the locale of a formal, after a recursive call");
-        }
-        // Its overrides must take the same arguments.
-        let first = self.function().parameters[0];
-        if self.program.variables[first].name == "this"
-            && self.types().class(self.program.type_of(first)).is_some()
-        {
-            return unsupported(span, "the locale of a formal of a class's method");
+        let (first, formal) = (self.function().parameters[0], self.function().parameters[position]);
+        let is_of_class = self.program.variables[first].name == "this"
+            && self.types().class(self.program.type_of(first)).is_some();
+        // A recursive call has been made without the argument, and a method's overrides lack it.
+        if is_of_class || self.instances.locale_formals.called.contains(&function) {
+            return self.call_library(Lang::LocaleAt, [self.variable(formal, span).into()], span);
         }
         let ty = self.call_library(Lang::Here, [], span)?.ty;
         let home = self.new_variable("", ty, Holds::Borrowed, span);
-        let parameters = &mut self.program.functions[function].parameters;
-        parameters.push(home);
-        let (formal, home) = (parameters[position], self.variable(home, span));
+        self.program.functions[function].parameters.push(home);
+        let home = self.variable(home, span);
         self.instances.locale_formals.asked.entry(function).or_default().push(position);
         self.note_home(formal, home.clone());
-        Ok(home)
+        self.given_or_found(home, formal)
+    }
+
+    fn given_or_found(&mut self, home: Expr, id: VariableId) -> Result<Expr> {
+        let span = home.span;
+        match self.function().parameters.contains(&id) {
+            true => self.call_library(
+                Lang::LocaleOfFormal,
+                [home.into(), self.variable(id, span).into()],
+                span,
+            ),
+            false => Ok(home),
+        }
     }
 
     fn locale_of_local(&mut self, id: VariableId, span: Span) -> Result<Expr> {
@@ -160,8 +191,13 @@ impl BodyResolver<'_, '_> {
         {
             let span = arguments[position].span;
             arguments.push(match self.container(&arguments[position]) {
-                Some(container) => self.locale_of(Expr { span, ..container })?,
-                None => self.call_library(Lang::Here, [], span)?,
+                Some(container) if !self.may_be_anywhere(&arguments[position]) => {
+                    self.locale_of(Expr { span, ..container })?
+                }
+                None if arguments[position].is_temporary(self.program) => {
+                    self.call_library(Lang::Here, [], span)?
+                }
+                _ => self.call_library(Lang::UnknownLocale, [], span)?,
             });
         }
         Ok(())

@@ -11,11 +11,12 @@
 //! is a plain one that LLVM can vectorise. A reduction also gets a function that merges two totals,
 //! and a scan one that adds the total of the earlier threads to the prefixes that a thread stored.
 //! Each call of the first function is one task, and the runtime never gives it an empty range.
+//! Where the program may have several nodes, an eligible loop has a second, which tests each address.
 
 mod groups;
 
-use belfry_dialects::ops::{BinaryOp, Function, IntPredicate, Loop, Scratch};
-use belfry_dialects::{Builder, Module, Optimization, Type, Value};
+use belfry_dialects::ops::{AtomicUpdate, BinaryOp, Function, IntPredicate, Loop, Scratch, View};
+use belfry_dialects::{Builder, Module, Operation, Optimization, Type, Value};
 
 use crate::Runtime;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
@@ -44,6 +45,13 @@ pub fn run(module: &Module, remarks: &mut Remarks) {
             && target.allows(Optimization::JamLoops)
             && groups::pay(&source, &mut remarks.about(Optimization::JamLoops));
         op.set_host(define_range(&source, "host", is_jammed));
+        if module.names_nodes() && op.is_eligible() {
+            op.set_wide_host(define_range(&source, "wide", false));
+            let [narrow, wide] =
+                [op.host(), op.wide_host()].map(|it| op.look_up(it?)?.to::<Function>());
+            narrow.map(|it| it.set_narrow(true));
+            wide.map(|it| it.set_defers_updates(only_accumulates(*source.body)));
+        }
         if let Some(combine) = source.combine {
             op.set_host_combine(define_merge(&source, combine));
         }
@@ -51,11 +59,27 @@ pub fn run(module: &Module, remarks: &mut Remarks) {
     provide_scratch(module, &mut scope);
 }
 
+/// Whether nothing in `body` could tell when its atomic updates happen, or in what order.
+fn only_accumulates(body: Operation) -> bool {
+    body.descendants().into_iter().all(|it| match it.view() {
+        View::Atomic(it) => {
+            !it.result().is_used()
+                && !matches!(
+                    it.update(),
+                    AtomicUpdate::Read | AtomicUpdate::Exchange | AtomicUpdate::CompareExchange
+                )
+        }
+        view => !matches!(view, View::Fence(_)),
+    })
+}
+
 /// A task takes the memory of each scratch array from the heap, once.
 fn provide_scratch(module: &Module, scope: &mut Scope) {
     let symbols = module.symbols();
     let loops = module.top_level::<Loop>().into_iter();
-    for function in loops.flat_map(|it| [it.host(), it.host_prefix(), it.host_combine()]).flatten()
+    for function in loops
+        .flat_map(|it| [it.host(), it.wide_host(), it.host_prefix(), it.host_combine()])
+        .flatten()
     {
         let function: Function = symbols.find(function).expect("it has been defined");
         let entry = function.body().entry();
@@ -63,9 +87,8 @@ fn provide_scratch(module: &Module, scope: &mut Scope) {
             let b = Builder::before(entry.ancestor_of(*scratch).expect("it has one block"));
             let b = b.located(scratch.location());
             let room = scratch.room().as_constant().map_or(scratch.room(), |it| b.i64(it));
-            let line = b.string(b.location.site().map_or(String::new(), |site| site.to_string()));
             let bytes = b.mul(room, b.size_of(scratch.result().ty().element()));
-            let start = b.call(scope.runtime(Runtime::ScratchNew), &[line, bytes]);
+            let start = b.call(scope.runtime(Runtime::ScratchNew), &[b.site(), bytes]);
             let start = start.expect("it has a result");
             let end = Builder::before(entry.terminator().expect("it returns"));
             end.call(scope.runtime(Runtime::ScratchFree), &[start]);

@@ -73,7 +73,7 @@ pub enum Command {
         #[arg(last = true)]
         flags: Vec<String>,
     },
-    /// Install NVIDIA's compile-time pieces for this user
+    /// Install NVIDIA's compile-time pieces and MPICH for this user
     Setup,
     /// Show what this machine has and lacks, and try a kernel
     Doctor,

@@ -33,9 +33,7 @@ pub fn run(cli: Cli) -> ExitCode {
             compile(&flags, |it| if syntax_only { it.check_syntax() } else { it.check() })
         }
         Some(Command::Test { paths, jobs, flags }) => test(paths, jobs, flags),
-        Some(Command::Setup) => {
-            belfry_toolkit::setup(&mut std::io::stdout()).map(drop).map_err(fail)
-        }
+        Some(Command::Setup) => belfry_toolkit::setup(&mut std::io::stdout()).map_err(fail),
         Some(Command::Doctor) => doctor::examine(),
         Some(Command::Completions { shell }) => completions(shell),
     };

@@ -10,8 +10,6 @@ use belfry_toolkit::{Driver, FindError, Scratch, Toolkit};
 
 use crate::terminal::{self, Outcome, print};
 
-const TEST_PROGRAM: &str = include_str!("doctor.chpl");
-
 /// What was found, or else what is wrong.
 type Finding = Result<String, Problem>;
 
@@ -35,6 +33,7 @@ pub fn examine() -> Outcome {
     let (emulated, nvidia) = (try_kernel("cpu"), try_kernel("nvidia"));
     show("emulated GPU", &emulated)?;
     show("NVIDIA GPU", &nvidia)?;
+    show("two locales", &try_locales())?;
 
     let has_card = driver.is_some_and(|driver| !driver.cards.is_empty());
     let (verdict, is_well) = match (emulated, nvidia) {
@@ -97,23 +96,35 @@ fn show_hardware(driver: Option<&Driver>) -> Outcome {
     })
 }
 
-/// Builds and runs the test program for one value of `CHPL_GPU`, just as a user would.
 fn try_kernel(gpu: &str) -> Finding {
+    try_program("kernel", include_str!("doctor.chpl"), gpu, &[])?;
+    Ok("a test kernel compiles, runs and gives the right answer".to_owned())
+}
+
+fn try_locales() -> Finding {
+    try_program("program", include_str!("doctor_locales.chpl"), "cpu", &["-nl", "2"])?;
+    let library = env::var("BELFRY_MPI").ok().filter(|it| !it.is_empty());
+    Ok(format!("they talk through {}", library.as_deref().unwrap_or("the MPICH of 'belfry setup'")))
+}
+
+/// Builds and runs `text` for one value of `CHPL_GPU`, just as a user would.
+fn try_program(what: &str, text: &str, gpu: &str, arguments: &[&str]) -> Result<(), Problem> {
     let prepare = || -> io::Result<_> {
         let folder = Scratch::new()?;
-        fs::write(folder.path().join("doctor.chpl"), TEST_PROGRAM)?;
+        fs::write(folder.path().join("doctor.chpl"), text)?;
         Ok((folder, env::current_exe()?))
     };
     let (folder, compiler) = prepare().map_err(|error| {
-        problem(format!("cannot write a test kernel: {error}"), "set TMPDIR to a writable folder")
+        problem(format!("cannot write a test {what}: {error}"), "set TMPDIR to a writable folder")
     })?;
     let remedy = "put right what is missing above; if nothing is, reinstall the tool that failed";
     let (source, program) = (folder.path().join("doctor.chpl"), folder.path().join("doctor"));
     run(Command::new(compiler).arg(source).arg("-o").arg(&program).env("CHPL_GPU", gpu))
-        .map_err(|error| problem(format!("a test kernel does not compile:\n{error}"), remedy))?;
-    run(Command::new(program).env("CHPL_GPU", gpu))
-        .map_err(|it| problem(format!("a test kernel compiles, but does not run:\n{it}"), None))?;
-    Ok("a test kernel compiles, runs and gives the right answer".to_owned())
+        .map_err(|error| problem(format!("a test {what} does not compile:\n{error}"), remedy))?;
+    let outcome = run(Command::new(program).args(arguments).env("CHPL_GPU", gpu));
+    outcome
+        .map(drop)
+        .map_err(|it| problem(format!("a test {what} compiles, but does not run:\n{it}"), None))
 }
 
 /// What `command` printed, or why it failed.

@@ -95,6 +95,7 @@ fn join(job: &launcher::Job, wanted: Option<usize>) -> Result<(), String> {
     {
         fact.store(value, Relaxed);
     }
+    crate::system::keep_freed_memory();
     link::open(mpi);
     if rank == 0 {
         calls::start_listener();

@@ -87,8 +87,14 @@ impl Iterator {
 ///
 /// # Safety
 /// The caller is the body of the running iterator.
-pub unsafe fn hand_over(element: Address, can_end: bool) -> bool {
+pub unsafe fn hand_over(line: SourceLine, element: Address, can_end: bool) -> bool {
     let yielder = RUNNING.get();
+    if yielder.is_null() {
+        crate::task::fail(
+            line,
+            "not supported yet: a 'yield' on another node, in an iterator that is recursive or zipped",
+        );
+    }
     // SAFETY: the yielder lives on the stack that we are on.
     let is_wanted = unsafe { &*yielder }.suspend((element, can_end));
     RUNNING.set(yielder);

@@ -68,6 +68,16 @@ pub fn flush_c_output() {
     unsafe { libc::fflush(stdout) };
 }
 
+/// Has C's allocator keep blocks of some megabytes, since fresh pages cost more than copying into them.
+pub fn keep_freed_memory() {
+    // SAFETY: these only tune it.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 128 << 20);
+        libc::mallopt(libc::M_TOP_PAD, 64 << 20);
+    }
+}
+
 /// Flushes C's streams. Nothing that is written to stderr afterwards is seen.
 pub fn discard_errors() {
     // SAFETY: a null stream means all of C's, and the name is a C string.

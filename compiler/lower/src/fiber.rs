@@ -77,7 +77,7 @@ impl<'p> Body<'_, 'p> {
                 false => body.load(&element),
             };
             let parcel = body.spill(body.b.tuple(&[element]));
-            let arguments = [body.b.address(parcel), body.b.i64(leaves.into())];
+            let arguments = [body.b.address(parcel), body.b.i64(leaves.into()), body.b.site()];
             let is_wanted = body.call_runtime(Runtime::IteratorYield, &arguments).result();
             if leaves {
                 let b = body.b;

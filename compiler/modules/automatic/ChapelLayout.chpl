@@ -56,6 +56,7 @@ record chpl_boxLayout {
 
 proc chpl_isDistribution(type t) param do return __primitive("has member", t, "layout");
 
+inline proc chpl_boxLayout.idxToLocale(i...) do return here;
 inline proc defaultDist do return new chpl_boxLayout();
 
 private extern proc belfry_map_state(map: int): chpl_address;

@@ -32,6 +32,8 @@ inline proc chpl_at(address: chpl_address, type t) ref {
 inline proc here do return new locale(__primitive("node"), belfry_sublocale());
 inline proc chpl_here() do return here;
 inline proc chpl_hostLocale() do return new locale(0, host);
+// Each node has one of a module-level constant.
+inline proc chpl_localeOfCopy() do return here.parent;
 inline proc chpl_localeOf(a: []) do
   return new locale(__primitive("node of", a), __primitive("array sublocale", a));
 

@@ -72,6 +72,7 @@ items! {
         Dmapped = "chpl_dmapped",
         EmptyDmapped = "chpl_emptyDmapped",
         LocaleAt = "chpl_localeAt",
+        LocaleOfCopy = "chpl_localeOfCopy",
         LocaleOfFormal = "chpl_localeOfFormal",
         UnknownLocale = "chpl_unknownLocale",
         Axes = "chpl_axes",

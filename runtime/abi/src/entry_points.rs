@@ -110,7 +110,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         ) -> Pointer: [Heap, State, Fails];
         IteratorNext = belfry_iterator_next(home: Pointer) -> Pointer: [Anything];
         IteratorYield = belfry_iterator_yield(
-            element: Pointer, can_end: Int64
+            element: Pointer, can_end: Int64, line: Pointer
         ) -> Int64: [Anything];
         IteratorEnd = belfry_iterator_end(home: Pointer): [Anything];
     }

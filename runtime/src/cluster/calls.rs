@@ -4,7 +4,7 @@
 //! thread. One more, the *listener*, does nothing else, and sleeps longer the less there is to do.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
@@ -17,12 +17,12 @@ use super::{Constant, Node, ending, here};
 use crate::compiled::SourceLine;
 use crate::lock::lock;
 use crate::task::{self, Group};
-use crate::{crash, output, system};
+use crate::{crash, output, system, workers};
 
 /// How often a thread polls before it lets another have its processor.
 const SPINS: u32 = 20;
-/// How long after the last message it goes on polling.
-const POLLING_TIME: Duration = Duration::from_micros(200);
+/// How long after the last message it goes on polling, if others want its processor, and if not.
+const POLLING_TIMES: [Duration; 2] = [Duration::from_micros(200), Duration::from_millis(10)];
 /// After that the listener sleeps for this part of the time that it has been idle, within these limits.
 const SLEEP_DIVISOR: u32 = 4;
 const SLEEP_LIMITS: [Duration; 2] = [Duration::from_micros(100), Duration::from_millis(1)];
@@ -59,6 +59,8 @@ struct Slot {
     waiter: Thread,
 }
 
+/// How many threads are polling, apart from the listener.
+static POLLERS: AtomicUsize = AtomicUsize::new(0);
 static SLOTS: Mutex<BTreeMap<u64, Arc<Slot>>> = Mutex::new(BTreeMap::new());
 /// When a thread last ended a task, or knew of a message.
 static LAST_ACTIVE: AtomicU64 = AtomicU64::new(0);
@@ -109,14 +111,17 @@ pub fn request(node: Node, manner: Manner, handler: Handler, message: Message) -
 impl Pending {
     /// Only the thread that made the request may wait.
     pub fn wait(self) -> Message {
-        let mut patience = Patience::new();
+        let mut poller = Some(Poller::new());
         loop {
             if let Some(reply) = lock(&self.0.reply).take() {
                 return reply;
             }
-            match patience.is_left() {
-                true => patience.poll().into_iter().for_each(start_task),
-                false => thread::park(),
+            match &mut poller {
+                Some(Poller(patience)) if patience.is_left() => {
+                    patience.poll().into_iter().for_each(start_task)
+                }
+                Some(_) => poller = None,
+                None => thread::park(),
             }
         }
     }
@@ -171,9 +176,13 @@ fn start_task(job: Job) {
         while let Some(job) = next.take() {
             job.answer();
             task::count_as_running(false);
-            let mut patience = Patience::new();
+            let Poller(patience) = &mut Poller::new();
             LAST_ACTIVE.store(now(), Relaxed);
-            while next.is_none() && patience.is_left() && super::count() > 1 {
+            while next.is_none()
+                && patience.is_left()
+                && POLLERS.load(Relaxed) == 1
+                && super::count() > 1
+            {
                 next = patience.poll();
             }
             task::count_as_running(true);
@@ -194,12 +203,16 @@ pub fn start_listener() {
 }
 
 pub fn listen() -> ! {
-    let mut patience = Patience::new();
+    let has_processor = has_processors(1);
+    let mut patience = Patience::new(has_processor);
     loop {
-        if let Some(job) = patience.poll() {
+        if POLLERS.load(Relaxed) > 0 {
+            // It takes over at once when the other stops, if that costs nobody anything.
+            patience.since = if has_processor { now() } else { 0 };
+            thread::yield_now();
+        } else if let Some(job) = patience.poll() {
             start_task(job);
-            // The task needs the processor more.
-            patience.since = 0;
+            patience.since *= u64::from(has_processor);
         }
         if !patience.is_left() {
             let idle = Duration::from_nanos(now().saturating_sub(LAST_ACTIVE.load(Relaxed)));
@@ -208,19 +221,41 @@ pub fn listen() -> ! {
     }
 }
 
+/// Whether this machine has one for each worker of its nodes, and so many `more` for each node.
+fn has_processors(more: usize) -> bool {
+    static ALL: LazyLock<usize> = LazyLock::new(system::processor_count);
+    super::on_host().1 * (workers::count() + more) <= *ALL
+}
+
+/// A thread that has nothing better to do, and so relieves the listener.
+struct Poller(Patience);
+
+impl Poller {
+    fn new() -> Poller {
+        Poller(Patience::new(POLLERS.fetch_add(1, Relaxed) == 0 && has_processors(0)))
+    }
+}
+
+impl Drop for Poller {
+    fn drop(&mut self) {
+        POLLERS.fetch_sub(1, Relaxed);
+    }
+}
+
 /// How long one thread has polled in vain.
 struct Patience {
     since: u64,
     attempts: u32,
+    limit: Duration,
 }
 
 impl Patience {
-    fn new() -> Patience {
-        Patience { since: now(), attempts: 0 }
+    fn new(has_processor: bool) -> Patience {
+        Patience { since: now(), attempts: 0, limit: POLLING_TIMES[usize::from(has_processor)] }
     }
 
     fn is_left(&self) -> bool {
-        Duration::from_nanos(now() - self.since) < POLLING_TIME
+        Duration::from_nanos(now() - self.since) < self.limit
     }
 
     fn poll(&mut self) -> Option<Job> {
@@ -245,5 +280,5 @@ impl Patience {
 /// In nanoseconds, from a moment long enough ago.
 fn now() -> u64 {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    (START.elapsed() + POLLING_TIME).as_nanos() as u64
+    (START.elapsed() + POLLING_TIMES[1]).as_nanos() as u64
 }

@@ -29,7 +29,11 @@ pub extern "C" fn belfry_iterator_end(iterator: Box<Iterator>) {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_iterator_yield(element: *mut u8, can_end: i64) -> i64 {
-    // SAFETY: only the body of an iterator calls this.
-    unsafe { iterator::hand_over(Address::of(element), can_end != 0) }.into()
+pub unsafe extern "C" fn belfry_iterator_yield(
+    element: *mut u8,
+    can_end: i64,
+    line: *const c_char,
+) -> i64 {
+    // SAFETY: only the body of an iterator calls this, and the source line is a constant.
+    unsafe { iterator::hand_over(SourceLine::new(line), Address::of(element), can_end != 0) }.into()
 }

@@ -27,6 +27,12 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
         }
         let mut statements = self.variables(decl)?;
         self.apply_attributes(stmt, &mut statements)?;
+        if stmt.pragmas.iter().any(|it| it == "locale private") {
+            return crate::error::unsupported(
+                stmt.span,
+                "pragma \"locale private\"; use an array over 'PrivateSpace'",
+            );
+        }
         if stmt.attributes.iter().any(|it| it.name.name == "functionStatic") {
             return statements.into_iter().map(|stmt| self.kept_between_calls(stmt)).collect();
         }

@@ -85,6 +85,7 @@ impl BodyResolver<'_, '_> {
             self.program.is_reference(id) || variable.holds == Holds::Borrowed && is_record;
         let formal = self.program.functions[function].parameters.iter().position(|&it| it == id);
         match (variable.owner, formal) {
+            (None, _) if variable.constant => self.call_library(Lang::LocaleOfCopy, [], span),
             (None, _) => self.call_library(Lang::HostLocale, [], span),
             (Some(owner), _) if owner != function => {
                 unsupported(span, "the locale of a variable of an enclosing procedure")

@@ -52,7 +52,7 @@ modules! {
         DynamicIters, FileSystem, GPU, GPUDiagnostics, GpuAlgorithms, GpuAttributes, GpuDiagnostics,
         GpuSorting, GpuTransfers, GpuWarps, HashedDist, Heap, IO, JSON, LinkedLists, List, Map, Math, MemDiagnostics,
         Memory, OS, Path, PrecisionSerializer, PrivateDist, Random, RangeChunk, Reflection,
-        ReplicatedDist, Search, Set, Sort, SortedMap, StencilDist, Subprocess, Time, Version,
+        ReplicatedDist, Search, Set, Sort, SortedMap, StencilDist, Subprocess, Time, Version, VisualDebug,
     ],
 }
 

@@ -9,7 +9,7 @@ const MODULES: &str = "
     FFTW Futures GMP HDF5 Help Image LAPACK LayoutCS LinearAlgebra LockFreeQueue
     LockFreeStack MPI MemMove NetCDF ParallelIO PeekPoke ProtobufProtocolSupport Python
     RecordParser Regex ReplicatedDim ReplicatedVar Socket SortedSet Spawn Sys SysBasic SysCTypes
-    SysError TOML URL UnitTest UnorderedAtomics UnorderedCopy UnrolledLinkedList Vector VisualDebug
+    SysError TOML URL UnitTest UnorderedAtomics UnorderedCopy UnrolledLinkedList Vector
     WeakPointer YAML ZMQ Zarr";
 
 /// Of the automatic modules and the language itself.

@@ -41,10 +41,11 @@ mod tuning;
 mod turning;
 pub(super) mod words;
 
-use belfry_dialects::ops::{Loop, Mapping, Schedule};
-use belfry_dialects::{Builder, Location, Module, SymbolTable, Type, Value};
+use belfry_dialects::ops::{Loop, Mapping, Schedule, View};
+use belfry_dialects::{Builder, Location, Module, Operation, SymbolTable, Type, Value};
 
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
+use crate::analysis::indirection::{follows_pointer, is_loaded_indirectly};
 use crate::analysis::nest::Nest;
 use crate::analysis::product::Product;
 use crate::analysis::threads::{FixedGeometry, SharedMemory, is_cooperative};
@@ -76,9 +77,31 @@ pub fn run(module: &Module, remarks: &mut Remarks) {
         source.body = copy.unwrap_or(source.body);
         let is_tuned = !target.is_for_debugging() && !op.is_fallback();
         let header = build_kernel(&top, &source, is_tuned, &host.symbols);
+        if module.names_nodes() && op.follows_pointers() {
+            refuse_other_nodes(header.block().parent());
+        }
         calls::Linker::new(&source, &mut host, &mut kernels)
             .connect(header.block().parent(), header);
         copy.inspect(|copy| copy.erase());
+    }
+}
+
+/// A pointer that `kernel` finds in memory may lead to another node.
+fn refuse_other_nodes(kernel: Operation) {
+    let message =
+        "not supported yet: a kernel that uses an object, a string or an array of another node's";
+    for operation in kernel.descendants() {
+        let b = Builder::before(operation);
+        let pointer = match operation.view() {
+            View::Object(_) | View::Dereference(_) if follows_pointer(operation) => {
+                operation.operands()[0]
+            }
+            View::Load(it) if it.result().ty().is_array() && is_loaded_indirectly(it.result()) => {
+                b.load(b.as_reference(b.address(it.reference()), Type::pointer()))
+            }
+            _ => continue,
+        };
+        b.check(b.not(b.is_remote(pointer)), message, &[]);
     }
 }
 

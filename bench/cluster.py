@@ -5,12 +5,11 @@ from __future__ import annotations
 
 import argparse
 import os
-import statistics
 import sys
 from pathlib import Path
 
-from host import processor
-from run import BENCH, Failure, Sample, check_checksums, markdown, output_of, parse_sample
+from host import against_c, processor
+from run import BENCH, Failure, markdown, output_of
 
 BUILD = BENCH / "build" / "mpi"
 NAMES = ["triad", "heat", "transpose", "histogram"]
@@ -54,13 +53,7 @@ def compare(name: str, ranks: int, mpiexec: str, runs: int) -> list[str]:
         "c": [mpiexec, "-n", str(ranks), BUILD / "twins", name],
         "belfry": [BUILD / name, "-nl", str(ranks)],
     }
-    sides: dict[str, list[Sample]] = {side: [] for side in commands}
-    for _ in range(runs):
-        for side, command in commands.items():
-            sides[side].append(parse_sample(output_of(command), ""))
-    check_checksums(name, sides, "c")
-    c, belfry = (statistics.median(sample.ms for sample in side) for side in sides.values())
-    return [name, str(ranks), f"{belfry:.4g}", f"{c:.4g}", f"{belfry / c:.2f}"]
+    return [name, str(ranks), *against_c(name, commands, runs)]
 
 
 if __name__ == "__main__":

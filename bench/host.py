@@ -58,13 +58,18 @@ def compare(name: str, n: int, reps: int, runs: int) -> list[str]:
         "c": [BUILD / "twins", name, str(n), str(reps)],
         "belfry": [BUILD / name, f"--n={n}", f"--reps={reps}"],
     }
+    return [name, str(n), *against_c(name, commands, runs)]
+
+
+def against_c(name: str, commands: dict[str, list[str | Path]], runs: int) -> list[str]:
+    """Belfry's median time, C's and their ratio. The two `commands` run in turn, C's first."""
     sides: dict[str, list[Sample]] = {side: [] for side in commands}
     for _ in range(runs):
         for side, command in commands.items():
             sides[side].append(parse_sample(output_of(command), ""))
     check_checksums(name, sides, "c")
     c, belfry = (statistics.median(sample.ms for sample in side) for side in sides.values())
-    return [name, str(n), f"{belfry:.4g}", f"{c:.4g}", f"{belfry / c:.2f}"]
+    return [f"{belfry:.4g}", f"{c:.4g}", f"{belfry / c:.2f}"]
 
 
 def processor() -> str:

@@ -30,7 +30,7 @@ use crate::analysis::layout::holds_pointers;
 use crate::analysis::threads::fixes_geometry;
 use crate::report::remarks::Recorder;
 use crate::rewrite::errands::spill;
-use crate::rewrite::outline::add_capture;
+use crate::rewrite::outline::{add_capture, on_host};
 use crate::rewrite::scope::Scope;
 use crate::rewrite::simplify::simplify;
 
@@ -133,8 +133,12 @@ fn localize(site: &LaunchSite, footprints: &[Footprint], scope: &mut Scope) {
 /// A `belfry_abi::Footprint`.
 fn describe(b: &Builder, footprint: &Footprint, site: &LaunchSite) -> Value {
     let (first, array) = (footprint.first(), site.on_host(footprint.array));
+    let at = |coordinate, position| {
+        let positions = site.source.positions().into_iter().map(|it| (it, b.i64(position)));
+        on_host(coordinate, site, &mut positions.collect()).expect("a footprint's is arithmetic")
+    };
     let reach = |(dimension, coordinate): (usize, Value)| {
-        let [start, next] = [0, 1].map(|position| on_host(b, coordinate, position, site));
+        let [start, next] = [0, 1].map(|position| at(coordinate, position));
         let origin =
             if first.is_by_index() { b.dim(array, dimension, DimField::First) } else { b.i64(0) };
         let ([least, most], mover) = (footprint.extremes(dimension), footprint.movers[dimension]);
@@ -161,22 +165,6 @@ fn describe(b: &Builder, footprint: &Footprint, site: &LaunchSite) -> Value {
         &[&[b.array_header(array)][..], &flags.map(|it| b.i64(it.into())), &reaches.concat()]
             .concat(),
     )
-}
-
-/// What `value` is where every position is `position`.
-fn on_host(b: &Builder, value: Value, position: i64, site: &LaunchSite) -> Value {
-    let Some(definition) = value.definition() else {
-        return if site.source.positions().contains(&value) {
-            b.i64(position)
-        } else {
-            site.on_host(value)
-        };
-    };
-    let operands =
-        Vec::from_iter(definition.operands().into_iter().map(|it| on_host(b, it, position, site)));
-    let copy = b.clone_operation(definition);
-    copy.set_operands(&operands);
-    copy.result()
 }
 
 fn type_of_part(footprint: &Footprint, site: &LaunchSite) -> Type {

@@ -14,18 +14,16 @@ use belfry_abi::MAX_BLOCK_MEMORY;
 use belfry_dialects::ops::{
     BlockMemory, CountLaunch, Geometry, GeometrySetting, LoopKind, SyncBlock,
 };
-use belfry_dialects::{Builder, Diagnostic, Module, Operation, SymbolTable, Value};
+use belfry_dialects::{Builder, Diagnostic, Module, Operation, SymbolTable};
 use rustc_hash::FxHashMap;
 
 use crate::Outcome;
 use crate::analysis::call_graph::reachable_from;
-use crate::analysis::captures::free_values;
-use crate::analysis::effects::only_computes;
 use crate::analysis::launch_site::LaunchSite;
 use crate::analysis::threads::{
     BLOCK_MEMORY_ALIGNMENT, FixedGeometry, SharedMemory, fixes_geometry, reduction_memory,
 };
-use crate::rewrite::outline::add_capture;
+use crate::rewrite::outline::{add_capture, on_host};
 
 pub fn run(module: &Module) -> Outcome {
     let (symbols, default_size) = (module.symbols(), module.target().gpu_block_size);
@@ -72,31 +70,6 @@ fn settle(site: &LaunchSite, default_size: usize) -> Outcome {
         b.geometry(GeometrySetting::BlockSize, b.i64(default_size as i64));
     }
     Ok(())
-}
-
-/// Computes a `value` of the body before the launch, if it is made of captures and arithmetic.
-fn on_host(value: Value, site: &LaunchSite, known: &mut FxHashMap<Value, Value>) -> Option<Value> {
-    if let Some(&outside) = known.get(&value) {
-        return Some(outside);
-    }
-    let Some(definition) = value.definition() else {
-        return site.operand(value).filter(|_| site.source.captures().contains(&value));
-    };
-    if !definition.descendants_and_self().all(only_computes) {
-        return None;
-    }
-    let mut outside = |values: &[Value]| -> Option<Vec<_>> {
-        values.iter().map(|&it| on_host(it, site, known)).collect()
-    };
-    let free = free_values(definition.regions());
-    let (operands, replacements) = (outside(&definition.operands())?, outside(&free)?);
-    let copy = Builder::before(*site.launch).clone_operation(definition);
-    copy.set_operands(&operands);
-    for (old, new) in free.into_iter().zip(replacements) {
-        copy.regions().for_each(|region| old.replace_uses_within(region, new));
-    }
-    known.extend(definition.results().into_iter().zip(copy.results()));
-    Some(known[&value])
 }
 
 /// The `par.count_launch` that `mark-gpu-eligibility` put before the loop.

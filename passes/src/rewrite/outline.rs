@@ -7,6 +7,7 @@ use belfry_dialects::{Builder, Location, Operation, Region, SymbolTable, Type, V
 use rustc_hash::FxHashMap;
 
 use crate::analysis::captures::{HostValue, free_values};
+use crate::analysis::effects::only_computes;
 use crate::analysis::launch_site::LaunchSite;
 
 /// Outlines `forall` as a loop named `prefix`, its file and its line. `captures` must be all that
@@ -127,4 +128,34 @@ pub fn add_capture(site: &LaunchSite, value: Value) -> Value {
         combine.insert_parameter(combine.inputs().len(), value.ty());
     }
     source.body.insert_parameter(source.body.inputs().len(), value.ty())
+}
+
+/// Computes a `value` of the body before the launch, if it is made of captures and arithmetic.
+/// `known` has what stands there for any other values, and gains those that are computed.
+pub fn on_host(
+    value: Value,
+    site: &LaunchSite,
+    known: &mut FxHashMap<Value, Value>,
+) -> Option<Value> {
+    if let Some(&outside) = known.get(&value) {
+        return Some(outside);
+    }
+    let Some(definition) = value.definition() else {
+        return site.operand(value).filter(|_| site.source.captures().contains(&value));
+    };
+    if !definition.descendants_and_self().all(only_computes) {
+        return None;
+    }
+    let mut outside = |values: &[Value]| -> Option<Vec<_>> {
+        values.iter().map(|&it| on_host(it, site, known)).collect()
+    };
+    let free = free_values(definition.regions());
+    let (operands, replacements) = (outside(&definition.operands())?, outside(&free)?);
+    let copy = Builder::before(*site.launch).clone_operation(definition);
+    copy.set_operands(&operands);
+    for (old, new) in free.into_iter().zip(replacements) {
+        copy.regions().for_each(|region| old.replace_uses_within(region, new));
+    }
+    known.extend(definition.results().into_iter().zip(copy.results()));
+    Some(known[&value])
 }

@@ -28,6 +28,13 @@ private proc noteFollowed(a: [], followed) type {
   return t;
 }
 
+// A type such as `D.type` says which kind of distribution a domain has, but not which one.
+private inline proc checkMapped(const ref followed) do
+  if isDomain(followed) then if followed.chpl_isDealt then
+    __primitive("check", "not supported yet: on several locales, an array over a domain that has its " +
+                "distribution only from a type; initialise that domain from a distributed one",
+                followed._map != 0 || numLocales == 1);
+
 // The copies on other locales start as zeros, and end without more ado.
 private inline proc checkReplicas(a: []) do
   if __primitive("domain type", a.type).chpl_dealt == chpl_dealing.copies &&
@@ -37,6 +44,7 @@ private inline proc checkReplicas(a: []) do
 
 // Makes the new array `a` follow a domain, or the one that another array follows.
 inline proc chpl_attach(a: [], const ref followed) {
+  checkMapped(followed);
   checkReplicas(a);
   type t = noteFollowed(a, followed);
   if __primitive("is resized", t) {
@@ -55,6 +63,7 @@ inline proc chpl_attach(a: [], const ref followed) {
 
 // The same for an array of arrays, whose new elements will copy `model`.
 inline proc chpl_attach(a: [], const ref followed, in model: []) {
+  checkMapped(followed);
   checkReplicas(a);
   type t = noteFollowed(a, followed);
   if __primitive("is resized", t) {

@@ -24,6 +24,7 @@ pub use turns::{Turn, Turns, User};
 
 use crate::compiled::{Header, Label, SourceLine};
 use crate::diagnostics::{self, Event};
+use crate::distribution::Handling;
 use crate::leaks::{self, Kind};
 use crate::lock::lock;
 use crate::memory::{Address, HostMemory};
@@ -72,7 +73,7 @@ pub fn blank(rank: usize) -> *mut Array {
 }
 
 /// Assigns one array to another of the same shape.
-pub fn copy(line: SourceLine, to: Header, from: Header) {
+pub fn copy(line: SourceLine, to: Header, from: Header, handling: Handling) {
     if !to.has_shape_of(from) {
         let (to, from) = (shape(to.dims), shape(from.dims));
         let message =
@@ -85,7 +86,7 @@ pub fn copy(line: SourceLine, to: Header, from: Header) {
         return;
     }
     if to.is_elsewhere() || from.is_elsewhere() {
-        return crate::distribution::copy(line, to, from);
+        return crate::distribution::copy(line, to, from, handling);
     }
     diagnostics::record_copy(line, to.locale, from.locale, target.size());
     for storage in [from, to].into_iter().filter_map(Header::device_storage) {
@@ -108,7 +109,7 @@ pub fn swap(line: SourceLine, a: Header, b: Header) {
     let saved = a.region().packed_at(Locale::Host, saved.start());
     a.device_storage().inspect(|storage| storage.before_device_access());
     transfer(line, saved, a.region());
-    copy(line, a, b);
+    copy(line, a, b, Handling::Bits);
     diagnostics::record_copy(line, b.locale, a.locale, saved.size());
     transfer(line, b.region(), saved);
     b.device_storage().inspect(|storage| storage.after_device_write());

@@ -10,12 +10,14 @@ mod map;
 mod plan;
 mod spans;
 mod spread;
+pub mod tally;
 mod targets;
 mod tiles;
 
-pub use array::{Description, Distributed, create};
-pub use bulk::{copy, gather, nearby};
+pub use array::{Description, Distributed, Layout, STRETCHING, create};
+pub use bulk::{Handling, copy, fragments, gather, nearby};
 pub use map::{Callbacks, Map};
 pub use plan::Plan;
 pub use spread::Spread;
 pub use targets::{Place, Targets};
+pub use tiles::lend;

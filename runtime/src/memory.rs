@@ -256,6 +256,15 @@ impl fmt::Display for Bytes {
     }
 }
 
+/// Bytes that the caller fills by way of their address before it reads any, with room for `spare` more.
+#[allow(clippy::uninit_vec)]
+pub fn unwritten_bytes(size: usize, spare: usize) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(size + spare);
+    // SAFETY: there is room, and none is read before it is written.
+    unsafe { bytes.set_len(size) };
+    bytes
+}
+
 #[cfg(test)]
 mod tests {
     use std::sync::atomic::Ordering::Relaxed;

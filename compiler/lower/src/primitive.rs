@@ -1,5 +1,6 @@
 //! The primitives that happen at run time.
 
+use belfry_abi::Runtime;
 use belfry_dialects::ops::{AtomicUpdate, CastOp, DimField, MathOp};
 use belfry_dialects::{Builder, Purpose, Type, Value};
 use belfry_typed::{Expr, Primitive, TypeId};
@@ -59,7 +60,12 @@ impl<'p> Body<'_, 'p> {
                 self.allocate(id, &axes(b, operands[0]), &name, zeroed, map_among(b, operands[0]))
             }
             Primitive::ArrayView => {
-                b.view(operands[0], operands[1], &axes(b, operands[2]), ty.as_array().strided)
+                let view =
+                    b.view(operands[0], operands[1], &axes(b, operands[2]), ty.as_array().strided);
+                if let Some(&map) = operands.get(3) {
+                    self.call_runtime(Runtime::ArraySetMap, &[b.array_header(view), map]);
+                }
+                view
             }
             Primitive::ArrayAxis { dimension, field } => {
                 b.dim(operands[0], dimension, DimField::ALL[field as usize])

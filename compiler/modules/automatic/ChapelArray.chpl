@@ -55,8 +55,38 @@ private inline proc checkEnd(a: [], param end: string) {
     __primitive("check", "halt reached - " + end + " called on an empty array", a.size > 0);
 }
 
-inline proc _array.localSubdomain(loc = here) do return this.domain.localSubdomain(loc);
-iter _array.localSubdomains(loc = here) do for box in this.domain.localSubdomains(loc) do yield box;
+private extern proc belfry_array_box_on(array: chpl_address, node: int, nth: int, ref spans: int): int;
+
+inline proc _array.localSubdomain(loc = here) {
+  if this.chpl_isDealt || !this.isRectangular() then return this.domain.localSubdomain(loc);
+  var box = chpl_detached(this.domain);
+  if __primitive("names nodes") then if !findBox(this, loc, 0, box) then box.clear();
+  return box;
+}
+
+iter _array.localSubdomains(loc = here) {
+  if this.chpl_isDealt || !this.isRectangular() {
+    for box in this.domain.localSubdomains(loc) do yield box;
+  } else {
+    var box = chpl_detached(this.domain);
+    for nth in 0.. do if findBox(this, loc, nth, box) then yield box; else break;
+  }
+}
+
+// An array whose domain is not distributed may be a slice, of lower rank, of one that is.
+private proc findBox(a: [], place: locale, nth: int, ref box: domain(?)) {
+  var spans: a.rank * (3 * int);
+  if belfry_array_box_on(a.chpl_header, place.id, nth, spans(0)(0)) == 0 then return false;
+  for param d in 0..<a.rank {
+    const (first, step, count) = spans(d), whole = a.dim(d);
+    if step != 1 && count > 1 then
+      __primitive("check", "not supported yet: the local subdomain of such a slice of a cyclic array", false);
+    const ends = (whole.orderToIndex(first), whole.orderToIndex(first + count - 1));
+    box._ranges(d) = whole[min((...ends))..max((...ends))];
+  }
+  return true;
+}
+
 inline proc _array.localSlice(selectors...) do return this[(...selectors)];
 inline proc _array.localAccess(i...) ref do return this[(...i)];
 inline proc _array.localAccess(i...) const ref do return this[(...i)];
@@ -116,17 +146,7 @@ where target.eltType == value.eltType && __primitive("assigns bits", target.eltT
                   "dimension {}: {} vs. {}", to(d) == from(d), d, to(d), from(d));
   }
   if target.chpl_isDealt then forall (to, from) in zip(target, value) do to = from;
-  else chpl_transfer(target, value);
-}
-
-// Pointers change on their way to another node.
-inline proc chpl_transfer(ref target: [], const ref value: []) {
-  if !__primitive("is plain", target.eltType) then
-    if __primitive("names nodes") {
-      for (to, from) in zip(target, value) do to = from;
-      return;
-    }
-  __primitive("array copy", target, value);
+  else __primitive("array copy", target, value);
 }
 
 // A tuple with a tuple for each row.
@@ -162,7 +182,12 @@ inline proc chpl_copy(source: []) {
 }
 
 // Not inline, since each way out of a scope would get its own copy of the loop.
-private proc destroyElements(ref a: []) do for element in a do chpl_destroy(element);
+private proc destroyElements(ref a: []) {
+  param dealing = __primitive("domain type", a.type).chpl_dealt;
+  if dealing == chpl_dealing.copies then a.domain.distribution.chpl_end(a);
+  if a.chpl_isDealt && dealing != chpl_dealing.copies then forall element in a do chpl_destroy(element);
+  else for element in a do chpl_destroy(element);
+}
 
 inline proc chpl_destroy(ref a: []) {
   if __primitive("needs destructor", a.eltType) && !__primitive("is view", a) then

@@ -13,9 +13,9 @@ record _domain {
   // Under which the runtime lists the arrays that follow it; 0 until there is one.
   // Any other kind of domain has its table of indices here.
   var _number: if chpl_kind == chpl_domainKind.rectangular
-    then int else chpl_tableHandle(chpl_tableType(rank, idxType, chpl_kind));
+    then int else chpl_tableHandle(chpl_tableType(rank, idxType, chpl_dist.layout));
   // Under which every node knows its distribution. With 0 it has none yet, and stays where it is.
-  var _map: if chpl_dealt == chpl_dealing.whole then nothing else int;
+  var _map: if chpl_dealt == chpl_dealing.whole || chpl_dealt == chpl_dealing.lists then nothing else int;
 }
 
 // `{ranges}`
@@ -139,6 +139,8 @@ where isRectangular() && !isDomain(i) && !isArray(i) && (rank == 1 || isTuple(i)
   return inside;
 }
 
+inline proc domain.contains(indices: []) where indices.eltType == fullIdxType do
+  return [i in indices] contains(i);
 inline proc domain.contains(i...rank) where rank > 1 do return contains(i);
 inline proc domain.contains(other: domain(?)) where isRectangular() && other.isRectangular() do
   return other.isEmpty() || contains(other._ranges);

@@ -30,22 +30,22 @@ private proc noteFollowed(a: [], followed) type {
 
 // A type such as `D.type` says which kind of distribution a domain has, but not which one.
 private inline proc checkMapped(const ref followed) do
-  if isDomain(followed) then if followed.chpl_isDealt then
+  if isDomain(followed) then if followed.chpl_isDealt && followed.isRectangular() then
     __primitive("check", "not supported yet: on several locales, an array over a domain that has its " +
                 "distribution only from a type; initialise that domain from a distributed one",
                 followed._map != 0 || numLocales == 1);
 
-// The copies on other locales start as zeros, and end without more ado.
-private inline proc checkReplicas(a: []) do
-  if __primitive("domain type", a.type).chpl_dealt == chpl_dealing.copies &&
-     (!__primitive("defaults to zero", a.eltType) || __primitive("needs destructor", a.eltType)) then
-    __primitive("check", "not supported yet: several replicands of an array of '" + a.eltType: string + "'",
-                a.domain.distribution.targets.size == 1);
+// Gives the other replicands of the new array `a` their elements.
+inline proc chpl_startReplicas(a: [], const model: []) do a.domain.distribution.chpl_start(a, model);
+
+inline proc chpl_startReplicas(a: []) {
+  if !isArrayType(a.eltType) then chpl_startReplicas(a, a);
+  else if !a.isEmpty() then chpl_startReplicas(a, a[a.domain.first]);
+}
 
 // Makes the new array `a` follow a domain, or the one that another array follows.
 inline proc chpl_attach(a: [], const ref followed) {
   checkMapped(followed);
-  checkReplicas(a);
   type t = noteFollowed(a, followed);
   if __primitive("is resized", t) {
     const nowhere: chpl_address;
@@ -64,7 +64,6 @@ inline proc chpl_attach(a: [], const ref followed) {
 // The same for an array of arrays, whose new elements will copy `model`.
 inline proc chpl_attach(a: [], const ref followed, in model: []) {
   checkMapped(followed);
-  checkReplicas(a);
   type t = noteFollowed(a, followed);
   if __primitive("is resized", t) {
     const irv = if a.isSparse() then model else none;
@@ -114,7 +113,7 @@ proc chpl_resize(ref a: [], model: [], const ref d) do d.chpl_dist.layout.dsiRes
 // Gives `a` the indices of `d` and new memory, and destroys nothing. Its slices follow. `kept` is nil,
 // or the header of the one whose bits come along.
 proc chpl_reallocate(ref a: [], d: domain(?), zeroed: bool, kept: chpl_address) {
-  const axes = chpl_axes(d);
+  const axes = d.chpl_dist.layout.dsiAxes(d);
   belfry_array_reallocate(chpl_site, a.chpl_header, __primitive("address", axes), zeroed, kept);
 }
 

@@ -68,7 +68,7 @@ inline proc domain.this(selectors...rank) where isSlicing(selectors.type) {
   var slice = chpl_over((...slicedRanges(this, selectors)));
   for param d in 0..<rank do
     if !isRange(selectors(d)) then
-      if !_ranges(d).contains(selectors(d)) then slice._ranges(0) = slice._ranges(0) # 0;
+      if !_ranges(d).contains(selectors(d)) then slice.clear();
   return slice;
 }
 
@@ -100,7 +100,10 @@ inline proc _array.reindex(d: domain(?)) {
     }
     axes(i) = ((...d.dim(i).chpl_axis), this.chpl_axis(i, chpl_axisField.pitch));
   }
-  return __primitive("array view", {(...d._ranges)}.type, true, this, 0, axes);
+  if !this.chpl_isDealt || this.domain.chpl_dealt == chpl_dealing.copies then
+    return __primitive("array view", {(...d._ranges)}.type, true, this, 0, axes);
+  const indices = {(...d._ranges)} dmapped this.domain.distribution.chpl_reindexed(this.domain, d);
+  return __primitive("array view", indices.type, true, this, 0, axes, indices._map);
 }
 
 // An array that shares the elements of `a` that `selectors` pick. A range with a negative stride turns

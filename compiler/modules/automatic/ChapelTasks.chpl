@@ -39,6 +39,23 @@ record chpl_serialBlock {
   proc deinit() do belfry_tasks_set_serial(outer);
 }
 
+private extern proc belfry_forbid_messages(areForbidden: int): int;
+
+record chpl_localBlock {
+  var outer: int;
+  inline proc deinit() {
+    if chpl_inEligibleLoop() != 0 { } else if outer >= 0 then belfry_forbid_messages(outer);
+  }
+}
+
+inline proc chpl_enterLocal(condition: bool) {
+  var outer = -1;
+  if boundsChecking && __primitive("names nodes") && condition {
+    if chpl_inEligibleLoop() != 0 { } else outer = belfry_forbid_messages(1);
+  }
+  return new chpl_localBlock(outer);
+}
+
 record chpl_exclusion {
   var lock: chpl_address;
   proc deinit() do belfry_sync_unlock(lock, either);

@@ -1,7 +1,8 @@
-// A box that is cut into a grid of blocks, as evenly as can be. The outer ones reach on without end.
+// Ways of dealing that several distributions share.
 
 public use ChapelDistribution;
 
+// A box that is cut into a grid of blocks, as evenly as can be. The outer ones reach on without end.
 record chpl_blocks {
   param rank: int;
   var low, size: rank * int;
@@ -43,3 +44,20 @@ record chpl_blocks {
     return {(...ranges)};
   }
 }
+
+record privateDist {
+  var targets = new targetGrid(1);
+
+  proc type layout type do return chpl_boxLayout;
+  proc type dealing param do return chpl_dealing.blocks;
+  proc type hasOneBox param do return true;
+  proc rank param do return 1;
+
+  proc wholeDomain do return {0..<targets.size};
+  inline proc dsiOwner(i) do return i(0);
+  iter dsiBoxes(target: int, bounds) do yield (bounds(0)[target..target],);
+}
+
+// An index for each of the `targets`, which is that one's own.
+inline proc chpl_eachOf(targets) do
+  return {0..<targets.size} dmapped new privateDist(new targetGrid(1, targets.number, (targets.size,)));

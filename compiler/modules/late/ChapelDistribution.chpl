@@ -1,10 +1,12 @@
 // What the distributions share. `docs/clusters.md` has the interface that each of them implements.
 
+public use ChapelDealtTable;
+
 private extern proc belfry_targets_number(places: chpl_address, count: int): int;
 private extern proc belfry_target(targets: int, target: int, ref place: locale);
 private extern proc belfry_map_number(state: chpl_address, shape: chpl_address, owner: chpl_address,
                                       boxes: chpl_address, targets: int, fluff: chpl_address,
-                                      rank: int): int;
+                                      rank: int, isElastic: int): int;
 private extern proc belfry_boxes_add(list: chpl_address, first: int, step: int, count: int);
 private extern proc belfry_array_tile(array: chpl_address, target: int): chpl_address;
 
@@ -123,17 +125,17 @@ proc chpl_listBoxes(const ref map, const ref spans, target: int, list: chpl_addr
     for param d in 0..<spans.size do belfry_boxes_add(list, box(d).low, abs(box(d).stride), box(d).size);
 }
 
-proc (record).chpl_numberFor(d: domain(?)) where deals(this.type) {
+// Every node gets a copy of its bits.
+proc const ref (record).chpl_numberFor(d: domain(?)) where deals(this.type) {
   if this.type.dealing != chpl_dealing.copies then if d.rank != this.rank then
     compilerError("a distribution of rank ", this.rank: string, " cannot map a domain of rank ",
                   d.rank: string);
-  const state = this;
   const fluff = chpl_coordinates(d.rank, if this.type.dealing == chpl_dealing.halos then this.fluff else 0);
   return belfry_map_number(
-    __primitive("address", state), __primitive("shape of", this.type),
+    __primitive("address", this), __primitive("shape of", this.type),
     __primitive("address of procedure", "chpl_ownerOf", this.type, d.rank * int),
     __primitive("address of procedure", "chpl_listBoxes", this.type, d.rank * (3 * int), int, chpl_address),
-    this.targets.number, __primitive("address", fluff), d.rank);
+    this.targets.number, __primitive("address", fluff), d.rank, isSubtype(this.type, chpl_directory));
 }
 
 // What programs ask
@@ -143,8 +145,12 @@ proc (record).targetLocales() where chpl_isDistribution(this.type) && !deals(thi
 
 proc (record).idxToLocale(i...) where deals(this.type) {
   const whole = if i.size == 1 then i(0) else i;
-  return this.targets.localeOf(this.dsiOwner(chpl_coordinates(chpl_rankOf(whole.type), whole)));
+  return this.targets.localeOf(chpl_targetOf(this, whole));
 }
+
+inline proc chpl_targetOf(const ref map, const i): int do
+  return map.dsiOwner(if map.type.dealing == chpl_dealing.lists then i
+                      else chpl_coordinates(chpl_rankOf(i.type), i));
 
 private proc boxType(type map, d: domain(?)) type do
   return domain(d.rank, d.idxType, if map.dealing == chpl_dealing.strides && map.hasOneBox
@@ -172,6 +178,48 @@ proc (record).chpl_box(d: domain(?), place: locale) where deals(this.type) {
 inline proc chpl_tile(const ref a: [], target: int) ref {
   const nowhere: chpl_address, tile = belfry_array_tile(a.chpl_header, target);
   return chpl_at(if tile == nowhere then __primitive("address", a) else tile, a.type);
+}
+
+// Gives each index of `to` the owner that `base` gives the one at the same place in `from`.
+record chpl_reindexedDist {
+  param rank: int;
+  type baseType;
+  var base: baseType;
+  var from, to: rank * range(strides = strideKind.any);
+
+  proc type layout type do return chpl_boxLayout;
+  proc type dealing param do
+    return if baseType.dealing == chpl_dealing.strides then chpl_dealing.strides else chpl_dealing.blocks;
+  proc type hasOneBox param do return baseType.hasOneBox;
+  proc targets do return base.targets;
+
+  proc dsiOwner(in i) {
+    for param d in 0..<rank do i(d) = moved(i(d), to(d), from(d));
+    return base.dsiOwner(i);
+  }
+
+  iter dsiBoxes(target: int, bounds) {
+    var whole: rank * range, part = to;
+    for param d in 0..<rank do whole(d) = from(d).low..from(d).high;
+    for box in base.dsiBoxes(target, whole) {
+      for param d in 0..<rank {
+        const own = from(d)[box(d)], gap = abs(own.stride / from(d).stride * to(d).stride);
+        const ends = (moved(own.low, from(d), to(d)), moved(own.high, from(d), to(d)));
+        part(d) = if own.isEmpty() then 1..0 else (min((...ends))..max((...ends)) by gap)[bounds(d)];
+      }
+      yield part;
+    }
+  }
+}
+
+private inline proc moved(i: int, from: range(?), to: range(?)) do
+  return to.first + (i - from.first) / from.stride * to.stride;
+
+proc (record).chpl_reindexed(from: domain(?), to: domain(?)) where deals(this.type) {
+  var map = new chpl_reindexedDist(from.rank, this.type, this);
+  for param d in 0..<from.rank do
+    (map.from(d), map.to(d)) = (from.dim(d): map.from(d).type, to.dim(d): map.to(d).type);
+  return map;
 }
 
 // Making domains and arrays

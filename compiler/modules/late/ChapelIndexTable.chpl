@@ -3,14 +3,15 @@
 
 use ChapelHash;
 
-private extern proc belfry_array_open(site: chpl_cString, array: chpl_address, position: int);
+private extern proc belfry_array_open(site: chpl_cString, array: chpl_address, positions: chpl_address,
+                                      count: int);
 private extern proc belfry_array_close(site: chpl_cString, array: chpl_address, position: int,
                                        keepsOrder: int);
 private extern proc belfry_array_list_keys(array: chpl_address, number: int);
 
-// Makes room at `position`, which is left without a value.
-inline proc chpl_open(ref a: [], position: int) do
-  belfry_array_open(chpl_site, a.chpl_header, position);
+// Makes room at `count` rising positions, from `first` on, which are left without values.
+inline proc chpl_open(ref a: [], const ref first: int, count = 1) do
+  belfry_array_open(chpl_site, a.chpl_header, __primitive("address", first), count);
 
 // Fills the gap with the last element, unless the order must stay.
 proc chpl_close(ref a: [], position: int, keepsOrder: bool) {
@@ -32,29 +33,36 @@ record chpl_parentRanges {
 }
 
 // For an empty array, whose type of element may have no default value.
-private proc noKey(type keyType): keyType do halt();
+proc chpl_noKey(type keyType): keyType do halt();
 
-class chpl_indexTable {
-  type keyType;
-  // Only a sparse domain has a parent. Its indices are sorted, and those of any other are hashed.
-  type parentType;
-  var parent: parentType;
-  var keys: [0..<0] keyType = for 0..<0 do noKey(keyType);
-  // For linear probing: each is a position plus 1, or 0.
-  var slots: [0..<0] int;
-  // Where the latest change was.
-  var changed: int;
+class chpl_sharedTable {
   // The domain and its arrays each keep the table.
   var users: atomic int = 1;
   var isLocked: atomic bool;
 
-  proc isSorted param do return parentType != nothing;
   inline proc number do return __primitive("toggle own tag", __primitive("convert", this: chpl_address, int));
   inline proc retain() do users.add(1);
+  inline proc lock() do while isLocked.testAndSet() do currentTask.yieldExecution();
+  inline proc unlock() do isLocked.clear();
 
   proc release() {
     if users.fetchSub(1) == 1 then delete this: unmanaged;
   }
+}
+
+class chpl_indexTable: chpl_sharedTable {
+  type keyType;
+  // Only a sparse domain has a parent. Its indices are sorted, and those of any other are hashed.
+  type parentType;
+  var parent: parentType;
+  var keys: [0..<0] keyType = for 0..<0 do chpl_noKey(keyType);
+  // For linear probing: each is a position plus 1, or 0.
+  var slots: [0..<0] int;
+  // Where the latest change was, or each place, if it added several.
+  var changed: int;
+  var added: [0..<0] int;
+
+  proc isSorted param do return parentType != nothing;
 
   proc positionOf(const key: keyType): int {
     if isSorted {
@@ -73,7 +81,13 @@ class chpl_indexTable {
     return isThere;
   }
 
-  // Adds a key that it lacks.
+  // Returns whether it lacked the key.
+  proc add(in key: keyType) {
+    const isNew = positionOf(key) < 0;
+    if isNew then insert(key);
+    return isNew;
+  }
+
   proc insert(in key: keyType) {
     changed = if isSorted then placeFor(key) else keys.size;
     if !isSorted {
@@ -82,6 +96,50 @@ class chpl_indexTable {
     }
     chpl_open(keys, changed);
     __primitive("initialize", keys[changed], key);
+  }
+
+  // Adds those that it lacks, in one change.
+  proc insertAll(in fresh: [] keyType) {
+    const nowhere: chpl_address;
+    chpl_reallocate(added, {0..<fresh.size}, zeroed = false, kept = nowhere);
+    var count = 0;
+    if isSorted {
+      import Sort;
+      Sort.sort(fresh);
+      const first = fresh.domain.low;
+      for key in fresh do
+        if (count == 0 || key != fresh[first + count - 1]) && positionOf(key) < 0 {
+          (added[count], fresh[first + count]) = (placeFor(key) + count, key);
+          count += 1;
+        }
+      if count > 0 then chpl_open(keys, added[0], count);
+      for k in 0..<count do keys[added[k]] = fresh[first + k];
+    } else for key in fresh do if positionOf(key) < 0 {
+      insert(key);
+      added[count] = changed;
+      count += 1;
+    }
+    if count == 1 then changed = added[0];
+  }
+
+  // Returns whether it had the key.
+  proc remove(const key: keyType) {
+    const position = positionOf(key);
+    if position >= 0 then removeAt(position);
+    return position >= 0;
+  }
+
+  proc clear() do while keys.size > 0 do removeAt(keys.size - 1);
+
+  // Repeats the latest change in `elements`, which hold those of `a` by position.
+  proc repeatChange(ref elements: [], const ref a: [], model: []) {
+    const growth = keys.size - elements.size;
+    for 1..-growth do chpl_close(elements, if growth == -1 then changed else elements.size - 1, isSorted);
+    if growth < 1 then return;
+    chpl_open(elements, if growth == 1 then changed else added[0], growth);
+    on elements do for k in 0..<growth do
+      __primitive("initialize", __primitive("element", elements, if growth == 1 then changed else added[k]),
+                  if isSorted then a.IRV else chpl_newElement(a, model));
   }
 
   proc removeAt(position: int) {
@@ -128,9 +186,6 @@ class chpl_indexTable {
     chpl_reallocate(slots, {0..<size}, zeroed = true, kept = nowhere);
     for position in 0..<keys.size do slots[slotFor(keys[position])] = position + 1;
   }
-
-  inline proc lock() do while isLocked.testAndSet() do currentTask.yieldExecution();
-  inline proc unlock() do isLocked.clear();
 }
 
 // A domain's hold on its table. A copy has a table of its own.
@@ -140,7 +195,7 @@ record chpl_tableHandle {
 
   proc init(type tableType) {
     this.tableType = tableType;
-    table = newTable(tableType);
+    table = tableType.create();
   }
 
   proc init(type tableType, table: tableType) {
@@ -150,9 +205,10 @@ record chpl_tableHandle {
   }
 
   proc init=(other: chpl_tableHandle(?)) {
-    this.init(other.tableType);
+    tableType = other.tableType;
+    table = other.table.copy();
+    init this;
     if table.isSorted then table.parent.adopt(other.table.parent);
-    for key in other.table.keys do table.insert(key);
   }
 
   proc deinit() do table.release();
@@ -165,9 +221,15 @@ record chpl_tableHandle {
   }
 }
 
-private proc newTable(type tableType) {
-  var table: tableType?;
-  on here.parent do table = new unmanaged chpl_indexTable(tableType.keyType, tableType.parentType);
+proc type chpl_indexTable.create() {
+  var table: (this: unmanaged)?;
+  on here.parent do table = new (this: unmanaged)();
   belfry_array_list_keys(table!.keys.chpl_header, table!.number);
-  return table!: tableType;
+  return table!: unmanaged;
+}
+
+proc chpl_indexTable.copy() {
+  const copy = this.type.create();
+  for key in keys do copy.insert(key);
+  return copy;
 }

@@ -12,26 +12,16 @@ record chpl_tableLayout {
 
   proc type layout type do return this;
   proc type dealing param do return chpl_dealing.whole;
+  proc type dsiTable(type keyType, type parentType) type do return chpl_indexTable(keyType, parentType);
   inline proc type dsiAxes(d) do return chpl_axes(0..<d.size);
-  inline proc type dsiIndices(const ref d) const ref do return d.chpl_table.keys;
-  inline proc type dsiPosition(a: [], const i) do return a.chpl_table.positionOf(i);
-
-  // Only the latest change of `d` is new to `a`.
-  inline proc type dsiResize(ref a: [], model: [], const ref d) {
-    const position = d.chpl_table.changed;
-    if a.size > d.size then chpl_close(a, position, d.isSparse());
-    if a.size == d.size then return;
-    chpl_open(a, position);
-    on a do __primitive("initialize", __primitive("element", a, position),
-                        if d.isSparse() then a.IRV else chpl_newElement(a, model));
-  }
+  inline proc type dsiResize(ref a: [], model: [], const ref d) do d.chpl_table.repeatChange(a, a, model);
 }
 
 // Types and literals
 
-proc chpl_tableType(param rank: int, type idxType, param kind: chpl_domainKind) type {
-  if kind == chpl_domainKind.associative then return unmanaged chpl_indexTable(idxType, nothing);
-  else return unmanaged chpl_indexTable(
+proc chpl_tableType(param rank: int, type idxType, type layout) type {
+  if layout.kind == chpl_domainKind.associative then return unmanaged layout.dsiTable(idxType, nothing);
+  else return unmanaged layout.dsiTable(
     index(rank, idxType), chpl_parentRanges(rank * range(idxType, boundKind.both, strideKind.any)));
 }
 
@@ -44,15 +34,16 @@ proc chpl_associativeType(type idxType, param parSafe = false) type {
 
 proc chpl_sparseType(parent: domain(?)) type {
   if parent.isAssociative() then chpl_unsupported("sparse subdomains of associative domains");
+  param kind = chpl_domainKind.sparseSubdomain;
   return domain(parent.rank, parent.idxType, strideKind.one,
-                chpl_tableLayout(chpl_domainKind.sparseSubdomain));
+                if isDivided(parent) then parent.distribution.chpl_layoutOf(kind) else chpl_tableLayout(kind));
 }
 
+private proc isDivided(d: domain(?)) param do return d.chpl_isDealt && d.chpl_dealt != chpl_dealing.copies;
+
 inline proc chpl_emptySparse(parent: domain(?)) {
-  if parent.chpl_isDealt then
-    __primitive("check", "not supported yet: a sparse subdomain of a domain that several locales share",
-                parent.distribution.targets.size == 1);
-  var d: chpl_sparseType(parent);
+  var d = if isDivided(parent) then parent.distribution.chpl_emptyDomain(chpl_sparseType(parent))
+          else new (chpl_sparseType(parent))();
   d.chpl_table.parent.bounds[0] = parent.dims();
   return d;
 }
@@ -122,13 +113,10 @@ iter domain.sorted(comparator) where isIrregular() {
 
 // Each of these two returns how many indices it added or removed.
 proc ref domain.add(in i: fullIdxType) where isIrregular() {
-  if isSparse() && boundsChecking then
-    if !parentDom.contains(i) then
-      halt("Sparse domain/array index out of bounds: ", i, " (expected to be within ", parentDom, ")");
+  checkInParent(this, i);
   chpl_table.lock();
   defer chpl_table.unlock();
-  if chpl_table.positionOf(i) >= 0 then return 0;
-  chpl_table.insert(i);
+  if !chpl_table.add(i) then return 0;
   chpl_resizeArrays(this);
   return 1;
 }
@@ -136,30 +124,52 @@ proc ref domain.add(in i: fullIdxType) where isIrregular() {
 proc ref domain.remove(const i: fullIdxType) where isIrregular() {
   chpl_table.lock();
   defer chpl_table.unlock();
-  const position = chpl_table.positionOf(i);
-  if position < 0 then return 0;
-  chpl_table.removeAt(position);
+  if !chpl_table.remove(i) then return 0;
   chpl_resizeArrays(this);
   return 1;
 }
 
-proc ref domain.bulkAdd(indices: [], dataSorted = false, isUnique = false, preserveInds = true) {
-  const before = size;
-  for i in indices do add(i);
-  return size - before;
+proc ref domain.bulkAdd(indices: [], dataSorted = false, isUnique = false, preserveInds = true,
+                        addOn = none) do
+  return addAll(this, indices);
+
+proc ref domain.bulkAddNoPreserveInds(ref indices: [], dataSorted = false, isUnique = false,
+                                      addOn = none) do
+  return addAll(this, indices);
+
+private proc addAll(ref d, const indices) {
+  const fresh = for i in each(indices) do asIndex(d.fullIdxType, i);
+  for i in fresh do checkInParent(d, i);
+  d.chpl_table.lock();
+  defer d.chpl_table.unlock();
+  const before = d.size;
+  d.chpl_table.insertAll(fresh);
+  if d.size > before then chpl_resizeArrays(d);
+  return d.size - before;
 }
 
-proc ref domain.clear() where isIrregular() do while size > 0 do remove(lastKey(this));
-proc ref domain.requestCapacity(capacity: integral) where isAssociative() { }
+private iter each(const indices) do for i in indices do yield i;
+private inline proc asIndex(type t, in i: t) do return i;
 
-private proc lastKey(const ref d) do return d.chpl_table.keys.last;
+private inline proc checkInParent(const ref d, const i) do
+  if d.isSparse() && boundsChecking then if !d.parentDom.contains(i) then
+    halt("Sparse domain/array index out of bounds: ", i, " (expected to be within ", d.parentDom, ")");
+
+proc ref domain.clear() where isIrregular() {
+  chpl_table.lock();
+  defer chpl_table.unlock();
+  chpl_table.clear();
+  chpl_resizeArrays(this);
+}
+
+proc ref domain.requestCapacity(capacity: integral) where isAssociative() { }
 
 // Whether `x` is one index of `d`, rather than several.
 private proc isIndexOf(d, x) param do return isCoercible(x.type, d.fullIdxType);
 
 operator +=(ref d: domain(?), const x) where d.isIrregular() {
   if isIndexOf(d, x) then d.add(x);
-  else for i in x do d.add(i);
+  else addAll(d, x);
 }
 
 operator -=(ref d: domain(?), const x) where d.isIrregular() {
@@ -205,10 +215,17 @@ operator ==(a: domain(?), b: domain(?)) where a.isIrregular() || b.isIrregular()
   return a.size == b.size && a.contains(b);
 
 proc chpl_show(text: chpl_address, d: domain(?)) throws where d.isIrregular() {
+  if d.isSparse() && d.chpl_isDealt then return chpl_show(text, gathered(d));
   param hasRows = d.isSparse() && d.rank > 1;
   chpl_show(text, if !hasRows then "{" else if d.size > 0 then "{\n " else "{\n");
   showAll(text, d, d.chpl_table.keys, if d.isSparse() then " " else ", ", "\n ");
   chpl_show(text, if !hasRows then "}" else if d.size > 0 then "\n}\n" else "}\n");
+}
+
+// The sparse `d` on this locale, and so in the order of its indices.
+private proc gathered(d: domain(?)) {
+  var all: sparse subdomain(d.parentDom) = d;
+  return all;
 }
 
 // `values` has one for each index of `d`. In a sparse domain a row has the same first coordinates.
@@ -229,7 +246,7 @@ private proc showAll(text: chpl_address, d: domain(?), values: [], gap: string, 
 proc _array.chpl_layout type do return __primitive("domain type", this.type).chpl_dist.layout;
 
 inline proc _array.chpl_table {
-  type tableType = chpl_tableType(this.rank, this.idxType, this.chpl_kind);
+  type tableType = chpl_tableType(this.rank, this.idxType, this.chpl_layout);
   const address = __primitive("convert", __primitive("toggle own tag", __primitive("array domain", this)),
                               chpl_address);
   return __primitive("borrow", address, tableType);
@@ -245,12 +262,12 @@ inline proc _array.size where this.isIrregular() do return this.chpl_axis(0, chp
 inline proc _array.shape where this.isIrregular() do return this.domain.shape;
 iter _array.indices where this.isIrregular() do foreach i in this.domain do yield i;
 
-inline proc _array.this(const i: this.fullIdxType) ref where this.isIrregular() {
+inline proc _array.this(const i: this.fullIdxType) ref where this.isIrregular() && !this.chpl_isDealt {
   const known = knownPosition(this, i);
   return __primitive("element", this, if known != -1 then known else positionIn(this, i));
 }
 
-inline proc _array.this(const i: this.fullIdxType) const ref where this.isIrregular() {
+inline proc _array.this(const i: this.fullIdxType) const ref where this.isIrregular() && !this.chpl_isDealt {
   const known = knownPosition(this, i);
   if this.isSparse() then
     return if known != -1 then __primitive("element", this, known) else elementOrZero(this, i);
@@ -262,7 +279,7 @@ private inline proc knownPosition(a: [], const i) do
   return if __primitive("is plain", i.type) then __primitive("listed", i, a) else -1;
 
 private inline proc elementOrZero(const ref a: [], const i) const ref {
-  const position = a.chpl_layout.dsiPosition(a, i);
+  const position = a.chpl_table.positionOf(i);
   return if position < 0 then a.IRV else __primitive("element", a, position);
 }
 
@@ -272,10 +289,10 @@ inline proc _array.this(i: this.idxType ...?n) const ref
 where this.isSparse() && n == this.rank && n > 1 do
   return this[i];
 
-private proc positionIn(a: [], const i) {
-  const position = a.chpl_layout.dsiPosition(a, i);
-  if position < 0 && a.isSparse() then
-    halt("attempting to assign a 'zero' value in a sparse array: ", i);
+private proc positionIn(a: [], const i) do return chpl_present(a.chpl_table.positionOf(i), i, a.isSparse());
+
+inline proc chpl_present(position: int, const i, param isSparse: bool) {
+  if position < 0 && isSparse then halt("attempting to assign a 'zero' value in a sparse array: ", i);
   if position < 0 then halt("array index out of bounds: ", i);
   return position;
 }
@@ -346,6 +363,11 @@ operator =(ref target: [], value: []) where target.isIrregular() && value.isIrre
 }
 
 proc chpl_show(text: chpl_address, a: []) throws where a.isIrregular() {
-  showAll(text, a.domain, a, " ", "\n");
+  if a.isSparse() && a.chpl_isDealt {
+    const d = gathered(a.domain);
+    showAll(text, d, for i in d do a[i], " ", "\n");
+  } else {
+    showAll(text, a.domain, a, " ", "\n");
+  }
   if a.isSparse() && a.rank > 1 && a.size > 0 then chpl_show(text, "\n");
 }

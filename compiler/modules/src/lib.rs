@@ -41,8 +41,8 @@ modules! {
         ChapelTuple, Errors, Types,
     ],
     late: [
-        ChapelBlocks, ChapelBuffer, ChapelBytes, ChapelComplex, ChapelDistribution, ChapelEncoding, ChapelExtern,
-        ChapelHash, ChapelIndexTable, ChapelIrregular, ChapelSystem, ChapelTable, ChapelText,
+        ChapelBlocks, ChapelBuffer, ChapelBytes, ChapelComplex, ChapelDealtTable, ChapelDistribution, ChapelEncoding, ChapelExtern,
+        ChapelHash, ChapelIndexTable, ChapelIrregular, ChapelScan, ChapelSystem, ChapelTable, ChapelText,
         ChapelTextIndex, ChapelUnion, IOChannel, IOFile, IOReader, IOScan, IOSerializers, IOWriter,
         SortInPlace, TimeCalendar,
     ],
@@ -52,7 +52,7 @@ modules! {
         DynamicIters, FileSystem, GPU, GPUDiagnostics, GpuAlgorithms, GpuAttributes, GpuDiagnostics,
         GpuSorting, GpuTransfers, GpuWarps, HashedDist, Heap, IO, JSON, LinkedLists, List, Map, Math, MemDiagnostics,
         Memory, OS, Path, PrecisionSerializer, PrivateDist, Random, RangeChunk, Reflection,
-        ReplicatedDist, Search, Set, Sort, SortedMap, StencilDist, Subprocess, Time, Version, VisualDebug,
+        ReplicatedDist, ReplicatedVar, Search, Set, Sort, SortedMap, StencilDist, Subprocess, Time, Version, VisualDebug,
     ],
 }
 

@@ -8,7 +8,7 @@ const MODULES: &str = "
     DistributedBag DistributedDeque DistributedMap DynamicLoading EpochManager
     FFTW Futures GMP HDF5 Help Image LAPACK LayoutCS LinearAlgebra LockFreeQueue
     LockFreeStack MPI MemMove NetCDF ParallelIO PeekPoke ProtobufProtocolSupport Python
-    RecordParser Regex ReplicatedDim ReplicatedVar Socket SortedSet Spawn Sys SysBasic SysCTypes
+    RecordParser Regex ReplicatedDim Socket SortedSet Spawn Sys SysBasic SysCTypes
     SysError TOML URL UnitTest UnorderedAtomics UnorderedCopy UnrolledLinkedList Vector
     WeakPointer YAML ZMQ Zarr";
 

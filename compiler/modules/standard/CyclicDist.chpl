@@ -24,6 +24,8 @@ record cyclicDist {
     idxType = chpl_idxTypeOf(startIdx.type);
     targets = new targetGrid(rank, targetLocales);
     start = chpl_coordinates(rank, startIdx);
+    init this;
+    for param d in 0..<rank do start(d) = mod(start(d), targets.shape(d));
   }
 
   inline proc dsiOwner(in i) {

@@ -2,7 +2,6 @@
 
 public use ChapelDistribution;
 private use ChapelBlocks;
-import PrivateDist.privateDist;
 
 record stencilDist {
   param rank: int;
@@ -51,9 +50,8 @@ inline proc type stencilDist.createArray(dom: domain(?), type eltType,
 proc _array.updateFluff() {
   if this.domain.chpl_dealt == chpl_dealing.halos {
     const map = this.domain.distribution, whole = {(...this.dims())};
-    const targets = new privateDist(new targetGrid(1, map.targets.number, (map.targets.size,)));
     if map.periodic || map.targets.size > 1 then
-      forall target in targets.wholeDomain dmapped targets with (const in map, const in whole) do
+      forall target in chpl_eachOf(map.targets) with (const in map, const in whole) do
         renew(chpl_tile(this, target), this, whole, map.chpl_box(whole, map.targets.localeOf(target)), map);
   }
 }
@@ -76,7 +74,7 @@ private proc renew(ref tile: [], const ref a: [], whole: domain(?), own: domain(
       part(d) = source(d).translate(period: own.idxType);
     }
     if sides != chpl_coordinates(rank, 0) && !{(...part)}.isEmpty() {
-      if __primitive("assigns bits", a.eltType) then chpl_transfer(tile[(...part)], a[(...source)]);
+      if __primitive("assigns bits", a.eltType) then __primitive("array copy", tile[(...part)], a[(...source)]);
       else for (copy, original) in zip(tile[(...part)], a[(...source)]) do copy = original;
     }
   }

@@ -71,6 +71,9 @@ items! {
         DomainOf = "chpl_domainOf",
         Dmapped = "chpl_dmapped",
         EmptyDmapped = "chpl_emptyDmapped",
+        Emptied = "chpl_emptied",
+        StartReplicas = "chpl_startReplicas",
+        EnterLocal = "chpl_enterLocal",
         LocaleAt = "chpl_localeAt",
         LocaleOfCopy = "chpl_localeOfCopy",
         LocaleOfFormal = "chpl_localeOfFormal",
@@ -105,6 +108,8 @@ items! {
         ReduceArrays = "chpl_reduceArrays",
         ReduceBy = "chpl_reduceBy",
         ScanBy = "chpl_scanBy",
+        ScansBlocks = "chpl_scansBlocks" in Scan,
+        ScanBlocks = "chpl_scanBlocks" in Scan,
         EmptyShare = "chpl_emptyShare",
         MergeShare = "chpl_mergeShare",
         // Classes and unions
@@ -256,6 +261,8 @@ items! {
         Extern = "ChapelExtern",
         /// Associative and sparse domains.
         Irregular = "ChapelIrregular",
+        /// Of distributed arrays.
+        Scan = "ChapelScan",
         /// Unpacks long array literals.
         Table = "ChapelTable",
         /// The methods that `string` and `bytes` have beyond the few that every program needs.

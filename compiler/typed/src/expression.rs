@@ -247,7 +247,7 @@ pub enum Primitive {
         name: Name,
         zeroed: bool,
     },
-    /// A view of an array, from an offset in elements and its axes, each with a pitch added.
+    /// A view of an array, from an offset in elements and its axes, each with a pitch added. A distribution may follow.
     ArrayView,
     ArrayFree,
     /// Copies the second array's elements over the first's, wherever either lives.

@@ -128,11 +128,13 @@ pub enum Dealing {
     Halos,
     /// Boxes that may have gaps.
     Strides,
+    /// Each locale lists its own indices of a domain that is not rectangular.
+    Lists,
 }
 
 impl Dealing {
-    pub const ALL: [Dealing; 5] =
-        [Self::None, Self::Copies, Self::Blocks, Self::Halos, Self::Strides];
+    pub const ALL: [Dealing; 6] =
+        [Self::None, Self::Copies, Self::Blocks, Self::Halos, Self::Strides, Self::Lists];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

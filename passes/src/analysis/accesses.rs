@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use belfry_dialects::ops::{Component, Element, LoopKind, View};
+use belfry_dialects::ops::{AtomicUpdate, Component, Element, LoopKind, View};
 use belfry_dialects::{Operation, Type, Value};
 
 use super::affine::Affine;
@@ -75,6 +75,20 @@ fn accesses_to(source: &OutlinedLoop, arrays: Vec<Value>) -> Result<Vec<Access>,
         }
     }
     Ok(accesses)
+}
+
+/// Whether nothing in `body` could tell when its atomic updates happen, or in what order.
+pub fn only_accumulates(body: Operation) -> bool {
+    body.descendants().into_iter().all(|it| match it.view() {
+        View::Atomic(it) => {
+            !it.result().is_used()
+                && !matches!(
+                    it.update(),
+                    AtomicUpdate::Read | AtomicUpdate::Exchange | AtomicUpdate::CompareExchange
+                )
+        }
+        view => !matches!(view, View::Fence(_)),
+    })
 }
 
 impl Access {

@@ -156,6 +156,11 @@ impl Nest {
         }
     }
 
+    /// Whether it is contiguous from one row of iterations to the next, and not along a row.
+    pub fn is_crosswise(&self, access: &Access, [row, column]: [Value; 2]) -> bool {
+        self.pace(access, row).is_near() && self.pace(access, column) == Pace::Far
+    }
+
     /// Whether a thread alone would go along memory here, and the lanes of a warp would not.
     pub fn walks_along(&self, access: &Access, inner: For) -> bool {
         self.pace(access, inner.counter()).is_near() && self.pace(access, self.lanes()).is_apart()

@@ -11,7 +11,7 @@ use super::accesses::{Access, accesses_of};
 use super::arguments::OutlinedLoop;
 use super::checks::checks_of;
 use super::indices::Indices;
-use super::nest::{Nest, Pace};
+use super::nest::Nest;
 use crate::report::remarks::Reason;
 
 /// More would keep fewer blocks on a multiprocessor than it needs to hide memory's latency.
@@ -40,7 +40,7 @@ impl Turning {
         };
         let (accesses, indices) = (accesses_of(source)?, Indices::of(source));
         let is_crosswise = |access: &Access| {
-            nest.pace(access, row).is_near() && nest.pace(access, column) == Pace::Far
+            nest.is_crosswise(access, [row, column])
                 // Its address is computed again in another phase, where memory may differ.
                 && [access.coordinates(), access.components()].concat().iter().all(|&index| indices.term(index).is_some())
         };

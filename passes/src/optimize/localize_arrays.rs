@@ -12,21 +12,22 @@
 //! The runtime first gives the iterations that find all their elements here, and meanwhile fetches copies
 //! for the others. The body then has ordinary arrays, so it can be a kernel and every later pass applies.
 //!
-//! An array whose indices do not follow from the positions stays as it is: the launch then copies all
-//! of it, or finds the owner of each element.
+//! An array that the loop only adds to, at any indices, is replaced by a *tally* that starts as zeros and
+//! is added to it afterwards. Any other whose indices do not follow from the positions stays as it is: the
+//! launch then copies all of it, or finds the owner of each element.
 
 use belfry_abi::{MAX_RANK, Runtime};
 use belfry_dialects::ops::{
-    ArrayMap, Atomic, BinaryOp, Capture, DimField, Element, ElementAt, Load, View,
+    ArrayMap, Atomic, AtomicUpdate, BinaryOp, Capture, DimField, Element, ElementAt, Load, View,
 };
 use belfry_dialects::{Builder, Module, Operation, Purpose, Type, Value};
 use indexmap::IndexSet;
 
-use crate::analysis::accesses::{Access, accesses_of};
+use crate::analysis::accesses::{Access, accesses_of, only_accumulates};
 use crate::analysis::footprints::Footprint;
 use crate::analysis::indices::Indices;
 use crate::analysis::launch_site::LaunchSite;
-use crate::analysis::layout::holds_pointers;
+use crate::analysis::layout::{bytes_of, holds_pointers};
 use crate::analysis::threads::fixes_geometry;
 use crate::report::remarks::Recorder;
 use crate::rewrite::errands::spill;
@@ -42,7 +43,8 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
         {
             continue;
         }
-        match accesses_of(&site.source).map(|accesses| footprints_of(&site, &accesses, remarks)) {
+        let divide = |accesses: Vec<Access>| footprints_of(&site, &accesses, &mut scope, remarks);
+        match accesses_of(&site.source).map(divide) {
             Ok(footprints) if footprints.is_empty() => {}
             Ok(footprints) => {
                 remarks.applied(
@@ -58,7 +60,12 @@ pub fn run(module: &Module, remarks: &mut Recorder) {
     }
 }
 
-fn footprints_of(site: &LaunchSite, accesses: &[Access], remarks: &mut Recorder) -> Vec<Footprint> {
+fn footprints_of(
+    site: &LaunchSite,
+    accesses: &[Access],
+    scope: &mut Scope,
+    remarks: &mut Recorder,
+) -> Vec<Footprint> {
     let (indices, mut all) = (Indices::of(&site.source), Vec::new());
     for array in site.source.captures().into_iter().filter(|it| it.ty().is_array()) {
         let own = Vec::from_iter(accesses.iter().copied().filter(|it| it.array() == array));
@@ -68,6 +75,13 @@ fn footprints_of(site: &LaunchSite, accesses: &[Access], remarks: &mut Recorder)
         });
         match Footprint::all(&own, site, &indices).filter(|_| is_understood) {
             Some(footprints) => all.extend(footprints),
+            None if is_understood && only_adds(&own) && only_accumulates(*site.source.body) => {
+                remarks.applied(
+                    site.source.op,
+                    format!("each locale keeps a tally for {}", site.name_of(array)),
+                );
+                tally(array, site, scope);
+            }
             None => remarks.declined(
                 site.source.op,
                 format!(
@@ -78,6 +92,46 @@ fn footprints_of(site: &LaunchSite, accesses: &[Access], remarks: &mut Recorder)
         }
     }
     all
+}
+
+fn only_adds(accesses: &[Access]) -> bool {
+    let adds = |it: &Access| {
+        it.operation.to::<Atomic>().is_some_and(|it| it.update() == AtomicUpdate::Add)
+    };
+    let Some(first) = accesses.first() else { return false };
+    accesses.iter().all(adds)
+        && bytes_of(first.moved_type()) == bytes_of(first.array().ty().element())
+}
+
+/// The runtime gives `array` itself if a tally would not pay.
+fn tally(array: Value, site: &LaunchSite, scope: &mut Scope) {
+    let (b, whole) = (Builder::before(*site.launch), site.on_host(array));
+    let header = b.array_header(whole);
+    let own =
+        b.call(scope.runtime(Runtime::TallyNew), &[b.site(), header, b.product(&site.extents())]);
+    let own = own.expect("it has a result");
+    replace_capture(array, b.array_at(whole.ty(), own), site);
+    let is_real = site
+        .source
+        .body
+        .find_all::<Atomic>()
+        .into_iter()
+        .filter_map(|it| Access::of(*it))
+        .any(|it| it.array() == array && it.moved_type().is_float());
+    let after = Builder::after(*site.launch);
+    after.call(
+        scope.runtime(Runtime::TallyAdd),
+        &[after.site(), header, own, after.i64(is_real.into())],
+    );
+}
+
+/// Returns its place among the captures.
+fn replace_capture(capture: Value, value: Value, site: &LaunchSite) -> usize {
+    let (mut operands, all) = (site.launch.operands(), site.source.captures());
+    let place = all.iter().position(|&it| it == capture).expect("it is a capture");
+    operands[site.source.parameters().len() - all.len() + place] = value;
+    site.launch.set_operands(&operands);
+    place
 }
 
 fn localize(site: &LaunchSite, footprints: &[Footprint], scope: &mut Scope) {
@@ -247,11 +301,7 @@ fn keep_only_bounds(array: Value, steps: Operation, site: &LaunchSite) {
     let after = Builder::after(steps);
     [bounds, empty].into_iter().for_each(|it| after.free(it));
 
-    let (mut operands, mut captures) =
-        (site.launch.operands(), Vec::from_iter(site.captures().map(|it| it.1)));
-    let place = site.source.captures().iter().position(|&it| it == array).expect("it is a capture");
-    operands[site.source.parameters().len() - captures.len() + place] = bounds;
-    captures[place].written = false;
-    site.launch.set_operands(&operands);
+    let mut captures = Vec::from_iter(site.captures().map(|it| it.1));
+    captures[replace_capture(array, bounds, site)].written = false;
     site.source.op.set_captures(Some(captures));
 }

@@ -109,3 +109,6 @@ pub enum Touch {
     /// By its index, so that the fluff of a distributed array may serve.
     ReadAnyCopy,
 }
+
+/// In place of a distribution's number, for a tally that only one thread will add to.
+pub const UNSHARED: i64 = -1;

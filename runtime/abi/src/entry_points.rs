@@ -38,7 +38,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         ) -> Pointer: [Reads, Heap];
         ArrayBlank = belfry_array_blank(rank: Int64) -> Pointer: [State];
         ArrayFree = belfry_array_free(array: Pointer): [Anything];
-        ArrayCopy = belfry_array_copy(line: Pointer, to: Pointer, from: Pointer): [Anything];
+        ArrayCopy = belfry_array_copy(line: Pointer, to: Pointer, from: Pointer, pointers: Pointer): [Anything];
         ArrayTouch = belfry_array_touch(
             array: Pointer, byte_offset: Int64, touch: Int64, line: Pointer
         ) -> Pointer: [Anything];
@@ -59,7 +59,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         ArrayReallocate = belfry_array_reallocate(
             line: Pointer, home: Pointer, axes: Pointer, zeroed: Int64, kept: Pointer
         ): [Anything];
-        ArrayOpen = belfry_array_open(line: Pointer, home: Pointer, position: Int64): [Anything];
+        ArrayOpen = belfry_array_open(line: Pointer, home: Pointer, positions: Pointer, count: Int64): [Anything];
         ArrayClose = belfry_array_close(
             line: Pointer, home: Pointer, position: Int64, keeps_order: Int64
         ): [Anything];
@@ -170,6 +170,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         ): [Anything];
         Header = belfry_header(line: Pointer, array: Pointer) -> Pointer: [Reads, State];
         Replicate = belfry_replicate(global: Pointer, shape: Pointer, is_ready: Pointer): [Anything];
+        ForbidMessages = belfry_forbid_messages(are_forbidden: Int64) -> Int64: [Anything];
         TrafficSwitch = belfry_traffic_switch(
             which: Int64, is_on: Int64, is_everywhere: Int64
         ): [Anything];
@@ -180,7 +181,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         Target = belfry_target(targets: Int64, target: Int64, place: Pointer): [Writes, State];
         MapNumber = belfry_map_number(
             state: Pointer, shape: Pointer, owner: Pointer, boxes: Pointer, targets: Int64, fluff: Pointer,
-            rank: Int64
+            rank: Int64, is_elastic: Int64
         ) -> Int64: [Reads, State];
         MapState = belfry_map_state(map: Int64) -> Pointer: [State];
         BoxesAdd = belfry_boxes_add(
@@ -190,6 +191,12 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
             line: Pointer, name: Pointer, element_size: Int64, rank: Int64, dims: Pointer, zeroed: Int64,
             map: Int64
         ) -> Pointer: [Anything];
+        ArrayLendTile = belfry_array_lend_tile(array: Pointer, target: Int64, tile: Pointer): [Anything];
+        ArrayStretch = belfry_array_stretch(home: Pointer, size: Int64): [Anything];
+        TallyNew = belfry_tally_new(line: Pointer, array: Pointer, iterations: Int64) -> Pointer: [Anything];
+        TallyAdd = belfry_tally_add(line: Pointer, array: Pointer, tally: Pointer, is_real: Int64): [Anything];
+        ArraySetMap = belfry_array_set_map(array: Pointer, map: Int64): [Anything];
+        ArrayBoxOn = belfry_array_box_on(array: Pointer, owner: Int64, nth: Int64, spans: Pointer) -> Int64: [Anything];
         ArrayTile = belfry_array_tile(array: Pointer, target: Int64) -> Pointer: [Reads, State];
         SublocaleAt = belfry_sublocale_at(address: Pointer) -> Int64: [State];
         Spread = belfry_spread(

@@ -15,11 +15,11 @@ pub fn dim(count: usize) -> Dim {
     Dim { first: 0, step: 1, count, low: 0, high: count - 1, pitch: 1 }
 }
 
-/// An array with twice the room of `list`, unless that has room for one more element.
-pub fn enlarged(line: SourceLine, list: Header) -> Option<*mut Array> {
+/// An array with twice the room of `list` or more, unless that has room for those `added`.
+pub fn enlarged(line: SourceLine, list: Header, added: usize) -> Option<*mut Array> {
     let count = list.dims[0].count as usize;
-    ((count + 1) * list.element_size > list.capacity()).then(|| {
-        let (element_size, dims) = (list.element_size, &[dim(2 * count + 4)]);
+    ((count + added) * list.element_size > list.capacity()).then(|| {
+        let (element_size, dims) = (list.element_size, &[dim(count + added.max(count + 4))]);
         let new = Declaration {
             line,
             name: Label::NONE,

@@ -67,8 +67,13 @@ impl Place {
 }
 
 /// Of the element at `offset` in a whole array.
-fn indices_at(array: &[Dim], offset: i64) -> Indices {
-    let index = |dim: &Dim| dim.first.wrapping_add(offset / dim.pitch % dim.count * dim.step);
+fn indices_at(array: &[Dim], mut offset: i64) -> Indices {
+    // The rows of a distributed array have gaps between them.
+    let index = |dim: &Dim| {
+        let position = offset / dim.pitch;
+        offset %= dim.pitch;
+        dim.first.wrapping_add(position * dim.step)
+    };
     array.iter().map(index).collect()
 }
 

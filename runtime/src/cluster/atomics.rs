@@ -24,6 +24,26 @@ impl Atomic {
         old
     }
 
+    /// Applies it with each of `operands` that is not zero, at the place for that one's offset.
+    pub fn apply_all(self, operands: &[u8], place: impl Fn(usize) -> Address) {
+        fn each<const SIZE: usize>(operands: &[u8], apply: impl Fn(usize, u64)) {
+            for (index, bytes) in operands.as_chunks::<SIZE>().0.iter().enumerate() {
+                let mut word = [0; 8];
+                word[..SIZE].copy_from_slice(bytes);
+                Some(u64::from_le_bytes(word))
+                    .filter(|&it| it != 0)
+                    .inspect(|&it| apply(index * SIZE, it));
+            }
+        }
+        let apply = |offset, operand| _ = self.apply(place(offset), [operand, 0]);
+        match self.size {
+            1 => each::<1>(operands, apply),
+            2 => each::<2>(operands, apply),
+            4 => each::<4>(operands, apply),
+            _ => each::<8>(operands, apply),
+        }
+    }
+
     #[inline]
     fn result(self, old: u64, [value, desired]: [u64; 2]) -> Option<u64> {
         let signed = |bits: u64| (bits << (64 - 8 * self.size)) as i64;

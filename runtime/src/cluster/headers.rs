@@ -134,7 +134,8 @@ impl Loan {
 
 impl Image {
     fn of(original: Address) -> Image {
-        let array = original.pointer().cast::<Array>();
+        let (array, _steady) =
+            (original.pointer().cast::<Array>(), distribution::STRETCHING.read());
         // SAFETY: the program uses only live arrays.
         let (header, &Array { domain, spare, map, .. }) = unsafe { (Header::new(array), &*array) };
         header.require_elements(SourceLine::NONE);

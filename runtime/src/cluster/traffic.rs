@@ -1,5 +1,6 @@
 //! Counts of the requests that this node makes, for CommDiagnostics and for `--commProfile`.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::Mutex;
@@ -46,6 +47,22 @@ pub fn count(line: SourceLine, kind: Kind, bytes: usize) {
     }
     if PROFILING.get() {
         add(Costs::from([((place(line), kind), [1, bytes as u64])]));
+    }
+}
+
+thread_local! {
+    static IS_FORBIDDEN: Cell<bool> = Cell::default();
+}
+
+/// Whether the task is in a `local` block from now on. Returns whether it was.
+pub fn forbid(is_forbidden: bool) -> bool {
+    IS_FORBIDDEN.replace(is_forbidden)
+}
+
+/// To be called before the program uses an element that another node has.
+pub fn check_allowed(line: SourceLine) {
+    if IS_FORBIDDEN.get() && line.present().is_some() {
+        crate::task::fail(line, "cannot access remote data in local block");
     }
 }
 

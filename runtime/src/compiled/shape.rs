@@ -4,6 +4,7 @@ use std::slice;
 
 use serde::{Deserialize, Serialize};
 
+use crate::array::Region;
 use crate::cluster::Constant;
 use crate::memory::Address;
 
@@ -54,6 +55,14 @@ impl Shape {
             .iter()
             .map(move |&it| (place + it as usize).load())
             .filter(|&it| it != Address::NULL)
+    }
+
+    /// Changes the pointers in each element of a `region` of the host's.
+    pub fn change_all(self, region: Region, change: fn(Address) -> Address) {
+        let runs = (0..region.size() / region.width).map(|it| region.run_start(it));
+        let elements =
+            runs.flat_map(|run| (0..region.width).step_by(self.size()).map(move |it| run + it));
+        elements.for_each(|it| self.change_pointers(it, change));
     }
 
     fn change_pointers(self, start: Address, change: fn(Address) -> Address) {

@@ -4,8 +4,8 @@
 //! an offset there, so an address shows at once which element it is of, whatever slice it came through.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
 use belfry_abi::{Array, Dim, MAX_RANK, NODE_SHIFT};
 use serde::{Deserialize, Serialize};
@@ -26,16 +26,26 @@ use crate::task::{self, Locale};
 pub struct Description {
     /// Its top bits name the node that made it.
     pub number: u64,
+    /// How often it has been stretched.
+    pub revision: u64,
     pub line: SourceLine,
     pub map: i64,
     pub indices: Spans,
     pub element_size: usize,
 }
 
+impl Description {
+    pub fn boxes(&self, target: usize) -> Vec<Spans> {
+        let map = Map::numbered(self.map);
+        let boxes = map.boxes(self.line, &self.indices, target);
+        if map.is_elastic && boxes.is_empty() { vec![vec![spans::whole(0)]] } else { boxes }
+    }
+}
+
 pub struct Distributed {
     layout: Arc<Layout>,
     /// Whether the boxes end with this.
-    is_owner: bool,
+    is_owner: AtomicBool,
 }
 
 pub struct Layout {
@@ -49,6 +59,9 @@ pub struct Layout {
     tiles: Vec<OnceLock<Vec<Tile>>>,
 }
 
+/// Held to replace an elastic array's storage, and to read one that another task may be changing.
+pub static STRETCHING: RwLock<()> = RwLock::new(());
+
 /// Those that this node has used last, so that it need not ask for their boxes again.
 static RECENT: Mutex<Vec<Arc<Layout>>> = Mutex::new(Vec::new());
 const MAX_RECENT: usize = 64;
@@ -58,11 +71,12 @@ pub fn create(declaration: &Declaration, number: i64) -> *mut Array {
     static COUNT: AtomicU64 = AtomicU64::new(1);
     let (map, &Declaration { line, element_size, .. }) = (Map::numbered(number), declaration);
     let only = Some(map.targets.get(0))
-        .filter(|it| map.targets.count() == 1 && it.node == cluster::here());
+        .filter(|it| map.targets.count() == 1 && it.node == cluster::here())
+        .filter(|_| !map.has_fluff() && !map.is_elastic);
     let array = match only {
-        _ if declaration.size() == 0 => array::create(declaration),
-        Some(_) if !map.has_fluff() && map.targets.are_just_here() => array::create(declaration),
-        Some(only) if !map.has_fluff() => {
+        _ if declaration.size() == 0 && !map.is_elastic => array::create(declaration),
+        Some(_) if map.targets.are_just_here() => array::create(declaration),
+        Some(only) => {
             task::visit(Locale::from_sublocale(only.sublocale), || array::create(declaration))
         }
         _ => {
@@ -72,14 +86,20 @@ pub fn create(declaration: &Declaration, number: i64) -> *mut Array {
                 .map(|&Dim { first, step, count, .. }| Span { first, step, count })
                 .collect();
             let own = (cluster::here() as u64) << NODE_SHIFT | COUNT.fetch_add(1, Relaxed);
-            let layout =
-                Layout::of(Description { number: own, line, map: number, indices, element_size });
+            let layout = Layout::of(Description {
+                number: own,
+                revision: 0,
+                line,
+                map: number,
+                indices,
+                element_size,
+            });
             tiles::allocate(&layout.description, declaration.name, declaration.is_zeroed);
             let pitched = |(&dim, &shift): (&Dim, &u32)| Dim { pitch: 1 << shift, ..dim };
             let dims = Vec::from_iter(declaration.dims.iter().zip(&layout.shifts).map(pitched));
             let data = layout.start() + layout.offset_of_first() * element_size;
             OwnedHeader::new(
-                Storage::Distributed(Distributed { layout, is_owner: true }),
+                Storage::Distributed(Distributed { layout, is_owner: true.into() }),
                 data,
                 element_size,
                 &dims,
@@ -92,7 +112,20 @@ pub fn create(declaration: &Declaration, number: i64) -> *mut Array {
 
 impl Distributed {
     pub fn borrowed(description: Description) -> Distributed {
-        Distributed { layout: Layout::of(description), is_owner: false }
+        Distributed { layout: Layout::of(description), is_owner: false.into() }
+    }
+
+    /// What takes the place of an elastic array, once its boxes have changed and have `size` in all.
+    pub fn stretched(&self, size: i64) -> OwnedHeader {
+        let (revision, indices) = (self.description.revision + 1, vec![spans::whole(size)]);
+        let layout = Layout::of(Description { revision, indices, ..self.description.clone() });
+        let (data, is_owner) = (layout.start(), self.is_owner.swap(false, Relaxed).into());
+        let (storage, dims) = (Distributed { layout, is_owner }, [array::list::dim(size as usize)]);
+        OwnedHeader::new(Storage::Distributed(storage), data, self.description.element_size, &dims)
+    }
+
+    pub fn layout(&self) -> Arc<Layout> {
+        Arc::clone(&self.layout)
     }
 }
 
@@ -106,7 +139,7 @@ impl std::ops::Deref for Distributed {
 
 impl Drop for Distributed {
     fn drop(&mut self) {
-        if self.is_owner {
+        if self.is_owner.load(Relaxed) {
             tiles::free(self.description.line, self.description.number, self.description.map);
         }
     }
@@ -117,7 +150,8 @@ impl Layout {
         let (map, mut bits) = (Map::numbered(description.map), 0);
         let margin = map.widest_fluff();
         let mut recent = lock(&RECENT);
-        if let Some(known) = recent.iter().rfind(|it| it.description.number == description.number) {
+        let key = |it: &Description| (it.number, it.revision);
+        if let Some(known) = recent.iter().rfind(|it| key(&it.description) == key(&description)) {
             return Arc::clone(known);
         }
         let mut shift_for = |span: &Span| {
@@ -198,7 +232,13 @@ impl Layout {
             if node != cluster::here() {
                 traffic::count(self.description.line, Kind::Get, size_of::<Tile>());
             }
-            ask(node, Manner::Quick, tiles::of, (self.description.number, target))
+            let mut tiles = ask(node, Manner::Quick, tiles::of, (self.description.number, target));
+            if self.map.is_elastic {
+                // It moves whenever an earlier one grows.
+                let positions = self.description.boxes(target).remove(0);
+                (tiles[0].owned, tiles[0].stored) = (positions.clone(), positions);
+            }
+            tiles
         })
     }
 
@@ -224,8 +264,8 @@ impl Layout {
     ) -> (&Tile, Address) {
         let positions = &self.positions_at(address)[..self.rank()];
         let held = |tile| Some((tile, Tile::address(tile, positions)?));
-        let copy =
-            (may_use_fluff && self.map.has_fluff()).then(|| self.tiles_here().find_map(held));
+        let copy = (may_use_fluff && self.map.has_fluff() || self.map.is_elastic)
+            .then(|| self.tiles_here().find_map(held));
         copy.flatten().unwrap_or_else(|| {
             let tiles = self.tiles_of(self.owner(line, positions));
             // Boxes mostly come in the order of their indices.

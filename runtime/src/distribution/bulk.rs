@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::spans::{self, Span, Spans};
+use super::tally;
 use super::tiles::Tile;
 use crate::array::{self, Region, Storage};
 use crate::cluster::traffic::{self, Kind};
-use crate::cluster::{Manner, Message, Pending, request};
-use crate::compiled::{Header, SourceLine};
-use crate::memory::{Address, HostMemory};
+use crate::cluster::{self, Atomic, Manner, Message, Pending, request};
+use crate::compiled::{Header, Shape, SourceLine};
+use crate::memory::{self, Address, HostMemory};
 use crate::task::{self, Locale};
 
 /// Some elements of a view that lie in one ordinary array.
@@ -32,33 +33,47 @@ pub struct Arrival {
     parts: Vec<(Pending, Region)>,
 }
 
+/// What a transfer does with each element.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Handling {
+    Bits,
+    /// Between the two arrays, its pointers are as they travel.
+    Pointers(Shape),
+    /// It is the operand for the element that it is delivered to.
+    Update(Atomic),
+}
+
 /// Assigns one array to another of the same shape, wherever they are.
-pub fn copy(line: SourceLine, to: Header, from: Header) {
+pub fn copy(line: SourceLine, to: Header, from: Header, handling: Handling) {
     task::wait();
     // The two may overlap.
     let buffer = HostMemory::scratch(line, to.region().size());
     let values = to.region().packed_at(Locale::Host, buffer.start());
-    gather(line, values, from).wait();
-    scatter(line, to, values);
+    gather(line, values, from, handling).wait();
+    scatter(line, to, values, handling);
 }
 
 /// Starts to copy the elements of `from` to `to`, which is on this node and has their shape.
-pub fn gather(line: SourceLine, to: Region, from: Header) -> Arrival {
+pub fn gather(line: SourceLine, to: Region, from: Header, handling: Handling) -> Arrival {
     let pack = |mut message: Message| {
-        let (line, site): (SourceLine, Site) = message.pop();
+        let (line, site, handling): (SourceLine, Site, _) = message.pop();
         let mut bytes = room_for(site.region);
-        site.read(line, site.region.packed_at(Locale::Host, Address::of(bytes.as_mut_ptr())));
+        site.read(
+            line,
+            site.region.packed_at(Locale::Host, Address::of(bytes.as_mut_ptr())),
+            handling,
+        );
         Message(bytes)
     };
     let mut parts = Vec::new();
     for Fragment { within, site } in fragments(line, from) {
         let Some(node) = site.header.remote_node() else {
-            site.read(line, to.part(&within));
+            site.read(line, to.part(&within), handling);
             continue;
         };
         traffic::count(line, Kind::Get, site.region.size());
         parts.push((
-            request(node, site.manner(), pack, Message::of(&(line, site))),
+            request(node, site.manner(), pack, Message::of(&(line, site, handling))),
             to.part(&within),
         ));
     }
@@ -76,23 +91,27 @@ impl Arrival {
 
 /// The start of a message, which will not have to move when the rest is added.
 fn room_for(region: Region) -> Vec<u8> {
-    let mut bytes = vec![0; region.size() + 512];
-    bytes.truncate(region.size());
-    bytes
+    memory::unwritten_bytes(region.size(), 512)
 }
 
 /// The reverse of [`gather`].
-pub fn scatter(line: SourceLine, to: Header, from: Region) {
+pub fn scatter(line: SourceLine, to: Header, from: Region, handling: Handling) {
     let unpack = |mut message: Message| {
-        let (line, site): (SourceLine, Site) = message.pop();
-        site.write(line, site.region.packed_at(Locale::Host, Address::of(message.0.as_ptr())));
+        let (line, site, handling): (SourceLine, Site, _) = message.pop();
+        site.write(
+            line,
+            site.region.packed_at(Locale::Host, Address::of(message.0.as_mut_ptr())),
+            handling,
+        );
         Message::default()
     };
-    let mut pending = Vec::new();
-    for Fragment { within, site } in fragments(line, to) {
+    let (mut pending, mut all) = (Vec::new(), fragments(line, to));
+    // Its own come last, and not every node starts with the same other one.
+    all.sort_by_key(|it| it.site.header.node().wrapping_sub(cluster::here() + 1));
+    for Fragment { within, site } in all {
         let values = from.part(&within);
         let Some(node) = site.header.remote_node() else {
-            site.write(line, values);
+            site.write(line, values, handling);
             continue;
         };
         let mut bytes = room_for(values);
@@ -102,7 +121,12 @@ pub fn scatter(line: SourceLine, to: Header, from: Region) {
             values,
         );
         traffic::count(line, Kind::Put, bytes.len());
-        pending.push(request(node, site.manner(), unpack, Message(bytes).with(&(line, site))));
+        pending.push(request(
+            node,
+            site.manner(),
+            unpack,
+            Message(bytes).with(&(line, site, handling)),
+        ));
     }
     pending.into_iter().for_each(|it| drop(it.wait()));
 }
@@ -117,19 +141,27 @@ impl Site {
         Header::of_site(self.header)
     }
 
-    fn read(self, line: SourceLine, to: Region) {
+    fn read(self, line: SourceLine, to: Region, handling: Handling) {
         self.array().device_storage().inspect(|it| it.before_device_access());
         array::transfer(line, to, self.region);
+        if let Handling::Pointers(shape) = handling {
+            shape.change_all(to, Address::leaving);
+        }
     }
 
-    fn write(self, line: SourceLine, from: Region) {
+    fn write(self, line: SourceLine, from: Region, handling: Handling) {
+        match handling {
+            Handling::Bits => {}
+            Handling::Pointers(shape) => shape.change_all(from, Address::arrived),
+            Handling::Update(atomic) => return tally::apply(atomic, self, from),
+        }
         let storage = self.array().device_storage().inspect(|it| it.before_device_access());
         array::transfer(line, self.region, from);
         storage.inspect(|it| it.after_device_write());
     }
 }
 
-fn fragments(line: SourceLine, view: Header) -> Vec<Fragment> {
+pub fn fragments(line: SourceLine, view: Header) -> Vec<Fragment> {
     let Storage::Distributed(array) = view.storage() else { return vec![whole(view)] };
     let (window, dimensions) = array.window(view);
     let shares = array.cover(line, &window).into_iter();

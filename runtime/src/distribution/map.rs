@@ -26,6 +26,8 @@ pub struct Map {
     pub targets: Targets,
     /// How many of its neighbours' elements a box has copies of, on each side of each dimension.
     pub fluff: Vec<i64>,
+    /// Whether each target has one box, which grows and shrinks in place and may be empty.
+    pub is_elastic: bool,
     pub state: HostMemory,
     callbacks: Callbacks,
 }
@@ -39,9 +41,11 @@ impl Map {
         callbacks: Callbacks,
         targets: i64,
         fluff: &[i64],
+        is_elastic: bool,
     ) -> i64 {
-        register(Message(shape.packed(state)).with(&(shape, callbacks, targets, fluff)).0)
-            | fluff.iter().max().map_or(0, |it| it << 32)
+        register(
+            Message(shape.packed(state)).with(&(shape, callbacks, targets, fluff, is_elastic)).0,
+        ) | fluff.iter().max().map_or(0, |it| it << 32)
     }
 
     pub fn numbered(number: i64) -> &'static Map {
@@ -49,13 +53,13 @@ impl Map {
         let known = lock(&KNOWN).get(&number).copied();
         known.unwrap_or_else(|| {
             let mut message = Message(look_up(number & i64::from(u32::MAX)));
-            let (shape, callbacks, targets, fluff): (Shape, _, _, _) = message.pop();
+            let (shape, callbacks, targets, fluff, is_elastic): (Shape, _, _, _, _) = message.pop();
             let (state, targets) =
                 (HostMemory::scratch(SourceLine::NONE, shape.size()), Targets::numbered(targets));
             shape.unpack(&mut message.0, state.start());
-            *lock(&KNOWN)
-                .entry(number)
-                .or_insert_with(|| Box::leak(Box::new(Map { targets, fluff, state, callbacks })))
+            *lock(&KNOWN).entry(number).or_insert_with(|| {
+                Box::leak(Box::new(Map { targets, fluff, is_elastic, state, callbacks }))
+            })
         })
     }
 

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use belfry_abi::{Dim, Reach};
 
-use super::bulk::{self, Arrival};
+use super::bulk::{self, Arrival, Handling};
 use super::spans::{self, Span, Spans};
 use crate::array::{self, Declaration, Storage};
 use crate::compiled::{Footprint, Header, Label, OwnedHeader, SourceLine};
@@ -67,6 +67,7 @@ impl<'a> Plan<'a> {
                     self.line,
                     original.header(),
                     arrays[place].header().settled_region(),
+                    Handling::Bits,
                 );
             }
         }
@@ -117,6 +118,7 @@ impl<'a> Plan<'a> {
                 line,
                 copy.header().region().part(&inside),
                 array.part(&parts(window, &inside)).header(),
+                Handling::Bits,
             ));
         }
         step.changed.extend(is_written.then_some(place));

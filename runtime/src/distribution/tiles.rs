@@ -10,7 +10,7 @@ use super::spans::{self, Span, Spans};
 use super::{Description, Map};
 use crate::array::{self, Declaration};
 use crate::cluster::Message;
-use crate::compiled::{Label, OwnedHeader, SourceLine};
+use crate::compiled::{Header, Label, OwnedHeader, SourceLine};
 use crate::lock::lock;
 use crate::memory::Address;
 use crate::task::{self, Locale};
@@ -28,7 +28,13 @@ pub struct Tile {
     pub pitches: Vec<isize>,
 }
 
-type Kept = (Tile, OwnedHeader);
+struct Kept {
+    owned: Spans,
+    stored: Spans,
+    header: Address,
+    /// `None` if it is only lent.
+    _owner: Option<OwnedHeader>,
+}
 
 /// By array and target.
 static KEPT: Mutex<BTreeMap<(u64, usize), Vec<Kept>>> = Mutex::new(BTreeMap::new());
@@ -45,7 +51,19 @@ impl Tile {
 }
 
 pub fn of((array, target): (u64, usize)) -> Vec<Tile> {
-    lock(&KEPT).get(&(array, target)).into_iter().flatten().map(|it| it.0.clone()).collect()
+    let describe = |Kept { owned, stored, header, .. }: &Kept| {
+        let region = Header::of_site(*header).region();
+        let pitches = region.axes().iter().map(|it| it.pitch).collect();
+        let (owned, stored, header) = (owned.clone(), stored.clone(), *header);
+        Tile { owned, stored, header, locale: region.locale, data: region.start, pitches }
+    };
+    lock(&KEPT).get(&(array, target)).into_iter().flatten().map(describe).collect()
+}
+
+/// Makes the ordinary array at `header` the one box of an elastic array's `target`, which is here.
+pub fn lend(array: u64, target: usize, header: Address) {
+    let lent = Kept { owned: Vec::new(), stored: Vec::new(), header, _owner: None };
+    let _own = lock(&KEPT).insert((array, target), vec![lent]);
 }
 
 /// Has every target make its boxes.
@@ -57,7 +75,7 @@ pub fn allocate(description: &Description, name: Label, is_zeroed: bool) {
         let map = Map::numbered(description.map);
         map.targets.visit(description.line, range, relay, &message, |target| {
             let make = || {
-                let boxes = map.boxes(description.line, &description.indices, target).into_iter();
+                let boxes = description.boxes(target).into_iter();
                 boxes.map(|owned| make(&description, map, owned, name, is_zeroed)).collect()
             };
             let place = Locale::from_sublocale(map.targets.get(target).sublocale);
@@ -96,7 +114,11 @@ fn make(description: &Description, map: &Map, owned: Spans, name: Label, is_zero
     };
     let stored = Vec::from_iter(owned.iter().zip(&map.fluff).map(grow));
     let dim = |(&whole, &positions): (&Span, &Span)| {
-        let indices @ Span { first, step, count } = spans::part(whole, positions);
+        let indices @ Span { first, step, count } = if map.is_elastic {
+            spans::whole(positions.count)
+        } else {
+            spans::part(whole, positions)
+        };
         let last = spans::at(indices, count - 1);
         Dim { first, step, count, low: first.min(last), high: first.max(last), pitch: 0 }
     };
@@ -111,7 +133,5 @@ fn make(description: &Description, map: &Map, owned: Spans, name: Label, is_zero
         is_zeroed,
         is_unified: false,
     }));
-    let (header, region) = (Address::of(array.pointer()), array.header().region());
-    let pitches = region.axes().iter().map(|it| it.pitch).collect();
-    (Tile { owned, stored, header, locale: region.locale, data: region.start, pitches }, array)
+    Kept { owned, stored, header: Address::of(array.pointer()), _owner: Some(array) }
 }

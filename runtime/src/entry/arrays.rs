@@ -9,7 +9,8 @@ use crate::array::{self, Declaration, Storage};
 use crate::cluster::headers::in_reach;
 use crate::cluster::traffic::{self, Kind};
 use crate::cluster::{self, Manner};
-use crate::compiled::{Header, Label, Slice, SourceLine};
+use crate::compiled::{Header, Label, Shape, Slice, SourceLine};
+use crate::distribution::Handling;
 use crate::memory::Address;
 use crate::profile;
 use crate::task::{self, Locale};
@@ -74,12 +75,15 @@ pub unsafe extern "C" fn belfry_array_copy(
     line: *const c_char,
     to: *const Array,
     from: *const Array,
+    pointers: *const belfry_abi::Shape,
 ) {
-    // SAFETY: the source line is a constant and both arrays are live.
+    // SAFETY: the source line and any shape are constants, and both arrays are live.
     let line = unsafe { SourceLine::new(line) };
     // SAFETY: as above.
     let [to, from] = [to, from].map(|it| unsafe { Header::new(in_reach(line, it)) });
-    array::copy(line, to, from);
+    // SAFETY: as above.
+    let pointers = (!pointers.is_null()).then(|| unsafe { Shape::new(pointers) });
+    array::copy(line, to, from, pointers.map_or(Handling::Bits, Handling::Pointers));
 }
 
 /// Where the host can read or write one element, until the task's next launch or copy. `line`
@@ -110,6 +114,9 @@ pub unsafe extern "C" fn belfry_array_touch(
             _ => (element, array.require_elements(line)).0,
         },
     };
+    if address.remote_node().is_some() {
+        crate::cluster::traffic::check_allowed(line);
+    }
     address.pointer()
 }
 

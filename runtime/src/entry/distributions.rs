@@ -1,15 +1,19 @@
 //! Distributions, and the arrays and loops that they deal out.
 
+use std::cell::Cell;
 use std::ffi::c_char;
 use std::mem;
+use std::sync::Arc;
 
 use belfry_abi::{Array, Dim, Span};
 
 use super::{elements, slice};
 use crate::array::{Declaration, Storage};
 use crate::cluster::{self, Constant, Manner, headers};
-use crate::compiled::{Footprint, Header, Label, Shape, SourceLine};
-use crate::distribution::{self, Callbacks, Map, Place, Plan, Spread, Targets};
+use crate::compiled::{Footprint, Header, Label, OwnedHeader, Shape, SourceLine};
+use crate::distribution::{
+    self, Callbacks, Layout, Map, Place, Plan, STRETCHING, Spread, Targets, tally,
+};
 use crate::memory::Address;
 use crate::pointers;
 
@@ -35,6 +39,7 @@ pub unsafe extern "C" fn belfry_map_number(
     targets: i64,
     fluff: *const i64,
     rank: i64,
+    is_elastic: i64,
 ) -> i64 {
     // SAFETY: the two are functions of those types, the shape is a constant, and each dimension has fluff.
     unsafe {
@@ -42,7 +47,14 @@ pub unsafe extern "C" fn belfry_map_number(
             owner: Constant(mem::transmute_copy(&owner)),
             boxes: Constant(mem::transmute_copy(&boxes)),
         };
-        Map::number(Address::of(state), Shape::new(shape), callbacks, targets, slice(fluff, rank))
+        Map::number(
+            Address::of(state),
+            Shape::new(shape),
+            callbacks,
+            targets,
+            slice(fluff, rank),
+            is_elastic != 0,
+        )
     }
 }
 
@@ -84,13 +96,73 @@ pub unsafe extern "C" fn belfry_array_distribute(
 /// Null if it has none, or if `array` is not divided.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn belfry_array_tile(array: *const Array, target: usize) -> *const Address {
+    // The variable is in there, and must outlast another task's stretching of the array.
+    thread_local!(static LATEST: Cell<Option<Arc<Layout>>> = Cell::default());
     // SAFETY: the array is live.
-    match unsafe { Header::new(headers::in_reach(SourceLine::NONE, array)) }.storage() {
-        Storage::Distributed(whole) => {
-            whole.tiles_of(target).first().map_or(std::ptr::null(), |it| &it.header)
-        }
-        _ => std::ptr::null(),
+    let Some(layout) = (unsafe { layout_of(array) }) else { return std::ptr::null() };
+    let variable = layout.tiles_of(target).first().map_or(std::ptr::null(), |it| &it.header);
+    LATEST.set(Some(layout));
+    variable
+}
+
+/// # Safety
+/// The array is live.
+unsafe fn layout_of(array: *const Array) -> Option<Arc<Layout>> {
+    let array = headers::in_reach(SourceLine::NONE, array);
+    let _steady = STRETCHING.read();
+    // SAFETY: the caller's promise.
+    match unsafe { Header::new(array) }.storage() {
+        Storage::Distributed(whole) => Some(whole.layout()),
+        _ => None,
     }
+}
+
+/// Makes `tile` the box of an elastic array's `target`, on that target's node. It stays the caller's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_array_lend_tile(
+    array: *const Array,
+    target: usize,
+    tile: *const Array,
+) {
+    // SAFETY: the array is live.
+    let layout = unsafe { layout_of(array) }.expect("an elastic array is distributed");
+    distribution::lend(layout.description.number, target, Address::of(tile));
+}
+
+/// Tells an elastic array, on its own node, that its boxes have changed and have `size` elements in all.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_array_stretch(array: *mut Array, size: i64) {
+    // SAFETY: the array is live and has one dimension. Its old storage is read only under the lock.
+    unsafe {
+        let Storage::Distributed(old) = Header::new(array).storage() else {
+            unreachable!("it is elastic")
+        };
+        let (new, _changing) = (old.stretched(size), STRETCHING.write());
+        Header::replace(array, new.release());
+    }
+}
+
+/// Gives a new view the distribution of its own indices.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_array_set_map(array: &mut Array, map: i64) {
+    array.map = map;
+}
+
+/// Fills `spans` with the positions of the `nth` box of an array's elements that the node `owner` has.
+/// Returns whether there is one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_array_box_on(
+    array: *const Array,
+    owner: usize,
+    nth: usize,
+    spans: *mut Span,
+) -> i64 {
+    // SAFETY: the array is live.
+    let array = unsafe { Header::new(headers::in_reach(SourceLine::NONE, array)) };
+    let all = distribution::fragments(SourceLine::NONE, array).into_iter();
+    let found = all.filter(|it| it.site.header.node() == owner).nth(nth);
+    // SAFETY: there is room for a span for each dimension.
+    found.map(|it| unsafe { spans.copy_from(it.within.as_ptr(), it.within.len()) }).is_some().into()
 }
 
 /// Which of its node's GPUs has the element that the program sees at `address`, if any.
@@ -162,4 +234,33 @@ pub unsafe extern "C" fn belfry_plan_next(plan: *mut Plan<'static>, words: *mut 
         all.enumerate().for_each(|(place, word)| words.add(place).write(word));
     }
     1
+}
+
+/// What a loop of so many `iterations` should add to in place of `array`: zeros with its indices, or itself.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_tally_new(
+    line: *const c_char,
+    array: *const Array,
+    iterations: i64,
+) -> *const Array {
+    // SAFETY: the source line is a constant, and the array is live.
+    let line = unsafe { SourceLine::new(line) };
+    tally::start(line, unsafe { Header::new(headers::in_reach(line, array)) }, iterations)
+        .map_or(array, |it| it.release())
+}
+
+/// Adds what that has returned to `array`, and frees it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn belfry_tally_add(
+    line: *const c_char,
+    array: *const Array,
+    tally: *mut Array,
+    is_real: i64,
+) {
+    if tally.cast_const() != array {
+        // SAFETY: the source line is a constant, and the array is live.
+        let line = unsafe { SourceLine::new(line) };
+        let array = unsafe { Header::new(headers::in_reach(line, array)) };
+        tally::add(line, array, OwnedHeader::adopt(tally).header(), is_real != 0);
+    }
 }

@@ -6,10 +6,11 @@ use std::sync::atomic::AtomicI64;
 
 use belfry_abi::{Array, Dim};
 
-use super::elements;
+use super::{elements, slice};
 use crate::array::resizing::{self, Destroy, Method, Model, Resize};
 use crate::array::{self, Declaration, list};
 use crate::compiled::{Header, Label, Slice, SourceLine};
+use crate::distribution::Handling;
 use crate::heap;
 use crate::memory::Address;
 use crate::task::{self, Locale};
@@ -94,29 +95,38 @@ pub unsafe extern "C" fn belfry_array_reallocate(
             slices.follow(line, old, Header::new(new));
         }
         if let Some(values) = values {
-            array::copy(line, Header::new(kept), Header::new(values));
+            array::copy(line, Header::new(kept), Header::new(values), Handling::Bits);
             Header::free(values);
         }
         Header::replace(array, new);
     }
 }
 
-/// Adds an element without a value at `position` of an array of one dimension.
+/// Adds elements without values to an array of one dimension, at `added` rising `positions`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_open(line: *const c_char, array: *mut Array, position: i64) {
-    // SAFETY: the source line is a constant and the arrays are live. No header is used after its array
-    // has changed, and the last step comes once there is room.
+pub unsafe extern "C" fn belfry_array_open(
+    line: *const c_char,
+    array: *mut Array,
+    positions: *const usize,
+    added: i64,
+) {
+    // SAFETY: the source line is a constant, the arrays are live, and there are that many positions.
+    // No header is used after its array has changed, and the last step comes once there is room.
     unsafe {
-        let (line, old) = (SourceLine::new(line), Header::new(array));
+        let (line, old, positions) =
+            (SourceLine::new(line), Header::new(array), slice(positions, added));
         old.await_readers();
-        let (position, count) = (position as usize, old.dims[0].count as usize);
-        if let Some(new) = list::enlarged(line, old) {
+        let count = old.dims[0].count as usize;
+        if let Some(new) = list::enlarged(line, old, positions.len()) {
             list::move_elements(line, Header::new(new), 0, old, 0..count);
             Header::replace(array, new);
         }
-        let current = Header::new(array);
-        list::move_elements(line, current, position + 1, current, position..count);
-        Header::set_count(array, count + 1);
+        let (current, mut end) = (Header::new(array), count);
+        for (earlier, &position) in positions.iter().enumerate().rev() {
+            list::move_elements(line, current, position + 1, current, position - earlier..end);
+            end = position - earlier;
+        }
+        Header::set_count(array, count + positions.len());
     }
 }
 

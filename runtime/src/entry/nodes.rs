@@ -170,6 +170,12 @@ pub unsafe extern "C" fn belfry_replicate(
     is_ready.store(1, std::sync::atomic::Ordering::Release);
 }
 
+/// Starts or ends a `local` block. Returns whether the task was in one.
+#[unsafe(no_mangle)]
+pub extern "C" fn belfry_forbid_messages(are_forbidden: i64) -> i64 {
+    traffic::forbid(are_forbidden != 0).into()
+}
+
 /// Makes every node count its requests (0) or print them (1), or stop; or forget its counts (2).
 #[unsafe(no_mangle)]
 pub extern "C" fn belfry_traffic_switch(which: i64, is_on: i64, is_everywhere: i64) {

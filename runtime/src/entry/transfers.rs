@@ -7,6 +7,7 @@ use belfry_abi::Array;
 
 use crate::cluster::headers::in_reach;
 use crate::compiled::{Header, SourceLine};
+use crate::distribution::Handling;
 use crate::memory::Address;
 use crate::task::Group;
 use crate::{array, gpu};
@@ -62,7 +63,7 @@ pub unsafe extern "C" fn belfry_array_start_copy(
         let [to, from] = views.map(|view| view.pointer().cast::<Array>());
         // SAFETY: the views are this task's own.
         unsafe {
-            array::copy(line, Header::new(to), Header::new(from));
+            array::copy(line, Header::new(to), Header::new(from), Handling::Bits);
             Header::free(to);
             Header::free(from);
         }

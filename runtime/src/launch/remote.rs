@@ -86,7 +86,8 @@ fn copy_of(launch: &Launch, array: &ArrayCapture) -> OwnedHeader {
         is_unified: false,
     }));
     if header.region().size() > 0 {
-        distribution::gather(line, copy.header().region(), *header).wait();
+        distribution::gather(line, copy.header().region(), *header, distribution::Handling::Bits)
+            .wait();
     }
     copy
 }

@@ -164,7 +164,7 @@ impl Ints {
 
     pub fn assign(&self, from: &Ints) {
         // SAFETY: live arrays.
-        unsafe { belfry_array_copy(LINE.as_ptr(), self.0, from.0) }
+        unsafe { belfry_array_copy(LINE.as_ptr(), self.0, from.0, std::ptr::null()) }
     }
 
     pub fn dim(&self, index: usize) -> Dim {

@@ -49,6 +49,10 @@ impl TypeFacts<'_, '_> {
         self.is_domain(domain) && self.differs_in(domain, Member::DomainKind, Case::Rectangular)
     }
 
+    pub fn is_sparse(self, domain: TypeId) -> bool {
+        self.is_irregular(domain) && self.differs_in(domain, Member::DomainKind, Case::Associative)
+    }
+
     /// Whether no `dmapped` has given the domain type its distribution.
     pub fn is_default_distributed(self, domain: TypeId) -> bool {
         let distribution = self.static_field(domain, Member::Distribution.name());

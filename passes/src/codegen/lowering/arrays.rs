@@ -15,7 +15,7 @@ use super::memory::ALLOCATION_ALIGNMENT;
 use super::{Lowering, Processor};
 use crate::Runtime;
 use crate::analysis::arrays::{OWN_SUBLOCALE, base_of, known_dim};
-use crate::analysis::layout::{ArrayForm, WORD, bytes_of, dim_offset, header_size};
+use crate::analysis::layout::{ArrayForm, WORD, bytes_of, dim_offset, header_size, holds_pointers};
 
 pub(super) const DATA: usize = offset_of!(Array, data);
 const SUBLOCALE: usize = offset_of!(Array, sublocale);
@@ -204,8 +204,11 @@ impl Lowering {
     }
 
     pub(super) fn copy(&mut self, b: &Builder, copy: ArrayCopy) {
-        let site = self.site(b);
-        self.call(b, Runtime::ArrayCopy, &[site, copy.destination(), copy.source()]);
+        let (site, element) = (self.site(b), copy.source().ty().element());
+        let may_travel = self.is_wide() && holds_pointers(element);
+        let pointers =
+            if may_travel { self.shape_of(b, element) } else { b.llvm_zero(Type::pointer()) };
+        self.call(b, Runtime::ArrayCopy, &[site, copy.destination(), copy.source(), pointers]);
     }
 
     pub(super) fn pin(&mut self, b: &Builder, entry: Runtime, operation: Operation) {

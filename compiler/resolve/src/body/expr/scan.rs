@@ -2,7 +2,9 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, ReduceOp};
-use belfry_typed::{Elemental, Expr, ExprKind, Holds, Iterand, Name, Reduction};
+use belfry_typed::{
+    Constant, Dealing, Elemental, Expr, ExprKind, Holds, Iterand, Name, Reduction, TypeId,
+};
 
 use crate::body::BodyResolver;
 use crate::error::Result;
@@ -41,11 +43,29 @@ impl<'a> BodyResolver<'_, 'a> {
             return Ok(self.materialized(lazy, Name::default()).after(vec![declaration]));
         }
         // Each element becomes a total of its own, so that one function combines them all.
-        let Reduction { identity, combine, .. } = self.reduction(op, total.clone())?;
+        let Reduction { identity, combine, .. } = self.reduction(op.clone(), total.clone())?;
         let alone = total.after(vec![declaration, step]);
         let lazy = self.elemental(Elemental::new(iterands, alone), domain, span)?;
+        if self.scans_blocks(&op, domain)? {
+            let totals = self.materialized(lazy, Name::default());
+            return self.filled(totals, Name::default(), |this, totals| {
+                Ok(vec![
+                    this.call_library(Lang::ScanBlocks, [op.into(), totals.into()], span)?.into(),
+                ])
+            });
+        }
         let ty = self.stored_type(lazy.ty);
         let (lazy, identity) = (lazy.into(), identity.into());
         Ok(Expr::new(ExprKind::Scan { lazy, identity, combine, assertion: None }, ty, span))
+    }
+
+    /// Whether each locale can scan its own part of an array over `domain`.
+    fn scans_blocks(&mut self, op: &Expr, domain: TypeId) -> Result<bool> {
+        if !matches!(self.types().dealing(domain), Dealing::Blocks | Dealing::Halos) {
+            return Ok(false);
+        }
+        let answer =
+            self.call_library(Lang::ScansBlocks, [op.clone().into(), domain.into()], op.span)?;
+        Ok(answer.as_constant() == Some(Constant::Bool(true)))
     }
 }

@@ -105,14 +105,10 @@ impl<'a> BodyResolver<'_, 'a> {
             },
             Written::Require(written) => self.require(written).map(|()| Vec::new())?,
             Written::Assign { op, target, value } => self.assignment(*op, target, value, span)?,
-            Written::Block(body) | Written::Local { condition: None, body } => {
-                one(StmtKind::Block(self.block(body)?))
+            Written::Block(body) => one(StmtKind::Block(self.block(body)?)),
+            Written::Local { condition, body } => {
+                self.guarded_block(Lang::EnterLocal, condition.as_ref(), body, span)?
             }
-            Written::Local { condition: Some(condition), body } => {
-                let condition = self.condition_of(condition)?;
-                vec![condition.into(), Stmt::new(StmtKind::Block(self.block(body)?), span)]
-            }
-
             Written::Try { body, catches, halts } => {
                 one(self.try_statement(body, catches, *halts)?)
             }
@@ -140,7 +136,9 @@ impl<'a> BodyResolver<'_, 'a> {
             Written::Begin { intents, body } => self.begin(intents, body, span)?,
             Written::Cobegin { intents, body } => self.cobegin(intents, body, span)?,
             Written::Sync(body) => self.sync_block(body, span)?,
-            Written::Serial { condition, body } => self.serial(condition.as_ref(), body, span)?,
+            Written::Serial { condition, body } => {
+                self.guarded_block(Lang::EnterSerial, condition.as_ref(), body, span)?
+            }
             other => return reject(other, span),
         })
     }

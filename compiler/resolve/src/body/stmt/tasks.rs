@@ -165,8 +165,9 @@ impl<'a> BodyResolver<'_, 'a> {
         self.joined(statements, WaitsFor::Descendants, span)
     }
 
-    pub(super) fn serial(
+    pub(super) fn guarded_block(
         &mut self,
+        enter: Lang,
         condition: Option<&'a ast::Expr>,
         body: &'a ast::Block,
         span: Span,
@@ -176,7 +177,7 @@ impl<'a> BodyResolver<'_, 'a> {
             None => Expr::bool(true, span),
         };
         let mut statements = Vec::new();
-        self.guard(Lang::EnterSerial, [condition.into()], span, &mut statements)?;
+        self.guard(enter, [condition.into()], span, &mut statements)?;
         statements.extend(in_block(self.block(body)?.statements, span));
         Ok(in_block(statements, span))
     }

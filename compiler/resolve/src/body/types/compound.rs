@@ -1,7 +1,7 @@
 //! Array types and tuple types.
 
 use belfry_diagnostics::Span;
-use belfry_typed::{Constant, Expr, Type, TypeId};
+use belfry_typed::{Constant, Dealing, Expr, Type, TypeId};
 
 use crate::body::BodyResolver;
 use crate::error::{Result, error, unsupported};
@@ -37,12 +37,18 @@ impl BodyResolver<'_, '_> {
     /// `value.type`
     pub fn type_of(&mut self, value: Expr) -> Result<TypeExpr> {
         let (ty, span) = (self.stored_type(value.ty), value.span);
-        // The library only asks questions of `.type`, some of them to build the very domain.
-        let Some(array) = self.types().array(value.ty).filter(|_| !self.in_library(span)) else {
-            return Ok(ty.into());
+        let (domain, element) = match self.types().array(value.ty) {
+            // The library only asks questions of `.type`, some of them to build the very domain.
+            _ if self.in_library(span) => return Ok(ty.into()),
+            Some(array) => (self.domain_of(value, span)?, array.element),
+            // One sparse domain can stand for the parent of another.
+            None if self.types().is_sparse(ty) => (value, TypeId::VOID),
+            None if self.types().is_domain(ty) && self.types().dealing(ty) != Dealing::None => {
+                (self.call_library(Lang::Emptied, [value.into()], span)?, TypeId::VOID)
+            }
+            None => return Ok(ty.into()),
         };
-        let domain = self.domain_of(value, span)?;
-        Ok(TypeExpr { ty, shape: Some(Box::new(Shape { domain, element: array.element.into() })) })
+        Ok(TypeExpr { ty, shape: Some(Box::new(Shape { domain, element: element.into() })) })
     }
 
     pub fn domain_of(&mut self, array: Expr, span: Span) -> Result<Expr> {

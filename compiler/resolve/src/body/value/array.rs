@@ -3,15 +3,15 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::AssignOp;
 use belfry_typed::{
-    Block, Expr, ExprKind, Holds, Loop, LoopKind, Management, Name, Node, Primitive, Stmt, Type,
-    TypeId,
+    Block, Dealing, Expr, ExprKind, Holds, Loop, LoopKind, Management, Name, Node, Primitive, Stmt,
+    Type, TypeId,
 };
 
 use super::initialize::is_all_zero;
 use crate::body::BodyResolver;
 use crate::error::{Result, error};
 use crate::lang_items::Lang;
-use crate::operand::{Shape, TypeExpr};
+use crate::operand::{Operand, Shape, TypeExpr};
 
 /// What the elements of a new array start as.
 #[derive(Clone, Copy, PartialEq)]
@@ -127,10 +127,32 @@ impl BodyResolver<'_, '_> {
         let (domain, followed) = self.domain_and_followed(shape.domain, &mut before);
         let axes = self.call_library(Lang::Axes, [domain.into()], span)?;
         let made = Expr::primitive(Primitive::ArrayAllocate { name, zeroed }, vec![axes], ty, span);
+        let model = |this: &mut Self| {
+            let inner = Some(shape.element.clone()).filter(|it| it.shape.is_some());
+            inner.map(|ty| this.default_value(ty, name, span)).transpose()
+        };
+        let made = self.with_replicas(made, name, model)?;
         let Some(followed) = followed else { return Ok(made) };
-        let model = shape.element.shape.is_some().then_some(shape.element);
-        let model = model.map(|ty| self.default_value(ty, name, span)).transpose()?;
+        let model = model(self)?;
         Ok(self.following(made, name, followed, model)?.after(before))
+    }
+
+    /// The new `array`, with elements in any replicands but this locale's. Those that are arrays copy the `model`.
+    pub fn with_replicas(
+        &mut self,
+        array: Expr,
+        name: Name,
+        model: impl FnOnce(&mut Self) -> Result<Option<Expr>>,
+    ) -> Result<Expr> {
+        if self.types().array(array.ty).is_none_or(|it| it.dealing != Dealing::Copies) {
+            return Ok(array);
+        }
+        self.filled(array, name, |this, array| {
+            let (span, operands) = (array.span, [array].into_iter().chain(model(this)?));
+            Ok(vec![
+                this.call_library(Lang::StartReplicas, operands.map(Operand::from), span)?.into(),
+            ])
+        })
     }
 
     /// The new `array`, after the statements that `fill` makes for it.

@@ -39,7 +39,7 @@ impl<'a> BodyResolver<'_, 'a> {
         span: Span,
     ) -> Result<Expr> {
         let empty = match declared.shape {
-            Some(start) if !self.types().is_irregular(declared.ty) => self.owned(start.domain)?,
+            Some(start) if !self.types().is_sparse(declared.ty) => self.owned(start.domain)?,
             Some(parent) => self.empty_sparse(parent.domain, span)?,
             None => self.construct(declared.ty, Vec::new(), span)?,
         };

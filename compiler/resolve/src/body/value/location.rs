@@ -24,6 +24,9 @@ pub struct Move {
 impl BodyResolver<'_, '_> {
     pub fn locale_of(&mut self, value: Expr) -> Result<Expr> {
         let span = value.span;
+        if self.types().builtin_of(value.ty) == Some(Builtin::Locale) {
+            return Ok(value);
+        }
         if self.may_be_anywhere(&value) {
             return self.call_library(Lang::LocaleAt, [value.into()], span);
         }

@@ -74,7 +74,11 @@ impl BodyResolver<'_, '_> {
             value => value,
         };
         let followed = self.followed_by_lazy(&value);
+        let is_new = self.types().is_lazy(value.ty);
         let mut value = self.materialized(value, name);
+        if is_new {
+            value = self.with_replicas(value, name, |_| Ok(None))?;
+        }
         let (Some(followed), Some(array)) = (followed, self.types().array(value.ty)) else {
             return Ok(value);
         };

@@ -8,25 +8,39 @@
 //! ```
 //!
 //! Iterations are numbered in row-major order. They are run row by row, so that the innermost loop
-//! is a plain one that LLVM can vectorise. A reduction also gets a function that merges two totals,
+//! is a plain one that LLVM can vectorise, or tile by tile if it transposes. A reduction also gets a function that merges two totals,
 //! and a scan one that adds the total of the earlier threads to the prefixes that a thread stored.
 //! Each call of the first function is one task, and the runtime never gives it an empty range.
 //! Where the program may have several nodes, an eligible loop has a second, which tests each address.
 
 mod groups;
 
-use belfry_dialects::ops::{AtomicUpdate, BinaryOp, Function, IntPredicate, Loop, Scratch, View};
-use belfry_dialects::{Builder, Module, Operation, Optimization, Type, Value};
+use belfry_abi::UNSHARED;
+use belfry_dialects::ops::{Atomic, AtomicUpdate, BinaryOp, Function, Loop, Scratch};
+use belfry_dialects::{Builder, Module, Optimization, Type, Value};
 
 use crate::Runtime;
+use crate::analysis::accesses::{Access, only_accumulates};
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::layout::ArrayForm;
+use crate::analysis::nest::Nest;
 use crate::report::remarks::Remarks;
 use crate::rewrite::scan::{Scan, scan_serially};
 use crate::rewrite::scope::Scope;
 use crate::rewrite::scratch::place;
 use crate::rewrite::splice::splice_function;
 use crate::rewrite::tasks::run_task;
+
+/// How a task goes through its iterations.
+#[derive(Clone, Copy, PartialEq)]
+enum Order {
+    Rows,
+    Groups,
+    Tiles,
+}
+
+/// The rows and the columns of a tile.
+const TILE: [i64; 2] = [64, 16];
 
 pub fn run(module: &Module, remarks: &mut Remarks) {
     let (mut scope, target) = (Scope::of(module.body()), module.target());
@@ -36,20 +50,34 @@ pub fn run(module: &Module, remarks: &mut Remarks) {
         let source = OutlinedLoop::of(op, &scope.symbols);
         if let Some(scan) = Scan::of(&source) {
             let body = scan.define_correction();
-            op.set_host_prefix(define_range(&OutlinedLoop { body, ..source }, "add_prefix", false));
+            op.set_host_prefix(define_range(
+                &OutlinedLoop { body, ..source },
+                "add_prefix",
+                Order::Rows,
+            ));
             body.erase();
             scan_serially(*source.body);
         }
         // Without `--fast`, LLVM does not vectorise.
-        let is_jammed = target.fast
-            && target.allows(Optimization::JamLoops)
-            && groups::pay(&source, &mut remarks.about(Optimization::JamLoops));
-        op.set_host(define_range(&source, "host", is_jammed));
+        let may = |optimization| target.fast && target.allows(optimization);
+        let order = if may(Optimization::JamLoops)
+            && groups::pay(&source, &mut remarks.about(Optimization::JamLoops))
+        {
+            Order::Groups
+        } else if may(Optimization::TileLoops) && walks_down_columns(&source) {
+            Order::Tiles
+        } else {
+            Order::Rows
+        };
+        op.set_host(define_range(&source, "host", order));
         if module.names_nodes() && op.is_eligible() {
-            op.set_wide_host(define_range(&source, "wide", false));
+            op.set_wide_host(define_range(&source, "wide", Order::Rows));
             let [narrow, wide] =
                 [op.host(), op.wide_host()].map(|it| op.look_up(it?)?.to::<Function>());
-            narrow.map(|it| it.set_narrow(true));
+            narrow
+                .map(|it| it.set_narrow(true))
+                .filter(|_| op.is_distant())
+                .inspect(add_plainly_if_unshared);
             wide.map(|it| it.set_defers_updates(only_accumulates(*source.body)));
         }
         if let Some(combine) = source.combine {
@@ -59,18 +87,32 @@ pub fn run(module: &Module, remarks: &mut Remarks) {
     provide_scratch(module, &mut scope);
 }
 
-/// Whether nothing in `body` could tell when its atomic updates happen, or in what order.
-fn only_accumulates(body: Operation) -> bool {
-    body.descendants().into_iter().all(|it| match it.view() {
-        View::Atomic(it) => {
-            !it.result().is_used()
-                && !matches!(
-                    it.update(),
-                    AtomicUpdate::Read | AtomicUpdate::Exchange | AtomicUpdate::CompareExchange
-                )
-        }
-        view => !matches!(view, View::Fence(_)),
-    })
+/// Whether the next iteration of a row uses another line of the cache, which the next row uses again.
+fn walks_down_columns(source: &OutlinedLoop) -> bool {
+    let [.., row, column] = source.positions()[..] else { return false };
+    let nest =
+        Nest::of(source).ok().filter(|_| source.op.is_eligible() && source.combine.is_none());
+    nest.is_some_and(|nest| nest.accesses.iter().any(|it| nest.is_crosswise(it, [row, column])))
+}
+
+/// An atomic instruction takes several times as long as a load and a store.
+fn add_plainly_if_unshared(function: &Function) {
+    let adds = |it: &Atomic| it.update() == AtomicUpdate::Add && !it.result().is_used();
+    for atomic in function.find_all::<Atomic>().into_iter().filter(adds) {
+        let Some(access) = Access::of(*atomic) else { continue };
+        let (b, place, value) = (Builder::before(*atomic), atomic.reference(), atomic.values()[0]);
+        let add = if value.ty().is_float() { BinaryOp::AddFloat } else { BinaryOp::Add };
+        let plainly = |b: Builder| {
+            b.store(b.binary(add, b.load(place), value), place);
+            Vec::new()
+        };
+        let atomically = |b: Builder| {
+            b.insert(*atomic);
+            Vec::new()
+        };
+        let anchor = Builder::after(*atomic);
+        anchor.if_else(b.equals(b.array_map(access.array()), UNSHARED), &[], plainly, atomically);
+    }
 }
 
 /// A task takes the memory of each scratch array from the heap, once.
@@ -109,12 +151,12 @@ fn define_merge(source: &OutlinedLoop, combine: Function) -> &'static str {
 }
 
 /// Defines a function that runs a range of iterations, and returns its name.
-fn define_range(source: &OutlinedLoop, role: &str, is_jammed: bool) -> &'static str {
+fn define_range(source: &OutlinedLoop, role: &str, order: Order) -> &'static str {
     let inputs = [Type::pointer(), Type::i64(), Type::i64(), Type::pointer()];
     define(source, role, &inputs, |b, arguments, parameters| {
         update(b, source, parameters[3], |totals| {
             run_task(b, source, arguments, |b, source, arguments| {
-                run_range(b, source, arguments, [parameters[1], parameters[2]], totals, is_jammed)
+                run_range(b, source, arguments, [parameters[1], parameters[2]], totals, order)
             })
         });
     })
@@ -157,11 +199,15 @@ fn run_range(
     arguments: &Arguments,
     [begin, end]: [Value; 2],
     totals: &[Value],
-    is_jammed: bool,
+    order: Order,
 ) -> Vec<Value> {
     let run_row = |b: &Builder, row: &[Value], [from, to]: [Value; 2], totals: &[Value]| {
         let parameters = |column| [row, &[column], &arguments.captures].concat();
-        let from = if is_jammed { groups::run(b, source, [from, to], parameters) } else { from };
+        let from = if order == Order::Groups {
+            groups::run(b, source, [from, to], parameters)
+        } else {
+            from
+        };
         let body = |b: Builder, column, totals: &[Value]| {
             splice_function(&b, source.body, &[row, &[column], totals, &arguments.captures])
         };
@@ -174,13 +220,25 @@ fn run_range(
 
     let row_of = |number| b.binary(BinaryOp::DivideUnsigned, number, width);
     let one = b.i64(1);
-    let rows = [row_of(begin), row_of(b.add(end, b.sub(width, one))), one];
-    let body = |b: Builder, row, totals: &[Value]| {
-        let start = b.mul(row, width);
-        let is_whole = b.compare(IntPredicate::LessUnsigned, begin, start);
-        let from = b.select(is_whole, b.i64(0), b.sub(begin, start));
-        let to = b.binary(BinaryOp::MinUnsigned, b.sub(end, start), width);
-        run_row(&b, &b.delinearize(row, outer_extents), [from, to], totals)
+    let [top, bottom] = [row_of(begin), row_of(b.add(end, b.sub(width, one)))];
+    let run_box = |b: &Builder, [top, bottom, left, right]: [Value; 4], totals: &[Value]| {
+        let body = |b: Builder, row, totals: &[Value]| {
+            let start = b.mul(row, width);
+            let from = b.binary(BinaryOp::MaxSigned, b.sub(begin, start), left);
+            let to = b.binary(BinaryOp::MinSigned, b.sub(end, start), right);
+            run_row(&b, &b.delinearize(row, outer_extents), [from, to], totals)
+        };
+        b.fold([top, bottom, one], totals, body).results()
     };
-    b.fold(rows, totals, body).results()
+    if order != Order::Tiles {
+        return run_box(b, [top, bottom, b.i64(0), width], totals);
+    }
+    let [rows, columns] = TILE.map(|it| b.i64(it));
+    b.for_each([top, bottom, rows], |b, top| {
+        b.for_each([b.i64(0), width, columns], |b, left| {
+            let end = |start, step, limit| b.binary(BinaryOp::MinSigned, b.add(start, step), limit);
+            run_box(&b, [top, end(top, rows, bottom), left, end(left, columns, width)], &[]);
+        });
+    });
+    Vec::new()
 }

@@ -54,6 +54,10 @@ pub fn on_host() -> (usize, usize) {
 /// Becomes the launcher of `wanted` nodes, or joins the job that this process is part of.
 pub fn start(wanted: Option<usize>) {
     let outcome = match launcher::job() {
+        // Any job is its caller's.
+        _ if cfg!(feature = "library") => wanted
+            .filter(|&it| it > 1)
+            .map_or(Ok(()), |_| Err("a library runs on one locale".to_owned())),
         // It could not tell that there are others.
         Some(job) if !Program::get().names_nodes() => return job.keep_first_rank(),
         Some(job) => join(&job, wanted),

@@ -33,7 +33,7 @@ pub struct Program {
     pub has_emulated_kernels: bool,
     pub block_size: u64,
     checks: *const belfry_abi::Check,
-    services: *const unsafe extern "C" fn(*mut u8),
+    services: *const unsafe extern "C-unwind" fn(*mut u8),
     literals: *mut belfry_abi::Literals,
     globals_shift: *mut usize,
 }

@@ -35,6 +35,9 @@ pub fn handle_faults() {
 
 /// Gives this thread, which never ends, a stack for the handler: the one that it runs on may be full.
 pub fn prepare_thread() {
+    if cfg!(feature = "library") {
+        return;
+    }
     let (access, kind) =
         (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
     // SAFETY: the memory is never unmapped. It is not the heap's, where it would look like a leak.

@@ -48,6 +48,7 @@ macro_rules! export {
     )*)*};
 }
 belfry_abi::entry_points!(export);
+pub(crate) use text::forget_unfinished_text;
 
 /// A pointer and a count as a slice. The pointer of an empty one may be null.
 unsafe fn slice<'a, T>(start: *const T, count: i64) -> &'a [T] {

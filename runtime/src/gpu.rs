@@ -15,6 +15,8 @@ pub use device::{Device, Direction, Kernel, Transfer};
 pub use emulated::{Fiber, finish_calls_of_failed_thread};
 pub use mailbox::is_serving_kernel;
 pub use nvidia::expect_c_code;
+#[cfg(feature = "library")]
+pub use nvidia::{restore_context, wait_for_stream};
 pub use peers::{can_access_peer, copy_between_gpus, reach_all_peers, set_peer_access};
 pub use stream::{DeviceMemory, Stream};
 
@@ -45,6 +47,32 @@ pub fn first_device() -> Option<&'static dyn Device> {
     node().gpus.first().map(|gpu| &*gpu.device)
 }
 
+/// Whether its memory is really the host's.
+#[cfg(feature = "library")]
+pub fn is_emulated(gpu: usize) -> bool {
+    device(gpu).is_some_and(|it| emulated::is_one(it))
+}
+
+/// A process that has been forked cannot use its parent's cards.
+#[cfg(feature = "library")]
+pub fn note_fork() {
+    let is_real = |it: &Gpu| !emulated::is_one(&*it.device);
+    IS_LOST.store(NODE.get().is_some_and(|it| it.gpus.iter().any(is_real)), Relaxed);
+}
+
+static IS_LOST: AtomicBool = AtomicBool::new(false);
+
+/// Stops the program if the cards are out of reach.
+#[inline]
+pub fn require_reach() {
+    if cfg!(feature = "library") && IS_LOST.load(Relaxed) {
+        output::fail(
+            "",
+            "a forked process cannot use the GPU that its parent has used; start it with 'spawn'",
+        );
+    }
+}
+
 fn is_used(gpu: usize) -> bool {
     all()[gpu].is_used.load(Relaxed)
 }
@@ -56,9 +84,11 @@ fn all() -> &'static [Gpu] {
         Some(Message::Notice(_)) if cluster::here() != 0 => {}
         Some(Message::Notice(text)) => output::notice(format_args!("{text}")),
         Some(Message::Warning(text)) => output::warn("", text),
-        Some(Message::Error(text)) => output::fail("", text),
-        None => {}
+        Some(Message::Error(_)) | None => {}
     });
+    if let Some(Message::Error(text)) = &node.message {
+        output::fail("", text);
+    }
     &node.gpus
 }
 
@@ -73,8 +103,9 @@ enum Message {
     Error(String),
 }
 
+static NODE: OnceLock<Node> = OnceLock::new();
+
 fn node() -> &'static Node {
-    static NODE: OnceLock<Node> = OnceLock::new();
     NODE.get_or_init(|| {
         let (devices, message) =
             discover().unwrap_or_else(|error| (Vec::new(), Some(Message::Error(error))));

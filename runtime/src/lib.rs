@@ -18,6 +18,8 @@ mod heap;
 mod iterator;
 mod launch;
 mod leaks;
+#[cfg(feature = "library")]
+mod library;
 mod lock;
 mod memory;
 mod output;

@@ -19,3 +19,11 @@ pub fn lock_if_soon<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
 pub fn held<T>(result: LockResult<T>) -> T {
     result.unwrap_or_else(PoisonError::into_inner)
 }
+
+/// Gives a lock or a condition variable a new value just after a fork, whoever had it before.
+#[cfg(feature = "library")]
+#[allow(unsafe_code)]
+pub fn start_anew<T>(shared: &'static T, value: T) {
+    // SAFETY: all of either lies in cells, and the process has no other thread.
+    unsafe { std::ptr::from_ref(shared).cast_mut().write_volatile(value) }
+}

@@ -4,15 +4,16 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
-use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 use std::{mem, process, thread};
 
 use crate::cluster::{self, Manner};
 use crate::lock::{lock, lock_if_soon};
 use crate::system::{self, Channel, ERROR_STATUS};
+use crate::task::call::{self, Failure};
 use crate::{profile, settings, writers};
 
 const BUFFER_SIZE: usize = 64 << 10;
@@ -28,6 +29,9 @@ struct Console {
 static CONSOLE: Mutex<Console> = Mutex::new(Console { pending: Vec::new(), is_terminal: None });
 static HAS_PENDING: AtomicBool = AtomicBool::new(false);
 
+/// What takes each line in place of the system, if a library's caller has streams of its own.
+pub static SINK: OnceLock<fn(Channel, &[u8])> = OnceLock::new();
+
 /// Writes `bytes` whole, never interleaved with another thread's.
 pub fn print(channel: Channel, bytes: &[u8]) {
     match channel {
@@ -41,6 +45,15 @@ pub fn flush() {
     lock(&CONSOLE).flush();
 }
 
+/// Output that is pending at a fork is the parent's to write.
+#[cfg(feature = "library")]
+pub fn forget() {
+    crate::lock::start_anew(
+        &CONSOLE,
+        Mutex::new(Console { pending: Vec::new(), is_terminal: None }),
+    );
+}
+
 /// Flushes before a call of C code, which has a buffer of its own.
 #[inline]
 pub fn hand_over_to_c() {
@@ -51,6 +64,7 @@ pub fn hand_over_to_c() {
 
 /// Flushes and exits. Other threads print nothing more.
 pub fn exit(status: i32) -> ! {
+    call::raise(|| Failure::Exit(status));
     if cluster::here() != 0 {
         cluster::ask(0, Manner::Task, |status| -> () { exit(status) }, status);
     }
@@ -71,6 +85,7 @@ pub fn fail(place: impl Display, message: impl Display) -> ! {
 
 /// The same with any `text`.
 pub fn stop(text: &str, status: i32) -> ! {
+    call::raise(|| Failure::Halt(text.to_owned()));
     if cluster::here() != 0 {
         writers::flush_all();
         cluster::stop_at_first_node(text.to_owned(), status);
@@ -156,7 +171,9 @@ impl Console {
         self.pending.extend_from_slice(bytes);
         HAS_PENDING.store(true, Relaxed);
         let is_terminal = *self.is_terminal.get_or_insert_with(|| {
-            io::stdout().is_terminal() || settings::is_on(settings::IS_TERMINAL)
+            SINK.get().is_some()
+                || io::stdout().is_terminal()
+                || settings::is_on(settings::IS_TERMINAL)
         });
         if is_terminal && bytes.contains(&b'\n') {
             self.flush();
@@ -166,7 +183,7 @@ impl Console {
     fn print_error(&mut self, bytes: &[u8]) {
         self.flush();
         // There is nowhere to report that this failed.
-        _ = system::write_all(Channel::Error, bytes);
+        _ = write(Channel::Error, bytes);
     }
 
     fn flush(&mut self) {
@@ -178,8 +195,16 @@ impl Console {
     }
 }
 
+fn write(channel: Channel, bytes: &[u8]) -> io::Result<()> {
+    match SINK.get().filter(|_| !bytes.is_empty()) {
+        Some(sink) => sink(channel, bytes),
+        None => system::write_all(channel, bytes)?,
+    }
+    Ok(())
+}
+
 fn write_output(bytes: &[u8]) {
-    let Err(error) = system::write_all(Channel::Output, bytes) else { return };
+    let Err(error) = write(Channel::Output, bytes) else { return };
     if error.kind() == io::ErrorKind::BrokenPipe {
         end_early(CLOSED_PIPE_STATUS);
     }

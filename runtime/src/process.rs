@@ -7,10 +7,10 @@ use corosensei::stack::DefaultStack;
 use crate::{cluster, crash, leaks, output, task};
 
 /// Only the pages that a program reaches take memory.
-const STACK_SIZE: usize = 256 << 20;
+pub const STACK_SIZE: usize = 256 << 20;
 
 /// Runs the program to its end.
-pub fn run(entry: extern "C" fn()) {
+pub fn run(entry: extern "C-unwind" fn()) {
     panic::set_hook(Box::new(|panic| output::fail_internally(panic)));
     crash::handle_faults();
     // Switching stacks costs far less than starting a thread.

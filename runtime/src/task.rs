@@ -1,5 +1,6 @@
 //! Tasks, and what the thread that runs one carries for it: its locale and its streams.
 
+pub mod call;
 mod group;
 mod sync_variable;
 mod threads;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use belfry_abi::HOST;
 use serde::{Deserialize, Serialize};
 
+use call::Lineage;
 pub use group::{Group, Token, count_as_running, running};
 pub use sync_variable::{State, SyncVariable};
 pub use waiting::set_waiting;
@@ -108,19 +110,24 @@ pub fn set_sync_group(group: Arc<Group>) {
 pub struct Context {
     locale: Locale,
     sync_group: Option<Arc<Group>>,
+    lineage: Option<Arc<Lineage>>,
 }
 
 impl Context {
     pub fn current() -> Context {
-        Context { locale: locale(), sync_group: SYNC_GROUP.with_borrow(Clone::clone) }
+        let sync_group = SYNC_GROUP.with_borrow(Clone::clone);
+        Context { locale: locale(), sync_group, lineage: Lineage::current() }
     }
 
-    /// Runs `work` in this context, and waits for the kernels that it launches.
-    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+    /// Runs `work` in this context, and waits for the kernels that it launches. `None` if its call fails.
+    fn run<T>(self, work: impl FnOnce() -> T) -> Option<T> {
         let outer = (LOCALE.replace(self.locale), SYNC_GROUP.replace(self.sync_group));
         cluster::synchronize();
-        let result = work();
-        wait();
+        let work = || (work(), wait()).0;
+        let result = match self.lineage {
+            Some(parent) => parent.child().confine(work),
+            None => Some(work()),
+        };
         LOCALE.set(outer.0);
         SYNC_GROUP.set(outer.1);
         result
@@ -129,17 +136,65 @@ impl Context {
     /// Runs one thread's share of a parallel loop.
     pub fn run_share(&self, work: impl FnOnce()) {
         let outer = SHARES_LOOP.replace(true);
-        self.clone().run(work);
+        _ = self.clone().run(work);
         SHARES_LOOP.set(outer);
     }
 }
 
 /// Runs `work` on `locale`, with a `group` for the tasks that it begins.
 pub fn within<T>(locale: Locale, group: Arc<Group>, work: impl FnOnce() -> T) -> T {
-    Context { locale, sync_group: Some(group) }.run(work)
+    Context { locale, sync_group: Some(group), lineage: None }
+        .run(work)
+        .expect("it has no call of its own")
+}
+
+/// Runs `work` for a library's caller, as a task. With a `group`, it waits for the tasks that it begins.
+#[cfg(feature = "library")]
+pub fn run_call<T>(
+    locale: Locale,
+    group: Option<Arc<Group>>,
+    work: impl FnOnce() -> T,
+) -> Result<T, call::Failure> {
+    let (call, outer) =
+        (Arc::<Lineage>::default(), (move_to(locale), SYNC_GROUP.replace(group.clone())));
+    count_as_running(true);
+    let result = call.confine(|| {
+        let result = work();
+        group.inspect(|it| it.join());
+        (result, wait()).0
+    });
+    count_as_running(false);
+    LOCALE.set(outer.0);
+    SYNC_GROUP.set(outer.1);
+    call.failure().cloned().map_or_else(|| Ok(result.expect("only a failure cuts it short")), Err)
+}
+
+/// Gives the thread other streams, and returns those that it had.
+#[cfg(feature = "library")]
+pub fn replace_streams(streams: Vec<Option<Stream>>) -> Vec<Option<Stream>> {
+    ManuallyDrop::into_inner(STREAMS.replace(ManuallyDrop::new(streams)))
+}
+
+/// Waits for the task's streams, and makes them fit for another task.
+fn recover_streams() {
+    STREAMS.with(|streams| {
+        streams
+            .try_borrow_mut()
+            .iter_mut()
+            .flat_map(|it| it.iter_mut().flatten())
+            .for_each(Stream::recover)
+    });
+}
+
+/// A process that has been forked has only the thread that did so.
+#[cfg(feature = "library")]
+pub fn forget_other_threads() {
+    threads::forget();
+    crate::workers::forget();
 }
 
 pub fn with_stream<T>(gpu: usize, line: SourceLine, work: impl FnOnce(&mut Stream) -> T) -> T {
+    gpu::require_reach();
     STREAMS.with_borrow_mut(|streams| {
         if streams.len() <= gpu {
             streams.resize_with(gpu + 1, || None);

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use std::{hint, ptr};
 
 use crate::lock::lock;
-use crate::task::Context;
+use crate::task::{self, Context};
 use crate::{cluster, crash, settings, system};
 
 const STACK_SIZE: usize = 64 << 20;
@@ -22,6 +22,7 @@ const SPINS: usize = 500;
 /// How long it polls before it sleeps. Waking every worker can take a good part of this.
 const POLLING_TIME: Duration = Duration::from_millis(1);
 
+static WORKERS: Mutex<Vec<Worker>> = Mutex::new(Vec::new());
 /// The latest thread to wait in `run`.
 static WAITER: Mutex<Option<Thread>> = Mutex::new(None);
 
@@ -52,7 +53,6 @@ pub fn share(total: u64, part: usize, parts: usize) -> Range<u64> {
 
 /// Calls `work` once for each of `0..parts`, on the caller's locale, and returns when all are done.
 pub fn run(parts: usize, work: &(dyn Fn(usize) + Sync)) {
-    static WORKERS: Mutex<Vec<Worker>> = Mutex::new(Vec::new());
     let Some(mut workers) = (parts > 1).then(|| WORKERS.try_lock().ok()).flatten() else {
         return (0..parts).for_each(work);
     };
@@ -79,6 +79,14 @@ pub fn run(parts: usize, work: &(dyn Fn(usize) + Sync)) {
     }
     *lock(&WAITER) = Some(thread::current());
     wait_for(|| (job.unfinished.load(Ordering::Acquire) == 0).then_some(()));
+    drop((job, workers));
+    task::call::check();
+}
+
+#[cfg(feature = "library")]
+pub fn forget() {
+    crate::lock::start_anew(&WORKERS, Mutex::default());
+    crate::lock::start_anew(&WAITER, Mutex::default());
 }
 
 struct Job<'a> {

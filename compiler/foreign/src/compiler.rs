@@ -35,6 +35,8 @@ const WITHOUT_CUDA: [&str; 3] = ["-D__host__=", "-D__device__=", "-D__forceinlin
 /// What the command line says about C.
 #[derive(Clone, Default)]
 pub struct Options {
+    /// Such a one needs C even if it calls none.
+    pub is_library_for_c: bool,
     /// Headers, sources, objects and libraries.
     pub inputs: Vec<PathBuf>,
     /// For the C compiler.

@@ -40,7 +40,11 @@ impl CSide {
             && foreign.exports.is_empty()
             && foreign.records.is_empty()
             && foreign.blocks.is_empty();
-        if declares_nothing && foreign.requirements.is_empty() && options.inputs.is_empty() {
+        if declares_nothing
+            && !options.is_library_for_c
+            && foreign.requirements.is_empty()
+            && options.inputs.is_empty()
+        {
             return Ok(None);
         }
         let inputs = Inputs::gather(&options.inputs, &foreign.requirements, sources)?;
@@ -53,6 +57,10 @@ impl CSide {
     /// The user's headers, sources and objects.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.inputs.headers.iter().chain(&self.inputs.sources).chain(&self.inputs.objects)
+    }
+
+    pub fn headers(&self) -> &[PathBuf] {
+        &self.inputs.headers
     }
 
     /// The C for the exports, and for the imports that are `used`.

@@ -58,7 +58,10 @@ impl Unit<'_> {
     }
 
     pub fn declare_exports(&mut self) {
-        for &(id, _) in &self.program.foreign.exports {
+        let Foreign { exports, library, .. } = &self.program.foreign;
+        for id in
+            exports.iter().map(|it| it.0).chain(library.iter().flatten().map(|it| it.function))
+        {
             let symbol = belfry_dialects::intern(&Foreign::symbol(id));
             self.function(id).set_symbol(symbol).set_visibility(None);
         }

@@ -1,7 +1,6 @@
 // The errors that a program throws, and what the compiler calls to move them.
 
-private extern proc belfry_text_print(text: chpl_address, descriptor: int);
-private param standardError = 2;
+private extern proc belfry_text_stop(text: chpl_address);
 
 class Error {
   var _message: string;
@@ -112,14 +111,11 @@ proc chpl_thrown(in error: owned Error?): owned Error {
   return __primitive("downcast", error, owned Error);
 }
 
-private var isStopping: atomic bool;
-
 // Of several tasks that get here at once, only the first reports its error.
 proc chpl_uncaught(in error: owned Error) {
-  if isStopping.testAndSet() then isStopping.waitFor(false);
-  belfry_text_print(chpl_textOf("uncaught ", chpl_describeError(error), "\n  ", error._site,
-                                ": thrown here\n  ", chpl_site, ": uncaught here\n"), standardError);
-  exit(1);
+  belfry_text_stop(chpl_textOf("uncaught ", chpl_describeError(error), "\n  ", error._site,
+                               ": thrown here\n  ", chpl_site, ": uncaught here\n"));
+  __primitive("unreachable");
 }
 
 // The errors of a statement's tasks so far, the latest first.

@@ -61,6 +61,9 @@ proc chpl_reduceArrays(param op: string, arrays: []) {
 }
 
 // The values of a loop expression that filters, from its pairs of whether to keep one and the value.
+inline proc chpl_filter(pairs: []) where pairs.rank > 1 do
+  return chpl_filter([order in 0..<pairs.size] pairs[pairs.domain.orderToIndex(order)]);
+
 inline proc chpl_filter(pairs: []) {
   const kept = + scan [pair in pairs] pair(0);
   // The `min` shows a kernel how much room that may take.

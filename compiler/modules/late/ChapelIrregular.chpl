@@ -137,6 +137,31 @@ proc ref domain.bulkAddNoPreserveInds(ref indices: [], dataSorted = false, isUni
                                       addOn = none) do
   return addAll(this, indices);
 
+// It adds indices to its domain in batches: when it is full, at `commit` and at its end.
+record chpl_indexBuffer {
+  type domainType, indexType;
+  const target: chpl_address;
+  const size: int;
+  var indices: [0..<size] indexType;
+  var count: int;
+
+  proc deinit() do commit();
+
+  proc ref add(i: indexType) {
+    indices[count] = i;
+    count += 1;
+    if count == size then commit();
+  }
+
+  proc ref commit() {
+    if count > 0 then addAll(chpl_at(target, domainType), indices[0..<count]);
+    count = 0;
+  }
+}
+
+proc ref domain.createIndexBuffer(size: int) where isSparse() do
+  return new chpl_indexBuffer(this.type, fullIdxType, __primitive("address", this), max(size, 1));
+
 private proc addAll(ref d, const indices) {
   const fresh = for i in each(indices) do asIndex(d.fullIdxType, i);
   for i in fresh do checkInParent(d, i);

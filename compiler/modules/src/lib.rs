@@ -42,7 +42,7 @@ modules! {
     ],
     late: [
         ChapelBlocks, ChapelBuffer, ChapelBytes, ChapelComplex, ChapelDealtTable, ChapelDistribution, ChapelEncoding, ChapelExtern,
-        ChapelHash, ChapelIndexTable, ChapelIrregular, ChapelScan, ChapelSystem, ChapelTable, ChapelText,
+        ChapelHash, ChapelIndexTable, ChapelIrregular, ChapelLibrary, ChapelScan, ChapelSystem, ChapelTable, ChapelText,
         ChapelTextIndex, ChapelUnion, IOChannel, IOFile, IOReader, IOScan, IOSerializers, IOWriter,
         SortInPlace, TimeCalendar,
     ],

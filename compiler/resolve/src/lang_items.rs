@@ -123,6 +123,16 @@ items! {
         Unwrap = "chpl_unwrap",
         Delete = "chpl_delete",
         UnionField = "chpl_unionField" in Union,
+        // A library's exports
+        SlotsType = "chpl_slotsType" in Library,
+        DomainOfRank = "chpl_domainOfRank" in Library,
+        IsGiven = "chpl_isGiven" in Library,
+        Argument = "chpl_argument" in Library,
+        ArrayArgument = "chpl_arrayArgument" in Library,
+        ReferredArgument = "chpl_referredArgument" in Library,
+        GiveResult = "chpl_giveResult" in Library,
+        StoreResult = "chpl_storeResult" in Library,
+        GiveError = "chpl_giveError" in Library,
         // Errors
         ErrorType = "chpl_errorType",
         Thrown = "chpl_thrown",
@@ -261,6 +271,8 @@ items! {
         Extern = "ChapelExtern",
         /// Associative and sparse domains.
         Irregular = "ChapelIrregular",
+        /// The exports of a library.
+        Library = "ChapelLibrary",
         /// Of distributed arrays.
         Scan = "ChapelScan",
         /// Unpacks long array literals.

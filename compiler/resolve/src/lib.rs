@@ -20,7 +20,7 @@ mod request;
 
 use belfry_diagnostics::{Diagnostic, SourceMap};
 use belfry_typed::Program;
-pub use request::{FindModule, Request, Wanted};
+pub use request::{Caller, FindModule, Request, Wanted};
 
 pub struct Resolved {
     /// `None` if `diagnostics` holds an error.

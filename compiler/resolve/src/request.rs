@@ -18,6 +18,14 @@ pub struct Request {
     pub suggests: bool,
     /// Whether every module may leave errors unhandled, as a prototype module may.
     pub permits_unhandled: bool,
+    /// Who will call it, if it is to be a library.
+    pub caller: Option<Caller>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caller {
+    C,
+    Python,
 }
 
 /// A file of the user's that is not on the command line.

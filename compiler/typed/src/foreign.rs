@@ -20,10 +20,22 @@ pub struct Foreign {
     pub on_device: FxHashSet<FunctionId>,
     /// Each is a function whose parameters are references in that same order.
     pub exports: Vec<(FunctionId, Link)>,
+    /// What a library has in place of those. Each is the function of a `belfry_abi::library::Library`.
+    pub library: Option<Vec<Thunk>>,
+    /// The names of a library's own modules.
+    pub modules: Vec<String>,
     /// The extern records and types, with their names in C.
     pub records: Vec<(TypeId, Name, Span)>,
     /// Of those records that C defines. They are measured after resolution.
     pub layouts: FxHashMap<TypeId, CLayout>,
+}
+
+pub struct Thunk {
+    pub function: FunctionId,
+    /// Without its documentation and defaults, which are in the source.
+    pub export: belfry_abi::library::Export,
+    /// For each parameter.
+    pub defaults: Vec<Option<Span>>,
 }
 
 /// One use of a name in C.

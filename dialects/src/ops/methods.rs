@@ -204,6 +204,8 @@ impl ThreadQuery {
 
 const FATBIN: Key<Option<&[u8]>> = Key::new("par.fatbin");
 const NAMES_NODES: Key<bool> = Key::new("par.names_nodes");
+const INTERFACE: Key<Option<&[u8]>> = Key::new("par.interface");
+const THUNKS: Key<Option<&str>> = Key::new("par.thunks");
 const DEVICE_CODE: Key<Option<&str>> = Key::new("par.device_code");
 const KERNEL_CHECKS: Key<Option<Vec<KernelCheck>>> = Key::new("par.kernel_checks");
 
@@ -224,6 +226,19 @@ impl Module {
 
     pub fn set_names_nodes(&self, names_nodes: bool) {
         self.operation().set(NAMES_NODES, names_nodes);
+    }
+
+    /// If it is a library: the bytes of its interface, and the functions for its exports.
+    pub fn library(&self) -> Option<(&'static [u8], Vec<&'static str>)> {
+        Some((
+            self.operation().get(INTERFACE)?,
+            self.operation().get(THUNKS)?.split_whitespace().collect(),
+        ))
+    }
+
+    pub fn set_library(&self, interface: &[u8], thunks: &[String]) {
+        self.operation().set(INTERFACE, Some(&*interface.to_vec().leak()));
+        self.operation().set(THUNKS, Some(crate::intern(&thunks.join(" "))));
     }
 
     /// The PTX of the externs that are [on the device](Function::is_on_device).

@@ -96,12 +96,16 @@ impl Scope {
     }
 
     pub fn define_words(&self, symbol: &str, words: &[Word]) -> LlvmGlobal {
+        self.define_words_as(Linkage::Internal, symbol, words)
+    }
+
+    pub fn define_words_as(&self, linkage: Linkage, symbol: &str, words: &[Word]) -> LlvmGlobal {
         let type_of = |word: &Word| match word {
             Word::Number(_) => Type::i64(),
             Word::Address(_) => Type::pointer(),
         };
         let ty = Type::llvm_struct(&words.iter().map(type_of).collect::<Vec<_>>());
-        let global = self.top().llvm_global(symbol, ty, Linkage::Internal, 0);
+        let global = self.top().llvm_global(symbol, ty, linkage, 0);
         let b = self.top().in_block(global.initializer().add_block(&[]));
         let value_of = |word: &Word| match *word {
             Word::Number(number) => b.llvm_i64(number as i64),

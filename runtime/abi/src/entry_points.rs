@@ -38,6 +38,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         ) -> Pointer: [Reads, Heap];
         ArrayBlank = belfry_array_blank(rank: Int64) -> Pointer: [State];
         ArrayFree = belfry_array_free(array: Pointer): [Anything];
+        ArrayKeep = belfry_array_keep(array: Pointer) -> Pointer: [Anything];
         ArrayCopy = belfry_array_copy(line: Pointer, to: Pointer, from: Pointer, pointers: Pointer): [Anything];
         ArrayTouch = belfry_array_touch(
             array: Pointer, byte_offset: Int64, touch: Int64, line: Pointer
@@ -276,6 +277,8 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         TextPrint = belfry_text_print(home: Pointer, descriptor: Int64): [Anything];
         TextPrintf = belfry_text_printf(home: Pointer, line: Pointer): [Anything];
         TextWarn = belfry_text_warn(home: Pointer, line: Pointer): [Anything];
+        TextStop = belfry_text_stop(home: Pointer) -> !: [Anything];
+        TextThrow = belfry_text_throw(text: Pointer): [Anything];
         TextFail = belfry_text_fail(home: Pointer, line: Pointer) -> !: [Anything];
     }
     Format in format {

@@ -7,6 +7,7 @@
 mod cluster;
 mod entry_points;
 mod geometry;
+pub mod library;
 mod mailbox;
 
 use std::ffi::{c_char, c_void};
@@ -39,7 +40,7 @@ pub const MAX_PARAMETER_BYTES: usize = 4096;
 #[repr(C)]
 pub struct Program {
     /// Declares the configs, initialises the modules and calls Chapel's `main`.
-    pub entry: extern "C" fn(),
+    pub entry: extern "C-unwind" fn(),
     /// `chpl_gpuBinary`, or null if the program has no kernels for NVIDIA GPUs.
     pub fatbin: *const u8,
     /// `chpl_gpuBinarySize`, or null likewise.
@@ -53,7 +54,7 @@ pub struct Program {
     /// The checks that kernels can fail, indexed by [`Failure::check`].
     pub checks: *const Check,
     /// What kernels may have the host call, indexed by [`Slot::service`].
-    pub services: *const unsafe extern "C" fn(payload: *mut u8),
+    pub services: *const unsafe extern "C-unwind" fn(payload: *mut u8),
     /// Null unless kernels follow pointers, so that GPUs must be able to reach the whole heap.
     pub literals: *mut Literals,
     /// What is added to the address of a global to give that of node 0's. Null if the program cannot tell
@@ -115,16 +116,23 @@ pub struct Loop {
     /// Runs iterations `begin..end`, numbered in row-major order, and adds to `accumulator`. Absent
     /// from a loop that is only launched where its kernel can run.
     pub host: Option<
-        unsafe extern "C" fn(arguments: *const u8, begin: i64, end: i64, accumulator: *mut u8),
+        unsafe extern "C-unwind" fn(
+            arguments: *const u8,
+            begin: i64,
+            end: i64,
+            accumulator: *mut u8,
+        ),
     >,
     /// Merges one accumulator into another, in a loop that reduces.
-    pub combine: Option<unsafe extern "C" fn(arguments: *const u8, into: *mut u8, from: *const u8)>,
+    pub combine:
+        Option<unsafe extern "C-unwind" fn(arguments: *const u8, into: *mut u8, from: *const u8)>,
     /// In a scan, where `host` stores prefixes that start from its accumulator: puts the total of
     /// all iterations before `begin` in front of each of those.
-    pub add_prefix:
-        Option<unsafe extern "C" fn(arguments: *const u8, begin: i64, end: i64, earlier: *mut u8)>,
+    pub add_prefix: Option<
+        unsafe extern "C-unwind" fn(arguments: *const u8, begin: i64, end: i64, earlier: *mut u8),
+    >,
     /// Runs one thread of the kernel on the emulated GPU.
-    pub emulated: Option<unsafe extern "C" fn(arguments: *const u8, thread: *mut Thread)>,
+    pub emulated: Option<unsafe extern "C-unwind" fn(arguments: *const u8, thread: *mut Thread)>,
     pub rank: u64,
     /// The size of the argument buffer, which starts with a [`KernelHeader`].
     pub arguments_size: u64,
@@ -154,8 +162,9 @@ pub struct Loop {
     /// 1 if it only computes with what it captures, so that copies of that would serve.
     pub plain: u64,
     /// As `host`, where what it uses may be on other nodes. Null if `host` allows for that.
-    pub wide_host:
-        Option<unsafe extern "C" fn(arguments: *const u8, begin: i64, end: i64, total: *mut u8)>,
+    pub wide_host: Option<
+        unsafe extern "C-unwind" fn(arguments: *const u8, begin: i64, end: i64, total: *mut u8),
+    >,
     /// 1 if it has atomic operations.
     pub atomic: u64,
     /// 1 if the kernel calls a recursive function, so that its threads need a stack.

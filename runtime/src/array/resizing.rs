@@ -14,9 +14,9 @@ use crate::lock::lock;
 use crate::memory::Address;
 
 /// Takes an array, its model, the domain and a source line.
-pub type Resize = extern "C" fn(*mut u8, *mut u8, *mut u8, *const c_char);
+pub type Resize = extern "C-unwind" fn(*mut u8, *mut u8, *mut u8, *const c_char);
 /// Takes an array and a source line.
-pub type Destroy = extern "C" fn(*mut u8, *const c_char);
+pub type Destroy = extern "C-unwind" fn(*mut u8, *const c_char);
 
 /// How the program resizes one array.
 #[derive(Clone)]
@@ -109,7 +109,7 @@ pub fn method_of(array: Address) -> Option<Method> {
                 .map(|it| (Constant(it.resize), it.model.map(|it| ManuallyDrop::new(it).array)))
         };
         let (Constant(resize), model) = cluster::ask(node, Manner::Quick, lend, array)?;
-        extern "C" fn keep(_: *mut u8, _: *const c_char) {}
+        extern "C-unwind" fn keep(_: *mut u8, _: *const c_char) {}
         return Some(Method {
             resize,
             model: model.map(|array| Arc::new(Model { array, destroy: keep })),

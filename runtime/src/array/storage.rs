@@ -23,6 +23,9 @@ pub enum Storage {
         locale: Locale,
     },
     Distributed(Distributed),
+    /// The host's memory, which a library's caller keeps.
+    #[cfg(feature = "library")]
+    Borrowed,
 }
 
 pub struct DeviceStorage {
@@ -61,6 +64,18 @@ impl Storage {
         if task::has_siblings() {
             task::wait();
         }
+        let (turns, mirror) = (Turns::of_all().cloned().unwrap_or_default(), OnceLock::new());
+        Storage::Device(DeviceStorage { memory, size, line, name, turns, mirror })
+    }
+
+    /// For these bytes of a library's caller.
+    #[cfg(feature = "library")]
+    pub fn borrowed(locale: Locale, bytes: std::ops::Range<Address>) -> Storage {
+        let (Locale::Gpu(gpu), size) = (locale, bytes.end - bytes.start) else {
+            return Storage::Borrowed;
+        };
+        let (memory, line, name) =
+            (DeviceMemory::borrowed(gpu, bytes.start, size), SourceLine::NONE, Label::NONE);
         let (turns, mirror) = (Turns::of_all().cloned().unwrap_or_default(), OnceLock::new());
         Storage::Device(DeviceStorage { memory, size, line, name, turns, mirror })
     }

@@ -106,9 +106,9 @@ impl<'a, T: Copy> Deserialize<'a> for Constant<T> {
 
 pub fn image_start() -> usize {
     unsafe extern "C" {
-        static __executable_start: u8;
+        static __ehdr_start: u8;
     }
-    (&raw const __executable_start).addr()
+    (&raw const __ehdr_start).addr()
 }
 
 /// What makes the address of a global on `node` that of the same global on node 0.

@@ -151,8 +151,10 @@ fn named_library() -> Option<PathBuf> {
     env::var_os(LIBRARY).filter(|it| !it.is_empty()).map(PathBuf::from)
 }
 
+/// The one that `belfry setup` has installed, or else the wheel's extra `mpi`.
 fn own_library() -> Option<PathBuf> {
-    Some(belfry_abi::mpich_folder()?.join("lib").join(MPICH[0])).filter(|it| it.is_file())
+    let folders = [belfry_abi::mpich_folder(), env::var_os("VIRTUAL_ENV").map(PathBuf::from)];
+    folders.into_iter().flatten().map(|it| it.join("lib").join(MPICH[0])).find(|it| it.is_file())
 }
 
 /// The one beside `library`, or else on the path. Debian adds the family to its name.

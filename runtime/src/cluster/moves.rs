@@ -78,13 +78,16 @@ impl Errand {
 pub fn run_on(
     line: SourceLine,
     (node, sublocale): (Node, i64),
-    body: extern "C" fn(*mut u8),
+    body: extern "C-unwind" fn(*mut u8),
     arguments: Address,
     shape: Shape,
 ) {
     let run = |mut message: Message| {
-        let (errand, sublocale, Constant(body)): (Errand, i64, Constant<extern "C" fn(*mut u8)>) =
-            message.pop();
+        let (errand, sublocale, Constant(body)): (
+            Errand,
+            i64,
+            Constant<extern "C-unwind" fn(*mut u8)>,
+        ) = message.pop();
         errand.run(sublocale, |arguments| body(arguments.pointer()));
         Message::default()
     };

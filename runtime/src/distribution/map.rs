@@ -17,9 +17,9 @@ use crate::task;
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Callbacks {
     /// The target that owns an index.
-    pub owner: Constant<extern "C" fn(*mut u8, *const i64, SourceLine) -> i64>,
+    pub owner: Constant<extern "C-unwind" fn(*mut u8, *const i64, SourceLine) -> i64>,
     /// Adds to a list the boxes that a target owns of a box. All of these rise.
-    pub boxes: Constant<extern "C" fn(*mut u8, *const Span, i64, &mut Spans, SourceLine)>,
+    pub boxes: Constant<extern "C-unwind" fn(*mut u8, *const Span, i64, &mut Spans, SourceLine)>,
 }
 
 pub struct Map {

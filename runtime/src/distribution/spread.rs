@@ -15,9 +15,9 @@ pub struct Spread {
     pub map: i64,
     pub indices: Spans,
     /// Takes the arguments and some positions, runs those iterations, and adds to the totals.
-    pub piece: Constant<extern "C" fn(*mut u8, *const Span, *mut u8)>,
+    pub piece: Constant<extern "C-unwind" fn(*mut u8, *const Span, *mut u8)>,
     /// Takes the arguments, and merges into one set of totals another.
-    pub combine: Constant<extern "C" fn(*mut u8, *mut u8, *mut u8)>,
+    pub combine: Constant<extern "C-unwind" fn(*mut u8, *mut u8, *mut u8)>,
     pub totals: Shape,
 }
 

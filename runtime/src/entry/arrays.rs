@@ -17,7 +17,7 @@ use crate::task::{self, Locale};
 
 /// A row-major array on the current locale. The pitches in `dims` are ignored.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_new(
+pub unsafe extern "C-unwind" fn belfry_array_new(
     line: *const c_char,
     name: *const c_char,
     element_size: i64,
@@ -35,13 +35,13 @@ pub unsafe extern "C" fn belfry_array_new(
 
 /// What a loop is given in place of an array of an object that is not there.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_array_blank(rank: i64) -> *mut Array {
+pub extern "C-unwind" fn belfry_array_blank(rank: i64) -> *mut Array {
     array::blank(rank as usize)
 }
 
 /// A view that keeps the storage of `base` alive, and follows it through a resize.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_view(
+pub unsafe extern "C-unwind" fn belfry_array_view(
     base: *const Array,
     element_offset: i64,
     rank: i64,
@@ -59,7 +59,7 @@ pub unsafe extern "C" fn belfry_array_view(
 
 /// Does nothing for null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_free(array: *mut Array) {
+pub unsafe extern "C-unwind" fn belfry_array_free(array: *mut Array) {
     // SAFETY: the caller gives the array up.
     let free = |array: Address| unsafe { Header::free(array.pointer().cast()) };
     let array = Address::of(array);
@@ -71,7 +71,7 @@ pub unsafe extern "C" fn belfry_array_free(array: *mut Array) {
 
 /// Assigns between arrays of one shape, with any pitches, on any locales, overlapping or not.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_copy(
+pub unsafe extern "C-unwind" fn belfry_array_copy(
     line: *const c_char,
     to: *const Array,
     from: *const Array,
@@ -86,10 +86,19 @@ pub unsafe extern "C" fn belfry_array_copy(
     array::copy(line, to, from, pointers.map_or(Handling::Bits, Handling::Pointers));
 }
 
+/// A view of all of `array` that keeps its elements, which hold whatever the host has stored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn belfry_array_keep(array: *const Array) -> *mut Array {
+    // SAFETY: the array is live.
+    let array = unsafe { Header::new(array) };
+    array.settled_region();
+    array.whole_view().release()
+}
+
 /// Where the host can read or write one element, until the task's next launch or copy. `line`
 /// is null in the library.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_touch(
+pub unsafe extern "C-unwind" fn belfry_array_touch(
     array: *const Array,
     byte_offset: i64,
     touch: i64,
@@ -141,7 +150,7 @@ fn touch_in(
 
 /// Keeps a result of [`belfry_array_touch`] good across launches and copies.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_pin(array: *const Array, element: *mut u8) {
+pub unsafe extern "C-unwind" fn belfry_array_pin(array: *const Array, element: *mut u8) {
     // SAFETY: the array is live.
     let array = unsafe { Header::new(array) };
     if let Some(storage) = array.device_storage().filter(|_| array.element_size > 0) {
@@ -150,7 +159,7 @@ pub unsafe extern "C" fn belfry_array_pin(array: *const Array, element: *mut u8)
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_unpin(array: *const Array, element: *mut u8) {
+pub unsafe extern "C-unwind" fn belfry_array_unpin(array: *const Array, element: *mut u8) {
     // SAFETY: the array is live.
     if let Some(storage) = unsafe { Header::new(array) }.device_storage() {
         storage.unpin(Address::of(element));

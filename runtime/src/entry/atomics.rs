@@ -8,7 +8,7 @@ use crate::pointers;
 
 /// Comes before the operation. Returns what to give to [`belfry_atomic_end`], unless that is null.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_atomic_begin(place: *mut u8, write: i64) -> *const Mirror {
+pub extern "C-unwind" fn belfry_atomic_begin(place: *mut u8, write: i64) -> *const Mirror {
     let place = Address::of(place);
     crate::cluster::synchronize();
     let Some(mirror) = pointers::mirror_at(place) else { return std::ptr::null() };
@@ -17,7 +17,7 @@ pub extern "C" fn belfry_atomic_begin(place: *mut u8, write: i64) -> *const Mirr
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_atomic_end(mirror: *const Mirror) {
+pub unsafe extern "C-unwind" fn belfry_atomic_end(mirror: *const Mirror) {
     // SAFETY: the caller's reference becomes ours.
     unsafe { Arc::from_raw(mirror) }.end_atomic();
 }

@@ -6,7 +6,7 @@ use super::elements;
 use crate::text::parse;
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_parse_int(
+pub unsafe extern "C-unwind" fn belfry_parse_int(
     start: *const u8,
     length: i64,
     out: &mut MaybeUninit<i64>,
@@ -16,7 +16,7 @@ pub unsafe extern "C" fn belfry_parse_int(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_parse_uint(
+pub unsafe extern "C-unwind" fn belfry_parse_uint(
     start: *const u8,
     length: i64,
     out: &mut MaybeUninit<u64>,
@@ -26,7 +26,7 @@ pub unsafe extern "C" fn belfry_parse_uint(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_parse_real(
+pub unsafe extern "C-unwind" fn belfry_parse_real(
     start: *const u8,
     length: i64,
     out: &mut MaybeUninit<f64>,
@@ -36,7 +36,7 @@ pub unsafe extern "C" fn belfry_parse_real(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_parse_imag(
+pub unsafe extern "C-unwind" fn belfry_parse_imag(
     start: *const u8,
     length: i64,
     out: &mut MaybeUninit<f64>,
@@ -46,7 +46,7 @@ pub unsafe extern "C" fn belfry_parse_imag(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_parse_complex(
+pub unsafe extern "C-unwind" fn belfry_parse_complex(
     start: *const u8,
     length: i64,
     re: &mut MaybeUninit<f64>,

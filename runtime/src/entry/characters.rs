@@ -4,7 +4,7 @@ use super::elements;
 
 /// Where `pattern` first occurs in the bytes, or -1.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_find_bytes(
+pub unsafe extern "C-unwind" fn belfry_find_bytes(
     start: *const u8,
     size: i64,
     pattern: *const u8,
@@ -20,7 +20,7 @@ pub unsafe extern "C" fn belfry_find_bytes(
 
 /// How many bytes at the start are valid UTF-8. `invalid` is set to how many then are not.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_valid_prefix(
+pub unsafe extern "C-unwind" fn belfry_valid_prefix(
     start: *const u8,
     size: i64,
     invalid: &mut i64,
@@ -34,7 +34,7 @@ pub unsafe extern "C" fn belfry_valid_prefix(
 
 /// Whether a codepoint is upper case (0), lower case (1), a letter (2), a space (3) or printable (4).
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_codepoint_is(class: i64, codepoint: u32) -> i64 {
+pub extern "C-unwind" fn belfry_codepoint_is(class: i64, codepoint: u32) -> i64 {
     let test = |character: char| match class {
         0 => character.is_uppercase(),
         1 => character.is_lowercase(),
@@ -47,7 +47,7 @@ pub extern "C" fn belfry_codepoint_is(class: i64, codepoint: u32) -> i64 {
 
 /// The codepoint in upper or lower case, or itself where that would take several.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_codepoint_in_case(codepoint: u32, upper: i64) -> u32 {
+pub extern "C-unwind" fn belfry_codepoint_in_case(codepoint: u32, upper: i64) -> u32 {
     fn only(mut mapped: impl ExactSizeIterator<Item = char>) -> Option<char> {
         if mapped.len() == 1 { mapped.next() } else { None }
     }

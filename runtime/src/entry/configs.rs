@@ -7,7 +7,7 @@ use std::ptr;
 use crate::{config, heap};
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_config_declare(
+pub unsafe extern "C-unwind" fn belfry_config_declare(
     module: *const c_char,
     name: *const c_char,
     type_name: *const c_char,
@@ -19,7 +19,7 @@ pub unsafe extern "C" fn belfry_config_declare(
 
 /// Acts on the whole command line, once every config is declared.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_config_parse(keeps_rest: i64) {
+pub extern "C-unwind" fn belfry_config_parse(keeps_rest: i64) {
     config::all().parse_command_line(keeps_rest != 0);
     heap::start();
     crate::cluster::serve_unless_first();
@@ -27,18 +27,18 @@ pub extern "C" fn belfry_config_parse(keeps_rest: i64) {
 
 /// How many arguments there are for `main`, with the program's name.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_argument_count() -> i64 {
+pub extern "C-unwind" fn belfry_argument_count() -> i64 {
     config::main_arguments().len() as i64
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_argument(position: usize) -> *const c_char {
+pub extern "C-unwind" fn belfry_argument(position: usize) -> *const c_char {
     config::main_arguments()[position].as_ptr()
 }
 
 /// The text given for a config, which lasts as long as the program, or null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_config_value(
+pub unsafe extern "C-unwind" fn belfry_config_value(
     module: *const c_char,
     name: *const c_char,
 ) -> *const c_char {
@@ -48,7 +48,7 @@ pub unsafe extern "C" fn belfry_config_value(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_config_invalid(
+pub unsafe extern "C-unwind" fn belfry_config_invalid(
     name: *const c_char,
     type_name: *const c_char,
     value: *const c_char,

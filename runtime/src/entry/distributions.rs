@@ -19,19 +19,19 @@ use crate::pointers;
 
 /// A number that stands for these locales on every node.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_targets_number(places: *const Place, count: i64) -> i64 {
+pub unsafe extern "C-unwind" fn belfry_targets_number(places: *const Place, count: i64) -> i64 {
     // SAFETY: there are that many.
     Targets::number(&unsafe { elements(places, count) })
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_target(targets: i64, target: usize, place: &mut Place) {
+pub extern "C-unwind" fn belfry_target(targets: i64, target: usize, place: &mut Place) {
     *place = Targets::numbered(targets).get(target);
 }
 
 /// The same for the distribution at `state`, which from now on is the runtime's.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_map_number(
+pub unsafe extern "C-unwind" fn belfry_map_number(
     state: *const u8,
     shape: *const belfry_abi::Shape,
     owner: *const u8,
@@ -60,18 +60,18 @@ pub unsafe extern "C" fn belfry_map_number(
 
 /// This node's copy of a distribution.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_map_state(map: i64) -> *mut u8 {
+pub extern "C-unwind" fn belfry_map_state(map: i64) -> *mut u8 {
     Map::numbered(map).state.start().pointer()
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_boxes_add(list: &mut Vec<Span>, first: i64, step: i64, count: i64) {
+pub extern "C-unwind" fn belfry_boxes_add(list: &mut Vec<Span>, first: i64, step: i64, count: i64) {
     list.push(Span { first, step, count });
 }
 
 /// As `belfry_array_new`, where the distribution `map` says. That may be 0.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_distribute(
+pub unsafe extern "C-unwind" fn belfry_array_distribute(
     line: *const c_char,
     name: *const c_char,
     element_size: usize,
@@ -95,7 +95,10 @@ pub unsafe extern "C" fn belfry_array_distribute(
 /// The address of a variable that holds the ordinary array with the first box of a `target`, and any fluff.
 /// Null if it has none, or if `array` is not divided.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_tile(array: *const Array, target: usize) -> *const Address {
+pub unsafe extern "C-unwind" fn belfry_array_tile(
+    array: *const Array,
+    target: usize,
+) -> *const Address {
     // The variable is in there, and must outlast another task's stretching of the array.
     thread_local!(static LATEST: Cell<Option<Arc<Layout>>> = Cell::default());
     // SAFETY: the array is live.
@@ -119,7 +122,7 @@ unsafe fn layout_of(array: *const Array) -> Option<Arc<Layout>> {
 
 /// Makes `tile` the box of an elastic array's `target`, on that target's node. It stays the caller's.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_lend_tile(
+pub unsafe extern "C-unwind" fn belfry_array_lend_tile(
     array: *const Array,
     target: usize,
     tile: *const Array,
@@ -131,7 +134,7 @@ pub unsafe extern "C" fn belfry_array_lend_tile(
 
 /// Tells an elastic array, on its own node, that its boxes have changed and have `size` elements in all.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_stretch(array: *mut Array, size: i64) {
+pub unsafe extern "C-unwind" fn belfry_array_stretch(array: *mut Array, size: i64) {
     // SAFETY: the array is live and has one dimension. Its old storage is read only under the lock.
     unsafe {
         let Storage::Distributed(old) = Header::new(array).storage() else {
@@ -144,14 +147,14 @@ pub unsafe extern "C" fn belfry_array_stretch(array: *mut Array, size: i64) {
 
 /// Gives a new view the distribution of its own indices.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_array_set_map(array: &mut Array, map: i64) {
+pub extern "C-unwind" fn belfry_array_set_map(array: &mut Array, map: i64) {
     array.map = map;
 }
 
 /// Fills `spans` with the positions of the `nth` box of an array's elements that the node `owner` has.
 /// Returns whether there is one.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_box_on(
+pub unsafe extern "C-unwind" fn belfry_array_box_on(
     array: *const Array,
     owner: usize,
     nth: usize,
@@ -167,20 +170,20 @@ pub unsafe extern "C" fn belfry_array_box_on(
 
 /// Which of its node's GPUs has the element that the program sees at `address`, if any.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_sublocale_at(address: *const u8) -> i64 {
+pub extern "C-unwind" fn belfry_sublocale_at(address: *const u8) -> i64 {
     let ask = |address| pointers::home_of(address).0.sublocale();
     cluster::ask(Address::of(address).node(), Manner::Quick, ask, Address::of(address))
 }
 
 /// Runs a loop over `indices` where `map` says. `totals` hold any identities, and then the results.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_spread(
+pub unsafe extern "C-unwind" fn belfry_spread(
     line: *const c_char,
     map: i64,
     rank: i64,
     indices: *const Span,
-    piece: extern "C" fn(*mut u8, *const Span, *mut u8),
-    combine: extern "C" fn(*mut u8, *mut u8, *mut u8),
+    piece: extern "C-unwind" fn(*mut u8, *const Span, *mut u8),
+    combine: extern "C-unwind" fn(*mut u8, *mut u8, *mut u8),
     arguments: *mut u8,
     shape: *const belfry_abi::Shape,
     totals: *mut u8,
@@ -201,7 +204,7 @@ pub unsafe extern "C" fn belfry_spread(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_plan_new(
+pub unsafe extern "C-unwind" fn belfry_plan_new(
     line: *const c_char,
     rank: i64,
     extents: *const i64,
@@ -225,7 +228,7 @@ pub unsafe extern "C" fn belfry_plan_new(
 /// Fills `words` with the first position and the extent of each dimension of the next box of iterations,
 /// and then a header for each footprint. After the last box it returns 0, and frees the plan.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_plan_next(plan: *mut Plan<'static>, words: *mut i64) -> i64 {
+pub unsafe extern "C-unwind" fn belfry_plan_next(plan: *mut Plan<'static>, words: *mut i64) -> i64 {
     // SAFETY: the plan is live, and there is room for those words.
     unsafe {
         let Some(step) = (*plan).advance() else { return (0, drop(Box::from_raw(plan))).0 };
@@ -238,7 +241,7 @@ pub unsafe extern "C" fn belfry_plan_next(plan: *mut Plan<'static>, words: *mut 
 
 /// What a loop of so many `iterations` should add to in place of `array`: zeros with its indices, or itself.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_tally_new(
+pub unsafe extern "C-unwind" fn belfry_tally_new(
     line: *const c_char,
     array: *const Array,
     iterations: i64,
@@ -251,7 +254,7 @@ pub unsafe extern "C" fn belfry_tally_new(
 
 /// Adds what that has returned to `array`, and frees it.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_tally_add(
+pub unsafe extern "C-unwind" fn belfry_tally_add(
     line: *const c_char,
     array: *const Array,
     tally: *mut Array,

@@ -16,19 +16,23 @@ use crate::memory::Address;
 use crate::task::{self, Locale};
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_domain_number(slot: &AtomicI64) -> i64 {
+pub extern "C-unwind" fn belfry_domain_number(slot: &AtomicI64) -> i64 {
     resizing::number(slot)
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_domain_resize(line: *const c_char, number: i64, domain: *const u8) {
+pub unsafe extern "C-unwind" fn belfry_domain_resize(
+    line: *const c_char,
+    number: i64,
+    domain: *const u8,
+) {
     // SAFETY: the source line is a constant.
     resizing::resize(unsafe { SourceLine::new(line) }, number, Address::of(domain));
 }
 
 /// Takes over `model`, if there is a way to `destroy` one. No domain has the number 0.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_array_follow(
+pub extern "C-unwind" fn belfry_array_follow(
     array: &mut Array,
     number: i64,
     resize: Resize,
@@ -44,7 +48,11 @@ pub extern "C" fn belfry_array_follow(
 
 /// If `other` follows a domain, `array` follows this one and is resized in the same way.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_array_follow_like(array: &mut Array, other: *const Array, number: i64) {
+pub extern "C-unwind" fn belfry_array_follow_like(
+    array: &mut Array,
+    other: *const Array,
+    number: i64,
+) {
     if let Some(method) = (number != 0).then(|| resizing::method_of(Address::of(other))).flatten() {
         array.domain = number;
         resizing::add(Address::of(array), number, method);
@@ -54,7 +62,7 @@ pub extern "C" fn belfry_array_follow_like(array: &mut Array, other: *const Arra
 /// Gives `array` new elements on its locale, and points its slices at them. Each of `axes` is a
 /// [`Dim`] without its pitch. `kept` is null, or the slice whose values come along.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_reallocate(
+pub unsafe extern "C-unwind" fn belfry_array_reallocate(
     line: *const c_char,
     array: *mut Array,
     axes: *const [i64; 5],
@@ -104,7 +112,7 @@ pub unsafe extern "C" fn belfry_array_reallocate(
 
 /// Adds elements without values to an array of one dimension, at `added` rising `positions`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_open(
+pub unsafe extern "C-unwind" fn belfry_array_open(
     line: *const c_char,
     array: *mut Array,
     positions: *const usize,
@@ -132,7 +140,7 @@ pub unsafe extern "C" fn belfry_array_open(
 
 /// Drops the element at `position`. The last takes its place, or all later ones move down.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_close(
+pub unsafe extern "C-unwind" fn belfry_array_close(
     line: *const c_char,
     array: *mut Array,
     position: i64,
@@ -150,7 +158,7 @@ pub unsafe extern "C" fn belfry_array_close(
 
 /// Makes an empty array the keys of the domain `number`, and puts them where kernels can read them.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_list_keys(array: *mut Array, number: usize) {
+pub unsafe extern "C-unwind" fn belfry_array_list_keys(array: *mut Array, number: usize) {
     // SAFETY: both arrays are live and have one dimension, and no header is used after the change.
     unsafe {
         let Header { element_size, dims, .. } = Header::new(array);
@@ -165,7 +173,7 @@ pub unsafe extern "C" fn belfry_array_list_keys(array: *mut Array, number: usize
 /// Gives a sparse array room for the value of the indices that it lacks, unless it has some. That
 /// starts as zeros.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_array_add_spare(array: &mut Array) {
+pub extern "C-unwind" fn belfry_array_add_spare(array: &mut Array) {
     if array.spare.is_null() {
         let spare = heap::allocate(SourceLine::NONE, array.element_size as usize);
         spare.fill(0, array.element_size as usize);

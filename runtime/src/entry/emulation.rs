@@ -7,26 +7,26 @@ use crate::gpu::Fiber;
 const ALL_LANES: u32 = u32::MAX;
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_emulated_barrier(thread: *mut Thread) {
+pub unsafe extern "C-unwind" fn belfry_emulated_barrier(thread: *mut Thread) {
     // SAFETY: a kernel passes its own thread.
     unsafe { Fiber::of(&*thread) }.wait_for_block();
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_emulated_pause(thread: *mut Thread) {
+pub unsafe extern "C-unwind" fn belfry_emulated_pause(thread: *mut Thread) {
     // SAFETY: a kernel passes its own thread.
     unsafe { Fiber::of(&*thread) }.let_others_run();
 }
 
 /// While the thread waits for the host.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_emulated_yield() {
+pub extern "C-unwind" fn belfry_emulated_yield() {
     std::thread::yield_now();
 }
 
 /// The `value` that the source passes, or the caller's own if that lane takes no part.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_emulated_shuffle(
+pub unsafe extern "C-unwind" fn belfry_emulated_shuffle(
     thread: *mut Thread,
     value: u32,
     source_lane: u32,
@@ -39,7 +39,7 @@ pub unsafe extern "C" fn belfry_emulated_shuffle(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_emulated_ballot(thread: *mut Thread, vote: u32) -> u32 {
+pub unsafe extern "C-unwind" fn belfry_emulated_ballot(thread: *mut Thread, vote: u32) -> u32 {
     // SAFETY: a kernel passes its own thread.
     unsafe { Fiber::of(&*thread) }.exchange(ALL_LANES, [vote.into(), 0, 0], |offers| {
         offers.iter().rfold(0, |lanes, offer| lanes << 1 | offer.map_or(0, |words| words[0] as u32))
@@ -48,7 +48,10 @@ pub unsafe extern "C" fn belfry_emulated_ballot(thread: *mut Thread, vote: u32) 
 
 /// Takes the operands of a `par.multiply_tiles`, and updates the last four.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_emulated_multiply(thread: *mut Thread, operands: *mut [f64; 7]) {
+pub unsafe extern "C-unwind" fn belfry_emulated_multiply(
+    thread: *mut Thread,
+    operands: *mut [f64; 7],
+) {
     // SAFETY: a kernel passes its own thread, and a variable of its own.
     let (fiber, lane, [upper, lower, right, sums @ ..]) =
         unsafe { (Fiber::of(&*thread), (*thread).thread_index[0] as usize % 32, &mut *operands) };

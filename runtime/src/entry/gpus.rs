@@ -8,7 +8,7 @@ use crate::{gpu, task};
 
 /// `attribute` is the number of one of CUDA's.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_gpu_attribute(
+pub unsafe extern "C-unwind" fn belfry_gpu_attribute(
     line: *const c_char,
     gpu: i64,
     attribute: i64,
@@ -20,13 +20,13 @@ pub unsafe extern "C" fn belfry_gpu_attribute(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_gpu_name(line: *const c_char, gpu: i64, text: &mut Text) {
+pub unsafe extern "C-unwind" fn belfry_gpu_name(line: *const c_char, gpu: i64, text: &mut Text) {
     // SAFETY: the source line is a constant.
     text.bytes.extend(device(unsafe { SourceLine::new(line) }, gpu).name().bytes());
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_gpu_stream(line: *const c_char) -> *mut u8 {
+pub unsafe extern "C-unwind" fn belfry_gpu_stream(line: *const c_char) -> *mut u8 {
     // SAFETY: the source line is a constant.
     let line = unsafe { SourceLine::new(line) };
     let Some(gpu) = task::locale().gpu() else {

@@ -8,9 +8,9 @@ use crate::memory::Address;
 
 /// `argument` must last until the first element is asked for.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_iterator_new(
+pub unsafe extern "C-unwind" fn belfry_iterator_new(
     line: *const c_char,
-    body: extern "C" fn(*mut u8),
+    body: extern "C-unwind" fn(*mut u8),
     argument: *mut u8,
 ) -> Box<Iterator> {
     // SAFETY: the source line is a constant.
@@ -19,17 +19,17 @@ pub unsafe extern "C" fn belfry_iterator_new(
 
 /// The address of the next element, or null after the last.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_iterator_next(iterator: &mut Iterator) -> *mut u8 {
+pub extern "C-unwind" fn belfry_iterator_next(iterator: &mut Iterator) -> *mut u8 {
     iterator.next_element().unwrap_or(Address::NULL).pointer()
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_iterator_end(iterator: Box<Iterator>) {
+pub extern "C-unwind" fn belfry_iterator_end(iterator: Box<Iterator>) {
     iterator.end();
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_iterator_yield(
+pub unsafe extern "C-unwind" fn belfry_iterator_yield(
     element: *mut u8,
     can_end: i64,
     line: *const c_char,

@@ -15,7 +15,7 @@ use crate::{gpu, task};
 ///
 /// Of `arguments`, only the `KernelHeader` is changed.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_launch(
+pub unsafe extern "C-unwind" fn belfry_launch(
     description: &'static Loop,
     arguments: *mut u8,
     extents: *const i64,
@@ -39,7 +39,7 @@ pub unsafe extern "C" fn belfry_launch(
 
 /// Starts a serial loop that does little but launch kernels.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_batch_begin() {
+pub extern "C-unwind" fn belfry_batch_begin() {
     if let Some(gpu) = task::locale().gpu() {
         task::with_stream(gpu, SourceLine::NONE, gpu::Stream::begin_batches);
     }
@@ -47,7 +47,7 @@ pub extern "C" fn belfry_batch_begin() {
 
 /// Ends such a loop, on the locale where it began.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_batch_end() {
+pub extern "C-unwind" fn belfry_batch_end() {
     if let Some(gpu) = task::locale().gpu() {
         task::with_stream(gpu, SourceLine::NONE, gpu::Stream::end_batches);
     }
@@ -55,7 +55,7 @@ pub extern "C" fn belfry_batch_end() {
 
 /// Tells GpuDiagnostics of a launch that the source states, whatever became of it.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_count_launch(
+pub unsafe extern "C-unwind" fn belfry_count_launch(
     line: *const c_char,
     iterations: i64,
     is_initializer: i64,
@@ -69,41 +69,42 @@ pub unsafe extern "C" fn belfry_count_launch(
 
 /// The compiler removes each call that is in one.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_is_in_eligible_loop() -> i64 {
+pub extern "C-unwind" fn belfry_is_in_eligible_loop() -> i64 {
     0
 }
 
 /// The memory of a scratch array, for one of the host's tasks.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_scratch_new(line: *const c_char, size: i64) -> *mut u8 {
+pub unsafe extern "C-unwind" fn belfry_scratch_new(line: *const c_char, size: i64) -> *mut u8 {
     // SAFETY: the source line is a constant.
     memory::allocate(unsafe { SourceLine::new(line) }, size as usize)
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_scratch_free(memory: *mut u8) {
+pub unsafe extern "C-unwind" fn belfry_scratch_free(memory: *mut u8) {
     // SAFETY: it is from `belfry_scratch_new`.
     unsafe { libc::free(memory.cast()) }
 }
 
 /// Whether GpuDiagnostics wants to hear of each launch and copy.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_counts_launches() -> i64 {
+pub extern "C-unwind" fn belfry_counts_launches() -> i64 {
     (diagnostics::COUNTING.get() || diagnostics::VERBOSE.get()).into()
 }
 
 /// Waits for this task's kernels.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_wait() {
+pub extern "C-unwind" fn belfry_wait() {
     task::wait();
 }
 
 /// Lets other threads run, while this one waits for an atomic variable to change. The last
 /// call of each wait passes 0.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_spin(is_waiting: i64) {
+pub extern "C-unwind" fn belfry_spin(is_waiting: i64) {
     task::set_waiting(is_waiting != 0);
     if is_waiting != 0 {
+        task::call::check();
         std::thread::yield_now();
     }
 }

@@ -17,18 +17,18 @@ use crate::task::{self, Locale};
 use crate::{heap, leaks};
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_node() -> i64 {
+pub extern "C-unwind" fn belfry_node() -> i64 {
     cluster::here() as i64
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_node_count() -> i64 {
+pub extern "C-unwind" fn belfry_node_count() -> i64 {
     cluster::count() as i64
 }
 
 /// The address of a variable that holds this node's own array of all nodes.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_locales() -> *const Address {
+pub extern "C-unwind" fn belfry_locales() -> *const Address {
     static ALL: LazyLock<Address> = LazyLock::new(|| {
         let (line, name, dims) = (SourceLine::NONE, Label::NONE, &[list::dim(cluster::count())]);
         let all = Declaration {
@@ -54,7 +54,7 @@ pub extern "C" fn belfry_locales() -> *const Address {
 
 /// A C string on this node with the bytes of another node's. It lasts while the thread asks for few more.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_near_string(start: *const u8, size: usize) -> *const u8 {
+pub extern "C-unwind" fn belfry_near_string(start: *const u8, size: usize) -> *const u8 {
     const KEPT: usize = 64;
     thread_local!(static RECENT: RefCell<VecDeque<Vec<u8>>> = RefCell::default());
     let bytes = [cluster::fetch_bytes(Address::of(start), size), vec![0]].concat();
@@ -66,11 +66,11 @@ pub extern "C" fn belfry_near_string(start: *const u8, size: usize) -> *const u8
 
 /// Calls `body` on a locale, with the `arguments` as that sees them.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_on(
+pub unsafe extern "C-unwind" fn belfry_on(
     line: *const c_char,
     locale_node: i64,
     sublocale: i64,
-    body: extern "C" fn(*mut u8),
+    body: extern "C-unwind" fn(*mut u8),
     arguments: *mut u8,
     shape: *const belfry_abi::Shape,
 ) {
@@ -86,7 +86,7 @@ pub unsafe extern "C" fn belfry_on(
 
 /// Copies the value at `from`, which is another node's.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_get(
+pub unsafe extern "C-unwind" fn belfry_get(
     line: *const c_char,
     to: *mut u8,
     from: *const u8,
@@ -99,7 +99,7 @@ pub unsafe extern "C" fn belfry_get(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_put(
+pub unsafe extern "C-unwind" fn belfry_put(
     line: *const c_char,
     to: *mut u8,
     from: *const u8,
@@ -113,7 +113,7 @@ pub unsafe extern "C" fn belfry_put(
 
 /// An atomic operation on `size` bytes of another node's. Returns the bits that they held.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_update(
+pub unsafe extern "C-unwind" fn belfry_update(
     line: *const c_char,
     place: *mut u8,
     update: u32,
@@ -128,7 +128,7 @@ pub unsafe extern "C" fn belfry_update(
 
 /// The same where neither the result nor the order among such updates matters.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_update_later(
+pub unsafe extern "C-unwind" fn belfry_update_later(
     line: *const c_char,
     place: *mut u8,
     update: u32,
@@ -153,14 +153,17 @@ unsafe fn atomic(update: u32, size: u32) -> Atomic {
 
 /// A header on this node that stands for another node's. It is good for the next few operations.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_header(line: *const c_char, array: *const Array) -> *const Array {
+pub unsafe extern "C-unwind" fn belfry_header(
+    line: *const c_char,
+    array: *const Array,
+) -> *const Array {
     // SAFETY: the source line is a constant.
     headers::in_reach(unsafe { SourceLine::new(line) }, array)
 }
 
 /// Gives this node's copy of a module-level constant its value, and sets `is_ready`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_replicate(
+pub unsafe extern "C-unwind" fn belfry_replicate(
     global: *mut u8,
     shape: *const belfry_abi::Shape,
     is_ready: &std::sync::atomic::AtomicI64,
@@ -172,13 +175,13 @@ pub unsafe extern "C" fn belfry_replicate(
 
 /// Starts or ends a `local` block. Returns whether the task was in one.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_forbid_messages(are_forbidden: i64) -> i64 {
+pub extern "C-unwind" fn belfry_forbid_messages(are_forbidden: i64) -> i64 {
     traffic::forbid(are_forbidden != 0).into()
 }
 
 /// Makes every node count its requests (0) or print them (1), or stop; or forget its counts (2).
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_traffic_switch(which: i64, is_on: i64, is_everywhere: i64) {
+pub extern "C-unwind" fn belfry_traffic_switch(which: i64, is_on: i64, is_everywhere: i64) {
     let switch = |(which, is_on): (i64, bool)| match which {
         0 => traffic::COUNTING.set(is_on),
         1 => traffic::VERBOSE.set(is_on),
@@ -194,7 +197,7 @@ pub extern "C" fn belfry_traffic_switch(which: i64, is_on: i64, is_everywhere: i
 
 /// How many requests of a [`traffic::Kind`] a node has counted. Asking is not counted.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_traffic_count(of_node: usize, kind: usize) -> u64 {
+pub extern "C-unwind" fn belfry_traffic_count(of_node: usize, kind: usize) -> u64 {
     task::wait();
     cluster::ask(of_node, Manner::Quick, |kind: usize| traffic::COUNTS[kind].load(Relaxed), kind)
 }

@@ -9,7 +9,7 @@ use crate::memory::Address;
 
 /// Zeroed memory for an object.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_object_new(line: *const c_char, size: i64) -> *mut u8 {
+pub unsafe extern "C-unwind" fn belfry_object_new(line: *const c_char, size: i64) -> *mut u8 {
     // SAFETY: the source line is a constant.
     let line = unsafe { SourceLine::new(line) };
     let object = heap::allocate(line, size as usize);
@@ -18,7 +18,7 @@ pub unsafe extern "C" fn belfry_object_new(line: *const c_char, size: i64) -> *m
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_object_free(object: *mut u8) {
+pub unsafe extern "C-unwind" fn belfry_object_free(object: *mut u8) {
     leaks::forget(object);
     // SAFETY: it is from `belfry_object_new`.
     unsafe { heap::free(Address::of(object)) }

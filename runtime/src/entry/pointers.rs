@@ -9,13 +9,13 @@ use crate::{output, task};
 
 /// The address on the device if `address` is in a device array's mirror, and otherwise itself.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_escape(address: *mut u8) -> *mut u8 {
+pub extern "C-unwind" fn belfry_escape(address: *mut u8) -> *mut u8 {
     pointers::escape(Address::of(address)).pointer()
 }
 
 /// If `address` is in a device array's mirror, keeps `size` bytes there coherent with the device.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_pin(address: *mut u8, size: i64) {
+pub extern "C-unwind" fn belfry_pin(address: *mut u8, size: i64) {
     let address = Address::of(address);
     if let Some(mirror) = pointers::mirror_at(address).filter(|_| size > 0) {
         mirror.pin(address, size as usize);
@@ -23,7 +23,7 @@ pub extern "C" fn belfry_pin(address: *mut u8, size: i64) {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_unpin(address: *mut u8) {
+pub extern "C-unwind" fn belfry_unpin(address: *mut u8) {
     let address = Address::of(address);
     if let Some(mirror) = pointers::mirror_at(address) {
         mirror.unpin(address);
@@ -31,13 +31,13 @@ pub extern "C" fn belfry_unpin(address: *mut u8) {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_before_extern() {
+pub extern "C-unwind" fn belfry_before_extern() {
     pointers::before_extern();
     output::hand_over_to_c();
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_after_extern() {
+pub extern "C-unwind" fn belfry_after_extern() {
     // SAFETY: this thread's `errno`, which is the C function's to set and not the driver's.
     unsafe {
         let errno = *libc::__errno_location();
@@ -48,7 +48,7 @@ pub extern "C" fn belfry_after_extern() {
 
 /// Null if there is too little memory.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_heap_allocate(
+pub unsafe extern "C-unwind" fn belfry_heap_allocate(
     line: *const c_char,
     size: usize,
     alignment: usize,
@@ -64,7 +64,7 @@ pub unsafe extern "C" fn belfry_heap_allocate(
 
 /// Null if there is too little memory, and then the old memory stays.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_heap_reallocate(
+pub unsafe extern "C-unwind" fn belfry_heap_reallocate(
     line: *const c_char,
     memory: *mut u8,
     size: usize,
@@ -75,7 +75,7 @@ pub unsafe extern "C" fn belfry_heap_reallocate(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_heap_free(memory: *mut u8) {
+pub unsafe extern "C-unwind" fn belfry_heap_free(memory: *mut u8) {
     // SAFETY: the memory is null or live.
     unsafe { heap::free(Address::of(memory)) }
 }

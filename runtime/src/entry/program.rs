@@ -7,7 +7,7 @@ use crate::compiled::{Check, Program};
 use crate::{checks, config, gpu, output, process, task};
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_main(
+pub unsafe extern "C-unwind" fn belfry_main(
     argument_count: i32,
     arguments: *const *const c_char,
     program: &belfry_abi::Program,
@@ -24,13 +24,16 @@ pub unsafe extern "C" fn belfry_main(
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_exit(status: i64) -> ! {
+pub extern "C-unwind" fn belfry_exit(status: i64) -> ! {
     task::wait();
     output::exit(status as i32)
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_check_failed(check: &belfry_abi::Check, values: *const i64) -> ! {
+pub unsafe extern "C-unwind" fn belfry_check_failed(
+    check: &belfry_abi::Check,
+    values: *const i64,
+) -> ! {
     // SAFETY: the check is a constant, and says how many values there are.
     let (check, values) = unsafe { (Check::new(check), slice(values, check.value_count as i64)) };
     gpu::finish_calls_of_failed_thread();

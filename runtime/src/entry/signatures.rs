@@ -17,10 +17,10 @@ impl<T> Pointer for &T {}
 impl<T> Pointer for &mut T {}
 impl<T> Pointer for Box<T> {}
 impl<T> Pointer for Option<Box<T>> {}
-impl<A> Pointer for extern "C" fn(A) {}
-impl<A, B> Pointer for Option<extern "C" fn(A, B)> {}
-impl<A, B, C> Pointer for extern "C" fn(A, B, C) {}
-impl<A, B, C, D> Pointer for extern "C" fn(A, B, C, D) {}
+impl<A> Pointer for extern "C-unwind" fn(A) {}
+impl<A, B> Pointer for Option<extern "C-unwind" fn(A, B)> {}
+impl<A, B, C> Pointer for extern "C-unwind" fn(A, B, C) {}
+impl<A, B, C, D> Pointer for extern "C-unwind" fn(A, B, C, D) {}
 
 /// Fails to compile unless the function `symbol` has this signature.
 macro_rules! check {
@@ -34,7 +34,7 @@ macro_rules! check {
             // It has the names of the function and its parameters, so that an error gives them.
             #[allow(non_camel_case_types)]
             const fn $symbol<$($name: signatures::$scalar,)* $($generic: signatures::$bound)?>(
-                _: unsafe extern "C" fn($($name),*) -> $result,
+                _: unsafe extern "C-unwind" fn($($name),*) -> $result,
             ) {}
             $symbol(self::$symbol)
         };

@@ -10,14 +10,14 @@ use crate::text::Text;
 use crate::{heap, task};
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_allocate(line: *const c_char, size: i64) -> *mut u8 {
+pub unsafe extern "C-unwind" fn belfry_allocate(line: *const c_char, size: i64) -> *mut u8 {
     // SAFETY: the source line is a constant.
     let line = unsafe { SourceLine::new(line) };
     leaks::note(heap::allocate(line, size as usize).pointer(), line, Kind::Buffer, size as usize)
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_reallocate(
+pub unsafe extern "C-unwind" fn belfry_reallocate(
     line: *const c_char,
     memory: *mut u8,
     size: i64,
@@ -47,7 +47,7 @@ pub unsafe extern "C" fn belfry_reallocate(
 
 /// New memory with these bytes and a NUL.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_duplicate(
+pub unsafe extern "C-unwind" fn belfry_duplicate(
     line: *const c_char,
     start: *const u8,
     size: i64,
@@ -63,12 +63,12 @@ pub unsafe extern "C" fn belfry_duplicate(
 
 /// Says that a string has been made of bytes that may be C's.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_note_foreign_bytes(start: *const u8) {
+pub extern "C-unwind" fn belfry_note_foreign_bytes(start: *const u8) {
     heap::note_bytes(Address::of(start));
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_deallocate(memory: *mut u8) {
+pub unsafe extern "C-unwind" fn belfry_deallocate(memory: *mut u8) {
     leaks::forget(memory);
     // SAFETY: it is null, or from `belfry_allocate`.
     unsafe { heap::free(Address::of(memory)) }
@@ -76,7 +76,7 @@ pub unsafe extern "C" fn belfry_deallocate(memory: *mut u8) {
 
 /// The two runs may overlap.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_copy_bytes(target: *mut u8, source: *const u8, size: i64) {
+pub unsafe extern "C-unwind" fn belfry_copy_bytes(target: *mut u8, source: *const u8, size: i64) {
     // SAFETY: it has `size` bytes.
     let (bytes, target) = (unsafe { super::elements(source, size) }, Address::of(target));
     match target.remote_node() {
@@ -87,14 +87,14 @@ pub unsafe extern "C" fn belfry_copy_bytes(target: *mut u8, source: *const u8, s
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_text_data(text: &Text) -> *const u8 {
+pub extern "C-unwind" fn belfry_text_data(text: &Text) -> *const u8 {
     text.bytes.as_ptr()
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_text_size(text: &Text) -> i64 {
+pub extern "C-unwind" fn belfry_text_size(text: &Text) -> i64 {
     text.bytes.len() as i64
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_text_free(_text: Option<Box<Text>>) {}
+pub extern "C-unwind" fn belfry_text_free(_text: Option<Box<Text>>) {}

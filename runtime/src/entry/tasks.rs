@@ -10,13 +10,13 @@ use crate::memory::{Address, HostMemory};
 use crate::task::{self, Group, State, SyncVariable};
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_tasks_new() -> *const Group {
+pub extern "C-unwind" fn belfry_tasks_new() -> *const Group {
     Arc::into_raw(Arc::default())
 }
 
 /// One more reference to a group, or null for null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_tasks_share(group: *const Group) -> *const Group {
+pub unsafe extern "C-unwind" fn belfry_tasks_share(group: *const Group) -> *const Group {
     if !group.is_null() {
         // SAFETY: the caller's reference keeps the group alive.
         unsafe { Arc::increment_strong_count(group) }
@@ -26,7 +26,7 @@ pub unsafe extern "C" fn belfry_tasks_share(group: *const Group) -> *const Group
 
 /// Gives the reference up. Does nothing for null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_tasks_join(group: *const Group) {
+pub unsafe extern "C-unwind" fn belfry_tasks_join(group: *const Group) {
     if !group.is_null() {
         // SAFETY: the caller's reference becomes ours.
         unsafe { Arc::from_raw(group) }.join();
@@ -36,10 +36,10 @@ pub unsafe extern "C" fn belfry_tasks_join(group: *const Group) {
 /// Calls `entry` with a copy of `argument`, as a task of `group` or, if that is null, of the
 /// `sync` block around.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_task_start(
+pub unsafe extern "C-unwind" fn belfry_task_start(
     line: *const c_char,
     group: *const Group,
-    entry: extern "C" fn(*mut u8),
+    entry: extern "C-unwind" fn(*mut u8),
     argument: *const u8,
     size: i64,
 ) {
@@ -63,56 +63,57 @@ pub unsafe extern "C" fn belfry_task_start(
 
 /// Returns the group to give to [`belfry_tasks_leave_sync`].
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_tasks_enter_sync() -> *const Group {
+pub extern "C-unwind" fn belfry_tasks_enter_sync() -> *const Group {
     let outer = task::sync_group();
     task::set_sync_group(Arc::default());
     Arc::into_raw(outer)
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_tasks_leave_sync(outer: *const Group) {
+pub unsafe extern "C-unwind" fn belfry_tasks_leave_sync(outer: *const Group) {
     task::sync_group().join();
     // SAFETY: the caller's reference becomes ours.
     task::set_sync_group(unsafe { Arc::from_raw(outer) });
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_tasks_is_serial() -> i64 {
+pub extern "C-unwind" fn belfry_tasks_is_serial() -> i64 {
     task::is_serial().into()
 }
 
 /// Returns what it was.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_tasks_set_serial(is_serial: i64) -> i64 {
+pub extern "C-unwind" fn belfry_tasks_set_serial(is_serial: i64) -> i64 {
     task::set_serial(is_serial != 0).into()
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_tasks_wait_for_all() {
+pub extern "C-unwind" fn belfry_tasks_wait_for_all() {
     Group::of_program().join();
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_tasks_running(_node: i64) -> i64 {
+pub extern "C-unwind" fn belfry_tasks_running(_node: i64) -> i64 {
     task::running() as i64
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_task_yield() {
+pub extern "C-unwind" fn belfry_task_yield() {
+    task::call::check();
     thread::yield_now();
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_sync_new(size: i64) -> Box<SyncVariable> {
+pub extern "C-unwind" fn belfry_sync_new(size: i64) -> Box<SyncVariable> {
     Box::new(SyncVariable::new(size as usize))
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_sync_free(_variable: Box<SyncVariable>) {}
+pub extern "C-unwind" fn belfry_sync_free(_variable: Box<SyncVariable>) {}
 
 /// The one that tasks lock while they merge their shares of a reduction. It is node 0's.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_sync_reductions() -> *const SyncVariable {
+pub extern "C-unwind" fn belfry_sync_reductions() -> *const SyncVariable {
     static LOCK: LazyLock<SyncVariable> = LazyLock::new(|| SyncVariable::new(0));
     static FIRST: LazyLock<Address> =
         LazyLock::new(|| cluster::ask(0, Manner::Quick, |()| Address::of(&*LOCK), ()));
@@ -120,23 +121,23 @@ pub extern "C" fn belfry_sync_reductions() -> *const SyncVariable {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_sync_lock(variable: &SyncVariable, wanted: i64) -> *mut u8 {
+pub extern "C-unwind" fn belfry_sync_lock(variable: &SyncVariable, wanted: i64) -> *mut u8 {
     variable.lock(State::ALL[wanted as usize]).pointer()
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_sync_unlock(variable: &SyncVariable, state: i64) {
+pub extern "C-unwind" fn belfry_sync_unlock(variable: &SyncVariable, state: i64) {
     variable.unlock(State::ALL[state as usize]);
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_sync_is_full(variable: &SyncVariable) -> i64 {
+pub extern "C-unwind" fn belfry_sync_is_full(variable: &SyncVariable) -> i64 {
     variable.is_full().into()
 }
 
 /// A number that is not 0, and that no other running thread has.
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_thread_identity() -> i64 {
+pub extern "C-unwind" fn belfry_thread_identity() -> i64 {
     // SAFETY: a plain query.
     Address(unsafe { libc::pthread_self() } as usize).leaving().0 as i64
 }

@@ -14,7 +14,7 @@ use crate::{array, gpu};
 
 /// Exchanges the values of two whole arrays, unless a loop would do as well. Returns whether it did.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_swap(
+pub unsafe extern "C-unwind" fn belfry_array_swap(
     line: *const c_char,
     a: *mut Array,
     b: *mut Array,
@@ -47,7 +47,7 @@ pub unsafe extern "C" fn belfry_array_swap(
 
 /// Starts a task that assigns one array to the other, and returns its group.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_array_start_copy(
+pub unsafe extern "C-unwind" fn belfry_array_start_copy(
     line: *const c_char,
     to: *const Array,
     from: *const Array,
@@ -72,13 +72,22 @@ pub unsafe extern "C" fn belfry_array_start_copy(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_can_access_peer(line: *const c_char, gpu: i64, peer: i64) -> i64 {
+pub unsafe extern "C-unwind" fn belfry_can_access_peer(
+    line: *const c_char,
+    gpu: i64,
+    peer: i64,
+) -> i64 {
     // SAFETY: the source line is a constant.
     gpu::can_access_peer(unsafe { SourceLine::new(line) }, gpu as usize, peer as usize).into()
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_set_peer_access(line: *const c_char, gpu: i64, peer: i64, on: i64) {
+pub unsafe extern "C-unwind" fn belfry_set_peer_access(
+    line: *const c_char,
+    gpu: i64,
+    peer: i64,
+    on: i64,
+) {
     // SAFETY: the source line is a constant.
     gpu::set_peer_access(unsafe { SourceLine::new(line) }, gpu as usize, peer as usize, on != 0);
 }

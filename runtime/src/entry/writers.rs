@@ -8,7 +8,7 @@ use crate::writers::Writer;
 
 /// The `offset` of a stream is -1.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_writer_new(
+pub unsafe extern "C-unwind" fn belfry_writer_new(
     descriptor: i32,
     offset: i64,
     path: *const u8,
@@ -20,29 +20,33 @@ pub unsafe extern "C" fn belfry_writer_new(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_writer_free(writer: *const Writer) {
+pub unsafe extern "C-unwind" fn belfry_writer_free(writer: *const Writer) {
     // SAFETY: the caller's reference becomes ours.
     unsafe { Arc::from_raw(writer) }.close();
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn belfry_writer_put(writer: &Writer, start: *const u8, size: i64) -> i32 {
+pub unsafe extern "C-unwind" fn belfry_writer_put(
+    writer: &Writer,
+    start: *const u8,
+    size: i64,
+) -> i32 {
     // SAFETY: a string's bytes.
     errno_of(writer.put(&unsafe { elements(start, size) }))
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_writer_set_partial(writer: &Writer, byte: i64) {
+pub extern "C-unwind" fn belfry_writer_set_partial(writer: &Writer, byte: i64) {
     writer.set_partial(byte as u8);
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_writer_flush(writer: &Writer) -> i32 {
+pub extern "C-unwind" fn belfry_writer_flush(writer: &Writer) -> i32 {
     errno_of(writer.flush())
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn belfry_writer_seek(writer: &Writer, offset: u64) {
+pub extern "C-unwind" fn belfry_writer_seek(writer: &Writer, offset: u64) {
     writer.seek(offset);
 }
 

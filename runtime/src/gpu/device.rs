@@ -85,6 +85,11 @@ pub trait Queue {
         Ok(())
     }
 
+    /// Ends all that have begun.
+    fn leave_batches(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     /// Makes this the device that C code on this thread uses.
     fn select_for_c_code(&mut self) -> Result<()> {
         Ok(())

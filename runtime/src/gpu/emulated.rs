@@ -44,6 +44,11 @@ pub fn create(count: usize) -> Vec<Box<dyn Device>> {
     (0..count).map(|_| Box::<EmulatedDevice>::default() as _).collect()
 }
 
+#[cfg(feature = "library")]
+pub fn is_one(device: &dyn Device) -> bool {
+    (device as &dyn std::any::Any).is::<EmulatedDevice>()
+}
+
 #[derive(Default)]
 struct EmulatedDevice {
     allocations: Mutex<BTreeMap<Address, HostMemory>>,

@@ -4,7 +4,7 @@
 use std::cell::Cell;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
@@ -14,6 +14,7 @@ use super::device::{Direction, Queue, Result, Transfer};
 use crate::compiled::Program;
 use crate::lock::lock;
 use crate::memory::Address;
+use crate::task::call::Lineage;
 use crate::{settings, system};
 
 /// So that a warp, whose threads may wait for each other, always finds room for all of them.
@@ -53,8 +54,8 @@ impl DeviceMailbox {
         let (from, size) = (Address::of(&mailbox), size_of::<Mailbox>());
         queue.copy(&Transfer::contiguous(Direction::Upload, start, from, size), None)?;
 
-        let (is_watching, next) = Default::default();
-        let server = Arc::new(Server { slots, is_watching, next });
+        let (is_watching, next, launcher) = Default::default();
+        let server = Arc::new(Server { slots, is_watching, next, launcher });
         let shared = Arc::clone(&server);
         let watcher = thread::Builder::new().spawn(move || shared.watch()).map_err(|error| {
             format!("cannot start a thread for a kernel's output: {}", system::describe(&error))
@@ -64,6 +65,7 @@ impl DeviceMailbox {
 
     /// To be called before a kernel that may use it is launched.
     pub fn begin(&self) {
+        *lock(&self.server.launcher) = Lineage::current().as_ref().map(Arc::downgrade);
         self.server.is_watching.store(true, Release);
         self.thread.unpark();
     }
@@ -107,6 +109,8 @@ struct Server {
     is_watching: AtomicBool,
     /// The ticket whose call comes next. Whoever holds this makes the calls.
     next: Mutex<u32>,
+    /// Stands for the library's call that has launched the kernel.
+    launcher: Mutex<Option<Weak<Lineage>>>,
 }
 
 impl Server {
@@ -148,7 +152,12 @@ impl Server {
         };
         // SAFETY: a kernel has filled the slot in, and leaves it alone until its state changes. Its
         // launch has not returned, so whatever the payload points at is still there.
-        unsafe { Program::get().serve((*slot).service, (&raw mut (*slot).payload).cast()) };
+        let call =
+            || unsafe { Program::get().serve((*slot).service, (&raw mut (*slot).payload).cast()) };
+        match lock(&self.launcher).as_ref().and_then(Weak::upgrade) {
+            Some(launcher) => _ = launcher.child().confine(call),
+            None => call(),
+        }
         state.store(afterwards, Release);
         true
     }

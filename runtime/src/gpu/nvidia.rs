@@ -22,6 +22,8 @@ use crate::settings;
 use batch::BatchingStream;
 pub use driver::expect_c_code;
 use driver::{Card, Context, KernelCall, LoadError, Module, Status};
+#[cfg(feature = "library")]
+pub use driver::{restore_context, wait_for_stream};
 use staging::Staging;
 use timing::TimedStream;
 
@@ -308,6 +310,10 @@ impl Queue for NvidiaQueue {
 
     fn begin_batches(&mut self) {
         self.stream.begin();
+    }
+
+    fn leave_batches(&mut self) -> Result<()> {
+        self.stream.leave()
     }
 
     fn end_batches(&mut self) -> Result<()> {

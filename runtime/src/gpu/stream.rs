@@ -151,6 +151,7 @@ impl Stream {
             self.mailbox.iter().for_each(DeviceMailbox::finish);
             self.call(line, |_| outcome);
             self.report_failed_check();
+            crate::task::call::check();
         }
         if result_size > 0 {
             self.wait();
@@ -171,6 +172,19 @@ impl Stream {
             let mut idle = self.idle();
             self.retired.take_all().into_iter().for_each(|block| idle.put(block));
         }
+    }
+
+    /// Waits, and undoes what a task or a kernel that has failed may have left.
+    pub fn recover(&mut self) {
+        _ = self.queue.leave_batches();
+        self.mailbox.iter().for_each(DeviceMailbox::finish);
+        self.wait();
+        let flags = self.stopped.map(|it| (it, size_of::<u32>()));
+        let count = (self.partials.size > 0).then_some((self.partials.start, PARTIALS_OFFSET));
+        flags
+            .into_iter()
+            .chain(count)
+            .for_each(|(start, size)| _ = self.queue.zero(start, size, None));
     }
 
     pub fn begin_batches(&mut self) {
@@ -257,6 +271,7 @@ impl Stream {
         // SAFETY: the record is never freed, and no kernel of this stream is running.
         let failure = unsafe { &*self.failure.pointer().cast::<Failure>() };
         if failure.raised.load(Ordering::Acquire) != 0 {
+            failure.raised.store(0, Ordering::Relaxed);
             let check = Program::get().check(failure.check);
             checks::fail(&check, &failure.values[..check.value_count.min(4 * MAX_RANK)]);
         }

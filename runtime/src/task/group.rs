@@ -12,7 +12,7 @@ use crate::compiled::SourceLine;
 use crate::lock::lock;
 
 /// The tasks that have begun, not ended, and are not just waiting for a group.
-static RUNNING: AtomicUsize = AtomicUsize::new(1);
+static RUNNING: AtomicUsize = AtomicUsize::new(!cfg!(feature = "library") as usize);
 
 /// While this is 1, only the caller can raise it.
 pub fn running() -> usize {
@@ -68,7 +68,7 @@ impl Group {
     pub fn start_alone(line: SourceLine, work: impl FnOnce() + Send + 'static) {
         Arc::<Group>::default().submit(
             line,
-            Context { locale: Locale::Host, sync_group: None },
+            Context { locale: Locale::Host, sync_group: None, lineage: None },
             Box::new(work),
         );
     }
@@ -106,6 +106,7 @@ impl Group {
         let mut progress = self.progress();
         if progress.unfinished == 0 {
             drop(progress);
+            super::call::check();
             return crate::cluster::synchronize();
         }
         drop(progress);
@@ -121,6 +122,7 @@ impl Group {
             task.run();
         }
         drop(wait_while(&self.all_ended, self.progress(), |progress| progress.unfinished > 0));
+        super::call::check();
     }
 
     fn progress(&self) -> MutexGuard<'_, Progress> {
@@ -130,7 +132,7 @@ impl Group {
 
 impl Task {
     pub fn run(self) {
-        self.context.run(self.work);
+        _ = self.context.run(self.work);
         self.group.end_task();
     }
 }

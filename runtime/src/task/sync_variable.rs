@@ -2,7 +2,7 @@
 
 use std::sync::{Condvar, Mutex, MutexGuard};
 
-use super::waiting::wait_while;
+use super::waiting::wait_unless_failed;
 use crate::compiled::SourceLine;
 use crate::lock::lock;
 use crate::memory::{Address, HostMemory};
@@ -47,7 +47,8 @@ impl SyncVariable {
         let must_wait = |status: &mut Status| {
             status.is_locked || wanted != State::Either && wanted != status.state()
         };
-        wait_while(&self.waiters[wanted as usize], self.status(), must_wait).is_locked = true;
+        wait_unless_failed(&self.waiters[wanted as usize], self.status(), must_wait).is_locked =
+            true;
         self.value.start()
     }
 

@@ -36,13 +36,9 @@ struct Pool {
     is_supervised: bool,
 }
 
-static POOL: Mutex<Pool> = Mutex::new(Pool {
-    queue: VecDeque::new(),
-    served: 0,
-    threads: 0,
-    idle: 0,
-    is_supervised: false,
-});
+const NO_THREADS: Pool =
+    Pool { queue: VecDeque::new(), served: 0, threads: 0, idle: 0, is_supervised: false };
+static POOL: Mutex<Pool> = Mutex::new(NO_THREADS);
 static TASK_QUEUED: Condvar = Condvar::new();
 
 pub fn submit(task: Task) {
@@ -59,6 +55,12 @@ pub fn submit(task: Task) {
             pool.warn_of_refusal();
         }
     }
+}
+
+#[cfg(feature = "library")]
+pub fn forget() {
+    crate::lock::start_anew(&POOL, Mutex::new(NO_THREADS));
+    crate::lock::start_anew(&TASK_QUEUED, Condvar::new());
 }
 
 /// A task of `group` that no thread has taken.

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Condvar, MutexGuard};
 
+use super::call;
 use crate::lock::held;
 
 /// The low half counts the tasks that wait, and the high half the waits that have ended.
@@ -48,4 +49,23 @@ pub fn wait_while<'a, T>(
         set_waiting(false);
     }
     state
+}
+
+/// The same for what may never happen, once another task of its call has failed.
+pub fn wait_unless_failed<'a, T>(
+    changed: &Condvar,
+    mut state: MutexGuard<'a, T>,
+    must_wait: impl Fn(&mut T) -> bool,
+) -> MutexGuard<'a, T> {
+    while cfg!(feature = "library") && must_wait(&mut state) {
+        if call::has_failed() && !std::thread::panicking() {
+            drop(state);
+            call::check();
+            unreachable!("the call has failed");
+        }
+        set_waiting(true);
+        state = held(changed.wait_timeout(state, call::PATIENCE)).0;
+        set_waiting(false);
+    }
+    wait_while(changed, state, must_wait)
 }

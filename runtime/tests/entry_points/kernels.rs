@@ -194,14 +194,14 @@ unsafe fn load(buffer: *const u8) -> Arguments {
     }
 }
 
-unsafe extern "C" fn host(buffer: *const u8, begin: i64, end: i64, accumulator: *mut u8) {
+unsafe extern "C-unwind" fn host(buffer: *const u8, begin: i64, end: i64, accumulator: *mut u8) {
     // SAFETY: the loop's own arguments and accumulator.
     let (arguments, total) = unsafe { (load(buffer), accumulator.cast::<i64>().as_mut()) };
     let sum: i64 = (begin..end).map(|index| (arguments.body)(&arguments, index)).sum();
     total.into_iter().for_each(|total| *total += sum);
 }
 
-unsafe extern "C" fn combine(_buffer: *const u8, into: *mut u8, from: *const u8) {
+unsafe extern "C-unwind" fn combine(_buffer: *const u8, into: *mut u8, from: *const u8) {
     // SAFETY: both are accumulators.
     unsafe { *into.cast::<i64>() += *from.cast::<i64>() }
 }
@@ -218,13 +218,13 @@ fn run_thread(arguments: &Arguments, thread: &Thread) -> i64 {
     indices.map(|index| (arguments.body)(arguments, index)).sum()
 }
 
-unsafe extern "C" fn map_kernel(buffer: *const u8, thread: *mut Thread) {
+unsafe extern "C-unwind" fn map_kernel(buffer: *const u8, thread: *mut Thread) {
     // SAFETY: the loop's own arguments and thread.
     unsafe { run_thread(&load(buffer), &*thread) };
 }
 
 /// Sums by warp, then by block, and the last block to finish sums the blocks.
-unsafe extern "C" fn sum_kernel(buffer: *const u8, thread: *mut Thread) {
+unsafe extern "C-unwind" fn sum_kernel(buffer: *const u8, thread: *mut Thread) {
     // SAFETY: the loop's own arguments and thread; the header is as `KernelHeader` describes it.
     unsafe {
         let (arguments, this) = (load(buffer), &*thread);

@@ -40,7 +40,7 @@ fn a_reduction_can_run_again_and_at_any_size() {
 
 #[test]
 fn host_parts_are_merged_in_order() {
-    unsafe extern "C" fn append(_buffer: *const u8, into: *mut u8, from: *const u8) {
+    unsafe extern "C-unwind" fn append(_buffer: *const u8, into: *mut u8, from: *const u8) {
         // SAFETY: both are accumulators.
         unsafe { *into.cast::<i64>() = *into.cast::<i64>() * 100 + *from.cast::<i64>() }
     }

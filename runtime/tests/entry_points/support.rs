@@ -42,7 +42,7 @@ pub fn compile(body: impl Fn() + Send + Sync + 'static) -> Executable {
 
 fn run_as_main(body: Box<dyn Fn() + Send + Sync>, arguments: &str) -> ! {
     static BODY: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
-    extern "C" fn entry() {
+    extern "C-unwind" fn entry() {
         BODY.get().unwrap()();
     }
     BODY.get_or_init(|| body);

@@ -12,5 +12,5 @@ operator :(x: handle) do return 0;
 operator :(x: handle, type t: int) do return 0;
 operator by(x: handle, step: int) do return x;
 operator plus(x: handle, y: handle) do return x;
-export proc entry() where true { }
+export proc entry(x) { }
 extern iter values(): int;

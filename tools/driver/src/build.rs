@@ -99,6 +99,7 @@ impl Compilation<'_> {
         files.retain(|(_, contents)| !contents.is_empty());
         let Options { link_arguments, debug, print_commands, .. } = self.options;
         let options = LinkOptions {
+            product: self.product.clone(),
             arguments: [self.build_c_side()?, link_arguments.clone()].concat(),
             debug: *debug,
             print_commands: *print_commands,

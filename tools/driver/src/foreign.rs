@@ -6,13 +6,19 @@ use belfry_foreign::CSide;
 use belfry_toolkit::Toolkit;
 use belfry_typed::{Foreign, Program};
 
-use crate::{Compilation, Failed, Options};
+use crate::{Compilation, Failed, Form, Options};
 
 impl Options {
     pub(crate) fn for_c(&self) -> belfry_foreign::Options {
         belfry_foreign::Options {
             inputs: self.c_inputs.clone(),
-            flags: self.c_flags.clone(),
+            is_library_for_c: self.library.as_ref().is_some_and(|it| it.form != Form::Python),
+            flags: self
+                .library
+                .iter()
+                .map(|_| "-fPIC".to_owned())
+                .chain(self.c_flags.clone())
+                .collect(),
             print_commands: self.print_commands,
         }
     }

@@ -6,6 +6,7 @@ mod cache;
 mod crash;
 mod files;
 mod foreign;
+mod library;
 mod options;
 mod reuse;
 mod target;
@@ -15,13 +16,13 @@ use std::time::{Duration, Instant};
 
 use belfry_diagnostics::{Diagnostic, Note, Position, SourceMap};
 use belfry_dialects::Module;
-use belfry_emit::HostCode;
+use belfry_emit::{HostCode, Product};
 use belfry_passes::report::Report;
 use belfry_passes::{Byproducts, Pipeline, Remarks, Runner, Stage};
 use belfry_toolkit::Toolkit;
 pub use cache::Cache;
 pub use crash::guarded;
-pub use options::{Emit, Gpu, Options};
+pub use options::{Emit, Form, Gpu, Library, Options};
 
 /// One run of the compiler over one program.
 pub struct Compilation<'a> {
@@ -41,6 +42,9 @@ pub struct Compilation<'a> {
     c_side: Option<(belfry_foreign::CSide, String)>,
     /// The glue for the C functions that kernels may call.
     device_glue: Option<String>,
+    product: Product,
+    /// The header of a library, or its stub.
+    description: String,
 }
 
 pub type Times = Vec<(&'static str, Duration)>;
@@ -61,6 +65,8 @@ impl<'a> Compilation<'a> {
             remarks: Remarks::default(),
             c_side: None,
             device_glue: None,
+            product: Product::Executable,
+            description: String::new(),
         }
     }
 
@@ -114,6 +120,7 @@ impl<'a> Compilation<'a> {
             emulated_only: options.gpu == Gpu::Emulated,
             suggests: !options.quiet,
             permits_unhandled: options.permits_unhandled,
+            caller: options.library.as_ref().map(Library::caller),
         };
         let find_module = |wanted: belfry_resolve::Wanted, sources: &mut SourceMap| {
             files::find_module(wanted, options, sources)
@@ -145,6 +152,7 @@ impl<'a> Compilation<'a> {
         let module =
             self.timed("lower", |this| belfry_lower::lower(&program, &this.sources, &lowering));
         self.write_glue(c_side, &program, &module);
+        options.library.iter().try_for_each(|it| self.describe_library(it, &program, &module))?;
         // What lowering makes is the passes' only input, so a fault in it must not go unseen.
         self.timed("verify", |_| module.verify()).map_err(|error| {
             self.fail_in_ir(belfry_dialects::Diagnostic {

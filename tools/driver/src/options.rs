@@ -11,6 +11,8 @@ pub struct Options {
     /// Searched for modules after the folders of the sources.
     pub module_folders: Vec<PathBuf>,
     pub main_module: Option<String>,
+    /// What to build in place of an executable.
+    pub library: Option<Library>,
     /// Each `-sname=value`.
     pub settings: Vec<(String, String)>,
     pub checks: bool,
@@ -46,6 +48,22 @@ pub struct Options {
     pub quiet: bool,
     /// Whether to verify the IR after every pass.
     pub verify: bool,
+}
+
+#[derive(Clone)]
+pub struct Library {
+    pub form: Form,
+    pub name: String,
+    pub folder: PathBuf,
+    /// That of the header, without `.h`.
+    pub header_name: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Dynamic,
+    Static,
+    Python,
 }
 
 /// Which back ends kernels are built for.

@@ -9,7 +9,7 @@ use std::{fmt, io};
 
 use belfry_dialects::Module;
 use belfry_llvm::{Effort, Machine};
-pub use link::{LINKER, LinkOptions, link};
+pub use link::{LINKER, LinkOptions, Product, link};
 pub use output::write;
 
 #[derive(Debug, thiserror::Error)]
@@ -20,8 +20,8 @@ pub enum Error {
     Llvm(#[from] belfry_llvm::Error),
     #[error("cannot write '{}': {source}", path.display())]
     CannotWrite { path: PathBuf, source: io::Error },
-    #[error("cannot run '{linker}', which links the executable: {0}", linker = link::LINKER)]
-    CannotRunLinker(io::Error),
+    #[error("cannot run '{0}', which links the executable: {1}")]
+    CannotRunLinker(String, io::Error),
     /// With what the linker printed.
     #[error("linking failed:\n{0}")]
     Link(String),
@@ -48,6 +48,9 @@ impl HostCode {
         }
         translated.optimize()?;
         translated.probe_stacks();
+        if module.library().is_some() {
+            translated.describe_frames();
+        }
         Ok(Self(translated))
     }
 

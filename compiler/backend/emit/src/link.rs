@@ -1,4 +1,4 @@
-//! Object files and the runtime, linked into an executable.
+//! Object files and the runtime, linked into an executable or a library.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,9 +11,22 @@ use crate::{Error, output};
 pub const LINKER: &str = "cc";
 
 const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.o"));
+const LIBRARY_RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/library.o"));
+
+/// A library shows only the symbols that are listed, so that several can share a process.
+#[derive(Clone, Debug, Default)]
+pub enum Product {
+    #[default]
+    Executable,
+    Dynamic(Vec<String>),
+    Static(Vec<String>),
+    /// A module of this name.
+    Python(String),
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct LinkOptions {
+    pub product: Product,
     /// The user's own: objects, libraries and flags.
     pub arguments: Vec<String>,
     /// Whether to keep debug information.
@@ -22,7 +35,7 @@ pub struct LinkOptions {
     pub print_commands: bool,
 }
 
-/// Writes the executable `output`, whole or not at all, and returns what the linker printed.
+/// Writes `output`, whole or not at all, and returns what the linker printed.
 /// Each object comes after the name of its file.
 pub fn link(
     objects: &[(&str, &[u8])],
@@ -38,16 +51,40 @@ fn run_linker(
     options: &LinkOptions,
 ) -> Result<String, Error> {
     let inputs = Scratch::new().map_err(Error::writing(&std::env::temp_dir()))?;
-    let write = |name, bytes| -> Result<PathBuf, Error> {
+    let write = |name: &str, bytes: &[u8]| -> Result<PathBuf, Error> {
         let path = inputs.path().join(name);
         fs::write(&path, bytes).map_err(Error::writing(&path))?;
         Ok(path)
     };
+    let runtime =
+        if matches!(options.product, Product::Executable) { RUNTIME } else { LIBRARY_RUNTIME };
+    let objects = objects.iter().copied().chain([("runtime.o", runtime)]);
+    let objects =
+        objects.map(|(name, object)| write(name, object)).collect::<Result<Vec<_>, _>>()?;
     let mut command = Command::new(LINKER);
-    for &(name, object) in objects.iter().chain([&("runtime.o", RUNTIME)]) {
-        command.arg(write(name, object)?);
+    command.args(&objects).args(&options.arguments).arg("-o").arg(linked);
+    let shown = match &options.product {
+        Product::Executable => None,
+        Product::Static(symbols) => {
+            return archive(&objects, symbols, inputs.path(), linked, options);
+        }
+        Product::Dynamic(symbols) => Some(symbols.join("; ")),
+        Product::Python(name) => {
+            command.arg(format!("-Wl,--defsym=PyInit_{name}=belfry_python_module"));
+            Some(format!("PyInit_{name}"))
+        }
+    };
+    if let Some(shown) = shown {
+        let script = format!("{{ global: {shown}; local: *; }};");
+        command.args([
+            "-shared",
+            "-Wl,-z,nodelete,-z,defs,-Bsymbolic",
+            "-Xlinker",
+            "--version-script",
+            "-Xlinker",
+        ]);
+        command.arg(write("shown.map", script.as_bytes())?);
     }
-    command.args(&options.arguments).arg("-o").arg(linked);
     command.args(["-Wl,--gc-sections", "-Wl,--as-needed", "-lm", "-ldl", "-lpthread"]);
     // As with `chpl`, the user's objects may call CUDA without asking for its library.
     if !options.arguments.is_empty()
@@ -58,11 +95,45 @@ fn run_linker(
     command.args((!options.debug).then_some("-Wl,--strip-debug"));
     // The user's own objects and flags may count on the usual linker.
     command.args(quicker_linker().filter(|_| options.arguments.is_empty()));
-    if options.print_commands {
-        belfry_toolkit::echo(&command);
-    }
+    run(&mut command, options)
+}
 
-    let outcome = command.output().map_err(Error::CannotRunLinker)?;
+/// An archive of one object, in which all but the `shown` symbols are local.
+fn archive(
+    objects: &[PathBuf],
+    shown: &[String],
+    folder: &Path,
+    output: &Path,
+    options: &LinkOptions,
+) -> Result<String, Error> {
+    let whole = folder.join("chpl__library.o");
+    let own = options.arguments.iter().filter(|it| it.ends_with(".o"));
+    let printed = run(
+        Command::new("ld")
+            .args(["--relocatable", "--force-group-allocation", "-o"])
+            .arg(&whole)
+            .args(objects)
+            .args(own),
+        options,
+    )?;
+    let keep = shown.iter().map(|it| format!("--keep-global-symbol={it}"));
+    // Every library has those of `chpl`.
+    run(
+        Command::new("objcopy")
+            .args(keep)
+            .args(["--wildcard", "--weaken-symbol=chpl_library_*"])
+            .arg(&whole),
+        options,
+    )?;
+    run(Command::new("ar").arg("rcsD").arg(output).arg(whole), options).map(|_| printed)
+}
+
+fn run(command: &mut Command, options: &LinkOptions) -> Result<String, Error> {
+    if options.print_commands {
+        belfry_toolkit::echo(command);
+    }
+    let name = command.get_program().display().to_string();
+    let outcome = command.output().map_err(|error| Error::CannotRunLinker(name, error))?;
     let printed = String::from_utf8_lossy(&[outcome.stdout, outcome.stderr].concat()).into_owned();
     if !outcome.status.success() {
         return Err(Error::Link(printed.trim_end().to_owned()));

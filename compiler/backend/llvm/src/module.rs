@@ -141,6 +141,13 @@ impl Module {
         }
     }
 
+    /// Lets a failure in the runtime unwind through every function.
+    pub fn describe_frames(&self) {
+        for function in functions(self.raw).filter(|function| !function.is_declaration()) {
+            function.keep_unwind_table();
+        }
+    }
+
     /// Assembly text, which for an NVIDIA machine is PTX.
     pub fn into_assembly(self) -> Result<String, Error> {
         let bytes = self.emit(LLVMCodeGenFileType::LLVMAssemblyFile)?;
@@ -281,6 +288,18 @@ impl Function {
     fn set_attribute(&self, name: &CStr, value: &CStr) {
         // SAFETY: the function is live, and LLVM copies the strings.
         unsafe { LLVMAddTargetDependentFunctionAttr(self.0, name.as_ptr(), value.as_ptr()) }
+    }
+
+    fn keep_unwind_table(&self) {
+        const AT_CALLS: u64 = 1;
+        let name = c"uwtable";
+        // SAFETY: the function is live, and so is its context.
+        unsafe {
+            let kind = LLVMGetEnumAttributeKindForName(name.as_ptr(), name.count_bytes());
+            let attribute =
+                LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(self.0)), kind, AT_CALLS);
+            LLVMAddAttributeAtIndex(self.0, llvm_sys::LLVMAttributeFunctionIndex, attribute);
+        }
     }
 
     fn set_linkage(&self, linkage: LLVMLinkage) {

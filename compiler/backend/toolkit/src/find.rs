@@ -26,7 +26,7 @@ pub enum Origin {
     System,
 }
 
-// Where each piece lies under a root: in NVIDIA's layout, then in those of conda and Debian.
+// Where each piece lies under a root: in NVIDIA's layout, then in those of conda, Debian and pip.
 const PTXAS: &[&str] = &["bin/ptxas"];
 const LIBDEVICE: &[&str] =
     &["nvvm/libdevice/libdevice.10.bc", "lib/nvidia-cuda-toolkit/libdevice/libdevice.10.bc"];
@@ -35,6 +35,7 @@ const LIBNVFATBIN: &[&str] = &[
     "lib64/libnvfatbin.so.12",
     "lib/libnvfatbin.so.13",
     "lib/libnvfatbin.so.12",
+    "../nvfatbin/lib/libnvfatbin.so.12",
 ];
 const FATBINARY: &[&str] = &["bin/fatbinary"];
 
@@ -131,7 +132,15 @@ fn system_roots() -> impl Iterator<Item = PathBuf> {
         let ptxas = folder.join("ptxas").canonicalize().ok()?;
         Some(ptxas.parent()?.parent()?.to_owned())
     });
-    named.chain(on_path).chain(["/usr/local/cuda", "/opt/cuda", "/usr"].map(PathBuf::from))
+    // The wheel has the compiler in `belfry/bin`, and its extra `cuda` puts NVIDIA's beside that package.
+    let beside = env::current_exe()
+        .ok()
+        .and_then(|it| Some(it.ancestors().nth(3)?.join("nvidia/cuda_nvcc")));
+    beside
+        .into_iter()
+        .chain(named)
+        .chain(on_path)
+        .chain(["/usr/local/cuda", "/opt/cuda", "/usr"].map(PathBuf::from))
 }
 
 /// A variable that names a path, made absolute. Empty counts as unset.

@@ -11,9 +11,11 @@ use super::BodyResolver;
 use crate::declarations::{
     Binding, Declarator, FormalType, ModuleId, ProcId, RecordDecl, RecordDeclId, declarators,
 };
-use crate::error::{Result, error, unsupported};
+use crate::error::{Failure, Result, error, unsupported};
 use crate::lang_items::Builtin;
 use crate::operand::{Operand, Static};
+
+const TWICE: &str = "is exported twice";
 
 impl<'a> BodyResolver<'_, 'a> {
     pub fn require(&mut self, written: &'a [ast::Expr]) -> Result<()> {
@@ -183,9 +185,21 @@ impl<'a> BodyResolver<'_, 'a> {
         procs.retain(|&proc| matches!(self.decls.procs[proc].decl.linkage, Linkage::Export(_)));
         procs.sort();
         procs.into_iter().try_for_each(|proc| {
+            let in_library =
+                |this: &mut Self| this.in_scope(scope, |this| this.export_from_library(proc));
+            if self.request.caller.is_some() {
+                return in_library(self);
+            }
             let name = self.decls.procs[proc].decl.name;
             let function = self.new_function(name.name, name.span);
-            self.in_body(function, scope, |this| this.export(proc, function))
+            // What only a library can export is just checked, so that one file can be both.
+            let outcome = self
+                .attempt(|this| this.in_body(function, scope, |this| this.export(proc, function)));
+            let is_repeated =
+                |it: &Failure| it.mistakes.iter().any(|it| it.message.ends_with(TWICE));
+            outcome.or_else(
+                |failure| if is_repeated(&failure) { Err(failure) } else { in_library(self) },
+            )
         })
     }
 
@@ -220,7 +234,7 @@ impl<'a> BodyResolver<'_, 'a> {
         if let Some(&(first, _)) =
             self.program.foreign.exports.iter().find(|(_, link)| link.name == name)
         {
-            let mistake = Diagnostic::error(span, format!("'{name}' is exported twice"));
+            let mistake = Diagnostic::error(span, format!("'{name}' {TWICE}"));
             return Err(mistake
                 .with_note(self.program.functions[first].span, "the first time is here")
                 .into());
@@ -249,7 +263,7 @@ impl<'a> BodyResolver<'_, 'a> {
         }
     }
 
-    fn c_type(&mut self, ty: TypeId, span: Span) -> Result<CType> {
+    pub(super) fn c_type(&mut self, ty: TypeId, span: Span) -> Result<CType> {
         let float = |bits| if bits == Some(32) { "float" } else { "double" };
         let record = self.program.foreign.records.iter().find(|record| record.0 == ty);
         let name = match (&self.types()[ty], self.types().builtin_of(ty)) {

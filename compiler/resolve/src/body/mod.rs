@@ -11,6 +11,7 @@
 //! - [`program`]: the entry point, whose body calls for all others
 
 mod call;
+mod exports;
 mod expr;
 mod foreign;
 mod program;

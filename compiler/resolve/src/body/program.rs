@@ -48,7 +48,9 @@ impl<'a> BodyResolver<'_, 'a> {
         let files = &self.request.files;
         self.loader().load_automatic_modules(span)?;
         let given = self.loader().load_given_files(files)?;
-        let main_module = self.main_module(&given, span)?;
+        let is_library = self.request.caller.is_some();
+        self.program.foreign.library = is_library.then(Vec::new);
+        let main_module = if is_library { given[0] } else { self.main_module(&given, span)? };
         let UsersCode { order, main, deinits } = self.users_code(main_module, &given, span)?;
         for mistake in self.decls.mistakes_in_signatures() {
             self.report(mistake.into());
@@ -58,15 +60,21 @@ impl<'a> BodyResolver<'_, 'a> {
             return follow_on();
         }
 
-        let mut statements = self.declare_configs(self.main_takes_arguments(main_module), span)?;
+        let mut statements =
+            self.declare_configs(!is_library && self.main_takes_arguments(main_module), span)?;
         let wait = self.wait_for_begun_tasks(span)?;
         while self.resolve_implied_calls(span)? | self.resolve_resizing()? {}
 
         statements.extend(self.start_up(&order, span));
-        statements.extend(main.call);
-        statements.extend(wait);
-        statements.extend(self.tear_down(&order, deinits));
-        statements.extend(main.exit);
+        // A library's modules last as long as its caller.
+        if is_library {
+            let names = order.iter().map(|&it| self.decls.modules[it].name.to_string());
+            self.program.foreign.modules =
+                std::collections::BTreeSet::from_iter(names).into_iter().collect();
+        } else {
+            statements.extend(main.call.into_iter().chain(wait));
+            statements.extend(self.tear_down(&order, deinits).into_iter().chain(main.exit));
+        }
         self.program.functions[Program::ENTRY].body = Body::Chapel(Block::new(statements));
         self.check_settings_were_used()
     }
@@ -96,7 +104,7 @@ impl<'a> BodyResolver<'_, 'a> {
                     deinits.insert(module, call.into());
                 }
                 resolved.push(module);
-            } else if main.is_none() {
+            } else if main.is_none() && self.request.caller.is_none() {
                 let call = self.call_main(main_module);
                 main = Some(self.recover(call)?.unwrap_or_default());
             } else if !self.resolve_implied_calls(span)? {

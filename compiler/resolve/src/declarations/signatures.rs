@@ -75,9 +75,6 @@ fn mistake(proc: &Proc) -> Option<&'static str> {
         (_, ProcKind::Iter) if matches!(decl.linkage, Linkage::Extern(_)) => {
             "an iterator cannot be 'extern'"
         }
-        _ if matches!(decl.linkage, Linkage::Export(_)) && decl.where_clause.is_some() => {
-            "an exported procedure cannot have a 'where' clause"
-        }
         _ if is_plain && decl.this_intent != Intent::Default => {
             "only a method can have an intent for 'this'"
         }

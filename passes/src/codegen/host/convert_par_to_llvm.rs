@@ -223,6 +223,17 @@ fn define_main(module: &Module, scope: &mut Scope, entry: Operation, is_unified:
         literals: is_unified.then_some(Literals::SYMBOL),
     });
     let program = scope.constant("program", &program).expect("it is not empty");
+    if let Some((interface, thunks)) = module.library() {
+        let thunks = Vec::from_iter(thunks.into_iter().map(Word::from));
+        let library = record!(abi::library::Library {
+            program: program,
+            interface: scope.string(interface),
+            interface_size: interface.len(),
+            thunks: scope.constant("thunks", &thunks),
+        });
+        scope.define_words_as(Linkage::External, abi::library::Library::SYMBOL, &library);
+        return;
+    }
 
     let top = Builder::after(entry);
     let main = top.function("main", &[Type::i32(), Type::pointer()], &[Type::i32()]);

@@ -23,6 +23,19 @@ impl OwnedHeader {
         )
     }
 
+    /// One for elements at `data`, which lie in `storage`.
+    #[cfg(feature = "library")]
+    pub fn over_storage(
+        storage: Storage,
+        data: Address,
+        element_size: usize,
+        dims: &[Dim],
+    ) -> OwnedHeader {
+        OwnedHeader::adopt(
+            Header { data, ..Header::of_storage(storage, element_size, dims) }.move_to_heap(),
+        )
+    }
+
     /// `array` is new, and nothing else frees it.
     pub fn adopt(array: *mut Array) -> OwnedHeader {
         OwnedHeader(Address::of(array))
@@ -74,6 +87,11 @@ impl<'a> Header<'a> {
         let Header { address, locale, sublocale, map, element_size, holds_keys, storage, .. } =
             self;
         Header { address, data, locale, sublocale, map, element_size, dims, holds_keys, storage }
+    }
+
+    #[cfg(feature = "library")]
+    pub fn with_elements_of(self, element_size: usize) -> Self {
+        Header { element_size, ..self }
     }
 
     pub fn whole_view(self) -> OwnedHeader {

@@ -49,6 +49,8 @@ pub(super) fn run(blocks: &[ThreadBlock]) {
     let start = |block| Vec::from_iter(ThreadBlock::threads(block).map(|it| Lane::new(block, it)));
     let mut blocks: Vec<_> = blocks.iter().map(start).collect();
     while blocks.iter().flatten().any(|lane| lane.pause != Pause::Ended) {
+        // They may be waiting for a block that has failed.
+        crate::task::call::check();
         blocks.iter_mut().for_each(|lanes| advance(lanes));
     }
     let stacks = blocks.into_iter().flatten().map(|lane| lane.coroutine.into_stack());

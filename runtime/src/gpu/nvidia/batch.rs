@@ -54,6 +54,11 @@ impl BatchingStream {
         if self.depth == 0 { self.flushed().map(drop) } else { Ok(()) }
     }
 
+    pub fn leave(&mut self) -> Result<()> {
+        self.depth = 0;
+        self.end()
+    }
+
     pub fn launch(&mut self, call: KernelCall, activity: Option<Activity>) -> Result<()> {
         if self.depth == 0 {
             return self.stream.run(activity.as_slice(), |stream| stream.launch(&call));

@@ -119,6 +119,27 @@ pub fn expect_c_code() {
     }
 }
 
+thread_local! {
+    /// The latest context that we have set, and the one that a library's caller had.
+    static CURRENT: Cell<Address> = const { Cell::new(Address::NULL) };
+    static CALLERS: Cell<Address> = const { Cell::new(Address::NULL) };
+}
+
+/// To be called before a library returns.
+#[cfg(feature = "library")]
+#[inline]
+pub fn restore_context() {
+    if CURRENT.replace(Address::NULL) != Address::NULL {
+        _ = call!(cuCtxSetCurrent(CALLERS.get().pointer().cast()));
+    }
+}
+
+/// Waits for a stream of a library's caller. Any fault of its work shows in our own.
+#[cfg(feature = "library")]
+pub fn wait_for_stream(handle: Address) {
+    _ = call!(cuStreamSynchronize(handle.pointer().cast()));
+}
+
 pub struct Card {
     handle: sys::CUdevice,
     pub name: String,
@@ -334,11 +355,12 @@ impl Context {
 
     #[inline]
     pub fn make_current(self) -> Result<()> {
-        thread_local! {
-            /// The latest that we have set.
-            static CURRENT: Cell<Address> = const { Cell::new(Address::NULL) };
-        }
         let is_new = CURRENT.get() != self.0;
+        if cfg!(feature = "library") && CURRENT.get() == Address::NULL {
+            let mut callers = ptr::null_mut();
+            call!(cuCtxGetCurrent(&mut callers))?;
+            CALLERS.set(Address::of(callers));
+        }
         if is_new || HAS_CALLED_C.load(Relaxed) {
             call!(cuCtxSetCurrent(self.0.pointer().cast()))?;
         }

@@ -19,13 +19,25 @@ pub struct DeviceMemory {
     gpu: usize,
     block: Block,
     line: SourceLine,
+    is_borrowed: bool,
 }
 
 impl DeviceMemory {
     /// Stops the program, naming the `purpose`, if the GPU is full.
     pub fn new(line: SourceLine, gpu: usize, size: usize, purpose: &dyn Display) -> DeviceMemory {
         let block = task::with_stream(gpu, line, |stream| stream.allocate(line, size, purpose));
-        DeviceMemory { gpu, block, line }
+        DeviceMemory { gpu, block, line, is_borrowed: false }
+    }
+
+    /// That of a library's caller.
+    #[cfg(feature = "library")]
+    pub fn borrowed(gpu: usize, start: Address, size: usize) -> DeviceMemory {
+        DeviceMemory {
+            gpu,
+            block: Block { start, size },
+            line: SourceLine::NONE,
+            is_borrowed: true,
+        }
     }
 
     #[inline]
@@ -40,7 +52,9 @@ impl DeviceMemory {
 
 impl Drop for DeviceMemory {
     fn drop(&mut self) {
-        task::with_stream(self.gpu, self.line, |stream| stream.free(self.block));
+        if !self.is_borrowed {
+            task::with_stream(self.gpu, self.line, |stream| stream.free(self.block));
+        }
     }
 }
 

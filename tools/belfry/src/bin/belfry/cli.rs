@@ -35,6 +35,8 @@ pub struct Cli {
     pub dyno_resolve_only: bool,
     #[command(flatten)]
     pub compile: CompileFlags,
+    #[command(flatten)]
+    pub library: crate::library::LibraryFlags,
 }
 
 #[derive(Subcommand)]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use belfry_diagnostics::similar_names;
-use belfry_driver::{Cache, Compilation, Emit, Failed};
+use belfry_driver::{Cache, Compilation, Emit, Failed, Library, Options};
 use clap::CommandFactory;
 use clap_complete::Shell;
 
@@ -16,16 +16,9 @@ use crate::doctor;
 use crate::flags::{CompileFlags, ReportFormat};
 use crate::terminal::{Outcome, fail, print, tell};
 
-pub fn run(cli: Cli) -> ExitCode {
-    let outcome = match cli.command {
-        None if cli.dyno_resolve_only => compile(&cli.compile, |it| it.check()),
-        None => match cli.emit {
-            Some(stage) => emit(&cli.compile, stage, cli.output.as_deref()),
-            None => {
-                let output = cli.output.unwrap_or_else(|| executable_name(&cli.compile));
-                build(&cli.compile, &output, None)
-            }
-        },
+pub fn run(mut cli: Cli) -> ExitCode {
+    let outcome = match cli.command.take() {
+        None => without_command(&cli),
         Some(Command::Run { compile, arguments, no_cache }) => {
             build_and_run(&compile, &arguments, Cache::of_user().filter(|_| !no_cache))
         }
@@ -40,6 +33,23 @@ pub fn run(cli: Cli) -> ExitCode {
     outcome.err().unwrap_or(ExitCode::SUCCESS)
 }
 
+fn without_command(cli: &Cli) -> Outcome {
+    let (flags, output) =
+        (&cli.compile, cli.output.clone().unwrap_or_else(|| executable_name(&cli.compile)));
+    check_first_word(flags)?;
+    let library = cli.library.library(&output).map_err(fail)?;
+    let cache = Cache::of_user().filter(|_| cli.library.reuse);
+    match (cli.emit, &library) {
+        _ if cli.dyno_resolve_only => compile_as(library, flags, |it| it.check()),
+        (Some(stage), _) => emit(library, flags, stage, cli.output.as_deref()),
+        (None, Some(wanted)) => {
+            compile_as(library.clone(), flags, |it| it.build_library(wanted, cache.as_ref()))
+                .map(|printed| tell(&printed))
+        }
+        (None, None) => build(flags, &output, None),
+    }
+}
+
 fn executable_name(flags: &CompileFlags) -> PathBuf {
     flags.sources().next().and_then(|first| first.file_stem()).unwrap_or_default().into()
 }
@@ -52,8 +62,13 @@ fn build(flags: &CompileFlags, output: &Path, cache: Option<Cache>) -> Outcome {
     Ok(())
 }
 
-fn emit(flags: &CompileFlags, stage: Emit, output: Option<&Path>) -> Outcome {
-    let text = compile(flags, |compilation| {
+fn emit(
+    library: Option<Library>,
+    flags: &CompileFlags,
+    stage: Emit,
+    output: Option<&Path>,
+) -> Outcome {
+    let text = compile_as(library, flags, |compilation| {
         let text = compilation.emit(stage)?;
         output.map_or(Ok(()), |output| compilation.check_is_not_a_source(output)).map(|()| text)
     })?;
@@ -98,13 +113,20 @@ fn completions(shell: Shell) -> Outcome {
     print(&String::from_utf8_lossy(&script))
 }
 
-/// Runs `work`, and prints what it has to say.
 fn compile<T>(
     flags: &CompileFlags,
     work: impl FnOnce(&mut Compilation) -> Result<T, Failed>,
 ) -> Outcome<T> {
-    check_first_word(flags)?;
-    let options = flags.options();
+    check_first_word(flags).and_then(|()| compile_as(None, flags, work))
+}
+
+/// Runs `work`, and prints what it has to say.
+fn compile_as<T>(
+    library: Option<Library>,
+    flags: &CompileFlags,
+    work: impl FnOnce(&mut Compilation) -> Result<T, Failed>,
+) -> Outcome<T> {
+    let options = Options { library, ..flags.options() };
     let mut compilation = Compilation::new(&options);
     let result = work(&mut compilation);
 

@@ -204,6 +204,7 @@ impl CompileFlags {
             c_flags: headers.chain(words(&c.ccflags)).collect(),
             module_folders: self.module_folders.iter().cloned().chain(from_environment).collect(),
             main_module: self.main_module.clone(),
+            library: None,
             settings: self.settings.iter().map(setting).collect(),
             lifetime_checks: !code.no_lifetime_checking,
             nil_checks: !code.no_compile_time_nil_checking,

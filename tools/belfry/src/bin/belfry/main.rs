@@ -4,6 +4,7 @@ mod cli;
 mod commands;
 mod doctor;
 mod flags;
+mod library;
 mod old_glibc;
 mod terminal;
 

@@ -6,6 +6,7 @@ It needs the wheel. Each call is timed until its result is there.
 
 import argparse
 import statistics
+import time
 import timeit
 from collections.abc import Callable
 from functools import partial
@@ -29,12 +30,19 @@ def inputs(on_gpu: bool) -> dict[str, list[Any]]:
     }
 
 
+def seconds(call: Callable[[], object], repeats: int) -> float:
+    # The threads of the last contender spin for a while.
+    time.sleep(0.1)
+    call()
+    return timeit.timeit(call, number=repeats) / repeats
+
+
 def report(name: str, calls: Calls, repeats: int) -> None:
     """The contenders take turns. Each of Belfry's is shown over the fastest of the others."""
-    rounds = [[timeit.timeit(it, number=repeats) for it in calls.values()] for _ in range(9)]
-    times = dict(zip(calls, (statistics.median(it) / repeats for it in zip(*rounds))))
-    best = min(time for who, time in times.items() if not who.startswith("belfry"))
-    shown = [f"{who} {1e6 * time:.4g} us ({time / best:.2f})" for who, time in times.items()]
+    rounds = [[seconds(it, repeats) for it in calls.values()] for _ in range(9)]
+    times = dict(zip(calls, (statistics.median(it) for it in zip(*rounds))))
+    best = min(own for who, own in times.items() if not who.startswith("belfry"))
+    shown = [f"{who} {1e6 * own:.5g} us ({own / best:.2f})" for who, own in times.items()]
     print(f"{name:8}", ", ".join(shown), flush=True)
 
 
@@ -64,7 +72,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("where", choices=["host", "gpu"])
     where, source = parser.parse_args().where, Path(__file__).with_name("kernels.chpl")
-    checked, fast = belfry.load(source), belfry.load(source, flags=["--fast", "--no-ieee-float"])
+    checked, fast = belfry.load(source), belfry.load(source, flags=["--fast"])
     if where == "host":
         import with_numba
 

@@ -5,8 +5,6 @@ from typing import Any
 import numba
 import numpy
 
-parallel = numba.njit(parallel=True, fastmath=True)
-
 
 def _first(a: Any) -> Any:
     return a[0]
@@ -45,4 +43,4 @@ def _nbody(bodies: Any, velocities: Any, dt: float) -> None:
 
 
 first = numba.njit(_first)
-stencil, softmax, nbody = map(parallel, (_stencil, _softmax, _nbody))
+stencil, softmax, nbody = map(numba.njit(parallel=True), (_stencil, _softmax, _nbody))

@@ -18,6 +18,8 @@ use std::{fmt, ptr, slice};
 
 pub use arguments::{Arguments, ArrayCapture, VariableCapture};
 pub use footprint::Footprint;
+#[cfg(feature = "library")]
+pub use header::BorrowedHeader;
 pub use header::{Header, OwnedHeader, Slice};
 pub use parallel_loop::ParallelLoop;
 pub use scratch::ScratchNeed;

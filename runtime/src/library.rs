@@ -33,10 +33,11 @@ static INTERFACE: LazyLock<Interface> = LazyLock::new(|| {
     postcard::from_bytes(bytes).expect("the compiler has written it")
 });
 
+static START: OnceLock<Result<(), Failure>> = OnceLock::new();
+
 /// Sets the configs by a command line, and initialises the modules, unless that has been done.
 #[allow(unsafe_code)]
 fn start(arguments: impl FnOnce() -> Vec<Vec<u8>>) -> Result<(), Failure> {
-    static OUTCOME: OnceLock<Result<(), Failure>> = OnceLock::new();
     extern "C" fn after_fork() {
         task::forget_other_threads();
         gpu::note_fork();
@@ -52,10 +53,10 @@ fn start(arguments: impl FnOnce() -> Vec<Vec<u8>>) -> Result<(), Failure> {
         };
         run(Locale::Host, None, || entry())
     };
-    match OUTCOME.get() {
+    match START.get() {
         // The modules may call C, and that the library.
         None if Lineage::current().is_some() => Ok(()),
-        _ => OUTCOME.get_or_init(first).clone(),
+        _ => START.get_or_init(first).clone(),
     }
 }
 
@@ -73,25 +74,34 @@ fn call(
     arrays: &[(usize, Tensor)],
     results: &mut [Slot],
 ) -> Result<(), Failure> {
-    start(Vec::new)?;
+    if !has_started() {
+        start(Vec::new)?;
+    }
     let locale = arrays.iter().map(|it| it.1.locale).find(|it| it.gpu().is_some());
-    // No task may outlive what it has borrowed.
-    let group = (!arrays.is_empty()).then(Arc::default);
     // Outside the call, so that they outlast its tasks if it fails.
     let mut loans = Loans::default();
-    let outcome = run(locale.unwrap_or(task::locale()), group.clone(), || {
+    let work = || {
         loans.lend(arrays, arguments);
         // SAFETY: the table has one for each export, and the slots suit it.
         unsafe { (*own().thunks.add(number))(arguments.as_mut_ptr(), results.as_mut_ptr()) };
-        if locale.is_some() {
-            group.inspect(|it| it.join());
-            loans.write_back();
-        }
-    });
-    if locale.is_some() || loans.has_copies() {
-        _ = run_quietly(Locale::Host, None, || drop(loans));
+    };
+    if is_quick(number, arrays) {
+        return Lineage::run_call(work);
     }
-    outcome
+    // No task may outlive what it has borrowed.
+    let group = (INTERFACE.begins_tasks && !arrays.is_empty()).then(Arc::default);
+    let outcome = run(locale.unwrap_or(task::locale()), group, work);
+    outcome.and(locale.map_or(Ok(()), |_| run_quietly(Locale::Host, None, || loans.write_back())))
+}
+
+fn has_started() -> bool {
+    matches!(START.get(), Some(Ok(())))
+}
+
+/// Whether such a call needs neither a stack nor any lock, and returns in a moment.
+fn is_quick(number: usize, arrays: &[(usize, Tensor)]) -> bool {
+    let is_at_hand = |it: &(usize, Tensor)| it.1.locale == Locale::Host && it.1.serves_in_place();
+    INTERFACE.exports[number].is_quick && has_started() && arrays.iter().all(is_at_hand)
 }
 
 fn run<T>(

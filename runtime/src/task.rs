@@ -125,7 +125,7 @@ impl Context {
         cluster::synchronize();
         let work = || (work(), wait()).0;
         let result = match self.lineage {
-            Some(parent) => parent.child().confine(work),
+            Some(parent) => parent.child().confine(work).0,
             None => Some(work()),
         };
         LOCALE.set(outer.0);
@@ -155,10 +155,9 @@ pub fn run_call<T>(
     group: Option<Arc<Group>>,
     work: impl FnOnce() -> T,
 ) -> Result<T, call::Failure> {
-    let (call, outer) =
-        (Arc::<Lineage>::default(), (move_to(locale), SYNC_GROUP.replace(group.clone())));
+    let outer = (move_to(locale), SYNC_GROUP.replace(group.clone()));
     count_as_running(true);
-    let result = call.confine(|| {
+    let outcome = Lineage::run_call(|| {
         let result = work();
         group.inspect(|it| it.join());
         (result, wait()).0
@@ -166,7 +165,7 @@ pub fn run_call<T>(
     count_as_running(false);
     LOCALE.set(outer.0);
     SYNC_GROUP.set(outer.1);
-    call.failure().cloned().map_or_else(|| Ok(result.expect("only a failure cuts it short")), Err)
+    outcome
 }
 
 /// Gives the thread other streams, and returns those that it had.

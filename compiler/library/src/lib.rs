@@ -3,6 +3,7 @@
 pub mod c;
 mod comments;
 pub mod python;
+mod quickness;
 
 pub use belfry_abi::library::Interface;
 use belfry_diagnostics::{FileId, SourceMap};
@@ -19,6 +20,7 @@ pub fn describe(
     thunks.sort_by_key(|thunk| names.iter().position(|&it| *it == thunk.export.name));
     let export = |Thunk { function, export, defaults }: &Thunk| {
         let (span, mut export) = (program.functions[*function].span, export.clone());
+        export.is_quick = quickness::is_quick(program, *function);
         export.documentation = comments::above(&sources[span.file].text[..span.start as usize]);
         for (parameter, default) in export.parameters.iter_mut().zip(defaults) {
             parameter.default = default.map(|it| sources[it.file].text[it.range()].to_owned());
@@ -28,6 +30,7 @@ pub fn describe(
     let documentation = comments::opening(&sources[first].text);
     let interface = Interface {
         name: name.to_owned(),
+        begins_tasks: program.foreign.begins_tasks,
         documentation,
         exports: thunks.iter().copied().map(export).collect(),
     };

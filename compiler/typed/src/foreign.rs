@@ -24,6 +24,7 @@ pub struct Foreign {
     pub library: Option<Vec<Thunk>>,
     /// The names of a library's own modules.
     pub modules: Vec<String>,
+    pub begins_tasks: bool,
     /// The extern records and types, with their names in C.
     pub records: Vec<(TypeId, Name, Span)>,
     /// Of those records that C defines. They are measured after resolution.
@@ -32,7 +33,7 @@ pub struct Foreign {
 
 pub struct Thunk {
     pub function: FunctionId,
-    /// Without its documentation and defaults, which are in the source.
+    /// Without what only the source or the whole program shows.
     pub export: belfry_abi::library::Export,
     /// For each parameter.
     pub defaults: Vec<Option<Span>>,

@@ -34,6 +34,8 @@ pub struct Slot {
 pub struct Interface {
     pub name: String,
     pub documentation: String,
+    /// Whether a task may outlive the statement that starts it.
+    pub begins_tasks: bool,
     /// Overloads are next to each other.
     pub exports: Vec<Export>,
 }
@@ -44,6 +46,8 @@ pub struct Export {
     pub documentation: String,
     pub parameters: Vec<Parameter>,
     pub result: Kind,
+    /// Whether it surely returns in a moment: it has no loop, task or output.
+    pub is_quick: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

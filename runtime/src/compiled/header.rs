@@ -1,5 +1,7 @@
 //! Array headers: a fixed part followed by one `Dim` for each dimension.
 
+#[cfg(feature = "library")]
+mod borrowed;
 mod owned;
 mod slice;
 
@@ -9,6 +11,8 @@ use std::sync::{Arc, OnceLock};
 
 use belfry_abi::{Array, Dim};
 
+#[cfg(feature = "library")]
+pub use self::borrowed::BorrowedHeader;
 pub use self::owned::OwnedHeader;
 pub use self::slice::Slice;
 use super::SourceLine;

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use belfry_abi::library::{Number, Slot};
 use belfry_abi::{Dim, MAX_RANK};
+use smallvec::SmallVec;
 
 use crate::array::{self, Declaration, Region, Storage, list};
-use crate::compiled::{Header, Label, OwnedHeader, SourceLine};
+use crate::compiled::{BorrowedHeader, Header, Label, OwnedHeader, SourceLine};
 use crate::distribution::Handling;
 use crate::memory::Address;
 use crate::task::call::Failure;
@@ -32,6 +33,7 @@ pub struct Tensor {
 
 impl Tensor {
     /// One of the host's, in row-major order.
+    #[inline]
     pub fn new(data: Address, element: Number, counts: &[i64], is_writable: bool) -> Tensor {
         let (mut shape, mut pitches, mut pitch) =
             ([0; MAX_RANK], [0; MAX_RANK], element.size() as i64);
@@ -44,6 +46,7 @@ impl Tensor {
     }
 
     /// Whether it can be the argument for such a parameter, or else what to say after that one's name.
+    #[inline]
     pub fn check(&self, element: Number, rank: usize, is_changed: bool) -> Result<(), String> {
         if self.element != element {
             Err(format!("must have elements of {element}, not of {}", self.element))
@@ -68,7 +71,19 @@ impl Tensor {
         self.shape[..self.rank].iter().copied().zip(self.pitches)
     }
 
+    #[inline]
     pub fn serves_in_place(&self) -> bool {
+        let size = self.element.size() as i64;
+        let row_major = |pitch, place: usize| {
+            (self.pitches[place] == pitch).then(|| pitch.wrapping_mul(self.shape[place]))
+        };
+        let is_aligned = self.data.0 & (size as usize).wrapping_sub(1) == 0;
+        is_aligned
+            && ((0..self.rank).rev().try_fold(size, row_major).is_some() || self.has_rows_apart())
+            || self.is_empty()
+    }
+
+    fn has_rows_apart(&self) -> bool {
         let (size, long) = (self.element.size() as i64, self.axes().filter(|it| it.0 > 1));
         // Each step must clear all that the shorter steps span.
         let is_apart = |(place, (_, pitch)): (usize, (i64, i64))| {
@@ -79,10 +94,8 @@ impl Tensor {
             pitch % size == 0
                 && pitch.abs() >= size + inner.map(|(_, it)| (it.0 - 1) * it.1.abs()).sum::<i64>()
         };
-        self.axes().any(|it| it.0 == 0)
-            || self.data.0.is_multiple_of(size as usize)
-                && self.axes().last().is_some_and(|(count, pitch)| count == 1 || pitch == size)
-                && long.clone().enumerate().all(is_apart)
+        self.axes().last().is_some_and(|(count, pitch)| count == 1 || pitch == size)
+            && long.clone().enumerate().all(is_apart)
     }
 
     fn region(&self) -> Region {
@@ -90,10 +103,32 @@ impl Tensor {
         Region::with_axes(self.locale, self.data, self.element.size(), axes)
     }
 
-    fn dims(&self) -> [Dim; MAX_RANK] {
-        let size = self.element.size() as i64;
-        let pitch = |it| if it + 1 == self.rank { 1 } else { self.pitches[it] / size };
-        std::array::from_fn(|it| Dim { pitch: pitch(it), ..list::dim(self.shape[it] as usize) })
+    fn bytes(&self) -> Range<Address> {
+        let reaches = self.axes().map(|(count, pitch)| ((count - 1) * pitch) as isize);
+        let (below, above) = reaches.fold((0, self.element.size() as isize), |sum, it| {
+            (sum.0 + it.min(0), sum.1 + it.max(0))
+        });
+        if self.is_empty() {
+            self.data..self.data
+        } else {
+            self.data.offset(below)..self.data.offset(above)
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.shape[..self.rank].contains(&0)
+    }
+
+    fn may_share(&self, other: &Tensor) -> bool {
+        self.locale == other.locale && self.serves_in_place()
+    }
+
+    #[inline]
+    fn dims(&self) -> impl ExactSizeIterator<Item = Dim> {
+        let pitch = |it| {
+            if it + 1 == self.rank { 1 } else { self.pitches[it] >> self.element.size().ilog2() }
+        };
+        (0..self.rank).map(move |it| Dim { pitch: pitch(it), ..list::dim(self.shape[it] as usize) })
     }
 }
 
@@ -104,57 +139,76 @@ pub fn stray(arrays: &[(usize, Tensor)]) -> Option<usize> {
     on_gpus.find(|it| it.1.locale != first).map(|it| it.0)
 }
 
+/// Most calls have few arrays, and allocate nothing for them.
+pub type Few<T> = SmallVec<[T; 3]>;
+
 #[derive(Default)]
 pub struct Loans {
-    headers: Vec<OwnedHeader>,
-    has_copies: bool,
+    on_host: Few<BorrowedHeader>,
+    /// Those on a GPU, and copies. Each comes after the place of its array.
+    owned: Vec<(usize, OwnedHeader)>,
 }
 
 impl Loans {
     /// Gives each of `arrays` a header, in the slot that it names.
     pub fn lend(&mut self, arrays: &[(usize, Tensor)], slots: &mut [Slot]) {
-        // Loops take arrays to be apart unless they share their storage.
-        let mut stores: Vec<(Range<Address>, Locale, usize)> = Vec::new();
-        for (slot, tensor) in arrays {
+        self.on_host.reserve(arrays.len());
+        for (place, (slot, tensor)) in arrays.iter().enumerate() {
             tensor.locale.gpu().inspect(|&gpu| check_gpu(gpu, tensor.is_emulated));
-            let (dims, size) = (&tensor.dims()[..tensor.rank], tensor.element.size());
-            let header = if !tensor.serves_in_place() {
-                self.has_copies = true;
-                copy_of(tensor)
-            } else if arrays.len() == 1 && tensor.locale == Locale::Host {
-                OwnedHeader::over_storage(Storage::Borrowed, tensor.data, size, dims)
-            } else {
-                let bytes = extent_with_overlaps(tensor, arrays);
-                match stores.iter().find(|it| it.0 == bytes && it.1 == tensor.locale) {
-                    Some(&(.., first)) => self.headers[first]
-                        .header()
-                        .with_elements_of(size)
-                        .at(tensor.data, dims)
-                        .whole_view(),
-                    None => {
-                        stores.push((bytes.clone(), tensor.locale, self.headers.len()));
-                        OwnedHeader::over_storage(
-                            Storage::borrowed(tensor.locale, bytes),
-                            tensor.data,
-                            size,
-                            dims,
-                        )
-                    }
-                }
+            if !tensor.serves_in_place() {
+                self.owned.push((place, copy_of(tensor)));
+                continue;
+            }
+            // Loops take arrays to be apart unless they share their storage.
+            let (size, extent) = (tensor.element.size(), || extent_with_overlaps(tensor, arrays));
+            let shares = |bytes: &Range<Address>, other: &Tensor| {
+                other.may_share(tensor) && meet(bytes, &other.bytes())
             };
-            slots[*slot].value[0] = Address::of(header.pointer()).0 as u64;
-            self.headers.push(header);
+            let bytes = (place > 0).then(extent);
+            let first =
+                bytes.and_then(|bytes| arrays[..place].iter().position(|it| shares(&bytes, &it.1)));
+            if tensor.locale == Locale::Host {
+                self.on_host.push(BorrowedHeader::BLANK);
+                let room = self.on_host.last_mut().expect("it has been added");
+                slots[*slot].value[0] =
+                    room.fill(tensor.data, size, tensor.dims(), first.unwrap_or(place)).0 as u64;
+                continue;
+            }
+            let dims = &Vec::from_iter(tensor.dims());
+            let header = match self.owned.iter().find(|it| Some(it.0) == first) {
+                Some((_, first)) => {
+                    first.header().with_elements_of(size).at(tensor.data, dims).whole_view()
+                }
+                None => OwnedHeader::over_storage(
+                    Storage::borrowed(tensor.locale, extent()),
+                    tensor.data,
+                    size,
+                    dims,
+                ),
+            };
+            self.owned.push((place, header));
         }
-    }
-
-    pub fn has_copies(&self) -> bool {
-        self.has_copies
+        for (place, header) in &self.owned {
+            slots[arrays[*place].0].value[0] = header.pointer().addr() as u64;
+        }
     }
 
     /// Sends to a GPU what the host has stored in its arrays.
     pub fn write_back(&self) {
-        self.headers.iter().for_each(|it| _ = it.header().settled_region());
+        self.owned.iter().for_each(|it| _ = it.1.header().settled_region());
     }
+}
+
+impl Drop for Loans {
+    fn drop(&mut self) {
+        if !self.owned.is_empty() {
+            _ = super::run_quietly(Locale::Host, None, || self.owned.clear());
+        }
+    }
+}
+
+fn meet(one: &Range<Address>, other: &Range<Address>) -> bool {
+    one.start < other.end && other.start < one.end
 }
 
 fn check_gpu(gpu: usize, is_emulated: bool) {
@@ -169,14 +223,12 @@ fn check_gpu(gpu: usize, is_emulated: bool) {
 
 /// The bytes of `tensor`, and of all that overlap it at any remove.
 fn extent_with_overlaps(tensor: &Tensor, all: &[(usize, Tensor)]) -> Range<Address> {
-    let others =
-        all.iter().map(|it| &it.1).filter(|it| it.locale == tensor.locale && it.serves_in_place());
+    let spans = all.iter().filter(|it| it.1.may_share(tensor)).map(|it| it.1.bytes());
     let widened = |bytes: Range<Address>| {
-        let spans = others.clone().map(|it| it.region().span());
-        let near = spans.filter(|it| it.start < bytes.end && bytes.start < it.end);
+        let near = spans.clone().filter(|it| meet(it, &bytes));
         near.fold(bytes.clone(), |all, it| all.start.min(it.start)..all.end.max(it.end))
     };
-    let mut bytes = tensor.region().span();
+    let mut bytes = tensor.bytes();
     while let Some(wider) = Some(widened(bytes.clone())).filter(|it| *it != bytes) {
         bytes = wider;
     }
@@ -196,7 +248,7 @@ fn new_array(locale: Locale, element_size: usize, dims: &[Dim]) -> OwnedHeader {
 }
 
 fn copy_of(tensor: &Tensor) -> OwnedHeader {
-    let copy = new_array(tensor.locale, tensor.element.size(), &tensor.dims()[..tensor.rank]);
+    let copy = new_array(tensor.locale, tensor.element.size(), &Vec::from_iter(tensor.dims()));
     array::transfer(LINE, copy.header().region(), tensor.region());
     copy
 }

@@ -13,7 +13,7 @@ use std::{ptr, slice};
 
 use belfry_abi::library::Slot;
 
-use super::INTERFACE;
+use super::{INTERFACE, arrays};
 use crate::system::Channel;
 use crate::task::call::Failure;
 use crate::{gpu, output};
@@ -156,27 +156,32 @@ unsafe extern "C" fn call(own: Raw, arguments: *const Raw, count: isize, names: 
 }
 
 impl Function {
+    #[inline]
     fn call(&self, mut given: Given) -> Result<Owned> {
-        let (number, Bound { mut slots, arrays, .. }) = self.choose(&mut given)?;
-        let count = slots.len();
-        slots.resize(count + self.result_size, Slot::default());
-        let (arguments, results) = slots.split_at_mut(count);
-        let outcome = api::without_lock(|| {
+        let (mut bound, mut number) = (Bound::default(), self.exports.start);
+        if self.exports.len() > 1 || given.bind(&INTERFACE.exports[number], &mut bound).is_err() {
+            (number, bound) = self.choose(&mut given)?;
+        }
+        let (Bound { slots, arrays, .. }, mut results) = (&mut bound, arrays::Few::new());
+        results.resize(self.result_size, Slot::default());
+        let is_quick = super::is_quick(number, arrays);
+        let mut work = || {
             given.lent.iter().filter_map(|it| it.1.stream).for_each(gpu::wait_for_stream);
-            super::call(number, arguments, &arrays, results)
-        });
-        outcome.map_err(raise)?;
+            super::call(number, slots, arrays, &mut results)
+        };
+        if is_quick { work() } else { api::without_lock(work) }.map_err(raise)?;
         results::object_of(&INTERFACE.exports[number].result, &mut results.iter())
     }
 
     fn choose(&self, given: &mut Given) -> Result<(usize, Bound)> {
         let (mut best, mut refusals) = (None::<(usize, Bound)>, Vec::new());
         for number in self.exports.clone() {
-            match given.bind(&INTERFACE.exports[number]) {
-                Ok(bound) if best.as_ref().is_none_or(|it| bound.distance < it.1.distance) => {
+            let mut bound = Bound::default();
+            match given.bind(&INTERFACE.exports[number], &mut bound) {
+                Ok(()) if best.as_ref().is_none_or(|it| bound.distance < it.1.distance) => {
                     best = Some((number, bound))
                 }
-                Ok(_) => {}
+                Ok(()) => {}
                 Err(text) if refusals.contains(&text) => {}
                 Err(text) => refusals.push(text),
             }

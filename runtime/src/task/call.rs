@@ -4,6 +4,7 @@
 //! of the call do the same when they next wait for anything. In an executable there is no call.
 
 use std::cell::RefCell;
+use std::mem::ManuallyDrop;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, OnceLock};
 use std::thread;
@@ -30,7 +31,8 @@ pub struct Lineage {
 }
 
 thread_local! {
-    static OWN: RefCell<Option<Arc<Lineage>>> = const { RefCell::new(None) };
+    /// It is empty when its thread ends, and so needs no destructor, which calls from others' could outlive.
+    static OWN: RefCell<ManuallyDrop<Option<Arc<Lineage>>>> = const { RefCell::new(ManuallyDrop::new(None)) };
 }
 
 /// What is unwound with.
@@ -38,11 +40,25 @@ struct Ended;
 
 impl Lineage {
     pub fn current() -> Option<Arc<Lineage>> {
-        if cfg!(feature = "library") { OWN.with_borrow(Clone::clone) } else { None }
+        if cfg!(feature = "library") { OWN.with_borrow(|it| Option::clone(it)) } else { None }
     }
 
     pub fn child(self: Arc<Lineage>) -> Arc<Lineage> {
         Arc::new(Lineage { parent: Some(self), failure: OnceLock::new() })
+    }
+
+    /// Runs `work` as a new call.
+    #[cfg(feature = "library")]
+    #[inline]
+    pub fn run_call<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
+        thread_local!(static SPARE: std::cell::Cell<Option<Arc<Lineage>>> = const { std::cell::Cell::new(None) });
+        let spare = SPARE.try_with(std::cell::Cell::take).ok().flatten();
+        let (result, call) = spare.unwrap_or_default().confine(work);
+        if let Some(failure) = call.failure() {
+            return Err(failure.clone());
+        }
+        _ = SPARE.try_with(|it| it.set((Arc::strong_count(&call) == 1).then_some(call)));
+        Ok(result.expect("only a failure cuts it short"))
     }
 
     fn root(&self) -> &Lineage {
@@ -54,9 +70,10 @@ impl Lineage {
         self.root().failure.get()
     }
 
-    /// Runs `work` as this one. `None` if that was cut short.
-    pub fn confine<T>(self: &Arc<Lineage>, work: impl FnOnce() -> T) -> Option<T> {
-        let (outer, was_serial) = (OWN.replace(Some(Arc::clone(self))), super::is_serial());
+    /// Runs `work` as this one. The result is `None` if that was cut short.
+    #[inline]
+    pub fn confine<T>(self: Arc<Lineage>, work: impl FnOnce() -> T) -> (Option<T>, Arc<Lineage>) {
+        let (outer, was_serial) = (OWN.replace(ManuallyDrop::new(Some(self))), super::is_serial());
         let outcome = panic::catch_unwind(AssertUnwindSafe(work)).inspect_err(|cause| {
             if !cause.is::<Ended>() {
                 note(Failure::Halt("internal error: a panic in Belfry's runtime\n".to_owned()));
@@ -66,8 +83,7 @@ impl Lineage {
             crate::entry::forget_unfinished_text();
             while panic::catch_unwind(super::recover_streams).is_err() {}
         });
-        OWN.set(outer);
-        outcome.ok()
+        (outcome.ok(), OWN.replace(outer).take().expect("it has been set"))
     }
 }
 
@@ -94,8 +110,7 @@ pub fn has_failed() -> bool {
 pub fn check() {
     // What is dropped on the way may wait too.
     if has_failed() && !thread::panicking() {
-        // Whoever runs it holds it too.
-        while OWN.with_borrow(|own| own.as_ref().is_some_and(|it| Arc::strong_count(it) > 2)) {
+        while OWN.with_borrow(|own| own.as_ref().is_some_and(|it| Arc::strong_count(it) > 1)) {
             thread::sleep(PATIENCE / 10);
         }
         panic::resume_unwind(Box::new(Ended));

@@ -171,7 +171,8 @@ impl<'a> BodyResolver<'_, 'a> {
         });
         let (parameters, name) =
             (parameters.collect(), self.c_name(&decl.linkage, decl.name)?.to_string());
-        let export = Export { name, documentation: String::new(), parameters, result };
+        let export =
+            Export { name, documentation: String::new(), parameters, result, is_quick: false };
         let defaults = formals.iter().map(|it| it.default.map(|it| it.span)).collect();
         if let Some(thunks) = &mut self.program.foreign.library {
             thunks.push(Thunk { function, export, defaults });

@@ -68,6 +68,7 @@ impl<'a> BodyResolver<'_, 'a> {
         statements.extend(self.start_up(&order, span));
         // A library's modules last as long as its caller.
         if is_library {
+            self.program.foreign.begins_tasks = self.instances.begins_tasks;
             let names = order.iter().map(|&it| self.decls.modules[it].name.to_string());
             self.program.foreign.modules =
                 std::collections::BTreeSet::from_iter(names).into_iter().collect();

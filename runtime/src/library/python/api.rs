@@ -264,6 +264,12 @@ impl Object {
         unsafe { *self.raw().cast::<Object>().add(1) }
     }
 
+    /// It is a type, whose name follows a count, a type and a size.
+    pub fn as_type_name<'a>(self) -> &'a CStr {
+        // SAFETY: every type has had that since Python 2.
+        unsafe { CStr::from_ptr(*self.raw().cast::<*const c_char>().add(3)) }
+    }
+
     pub fn is(self, known: Address) -> bool {
         Address::of(self.raw()) == known
     }

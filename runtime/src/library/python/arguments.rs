@@ -1,11 +1,12 @@
 //! From the arguments of a call in Python to the slots of the overload that they suit best.
 
 use belfry_abi::library::{Export, Kind, Number, Slot};
+use smallvec::SmallVec;
 
 use super::api::{self, API, Object, Owned};
 use super::support;
 use super::tensors::{self, Lent};
-use crate::library::arrays::{self, Tensor};
+use crate::library::arrays::{self, Few, Tensor};
 use crate::memory::Address;
 
 pub struct Given<'a> {
@@ -17,16 +18,16 @@ pub struct Given<'a> {
 
 #[derive(Default)]
 pub struct Bound {
-    pub slots: Vec<Slot>,
-    pub arrays: Vec<(usize, Tensor)>,
+    pub slots: SmallVec<[Slot; 8]>,
+    pub arrays: Few<(usize, Tensor)>,
     /// How far numbers have had to be converted.
     pub distance: usize,
 }
 
 impl Given<'_> {
     /// An error is the message of a `TypeError`, after the function's name.
-    pub fn bind(&mut self, export: &Export) -> Result<Bound, String> {
-        let (parameters, mut bound) = (&export.parameters, Bound::default());
+    pub fn bind(&mut self, export: &Export, bound: &mut Bound) -> Result<(), String> {
+        let parameters = &export.parameters;
         if self.positional.len() > parameters.len() {
             let (most, given) = (parameters.len(), self.positional.len());
             return Err(format!(
@@ -48,7 +49,7 @@ impl Given<'_> {
             let named =
                 || self.named.iter().find(|it| it.0 == parameter.name.as_bytes()).map(|it| it.1);
             let outcome = match self.positional.get(place).copied().or_else(named) {
-                Some(object) => self.add(object, &parameter.kind, parameter.is_changed, &mut bound),
+                Some(object) => self.add(object, &parameter.kind, parameter.is_changed, bound),
                 None if parameter.default.is_none() => Err("is missing".to_owned()),
                 None => {
                     bound.slots.extend(parameter.kind.leaves().iter().map(|_| Slot::default()));
@@ -58,7 +59,7 @@ impl Given<'_> {
             outcome.map_err(|text| format!("argument '{}' {text}", parameter.name))?;
         }
         arrays::stray(&bound.arrays)
-            .map_or(Ok(bound), |_| Err("has arrays on different GPUs".to_owned()))
+            .map_or(Ok(()), |_| Err("has arrays on different GPUs".to_owned()))
     }
 
     fn add(
@@ -97,7 +98,11 @@ impl Given<'_> {
         Ok(())
     }
 
+    #[inline]
     fn tensor_of(&mut self, object: Object) -> Result<Tensor, String> {
+        if let Some(tensor) = tensors::of_numpy(object) {
+            return Ok(tensor);
+        }
         match self.lent.iter().find(|it| it.0 == object) {
             Some(known) => Ok(known.1.tensor),
             None => Ok(self.lent.push_mut((object, tensors::borrow(object)?)).1.tensor),
@@ -106,9 +111,7 @@ impl Given<'_> {
 }
 
 fn instead(object: Object, wanted: &str) -> String {
-    let name = object.class().get(c"__name__").inspect_err(|_| api::forget_exception()).ok();
-    let name = name.as_ref().and_then(|it| it.as_string()).unwrap_or(b"that");
-    format!("must be {wanted}, not {}", String::from_utf8_lossy(name))
+    format!("must be {wanted}, not {}", object.class().as_type_name().to_string_lossy())
 }
 
 /// Each of Python's types of number converts to those after it.

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::ffi::CStr;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 use std::{ptr, slice};
 
 use belfry_abi::MAX_RANK;
@@ -42,10 +42,66 @@ impl Drop for Exported {
 
 /// An error is what to say after the argument's name.
 pub fn borrow(object: Object) -> Result<Lent, String> {
+    if object.class().as_type_name() == c"numpy.ndarray" {
+        _ = NUMPY_ARRAY.set(object.class());
+    }
     match object.as_buffer() {
         Some(buffer) => of_buffer(buffer),
         None => exchanged(object).map_or_else(|| by_method(object), Ok),
     }
+}
+
+/// How NumPy's C interface has its arrays and their types start.
+#[repr(C)]
+struct NumpyArray {
+    _object: [usize; 2],
+    data: *mut u8,
+    rank: i32,
+    shape: *const i64,
+    strides: *const i64,
+    _base: usize,
+    element: &'static NumpyType,
+    flags: i32,
+}
+
+#[repr(C)]
+struct NumpyType {
+    _object: [usize; 3],
+    _kind: u8,
+    code: u8,
+    byte_order: u8,
+}
+
+/// It is known once one has lent a buffer.
+static NUMPY_ARRAY: OnceLock<Object> = OnceLock::new();
+
+/// An ordinary array of NumPy's, whose buffer would take as long as the rest of a call.
+#[inline]
+pub fn of_numpy(object: Object) -> Option<Tensor> {
+    const WRITABLE: i32 = 0x400;
+    (NUMPY_ARRAY.get() == Some(&object.class())).then_some(())?;
+    // SAFETY: it is of that type.
+    let array = unsafe { &*object.raw().cast::<NumpyArray>() };
+    let (class, bits) = match array.element.code {
+        b'd' => (Number::REAL, 64),
+        b'f' => (Number::REAL, 32),
+        b'l' | b'q' => (Number::INT, 64),
+        b'i' => (Number::INT, 32),
+        _ => return None,
+    };
+    let rank = Some(array.rank as usize)
+        .filter(|it| (1..=MAX_RANK).contains(it) && array.element.byte_order != b'>')?;
+    // SAFETY: it has one of each for each dimension.
+    let [shape, strides] =
+        [array.shape, array.strides].map(|it| unsafe { slice::from_raw_parts(it, rank) });
+    let mut tensor = Tensor::new(
+        Address::of(array.data),
+        Number { class, bits },
+        shape,
+        array.flags & WRITABLE != 0,
+    );
+    tensor.pitches.iter_mut().zip(strides).for_each(|(pitch, &stride)| *pitch = stride);
+    Some(tensor)
 }
 
 fn of_buffer(buffer: Box<Buffer>) -> Result<Lent, String> {

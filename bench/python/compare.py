@@ -72,11 +72,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("where", choices=["host", "gpu"])
     where, source = parser.parse_args().where, Path(__file__).with_name("kernels.chpl")
-    checked, fast = belfry.load(source), belfry.load(source, flags=["--fast"])
+    checked, fast = belfry.load(source), belfry.load(source, flags=["--fast", "--no-ieee-float"])
     if where == "host":
         import with_numba
 
-        modules = {"belfry": checked, "belfry --fast": fast, "numba": with_numba}
+        modules = {"belfry": checked, "belfry, lax": fast, "numba": with_numba}
         one = numpy.zeros(10)
         report("call", {who: partial(it.first, one) for who, it in modules.items()}, 100_000)
         compare({who: (module, numpy.copy) for who, module in modules.items()}, None)
@@ -87,7 +87,7 @@ def main() -> None:
         import with_torch
 
         tensor = partial(torch.tensor, device="cuda")
-        ours = {"belfry": (checked, tensor), "belfry --fast": (fast, tensor)}
+        ours = {"belfry": (checked, tensor), "belfry, lax": (fast, tensor)}
         peers = {"torch": (with_torch, tensor), "cupy": (with_cupy, cupy.asarray)}
         compare(ours | peers, cupy.cuda.Stream.null.synchronize)
 

@@ -17,15 +17,18 @@ export proc softmax(x: [] real(32), ref y: [] real(32)) where x.rank == 2 && y.r
   }
 }
 
-// Each row of `bodies` is a position and a mass.
-export proc nbody(bodies: [] real(32), ref velocities: [] real(32), dt: real(32))
-where bodies.rank == 2 && velocities.rank == 2 {
-  forall i in bodies.dim(0) {
+record body { var x, y, z, mass: real(32); }
+
+// Each row of `rows` is a body. As a record, that takes a kernel one load rather than four.
+export proc nbody(rows: [] real(32), ref velocities: [] real(32), dt: real(32))
+where rows.rank == 2 && velocities.rank == 2 {
+  const bodies = [i in rows.dim(0)] new body(rows[i, 0], rows[i, 1], rows[i, 2], rows[i, 3]);
+  forall (own, i) in zip(bodies, bodies.domain) {
     var pull: 3 * real(32);
-    for j in bodies.dim(0) {
-      const d = (bodies[j, 0] - bodies[i, 0], bodies[j, 1] - bodies[i, 1], bodies[j, 2] - bodies[i, 2]);
+    for other in bodies {
+      const d = (other.x - own.x, other.y - own.y, other.z - own.z);
       const inverse = 1 / sqrt(d(0) * d(0) + d(1) * d(1) + d(2) * d(2) + 0.01: real(32));
-      pull += d * (bodies[j, 3] * inverse * inverse * inverse);
+      pull += d * (other.mass * inverse * inverse * inverse);
     }
     for param k in 0..2 do velocities[i, k] += dt * pull(k);
   }

@@ -34,7 +34,9 @@ def _nbody(bodies: Any, velocities: Any, dt: float) -> None:
         for j in range(bodies.shape[0]):
             dx, dy = bodies[j, 0] - bodies[i, 0], bodies[j, 1] - bodies[i, 1]
             dz = bodies[j, 2] - bodies[i, 2]
-            inverse = numpy.float32(1) / numpy.sqrt(dx * dx + dy * dy + dz * dz + numpy.float32(0.01))
+            inverse = numpy.float32(1) / numpy.sqrt(
+                dx * dx + dy * dy + dz * dz + numpy.float32(0.01)
+            )
             weight = bodies[j, 3] * inverse * inverse * inverse
             x, y, z = x + dx * weight, y + dy * weight, z + dz * weight
         velocities[i, 0] += dt * x

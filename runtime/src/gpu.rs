@@ -50,7 +50,7 @@ pub fn first_device() -> Option<&'static dyn Device> {
 /// Whether its memory is really the host's.
 #[cfg(feature = "library")]
 pub fn is_emulated(gpu: usize) -> bool {
-    device(gpu).is_some_and(|it| emulated::is_one(it))
+    device(gpu).is_some_and(emulated::is_one)
 }
 
 /// A process that has been forked cannot use its parent's cards.

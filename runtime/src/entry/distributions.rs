@@ -247,9 +247,8 @@ pub unsafe extern "C-unwind" fn belfry_tally_new(
     iterations: i64,
 ) -> *const Array {
     // SAFETY: the source line is a constant, and the array is live.
-    let line = unsafe { SourceLine::new(line) };
-    tally::start(line, unsafe { Header::new(headers::in_reach(line, array)) }, iterations)
-        .map_or(array, |it| it.release())
+    let (line, header) = unsafe { at_line(line, array) };
+    tally::start(line, header, iterations).map_or(array, |it| it.release())
 }
 
 /// Adds what that has returned to `array`, and frees it.
@@ -262,8 +261,14 @@ pub unsafe extern "C-unwind" fn belfry_tally_add(
 ) {
     if tally.cast_const() != array {
         // SAFETY: the source line is a constant, and the array is live.
-        let line = unsafe { SourceLine::new(line) };
-        let array = unsafe { Header::new(headers::in_reach(line, array)) };
+        let (line, array) = unsafe { at_line(line, array) };
         tally::add(line, array, OwnedHeader::adopt(tally).header(), is_real != 0);
     }
+}
+
+/// # Safety
+/// The source line is a constant, and the array is live.
+unsafe fn at_line<'a>(line: *const c_char, array: *const Array) -> (SourceLine, Header<'a>) {
+    // SAFETY: the caller's promise.
+    unsafe { (SourceLine::new(line), Header::new(headers::in_reach(SourceLine::new(line), array))) }
 }

@@ -31,6 +31,16 @@ pub struct Tensor {
     pub is_writable: bool,
 }
 
+/// A figure for each of so many dimensions, or none if `start` is null.
+///
+/// # Safety
+/// They are live.
+#[allow(unsafe_code)]
+pub unsafe fn figures<'a>(start: *const i64, rank: usize) -> &'a [i64] {
+    // SAFETY: the caller's promise.
+    if start.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(start, rank) } }
+}
+
 impl Tensor {
     /// One of the host's, in row-major order.
     #[inline]

@@ -2,12 +2,12 @@
 #![allow(unsafe_code)]
 
 use std::ffi::c_void;
-use std::{ptr, slice};
+use std::ptr;
 
 use belfry_abi::MAX_RANK;
 use belfry_abi::library::Number;
 
-use super::arrays::{Returned, Tensor};
+use super::arrays::{Returned, Tensor, figures};
 use crate::gpu;
 use crate::memory::Address;
 use crate::task::Locale;
@@ -75,13 +75,10 @@ impl Description {
         let rank = usize::try_from(self.rank).ok().filter(|&it| it <= MAX_RANK && self.lanes == 1);
         let rank = rank.ok_or("has too many dimensions, or elements that are vectors")?;
         // SAFETY: the caller's promise.
-        let all = |start: *const i64| {
-            (rank > 0 && !start.is_null()).then(|| unsafe { slice::from_raw_parts(start, rank) })
-        };
+        let [shape, strides] = unsafe { [figures(self.shape, rank), figures(self.strides, rank)] };
         let data = Address::of(self.data) + self.offset as usize;
-        let mut tensor =
-            Tensor::new(data, self.element, all(self.shape).unwrap_or(&[]), is_writable);
-        for (pitch, stride) in tensor.pitches.iter_mut().zip(all(self.strides).unwrap_or(&[])) {
+        let mut tensor = Tensor::new(data, self.element, shape, is_writable);
+        for (pitch, stride) in tensor.pitches.iter_mut().zip(strides) {
             *pitch = stride * self.element.size() as i64;
         }
         Ok(Tensor { locale, is_emulated: self.device[0] == EMULATED, ..tensor })

@@ -74,7 +74,12 @@ def _compile(arguments: list[str], folder: str | None) -> None:
     # A notebook asks for colours, which would end up in the message.
     plain = {**os.environ, "NO_COLOR": "1"}
     outcome = subprocess.run(
-        [_COMPILER, *arguments], cwd=folder, env=plain, capture_output=True, errors="replace"
+        [_COMPILER, *arguments],
+        cwd=folder,
+        env=plain,
+        check=False,
+        capture_output=True,
+        errors="replace",
     )
     print(outcome.stdout, end="")
     if outcome.returncode != 0:
@@ -135,4 +140,4 @@ def main() -> NoReturn:
     """The command `belfry`."""
     # A program looks there for the extra `mpi`.
     os.environ.setdefault("VIRTUAL_ENV", sys.prefix)
-    os.execv(_COMPILER, [_COMPILER, *sys.argv[1:]])
+    os.execv(_COMPILER, [str(_COMPILER), *sys.argv[1:]])

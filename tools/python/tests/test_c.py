@@ -81,7 +81,9 @@ def test_two_libraries_and_every_kind_of_argument(tmp_path, form, compiler):
     run(tmp_path, BELFRY, *options, "--library-header", "other", "second.chpl")
     links = ["-Lout", "-lkinds", "-lsecond", "-lm", "-Wl,-rpath,out"]
     run(tmp_path, compiler, "-Wall", "-Werror", "-I.", "-Iout", "main.c", *links)
-    outcome = subprocess.run(["./a.out", "--base=10"], cwd=tmp_path, text=True, capture_output=True)
+    outcome = subprocess.run(
+        ["./a.out", "--base=10"], cwd=tmp_path, text=True, check=False, capture_output=True
+    )
     assert outcome.stdout.splitlines() == [
         "11 3.5 2 a:3 1 xyxy",
         "7 21 42",
@@ -89,4 +91,7 @@ def test_two_libraries_and_every_kind_of_argument(tmp_path, form, compiler):
         "1 kinds.chpl:11: Error: thrown",
         "bye",
     ]
-    assert (outcome.returncode, outcome.stderr) == (1, "kinds.chpl:11: error: halt reached - halted\n")
+    assert (outcome.returncode, outcome.stderr) == (
+        1,
+        "kinds.chpl:11: error: halt reached - halted\n",
+    )

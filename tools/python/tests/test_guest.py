@@ -134,8 +134,12 @@ def test_a_module_needs_no_package_and_shows_one_symbol(tmp_path):
     command = os.path.join(sys.prefix, "bin", "belfry")
     subprocess.run([command, "--library-python", "alone.chpl"], cwd=tmp_path, check=True)
     assert "def f() -> int: ..." in (tmp_path / "lib/alone.pyi").read_text()
-    listing = subprocess.check_output(["nm", "-Dj", "--defined-only", tmp_path / "lib/alone.abi3.so"])
+    listing = subprocess.check_output(
+        ["nm", "-Dj", "--defined-only", tmp_path / "lib/alone.abi3.so"]
+    )
     assert listing.split() == [b"PyInit_alone"]
-    script = "import alone, pickle; alone.chpl_setup(n=4); print(pickle.loads(pickle.dumps(alone.f))())"
+    script = (
+        "import alone, pickle; alone.chpl_setup(n=4); print(pickle.loads(pickle.dumps(alone.f))())"
+    )
     printed = subprocess.check_output([sys.executable, "-S", "-c", script], cwd=tmp_path / "lib")
     assert printed == b"4\n"

@@ -64,7 +64,10 @@ impl<'a> BodyResolver<'_, 'a> {
     ) -> Result<()> {
         let (decl, formals) = (self.decls.procs[proc].decl, self.decls.procs[proc].formals.clone());
         let conditions = decl.where_clause.as_ref().map_or(Vec::new(), conjuncts);
-        let Some(formal) = formals.get(chosen.len()) else { return Ok(all.push(chosen.clone())) };
+        let Some(formal) = formals.get(chosen.len()) else {
+            all.push(chosen.clone());
+            return Ok(());
+        };
         let (query, ranks) = match array_type(formal).map(|it| it.0) {
             None => (None, 0..=0),
             Some([ast::Expr { kind: ast::ExprKind::Query(query), .. }]) => (*query, 1..=1),

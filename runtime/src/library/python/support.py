@@ -1,4 +1,4 @@
-"""The part of a library's module that is written in Python. `python.rs` has defined four names."""
+"""The part of a library's module that is written in Python."""
 
 import atexit
 import codecs
@@ -12,10 +12,11 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any, NoReturn
 
-start: Callable[..., bool]
-finish: Callable[[], None]
-export: Callable[[object, bool], object]
-copy_to_host: Callable[[object], Any]
+# `python.rs` has defined these.
+start: Callable[..., bool] = globals()["start"]
+finish: Callable[[], None] = globals()["finish"]
+export: Callable[[object, bool], object] = globals()["export"]
+copy_to_host: Callable[[object], Any] = globals()["copy_to_host"]
 
 HOST = (1, 0)
 CUDA, MANAGED = 2, 13
@@ -90,7 +91,7 @@ def exported(array: Any) -> tuple[object, bool] | str:
             capsule = array.__dlpack__(**options)
         if type(array) not in WRITABLE and (facts := getattr(array, "__cuda_array_interface__", 0)):
             WRITABLE[type(array)] = not facts["data"][1]  # type: ignore
-    except Exception as error:
+    except (BufferError, RuntimeError, TypeError, ValueError) as error:
         return f"cannot be lent: {error}"
     return capsule, WRITABLE.get(type(array), True)
 
@@ -118,7 +119,12 @@ class Array:
         return self._device
 
     def __dlpack__(
-        self, *, stream: Any = None, max_version: Any = None, dl_device: Any = None, copy: Any = None
+        self,
+        *,
+        stream: Any = None,
+        max_version: Any = None,
+        dl_device: Any = None,
+        copy: Any = None,
     ) -> Any:
         if dl_device == HOST != self._device and copy is not False:
             return self.numpy().__dlpack__(max_version=max_version)
@@ -141,4 +147,4 @@ def adopted(*facts: Any) -> object:
     return array
 
 
-atexit.register(finish)  # noqa: F821
+atexit.register(finish)

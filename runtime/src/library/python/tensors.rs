@@ -2,15 +2,15 @@
 #![allow(unsafe_code)]
 
 use std::ffi::CStr;
+use std::ptr;
 use std::sync::{LazyLock, OnceLock};
-use std::{ptr, slice};
 
 use belfry_abi::MAX_RANK;
 use belfry_abi::library::Number;
 
 use super::api::{self, Buffer, Object, Owned};
 use super::support;
-use crate::library::arrays::Tensor;
+use crate::library::arrays::{Tensor, figures};
 use crate::library::dlpack::{self, Exchange, Managed, Unversioned};
 use crate::memory::Address;
 
@@ -92,8 +92,7 @@ pub fn of_numpy(object: Object) -> Option<Tensor> {
     let rank = Some(array.rank as usize)
         .filter(|it| (1..=MAX_RANK).contains(it) && array.element.byte_order != b'>')?;
     // SAFETY: it has one of each for each dimension.
-    let [shape, strides] =
-        [array.shape, array.strides].map(|it| unsafe { slice::from_raw_parts(it, rank) });
+    let [shape, strides] = unsafe { [figures(array.shape, rank), figures(array.strides, rank)] };
     let mut tensor = Tensor::new(
         Address::of(array.data),
         Number { class, bits },
@@ -108,13 +107,7 @@ fn of_buffer(buffer: Box<Buffer>) -> Result<Lent, String> {
     let rank =
         Some(buffer.rank as usize).filter(|&it| it <= MAX_RANK).ok_or("has too many dimensions")?;
     // SAFETY: the buffer has these.
-    let all = |start: *const i64| {
-        if rank == 0 || start.is_null() {
-            &[]
-        } else {
-            unsafe { slice::from_raw_parts(start, rank) }
-        }
-    };
+    let [shape, strides] = unsafe { [figures(buffer.shape, rank), figures(buffer.strides, rank)] };
     // SAFETY: as above.
     let format = unsafe { buffer.format.as_ref().map_or(c"B", |it| CStr::from_ptr(it)) }.to_bytes();
     let class = match format
@@ -135,8 +128,8 @@ fn of_buffer(buffer: Box<Buffer>) -> Result<Lent, String> {
     };
     let element = Number { class, bits: (8 * buffer.element_size) as u8 };
     let mut tensor =
-        Tensor::new(Address::of(buffer.data), element, all(buffer.shape), buffer.is_read_only == 0);
-    tensor.pitches.iter_mut().zip(all(buffer.strides)).for_each(|(pitch, &stride)| *pitch = stride);
+        Tensor::new(Address::of(buffer.data), element, shape, buffer.is_read_only == 0);
+    tensor.pitches.iter_mut().zip(strides).for_each(|(pitch, &stride)| *pitch = stride);
     Ok(Lent { tensor, stream: None, _keeper: Keeper::Buffer(buffer) })
 }
 

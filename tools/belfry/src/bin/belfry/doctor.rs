@@ -104,7 +104,7 @@ fn try_kernel(gpu: &str) -> Finding {
 fn try_locales() -> Finding {
     try_program("program", include_str!("doctor_locales.chpl"), "cpu", &["-nl", "2"])?;
     let library = env::var("BELFRY_MPI").ok().filter(|it| !it.is_empty());
-    Ok(format!("they talk through {}", library.as_deref().unwrap_or("the MPICH of 'belfry setup'")))
+    Ok(format!("they talk through {}", library.as_deref().unwrap_or("Belfry's own MPICH")))
 }
 
 /// Builds and runs `text` for one value of `CHPL_GPU`, just as a user would.

@@ -84,6 +84,7 @@ inline proc chpl_reattach(a: [], const ref from, const ref to) {
     belfry_array_follow_like(a.chpl_header, a.chpl_header, numberOf(to));
     if a.isSparse() then chpl_makeIRV(a, irv);
     if !a.isRectangular() {
+      if a.chpl_isDealt then to.chpl_dist.dsiAdopt(a, to);
       to.chpl_table.retain();
       from.chpl_table.release();
     }

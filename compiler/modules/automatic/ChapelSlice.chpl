@@ -109,6 +109,8 @@ inline proc _array.reindex(d: domain(?)) {
 // An array that shares the elements of `a` that `selectors` pick. A range with a negative stride turns
 // its dimension round, but a domain runs its own way.
 inline proc chpl_view(a: [], selectors, param isDomain = false) {
+  if a.isAssociative() then compilerError("an associative array cannot be sliced");
+  if a.isSparse() then chpl_unsupported("slices of sparse arrays");
   use chpl_axisField;
   param ascends = a.strides == strideKind.one || a.strides == strideKind.positive;
   const whole = a.domain;

@@ -5,7 +5,7 @@ use ChapelDistribution, ChapelBlocks, ChapelIndexTable;
 
 private extern proc belfry_map_state(map: int): chpl_address;
 private extern proc belfry_array_lend_tile(array: chpl_address, target: int, tile: chpl_address);
-private extern proc belfry_array_stretch(array: chpl_address, size: int);
+private extern proc belfry_array_stretch(array: chpl_address, size: int, map: int);
 
 // `mapType` is the distribution that says which target has an index.
 record chpl_dealtLayout {
@@ -24,8 +24,10 @@ record chpl_dealtLayout {
       const part = table.directory.parts[target]!;
       on part do part.repeatChange(chpl_tile(a, target), a, model);
     }
-    belfry_array_stretch(a.chpl_header, d.size);
+    dsiAdopt(a, d);
   }
+
+  proc type dsiAdopt(a: [], const ref d) do belfry_array_stretch(a.chpl_header, d.size, d.chpl_table.map);
 }
 
 // The distribution of the positions. Every node has a copy, which borrows the arrays.
@@ -77,7 +79,7 @@ class chpl_dealtTable: chpl_sharedTable {
   }
 
   proc deinit() {
-    belfry_array_stretch(keys.chpl_header, 0);
+    belfry_array_stretch(keys.chpl_header, 0, map);
     forall part in directory.parts do part!.release();
   }
 
@@ -145,7 +147,7 @@ class chpl_dealtTable: chpl_sharedTable {
       for target in targets do ends[target] = ends[target - 1] + directory.parts[target]!.keys.size;
       for target in targets.high + 1..ends.domain.high do ends[target] += ends[targets.high] - before;
       changed = targets;
-      belfry_array_stretch(keys.chpl_header, ends.last);
+      belfry_array_stretch(keys.chpl_header, ends.last, map);
     }
   }
 }

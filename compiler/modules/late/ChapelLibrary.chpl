@@ -1,5 +1,5 @@
-// The arguments and the results of a library's exports. Each part that is not a tuple has a slot, which is
-// a `belfry_abi::library::Slot`.
+// The arguments and the results of a library's exports. Each part that is not a tuple has a slot, whose
+// layout is in `runtime/abi/src/library.rs`.
 
 private extern proc belfry_text_throw(text: chpl_address);
 

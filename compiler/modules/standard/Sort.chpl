@@ -45,6 +45,7 @@ private param shortRun = 8, leastInParallel = 1 << 14, leastOnGpu = 1 << 10;
 // `x` is an array of one dimension, or a list.
 proc sort(ref x, comparator: ?t = new defaultComparator(), param stable = false) {
   if isArray(x) && x.rank != 1 then compilerError("sort() requires a 1-D array");
+  if isArray(x) && !x.isRectangular() then compilerError("an associative or sparse array has no order to sort");
   if isArray(x) && isPODType(x.eltType) {
     use SortInPlace;
     if chpl_inEligibleLoop() != 0 then chpl_sortInPlace(x, new chpl_byComparator(comparator));

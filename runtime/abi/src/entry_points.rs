@@ -193,7 +193,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
             map: Int64
         ) -> Pointer: [Anything];
         ArrayLendTile = belfry_array_lend_tile(array: Pointer, target: Int64, tile: Pointer): [Anything];
-        ArrayStretch = belfry_array_stretch(home: Pointer, size: Int64): [Anything];
+        ArrayStretch = belfry_array_stretch(home: Pointer, size: Int64, map: Int64): [Anything];
         TallyNew = belfry_tally_new(line: Pointer, array: Pointer, iterations: Int64) -> Pointer: [Anything];
         TallyAdd = belfry_tally_add(line: Pointer, array: Pointer, tally: Pointer, is_real: Int64): [Anything];
         ArraySetMap = belfry_array_set_map(array: Pointer, map: Int64): [Anything];

@@ -116,9 +116,9 @@ impl Distributed {
     }
 
     /// What takes the place of an elastic array, once its boxes have changed and have `size` in all.
-    pub fn stretched(&self, size: i64) -> OwnedHeader {
+    pub fn stretched(&self, size: i64, map: i64) -> OwnedHeader {
         let (revision, indices) = (self.description.revision + 1, vec![spans::whole(size)]);
-        let layout = Layout::of(Description { revision, indices, ..self.description.clone() });
+        let layout = Layout::of(Description { revision, indices, map, ..self.description.clone() });
         let (data, is_owner) = (layout.start(), self.is_owner.swap(false, Relaxed).into());
         let (storage, dims) = (Distributed { layout, is_owner }, [array::list::dim(size as usize)]);
         OwnedHeader::new(Storage::Distributed(storage), data, self.description.element_size, &dims)

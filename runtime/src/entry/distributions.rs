@@ -132,16 +132,17 @@ pub unsafe extern "C-unwind" fn belfry_array_lend_tile(
     distribution::lend(layout.description.number, target, Address::of(tile));
 }
 
-/// Tells an elastic array, on its own node, that its boxes have changed and have `size` elements in all.
+/// Tells an elastic array, on its own node, that its boxes have `size` elements in all, where `map` says.
 #[unsafe(no_mangle)]
-pub unsafe extern "C-unwind" fn belfry_array_stretch(array: *mut Array, size: i64) {
+pub unsafe extern "C-unwind" fn belfry_array_stretch(array: *mut Array, size: i64, map: i64) {
     // SAFETY: the array is live and has one dimension. Its old storage is read only under the lock.
     unsafe {
         let Storage::Distributed(old) = Header::new(array).storage() else {
             unreachable!("it is elastic")
         };
-        let (new, _changing) = (old.stretched(size), STRETCHING.write());
+        let (new, _changing) = (old.stretched(size, map), STRETCHING.write());
         Header::replace(array, new.release());
+        (*array).map = map;
     }
 }
 

@@ -22,6 +22,11 @@ def test_configs_of_every_kind(chapel):
         chapel(text, size=1)
 
 
+def test_a_config_keeps_its_type(chapel):
+    text = "config const g = 1.0, nu = 1: real(32); export proc f() do return (g / 4, numBits(nu.type));"
+    assert chapel(text, g=2, nu=0.1).f() == (0.5, 32)
+
+
 def test_a_change_to_any_module_is_seen(chapel, tmp_path):
     source = tmp_path / "my 1st.chpl"
     source.write_text("use Part; export proc f() do return value;")

@@ -13,8 +13,12 @@ use crate::lang_items::Lang;
 use crate::operand::Operand;
 
 impl<'a> BodyResolver<'_, 'a> {
-    /// The expression that `-s` gives for `name`, if it does. The last one wins.
-    pub(super) fn setting(&mut self, name: Ident) -> Result<Option<&'a ast::Expr>> {
+    /// The value that `-s` gives for `name`, if it does, with the type of any `model`. The last one wins.
+    pub(super) fn setting(
+        &mut self,
+        name: Ident,
+        model: Option<&ast::Expr>,
+    ) -> Result<Option<&'a ast::Declarator>> {
         self.instances.globals.config_names.push(name.name);
         let qualified = format!("{}.{}", self.current_module_name(), name.name);
         let mut settings = self
@@ -25,12 +29,16 @@ impl<'a> BodyResolver<'_, 'a> {
             .filter(|(_, (key, _))| *key == *name.name || *key == qualified);
         self.instances.globals.used_settings.extend(settings.clone().map(|(index, _)| index));
         let Some((_, (key, text))) = settings.next_back() else { return Ok(None) };
-        let file = self.decls.sources.add(format!("<-s{key}>"), format!("var value = {text};"));
+        let written = |it: &ast::Expr| {
+            format!(": ({}).type", &self.decls.sources[it.span.file].text[it.span.range()])
+        };
+        let declaration = format!("var value{} = {text};", model.map_or(String::new(), written));
+        let file = self.decls.sources.add(format!("<-s{key}>"), declaration);
         match self.decls.parse(file).map(|tree| &tree.statements[..]) {
             Ok([ast::Stmt { kind: ast::StmtKind::Var(decl), .. }])
                 if decl.declarators.len() == 1 =>
             {
-                Ok(decl.declarators[0].init.as_ref())
+                Ok(decl.declarators.first())
             }
             _ => error(name.span, format!("-s{key}: '{text}' is not a Chapel expression")),
         }

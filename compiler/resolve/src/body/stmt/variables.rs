@@ -9,6 +9,7 @@ use crate::body::value::is_path;
 use crate::declarations::{Binding, Declarator, declarators};
 use crate::error::{Result, error, unsupported};
 use crate::operand::{Operand, TypeExpr};
+use crate::request::Caller;
 
 impl<'r, 'a> BodyResolver<'r, 'a> {
     pub fn variable_statement(&mut self, stmt: &'a ast::Stmt) -> Result<Vec<Stmt>> {
@@ -61,7 +62,12 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
     ) -> Result<()> {
         let mut first = group[0];
         if let (Pattern::Name(name), true) = (first.pattern, decl.config) {
-            first.init = self.setting(*name)?.or(first.init);
+            // Python's users write 2 for 2.0, which must not change a config's type.
+            let keeps_type =
+                self.request.caller == Some(Caller::Python) && decl.kind != VarKind::Type;
+            if let Some(given) = self.setting(*name, first.init.filter(|_| keeps_type))? {
+                (first.ty, first.init) = (first.ty.or(given.ty.as_ref()), given.init.as_ref());
+            }
         }
         let init = first.init;
         let names: Option<Vec<_>> = group.iter().map(|declarator| declarator.name()).collect();

@@ -2,6 +2,9 @@
 
 pub mod missing;
 
+use std::path::PathBuf;
+use std::{env, fs};
+
 /// What the names of the library's files start with. Later phases tell its code by this.
 pub const FOLDER: &str = "$BELFRY/";
 
@@ -22,7 +25,7 @@ macro_rules! modules {
 
         pub const ON_REQUEST: &[&str] = &[$(stringify!($other)),*];
 
-        pub fn source(module: &str) -> Option<&'static str> {
+        fn built_in(module: &str) -> Option<&'static str> {
             match module {
                 $(stringify!($automatic) => Some(source!("automatic", $automatic)),)*
                 $(stringify!($late) => Some(source!("late", $late)),)*
@@ -42,7 +45,7 @@ modules! {
     ],
     late: [
         ChapelBlocks, ChapelBuffer, ChapelBytes, ChapelComplex, ChapelDealtTable, ChapelDistribution, ChapelEncoding, ChapelExtern,
-        ChapelHash, ChapelIndexTable, ChapelIrregular, ChapelLibrary, ChapelScan, ChapelSystem, ChapelTable, ChapelText,
+        ChapelHash, ChapelIndexTable, ChapelIrregular, ChapelLibrary, ChapelParcel, ChapelScan, ChapelSystem, ChapelTable, ChapelText,
         ChapelTextIndex, ChapelUnion, IOChannel, IOFile, IOReader, IOScan, IOSerializers, IOWriter,
         SortInPlace, TimeCalendar,
     ],
@@ -54,6 +57,15 @@ modules! {
         Memory, OS, Path, PrecisionSerializer, PrivateDist, Random, RangeChunk, Reflection,
         ReplicatedDist, ReplicatedVar, Search, Set, Sort, SortedMap, StencilDist, Subprocess, Time, Version, VisualDebug,
     ],
+}
+
+/// `BELFRY_MODULES` names a folder like this crate's, so that work on the library takes no rebuilding.
+pub fn source(module: &str) -> Option<&'static str> {
+    let Some(root) = env::var_os("BELFRY_MODULES").map(PathBuf::from) else {
+        return built_in(module);
+    };
+    let read = |folder| fs::read_to_string(root.join(folder).join(format!("{module}.chpl"))).ok();
+    ["automatic", "late", "standard"].into_iter().find_map(read).map(|text| &*text.leak())
 }
 
 pub fn file_name(module: &str) -> String {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use belfry_toolkit::Scratch;
+use object::{Object, ObjectSymbol};
 
 use crate::{Error, output};
 
@@ -12,6 +13,8 @@ pub const LINKER: &str = "cc";
 
 const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.o"));
 const LIBRARY_RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/library.o"));
+/// Each with what the names of its entry points start with.
+const PACKAGES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/packages.rs"));
 
 /// A library shows only the symbols that are listed, so that several can share a process.
 #[derive(Clone, Debug, Default)]
@@ -58,7 +61,9 @@ fn run_linker(
     };
     let runtime =
         if matches!(options.product, Product::Executable) { RUNTIME } else { LIBRARY_RUNTIME };
-    let objects = objects.iter().copied().chain([("runtime.o", runtime)]);
+    let packages: Vec<_> = packages_for(objects).collect();
+    let packages = packages.iter().map(|(name, object)| (name.as_str(), *object));
+    let objects = objects.iter().copied().chain([("runtime.o", runtime)]).chain(packages);
     let objects =
         objects.map(|(name, object)| write(name, object)).collect::<Result<Vec<_>, _>>()?;
     let mut command = Command::new(LINKER);
@@ -96,6 +101,17 @@ fn run_linker(
     // The user's own objects and flags may count on the usual linker.
     command.args(quicker_linker().filter(|_| options.arguments.is_empty()));
     run(&mut command, options)
+}
+
+/// Those that the objects call, so that no other program pays for one.
+fn packages_for(objects: &[(&str, &[u8])]) -> impl Iterator<Item = (String, &'static [u8])> {
+    let files: Vec<_> = objects.iter().flat_map(|(_, it)| object::File::parse(*it)).collect();
+    let is_called = move |prefix: &str| {
+        let mut wanted = files.iter().flat_map(|it| it.symbols()).filter(|it| it.is_undefined());
+        wanted.any(|it| it.name().is_ok_and(|name| name.starts_with(prefix)))
+    };
+    let called = PACKAGES.iter().filter(move |(prefix, _)| is_called(prefix));
+    called.map(|&(prefix, object)| (format!("{prefix}package.o"), object))
 }
 
 /// An archive of one object, in which all but the `shown` symbols are local.

@@ -15,8 +15,8 @@ record parcel {
     this.size = size;
     init this;
     if size == 0 then return;
-    const memory = calloc(size, __primitive("size of", eltType)), none: chpl_cString;
-    if memory == none then halt("out of memory");
+    const memory = calloc(size, __primitive("size of", eltType)), null: chpl_cString;
+    if memory == null then halt("out of memory");
     data = __primitive("convert", memory, data.type);
   }
 

@@ -134,6 +134,13 @@ record _proc {
   var number: int;
 }
 
+operator :(procedure: _proc(?), type t: string) do return chpl_takeText(chpl_textOf(procedure));
+proc chpl_show(text: chpl_address, procedure: _proc(?)) {
+  if procedure.number == 0 then return chpl_show(text, "nil");
+  chpl_show(text, __primitive("procedure name", procedure));
+  chpl_show(text, "()");
+}
+
 proc chpl_procType(param signature: int) type do return _proc(signature);
 inline proc chpl_calledNothing() {
   __primitive("check", "halt reached - attempt to call a procedure that has no value", false);

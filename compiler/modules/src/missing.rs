@@ -38,7 +38,7 @@ const MEMBERS: [(&str, &str); 11] = [
     ("BlockDist", "Block newBlockArr newBlockDom"),
     ("CyclicDist", "Cyclic newCyclicArr newCyclicDom"),
     ("StencilDist", "Stencil"),
-    ("CTypes", "c_fn_ptr c_memcpy"),
+    ("CTypes", "c_memcpy"),
     ("IO", "defaultIOStyle ioLiteral ioNewline iokind ionative iostyle readline"),
     (
         "POSIX",

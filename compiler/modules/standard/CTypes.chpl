@@ -29,6 +29,11 @@ record c_ptrConst {
   inline proc deref() const ref do return at(_raw, 0);
 }
 
+// Only C can call through one.
+record c_fn_ptr {
+  var _raw: chpl_cString;
+}
+
 private inline proc at(raw, i: integral) ref {
   if __primitive("pointee type", raw) == void then
     compilerError("cannot dereference a pointer to void; cast it to another pointer type first");
@@ -55,6 +60,8 @@ proc chpl_converts(type from, type to: c_ptrConst(?)) param do
          (isPointer(from) || isSubtype(from, c_array(?))) &&
            (to.eltType == void || to.eltType == from.eltType);
 
+proc chpl_converts(type from, type to: c_fn_ptr) param do return from == nil.type;
+
 inline proc chpl_convert(p, type t) where isPointer(p.type) do return pointer(t, p._raw);
 inline proc chpl_convert(null: nil.type, type t) do return new t();
 inline proc chpl_convert(raw: chpl_cString, type t) do return pointer(t, raw);
@@ -64,6 +71,9 @@ inline proc chpl_convert(const ref a: c_array(?), type t: c_ptrConst(?)) do
   return c_addrOfConst(a): t;
 
 inline operator :(p, type t) where isPointer(p.type) && isPointer(t) do return pointer(t, p._raw);
+inline operator :(p: c_fn_ptr, type t: c_ptr(void)) do return pointer(t, p._raw);
+inline operator :(p: c_ptr(void), type t: c_fn_ptr) do
+  return new t(__primitive("convert", p._raw, chpl_cString));
 inline operator :(p, type t: integral) where isPointer(p.type) do return number(p): t;
 inline operator :(p, type t: bool) where isPointer(p.type) do return number(p) != 0;
 inline operator :(address: integral, type t) where isPointer(t) do return pointer(t, address: int);
@@ -125,10 +135,13 @@ private inline proc lowIndex(a: []) {
   return a.domain.low;
 }
 
-inline proc c_ptrTo(ref x) where !isClassType(x.type) do return c_addrOf(x);
+private proc isData(type t) param do return !isClassType(t) && !isSubtype(t, _proc(?));
+
+inline proc c_ptrTo(ref x) where isData(x.type) do return c_addrOf(x);
 inline proc c_ptrToConst(const ref x) where !isClassType(x.type) do return c_addrOfConst(x);
 
-proc c_ptrTo(procedure: _proc(?)) do chpl_unsupported("pointers to procedures");
+inline proc c_ptrTo(in procedure: _proc(?)) do
+  return new c_fn_ptr(__primitive("procedure for C", procedure));
 inline proc c_ptrTo(object: borrowed class?) do return object: c_ptr(void);
 inline proc c_ptrToConst(object: borrowed class?) do return object: c_ptrConst(void);
 inline proc c_ptrTo(ref s: chpl_text) do return pointer(c_ptr(c_uchar), s.chpl_ownBytes());

@@ -187,6 +187,7 @@ items! {
         Proc = "_proc",
         Pointer = "c_ptr" in C,
         ConstPointer = "c_ptrConst" in C,
+        FunctionPointer = "c_fn_ptr" in C,
         Imag = "_imag" in Complex,
         Complex = "_complex" in Complex,
         Bytes = "_bytes" in Bytes,

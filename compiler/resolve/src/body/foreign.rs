@@ -193,8 +193,12 @@ impl<'a> BodyResolver<'_, 'a> {
             let name = self.decls.procs[proc].decl.name;
             let function = self.new_function(name.name, name.span);
             // What only a library can export is just checked, so that one file can be both.
-            let outcome = self
-                .attempt(|this| this.in_body(function, scope, |this| this.export(proc, function)));
+            let outcome = self.attempt(|this| {
+                this.in_body(function, scope, |this| {
+                    let name = this.c_name(&this.decls.procs[proc].decl.linkage, name)?;
+                    this.export(proc, name)
+                })
+            });
             let is_repeated =
                 |it: &Failure| it.mistakes.iter().any(|it| it.message.ends_with(TWICE));
             outcome.or_else(
@@ -203,9 +207,25 @@ impl<'a> BodyResolver<'_, 'a> {
         })
     }
 
-    /// Fills in `function`, which passes what its references name to `proc`.
-    fn export(&mut self, proc: ProcId, function: FunctionId) -> Result<()> {
-        let (decl, span) = (self.decls.procs[proc].decl, self.decls.procs[proc].decl.name.span);
+    /// That of a function which calls `proc`, as a C string.
+    pub fn address_for_c(&mut self, proc: ProcId) -> Result<Expr> {
+        let (scope, written) = (self.decls.procs[proc].scope, self.decls.procs[proc].decl.name);
+        if self.decls.procs[proc].decl.throws {
+            return error(written.span, "C cannot call a procedure that throws");
+        }
+        let function = self.new_function(written.name, written.span);
+        let name = format!("{}_for_c", Foreign::symbol(function)).as_str().into();
+        self.in_body(function, scope, |this| this.export(proc, name))?;
+        let (getter, ty) = (self.new_function(written.name, written.span), self.c_string_type());
+        self.program.functions[getter].result = ty;
+        let access = Access::Address(CType::Named("char".into()));
+        self.program.functions[getter].body = self.import(getter, name, access)?;
+        Ok(Expr::call(getter, Vec::new(), ty, written.span))
+    }
+
+    /// Makes the current function C's `name`, which passes what its references name to `proc`.
+    fn export(&mut self, proc: ProcId, name: Name) -> Result<()> {
+        let (function, span) = (self.id, self.decls.procs[proc].decl.name.span);
         let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
         for formal in self.decls.procs[proc].formals.clone().iter() {
             let ty = match formal.ty {
@@ -229,8 +249,7 @@ impl<'a> BodyResolver<'_, 'a> {
             parameters.insert(0, self.new_reference("", call.ty, span));
             call = Expr::store(self.variable(parameters[0], span), call);
         }
-        let (name, access) =
-            (self.c_name(&decl.linkage, decl.name)?, Access::Call { arguments, variadic: None });
+        let access = Access::Call { arguments, variadic: None };
         if let Some(&(first, _)) =
             self.program.foreign.exports.iter().find(|(_, link)| link.name == name)
         {
@@ -270,7 +289,9 @@ impl<'a> BodyResolver<'_, 'a> {
             _ if let Some(&(_, name, _)) = record => name.to_string(),
             (Type::Pointer(_) | Type::Nil, _) => return Ok(CType::Pointer),
             (Type::Class(class), _) if !class.management.is_managed() => return Ok(CType::Pointer),
-            (_, Some(Builtin::Pointer | Builtin::ConstPointer)) => return Ok(CType::Pointer),
+            (_, Some(Builtin::Pointer | Builtin::ConstPointer | Builtin::FunctionPointer)) => {
+                return Ok(CType::Pointer);
+            }
             (_, Some(Builtin::String | Builtin::Bytes)) => return Ok(CType::Text),
             (Type::Void, _) => "void".into(),
             (Type::Bool, _) => "bool".into(),

@@ -3,7 +3,7 @@
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::Intent;
 use belfry_typed::{FunctionId, TypeId};
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 
 use crate::declarations::{Formal, ProcId, ScopeId};
 use crate::error::Failure;
@@ -99,5 +99,14 @@ pub struct ProcType<'a> {
     /// Takes a procedure's number, and then its arguments.
     pub caller: FunctionId,
     /// Numbered from 1.
-    pub members: IndexSet<FunctionId>,
+    pub members: IndexMap<FunctionId, ProcId>,
+    /// Functions from a procedure's number to a fact about it, made when that is first asked for.
+    pub tables: Vec<(ProcFact, FunctionId)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ProcFact {
+    Name,
+    /// Of a function that C can call.
+    Address,
 }

@@ -110,6 +110,9 @@ impl<'a> BodyResolver<'_, 'a> {
             initializes: Vec::new(),
         };
         let mut mappings = vec![None; call.actuals.len()];
+        // Most of the library's `type` formals are only asked about.
+        let takes_domains =
+            !self.in_library(decl.name.span) || self.decls.procs[proc].has_pragma("takes domains");
         self.in_scope(scope, |this| {
             if let Callee::Initializer(ty) = call.callee {
                 this.bind(ast::Ident::this(call.span), Binding::Known(ty.into()));
@@ -120,7 +123,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 {
                     found.initializes.push(position);
                 }
-                match this.match_formal(formal, &actuals, call, &mut mappings)? {
+                match this.match_formal(formal, &actuals, call, takes_domains, &mut mappings)? {
                     Some(arguments) => found.arguments.push(arguments),
                     None => {
                         if actuals.is_empty() && formal.default.is_some() {
@@ -164,6 +167,7 @@ impl<'a> BodyResolver<'_, 'a> {
         formal: &Formal<'a>,
         actuals: &[usize],
         call: &Call,
+        takes_domains: bool,
         mappings: &mut [Option<Mapping>],
     ) -> Result<Option<Vec<Argument>>> {
         let accepted = self.accepted_by(formal, !actuals.is_empty())?;
@@ -191,7 +195,7 @@ impl<'a> BodyResolver<'_, 'a> {
             mappings[index] = Some(mapping);
             let source = ArgumentSource::Actual(index);
             arguments.push(self.argument(formal, operand, mapping.to, source)?);
-            if formal.variadic.is_none() && !self.in_library(formal.name.span) {
+            if formal.variadic.is_none() && takes_domains {
                 self.add_domains(operand, &mut arguments);
             }
         }

@@ -34,6 +34,7 @@ mod returns;
 
 mod unresolved;
 mod value;
+mod value_facts;
 mod virtual_defaults;
 
 pub use iterator::Role;

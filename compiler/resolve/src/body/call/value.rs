@@ -9,7 +9,7 @@ use belfry_syntax::ast::{self, Intent, ProcKind};
 use belfry_typed::{
     Block, Body, Constant, Expr, ExprKind, FunctionId, Holds, Name, Node, Stmt, Type, TypeId,
 };
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::body::BodyResolver;
 use crate::body::types::has_named_query;
@@ -56,15 +56,23 @@ impl<'a> BodyResolver<'_, 'a> {
             );
         }
         let (ty, index) = self.proc_type(decl, &formals, &types, sample.ty, span)?;
-        let (position, is_new) = self.instances.proc_types[index].members.insert_full(function);
-        let number = Expr::int(position as i128 + 1, span);
-        if is_new {
+        let (position, known) =
+            self.instances.proc_types[index].members.insert_full(function, proc);
+        let number = Expr::count(position + 1, span);
+        if known.is_none() {
             self.add_member(self.instances.proc_types[index].caller, function, number.clone())?;
+            for (fact, table) in self.instances.proc_types[index].tables.clone() {
+                self.add_fact(table, fact, proc, number.clone())?;
+            }
         }
         Ok(Expr::aggregate(vec![number], ty, span))
     }
 
-    fn formal_types(&mut self, formals: &[Formal<'a>], span: Span) -> Result<Vec<TypeId>> {
+    pub(super) fn formal_types(
+        &mut self,
+        formals: &[Formal<'a>],
+        span: Span,
+    ) -> Result<Vec<TypeId>> {
         let mut types = Vec::new();
         for formal in formals {
             let Some(ty) = self.concrete_type(formal)? else {
@@ -127,10 +135,10 @@ impl<'a> BodyResolver<'_, 'a> {
         };
         if !self.instances.proc_types.contains_key(&signature) {
             let caller = self.new_caller(&signature, formals, span)?;
-            let members = IndexSet::new();
+            let (formals, members, tables) = (formals.to_vec(), IndexMap::new(), Vec::new());
             self.instances
                 .proc_types
-                .insert(signature.clone(), ProcType { formals: formals.to_vec(), caller, members });
+                .insert(signature.clone(), ProcType { formals, caller, members, tables });
         }
         let index = self.instances.proc_types.get_index_of(&signature).expect("it is there now");
         let ty = self.library_operand(Lang::ProcType, [Expr::count(index, span).into()], span)?;
@@ -174,21 +182,33 @@ impl<'a> BodyResolver<'_, 'a> {
     /// `if first parameter == number then return member(the others);`
     fn add_member(&mut self, caller: FunctionId, member: FunctionId, number: Expr) -> Result<()> {
         let (span, mut arguments) = (number.span, self.program.forwarded_arguments(caller));
-        let chosen =
-            self.binary(ast::BinaryOp::Equal, arguments.remove(0).into(), number.into(), span)?;
-        let condition = self.expect_value(chosen, span)?;
+        arguments.remove(0);
         if arguments.len() != self.program.functions[member].parameters.len() {
             return unsupported(span, "a procedure that asks for an argument's locale, as a value");
         }
         let call = self.program.call(member, arguments, span);
-        let then = self.program.handing_on(caller, call);
-        if let Body::Chapel(body) = &mut self.program.functions[caller].body {
+        self.add_arm(caller, number, call)
+    }
+
+    /// Makes `function` return `result` if its first parameter is `number`.
+    pub(super) fn add_arm(
+        &mut self,
+        function: FunctionId,
+        number: Expr,
+        result: Expr,
+    ) -> Result<()> {
+        let span = number.span;
+        let given = self.variable(self.program.functions[function].parameters[0], span);
+        let chosen = self.binary(ast::BinaryOp::Equal, given.into(), number.into(), span)?;
+        let condition = self.expect_value(chosen, span)?;
+        let then = self.program.handing_on(function, result);
+        if let Body::Chapel(body) = &mut self.program.functions[function].body {
             body.statements.insert(0, Stmt::branch(condition, then, Block::default(), span));
         }
         Ok(())
     }
 
-    fn proc_type_index(&self, ty: TypeId) -> usize {
+    pub(super) fn proc_type_index(&self, ty: TypeId) -> usize {
         match self.types().known_arguments(ty)[..] {
             [Some(Static::Param(Constant::Int(index), _))] => index as usize,
             _ => unreachable!("a procedure type has one param"),

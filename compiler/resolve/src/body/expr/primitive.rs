@@ -13,7 +13,7 @@ use super::text::bytes_of;
 use crate::body::BodyResolver;
 use crate::body::call::Call;
 use crate::error::{Extent, Failure, Result, unsupported};
-use crate::instances::Resizing;
+use crate::instances::{ProcFact, Resizing};
 use crate::lang_items::{Builtin, Item, Lang};
 use crate::operand::{Actual, Operand};
 
@@ -228,6 +228,8 @@ impl<'a> BodyResolver<'_, 'a> {
                     TypeId::ADDRESS,
                 )
             }
+            "procedure name" => return self.fact_about(value(0), ProcFact::Name),
+            "procedure for C" => return self.fact_about(value(0), ProcFact::Address),
             "give up" => {
                 let (variable, mut before) =
                     (value(0).as_variable().expect("the library passes a variable"), Vec::new());

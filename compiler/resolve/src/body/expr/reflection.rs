@@ -7,7 +7,7 @@ use belfry_typed::{Expr, TypeId};
 use super::primitive::{number, text};
 use crate::body::BodyResolver;
 use crate::body::call::{Call, Callee};
-use crate::declarations::FieldDecl;
+use crate::declarations::{FieldDecl, Visible};
 use crate::error::Result;
 use crate::operand::{Actual, Operand};
 
@@ -47,6 +47,14 @@ impl<'a> BodyResolver<'_, 'a> {
                     _ => "value",
                 };
                 return Ok(Some(self.string_constant(answer, span)?.into()));
+            }
+            "count of tests" => {
+                let count = self.tests_taking(operands[0].ty(), span).len();
+                return Ok(Some(Expr::count(count, span).into()));
+            }
+            "test" => {
+                let proc = self.tests_taking(operands[0].ty(), span)[number(&operands[1])];
+                return Ok(Some(self.proc_value(&[Visible { proc, depth: 0 }], span)?.into()));
             }
             "caller's" => return self.about_caller(&text(&operands[0]), span).map(Some),
             _ => return Ok(None),

@@ -19,27 +19,11 @@ use command_line::Options;
 /// The module of the configs that every program has.
 const BUILT_IN: &str = "Built-in";
 
-/// Those that `apply_built_ins` does not read are accepted for the sake of upstream's scripts.
-const BUILT_INS: [(&str, &str); 14] = [
-    ("commProfile", "bool"),
-    ("dataParTasksPerLocale", "int(64)"),
-    ("dataParIgnoreRunningTasks", "bool"),
-    ("dataParMinGranularity", "int(64)"),
-    ("debugGpu", "bool"),
-    ("enableGpuP2P", "bool"),
-    ("gpuNoCpuModeWarning", "bool"),
-    ("gpuProfile", "bool"),
-    ("gpuTrace", "string"),
-    ("gpuUseStreamPerTask", "bool"),
-    ("memLeaks", "bool"),
-    ("memLeaksLog", "string"),
-    ("memTrack", "bool"),
-    ("numLocales", "int(64)"),
-];
-
 /// The program's name and its arguments.
 pub static ARGUMENTS: OnceLock<Vec<Vec<u8>>> = OnceLock::new();
 static MAIN_ARGUMENTS: OnceLock<Vec<CString>> = OnceLock::new();
+/// What `-s` has set when compiling, as arguments.
+pub static PRESETS: Mutex<Vec<Vec<u8>>> = Mutex::new(Vec::new());
 static CONFIGS: Mutex<Configs> = Mutex::new(Configs(Vec::new()));
 
 #[derive(Default)]
@@ -84,13 +68,16 @@ impl Configs {
     /// `keeps_rest` for `main`.
     pub fn parse_command_line(&mut self, keeps_rest: bool) {
         let given = ARGUMENTS.get().and_then(|arguments| arguments.split_first());
+        let given = given.map(|(name, rest)| (name, [&lock(&PRESETS)[..], rest].concat()));
         let Some((name, arguments)) = given.filter(|given| keeps_rest || !given.1.is_empty())
         else {
             return cluster::start(None);
         };
-        BUILT_INS.iter().for_each(|(name, type_name)| self.declare(BUILT_IN, name, type_name));
+        belfry_abi::BUILT_IN_CONFIGS
+            .iter()
+            .for_each(|(name, type_name)| self.declare(BUILT_IN, name, type_name));
         let Options { wants_help, wants_about, is_quiet, environment, for_main } =
-            command_line::parse(self, arguments, keeps_rest)
+            command_line::parse(self, &arguments, keeps_rest)
                 .unwrap_or_else(|error| output::fail(error.origin, error.message));
         if wants_help || wants_about {
             let text = if wants_help { help::help(self) } else { help::about() };
@@ -141,11 +128,15 @@ impl Configs {
         {
             output::fail(self.origin_of("gpuTrace"), message);
         }
-        let prints = self.built_in("memLeaks", "bool", boolean).unwrap_or(false);
-        leaks::start(leaks::Wanted {
-            prints,
+        let is_set = |name| self.built_in(name, "bool", boolean).unwrap_or(false);
+        let wanted = leaks::Wanted {
+            prints: is_set("memLeaks") || is_set("memLeaksByType"),
+            prints_totals: is_set("memStats"),
             log: self.built_in_path("memLeaksLog").map(Path::to_owned),
-        });
+        };
+        if is_set("memTrack") || wanted.prints || wanted.prints_totals || wanted.log.is_some() {
+            leaks::start(wanted);
+        }
     }
 
     fn built_in_path(&self, name: &str) -> Option<&Path> {

@@ -1,4 +1,4 @@
-//! `--memLeaks` and `--memLeaksLog`: what a program has made and never freed.
+//! `--memTrack` and the flags that imply it: what a program has made and not yet freed.
 
 use std::collections::BTreeMap;
 use std::fs::OpenOptions;
@@ -22,6 +22,7 @@ pub enum Kind {
 
 pub struct Wanted {
     pub prints: bool,
+    pub prints_totals: bool,
     pub log: Option<PathBuf>,
 }
 
@@ -32,18 +33,29 @@ struct Allocation {
 }
 
 static WANTED: OnceLock<Wanted> = OnceLock::new();
-static LIVE: Mutex<BTreeMap<Address, Allocation>> = Mutex::new(BTreeMap::new());
+static BOOKS: Mutex<Books> =
+    Mutex::new(Books { live: BTreeMap::new(), made: 0, freed: 0, most: 0 });
+
+/// In bytes.
+struct Books {
+    live: BTreeMap<Address, Allocation>,
+    made: usize,
+    freed: usize,
+    most: usize,
+}
 
 pub fn start(wanted: Wanted) {
-    if wanted.prints || wanted.log.is_some() {
-        WANTED.get_or_init(|| wanted);
-    }
+    WANTED.get_or_init(|| wanted);
 }
 
 #[inline]
 pub fn note<T>(memory: *mut T, line: SourceLine, kind: Kind, size: usize) -> *mut T {
     if WANTED.get().is_some() {
-        lock(&LIVE).insert(Address::of(memory), Allocation { line, kind, size });
+        let books = &mut *lock(&BOOKS);
+        let old = books.live.insert(Address::of(memory), Allocation { line, kind, size });
+        books.freed += old.map_or(0, |it| it.size);
+        books.made += size;
+        books.most = books.most.max(books.made - books.freed);
     }
     memory
 }
@@ -52,14 +64,43 @@ pub fn note<T>(memory: *mut T, line: SourceLine, kind: Kind, size: usize) -> *mu
 #[inline]
 pub fn forget<T>(memory: *mut T) {
     if WANTED.get().is_some() {
-        lock(&LIVE).remove(&Address::of(memory));
+        let books = &mut *lock(&BOOKS);
+        books.freed += books.live.remove(&Address::of(memory)).map_or(0, |it| it.size);
     }
 }
 
+/// `None` unless memory is being tracked.
+pub fn bytes_in_use() -> Option<usize> {
+    let books = lock(&BOOKS);
+    WANTED.get().map(|_| books.made - books.freed)
+}
+
+pub fn print_totals() {
+    let Books { made, freed, most, .. } = *lock(&BOOKS);
+    let totals = [
+        ("Allocated Now:", made - freed),
+        ("Allocation High Water Mark:", most),
+        ("Sum of Allocations:", made),
+        ("Sum of Frees:", freed),
+    ];
+    let lines = totals.map(|(label, bytes)| format!("memStats: {label:<28}{bytes}\n"));
+    output::print(Channel::Output, lines.concat().as_bytes());
+}
+
+/// Those of at least `smallest` bytes.
+pub fn print_allocations(smallest: usize) {
+    output::print(Channel::Output, format!("{HEADINGS}{}", rows(smallest)).as_bytes());
+}
+
+const HEADINGS: &str = "count  bytes  what  made at\n";
+
 pub fn report() {
-    let Some(Wanted { prints, log }) = WANTED.get() else { return };
-    let rows = rows();
-    let report = format!("Leaked Memory Report\ncount  bytes  what  made at\n{rows}");
+    let Some(Wanted { prints, prints_totals, log }) = WANTED.get() else { return };
+    if *prints_totals {
+        print_totals();
+    }
+    let rows = rows(0);
+    let report = format!("Leaked Memory Report\n{HEADINGS}{rows}");
     if *prints && !rows.is_empty() {
         output::print(Channel::Output, report.as_bytes());
     }
@@ -75,9 +116,11 @@ pub fn report() {
 }
 
 /// One for each line and kind, the largest first.
-fn rows() -> String {
+fn rows(smallest: usize) -> String {
     let mut totals: BTreeMap<_, (usize, usize)> = BTreeMap::new();
-    for Allocation { line, kind, size } in lock(&LIVE).values() {
+    for Allocation { line, kind, size } in
+        lock(&BOOKS).live.values().filter(|it| it.size >= smallest)
+    {
         let (count, bytes) = totals.entry((line.to_string(), *kind)).or_default();
         (*count, *bytes) = (*count + 1, *bytes + size);
     }

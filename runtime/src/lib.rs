@@ -24,6 +24,7 @@ mod lock;
 mod memory;
 mod output;
 mod pointers;
+mod privatized;
 mod process;
 mod profile;
 mod settings;

@@ -93,6 +93,14 @@ fn import(symbol: &str, Link { name, access, result }: &Link, origin: &Origin) -
     parameters.extend(result.map(|_| "void *result".to_owned()));
     let (declaration, value) = match access {
         Access::Read => (format!("{} {target}", spelling(*result)), target),
+        // The name may be an array's, which is its own address.
+        Access::Address(CType::Pointer) if *origin == Origin::Header => {
+            checks = format!(
+                "static_assert(__builtin_classify_type({target}) == __builtin_classify_type((void *)0), \
+                 \"its type in C is not a pointer\"); static __thread void *array; array = (void *)&{target}; "
+            );
+            (String::new(), format!("((void *){target} == array ? (void *)&array : array)"))
+        }
         Access::Address(ty) => {
             let ty = spelling(Some(*ty));
             checks = format!(

@@ -3,6 +3,7 @@
 private extern proc belfry_config_declare(owner: chpl_cString, name: chpl_cString,
                                           typeName: chpl_cString);
 private extern proc belfry_config_parse(keepsRest: int);
+private extern proc belfry_config_preset(argument: chpl_cString);
 private extern proc belfry_argument_count(): int;
 private extern proc belfry_argument(position: int): chpl_cString;
 private extern proc belfry_config_value(owner: chpl_cString, name: chpl_cString): chpl_cString;
@@ -16,6 +17,7 @@ const dataParMinGranularity = chpl_builtInConfig("dataParMinGranularity", 1);
 inline proc chpl_configDeclare(owner: chpl_cString, name: chpl_cString, typeName: chpl_cString) do
   belfry_config_declare(owner, name, typeName);
 
+inline proc chpl_configPreset(argument: chpl_cString) do belfry_config_preset(argument);
 inline proc chpl_configParse(keepsRest: bool) do belfry_config_parse(keepsRest);
 
 // The program's name, and the arguments that set no config.

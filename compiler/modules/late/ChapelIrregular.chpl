@@ -41,7 +41,7 @@ proc chpl_sparseType(parent: domain(?)) type {
 
 private proc isDivided(d: domain(?)) param do return d.chpl_isDealt && d.chpl_dealt != chpl_dealing.copies;
 
-inline proc chpl_emptySparse(parent: domain(?)) {
+inline proc chpl_emptySparse(type t, parent: domain(?)) {
   var d = if isDivided(parent) then parent.distribution.chpl_emptyDomain(chpl_sparseType(parent))
           else new (chpl_sparseType(parent))();
   d.chpl_table.parent.bounds[0] = parent.dims();

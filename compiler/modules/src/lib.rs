@@ -39,18 +39,18 @@ macro_rules! modules {
 modules! {
     automatic: [
         Atomics, AutoMath, ChapelArray, ChapelBase, ChapelClass, ChapelConfig, ChapelDomain,
-        ChapelEnum, ChapelError, ChapelIO, ChapelIteration, ChapelLayout, ChapelLocale, ChapelRange,
+        ChapelEnum, ChapelError, ChapelIO, ChapelInterfaces, ChapelIteration, ChapelLayout, ChapelLocale, ChapelRange,
         ChapelRecord, ChapelReduce, ChapelResize, ChapelSlice, ChapelString, ChapelTasks,
         ChapelTuple, Errors, Types,
     ],
     late: [
         ChapelBlocks, ChapelBuffer, ChapelBytes, ChapelComplex, ChapelDealtTable, ChapelDistribution, ChapelEncoding, ChapelExtern,
-        ChapelHash, ChapelIndexTable, ChapelIrregular, ChapelLibrary, ChapelParcel, ChapelScan, ChapelSystem, ChapelTable, ChapelText,
+        ChapelHash, ChapelIndexTable, ChapelIrregular, ChapelLibrary, ChapelParcel, ChapelPrivatization, ChapelReducers, ChapelScan, ChapelSystem, ChapelTable, ChapelText,
         ChapelTextIndex, ChapelUnion, IOChannel, IOFile, IOReader, IOScan, IOSerializers, IOWriter,
         SortInPlace, TimeCalendar,
     ],
     on_request: [
-        AllLocalesBarriers, ArgumentParser, Barriers, BitOps, BlockCycDist, BlockDist, CTypes,
+        AllLocalesBarriers, ArgumentParser, Barriers, BitOps, BlockCycDist, BlockDist, CTypes, ChapelRemoteVars,
         ChplConfig, Collection, Collectives, CommDiagnostics, Communication, CopyAggregation, CyclicDist, Debugger, DistributedIters,
         DynamicIters, FileSystem, GPU, GPUDiagnostics, GpuAlgorithms, GpuAttributes, GpuDiagnostics,
         GpuSorting, GpuTransfers, GpuWarps, HashedDist, Heap, IO, JSON, LinkedLists, List, Map, Math, MemDiagnostics,

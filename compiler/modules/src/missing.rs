@@ -17,13 +17,10 @@ const AUTOMATIC_NAMES: &str = "
     BoundedRangeType contextManager dmap hashable initDeserializable isDmapType lambda
     opaque readDeserializable serializable vectorizeOnly writeSerializable";
 
-/// A type may say that it implements these, which have no declaration.
-const INTERFACES: &str = "
-    hashable contextManager serializable writeSerializable readDeserializable initDeserializable
-    keyComparator keyPartComparator relativeComparator";
-
 /// Of upstream's own modules. Build lines set them, and they would change nothing here.
-const IDLE_CONFIGS: &str = "debugBulkTransfer useBulkTransfer useBulkTransferStride";
+const IDLE_CONFIGS: &str = "
+    debugBulkTransfer debugDataPar disableAliasedBulkTransfer newRangeLiteralType
+    noParSafeWarning parallelAssignThreshold useBulkTransfer useBulkTransferDist useBulkTransferStride";
 
 /// Of the library's types.
 const METHODS: &str = "
@@ -32,7 +29,7 @@ const METHODS: &str = "
     these unlock";
 
 /// Of the modules that we have in part.
-const MEMBERS: [(&str, &str); 11] = [
+const MEMBERS: [(&str, &str); 10] = [
     ("ArgumentParser", "HelpHandler"),
     ("BlockCycDist", "BlockCyclic"),
     ("BlockDist", "Block newBlockArr newBlockDom"),
@@ -46,7 +43,6 @@ const MEMBERS: [(&str, &str); 11] = [
          struct_stat struct_timeval struct_tm time time_t write",
     ),
     ("Random", "RandomStream SeedGenerator createRandomStream permutation"),
-    ("MemDiagnostics", "memoryUsed printMemAllocStats printMemAllocs printMemAllocsByType"),
     ("Time", "Timer day getCurrentDate getCurrentDayOfWeek Timezone"),
 ];
 
@@ -64,10 +60,6 @@ pub fn is_missing_name(name: &str) -> bool {
 
 pub fn is_missing_method(name: &str) -> bool {
     lists(METHODS, name)
-}
-
-pub fn is_standard_interface(name: &str) -> bool {
-    lists(INTERFACES, name)
 }
 
 pub fn is_idle_config(name: &str) -> bool {

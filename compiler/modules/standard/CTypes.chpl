@@ -168,11 +168,14 @@ record c_array {
     this.size = size;
   }
 
-  inline proc ref this(i: integral) ref {
+  inline proc ref this(i: integral) ref do return _elements(chpl_checked(i));
+  inline proc const ref this(i: integral) const ref do return _elements(chpl_checked(i));
+
+  inline proc const ref chpl_checked(i: integral) {
     if boundsChecking then
       __primitive("check", "halt reached - c array index out of bounds {}(indices are 0..{})",
                   i: uint < size, i: int, size - 1);
-    return _elements(i);
+    return i;
   }
 }
 

@@ -112,6 +112,10 @@ items! {
         ScanBlocks = "chpl_scanBlocks" in Scan,
         EmptyShare = "chpl_emptyShare",
         MergeShare = "chpl_mergeShare",
+        Reducer = "chpl_newReducer" in Reducers,
+        ReducerTotal = "chpl_reducerTotal" in Reducers,
+        ReducerShare = "chpl_reducerShare" in Reducers,
+        ReducerState = "chpl_reducerState" in Reducers,
         // Classes and unions
         ObjectHeaderType = "chpl_objectHeaderType",
         AllocateObject = "chpl_allocateObject",
@@ -164,6 +168,7 @@ items! {
         // The program
         ConfigDeclare = "chpl_configDeclare",
         ConfigParse = "chpl_configParse",
+        ConfigPreset = "chpl_configPreset",
         ConfigIsSet = "chpl_configIsSet",
         ConfigValue = "chpl_configValue",
         MainArguments = "chpl_mainArguments",
@@ -201,7 +206,7 @@ items! {
 }
 
 items! {
-    /// A field or a method of ranges, domains or arrays.
+    /// A field or a method of ranges, domains, arrays or deserializers.
     Member {
         Rank = "rank",
         IndexType = "idxType",
@@ -212,6 +217,7 @@ items! {
         DomainKind = "chpl_kind",
         /// Of an array.
         Domain = "domain",
+        ReadField = "readField",
     }
 }
 
@@ -259,6 +265,14 @@ items! {
         CodepointToString = "codepointToString" in Text,
         DecodePolicy = "decodePolicy" in Text,
         EncodePolicy = "encodePolicy" in Text,
+        NewPrivatized = "_newPrivatizedClass" in Privatization,
+        FreePrivatized = "_freePrivatizedClass" in Privatization,
+        PrivatizedCopy = "chpl_getPrivatizedCopy" in Privatization,
+        NullPid = "nullPid" in Privatization,
+        SumOperator = "SumReduceScanOp" in Reducers,
+        ProductOperator = "ProductReduceScanOp" in Reducers,
+        MinOperator = "MinReduceScanOp" in Reducers,
+        MaxOperator = "MaxReduceScanOp" in Reducers,
     }
 }
 
@@ -274,6 +288,10 @@ items! {
         Irregular = "ChapelIrregular",
         /// The exports of a library.
         Library = "ChapelLibrary",
+        /// An object with a copy on each node.
+        Privatization = "ChapelPrivatization",
+        /// Reduce intents whose operator is an object.
+        Reducers = "ChapelReducers",
         /// Of distributed arrays.
         Scan = "ChapelScan",
         /// Unpacks long array literals.

@@ -18,6 +18,8 @@ pub struct Request {
     pub suggests: bool,
     /// Whether every module may leave errors unhandled, as a prototype module may.
     pub permits_unhandled: bool,
+    /// Whether it is in the preview edition of the language.
+    pub is_preview: bool,
     /// Who will call it, if it is to be a library.
     pub caller: Option<Caller>,
 }

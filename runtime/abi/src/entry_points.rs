@@ -19,6 +19,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
             module: Pointer, name: Pointer, type_name: Pointer
         ): [Reads, State];
         ConfigParse = belfry_config_parse(keeps_rest: Int64): [State, Fails];
+        ConfigPreset = belfry_config_preset(argument: Pointer): [Reads, State];
         ConfigValue = belfry_config_value(
             module: Pointer, name: Pointer
         ) -> Pointer: [Reads, State];
@@ -152,6 +153,9 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         MaxTaskPar = belfry_max_task_par(node: Int64) -> Int64: [State, Fails];
         PhysicalMemory = belfry_physical_memory(node: Int64) -> Int64: [State];
         Colocales = belfry_colocales(node: Int64) -> Int64: [State];
+        NewPrivateNumber = belfry_new_private_number() -> Int64: [State];
+        SetPrivateObject = belfry_set_private_object(number: Int64, object: Pointer): [Anything];
+        PrivateObject = belfry_private_object(number: Int64) -> Pointer: [State];
     }
     Nodes in nodes {
         Node = belfry_node() -> Int64: [State];
@@ -341,6 +345,9 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         DiagnosticsVerboseMemory = belfry_diagnostics_verbose_memory(on: Int64): [State];
         DiagnosticsReset = belfry_diagnostics_reset(): [State];
         DiagnosticsGet = belfry_diagnostics_get(which: Int64) -> Int64: [State];
+        MemoryUsed = belfry_memory_used() -> Int64: [Anything];
+        PrintMemoryTotals = belfry_print_memory_totals(): [Anything];
+        PrintAllocations = belfry_print_allocations(smallest: Int64): [Anything];
     }
 }}}
 

@@ -249,3 +249,23 @@ pub struct Failure {
     pub check: u32,
     pub values: [i64; 4 * MAX_RANK],
 }
+
+/// The configs that every executable has, each with its type.
+pub const BUILT_IN_CONFIGS: &[(&str, &str)] = &[
+    ("commProfile", "bool"),
+    ("dataParTasksPerLocale", "int(64)"),
+    ("dataParIgnoreRunningTasks", "bool"),
+    ("dataParMinGranularity", "int(64)"),
+    ("debugGpu", "bool"),
+    ("enableGpuP2P", "bool"),
+    ("gpuNoCpuModeWarning", "bool"),
+    ("gpuProfile", "bool"),
+    ("gpuTrace", "string"),
+    ("gpuUseStreamPerTask", "bool"),
+    ("memLeaks", "bool"),
+    ("memLeaksByType", "bool"),
+    ("memLeaksLog", "string"),
+    ("memStats", "bool"),
+    ("memTrack", "bool"),
+    ("numLocales", "int(64)"),
+];

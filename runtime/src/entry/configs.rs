@@ -62,3 +62,11 @@ unsafe fn strings<'a, const N: usize>(pointers: [*const c_char; N]) -> [Cow<'a, 
     // SAFETY: the caller's promise.
     pointers.map(|pointer| unsafe { CStr::from_ptr(pointer) }.to_string_lossy())
 }
+
+/// Takes `argument` as if it came first on the command line.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn belfry_config_preset(argument: *const c_char) {
+    // SAFETY: it is a constant.
+    let argument = unsafe { std::ffi::CStr::from_ptr(argument) };
+    crate::lock::lock(&config::PRESETS).push(argument.to_bytes().to_vec());
+}

@@ -1,6 +1,6 @@
 //! What modules GpuDiagnostics and MemDiagnostics ask of the runtime.
 
-use crate::diagnostics;
+use crate::{diagnostics, leaks};
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn belfry_diagnostics_count(on: i64) {
@@ -28,4 +28,20 @@ pub extern "C-unwind" fn belfry_diagnostics_reset() {
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn belfry_diagnostics_get(which: i64) -> i64 {
     diagnostics::count(which as usize) as i64
+}
+
+/// Or -1, unless memory is being tracked.
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn belfry_memory_used() -> i64 {
+    leaks::bytes_in_use().map_or(-1, |bytes| bytes as i64)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn belfry_print_memory_totals() {
+    leaks::print_totals();
+}
+
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn belfry_print_allocations(smallest: i64) {
+    leaks::print_allocations(smallest.max(0) as usize);
 }

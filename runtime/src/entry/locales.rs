@@ -1,10 +1,11 @@
 //! Where a task runs, and what the machine has.
 
 use std::ffi::c_char;
+use std::sync::atomic::Ordering;
 
 use crate::compiled::SourceLine;
 use crate::task::{self, Locale};
-use crate::{gpu, system, workers};
+use crate::{gpu, privatized, system, workers};
 
 /// Returns the sublocale to give to [`belfry_on_exit`].
 #[unsafe(no_mangle)]
@@ -53,4 +54,19 @@ pub extern "C-unwind" fn belfry_physical_memory(_node: i64) -> i64 {
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn belfry_colocales(_node: i64) -> i64 {
     crate::cluster::on_host().1 as i64
+}
+
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn belfry_new_private_number() -> i64 {
+    privatized::new_number() as i64
+}
+
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn belfry_set_private_object(number: i64, object: *mut u8) {
+    privatized::slot(number as usize).store(object, Ordering::Release);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn belfry_private_object(number: i64) -> *mut u8 {
+    privatized::slot(number as usize).load(Ordering::Acquire)
 }

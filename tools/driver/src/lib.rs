@@ -120,6 +120,7 @@ impl<'a> Compilation<'a> {
             emulated_only: options.gpu == Gpu::Emulated,
             suggests: !options.quiet,
             permits_unhandled: options.permits_unhandled,
+            is_preview: options.is_preview,
             caller: options.library.as_ref().map(Library::caller),
         };
         let find_module = |wanted: belfry_resolve::Wanted, sources: &mut SourceMap| {

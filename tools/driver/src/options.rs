@@ -22,6 +22,8 @@ pub struct Options {
     pub nil_checks: bool,
     /// Whether every module may leave errors unhandled, as a prototype module may.
     pub permits_unhandled: bool,
+    /// Whether the program is in the preview edition of the language.
+    pub is_preview: bool,
     pub optimize: bool,
     pub disabled: Vec<Optimization>,
     pub debug: bool,

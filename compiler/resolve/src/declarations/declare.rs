@@ -7,7 +7,7 @@ use belfry_syntax::ast::{self, Ident, StmtKind};
 use belfry_typed::Function;
 
 use super::ids::{ModuleId, ScopeId};
-use super::items::{ErrorMode, Global, Module, names_in};
+use super::items::{ErrorMode, Global, Implements, Module, names_in};
 use super::scope::{Binding, Entry};
 use super::table::Loader;
 use crate::error::{Result, error};
@@ -64,7 +64,14 @@ impl<'a> Loader<'_, 'a> {
                 )?),
             ),
             StmtKind::Include(name) => (*name, Binding::Module(self.include_module(*name)?)),
-            StmtKind::Interface(decl) => (decl.name, Binding::Interface),
+            StmtKind::Interface(decl) => {
+                (decl.name, Binding::Interface(self.declare_interface(decl)?))
+            }
+            StmtKind::Implements { ty, interface } => {
+                let (ty, scope) = (ty.as_ref(), self.scope);
+                self.decls.implementations.push(Implements { ty, interface, scope });
+                return Ok(());
+            }
             _ => return Ok(()),
         };
         self.declare_as(stmt.visibility, name, binding)

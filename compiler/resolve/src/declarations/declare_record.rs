@@ -5,7 +5,7 @@ use belfry_syntax::ast::{self, AggregateKind, Forwarding, Pattern, StmtKind, Var
 use belfry_typed::{Constant, Expr, Type, TypeId};
 
 use super::ids::RecordDeclId;
-use super::items::{Enum, FieldDecl, Forward, RecordDecl, declarators};
+use super::items::{Declarator, Enum, FieldDecl, Forward, RecordDecl, declarators};
 use super::scope::Binding;
 use super::table::Loader;
 use crate::error::{Result, error};
@@ -38,6 +38,7 @@ impl<'a> Loader<'_, 'a> {
             builtin,
             parent: None,
             parent_decl: None,
+            interfaces: Vec::new(),
             inherited: Vec::new(),
             unlinked: Some(&decl.parents),
             failure: None,
@@ -102,9 +103,9 @@ impl<'a> Loader<'_, 'a> {
         if matches!(decl.kind, VarKind::Ref | VarKind::ConstRef) {
             return Ok(Some("'ref' fields"));
         }
-        for declarator in declarators(decl) {
+        for declarator in declarators(decl).into_iter().flat_map(split_tuples) {
             let Pattern::Name(name) = *declarator.pattern else {
-                return Ok(Some("tuples of fields"));
+                return Ok(Some("a tuple of fields whose type or value is not written as a tuple"));
             };
             let fields = &mut self.decls.records[record].fields;
             if fields.iter().any(|field| field.name.name == name.name) {
@@ -123,4 +124,21 @@ impl<'a> Loader<'_, 'a> {
         }
         Ok(None)
     }
+}
+
+/// `(a, b): (int, real) = (1, 2)` as `a: int = 1, b: real = 2`.
+fn split_tuples(whole: Declarator) -> Vec<Declarator> {
+    let Pattern::Tuple(names, _) = whole.pattern else { return vec![whole] };
+    let parts = |written: Option<_>| match written {
+        None => Some(vec![None; names.len()]),
+        Some(&ast::Expr { kind: ast::ExprKind::Tuple(ref parts), .. })
+            if parts.len() == names.len() =>
+        {
+            Some(parts.iter().map(Some).collect())
+        }
+        Some(_) => None,
+    };
+    let Some((types, values)) = parts(whole.ty).zip(parts(whole.init)) else { return vec![whole] };
+    let each = names.iter().zip(types).zip(values);
+    each.flat_map(|((pattern, ty), init)| split_tuples(Declarator { pattern, ty, init })).collect()
 }

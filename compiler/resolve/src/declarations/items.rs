@@ -6,7 +6,7 @@ use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, AggregateKind, ExprKind, Ident, Intent, Limit, Pattern, VarKind};
 use belfry_typed::{FunctionId, Name, TypeId};
 
-use super::ids::{ModuleId, RecordDeclId, ScopeId};
+use super::ids::{InterfaceId, ModuleId, RecordDeclId, ScopeId};
 use crate::error::Failure;
 use crate::lang_items::Builtin;
 
@@ -157,6 +157,7 @@ pub struct RecordDecl<'a> {
     /// The object type of a class's parent, which may be generic.
     pub parent: Option<TypeId>,
     pub parent_decl: Option<RecordDeclId>,
+    pub interfaces: Vec<InterfaceId>,
     /// The generic fields that `parent` leaves open.
     pub inherited: Vec<FieldDecl<'a>>,
     /// What follows the `:`, until the type is first needed.
@@ -198,6 +199,23 @@ impl<'a> RecordDecl<'a> {
 pub struct Enum<'a> {
     pub decl: &'a ast::EnumDecl,
     /// Holds the constants. Its parent is the scope of the declaration.
+    pub scope: ScopeId,
+}
+
+pub struct Interface<'a> {
+    pub name: Ident,
+    pub formals: Vec<Ident>,
+    /// Binds the formals.
+    pub scope: ScopeId,
+    /// The procedures that have no body.
+    pub required: Vec<&'a ast::ProcDecl>,
+}
+
+/// `ty implements interface`, or `implements interface(types)`.
+#[derive(Clone, Copy)]
+pub struct Implements<'a> {
+    pub ty: Option<&'a ast::Expr>,
+    pub interface: &'a ast::Expr,
     pub scope: ScopeId,
 }
 

@@ -296,8 +296,11 @@ impl<'a> Declarations<'a> {
         let is_text = matches!(record.builtin, Some(Builtin::String | Builtin::Bytes));
         let methods = self.methods_visible_from(from, name).chain(self.methods_of(decl, name));
         methods.filter(move |&method| {
-            let receiver = self.procs[method].receiver_name;
-            receiver == Some(record.name) || is_text && receiver == Some(Family::Text.name())
+            let Proc { receiver_name: receiver, decl: written, .. } = self.procs[method];
+            let kind = if self.is_class(decl) { "class" } else { "record" };
+            receiver == Some(record.name)
+                || is_text && receiver == Some(Family::Text.name())
+                || receiver.is_some_and(|it| it == kind) && !self.in_library(written.name.span)
         })
     }
 

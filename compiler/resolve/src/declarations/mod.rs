@@ -2,9 +2,11 @@
 //! expression or instantiates anything.
 //!
 //! Each file uses only those before it: [`ids`], [`scope`], [`items`], [`table`], [`lookup`],
-//! [`unknown`], [`signatures`], [`declare_proc`], [`declare_record`], [`declare`], [`uses`], [`late`].
+//! [`unknown`], [`signatures`], [`declare_proc`], [`declare_record`], [`declare_interface`],
+//! [`declare`], [`uses`], [`late`].
 
 mod declare;
+mod declare_interface;
 mod declare_proc;
 mod declare_record;
 mod ids;

@@ -5,7 +5,7 @@ use belfry_syntax::ast::Limit;
 use belfry_typed::{Name, VariableId};
 use rustc_hash::FxHashMap;
 
-use super::ids::{GlobalId, ModuleId, PostponedId, ProcId, RecordDeclId, ScopeId};
+use super::ids::{GlobalId, InterfaceId, ModuleId, PostponedId, ProcId, RecordDeclId, ScopeId};
 use crate::operand::Operand;
 
 #[derive(Default)]
@@ -42,7 +42,8 @@ pub enum Binding {
     /// `D` in the formal `A: [?D]`.
     DomainOf(VariableId),
     Record(RecordDeclId),
-    Interface,
+    /// By its name, or in its body by one of its formals.
+    Interface(InterfaceId),
     Module(ModuleId),
     /// A module-level variable that nothing has needed yet.
     Global(GlobalId),

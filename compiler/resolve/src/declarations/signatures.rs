@@ -58,7 +58,9 @@ fn mistake(proc: &Proc) -> Option<&'static str> {
         ("deinit", _) if decl.formals.is_none() => "'deinit' needs parentheses",
         ("deinit", _) if !formals.is_empty() => "'deinit' cannot take arguments",
         ("deinit", _) if decl.throws => "'deinit' cannot throw",
-        ("init" | "deinit", _) if !is_plain && decl.return_type.is_some() => {
+        ("init" | "deinit", _)
+            if !is_plain && decl.return_type.as_ref().is_some_and(|it| !it.is_name("void")) =>
+        {
             "an initializer or a 'deinit' has no result"
         }
         ("init=", _) if formals.len() != 1 => "'init=' takes exactly one argument",

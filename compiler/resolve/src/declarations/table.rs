@@ -7,8 +7,8 @@ use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use typed_arena::Arena;
 
-use super::ids::{GlobalId, ModuleId, PostponedId, ProcId, RecordDeclId, ScopeId};
-use super::items::{Enum, Global, Module, Postponed, Proc, RecordDecl};
+use super::ids::{GlobalId, InterfaceId, ModuleId, PostponedId, ProcId, RecordDeclId, ScopeId};
+use super::items::{Enum, Global, Implements, Interface, Module, Postponed, Proc, RecordDecl};
 use super::scope::{Binding, Entry, Scope};
 use crate::error::{Extent, Failure, Result};
 use crate::request::FindModule;
@@ -37,6 +37,8 @@ pub struct Declarations<'a> {
     pub has_out_formal: FxHashSet<Name>,
     pub records: IndexVec<RecordDeclId, RecordDecl<'a>>,
     pub enums: IndexVec<EnumId, Enum<'a>>,
+    pub interfaces: IndexVec<InterfaceId, Interface<'a>>,
+    pub implementations: Vec<Implements<'a>>,
 }
 
 /// Declares things in `scope`. It evaluates nothing: `program` gets only the types of enums, the
@@ -72,6 +74,8 @@ impl<'a> Declarations<'a> {
             has_out_formal: FxHashSet::default(),
             records: IndexVec::new(),
             enums: IndexVec::new(),
+            interfaces: IndexVec::new(),
+            implementations: Vec::new(),
         }
     }
 

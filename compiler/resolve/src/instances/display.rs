@@ -28,6 +28,7 @@ impl TypeFacts<'_, '_> {
             Generic::Iterator => "iterator".into(),
             Generic::Tuple => "tuple".into(),
             Generic::Array => "[]".into(),
+            Generic::Interface(id) => self.decls.interfaces[*id].name.name.to_string(),
             Generic::Class(class) => self.class_name(*class),
             Generic::Record(decl, arguments) if arguments.iter().all(Option::is_none) => {
                 self.decls.records[*decl].name.to_string()

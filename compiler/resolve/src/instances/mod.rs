@@ -33,6 +33,8 @@ pub struct Instances<'a> {
     pub stack: Vec<Activation>,
     pub waiting: Waiting,
     pub overrides: Overrides,
+    /// The functions of the `type` procedures that return these, and so must return their domains.
+    pub array_types: FxHashMap<FunctionId, TypeId>,
     pub proc_types: IndexMap<Signature, ProcType<'a>>,
 
     pub locale_formals: LocaleFormals,

@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::procedures::Made;
-use crate::declarations::{Declarations, RecordDeclId};
+use crate::declarations::{Declarations, InterfaceId, RecordDeclId};
 use crate::operand::Static;
 
 #[derive(Default)]
@@ -80,6 +80,8 @@ pub enum Generic {
     /// A record with some of its generic fields left open.
     Record(RecordDeclId, Vec<Option<Static>>),
     Class(Class),
+    /// Whatever implements it, which only a body's resolver can tell.
+    Interface(InterfaceId),
 }
 
 /// A class type, any part of which may be left open: `C` alone says nothing of management.

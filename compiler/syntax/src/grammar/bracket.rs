@@ -15,7 +15,7 @@ impl Parser<'_> {
         if self.eat(Token::CloseBracket) {
             return Ok(ExprKind::ArrayType { domain: Vec::new(), element: self.element_type()? });
         }
-        let first = self.iterand()?;
+        let first = if self.at(Token::Proc) { self.expression()? } else { self.iterand()? };
         if matches!(self.peek(), Token::In | Token::With) || matches!(first.kind, ExprKind::Zip(_))
         {
             let header = self.loop_header_from(LoopKind::Bracket, first)?;

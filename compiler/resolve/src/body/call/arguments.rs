@@ -79,7 +79,11 @@ impl BodyResolver<'_, '_> {
         if !after.is_empty() {
             call = self.followed_by_statements(call, after)?;
         }
-        Ok(call.after(before).into())
+        let call = call.after(before);
+        Ok(match self.instances.array_types.get(&function) {
+            Some(&ty) => self.over_returned_domains(ty, call),
+            None => call.into(),
+        })
     }
 
     fn followed_by_statements(&mut self, call: Expr, after: Vec<Stmt>) -> Result<Expr> {

@@ -23,7 +23,7 @@ impl BodyResolver<'_, '_> {
     pub(super) fn conclude(&mut self, mut body: Body) -> Result<Conclusion> {
         let mut returns = self.returns.take().expect("the body is a procedure's");
         returns.assumed = self.activation().is_recursive && returns.settled.is_none();
-        if returns.is_static() {
+        if returns.is_static() && !self.instances.array_types.contains_key(&self.id) {
             let known = returns.known.unwrap_or(Static::Param(Constant::None, TypeId::VOID));
             return Ok(Conclusion::Done(Instance::Known(known)));
         }

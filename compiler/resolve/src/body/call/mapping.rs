@@ -321,7 +321,7 @@ impl<'a> BodyResolver<'_, 'a> {
     fn accepts(&mut self, accepted: Accepted<'a>, ty: TypeId) -> Result<bool> {
         match accepted {
             Accepted::Anything => Ok(true),
-            Accepted::Type(set) => Ok(self.types().is_instance(ty, set)),
+            Accepted::Type(set) => self.is_among(ty, set),
             Accepted::Pattern(pattern) => self.matches_pattern(pattern, ty),
         }
     }

@@ -12,7 +12,7 @@ use crate::body::types::DomainPattern;
 use crate::declarations::{Binding, Formal, FormalType, Proc, ProcId, ScopeId, Visible};
 use crate::error::Result;
 use crate::instances::Made;
-use crate::operand::{Operand, Shape, Static, TypeExpr};
+use crate::operand::{Operand, Static};
 
 pub type Verdict = std::result::Result<Match, Mismatch>;
 
@@ -193,6 +193,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 mapping.openness = Openness::Family;
             }
             mappings[index] = Some(mapping);
+            self.bind_interface_formal(formal, accepted, mapping.to);
             let source = ArgumentSource::Actual(index);
             arguments.push(self.argument(formal, operand, mapping.to, source)?);
             if formal.variadic.is_none() && takes_domains {
@@ -225,29 +226,16 @@ impl<'a> BodyResolver<'_, 'a> {
         Ok(Some(arguments))
     }
 
-    /// An array type is passed with its domain, and that of any element that is an array.
-    fn add_domains(&mut self, actual: &Operand, arguments: &mut Vec<Argument>) {
-        let Operand::Type(ty) = actual else { return };
-        for shape in
-            std::iter::successors(ty.shape.as_deref(), |shape| shape.element.shape.as_deref())
+    /// In an interface's own procedure, the first `Self` settles what the others mean.
+    fn bind_interface_formal(&mut self, formal: &Formal, accepted: Accepted, ty: TypeId) {
+        if let (FormalType::Written(written) | FormalType::Receiver(written), Accepted::Type(set)) =
+            (formal.ty, accepted)
+            && let Some(id) = self.as_interface(set)
+            && let Some(&name) =
+                self.decls.interfaces[id].formals.iter().find(|it| written.is_name(&it.name))
         {
-            let variable = self.new_reference("", shape.domain.ty, shape.domain.span);
-            arguments.push(Argument::Value {
-                variable,
-                source: ArgumentSource::Default(shape.domain.clone()),
-            });
+            self.bind(name, Binding::Known(ty.into()));
         }
-    }
-
-    /// The inverse of [`Self::add_domains`].
-    fn with_domains(&self, ty: TypeId, domains: &[Operand]) -> TypeExpr {
-        let shape = domains.split_first().zip(self.types().array(ty)).and_then(
-            |((domain, inner), array)| {
-                let element = self.with_domains(array.element, inner);
-                Some(Box::new(Shape { domain: domain.as_value()?.clone(), element }))
-            },
-        );
-        TypeExpr { ty, shape }
     }
 
     /// Binds a formal's name, and any query of its domain, in the current scope.

@@ -5,6 +5,7 @@
 //! [`arguments`] builds the call.
 
 mod arguments;
+mod array_types;
 mod callers;
 mod candidates;
 mod conclusion;

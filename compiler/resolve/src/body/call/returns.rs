@@ -41,7 +41,7 @@ impl<'a> Returns<'a> {
 }
 
 impl<'a> BodyResolver<'_, 'a> {
-    fn returns(&mut self) -> &mut Returns<'a> {
+    pub(super) fn returns(&mut self) -> &mut Returns<'a> {
         self.returns.as_mut().expect("the frame is a procedure's")
     }
 
@@ -112,8 +112,9 @@ impl<'a> BodyResolver<'_, 'a> {
         let operand =
             value.map(|value| self.operand(value)).transpose()?.unwrap_or(Expr::void(span).into());
         if self.returns().is_static() {
+            let domains = self.returned_domains(&operand, span)?;
             self.return_static(operand, span)?;
-            return Ok(vec![leave(None)]);
+            return Ok(vec![leave(domains)]);
         }
         let value = self.expect_value(operand, span)?;
         self.need_outputs(span)?;
@@ -152,16 +153,7 @@ impl<'a> BodyResolver<'_, 'a> {
         if let (Operand::Value(value), Some(ty)) = (&operand, self.returns().settled) {
             operand = self.coerce(value.clone(), ty)?.into();
         }
-        let (intent, function) = (self.returns().decl.return_intent, self.id);
-        let parameters = &self.program.functions[function].parameters;
-        let is_passed =
-            |domain: &Expr| domain.root_variable().is_some_and(|it| parameters.contains(&it));
-        let known = match (intent, &operand) {
-            (Intent::Type, Operand::Type(ty))
-                if ty.shape.as_ref().is_some_and(|shape| !is_passed(&shape.domain)) =>
-            {
-                return unsupported(span, "returning an array type");
-            }
+        let known = match (self.returns().decl.return_intent, &operand) {
             (Intent::Type, Operand::Value(_)) => {
                 return error(span, "a procedure that returns a 'type' cannot return a value");
             }

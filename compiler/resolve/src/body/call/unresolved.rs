@@ -123,7 +123,7 @@ impl BodyResolver<'_, '_> {
         }
     }
 
-    pub(super) fn describe_call(&self, call: &Call) -> String {
+    pub fn describe_call(&self, call: &Call) -> String {
         let mut actuals = call.actuals.iter().map(|actual| {
             let name = actual.name.map(|name| format!("{name}=")).unwrap_or_default();
             name + &self.types().operand_name(&actual.operand)

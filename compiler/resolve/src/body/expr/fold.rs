@@ -85,6 +85,25 @@ pub fn power(base: Constant, exponent: Constant, ty: &Type) -> Option<Constant> 
     convert(exact, ty)
 }
 
+pub fn square_root(operand: Constant, ty: &Type) -> Option<Constant> {
+    let Constant::Real(bits) = operand else { return None };
+    convert(Constant::real(f64::from_bits(bits).sqrt()), ty)
+}
+
+/// The same bits as a `to`, between a real and an unsigned integer.
+pub fn reinterpret(operand: Constant, to: &Type) -> Option<Constant> {
+    Some(match (operand, to) {
+        (Constant::Int(bits), Type::Real(64)) => Constant::Real(bits as u64),
+        (Constant::Int(bits), Type::Real(32)) => Constant::real(f32::from_bits(bits as u32).into()),
+        (Constant::Real(bits), Type::Int(int)) => Constant::Int(int.wrap(match int.bits {
+            64 => bits.into(),
+            32 => (f64::from_bits(bits) as f32).to_bits().into(),
+            _ => return None,
+        })),
+        _ => return None,
+    })
+}
+
 /// What casting the finite `value` to a string gives: six significant digits.
 pub fn real_text(value: f64) -> String {
     let rounded = format!("{value:.5e}");

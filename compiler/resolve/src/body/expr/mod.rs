@@ -27,6 +27,7 @@ use belfry_syntax::ast::TypeDecorator::{Single, Sync};
 use belfry_syntax::ast::{self, ExprKind, Ident, TypeDecorator};
 use belfry_typed::{Constant, Expr, Type};
 pub use operator::operands;
+pub use reduce::is_built_in;
 
 use crate::body::BodyResolver;
 use crate::body::types::management;
@@ -116,6 +117,10 @@ impl<'a> BodyResolver<'_, 'a> {
                 let (ty, once) = (self.type_expr(ty)?.ty, Expr::bool(*kind == Single, span));
                 self.library_operand(Lang::SyncType, [ty.into(), once.into()], span)
             }
+            ExprKind::Implements { ty, interface } => {
+                let (interface, types) = self.implements_parts(ty.as_deref(), interface)?;
+                Ok(Expr::bool(self.implements(interface, &types)?, span).into())
+            }
             ExprKind::Proc(decl) => self.anonymous_proc(decl, span),
             ExprKind::Try { operand, halts } => self.try_expression(operand, *halts),
             ExprKind::Decorated { decorator, ty } if let Some(managed) = management(*decorator) => {
@@ -170,24 +175,15 @@ impl<'a> BodyResolver<'_, 'a> {
 
 /// The error for an expression that means nothing where it stands, or nothing to us yet.
 fn reject<T>(kind: &ExprKind, span: Span) -> Result<T> {
-    let what = match kind {
-        ExprKind::Ignored => return error(span, "'_' has no value"),
-        ExprKind::Query(_) => {
-            return error(span, "a query such as '?t' is allowed only in a formal's type");
-        }
-        ExprKind::Expand(_) => {
-            return error(span, "a tuple can be expanded only among arguments or in another tuple");
-        }
-        ExprKind::Zip(_) => return error(span, "'zip' is allowed only in a loop or a reduction"),
+    let message = match kind {
+        ExprKind::Ignored => "'_' has no value",
+        ExprKind::Query(_) => "a query such as '?t' is allowed only in a formal's type",
+        ExprKind::Expand(_) => "a tuple can be expanded only among arguments or in another tuple",
+        ExprKind::Zip(_) => "'zip' is allowed only in a loop or a reduction",
         ExprKind::If { .. } => {
-            return error(
-                span,
-                "an 'if' expression needs an 'else', unless it filters a loop expression",
-            );
+            "an 'if' expression needs an 'else', unless it filters a loop expression"
         }
-        ExprKind::Implements { .. } => "interfaces",
-
-        _ => "this expression",
+        _ => return unsupported(span, "this expression"),
     };
-    unsupported(span, what)
+    error(span, message)
 }

@@ -8,7 +8,8 @@ use crate::body::BodyResolver;
 use crate::body::call::{Call, Callee, Outcome};
 use crate::body::types::Missing;
 use crate::declarations::{Binding, Found, ScopeId};
-use crate::error::{Result, error, follow_on, unsupported};
+use crate::error::{Result, error, follow_on};
+use crate::instances::Generic;
 use crate::lang_items::Lang;
 use crate::operand::Operand;
 
@@ -167,7 +168,7 @@ impl<'a> BodyResolver<'_, 'a> {
                 let record = self.construct_type(decl, vec![None; fields.len()], missing, span)?;
                 Ok(self.named_type(record).into())
             }
-            Binding::Interface => unsupported(span, "interfaces as constraints"),
+            Binding::Interface(id) => Ok(self.generic(Generic::Interface(id)).into()),
             Binding::UnderConstruction => self.this_under_construction(span),
             Binding::Module(_) => {
                 error(span, format!("the module '{name}' cannot be used as a value"))

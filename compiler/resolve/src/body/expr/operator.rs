@@ -34,6 +34,13 @@ impl<'a> BodyResolver<'_, 'a> {
                         let shape = Shape { domain, element: TypeId::VOID.into() };
                         Ok(Operand::Type(TypeExpr { ty, shape: Some(shape.into()) }))
                     }
+                    // The shape of a sparse type is its parent.
+                    Operand::Type(TypeExpr { ty, .. })
+                        if let [Operand::Type(left), _] = operands
+                            && self.types().is_sparse(ty) =>
+                    {
+                        Ok(Operand::Type(TypeExpr { ty, shape: left.shape }))
+                    }
                     mapped => Ok(mapped),
                 }
             }

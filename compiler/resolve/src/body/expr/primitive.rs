@@ -9,6 +9,7 @@ use belfry_typed::{
     Primitive, Stmt, Type, TypeId,
 };
 
+use super::fold;
 use super::text::bytes_of;
 use crate::body::BodyResolver;
 use crate::body::call::Call;
@@ -33,8 +34,11 @@ impl<'a> BodyResolver<'_, 'a> {
         if !self.in_library(span) {
             return unsupported(span, format!("the primitive '{name}'"));
         }
-        let operands: Vec<_> =
-            self.actuals(actuals)?.list.into_iter().map(|actual| actual.operand).collect();
+        let actuals = self.actuals(actuals)?.list;
+        if let Some(question) = name.strip_suffix(" resolves") {
+            return self.resolves(question, actuals, span).map(Operand::from);
+        }
+        let operands: Vec<_> = actuals.into_iter().map(|actual| actual.operand).collect();
         match self.question(name, &operands, span)? {
             Some(answer) => Ok(answer),
             None => self.operation(name, operands, span).map(Operand::from),
@@ -53,6 +57,7 @@ impl<'a> BodyResolver<'_, 'a> {
         let count = |count: usize| Operand::from(Expr::count(count, span));
         Ok(Some(match name {
             "checks" => truth(self.request.checks),
+            "preview edition" => truth(self.request.is_preview),
             "emulated only" => truth(self.request.emulated_only),
             "is instance" => truth(self.types().is_subtype(ty(0), ty(1))),
             "is generic" => truth(self.types().is_generic(ty(0))),
@@ -177,11 +182,20 @@ impl<'a> BodyResolver<'_, 'a> {
                 let moved = self.program.moved(bits, span);
                 return Ok(moved.after(vec![Stmt::declare(bits, value(0))]));
             }
+            "construct from" => return self.construct_from(ty(0), value(1)),
             "copy parts" => return self.copy_aggregate(value(0)),
             "initialize" => {
                 return Ok(Expr::store(self.stored_to(value(0)), self.owned(value(1))?));
             }
             "convert" => return Ok(self.convert_scalar(value(0), ty(1))),
+            "reinterpret" | "math sqrt"
+                if let Some(folded) = operands[0].as_constant().and_then(|known| match name {
+                    "reinterpret" => fold::reinterpret(known, &self.types()[ty(1)]),
+                    _ => fold::square_root(known, &self.types()[ty(0)]),
+                }) =>
+            {
+                return Ok(Expr::constant(folded, ty(operands.len() - 1), span));
+            }
             "reinterpret" => (Primitive::Reinterpret, vec![value(0)], ty(1)),
             "zero" => (Primitive::Zero, vec![], ty(0)),
             "site" => (Primitive::SourceLine, vec![], self.c_string_type()),

@@ -138,7 +138,7 @@ impl<'a> BodyResolver<'_, 'a> {
             ReduceOp::Operator(op) => op.symbol(),
             ReduceOp::Named(name) => match name.kind {
                 ast::ExprKind::Name(known) if is_built_in(name) => known.as_str(),
-                _ => return unsupported(span, "a user-defined reduction as an intent"),
+                _ => return unsupported(span, "reduce intents on a loop expression"),
             },
         };
         self.string_constant(name, span)
@@ -169,6 +169,6 @@ impl<'a> BodyResolver<'_, 'a> {
     }
 }
 
-fn is_built_in(op: &ast::Expr) -> bool {
+pub fn is_built_in(op: &ast::Expr) -> bool {
     matches!(op.kind, ast::ExprKind::Name(name) if NamedReduction::named(&name).is_some())
 }

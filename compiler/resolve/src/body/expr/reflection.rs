@@ -19,24 +19,14 @@ impl<'a> BodyResolver<'_, 'a> {
         operands: &[Operand],
         span: Span,
     ) -> Result<Option<Operand>> {
-        let actuals =
-            |from: usize| operands[from..].iter().cloned().map(Actual::positional).collect();
-        let call = match name {
-            "call resolves" => Call::new(text(&operands[0]), actuals(1), span),
-            "method resolves" => {
-                Call::method(operands[0].clone(), text(&operands[1]), actuals(2), span)
-            }
-            "initializer resolves" => Call {
-                callee: Callee::Initializer(operands[0].ty()),
-                ..Call::new("init", actuals(1), span)
-            },
+        match name {
             "member" => {
                 let member = Ident { name: text(&operands[1]), span };
-                return self.member(operands[0].clone(), member).map(Some);
+                self.member(operands[0].clone(), member).map(Some)
             }
             "declared field count" => {
                 let count = self.declared_fields(operands[0].ty()).len();
-                return Ok(Some(Expr::count(count, span).into()));
+                Ok(Some(Expr::count(count, span).into()))
             }
             "declared field name" | "declared field kind" => {
                 let field = self.declared_fields(operands[0].ty())[number(&operands[1])];
@@ -46,22 +36,39 @@ impl<'a> BodyResolver<'_, 'a> {
                     VarKind::Param => "param",
                     _ => "value",
                 };
-                return Ok(Some(self.string_constant(answer, span)?.into()));
+                Ok(Some(self.string_constant(answer, span)?.into()))
             }
             "count of tests" => {
                 let count = self.tests_taking(operands[0].ty(), span).len();
-                return Ok(Some(Expr::count(count, span).into()));
+                Ok(Some(Expr::count(count, span).into()))
             }
             "test" => {
                 let proc = self.tests_taking(operands[0].ty(), span)[number(&operands[1])];
-                return Ok(Some(self.proc_value(&[Visible { proc, depth: 0 }], span)?.into()));
+                Ok(Some(self.proc_value(&[Visible { proc, depth: 0 }], span)?.into()))
             }
-            "caller's" => return self.about_caller(&text(&operands[0]), span).map(Some),
-            _ => return Ok(None),
+            "caller's" => self.about_caller(&text(&operands[0]), span).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    /// Whether a call of this `kind` has a candidate. The first `actuals` say what is called.
+    pub(super) fn resolves(
+        &mut self,
+        kind: &str,
+        mut actuals: Vec<Actual>,
+        span: Span,
+    ) -> Result<Expr> {
+        let first = actuals.remove(0).operand;
+        let call = match kind {
+            "call" => Call::new(text(&first), actuals, span),
+            "method" => Call::method(first, text(&actuals.remove(0).operand), actuals, span),
+            _ => {
+                Call { callee: Callee::Initializer(first.ty()), ..Call::new("init", actuals, span) }
+            }
         };
         // The answer may differ from one caller to the next, since each sees its own procedures.
         self.activation().depends_on_caller = true;
-        Ok(Some(Expr::bool(self.has_candidate(call)?, span).into()))
+        Ok(Expr::bool(self.has_candidate(call)?, span))
     }
 
     fn declared_fields(&self, ty: TypeId) -> &[FieldDecl<'a>] {

@@ -46,7 +46,9 @@ impl<'a> BodyResolver<'_, 'a> {
 
     pub fn check_settings_were_used(&self) -> Result<()> {
         let mut unused = self.request.settings.iter().enumerate().filter(|(index, (name, _))| {
-            !self.instances.globals.used_settings.contains(index) && !missing::is_idle_config(name)
+            !self.instances.globals.used_settings.contains(index)
+                && !missing::is_idle_config(name)
+                && !is_the_runtimes(name)
         });
         match unused.next() {
             Some((_, (name, _))) => {
@@ -89,6 +91,13 @@ impl<'a> BodyResolver<'_, 'a> {
             let description = self.describe_config(config, span)?;
             statements.push(self.call_library(Lang::ConfigDeclare, description, span)?.into());
         }
+        for (index, (name, value)) in self.request.settings.iter().enumerate() {
+            if is_the_runtimes(name) && !self.instances.globals.used_settings.contains(&index) {
+                let argument = format!("--{name}={}", value.trim_matches(['"', '\'']));
+                let argument = self.string_constant(&argument, span)?.into();
+                statements.push(self.call_library(Lang::ConfigPreset, [argument], span)?.into());
+            }
+        }
         let keeps_rest = Expr::bool(keeps_rest, span).into();
         statements.push(self.call_library(Lang::ConfigParse, [keeps_rest], span)?.into());
         Ok(statements)
@@ -107,4 +116,8 @@ impl<'a> BodyResolver<'_, 'a> {
             .map(|module| self.decls.modules[module].name)
             .unwrap_or_default()
     }
+}
+
+fn is_the_runtimes(config: &str) -> bool {
+    belfry_abi::BUILT_IN_CONFIGS.iter().any(|&(name, _)| name == config)
 }

@@ -28,6 +28,14 @@ impl<'a> BodyResolver<'_, 'a> {
         stmt: &'a ast::Stmt,
         label: Option<Name>,
     ) -> Result<Vec<Stmt>> {
+        let intents = match &stmt.kind {
+            ast::StmtKind::Loop { header, .. } => &header.intents[..],
+            _ => &[],
+        };
+        self.with_reducers(intents, stmt.span, |this| this.bare_loop(stmt, label))
+    }
+
+    fn bare_loop(&mut self, stmt: &'a ast::Stmt, label: Option<Name>) -> Result<Vec<Stmt>> {
         let (span, labels) = (stmt.span, self.new_labels(label));
         let is_param =
             self.returns.as_ref().is_some_and(Returns::is_param) && !self.in_library(span);

@@ -15,6 +15,7 @@ mod manage;
 mod on;
 mod parallel;
 mod postponed;
+mod reducers;
 mod shares;
 mod split_init;
 mod tasks;
@@ -89,9 +90,12 @@ impl<'a> BodyResolver<'_, 'a> {
             | Written::Use(_)
             | Written::ExternBlock(_)
             | Written::Proc(_)
-            | Written::Aggregate(_)
-            | Written::Interface(_)
-            | Written::Implements { .. } => vec![],
+            | Written::Interface(_) => vec![],
+            Written::Aggregate(decl) => self.check_interfaces_of(decl).map(|()| Vec::new())?,
+            Written::Implements { ty, interface } => {
+                let (interface, types) = self.implements_parts(ty.as_ref(), interface)?;
+                self.check_implementation(interface, &types, span).map(|()| Vec::new())?
+            }
             Written::Enum(decl) => self.check_enum(decl).map(|()| Vec::new())?,
             Written::Var(_) | Written::RemoteVar { .. }
                 if self.decls.module_at(self.scope).is_some() =>
@@ -134,7 +138,9 @@ impl<'a> BodyResolver<'_, 'a> {
             Written::Defer(body) => one(self.defer(body, span)?),
             Written::On { target, body } => self.on_statement(target, body, span)?,
             Written::Begin { intents, body } => self.begin(intents, body, span)?,
-            Written::Cobegin { intents, body } => self.cobegin(intents, body, span)?,
+            Written::Cobegin { intents, body } => {
+                self.with_reducers(intents, span, |this| this.cobegin(intents, body, span))?
+            }
             Written::Sync(body) => self.sync_block(body, span)?,
             Written::Serial { condition, body } => {
                 self.guarded_block(Lang::EnterSerial, condition.as_ref(), body, span)?

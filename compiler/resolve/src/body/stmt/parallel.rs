@@ -67,6 +67,13 @@ impl<'a> BodyResolver<'_, 'a> {
                 TaskIntentKind::Reduce(op) => {
                     let target = self.named_value(name)?;
                     self.require_mutable(&target)?;
+                    if self.needs_reducer(op, &target)
+                        && let Some((share, state)) = self.share_of_reducer(name, prologue)?
+                    {
+                        self.loader().declare(name, Binding::Variable(state))?;
+                        reduced.push((state, share));
+                        continue;
+                    }
                     let op = self.reduce_op(op, name.span)?;
                     let reduction = self.intent_reduction(op.clone(), target)?;
                     self.program.variables[reduction.accumulator].name = name.name;

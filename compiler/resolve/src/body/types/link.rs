@@ -2,11 +2,10 @@
 //!
 //! That takes every `use` to have been followed, so it waits until the type is first needed.
 
-use belfry_modules::missing;
 use belfry_syntax::ast::{self, AggregateKind, ExprKind, Ident, UnaryOp};
 
 use crate::body::BodyResolver;
-use crate::declarations::{Binding, FieldDecl, Found, RecordDecl, RecordDeclId};
+use crate::declarations::{Binding, FieldDecl, Found, InterfaceId, RecordDecl, RecordDeclId};
 use crate::error::{Result, error};
 
 impl<'a> BodyResolver<'_, 'a> {
@@ -66,7 +65,9 @@ impl<'a> BodyResolver<'_, 'a> {
 
     fn link_parent(&mut self, id: RecordDeclId, written: &'a [ast::Expr]) -> Result<()> {
         let RecordDecl { name, span, builtin, .. } = self.decls.records[id];
-        let mut parents = written.iter().filter(|parent| !self.is_interface(parent));
+        self.decls.records[id].interfaces =
+            written.iter().filter_map(|it| self.named_interface(it)).collect();
+        let mut parents = written.iter().filter(|parent| self.named_interface(parent).is_none());
         let parent = match (parents.next(), parents.next()) {
             (Some(parent), _) if !self.decls.is_class(id) => {
                 return error(parent.span, "inheritance is not currently supported for records");
@@ -99,11 +100,10 @@ impl<'a> BodyResolver<'_, 'a> {
         self.check_fields_are_new(id, decl)
     }
 
-    /// An interface says what methods a type has, which generic code finds without being told.
-    fn is_interface(&self, parent: &ast::Expr) -> bool {
-        match (self.declared(parent), &parent.kind) {
-            (None, ExprKind::Name(name)) => missing::is_standard_interface(name),
-            (binding, _) => matches!(binding, Some(Binding::Interface)),
+    pub(super) fn named_interface(&self, name: &ast::Expr) -> Option<InterfaceId> {
+        match self.declared(name)? {
+            Binding::Interface(id) => Some(id),
+            _ => None,
         }
     }
 

@@ -7,6 +7,7 @@ mod compound;
 mod enums;
 mod fields;
 mod inheritance;
+mod interface;
 mod link;
 mod query;
 mod record;

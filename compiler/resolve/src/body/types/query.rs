@@ -54,7 +54,7 @@ impl<'a> BodyResolver<'_, 'a> {
     pub fn matches_pattern(&mut self, pattern: &'a ast::Expr, ty: TypeId) -> Result<bool> {
         if !has_named_query(pattern) {
             let wanted = self.type_expr(pattern)?.ty;
-            return Ok(self.types().is_instance(ty, wanted));
+            return self.is_among(ty, wanted);
         }
         match (&pattern.kind, self.types()[ty].clone()) {
             (ExprKind::Query(_), _) => self.matches_static(pattern, Static::Type(ty)),
@@ -102,8 +102,11 @@ impl<'a> BodyResolver<'_, 'a> {
         actuals: &'a [ast::Actual],
         ty: TypeId,
     ) -> Result<bool> {
-        let Some(decl) = self.named_record(callee)? else {
-            let base = self.type_expr(callee)?.ty;
+        let base = match self.named_record(callee)? {
+            Some(decl) => self.open_record_type(decl, callee.span)?,
+            None => self.type_expr(callee)?.ty,
+        };
+        let Some(decl) = self.types().decl_of(base) else {
             let family = self.generic(Generic::AnyWidth(base));
             return match (self.types().num_bits(ty), actuals) {
                 (Some(bits), [width]) if self.types().is_instance(ty, family) => {
@@ -115,9 +118,18 @@ impl<'a> BodyResolver<'_, 'a> {
         if self.types().decl_of(ty) != Some(decl) {
             return Ok(false);
         }
-        let arguments = self.types().known_arguments(ty);
-        let fields: Vec<_> =
-            self.decls.records[decl].generic_fields().map(|field| field.name.name).collect();
+        // An alias may have settled some of the fields.
+        let (mut fields, mut arguments) = (Vec::new(), Vec::new());
+        let both =
+            self.types().known_arguments(base).into_iter().zip(self.types().known_arguments(ty));
+        for (field, (settled, argument)) in self.decls.records[decl].generic_fields().zip(both) {
+            if settled.is_none() {
+                fields.push(field.name.name);
+                arguments.push(argument);
+            } else if settled != argument {
+                return Ok(false);
+            }
+        }
         let names: Vec<_> = actuals.iter().map(|actual| actual.name.map(|it| it.name)).collect();
         let mut pairs = Vec::new();
         for (actual, position) in actuals.iter().zip(assign_fields(&fields, &names)) {

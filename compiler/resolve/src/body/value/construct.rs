@@ -84,10 +84,22 @@ impl<'a> BodyResolver<'_, 'a> {
         actuals: Vec<Actual>,
         span: Span,
     ) -> Result<()> {
+        self.initialize_parent_by(record, span, |this, wanted, memory| {
+            this.initialized(wanted, actuals, Some(memory), span)
+        })
+    }
+
+    /// The same, where `make` initialises the parent's type in the object's memory.
+    pub(super) fn initialize_parent_by(
+        &mut self,
+        record: &mut Construction,
+        span: Span,
+        make: impl FnOnce(&mut Self, TypeId, VariableId) -> Result<Expr>,
+    ) -> Result<()> {
         let (Some(memory), None) = (record.memory, record.progress.parent) else { return Ok(()) };
         let known = self.types().known_arguments(record.wanted);
         let Some(wanted) = self.parent_with(record.decl, &known, span)? else { return Ok(()) };
-        let made = self.initialized(wanted, actuals, Some(memory), span)?;
+        let made = make(self, wanted, memory)?;
         let declared = self.decls.records[record.decl].parent.expect("it has a parent");
         let arguments = self
             .types()

@@ -46,7 +46,8 @@ impl<'a> BodyResolver<'_, 'a> {
             let start = this.with_construction(|_, it| Ok(std::mem::take(&mut it.statements)))?;
             Ok(Block::new([start, this.statements(&body.statements)?].concat()))
         })?;
-        if block.reaches_end(self.program) {
+        // One that always halts must still tell which type it would make.
+        if block.reaches_end(self.program) || self.function().result == TypeId::VOID {
             let result = self.finished_record(body.span)?;
             self.with_construction(|_, record| {
                 block.statements.append(&mut record.statements);

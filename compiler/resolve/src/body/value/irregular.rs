@@ -40,7 +40,7 @@ impl<'a> BodyResolver<'_, 'a> {
     ) -> Result<Expr> {
         let empty = match declared.shape {
             Some(start) if !self.types().is_sparse(declared.ty) => self.owned(start.domain)?,
-            Some(parent) => self.empty_sparse(parent.domain, span)?,
+            Some(parent) => self.empty_sparse(declared.ty, parent.domain, span)?,
             None => self.construct(declared.ty, Vec::new(), span)?,
         };
         let Some(value) = value else { return Ok(empty) };
@@ -50,10 +50,10 @@ impl<'a> BodyResolver<'_, 'a> {
     }
 
     /// A sparse domain without indices, which follows `parent` as an array would.
-    fn empty_sparse(&mut self, parent: Expr, span: Span) -> Result<Expr> {
+    fn empty_sparse(&mut self, ty: TypeId, parent: Expr, span: Span) -> Result<Expr> {
         let mut before = Vec::new();
         let (parent, followed) = self.domain_and_followed(parent, &mut before);
-        let empty = self.call_library(Lang::EmptySparse, [parent.into()], span)?;
+        let empty = self.call_library(Lang::EmptySparse, [ty.into(), parent.into()], span)?;
         let Some(followed) = followed else { return Ok(empty) };
         Ok(self.following(empty, Name::default(), followed, None)?.after(before))
     }

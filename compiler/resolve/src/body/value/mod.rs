@@ -5,6 +5,7 @@ mod array;
 mod companions;
 mod construct;
 mod convert;
+mod deserialize;
 mod initialize;
 mod initializer;
 mod irregular;

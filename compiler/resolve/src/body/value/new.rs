@@ -119,8 +119,21 @@ impl<'a> BodyResolver<'_, 'a> {
     fn new_object(&mut self, class: Class, mut actuals: Vec<Actual>, span: Span) -> Result<Expr> {
         let decl = self.types().decl_of(class.object).expect("the class is named");
         actuals.extend(self.static_actuals(decl, class.object, span));
+        self.object_by(class, span, |this, memory| {
+            this.initialized(class.object, actuals, Some(memory), span)
+        })
+    }
+
+    /// A new object, which `make` initialises in its memory.
+    pub(super) fn object_by(
+        &mut self,
+        class: Class,
+        span: Span,
+        make: impl FnOnce(&mut Self, VariableId) -> Result<Expr>,
+    ) -> Result<Expr> {
+        let decl = self.types().decl_of(class.object).expect("the class is named");
         let memory = self.new_variable("", TypeId::ADDRESS, Holds::Borrowed, span);
-        let made = self.initialized(class.object, actuals, Some(memory), span)?;
+        let made = make(self, memory)?;
         let object =
             self.types().open_class(made.ty).expect("an initializer returns its object").object;
         self.complete_fields(object)?;

@@ -8,7 +8,7 @@ use belfry_dialects::{FloatMode, Optimization};
 use belfry_driver::{Gpu, Options};
 use belfry_toolkit::Architecture;
 use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueHint};
+use clap::{ArgAction, Args, ValueHint};
 
 use crate::terminal;
 
@@ -26,9 +26,10 @@ pub struct CompileFlags {
     /// Give a config a value; with none, `true`
     #[arg(short = 's', long = "set", value_name = "NAME[=VALUE]")]
     settings: Vec<String>,
-    /// Accepted as in chpl, but for its preview edition
-    #[arg(long = "edition", value_name = "EDITION", value_parser = ["2.0", "default"])]
-    _edition: Option<String>,
+    /// The edition of the language
+    #[arg(long = "edition", value_name = "EDITION", default_value = "default", action = ArgAction::Set)]
+    #[arg(value_parser = one_of(&[("2.0", false), ("default", false), ("preview", true), ("pre-edition", true)]))]
+    is_preview: bool,
     #[command(flatten)]
     code: CodeFlags,
     #[command(flatten)]
@@ -205,6 +206,7 @@ impl CompileFlags {
             module_folders: self.module_folders.iter().cloned().chain(from_environment).collect(),
             main_module: self.main_module.clone(),
             library: None,
+            is_preview: self.is_preview,
             settings: self.settings.iter().map(setting).collect(),
             lifetime_checks: !code.no_lifetime_checking,
             nil_checks: !code.no_compile_time_nil_checking,

@@ -1,0 +1,5 @@
+interface Shape {
+  proc Self.area(): real;
+}
+
+record blob: Shape { }

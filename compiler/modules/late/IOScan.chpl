@@ -1,6 +1,6 @@
 // Finding words, numbers and literals in a reader's buffer, and `readf`.
 
-use ChapelSystem, IOChannel, OS;
+use ChapelSystem, IOChannel, IOReader, OS;
 
 private param newline = 10;
 
@@ -183,13 +183,31 @@ private record conversion {
   var prefix: string;
 }
 
-// Matches the format up to its next conversion.
-private proc nextConversion(input, format: string, ref position: int) {
+// Stands in for `chpl_patterns`, so that a program with no regular expression does not link one.
+private record noPatterns {
+  proc wantsArgument param do return false;
+
+  proc start(input, format, position: int): bool throws {
+    throw new IllegalArgumentError("readf needs 'use Regex;' for the '%/' in this format");
+  }
+}
+
+// Matches the format up to its next conversion that takes an argument.
+private proc nextConversion(input, format: chpl_text, ref position: int, ref patterns) throws {
+  if patterns.wantsArgument then return new conversion("/".toByte());
   while position < format._size {
     const byte = format.chpl_byte(position): int;
     position += 1;
     if byte == "%".toByte() && position < format._size {
-      if format.chpl_byte(position) != byte then return parseConversion(format, position);
+      if format.chpl_byte(position) != byte {
+        const isBraced = format.chpl_byte(position) == "{".toByte();
+        const found = parseConversion(format, position);
+        if found.letter != "/".toByte() then return found;
+        if !patterns.start(input, format, position) then return new conversion(-1);
+        if isBraced then skipBrace(format, position);
+        if patterns.wantsArgument then return found;
+        continue;
+      }
       position += 1;
     }
     if byte == newline {
@@ -205,7 +223,7 @@ private proc nextConversion(input, format: string, ref position: int) {
   return new conversion();
 }
 
-private proc parseConversion(format: string, ref position: int) {
+private proc parseConversion(format: chpl_text, ref position: int) {
   var found: conversion;
   while found.letter == 0 && position < format._size {
     const byte = format.chpl_byte(position): int;
@@ -216,9 +234,12 @@ private proc parseConversion(format: string, ref position: int) {
     else if isOneOf(byte, ".") then (found.hasPoint, found.width) = (true, 0);
     else if !isOneOf(byte, "{@+- deE<>^") then found.letter = byte;
   }
-  if position < format._size && format.chpl_byte(position) == "}".toByte() then position += 1;
+  if found.letter != "/".toByte() then skipBrace(format, position);
   return found;
 }
+
+private proc skipBrace(format: chpl_text, ref position: int) do
+  if position < format._size && format.chpl_byte(position) == "}".toByte() then position += 1;
 
 private proc scanAs(input, wanted: conversion, reader, ref value: ?t): bool throws {
   param isText = isSubtype(t, chpl_text);
@@ -285,35 +306,65 @@ private proc scanQuoted(input, quote: string, ref value) throws {
   return true;
 }
 
-private proc finishScan(input, format: string, in position: int) throws {
-  const rest = nextConversion(input, format, position).letter;
+private proc finishScan(input, format: chpl_text, in position: int, ref patterns) throws {
+  const rest = nextConversion(input, format, position, patterns).letter;
   if rest > 0 then throw new IllegalArgumentError("readf has more conversions than arguments");
   return rest == 0;
 }
 
 // What `readf` gives when the input stops matching: false if it has ended, and otherwise an error.
-private proc mismatch(input, format: string): bool throws {
+private proc mismatch(input, format: chpl_text): bool throws {
   if input.isAtEnd() then return false;
   throw new BadFormatError("while reading the format " + '%"S'.chpl_format(format) +
                            input.whereFrom());
 }
 
-proc chpl_readFormatted(input, format: string): bool throws {
+proc chpl_scanFormat(input, format: chpl_text, in patterns): bool throws {
   var matched = false;
   input.mark();
   defer if matched then input.commit(); else input.revert();
-  matched = !input.isAtEnd() && finishScan(input, format, 0);
+  matched = !input.isAtEnd() && finishScan(input, format, 0, patterns);
   return matched || mismatch(input, format);
 }
 
-proc chpl_readFormatted(input, format: string, reader, ref args...): bool throws {
+proc chpl_scanFormat(input, format: chpl_text, in patterns, reader, ref args...): bool throws {
   var matched = false, position = 0;
   input.mark();
   defer if matched then input.commit(); else input.revert();
   if input.isAtEnd() then return false;
-  for arg in args do
-    if !scanAs(input, nextConversion(input, format, position), reader, arg) then
-      return mismatch(input, format);
-  matched = finishScan(input, format, position);
+  for arg in args {
+    const wanted = nextConversion(input, format, position, patterns);
+    const found = if patterns.wantsArgument then patterns.take(input, arg)
+                  else scanAs(input, wanted, reader, arg);
+    if !found then return mismatch(input, format);
+  }
+  matched = finishScan(input, format, position, patterns);
   return matched || mismatch(input, format);
+}
+
+proc chpl_readFormatted(input, format: chpl_text): bool throws do
+  return chpl_scanFormat(input, format, new noPatterns());
+
+proc chpl_readFormatted(input, format: chpl_text, reader, ref args...): bool throws do
+  return chpl_scanFormat(input, format, new noPatterns(), reader, (...args));
+
+// A format that is known to hold a regular expression needs no `use Regex`.
+
+proc chpl_hasPattern(param format: chpl_text) param {
+  for param i in 1..<format.numBytes do
+    if __primitive("byte at", format, i) == 47 then
+      if __primitive("byte at", format, i - 1) == 37 || __primitive("byte at", format, i - 1) == 123
+        then return true;
+  return false;
+}
+
+proc fileReader.readf(param format: chpl_text): bool throws where chpl_hasPattern(format) {
+  use RegexReader;
+  return chpl_readWithPatterns(this, format);
+}
+
+proc fileReader.readf(param format: chpl_text, ref args...): bool throws
+where chpl_hasPattern(format) {
+  use RegexReader;
+  return chpl_readWithPatterns(this, format, (...args));
 }

@@ -352,19 +352,20 @@ proc chpl_readFormatted(input, format: chpl_text, reader, ref args...): bool thr
 
 proc chpl_hasPattern(param format: chpl_text) param {
   for param i in 1..<format.numBytes do
-    if __primitive("byte at", format, i) == 47 then
-      if __primitive("byte at", format, i - 1) == 37 || __primitive("byte at", format, i - 1) == 123
-        then return true;
+    if __primitive("byte at", format, i) == "/".toByte() {
+      param before = if i > 1 && format.byte(i - 1) == "{".toByte() then i - 2 else i - 1;
+      if format.byte(before) == "%".toByte() then return true;
+    }
   return false;
 }
 
-proc fileReader.readf(param format: chpl_text): bool throws where chpl_hasPattern(format) {
+proc fileReader.readf(param fmtStr: chpl_text): bool throws where chpl_hasPattern(fmtStr) {
   use RegexReader;
-  return chpl_readWithPatterns(this, format);
+  return chpl_readWithPatterns(this, fmtStr);
 }
 
-proc fileReader.readf(param format: chpl_text, ref args...): bool throws
-where chpl_hasPattern(format) {
+proc fileReader.readf(param fmtStr: chpl_text, ref args...): bool throws
+where chpl_hasPattern(fmtStr) {
   use RegexReader;
-  return chpl_readWithPatterns(this, format, (...args));
+  return chpl_readWithPatterns(this, fmtStr, (...args));
 }

@@ -176,8 +176,9 @@ record chpl_patterns {
     const flags = format.chpl_between(flagsStart, position);
     proc has(flag: string) do return flags.contains(flag: format.type);
     wantsRegex = pattern == "*";
-    return wantsRegex || match(input, new regex(pattern, ignoreCase = has("i"), multiLine = has("m"),
-                                                dotAll = has("s"), nonGreedy = has("U")));
+    if wantsRegex then return true;
+    return match(input, new regex(pattern, ignoreCase = has("i"), multiLine = has("m"),
+                                  dotAll = has("s"), nonGreedy = has("U")));
   }
 
   proc ref match(input, const ref re: regex(?)): bool throws {
@@ -207,15 +208,18 @@ record chpl_patterns {
 
 // Where this module is used, the `where` puts these before those that know no regular expressions.
 
-proc fileReader.readf(format: chpl_text): bool throws where true do
-  return chpl_readWithPatterns(this, format);
+proc fileReader.readf(fmtStr: string): bool throws where true do
+  return chpl_readWithPatterns(this, fmtStr);
+proc fileReader.readf(fmtStr: bytes): bool throws where true do
+  return chpl_readWithPatterns(this, fmtStr);
 
-proc fileReader.readf(format: chpl_text, ref args...): bool throws where true do
-  return chpl_readWithPatterns(this, format, (...args));
+proc fileReader.readf(fmtStr: string, ref args...): bool throws where true do
+  return chpl_readWithPatterns(this, fmtStr, (...args));
+proc fileReader.readf(fmtStr: bytes, ref args...): bool throws where true do
+  return chpl_readWithPatterns(this, fmtStr, (...args));
 
-proc readf(format: chpl_text): bool throws where true do return stdin.readf(format);
-proc readf(format: chpl_text, ref args...): bool throws where true do
-  return stdin.readf(format, (...args));
+proc readf(fmt: string): bool throws where true do return stdin.readf(fmt);
+proc readf(fmt: string, ref args...): bool throws where true do return stdin.readf(fmt, (...args));
 
 proc chpl_readWithPatterns(reader, format: chpl_text): bool throws do
   return chpl_scanFormat(reader.chpl_hold().input, format, new chpl_patterns());

@@ -12,7 +12,8 @@ private proc sortedKeys(table: borrowed Toml) {
   return ordered;
 }
 
-private proc valueAt(table: borrowed Toml, key: string) do return table.A.get(key, nil): shared Toml;
+private proc valueAt(table: borrowed Toml, key: string) do
+  return table.A.get(key, nil): shared Toml;
 
 // TOML and JSON both take these escapes.
 private proc quoted(text: string) {
@@ -109,7 +110,7 @@ private proc addTable(ref text: string, table: borrowed Toml, path: string): voi
   }
 }
 
-// A table is an object. Any other value is an object of its "type" and its "value".
+// Tables and arrays of them are plain JSON. Any other value is an object of a "type" and a "value".
 proc chpl_writeTomlAsJson(writer, value: borrowed Toml) throws do writer.writeln(json(value, ""));
 
 private proc json(value: borrowed Toml, margin: string): string throws {
@@ -120,8 +121,11 @@ private proc json(value: borrowed Toml, margin: string): string throws {
       parts.pushBack(quoted(key) + ": " + json(valueAt(value, key), inner));
     return enclosed("{", parts, "}", margin);
   } else if value.tag == fieldArr {
+    const isBare = isArrayOfTables(value);
     for element in value.arr do
-      if element != nil then parts.pushBack(json(element!, inner + "    "));
+      if element != nil then
+        parts.pushBack(json(element!, if isBare then inner else inner + "    "));
+    if isBare then return enclosed("[", parts, "]", margin);
     return enclosed("{", ('"type": "array"', '"value": ' + enclosed("[", parts, "]", inner)), "}",
                     margin);
   }

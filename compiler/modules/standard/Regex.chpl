@@ -184,5 +184,7 @@ iter chpl_text.split(sep: regex(this.type), maxsplit: int = 0) {
 proc chpl_text.replace(pattern: regex(this.type), replacement: this.type, count = -1) do
   return this.replaceAndCount(pattern, replacement, count)(0);
 
-proc chpl_text.replaceAndCount(pattern: regex(this.type), replacement: this.type, count = -1) do
-  return new chpl_matcher(pattern).replace(this, replacement, if count < 0 then max(int) else count);
+proc chpl_text.replaceAndCount(pattern: regex(this.type), replacement: this.type, count = -1) {
+  const matcher = new chpl_matcher(pattern);
+  return matcher.replace(this, replacement, if count < 0 then max(int) else count);
+}

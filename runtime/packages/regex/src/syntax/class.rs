@@ -156,8 +156,14 @@ impl Parser<'_> {
     }
 
     fn finished(&self, mut class: ClassUnicode, is_negated: bool) -> ClassUnicode {
-        if self.options.ignore_case {
+        if self.options.ignore_case && self.options.utf8 {
             class.case_fold_simple();
+        } else if self.options.ignore_case {
+            // Of bytes, only ASCII's letters have another case.
+            let mut letters = from_ends("AZaz");
+            letters.intersect(&class);
+            letters.case_fold_simple();
+            class.union(&letters);
         }
         if is_negated {
             class.negate();

@@ -31,8 +31,10 @@ writeln(f.readf(" %/\\d/ %/*/%i", entry, word, n), " ", word, " ", n, " ", f.rea
 // Matches that straddle the ends of the buffer, and one that is longer than it.
 const long = openStringReader("12345 " * 100_000 + "y" * 200_000);
 var total = 0;
+const run = new regex("\\d+|y+");
 on Locales[numLocales - 1] do
-  for (m,) in long.matches(new regex("\\d+|y+")) do total += m.numBytes ** 2;
+  for (m,) in long.matches(run, maxmatches = 10) do total += m.numBytes ** 2;
+for (m,) in long.matches(run) do total += m.numBytes ** 2;
 writeln(total);
 
 const sent = fromJson(toJson(new regex("a+", ignoreCase = true)), regex(string));

@@ -10,8 +10,7 @@ private record picture {
   var samples: parcel(uint(8));
 }
 
-private extern proc chpl_image_decode(const ref format: parcel(uint(8)),
-                                      const ref file: parcel(uint(8)), ref decoded: picture,
+private extern proc chpl_image_decode(const ref file: parcel(uint(8)), ref decoded: picture,
                                       ref failure: parcel(uint(8)));
 private extern proc chpl_image_encode(const ref format: parcel(uint(8)), const ref source: picture,
                                       ref file: parcel(uint(8)), ref failure: parcel(uint(8)));
@@ -28,7 +27,7 @@ private inline proc pixelPart(sample: uint(8), color: int) do
 proc readImage(image, format: imageType) throws {
   const file = if isString(image) then openReader(image).readAll() else image.readAll();
   var decoded: picture, failure: parcel(uint(8));
-  chpl_image_decode(new parcel(format: string), new parcel(file), decoded, failure);
+  chpl_image_decode(new parcel(file), decoded, failure);
   if failure.size > 0 {
     const source = if isString(image) then ' from "' + image + '"' else "";
     throw new BadFormatError("while reading a " + format: string + " image" + source,
@@ -108,34 +107,33 @@ private proc asBitmap(pixels: []) throws {
 
 // Films
 
+// What the copies of a `mediaPipe` share.
+private class film {
+  const path: string;
+  var ffmpeg: Subprocess.subprocess;
+
+  proc deinit() do try! finish();
+
+  proc finish() throws {
+    if !ffmpeg.running then return;
+    on this do ffmpeg.wait();
+    if ffmpeg.exitCode != 0 then throw new IoError(details = 'ffmpeg could not make "' + path + '"');
+  }
+}
+
 // The program `ffmpeg` makes a film of its frames. They travel as BMP, whatever `imgType` is.
 record mediaPipe {
-  var imageName: string;
-  var imgType: imageType;
-  var _ffmpeg: Subprocess.subprocess;
-  var _isOpen = false;
+  var _film: shared film?;
 
   proc init(image: string, imgType: imageType, framerate: int = 30, rateFactor: int = 1) throws {
-    this.imageName = image;
-    this.imgType = imgType;
     init this;
-    _ffmpeg = Subprocess.spawn(["ffmpeg", "-y", "-loglevel", "error", "-f", "image2pipe",
-                                "-r", framerate: string, "-c:v", "bmp", "-i", "-",
-                                "-c:v", "libx264", "-crf", rateFactor: string,
-                                "-pix_fmt", "yuv420p", image],
-                               stdin = Subprocess.pipeStyle.pipe);
-    _isOpen = true;
+    const words = ["ffmpeg", "-y", "-loglevel", "error",
+                   "-f", "image2pipe", "-r", framerate: string, "-c:v", "bmp", "-i", "-",
+                   "-c:v", "libx264", "-crf", rateFactor: string, "-pix_fmt", "yuv420p", image];
+    _film = new shared film(image, Subprocess.spawn(words, stdin = Subprocess.pipeStyle.pipe));
   }
 
-  proc ref deinit() do try! finish();
+  proc writeFrame(pixelData: [] pixelType) throws do save(_film!.ffmpeg.stdin, asBitmap(pixelData));
 
-  proc writeFrame(pixelData: [] pixelType) throws do save(_ffmpeg.stdin, asBitmap(pixelData));
-
-  proc ref finish() throws {
-    if !_isOpen then return;
-    _isOpen = false;
-    _ffmpeg.wait();
-    if _ffmpeg.exitCode != 0 then
-      throw new IoError(details = 'ffmpeg could not make "' + imageName + '"');
-  }
+  proc finish() throws do _film!.finish();
 }

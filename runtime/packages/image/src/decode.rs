@@ -1,48 +1,65 @@
 //! Turns a file of any depth and colour type into plain red, green and blue.
 
+use std::error::Error;
+use std::hint::black_box;
 use std::io::Cursor;
 
 use image::codecs::bmp::BmpDecoder;
 use image::codecs::png::PngDecoder;
-use image::ImageDecoder;
+use image::{ImageDecoder, ImageError, ImageResult};
 use zune_jpeg::JpegDecoder;
+use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use crate::{Outcome, Picture};
 
-const SIGNATURES: [(&str, &[u8]); 3] = [("bmp", b"BM"), ("png", b"\x89PNG"), ("jpg", b"\xFF\xD8")];
-
 /// A damaged header must not ask for all of the memory.
 const MOST_PIXELS: usize = 1 << 29;
 
-pub fn decode(format: &[u8], file: &[u8], picture: &mut Picture) -> Outcome<()> {
-    match SIGNATURES.iter().find(|(_, signature)| file.starts_with(signature)) {
-        None if file.is_empty() => Err("the file is empty".into()),
-        None => Err("the file does not start as one does".into()),
-        Some((found, _)) if found.as_bytes() != format => {
-            Err(format!("the file holds a {found} image").into())
-        }
-        Some(("bmp", _)) => decode_by(BmpDecoder::new(Cursor::new(file))?, picture),
-        Some(("png", _)) => decode_by(PngDecoder::new(Cursor::new(file))?, picture),
-        Some(_) => decode_jpeg(file, picture),
-    }
+/// Of a pixel, in all of the buffers that it passes through.
+const MOST_BYTES: usize = 16;
+
+/// The contents decide the format, as files are often misnamed.
+pub fn decode(file: &[u8], picture: &mut Picture) -> Outcome<()> {
+    let outcome = match file {
+        [] => return Err("the file is empty".into()),
+        [b'B', b'M', ..] => decode_by(BmpDecoder::new(Cursor::new(file)), picture),
+        [0x89, b'P', b'N', b'G', ..] => decode_by(PngDecoder::new(Cursor::new(file)), picture),
+        [0xFF, 0xD8, ..] => decode_jpeg(file, picture),
+        _ => return Err("it is not BMP, PNG or JPEG".into()),
+    };
+    outcome.map_err(
+        |cause| if is_early_end(&*cause) { "the file ends too soon".into() } else { cause },
+    )
+}
+
+/// The file is in memory, so reading it can fail in no other way.
+fn is_early_end(cause: &(dyn Error + 'static)) -> bool {
+    matches!(cause.downcast_ref(), Some(ImageError::IoError(_)))
+        || matches!(
+            cause.downcast_ref(),
+            Some(DecodeErrors::IoErrors(_) | DecodeErrors::ExhaustedData)
+        )
 }
 
 fn set_size(picture: &mut Picture, columns: usize, rows: usize) -> Outcome<()> {
-    if rows.saturating_mul(columns) > MOST_PIXELS {
+    let (pixels, mut trial) = (rows.saturating_mul(columns), Vec::<[u8; MOST_BYTES]>::new());
+    if pixels > MOST_PIXELS || black_box(&mut trial).try_reserve_exact(pixels).is_err() {
         return Err(format!("{columns} by {rows} pixels are too many").into());
     }
     (picture.rows, picture.columns) = (rows, columns);
     Ok(())
 }
 
-fn decode_by(decoder: impl ImageDecoder, picture: &mut Picture) -> Outcome<()> {
+fn decode_by(decoder: ImageResult<impl ImageDecoder>, picture: &mut Picture) -> Outcome<()> {
+    let decoder = decoder?;
     let (width, height) = decoder.dimensions();
     set_size(picture, width as usize, height as usize)?;
     let color = decoder.color_type();
-    let (step, channels) = (usize::from(color.bytes_per_pixel()), usize::from(color.channel_count()));
+    let (step, channels) =
+        (usize::from(color.bytes_per_pixel()), usize::from(color.channel_count()));
     let mut raw = vec![0; usize::try_from(decoder.total_bytes())?];
     decoder.read_image(&mut raw)?;
 

@@ -22,19 +22,19 @@ pub struct Picture {
     samples: Parcel<u8>,
 }
 
-/// `format` is the name of an `imageType`. `failure` stays empty on success.
+/// `failure` stays empty on success.
 #[unsafe(no_mangle)]
 pub extern "C" fn chpl_image_decode(
-    format: &Parcel<u8>,
     file: &Parcel<u8>,
     picture: &mut Picture,
     failure: &mut Parcel<u8>,
 ) {
-    if let Err(cause) = decode::decode(format, file, picture) {
+    if let Err(cause) = decode::decode(file, picture) {
         failure.set(cause.to_string().trim().as_bytes());
     }
 }
 
+/// `format` is the name of an `imageType`.
 #[unsafe(no_mangle)]
 pub extern "C" fn chpl_image_encode(
     format: &Parcel<u8>,

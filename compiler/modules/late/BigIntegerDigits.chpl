@@ -144,7 +144,8 @@ proc bitLength(const ref x: bigint) do
 proc compareSizes(const ref a: bigint, const ref b: bigint): int {
   if wordCount(a) != wordCount(b) then return sgn(wordCount(a) - wordCount(b));
   for place in 0..<wordCount(a) by -1 do
-    if word(a, place) != word(b, place) then return if word(a, place) > word(b, place) then 1 else -1;
+    if word(a, place) != word(b, place) then
+      return if word(a, place) > word(b, place) then 1 else -1;
   return 0;
 }
 

@@ -1,7 +1,7 @@
 // The files of `Image`. All but the writing of BMP is left to `runtime/packages/image`.
 
 use ChapelParcel, IO;
-use Image only bitsPerColor, colorMask, imageType, pixelType;
+use Image only colorMask, colorOffset, imageType, pixelType;
 import Subprocess;
 
 // The package's `Picture`.
@@ -17,9 +17,9 @@ private extern proc chpl_image_encode(const ref format: parcel(uint(8)), const r
 
 // A file has 8 bits for each colour, whatever a pixel has.
 private inline proc sampleOf(pixel: pixelType, color: int) do
-  return (((pixel >> color * bitsPerColor): int & colorMask) * 255 / colorMask): uint(8);
+  return (((pixel >> colorOffset(color)): int & colorMask) * 255 / colorMask): uint(8);
 private inline proc pixelPart(sample: uint(8), color: int) do
-  return (sample: int * colorMask / 255): pixelType << color * bitsPerColor;
+  return (sample: int * colorMask / 255): pixelType << colorOffset(color);
 
 // Reading
 
@@ -111,13 +111,16 @@ private proc asBitmap(pixels: []) throws {
 private class film {
   const path: string;
   var ffmpeg: Subprocess.subprocess;
+  var isFinished = false;
 
   proc deinit() do try! finish();
 
   proc finish() throws {
-    if !ffmpeg.running then return;
+    if isFinished then return;
+    isFinished = true;
     on this do ffmpeg.wait();
-    if ffmpeg.exitCode != 0 then throw new IoError(details = 'ffmpeg could not make "' + path + '"');
+    if ffmpeg.exitCode != 0 then
+      throw new IoError(details = 'ffmpeg could not make "' + path + '"');
   }
 }
 
@@ -133,7 +136,15 @@ record mediaPipe {
     _film = new shared film(image, Subprocess.spawn(words, stdin = Subprocess.pipeStyle.pipe));
   }
 
-  proc writeFrame(pixelData: [] pixelType) throws do save(_film!.ffmpeg.stdin, asBitmap(pixelData));
+  proc writeFrame(pixelData: [] pixelType) throws {
+    try {
+      save(_film!.ffmpeg.stdin, asBitmap(pixelData));
+    } catch broken: BrokenPipeError {
+      // So that the caller can catch the failure, which `deinit` could only halt on.
+      finish();
+      throw broken;
+    }
+  }
 
   proc finish() throws do _film!.finish();
 }

@@ -13,13 +13,15 @@ enum imageType { bmp, png, jpg }
 // In the order of their bits in a pixel, from the lowest.
 enum rgbColor { red = 0, green = 1, blue = 2 }
 
-if !isIntegralType(pixelType) then compilerError("pixelType must be an integral type");
-else if 3 * bitsPerColor > numBits(pixelType) then
-  compilerError("pixelType '", pixelType: string, "' isn't big enough to store ",
-                bitsPerColor: string, " bits per color");
-
 proc colorOffset(param color) param do return color: int * bitsPerColor;
-inline proc colorOffset(color) do return color: int * bitsPerColor;
+
+inline proc colorOffset(color) {
+  if !isIntegralType(pixelType) then compilerError("pixelType must be an integral type");
+  else if 3 * bitsPerColor > numBits(pixelType) then
+    compilerError("pixelType '", pixelType: string, "' isn't big enough to store ",
+                  bitsPerColor: string, " bits per color");
+  return color: int * bitsPerColor;
+}
 
 private inline proc part(pixel: pixelType, color: rgbColor) do
   return pixel >> colorOffset(color) & colorMask: pixelType;

@@ -35,3 +35,5 @@ class CollectionImpl {
     return removed;
   }
 }
+
+inline operator +=(ref c: CollectionImpl(?), elt: c.eltType) { c.add(elt); }

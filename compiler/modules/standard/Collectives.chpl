@@ -35,8 +35,8 @@ record barrier {
   proc endOfRound() do
     return (_meeting.departures.read() / _meeting.numTasks + 1) * _meeting.numTasks;
 
-  proc reset(numTasks: int) {
-    _meeting.numTasks = numTasks;
+  proc reset(nTasks: int) {
+    _meeting.numTasks = nTasks;
     _meeting.arrivals.write(0);
     _meeting.departures.write(0);
   }

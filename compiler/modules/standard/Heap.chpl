@@ -8,7 +8,8 @@ record heap {
   type eltType;
   param parSafe = false;
   var comparator: record = new defaultComparator();
-  // The children of element i are 2i + 1 and 2i + 2, and neither is greater.
+  // No element is greater than its parent, which for element i is i / 2. So the first has one
+  // child, and equal elements come out in the order that they do in `chpl`'s.
   var _elements: list(eltType);
   var _lock: chpl_lockType(parSafe);
 
@@ -17,11 +18,20 @@ record heap {
     this.parSafe = parSafe;
     this.comparator = comparator;
   }
+
+  proc init=(const ref other: heap(?)) {
+    this.init(other.eltType, if isGenericType(this.type) then other.parSafe else this.type.parSafe,
+              other.comparator);
+    _elements = other._elements;
+  }
 }
 
-proc createHeap(const ref elements, param parSafe = false, comparator = new defaultComparator()) {
-  var made = new heap(elements.eltType, parSafe, comparator);
-  made.push(elements);
+// Of a list or an array.
+proc createHeap(const ref x, param parSafe = false,
+                comparator: record = new defaultComparator()) {
+  var made = new heap(x.eltType, parSafe, comparator);
+  made._elements = x;
+  for i in made._elements.indices by -1 do sink(made, i);
   return made;
 }
 
@@ -42,14 +52,14 @@ proc ref heap.push(in element: eltType) lifetime this < element {
   const guard = chpl_guarding(_lock);
   var i = size;
   _elements.pushBack(element);
-  while i > 0 && isBelow(this, (i - 1) / 2, i) {
-    _elements[i] <=> _elements[(i - 1) / 2];
-    i = (i - 1) / 2;
+  while i > 0 && isBelow(this, i / 2, i) {
+    _elements[i] <=> _elements[i / 2];
+    i = i / 2;
   }
 }
 
-proc ref heap.push(const ref elements: [] eltType) do for element in elements do push(element);
-proc ref heap.push(const ref elements: list(eltType, ?)) do for element in elements do push(element);
+proc ref heap.push(const ref x: [] eltType) do for element in x do push(element);
+proc ref heap.push(const ref x: list(eltType, ?)) do for element in x do push(element);
 
 inline proc ref heap.pop() {
   const guard = chpl_guarding(_lock);
@@ -57,14 +67,13 @@ inline proc ref heap.pop() {
     __primitive("check", "halt reached - Called \"heap.pop\" on an empty heap.", size > 0);
   if size > 1 then _elements[0] <=> _elements[size - 1];
   var greatest = _elements.popBack();
-  sinkRoot(this);
+  sink(this, 0);
   return greatest;
 }
 
-private proc sinkRoot(ref h) {
-  var i = 0;
-  while 2 * i + 1 < h.size {
-    const child = 2 * i + 1 + (2 * i + 2 < h.size && isBelow(h, 2 * i + 1, 2 * i + 2));
+private proc sink(ref h, in i: int) {
+  while 2 * i < h.size {
+    const child = 2 * i + (2 * i + 1 < h.size && isBelow(h, 2 * i, 2 * i + 1));
     if !isBelow(h, i, child) then return;
     h._elements[i] <=> h._elements[child];
     i = child;
@@ -72,7 +81,7 @@ private proc sinkRoot(ref h) {
 }
 
 // In no particular order.
-iter heap.these() const ref do for element in _elements do yield element;
+iter heap.these() ref do for element in _elements do yield element;
 proc heap.toArray() do return _elements.toArray();
 
 // Takes the elements out, from the greatest down.

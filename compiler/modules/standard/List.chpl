@@ -22,6 +22,7 @@ record list {
     this.eltType = elementType(other);
     this.parSafe = parSafe;
     init this;
+    checkBounded(other);
     for x in other do pushBack(x);
   }
 
@@ -29,6 +30,7 @@ record list {
     this.eltType = if isGenericType(this.type) then elementType(other) else this.type.eltType;
     this.parSafe = if isGenericType(this.type) then false else this.type.parSafe;
     init this;
+    checkBounded(other);
     for x in other do pushBack(x);
   }
 
@@ -42,6 +44,11 @@ private proc elementType(other) type {
   if isRange(other) then return other.idxType;
   else if isDomain(other) then return index(other);
   else return other.eltType;
+}
+
+private proc checkBounded(other) {
+  if isRange(other) && !other.isBounded() then
+    compilerError("a list cannot take the indices of an unbounded range");
 }
 
 private proc isSequence(type t) param do
@@ -114,8 +121,9 @@ proc list.contains(const x: eltType) do return find(x) >= 0;
 proc list.find(const x: eltType, start = 0, end = -1) {
   const guard = chpl_guarding(_lock);
   if isEmpty() then return -1;
-  if boundsChecking && (start < 0 || start >= _size || end >= _size) then
-    halt('Index out of bounds for "list.find": ', if end >= _size then end else start);
+  if boundsChecking && (start < 0 || start >= _size) then
+    halt('Start index for "list.find" out of bounds: ', start);
+  if boundsChecking && end >= _size then halt('End index for "list.find" out of bounds: ', end);
   for i in start..(if end < 0 then _size - 1 else end) do
     if chpl_slot(i) == x then return i;
   return -1;
@@ -163,8 +171,7 @@ proc ref list.pushBack(other) where isSequence(other.type) && other.type != eltT
 }
 
 proc ref list.chpl_insertAll(at: int, other) {
-  if isRange(other) && !other.isBounded() then
-    compilerError("cannot extend a list with an unbounded range");
+  checkBounded(other);
   // It may be this very list.
   var copies = new list(eltType);
   for x in other do copies.pushBack(x);

@@ -1,6 +1,6 @@
 // Maps from keys to values, which are walked in the order that their keys came.
 
-use ChapelBuffer, ChapelHash;
+use ChapelBuffer, ChapelEntries, ChapelHash;
 
 class KeyNotFoundError: Error {
   proc init() { }
@@ -10,6 +10,7 @@ class KeyNotFoundError: Error {
 record map {
   type keyType, valType;
   param parSafe = false;
+  var resizeThreshold = 0.5;
   var _table: chpl_table(keyType, valType);
   var _lock: chpl_lockType(parSafe);
 
@@ -18,13 +19,17 @@ record map {
     this.keyType = keyType;
     this.valType = valType;
     this.parSafe = parSafe;
-    chpl_checkThreshold(resizeThreshold);
+    this.resizeThreshold = chpl_thresholdOf(resizeThreshold);
   }
+
+  proc init(type keyType, type valType, resizeThreshold: real, initialCapacity = 16) do
+    this.init(keyType, valType, false, resizeThreshold, initialCapacity);
 
   proc init=(const ref other: map(?)) {
     this.keyType = other.keyType;
     this.valType = other.valType;
     this.parSafe = if isGenericType(this.type) then other.parSafe else this.type.parSafe;
+    resizeThreshold = other.resizeThreshold;
     _table = other._table;
   }
 }
@@ -44,7 +49,7 @@ proc ref map.this(const k: keyType) ref throws {
   const guard = chpl_guarding(_lock);
   var entry = _table.find(k);
   if entry < 0 {
-    if isNonNilableClassType(valType) {
+    if !isDefaultInitializable(valType) {
       throw new KeyNotFoundError(k);
     } else {
       var default: valType;
@@ -82,9 +87,42 @@ iter map.these() const ref {
   for key in keys() do yield key;
 }
 
-proc map.toArray() do return for item in items() do item;
-proc map.keysToArray() do return for key in keys() do key;
-proc map.valuesToArray() do return for value in values() do value;
+proc map.toArray() {
+  const guard = chpl_guarding(_lock);
+  return for item in items() do item;
+}
+
+proc map.keysToArray() {
+  const guard = chpl_guarding(_lock);
+  return for key in keys() do key;
+}
+
+proc map.valuesToArray() {
+  const guard = chpl_guarding(_lock);
+  return for value in values() do value;
+}
+
+// Parallel loops
+
+iter map.keys(param tag: iterKind) const ref where tag == iterKind.standalone do
+  forall entry in 0..<_table.used do
+    if _table.hashes[entry] != 0 then yield _table.keys[entry];
+
+iter map.keys(param tag: iterKind) where tag == iterKind.leader do
+  forall share in chpl_lead(0..<size) do yield share;
+
+iter map.keys(param tag: iterKind, followThis) const ref where tag == iterKind.follower do
+  for entry in chpl_entriesAt(_table, followThis) do yield _table.keys[entry];
+
+iter map.values(param tag: iterKind) ref where tag == iterKind.standalone do
+  forall entry in 0..<_table.used do
+    if _table.hashes[entry] != 0 then yield _table.values[entry];
+
+iter map.values(param tag: iterKind) where tag == iterKind.leader do
+  forall share in chpl_lead(0..<size) do yield share;
+
+iter map.values(param tag: iterKind, followThis) ref where tag == iterKind.follower do
+  for entry in chpl_entriesAt(_table, followThis) do yield _table.values[entry];
 
 // Changes
 
@@ -141,6 +179,11 @@ proc ref map.clear() {
 
 operator =(ref target: map(?), const ref other: map(target.keyType, target.valType, ?)) do
   target._table = other._table;
+
+operator :(const ref x: map(?), type t: map(?)) {
+  const made: t = x;
+  return made;
+}
 
 operator ==(const ref a: map(?), const ref b: map(a.keyType, a.valType, ?)) {
   for entry in a._table.entries() {

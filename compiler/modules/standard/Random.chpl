@@ -175,30 +175,52 @@ proc ref randomStream.shuffle(ref arr: []) {
   }
 }
 
-// Of an array, a domain or a range.
-proc ref randomStream.permute(const x) {
+// These take an array, a domain or a range, each under a name of its own.
+
+proc ref randomStream.permute(const arr: []) do return permuted(this, arr);
+proc ref randomStream.permute(d: domain(?)) do return permuted(this, d);
+proc ref randomStream.permute(r: range(?)) do return permuted(this, r);
+
+proc ref randomStream.choose(const arr: []) do return chosen(this, arr);
+proc ref randomStream.choose(d: domain(?)) do return chosen(this, d);
+proc ref randomStream.choose(r: range(?)) do return chosen(this, r);
+
+proc ref randomStream.sample(const arr: [], n: int, withReplacement = false) throws do
+  return sampled(this, arr, n, none, withReplacement);
+proc ref randomStream.sample(d: domain(?), n: int, withReplacement = false) throws do
+  return sampled(this, d, n, none, withReplacement);
+proc ref randomStream.sample(r: range(?), n: int, withReplacement = false) throws do
+  return sampled(this, r, n, none, withReplacement);
+
+// The chance of each is in proportion to its weight.
+proc ref randomStream.sample(const arr: [], n: int, weights: [], withReplacement = false) throws do
+  return sampled(this, arr, n, weights, withReplacement);
+proc ref randomStream.sample(d: domain(?), n: int, weights: [], withReplacement = false) throws do
+  return sampled(this, d, n, weights, withReplacement);
+proc ref randomStream.sample(r: range(?), n: int, weights: [], withReplacement = false) throws do
+  return sampled(this, r, n, weights, withReplacement);
+
+private proc permuted(ref stream, const x) {
   var shuffled = for element in x do element;
-  shuffle(shuffled);
+  stream.shuffle(shuffled);
   return shuffled;
 }
 
 private proc at(const x, order: int) do
   return if isArray(x) then x[x.domain.orderToIndex(order)] else x.orderToIndex(order);
 
-proc ref randomStream.choose(const x) {
+private proc chosen(ref stream, const x) {
   if x.size == 0 then halt("Cannot choose from an empty array, domain or range");
-  return at(x, chpl_upTo((x.size - 1): uint): int);
+  return at(x, stream.chpl_upTo((x.size - 1): uint): int);
 }
 
-proc ref randomStream.sample(const x, n: int, withReplacement = false) throws {
-  use Set;
+private proc sampled(ref stream, const x, n: int, weights, withReplacement: bool) throws {
+  use RandomSamples;
   if n < 1 || x.size == 0 || !withReplacement && n > x.size then
     throw new IllegalArgumentError("n", "there is no sample of that size");
-  var orders: [0..<n] int, taken: set(int);
-  for order in orders {
-    do order = chpl_upTo((x.size - 1): uint): int; while taken.contains(order);
-    if !withReplacement then taken.add(order);
-  }
+  var orders: [0..<n] int;
+  if weights.type == nothing then drawEvenly(stream, orders, x.size, withReplacement);
+  else drawByWeight(stream, orders, x.size, weights, withReplacement);
   return for order in orders do at(x, order);
 }
 
@@ -211,7 +233,24 @@ proc fillRandom(ref arr: [] ?t, seed = chpl_freshSeed()) do new randomStream(t, 
 proc fillRandom(ref arr: [] ?t, min: t, max: t, seed = chpl_freshSeed()) do
   new randomStream(t, seed).fill(arr, min, max);
 proc shuffle(ref arr: [], seed = chpl_freshSeed()) do new randomStream(int, seed).shuffle(arr);
-proc permute(const x, seed = chpl_freshSeed()) do return new randomStream(int, seed).permute(x);
-proc choose(const x, seed = chpl_freshSeed()) do return new randomStream(int, seed).choose(x);
-proc sample(const x, n: int, withReplacement = false, seed = chpl_freshSeed()) throws do
-  return new randomStream(int, seed).sample(x, n, withReplacement);
+
+proc permute(const arr: [], seed = chpl_freshSeed()) do
+  return new randomStream(int, seed).permute(arr);
+proc permute(d: domain(?), seed = chpl_freshSeed()) do
+  return new randomStream(int, seed).permute(d);
+proc permute(r: range(?), seed = chpl_freshSeed()) do
+  return new randomStream(int, seed).permute(r);
+
+proc choose(const arr: [], seed = chpl_freshSeed()) do
+  return new randomStream(int, seed).choose(arr);
+proc choose(d: domain(?), seed = chpl_freshSeed()) do
+  return new randomStream(int, seed).choose(d);
+proc choose(r: range(?), seed = chpl_freshSeed()) do
+  return new randomStream(int, seed).choose(r);
+
+proc sample(const arr: [], n: int, withReplacement = false, seed = chpl_freshSeed()) throws do
+  return new randomStream(int, seed).sample(arr, n, withReplacement);
+proc sample(d: domain(?), n: int, withReplacement = false, seed = chpl_freshSeed()) throws do
+  return new randomStream(int, seed).sample(d, n, withReplacement);
+proc sample(r: range(?), n: int, withReplacement = false, seed = chpl_freshSeed()) throws do
+  return new randomStream(int, seed).sample(r, n, withReplacement);

@@ -20,8 +20,22 @@ proc chunkOrder(r: range(?), numChunks: integral, idx: integral, remPol = RemEle
 proc chunk(r: range(?), numChunks: integral, idx: integral, remPol = RemElems.Thru) {
   const (first, last) = chunkOrder(r, numChunks, idx, remPol);
   if first > last then return r # 0;
+  return between(r, first, last);
+}
+
+private proc between(r: range(?), first: int, last: int) {
   const ends = (r.orderToIndex(first), r.orderToIndex(last));
   return r[min((...ends))..max((...ends))];
+}
+
+// The blocks that fall to task `tid`, when they are dealt out to `nTasks` in turn.
+iter blockCyclicChunks(r: range(?), blockSize: integral, tid: integral, nTasks: integral) {
+  if nTasks <= 0 then halt("nTasks must be a positive number");
+  if blockSize <= 0 then halt("blockSize must be a positive number");
+  if tid < 0 || tid >= nTasks then halt("tid must be in 0..<nTasks");
+  const size = blockSize: int;
+  for first in tid: int * size..<r.size by nTasks: int * size do
+    yield between(r, first, min(first + size, r.size) - 1);
 }
 
 iter chunksOrder(r: range(?), numChunks: integral, remPol = RemElems.Thru) {

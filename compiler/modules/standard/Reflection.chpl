@@ -3,7 +3,12 @@
 // Fields count in the order of their declaration, `type` and `param` ones too. Those that a class
 // inherits do not.
 
-proc getNumFields(type t) param do return __primitive("declared field count", t);
+proc getNumFields(type t) param {
+  if !isClassType(t) && !isRecordType(t) && !isUnionType(t) then
+    compilerError(t: string, " is not a class, record, or union type");
+  return __primitive("declared field count", t);
+}
+
 proc getFieldName(type t, param idx: int) param {
   if idx < 0 || idx >= getNumFields(t) then
     compilerError("'", idx: string, "' is not a valid field number for ", t: string);
@@ -42,9 +47,26 @@ proc getField(const ref obj, param idx: int) param where kindAt(obj.type, idx) =
 proc getField(const ref obj, param idx: int) type where kindAt(obj.type, idx) == "type" do
   return getField(obj, getFieldName(obj.type, idx));
 
-inline proc getFieldRef(ref obj, param name: string) ref do return __primitive("member", obj, name);
-inline proc getFieldRef(ref obj, param idx: int) ref do
-  return getFieldRef(obj, getFieldName(obj.type, idx));
+inline proc getFieldRef(ref x, param s: string) ref {
+  if kindOf(x.type, s) != "value" then
+    compilerError("cannot return a reference to '", kindOf(x.type, s), "' field '", s, "'");
+  return __primitive("member", x, s);
+}
+
+inline proc getFieldRef(ref x, param i: int) ref do return getFieldRef(x, getFieldName(x.type, i));
+
+// The fields of an object can change even where it is held by a constant.
+inline proc getFieldRef(x: borrowed, param i: int) ref do
+  return __primitive("member", x, getFieldName(x.type, i));
+
+// Whether `t` leaves nothing open about the field.
+proc isFieldBound(type t, param name: string) param {
+  if kindOf(t, name) != "value" then return __primitive("member", t, name) != ?;
+  else if !isGenericType(if isClassType(t) then t: borrowed class else t) then return true;
+  else chpl_unsupported("'isFieldBound' for a variable field of a generic type");
+}
+
+proc isFieldBound(type t, param idx: int) param do return isFieldBound(t, getFieldName(t, idx));
 
 // Whether some procedure takes such arguments. Its body is not looked at.
 

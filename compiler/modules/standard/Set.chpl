@@ -1,30 +1,42 @@
 // Sets, which are walked in the order that their elements came.
 
-use ChapelBuffer, ChapelHash;
+use ChapelBuffer, ChapelEntries, ChapelHash;
 
 record set {
   type eltType;
   param parSafe = false;
+  var resizeThreshold = 0.5;
   var _table: chpl_table(eltType, nothing);
   var _lock: chpl_lockType(parSafe);
 
   proc init(type eltType, param parSafe = false, resizeThreshold = 0.5, initialCapacity = 16) {
     this.eltType = eltType;
     this.parSafe = parSafe;
-    chpl_checkThreshold(resizeThreshold);
+    this.resizeThreshold = chpl_thresholdOf(resizeThreshold);
   }
 
-  proc init(type eltType, iterable, param parSafe = false) where iterable.type != bool {
-    this.init(eltType, parSafe);
+  proc init(type eltType, resizeThreshold: real, initialCapacity = 16) do
+    this.init(eltType, false, resizeThreshold, initialCapacity);
+
+  proc init(type eltType, iterable, resizeThreshold: real, initialCapacity = 16)
+  where mayIterate(iterable.type) do
+    this.init(eltType, iterable, false, resizeThreshold, initialCapacity);
+
+  proc init(type eltType, iterable, param parSafe = false, resizeThreshold = 0.5,
+            initialCapacity = 16) where mayIterate(iterable.type) {
+    this.init(eltType, parSafe, resizeThreshold, initialCapacity);
     for x in iterable do add(x);
   }
 
   proc init=(const ref other: set(?)) {
     this.eltType = other.eltType;
     this.parSafe = if isGenericType(this.type) then other.parSafe else this.type.parSafe;
+    resizeThreshold = other.resizeThreshold;
     _table = other._table;
   }
 }
+
+private proc mayIterate(type t) param do return t != bool && !isNumericType(t);
 
 inline proc set.size do return _table.size;
 inline proc set.isEmpty() do return size == 0;
@@ -47,11 +59,25 @@ iter set.these() const ref {
   for entry in _table.entries() do yield _table.keys[entry];
 }
 
-proc set.toArray() do return for x in this do x;
+iter set.these(param tag: iterKind) const ref where tag == iterKind.standalone do
+  forall entry in 0..<_table.used do
+    if _table.hashes[entry] != 0 then yield _table.keys[entry];
+
+iter set.these(param tag: iterKind) where tag == iterKind.leader do
+  forall share in chpl_lead(0..<size) do yield share;
+
+iter set.these(param tag: iterKind, followThis) const ref where tag == iterKind.follower do
+  for entry in chpl_entriesAt(_table, followThis) do yield _table.keys[entry];
+
+proc set.toArray() {
+  const guard = chpl_guarding(_lock);
+  return for entry in _table.entries() do _table.keys[entry];
+}
 
 proc ref set.add(in element: eltType) lifetime this < element {
   const guard = chpl_guarding(_lock);
-  if _table.find(element) < 0 then _table.add(element, none);
+  if _table.find(element) >= 0 then return;
+  _table.add(element, none);
 }
 
 // False if it is not there.
@@ -69,6 +95,11 @@ proc ref set.clear() {
 operator =(ref target: set(?), const ref other: set(target.eltType, ?)) do
   target._table = other._table;
 
+operator :(const ref x: set(?), type t: set(?)) {
+  const made: t = x;
+  return made;
+}
+
 // The elements of `a` that are in `b`, or else those that are not.
 private proc filtered(const ref a, const ref b, isIn: bool) {
   var kept: a.type;
@@ -79,6 +110,8 @@ private proc filtered(const ref a, const ref b, isIn: bool) {
 
 operator |=(ref a: set(?), const ref b: set(a.eltType, ?)) do for x in b do a.add(x);
 operator +=(ref a: set(?), const ref b: set(a.eltType, ?)) do a |= b;
+// By way of a copy, since `b` may be `a`.
+operator -=(ref a: set(?), const ref b: set(a.eltType, ?)) do for x in b.toArray() do a.remove(x);
 
 operator |(in a: set(?), const ref b: set(a.eltType, ?)) {
   a |= b;

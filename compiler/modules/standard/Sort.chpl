@@ -4,8 +4,29 @@ use ChapelBuffer;
 
 enum keyPartStatus { pre = -1, returned = 0, post = 1 }
 
+private proc statusOf(hasPart: bool) do
+  return if hasPart then keyPartStatus.returned else keyPartStatus.pre;
+
 record defaultComparator {
-  inline proc compare(const a, const b) do return if a < b then -1 else if b < a then 1 else 0;
+  inline proc compare(const x, const y) do return if x < y then -1 else if y < x then 1 else 0;
+
+  // The parts are integers that have the order of the whole.
+
+  proc keyPart(elt: integral, i: int) do return (statusOf(i < 1), elt);
+  proc keyPart(elt: imag(?w), i: int) do return keyPart(elt: real(w), i);
+
+  proc keyPart(elt: real(?w), i: int) {
+    const bits = __primitive("reinterpret", elt, uint(w)), sign = 1: uint(w) << (w - 1);
+    return (statusOf(i < 1), if bits & sign != 0 then ~bits else bits | sign);
+  }
+
+  proc keyPart(elt, i: int) where isString(elt) || isBytes(elt) do
+    return (statusOf(i < elt.numBytes), if i < elt.numBytes then elt.byte(i) else 0: uint(8));
+
+  proc keyPart(elt, i: int) where isHomogeneousTuple(elt) && isNumeric(elt(0)) {
+    const part = keyPart(elt(min(i, elt.size - 1)), 0)(1);
+    return (statusOf(i < elt.size), if i < elt.size then part else 0: part.type);
+  }
 }
 
 record reverseComparator {
@@ -14,7 +35,14 @@ record reverseComparator {
   proc init() do comparator = new defaultComparator();
   proc init(comparator) do this.comparator = comparator;
 
-  inline proc compare(const a, const b) do return chpl_compare(b, a, comparator);
+  inline proc compare(const x, const y) do return chpl_compare(y, x, comparator);
+
+  proc keyPart(elt, i: int) {
+    const (status, part) = if __primitive("method resolves", comparator, "key", elt)
+                           then new defaultComparator().keyPart(comparator.key(elt), i)
+                           else comparator.keyPart(elt, i);
+    return (try! (-(status: int)): keyPartStatus, ~part);
+  }
 }
 
 // Negative, zero or positive, as `a` comes before, with or after `b`. A comparator has one of the
@@ -45,7 +73,9 @@ private param shortRun = 8, leastInParallel = 1 << 14, leastOnGpu = 1 << 10;
 // `x` is an array of one dimension, or a list.
 proc sort(ref x, comparator: ?t = new defaultComparator(), param stable = false) {
   if isArray(x) && x.rank != 1 then compilerError("sort() requires a 1-D array");
-  if isArray(x) && !x.isRectangular() then compilerError("an associative or sparse array has no order to sort");
+  if isDomain(x) then compilerError("sort() is not supported on domains");
+  if isArray(x) && !x.isRectangular() then
+    compilerError("an associative or sparse array has no order to sort");
   if isArray(x) && isPODType(x.eltType) {
     use SortInPlace;
     if chpl_inEligibleLoop() != 0 then chpl_sortInPlace(x, new chpl_byComparator(comparator));

@@ -1,6 +1,6 @@
 // Clocks. Reading one first waits for this task's kernels, so that it times them too.
 
-public use TimeCalendar;
+public use TimeCalendar, TimeOfDay, TimeText;
 
 private extern proc belfry_clock(): real;
 private extern proc belfry_time_since_epoch(): real;
@@ -37,7 +37,12 @@ record stopwatch {
   proc elapsed() do return if running then _earlier + belfry_clock() - _started else _earlier;
 }
 
-proc sleep(seconds: real) do belfry_sleep(seconds);
+proc sleep(t: real) {
+  if t < 0 then warning("sleep() called with negative time parameter: '", t, "'");
+  else belfry_sleep(t);
+}
+
+proc timeSinceEpoch() do return new timeDelta(belfry_time_since_epoch());
 
 // The names of Chapel 1.28
 

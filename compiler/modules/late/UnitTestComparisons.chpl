@@ -28,9 +28,14 @@ private proc isAll(truths): bool do return if isBool(truths) then truths else &&
 
 private proc isSame(a, b): bool {
   if areArrays(a, b) {
-    if a.rank != b.rank || a.size != b.size || a.isRectangular() && a.shape != b.shape then
+    if a.rank != b.rank || a.size != b.size || a.isRectangular() && a.shape != b.shape {
       return false;
-    else for (x, y) in zip(a, b) do if !isSame(x, y) then return false;
+    } else if a.isAssociative() && b.isAssociative() {
+      for key in a.domain do
+        if !b.domain.contains(key) || !isSame(a[key], b[key]) then return false;
+    } else {
+      for (x, y) in zip(a, b) do if !isSame(x, y) then return false;
+    }
     return true;
   } else if areRanges(a, b) {
     return a == b;

@@ -203,7 +203,9 @@ proc ref argumentParser.parseArgs(arguments: [] string) throws {
   } catch error: ArgumentError {
     if !_exitOnError then throw error;
     stderr.writeln(error.message());
-    if _addHelp then _helpHandler.printHelp();
+    // As with `chpl`'s, a program that gives its own help goes on, so that it can do so.
+    if !_addHelp then return;
+    _helpHandler.printHelp();
     exit(1);
   }
 }

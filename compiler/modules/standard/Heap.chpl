@@ -20,7 +20,7 @@ record heap {
   }
 
   proc init=(const ref other: heap(?)) {
-    this.init(other.eltType, if isGenericType(this.type) then other.parSafe else this.type.parSafe,
+    this.init(other.eltType, if this.type.parSafe == ? then other.parSafe else this.type.parSafe,
               other.comparator);
     _elements = other._elements;
   }

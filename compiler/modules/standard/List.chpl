@@ -27,8 +27,8 @@ record list {
   }
 
   proc init=(other) {
-    this.eltType = if isGenericType(this.type) then elementType(other) else this.type.eltType;
-    this.parSafe = if isGenericType(this.type) then false else this.type.parSafe;
+    this.eltType = if this.type.eltType == ? then elementType(other) else this.type.eltType;
+    this.parSafe = if this.type.parSafe == ? then false else this.type.parSafe;
     init this;
     checkBounded(other);
     for x in other do pushBack(x);

@@ -28,7 +28,7 @@ record map {
   proc init=(const ref other: map(?)) {
     this.keyType = other.keyType;
     this.valType = other.valType;
-    this.parSafe = if isGenericType(this.type) then other.parSafe else this.type.parSafe;
+    this.parSafe = if this.type.parSafe == ? then other.parSafe else this.type.parSafe;
     resizeThreshold = other.resizeThreshold;
     _table = other._table;
   }

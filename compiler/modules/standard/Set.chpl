@@ -30,7 +30,7 @@ record set {
 
   proc init=(const ref other: set(?)) {
     this.eltType = other.eltType;
-    this.parSafe = if isGenericType(this.type) then other.parSafe else this.type.parSafe;
+    this.parSafe = if this.type.parSafe == ? then other.parSafe else this.type.parSafe;
     resizeThreshold = other.resizeThreshold;
     _table = other._table;
   }

@@ -29,7 +29,7 @@ record sortedMap {
 
   proc init=(const ref other: sortedMap(?)) {
     this.init(other.keyType, other.valType,
-              if isGenericType(this.type) then other.parSafe else this.type.parSafe,
+              if this.type.parSafe == ? then other.parSafe else this.type.parSafe,
               other.comparator);
     _tree = other._tree;
   }

@@ -31,7 +31,7 @@ record sortedSet {
   }
 
   proc init=(const ref other: sortedSet(?)) {
-    this.init(other.eltType, if isGenericType(this.type) then other.parSafe else this.type.parSafe,
+    this.init(other.eltType, if this.type.parSafe == ? then other.parSafe else this.type.parSafe,
               other._comparator);
     _tree = other._tree;
   }

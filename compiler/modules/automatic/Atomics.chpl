@@ -11,9 +11,9 @@ record _atomic {
 
   inline proc const read(param order = strict) do
     return __primitive("atomic", "read", order: string, _value);
-  inline proc ref write(value: valType, param order = strict) { exchange(value, order); }
-  inline proc ref exchange(value: valType, param order = strict) do
-    return chpl_atomic("exchange", order, _value, value);
+  inline proc ref write(val: valType, param order = strict) { exchange(val, order); }
+  inline proc ref exchange(val: valType, param order = strict) do
+    return chpl_atomic("exchange", order, _value, val);
 
   inline proc ref compareExchange(ref expected: valType, desired: valType, param order = strict) {
     const old = __primitive("atomic", "compare_exchange", order: string, _value, expected, desired);
@@ -38,31 +38,31 @@ record _atomic {
     return exchange(true, order);
   inline proc ref clear(param order = strict) where valType == bool do write(false, order);
 
-  inline proc ref fetchAdd(value: valType, param order = strict) do
-    return chpl_atomic("add", order, _value, value);
-  inline proc ref fetchSub(value: valType, param order = strict) do
-    return chpl_atomic("sub", order, _value, value);
-  inline proc ref fetchAnd(value: valType, param order = strict) do
-    return chpl_atomic("and", order, _value, value);
-  inline proc ref fetchOr(value: valType, param order = strict) do
-    return chpl_atomic("or", order, _value, value);
-  inline proc ref fetchXor(value: valType, param order = strict) do
-    return chpl_atomic("xor", order, _value, value);
-  inline proc ref fetchMin(value: valType, param order = strict) do
-    return chpl_atomic("min", order, _value, value);
-  inline proc ref fetchMax(value: valType, param order = strict) do
-    return chpl_atomic("max", order, _value, value);
+  inline proc ref fetchAdd(val: valType, param order = strict) do
+    return chpl_atomic("add", order, _value, val);
+  inline proc ref fetchSub(val: valType, param order = strict) do
+    return chpl_atomic("sub", order, _value, val);
+  inline proc ref fetchAnd(val: valType, param order = strict) do
+    return chpl_atomic("and", order, _value, val);
+  inline proc ref fetchOr(val: valType, param order = strict) do
+    return chpl_atomic("or", order, _value, val);
+  inline proc ref fetchXor(val: valType, param order = strict) do
+    return chpl_atomic("xor", order, _value, val);
+  inline proc ref fetchMin(val: valType, param order = strict) do
+    return chpl_atomic("min", order, _value, val);
+  inline proc ref fetchMax(val: valType, param order = strict) do
+    return chpl_atomic("max", order, _value, val);
 
-  inline proc ref add(value: valType, param order = strict) { fetchAdd(value, order); }
-  inline proc ref sub(value: valType, param order = strict) { fetchSub(value, order); }
-  inline proc ref and(value: valType, param order = strict) { fetchAnd(value, order); }
-  inline proc ref or(value: valType, param order = strict) { fetchOr(value, order); }
-  inline proc ref xor(value: valType, param order = strict) { fetchXor(value, order); }
-  inline proc ref min(value: valType, param order = strict) { fetchMin(value, order); }
-  inline proc ref max(value: valType, param order = strict) { fetchMax(value, order); }
+  inline proc ref add(val: valType, param order = strict) { fetchAdd(val, order); }
+  inline proc ref sub(val: valType, param order = strict) { fetchSub(val, order); }
+  inline proc ref and(val: valType, param order = strict) { fetchAnd(val, order); }
+  inline proc ref or(val: valType, param order = strict) { fetchOr(val, order); }
+  inline proc ref xor(val: valType, param order = strict) { fetchXor(val, order); }
+  inline proc ref min(val: valType, param order = strict) { fetchMin(val, order); }
+  inline proc ref max(val: valType, param order = strict) { fetchMax(val, order); }
 
-  inline proc const waitFor(value: valType, param order = strict) {
-    while chpl_waitsOn(read(order) != value) { }
+  inline proc const waitFor(val: valType, param order = strict) {
+    while chpl_waitsOn(read(order) != val) { }
   }
 }
 
@@ -95,8 +95,3 @@ inline operator :(value, type t: _atomic(?)) where value.type == t.valType {
 }
 
 inline proc chpl_show(text: chpl_address, const ref x: _atomic(?)) do chpl_show(text, x.read());
-
-proc isAtomicType(type t) param do return isSubtype(t, _atomic(?));
-proc isAtomic(type t) param do return isAtomicType(t);
-proc isAtomic(x) param do return isAtomicType(x.type);
-proc isAtomicValue(x) param do return isAtomicType(x.type);

@@ -54,22 +54,6 @@ pragma "codegen for CPU and GPU" private extern "tgamma" proc c_tgamma(x: real(6
 pragma "codegen for CPU and GPU" private extern "tgammaf" proc c_tgamma(x: real(32)): real(32);
 pragma "codegen for CPU and GPU" private extern "lgamma" proc c_lgamma(x: real(64)): real(64);
 pragma "codegen for CPU and GPU" private extern "lgammaf" proc c_lgamma(x: real(32)): real(32);
-pragma "codegen for CPU and GPU" private extern "j0" proc c_j0(x: real(64)): real(64);
-pragma "codegen for CPU and GPU" private extern "j0f" proc c_j0(x: real(32)): real(32);
-pragma "codegen for CPU and GPU" private extern "j1" proc c_j1(x: real(64)): real(64);
-pragma "codegen for CPU and GPU" private extern "j1f" proc c_j1(x: real(32)): real(32);
-pragma "codegen for CPU and GPU" private extern "y0" proc c_y0(x: real(64)): real(64);
-pragma "codegen for CPU and GPU" private extern "y0f" proc c_y0(x: real(32)): real(32);
-pragma "codegen for CPU and GPU" private extern "y1" proc c_y1(x: real(64)): real(64);
-pragma "codegen for CPU and GPU" private extern "y1f" proc c_y1(x: real(32)): real(32);
-pragma "codegen for CPU and GPU"
-private extern "jn" proc c_jn(n: int(32), x: real(64)): real(64);
-pragma "codegen for CPU and GPU"
-private extern "jnf" proc c_jn(n: int(32), x: real(32)): real(32);
-pragma "codegen for CPU and GPU"
-private extern "yn" proc c_yn(n: int(32), x: real(64)): real(64);
-pragma "codegen for CPU and GPU"
-private extern "ynf" proc c_yn(n: int(32), x: real(32)): real(32);
 pragma "codegen for CPU and GPU"
 private extern "ldexp" proc c_ldexp(x: real(64), exponent: int(32)): real(64);
 pragma "codegen for CPU and GPU"
@@ -77,18 +61,17 @@ private extern "ldexpf" proc c_ldexp(x: real(32), exponent: int(32)): real(32);
 
 inline proc gamma(x: real(?)) do return c_tgamma(x): x.type;
 inline proc lnGamma(x: real(?)) do return c_lgamma(x): x.type;
-inline proc j0(x: real(?)) do return c_j0(x): x.type;
-inline proc j1(x: real(?)) do return c_j1(x): x.type;
-inline proc y0(x: real(?)) do return c_y0(x): x.type;
-inline proc y1(x: real(?)) do return c_y1(x): x.type;
-inline proc jn(n: int, x: real(?)) do return c_jn(n: int(32), x): x.type;
-inline proc yn(n: int, x: real(?)) do return c_yn(n: int(32), x): x.type;
-inline proc ldExp(x: real(?), exponent: int(32)) do return c_ldexp(x, exponent): x.type;
+inline proc ldExp(x: real(?), exp: int(32)) do return c_ldexp(x, exp): x.type;
 
 inline proc logBase(x: real(?w), base: real(w)) do return log(x) / log(base);
 
-inline proc isClose(x: numeric, y: numeric, relTol = 1e-5, absTol = 0.0) do
+inline proc isClose(x: numeric, y: numeric, relTol = 1e-5, absTol = 0.0) {
+  if boundsChecking {
+    __primitive("check", "halt reached - Input value for relTol must be positive", !(relTol < 0));
+    __primitive("check", "halt reached - Input value for absTol must be positive", !(absTol < 0));
+  }
   return x == y || abs(x - y) <= max(absTol, relTol * max(abs(x), abs(y)));
+}
 
 // Module ChapelComplex has these for numbers with an imaginary part.
 inline proc conj(x: integral) do return x;
@@ -96,16 +79,61 @@ inline proc conj(x: real(?)) do return x;
 inline proc phase(x: real(?w)) do return atan2(0: real(w), x);
 inline proc riemProj(x: real(?w)) do return riemProj(x: complex(2 * w));
 
+// The lesser and the greater
+
+proc min(param x: numeric, param y: numeric) param do
+  return (if x < y then x else y): (x + y).type;
+proc max(param x: numeric, param y: numeric) param do
+  return (if x > y then x else y): (x + y).type;
+
+// A NaN on either side is the result.
+inline proc min(x: numeric, y: numeric) do
+  return chpl_pick(chpl_leastType(x.type, y.type),
+                   if isIntegralType(x.type) then x < y else (x < y) | (x != x), x, y);
+inline proc max(x: numeric, y: numeric) do
+  return chpl_pick((x + y).type, (x > y) | (x != x), x, y);
+
+// These keep a literal from widening the result.
+inline proc min(x: numeric, param y: numeric) do return min(x, chpl_opaque(y: (x + y).type));
+inline proc max(x: numeric, param y: numeric) do return max(x, chpl_opaque(y: (x + y).type));
+inline proc min(param x: numeric, y: numeric) do return min(y, x);
+inline proc max(param x: numeric, y: numeric) do return max(y, x);
+
+inline proc chpl_pick(type t, first: bool, x, y) do return if first then x: t else y: t;
+
+// The lesser of a signed and an unsigned integer may be negative.
+proc chpl_leastType(type s, type t) type {
+  type sum = (chpl_opaque(0: s) + chpl_opaque(0: t)).type;
+  return if isUintType(sum) && (isIntType(s) || isIntType(t)) then int(numBits(sum)) else sum;
+}
+
+inline proc min(x, y) where chpl_isOrderedWhole(x.type) && x.type == y.type do
+  return if x < y then x else y;
+inline proc max(x, y) where chpl_isOrderedWhole(x.type) && x.type == y.type do
+  return if x > y then x else y;
+
+// Whether `min` compares two such values, rather than their elements.
+proc chpl_isOrderedWhole(type t) param do
+  return !(isNumericType(t) || isArrayType(t) || isDomainType(t) || isRangeType(t));
+
+inline proc min(x, y, z...) do return min(min(x, y), (...z));
+inline proc max(x, y, z...) do return max(max(x, y), (...z));
+
 // Integers
 
 inline proc abs(x: int(?)) do return __primitive("math absi", x);
 inline proc abs(x: uint(?)) do return x;
-proc abs(param x: numeric) param do return if x <= 0 then 0 - x else x;
+proc abs(param x: numeric) param where isIntegralType(x.type) || isRealType(x.type) do
+  return if x <= 0 then 0 - x else x;
 
-proc sgn(param x: integral) param do return (x > 0): int(8) - (x < 0): int(8);
+proc sgn(param x: integral) param do return (x > 0): int - (x < 0): int;
+inline proc sgn(x: uint(?)) do return (x > 0): uint(8);
 inline proc sgn(x: numeric) do return (x > 0): int(8) - (x < 0): int(8);
 
 // The remainder that has the sign of `y`.
+proc mod(param x: integral, param y: integral) param do
+  return if x % y != 0 && (x % y < 0) != (y < 0) then x % y + y else x % y;
+
 inline proc mod(x: numeric, y: numeric) {
   if isReal(x) || isReal(y) {
     // Fused with the subtraction, a product that rounds to `x` could leave the wrong sign.
@@ -138,7 +166,7 @@ inline proc log2(x: integral) {
   return 63 - __primitive("math ctlz", x: int);
 }
 
-inline proc logBasePow2(x: integral, baseLog2: integral) do return log2(x) / baseLog2;
+inline proc logBasePow2(x: integral, exp: integral) do return log2(x) / exp;
 
 // The names of Chapel 1.28
 

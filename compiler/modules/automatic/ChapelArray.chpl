@@ -3,6 +3,7 @@
 proc _array.eltType type do return __primitive("element type", this.type);
 proc type _array.eltType type do return __primitive("element type", this);
 proc _array.idxType type do return __primitive("domain type", this.type).idxType;
+proc type _array.idxType type do return __primitive("domain type", this).idxType;
 proc _array.rank param do return __primitive("domain type", this.type).rank;
 proc type _array.rank param do return __primitive("domain type", this).rank;
 proc _array.strides param do return __primitive("domain type", this.type).strides;
@@ -44,7 +45,7 @@ inline proc _array.dims() do return this.domain.dims();
 inline proc _array.dim(d: integral) do return this.domain.dim(d);
 inline proc _array.isEmpty() do return this.size == 0;
 inline proc _array.sizeAs(type t: integral) do return this.size: t;
-inline proc _array.count(value: this.eltType) do return + reduce (this == value);
+inline proc _array.count(val: this.eltType) do return + reduce (this == val);
 inline proc _array.first { checkEnd(this, "first"); return this[this.domain.first]; }
 inline proc _array.last { checkEnd(this, "last"); return this[this.domain.last]; }
 
@@ -93,20 +94,20 @@ inline proc _array.localAccess(i...) const ref do return this[(...i)];
 inline proc _array.targetLocales() do
   return if this.chpl_isDealt then this.domain.targetLocales() else [this.locale];
 
-// Sets `i` to the first index at which `value` is, if there is one.
-proc _array.find(value: this.eltType, ref i: this.fullIdxType) {
+// Sets `idx` to the first index at which `val` is, if there is one.
+proc _array.find(val: this.eltType, ref idx: this.fullIdxType) {
   for (element, candidate) in zip(this, this.domain) do
-    if element == value {
-      i = candidate;
+    if element == val {
+      idx = candidate;
       return true;
     }
   return false;
 }
 
-// One below the lowest index if `value` is absent.
-proc _array.find(value: this.eltType) {
-  var i: this.fullIdxType;
-  return if this.find(value, i) then i else this.domain.lowBound - 1;
+// One below the lowest index if `val` is absent.
+proc _array.find(val: this.eltType) {
+  var idx: this.fullIdxType;
+  return if this.find(val, idx) then idx else this.domain.lowBound - 1;
 }
 
 inline proc _array.shape {
@@ -121,19 +122,21 @@ inline proc _array.size {
   return product;
 }
 
-inline proc _array.equals(other: []) {
-  if this.rank != other.rank then return false;
-  else return this.shape == other.shape && && reduce (this == other);
+inline proc _array.equals(that: []) {
+  if this.rank != that.rank then return false;
+  else return this.shape == that.shape && && reduce (this == that);
 }
 
-proc reshape(a: [], const ref d: domain(?)) {
-  if a.size != d.size then
+proc reshape(A: [], const ref D: domain(?)) {
+  if A.size != D.size then
     halt("reshape(A,D) is invoked when A has ",
-      a.size, " elements, but D has ", d.size, " indices");
-  var reshaped: [d] a.eltType;
-  for (from, order) in zip(a, 0..) do reshaped[d.orderToIndex(order)] = from;
+      A.size, " elements, but D has ", D.size, " indices");
+  var reshaped: [D] A.eltType;
+  for (from, order) in zip(A, 0..) do reshaped[D.orderToIndex(order)] = from;
   return reshaped;
 }
+
+proc _array.tryCopy() throws do return this.domain.tryCreateArray(this.eltType, this);
 
 // One transfer between any two locales, unless the target is distributed. Other assignments are promoted.
 inline operator =(ref target: [], value: [])

@@ -1,4 +1,4 @@
-// What the compiler calls to copy, destroy and compute; and `min` and `max`.
+// What the compiler calls to copy, destroy and compute.
 
 param boundsChecking = __primitive("checks");
 
@@ -89,44 +89,6 @@ private inline proc smallPower(base, param exponent) {
 
 // `x`, but not as a param.
 inline proc chpl_opaque(x) do return x;
-
-proc min(param a: numeric, param b: numeric) param do
-  return (if a < b then a else b): (a + b).type;
-proc max(param a: numeric, param b: numeric) param do
-  return (if a > b then a else b): (a + b).type;
-
-// A NaN on either side is the result.
-inline proc min(a: numeric, b: numeric) do
-  return chpl_pick(chpl_leastType(a.type, b.type),
-                   if isIntegralType(a.type) then a < b else (a < b) | (a != a), a, b);
-inline proc max(a: numeric, b: numeric) do
-  return chpl_pick((a + b).type, (a > b) | (a != a), a, b);
-
-// These keep a literal from widening the result.
-inline proc min(a: numeric, param b: numeric) do return min(a, chpl_opaque(b: (a + b).type));
-inline proc max(a: numeric, param b: numeric) do return max(a, chpl_opaque(b: (a + b).type));
-inline proc min(param a: numeric, b: numeric) do return min(b, a);
-inline proc max(param a: numeric, b: numeric) do return max(b, a);
-
-inline proc chpl_pick(type t, first: bool, a, b) do return if first then a: t else b: t;
-
-// The lesser of a signed and an unsigned integer may be negative.
-proc chpl_leastType(type s, type t) type {
-  type sum = (chpl_opaque(0: s) + chpl_opaque(0: t)).type;
-  return if isUintType(sum) && (isIntType(s) || isIntType(t)) then int(numBits(sum)) else sum;
-}
-
-inline proc min(a, b) where chpl_isOrderedWhole(a.type) && a.type == b.type do
-  return if a < b then a else b;
-inline proc max(a, b) where chpl_isOrderedWhole(a.type) && a.type == b.type do
-  return if a > b then a else b;
-
-// Whether `min` compares two such values, rather than their elements.
-proc chpl_isOrderedWhole(type t) param do
-  return !(isNumericType(t) || isArrayType(t) || isDomainType(t) || isRangeType(t));
-
-inline proc min(a, b, rest...) do return min(min(a, b), (...rest));
-inline proc max(a, b, rest...) do return max(max(a, b), (...rest));
 
 // A procedure as a value: its number among those of its type, or 0 for none.
 record _proc {

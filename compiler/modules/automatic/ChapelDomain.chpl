@@ -110,6 +110,11 @@ inline proc domain.first do return chpl_each("first");
 inline proc domain.last do return chpl_each("last");
 inline proc domain.stride do return chpl_each("stride");
 inline proc domain.alignment do return chpl_each("alignment");
+proc domain.stride param where isUnitRange(this) do return _ranges(0).stride;
+proc domain.alignment param where isUnitRange(this) do return _ranges(0).alignment;
+
+private proc isUnitRange(d) param do
+  return d.rank == 1 && d.isRectangular() && d.hasUnitStride() && isIntegralType(d.idxType);
 
 inline proc domain.chpl_each(param query: string) {
   var answers: rank * (if query == "stride" then chpl_strideType(idxType) else idxType);
@@ -132,10 +137,10 @@ inline proc domain.chpl_each(param query: string) {
 // One value for dimension `d`, from a tuple with one for each or a scalar for all.
 private inline proc along(x, param d: int) do return if isTuple(x) then x(d) else x;
 
-inline proc domain.contains(i)
-where isRectangular() && !isDomain(i) && !isArray(i) && (rank == 1 || isTuple(i)) {
+inline proc domain.contains(idx)
+where isRectangular() && !isDomain(idx) && !isArray(idx) && (rank == 1 || isTuple(idx)) {
   var inside = true;
-  for param d in 0..<rank do inside &= _ranges(d).contains(along(i, d));
+  for param d in 0..<rank do inside &= _ranges(d).contains(along(idx, d));
   return inside;
 }
 
@@ -162,10 +167,10 @@ inline proc domain.orderToIndex(order: integral) {
 
 // New domains from old. Each takes an amount for all dimensions, or one for each.
 
-inline proc domain.expand(amounts...) do return chpl_mapped("expand", (...amounts));
-inline proc domain.translate(amounts...) do return chpl_mapped("translate", (...amounts));
-inline proc domain.interior(amounts...) do return chpl_mapped("interior", (...amounts));
-inline proc domain.exterior(amounts...) do return chpl_mapped("exterior", (...amounts));
+inline proc domain.expand(off...) do return chpl_mapped("expand", (...off));
+inline proc domain.translate(off...) do return chpl_mapped("translate", (...off));
+inline proc domain.interior(off...) do return chpl_mapped("interior", (...off));
+inline proc domain.exterior(off...) do return chpl_mapped("exterior", (...off));
 inline operator by(d: domain(?), steps) do return d.chpl_mapped("by", steps);
 inline operator align(d: domain(?), alignments) do return d.chpl_mapped("align", alignments);
 
@@ -210,6 +215,24 @@ inline operator :(d: domain(?), type t: domain(?)) where d.rank == t.rank {
 
 operator :(d: domain(?), type t: string) do return chpl_takeText(chpl_textOf(d));
 
+// What few programs need is in a module that is read only for them.
+
+proc domain.tryCast(type t: domain(?)) throws {
+  use ChapelDomainMaking;
+  return checkedCast(this, t);
+}
+
+proc makeRectangularDomain(low, high, param inclusive = true) {
+  use ChapelDomainMaking;
+  return between(low, high, inclusive);
+}
+
+proc domain.tryCreateArray(type eltType) throws do return tryCreateArray(eltType, none);
+proc domain.tryCreateArray(type eltType, initExpr) throws {
+  use ChapelTryArray;
+  return arrayIfRoom(this, eltType, initExpr);
+}
+
 inline proc domain.boundingBox() {
   var box: domain(rank, idxType);
   for param d in 0..<rank do box._ranges(d) = dim(d).low..dim(d).high;
@@ -227,7 +250,8 @@ proc domain.hasSingleLocalSubdomain() param where !chpl_isDealt do return true;
 inline proc domain.localSubdomain(loc = here) where !chpl_isDealt do return this;
 iter domain.localSubdomains(loc = here) where !chpl_isDealt do yield this;
 inline proc domain.targetLocales() where !chpl_isDealt do return [here];
-inline proc domain.localSlice(selectors...) do return this[(...selectors)];
+inline proc domain.localSlice(r...) do return this[(...r)];
+inline proc domain.localSlice(d: domain(?)) do return this[d];
 
 inline operator ==(a: domain(?), b: domain(?)) {
   if a.rank != b.rank then return false;

@@ -10,6 +10,14 @@ proc chpl_hasValues(type t) param do return __primitive("enum has value", t, chp
 proc chpl_enumAt(type t, param ordinal: int) param do return __primitive("convert", ordinal, t);
 inline proc chpl_enumRange(type t) do return chpl_enumAt(t, 0)..chpl_enumAt(t, chpl_enumSize(t) - 1);
 
+// Not documented, but programs use them.
+proc chpl__enumToOrder(param x: enum) param do return __primitive("convert", x, int);
+inline proc chpl__enumToOrder(x: enum) do return chpl_number(x);
+proc chpl__orderToEnum(param order: integral, type t: enum) param
+where order >= 0 && order < chpl_enumSize(t) do return chpl_enumAt(t, order: int);
+inline proc chpl__orderToEnum(order: integral, type t: enum) do
+  return chpl_enumRange(t).orderToIndex(order);
+
 proc chpl_show(text: chpl_address, x: enum) {
   for param i in 0..<chpl_enumSize(x.type) do
     if x == chpl_enumAt(x.type, i) then chpl_show(text, chpl_enumAt(x.type, i): string);

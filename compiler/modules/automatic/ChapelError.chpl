@@ -51,6 +51,8 @@ class TaskErrors: Error {
     append(error);
   }
 
+  proc init(err: unmanaged Error) do this.init(owned.adopt(err));
+
   proc size do return _count;
   proc isEmpty() do return _count == 0;
 
@@ -62,7 +64,10 @@ class TaskErrors: Error {
     _count += 1;
   }
 
-  proc first() ref do return _first!.error;
+  proc first() ref: owned Error? {
+    for error in these() do return error;
+    halt("TaskErrors.first() was called on a group with no errors");
+  }
 
   // The loop may throw one on, which leaves nil in its place.
   iter these() ref: owned Error? {
@@ -73,9 +78,9 @@ class TaskErrors: Error {
     }
   }
 
-  iter filter(type t) {
+  iter filter(type t) ref: owned Error? {
     for error in these() do
-      if const match = error.borrow(): (t: borrowed class?) then yield match;
+      if error.borrow(): (t: borrowed class?) then yield error;
   }
 
   proc contains(type t): bool {
@@ -86,8 +91,8 @@ class TaskErrors: Error {
   // It names the errors whose descriptions sort first and last.
   override proc message() {
     var least, most: string;
-    for error in filter(Error) {
-      const text = chpl_describeError(error);
+    for error in these() {
+      const text = chpl_describeError(error!);
       if least == "" || text < least then least = text;
       if text > most then most = text;
     }

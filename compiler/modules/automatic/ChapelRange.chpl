@@ -71,7 +71,10 @@ proc range.stride param where hasUnitStride() do return signOf(strides): chpl_st
 inline proc range.hasPositiveStride() do return chpl_step > 0;
 inline proc range.hasNegativeStride() do return chpl_step < 0;
 inline proc range.isAligned() do return isBounded() || hasUnitStride() || _alignment >= 0;
+proc range.isAligned() param where hasUnitStride() do return true;
 inline proc range.alignment do return chpl_index(_alignment);
+proc range.alignment param where hasUnitStride() && isIntegralType(idxType) do return 0: idxType;
+proc range.strType type do return chpl_strideType(idxType);
 inline proc range.chpl_index(number) do return __primitive("convert", number, idxType);
 
 // Whether there is a limit on that side, from a bound or from the index type.
@@ -144,8 +147,8 @@ inline proc range.sizeAs(type t: integral) {
   return size: t;
 }
 
-inline proc range.contains(i) where !isRange(i) && (isIntegral(i) || i.type == idxType) {
-  const number = chpl_number(i);
+inline proc range.contains(ind) where !isRange(ind) && (isIntegral(ind) || ind.type == idxType) {
+  const number = chpl_number(ind);
   return (!hasLowBound() || number >= _low) && (!hasHighBound() || number <= _high) &&
          (hasUnitStride() || isAligned() && chpl_offset(number) == 0);
 }
@@ -167,14 +170,14 @@ inline proc chpl_spans(outer: range(?), inner: range(?)) do
          (!outer.hasLowBound() || !inner.hasLowBound() || inner.chpl_lowest >= outer._low) &&
          (!outer.hasHighBound() || !inner.hasHighBound() || inner.chpl_highest <= outer._high);
 
-inline proc range.indexOrder(i: idxType) do
-  return if contains(i) then (chpl_number(i) - chpl_first): int / chpl_step else -1;
+inline proc range.indexOrder(ind: idxType) do
+  return if contains(ind) then (chpl_number(ind) - chpl_first): int / chpl_step else -1;
 
-inline proc range.orderToIndex(order: integral) {
+inline proc range.orderToIndex(ord: integral) {
   if boundsChecking && chpl_endsLow && chpl_endsHigh then
     __primitive("check", "halt reached - invoking orderToIndex on an integer {} that is outside " +
-                "the range's {} indices", order: uint < chpl_size: uint, order: int, chpl_size);
-  return chpl_index(chpl_first: int + order: int * chpl_step);
+                "the range's {} indices", ord: uint < chpl_size: uint, ord: int, chpl_size);
+  return chpl_index(chpl_first: int + ord: int * chpl_step);
 }
 
 // What the compiler walks: the first index, the step, the count and both bounds. The count of an
@@ -320,8 +323,8 @@ inline operator -(r: range(?), offset: integral) do return r.translate(-(offset:
 inline operator +=(ref r: range(?), offset: integral) do r = r + offset;
 inline operator -=(ref r: range(?), offset: integral) do r = r - offset;
 
-// The same bounds and stride, aligned `amount` from the first index.
-inline proc range.offset(amount: integral) {
+// The same bounds and stride, aligned `offset` from the first index.
+inline proc range.offset(offset: integral) {
   checkMovable(idxType, "offset");
   if strides == strideKind.one {
     chpl_needs(hasLowBound(), "offset");
@@ -330,28 +333,28 @@ inline proc range.offset(amount: integral) {
   if boundsChecking then
     __primitive("check", "halt reached - invoking 'offset' on a range without a first index",
                 hasFirst());
-  return this align chpl_first: int + amount: int;
+  return this align chpl_first: int + offset: int;
 }
 
-inline proc range.expand(amount: integral) {
+inline proc range.expand(offset: integral) {
   checkMovable(idxType, "expand");
   chpl_needs(isBounded(), "expand");
-  return chpl_between(_low: int - amount: int, _high: int + amount: int);
+  return chpl_between(_low: int - offset: int, _high: int + offset: int);
 }
 
-inline proc range.interior(amount: integral) {
+inline proc range.interior(offset: integral) {
   chpl_needs(isBounded(), "interior");
-  const low = _low: int, high = _high: int, n = amount: int;
+  const low = _low: int, high = _high: int, n = offset: int;
   if boundsChecking then
     __primitive("check", "halt reached - can't compute the interior {} elements of a range with " +
                 "size {}", abs(n): uint <= chpl_size: uint, n, chpl_size);
   return chpl_between(if n > 0 then high - n + 1 else low, if n < 0 then low - n - 1 else high);
 }
 
-inline proc range.exterior(amount: integral) {
+inline proc range.exterior(offset: integral) {
   checkMovable(idxType, "exterior");
   chpl_needs(isBounded(), "exterior");
-  const low = _low: int, high = _high: int, n = amount: int;
+  const low = _low: int, high = _high: int, n = offset: int;
   return chpl_between(if n > 0 then high + 1 else low + n, if n < 0 then low - 1 else high + n);
 }
 

@@ -81,10 +81,11 @@ where selectors.size == this.rank && isSlicing(selectors.type) do
 
 inline operator #(a: [], counts) do return a[a.domain # counts];
 
-inline proc _array.reindex(ranges: range(?) ...) do return this.reindex({(...ranges)});
+inline proc _array.reindex(newDims: range(?) ...) do return this.reindex({(...newDims)});
 
 // The same elements under other indices.
-inline proc _array.reindex(d: domain(?)) {
+inline proc _array.reindex(newDomain: domain(?)) {
+  const ref d = newDomain;
   if !this.isRectangular() || !d.isRectangular() then
     compilerError("only a rectangular array can be reindexed, and only with a rectangular domain");
   if d.rank != this.rank then

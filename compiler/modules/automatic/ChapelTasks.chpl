@@ -127,11 +127,6 @@ proc chpl_syncType(type t, param writtenOnce: bool) type {
   return _sync(t, writtenOnce);
 }
 
-proc isSyncType(type t) param do return isSubtype(t, _sync(?));
-proc isSync(type t) param do return isSyncType(t);
-proc isSync(x) param do return isSyncType(x.type);
-proc isSyncValue(x) param do return isSyncType(x.type);
-
 // The value and its state are the runtime's, so tasks change them through a constant.
 record _sync {
   type valType;

@@ -1,5 +1,8 @@
 // Stopping a program, or its compilation.
 
+public import ChapelError.{Error, IllegalArgumentError, NilThrownError, NilClassError,
+                           ClassCastError, TaskErrors};
+
 private extern proc belfry_text_fail(text: chpl_address, site: chpl_cString);
 private extern proc belfry_text_warn(text: chpl_address, site: chpl_cString);
 private extern proc belfry_exit(status: int);
@@ -17,43 +20,49 @@ inline proc halt() {
 }
 
 pragma "rare"
-inline proc halt(message...) do chpl_fail("halt reached - ", (...message));
+inline proc halt(args...) do chpl_fail("halt reached - ", (...args));
 
 inline proc assert(test: bool) do __primitive("check", "assert failed", test);
 
-inline proc assert(test: bool, message...) {
-  if !test then chpl_fail("assert failed - ", (...message));
+inline proc assert(test: bool, args...) {
+  if !test then chpl_fail("assert failed - ", (...args));
 }
 
 pragma "rare"
-proc warning(message...) do belfry_text_warn(chpl_textOf((...message)), chpl_site);
+proc warning(args...) do belfry_text_warn(chpl_textOf((...args)), chpl_site);
+inline proc warning(msg: string) do warning(msg, "");
 
 proc exit(status: int = 0) {
   belfry_exit(status);
   __primitive("unreachable");
 }
 
-proc compilerError(param message: string ...) do __primitive("error", 1, (...message));
-proc compilerWarning(param message: string ...) do __primitive("warning", 1, (...message));
+proc compilerError(param msg: string ...) do __primitive("error", 1, (...msg));
+proc compilerWarning(param msg: string ...) do __primitive("warning", 1, (...msg));
 
-proc compilerError(param message: string ..., param errorDepth: int) do
-  __primitive("error", errorDepth, (...message));
-proc compilerWarning(param message: string ..., param errorDepth: int) do
-  __primitive("warning", errorDepth, (...message));
+proc compilerError(param msg: string ..., param errorDepth: int) do
+  __primitive("error", errorDepth, (...msg));
+proc compilerWarning(param msg: string ..., param errorDepth: int) do
+  __primitive("warning", errorDepth, (...msg));
 
 proc compilerAssert(param test: bool) {
   if !test then __primitive("error", 1, "assert failed");
 }
 
-proc compilerAssert(param test: bool, param message: string ...) {
-  if !test then __primitive("error", 1, "assert failed - ", (...message));
+proc compilerAssert(param test: bool, param msg: string ...) {
+  if !test then __primitive("error", 1, "assert failed - ", (...msg));
 }
 
-proc compilerAssert(param test: bool, param message: string ..., param errorDepth: int) {
-  if !test then __primitive("error", errorDepth, "assert failed - ", (...message));
+proc compilerAssert(param test: bool, param msg: string ..., param errorDepth: int) {
+  if !test then __primitive("error", errorDepth, "assert failed - ", (...msg));
 }
 
 // Of slicing a string by `byteIndex`es.
 class CodepointSplitError: Error {
   proc init(info: string) do super.init("Attempting to split a multi-byte codepoint. " + info);
+}
+
+// Of `tryCreateArray` and `tryCopy`.
+class ArrayOomError: Error {
+  override proc message() do return "out of memory allocating array elements";
 }

@@ -39,8 +39,8 @@ proc chpl_parse(s: string, ref value: bytes) {
   return true;
 }
 
-proc ref bytes.appendByteValues(values: integral ...) {
-  for value in values {
+proc ref bytes.appendByteValues(x: integral ...) {
+  for value in x {
     var byte = value.safeCast(uint(8)): int(8);
     this += new bytes(__primitive("address", byte), 1, false);
   }

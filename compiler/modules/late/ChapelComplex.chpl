@@ -113,86 +113,102 @@ private inline proc withSign(x: real(?w), of: real(w)) do
 private inline proc timesI(z: complex(?)) do return made(-z.im, z.re);
 private inline proc overI(z: complex(?)) do return made(z.im, -z.re);
 
+proc abs(param x: imag(?w)) param do return abs(x: real(w));
 inline proc abs(x: imag(?)) do return abs(x._value);
-inline proc abs(z: complex(?)) do return hypot(z.re, z.im);
+inline proc abs(x: complex(?)) do return hypot(x.re, x.im);
 inline proc conj(x: imag(?)) do return -x;
-inline proc conj(z: complex(?)) do return made(z.re, -z.im);
+inline proc conj(x: complex(?)) do return made(x.re, -x.im);
 inline proc phase(x: imag(?w)) do return phase(x: complex(2 * w));
-inline proc phase(z: complex(?)) do return atan2(z.im, z.re);
+inline proc phase(x: complex(?)) do return atan2(x.im, x.re);
 
 inline proc isFinite(x: imag(?)) do return isFinite(x._value);
 inline proc isInf(x: imag(?)) do return isInf(x._value);
 inline proc isNan(x: imag(?)) do return isNan(x._value);
-inline proc isFinite(z: complex(?)) do return isFinite(z.re) && isFinite(z.im);
-inline proc isInf(z: complex(?)) do return isInf(z.re) || isInf(z.im);
-inline proc isNan(z: complex(?)) do return isNan(z.re) || isNan(z.im);
+inline proc isFinite(x: complex(?)) do return isFinite(x.re) && isFinite(x.im);
+inline proc isInf(x: complex(?)) do return isInf(x.re) || isInf(x.im);
+inline proc isNan(x: complex(?)) do return isNan(x.re) || isNan(x.im);
 
-inline proc riemProj(z: complex(?w)) do
-  return if isInf(z) then made(inf: real(w / 2), withSign(0: real(w / 2), z.im)) else z;
+inline proc riemProj(x: complex(?w)) do
+  return if isInf(x) then made(inf: real(w / 2), withSign(0: real(w / 2), x.im)) else x;
 
-proc sqrt(z: complex(?w)): complex(w) {
-  if z == 0 then return made(abs(z.re), z.im);
-  if isInf(z.im) then return made(abs(z.im), z.im);
-  const larger = sqrt(abs(z.re) / 2 + abs(z) / 2), smaller = abs(z.im) / larger / 2;
-  return if z.re >= 0 then made(larger, withSign(smaller, z.im))
-         else made(smaller, withSign(larger, z.im));
+proc sqrt(x: complex(?w)): complex(w) {
+  if x == 0 then return made(abs(x.re), x.im);
+  if isInf(x.im) then return made(abs(x.im), x.im);
+  const larger = sqrt(abs(x.re) / 2 + abs(x) / 2), smaller = abs(x.im) / larger / 2;
+  return if x.re >= 0 then made(larger, withSign(smaller, x.im))
+         else made(smaller, withSign(larger, x.im));
 }
 
-inline proc exp(z: complex(?)) do
-  return if z.im == 0 then made(exp(z.re), z.im) else exp(z.re) * made(cos(z.im), sin(z.im));
+inline proc exp(x: complex(?)) do
+  return if x.im == 0 then made(exp(x.re), x.im) else exp(x.re) * made(cos(x.im), sin(x.im));
 
-proc log(z: complex(?)) {
-  const size = abs(z), big = max(abs(z.re), abs(z.im)), small = min(abs(z.re), abs(z.im));
+proc log(x: complex(?)) {
+  const size = abs(x), big = max(abs(x.re), abs(x.im)), small = min(abs(x.re), abs(x.im));
   // Near the unit circle, the logarithm of a rounded size would have few correct digits.
   const re = if size > 0.75 && size < 1.5 then log1p((big - 1) * (big + 1) + small * small) / 2
              else log(size);
-  return made(re, phase(z));
+  return made(re, phase(x));
 }
 
-inline proc sinh(z: complex(?)) do return made(sinh(z.re) * cos(z.im), cosh(z.re) * sin(z.im));
-inline proc cosh(z: complex(?)) do return made(cosh(z.re) * cos(z.im), sinh(z.re) * sin(z.im));
+inline proc sinh(x: complex(?)) do return made(sinh(x.re) * cos(x.im), cosh(x.re) * sin(x.im));
+inline proc cosh(x: complex(?)) do return made(cosh(x.re) * cos(x.im), sinh(x.re) * sin(x.im));
 
-proc tanh(z: complex(?w)): complex(w) {
-  const (s, c) = (sin(z.im), cos(z.im));
-  if abs(z.re) > 20 then
-    return made(withSign(1: real(w / 2), z.re), 4 * s * c * exp(-2 * abs(z.re)));
-  return made(sinh(z.re) * cosh(z.re), s * c) / (sinh(z.re) ** 2 + c * c);
+proc tanh(x: complex(?w)): complex(w) {
+  const (s, c) = (sin(x.im), cos(x.im));
+  if abs(x.re) > 20 then
+    return made(withSign(1: real(w / 2), x.re), 4 * s * c * exp(-2 * abs(x.re)));
+  return made(sinh(x.re) * cosh(x.re), s * c) / (sinh(x.re) ** 2 + c * c);
 }
 
-inline proc sin(z: complex(?)) do return overI(sinh(timesI(z)));
-inline proc cos(z: complex(?)) do return cosh(timesI(z));
-inline proc tan(z: complex(?)) do return overI(tanh(timesI(z)));
+inline proc sin(x: complex(?)) do return overI(sinh(timesI(x)));
+inline proc cos(x: complex(?)) do return cosh(timesI(x));
+inline proc tan(x: complex(?)) do return overI(tanh(timesI(x)));
 
 // The inverses follow Kahan, "Branch Cuts for Complex Elementary Functions".
 
-proc asin(z: complex(?)) {
-  const below = sqrt(1 - z), above = sqrt(1 + z);
-  return made(atan2(z.re, (below * above).re), asinh((conj(below) * above).im));
+proc asin(x: complex(?)) {
+  const below = sqrt(1 - x), above = sqrt(1 + x);
+  return made(atan2(x.re, (below * above).re), asinh((conj(below) * above).im));
 }
 
-proc acos(z: complex(?)) {
-  const below = sqrt(1 - z), above = sqrt(1 + z);
+proc acos(x: complex(?)) {
+  const below = sqrt(1 - x), above = sqrt(1 + x);
   return made(2 * atan2(below.re, above.re), asinh((conj(above) * below).im));
 }
 
-proc acosh(z: complex(?)) {
-  const below = sqrt(z - 1), above = sqrt(z + 1);
+proc acosh(x: complex(?)) {
+  const below = sqrt(x - 1), above = sqrt(x + 1);
   return made(asinh((conj(below) * above).re), 2 * atan2(below.im, above.re));
 }
 
-proc atanh(z: complex(?)) {
-  const x = abs(z.re), y = z.im;
-  return made(withSign(log1p(4 * x / ((1 - x) ** 2 + y * y)) / 4, z.re),
-              atan2(2 * y, (1 - x) * (1 + x) - y * y) / 2);
+proc atanh(x: complex(?)) {
+  const a = abs(x.re), b = x.im;
+  return made(withSign(log1p(4 * a / ((1 - a) ** 2 + b * b)) / 4, x.re),
+              atan2(2 * b, (1 - a) * (1 + a) - b * b) / 2);
 }
 
-inline proc asinh(z: complex(?)) do return overI(asin(timesI(z)));
-inline proc atan(z: complex(?)) do return overI(atanh(timesI(z)));
+inline proc asinh(x: complex(?)) do return overI(asin(timesI(x)));
+inline proc atan(x: complex(?)) do return overI(atanh(timesI(x)));
 
-inline proc ln(z: complex(?)) do return log(z);
-inline proc sqrt(x: imag(?w)) do return sqrt(x: complex(2 * w));
+inline proc ln(x: complex(?)) do return log(x);
+
+// Of an imaginary number, these are real or imaginary.
+inline proc cos(x: imag(?)) do return cosh(x._value);
+inline proc cosh(x: imag(?)) do return cos(x._value);
+inline proc sin(x: imag(?)) do return sinh(x._value): x.type;
+inline proc sinh(x: imag(?)) do return sin(x._value): x.type;
+inline proc tan(x: imag(?)) do return tanh(x._value): x.type;
+inline proc tanh(x: imag(?)) do return tan(x._value): x.type;
+inline proc asin(x: imag(?)) do return asinh(x._value): x.type;
+inline proc atanh(x: imag(?)) do return atan(x._value): x.type;
+
+// And these are complex.
 inline proc exp(x: imag(?)) do return made(cos(x._value), sin(x._value));
+inline proc sqrt(x: imag(?w)) do return sqrt(x: complex(2 * w));
 inline proc log(x: imag(?w)) do return log(x: complex(2 * w));
-inline proc sin(x: imag(?w)) do return sin(x: complex(2 * w));
-inline proc cos(x: imag(?w)) do return cos(x: complex(2 * w));
-inline proc tan(x: imag(?w)) do return tan(x: complex(2 * w));
+inline proc ln(x: imag(?)) do return log(x);
+inline proc acos(x: imag(?w)) do return acos(x: complex(2 * w));
+inline proc acosh(x: imag(?w)) do return acosh(x: complex(2 * w));
+inline proc asinh(x: imag(?w)) do return asinh(x: complex(2 * w));
+inline proc atan(x: imag(?w)) do return atan(x: complex(2 * w));
+inline proc riemProj(x: imag(?w)) do return riemProj(x: complex(2 * w));

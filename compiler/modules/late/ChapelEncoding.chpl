@@ -79,20 +79,29 @@ private proc borrowedBytes(x, length: int) {
   }
 }
 
-private proc viewed(type t, raw: bytes, isOwned: bool) throws {
+private proc valid(in raw: bytes) throws {
   var invalid: int;
-  if t == string && belfry_valid_prefix(raw._data, raw._size, invalid) < raw._size then
-    raw.decode();
+  if belfry_valid_prefix(raw._data, raw._size, invalid) < raw._size then throw new DecodeError();
+  return raw;
+}
+
+private proc viewed(type t, raw: bytes, isOwned: bool) {
   belfry_note_foreign_bytes(raw._data);
   return chpl_wrap(t, raw._data, raw._size, isOwned);
 }
 
-proc type chpl_text.createBorrowingBuffer(x, length = -1, size = -1) throws do
-  return viewed(this, borrowedBytes(x, length), false);
+proc type string.createBorrowingBuffer(x: string) do
+  return viewed(string, borrowedBytes(x, -1), false);
+proc type string.createBorrowingBuffer(x, length = -1, size = -1) throws do
+  return viewed(string, valid(borrowedBytes(x, length)), false);
+proc type bytes.createBorrowingBuffer(x, length = -1, size = -1) do
+  return viewed(bytes, borrowedBytes(x, length), false);
 
 // The buffer is from C's heap, and the result frees it.
-proc type chpl_text.createAdoptingBuffer(x, length = -1, size = -1) throws do
-  return viewed(this, borrowedBytes(x, length), true);
+proc type string.createAdoptingBuffer(x, length = -1, size = -1) throws do
+  return viewed(string, valid(borrowedBytes(x, length)), true);
+proc type bytes.createAdoptingBuffer(x, length = -1, size = -1) do
+  return viewed(bytes, borrowedBytes(x, length), true);
 
 proc type string.createCopyingBuffer(x, length = -1, size = -1,
                                      policy = decodePolicy.strict) throws do

@@ -213,11 +213,11 @@ proc chpl_text.partition(sep: this.type) {
           this.chpl_between(end, this._size));
 }
 
-proc chpl_text.join(const ref parts: this.type ...) do return this.join(parts);
+proc chpl_text.join(const ref x: this.type ...) do return this.join(x);
 
-proc chpl_text.join(parts) where !isSubtype(parts.type, chpl_text) {
+proc chpl_text.join(x) where !isSubtype(x.type, chpl_text) {
   var joined: this.type, isFirst = true;
-  for part in parts {
+  for part in x {
     if !isFirst then joined += this;
     joined += part;
     isFirst = false;

@@ -1,4 +1,4 @@
-// Mathematical constants. The functions need no `use`.
+// Mathematical constants, and the few functions that need a `use`.
 
 public use AutoMath;
 
@@ -15,6 +15,42 @@ param ln2 = 0.69314718055994530942;
 param ln10 = 2.30258509299404568402;
 param sqrt2 = 1.41421356237309504880;
 param reciprSqrt2 = sqrt2 / 2;
+
+proc divFloor(param x: integral, param y: integral) param do
+  return if mod(x, y) == x % y then x / y else x / y - 1;
+proc divCeil(param x: integral, param y: integral) param do
+  return if x % y == 0 then x / y else divFloor(x, y) + 1;
+
+// Never negative, and 0 if either is.
+proc lcm(x: integral, y: integral) {
+  type t = (x + y).type;
+  return if x == 0 || y == 0 then 0: t else abs(x): t / gcd(x, y) * abs(y): t;
+}
+
+// Bessel's functions come from the C library, and in a kernel from libdevice.
+pragma "codegen for CPU and GPU" private extern "j0" proc c_j0(x: real(64)): real(64);
+pragma "codegen for CPU and GPU" private extern "j0f" proc c_j0(x: real(32)): real(32);
+pragma "codegen for CPU and GPU" private extern "j1" proc c_j1(x: real(64)): real(64);
+pragma "codegen for CPU and GPU" private extern "j1f" proc c_j1(x: real(32)): real(32);
+pragma "codegen for CPU and GPU" private extern "y0" proc c_y0(x: real(64)): real(64);
+pragma "codegen for CPU and GPU" private extern "y0f" proc c_y0(x: real(32)): real(32);
+pragma "codegen for CPU and GPU" private extern "y1" proc c_y1(x: real(64)): real(64);
+pragma "codegen for CPU and GPU" private extern "y1f" proc c_y1(x: real(32)): real(32);
+pragma "codegen for CPU and GPU"
+private extern "jn" proc c_jn(n: int(32), x: real(64)): real(64);
+pragma "codegen for CPU and GPU"
+private extern "jnf" proc c_jn(n: int(32), x: real(32)): real(32);
+pragma "codegen for CPU and GPU"
+private extern "yn" proc c_yn(n: int(32), x: real(64)): real(64);
+pragma "codegen for CPU and GPU"
+private extern "ynf" proc c_yn(n: int(32), x: real(32)): real(32);
+
+inline proc j0(x: real(?)) do return c_j0(x): x.type;
+inline proc j1(x: real(?)) do return c_j1(x): x.type;
+inline proc y0(x: real(?)) do return c_y0(x): x.type;
+inline proc y1(x: real(?)) do return c_y1(x): x.type;
+inline proc jn(n: int, x: real(?)) do return c_jn(n: int(32), x): x.type;
+inline proc yn(n: int, x: real(?)) do return c_yn(n: int(32), x): x.type;
 
 // The names of Chapel 1.28
 param half_pi = halfPi, quarter_pi = quarterPi, recipr_pi = reciprPi;

@@ -14,6 +14,7 @@ record chpl_dealtLayout {
 
   proc type layout type do return this;
   proc type dealing param do return chpl_dealing.lists;
+  proc type major param do return partLayout(kind, mapType).layout.major;
   proc type hasOneBox param do return kind == chpl_domainKind.sparseSubdomain;
   proc type dsiTable(type keyType, type parentType) type do return chpl_dealtTable(keyType, parentType, mapType);
   inline proc type dsiAxes(d) do return chpl_axes(0..<d.size);
@@ -29,6 +30,17 @@ record chpl_dealtLayout {
 
   proc type dsiAdopt(a: [], const ref d) do belfry_array_stretch(a.chpl_header, d.size, d.chpl_table.map);
 }
+
+// How each target keeps its indices.
+private proc partLayout(param kind: chpl_domainKind, type mapType) type {
+  if kind == chpl_domainKind.sparseSubdomain && __primitive("has member", mapType, "sparseLayoutType") then
+    if mapType.sparseLayoutType.layout.kind == kind then return mapType.sparseLayoutType;
+  return chpl_tableLayout(kind);
+}
+
+private proc partType(type keyType, type parentType, type mapType) type do
+  return if parentType == nothing then chpl_indexTable(keyType, nothing)
+         else partLayout(chpl_domainKind.sparseSubdomain, mapType).layout.dsiTable(keyType, parentType);
 
 // The distribution of the positions. Every node has a copy, which borrows the arrays.
 record chpl_directory {
@@ -58,7 +70,8 @@ record chpl_directory {
 class chpl_dealtTable: chpl_sharedTable {
   type keyType, parentType, mapType;
   var parent: parentType;
-  var directory: chpl_directory(mapType, partsOf(chpl_indexTable(keyType, parentType), new targetGrid(1)).type);
+  var directory: chpl_directory(mapType,
+    partsOf(partType(keyType, parentType, mapType), new targetGrid(1)).type);
   // The number of the directory as a distribution.
   var map: int;
   // Its tiles are the parts' own keys.
@@ -70,7 +83,7 @@ class chpl_dealtTable: chpl_sharedTable {
     this.keyType = keyType;
     this.parentType = parentType;
     this.mapType = mapType;
-    directory = new chpl_directory(map, partsOf(chpl_indexTable(keyType, parentType), map.targets));
+    directory = new chpl_directory(map, partsOf(partType(keyType, parentType, mapType), map.targets));
     this.map = directory.chpl_numberFor({0..<0});
     keys = keysOf(keyType, directory);
     init this;
@@ -152,9 +165,9 @@ class chpl_dealtTable: chpl_sharedTable {
   }
 }
 
-private proc partsOf(type partType, targets) {
-  var parts: [chpl_eachOf(targets)] unmanaged partType?;
-  forall part in parts do part = partType.create();
+private proc partsOf(type tableType, targets) {
+  var parts: [chpl_eachOf(targets)] unmanaged tableType?;
+  forall part in parts do part = tableType.create();
   return parts;
 }
 
@@ -209,11 +222,37 @@ proc domain.distribution where chpl_dealt == chpl_dealing.lists do return chpl_t
 
 // A copy of the indices that a locale has.
 proc domain.localSubdomain(loc = here) where chpl_dealt == chpl_dealing.lists {
-  const parent = if isSparse() then distribution.chpl_box(parentDom, loc) else none;
-  var own: if isSparse() then sparse subdomain(parent) else domain(idxType);
+  type ownType = domain(rank, idxType, strides, partLayout(chpl_kind, distribution.type));
+  var own = if isSparse() then chpl_emptySparse(ownType, distribution.chpl_box(parentDom, loc))
+            else new ownType();
   for target in 0..<chpl_table.directory.parts.size do
     if chpl_table.directory.targets.localeOf(target) == loc then own += chpl_table.directory.parts[target]!.keys;
   return own;
 }
 
 iter domain.localSubdomains(loc = here) where chpl_dealt == chpl_dealing.lists do yield localSubdomain(loc);
+
+proc ref domain.setLocalSubdomain(locIndices: domain(?), loc = here) where chpl_isDealt && isSparse() {
+  const own = localSubdomain(loc);
+  for i in locIndices do if distribution.idxToLocale(i) != loc then
+    halt("setLocalSubdomain() was given the index ", i, ", which another locale owns");
+  for i in own do if !locIndices.contains(i) then remove(i);
+  this += locIndices;
+}
+
+proc ref _array.setLocalSubarray(locNonzeroes: [], loc = here) where this.chpl_isDealt && this.isSparse() do
+  for (i, value) in zip(locNonzeroes.domain, locNonzeroes) do this[i] = value;
+
+// A copy of the elements that this locale has, or the one at that place in the grid of targets.
+proc _array.getLocalSubarray() where this.chpl_isDealt && this.isSparse() do return partOf(this, here);
+
+proc _array.getLocalSubarray(localeIdx...) where this.chpl_isDealt && this.isSparse() do
+  return partOf(this, this.targetLocales()[(...localeIdx)]);
+
+private proc partOf(a: [], place: locale) {
+  const own = a.domain.localSubdomain(place);
+  var part: [own] a.eltType;
+  part.IRV = a.IRV;
+  for (element, i) in zip(part, own) do element = a[i];
+  return part;
+}

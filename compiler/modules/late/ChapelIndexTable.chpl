@@ -54,7 +54,10 @@ class chpl_indexTable: chpl_sharedTable {
   type keyType;
   // Only a sparse domain has a parent. Its indices are sorted, and those of any other are hashed.
   type parentType;
+  // A compressed layout orders the indices itself, and knows where each row or column starts.
+  type linesType = nothing;
   var parent: parentType;
+  var lines: linesType;
   var keys: [0..<0] keyType = for 0..<0 do chpl_noKey(keyType);
   // For linear probing: each is a position plus 1, or 0.
   var slots: [0..<0] int;
@@ -63,6 +66,7 @@ class chpl_indexTable: chpl_sharedTable {
   var added: [0..<0] int;
 
   proc isSorted param do return parentType != nothing;
+  proc isCompressed param do return linesType != nothing;
 
   proc positionOf(const key: keyType): int {
     if isSorted {
@@ -96,6 +100,7 @@ class chpl_indexTable: chpl_sharedTable {
     }
     chpl_open(keys, changed);
     __primitive("initialize", keys[changed], key);
+    if isCompressed then lines.noteAdded(keys, changed);
   }
 
   // Adds those that it lacks, in one change.
@@ -105,7 +110,8 @@ class chpl_indexTable: chpl_sharedTable {
     var count = 0;
     if isSorted {
       import Sort;
-      Sort.sort(fresh);
+      const order = if isCompressed then new (linesType.order)() else new Sort.defaultComparator();
+      if !Sort.isSorted(fresh, order) then Sort.sort(fresh, order);
       const first = fresh.domain.low;
       for key in fresh do
         if (count == 0 || key != fresh[first + count - 1]) && positionOf(key) < 0 {
@@ -114,6 +120,7 @@ class chpl_indexTable: chpl_sharedTable {
         }
       if count > 0 then chpl_open(keys, added[0], count);
       for k in 0..<count do keys[added[k]] = fresh[first + k];
+      if isCompressed then if count > 0 then lines.rebuild(keys);
     } else for key in fresh do if positionOf(key) < 0 {
       insert(key);
       added[count] = changed;
@@ -147,18 +154,27 @@ class chpl_indexTable: chpl_sharedTable {
       vacate(slotFor(keys[position]));
       if position < keys.size - 1 then slots[slotFor(keys[keys.size - 1])] = position + 1;
     }
+    if isCompressed then lines.noteRemoved(keys[position]);
     changed = position;
     chpl_close(keys, position, isSorted);
   }
 
   // The position of the first key that is not below `key`.
   proc placeFor(const key: keyType) {
+    if isCompressed then return lines.placeFor(keys, key);
     var low = 0, high = keys.size;
     while low < high {
       const middle = (low + high) / 2;
       if keys[middle] < key then low = middle + 1; else high = middle;
     }
     return low;
+  }
+
+  // The positions of a matrix's row, or of its column if those are what is compressed.
+  inline proc line(i) {
+    if isCompressed then return lines.positions(i);
+    const last = (i, max(i.type)), end = placeFor(last);
+    return placeFor((i, min(i.type)))..<end + (end < keys.size && keys[end] == last);
   }
 
   inline proc wrapped(slot) do return slot: int & (slots.size - 1);

@@ -12,6 +12,7 @@ record chpl_tableLayout {
 
   proc type layout type do return this;
   proc type dealing param do return chpl_dealing.whole;
+  proc type major param do return 0;
   proc type dsiTable(type keyType, type parentType) type do return chpl_indexTable(keyType, parentType);
   inline proc type dsiAxes(d) do return chpl_axes(0..<d.size);
   inline proc type dsiResize(ref a: [], model: [], const ref d) do d.chpl_table.repeatChange(a, a, model);
@@ -35,15 +36,16 @@ proc chpl_associativeType(type idxType, param parSafe = false) type {
 proc chpl_sparseType(parent: domain(?)) type {
   if parent.isAssociative() then chpl_unsupported("sparse subdomains of associative domains");
   param kind = chpl_domainKind.sparseSubdomain;
-  return domain(parent.rank, parent.idxType, strideKind.one,
+  if parent.isSparse() then return parent.type;
+  return domain(parent.rank, parent.idxType, parent.strides,
                 if isDivided(parent) then parent.distribution.chpl_layoutOf(kind) else chpl_tableLayout(kind));
 }
 
 private proc isDivided(d: domain(?)) param do return d.chpl_isDealt && d.chpl_dealt != chpl_dealing.copies;
 
 inline proc chpl_emptySparse(type t, parent: domain(?)) {
-  var d = if isDivided(parent) then parent.distribution.chpl_emptyDomain(chpl_sparseType(parent))
-          else new (chpl_sparseType(parent))();
+  var d = if t.chpl_dealt == chpl_dealing.whole then new t()
+          else parent.distribution.chpl_emptyDomain(t);
   d.chpl_table.parent.bounds[0] = parent.dims();
   return d;
 }
@@ -77,16 +79,23 @@ proc chpl_associativeArray(keys: [], values: []) {
 inline proc domain.chpl_table do return _number.table;
 
 inline proc domain.size where isIrregular() do return chpl_table.keys.size;
+inline proc domain.getNNZ() where isSparse() do return size;
 inline proc domain.first where isSparse() do return chpl_table.keys.first;
 inline proc domain.last where isSparse() do return chpl_table.keys.last;
 inline proc domain.parentDom where isSparse() do return {(...dims())};
-inline proc domain.dims() where isSparse() do return chpl_table.parent.bounds[0];
+inline proc domain.dims() where isSparse() do return chpl_parentDims(chpl_table, this.type);
 inline proc domain.dim(d: integral) where isSparse() do return dims()(d);
 inline proc domain.dim(param d: integral) where isSparse() do return dims()(d);
 inline proc domain.shape where isIrregular() do
   return if isSparse() then parentDom.shape else (size,);
 inline proc domain.chpl_each(param query: string) where isSparse() do
   return parentDom.chpl_each(query);
+
+inline proc chpl_parentDims(table, type t) {
+  var dims: t.rank * range(t.idxType, boundKind.both, t.strides);
+  for param d in 0..<t.rank do dims(d) = table.parent.bounds[0](d): dims(d).type;
+  return dims;
+}
 
 proc domain.contains(const i: fullIdxType) where isIrregular() {
   return chpl_table.has(i);
@@ -129,13 +138,15 @@ proc ref domain.remove(const i: fullIdxType) where isIrregular() {
   return 1;
 }
 
-proc ref domain.bulkAdd(indices: [], dataSorted = false, isUnique = false, preserveInds = true,
-                        addOn = none) do
-  return addAll(this, indices);
+proc ref domain.add(inds: [] fullIdxType) where isSparse() do return addAll(this, inds);
 
-proc ref domain.bulkAddNoPreserveInds(ref indices: [], dataSorted = false, isUnique = false,
+proc ref domain.bulkAdd(inds: [], dataSorted = false, isUnique = false, preserveInds = true,
+                        addOn = none) do
+  return addAll(this, inds);
+
+proc ref domain.bulkAddNoPreserveInds(ref inds: [], dataSorted = false, isUnique = false,
                                       addOn = none) do
-  return addAll(this, indices);
+  return addAll(this, inds);
 
 // It adds indices to its domain in batches: when it is full, at `commit` and at its end.
 record chpl_indexBuffer {
@@ -147,8 +158,8 @@ record chpl_indexBuffer {
 
   proc deinit() do commit();
 
-  proc ref add(i: indexType) {
-    indices[count] = i;
+  proc ref add(idx: indexType) {
+    indices[count] = idx;
     count += 1;
     if count == size then commit();
   }
@@ -159,7 +170,8 @@ record chpl_indexBuffer {
   }
 }
 
-proc ref domain.createIndexBuffer(size: int) where isSparse() do
+proc ref domain.createIndexBuffer(size: int, dataSorted = false, isUnique = false)
+where isSparse() do
   return new chpl_indexBuffer(this.type, fullIdxType, __primitive("address", this), max(size, 1));
 
 private proc addAll(ref d, const indices) {
@@ -209,6 +221,10 @@ operator -=(ref d: domain(?), const x) where d.isIrregular() {
 
 // Arrays keep their elements for the indices that stay.
 operator =(ref target: domain(?), const indices) where target.isIrregular() {
+  if target.isSparse() then if target.isEmpty() {
+    addAll(target, indices);
+    return;
+  }
   var wanted: domain(target.fullIdxType);
   for i in indices do wanted.add(i);
   target &= wanted;
@@ -253,13 +269,17 @@ private proc gathered(d: domain(?)) {
   return all;
 }
 
-// `values` has one for each index of `d`. In a sparse domain a row has the same first coordinates.
+// `values` has one for each index of `d`. In a sparse domain a row has the same first coordinates,
+// unless it is kept by columns.
 private proc showAll(text: chpl_address, d: domain(?), values: [], gap: string, newRow: string) throws {
   const ref keys = d.chpl_table.keys;
   for (value, position) in zip(values, 0..) {
     if position > 0 {
       var isNewRow = false;
-      for param k in 0..<d.rank - 1 do isNewRow ||= keys[position](k) != keys[position - 1](k);
+      for param k in 0..<d.rank - 1 {
+        param axis = k + d.chpl_dist.layout.major;
+        isNewRow ||= keys[position](axis) != keys[position - 1](axis);
+      }
       chpl_show(text, if isNewRow then newRow else gap);
     }
     chpl_show(text, value);
@@ -283,7 +303,17 @@ proc chpl_domainOf(a: []) where a.isIrregular() {
   return new t(_number = new chpl_tableHandle(a.chpl_table.type, a.chpl_table));
 }
 
+// Adds indices to the domain of `a`, and so to every array over that.
+proc chpl_addThrough(a: [], indices: []) {
+  type t = __primitive("domain type", a.type);
+  var d = new t(_number = new chpl_tableHandle(a.chpl_table.type, a.chpl_table));
+  addAll(d, indices);
+}
+
 inline proc _array.size where this.isIrregular() do return this.chpl_axis(0, chpl_axisField.count);
+inline proc _array.dims() where this.isSparse() do
+  return chpl_parentDims(this.chpl_table, __primitive("domain type", this.type));
+inline proc _array.dim(d: integral) where this.isSparse() do return this.dims()(d);
 inline proc _array.shape where this.isIrregular() do return this.domain.shape;
 iter _array.indices where this.isIrregular() do foreach i in this.domain do yield i;
 

@@ -6,6 +6,8 @@ private use ChapelBlocks;
 record blockDist {
   param rank: int;
   type idxType = int;
+  // How each locale keeps its part of a sparse subdomain.
+  type sparseLayoutType = chpl_boxLayout;
   var targets = new targetGrid(rank);
   var blocks = new chpl_blocks(rank);
 
@@ -14,16 +16,19 @@ record blockDist {
   proc type hasOneBox param do return true;
   proc type fitting(d: domain(?), locales: [] locale) do return new blockDist(d, locales);
 
-  proc init(param rank: int, type idxType = int) {
+  proc init(param rank: int, type idxType = int, type sparseLayoutType = chpl_boxLayout) {
     this.rank = rank;
     this.idxType = idxType;
+    this.sparseLayoutType = sparseLayoutType;
   }
 
   proc init(boundingBox: domain(?), targetLocales: [] locale = Locales, dataParTasksPerLocale = 0,
             dataParIgnoreRunningTasks = false, dataParMinGranularity = 1,
-            param rank = boundingBox.rank, type idxType = boundingBox.idxType) {
+            param rank = boundingBox.rank, type idxType = boundingBox.idxType,
+            type sparseLayoutType = chpl_boxLayout) {
     this.rank = rank;
     this.idxType = idxType;
+    this.sparseLayoutType = sparseLayoutType;
     targets = new targetGrid(rank, targetLocales);
     blocks = new chpl_blocks(boundingBox);
   }

@@ -52,9 +52,10 @@ private proc timesDense(A: [] ?t, B: [] t, param kept: int) {
     forall (c, i) in zip(C, C.domain) do
       for (k, a) in A.indsAndVals(i(kept)) do c += a * b[ordered(kept, k, i(1 - kept))];
   } else {
-    const indices = for i in A.domain do i, values = for a in A do a;
+    var entries: [0..<A.size] (A.fullIdxType, t);
+    for (entry, i, a) in zip(entries, A.domain, A) do entry = (i, a);
     forall j in other with (ref C) do
-      for (i, a) in zip(indices, values) do
+      for (i, a) in entries do
         C[ordered(kept, i(kept), j)] += a * b[ordered(kept, i(1 - kept), j)];
   }
   return C;
@@ -66,7 +67,7 @@ private inline proc ordered(param kept: int, own, other) do
 // Gustavson's method: one pass counts the entries of each row, and another sums them.
 pragma "no gpu codegen"
 private proc timesSparse(A: [] ?t, B: [] t) {
-  import Sort;
+  use Sort, SortInPlace;
   if A.shape(1) != B.shape(0) then halt("Mismatched shape in sparse matrix-matrix multiplication");
   const rows = A.dim(0), columns = B.dim(1), (left, right) = (A.dim(1), B.dim(0));
   // For each column, 1 more than the place of the latest row that had it.
@@ -89,7 +90,7 @@ private proc timesSparse(A: [] ?t, B: [] t) {
         }
         sums[j] += a * b;
       }
-    Sort.sort(entries[end - count..<end]);
+    chpl_sortInPlace(entries[end - count..<end], new chpl_byComparator(new defaultComparator()));
     for position in end - count..<end do values[position] = sums[entries[position](1)];
   }
 

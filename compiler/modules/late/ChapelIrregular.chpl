@@ -36,7 +36,6 @@ proc chpl_associativeType(type idxType, param parSafe = false) type {
 proc chpl_sparseType(parent: domain(?)) type {
   if parent.isAssociative() then chpl_unsupported("sparse subdomains of associative domains");
   param kind = chpl_domainKind.sparseSubdomain;
-  if parent.isSparse() then return parent.type;
   return domain(parent.rank, parent.idxType, parent.strides,
                 if isDivided(parent) then parent.distribution.chpl_layoutOf(kind) else chpl_tableLayout(kind));
 }

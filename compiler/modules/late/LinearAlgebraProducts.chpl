@@ -91,13 +91,13 @@ private proc timesVector(A: [] ?t, X: [] t, param kept: int) {
 private proc timesMatrix(A: [] ?t, B: [] t) {
   if A.shape(1) != B.shape(0) then halt("Mismatched shape in matrix-matrix multiplication");
   var C: [A.dim(0), B.dim(1)] t;
-  const a = chpl_nearby(A, {A.dim(0), A.dim(1)}), b = chpl_nearby(B, {A.dim(1), B.dim(1)});
   if chpl_inEligibleLoop() != 0 { }
   else if !here.isGpu() && min((...C.shape)) >= 8 {
-    multiplyInPanels(a, b, C);
+    multiplyInPanels(A, B, C);
     return C;
   }
   const summed = A.dim(1);
+  const a = chpl_nearby(A, {A.dim(0), summed}), b = chpl_nearby(B, {summed, B.dim(1)});
   forall (i, j) in C.domain with (ref C) do C[i, j] = + reduce [k in summed] a[i, k] * b[k, j];
   return C;
 }
@@ -107,25 +107,34 @@ private proc timesMatrix(A: [] ?t, B: [] t) {
 pragma "no gpu codegen"
 private proc multiplyInPanels(const ref A: [] ?t, const ref B: [] t, ref C: [] t) {
   param height = if isComplexType(t) then 2 else 6, width = if isComplexType(t) then 4 else 8;
-  param sharing = 16;
+  // So many panels of each operand, and so much of their depth, stay in the cache.
+  param group = 24, stretch = 256;
   const left = panelsOf(A, 0, height), right = panelsOf(B, 1, width);
-  const (rows, columns) = C.dims(), (panels, depth) = left.shape;
-  forall (group, q) in {0..<panels by sharing, right.dim(0)} with (ref C) do
-    for p in group..<min(group + sharing, panels) {
-      var sums: height * (width * t);
-      for k in 0..<depth {
-        const a = left[p, k], b = right[q, k];
-        for param i in 0..<height do for param j in 0..<width do sums(i)(j) += a(i) * b(j);
-      }
-      const tile = sums;
+  const (rows, columns) = C.dims(), depth = A.shape(1);
+  forall (p0, q0) in {left.dim(0), right.dim(0)} by group with (ref C) do
+    for k0 in 0..<depth by stretch do
+    for (q, p) in {right.dim(0)[q0..#group], left.dim(0)[p0..#group]} {
+      const tile = sumOfProducts(left[p, k0], right[q, k0], min(stretch, depth - k0));
       for i in 0..<min(height, rows.size - p * height) do
         for j in 0..<min(width, columns.size - q * width) do
-          C[chpl_nth(rows, p * height + i), chpl_nth(columns, q * width + j)] = tile(i)(j);
+          C[chpl_nth(rows, p * height + i), chpl_nth(columns, q * width + j)] += tile(i)(j);
     }
+}
+
+// It walks on from both elements by their addresses, since any check in this loop spills the sums.
+private proc sumOfProducts(const ref left: _tuple, const ref right: _tuple, count: int) {
+  const (lefts, rights) = (__primitive("address", left), __primitive("address", right));
+  var sums: left.size * right.type;
+  for k in 0..<count {
+    const a = __primitive("dereference", lefts, k), b = __primitive("dereference", rights, k);
+    for param i in 0..<a.size do for param j in 0..<b.size do sums(i)(j) += a(i) * b(j);
+  }
+  return sums;
 }
 
 pragma "no gpu codegen"
 private proc panelsOf(const ref A: [], param across: int, param size: int) {
+  if A.chpl_isDealt then return panelsOf(chpl_fromZero(A), across, size);
   const lines = A.dim(across), summed = A.dim(1 - across);
   var panels: [0..<(lines.size + size - 1) / size, 0..<summed.size] size * A.eltType;
   forall (p, k) in panels.domain with (ref panels) do

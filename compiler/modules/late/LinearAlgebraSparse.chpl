@@ -23,9 +23,7 @@ proc CSRDomain(rowSpace: range(?), colSpace: range(?)) do return CSRDomain({rowS
 
 // A dense `Dom` is the parent of an empty domain. A sparse one is copied.
 proc CSRDomain(Dom: domain(?)) where Dom.rank == 2 {
-  const parent = {(...Dom.dims())};
-  type t = sparse subdomain(parent) dmapped new csrLayout(sortedIndices = false);
-  var D = chpl_emptySparse(t, parent);
+  var D: sparse subdomain(Dom) dmapped new csrLayout(sortedIndices = false);
   if Dom.isSparse() then D += Dom;
   return D;
 }
@@ -136,8 +134,7 @@ proc _array.elementDiv(A: []) where areSparse(this, A) do return merged(this, "/
 private proc merged(A: [], param op: string, B: []) {
   chpl_needSameShape(A, B);
   if A.dims() != B.dims() then halt("the sparse arrays must have the same parent domain");
-  var D = chpl_emptySparse(A.domain.type, A.domain);
-  D += A.domain;
+  var D = A.domain;
   D += B.domain;
   var C: [D] chpl_resultType(A, B);
   forall (c, i) in zip(C, D) do

@@ -34,7 +34,7 @@ record chpl_dealtLayout {
 // How each target keeps its indices.
 private proc partLayout(param kind: chpl_domainKind, type mapType) type {
   if kind == chpl_domainKind.sparseSubdomain && __primitive("has member", mapType, "sparseLayoutType") then
-    if mapType.sparseLayoutType.layout.kind == kind then return mapType.sparseLayoutType;
+    if !isClassType(mapType.sparseLayoutType) then return mapType.sparseLayoutType;
   return chpl_tableLayout(kind);
 }
 

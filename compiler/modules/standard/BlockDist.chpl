@@ -3,11 +3,14 @@
 public use ChapelDistribution;
 private use ChapelBlocks;
 
+// As a `sparseLayoutType`, it stands for the layout that a sparse domain has by default.
+class DefaultDist { }
+
 record blockDist {
   param rank: int;
   type idxType = int;
   // How each locale keeps its part of a sparse subdomain.
-  type sparseLayoutType = chpl_boxLayout;
+  type sparseLayoutType = unmanaged DefaultDist;
   var targets = new targetGrid(rank);
   var blocks = new chpl_blocks(rank);
 
@@ -16,7 +19,8 @@ record blockDist {
   proc type hasOneBox param do return true;
   proc type fitting(d: domain(?), locales: [] locale) do return new blockDist(d, locales);
 
-  proc init(param rank: int, type idxType = int, type sparseLayoutType = chpl_boxLayout) {
+  proc init(param rank: int, type idxType = int,
+            type sparseLayoutType = unmanaged DefaultDist) {
     this.rank = rank;
     this.idxType = idxType;
     this.sparseLayoutType = sparseLayoutType;
@@ -25,7 +29,7 @@ record blockDist {
   proc init(boundingBox: domain(?), targetLocales: [] locale = Locales, dataParTasksPerLocale = 0,
             dataParIgnoreRunningTasks = false, dataParMinGranularity = 1,
             param rank = boundingBox.rank, type idxType = boundingBox.idxType,
-            type sparseLayoutType = chpl_boxLayout) {
+            type sparseLayoutType = unmanaged DefaultDist) {
     this.rank = rank;
     this.idxType = idxType;
     this.sparseLayoutType = sparseLayoutType;

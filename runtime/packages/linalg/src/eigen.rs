@@ -102,6 +102,19 @@ fn standardize(vectors: &mut Mat<c64>) {
     }
 }
 
+/// A value that is repeated often, with too few vectors of its own, makes its later ones overflow.
+/// They would all be parallel to an earlier one.
+fn mend_overflows(values: &[c64], vectors: &mut Mat<c64>) -> Option<()> {
+    let is_sound = |j: &usize| vectors.col(*j).is_all_finite() && vectors.col(*j).norm_max() > 0.0;
+    let (sound, lost): (Vec<_>, Vec<_>) = (0..values.len()).partition(is_sound);
+    for j in lost {
+        let twin = sound.iter().find(|&&k| (values[k] - values[j]).abs() < 1e-12)?;
+        let vector = vectors.col(*twin).to_owned();
+        vectors.col_mut(j).copy_from(vector);
+    }
+    Some(())
+}
+
 pub fn general<T: General>(
     n: usize,
     a: &[T],
@@ -112,10 +125,11 @@ pub fn general<T: General>(
     let mut a = square(n, a)?;
     let scale = normalize(&mut a)?;
     let (found, vectors) = T::eigen(&a, [!left.is_empty(), !right.is_empty()])?;
-    values.iter_mut().zip(found).for_each(|(value, found)| *value = found * scale);
+    values.iter_mut().zip(&found).for_each(|(value, found)| *value = found * scale);
     for (vectors, elements) in vectors.into_iter().zip([left, right]) {
         if let Some(mut vectors) = vectors {
             standardize(&mut vectors);
+            mend_overflows(&found, &mut vectors)?;
             store(vectors.as_ref(), elements)?;
         }
     }

@@ -192,7 +192,10 @@ inline proc _array.this(const i: this.fullIdxType) ref where this.isIrregular() 
 
 inline proc _array.this(const i: this.fullIdxType) const ref where this.isIrregular() && this.chpl_isDealt {
   const (target, position) = locate(this, i);
-  if this.isSparse() then if position < 0 then return this.IRV;
+  if this.isSparse() then if position < 0 {
+    chpl_checkAbsent(this, i);
+    return this.IRV;
+  }
   return __primitive("element", chpl_tile(this, target), chpl_present(position, i, this.isSparse()));
 }
 

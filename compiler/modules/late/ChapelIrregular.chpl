@@ -79,8 +79,8 @@ inline proc domain.chpl_table do return _number.table;
 
 inline proc domain.size where isIrregular() do return chpl_table.keys.size;
 inline proc domain.getNNZ() where isSparse() do return size;
-inline proc domain.first where isSparse() do return chpl_table.keys.first;
-inline proc domain.last where isSparse() do return chpl_table.keys.last;
+inline proc domain.first where isSparse() do return endOf(this, "first");
+inline proc domain.last where isSparse() do return endOf(this, "last");
 inline proc domain.parentDom where isSparse() do return {(...dims())};
 inline proc domain.dims() where isSparse() do return chpl_parentDims(chpl_table, this.type);
 inline proc domain.dim(d: integral) where isSparse() do return dims()(d);
@@ -89,6 +89,15 @@ inline proc domain.shape where isIrregular() do
   return if isSparse() then parentDom.shape else (size,);
 inline proc domain.chpl_each(param query: string) where isSparse() do
   return parentDom.chpl_each(query);
+
+// An empty domain with a compressed layout answers with an index below its parent's.
+private inline proc endOf(d: domain(?), param end: string) {
+  if d.size == 0 {
+    if __primitive("has member", d.chpl_dist, "sortedIndices") then return d.lowBound - (1, 1): d.fullIdxType;
+    else if boundsChecking then halt("'", end, "' is invoked on an empty sparse domain");
+  }
+  return if end == "first" then d.chpl_table.keys.first else d.chpl_table.keys.last;
+}
 
 inline proc chpl_parentDims(table, type t) {
   var dims: t.rank * range(t.idxType, boundKind.both, t.strides);
@@ -218,10 +227,12 @@ operator -=(ref d: domain(?), const x) where d.isIrregular() {
   }
 }
 
-// Arrays keep their elements for the indices that stay.
+// Arrays keep their elements for the indices that stay, but sparse ones only if given a domain.
 operator =(ref target: domain(?), const indices) where target.isIrregular() {
-  if target.isSparse() then if target.isEmpty() {
-    addAll(target, indices);
+  if target.isSparse() then if target.isEmpty() || !isDomain(indices) {
+    const fresh = for i in each(indices) do asIndex(target.fullIdxType, i);
+    target.clear();
+    addAll(target, fresh);
     return;
   }
   var wanted: domain(target.fullIdxType);
@@ -332,8 +343,12 @@ inline proc _array.this(const i: this.fullIdxType) const ref where this.isIrregu
 private inline proc knownPosition(a: [], const i) do
   return if __primitive("is plain", i.type) then __primitive("listed", i, a) else -1;
 
+inline proc chpl_checkAbsent(a: [], const i) do
+  if boundsChecking then if !{(...a.dims())}.contains(i) then halt("array index out of bounds: ", i);
+
 private inline proc elementOrZero(const ref a: [], const i) const ref {
   const position = a.chpl_table.positionOf(i);
+  if position < 0 then chpl_checkAbsent(a, i);
   return if position < 0 then a.IRV else __primitive("element", a, position);
 }
 

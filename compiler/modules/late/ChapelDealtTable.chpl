@@ -33,14 +33,16 @@ record chpl_dealtLayout {
 
 // How each target keeps its indices.
 private proc partLayout(param kind: chpl_domainKind, type mapType) type {
-  if kind == chpl_domainKind.sparseSubdomain && __primitive("has member", mapType, "sparseLayoutType") then
+  if kind == chpl_domainKind.sparseSubdomain &&
+     __primitive("has member", mapType, "sparseLayoutType") then
     if !isClassType(mapType.sparseLayoutType) then return mapType.sparseLayoutType;
   return chpl_tableLayout(kind);
 }
 
-private proc partType(type keyType, type parentType, type mapType) type do
-  return if parentType == nothing then chpl_indexTable(keyType, nothing)
-         else partLayout(chpl_domainKind.sparseSubdomain, mapType).layout.dsiTable(keyType, parentType);
+private proc partType(type keyType, type parentType, type mapType) type {
+  if parentType == nothing then return chpl_indexTable(keyType, nothing);
+  return partLayout(chpl_domainKind.sparseSubdomain, mapType).layout.dsiTable(keyType, parentType);
+}
 
 // The distribution of the positions. Every node has a copy, which borrows the arrays.
 record chpl_directory {
@@ -83,7 +85,8 @@ class chpl_dealtTable: chpl_sharedTable {
     this.keyType = keyType;
     this.parentType = parentType;
     this.mapType = mapType;
-    directory = new chpl_directory(map, partsOf(partType(keyType, parentType, mapType), map.targets));
+    directory = new chpl_directory(map,
+                                   partsOf(partType(keyType, parentType, mapType), map.targets));
     this.map = directory.chpl_numberFor({0..<0});
     keys = keysOf(keyType, directory);
     init this;
@@ -235,7 +238,8 @@ proc domain.localSubdomain(loc = here) where chpl_dealt == chpl_dealing.lists {
 
 iter domain.localSubdomains(loc = here) where chpl_dealt == chpl_dealing.lists do yield localSubdomain(loc);
 
-proc ref domain.setLocalSubdomain(locIndices: domain(?), loc = here) where chpl_isDealt && isSparse() {
+proc ref domain.setLocalSubdomain(locIndices: domain(?), loc = here)
+where chpl_isDealt && isSparse() {
   const own = localSubdomain(loc);
   for i in locIndices do if distribution.idxToLocale(i) != loc then
     halt("setLocalSubdomain() was given the index ", i, ", which another locale owns");
@@ -243,11 +247,13 @@ proc ref domain.setLocalSubdomain(locIndices: domain(?), loc = here) where chpl_
   this += locIndices;
 }
 
-proc ref _array.setLocalSubarray(locNonzeroes: [], loc = here) where this.chpl_isDealt && this.isSparse() do
+proc ref _array.setLocalSubarray(locNonzeroes: [], loc = here)
+where this.chpl_isDealt && this.isSparse() do
   for (i, value) in zip(locNonzeroes.domain, locNonzeroes) do this[i] = value;
 
 // A copy of the elements that this locale has, or the one at that place in the grid of targets.
-proc _array.getLocalSubarray() where this.chpl_isDealt && this.isSparse() do return partOf(this, here);
+proc _array.getLocalSubarray() where this.chpl_isDealt && this.isSparse() do
+  return partOf(this, here);
 
 proc _array.getLocalSubarray(localeIdx...) where this.chpl_isDealt && this.isSparse() do
   return partOf(this, this.targetLocales()[(...localeIdx)]);

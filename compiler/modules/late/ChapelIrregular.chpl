@@ -93,7 +93,8 @@ inline proc domain.chpl_each(param query: string) where isSparse() do
 // An empty domain with a compressed layout answers with an index below its parent's.
 private inline proc endOf(d: domain(?), param end: string) {
   if d.size == 0 {
-    if __primitive("has member", d.chpl_dist, "sortedIndices") then return d.lowBound - (1, 1): d.fullIdxType;
+    if __primitive("has member", d.chpl_dist, "sortedIndices") then
+      return d.lowBound - (1, 1): d.fullIdxType;
     else if boundsChecking then halt("'", end, "' is invoked on an empty sparse domain");
   }
   return if end == "first" then d.chpl_table.keys.first else d.chpl_table.keys.last;
@@ -344,7 +345,8 @@ private inline proc knownPosition(a: [], const i) do
   return if __primitive("is plain", i.type) then __primitive("listed", i, a) else -1;
 
 inline proc chpl_checkAbsent(a: [], const i) do
-  if boundsChecking then if !{(...a.dims())}.contains(i) then halt("array index out of bounds: ", i);
+  if boundsChecking then if !{(...a.dims())}.contains(i) then
+    halt("array index out of bounds: ", i);
 
 private inline proc elementOrZero(const ref a: [], const i) const ref {
   const position = a.chpl_table.positionOf(i);

@@ -185,7 +185,8 @@ proc leastSquares(A: [] ?t, b: [] t, cond = -1.0) throws {
     throw new LinearAlgebraError("leastSquares(): A.shape[0] != b.shape[0]: " + m: string + " != " +
                                  b.size: string);
   if A.size == 0 then throw new LinearAlgebraError("leastSquares(): A and b cannot be empty");
-  const (U, s, Vh) = decomposed(A, wide(t), isThin = true), sides = Vector(chpl_fromZero(b), wide(t));
+  const (U, s, Vh) = decomposed(A, wide(t), isThin = true);
+  const sides = Vector(chpl_fromZero(b), wide(t));
   const epsilon = if realOf(t) == real then 2.0 ** -52 else 2.0 ** -23;
   const cutoff = s[0] * if cond < 0 then max(m, n) * epsilon else cond;
   const rank = + reduce (s > cutoff);
@@ -193,6 +194,7 @@ proc leastSquares(A: [] ?t, b: [] t, cond = -1.0) throws {
   const conjugated = conj(sides), along = dot(conjugated, U);
   const weights = [(a, value) in zip(along, s)] if value > cutoff then a / value else 0: wide(t);
   const x = conj(dot(weights, Vh));
-  const residue = if rank == n && m > n then norm(dot(Matrix(A, wide(t)), x).minus(sides)) ** 2 else 0.0;
+  const residue = if rank == n && m > n then norm(dot(Matrix(A, wide(t)), x).minus(sides)) ** 2
+                  else 0.0;
   return (Vector(x, inexact(t)), residue: inexact(t), rank: int(32), Vector(s, realOf(t)));
 }

@@ -16,7 +16,8 @@ proc expm(A: [] ?t, param useExactOneNorm = true) throws {
 // The norms of powers say how often (Al-Mohy and Higham, 2009).
 private proc exponential(in A: []) {
   var (A2, A4, A6) = evenPowers(A);
-  const byPowers = max(norm(A4, normType.norm1) ** (1 / 4.0), norm(A6, normType.norm1) ** (1 / 6.0));
+  const byPowers = max(norm(A4, normType.norm1) ** (1 / 4.0),
+                       norm(A6, normType.norm1) ** (1 / 6.0));
   const size = if isFinite(norm(A6)) then byPowers else norm(A, normType.norm1);
   const halvings = if isFinite(size) && size > 4.25 then ceil(log2(size / 4.25)): int else 0;
   if halvings > 0 {

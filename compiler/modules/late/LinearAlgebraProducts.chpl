@@ -15,7 +15,8 @@ proc _array.times(A: []) where areDense(this, A) do return combined(this, "*", A
 proc _array.elementDiv(A: []) where areDense(this, A) do return combined(this, "/", A);
 
 inline proc chpl_combine(a, param op: string, b) do
-  return if op == "+" then a + b else if op == "-" then a - b else if op == "*" then a * b else a / b;
+  return if op == "+" then a + b else if op == "-" then a - b
+         else if op == "*" then a * b else a / b;
 
 proc chpl_resultType(A: [], B: []) type {
   var a: A.eltType, b: B.eltType;
@@ -91,15 +92,17 @@ private proc timesVector(A: [] ?t, X: [] t, param kept: int) {
 private proc timesMatrix(A: [] ?t, B: [] t) {
   if A.shape(1) != B.shape(0) then halt("Mismatched shape in matrix-matrix multiplication");
   var C: [A.dim(0), B.dim(1)] t;
-  if chpl_inEligibleLoop() != 0 { }
-  else if !here.isGpu() && min((...C.shape)) >= 8 {
-    multiplyInPanels(A, B, C);
-    return C;
-  }
+  if chpl_inEligibleLoop() != 0 then multiplyByElement(A, B, C);
+  else if here.isGpu() || min((...C.shape)) < 8 then multiplyByElement(A, B, C);
+  else multiplyInPanels(A, B, C);
+  return C;
+}
+
+// The compiler tiles this form on a GPU.
+private proc multiplyByElement(const ref A: [], const ref B: [], ref C: []) {
   const summed = A.dim(1);
   const a = chpl_nearby(A, {A.dim(0), summed}), b = chpl_nearby(B, {summed, B.dim(1)});
   forall (i, j) in C.domain with (ref C) do C[i, j] = + reduce [k in summed] a[i, k] * b[k, j];
-  return C;
 }
 
 // A processor keeps a tile of sums in its registers, and reads the operands from panels: strips of
@@ -112,8 +115,7 @@ private proc multiplyInPanels(const ref A: [] ?t, const ref B: [] t, ref C: [] t
   const left = panelsOf(A, 0, height), right = panelsOf(B, 1, width);
   const (rows, columns) = C.dims(), depth = A.shape(1);
   forall (p0, q0) in {left.dim(0), right.dim(0)} by group with (ref C) do
-    for k0 in 0..<depth by stretch do
-    for (q, p) in {right.dim(0)[q0..#group], left.dim(0)[p0..#group]} {
+    for (k0, q, p) in {0..<depth by stretch, right.dim(0)[q0..#group], left.dim(0)[p0..#group]} {
       const tile = sumOfProducts(left[p, k0], right[q, k0], min(stretch, depth - k0));
       for i in 0..<min(height, rows.size - p * height) do
         for j in 0..<min(width, columns.size - q * width) do

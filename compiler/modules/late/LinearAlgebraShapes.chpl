@@ -135,7 +135,8 @@ proc diag(A: [] ?eltType, k = 0) {
     forall (v, i, j) in zip(V, rows, columns) do v = A[i, j];
     return V;
   } else if A.rank == 1 {
-    const own = A.dim(0), side = own.chpl_between(own.low, own.high + abs(k * own.stride): A.idxType);
+    const own = A.dim(0);
+    const side = own.chpl_between(own.low, own.high + abs(k * own.stride): A.idxType);
     var M: [side, side] eltType;
     forall (i, j, from) in zip((...chpl_diagonal(M, k)), own) with (ref M) do M[i, j] = A[from];
     return M;
@@ -201,7 +202,8 @@ private proc equalsMirror(A: [], param conjugates: bool) {
   const (rows, columns) = A.dims();
   var isEqual = true;
   forall (a, (i, j)) in zip(A, A.domain) with (&& reduce isEqual) {
-    const mirrored = A[chpl_nth(rows, chpl_place(columns, j)), chpl_nth(columns, chpl_place(rows, i))];
+    const mirrored = A[chpl_nth(rows, chpl_place(columns, j)),
+                       chpl_nth(columns, chpl_place(rows, i))];
     isEqual &&= a == if conjugates then conj(mirrored) else mirrored;
   }
   return isEqual;

@@ -44,7 +44,8 @@ private proc entriesOf(parent: domain(?), indices: [], indptr: []) {
   const starts = chpl_fromZero(indptr), columns = chpl_fromZero(indices), m = parent.shape(0);
   if starts.size != m + 1 || starts[0] != 0 || starts[m] != indices.size ||
      || reduce (starts[0..<m] > starts[1..m]) then
-    halt("indptr must rise from 0 to the number of indices, with one more element than there are rows");
+    halt("indptr must rise from 0 to the number of indices, ",
+         "with an element for each row and one more");
   var entries: [0..<indices.size] parent.fullIdxType;
   for (i, row) in zip(parent.dim(0), 0..) do
     for k in starts[row]..<starts[row + 1] do entries[k] = (i, columns[k]: parent.idxType);

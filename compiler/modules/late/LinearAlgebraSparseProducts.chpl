@@ -45,7 +45,8 @@ private proc timesVector(A: [] ?t, X: [] t, param kept: int) {
 // The sparse `A` is on the left if its rows are `kept`, and otherwise on the right.
 private proc timesDense(A: [] ?t, B: [] t, param kept: int) {
   const summed = A.dim(1 - kept), own = A.dim(kept), other = B.dim(1 - kept);
-  if summed.size != B.shape(kept) then halt("Mismatched shape in sparse-dense matrix multiplication");
+  if summed.size != B.shape(kept) then
+    halt("Mismatched shape in sparse-dense matrix multiplication");
   const b = chpl_nearby(B, {(...ordered(kept, summed, other))});
   var C: [(...ordered(kept, own, other))] t;
   if hasLines(A, kept) {

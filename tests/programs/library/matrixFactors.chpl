@@ -10,7 +10,8 @@ writeln(cholesky(H, lower = false).equals(Matrix([2.0 + 0i, 1.0i], [0.0 + 0i, 2.
 writeln(eigvalsh(Matrix([2, 1], [1, 2], eltType = real(32))));
 
 const Turn = Matrix([0.0, -1], [1.0, 0]), (values, vectors) = eig(Turn, right = true);
-writeln(abs(values.im), " ", norm(dot(Matrix(Turn, complex), vectors) - dot(vectors, diag(values))) < 1e-14);
+writeln(abs(values.im), " ",
+        norm(dot(Matrix(Turn, complex), vectors) - dot(vectors, diag(values))) < 1e-14);
 writeln(expm(Turn));
 writeln(leastSquares(Matrix([1.0, 0], [1.0, 1], [1.0, 2]), [1.0, 2, 4]));
 

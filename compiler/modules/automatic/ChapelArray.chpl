@@ -226,16 +226,15 @@ proc chpl_show(text: chpl_address, a: []) throws {
     return chpl_show(text, gathered);
   }
   const shape = a.shape;
-  var ascending = a.domain by chpl_opaque(1);
-  for param d in 0..<a.rank do
-    if ascending._ranges(d).stride < 0 then ascending._ranges(d) = ascending._ranges(d) by -1;
   // Rows are parted even if they hold nothing.
   var rows = if a.size == 0 then 1 else 0;
   for param d in 0..<a.rank - 1 {
     rows *= shape(d);
     for 2..rows do chpl_show(text, "\n");
   }
-  for (i, order) in zip(ascending, 0..) {
+  param rises = a.strides == strideKind.one || a.strides == strideKind.positive;
+  const ref rising = if rises then a else a[(...chpl_rising(a))];
+  for (element, order) in zip(rising, 0..) {
     if order > 0 {
       var run = shape(a.rank - 1);
       if a.rank == 1 || order % run != 0 then chpl_show(text, " ");
@@ -244,8 +243,19 @@ proc chpl_show(text: chpl_address, a: []) throws {
         run *= shape(d);
       }
     }
-    chpl_show(text, a[i]);
+    chpl_show(text, element);
   }
+}
+
+// The ranges that slice all of `a`, so that each dimension runs upwards.
+inline proc chpl_rising(a: []) {
+  if a.strides == strideKind.one || a.strides == strideKind.positive then return a.dims();
+  var ranges: a.rank * range(a.idxType, boundKind.both, strideKind.any);
+  for param d in 0..<a.rank {
+    const r = a.dim(d);
+    (ranges(d)._low, ranges(d)._high, ranges(d)._stride) = (r._low, r._high, if r.stride < 0 then -1 else 1);
+  }
+  return ranges;
 }
 
 // An iterator, a loop expression or a promoted call is shown in one row, whatever its shape.

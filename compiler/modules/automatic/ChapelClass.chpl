@@ -187,7 +187,8 @@ proc chpl_show(text: chpl_address, x: nil.type) do chpl_show(text, "nil");
 proc chpl_show(text: chpl_address, x: borrowed class?) throws {
   if !x then chpl_show(text, "nil");
   else if chpl_showsItself(x!.type) then showOrThrow(x!, text);
-  else showOrHalt(x!, text);
+  else if chpl_inEligibleLoop() != 0 then showOrHalt(x!, text);
+  else showOrThrow(x!, text);
 }
 
 // A dispatched procedure that throws is always taken to, which keeps its caller out of kernels.

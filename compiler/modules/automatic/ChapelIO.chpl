@@ -34,14 +34,19 @@ pragma "rare"
 proc writeln() do write("\n");
 pragma "rare"
 proc writeln(values...) do belfry_text_print(outputOf((...values), "\n"), standardOutput);
+pragma "last resort"
+proc write(values..., sep: string) do belfry_text_print(separated(sep, "", values), standardOutput);
+pragma "last resort"
+proc writeln(values..., sep: string) do belfry_text_print(separated(sep, "\n", values), standardOutput);
 pragma "rare"
-proc writef(format: string) do belfry_text_print(finish(startFormat(format)), standardOutput);
+proc writef(fmt: chpl_text) do belfry_text_print(finish(chpl_startFormat(fmt)), standardOutput);
 pragma "rare"
-proc writef(format: string, values...) do
-  belfry_text_print(finish(startFormat(format, (...values))), standardOutput);
+proc writef(fmt: chpl_text, values...) do
+  belfry_text_print(finish(startFormat(fmt, (...values))), standardOutput);
 
-proc string.format() throws do return finishOrThrow(startFormat(this));
-proc string.format(values...) throws do return finishOrThrow(startFormat(this, (...values)));
+proc chpl_text.format() throws do return chpl_finishFormat(this.type, chpl_startFormat(this));
+proc chpl_text.format(values...) throws do
+  return chpl_finishFormat(this.type, startFormat(this, (...values)));
 
 // For the library's own formats, which cannot be wrong.
 proc string.chpl_format(values...) do return chpl_takeText(finish(startFormat(this, (...values))));
@@ -63,38 +68,49 @@ private inline proc outputOf(values...) {
   return text;
 }
 
+private proc separated(sep: string, end: string, values) {
+  const text = outputOf(values(0));
+  for param i in 1..<values.size {
+    chpl_show(text, sep);
+    chpl_show(text, values(i));
+  }
+  chpl_show(text, end);
+  return text;
+}
+
 proc chpl_takeText(text: chpl_address) {
   defer belfry_text_free(text);
   return chpl_copyString(belfry_text_data(text), belfry_text_size(text));
 }
 
-private proc startFormat(format: string) {
+proc chpl_startFormat(format: chpl_text) {
   const text = belfry_text_new();
   belfry_format_begin(text, chpl_site, format._data, format._size);
   return text;
 }
 
-private proc startFormat(format: string, values...) throws {
-  const text = startFormat(format);
+private proc startFormat(format: chpl_text, values...) throws {
+  const text = chpl_startFormat(format);
   var isWhole = false;
   defer if !isWhole then belfry_text_free(text);
-  for value in values {
-    type t = value.type;
-    if isIntType(t) then belfry_format_int(text, value, numBits(t));
-    else if isUintType(t) then belfry_format_uint(text, value);
-    else if isRealType(t) then belfry_format_real(text, value);
-    else if isImagType(t) then belfry_format_imag(text, value: real);
-    else if isComplexType(t) then belfry_format_complex(text, value.re, value.im);
-    else if isSubtype(t, chpl_text) then belfry_format_string(text, value._data, value._size);
-    else {
-      const shown = belfry_text_new();
-      defer belfry_text_free(shown);
-      chpl_show(shown, value);
-      belfry_format_other(text, belfry_text_data(shown), belfry_text_size(shown));
-    }
-  }
+  for value in values do chpl_formatValue(text, value);
   isWhole = true;
   return text;
+}
+
+inline proc chpl_formatValue(text: chpl_address, const value: ?t) throws {
+  if isIntType(t) then belfry_format_int(text, value, numBits(t));
+  else if isUintType(t) then belfry_format_uint(text, value);
+  else if isRealType(t) then belfry_format_real(text, value);
+  else if isImagType(t) then belfry_format_imag(text, value: real);
+  else if isComplexType(t) then belfry_format_complex(text, value.re, value.im);
+  else if isSubtype(t, chpl_text) then belfry_format_string(text, value._data, value._size);
+  else {
+    const shown = belfry_text_new();
+    defer belfry_text_free(shown);
+    chpl_show(shown, value);
+    belfry_format_other(text, belfry_text_data(shown), belfry_text_size(shown));
+  }
 }
 
 private proc finish(text: chpl_address) {
@@ -102,11 +118,11 @@ private proc finish(text: chpl_address) {
   return text;
 }
 
-private proc finishOrThrow(text: chpl_address) throws {
+proc chpl_finishFormat(type t, text: chpl_address) throws {
   use OS;
   const isWhole = belfry_format_end(text) != 0, made = chpl_takeText(text);
   if !isWhole then throw new SystemError(POSIX.EINVAL, made);
-  return made;
+  if t == string then return made; else return made: t;
 }
 
 // Each kind of value has a `chpl_show`, here or beside its type, which appends it to a text.
@@ -128,6 +144,17 @@ proc chpl_showsItself(type t) param do
 proc chpl_showByMethod(text: chpl_address, const ref x) throws {
   use IOWriter;
   chpl_writeByMethod(text, x);
+}
+
+// For a `serialize` or a `deserialize` that wants what it would have had by default.
+proc serializeDefaultImpl(writer, ref serializer, const x) throws {
+  use IOValues;
+  chpl_writeFields(writer, serializer, x);
+}
+
+proc deserializeDefaultImpl(reader, ref deserializer, ref x) throws {
+  use IOValues;
+  chpl_readFields(reader, deserializer, x);
 }
 
 // `any` is whether a field has been shown. One that holds nothing is left out.

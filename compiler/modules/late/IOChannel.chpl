@@ -80,6 +80,38 @@ class chpl_input {
     if filled >= buffer.capacity / 2 then buffer.resize(max(2 * buffer.capacity, bufferSize));
   }
 
+  // Returns how many bytes it read. A long run goes past the buffer.
+  proc take(to: c_ptr(c_char), count: int): int throws {
+    var done = 0;
+    while done < count {
+      if cursor == filled && latestMark == nil && source != nil && failure == 0 &&
+         min(count - done, limit - offset) >= bufferSize {
+        const (size, _) = source!.read((to + done)._raw, min(count - done, limit - offset), offset);
+        if size > 0 {
+          restart(offset + size, limit);
+          done += size;
+          continue;
+        }
+      }
+      if isAtEnd() then break;
+      const size = min(count - done, filled - cursor);
+      chpl_moveBytes((to + done)._raw, buffer.address(cursor), size);
+      skip(size);
+      done += size;
+    }
+    return done;
+  }
+
+  // To a place that is still in the buffer.
+  proc goTo(place: int) throws {
+    if place < base || place > base + filled then
+      throw new BadFormatError("reading went beyond a value" + whereFrom());
+    cursor = place - base;
+  }
+
+  proc skipByteOrderMark() do
+    if peek() == 0xEF && peek(1) == 0xBB && peek(2) == 0xBF then skip(3);
+
   // Forgets the buffer, and goes on from `start`.
   proc restart(start: int, end: int) do
     (base, limit, filled, cursor, bitCount) = (start, end, 0, 0, 0);
@@ -118,6 +150,10 @@ class chpl_output {
   // What `writeBits` has of a byte so far.
   var bits, bitCount: int;
   var guard: chpl_channelLock;
+  // What has been written since the earliest mark, or beyond where `revert` went back to.
+  var latestMark: owned chpl_mark?;
+  var held: bytes;
+  var heldStart: int;
 
   proc init(target: shared chpl_descriptor?, start: int, end: int) {
     const ref opened = target!;
@@ -142,17 +178,67 @@ class chpl_output {
 
   proc isClosed do return kind == sink.closed;
 
+  // Whether a call may put its bytes piece by piece. On the console, `writeln` could come between.
+  proc isNear do return kind != sink.console && this.locale.id == here.id;
+
   proc put(data: bytes) throws {
     if bitCount > 0 then finishByte();
     if isClosed then throw createSystemError(POSIX.EBADF, "the fileWriter is closed");
     if data.size > limit - offset then
       throw new UnexpectedEofError("writing past the end of a region");
+    if latestMark == nil && held.isEmpty() {
+      send(data);
+      offset += data.size;
+    } else {
+      const start = offset - heldStart, end = start + data.size;
+      if start == held.size then held += data;
+      else held = held.chpl_between(0, start) + data + held.chpl_between(end, held.size);
+      offset += data.size;
+      release();
+    }
+  }
+
+  proc send(data: bytes) throws {
     select kind {
       when sink.file do check(belfry_writer_put(handle, data._data, data.size));
       when sink.console do belfry_text_print(chpl_textOf(data), target!.number);
       when sink.text do chpl_show(handle, data);
     }
-    offset += data.size;
+  }
+
+  // Sends what no mark holds back any more.
+  proc release() throws {
+    if latestMark != nil || held.isEmpty() then return;
+    send(held.chpl_between(0, offset - heldStart));
+    (held, heldStart) = (held.chpl_between(offset - heldStart, held.size), offset);
+  }
+
+  proc mark() throws {
+    put(b"");
+    if latestMark == nil then heldStart = offset;
+    latestMark = new chpl_mark(offset, latestMark);
+  }
+
+  proc unmark(goingBack: bool) {
+    if latestMark == nil then return;
+    if goingBack then (offset, bits, bitCount) = (latestMark!.offset, 0, 0);
+    latestMark = latestMark!.earlier;
+    // The bytes stay held, so the next call meets the same error and can throw it.
+    try { release(); } catch { }
+  }
+
+  // It passes over what was written before a `revert`, then over what the file has, then adds zeros.
+  proc advance(amount: int) throws {
+    const end = offset + min(amount, limit - offset), isShort = end - offset < amount;
+    if !held.isEmpty() then offset = min(end, heldStart + held.size);
+    release();
+    while offset < end {
+      var piece = b"\x00" * min(end - offset, bufferSize);
+      if kind == sink.file && target!.hasOffsets then
+        target!.read(piece.chpl_ownBytes(), piece.size, offset);
+      put(piece);
+    }
+    if isShort then throw new EofError("in fileWriter.advance");
   }
 
   proc putBits(value: uint, count: int) throws {
@@ -160,7 +246,7 @@ class chpl_output {
       (bits, bitCount) = (2 * bits + (value >> position & 1): int, bitCount + 1);
       if bitCount == 8 then finishByte();
     }
-    if bitCount > 0 && kind == sink.file then
+    if bitCount > 0 && kind == sink.file && latestMark == nil then
       belfry_writer_set_partial(handle, bits << (8 - bitCount));
   }
 
@@ -180,10 +266,10 @@ class chpl_output {
 
   // It must have been flushed.
   proc seek(start: int, end: int) throws {
-    if kind != sink.file || !target!.hasOffsets then
+    if kind != sink.file || !target!.hasOffsets || latestMark != nil then
       throw createSystemError(POSIX.ESPIPE, "in fileWriter.seek");
     belfry_writer_seek(handle, start);
-    (offset, limit) = (start, end);
+    (offset, limit, held) = (start, end, b"");
   }
 
   proc close() throws {
@@ -193,6 +279,7 @@ class chpl_output {
       kind = sink.closed;
       target = nil;
     }
+    latestMark = nil;
     flush();
   }
 

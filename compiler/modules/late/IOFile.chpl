@@ -2,17 +2,20 @@
 
 use ChapelBuffer, ChapelSystem, CTypes, IOChannel, IOReader, IOSerializers, IOWriter, OS;
 
-enum ioMode { r, cw, rw, cwr, a }
+enum ioMode { r = 1, cw, rw, cwr, a }
 
 // Hints are taken, and change nothing.
 record ioHintSet {
-  proc type empty do return new ioHintSet();
-  proc type sequential do return new ioHintSet();
-  proc type random do return new ioHintSet();
-  proc type prefetch do return new ioHintSet();
-  proc type mmap(useMmap = true) do return new ioHintSet();
+  var _flags: int;
 
-  operator |(a: ioHintSet, b: ioHintSet) do return a;
+  proc type empty do return new ioHintSet(0);
+  proc type sequential do return new ioHintSet(1);
+  proc type random do return new ioHintSet(2);
+  proc type prefetch do return new ioHintSet(4);
+  proc type mmap(useMmap = true) do return new ioHintSet(if useMmap then 8 else 16);
+
+  operator |(lhs: ioHintSet, rhs: ioHintSet) do return new ioHintSet(lhs._flags | rhs._flags);
+  operator &(lhs: ioHintSet, rhs: ioHintSet) do return new ioHintSet(lhs._flags & rhs._flags);
 }
 
 // It stays open while a file, a reader or a writer has it.
@@ -124,14 +127,22 @@ record file {
   proc reader(param locking = false, region: range(?) = 0.., hints = ioHintSet.empty,
               in deserializer: ?t = new defaultDeserializer()) throws {
     const source = chpl_openedFor(writing = false), (start, end) = chpl_ends(region);
-    return new fileReader(locking, t, new shared chpl_input(source, start, end), deserializer);
+    return new fileReader(locking, t, new shared chpl_input(source, start, end),
+                          chpl_holding(deserializer));
   }
 
   proc writer(param locking = false, region: range(?) = 0.., hints = ioHintSet.empty,
               in serializer: ?t = new defaultSerializer()) throws {
     const target = chpl_openedFor(writing = true), (start, end) = chpl_ends(region);
-    return new fileWriter(locking, t, false, new shared chpl_output(target, start, end), serializer);
+    return new fileWriter(locking, t, false, new shared chpl_output(target, start, end),
+                          chpl_holding(serializer));
   }
+}
+
+proc chpl_fileOf(descriptor: shared chpl_descriptor?) {
+  var opened: file;
+  opened._open = new shared chpl_openFile(descriptor);
+  return opened;
 }
 
 // The offset of a region's first byte, and of the one after its last.
@@ -139,7 +150,13 @@ proc chpl_ends(region: range(?)) throws {
   const start = if region.hasLowBound() then region.low: int else 0;
   if start < 0 then
     throw new IllegalArgumentError("region", "file region's lowest accepted bound is 0");
-  return (start, if region.hasHighBound() then region.high: int + 1 else max(int));
+  return (start, if region.hasHighBound() then min(region.high: int, max(int) - 1) + 1 else max(int));
+}
+
+// The same, for `seek`.
+proc chpl_newEnds(region: range(?)) throws {
+  if !region.hasLowBound() then throw new IllegalArgumentError("region", "must have a lower bound");
+  return chpl_ends(region);
 }
 
 proc open(path: string, mode: ioMode, hints = ioHintSet.empty) throws {

@@ -1,12 +1,12 @@
 // Readers.
 
-use CTypes, IOChannel, IOFile, IOScan, IOSerializers, OS;
+use CTypes, IOChannel, IOFile, IOScan, IOSerializers, IOWriter, OS;
 
 record fileReader {
   param locking: bool;
   type deserializerType = defaultDeserializer;
   var _source: shared chpl_input?;
-  var _deserializer: deserializerType;
+  var _deserializer: chpl_holderOf(deserializerType);
 }
 
 proc chpl_standardInput() {
@@ -35,10 +35,11 @@ proc fileReader.chpl_hold() throws {
 // False if the input ends before the first.
 proc fileReader.read(ref args...): bool throws {
   const source = chpl_hold();
-  var deserializer = _deserializer, count = 0;
+  var count = 0;
   try {
     for arg in args {
-      deserializer.deserializeValue(this, arg);
+      if takesThis(this, arg.type) then deserializer.deserializeValue(this, arg);
+      else deserializer.deserializeValue(chpl_alias(false), arg);
       count += 1;
     }
   } catch end: EofError {
@@ -49,14 +50,27 @@ proc fileReader.read(ref args...): bool throws {
 }
 
 proc fileReader.read(type t) throws {
+  if isGenericType(t) then compilerError("reading generic types is not supported: '", t: string, "'");
   const source = chpl_hold();
-  var deserializer = _deserializer;
-  return deserializer.deserializeType(this, t);
+  if takesThis(this, t) then return deserializer.deserializeType(this, t);
+  else return deserializer.deserializeType(chpl_alias(false), t);
 }
 
+// The program's own code is given a reader that does not lock.
+private proc takesThis(reader, type t) param do
+  return !reader.locking || reader.deserializerType == defaultDeserializer && isPrimitiveType(t);
+
+proc fileReader.chpl_alias(param locks: bool) do
+  return new fileReader(locks, deserializerType, _source, _deserializer);
+
+operator :(reader: fileReader(?), type t: fileReader(?)) do return reader.chpl_alias(t.locking);
+operator =(ref target: fileReader(?), value: fileReader(?)) where target.locking != value.locking do
+  target = value.chpl_alias(target.locking);
+
 proc fileReader.read(type t, type rest...) throws {
-  const source = chpl_hold(), first = read(t);
-  return if rest.size == 1 then (first, read((...rest))) else (first, (...read((...rest))));
+  const source = chpl_hold();
+  var first = read(t);
+  if rest.size == 1 then return (first, read((...rest))); else return (first, (...read((...rest))));
 }
 
 // Each of these then passes over the rest of the line.
@@ -73,20 +87,22 @@ proc fileReader.readln(ref args...): bool throws {
 }
 
 proc fileReader.readln(type t...) throws {
-  const source = chpl_hold(), value = read((...t));
+  const source = chpl_hold();
+  var value = read((...t));
   readln();
   return value;
 }
 
-proc fileReader.readf(format: string): bool throws do
-  return chpl_readFormatted(chpl_hold().input, format);
+proc fileReader.readf(fmtStr: chpl_text): bool throws do
+  return chpl_readFormatted(chpl_hold().input, asString(fmtStr));
 
 // False if the input ends. Input that does not match is an error, and is left unread.
-proc fileReader.readf(format: string, ref args...): bool throws {
+proc fileReader.readf(fmtStr: chpl_text, ref args...): bool throws {
   const source = chpl_hold();
-  return chpl_readFormatted(source.input, format, this.withDeserializer(defaultDeserializer),
-                            (...args));
+  return chpl_readFormatted(source.input, asString(fmtStr), this, (...args));
 }
+
+private proc asString(text: chpl_text) do return chpl_wrap(string, text._data, text._size, false);
 
 // Runs of text
 
@@ -113,52 +129,74 @@ private proc takeUntil(input, ref text, separator: chpl_text, maxSize: int, pass
   return true;
 }
 
-proc fileReader.readThrough(separator: chpl_text, ref s: separator.type, maxSize = -1,
+private proc takeThrough(reader, ref text, separator, maxSize: int, strips: bool) throws do
+  return takeUntil(reader.chpl_hold().input, text, separator, maxSize, separator.numBytes,
+                   if strips then 0 else separator.numBytes);
+
+proc fileReader.readThrough(separator: string, ref s: string, maxSize = -1,
                             stripSeparator = false): bool throws do
-  return takeUntil(chpl_hold().input, s, separator, maxSize, separator.numBytes,
-                   if stripSeparator then 0 else separator.numBytes);
+  return takeThrough(this, s, separator, maxSize, stripSeparator);
+proc fileReader.readThrough(separator: bytes, ref b: bytes, maxSize = -1,
+                            stripSeparator = false): bool throws do
+  return takeThrough(this, b, separator, maxSize, stripSeparator);
 
 proc fileReader.readThrough(separator: chpl_text, maxSize = -1, stripSeparator = false) throws {
   var text: separator.type;
   return orEnd(readThrough(separator, text, maxSize, stripSeparator), text);
 }
 
-proc fileReader.readTo(separator: chpl_text, ref s: separator.type, maxSize = -1): bool throws do
+proc fileReader.readTo(separator: string, ref s: string, maxSize = -1): bool throws do
   return takeUntil(chpl_hold().input, s, separator, maxSize, 0, 0);
+proc fileReader.readTo(separator: bytes, ref b: bytes, maxSize = -1): bool throws do
+  return takeUntil(chpl_hold().input, b, separator, maxSize, 0, 0);
 
 proc fileReader.readTo(separator: chpl_text, maxSize = -1) throws {
   var text: separator.type;
   return orEnd(readTo(separator, text, maxSize), text);
 }
 
-proc fileReader.readLine(ref line: chpl_text, maxSize = -1, stripNewline = false): bool throws do
-  return readThrough("\n": line.type, line, maxSize, stripNewline);
+proc fileReader.readLine(ref s: string, maxSize = -1, stripNewline = false): bool throws do
+  return readThrough("\n", s, maxSize, stripNewline);
+proc fileReader.readLine(ref b: bytes, maxSize = -1, stripNewline = false): bool throws do
+  return readThrough(b"\n", b, maxSize, stripNewline);
 
 proc fileReader.readLine(type t = string, maxSize = -1, stripNewline = false) throws do
   return readThrough("\n": t, maxSize, stripNewline);
 
 // Returns how many elements it set.
 proc fileReader.readLine(ref a: [] ?t, maxSize = a.size, stripNewline = false): int throws {
+  if maxSize > a.size then throw new IllegalArgumentError("maxSize", "it exceeds the array's size");
+  if maxSize == 0 then return 0;
   var line: bytes;
-  readLine(line, maxSize, stripNewline);
+  readLine(line, if maxSize < 0 then a.size else maxSize, stripNewline);
   for i in line.indices do a[a.domain.orderToIndex(i)] = line[i]: t;
   return line.size;
 }
 
-iter fileReader.lines(stripNewline = false, targetLocales: ?t = none) {
-  var line: string;
+iter fileReader.lines(stripNewline = false, type t = string, targetLocales = none): t {
+  var line: t;
   while (try! readLine(line, stripNewline = stripNewline)) do yield line;
 }
 
-proc fileReader.readAll(ref text: chpl_text): int throws {
-  chpl_readText(text, max(int));
+proc fileReader.readAll(ref s: string): int throws do return takeAll(this, s);
+proc fileReader.readAll(ref b: bytes): int throws do return takeAll(this, b);
+
+private proc takeAll(reader, ref text) throws {
+  reader.chpl_readText(text, max(int));
   return text.size;
 }
 
 proc fileReader.readAll(type t = bytes) throws {
   var text: t;
-  readAll(text);
-  return text;
+  return orEnd(readAll(text) > 0, text);
+}
+
+proc fileReader.readAll(ref a: [] ?t): int throws where t == uint(8) || t == int(8) {
+  const source = chpl_hold(), count = readBinary(a);
+  if !source.isAtEnd() then
+    throw new InsufficientCapacityError("in fileReader.readAll: the array holds only " +
+                                        a.size: string + " bytes");
+  return count;
 }
 
 // At most `maxSize` characters. False if there are none.
@@ -211,41 +249,48 @@ proc fileReader.readNewline() throws {
 // Binary data
 
 // Returns how many bytes it read.
-proc fileReader.readBinary(ptr: c_ptr(?), maxBytes: int): int throws {
-  const source = chpl_hold();
-  const size = if source.isAtEnd() then 0 else source.available(maxBytes);
-  chpl_moveBytes((ptr: c_ptr(c_char))._raw, source.view(size)._data, size);
-  source.skip(size);
-  return size;
-}
+proc fileReader.readBinary(ptr: c_ptr(?), maxBytes: int): int throws do
+  return chpl_hold().take(ptr: c_ptr(c_char), chpl_wholeElements(ptr, maxBytes));
 
 proc fileReader.readBinary(ref arg: numeric, endian = endianness.native): bool throws {
   const source = chpl_hold();
   if source.isAtEnd() then return false;
   if source.available(numBytes(arg.type)) < numBytes(arg.type) then
     throw new UnexpectedEofError("in fileReader.readBinary" + source.whereFrom());
-  arg = chpl_inOrder(source.next(arg.type), endian);
+  var number = source.next(arg.type);
+  chpl_reorder(c_ptrTo(number), 1, endian);
+  arg = number;
   return true;
 }
 
 // Returns how many elements it read.
-proc fileReader.readBinary(ref data: [], endian = endianness.native): int throws {
+proc fileReader.readBinary(ref data: [] ?t, endian = endianness.native): int throws {
+  if !isNumericType(t) || !data.isRectangular() then
+    compilerError("readBinary() only supports rectangular arrays of numbers");
+  const source = chpl_hold();
   var count = 0;
-  for element in data {
-    if !readBinary(element, endian) then break;
-    count += 1;
+  // The input may end within a block, and the elements after that keep their values.
+  for block in chpl_blocksFor(data, keeping = true) {
+    const size = source.available(block.size * numBytes(t)), whole = size / numBytes(t);
+    readBinary(block.data, size);
+    chpl_reorder(block.data, whole, endian);
+    count += whole;
+    if whole < block.size then source.skip(size % numBytes(t));
   }
+  if count < data.size then source.isAtEnd();
   return count;
 }
 
-proc fileReader.readBinary(ref s: chpl_text, maxSize: int) throws do
-  return chpl_readText(s, maxSize);
+proc fileReader.readBinary(ref s: string, maxSize: int) throws do return chpl_readText(s, maxSize);
+proc fileReader.readBinary(ref b: bytes, maxSize: int) throws do return chpl_readText(b, maxSize);
 
 proc fileReader.readBits(ref x: integral, numBits: int): bool throws {
+  chpl_checkBitCount(x.type, numBits);
   const source = chpl_hold().input;
   var value: uint;
-  for 1..numBits {
+  for done in 0..<numBits {
     if source.bitCount == 0 {
+      if source.isAtEnd() && done > 0 then throw new UnexpectedEofError("in fileReader.readBits");
       if source.isAtEnd() then return false;
       (source.bits, source.bitCount) = (source.next(uint(8)), 8);
     }
@@ -275,6 +320,7 @@ proc fileReader.advance(amount: int) throws {
 
 proc fileReader.advanceTo(separator: chpl_text) throws {
   const source = chpl_hold();
+  if separator.isEmpty() then throw new IllegalArgumentError("separator", "it must not be empty");
   if source.isAtEnd() then throw new EofError("in fileReader.advanceTo" + source.whereFrom());
   source.skip(source.distanceTo(separator));
   if source.isAtEnd() then throw new UnexpectedEofError("the separator was not found");
@@ -285,11 +331,16 @@ proc fileReader.advanceThrough(separator: chpl_text) throws {
   advance(separator.numBytes);
 }
 
+proc fileReader.advanceThroughNewline() throws do advanceThrough("\n");
+
+proc fileReader.assertEOF(errStr = "- Not at EOF") do
+  if !(try! chpl_hold().isAtEnd()) then halt("assert failed ", errStr);
+
 proc fileReader.seek(region: range(?)) throws {
   const source = chpl_hold();
   if isClosed() || !source.source!.hasOffsets || source.latestMark != nil then
     throw createSystemError(POSIX.ESPIPE, "in fileReader.seek" + source.whereFrom());
-  source.restart((...chpl_ends(region)));
+  source.restart((...chpl_newEnds(region)));
 }
 
 proc fileReader.mark() throws {
@@ -302,10 +353,11 @@ proc fileReader.revert() do if _source then _source!.revert();
 
 // The reader itself
 
-proc fileReader.deserializer const ref do return _deserializer;
+proc fileReader.deserializer ref do return chpl_formatIn(_deserializer);
+proc fileReader.getFile() do return chpl_fileOf(if _source then _source!.source else nil);
 
 proc fileReader.withDeserializer(in deserializer) do
-  return new fileReader(locking, deserializer.type, _source, deserializer);
+  return new fileReader(locking, deserializer.type, _source, chpl_holding(deserializer));
 proc fileReader.withDeserializer(type deserializerType) do
   return withDeserializer(new deserializerType());
 

@@ -1,57 +1,13 @@
-// How values become text or binary data, and back.
+// The default format, which is text.
 
-use CTypes, IOScan, OS;
-
-enum endianness { native, big, little }
-
-// `x` with its bytes in that order, from the host's, which is little-endian.
-inline proc chpl_inOrder(in x: numeric, endian: endianness) {
-  param size = numBytes(x.type) / (1 + isComplex(x));
-  const data = c_addrOf(x): c_ptr(uint(8));
-  if endian == endianness.big then
-    for start in 0..<numBytes(x.type) by size do
-      for i in 0..<size / 2 do data[start + i] <=> data[start + size - 1 - i];
-  return x;
-}
-
-private proc isScalar(type t) param do return isPrimitiveType(t) || isEnumType(t);
-
-// What a record or a tuple has unless it declares its own.
-
-pragma "last resort"
-proc (record).serialize(writer, ref serializer) throws where !writer.chpl_inText {
-  if isUnion(this) then chpl_unsupported("serializing a union");
-  param size = __primitive("part count", this.type);
-  var fields = serializer.startRecord(writer, this.type: string, size);
-  for param i in 0..<size do
-    fields.writeField(__primitive("field name", this.type, i), __primitive("part", this, i));
-  fields.endRecord();
-}
-
-pragma "last resort"
-proc ref (record).deserialize(reader, ref deserializer) throws {
-  if isUnion(this) then chpl_unsupported("reading a union");
-  var fields = deserializer.startRecord(reader, this.type: string);
-  for param i in 0..<__primitive("part count", this.type) do
-    fields.readField(__primitive("field name", this.type, i), __primitive("part", this, i));
-  fields.endRecord();
-}
-
-proc _tuple.serialize(writer, ref serializer) throws {
-  var elements = serializer.startTuple(writer, this.size);
-  for param i in 0..<this.size do elements.writeElement(this(i));
-  elements.endTuple();
-}
-
-proc ref _tuple.deserialize(reader, ref deserializer) throws {
-  var elements = deserializer.startTuple(reader);
-  for param i in 0..<this.size do elements.readElement(this(i));
-  elements.endTuple();
-}
+public use IOArrays, IOBinary, IOValues;
+private use IOScan, OS;
 
 // Writing
 
 record defaultSerializer {
+  proc type chpl_isPlainText param do return true;
+
   proc serializeValue(writer, const val) throws do writer.withSerializer(this).write(val);
 
   proc startRecord(writer, name: string, size: int) throws do return open(writer, "(", ")");
@@ -60,218 +16,134 @@ record defaultSerializer {
     return open(writer, "(", if size == 1 then ",)" else ")");
   proc startList(writer, size: int) throws do return open(writer, "[", "]");
   proc startMap(writer, size: int) throws do return open(writer, "{", "}");
+  proc startArray(writer, size: int) do return new rowWriter(writer);
 
   proc open(writer, opener: string, closer: string) throws {
     writer.writeLiteral(opener);
-    return new chpl_itemWriter(true, writer, closer);
-  }
-}
-
-record binarySerializer {
-  const endian = endianness.native;
-
-  proc ref serializeValue(writer, const val: ?t) throws {
-    if isNumericType(t) {
-      writer.writeBinary(val, endian);
-    } else if t == bool {
-      writer.writeByte(val);
-    } else if isEnumType(t) {
-      writer.writeBinary(__primitive("convert", val, int), endian);
-    } else if isSubtype(t, chpl_text) {
-      writer.writeBinary(val.numBytes, endian);
-      writer.writeLiteral(val);
-    } else if isArrayType(t) {
-      for element in val do serializeValue(writer, element);
-    } else {
-      val.serialize(writer, this);
-    }
-  }
-
-  proc startRecord(writer, name: string, size: int) do return new chpl_itemWriter(false, writer);
-  proc startTuple(writer, size: int) do return new chpl_itemWriter(false, writer);
-  proc startMap(writer, size: int) throws do return startList(writer, size);
-
-  proc startList(writer, size: int) throws {
-    writer.writeBinary(size, endian);
-    return new chpl_itemWriter(false, writer);
+    return new itemWriter(writer, closer);
   }
 }
 
 // Writes the fields or the elements of one value.
-record chpl_itemWriter {
-  param isText: bool;
+private record itemWriter {
   var writer;
   var closer: string;
-  var count: int;
+  var count: chpl_itemCount;
 
   proc ref writeField(name: string, const field) throws do writeItem(name + " = ", field);
   proc ref writeElement(const element) throws do writeItem("", element);
   proc ref writeKey(const key) throws do writeItem("", key);
 
   proc writeValue(const val) throws {
-    if isText then writer.writeLiteral(": ");
+    writer.writeLiteral(": ");
     writer.write(val);
   }
 
   proc ref writeItem(label_: string, const item) throws {
-    if isText then writer.writeLiteral(if count > 0 then ", " + label_ else label_);
+    writer.writeLiteral(if count.next() > 0 then ", " + label_ else label_);
     writer.write(item);
-    count += 1;
+  }
+
+  proc ref startClass(writer, name: string, size: int) do
+    return new itemWriter(writer, "", count.ofParent());
+
+  proc endClass() throws {
+    count.handBack();
+    endRecord();
   }
 
   proc endRecord() throws do writer.writeLiteral(closer);
-  proc endClass() throws do endRecord();
   proc endTuple() throws do endRecord();
   proc endList() throws do endRecord();
   proc endMap() throws do endRecord();
 }
 
+// Spaces along the last dimension, and a line break for each dimension that starts again.
+private record rowWriter {
+  var writer;
+  var depth, deepest: int;
+  var isInRow: bool;
+
+  proc ref startDim(size: int) throws {
+    depth += 1;
+    if depth <= deepest then writer.writeNewline(); else deepest = depth;
+  }
+
+  proc ref writeElement(const element) throws {
+    if isInRow then writer.writeLiteral(" ");
+    isInRow = true;
+    writer.write(element);
+  }
+
+  proc ref endDim() do (depth, isInRow) = (depth - 1, false);
+  proc endArray() { }
+}
+
 // Reading
 
-// By an initializer that takes a reader, if the type has one.
-proc chpl_readNew(reader, ref deserializer, type t): t throws {
-  if __primitive("initializer resolves", t, reader, deserializer) {
-    return new t(reader, deserializer);
-  } else {
-    var value: t;
-    deserializer.deserializeValue(reader, value);
-    return value;
-  }
-}
-
-// Once a value has begun, the end of the input is a mistake.
-private proc readParts(reader, ref deserializer, ref val) throws {
-  if reader.chpl_hold().isAtEnd() then throw new EofError();
-  try {
-    if isArray(val) then for element in val do deserializer.deserializeValue(reader, element);
-    else if isRange(val) || isDomain(val) then readIndices(reader, deserializer, val);
-    else if isClass(val) then readObject(reader, deserializer, val);
-    else val.deserialize(reader, deserializer);
-  } catch end: EofError {
-    throw new UnexpectedEofError("while reading " + val.type: string);
-  }
-}
-
-private proc readIndices(reader, deserializer, ref val) throws {
-  if deserializer.type != defaultDeserializer || isDomain(val) && !val.isRectangular() {
-    chpl_unsupported("reading a '", val.type: string, "' in this way");
-  } else if isDomain(val) {
-    var ranges = val.dims();
-    for param d in 0..<val.rank {
-      reader.readLiteral(if d == 0 then "{" else ",");
-      readIndices(reader, deserializer, ranges(d));
-    }
-    reader.readLiteral("}");
-    val = ranges;
-  } else {
-    var r: range(val.idxType, val.bounds, strideKind.any);
-    if r.hasLowBound() then r._low = chpl_number(reader.read(r.idxType));
-    reader.readLiteral("..");
-    if r.hasHighBound() then r._high = chpl_number(reader.read(r.idxType));
-    if reader.matchLiteral("by") then r = r by reader.read(int);
-    if reader.matchLiteral("align") then r = r align reader.read(r.idxType);
-    val = r.tryCast(val.type);
-  }
-}
-
-// Into the object that there is already.
-private proc readObject(reader, ref deserializer, object) throws {
-  if isNilableClass(object) {
-    chpl_unsupported("reading a class that may be nil");
-  } else if __primitive("has member", object.type, "deserialize") {
-    object.deserialize(reader, deserializer);
-  } else {
-    var fields = deserializer.startClass(reader, object.type: string);
-    readFields(fields, object.borrow());
-    fields.endClass();
-  }
-}
-
-private proc readFields(ref fields, object): void throws {
-  if object.type == borrowed RootClass then return;
-  readFields(fields, object.super);
-  ref own = __primitive("object", object);
-  for param i in 1..<__primitive("part count", own.type) do
-    fields.readField(__primitive("field name", own.type, i), __primitive("part", own, i));
-}
-
 record defaultDeserializer {
-  proc ref deserializeType(reader, type t): t throws do return chpl_readNew(reader, this, t);
+  proc type chpl_isPlainText param do return true;
+
+  proc ref deserializeType(reader, type readType) throws {
+    if isNilableClassType(readType) then if reader.matchLiteral("nil") then return nil: readType;
+    if !isScalar(readType) then chpl_expectText(reader, readType);
+    return chpl_readNew(reader, this, readType);
+  }
 
   proc ref deserializeValue(reader, ref val: ?t): void throws {
-    const source = reader.chpl_hold();
     if isScalar(t) {
+      const source = reader.chpl_hold();
+      if source.offset == 0 then source.skipByteOrderMark();
       source.expectValue(val);
     } else {
-      source.mark();
-      source.skipBlanks();
-      if source.peek() < 0 then source.commit(); else source.revert();
-      readParts(reader, this, val);
+      if isNilableClassType(t) then if reader.matchLiteral("nil") {
+        val = nil;
+        return;
+      }
+      if !chpl_holdsNothing(val) then chpl_expectText(reader, t);
+      chpl_readInto(reader, this, val);
     }
   }
 
-  proc startRecord(reader, name: string) throws do return open(reader, "(", ")");
-  proc startClass(reader, name: string) throws do return open(reader, "{", "}");
-  proc startTuple(reader) throws do return open(reader, "(", ")");
-  proc startList(reader) throws do return open(reader, "[", "]");
-  proc startMap(reader) throws do return open(reader, "{", "}");
-
-  proc open(reader, opener: string, closer: string) throws {
-    reader.readLiteral(opener);
-    return new chpl_itemReader(true, reader, closer);
-  }
+  proc startRecord(reader, name: string) throws do return chpl_openItems(reader, "(", ")");
+  proc startClass(reader, name: string) throws do return chpl_openItems(reader, "{", "}");
+  proc startTuple(reader) throws do return chpl_openItems(reader, "(", ")");
+  proc startList(reader) throws do return chpl_openItems(reader, "[", "]");
+  proc startMap(reader) throws do return chpl_openItems(reader, "{", "}");
+  proc startArray(reader) do return new chpl_plainReader(reader);
 }
 
-record binaryDeserializer {
-  const endian = endianness.native;
+private proc isScalar(type t) param do return isPrimitiveType(t) || isEnumType(t);
 
-  proc ref deserializeType(reader, type t): t throws do return chpl_readNew(reader, this, t);
-
-  proc ref deserializeValue(reader, ref val: ?t): void throws {
-    if isNumericType(t) {
-      if !reader.readBinary(val, endian) then throw new EofError();
-    } else if t == bool {
-      val = deserializeType(reader, uint(8)) != 0;
-    } else if isEnumType(t) {
-      const ordinal = deserializeType(reader, int);
-      if ordinal < 0 || ordinal >= chpl_enumSize(t) then
-        throw new BadFormatError("while reading " + t: string);
-      val = __primitive("convert", ordinal, t);
-    } else if isSubtype(t, chpl_text) {
-      const size = deserializeType(reader, int), data = reader.readBytes(size);
-      if data.size != size then throw new UnexpectedEofError("while reading " + t: string);
-      val = data: t;
-    } else {
-      readParts(reader, this, val);
-    }
-  }
-
-  proc startRecord(reader, name: string) do return new chpl_itemReader(false, reader);
-  proc startClass(reader, name: string) do chpl_unsupported("reading a class from binary data");
-  proc startTuple(reader) do return new chpl_itemReader(false, reader);
-  proc startList(reader) throws do
-    return new chpl_itemReader(false, reader, size = reader.read(int));
-  proc startMap(reader) throws do return startList(reader);
+// Throws if only blanks are left, and otherwise leaves them.
+proc chpl_expectText(reader, type t) throws {
+  const source = reader.chpl_hold();
+  if source.offset == 0 then source.skipByteOrderMark();
+  source.mark();
+  source.skipBlanks();
+  if source.peek() < 0 then source.commit(); else source.revert();
+  if source.isAtEnd() then throw new EofError("while reading " + t: string + source.whereFrom());
 }
 
-// Reads the fields or the elements of one value.
+proc chpl_openItems(reader, opener: string, closer: string) throws {
+  reader.readLiteral(opener);
+  return new chpl_itemReader(reader, closer);
+}
+
+// Reads the fields or the elements of one value, which commas separate.
 record chpl_itemReader {
-  param isText: bool;
   var reader;
   var closer: string;
-  // Binary data says how many there are.
-  var count, size: int;
+  var count: chpl_itemCount;
 
   proc ref readField(name: string, ref field) throws {
-    separate();
-    if isText then for literal in (name, "=") do reader.readLiteral(literal);
+    startField(name);
     readItem(field);
   }
 
   proc ref readField(name: string, type fieldType) throws {
-    var field: fieldType;
-    readField(name, field);
-    return field;
+    startField(name);
+    return newItem(fieldType);
   }
 
   proc ref readElement(ref element) throws {
@@ -281,39 +153,78 @@ record chpl_itemReader {
 
   proc ref readElement(type eltType) throws {
     separate();
-    return reader.read(eltType);
+    return newItem(eltType);
   }
 
-  proc ref readKey(type keyType) throws do return readElement(keyType);
+  proc ref readKey(ref key) throws {
+    separate();
+    readItem(key, ":");
+  }
+
+  proc ref readKey(type keyType) throws {
+    separate();
+    return newItem(keyType, ":");
+  }
+
+  proc readValue(ref value) throws {
+    reader.readLiteral(":");
+    readItem(value);
+  }
 
   proc readValue(type valType) throws {
-    if isText then reader.readLiteral(":");
-    return reader.read(valType);
+    reader.readLiteral(":");
+    return newItem(valType);
   }
 
   proc hasMore() throws {
-    if !isText then return count < size;
     reader.mark();
     defer reader.revert();
     return !reader.matchLiteral(closer);
   }
 
-  proc ref separate() throws {
-    if isText && count > 0 then reader.readLiteral(",");
-    count += 1;
-  }
+  proc ref startClass(reader, name: string) do
+    return new chpl_itemReader(reader, closer, count.ofParent());
 
-  proc readItem(ref item) throws {
-    if !reader.read(item) then throw new EofError();
-  }
-
-  proc endRecord() throws do if isText then reader.readLiteral(closer);
-  proc endClass() throws do endRecord();
+  proc endClass() throws do if !count.handBack() then endRecord();
+  proc endRecord() throws do reader.readLiteral(closer);
   proc endList() throws do endRecord();
   proc endMap() throws do endRecord();
 
   proc endTuple() throws {
-    if isText && count == 1 then reader.matchLiteral(",");
+    if count.items == 1 then reader.matchLiteral(",");
     endRecord();
   }
+
+  proc ref separate() throws do if count.next() > 0 then reader.readLiteral(",");
+
+  proc ref startField(name: string) throws {
+    separate();
+    for literal in (name, "=") do reader.readLiteral(literal);
+  }
+
+  proc isBare(type t) param do
+    return isSubtype(t, chpl_text) && reader.deserializerType == defaultDeserializer;
+
+  proc readItem(ref item, separator = ",") throws {
+    if isBare(item.type) then item = newItem(item.type, separator);
+    else if !reader.read(item) then throw new EofError();
+  }
+
+  proc newItem(type t, separator = ",") throws {
+    if isBare(t) then return readBare(reader.chpl_hold().input, t, separator, closer);
+    else return reader.read(t);
+  }
+}
+
+// A string has no quotes, so it ends at what follows any item.
+private proc readBare(input, type t, separator: string, closer: string) throws {
+  input.skipBlanks();
+  var size = 0;
+  while input.peek(size) >= 0 && !input.holds("\n", size) && !input.holds(closer, size) &&
+        !(input.holds(separator, size) &&
+          (input.peek(size + 1) <= " ".toByte() || input.holds(closer, size + 1))) do
+    size += 1;
+  const text = input.textOf(t, size);
+  input.skip(size);
+  return text.strip(leading = false);
 }

@@ -8,7 +8,23 @@ record fileWriter {
   // Whether it is nothing but the text of a call in progress. Only such a one works in a kernel.
   param chpl_inText = false;
   var _target: if chpl_inText then chpl_address else shared chpl_output?;
-  var _serializer: serializerType;
+  var _serializer: chpl_holderOf(serializerType);
+}
+
+// The copies of a channel share the state of its format. The default one has none.
+class chpl_formatState { var format; }
+
+proc chpl_holderOf(type t) type do
+  return if t == defaultSerializer || t == defaultDeserializer then t else shared chpl_formatState(t)?;
+
+inline proc chpl_holding(in format) {
+  if chpl_holderOf(format.type) == format.type then return format;
+  else return new shared chpl_formatState(format)?;
+}
+
+inline proc chpl_formatIn(const ref holder) ref {
+  if isClass(holder) then return holder!.format;
+  else return __primitive("dereference", __primitive("address", holder), 0);
 }
 
 proc chpl_console(number: int(32)) {
@@ -18,7 +34,14 @@ proc chpl_console(number: int(32)) {
 
 // A writer that adds to `text`, of the type that a program can name.
 private proc writerTo(text: chpl_address, in serializer) do
-  return new fileWriter(false, serializer.type, false, new shared chpl_output(text), serializer);
+  return new fileWriter(false, serializer.type, false, new shared chpl_output(text),
+                        chpl_holding(serializer));
+
+proc chpl_serialized(in serializer, const x): bytes throws {
+  const text = new scratchText();
+  writerTo(text.handle, serializer).write(x);
+  return text.view().chpl_between(0, belfry_text_size(text.handle));
+}
 
 // Has `x` write itself to `text`, by `serialize` or else by `writeThis`.
 proc chpl_writeByMethod(text: chpl_address, const ref x) throws {
@@ -31,29 +54,57 @@ proc chpl_writeByMethod(text: chpl_address, const ref x) throws {
   // Its type must not sway the choice of an overload.
   param hasChoice = __primitive("is overloaded", x.type, name);
   var writer = if takesBare && !hasChoice then bare else writerTo(text, serializer);
-  if serializes then x.serialize(writer, serializer); else x.writeThis(writer);
+  if !serializes then x.writeThis(writer);
+  else if chpl_declares(x.type, name) then x.serialize(writer, serializer);
+  else chpl_writeFields(writerTo(text, serializer), serializer, x);
 }
 
 proc fileWriter.write() throws { }
 
-proc fileWriter.write(const args...) throws {
+proc fileWriter.write(const args...) throws do chpl_writeAll(none, (...args));
+pragma "last resort"
+proc fileWriter.write(const args..., sep: string) throws do chpl_writeAll(sep, (...args));
+
+inline proc fileWriter.chpl_writeAll(sep, const args...) throws {
   if chpl_inText {
-    for arg in args do chpl_serialize(_target, arg);
+    chpl_serialize(_target, sep, (...args));
+  } else if serializerType != defaultSerializer && chpl_open().isNear {
+    lock();
+    defer unlock();
+    if locking then serializeAll(chpl_alias(false), sep, (...args));
+    else serializeAll(this, sep, (...args));
   } else {
     const text = new scratchText();
-    for arg in args do chpl_serialize(text.handle, arg);
+    chpl_serialize(text.handle, sep, (...args));
     chpl_put(text.view());
   }
 }
 
-inline proc fileWriter.chpl_serialize(text: chpl_address, const arg) throws {
+inline proc fileWriter.chpl_serialize(text: chpl_address, sep, const args...) throws {
   if serializerType == defaultSerializer {
-    chpl_show(text, arg);
+    for param i in 0..<args.size {
+      if i > 0 && sep.type != nothing then chpl_show(text, sep);
+      chpl_show(text, args(i));
+    }
   } else {
-    var writer = writerTo(text, _serializer);
-    writer._serializer.serializeValue(writer, arg);
+    serializeAll(new fileWriter(false, serializerType, false, new shared chpl_output(text), _serializer),
+                 sep, (...args));
   }
 }
+
+private inline proc serializeAll(writer, sep, const args...) throws {
+  for param i in 0..<args.size {
+    if i > 0 && sep.type != nothing then writer.writeLiteral(sep);
+    writer.serializer.serializeValue(writer, args(i));
+  }
+}
+
+proc fileWriter.chpl_alias(param locks: bool) do
+  return new fileWriter(locks, serializerType, chpl_inText, _target, _serializer);
+
+operator :(writer: fileWriter(?), type t: fileWriter(?)) do return writer.chpl_alias(t.locking);
+operator =(ref target: fileWriter(?), value: fileWriter(?)) where target.locking != value.locking do
+  target = value.chpl_alias(target.locking);
 
 private extern proc belfry_text_new(): chpl_address;
 private extern proc belfry_text_free(text: chpl_address);
@@ -94,41 +145,111 @@ proc fileWriter.writeln(const args...) throws {
   chpl_put("\n");
 }
 
-proc fileWriter.writef(format: string) throws do chpl_put(format.format());
-proc fileWriter.writef(format: string, const args...) throws do chpl_put(format.format((...args)));
+pragma "last resort"
+proc fileWriter.writeln(const args..., sep: string) throws {
+  lock();
+  defer unlock();
+  write((...args), sep = sep);
+  chpl_put("\n");
+}
+
+proc fileWriter.writef(fmtStr: chpl_text) throws do chpl_put(fmtStr.format());
+
+proc fileWriter.writef(fmtStr: chpl_text, const args...) throws {
+  if serializerType == defaultSerializer then return chpl_put(fmtStr.format((...args)));
+  const text = chpl_startFormat(fmtStr);
+  var position = 0, stars = 0, isWhole = false;
+  defer if !isWhole then belfry_text_free(text);
+  for arg in args {
+    if nextTakesAny(fmtStr, position, stars) {
+      const shown = new scratchText();
+      chpl_serialize(shown.handle, none, arg);
+      chpl_formatValue(text, shown.view());
+    } else {
+      chpl_formatValue(text, arg);
+    }
+  }
+  isWhole = true;
+  chpl_put(chpl_finishFormat(bytes, text));
+}
+
+// Whether the next argument goes to a `%?`, and so to the serializer.
+private proc nextTakesAny(format: chpl_text, ref position: int, ref stars: int) {
+  var isInside = stars > 0;
+  while position < format.numBytes {
+    const byte = format.chpl_byte(position);
+    position += 1;
+    if byte == "%".toByte() {
+      isInside = !isInside;
+    } else if isInside && byte == "*".toByte() {
+      stars += 1;
+      return false;
+    } else if isInside {
+      for last in "?iurmznscSt}".bytes() do
+        if byte == last {
+          stars = 0;
+          return byte == "?".toByte();
+        }
+    }
+  }
+  return false;
+}
 
 proc fileWriter.writeNewline() throws do chpl_put("\n");
 proc fileWriter.writeLiteral(literal: chpl_text) throws do chpl_put(literal);
-proc fileWriter.writeString(s: string, size = s.size) throws do chpl_put(s[0..<size]);
-proc fileWriter.writeBytes(b: bytes, size = b.size) throws do chpl_put(b[0..<size]);
+proc fileWriter.writeString(s: string, size = s.size) throws do putFirst(this, s, size);
+proc fileWriter.writeBytes(b: bytes, size = b.size) throws do putFirst(this, b, size);
+
+private proc putFirst(writer, text: chpl_text, size: int) throws {
+  if size < 0 || size > text.size then
+    throw new IllegalArgumentError("size", "it must be 0 to the size of the " + text.type: string);
+  if size == text.size then writer.chpl_put(text); else writer.chpl_put(text[0..<size]);
+}
+
 proc fileWriter.writeCodepoint(codepoint: int) throws do
   chpl_put(codepointToString(codepoint: int(32)));
 proc fileWriter.writeByte(byte: uint(8)) throws do writeBinary(byte);
 
 proc fileWriter.writeBits(x: integral, numBits: int) throws {
-  if numBits < 0 || numBits > 64 then
-    throw new IllegalArgumentError("numBits", "it must be 0 to 64");
+  chpl_checkBitCount(x.type, numBits);
   chpl_open().putBits(x: uint, numBits);
 }
 
-proc fileWriter.writeBinary(arg: numeric, endian = endianness.native) throws {
-  var ordered = chpl_inOrder(arg, endian);
-  writeBinary(c_ptrTo(ordered), numBytes(arg.type));
+proc chpl_checkBitCount(type t, count: int) throws do
+  if count < 0 || count > numBits(t) then
+    throw new IllegalArgumentError("numBits", "it must be 0 to " + numBits(t): string);
+
+proc fileWriter.writeBinary(in arg: numeric, endian = endianness.native) throws {
+  chpl_reorder(c_ptrTo(arg), 1, endian);
+  writeBinary(c_ptrTo(arg), numBytes(arg.type));
 }
 
-proc fileWriter.writeBinary(data: [], endian = endianness.native) throws {
-  for element in data do writeBinary(element, endian);
+proc fileWriter.writeBinary(const data: [], endian = endianness.native) throws {
+  if !isNumericType(data.eltType) || !data.isRectangular() then
+    compilerError("writeBinary() only supports rectangular arrays of numbers");
+  lock();
+  defer unlock();
+  for block in chpl_blocksOf(data) {
+    chpl_reorder(block.data, block.size, endian);
+    writeBinary(block.data, block.size * numBytes(data.eltType));
+  }
 }
 
-proc fileWriter.writeBinary(s: chpl_text, size = s.size) throws do chpl_put(s[0..<size]);
+proc fileWriter.writeBinary(s: string, size = s.size) throws do putFirst(this, s, size);
+proc fileWriter.writeBinary(b: bytes, size = b.size) throws do putFirst(this, b, size);
 
 proc fileWriter.writeBinary(ptr: c_ptr(?), numBytes: int) throws do
-  chpl_put(new bytes((ptr: c_ptr(c_char))._raw, numBytes, false));
+  chpl_put(new bytes((ptr: c_ptr(c_char))._raw, chpl_wholeElements(ptr, numBytes), false));
 
-proc fileWriter.serializer const ref do return _serializer;
+// So many bytes, less any part of an element at their end.
+inline proc chpl_wholeElements(ptr: c_ptr(?t), size: int) do
+  return max(0, if t == void then size else size - size % c_sizeof(t): int);
+
+proc fileWriter.serializer ref do return chpl_formatIn(_serializer);
+proc fileWriter.getFile() do return chpl_fileOf(if _target then _target!.target else nil);
 
 proc fileWriter.withSerializer(in serializer) do
-  return new fileWriter(locking, serializer.type, chpl_inText, _target, serializer);
+  return new fileWriter(locking, serializer.type, chpl_inText, _target, chpl_holding(serializer));
 proc fileWriter.withSerializer(type serializerType) do return withSerializer(new serializerType());
 
 inline proc fileWriter.lock() {
@@ -157,5 +278,20 @@ proc fileWriter.offset() do return if _target then _target!.offset else 0;
 
 proc fileWriter.seek(region: range(?)) throws {
   flush();
-  chpl_open().seek((...chpl_ends(region)));
+  chpl_open().seek((...chpl_newEnds(region)));
 }
+
+proc fileWriter.advance(amount: int) throws {
+  if amount < 0 then throw new IllegalArgumentError("amount", "it must not be negative");
+  lock();
+  defer unlock();
+  chpl_open().advance(amount);
+}
+
+proc fileWriter.mark() throws {
+  chpl_open().mark();
+  return offset();
+}
+
+proc fileWriter.commit() do if _target then _target!.unmark(goingBack = false);
+proc fileWriter.revert() do if _target then _target!.unmark(goingBack = true);

@@ -11,13 +11,15 @@ proc read(type t...) throws do return stdin.read((...t));
 proc readln() throws do return stdin.readln();
 proc readln(ref args...) throws do return stdin.readln((...args));
 proc readln(type t...) throws do return stdin.readln((...t));
-proc readf(format: string) throws do return stdin.readf(format);
-proc readf(format: string, ref args...) throws do return stdin.readf(format, (...args));
+proc readf(fmt: chpl_text) throws do return stdin.readf(fmt);
+proc readf(fmt: chpl_text, ref args...) throws do return stdin.readf(fmt, (...args));
 
-proc readLine(ref line: chpl_text, maxSize = -1, stripNewline = false) throws do
-  return stdin.readLine(line, maxSize, stripNewline);
-proc readLine(ref line: [], maxSize = line.size, stripNewline = false) throws do
-  return stdin.readLine(line, maxSize, stripNewline);
+proc readLine(ref s: string, maxSize = -1, stripNewline = false) throws do
+  return stdin.readLine(s, maxSize, stripNewline);
+proc readLine(ref b: bytes, maxSize = -1, stripNewline = false) throws do
+  return stdin.readLine(b, maxSize, stripNewline);
+proc readLine(ref a: [], maxSize = a.size, stripNewline = false) throws do
+  return stdin.readLine(a, maxSize, stripNewline);
 proc readLine(type t = string, maxSize = -1, stripNewline = false) throws do
   return stdin.readLine(t, maxSize, stripNewline);
 

@@ -77,16 +77,39 @@ module OS {
   }
 
   class EofError: Error {
-    proc init(details = "", err_msg = "end of file") do super.init(withDetails(err_msg, details));
+    var details: string;
+
+    proc init(details = "", err_msg = "") {
+      super.init(withDetails(if err_msg == "" then "end of file" else err_msg, details));
+      this.details = details;
+    }
   }
 
   class UnexpectedEofError: Error {
-    proc init(details = "", err_msg = "short read or write") do
-      super.init(withDetails(err_msg, details));
+    var details: string;
+
+    proc init(details = "", err_msg = "") {
+      super.init(withDetails(if err_msg == "" then "short read or write" else err_msg, details));
+      this.details = details;
+    }
   }
 
   class BadFormatError: Error {
-    proc init(details = "", err_msg = "bad format") do super.init(withDetails(err_msg, details));
+    var details: string;
+
+    proc init(details = "", err_msg = "") {
+      super.init(withDetails(if err_msg == "" then "bad format" else err_msg, details));
+      this.details = details;
+    }
+  }
+
+  class InsufficientCapacityError: Error {
+    var details: string;
+
+    proc init(details = "") {
+      super.init(withDetails("insufficient capacity", details));
+      this.details = details;
+    }
   }
 
   // A part of POSIX, with Linux's numbers.

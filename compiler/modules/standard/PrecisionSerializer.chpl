@@ -3,28 +3,24 @@
 use IO;
 
 record precisionSerializer {
-  const precision = 10, padding = 1;
+  const precision = 15, padding = 0;
   forwarding const _usual: defaultSerializer;
 
+  proc type chpl_isPlainText param do return true;
+
   proc ref serializeValue(writer, const val: ?t) throws {
-    if isRealType(t) then writer.writef("%" + padding: string + "." + precision: string + "dr", val);
-    else if isIntegralType(t) then writer.writef("%" + padding: string + "i", val);
-    else if isArrayType(t) then writeRows(writer, val);
-    else if isTupleType(t) || isRecordType(t) then val.serialize(writer, this);
-    else _usual.serializeValue(writer, val);
+    if isRealType(t) then writer.writef("%*.*dr", padding, precision, val);
+    else if isImagType(t) then writer.writef("%*.*dm", padding, precision, val);
+    else if isComplexType(t) then writer.writef("%*.*dz", padding, precision, val);
+    else if isIntegralType(t) then writer.writef("%*i", padding, val);
+    else if isPrimitiveType(t) || isEnumType(t) || t == nil.type || isPointer(t) then
+      _usual.serializeValue(writer, val);
+    else if isClassType(t) && val == nil then writer.writeLiteral("nil");
+    else chpl_writeParts(writer, this, val);
   }
 }
 
-private proc writeRows(writer, const a: []) throws {
-  var order = 0;
-  for element in a {
-    var run = a.shape(a.rank - 1);
-    if order % run != 0 then writer.writeLiteral(" ");
-    for param d in 0..<a.rank - 1 by -1 {
-      if order > 0 && order % run == 0 then writer.writeLiteral("\n");
-      run *= a.shape(d);
-    }
-    writer.write(element);
-    order += 1;
-  }
+private proc isPointer(type t) param {
+  use CTypes;
+  return isSubtype(t, c_ptr(?)) || isSubtype(t, c_ptrConst(?));
 }

@@ -64,7 +64,7 @@ var reader: fileReader(locking = false, ?);
 reader = f.reader(deserializer = new binaryDeserializer(), locking = false);
 var atoms: [0..1] atom, reals: [0..1] real;
 reader.read(atoms);
-writeln(f.size, " ", atoms, " ", reader.read(string, bool, list(int), named));
+writeln(f.size, " ", atoms, " ", reader.readString(4), " ", reader.read(bool, list(int), named));
 writeln(reader.readByte(), " ", reader.readByte(), " ", reader.readBinary(reals, endianness.big), " ",
         reals, " ", reader.readBits(int, 4), " ", reader.readBits(int, 12));
 

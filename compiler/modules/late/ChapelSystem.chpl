@@ -37,10 +37,13 @@ record status {
   var links, user, group: uint(32);
   var mode, spare: uint(16);
   var inode, size: int;
-  var rest: 26 * int;
+  var blocks, knownAttributes: int;
+  // Each is seconds and nanoseconds.
+  var accessed, born, changed, modified: 2 * int;
+  var special, device: int;
+  var rest: 14 * int;
 
   proc kind do return mode: int & 0o170000;
-  proc device do return rest(11);
 }
 
 param regularFile = 0o100000, directory = 0o040000, symbolicLink = 0o120000;
@@ -54,6 +57,9 @@ extern "rename" proc c_rename(from: cString, to: cString): c_int;
 extern "symlink" proc c_symlink(target: cString, link: cString): c_int;
 extern "chmod" proc c_chmod(path: cString, permissions: c_uint): c_int;
 extern "chown" proc c_chown(path: cString, user: c_uint, group: c_uint): c_int;
+extern "utimensat" proc c_setTimes(from: c_int, path: cString, const ref times: 4 * int,
+                                   flags: c_int): c_int;
+extern "umask" proc c_umask(mask: c_uint): c_uint;
 extern "chdir" proc c_chdir(path: cString): c_int;
 extern "realpath" proc c_realpath(path: cString, resolved: c_ptr(c_char)): c_ptr(c_char);
 extern "getenv" proc c_getenv(name: cString): cString;

@@ -1,6 +1,9 @@
 // Files and folders, by name.
 
-use ChapelSystem, IO, Path;
+public use OS;
+public use OS.POSIX only S_IRUSR, S_IWUSR, S_IXUSR, S_IRWXU, S_IRGRP, S_IWGRP, S_IXGRP, S_IRWXG,
+                         S_IROTH, S_IWOTH, S_IXOTH, S_IRWXO, S_ISUID, S_ISGID, S_ISVTX;
+private use ChapelSystem, IO, Path;
 
 // The facts are all zero if there is no such file.
 private proc statusOf(path: string, call: string, flags = 0, mustExist = false) throws {
@@ -16,6 +19,13 @@ proc isFile(name: string) throws do return statusOf(name, "isFile").kind == regu
 proc isDir(name: string) throws do return statusOf(name, "isDir").kind == directory;
 proc isSymlink(name: string) throws do
   return statusOf(name, "isSymlink", noFollowing).kind == symbolicLink;
+
+// Its parent is on another device, or is itself.
+proc isMount(name: string) throws {
+  if !isDir(name) || isSymlink(name) then return false;
+  const own = statusOf(name, "isMount"), parent = statusOf(joinPath(name, parentDir), "isMount");
+  return own.device != parent.device || own.inode == parent.inode;
+}
 
 proc getFileSize(name: string) throws do
   return statusOf(name, "getFileSize", mustExist = true).size;
@@ -41,6 +51,7 @@ proc mkdir(name: string, mode = 0o777, parents = false): void throws {
 proc remove(name: string) throws do chpl_checkCall(c_remove(name.c_str()), "remove", name);
 
 proc rmTree(root: string): void throws {
+  statusOf(root, "rmTree", mustExist = true);
   if !isDir(root) || isSymlink(root) then
     throw createSystemError(POSIX.ENOTDIR, 'in rmTree with path "' + root + '"');
   for name in listDir(root, hidden = true) {
@@ -60,29 +71,39 @@ proc chown(name: string, uid: int, gid: int) throws do
   chpl_checkCall(c_chown(name.c_str(), uid: c_uint, gid: c_uint), "chown", name);
 
 // Into `dest`, if that is a folder.
-proc copy(src: string, dest: string, permissions = true) throws {
+proc copy(src: string, dest: string, metadata = false, permissions = true) throws {
   const target = if isDir(dest) then joinPath(dest, basename(src)) else dest;
-  if exists(target) && sameFile(src, target) then
-    throw createSystemError(POSIX.EINVAL, 'in copy with path "' + src + '"');
+  const facts = statusOf(src, "copy", mustExist = true);
+  if facts.kind == directory then ioerror(POSIX.EISDIR, "in copy", src);
+  if exists(target) && sameFile(src, target) then ioerror(POSIX.EINVAL, "in copy", src);
   const reader = openReader(src), writer = openWriter(target);
   var piece: bytes;
   while reader.readBytes(piece, 1 << 20) do writer.writeBytes(piece);
   writer.close();
+  if metadata then copyMetadata(facts, target);
   if permissions then chmod(target, getMode(src));
 }
 
-proc copyTree(src: string, dest: string, copySymbolically = false): void throws {
-  if exists(dest) then throw createSystemError(POSIX.EEXIST, 'in copyTree with path "' + dest + '"');
-  if !isDir(src) then throw createSystemError(POSIX.ENOTDIR, 'in copyTree with path "' + src + '"');
+// The owner and the times.
+private proc copyMetadata(facts: status, path: string) throws {
+  chown(path, facts.user, facts.group);
+  const times = ((...facts.accessed), (...facts.modified));
+  chpl_checkCall(c_setTimes(workingDirectory, path.c_str(), times, 0), "copy", path);
+}
+
+proc copyTree(src: string, dest: string, copySymbolically = false, metadata = false): void throws {
+  if exists(dest) then ioerror(POSIX.EEXIST, "in copyTree", dest);
+  if !isDir(src) then ioerror(POSIX.ENOTDIR, "in copyTree", src);
   // Before `dest` is there, since that may be inside.
-  const names = listDir(src, hidden = true);
+  const facts = statusOf(src, "copyTree"), names = listDir(src, hidden = true);
   mkdir(dest, parents = true);
   for name in names {
     const from = joinPath(src, name), to = joinPath(dest, name);
     if copySymbolically && isSymlink(from) then symlink(realPath(from), to);
-    else if isDir(from) then copyTree(from, to, copySymbolically);
-    else copy(from, to);
+    else if isDir(from) then copyTree(from, to, copySymbolically, metadata);
+    else copy(from, to, metadata);
   }
+  if metadata then copyMetadata(facts, dest);
   chmod(dest, getMode(src));
 }
 
@@ -99,8 +120,24 @@ proc moveDir(src: string, dest: string) throws {
   rmTree(src);
 }
 
-proc locale.cwd() throws do return realPath(".");
-proc locale.chdir(name: string) throws do chpl_checkCall(c_chdir(name.c_str()), "chdir", name);
+proc locale.cwd() throws {
+  var folder: string;
+  on parent do folder = realPath(curDir);
+  return folder;
+}
+
+proc locale.chdir(name: string) throws do
+  on parent {
+    const near = name;
+    chpl_checkCall(c_chdir(near.c_str()), "chdir", name);
+  }
+
+// Returns the mask that it had.
+proc locale.umask(mask: int) {
+  var earlier: int;
+  on parent do earlier = c_umask(mask: c_uint);
+  return earlier;
+}
 
 // Each of these yields in sorted order.
 

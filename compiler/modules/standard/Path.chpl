@@ -1,6 +1,6 @@
 // The names of files.
 
-use ChapelSystem, List, OS;
+use ChapelSystem, IOFile, List, OS;
 
 param curDir = ".", parentDir = "..", pathSep = "/";
 
@@ -23,6 +23,9 @@ proc splitExt(path: string) {
   return (path.chpl_between(0, start), path.chpl_between(start, path.numBytes));
 }
 
+proc replaceBasename(path: string, newBasename: string) do return joinPath(dirname(path), newBasename);
+proc replaceDirname(path: string, newDirname: string) do return joinPath(newDirname, basename(path));
+
 proc replaceExt(path: string, newExt: string) throws {
   if basename(path).isEmpty() then throw new IllegalArgumentError(path, "it names no file");
   var isExtension = !newExt.endsWith(".");
@@ -44,6 +47,52 @@ proc joinPath(paths) where paths.type != string {
   return joined;
 }
 
+// The components that all start with, as they are written.
+proc commonPath(paths: string ...) do return commonStart(paths);
+proc commonPath(paths: []) do return commonStart(paths);
+
+private proc commonStart(paths) {
+  var common: list(string), isFirst = true;
+  for path in paths {
+    var count = 0;
+    for part in path.split(pathSep) {
+      if isFirst then common.pushBack(part);
+      if count == common.size || common[count] != part then break;
+      count += 1;
+    }
+    while common.size > count do common.popBack();
+    isFirst = false;
+  }
+  return pathSep.join(common);
+}
+
+// `$name` and `${name}` become the values of those variables that the environment has, and `$$` a `$`.
+proc expandVars(path: string) {
+  var expanded: string, position = 0;
+  while position < path.numBytes {
+    const rest = path.chpl_between(position, path.numBytes), plain = rest.find("$"): int;
+    if plain < 0 then return expanded + rest;
+    const (value, size) = expandFirst(rest.chpl_between(plain, rest.numBytes));
+    expanded += rest.chpl_between(0, plain) + value;
+    position += plain + size;
+  }
+  return expanded;
+}
+
+// What the `$` that starts `text` stands for, and how many bytes belong to it.
+private proc expandFirst(text: string) {
+  if text.startsWith("$$") then return ("$", 2);
+  const hasBraces = text.startsWith("${");
+  var end = if hasBraces then text.find("}"): int + 1 else 1;
+  if end == 0 then return (text, text.numBytes);
+  while !hasBraces && end < text.numBytes && isInName(text.chpl_byte(end)) do end += 1;
+  const name = text.chpl_between(1 + hasBraces, end - hasBraces), value = c_getenv(name.c_str());
+  return (if value then stringOf(value) else text.chpl_between(0, end), end);
+}
+
+private proc isInName(byte: int) do
+  return byte == "_".toByte() || byte < 128 && codepointToString(byte: int(32)).isAlnum();
+
 private proc components(path: string) {
   var parts: list(string);
   for part in path.split(pathSep, ignoreEmpty = true) {
@@ -54,7 +103,9 @@ private proc components(path: string) {
 }
 
 proc normPath(path: string) {
-  const normal = (if isAbsPath(path) then pathSep else "") + pathSep.join(components(path));
+  // POSIX lets just two slashes at the start mean something else than one.
+  const roots = isAbsPath(path): int + (path.startsWith("//") && !path.startsWith("///"));
+  const normal = pathSep * roots + pathSep.join(components(path));
   return if normal.isEmpty() then curDir else normal;
 }
 
@@ -67,6 +118,10 @@ proc realPath(path: string) throws {
   defer deallocate(resolved);
   return stringOf(resolved);
 }
+
+proc absPath(f: file) throws do return f.path;
+proc realPath(f: file) throws do return f.path;
+proc relPath(f: file, start = curDir) throws do return relPath(f.path, start);
 
 proc relPath(path: string, start = curDir) throws {
   var to = components(absPath(path)), from = components(absPath(start));

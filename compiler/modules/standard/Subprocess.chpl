@@ -1,7 +1,7 @@
 // Running other programs.
 
 public use IO;
-private use ChapelSystem, OS;
+private use ChapelSystem, IOChannel, OS;
 
 private extern proc belfry_flush();
 private extern "pipe2" proc c_pipe(ends: c_ptr(c_int), flags: c_int): c_int;
@@ -18,65 +18,89 @@ private extern "posix_spawn_file_actions_adddup2"
 proc addCopy(actions: c_ptr(void), from: c_int, to: c_int): c_int;
 private extern "dlsym" proc c_symbol(library: c_ptr(void), name: cString): c_ptr(void);
 
-enum pipeStyle { forward, close, pipe, stdout }
+enum pipeStyle { forward, close, pipe, stdout, bufferAll }
 
 record subprocess {
+  param locking: bool;
   var pid: int;
-  var running = true;
-  // Negative if a signal ended it.
-  var exitCode: int;
-  var stdin: fileWriter(true);
-  var stdout, stderr: fileReader(true);
-  var _hasInput: bool;
+  var running: bool;
+  // Negative if a signal ended it, and 256 or more until it has ended.
+  var exitCode = 256;
+  var _input: fileWriter(locking);
+  var _output, _errors: fileReader(locking);
+  var _home = here.parent;
+  // Why it could not be started, which each of its methods throws.
+  var _failure: errorCode;
+  var _program: string;
+
+  proc stdin throws do return chpl_piped(_input, _input._target, "stdin");
+  proc stdout throws do return chpl_piped(_output, _output._source, "stdout");
+  proc stderr throws do return chpl_piped(_errors, _errors._source, "stderr");
+
+  proc chpl_piped(channel, buffer, name: string) throws {
+    chpl_checkStarted();
+    if buffer == nil then ioerror(POSIX.EINVAL, "subprocess was not configured with a " + name + " pipe");
+    return channel;
+  }
+
+  proc chpl_checkStarted() throws do ioerror(_failure, "in spawn", _program);
 
   // Closes its input first, which it may be waiting for. With `buffer`, its output is taken into
   // memory meanwhile, so that a full pipe cannot stop it.
   proc ref wait(buffer = true) throws {
-    if _hasInput then stdin.close();
-    _hasInput = false;
+    chpl_checkStarted();
+    const input = _input, output = _output._source.borrow(), errors = _errors._source.borrow();
+    var failure: owned Error?;
     if buffer && running {
-      ref output = stdout, errors = stderr;
-      cobegin with (ref output, ref errors) {
+      cobegin with (ref failure) {
+        try { input.close(); } catch error { failure = error; }
         takeIn(output);
         takeIn(errors);
       }
+    } else {
+      try { input.close(); } catch error { failure = error; }
     }
-    collect(flags = 0);
+    chpl_collect(flags = 0);
+    if failure then throw failure;
   }
 
   proc ref communicate() throws do wait();
+  proc ref poll() throws do chpl_collect(flags = 1);
 
-  proc ref close() throws {
-    wait();
-    stdout.close();
-    stderr.close();
+  // The pipes. It does not wait.
+  proc close() throws {
+    _input.close();
+    if !_output.isClosed() then _output.close();
+    if !_errors.isClosed() then _errors.close();
   }
 
-  proc sendPosixSignal(signal: int) throws do
-    chpl_checkCall(c_kill(pid: c_int, signal: c_int), "subprocess.sendPosixSignal", "");
-  proc kill() throws do sendPosixSignal(9);
-  proc terminate() throws do sendPosixSignal(15);
+  // Once it has been waited for, its number may be another's.
+  proc sendPosixSignal(signal: int) throws {
+    chpl_checkStarted();
+    if !running then ioerror(POSIX.ESRCH, "in subprocess.sendPosixSignal", _program);
+    on _home do
+      chpl_checkCall(c_kill(pid: c_int, signal: c_int), "subprocess.sendPosixSignal", _program);
+  }
 
-  proc ref poll() throws do collect(flags = 1);
+  proc abort() throws do sendPosixSignal(POSIX.SIGABRT);
+  proc alarm() throws do sendPosixSignal(POSIX.SIGALRM);
+  proc kill() throws do sendPosixSignal(POSIX.SIGKILL);
+  proc terminate() throws do sendPosixSignal(POSIX.SIGTERM);
 
-  proc ref collect(flags: c_int) throws {
-    if !running then return;
-    var status: c_int;
-    const ended = c_waitpid(pid: c_int, c_ptrTo(status), flags);
-    chpl_checkCall(ended, "subprocess.wait", "");
-    running = ended == 0;
-    const signal = status & 0x7f;
-    if !running then exitCode = if signal == 0 then (status >> 8) & 0xff else -signal;
+  proc ref chpl_collect(flags: c_int) throws {
+    chpl_checkStarted();
+    if running then on _home {
+      var status: c_int;
+      const ended = c_waitpid(pid: c_int, c_ptrTo(status), flags);
+      chpl_checkCall(ended, "subprocess.wait", _program);
+      running = ended == 0;
+      const signal = status & 0x7f;
+      if !running then exitCode = if signal == 0 then (status >> 8) & 0xff else -signal;
+    }
   }
 }
 
-private proc takeIn(ref stream: fileReader(true)) throws {
-  if stream.isClosed() then return;
-  const memory = openMemFile(), writer = memory.writer();
-  writer.writeLiteral(stream.readAll());
-  writer.close();
-  stream = memory.reader(locking = true);
-}
+private proc takeIn(pipe: borrowed chpl_input?) do if pipe then pipe!.available(max(int) / 2);
 
 private proc noSettings() {
   var settings: [0..<0] string;
@@ -91,42 +115,57 @@ private proc pointersTo(words: [] string) {
 }
 
 // `env` is all of its environment, as `NAME=value`s. If that is empty it has ours.
-proc spawn(args: [] string, env: [] string = noSettings(), executable = "", stdin = pipeStyle.forward,
-           stdout = pipeStyle.forward, stderr = pipeStyle.forward) throws {
+proc spawn(args: [] string, env: [] string = noSettings(), executable = "",
+           stdin: ?t = pipeStyle.forward, stdout: ?u = pipeStyle.forward,
+           stderr: ?v = pipeStyle.forward, param locking = true) throws {
+  if args.isEmpty() then throw new IllegalArgumentError("args cannot be an empty array");
   // Room for C's `posix_spawn_file_actions_t`.
   var room: [0..<16] int;
   const actions = c_ptrTo(room): c_ptr(void);
   beginActions(actions);
   defer endActions(actions);
 
-  var child: subprocess;
+  var child = new subprocess(locking, _program = if executable == "" then args.first else executable);
   var theirEnds: [0..2] file;
-  for (style, stream) in zip((stdin, stdout, stderr), 0: c_int..) {
-    if style == pipeStyle.close then addClose(actions, stream);
-    if style == pipeStyle.stdout then addCopy(actions, 1, stream);
-    if style != pipeStyle.pipe then continue;
-    var ends: [0..1] c_int;
-    chpl_checkCall(c_pipe(c_ptrTo(ends), closeOnExec), "spawn", args.first);
-    const theirs = if stream == 0 then 0 else 1, ours = new file(ends[1 - theirs], own = true);
-    theirEnds[stream] = new file(ends[theirs], own = true);
-    addCopy(actions, ends[theirs], stream);
-    if stream == 0 then child.stdin = ours.writer(locking = true);
-    else if stream == 1 then child.stdout = ours.reader(locking = true);
-    else child.stderr = ours.reader(locking = true);
+  const styles = (stdin, stdout, stderr);
+  for param stream in 0..2 {
+    const style = styles(stream);
+    if isIntegral(style) {
+      addCopy(actions, style: c_int, stream);
+    } else if style == pipeStyle.close {
+      addClose(actions, stream);
+    } else if style == pipeStyle.stdout {
+      addCopy(actions, 1, stream);
+    } else if style != pipeStyle.forward {
+      var ends: [0..1] c_int;
+      chpl_checkCall(c_pipe(c_ptrTo(ends), closeOnExec), "spawn", child._program);
+      const theirs = if stream == 0 then 0 else 1, ours = new file(ends[1 - theirs], own = true);
+      theirEnds[stream] = new file(ends[theirs], own = true);
+      addCopy(actions, ends[theirs], stream);
+      if stream == 0 then child._input = ours.writer(locking);
+      else if stream == 1 then child._output = ours.reader(locking);
+      else child._errors = ours.reader(locking);
+      // Closing it sends what the mark has held back.
+      if stream == 0 && style == pipeStyle.bufferAll then child._input.mark();
+    }
   }
 
-  var arguments = pointersTo(args), settings = pointersTo(env), pid: c_int;
-  const program = if executable == "" then args.first else executable;
+  // C needs them on this node.
+  const words: [0..<args.size] string = args, variables: [0..<env.size] string = env;
+  var arguments = pointersTo(words), settings = pointersTo(variables), pid: c_int;
   const environment = if env.size > 0 then c_ptrTo(settings)
                       else (c_symbol(nil, "environ"): c_ptr(c_ptr(cString))).deref();
   belfry_flush();
-  const error = c_spawn(c_ptrTo(pid), program.c_str(), actions, nil, c_ptrTo(arguments), environment);
-  if error != 0 then throw createSystemError(error, "in spawn with path " + program);
-  (child.pid, child._hasInput) = (pid, stdin == pipeStyle.pipe);
+  child._failure = c_spawn(c_ptrTo(pid), child._program.c_str(), actions, nil, c_ptrTo(arguments),
+                           environment);
+  if child._failure == 0 then (child.pid, child.running) = (pid, true); else child.exitCode = 257;
   return child;
 }
 
-proc spawnshell(command: string, env: [] string = noSettings(), stdin = pipeStyle.forward,
-                stdout = pipeStyle.forward, stderr = pipeStyle.forward, executable = "/bin/sh",
-                shellarg = "-c") throws do
-  return spawn([executable, shellarg, command], env, "", stdin, stdout, stderr);
+proc spawnshell(command: string, env: [] string = noSettings(), stdin: ?t = pipeStyle.forward,
+                stdout: ?u = pipeStyle.forward, stderr: ?v = pipeStyle.forward,
+                executable = "/bin/sh", shellarg = "-c", param locking = true) throws {
+  if command.isEmpty() then throw new IllegalArgumentError("command cannot be an empty string");
+  if shellarg.isEmpty() then return spawn([executable, command], env, "", stdin, stdout, stderr, locking);
+  return spawn([executable, shellarg, command], env, "", stdin, stdout, stderr, locking);
+}

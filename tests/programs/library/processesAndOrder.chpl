@@ -12,7 +12,7 @@ writeln(counts, " ", counts.size, " ", counts.contains("FIG"));
 var failing = spawnshell("echo from the shell; exit 3");
 failing.wait();
 writeln(shouter.exitCode, " ", failing.exitCode);
-try { spawn(["./no such program"]); } catch { writeln("not found"); }
+try { var absent = spawn(["./no such program"]); absent.wait(); } catch { writeln("not found"); }
 
 // More than a pipe holds.
 var counter = spawn(["seq", "100000"], stdout = pipeStyle.pipe);

@@ -98,7 +98,7 @@ record binaryDeserializer {
   proc startRecord(reader, name: string) do return new chpl_plainReader(reader);
   proc startClass(reader, name: string) do return new chpl_plainReader(reader);
   proc startTuple(reader) do return new chpl_plainReader(reader);
-  proc startArray(reader) do return new blockReader(new chpl_plainReader(reader), endian);
+  proc startArray(reader) do return new chpl_plainReader(reader, true, endian);
   proc startMap(reader) throws do return startList(reader);
 
   proc startList(reader) throws {
@@ -129,6 +129,8 @@ proc chpl_readBinary(reader, ref deserializer, ref val: ?t): void throws {
 // For items that nothing surrounds or separates, unless it is blanks.
 record chpl_plainReader {
   var reader;
+  param hasBlocks = false;
+  const endian = endianness.native;
 
   proc readElement(ref element) throws do if !reader.read(element) then throw new EofError();
   proc readElement(type eltType) throws do return reader.read(eltType);
@@ -136,6 +138,12 @@ record chpl_plainReader {
   proc readField(name: string, type fieldType) throws do return reader.read(fieldType);
   proc readValue(ref value) throws do readElement(value);
   proc readValue(type valType) throws do return reader.read(valType);
+
+  proc readBulkElements(data: c_ptr(?eltType), numElements: int) throws where hasBlocks {
+    const size = numElements * numBytes(eltType);
+    if reader.readBinary(data, size) < size then throw new EofError();
+    chpl_reorder(data, numElements, endian);
+  }
 
   proc startClass(reader, name: string) do return this;
   proc startDim() { }
@@ -146,19 +154,8 @@ record chpl_plainReader {
   proc endArray() { }
 }
 
-private record blockReader {
-  forwarding var items;
-  const endian: endianness;
-
-  proc readBulkElements(data: c_ptr(?eltType), numElements: int) throws {
-    const size = numElements * numBytes(eltType);
-    if items.reader.readBinary(data, size) < size then throw new EofError();
-    chpl_reorder(data, numElements, endian);
-  }
-}
-
 private record countingReader {
-  forwarding var items;
+  var items;
   var left: int;
 
   proc hasMore() do return left > 0;
@@ -175,6 +172,8 @@ private record countingReader {
 
   proc ref readKey(ref key) throws do readElement(key);
   proc ref readKey(type keyType) throws do return readElement(keyType);
+  proc readValue(ref value) throws do items.readElement(value);
+  proc readValue(type valType) throws do return items.readElement(valType);
 
   proc endList() throws do if hasMore() then throw new BadFormatError("some elements are left unread");
   proc endMap() throws do endList();

@@ -63,6 +63,13 @@ private proc takesThis(reader, type t) param do
 proc fileReader.chpl_alias(param locks: bool) do
   return new fileReader(locks, deserializerType, _source, _deserializer);
 
+proc fileReader.init=(other: fileReader(?)) where this.type.locking != other.locking {
+  locking = this.type.locking;
+  deserializerType = other.deserializerType;
+  _source = other._source;
+  _deserializer = other._deserializer;
+}
+
 operator :(reader: fileReader(?), type t: fileReader(?)) do return reader.chpl_alias(t.locking);
 operator =(ref target: fileReader(?), value: fileReader(?)) where target.locking != value.locking do
   target = value.chpl_alias(target.locking);

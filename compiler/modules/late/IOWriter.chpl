@@ -102,6 +102,13 @@ private inline proc serializeAll(writer, sep, const args...) throws {
 proc fileWriter.chpl_alias(param locks: bool) do
   return new fileWriter(locks, serializerType, chpl_inText, _target, _serializer);
 
+proc fileWriter.init=(other: fileWriter(?)) where this.type.locking != other.locking {
+  locking = this.type.locking;
+  serializerType = other.serializerType;
+  _target = other._target;
+  _serializer = other._serializer;
+}
+
 operator :(writer: fileWriter(?), type t: fileWriter(?)) do return writer.chpl_alias(t.locking);
 operator =(ref target: fileWriter(?), value: fileWriter(?)) where target.locking != value.locking do
   target = value.chpl_alias(target.locking);

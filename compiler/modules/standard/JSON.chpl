@@ -242,8 +242,12 @@ private record rowReader {
 }
 
 private record mapReader {
-  forwarding var items;
+  var items;
 
+  proc hasMore() throws do return items.hasMore();
+  proc readValue(ref value) throws do items.readValue(value);
+  proc readValue(type valType) throws do return items.readValue(valType);
+  proc endMap() throws do items.endMap();
   proc ref readKey(ref key) throws do key = readKey(key.type);
 
   proc ref readKey(type keyType) throws {

@@ -83,6 +83,7 @@ private record binaryWriter {
 record binaryDeserializer {
   const endian = endianness.native;
 
+  pragma "takes domains"
   proc ref deserializeType(reader, type readType) throws {
     if isClassType(readType) || isRecordType(readType) then chpl_expectData(reader);
     return chpl_readNew(reader, this, readType);
@@ -133,10 +134,13 @@ record chpl_plainReader {
   const endian = endianness.native;
 
   proc readElement(ref element) throws do if !reader.read(element) then throw new EofError();
+  pragma "takes domains"
   proc readElement(type eltType) throws do return reader.read(eltType);
   proc readField(name: string, ref field) throws do readElement(field);
+  pragma "takes domains"
   proc readField(name: string, type fieldType) throws do return reader.read(fieldType);
   proc readValue(ref value) throws do readElement(value);
+  pragma "takes domains"
   proc readValue(type valType) throws do return reader.read(valType);
 
   proc readBulkElements(data: c_ptr(?eltType), numElements: int) throws where hasBlocks {
@@ -165,6 +169,7 @@ private record countingReader {
     items.readElement(element);
   }
 
+  pragma "takes domains"
   proc ref readElement(type eltType) throws {
     countOne();
     return items.readElement(eltType);
@@ -173,6 +178,7 @@ private record countingReader {
   proc ref readKey(ref key) throws do readElement(key);
   proc ref readKey(type keyType) throws do return readElement(keyType);
   proc readValue(ref value) throws do items.readElement(value);
+  pragma "takes domains"
   proc readValue(type valType) throws do return items.readElement(valType);
 
   proc endList() throws do if hasMore() then throw new BadFormatError("some elements are left unread");

@@ -49,6 +49,7 @@ proc fileReader.read(ref args...): bool throws {
   return true;
 }
 
+pragma "takes domains"
 proc fileReader.read(type t) throws {
   if isGenericType(t) then compilerError("reading generic types is not supported: '", t: string, "'");
   const source = chpl_hold();
@@ -183,6 +184,30 @@ proc fileReader.readLine(ref a: [] ?t, maxSize = a.size, stripNewline = false): 
 iter fileReader.lines(stripNewline = false, type t = string, targetLocales = none): t {
   var line: t;
   while (try! readLine(line, stripNewline = stripNewline)) do yield line;
+}
+
+iter fileReader.lines(param tag: iterKind, stripNewline = false, type t = string,
+                      targetLocales = none): t where tag == iterKind.standalone {
+  const source = try! chpl_hold(), f = getFile(), start = offset();
+  const isDivisible = !isClosed() && source.source!.hasOffsets && source.latestMark == nil;
+  const end = if isDivisible then min(source.limit, try! f.size) else start;
+  // A short file is not worth the tasks.
+  const tasks = min(here.maxTaskPar, (end - start) >> 16);
+  if tasks < 2 {
+    for line in lines(stripNewline, t) do yield line;
+  } else {
+    coforall task in 0..<tasks {
+      // It has the lines that start in its share.
+      const share = (end - start) / tasks, first = start + task * share;
+      const own = try! f.reader(region = first - (task > 0)..<end);
+      if task > 0 then try! own.readln();
+      var line: t;
+      while (task == tasks - 1 || own.offset() < first + share) &&
+            (try! own.readLine(line, stripNewline = stripNewline)) do
+        yield line;
+    }
+    source.restart(end, source.limit);
+  }
 }
 
 proc fileReader.readAll(ref s: string): int throws do return takeAll(this, s);

@@ -143,11 +143,14 @@ private proc hasReadingInitializer(type t, reader, ref deserializer) param {
 private proc notNil(type t) type do return if isClassType(t) then t: class else t;
 
 // A `t` that is not `nil`. Once it has begun, the end of the input is a mistake.
+pragma "takes domains"
 proc chpl_readNew(reader, ref deserializer, type t) throws {
   if isClassType(t) {
     return readNewObject(reader, deserializer, t: class): t;
-  } else if hasReadingInitializer(t, reader, deserializer) || !isArrayType(t) && needsBuilding(t) {
+  } else if hasReadingInitializer(t, reader, deserializer) || needsBuilding(t) {
     return build(reader, deserializer, t);
+  } else if isArrayType(t) && !hasDefault(t) {
+    chpl_unsupported("reading a new array of '", t.eltType: string, "', which has no default value");
   } else {
     var value: t;
     deserializer.deserializeValue(reader, value);
@@ -155,18 +158,47 @@ proc chpl_readNew(reader, ref deserializer, type t) throws {
   }
 }
 
-private proc needsBuilding(type t) param do return !__primitive("has default", t);
-
 private proc readNewObject(reader, ref deserializer, type t): t throws {
   if isBorrowedClassType(t) then
     compilerError("reading borrowed class types is not supported: '", t: string, "'");
-  if hasReadingInitializer(t, reader, deserializer) {
+  if hasReadingInitializer(t, reader, deserializer) || needsBuilding(t) {
     return build(reader, deserializer, t);
   } else {
     var object = new (t: owned)();
     chpl_readInto(reader, deserializer, object);
     if isUnmanagedClassType(t) then return owned.release(object); else return object;
   }
+}
+
+// Whether it must be made from its parts. Any other is made first and then filled, which copies no array.
+private proc needsBuilding(type t) param {
+  if isTupleType(t) then return !hasDefault(t);
+  else if !isRecordType(t) && !isClassType(t) || __primitive("has member", t, "deserialize") then
+    return false;
+  else if isClassType(t) then return !startsEmpty(t: borrowed) || hasPostinit(t: borrowed);
+  else return !hasDefault(t) || __primitive("has method", t, "postinit");
+}
+
+private proc hasDefault(type t) param {
+  if isArrayType(t) then return hasDefault(t.eltType); else return __primitive("has default", t);
+}
+
+// Whether `new t()` works.
+private proc startsEmpty(type t) param {
+  if t == borrowed RootClass then return true;
+  else if __primitive("has method", t, "init") then return __primitive("initializer resolves", t);
+  else return haveDefaults(__primitive("object", __primitive("zero", t)), 1) && startsEmpty(parentOf(t));
+}
+
+private proc hasPostinit(type t) param {
+  if t == borrowed RootClass then return false;
+  else return __primitive("has method", t, "postinit") || hasPostinit(parentOf(t));
+}
+
+private proc haveDefaults(const ref fields, param first: int) param {
+  for param i in first..<__primitive("part count", fields.type) do
+    if !hasDefault(__primitive("part", fields, i).type) then return false;
+  return true;
 }
 
 private proc build(reader, ref deserializer, type t): t throws {
@@ -178,11 +210,28 @@ private proc build(reader, ref deserializer, type t): t throws {
       var value = readElements(elements, t, 0);
       elements.endTuple();
       return value;
+    } else if isClassType(t) {
+      var source = new fieldSource(deserializer.startClass(reader, nameOf(t)));
+      var object = __primitive("construct from", if isUnmanagedClassType(t) then t: owned else t, source);
+      source.fields.endClass();
+      if isUnmanagedClassType(t) then return owned.release(object); else return object;
     } else {
-      chpl_unsupported("reading a '", t: string, "', which has no default value");
+      var source = new fieldSource(deserializer.startRecord(reader, nameOf(t)));
+      var value = __primitive("construct from", t, source);
+      source.fields.endRecord();
+      return value;
     }
   } catch end: EofError {
     throw new UnexpectedEofError("while reading " + t: string);
+  }
+}
+
+private record fieldSource {
+  var fields;
+
+  pragma "takes domains"
+  proc ref readField(name: string, type t) throws {
+    if t == nothing then return none; else return fields.readField(name, t);
   }
 }
 

@@ -41,9 +41,9 @@ proc sameFile(file1: string, file2: string) throws {
 }
 
 proc mkdir(name: string, mode = 0o777, parents = false): void throws {
-  const parent = dirname(normPath(name));
+  const parent = dirname(name.strip(pathSep, leading = false));
+  if parents && !parent.isEmpty() && !isDir(parent) then mkdir(parent, 0o777, true);
   if parents && isDir(name) then return;
-  if parents && !parent.isEmpty() then mkdir(parent, 0o777, true);
   chpl_checkCall(c_mkdir(name.c_str(), mode: c_uint), "mkdir", name);
 }
 
@@ -151,6 +151,14 @@ private iter matching(pattern: string, flags: int) {
 }
 
 iter listDir(path = ".", hidden = false, dirs = true, files = true, listlinks = true) {
+  var facts: status;
+  const cause = if c_statx(workingDirectory, path.c_str(), 0, basicFacts, facts) < 0 then lastError
+                else if facts.kind != directory then POSIX.ENOTDIR else 0: c_int;
+  // An iterator that threw could not be used in a procedure that does not.
+  if cause != 0 {
+    try! stderr.writeln("error in listDir(): ", path, ": ", errorToString(cause));
+    return;
+  }
   var literal: string;
   for character in path do
     literal += if "*?[\\".contains(character) then "\\" + character else character;

@@ -7,7 +7,9 @@ const stdout = chpl_console(1);
 const stderr = chpl_console(2);
 
 proc read(ref args...) throws do return stdin.read((...args));
-proc read(type t...) throws do return stdin.read((...t));
+pragma "takes domains"
+proc read(type t) throws do return stdin.read(t);
+proc read(type t, type rest...) throws do return stdin.read(t, (...rest));
 proc readln() throws do return stdin.readln();
 proc readln(ref args...) throws do return stdin.readln((...args));
 proc readln(type t...) throws do return stdin.readln((...t));

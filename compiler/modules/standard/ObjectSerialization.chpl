@@ -27,6 +27,7 @@ record objectDeserializer {
 
   forwarding new binaryDeserializer(endian) except deserializeType, deserializeValue;
 
+  pragma "takes domains"
   proc ref deserializeType(reader, type readType) throws {
     if isClassType(readType) {
       const isThere = readPresence(reader, readType);

@@ -48,7 +48,7 @@ store.writer(serializer = new binarySerializer(endianness.big))
 for byte in store.reader().readAll().bytes() do writef("%xu", byte);
 const reader = store.reader(deserializer = new binaryDeserializer(endianness.big));
 const (cells, figure) = reader.read(grid, unmanaged shape);
-writeln("\n", cells, " ", figure);
+writeln("\n", cells, " ", figure, " ", openStringReader("4 5 6").read([0..2] int));
 delete figure;
 
 // A class with no methods of its own leaves its parent's fields to the parent.
@@ -74,6 +74,17 @@ var either: owned counted = new timed(1, 2);
 writeln(either, " ", toJson(either));
 openStringReader('{"t": 4, "count": 3}', new jsonDeserializer()).read(either);
 writeln(either, " ", openStringReader("{count = 5, t = 6}").read(shared timed));
+
+// One that cannot be made before its fields are read.
+class run {
+  var D: domain(1), U: [D] int, figure: owned shape;
+
+  proc postinit() do writeln("total ", + reduce U + figure.id);
+}
+
+const resumed = fromJson('{"figure": {"id": 100}, "D": ["1..2"], "U": [3, 4]}', owned run);
+resumed.D = {1..3};
+writeln(resumed);
 
 proc refuses(text: string, type t) do
   try { fromJson(text, t); } catch e: BadFormatError { write("bad "); }

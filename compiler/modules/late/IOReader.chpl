@@ -181,13 +181,13 @@ proc fileReader.readLine(ref a: [] ?t, maxSize = a.size, stripNewline = false): 
   return line.size;
 }
 
-iter fileReader.lines(stripNewline = false, type t = string, targetLocales = none): t {
+iter fileReader.lines(stripNewline = false, type t = string, targetLocales: ?places = none): t {
   var line: t;
   while (try! readLine(line, stripNewline = stripNewline)) do yield line;
 }
 
 iter fileReader.lines(param tag: iterKind, stripNewline = false, type t = string,
-                      targetLocales = none): t where tag == iterKind.standalone {
+                      targetLocales: ?places = none): t where tag == iterKind.standalone {
   const source = try! chpl_hold(), f = getFile(), start = offset();
   const isDivisible = !isClosed() && source.source!.hasOffsets && source.latestMark == nil;
   const end = if isDivisible then min(source.limit, try! f.size) else start;

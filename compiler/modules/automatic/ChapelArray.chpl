@@ -232,8 +232,9 @@ proc chpl_show(text: chpl_address, a: []) throws {
     rows *= shape(d);
     for 2..rows do chpl_show(text, "\n");
   }
+  // A falling range, sliced by itself, rises.
   param rises = a.strides == strideKind.one || a.strides == strideKind.positive;
-  const ref rising = if rises then a else a[(...chpl_rising(a))];
+  const ref rising = if rises then a else a[(...a.dims())];
   for (element, order) in zip(rising, 0..) {
     if order > 0 {
       var run = shape(a.rank - 1);
@@ -245,17 +246,6 @@ proc chpl_show(text: chpl_address, a: []) throws {
     }
     chpl_show(text, element);
   }
-}
-
-// The ranges that slice all of `a`, so that each dimension runs upwards.
-inline proc chpl_rising(a: []) {
-  if a.strides == strideKind.one || a.strides == strideKind.positive then return a.dims();
-  var ranges: a.rank * range(a.idxType, boundKind.both, strideKind.any);
-  for param d in 0..<a.rank {
-    const r = a.dim(d);
-    (ranges(d)._low, ranges(d)._high, ranges(d)._stride) = (r._low, r._high, if r.stride < 0 then -1 else 1);
-  }
-  return ranges;
 }
 
 // An iterator, a loop expression or a promoted call is shown in one row, whatever its shape.

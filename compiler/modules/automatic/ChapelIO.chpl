@@ -37,7 +37,8 @@ proc writeln(values...) do belfry_text_print(outputOf((...values), "\n"), standa
 pragma "last resort"
 proc write(values..., sep: string) do belfry_text_print(separated(sep, "", values), standardOutput);
 pragma "last resort"
-proc writeln(values..., sep: string) do belfry_text_print(separated(sep, "\n", values), standardOutput);
+proc writeln(values..., sep: string) do
+  belfry_text_print(separated(sep, "\n", values), standardOutput);
 pragma "rare"
 proc writef(fmt: chpl_text) do belfry_text_print(finish(chpl_startFormat(fmt)), standardOutput);
 pragma "rare"

@@ -25,7 +25,8 @@ proc ref range.deserialize(reader, ref deserializer) throws {
   } else {
     const text = reader.read(string), inner = openStringReader(text + ";");
     this = scanRange(inner, this.type);
-    if inner.readAll(string).strip() != ";" then throw new BadFormatError("'" + text + "' is no range");
+    if inner.readAll(string).strip() != ";" then
+      throw new BadFormatError("'" + text + "' is no range");
   }
 }
 
@@ -100,7 +101,8 @@ proc ref domain.deserialize(reader, ref deserializer) throws {
   }
 }
 
-// Arrays. One is read in the shape that it has. Its elements go in the rising order of its indices.
+// Arrays. One is read in the shape that it has. Its elements go in the rising order of its indices,
+// which is that of a slice by its own ranges.
 
 proc _array.serialize(writer, ref serializer) throws {
   if this.isAssociative() && !chpl_isPlain(serializer.type) {
@@ -123,7 +125,7 @@ proc _array.serialize(writer, ref serializer) throws {
     walkEmpty(items, this.shape, 0, writing = true);
   } else {
     const shape = this.shape;
-    for (element, order) in zip(this[(...chpl_rising(this))], 0..) {
+    for (element, order) in zip(this[(...this.dims())], 0..) {
       for d in this.rank - startingAt(order, shape)..<this.rank do items.startDim(shape(d));
       items.writeElement(element);
       for 1..startingAt(order + 1, shape) do items.endDim();
@@ -146,7 +148,7 @@ proc ref _array.deserialize(reader, ref deserializer) throws {
     walkEmpty(items, this.shape, 0, writing = false);
   } else {
     const shape = this.shape;
-    for (element, order) in zip(this[(...chpl_rising(this))], 0..) {
+    for (element, order) in zip(this[(...this.dims())], 0..) {
       for 1..startingAt(order, shape) do items.startDim();
       items.readElement(element);
       for 1..startingAt(order + 1, shape) do items.endDim();
@@ -227,7 +229,7 @@ private class holder {
 }
 
 iter chpl_blocksOf(const a: []) {
-  const ref rising = a[(...chpl_rising(a))];
+  const ref rising = a[(...a.dims())];
   for ranges in slabsOf(rising) {
     const room = roomFor(rising[(...ranges)]);
     room!.elements = rising[(...ranges)];
@@ -237,7 +239,7 @@ iter chpl_blocksOf(const a: []) {
 
 // What the loop puts in each goes into `a`. With `keeping`, each starts with the elements of `a`.
 iter chpl_blocksFor(ref a: [], keeping = false) {
-  ref rising = a[(...chpl_rising(a))];
+  ref rising = a[(...a.dims())];
   for ranges in slabsOf(rising) {
     const room = roomFor(rising[(...ranges)]);
     if keeping then room!.elements = rising[(...ranges)];

@@ -20,7 +20,7 @@ private proc ordinalType(type t) type do
 
 // Writing
 
-// It adds no bytes of its own but the sizes of lists and maps: none for a string's size, or for `nil`.
+// It adds only the sizes of lists and maps: nothing for a string's size, or for `nil`.
 record binarySerializer {
   const endian = endianness.native;
 
@@ -181,7 +181,8 @@ private record countingReader {
   pragma "takes domains"
   proc readValue(type valType) throws do return items.readElement(valType);
 
-  proc endList() throws do if hasMore() then throw new BadFormatError("some elements are left unread");
+  proc endList() throws do
+    if hasMore() then throw new BadFormatError("some elements are left unread");
   proc endMap() throws do endList();
 
   proc ref countOne() throws {

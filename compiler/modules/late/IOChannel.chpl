@@ -227,7 +227,7 @@ class chpl_output {
     try { release(); } catch { }
   }
 
-  // It passes over what was written before a `revert`, then over what the file has, then adds zeros.
+  // It passes what was written before a `revert`, then what the file has, and then adds zeros.
   proc advance(amount: int) throws {
     const end = offset + min(amount, limit - offset), isShort = end - offset < amount;
     if !held.isEmpty() then offset = min(end, heldStart + held.size);

@@ -150,7 +150,8 @@ proc chpl_ends(region: range(?)) throws {
   const start = if region.hasLowBound() then region.low: int else 0;
   if start < 0 then
     throw new IllegalArgumentError("region", "file region's lowest accepted bound is 0");
-  return (start, if region.hasHighBound() then min(region.high: int, max(int) - 1) + 1 else max(int));
+  if !region.hasHighBound() then return (start, max(int));
+  else return (start, min(region.high: int, max(int) - 1) + 1);
 }
 
 // The same, for `seek`.

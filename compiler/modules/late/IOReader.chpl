@@ -51,7 +51,8 @@ proc fileReader.read(ref args...): bool throws {
 
 pragma "takes domains"
 proc fileReader.read(type t) throws {
-  if isGenericType(t) then compilerError("reading generic types is not supported: '", t: string, "'");
+  if isGenericType(t) then
+    compilerError("reading generic types is not supported: '", t: string, "'");
   const source = chpl_hold();
   if takesThis(this, t) then return deserializer.deserializeType(this, t);
   else return deserializer.deserializeType(chpl_alias(false), t);

@@ -24,16 +24,18 @@ record chpl_itemCount {
 }
 
 // Whether a serializer or a deserializer writes as `writeln` does, numbers apart.
-proc chpl_isPlain(type format) param do return __primitive("has member", format, "chpl_isPlainText");
+proc chpl_isPlain(type format) param do
+  return __primitive("has member", format, "chpl_isPlainText");
 
-// A class inherits these methods only from `Error`. Without one of its own, it has its parent deal with
-// the parent's fields.
+// A class inherits these methods only from `Error`. Any other without one of its own has its
+// parent deal with the parent's fields.
 proc chpl_declares(type t, param method: string) param {
   if !isClassType(t) || isSubtype(t: borrowed, borrowed Error) then
     return __primitive("has member", t, method);
   else if t == borrowed RootClass then return false;
   else return __primitive("has method", t, method) ||
-              __primitive("has member", t, method) && !__primitive("has member", parentOf(t), method);
+              __primitive("has member", t, method) &&
+              !__primitive("has member", parentOf(t), method);
 }
 
 private proc parentOf(type t) type do return __primitive("zero", t).super.type;
@@ -150,7 +152,7 @@ proc chpl_readNew(reader, ref deserializer, type t) throws {
   } else if hasReadingInitializer(t, reader, deserializer) || needsBuilding(t) {
     return build(reader, deserializer, t);
   } else if isArrayType(t) && !hasDefault(t) {
-    chpl_unsupported("reading a new array of '", t.eltType: string, "', which has no default value");
+    chpl_unsupported("reading a new array of '", t.eltType: string, "', which has no default");
   } else {
     var value: t;
     deserializer.deserializeValue(reader, value);
@@ -170,7 +172,7 @@ private proc readNewObject(reader, ref deserializer, type t): t throws {
   }
 }
 
-// Whether it must be made from its parts. Any other is made first and then filled, which copies no array.
+// Whether it must be made from its parts. Any other is made and then filled, copying no array.
 private proc needsBuilding(type t) param {
   if isTupleType(t) then return !hasDefault(t);
   else if !isRecordType(t) && !isClassType(t) || __primitive("has member", t, "deserialize") then
@@ -187,7 +189,8 @@ private proc hasDefault(type t) param {
 private proc startsEmpty(type t) param {
   if t == borrowed RootClass then return true;
   else if __primitive("has method", t, "init") then return __primitive("initializer resolves", t);
-  else return haveDefaults(__primitive("object", __primitive("zero", t)), 1) && startsEmpty(parentOf(t));
+  else return haveDefaults(__primitive("object", __primitive("zero", t)), 1) &&
+              startsEmpty(parentOf(t));
 }
 
 private proc hasPostinit(type t) param {
@@ -212,7 +215,8 @@ private proc build(reader, ref deserializer, type t): t throws {
       return value;
     } else if isClassType(t) {
       var source = new fieldSource(deserializer.startClass(reader, nameOf(t)));
-      var object = __primitive("construct from", if isUnmanagedClassType(t) then t: owned else t, source);
+      type owner = if isUnmanagedClassType(t) then t: owned else t;
+      var object = __primitive("construct from", owner, source);
       source.fields.endClass();
       if isUnmanagedClassType(t) then return owned.release(object); else return object;
     } else {
@@ -241,7 +245,7 @@ private proc readElements(ref elements, type t, param i: int) throws {
   else return (first, (...readElements(elements, t, i + 1)));
 }
 
-// What a deserializer does with any variable but a number, a bool, an enum or text, unless it finds `nil`.
+// What a deserializer does with any variable but a number, a bool, an enum, text or `nil`.
 proc chpl_readInto(reader, ref deserializer, ref val: ?t): void throws {
   if isNilableClassType(t) then if val == nil {
     if isBorrowedClassType(t) then throw new IllegalArgumentError("cannot read into a nil class");
@@ -294,7 +298,8 @@ proc chpl_readFields(reader, ref deserializer, ref x: record) throws {
 proc chpl_readFields(reader, ref deserializer, object: borrowed class): void throws {
   var fields = deserializer.startClass(reader, nameOf(object.type));
   if hasParent(object.type) {
-    if chpl_declares(object.super.type, "deserialize") then object.super.deserialize(reader, fields);
+    if chpl_declares(object.super.type, "deserialize") then
+      object.super.deserialize(reader, fields);
     else chpl_readFields(reader, fields, object.super);
   }
   ref own = __primitive("object", object);

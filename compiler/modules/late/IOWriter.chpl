@@ -15,7 +15,8 @@ record fileWriter {
 class chpl_formatState { var format; }
 
 proc chpl_holderOf(type t) type do
-  return if t == defaultSerializer || t == defaultDeserializer then t else shared chpl_formatState(t)?;
+  return if t == defaultSerializer || t == defaultDeserializer then t
+         else shared chpl_formatState(t)?;
 
 inline proc chpl_holding(in format) {
   if chpl_holderOf(format.type) == format.type then return format;
@@ -87,8 +88,8 @@ inline proc fileWriter.chpl_serialize(text: chpl_address, sep, const args...) th
       chpl_show(text, args(i));
     }
   } else {
-    serializeAll(new fileWriter(false, serializerType, false, new shared chpl_output(text), _serializer),
-                 sep, (...args));
+    const output = new shared chpl_output(text);
+    serializeAll(new fileWriter(false, serializerType, false, output, _serializer), sep, (...args));
   }
 }
 

@@ -91,7 +91,8 @@ module OS {
     proc init(details = "", err: errorCode = POSIX.ETIMEDOUT) do super.init(err, details);
   }
 
-  proc createSystemError(err: int, details = "") do return createSystemError(err: errorCode, details);
+  proc createSystemError(err: int, details = "") do
+    return createSystemError(err: errorCode, details);
 
   proc createSystemError(err: errorCode, details = ""): owned SystemError {
     use POSIX;
@@ -263,7 +264,8 @@ module OS {
       return (fdset.deref()._bits(fd / 64) & bitOf(fd) != 0): c_int;
 
     extern "select" proc select_posix(nfds: c_int, readfds: c_ptr(fd_set), writefds: c_ptr(fd_set),
-                                      errorfds: c_ptr(fd_set), timeout: c_ptr(struct_timeval)): c_int;
+                                      errorfds: c_ptr(fd_set),
+                                      timeout: c_ptr(struct_timeval)): c_int;
 
     // Time
 

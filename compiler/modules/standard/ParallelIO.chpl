@@ -59,7 +59,8 @@ proc findDelimChunksChecked(const ref f: file, in delim: chpl_text, n: int, type
   return divide(f, delim, n, bounds, header, new items(t, deserializerType));
 
 // How many delimiters come before each offset. The last offset is that of the last byte.
-proc findItemOffsets(const ref f: file, in delim: chpl_text, const ref byteOffsets: [?d] int) throws {
+proc findItemOffsets(const ref f: file, in delim: chpl_text,
+                     const ref byteOffsets: [?d] int) throws {
   var counts: [d] int;
   coforall i in d.low + 1..d.high with (ref counts) {
     const reader = f.reader(region = byteOffsets[i - 1]..<byteOffsets[i] + (i == d.high));
@@ -135,7 +136,8 @@ private proc canRead(reader, type t) throws {
 }
 
 private proc formatOf(kind) type {
-  if isSubtype(kind.type, lines(?)) then return defaultDeserializer; else return kind.deserializerType;
+  if isSubtype(kind.type, lines(?)) then return defaultDeserializer;
+  else return kind.deserializerType;
 }
 
 // Reading
@@ -185,7 +187,8 @@ private proc readAllOf(path: string, kind, delim, header, tasks: int, places: []
       const f = openHere(path), near = delim;
       coforall run in order * tasks..#tasks with (ref found) {
         var own = new chpl_run(kind.eltType);
-        for item in itemsBetween(f, kind, near, offsets[run], offsets[run + 1]) do own.items.pushBack(item);
+        for item in itemsBetween(f, kind, near, offsets[run], offsets[run + 1]) do
+          own.items.pushBack(item);
         found[run] = own;
       }
     }
@@ -193,8 +196,8 @@ private proc readAllOf(path: string, kind, delim, header, tasks: int, places: []
     for error in errors do throw error;
   }
   const sizes = for run in found do run!.items.size, ends = + scan sizes;
-  const indices = if isDistributed then blockDist.createDomain({0..<ends.last}, targetLocales = places)
-                  else {0..<ends.last};
+  const whole = {0..<ends.last};
+  const indices = if isDistributed then blockDist.createDomain(whole, places) else whole;
   var all: [indices] kind.eltType;
   coforall run in 0..<runs with (ref all) do on found[run]! do
     if sizes[run] > 0 then all[ends[run] - sizes[run]..<ends[run]] = found[run]!.items.toArray();
@@ -226,7 +229,8 @@ iter readDelimited(filePath: string, type t, in delim: ?dt = b"\n", header = hea
 
 iter readDelimited(param tag: iterKind, filePath: string, type t, in delim: ?dt = b"\n",
                    header = headerPolicy.noHeader, nTasks: int = here.maxTaskPar,
-                   type deserializerType = defaultDeserializer, targetLocales: [] locale = [here]): t
+                   type deserializerType = defaultDeserializer,
+                   targetLocales: [] locale = [here]): t
 where tag == iterKind.standalone do
   forall item in inParallel(filePath, new delimited(t, deserializerType), delim, header, nTasks,
                             targetLocales) do
@@ -238,12 +242,14 @@ proc readLinesAsArray(filePath: string, type lineType = string, header = headerP
 
 proc readLinesAsBlockArray(filePath: string, type lineType = string, header = headerPolicy.noHeader,
                            nTasks: int = -1, targetLocales: [] locale = Locales) throws do
-  return readAllOf(filePath, new lines(lineType), b"\n", header, tasksFor(nTasks), targetLocales, true);
+  return readAllOf(filePath, new lines(lineType), b"\n", header, tasksFor(nTasks), targetLocales,
+                   true);
 
 proc readDelimitedAsArray(filePath: string, type t, in delim: ?dt = b"\n",
                           header = headerPolicy.noHeader, nTasks: int = here.maxTaskPar,
                           type deserializerType = defaultDeserializer) throws do
-  return readAllOf(filePath, new delimited(t, deserializerType), delim, header, nTasks, [here], false);
+  return readAllOf(filePath, new delimited(t, deserializerType), delim, header, nTasks, [here],
+                   false);
 
 proc readDelimitedAsBlockArray(filePath: string, type t, in delim: ?dt = b"\n",
                                header = headerPolicy.noHeader, nTasks: int = -1,
@@ -252,8 +258,9 @@ proc readDelimitedAsBlockArray(filePath: string, type t, in delim: ?dt = b"\n",
   return readAllOf(filePath, new delimited(t, deserializerType), delim, header, tasksFor(nTasks),
                    targetLocales, true);
 
-proc readItemsAsArray(filePath: string, type t, in delim: ?dt = b"\n", header = headerPolicy.noHeader,
-                      nTasks: int = here.maxTaskPar, type deserializerType = defaultDeserializer) throws do
+proc readItemsAsArray(filePath: string, type t, in delim: ?dt = b"\n",
+                      header = headerPolicy.noHeader, nTasks: int = here.maxTaskPar,
+                      type deserializerType = defaultDeserializer) throws do
   return readAllOf(filePath, new items(t, deserializerType), delim, header, nTasks, [here], false);
 
 proc readItemsAsBlockArray(filePath: string, type t, in delim: ?dt = b"\n",

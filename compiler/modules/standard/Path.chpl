@@ -23,8 +23,10 @@ proc splitExt(path: string) {
   return (path.chpl_between(0, start), path.chpl_between(start, path.numBytes));
 }
 
-proc replaceBasename(path: string, newBasename: string) do return joinPath(dirname(path), newBasename);
-proc replaceDirname(path: string, newDirname: string) do return joinPath(newDirname, basename(path));
+proc replaceBasename(path: string, newBasename: string) do
+  return joinPath(dirname(path), newBasename);
+proc replaceDirname(path: string, newDirname: string) do
+  return joinPath(newDirname, basename(path));
 
 proc replaceExt(path: string, newExt: string) throws {
   if basename(path).isEmpty() then throw new IllegalArgumentError(path, "it names no file");
@@ -66,7 +68,7 @@ private proc commonStart(paths) {
   return pathSep.join(common);
 }
 
-// `$name` and `${name}` become the values of those variables that the environment has, and `$$` a `$`.
+// `$name` and `${name}` become their values, if the environment has them, and `$$` a `$`.
 proc expandVars(path: string) {
   var expanded: string, position = 0;
   while position < path.numBytes {

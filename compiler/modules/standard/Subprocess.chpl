@@ -39,7 +39,8 @@ record subprocess {
 
   proc chpl_piped(channel, buffer, name: string) throws {
     chpl_checkStarted();
-    if buffer == nil then ioerror(POSIX.EINVAL, "subprocess was not configured with a " + name + " pipe");
+    if buffer == nil then
+      ioerror(POSIX.EINVAL, "subprocess was not configured with a " + name + " pipe");
     return channel;
   }
 
@@ -125,7 +126,8 @@ proc spawn(args: [] string, env: [] string = noSettings(), executable = "",
   beginActions(actions);
   defer endActions(actions);
 
-  var child = new subprocess(locking, _program = if executable == "" then args.first else executable);
+  const program = if executable == "" then args.first else executable;
+  var child = new subprocess(locking, _program = program);
   var theirEnds: [0..2] file;
   const styles = (stdin, stdout, stderr);
   for param stream in 0..2 {
@@ -138,7 +140,7 @@ proc spawn(args: [] string, env: [] string = noSettings(), executable = "",
       addCopy(actions, 1, stream);
     } else if style != pipeStyle.forward {
       var ends: [0..1] c_int;
-      chpl_checkCall(c_pipe(c_ptrTo(ends), closeOnExec), "spawn", child._program);
+      chpl_checkCall(c_pipe(c_ptrTo(ends), closeOnExec), "spawn", program);
       const theirs = if stream == 0 then 0 else 1, ours = new file(ends[1 - theirs], own = true);
       theirEnds[stream] = new file(ends[theirs], own = true);
       addCopy(actions, ends[theirs], stream);
@@ -156,7 +158,7 @@ proc spawn(args: [] string, env: [] string = noSettings(), executable = "",
   const environment = if env.size > 0 then c_ptrTo(settings)
                       else (c_symbol(nil, "environ"): c_ptr(c_ptr(cString))).deref();
   belfry_flush();
-  child._failure = c_spawn(c_ptrTo(pid), child._program.c_str(), actions, nil, c_ptrTo(arguments),
+  child._failure = c_spawn(c_ptrTo(pid), program.c_str(), actions, nil, c_ptrTo(arguments),
                            environment);
   if child._failure == 0 then (child.pid, child.running) = (pid, true); else child.exitCode = 257;
   return child;
@@ -166,6 +168,7 @@ proc spawnshell(command: string, env: [] string = noSettings(), stdin: ?t = pipe
                 stdout: ?u = pipeStyle.forward, stderr: ?v = pipeStyle.forward,
                 executable = "/bin/sh", shellarg = "-c", param locking = true) throws {
   if command.isEmpty() then throw new IllegalArgumentError("command cannot be an empty string");
-  if shellarg.isEmpty() then return spawn([executable, command], env, "", stdin, stdout, stderr, locking);
+  if shellarg.isEmpty() then
+    return spawn([executable, command], env, "", stdin, stdout, stderr, locking);
   return spawn([executable, shellarg, command], env, "", stdin, stdout, stderr, locking);
 }

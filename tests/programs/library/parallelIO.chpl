@@ -19,7 +19,8 @@ for tasks in (1, 3, 30) do
           readItemsAsArray(path, pair, header = named, nTasks = tasks).size);
 
 var total, size: int;
-forall p in readDelimited(path, pair, header = named, targetLocales = Locales) with (+ reduce total) do
+forall p in readDelimited(path, pair, header = named, targetLocales = Locales)
+with (+ reduce total) do
   total += p.b;
 forall line in readLines(path) with (+ reduce size) do size += line.size;
 writeln(total, " ", size, " ", readLines(path, bytes, headerPolicy.findStart));

@@ -140,6 +140,12 @@ private extern proc belfry_writer_seek(writer: chpl_address, offset: int);
 // Where a writer's bytes go. The runtime holds those for a file, so that no ending loses them.
 private enum sink { file, console, text, closed }
 
+// It takes a writer's bytes once that has had a mark. Only a program that makes one compiles the
+// override in IOHoldback.
+class chpl_holdback {
+  proc put(output: borrowed chpl_output, piece: bytes) throws { }
+}
+
 class chpl_output {
   var kind: sink;
   var target: shared chpl_descriptor?;
@@ -150,10 +156,8 @@ class chpl_output {
   // What `writeBits` has of a byte so far.
   var bits, bitCount: int;
   var guard: chpl_channelLock;
-  // What has been written since the earliest mark, or beyond where `revert` went back to.
   var latestMark: owned chpl_mark?;
-  var held: bytes;
-  var heldStart: int;
+  var holdback: owned chpl_holdback?;
 
   proc init(target: shared chpl_descriptor?, start: int, end: int) {
     const ref opened = target!;
@@ -177,6 +181,7 @@ class chpl_output {
   proc deinit() do try! close();
 
   proc isClosed do return kind == sink.closed;
+  proc canSeek do return kind == sink.file && target!.hasOffsets;
 
   // Whether a call may put its bytes piece by piece. On the console, `writeln` could come between.
   proc isNear do return kind != sink.console && this.locale.id == here.id;
@@ -186,16 +191,9 @@ class chpl_output {
     if isClosed then throw createSystemError(POSIX.EBADF, "the fileWriter is closed");
     if data.size > limit - offset then
       throw new UnexpectedEofError("writing past the end of a region");
-    if latestMark == nil && held.isEmpty() {
-      send(data);
-      offset += data.size;
-    } else {
-      const start = offset - heldStart, end = start + data.size;
-      if start == held.size then held += data;
-      else held = held.chpl_between(0, start) + data + held.chpl_between(end, held.size);
-      offset += data.size;
-      release();
-    }
+    if holdback != nil then return holdback!.put(this, data);
+    send(data);
+    offset += data.size;
   }
 
   proc send(data: bytes) throws {
@@ -204,41 +202,6 @@ class chpl_output {
       when sink.console do belfry_text_print(chpl_textOf(data), target!.number);
       when sink.text do chpl_show(handle, data);
     }
-  }
-
-  // Sends what no mark holds back any more.
-  proc release() throws {
-    if latestMark != nil || held.isEmpty() then return;
-    send(held.chpl_between(0, offset - heldStart));
-    (held, heldStart) = (held.chpl_between(offset - heldStart, held.size), offset);
-  }
-
-  proc mark() throws {
-    put(b"");
-    if latestMark == nil then heldStart = offset;
-    latestMark = new chpl_mark(offset, latestMark);
-  }
-
-  proc unmark(goingBack: bool) {
-    if latestMark == nil then return;
-    if goingBack then (offset, bits, bitCount) = (latestMark!.offset, 0, 0);
-    latestMark = latestMark!.earlier;
-    // The bytes stay held, so the next call meets the same error and can throw it.
-    try { release(); } catch { }
-  }
-
-  // It passes what was written before a `revert`, then what the file has, and then adds zeros.
-  proc advance(amount: int) throws {
-    const end = offset + min(amount, limit - offset), isShort = end - offset < amount;
-    if !held.isEmpty() then offset = min(end, heldStart + held.size);
-    release();
-    while offset < end {
-      var piece = b"\x00" * min(end - offset, bufferSize);
-      if kind == sink.file && target!.hasOffsets then
-        target!.read(piece.chpl_ownBytes(), piece.size, offset);
-      put(piece);
-    }
-    if isShort then throw new EofError("in fileWriter.advance");
   }
 
   proc putBits(value: uint, count: int) throws {
@@ -266,10 +229,11 @@ class chpl_output {
 
   // It must have been flushed.
   proc seek(start: int, end: int) throws {
-    if kind != sink.file || !target!.hasOffsets || latestMark != nil then
+    if !canSeek || latestMark != nil then
       throw createSystemError(POSIX.ESPIPE, "in fileWriter.seek");
     belfry_writer_seek(handle, start);
-    (offset, limit, held) = (start, end, b"");
+    (offset, limit) = (start, end);
+    holdback = nil;
   }
 
   proc close() throws {

@@ -1,6 +1,6 @@
 // Writers. A call makes its whole text first, so that no other task's can break into it.
 
-use CTypes, IOChannel, IOFile, IOSerializers, OS;
+use CTypes, IOChannel, IOFile, IOHoldback, IOSerializers, OS;
 
 record fileWriter {
   param locking: bool;

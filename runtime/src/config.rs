@@ -92,6 +92,10 @@ impl Configs {
         self.apply_built_ins();
     }
 
+    pub fn print_usage(&self) {
+        output::print(Channel::Output, help::help(self).as_bytes());
+    }
+
     /// The text given for a config. A module that did not declare `name` means the built-in one.
     pub fn value(&self, module: &str, name: &str) -> Option<&CString> {
         let config = self.find(module, name).or_else(|| self.find(BUILT_IN, name))?;

@@ -69,6 +69,18 @@ pub fn forget<T>(memory: *mut T) {
     }
 }
 
+/// For arrays that exchange their elements.
+pub fn exchange_sizes<T>(a: *mut T, b: *mut T) {
+    if WANTED.get().is_some() {
+        let (live, both) = (&mut lock(&BOOKS).live, [Address::of(a), Address::of(b)]);
+        if let [Some(first), Some(second)] = both.map(|it| live.get(&it).map(|it| it.size)) {
+            for (address, size) in both.into_iter().zip([second, first]) {
+                live.entry(address).and_modify(|it| it.size = size);
+            }
+        }
+    }
+}
+
 /// `None` unless memory is being tracked.
 pub fn bytes_in_use() -> Option<usize> {
     let books = lock(&BOOKS);

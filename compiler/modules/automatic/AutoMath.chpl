@@ -29,6 +29,7 @@ inline proc round(x: real(?)) do return __primitive("math round", x);
 inline proc sin(x: real(?)) do return __primitive("math sin", x);
 inline proc sinh(x: real(?)) do return __primitive("math sinh", x);
 inline proc sqrt(x: real(?)) do return __primitive("math sqrt", x);
+proc sqrt(param x: real(?)) param do return __primitive("math sqrt", x);
 inline proc tan(x: real(?)) do return __primitive("math tan", x);
 inline proc tanh(x: real(?)) do return __primitive("math tanh", x);
 inline proc trunc(x: real(?)) do return __primitive("math trunc", x);
@@ -185,3 +186,28 @@ inline proc divceilpos(x: integral, y: integral) do return divCeilPos(x, y);
 inline proc conjg(z: numeric) do return conj(z);
 inline proc carg(z: numeric) do return phase(z);
 inline proc cproj(z: numeric) do return riemProj(z);
+
+// Bessel's functions come from the C library, and in a kernel from libdevice.
+pragma "codegen for CPU and GPU" private extern "j0" proc c_j0(x: real(64)): real(64);
+pragma "codegen for CPU and GPU" private extern "j0f" proc c_j0(x: real(32)): real(32);
+pragma "codegen for CPU and GPU" private extern "j1" proc c_j1(x: real(64)): real(64);
+pragma "codegen for CPU and GPU" private extern "j1f" proc c_j1(x: real(32)): real(32);
+pragma "codegen for CPU and GPU" private extern "y0" proc c_y0(x: real(64)): real(64);
+pragma "codegen for CPU and GPU" private extern "y0f" proc c_y0(x: real(32)): real(32);
+pragma "codegen for CPU and GPU" private extern "y1" proc c_y1(x: real(64)): real(64);
+pragma "codegen for CPU and GPU" private extern "y1f" proc c_y1(x: real(32)): real(32);
+pragma "codegen for CPU and GPU"
+private extern "jn" proc c_jn(n: int(32), x: real(64)): real(64);
+pragma "codegen for CPU and GPU"
+private extern "jnf" proc c_jn(n: int(32), x: real(32)): real(32);
+pragma "codegen for CPU and GPU"
+private extern "yn" proc c_yn(n: int(32), x: real(64)): real(64);
+pragma "codegen for CPU and GPU"
+private extern "ynf" proc c_yn(n: int(32), x: real(32)): real(32);
+
+inline proc j0(x: real(?)) do return c_j0(x): x.type;
+inline proc j1(x: real(?)) do return c_j1(x): x.type;
+inline proc y0(x: real(?)) do return c_y0(x): x.type;
+inline proc y1(x: real(?)) do return c_y1(x): x.type;
+inline proc jn(n: int, x: real(?)) do return c_jn(n: int(32), x): x.type;
+inline proc yn(n: int, x: real(?)) do return c_yn(n: int(32), x): x.type;

@@ -127,7 +127,24 @@ inline proc _array.equals(that: []) {
   else return this.shape == that.shape && && reduce (this == that);
 }
 
-proc reshape(A: [], const ref D: domain(?)) {
+proc reshape(A: [], const ref D: domain(?)) where !__primitive("preview edition") do
+  return chpl_reshapedCopy(A, D);
+
+inline proc reshape(arr: [], const ref dom: domain(?), checkDims = true, param copy = false)
+where __primitive("preview edition") {
+  use ChapelReshape;
+  if boundsChecking && checkDims then checkDimensions(arr.shape, dom.shape);
+  if copy then return chpl_reshapedCopy(arr, dom); else return reshapedView(arr, dom);
+}
+
+inline proc reshape(arr: [], ranges: range(?)..., checkDims = true, param copy = false)
+where __primitive("preview edition") {
+  if ranges.size == 1 && ranges(0).bounds == boundKind.low then
+    return reshape(arr, {ranges(0) # arr.size}, checkDims, copy);
+  else return reshape(arr, {(...ranges)}, checkDims, copy);
+}
+
+proc chpl_reshapedCopy(A: [], const ref D: domain(?)) {
   if A.size != D.size then
     halt("reshape(A,D) is invoked when A has ",
       A.size, " elements, but D has ", D.size, " indices");

@@ -137,12 +137,12 @@ private inline proc swapObjects(ref a, ref b) {
 inline proc (borrowed class).borrow() do return this;
 inline proc (borrowed class?).borrow() do return this;
 
-inline proc type (owned).adopt(in object: owned) do return object;
-inline proc type (owned).adopt(object: unmanaged) do return managed(object, owned);
-inline proc type (owned).release(ref object: owned) do return taken(object, object.type: unmanaged);
-inline proc type (shared).adopt(in object: shared) do return object;
-inline proc type (shared).adopt(in object: owned) do return taken(object, object.type: shared);
-inline proc type (shared).adopt(object: unmanaged) do return managed(object, shared);
+inline proc type (owned).adopt(in obj: owned) do return obj;
+inline proc type (owned).adopt(obj: unmanaged) do return managed(obj, owned);
+inline proc type (owned).release(ref obj: owned) do return taken(obj, obj.type: unmanaged);
+inline proc type (shared).adopt(in obj: shared) do return obj;
+inline proc type (shared).adopt(in obj: owned) do return taken(obj, obj.type: shared);
+inline proc type (shared).adopt(obj: unmanaged) do return managed(obj, shared);
 
 // The spellings of 1.28.
 inline proc type (owned).create(in object) do return owned.adopt(object);
@@ -165,17 +165,17 @@ proc isSharedClassType(type t) param do return isSubtype(t, shared);
 proc isBorrowedClassType(type t) param do return isSubtype(t, borrowed);
 proc isUnmanagedClassType(type t) param do return isSubtype(t, unmanaged);
 proc isNilableClass(type t) param do return isNilableClassType(t);
-proc isNilableClass(x) param do return isNilableClassType(x.type);
+proc isNilableClass(e) param do return isNilableClassType(e.type);
 proc isNonNilableClass(type t) param do return isNonNilableClassType(t);
-proc isNonNilableClass(x) param do return isNonNilableClassType(x.type);
+proc isNonNilableClass(e) param do return isNonNilableClassType(e.type);
 proc isOwnedClass(type t) param do return isOwnedClassType(t);
-proc isOwnedClass(x) param do return isOwnedClassType(x.type);
+proc isOwnedClass(e) param do return isOwnedClassType(e.type);
 proc isSharedClass(type t) param do return isSharedClassType(t);
-proc isSharedClass(x) param do return isSharedClassType(x.type);
+proc isSharedClass(e) param do return isSharedClassType(e.type);
 proc isBorrowedClass(type t) param do return isBorrowedClassType(t);
-proc isBorrowedClass(x) param do return isBorrowedClassType(x.type);
+proc isBorrowedClass(e) param do return isBorrowedClassType(e.type);
 proc isUnmanagedClass(type t) param do return isUnmanagedClassType(t);
-proc isUnmanagedClass(x) param do return isUnmanagedClassType(x.type);
+proc isUnmanagedClass(e) param do return isUnmanagedClassType(e.type);
 
 // Writing.
 

@@ -143,6 +143,7 @@ proc isType(type t) param do return true;
 proc isType(e) param do return false;
 proc isParam(param e) param do return true;
 proc isParam(e) param do return false;
+proc isParam(type e) param do return false;
 
 proc numBits(type t: numeric) param do return __primitive("num bits", t);
 proc numBytes(type t: numeric) param do return numBits(t) / 8;
@@ -190,3 +191,20 @@ inline proc integral.safeCast(type T: bool) {
 }
 
 inline proc bool.safeCast(type T) where isIntegralType(T) || T == bool do return this: T;
+
+// The same bits, between a real and an unsigned integer of one width.
+inline proc (real(?)).transmute(type t: uint(?)) do return reinterpreted(this, t);
+inline proc (uint(?)).transmute(type t: real(?)) do return reinterpreted(this, t);
+proc param (real(?)).transmute(type t: uint(?)) param do return reinterpreted(this, t);
+proc param (uint(?)).transmute(type t: real(?)) param do return reinterpreted(this, t);
+
+private inline proc reinterpreted(x, type t) where isOfOneWidth(x.type, t) do
+  return __primitive("reinterpret", x, t);
+private proc reinterpreted(param x, type t) param where isOfOneWidth(x.type, t) do
+  return __primitive("reinterpret", x, t);
+
+private proc isOfOneWidth(type from, type to) param {
+  if numBits(from) != numBits(to) then
+    compilerError("cannot transmute a '", from: string, "' to a '", to: string, "'");
+  return true;
+}

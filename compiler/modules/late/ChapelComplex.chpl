@@ -116,6 +116,10 @@ private inline proc overI(z: complex(?)) do return made(z.im, -z.re);
 proc abs(param x: imag(?w)) param do return abs(x: real(w));
 inline proc abs(x: imag(?)) do return abs(x._value);
 inline proc abs(x: complex(?)) do return hypot(x.re, x.im);
+// Beyond these the squares would leave the range of a `real(32)`.
+proc abs(param x: complex(?)) param
+where abs(x.re) + abs(x.im) > 1e-18 && abs(x.re) + abs(x.im) < 1e18 do
+  return sqrt(x.re * x.re + x.im * x.im);
 inline proc conj(x: imag(?)) do return -x;
 inline proc conj(x: complex(?)) do return made(x.re, -x.im);
 inline proc phase(x: imag(?w)) do return phase(x: complex(2 * w));

@@ -106,8 +106,8 @@ inline proc chpl_parentDims(table, type t) {
   return dims;
 }
 
-proc domain.contains(const i: fullIdxType) where isIrregular() {
-  return chpl_table.has(i);
+proc domain.contains(const idx: fullIdxType) where isIrregular() {
+  return chpl_table.has(idx);
 }
 
 proc domain.contains(other: domain(?)) where isIrregular() || other.isIrregular() {
@@ -130,19 +130,19 @@ iter domain.sorted(comparator) where isIrregular() {
 }
 
 // Each of these two returns how many indices it added or removed.
-proc ref domain.add(in i: fullIdxType) where isIrregular() {
-  checkInParent(this, i);
+proc ref domain.add(in idx: fullIdxType) where isIrregular() {
+  checkInParent(this, idx);
   chpl_table.lock();
   defer chpl_table.unlock();
-  if !chpl_table.add(i) then return 0;
+  if !chpl_table.add(idx) then return 0;
   chpl_resizeArrays(this);
   return 1;
 }
 
-proc ref domain.remove(const i: fullIdxType) where isIrregular() {
+proc ref domain.remove(const idx: fullIdxType) where isIrregular() {
   chpl_table.lock();
   defer chpl_table.unlock();
-  if !chpl_table.remove(i) then return 0;
+  if !chpl_table.remove(idx) then return 0;
   chpl_resizeArrays(this);
   return 1;
 }

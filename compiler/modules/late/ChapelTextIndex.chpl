@@ -144,3 +144,5 @@ private proc checkWhole(s: string, low: int, high: int) throws {
     (if startsWell then "high boundary " + high: string else "low boundary " + low: string) +
     " is not the first byte of a UTF-8 codepoint");
 }
+
+inline proc byteIndex.chpl_cond_test_method() do return this: int != 0;

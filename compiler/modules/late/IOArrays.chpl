@@ -7,7 +7,7 @@ use CTypes, IOBinary, IOFile, IOValues, OS;
 proc range.serialize(writer, ref serializer) throws {
   if chpl_isPlain(serializer.type) {
     writer.writeLiteral(this: string);
-  } else if serializer.type == binarySerializer {
+  } else if isSubtype(serializer.type, binarySerializer(?)) {
     if !isBounded() then compilerError("only a bounded range can be written as binary data");
     writer.write(low, high, stride, alignment);
   } else {
@@ -18,7 +18,7 @@ proc range.serialize(writer, ref serializer) throws {
 proc ref range.deserialize(reader, ref deserializer) throws {
   if chpl_isPlain(deserializer.type) {
     this = scanRange(reader, this.type);
-  } else if deserializer.type == binaryDeserializer {
+  } else if isSubtype(deserializer.type, binaryDeserializer(?)) {
     if !isBounded() then compilerError("only a bounded range can be read from binary data");
     const (low, high, step, _) = reader.read(idxType, idxType, stride.type, idxType);
     this = fitted(stepped(low..high, step), this.type);

@@ -20,11 +20,13 @@ private proc ordinalType(type t) type do
 
 // Writing
 
-// It adds only the sizes of lists and maps: nothing for a string's size, or for `nil`.
+// It adds only the sizes of lists and maps, and if it is `_structured` those of strings.
 record binarySerializer {
   const endian = endianness.native;
+  param _structured = false;
 
   proc ref serializeValue(writer, const val: ?t) throws {
+    if isSubtype(t, chpl_text) && _structured then writer.writeBinary(val.numBytes, endian);
     if isSubtype(t, chpl_text) then writer.writeLiteral(val);
     else if isClassType(t) { if val != nil then chpl_writeParts(writer, this, val); }
     else if t != nil.type then chpl_writeBinary(writer, this, val);
@@ -82,18 +84,25 @@ private record binaryWriter {
 
 record binaryDeserializer {
   const endian = endianness.native;
+  param _structured = false;
 
-  pragma "takes domains"
   proc ref deserializeType(reader, type readType) throws {
     if isClassType(readType) || isRecordType(readType) then chpl_expectData(reader);
     return chpl_readNew(reader, this, readType);
   }
 
   proc ref deserializeValue(reader, ref val: ?t): void throws {
-    if isSubtype(t, chpl_text) then
-      throw new IllegalArgumentError("binaryDeserializer cannot tell where a '" + t: string +
-                                     "' ends; use 'readBinary', or module ObjectSerialization");
-    else chpl_readBinary(reader, this, val);
+    if !isSubtype(t, chpl_text) {
+      chpl_readBinary(reader, this, val);
+    } else if _structured {
+      chpl_readText(reader, reader.read(int), val);
+    } else {
+      param message = "binary data does not say where a '" + t: string + "' ends; give both the " +
+                      "serializer and the deserializer '_structured=true'";
+      // So that no program first writes what it cannot read back.
+      compilerWarning(message);
+      throw new IllegalArgumentError(message);
+    }
   }
 
   proc startRecord(reader, name: string) do return new chpl_plainReader(reader);
@@ -107,6 +116,14 @@ record binaryDeserializer {
     if size < 0 then throw new BadFormatError("a list cannot have " + size: string + " elements");
     return new countingReader(new chpl_plainReader(reader), size);
   }
+}
+
+proc chpl_readText(reader, size: int, ref text) throws {
+  if size < 0 then throw new BadFormatError("a string cannot have " + size: string + " bytes");
+  var data: bytes;
+  reader.readBytes(data, size);
+  if data.size < size then throw new UnexpectedEofError("while reading " + text.type: string);
+  text = if text.type == string then data.decode() else data;
 }
 
 proc chpl_expectData(reader) throws do if reader.chpl_hold().isAtEnd() then throw new EofError();
@@ -134,13 +151,10 @@ record chpl_plainReader {
   const endian = endianness.native;
 
   proc readElement(ref element) throws do if !reader.read(element) then throw new EofError();
-  pragma "takes domains"
   proc readElement(type eltType) throws do return reader.read(eltType);
   proc readField(name: string, ref field) throws do readElement(field);
-  pragma "takes domains"
   proc readField(name: string, type fieldType) throws do return reader.read(fieldType);
   proc readValue(ref value) throws do readElement(value);
-  pragma "takes domains"
   proc readValue(type valType) throws do return reader.read(valType);
 
   proc readBulkElements(data: c_ptr(?eltType), numElements: int) throws where hasBlocks {
@@ -169,7 +183,6 @@ private record countingReader {
     items.readElement(element);
   }
 
-  pragma "takes domains"
   proc ref readElement(type eltType) throws {
     countOne();
     return items.readElement(eltType);
@@ -178,7 +191,6 @@ private record countingReader {
   proc ref readKey(ref key) throws do readElement(key);
   proc ref readKey(type keyType) throws do return readElement(keyType);
   proc readValue(ref value) throws do items.readElement(value);
-  pragma "takes domains"
   proc readValue(type valType) throws do return items.readElement(valType);
 
   proc endList() throws do

@@ -49,7 +49,6 @@ proc fileReader.read(ref args...): bool throws {
   return true;
 }
 
-pragma "takes domains"
 proc fileReader.read(type t) throws {
   if isGenericType(t) then
     compilerError("reading generic types is not supported: '", t: string, "'");

@@ -84,7 +84,6 @@ private record rowWriter {
 record defaultDeserializer {
   proc type chpl_isPlainText param do return true;
 
-  pragma "takes domains"
   proc ref deserializeType(reader, type readType) throws {
     if isNilableClassType(readType) then if reader.matchLiteral("nil") then return nil: readType;
     if !isScalar(readType) then chpl_expectText(reader, readType);
@@ -142,7 +141,6 @@ record chpl_itemReader {
     readItem(field);
   }
 
-  pragma "takes domains"
   proc ref readField(name: string, type fieldType) throws {
     startField(name);
     return newItem(fieldType);
@@ -153,7 +151,6 @@ record chpl_itemReader {
     readItem(element);
   }
 
-  pragma "takes domains"
   proc ref readElement(type eltType) throws {
     separate();
     return newItem(eltType);
@@ -174,7 +171,6 @@ record chpl_itemReader {
     readItem(value);
   }
 
-  pragma "takes domains"
   proc readValue(type valType) throws {
     reader.readLiteral(":");
     return newItem(valType);
@@ -214,7 +210,6 @@ record chpl_itemReader {
     else if !reader.read(item) then throw new EofError();
   }
 
-  pragma "takes domains"
   proc newItem(type t, separator = ",") throws {
     if isBare(t) then return readBare(reader.chpl_hold().input, t, separator, closer);
     else return reader.read(t);

@@ -145,7 +145,6 @@ private proc hasReadingInitializer(type t, reader, ref deserializer) param {
 private proc notNil(type t) type do return if isClassType(t) then t: class else t;
 
 // A `t` that is not `nil`. Once it has begun, the end of the input is a mistake.
-pragma "takes domains"
 proc chpl_readNew(reader, ref deserializer, type t) throws {
   if isClassType(t) {
     return readNewObject(reader, deserializer, t: class): t;
@@ -233,7 +232,6 @@ private proc build(reader, ref deserializer, type t): t throws {
 private record fieldSource {
   var fields;
 
-  pragma "takes domains"
   proc ref readField(name: string, type t) throws {
     if t == nothing then return none; else return fields.readField(name, t);
   }

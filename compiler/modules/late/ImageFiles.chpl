@@ -25,7 +25,8 @@ private inline proc pixelPart(sample: uint(8), color: int) do
 
 // `image` is a path or a `fileReader`.
 proc readImage(image, format: imageType) throws {
-  const file = if isString(image) then openReader(image).readAll() else image.readAll();
+  var file: bytes;
+  if isString(image) then openReader(image).readAll(file); else image.readAll(file);
   var decoded: picture, failure: parcel(uint(8));
   chpl_image_decode(new parcel(file), decoded, failure);
   if failure.size > 0 {
@@ -110,7 +111,7 @@ private proc asBitmap(pixels: []) throws {
 // What the copies of a `mediaPipe` share.
 private class film {
   const path: string;
-  var ffmpeg: Subprocess.subprocess;
+  var ffmpeg: Subprocess.subprocess(locking = true);
   var isFinished = false;
 
   proc deinit() do try! finish();

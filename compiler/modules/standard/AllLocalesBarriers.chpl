@@ -2,4 +2,10 @@
 
 import Collectives;
 
-const allLocalesBarrier = new Collectives.barrier(numLocales);
+record AllLocalesBarrier {
+  forwarding const everywhere = new Collectives.barrier(numLocales);
+
+  proc reset(numTasksPerLocale: int) do everywhere.reset(numTasksPerLocale * numLocales);
+}
+
+const allLocalesBarrier = new AllLocalesBarrier();

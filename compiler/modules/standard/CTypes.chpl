@@ -44,8 +44,10 @@ private proc isPointer(type t) param do
   return isSubtype(t, c_ptr(?)) || isSubtype(t, c_ptrConst(?));
 
 // A `t` that holds `address`, which is a raw pointer or a number.
-private inline proc pointer(type t, address) do
+private inline proc pointer(type t, address) {
+  if isOnHeap(t.eltType) then chpl_unsupported("a pointer to the whole of a c_array this large");
   return new t(_raw = __primitive("convert", address, __primitive("pointer type", t.eltType)));
+}
 
 private inline proc number(p) do return __primitive("convert", p._raw, int);
 
@@ -66,9 +68,9 @@ inline proc chpl_convert(p, type t) where isPointer(p.type) do return pointer(t,
 inline proc chpl_convert(null: nil.type, type t) do return new t();
 inline proc chpl_convert(raw: chpl_cString, type t) do return pointer(t, raw);
 inline proc chpl_convert(param s: string, type t) do return pointer(t, s: chpl_cString);
-inline proc chpl_convert(ref a: c_array(?), type t: c_ptr(?)) do return c_addrOf(a): t;
+inline proc chpl_convert(ref a: c_array(?), type t: c_ptr(?)) do return c_addrOf(a[0]): t;
 inline proc chpl_convert(const ref a: c_array(?), type t: c_ptrConst(?)) do
-  return c_addrOfConst(a): t;
+  return c_addrOfConst(a[0]): t;
 
 inline operator :(p, type t) where isPointer(p.type) && isPointer(t) do return pointer(t, p._raw);
 inline operator :(p: c_fn_ptr, type t: c_ptr(void)) do return pointer(t, p._raw);
@@ -147,7 +149,8 @@ inline proc c_ptrToConst(object: borrowed class?) do return object: c_ptrConst(v
 inline proc c_ptrTo(ref s: chpl_text) do return pointer(c_ptr(c_uchar), s.chpl_ownBytes());
 inline proc c_ptrToConst(const ref s: chpl_text) do return pointer(c_ptrConst(c_uchar), s._data);
 
-inline proc c_sizeof(type t) do return __primitive("size of", t): c_size_t;
+inline proc c_sizeof(type t): c_size_t do
+  return if isOnHeap(t) then t.size: c_size_t * c_sizeof(t.eltType) else __primitive("size of", t): c_size_t;
 
 proc c_offsetof(type t: record, param fieldname: string): c_size_t {
   var x: t;
@@ -157,13 +160,14 @@ proc c_offsetof(type t: record, param fieldname: string): c_size_t {
   compilerError("no field named '", fieldname, "' in type ", t: string);
 }
 
-// So many elements side by side, as a value.
+// So many elements side by side, as a value. More than a tuple can have lie on the heap.
 record c_array {
   type eltType;
   param size;
-  var _elements: size * eltType;
+  var _elements: if size > mostInPlace then chpl_manyElements(eltType, size) else size * eltType;
 
   proc init(type eltType, param size) {
+    if isOnHeap(eltType) then chpl_unsupported("a c_array of c_arrays this large");
     this.eltType = eltType;
     this.size = size;
   }
@@ -177,6 +181,20 @@ record c_array {
                   i: uint < size, i: int, size - 1);
     return i;
   }
+}
+
+private param mostInPlace = 65536;
+
+private proc isOnHeap(type t) param do
+  return if isSubtype(t, c_array(?)) then t.size > mostInPlace else false;
+
+record chpl_manyElements {
+  type eltType;
+  param size: int;
+  var all: [0..<size] eltType;
+
+  inline proc ref this(i: integral) ref do return all[i: int];
+  inline proc const ref this(i: integral) const ref do return all[i: int];
 }
 
 proc chpl_show(text: chpl_address, const ref a: c_array(?)) throws {

@@ -1,13 +1,13 @@
 // Files, and the readers and writers on them.
 
 public use IOFile, IOReader, IOSerializers, IOWriter, OS;
+import IOScan;
 
 const stdin = chpl_standardInput();
 const stdout = chpl_console(1);
 const stderr = chpl_console(2);
 
 proc read(ref args...) throws do return stdin.read((...args));
-pragma "takes domains"
 proc read(type t) throws do return stdin.read(t);
 proc read(type t, type rest...) throws do return stdin.read(t, (...rest));
 proc readln() throws do return stdin.readln();
@@ -15,6 +15,9 @@ proc readln(ref args...) throws do return stdin.readln((...args));
 proc readln(type t...) throws do return stdin.readln((...t));
 proc readf(fmt: chpl_text) throws do return stdin.readf(fmt);
 proc readf(fmt: chpl_text, ref args...) throws do return stdin.readf(fmt, (...args));
+proc readf(param fmt: string) throws where IOScan.chpl_hasPattern(fmt) do return stdin.readf(fmt);
+proc readf(param fmt: string, ref args...) throws where IOScan.chpl_hasPattern(fmt) do
+  return stdin.readf(fmt, (...args));
 
 proc readLine(ref s: string, maxSize = -1, stripNewline = false) throws do
   return stdin.readLine(s, maxSize, stripNewline);

@@ -7,7 +7,6 @@ type jsonReader = fileReader(deserializerType = jsonDeserializer, ?);
 
 proc toJson(const arg): string throws do return chpl_serialized(new jsonSerializer(), arg).decode();
 
-pragma "takes domains"
 proc fromJson(jsonString: string, type loadAs) throws do
   return openStringReader(jsonString, deserializer = new jsonDeserializer()).read(loadAs);
 
@@ -129,7 +128,6 @@ private record rowWriter {
 // Reading
 
 record jsonDeserializer {
-  pragma "takes domains"
   proc ref deserializeType(reader, type readType) throws {
     chpl_expectText(reader, readType);
     if isNilableClassType(readType) then if reader.matchLiteral("null") then return nil: readType;
@@ -230,7 +228,6 @@ private record rowReader {
     items.readElement(element);
   }
 
-  pragma "takes domains"
   proc ref readElement(type eltType) throws {
     separate();
     return items.readElement(eltType);
@@ -249,7 +246,6 @@ private record mapReader {
 
   proc hasMore() throws do return items.hasMore();
   proc readValue(ref value) throws do items.readValue(value);
-  pragma "takes domains"
   proc readValue(type valType) throws do return items.readValue(valType);
   proc endMap() throws do items.endMap();
   proc ref readKey(ref key) throws do key = readKey(key.type);
@@ -308,7 +304,6 @@ private record objectReader {
     expectEnd(name, stop);
   }
 
-  pragma "takes domains"
   proc readField(name: string, type fieldType) throws {
     const stop = goToMember(name);
     var field = reader.read(fieldType);

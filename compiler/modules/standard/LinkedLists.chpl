@@ -116,8 +116,8 @@ operator !=(const ref a: LinkedList(?), const ref b: LinkedList(?)) do return !(
 
 // As text it is like an array, and otherwise it is a list.
 proc LinkedList.serialize(writer, ref serializer) throws {
-  import IO.defaultSerializer;
-  if serializer.type == defaultSerializer {
+  use IOValues;
+  if chpl_isPlain(serializer.type) {
     for (element, order) in zip(this, 0..) do writer.write(if order > 0 then " " else "", element);
   } else {
     var elements = serializer.startList(writer, size);

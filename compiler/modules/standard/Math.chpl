@@ -27,31 +27,6 @@ proc lcm(x: integral, y: integral) {
   return if x == 0 || y == 0 then 0: t else abs(x): t / gcd(x, y) * abs(y): t;
 }
 
-// Bessel's functions come from the C library, and in a kernel from libdevice.
-pragma "codegen for CPU and GPU" private extern "j0" proc c_j0(x: real(64)): real(64);
-pragma "codegen for CPU and GPU" private extern "j0f" proc c_j0(x: real(32)): real(32);
-pragma "codegen for CPU and GPU" private extern "j1" proc c_j1(x: real(64)): real(64);
-pragma "codegen for CPU and GPU" private extern "j1f" proc c_j1(x: real(32)): real(32);
-pragma "codegen for CPU and GPU" private extern "y0" proc c_y0(x: real(64)): real(64);
-pragma "codegen for CPU and GPU" private extern "y0f" proc c_y0(x: real(32)): real(32);
-pragma "codegen for CPU and GPU" private extern "y1" proc c_y1(x: real(64)): real(64);
-pragma "codegen for CPU and GPU" private extern "y1f" proc c_y1(x: real(32)): real(32);
-pragma "codegen for CPU and GPU"
-private extern "jn" proc c_jn(n: int(32), x: real(64)): real(64);
-pragma "codegen for CPU and GPU"
-private extern "jnf" proc c_jn(n: int(32), x: real(32)): real(32);
-pragma "codegen for CPU and GPU"
-private extern "yn" proc c_yn(n: int(32), x: real(64)): real(64);
-pragma "codegen for CPU and GPU"
-private extern "ynf" proc c_yn(n: int(32), x: real(32)): real(32);
-
-inline proc j0(x: real(?)) do return c_j0(x): x.type;
-inline proc j1(x: real(?)) do return c_j1(x): x.type;
-inline proc y0(x: real(?)) do return c_y0(x): x.type;
-inline proc y1(x: real(?)) do return c_y1(x): x.type;
-inline proc jn(n: int, x: real(?)) do return c_jn(n: int(32), x): x.type;
-inline proc yn(n: int, x: real(?)) do return c_yn(n: int(32), x): x.type;
-
 // The names of Chapel 1.28
 param half_pi = halfPi, quarter_pi = quarterPi, recipr_pi = reciprPi;
 param twice_recipr_pi = twiceReciprPi, twice_recipr_sqrt_pi = twiceReciprSqrtPi;

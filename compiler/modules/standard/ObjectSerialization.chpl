@@ -27,7 +27,6 @@ record objectDeserializer {
 
   forwarding new binaryDeserializer(endian) except deserializeType, deserializeValue;
 
-  pragma "takes domains"
   proc ref deserializeType(reader, type readType) throws {
     if isClassType(readType) {
       const isThere = readPresence(reader, readType);
@@ -40,11 +39,7 @@ record objectDeserializer {
 
   proc ref deserializeValue(reader, ref val: ?t): void throws {
     if isSubtype(t, chpl_text) {
-      const size = readSize(reader);
-      var data: bytes;
-      reader.readBytes(data, size);
-      if data.size < size then throw new UnexpectedEofError("while reading " + t: string);
-      val = if t == string then data.decode() else data;
+      chpl_readText(reader, readSize(reader), val);
     } else if isClassType(t) {
       if readPresence(reader, t) then chpl_readInto(reader, this, val);
       else if isNilableClassType(t) then val = nil;

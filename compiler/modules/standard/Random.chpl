@@ -105,7 +105,7 @@ inline proc ref randomStream.chpl_upTo(most: uint): uint {
   var bits = _generators(0).next(): uint, spare = 101;
   for param i in 1..<_generators.size {
     const more = _generators(i).next();
-    if i == 1 && isWide then bits = bits << 32 | more;
+    if i == 1 then bits = if isWide then bits << 32 | more else more;
   }
   _position += 1;
   if most == largest then return bits;

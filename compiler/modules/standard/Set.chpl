@@ -134,8 +134,8 @@ operator !=(const ref a: set(?), const ref b: set(a.eltType, ?)) do return !(a =
 
 // As text it has a map's braces, and otherwise it is a list.
 proc set.serialize(writer, ref serializer) throws {
-  import IO.defaultSerializer;
-  var elements = if serializer.type == defaultSerializer then serializer.startMap(writer, size)
+  use IOValues;
+  var elements = if chpl_isPlain(serializer.type) then serializer.startMap(writer, size)
                  else serializer.startList(writer, size);
   for x in this do elements.writeElement(x);
   elements.endList();

@@ -1,5 +1,6 @@
 // Sorting. It is always stable, and moves elements without copying them.
 
+public use ChapelInterfaces only keyComparator, keyPartComparator, relativeComparator;
 use ChapelBuffer;
 
 enum keyPartStatus { pre = -1, returned = 0, post = 1 }

@@ -10,7 +10,11 @@ private extern proc chpl_toml_parse(const ref source: parcel(uint(8)), ref numbe
 proc parseToml(input: file): shared Toml throws do
   return parseToml(input.reader(locking = false));
 
-proc parseToml(input: fileReader(?)): shared Toml throws do return parse(input.readAll(bytes));
+proc parseToml(input: fileReader(?)): shared Toml throws {
+  var text: bytes;
+  input.readAll(text);
+  return parse(text);
+}
 proc parseToml(input: string): shared Toml throws do return parse(input);
 
 private proc parse(source: chpl_text): shared Toml throws {

@@ -1,7 +1,7 @@
 // Version numbers.
 
 // That of the language which Belfry follows.
-const chplVersion = new versionValue(2, 0, 0);
+const chplVersion = new versionValue(2, 9, 0);
 
 // Known at compile time.
 record versionValue {

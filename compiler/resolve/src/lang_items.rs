@@ -165,6 +165,8 @@ items! {
         HostLocale = "chpl_hostLocale",
         LocaleOf = "chpl_localeOf",
         VoidPointer = "chpl_voidPointer",
+        Thunk = "chpl_thunk" in RemoteVariables,
+        Force = "chpl_force" in RemoteVariables,
         // The program
         ConfigDeclare = "chpl_configDeclare",
         ConfigParse = "chpl_configParse",
@@ -206,7 +208,7 @@ items! {
 }
 
 items! {
-    /// A field or a method of ranges, domains, arrays or deserializers.
+    /// A field or a method of ranges, domains or arrays.
     Member {
         Rank = "rank",
         IndexType = "idxType",
@@ -217,7 +219,20 @@ items! {
         DomainKind = "chpl_kind",
         /// Of an array.
         Domain = "domain",
+    }
+}
+
+items! {
+    /// A name that the compiler looks for in any type or program, and the automatic modules need not have.
+    Convention {
+        AsCondition = "chpl_cond_test_method",
         ReadField = "readField",
+        RemoteWrapper = "chpl__buildRemoteWrapper",
+        /// Of such a wrapper.
+        Get = "get",
+        /// Of a procedure's type.
+        ResultType = "retType",
+        FormalTypes = "argTypes",
     }
 }
 
@@ -292,6 +307,7 @@ items! {
         Privatization = "ChapelPrivatization",
         /// Reduce intents whose operator is an object.
         Reducers = "ChapelReducers",
+        RemoteVariables = "ChapelRemoteVars",
         /// Of distributed arrays.
         Scan = "ChapelScan",
         /// Unpacks long array literals.

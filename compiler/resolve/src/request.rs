@@ -20,6 +20,8 @@ pub struct Request {
     pub permits_unhandled: bool,
     /// Whether it is in the preview edition of the language.
     pub is_preview: bool,
+    /// Whether to make an index, and for its sake to resolve what nothing calls.
+    pub is_for_editor: bool,
     /// Who will call it, if it is to be a library.
     pub caller: Option<Caller>,
 }

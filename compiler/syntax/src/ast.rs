@@ -41,6 +41,14 @@ pub enum Pattern {
 }
 
 impl Pattern {
+    pub fn names(&self) -> Vec<Ident> {
+        match self {
+            Pattern::Name(name) => vec![*name],
+            Pattern::Ignored(_) => Vec::new(),
+            Pattern::Tuple(parts, _) => parts.iter().flat_map(Pattern::names).collect(),
+        }
+    }
+
     pub fn span(&self) -> Span {
         match self {
             Pattern::Name(Ident { span, .. })

@@ -36,6 +36,15 @@ fn syntax_error(span: Span, message: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(span, format!("syntax error: {message}"))
 }
 
+/// For an editor to offer.
+pub const KEYWORDS: &str = "
+    align atomic begin bool borrowed break by bytes catch class cobegin coforall complex config const continue defer
+    delete dmapped do domain else enum except export extern false for forall foreach forwarding if imag implements
+    import in index init inline inout int interface iter label let local locale manage module new nil none nothing on
+    only operator otherwise out override owned param private proc public real record reduce ref require return scan
+    select serial shared sparse string subdomain sync then this throw throws true try type uint union unmanaged use
+    var void when where while with yield zip";
+
 /// Whether a program cannot declare something called `word`.
 pub fn is_reserved(word: &str) -> bool {
     grammar::RESERVED_NAMES.contains(&word)

@@ -20,6 +20,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         ): [Reads, State];
         ConfigParse = belfry_config_parse(keeps_rest: Int64): [State, Fails];
         ConfigPreset = belfry_config_preset(argument: Pointer): [Reads, State];
+        PrintUsage = belfry_print_usage(): [Anything];
         ConfigValue = belfry_config_value(
             module: Pointer, name: Pointer
         ) -> Pointer: [Reads, State];

@@ -136,6 +136,7 @@ impl<'a> Header<'a> {
     /// # Safety
     /// Both are live headers on the heap, and no [`Header`] of either is used afterwards.
     pub unsafe fn exchange_elements(a: *mut Array, b: *mut Array) {
+        crate::leaks::exchange_sizes(a, b);
         // SAFETY: the caller's promise; `ptr::swap` allows the two to be one.
         unsafe {
             ptr::swap(&raw mut (*a).data, &raw mut (*b).data);

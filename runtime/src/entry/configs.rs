@@ -70,3 +70,8 @@ pub unsafe extern "C-unwind" fn belfry_config_preset(argument: *const c_char) {
     let argument = unsafe { std::ffi::CStr::from_ptr(argument) };
     crate::lock::lock(&config::PRESETS).push(argument.to_bytes().to_vec());
 }
+
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn belfry_print_usage() {
+    config::all().print_usage();
+}

@@ -25,7 +25,9 @@ on here.gpus[0] {
     for j in 0..<3 do scratch[j] = j;
     reverse(scratch, 3);
     reverse(c_ptrTo(B[i, 0]), 3);
-    B[i, 0] += 100 * scratch[0];
+    var triple = (0, 1, 2);
+    reverse(c_ptrTo(triple[0]), 3);
+    B[i, 0] += 50 * scratch[0] * triple[0];
   }
   writeln(B);
 

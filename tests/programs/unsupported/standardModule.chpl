@@ -1,3 +1,3 @@
 // A standard module that is not written yet.
-use BigInteger;
-var huge: bigint;
+use GMP;
+var huge: mpz_t;

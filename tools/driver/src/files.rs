@@ -9,7 +9,8 @@ use crate::{Compilation, Failed, Options};
 
 impl Compilation<'_> {
     pub(crate) fn read_sources(&mut self) -> Result<Vec<FileId>, Failed> {
-        let files = self.options.sources.iter().map(|path| read(path, &mut self.sources));
+        let files =
+            self.options.sources.iter().map(|path| read(path, self.options, &mut self.sources));
         files.collect::<Result<_, _>>().map_err(|error| {
             self.diagnostics.push(error);
             Failed
@@ -46,8 +47,7 @@ pub fn find_module(
     options: &Options,
     sources: &mut SourceMap,
 ) -> Result<Option<FileId>, Diagnostic> {
-    let beside_sources = options.sources.iter().filter_map(|source| source.parent());
-    let folders = beside_sources.chain(options.module_folders.iter().map(AsRef::as_ref));
+    let folders = options.folders_searched();
     // A file on the command line has declared its modules already, whatever their names.
     let search = |name: &str| {
         let mut paths = folders.clone().map(|folder| folder.join(format!("{name}.chpl")));
@@ -69,7 +69,7 @@ pub fn find_module(
             (path.is_file() && !sources.names().any(same)).then(|| path.to_owned())
         }
     };
-    path.map(|path| read(&path, sources)).transpose()
+    path.map(|path| read(&path, options, sources)).transpose()
 }
 
 fn modules_in(folder: &Path) -> impl Iterator<Item = String> {
@@ -77,10 +77,13 @@ fn modules_in(folder: &Path) -> impl Iterator<Item = String> {
     entries.filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".chpl")?.to_owned()))
 }
 
-fn read(path: &Path, sources: &mut SourceMap) -> Result<FileId, Diagnostic> {
+fn read(path: &Path, options: &Options, sources: &mut SourceMap) -> Result<FileId, Diagnostic> {
     let name = path.display().to_string();
-    let bytes = std::fs::read(path)
-        .map_err(|error| Diagnostic::error(None, format!("cannot read '{name}': {error}")))?;
+    let unsaved = options.unsaved.get(&path.canonicalize().unwrap_or(path.to_owned()));
+    let bytes =
+        unsaved
+            .map_or_else(|| std::fs::read(path), |text| Ok(text.clone().into_bytes()))
+            .map_err(|error| Diagnostic::error(None, format!("cannot read '{name}': {error}")))?;
     if u32::try_from(bytes.len()).is_err() {
         return Err(Diagnostic::error(None, format!("'{name}' is larger than 4 GiB")));
     }

@@ -19,7 +19,9 @@ use belfry_dialects::Module;
 use belfry_emit::{HostCode, Product};
 use belfry_passes::report::Report;
 use belfry_passes::{Byproducts, Pipeline, Remarks, Runner, Stage};
+use belfry_resolve::{Index, Resolved};
 use belfry_toolkit::Toolkit;
+use belfry_typed::Program;
 pub use cache::Cache;
 pub use crash::guarded;
 pub use options::{Emit, Form, Gpu, Library, Options};
@@ -110,7 +112,21 @@ impl<'a> Compilation<'a> {
         }
     }
 
-    fn typed_program(&mut self) -> Result<belfry_typed::Program, Failed> {
+    /// Finds the front end's errors for an editor, which is told what each name means as soon as that is known.
+    pub fn survey(&mut self, tell: impl FnOnce(&Self, Index)) -> Result<(), Failed> {
+        let Resolved { program, index, .. } = self.resolve(true)?;
+        tell(self, index);
+        self.check_program(&program.ok_or(Failed)?)
+    }
+
+    fn typed_program(&mut self) -> Result<Program, Failed> {
+        let mut program = self.resolve(false)?.program.ok_or(Failed)?;
+        self.check_program(&program)?;
+        self.timed("transform", |_| belfry_transform::run(&mut program));
+        Ok(program)
+    }
+
+    fn resolve(&mut self, is_for_editor: bool) -> Result<Resolved, Failed> {
         let options = self.options;
         let request = belfry_resolve::Request {
             files: self.read_sources()?,
@@ -121,25 +137,26 @@ impl<'a> Compilation<'a> {
             suggests: !options.quiet,
             permits_unhandled: options.permits_unhandled,
             is_preview: options.is_preview,
+            is_for_editor,
             caller: options.library.as_ref().map(Library::caller),
         };
         let find_module = |wanted: belfry_resolve::Wanted, sources: &mut SourceMap| {
             files::find_module(wanted, options, sources)
         };
-        let resolved = self.timed("parse and resolve", |this| {
+        let mut resolved = self.timed("parse and resolve", |this| {
             belfry_resolve::resolve(&request, &mut this.sources, &find_module)
         });
-        self.diagnostics.extend(resolved.diagnostics);
-        let mut program = resolved.program.ok_or(Failed)?;
-        let checks =
-            belfry_check::Checks { lifetimes: options.lifetime_checks, nil: options.nil_checks };
-        let mistakes = self.timed("check", |_| belfry_check::check(&program, checks));
-        if !mistakes.is_empty() {
-            self.diagnostics.extend(mistakes);
-            return Err(Failed);
-        }
-        self.timed("transform", |_| belfry_transform::run(&mut program));
-        Ok(program)
+        self.diagnostics.append(&mut resolved.diagnostics);
+        Ok(resolved)
+    }
+
+    fn check_program(&mut self, program: &Program) -> Result<(), Failed> {
+        let Options { lifetime_checks: lifetimes, nil_checks: nil, .. } = *self.options;
+        let checks = belfry_check::Checks { lifetimes, nil };
+        let mistakes = self.timed("check", |_| belfry_check::check(program, checks));
+        let outcome = if mistakes.is_empty() { Ok(()) } else { Err(Failed) };
+        self.diagnostics.extend(mistakes);
+        outcome
     }
 
     fn front_end(&mut self) -> Result<Module, Failed> {

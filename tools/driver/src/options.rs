@@ -1,6 +1,7 @@
 //! What the command line decides.
 
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use belfry_dialects::{FloatMode, Optimization};
 use belfry_toolkit::Architecture;
@@ -10,6 +11,8 @@ pub struct Options {
     pub sources: Vec<PathBuf>,
     /// Searched for modules after the folders of the sources.
     pub module_folders: Vec<PathBuf>,
+    /// What an editor has for these files, by their paths without links.
+    pub unsaved: HashMap<PathBuf, String>,
     pub main_module: Option<String>,
     /// What to build in place of an executable.
     pub library: Option<Library>,
@@ -50,6 +53,14 @@ pub struct Options {
     pub quiet: bool,
     /// Whether to verify the IR after every pass.
     pub verify: bool,
+}
+
+impl Options {
+    /// For modules, in order.
+    pub fn folders_searched(&self) -> impl Iterator<Item = &Path> + Clone {
+        let beside_sources = self.sources.iter().filter_map(|source| source.parent());
+        beside_sources.chain(self.module_folders.iter().map(AsRef::as_ref))
+    }
 }
 
 #[derive(Clone)]

@@ -25,6 +25,7 @@ pub(crate) enum Companion {
     Precomp,
     Prediff,
     Preexec,
+    Pretest,
     Skipif,
     Stdin,
     Suppressif,

@@ -3,24 +3,28 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::Error;
+use crate::{Error, Package};
 
 /// A Chapel file that may be a test.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Test {
     /// As the user would spell it.
     pub path: PathBuf,
     /// Absolute, and free of links.
     pub folder: PathBuf,
-    /// The file's name without `.chpl`.
+    /// The file's path from there, without `.chpl`.
     pub name: String,
     /// The `.skipif` and `SKIPIF` files of the folders from the given path down to the test.
     pub folder_conditions: Vec<PathBuf>,
     /// Whether it counts as a test whatever happens: the user named it, or it has a `.good` file.
     pub is_certain: bool,
+    /// Whether it tells by its status, and by `UnitTest`'s report, if it has no `.good` file.
+    pub checks_itself: bool,
+    /// For the compiler, from its package.
+    pub arguments: Vec<String>,
 }
 
-pub(crate) fn tests(paths: &[PathBuf]) -> Result<Vec<Test>, Error> {
+pub(crate) fn tests(paths: &[PathBuf], package: Option<&Package>) -> Result<Vec<Test>, Error> {
     let mut tests = Vec::new();
     for path in paths {
         if path.metadata().map_err(unreadable(path))?.is_dir() {
@@ -29,7 +33,26 @@ pub(crate) fn tests(paths: &[PathBuf]) -> Result<Vec<Test>, Error> {
             tests.push(named_test(path)?);
         }
     }
+    for test in &mut tests {
+        let text = fs::read(&test.path).unwrap_or_default();
+        let has_good = test.folder.join(format!("{}.good", test.name)).exists();
+        test.checks_itself = String::from_utf8_lossy(&text).contains("UnitTest.main");
+        if let Some(package) = package.filter(|it| it.is_whole || test.checks_itself && !has_good) {
+            test.join(package);
+        }
+        test.is_certain |= test.checks_itself;
+    }
     Ok(tests)
+}
+
+impl Test {
+    fn join(&mut self, package: &Package) {
+        let Ok(below) = self.folder.strip_prefix(&package.folder) else { return };
+        self.arguments =
+            [&package.arguments[..], &["--main-module".into(), self.name.clone()]].concat();
+        self.name = below.join(&self.name).display().to_string();
+        (self.folder, self.checks_itself) = (package.folder.clone(), true);
+    }
 }
 
 fn named_test(path: &Path) -> Result<Test, Error> {
@@ -40,6 +63,7 @@ fn named_test(path: &Path) -> Result<Test, Error> {
         name: name.ok_or_else(|| Error::NotChapel(path.into()))?.into(),
         folder_conditions: Vec::new(),
         is_certain: true,
+        ..Test::default()
     })
 }
 
@@ -61,6 +85,7 @@ fn walk(path: &Path, inherited: &[PathBuf], tests: &mut Vec<Test>) -> Result<(),
                     name: name.into(),
                     folder_conditions: conditions_with("SKIPIF"),
                     is_certain: entries.iter().any(|file| is_good_file_of(name, file)),
+                    ..Test::default()
                 });
             }
         } else if is_real_folder(&folder.join(entry)) && !has(&format!("{entry}.notest")) {

@@ -64,6 +64,7 @@ impl Job<'_> {
         };
         if !build.compiler.succeeded || Companion::Noexec.files(self.test).count() > 0 {
             let result = self.check(build.sandbox.folder(), None, build.compiler.output);
+            let result = self.or_by_itself(result, build.compiler.succeeded);
             return vec![self.outcome(None, result)];
         }
         let executions = self.plan.executions.iter();
@@ -78,6 +79,14 @@ impl Job<'_> {
         // An executable left by an earlier build must not pass for this one's.
         if folder.join(&executable).symlink_metadata().is_ok() {
             fs::remove_file(folder.join(&executable))?;
+        }
+        for script in Companion::Pretest.scripts(self.test) {
+            let mut command = self.context.command(&folder.join(file_name(script)), folder);
+            self.context.run(
+                command.arg(&self.context.compiler),
+                Capture::Stdout,
+                DEFAULT_TIME_LIMIT,
+            )?;
         }
         self.run_hooks(Companion::Precomp, folder, &[])?;
         let mut command = self.context.command(&self.context.compiler, folder);
@@ -104,7 +113,21 @@ impl Job<'_> {
         }
         let program =
             self.context.run(command.args(arguments), Capture::Both, self.plan.time_limit)?;
-        self.check(folder, Some(options), [&build.compiler.output[..], &program.output].concat())
+        let output = [&build.compiler.output[..], &program.output].concat();
+        self.or_by_itself(self.check(folder, Some(options), output), program.succeeded)
+    }
+
+    /// `result`, unless that is for want of a `.good` file, and the test needs none.
+    fn or_by_itself(&self, result: Result<(), Failure>, succeeded: bool) -> Result<(), Failure> {
+        match result {
+            Err(Failure::NoGoodFile { output, .. }) if self.test.checks_itself => {
+                let text = String::from_utf8_lossy(&output);
+                let mut verdicts = text.lines().filter_map(|it| it.strip_prefix("Flavour: "));
+                let has_passed = succeeded && verdicts.all(|it| ["OK", "SKIPPED"].contains(&it));
+                if has_passed { Ok(()) } else { Err(Failure::SaysSo { output }) }
+            }
+            other => other,
+        }
     }
 
     /// `execution` is `None` when only the compiler ran.
@@ -140,6 +163,8 @@ impl Job<'_> {
         GoodFile {
             stem: named.unwrap_or(&self.test.name),
             numbers: (named.is_none() && self.plan.has_several_configurations()).then_some(numbers),
+            has_several_locales: execution
+                .is_some_and(|it| it.arguments.starts_with(&["-nl".into()])),
             is_fast: self.context.compile_options.iter().any(|option| option == "--fast"),
         }
     }
@@ -180,12 +205,12 @@ impl Job<'_> {
     }
 
     fn compile_arguments(&self) -> Vec<String> {
-        [&self.context.compile_options[..], &self.options.arguments].concat()
+        [&self.test.arguments[..], &self.context.compile_options, &self.options.arguments].concat()
     }
 
     /// The test's name, as hooks expect, unless a folder of its modules has that name.
     fn executable(&self) -> String {
-        let name = &self.test.name;
+        let name = &self.test.name.replace('/', "-");
         if self.test.folder.join(name).is_dir() { format!("{name}.exe") } else { name.clone() }
     }
 

@@ -22,6 +22,7 @@ pub(crate) struct GoodFile<'a> {
     /// `2` for a second compilation that runs nothing, or `2-1` for its first execution.
     pub numbers: Option<String>,
     pub is_fast: bool,
+    pub has_several_locales: bool,
 }
 
 impl GoodFile<'_> {
@@ -42,6 +43,8 @@ impl GoodFile<'_> {
         let numbers = self.numbers.iter().map(|numbers| format!(".{numbers}"));
         numbers.chain([String::new()]).flat_map(move |numbers| {
             let variants = VARIANTS.iter().skip(usize::from(!self.is_fast));
+            let variants =
+                variants.filter(|it| !(self.has_several_locales && it.contains("comm-none")));
             variants.map(move |variant| format!("{}{variant}{numbers}.good", self.stem))
         })
     }

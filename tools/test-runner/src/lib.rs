@@ -42,7 +42,7 @@ pub fn run_with_output(options: &Options, output: &mut dyn Write) -> Result<Summ
 }
 
 fn run_and_report(options: &Options, mut report: Report) -> Result<Summary, Error> {
-    let tests = discover::tests(&options.paths)?;
+    let tests = discover::tests(&options.paths, options.package.as_ref())?;
     let context = Context::new(options)?;
     let jobs = options.jobs.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     run_in_order(&tests, &context, jobs, &mut report)?;
@@ -65,6 +65,17 @@ pub struct Options {
     pub compile_options: Vec<String>,
     /// How many tests run at once. By default, one for each core.
     pub jobs: Option<NonZeroUsize>,
+    pub package: Option<Package>,
+}
+
+/// The Mason package that the tests may belong to.
+#[derive(Clone, Debug)]
+pub struct Package {
+    /// Absolute. Its tests are compiled and run there.
+    pub folder: PathBuf,
+    pub arguments: Vec<String>,
+    /// Whether every program under the paths is one of its tests. Otherwise those are that have no `.good` file.
+    pub is_whole: bool,
 }
 
 /// Why there is no summary. A test that fails is not an error.
@@ -74,7 +85,9 @@ pub enum Error {
     Unreadable { path: PathBuf, source: io::Error },
     #[error("{} is neither a folder nor a .chpl file", .0.display())]
     NotChapel(PathBuf),
-    #[error("no tests were found; a test is a .chpl file with a .good file beside it")]
+    #[error(
+        "no tests were found; a test is a .chpl file that has a .good file beside it, or uses UnitTest"
+    )]
     NoTests,
     #[error("the tests were interrupted")]
     Interrupted,

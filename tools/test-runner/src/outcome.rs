@@ -27,6 +27,8 @@ pub(crate) enum Failure {
     Differs { good: String, difference: String, output: Vec<u8> },
     #[error("there is no {good} to compare the output with\n{}", String::from_utf8_lossy(output))]
     NoGoodFile { good: String, output: Vec<u8> },
+    #[error("it did not pass its own checks\n{}", String::from_utf8_lossy(output))]
+    SaysSo { output: Vec<u8> },
     #[error("{program} {ending}\n{}", String::from_utf8_lossy(output))]
     Abnormal { program: String, ending: Ending, output: Vec<u8> },
     #[error("cannot run {program}: {source}")]

@@ -29,6 +29,7 @@ impl Tree {
     /// The report or the error, without the tree's own path.
     fn run(&self, paths: &[&str], compile_options: &[&str]) -> String {
         let options = Options {
+            package: None,
             compiler: "tests/fake-compiler".into(),
             paths: paths.iter().map(|path| self.0.path().join(path)).collect(),
             compile_options: compile_options.iter().map(|option| option.to_string()).collect(),

@@ -8,9 +8,11 @@
 //! - [`expr`], [`stmt`]: one file for each family of constructs
 //! - [`recovery`]: going on after a mistake
 //! - [`foreign`]: what is declared in C, or for it
+//! - [`editor`]: what an editor needs beyond the program
 //! - [`program`]: the entry point, whose body calls for all others
 
 mod call;
+mod editor;
 mod exports;
 mod expr;
 mod foreign;
@@ -61,6 +63,8 @@ struct BodyResolver<'r, 'a> {
     ref_overloads: RefOverloads,
     /// The positions of the lazy formals that it uses as arrays.
     indexed_lazies: FxHashSet<usize>,
+    /// Whether the expression being resolved is wanted only for its type, and so changes nothing.
+    is_only_typed: bool,
     /// The iterations of its `for param` loops so far.
     unrolled: u128,
 
@@ -96,6 +100,7 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
             construction: None,
             ref_overloads: RefOverloads::default(),
             indexed_lazies: FxHashSet::default(),
+            is_only_typed: false,
             unrolled: 0,
 
             failure: None,

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::BodyResolver;
 use super::call::Call;
 use crate::declarations::{Declarations, Module, ModuleId, Proc, ScopeId};
-use crate::error::{Result, error, follow_on};
+use crate::error::{Extent, Result, error, follow_on};
 use crate::instances::{Activation, Instances};
 use crate::lang_items::{INTERNAL_PREFIX, Lang};
 use crate::operand::Actual;
@@ -40,7 +40,13 @@ pub fn resolve_program<'a>(
     let name = format!("{INTERNAL_PREFIX}program");
     let entry = program.functions.push(Function::new(name.as_str().into(), span, false));
     let start = (Activation::new(entry), ScopeId::ROOT);
-    BodyResolver::run(request, decls, instances, program, start, |this| this.entry_body(span))
+    BodyResolver::run(request, decls, instances, program, start, |this| {
+        let outcome = this.entry_body(span);
+        if request.is_for_editor && !outcome.as_ref().is_err_and(|it| it.ends == Extent::Program) {
+            this.resolve_uncalled();
+        }
+        outcome
+    })
 }
 
 impl<'a> BodyResolver<'_, 'a> {

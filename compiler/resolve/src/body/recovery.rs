@@ -4,12 +4,13 @@
 //! such a name fails in silence. A body's mistakes are its failure in the end, so they reach the user
 //! only if no caller was merely making an attempt.
 
+use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, BinaryOp, ExprKind, Ident, Pattern, StmtKind, VarKind};
 use belfry_typed::{Name, Stmt, TypeId};
 
 use super::BodyResolver;
 use crate::body::value::Construction;
-use crate::declarations::{Binding, Declarator, Found, declarators, names_in};
+use crate::declarations::{Binding, Declarator, Found, declarators};
 use crate::error::{Extent, Failure, Result, follow_on};
 use crate::operand::Operand;
 
@@ -29,6 +30,17 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             Err(failure) => Err(failure),
         }
+    }
+
+    /// Moves the mistakes of `result` that lie in the library to `span`, if that is the user's.
+    pub(super) fn blaming<T>(&self, span: Span, mut result: Result<T>) -> Result<T> {
+        let mistakes = result.as_mut().err().into_iter().flat_map(|it| &mut it.mistakes);
+        for mistake in mistakes
+            .filter(|it| !self.in_library(span) && it.span.is_some_and(|it| self.in_library(it)))
+        {
+            mistake.span = Some(span);
+        }
+        result
     }
 
     /// A mistake in the library is its caller's, and one in an initializer's first phase leaves the
@@ -96,7 +108,7 @@ impl<'a> BodyResolver<'_, 'a> {
             let ty =
                 ty.filter(|_| is_plain).and_then(|ty| self.attempt(|this| this.type_expr(ty)).ok());
             let ty = ty.map(|ty| ty.ty).filter(|&ty| !self.types().is_generic(ty));
-            for name in names_in(pattern) {
+            for name in pattern.names() {
                 let binding =
                     self.decls.scopes[self.scope].names.get(&name.name).map(|it| &it.binding);
                 if matches!(binding, Some(Binding::Later | Binding::Global(_))) {
@@ -121,7 +133,7 @@ impl<'a> BodyResolver<'_, 'a> {
             StmtKind::Loop { header, body } => {
                 let is_param = header.kind == ast::LoopKind::ForParam;
                 let kind = if is_param { VarKind::Param } else { VarKind::Var };
-                let indices = header.index.iter().flat_map(names_in);
+                let indices = header.index.iter().flat_map(Pattern::names);
                 for name in indices.chain(header.intents.iter().map(|intent| intent.name)) {
                     self.bind_failed(kind, name, TypeId::ERROR);
                 }

@@ -7,7 +7,7 @@ use belfry_syntax::ast::{self, Ident, StmtKind};
 use belfry_typed::Function;
 
 use super::ids::{ModuleId, ScopeId};
-use super::items::{ErrorMode, Global, Implements, Module, names_in};
+use super::items::{ErrorMode, Global, Implements, Module};
 use super::scope::{Binding, Entry};
 use super::table::Loader;
 use crate::error::{Result, error};
@@ -82,7 +82,7 @@ impl<'a> Loader<'_, 'a> {
             Some(module) => Binding::Global(self.decls.globals.push(Global { stmt, module })),
             None => Binding::Later,
         };
-        let mut names = decl.declarators.iter().flat_map(|it| names_in(&it.pattern));
+        let mut names = decl.declarators.iter().flat_map(|it| it.pattern.names());
         names.try_for_each(|name| self.declare_as(stmt.visibility, name, binding.clone()))
     }
 

@@ -219,14 +219,6 @@ pub struct Implements<'a> {
     pub scope: ScopeId,
 }
 
-pub fn names_in(pattern: &Pattern) -> Vec<Ident> {
-    match pattern {
-        Pattern::Name(name) => vec![*name],
-        Pattern::Ignored(_) => Vec::new(),
-        Pattern::Tuple(parts, _) => parts.iter().flat_map(names_in).collect(),
-    }
-}
-
 /// `R` in `R`, `M.R`, `R(int)` and `borrowed R`.
 pub(super) fn base_name(ty: &ast::Expr) -> Name {
     match &ty.kind {

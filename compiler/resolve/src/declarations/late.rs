@@ -21,7 +21,7 @@ impl Loader<'_, '_> {
 
     /// Whether it had not been loaded before.
     pub fn load_late(&mut self, module: Late) -> bool {
-        if self.decls.scope_if_loaded(module).is_some() {
+        if self.decls.scope_if_loaded(module).is_some_and(|it| self.decls.scopes[it].automatic) {
             return false;
         }
         let (name, span) = (module.name(), self.decls.modules[ModuleId::new(0)].span);

@@ -341,7 +341,7 @@ impl<'a> Declarations<'a> {
     }
 
     /// The `use`s and `import`s around `scope`, and the public ones that those pass on.
-    fn uses_in_reach(&self, scope: ScopeId) -> Vec<&Use<'a>> {
+    pub fn uses_in_reach(&self, scope: ScopeId) -> Vec<&Use<'a>> {
         let mut uses: Vec<_> =
             self.scope_chain(scope).flat_map(|scope| &self.scopes[scope].uses).collect();
         let mut next = 0;

@@ -24,4 +24,4 @@ pub use items::*;
 pub use lookup::{Found, Visible};
 pub use scope::Binding;
 pub use table::{Declarations, Loader};
-pub use unknown::Sought;
+pub use unknown::{Sought, with_replacement};

@@ -8,7 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use typed_arena::Arena;
 
 use super::ids::{GlobalId, InterfaceId, ModuleId, PostponedId, ProcId, RecordDeclId, ScopeId};
-use super::items::{Enum, Global, Implements, Interface, Module, Postponed, Proc, RecordDecl};
+use super::items::{
+    Enum, Global, Implements, Interface, Module, Postponed, Proc, RecordDecl, declarators,
+};
 use super::scope::{Binding, Entry, Scope};
 use crate::error::{Extent, Failure, Result};
 use crate::request::FindModule;
@@ -89,6 +91,15 @@ impl<'a> Declarations<'a> {
 
     pub fn in_library(&self, span: Span) -> bool {
         self.sources[span.file].name.starts_with(belfry_modules::FOLDER)
+    }
+
+    /// The library's configs are resolved only if something reads them.
+    pub fn is_library_config(&self, name: &str) -> bool {
+        self.globals.iter().filter(|it| self.in_library(it.stmt.span)).any(|global| {
+            let ast::StmtKind::Var(decl) = &global.stmt.kind else { return false };
+            decl.config
+                && declarators(decl).iter().any(|it| it.name().is_some_and(|it| it.name == name))
+        })
     }
 
     pub fn new_scope(&mut self, parent: ScopeId) -> ScopeId {

@@ -35,7 +35,7 @@ impl Declarations<'_> {
         from: ScopeId,
         foreign: &Foreign,
     ) -> Result<T> {
-        if missing::is_missing_name(&name) {
+        if missing::lacks(missing::AUTOMATIC, &name) {
             return unsupported(span, format!("'{name}'"));
         }
         let is_in = |code: &str| {
@@ -58,18 +58,17 @@ impl Declarations<'_> {
                 .with_note(declared, remedy)
                 .into());
         }
-        let suspects: Vec<_> =
-            self.used_modules(from).filter(|module| missing::may_lack(module, &name)).collect();
-        match suspects.as_slice() {
-            [] => {
-                let message = format!("'{name}' {UNDECLARED}");
-                self.not_found(Diagnostic::error(span, message), &name, Sought::InScope(from))
-            }
-            [module] => unsupported(span, format!("'{name}' of module {module}")),
-            modules => {
-                let modules: Vec<_> = modules.iter().map(Name::as_str).collect();
-                unsupported(span, format!("'{name}' of module {}", modules.join(" or ")))
-            }
+        if let Some(module) = self.used_modules(from).find(|module| missing::lacks(module, &name)) {
+            return unsupported(span, format!("'{name}' of module {module}"));
+        }
+        let error = Diagnostic::error(span, format!("'{name}' {UNDECLARED}"));
+        let mut removed = self
+            .used_modules(from)
+            .filter_map(|it| Some((it, missing::replacement_of_module(&it)?)));
+        let replaced = missing::replacement_of_name(&name).map(|it| (name, it));
+        match replaced.or_else(|| removed.next()) {
+            Some((old, new)) => Err(with_replacement(error, &old, new).into()),
+            None => self.not_found(error, &name, Sought::InScope(from)),
         }
     }
 
@@ -83,12 +82,18 @@ impl Declarations<'_> {
     ) -> Result<T> {
         let module = self.scopes[scope].module.map(|module| &self.modules[module]);
         match module
-            .filter(|module| self.in_library(module.span) && missing::may_lack(&module.name, &name))
+            .filter(|module| self.in_library(module.span) && missing::lacks(&module.name, &name))
         {
             Some(module) => unsupported(span, format!("'{name}' of module {}", module.name)),
             None => {
                 let message = format!("'{owner}' has no public member named '{name}'");
-                self.not_found(Diagnostic::error(span, message), &name, Sought::Export(scope, from))
+                let error = Diagnostic::error(span, message);
+                match missing::replacement_of_name(&name)
+                    .filter(|_| module.is_some_and(|it| self.in_library(it.span)))
+                {
+                    Some(new) => Err(with_replacement(error, &name, new).into()),
+                    None => self.not_found(error, &name, Sought::Export(scope, from)),
+                }
             }
         }
     }
@@ -96,7 +101,7 @@ impl Declarations<'_> {
     pub(super) fn no_such_module<T>(&mut self, Ident { name, span }: Ident) -> Result<T> {
         let file = (self.find_module)(Wanted::ModuleLike(&name), self.sources).ok().flatten();
         let stem = file.and_then(|file| Path::new(&self.sources[file].name).file_stem()?.to_str());
-        let standard = belfry_modules::ON_REQUEST.iter().map(|&name| name.into());
+        let standard = belfry_modules::standard().map(Name::from);
         let known: Vec<_> = standard
             .chain(self.top_level_modules.keys().copied())
             .chain(stem.map(Name::from))
@@ -148,4 +153,8 @@ impl Declarations<'_> {
             Sought::Among(_) => true,
         }
     }
+}
+
+pub fn with_replacement(error: Diagnostic, old: &str, new: &str) -> Diagnostic {
+    error.with_note(None, format!("Chapel 2 has removed '{old}'; use '{new}'"))
 }

@@ -24,7 +24,7 @@ impl<'a> Loader<'_, 'a> {
     }
 
     pub fn load_automatic_modules(&mut self, span: Span) -> Result<()> {
-        for &name in belfry_modules::AUTOMATIC {
+        for name in belfry_modules::automatic() {
             let module = self.load_module(Ident { name: name.into(), span })?;
             self.use_automatically(module);
         }
@@ -55,8 +55,8 @@ impl<'a> Loader<'_, 'a> {
             return Ok(module);
         }
         let from_library = belfry_modules::source(&name.name)
-            .or(missing::is_missing_module(&name.name).then_some(""));
-        let from_user = match belfry_modules::AUTOMATIC.contains(&name.name.as_str()) {
+            .or_else(|| missing::is_missing_module(&name.name).then_some(""));
+        let from_user = match belfry_modules::automatic().any(|it| name.name == it) {
             true => None,
             false => (self.decls.find_module)(Wanted::Module(&name.name), self.decls.sources)?,
         };

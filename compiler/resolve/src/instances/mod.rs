@@ -33,6 +33,7 @@ pub struct Instances<'a> {
     pub stack: Vec<Activation>,
     pub waiting: Waiting,
     pub overrides: Overrides,
+    pub mentions: Mentions,
     /// The functions of the `type` procedures that return these, and so must return their domains.
     pub array_types: FxHashMap<FunctionId, TypeId>,
     pub proc_types: IndexMap<Signature, ProcType<'a>>,
@@ -53,13 +54,22 @@ pub struct Instances<'a> {
     pub begins_tasks: bool,
 }
 
+/// The names in the user's code that have been resolved, if that is for an editor.
+#[derive(Default)]
+pub struct Mentions {
+    /// Each with where it is declared.
+    pub names: FxHashSet<(Span, Span)>,
+    /// Where the name of what each call calls is.
+    pub callees: FxHashMap<Span, Span>,
+}
+
 /// What else has been begun and not finished, by which cycles are found.
 #[derive(Default)]
 pub struct Waiting {
     /// The candidates being matched, each with the types of its actuals.
     pub signatures: Vec<(ProcId, Vec<TypeId>)>,
     /// The types that are forwarding a call.
-    pub forwarding: Vec<TypeId>,
+    pub forwarding: Vec<(TypeId, FunctionId)>,
     /// How many types are waiting for the default of a generic field.
     pub defaults: usize,
     /// How many records are waiting for the type of a field.

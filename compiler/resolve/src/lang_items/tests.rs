@@ -54,7 +54,7 @@ fn constants_are_declared() {
 
 #[test]
 fn families_are_used() {
-    let sources = belfry_modules::AUTOMATIC.iter().filter_map(|&it| belfry_modules::source(it));
+    let sources = belfry_modules::automatic().filter_map(belfry_modules::source);
     check(|_, item: Family| sources.clone().any(|source| source.contains(item.text())));
 }
 

@@ -215,6 +215,33 @@ impl UnaryOp {
 }
 
 impl BinaryOp {
+    pub fn with_symbol(symbol: &str) -> Option<Self> {
+        use BinaryOp::*;
+        let all = [
+            Add,
+            Subtract,
+            Multiply,
+            Divide,
+            Remainder,
+            Power,
+            ShiftLeft,
+            ShiftRight,
+            BitAnd,
+            BitOr,
+            BitXor,
+            Equal,
+            NotEqual,
+            Less,
+            LessEqual,
+            Greater,
+            GreaterEqual,
+            By,
+            Align,
+            Count,
+        ];
+        all.into_iter().find(|op| op.symbol() == symbol)
+    }
+
     /// The operator as written, which is also the name of its overloads.
     pub fn symbol(self) -> &'static str {
         match self {

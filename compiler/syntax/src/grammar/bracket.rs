@@ -15,7 +15,7 @@ impl Parser<'_> {
         if self.eat(Token::CloseBracket) {
             return Ok(ExprKind::ArrayType { domain: Vec::new(), element: self.element_type()? });
         }
-        let first = if self.at(Token::Proc) { self.expression()? } else { self.iterand()? };
+        let first = if self.at(Token::Proc) { self.value()? } else { self.iterand()? };
         if matches!(self.peek(), Token::In | Token::With) || matches!(first.kind, ExprKind::Zip(_))
         {
             let header = self.loop_header_from(LoopKind::Bracket, first)?;
@@ -53,7 +53,7 @@ impl Parser<'_> {
     fn first_row(&mut self, first: Expr) -> Parse<Vec<Expr>> {
         let mut row = vec![first];
         while self.row_continues() {
-            row.push(self.expression()?);
+            row.push(self.value()?);
         }
         Ok(row)
     }
@@ -63,7 +63,7 @@ impl Parser<'_> {
         let mut pairs = Vec::new();
         loop {
             self.expect(Token::Arrow)?;
-            pairs.push((key, self.expression()?));
+            pairs.push((key, self.value()?));
             if !self.row_continues() {
                 return Ok(ExprKind::AssociativeArray(pairs));
             }

@@ -64,8 +64,17 @@ fn is_taken_apart(variable: Value) -> bool {
     parts.len() <= MAX_PARTS
         && variable.users().into_iter().all(|user| match user.view() {
             View::Store(store) => store.value() != variable,
-            view => matches!(view, View::Field(_) | View::Load(_)),
+            View::Field(field) => !is_pointed_at(field.result()),
+            view => matches!(view, View::Load(_)),
         })
+}
+
+/// A pointer to one part may be moved on to its neighbours.
+fn is_pointed_at(part: Value) -> bool {
+    part.users().into_iter().any(|user| match user.view() {
+        View::Field(_) | View::Component(_) => is_pointed_at(user.result()),
+        view => matches!(view, View::Address(address) if address.escapes()),
+    })
 }
 
 /// Gives each part a variable of its own.

@@ -1,8 +1,10 @@
 //! The `belfry` command as a user meets it. These need NVIDIA's pieces, gdb and valgrind, but no GPU.
 
 mod architectures;
+mod chpl_flags;
 mod debugger;
 mod doctor;
+mod editor;
 mod fatbin;
 mod faults;
 mod files;
@@ -10,6 +12,7 @@ mod leaks;
 mod limits;
 mod manners;
 mod manual;
+mod mason;
 mod mutants;
 mod profile;
 mod reference;

@@ -109,6 +109,17 @@ impl BodyResolver<'_, '_> {
         let is_reordered =
             !found.arguments.iter().flatten().filter_map(Argument::actual).is_sorted();
         let operands = actuals.into_iter().map(|actual| match actual.operand {
+            // A formal may take over what a temporary owns.
+            Operand::Value(value)
+                if is_reordered
+                    && value.is_temporary(self.program)
+                    && self.types().holds_class(value.ty, Management::Owned) =>
+            {
+                let (span, holds) = (value.span, Holds::MaybeInitialized);
+                let variable = self.new_variable("", value.ty, holds, span);
+                before.push(Stmt::declare(variable, value));
+                self.program.moved(variable, span).into()
+            }
             Operand::Value(value) if is_reordered && !self.types().is_lazy(value.ty) => {
                 self.evaluated_once(value, before).into()
             }

@@ -28,12 +28,12 @@ impl BodyResolver<'_, '_> {
 
     /// The inverse of [`Self::add_domains`].
     pub(super) fn with_domains(&self, ty: TypeId, domains: &[Operand]) -> TypeExpr {
-        let shape = domains.split_first().zip(self.types().array(ty)).and_then(
-            |((domain, inner), array)| {
-                let element = self.with_domains(array.element, inner);
-                Some(Box::new(Shape { domain: domain.as_value()?.clone(), element }))
-            },
-        );
+        // A sparse or a distributed domain's type has one too, and no elements.
+        let element = self.types().array(ty).map_or(TypeId::VOID, |array| array.element);
+        let shape = domains.split_first().and_then(|(domain, inner)| {
+            let element = self.with_domains(element, inner);
+            Some(Box::new(Shape { domain: domain.as_value()?.clone(), element }))
+        });
         TypeExpr { ty, shape }
     }
 

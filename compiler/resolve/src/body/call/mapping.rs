@@ -7,11 +7,11 @@ use super::Call;
 use crate::body::BodyResolver;
 use crate::body::types::has_named_query;
 use crate::body::value::Conversion;
-use crate::declarations::{Formal, FormalType};
+use crate::declarations::{Formal, FormalType, ProcId, Visible};
 use crate::error::Result;
 use crate::instances::{Class, Generic};
 use crate::lang_items::{Item, Member};
-use crate::operand::{Operand, TypeExpr};
+use crate::operand::{Actual, Operand, TypeExpr};
 
 /// How one actual reaches its formal.
 #[derive(Clone, Copy)]
@@ -78,6 +78,25 @@ impl<'a> BodyResolver<'_, 'a> {
         };
         let is_array = self.types().array_like(ty).is_some();
         Ok(Accepted::Type(if is_array { self.generic(Generic::Array) } else { ty }))
+    }
+
+    /// A call of `proc` with stand-ins, unless it is generic.
+    pub fn sample_of(&mut self, proc: ProcId) -> Result<Option<Call>> {
+        let (decl, mut actuals) = (self.decls.procs[proc].decl, Vec::new());
+        for formal in self.decls.procs[proc].formals.clone().iter() {
+            // Its type may name an earlier formal.
+            match self.attempt(|this| this.accepted_by(formal, true)) {
+                Ok(Accepted::Type(ty))
+                    if !self.types().is_generic(ty) && !formal.intent.is_static() =>
+                {
+                    actuals.push(Actual::positional(self.stand_in(ty, decl.name.span)));
+                }
+                _ => return Ok(None),
+            }
+        }
+        let call =
+            Call::among(vec![Visible { proc, depth: 0 }], decl.name.name, actuals, decl.name.span);
+        Ok(Some(Call { has_parentheses: decl.formals.is_some(), ..call }))
     }
 
     /// A class's method borrows `this`, and its type methods serve however it is managed.

@@ -110,9 +110,8 @@ impl<'a> BodyResolver<'_, 'a> {
             initializes: Vec::new(),
         };
         let mut mappings = vec![None; call.actuals.len()];
-        // Most of the library's `type` formals are only asked about.
-        let takes_domains =
-            !self.in_library(decl.name.span) || self.decls.procs[proc].has_pragma("takes domains");
+        // The library makes a value of a type that it is given only to read one, which may throw.
+        let takes_domains = !self.in_library(decl.name.span) || decl.throws;
         self.in_scope(scope, |this| {
             if let Callee::Initializer(ty) = call.callee {
                 this.bind(ast::Ident::this(call.span), Binding::Known(ty.into()));
@@ -149,8 +148,11 @@ impl<'a> BodyResolver<'_, 'a> {
     /// override must take what its method does.
     fn initializes(&self, proc: ProcId, formal: &Formal, actual: &Operand) -> bool {
         let Proc { decl, receiver_name, .. } = self.decls.procs[proc];
-        let is_array =
-            matches!(formal.ty, FormalType::Written(ty) if DomainPattern::of(ty).is_some());
+        // `[] T` leaves the domain to the body.
+        let pattern =
+            if let FormalType::Written(ty) = formal.ty { DomainPattern::of(ty) } else { None };
+        let is_array = pattern
+            .is_some_and(|it| !matches!(it, DomainPattern::Any) || actual.ty() != TypeId::VOID);
         formal.intent == Intent::Out
             && actual
                 .as_value()
@@ -203,8 +205,15 @@ impl<'a> BodyResolver<'_, 'a> {
         if actuals.is_empty()
             && let Some(default) = formal.default
         {
-            let operand = self.operand(default)?;
-            let mapping = self.map_actual(formal, accepted, &operand, call)?;
+            let mut operand = self.operand(default)?;
+            let mut mapping = self.map_actual(formal, accepted, &operand, call)?;
+            // A default initialises its formal, so an `init=` may serve.
+            if let (None, Accepted::Type(ty), Some(value)) = (mapping, accepted, operand.as_value())
+                && let Ok(Some(made)) = self.attempt(|this| this.copy_initialize(ty, value.clone()))
+            {
+                operand = made.into();
+                mapping = self.map_actual(formal, accepted, &operand, call)?;
+            }
             let Some(mapping) = mapping.filter(|mapping| !mapping.promoted) else {
                 return Ok(None);
             };

@@ -171,6 +171,7 @@ impl BodyResolver<'_, '_> {
         }
         let (best, by_reference) = self.best_match(matches, &call)?;
         let (proc, promoted) = (best.proc, best.promoted());
+        self.note_call(proc, call.span);
         let complete = |this: &mut Self, call: Call| {
             let overload = (!by_reference.is_empty()).then(|| (by_reference, call.clone()));
             let result = this.complete_call(best, call)?;

@@ -38,7 +38,8 @@ impl BodyResolver<'_, '_> {
     pub fn resolve_overrides(&mut self) -> Result<()> {
         for (method, object) in self.instances.overrides.take_new_pairs() {
             let added = self.add_override(method, object);
-            self.recover(added)?;
+            let class = self.types().decl_of(object).expect("an object has a class");
+            self.recover(self.blaming(self.decls.records[class].span, added))?;
         }
         Ok(())
     }

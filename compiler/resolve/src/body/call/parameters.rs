@@ -7,7 +7,7 @@ use super::matching::{Argument, Match};
 use super::outputs::Output;
 use crate::body::BodyResolver;
 use crate::body::types::{DomainPattern, has_named_query};
-use crate::declarations::{Binding, Formal, FormalType, Found, names_in};
+use crate::declarations::{Binding, Formal, FormalType, Found};
 use crate::error::Result;
 use crate::lang_items::Lang;
 use crate::operand::Operand;
@@ -79,7 +79,7 @@ impl<'a> BodyResolver<'_, 'a> {
             .pattern
             .filter(|_| formal.intent == Intent::Default)
             .into_iter()
-            .flat_map(names_in);
+            .flat_map(ast::Pattern::names);
         let variable = |name: ast::Ident| match self.decls.lookup_in_scope(self.scope, name.name)? {
             Binding::Variable(variable) => Some(variable),
             _ => None,

@@ -7,7 +7,7 @@ use belfry_typed::{Name, Type};
 
 use super::{Call, Callee};
 use crate::body::BodyResolver;
-use crate::declarations::{ProcId, Sought};
+use crate::declarations::{ProcId, Sought, with_replacement};
 use crate::error::{Result, unsupported};
 
 /// How many candidates get a note.
@@ -46,6 +46,9 @@ impl BodyResolver<'_, '_> {
         }
         let message = format!("unresolved call '{}'", self.describe_call(call));
         let mut error = Diagnostic::error(call.span, message);
+        if let Some(new) = self.replacement_of(call) {
+            error = with_replacement(error, &call.name, new);
+        }
         candidates
             .retain(|candidate| !self.in_library(self.decls.procs[candidate.proc].decl.name.span));
         for candidate in candidates.into_iter().take(MOST_EXPLAINED) {
@@ -61,7 +64,9 @@ impl BodyResolver<'_, '_> {
     /// Fails if our library lacks the method, or if the call lacks only a `!`.
     fn check_receiver(&self, call: &Call) -> Result<()> {
         let (receiver, name) = (call.actuals[0].operand.ty(), call.name);
-        if self.types().users_decl_of(receiver).is_none() && missing::is_missing_method(&name) {
+        let is_librarys =
+            self.types().users_decl_of(receiver).is_none() || self.types().is_union(receiver);
+        if is_librarys && missing::is_missing_method(&name) {
             return unsupported(call.span, format!("'{}'", self.describe_call(call)));
         }
         if let Some(class) = self.types().class(receiver).filter(|class| class.nilable)
@@ -81,6 +86,9 @@ impl BodyResolver<'_, '_> {
             if matches!(self.types()[receiver], Type::Enum(_)) { "constant" } else { "field" };
         let message =
             format!("'{}' has no {what} or method named '{name}'", self.type_name(receiver));
+        if let Some(new) = self.replacement_of(call) {
+            return Err(with_replacement(Diagnostic::error(call.span, message), &name, new).into());
+        }
         let sought = match (&self.types()[receiver], self.types().decl_of(receiver)) {
             (&Type::Enum(id), _) => Sought::Export(self.decls.enums[id].scope, self.scope),
             (_, Some(decl)) => Sought::Member(decl, self.scope),
@@ -88,6 +96,19 @@ impl BodyResolver<'_, '_> {
             _ => Sought::Among(&[]),
         };
         self.decls.not_found(Diagnostic::error(call.span, message), &name, sought)
+    }
+
+    /// If it is of a method that the library's type has lost.
+    fn replacement_of(&self, call: &Call) -> Option<&'static str> {
+        let receiver =
+            call.actuals.first().filter(|_| matches!(call.callee, Callee::Method))?.operand.ty();
+        let has_it = self
+            .types()
+            .decl_of(receiver)
+            .is_some_and(|it| self.decls.has_member(it, call.name, self.scope));
+        let is_librarys = self.types().users_decl_of(receiver).is_none()
+            && !matches!(self.types()[receiver], Type::Enum(_));
+        missing::replacement_of_method(&call.name).filter(|_| is_librarys && !has_it)
     }
 
     fn explain(&self, mismatch: Mismatch, proc: ProcId, call: &Call) -> String {

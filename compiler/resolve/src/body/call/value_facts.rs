@@ -2,13 +2,14 @@
 //! of them are tests.
 
 use belfry_diagnostics::Span;
-use belfry_syntax::ast::ProcKind;
+use belfry_syntax::ast::{Ident, ProcKind};
 use belfry_typed::{Block, Body, Constant, Expr, FunctionId, Holds, Stmt, StmtKind, TypeId};
 
 use crate::body::BodyResolver;
 use crate::declarations::{Proc, ProcId};
 use crate::error::Result;
 use crate::instances::ProcFact;
+use crate::lang_items::{Builtin, Convention, Item};
 
 impl BodyResolver<'_, '_> {
     /// A C string, or an address. It is null if `procedure` has no value.
@@ -55,6 +56,22 @@ impl BodyResolver<'_, '_> {
             ProcFact::Address => self.address_for_c(proc)?,
         };
         self.add_arm(table, number, answer)
+    }
+
+    /// `retType` or `argTypes`, if `ty` is that of a procedure.
+    pub fn part_of_signature(&mut self, ty: TypeId, member: Ident) -> Result<Option<TypeId>> {
+        if self.types().builtin_of(ty) != Some(Builtin::Proc) || self.types().is_generic(ty) {
+            return Ok(None);
+        }
+        let (signature, _) =
+            self.instances.proc_types.get_index(self.proc_type_index(ty)).expect("it is made");
+        let formals: Vec<_> = signature.formals.iter().map(|&(_, ty)| ty.into()).collect();
+        Ok(match Convention::named(&member.name) {
+            Some(Convention::ResultType) => Some(self.types().value_of(signature.result)),
+            Some(Convention::FormalTypes) if formals.is_empty() => Some(TypeId::NOTHING),
+            Some(Convention::FormalTypes) => Some(self.tuple_type(formals, member.span)?),
+            _ => None,
+        })
     }
 
     /// The procedures at the top level of the user's modules that take just one `ty`.

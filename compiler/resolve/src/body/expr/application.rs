@@ -27,6 +27,7 @@ impl<'a> BodyResolver<'_, 'a> {
         written: &'a [ast::Actual],
         span: Span,
     ) -> Result<Operand> {
+        self.note_callee(callee, span);
         let found = self.find(callee)?;
         match (&found, &callee.kind, written) {
             (Some(Found::Binding(Binding::Record(decl), _)), ..) => {

@@ -1,7 +1,7 @@
 //! `value: type`
 
 use belfry_diagnostics::Span;
-use belfry_typed::{Constant, Expr, Type, TypeId};
+use belfry_typed::{Constant, Expr, Name, Type, TypeId};
 
 use super::fold;
 use super::operator::operands;
@@ -14,7 +14,14 @@ use crate::operand::{Operand, TypeExpr};
 impl BodyResolver<'_, '_> {
     pub(super) fn cast(&mut self, operand: Operand, to: TypeExpr, span: Span) -> Result<Operand> {
         if to.shape.is_some() {
-            return unsupported(span, "casts to an array type");
+            let is_array =
+                self.types().is_array(to.ty) && self.element_type(operand.ty()).is_some();
+            let Some(shape) = to.shape.as_ref().filter(|_| is_array) else {
+                return unsupported(span, "this cast to a type with a domain");
+            };
+            let elements = self.cast(operand, shape.element.clone(), span)?;
+            let elements = self.expect_value(elements, span)?;
+            return self.initialize(to, elements, Name::default()).map(Operand::from);
         }
         let call = match self.users_operator(Call::operator(":", [operand, to.ty.into()], span))? {
             Outcome::Resolved(result) => return Ok(result),

@@ -5,7 +5,7 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, BinaryOp};
-use belfry_typed::{Constant, Expr, Stmt, Type, TypeId};
+use belfry_typed::{Constant, Expr, Name, Stmt, Type, TypeId};
 
 use crate::body::BodyResolver;
 use crate::body::value::Conversion;
@@ -198,6 +198,14 @@ impl BodyResolver<'_, '_> {
             Kind::Imag => [None, part(0, |_, im| im)],
             Kind::Complex => [part(0, |re, _| re), part(1, |_, im| im)],
         }
+    }
+
+    /// `value.re` or `value.im`, if `value` is a complex `param`.
+    pub(super) fn part_of_param(&mut self, value: &Expr, name: Name) -> Option<Expr> {
+        let is_complex = |_: &_| self.types().builtin_of(value.ty) == Some(Builtin::Complex);
+        value.as_constant().filter(is_complex)?;
+        let position = self.types().field_index(value.ty, name)?;
+        self.parts_of(value.clone(), &mut Vec::new())[position].take()
     }
 
     fn both(&self, parts: Parts, ty: TypeId, span: Span) -> Parts {

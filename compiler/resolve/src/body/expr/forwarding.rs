@@ -31,10 +31,11 @@ impl<'a> BodyResolver<'_, 'a> {
         for (decl, forward) in forwards.collect::<Vec<_>>() {
             let Some(name) = name_there(forward, call.name) else { continue };
             // A type may forward to another of its own.
-            if self.instances.waiting.forwarding.contains(&receiver.ty) {
+            let in_this_body = (receiver.ty, self.id);
+            if self.instances.waiting.forwarding.contains(&in_this_body) {
                 continue;
             }
-            self.instances.waiting.forwarding.push(receiver.ty);
+            self.instances.waiting.forwarding.push(in_this_body);
             let outcome = self.forward_target(decl, forward, receiver.clone()).and_then(|target| {
                 let mut call = Call { name, ..call.clone() };
                 call.actuals[0].operand = target;

@@ -7,6 +7,7 @@ use super::application::tuple_position;
 use crate::body::BodyResolver;
 use crate::body::call::{Call, Outcome};
 use crate::error::{Result, error, follow_on, unsupported};
+use crate::instances::Generic;
 use crate::lang_items::Builtin;
 use crate::operand::{Actual, Operand, has_error};
 
@@ -50,6 +51,13 @@ impl BodyResolver<'_, '_> {
             {
                 let procedure = self.expect_value(base, span)?;
                 return self.call_value(procedure, actuals, span).map(Operand::from);
+            }
+            // `_tuple(?)`
+            (Type::Generic(_), Operand::Type(_))
+                if let [only] = &actuals[..]
+                    && self.types().as_generic(only.operand.ty()) == Some(&Generic::Any) =>
+            {
+                return Ok(base);
             }
             (Type::Array(array), Operand::Value(_))
                 if !self.types().is_irregular(array.domain)

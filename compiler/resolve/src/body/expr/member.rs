@@ -8,7 +8,8 @@ use crate::body::call::{Call, Outcome};
 use crate::declarations::ProcId;
 use crate::error::{Result, error};
 use crate::instances::Generic;
-use crate::operand::{Actual, Operand};
+use crate::lang_items::{Item, Member};
+use crate::operand::{Actual, Operand, TypeExpr};
 
 impl<'a> BodyResolver<'_, 'a> {
     pub(super) fn member_expression(
@@ -31,8 +32,11 @@ impl<'a> BodyResolver<'_, 'a> {
         // What is only asked for its type throws nothing.
         let tries =
             if member.name == "type" { self.tries.inside_try(false, true) } else { self.tries };
-        let base = self.with_tries(tries, |this| this.operand(base))?;
-        self.member(base, member)
+        let outer = self.is_only_typed;
+        self.is_only_typed |= member.name == "type";
+        let base = self.with_tries(tries, |this| this.operand(base));
+        self.is_only_typed = outer;
+        self.member(base?, member)
     }
 
     /// `this.member`
@@ -66,6 +70,7 @@ impl<'a> BodyResolver<'_, 'a> {
     /// A field, an enum's constant, or the result of a method without parentheses.
     pub(super) fn own_member(&mut self, base: Operand, member: Ident) -> Result<Outcome> {
         let Ident { name, span } = member;
+        self.note_member(base.ty(), member);
         if base.as_value().is_some() && self.has_accessor(base.ty(), name) {
             return self.parenless_method(base, member);
         }
@@ -82,6 +87,9 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             Operand::Value(value) if name == "locale" => self.locale_of(value)?.into(),
 
+            Operand::Value(value) if let Some(part) = self.part_of_param(&value, name) => {
+                part.into()
+            }
             Operand::Value(value) if let Some(index) = self.types().field_index(value.ty, name) => {
                 let span = value.span.to(span);
                 match self.types().is_union(value.ty) && !self.in_library(member.span) {
@@ -97,6 +105,12 @@ impl<'a> BodyResolver<'_, 'a> {
             {
                 self.as_parent(value)?.into()
             }
+            Operand::Type(TypeExpr { ty, shape: Some(shape) })
+                if name == Member::Domain.name() && self.types().is_array(ty) =>
+            {
+                shape.domain.into()
+            }
+            base if let Some(part) = self.part_of_signature(base.ty(), member)? => part.into(),
             Operand::Type(ty) if let Some(constant) = self.enum_constant(ty.ty, member)? => {
                 constant
             }

@@ -8,7 +8,7 @@ use crate::body::BodyResolver;
 use crate::body::call::{Call, Callee, Outcome};
 use crate::body::types::Missing;
 use crate::declarations::{Binding, Found, ScopeId};
-use crate::error::{Result, error, follow_on};
+use crate::error::{Result, error, follow_on, unsupported};
 use crate::instances::Generic;
 use crate::lang_items::Lang;
 use crate::operand::Operand;
@@ -89,6 +89,7 @@ impl<'a> BodyResolver<'_, 'a> {
             self.need_global(global, name)?;
             found = lookup(self)?;
         }
+        self.note_found(name, &found);
         // A procedure or a default may run at any time, but a module's own statements run in order.
         let is_early = |declared: Span| {
             self.module_statement.is_some_and(|stmt| {
@@ -170,6 +171,9 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             Binding::Interface(id) => Ok(self.generic(Generic::Interface(id)).into()),
             Binding::UnderConstruction => self.this_under_construction(span),
+            Binding::Module(_) if belfry_modules::missing::lacks(&name, &name) => {
+                unsupported(span, format!("'{name}' of module {name}"))
+            }
             Binding::Module(_) => {
                 error(span, format!("the module '{name}' cannot be used as a value"))
             }

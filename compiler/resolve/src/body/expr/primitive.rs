@@ -25,8 +25,16 @@ impl<'a> BodyResolver<'_, 'a> {
         actuals: &'a [ast::Actual],
         span: Span,
     ) -> Result<Operand> {
-        if name == "task_get_serial" {
-            return self.library_operand(Lang::IsSerial, [], span);
+        // Those of `chpl` that programs use, and that have a plain meaning.
+        let procedure = match name {
+            "task_get_serial" => Some(Lang::IsSerial),
+            "create thunk" => Some(Lang::Thunk),
+            "force thunk" => Some(Lang::Force),
+            _ => None,
+        };
+        if let Some(procedure) = procedure {
+            let actuals = self.actuals(actuals)?.list;
+            return self.library_call(procedure, actuals, span);
         }
         if let Some(name) = name.strip_prefix("gpu ") {
             return self.gpu_primitive(name, actuals, span).map(Operand::from);

@@ -1,7 +1,7 @@
 //! The primitives behind module Reflection: questions about fields, calls and the source.
 
 use belfry_diagnostics::Span;
-use belfry_syntax::ast::{Ident, VarKind};
+use belfry_syntax::ast::{BinaryOp, Ident, VarKind};
 use belfry_typed::{Expr, TypeId};
 
 use super::primitive::{number, text};
@@ -59,11 +59,25 @@ impl<'a> BodyResolver<'_, 'a> {
         span: Span,
     ) -> Result<Expr> {
         let first = actuals.remove(0).operand;
+        // An operator may be built in, or promoted.
+        if let ("call", [left, right]) = (kind, &actuals[..])
+            && let Some(op) = BinaryOp::with_symbol(&text(&first))
+        {
+            self.activation().depends_on_caller = true;
+            let (left, right) = (left.operand.clone(), right.operand.clone());
+            let outcome = self.attempt(|this| this.binary(op, left, right, span));
+            return Ok(Expr::bool(outcome.is_ok(), span));
+        }
         let call = match kind {
             "call" => Call::new(text(&first), actuals, span),
             "method" => Call::method(first, text(&actuals.remove(0).operand), actuals, span),
             _ => {
-                Call { callee: Callee::Initializer(first.ty()), ..Call::new("init", actuals, span) }
+                let ty =
+                    self.types().open_class(first.ty()).map_or(first.ty(), |class| class.object);
+                let decl = self.types().decl_of(ty);
+                actuals
+                    .extend(decl.into_iter().flat_map(|decl| self.static_actuals(decl, ty, span)));
+                Call { callee: Callee::Initializer(ty), ..Call::new("init", actuals, span) }
             }
         };
         // The answer may differ from one caller to the next, since each sees its own procedures.

@@ -48,6 +48,7 @@ impl<'a> BodyResolver<'_, 'a> {
         let mut unused = self.request.settings.iter().enumerate().filter(|(index, (name, _))| {
             !self.instances.globals.used_settings.contains(index)
                 && !missing::is_idle_config(name)
+                && !self.decls.is_library_config(name)
                 && !is_the_runtimes(name)
         });
         match unused.next() {

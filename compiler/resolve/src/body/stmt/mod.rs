@@ -71,6 +71,7 @@ impl<'a> BodyResolver<'_, 'a> {
     /// `stmt`, unless it has a mistake that the rest of the body can do without.
     pub fn statement_or_nothing(&mut self, stmt: &'a ast::Stmt) -> Result<Vec<Stmt>> {
         let resolved = self.statement(stmt);
+        let resolved = self.blaming(stmt.span, resolved);
         self.recover(resolved)?.map_or_else(|| self.leave_out(stmt), Ok)
     }
 

@@ -2,12 +2,15 @@
 
 use belfry_diagnostics::Span;
 use belfry_syntax::ast::{self, Ident, VarKind};
-use belfry_typed::{Block, Expr, Holds, Stmt, StmtKind};
+use belfry_typed::{Block, Expr, Holds, Stmt, StmtKind, VariableId};
 
 use super::jump::{Construct, Enclosing};
 use crate::body::BodyResolver;
+use crate::body::call::Call;
+use crate::declarations::{Binding, Declarator, declarators};
 use crate::error::{Result, error};
-use crate::lang_items::Builtin;
+use crate::lang_items::{Builtin, Convention, Item, Lang};
+use crate::operand::{Actual, Operand};
 
 impl<'a> BodyResolver<'_, 'a> {
     pub(super) fn on_statement(
@@ -36,7 +39,12 @@ impl<'a> BodyResolver<'_, 'a> {
         }
         let locale = self.on_target(target)?;
         let home = self.declared_variable(VarKind::Const, Ident::unnamed(span), locale.ty);
-        let (mut statements, declarations) = self.elsewhere(span, |this| this.variables(decl))?;
+        let wrapped = self.wrapped_by_user(decl)?;
+        let (mut statements, declarations) = self.elsewhere(span, |this| match wrapped {
+            Some(declarator) => this.thunk_of(declarator.init),
+            None => this.variables(decl),
+        })?;
+        let thunk = declarations.last().and_then(Stmt::declared_variable);
         statements.push(Stmt::declare(home, locale));
         let locale = self.variable(home, span);
         for mut stmt in declarations {
@@ -54,7 +62,74 @@ impl<'a> BodyResolver<'_, 'a> {
                 statements.push(stmt);
             }
         }
+        if let Some(declarator) = wrapped {
+            self.declare_in_wrapper(declarator, locale, thunk, &mut statements)?;
+        }
         Ok(statements)
+    }
+
+    /// The one variable of `decl`, if the program overloads `chpl`'s procedure for making those of its type.
+    fn wrapped_by_user(&mut self, decl: &'a ast::VarDecl) -> Result<Option<Declarator<'a>>> {
+        let overloads =
+            self.decls.procs_visible_from(self.scope, Convention::RemoteWrapper.name(), self.scope);
+        let (
+            &[declarator @ Declarator { pattern: ast::Pattern::Name(_), ty: Some(ty), .. }],
+            false,
+        ) = (&declarators(decl)[..], overloads.is_empty())
+        else {
+            return Ok(None);
+        };
+        let (here, span) = (self.call_library(Lang::Here, [], ty.span)?, ty.span);
+        let mut operands = vec![here.clone().into(), Operand::Type(self.type_expr(ty)?)];
+        if declarator.init.is_some() {
+            operands.push(self.call_library(Lang::Thunk, [here.into()], span)?.into());
+        }
+        let actuals = operands.into_iter().map(Actual::positional).collect();
+        Ok(self
+            .has_candidate(Call::new(Convention::RemoteWrapper.name(), actuals, span))?
+            .then_some(declarator))
+    }
+
+    /// Declares a variable that holds the value of `init`, if there is one.
+    fn thunk_of(&mut self, init: Option<&'a ast::Expr>) -> Result<Vec<Stmt>> {
+        let mut statements = Vec::new();
+        if let Some(init) = init {
+            let value = self.value(init)?;
+            let thunk = self.call_library(Lang::Thunk, [value.into()], init.span)?;
+            self.hold(thunk, Holds::Value, init.span, &mut statements);
+        }
+        Ok(statements)
+    }
+
+    /// The variable is what `get` finds in the wrapper that the program's overload makes.
+    fn declare_in_wrapper(
+        &mut self,
+        declarator: Declarator<'a>,
+        locale: Expr,
+        thunk: Option<VariableId>,
+        statements: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        let (span, ty) = (locale.span, self.type_expr(declarator.ty.expect("it has a type"))?);
+        let thunk = thunk.map(|it| self.program.moved(it, span).into());
+        let actuals =
+            [locale.into(), Operand::Type(ty)].into_iter().chain(thunk).map(Actual::positional);
+        let wrapper = self.call_for_value(Call::new(
+            Convention::RemoteWrapper.name(),
+            actuals.collect(),
+            span,
+        ))?;
+        let wrapper = self.hold(wrapper, Holds::Value, span, statements);
+        let place = self.call_for_value(Call::method(
+            wrapper.into(),
+            Convention::Get.name(),
+            Vec::new(),
+            span,
+        ))?;
+        let name = declarator.name().expect("it has one");
+        let variable = self.new_reference(name.name, place.ty, name.span);
+        statements.push(Stmt::alias(variable, place));
+        self.bind(name, Binding::Variable(variable));
+        Ok(())
     }
 
     fn on_target(&mut self, target: &'a ast::Expr) -> Result<Expr> {

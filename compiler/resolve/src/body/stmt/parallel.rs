@@ -19,7 +19,7 @@ pub struct Sharing {
     pub shared: Vec<VariableId>,
     /// Those that it sees as they are at each moment, but may not change.
     watched: Vec<VariableId>,
-    /// The accumulator and the operator of each reduce intent.
+    /// The accumulator and the operator of each reduce intent. A reducer's share is both.
     reduced: Vec<(VariableId, Expr)>,
 }
 
@@ -68,10 +68,9 @@ impl<'a> BodyResolver<'_, 'a> {
                     let target = self.named_value(name)?;
                     self.require_mutable(&target)?;
                     if self.needs_reducer(op, &target)
-                        && let Some((share, state)) = self.share_of_reducer(name, prologue)?
+                        && let Some(share) = self.share_of_reducer(name, prologue)?
                     {
-                        self.loader().declare(name, Binding::Variable(state))?;
-                        reduced.push((state, share));
+                        reduced.push((share, self.variable(share, name.span)));
                         continue;
                     }
                     let op = self.reduce_op(op, name.span)?;
@@ -152,7 +151,10 @@ impl<'a> BodyResolver<'_, 'a> {
 
     /// `target reduce= value`
     pub(super) fn reduce_assign(&mut self, target: Expr, value: Expr, span: Span) -> Result<Expr> {
-        let is_target = |(accumulator, _): &&_| target.as_variable() == Some(*accumulator);
+        let is_target = |(accumulator, op): &&(_, Expr)| match op.as_constant() {
+            Some(_) => target.as_variable() == Some(*accumulator),
+            None => Node::Expr(&target).mentions().eq([*accumulator]),
+        };
         let intent = self.parallel_loops().flat_map(|sharing| &sharing.reduced).find(is_target);
         match intent.map(|(_, op)| op.clone()) {
             Some(op) => self.accumulate(op, target, value),

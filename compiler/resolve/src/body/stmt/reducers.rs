@@ -61,13 +61,13 @@ impl<'a> BodyResolver<'_, 'a> {
             || !self.types().is_plain(target.ty) && !self.is_collection(target.ty)
     }
 
-    /// Declares a task's share of the reducer of `target`, and a variable for what that name then means.
+    /// Declares a task's share of the reducer of `target`, and makes that name mean the share's state.
     /// `None` if the loop is an expression, which has no reducers.
     pub(super) fn share_of_reducer(
         &mut self,
         target: Ident,
         prologue: &mut Vec<Stmt>,
-    ) -> Result<Option<(Expr, VariableId)>> {
+    ) -> Result<Option<VariableId>> {
         let span = target.span;
         if matches!(self.decls.lookup(reducer_of(target), self.scope)?, Found::Nothing) {
             return Ok(None);
@@ -76,8 +76,7 @@ impl<'a> BodyResolver<'_, 'a> {
         let share = self.call_library(Lang::ReducerShare, [reducer.into()], span)?;
         let share = self.hold(share, Holds::Value, span, prologue);
         let state = self.call_library(Lang::ReducerState, [share.clone().into()], span)?;
-        let variable = self.new_reference(target.name, state.ty, span);
-        prologue.push(Stmt::alias(variable, state));
-        Ok(Some((share, variable)))
+        self.loader().declare(target, Binding::Known(state.into()))?;
+        Ok(share.as_variable())
     }
 }

@@ -247,10 +247,12 @@ impl<'r, 'a> BodyResolver<'r, 'a> {
         target: Expr,
     ) -> Result<(Expr, VarKind)> {
         let mut kind = if constant { VarKind::ConstRef } else { VarKind::Ref };
-        // A `ref` may name an element or a slice of a constant array, as long as nothing is stored through it.
+        // A `ref` may name an element or a slice of a constant array, or an array that is a field of a
+        // constant, as long as nothing is stored through it.
         if !constant && let Err(failure) = self.require_mutable(&target) {
-            let is_slice = self.types().is_view(target.ty);
-            if !is_slice && !matches!(target.kind, belfry_typed::ExprKind::Element { .. }) {
+            let is_part = self.types().is_view(target.ty)
+                || self.types().is_array(target.ty) && target.as_variable().is_none();
+            if !is_part && !matches!(target.kind, belfry_typed::ExprKind::Element { .. }) {
                 return Err(failure);
             }
             kind = VarKind::ConstRef;

@@ -4,9 +4,10 @@ use belfry_diagnostics::Span;
 use belfry_typed::{ClassType, Constant, Expr, ExprKind, Management, Primitive, Type, TypeId};
 
 use crate::body::BodyResolver;
+use crate::body::call::Call;
 use crate::body::expr::fold;
 use crate::error::{Result, error};
-use crate::lang_items::{Builtin, Lang};
+use crate::lang_items::{Builtin, Convention, Item, Lang};
 
 /// From the most to the least preferred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -172,13 +173,20 @@ impl BodyResolver<'_, '_> {
     }
 
     /// `value` as the condition of an `if` or a loop.
-    pub fn condition(&self, value: Expr) -> Result<Expr> {
+    pub fn condition(&mut self, value: Expr) -> Result<Expr> {
         match self.types()[value.ty] {
             Type::Bool | Type::Int(_) => Ok(self.convert_scalar(value, TypeId::BOOL)),
             _ if self.types().is_c_pointer(value.ty) => {
                 Ok(self.convert_scalar(self.field(value, 0), TypeId::BOOL))
             }
             Type::Class(_) => Ok(self.is_not_nil(value)),
+            _ if self.types().decl_of(value.ty).is_some_and(|decl| {
+                self.decls.has_member(decl, Convention::AsCondition.name(), self.scope)
+            }) =>
+            {
+                let (name, span) = (Convention::AsCondition.name(), value.span);
+                self.call_for_value(Call::method(value.into(), name, Vec::new(), span))
+            }
             _ => error(
                 value.span,
                 format!("a condition must be a bool, not '{}'", self.type_name(value.ty)),

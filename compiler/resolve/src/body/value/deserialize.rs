@@ -9,7 +9,7 @@ use crate::body::BodyResolver;
 use crate::body::call::Call;
 use crate::declarations::{Binding, FieldDecl};
 use crate::error::Result;
-use crate::lang_items::{Item, Member};
+use crate::lang_items::{Convention, Item};
 use crate::operand::{Actual, Operand};
 
 impl<'a> BodyResolver<'_, 'a> {
@@ -65,7 +65,7 @@ impl<'a> BodyResolver<'_, 'a> {
         };
         let actuals = [self.string_constant(&name, span)?.into(), Operand::Type(ty)];
         let actuals = actuals.map(Actual::positional).into();
-        let call = Call::method(source.clone().into(), Member::ReadField.name(), actuals, span);
+        let call = Call::method(source.clone().into(), Convention::ReadField.name(), actuals, span);
         let value = self.call_for_value(call).and_then(|value| self.owned(value))?;
         let (ty, variable) =
             (value.ty, self.new_variable(name, value.ty, Holds::MaybeInitialized, span));

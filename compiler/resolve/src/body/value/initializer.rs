@@ -117,6 +117,12 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             ast::StmtKind::Assign { op: AssignOp::Plain, target, value } => {
                 let Some(name) = self.member_of_this(target)? else { return Ok(false) };
+                let span = Span {
+                    start: target.span.end.saturating_sub(name.len() as u32),
+                    ..target.span
+                };
+                let wanted = self.with_construction(|_, it| Ok(it.wanted))?;
+                self.note_member(wanted, Ident { name, span });
                 let Some(index) = self.waiting_field(name) else {
                     return self.check_reassignment(name, stmt.span).map(|()| false);
                 };
@@ -240,6 +246,7 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             Ok((record.scope, record.wanted))
         })?;
+        self.note_member(wanted, member);
         match self.decls.scopes[scope].names.get(&member.name).map(|entry| entry.binding.clone()) {
             Some(binding) => self.bound_operand(binding, member).map(Some),
             None => Ok((member.name == "type").then(|| wanted.into())),

@@ -17,6 +17,9 @@ enum Seen {
 impl BodyResolver<'_, '_> {
     /// Fails unless the program may change `place`, and records that it does.
     pub fn require_mutable(&mut self, place: &Expr) -> Result<()> {
+        if self.is_only_typed {
+            return Ok(());
+        }
         if self.promoted_place(place).is_some() {
             return unsupported(place.span, "a reference to a promoted expression");
         }

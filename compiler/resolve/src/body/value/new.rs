@@ -151,7 +151,7 @@ impl<'a> BodyResolver<'_, 'a> {
     }
 
     /// The `type` and `param` fields that `ty` fixes, as named arguments.
-    fn static_actuals(&self, decl: RecordDeclId, ty: TypeId, span: Span) -> Vec<Actual> {
+    pub fn static_actuals(&self, decl: RecordDeclId, ty: TypeId, span: Span) -> Vec<Actual> {
         let fields =
             self.decls.records[decl].generic_fields().zip(self.types().known_arguments(ty));
         let known =

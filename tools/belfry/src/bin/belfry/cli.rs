@@ -3,12 +3,40 @@
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::process::ExitCode;
 
-use belfry_driver::Emit;
-use clap::{Parser, Subcommand};
+use belfry_driver::{Emit, Options};
+use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
+use crate::chpl;
 use crate::flags::{CompileFlags, one_of};
+use crate::terminal::{Outcome, fail};
+
+/// `arguments` are those after the command's own name.
+pub fn parse(mut arguments: Vec<OsString>) -> Outcome<Cli> {
+    let first = arguments.first().and_then(|it| it.to_str());
+    match first.filter(|&word| word == "help" || Cli::command().find_subcommand(word).is_some()) {
+        Some("run" | "check") => _ = arguments.splice(1..1, chpl::from_environment()),
+        None if !arguments.is_empty() => _ = arguments.splice(..0, chpl::from_environment()),
+        _ => {}
+    }
+    let arguments = chpl::meaningful(arguments).map_err(fail)?;
+    Cli::try_parse_from(["belfry".into()].into_iter().chain(arguments)).map_err(|error| {
+        // A closed pipe is no reason to fail `--help`.
+        _ = error.print();
+        ExitCode::from(u8::from(error.use_stderr()))
+    })
+}
+
+/// What `belfry check` with these `arguments` would compile, or the first line of what is wrong with them.
+pub fn options_of(arguments: Vec<String>) -> Result<Options, String> {
+    let given = arguments.into_iter().map(OsString::from);
+    let arguments = chpl::meaningful(chpl::from_environment().chain(given))?;
+    let cli = Cli::try_parse_from(["belfry".into()].into_iter().chain(arguments));
+    let first_line = |error: clap::Error| error.to_string().lines().take(1).collect::<String>();
+    Ok(cli.map_err(first_line)?.compile.options())
+}
 
 /// Compiles Chapel programs to executables whose parallel loops run on NVIDIA GPUs.
 #[derive(Parser)]
@@ -65,8 +93,7 @@ pub enum Command {
     /// Run programs and compare what they print with their .good files
     #[command(after_help = TEST_EXAMPLES)]
     Test {
-        /// Chapel files, and folders to search
-        #[arg(required = true)]
+        /// Chapel files, and folders to search [default: the tests of this folder's Mason package]
         paths: Vec<PathBuf>,
         /// How many tests to run at once [default: one for each core]
         #[arg(short, long)]
@@ -74,6 +101,15 @@ pub enum Command {
         /// Flags for every compilation
         #[arg(last = true)]
         flags: Vec<String>,
+    },
+    /// Serve an editor, by the Language Server Protocol
+    Lsp {
+        /// Accepted, since some editors pass it
+        #[arg(long = "stdio", hide = true)]
+        _stdio: bool,
+        /// Analyse one program for the server
+        #[arg(long, hide = true)]
+        worker: bool,
     },
     /// Install NVIDIA's compile-time pieces and MPICH for this user
     Setup,
@@ -96,7 +132,8 @@ const RUN_EXAMPLES: &str = "\
 Examples:
   belfry run prog.chpl
   belfry run --fast prog.chpl -- --n=1000
-  belfry run prog.chpl -- --help           List the program's configs";
+  belfry run prog.chpl -- --help           List the program's configs
+  belfry run                               The Mason package in this folder";
 
 const CHECK_EXAMPLES: &str = "\
 Examples:
@@ -112,39 +149,3 @@ const COMPLETIONS_EXAMPLES: &str = "\
 Examples:
   source <(belfry completions bash)        In ~/.bashrc; for zsh, in ~/.zshrc after compinit
   belfry completions fish | source         In ~/.config/fish/config.fish";
-
-/// `chpl`'s flags that would change nothing here, each also with `no-` in front.
-const IDLE_FLAGS: [&str; 18] = [
-    "baseline",
-    "cache-remote",
-    "devel",
-    "dyno",
-    "gpu-specialization",
-    "inline",
-    "local",
-    "optimize-forall-unordered-ops",
-    "override-checking",
-    "overload-sets-checks",
-    "print-all-candidates",
-    "print-callstack-on-error",
-    "specialize",
-    "stack-checks",
-    "vectorize",
-    "warn-unknown-attribute-toolname",
-    "warn-unstable",
-    "warnings",
-];
-
-fn is_idle(flag: &str) -> bool {
-    IDLE_FLAGS.contains(&flag.trim_start_matches("no-")) || flag.starts_with("llvm-remarks=")
-}
-
-/// The command line without the flags that are accepted only because `chpl` has them.
-pub fn meaningful_arguments() -> impl Iterator<Item = OsString> {
-    let mut is_ours = true;
-    std::env::args_os().filter(move |argument| {
-        let flag = argument.to_str().and_then(|argument| argument.strip_prefix("--"));
-        is_ours &= flag != Some("");
-        !(is_ours && flag.is_some_and(is_idle))
-    })
-}

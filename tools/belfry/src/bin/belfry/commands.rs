@@ -6,8 +6,9 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use belfry_diagnostics::similar_names;
+use belfry_diagnostics::{Diagnostic, Severity, similar_names};
 use belfry_driver::{Cache, Compilation, Emit, Failed, Library, Options};
+use belfry_mason::Package;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
@@ -19,6 +20,15 @@ use crate::terminal::{Outcome, fail, print, tell};
 pub fn run(mut cli: Cli) -> ExitCode {
     let outcome = match cli.command.take() {
         None => without_command(&cli),
+        Some(Command::Run { compile, .. } | Command::Check { compile, .. })
+            if compile.files.is_empty() =>
+        {
+            return for_package().map_or_else(|status| status, run);
+        }
+        Some(Command::Lsp { worker: false, .. }) => serve_editor(),
+        Some(Command::Lsp { worker: true, .. }) => {
+            belfry_lsp::work(crate::cli::options_of).map_err(fail)
+        }
         Some(Command::Run { compile, arguments, no_cache }) => {
             build_and_run(&compile, &arguments, Cache::of_user().filter(|_| !no_cache))
         }
@@ -31,6 +41,31 @@ pub fn run(mut cli: Cli) -> ExitCode {
         Some(Command::Completions { shell }) => completions(shell),
     };
     outcome.err().unwrap_or(ExitCode::SUCCESS)
+}
+
+/// This same command, with what the folder's Mason package adds to it. It runs from the package's top.
+fn for_package() -> Outcome<Cli> {
+    let package = enter_package()?
+        .ok_or_else(|| fail("name a .chpl file, as this folder is in no Mason package"))?;
+    let source = format!("src/{}.chpl", package.name);
+    if !package.arguments.contains(&source) {
+        return Err(fail(format!("the package has no {source}")));
+    }
+    let mut arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    if arguments[0] == "run" {
+        let given = arguments.iter().position(|it| it == "--").map(|it| arguments.split_off(it));
+        arguments.push("--".into());
+        arguments.extend(package.program_arguments.into_iter().map(OsString::from));
+        arguments.extend(given.into_iter().flatten().skip(1));
+    }
+    arguments.splice(1..1, package.arguments.into_iter().map(OsString::from));
+    crate::cli::parse(arguments)
+}
+
+fn enter_package() -> Outcome<Option<Package>> {
+    let package = Package::around(&std::env::current_dir().map_err(fail)?).map_err(fail)?;
+    package.iter().try_for_each(|it| std::env::set_current_dir(&it.folder)).map_err(fail)?;
+    Ok(package)
 }
 
 fn without_command(cli: &Cli) -> Outcome {
@@ -83,11 +118,9 @@ fn build_and_run(flags: &CompileFlags, arguments: &[OsString], cache: Option<Cac
         .map_err(|error| fail(format!("cannot make a temporary folder: {error}")))?;
     let executable = folder.path().join(executable_name(flags));
     build(flags, &executable, cache)?;
-    let started = std::process::Command::new(&executable).args(arguments).spawn();
-    // Now, so that nothing is left if the user interrupts the program.
-    drop(folder);
-    let status = started
-        .and_then(|mut program| program.wait())
+    let status = std::process::Command::new(&executable)
+        .args(arguments)
+        .status()
         .map_err(|error| fail(format!("cannot run the program: {error}")))?;
     match (status.code(), status.signal()) {
         (Some(0), _) => Ok(()),
@@ -99,11 +132,34 @@ fn build_and_run(flags: &CompileFlags, arguments: &[OsString], cache: Option<Cac
     }
 }
 
-fn test(paths: Vec<PathBuf>, jobs: Option<NonZeroUsize>, compile_options: Vec<String>) -> Outcome {
+fn test(
+    mut paths: Vec<PathBuf>,
+    jobs: Option<NonZeroUsize>,
+    compile_options: Vec<String>,
+) -> Outcome {
     let compiler = std::env::current_exe().map_err(fail)?;
-    let options = belfry_test_runner::Options { compiler, paths, compile_options, jobs };
+    let is_whole = paths.is_empty();
+    let package = match is_whole {
+        true => enter_package()?,
+        false => std::env::current_dir().ok().and_then(|it| Package::around(&it).ok()?),
+    };
+    if is_whole {
+        let unnamed = || fail("name the tests, as this folder is in no Mason package");
+        paths = package.as_ref().ok_or_else(unnamed)?.tests.clone();
+    }
+    let package = package.map(|it| belfry_test_runner::Package {
+        folder: it.folder,
+        arguments: it.arguments,
+        is_whole,
+    });
+    let options = belfry_test_runner::Options { compiler, paths, compile_options, jobs, package };
     let summary = belfry_test_runner::run(&options).map_err(fail)?;
     summary.is_success().then_some(()).ok_or(ExitCode::FAILURE)
+}
+
+fn serve_editor() -> Outcome {
+    let compiler = std::env::current_exe().map_err(fail)?;
+    belfry_lsp::serve(vec![compiler.into(), "lsp".into(), "--worker".into()]).map_err(fail)
 }
 
 fn completions(shell: Shell) -> Outcome {
@@ -136,7 +192,20 @@ fn compile_as<T>(
             ReportFormat::Ron => report.to_ron(),
         })?;
     }
-    for diagnostic in &compilation.diagnostics {
+    if flags.reports.print_search_dirs {
+        print(
+            &options
+                .folders_searched()
+                .map(|it| format!("{}\n", Path::new(".").join(it).display()))
+                .collect::<String>(),
+        )?;
+    }
+    if flags.reports.print_module_files {
+        print(&compilation.sources.names().map(|it| format!("{it}\n")).collect::<String>())?;
+    }
+    let is_shown =
+        |it: &&Diagnostic| it.severity != Severity::Warning || !flags.reports.no_warnings;
+    for diagnostic in compilation.diagnostics.iter().filter(is_shown) {
         tell(&diagnostic.render(&compilation.sources, flags.style()));
     }
     if flags.reports.time_passes {
@@ -153,7 +222,7 @@ fn compile_as<T>(
 
 /// A mistyped command arrives here as the name of a file.
 fn check_first_word(flags: &CompileFlags) -> Outcome {
-    let first = flags.files[0].to_string_lossy();
+    let first = flags.files.first().ok_or_else(|| fail("name a .chpl file"))?.to_string_lossy();
     let is_a_file = first.contains('.') || flags.files[0].exists();
     if is_a_file && flags.sources().next().is_some() {
         return Ok(());

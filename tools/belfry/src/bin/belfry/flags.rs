@@ -15,7 +15,7 @@ use crate::terminal;
 #[derive(Args)]
 pub struct CompileFlags {
     /// The program's .chpl files, and C's .h, .c, .o, .a and .so files
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Search this folder for modules
     #[arg(short = 'M', long = "module-dir", value_name = "DIR", value_hint = ValueHint::DirPath)]
@@ -122,7 +122,7 @@ struct GpuFlags {
 #[derive(Args)]
 #[command(next_help_heading = "C and linking")]
 struct CFlags {
-    /// Search this folder for C headers
+    /// Search these folders, separated by colons, for C headers
     #[arg(short = 'I', long = "hdr-search-path", value_name = "DIR", value_hint = ValueHint::DirPath)]
     header_folders: Vec<String>,
     /// Pass these flags to the C compiler
@@ -131,7 +131,7 @@ struct CFlags {
     /// Link with this library
     #[arg(short = 'l', long = "lib-linkage", value_name = "LIBRARY")]
     libraries: Vec<String>,
-    /// Search this folder for libraries
+    /// Search these folders for libraries
     #[arg(short = 'L', long = "lib-search-path", value_name = "DIR", value_hint = ValueHint::DirPath)]
     library_folders: Vec<String>,
     /// Pass these flags to the linker
@@ -162,8 +162,20 @@ pub struct ReportFlags {
     #[arg(long)]
     print_commands: bool,
     /// Show how long each phase and pass took
-    #[arg(long)]
+    #[arg(long, alias = "print-passes")]
     pub time_passes: bool,
+    /// List the Chapel files that were read
+    #[arg(long)]
+    pub print_module_files: bool,
+    /// List the folders that are searched for modules
+    #[arg(long)]
+    pub print_search_dirs: bool,
+    /// Leave out all warnings
+    #[arg(long, overrides_with = "warnings")]
+    pub no_warnings: bool,
+    /// Show warnings (the default)
+    #[arg(long, hide = true, overrides_with = "no_warnings")]
+    warnings: bool,
     /// Verify the IR after every pass
     #[arg(long)]
     verify: bool,
@@ -196,9 +208,9 @@ impl CompileFlags {
         let from_environment = std::env::var_os("CHPL_MODULE_PATH").unwrap_or_default();
         let from_environment = std::env::split_paths(&from_environment)
             .filter(|folder| !folder.as_os_str().is_empty());
-        let folders = c.library_folders.iter().map(|folder| format!("-L{folder}"));
+        let folders = each_folder(&c.library_folders).map(|folder| format!("-L{folder}"));
         let libraries = c.libraries.iter().map(|library| format!("-l{library}"));
-        let headers = c.header_folders.iter().map(|folder| format!("-I{folder}"));
+        let headers = each_folder(&c.header_folders).map(|folder| format!("-I{folder}"));
         Options {
             sources: self.sources().cloned().collect(),
             c_inputs: self.files.iter().filter(|file| !is_chapel(file)).cloned().collect(),
@@ -206,6 +218,7 @@ impl CompileFlags {
             module_folders: self.module_folders.iter().cloned().chain(from_environment).collect(),
             main_module: self.main_module.clone(),
             library: None,
+            unsaved: Default::default(),
             is_preview: self.is_preview,
             settings: self.settings.iter().map(setting).collect(),
             lifetime_checks: !code.no_lifetime_checking,
@@ -225,7 +238,10 @@ impl CompileFlags {
             gpu_max_registers: gpu.gpu_max_registers.map(usize::from),
             gpu_block_size: gpu.gpu_block_size.map(usize::from),
             gpu_recursion: gpu.gpu_recursion,
-            target_cpu: code.target_cpu.clone(),
+            target_cpu: code.target_cpu.as_deref().map(|cpu| match cpu {
+                "none" | "unknown" => "x86-64".to_owned(),
+                named => named.to_owned(),
+            }),
             link_arguments: folders.chain(libraries).chain(words(&c.ldflags)).collect(),
             save_folder: reports.savec.clone(),
             print_commands: reports.print_commands,
@@ -239,6 +255,10 @@ impl CompileFlags {
 
 fn is_chapel(file: &Path) -> bool {
     file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("chpl"))
+}
+
+fn each_folder(lists: &[String]) -> impl Iterator<Item = &str> {
+    lists.iter().flat_map(|list| list.split(':')).filter(|folder| !folder.is_empty())
 }
 
 fn words(flags: &[String]) -> impl Iterator<Item = String> {

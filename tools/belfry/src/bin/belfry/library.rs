@@ -12,12 +12,7 @@ pub struct LibraryFlags {
     #[arg(long)]
     library: bool,
     /// Make it libNAME.a
-    #[arg(
-        long = "static",
-        overrides_with = "dynamic",
-        requires = "library",
-        conflicts_with = "library_python"
-    )]
+    #[arg(long = "static", overrides_with = "dynamic", conflicts_with = "library_python")]
     is_static: bool,
     /// Make it libNAME.so, as is usual
     #[arg(long, overrides_with = "is_static")]
@@ -44,6 +39,9 @@ impl LibraryFlags {
     pub fn library(&self, output: &Path) -> Result<Option<Library>, String> {
         let form = match self {
             _ if self.library_python || self.library_python_name.is_some() => Form::Python,
+            _ if self.is_static && !self.library => {
+                return Err("not supported yet: --static for an executable, which loads the GPU's driver and MPI".into());
+            }
             _ if self.is_static => Form::Static,
             _ if self.library || self.library_dir.is_some() || self.library_header.is_some() => {
                 Form::Dynamic

@@ -1,5 +1,6 @@
 //! `belfry`: the compiler's command line.
 
+mod chpl;
 mod cli;
 mod commands;
 mod doctor;
@@ -10,17 +11,9 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-use cli::Cli;
-
 fn main() -> ExitCode {
-    let cli = match Cli::try_parse_from(cli::meaningful_arguments()) {
-        Ok(cli) => cli,
-        Err(error) => {
-            // A closed pipe is no reason to fail `--help`.
-            _ = error.print();
-            return ExitCode::from(u8::from(error.use_stderr()));
-        }
-    };
-    belfry_driver::guarded(move || commands::run(cli))
+    match cli::parse(std::env::args_os().skip(1).collect()) {
+        Ok(cli) => belfry_driver::guarded(move || commands::run(cli)),
+        Err(status) => status,
+    }
 }

@@ -137,7 +137,15 @@ where __primitive("preview edition") {
   if copy then return chpl_reshapedCopy(arr, dom); else return reshapedView(arr, dom);
 }
 
-inline proc reshape(arr: [], ranges: range(?)..., checkDims = true, param copy = false)
+// What follows variable arguments cannot be left out.
+inline proc reshape(arr: [], ranges: range(?)...) where __primitive("preview edition") do
+  return reshape(arr, (...ranges), true, false);
+inline proc reshape(arr: [], ranges: range(?)..., checkDims: bool)
+where __primitive("preview edition") do return reshape(arr, (...ranges), checkDims, false);
+inline proc reshape(arr: [], ranges: range(?)..., param copy: bool)
+where __primitive("preview edition") do return reshape(arr, (...ranges), true, copy);
+
+inline proc reshape(arr: [], ranges: range(?)..., checkDims: bool, param copy: bool)
 where __primitive("preview edition") {
   if ranges.size == 1 && ranges(0).bounds == boundKind.low then
     return reshape(arr, {ranges(0) # arr.size}, checkDims, copy);

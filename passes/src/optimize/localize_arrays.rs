@@ -24,6 +24,7 @@ use belfry_dialects::{Builder, Module, Operation, Purpose, Type, Value};
 use indexmap::IndexSet;
 
 use crate::analysis::accesses::{Access, accesses_of, only_accumulates};
+use crate::analysis::arguments::iteration_of;
 use crate::analysis::footprints::Footprint;
 use crate::analysis::indices::Indices;
 use crate::analysis::launch_site::LaunchSite;
@@ -163,7 +164,9 @@ fn localize(site: &LaunchSite, footprints: &[Footprint], scope: &mut Scope) {
     step.scf_yield(&step.insert(*launch).results());
 
     let (bounds, headers) = given.split_at(2 * positions.len());
-    let body = Builder::at_start(site.source.body.body().entry(), site.location());
+    // A task's positions mean something only in its iterations.
+    let each = iteration_of(site.source.body).map_or(site.source.body.body(), |it| it.body());
+    let body = Builder::at_start(each.entry(), site.location());
     let mut operands = launch.operands();
     operands.iter_mut().zip(bounds.chunks(2)).for_each(|(extent, it)| *extent = it[1]);
     launch.set_operands(&operands);

@@ -58,11 +58,11 @@ impl BodyResolver<'_, '_> {
             let parameter = self.program.functions[function].parameters[arguments.len()];
             let mut value = match found.initializes.contains(&position) {
                 true if self.instances.variables.boxed_outputs.contains(&parameter) => self
-                    .box_for_array(
+                    .box_for_output(
                         value,
                         self.program.type_of(parameter),
                         [&mut before, &mut after],
-                    ),
+                    )?,
                 true => {
                     self.initialized_by_call(value, self.program.type_of(parameter), &mut before)?
                 }

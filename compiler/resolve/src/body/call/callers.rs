@@ -37,6 +37,10 @@ impl BodyResolver<'_, '_> {
     /// Warnings in a row from one instance share its heading, and its callers follow the last.
     pub fn warn_of_call(&mut self, depth: usize, message: String) {
         let (position, span) = self.reported_call(depth).unzip();
+        // The library has instantiated something for a class that the program may never use so.
+        if position.is_none() && self.function().in_library {
+            return;
+        }
         let mut warning = Diagnostic::warning(span, message);
         let function = position.map(|it| self.instances.stack[it].function);
         if let Some(position) = position {

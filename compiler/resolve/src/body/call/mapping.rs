@@ -138,7 +138,7 @@ impl<'a> BodyResolver<'_, 'a> {
             let ty = self.type_for_error(formal, accepted);
             return Ok(ty.map(|ty| mapping(ty, (ty, Conversion::Identity))));
         }
-        if formal.intent == Intent::Out && self.lacks_type(value) {
+        if formal.intent == Intent::Out && self.is_undetermined(value) {
             let ty = self.type_given_by_out(accepted);
             return Ok(Some(mapping(ty, (ty, Conversion::Identity))));
         }

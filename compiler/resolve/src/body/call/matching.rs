@@ -144,21 +144,17 @@ impl<'a> BodyResolver<'_, 'a> {
         })
     }
 
-    /// Whether `formal` would give `actual` its first value. An error would leave that with none, and an
-    /// override must take what its method does.
+    /// Whether `formal` would give `actual` its first value. One with a default keeps that if there may be an
+    /// error, and an array its domain. An override must take what its method does.
     fn initializes(&self, proc: ProcId, formal: &Formal, actual: &Operand) -> bool {
         let Proc { decl, receiver_name, .. } = self.decls.procs[proc];
-        // `[] T` leaves the domain to the body.
-        let pattern =
-            if let FormalType::Written(ty) = formal.ty { DomainPattern::of(ty) } else { None };
-        let is_array = pattern
-            .is_some_and(|it| !matches!(it, DomainPattern::Any) || actual.ty() != TypeId::VOID);
+        let is_array =
+            matches!(formal.ty, FormalType::Written(ty) if DomainPattern::of(ty).is_some());
+        let needs_no_default = |it: &Expr| {
+            self.is_undetermined(it) || !is_array && !decl.throws && !self.types().is_array(it.ty)
+        };
         formal.intent == Intent::Out
-            && actual
-                .as_value()
-                .is_some_and(|it| self.is_waiting(it) && !self.types().is_array(it.ty))
-            && !is_array
-            && !decl.throws
+            && actual.as_value().is_some_and(|it| self.is_waiting(it) && needs_no_default(it))
             && decl.kind == ast::ProcKind::Proc
             && matches!(decl.linkage, ast::Linkage::Chapel)
             && !(receiver_name.is_some() && self.decls.overrides.contains_key(&decl.name.name))

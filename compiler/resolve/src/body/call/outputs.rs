@@ -6,9 +6,9 @@ use belfry_syntax::ast::{self, AssignOp, Ident, Intent, VarKind};
 use belfry_typed::{Block, Expr, Holds, Name, Node, Stmt, StmtKind, Type, TypeId, VariableId};
 
 use crate::body::BodyResolver;
-use crate::body::types::has_named_query;
+use crate::body::types::{DomainPattern, has_named_query};
 use crate::declarations::{Formal, FormalType};
-use crate::error::Result;
+use crate::error::{Result, error};
 
 pub(super) struct Output {
     /// Refers to the actual.
@@ -30,6 +30,12 @@ impl<'a> BodyResolver<'_, 'a> {
             (formal.name, self.variable(parameter, formal.name.span));
         let written = match formal.ty {
             FormalType::Written(ty) if !has_named_query(ty) => Some(ty),
+            FormalType::Written(ty)
+                if actual.ty == TypeId::VOID
+                    && matches!(DomainPattern::of(ty), Some(DomainPattern::Given(_))) =>
+            {
+                Some(ty)
+            }
             _ => None,
         };
         let value = match (formal.intent, formal.default) {
@@ -112,8 +118,9 @@ impl<'a> BodyResolver<'_, 'a> {
         self.program.variables[local].holds = Holds::MaybeInitialized;
         let mut value =
             self.initialize(ty.into(), self.program.moved(local, span), Name::default())?;
-        // A reference to an array leads to its elements, and cannot replace it.
-        if self.types().is_array(ty) {
+        // A reference to an array leads to its elements, and cannot replace it. After an error the actual
+        // must still have no value.
+        if self.types().is_array(ty) || self.function().throws {
             self.instances.variables.boxed_outputs.insert(parameter);
             value = Expr::aggregate(vec![value], self.intern(Type::Tuple(vec![ty])), span);
         }
@@ -123,21 +130,28 @@ impl<'a> BodyResolver<'_, 'a> {
         Ok(Expr::store(self.variable(parameter, span), value))
     }
 
-    /// What to pass for the waiting variable `actual`, which gets its array from a tuple of type `ty` after the call.
-    pub(super) fn box_for_array(
+    /// What to pass for the waiting variable `actual`, which gets its value from a tuple of type `ty` after the call.
+    pub(super) fn box_for_output(
         &mut self,
         actual: Expr,
         ty: TypeId,
         [before, after]: [&mut Vec<Stmt>; 2],
-    ) -> Expr {
+    ) -> Result<Expr> {
         let (variable, span) = (actual.as_variable().expect("only a variable waits"), actual.span);
         let boxed = self.hold(Expr::zero(ty, span), Holds::Borrowed, span, before);
         let value = self.field(boxed.clone(), 0);
+        if ![TypeId::VOID, value.ty].contains(&actual.ty) {
+            let [had, gets] = [actual.ty, value.ty].map(|it| self.type_name(it));
+            return error(
+                span,
+                format!("this variable is a '{had}' elsewhere, and cannot become a '{gets}'"),
+            );
+        }
         self.instances.variables.split_inits.remove(&variable);
         let entry = &mut self.program.variables[variable];
         (entry.stored, entry.mutated) = (value.ty, true);
         after.push(Stmt::new(StmtKind::Initialize { variable, value }, span));
-        boxed
+        Ok(boxed)
     }
 
     /// `body`, and then `afterwards` unless it throws.

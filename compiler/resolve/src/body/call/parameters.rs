@@ -67,7 +67,9 @@ impl<'a> BodyResolver<'_, 'a> {
             }
         }
         // A formal's domain may name a later formal.
-        for (formal, parameter) in bound {
+        let is_initialized =
+            |parameter| outputs.iter().any(|it| it.parameter == parameter && it.initializes);
+        for (formal, parameter) in bound.into_iter().filter(|it| !is_initialized(it.1)) {
             self.check_formal_domain(formal, parameter, &mut prologue)?;
         }
         Ok((prologue, outputs))

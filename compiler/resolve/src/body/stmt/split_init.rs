@@ -284,6 +284,15 @@ impl<'a> BodyResolver<'_, 'a> {
         value.as_variable().is_some_and(|it| self.instances.variables.split_inits.contains_key(&it))
     }
 
+    /// Whether the `out` formal that `value` is passed to says what its type is, or at least its domain.
+    pub fn is_undetermined(&self, value: &Expr) -> bool {
+        let split =
+            value.as_variable().and_then(|it| self.instances.variables.split_inits.get(&it));
+        self.lacks_type(value)
+            || self.types().is_array(value.ty)
+                && split.is_some_and(|it| it.declared.is_none() && it.shape.is_none())
+    }
+
     /// Whether `value` is a variable that nothing has given a type yet.
     pub fn lacks_type(&self, value: &Expr) -> bool {
         value.ty == TypeId::VOID && value.as_variable().is_some()

@@ -1,9 +1,31 @@
 //! What stands beside each parallel loop: whether it is a kernel and how it is mapped, or why not.
 
-use belfry_passes::report::Loop;
+use belfry_dialects::Optimization;
+use belfry_passes::report::{Decision, Loop};
+
+/// Those that decide which thread does what. The details have the others too.
+const MAPPINGS: [Optimization; 12] = {
+    use Optimization::*;
+    [
+        FuseLoops,
+        MergeLaunches,
+        CollapseLoops,
+        SpreadReductions,
+        InterchangeLoops,
+        BinAtomics,
+        TileProducts,
+        SplitLoops,
+        StageLoops,
+        TileLoops,
+        CoarsenThreads,
+        JamLoops,
+    ]
+};
 
 pub fn label(entry: &Loop) -> String {
-    let applied = entry.optimizations.iter().filter(|it| it.applied).map(|it| it.message.as_str());
+    let is_mapping =
+        |it: &&Decision| it.applied && MAPPINGS.iter().any(|known| known.name() == it.name);
+    let applied = entry.optimizations.iter().filter(is_mapping).map(|it| it.message.as_str());
     match (entry.eligible, entry.reasons.first()) {
         (true, _) => match Vec::from_iter(applied).join("; ") {
             none if none.is_empty() => "kernel: a thread for each iteration".into(),

@@ -54,8 +54,8 @@ fn constants_are_declared() {
 
 #[test]
 fn families_are_used() {
-    let sources = belfry_modules::automatic().filter_map(belfry_modules::source);
-    check(|_, item: Family| sources.clone().any(|source| source.contains(item.text())));
+    let sources = || belfry_modules::automatic().filter_map(belfry_modules::source);
+    check(|_, item: Family| sources().any(|source| source.contains(item.text())));
 }
 
 #[test]

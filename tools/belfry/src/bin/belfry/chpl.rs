@@ -36,7 +36,8 @@ const MISSING_WARNINGS: &str = "
     warn-small-integral-to-float";
 
 const MISSING: &str = "
-    count-tokens explain-call explain-instantiation print-callgraph print-chpl-home print-code-size
+    count-tokens explain-call explain-instantiation print-callgraph print-chpl-home print-chpl-settings
+    print-code-size
     print-passes-file print-unused-functions";
 
 /// Variables that stand for a flag, or with a value that starts with `n`, `f` or `0`, for its opposite.

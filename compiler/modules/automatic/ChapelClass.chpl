@@ -8,7 +8,8 @@ private extern proc belfry_sublocale(): int;
 record chpl_objectHeader {
   var classId: int(32);
   var sublocale: int(32);
-  // How many `shared` values point to it, besides the first.
+  // How many `shared` values point to it, besides the first, plus 2**32 for each `weak` one. The
+  // former count is -1 while the object ends, and -2 if only its memory is left.
   var sharers: atomic int;
 }
 
@@ -20,6 +21,8 @@ class RootClass {
 
 private inline proc header(object: borrowed RootClass) ref do
   return __primitive("part", __primitive("object", object), 0);
+
+inline proc chpl_sharersOf(object: borrowed RootClass) ref do return header(object).sharers;
 
 proc chpl_allocateObject(size: int) {
   const memory = belfry_object_new(chpl_site, size);
@@ -116,11 +119,19 @@ inline proc chpl_destroy(ref x: owned) {
 }
 
 inline proc chpl_destroy(ref x: shared) {
-  if x && header(x!).sharers.fetchSub(1) == 0 then deleteShared(x!);
+  if x && header(x!).sharers.fetchSub(1): int(32) == 0 then deleteShared(x!);
 }
 
+// If `weak` pointers are left, the last of those frees the memory.
 pragma "rare"
-private proc deleteShared(object: borrowed class) do deleteObject(object);
+private proc deleteShared(object: borrowed class) {
+  finishShared(object);
+  if header(object).sharers.read() == -1 || header(object).sharers.fetchSub(1) == -1 then
+    belfry_object_free(object: chpl_address);
+}
+
+pragma "dispatch"
+private proc finishShared(object: borrowed class) do finish(object);
 
 inline operator =(ref target: owned, in value: target.type) do target <=> value;
 inline operator =(ref target: shared, in value: target.type) do target <=> value;

@@ -18,6 +18,11 @@ proc isCopyable(e) param do return isCopyable(e.type);
 proc isAssignable(e) param do return isAssignable(e.type);
 proc isConstCopyable(e) param do return isConstCopyable(e.type);
 proc isConstAssignable(e) param do return isConstAssignable(e.type);
+proc isCopyableType(type t) param do return isCopyable(t);
+proc isAssignableType(type t) param do return isAssignable(t);
+proc isConstCopyableType(type t) param do return isConstCopyable(t);
+proc isConstAssignableType(type t) param do return isConstAssignable(t);
+proc isDefaultInitializableType(type t) param do return isDefaultInitializable(t);
 // A copy would leave it nil, which it cannot be.
 private proc mustKeepObject(type t) param do return __primitive("holds owned", t) && !isDefaultInitializable(t);
 
@@ -138,6 +143,11 @@ proc isSyncType(type t) param do return isSubtype(t, _sync(?));
 proc isSync(type t) param do return isSyncType(t);
 proc isSync(e) param do return isSyncType(e.type);
 proc isSyncValue(x) param do return isSyncType(x.type);
+
+proc isProcedureType(type t) param do return isSubtype(t, _proc(?));
+proc isProcedure(type t) param do return isProcedureType(t);
+proc isProcedure(e) param do return isProcedureType(e.type);
+proc isProcedureValue(e) param do return isProcedureType(e.type);
 
 proc isType(type t) param do return true;
 proc isType(e) param do return false;

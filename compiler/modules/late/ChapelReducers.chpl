@@ -68,3 +68,8 @@ class chpl_builtInOp: ReduceScanOp {
 
 type SumReduceScanOp = chpl_builtInOp("+", ?), ProductReduceScanOp = chpl_builtInOp("*", ?);
 type MinReduceScanOp = chpl_builtInOp("min", ?), MaxReduceScanOp = chpl_builtInOp("max", ?);
+type LogicalAndReduceScanOp = chpl_builtInOp("&&", ?);
+type LogicalOrReduceScanOp = chpl_builtInOp("||", ?);
+type BitwiseAndReduceScanOp = chpl_builtInOp("&", ?);
+type BitwiseOrReduceScanOp = chpl_builtInOp("|", ?);
+type BitwiseXorReduceScanOp = chpl_builtInOp("^", ?);

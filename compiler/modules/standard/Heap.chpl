@@ -88,3 +88,10 @@ proc heap.toArray() do return _elements.toArray();
 iter ref heap.consume() do while !isEmpty() do yield pop();
 
 proc heap.serialize(writer, ref serializer) throws do _elements.serialize(writer, serializer);
+
+// What a heap wrote is in order already, so that its equal elements keep their turns.
+proc ref heap.deserialize(reader, ref deserializer) throws {
+  const guard = chpl_guarding(_lock);
+  defer for i in _elements.indices by -1 do sink(this, i);
+  _elements.deserialize(reader, deserializer);
+}

@@ -212,3 +212,13 @@ proc sortedMap.serialize(writer, ref serializer) throws {
   }
   pairs.endMap();
 }
+
+proc ref sortedMap.deserialize(reader, ref deserializer) throws {
+  var pairs = deserializer.startMap(reader);
+  clear();
+  while pairs.hasMore() {
+    const key = pairs.readKey(keyType);
+    addOrReplace(key, pairs.readValue(valType));
+  }
+  pairs.endMap();
+}

@@ -190,3 +190,16 @@ proc sortedSet.serialize(writer, ref serializer) throws {
     elements.endList();
   }
 }
+
+proc ref sortedSet.deserialize(reader, ref deserializer) throws {
+  import IO.defaultDeserializer;
+  clear();
+  if deserializer.type == defaultDeserializer {
+    reader.readLiteral("[");
+    while !reader.matchLiteral("]") do add(reader.read(eltType));
+  } else {
+    var elements = deserializer.startList(reader);
+    while elements.hasMore() do add(elements.readElement(eltType));
+    elements.endList();
+  }
+}

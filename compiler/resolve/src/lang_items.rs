@@ -288,6 +288,11 @@ items! {
         ProductOperator = "ProductReduceScanOp" in Reducers,
         MinOperator = "MinReduceScanOp" in Reducers,
         MaxOperator = "MaxReduceScanOp" in Reducers,
+        LogicalAndOperator = "LogicalAndReduceScanOp" in Reducers,
+        LogicalOrOperator = "LogicalOrReduceScanOp" in Reducers,
+        BitwiseAndOperator = "BitwiseAndReduceScanOp" in Reducers,
+        BitwiseOrOperator = "BitwiseOrReduceScanOp" in Reducers,
+        BitwiseXorOperator = "BitwiseXorReduceScanOp" in Reducers,
     }
 }
 

@@ -162,6 +162,8 @@ proc gcd(x: integral, y: integral) {
 }
 
 // Rounded down.
+proc log2(param x: integral) param where x > 0 do return if x == 1 then 0 else 1 + log2(x / 2);
+
 inline proc log2(x: integral) {
   __primitive("check", "halt reached - Can't take the log() of a non-positive integer", x > 0);
   return 63 - __primitive("math ctlz", x: int);

@@ -86,7 +86,7 @@ record binaryDeserializer {
   const endian = endianness.native;
   param _structured = false;
 
-  proc ref deserializeType(reader, type readType) throws {
+  proc ref deserializeType(reader, type readType): readType throws {
     if isClassType(readType) || isRecordType(readType) then chpl_expectData(reader);
     return chpl_readNew(reader, this, readType);
   }
@@ -151,11 +151,11 @@ record chpl_plainReader {
   const endian = endianness.native;
 
   proc readElement(ref element) throws do if !reader.read(element) then throw new EofError();
-  proc readElement(type eltType) throws do return reader.read(eltType);
+  proc readElement(type eltType): eltType throws do return reader.read(eltType);
   proc readField(name: string, ref field) throws do readElement(field);
-  proc readField(name: string, type fieldType) throws do return reader.read(fieldType);
+  proc readField(name: string, type fieldType): fieldType throws do return reader.read(fieldType);
   proc readValue(ref value) throws do readElement(value);
-  proc readValue(type valType) throws do return reader.read(valType);
+  proc readValue(type valType): valType throws do return reader.read(valType);
 
   proc readBulkElements(data: c_ptr(?eltType), numElements: int) throws where hasBlocks {
     const size = numElements * numBytes(eltType);
@@ -183,7 +183,7 @@ private record countingReader {
     items.readElement(element);
   }
 
-  proc ref readElement(type eltType) throws {
+  proc ref readElement(type eltType): eltType throws {
     countOne();
     return items.readElement(eltType);
   }
@@ -191,7 +191,7 @@ private record countingReader {
   proc ref readKey(ref key) throws do readElement(key);
   proc ref readKey(type keyType) throws do return readElement(keyType);
   proc readValue(ref value) throws do items.readElement(value);
-  proc readValue(type valType) throws do return items.readElement(valType);
+  proc readValue(type valType): valType throws do return items.readElement(valType);
 
   proc endList() throws do
     if hasMore() then throw new BadFormatError("some elements are left unread");

@@ -49,7 +49,7 @@ proc fileReader.read(ref args...): bool throws {
   return true;
 }
 
-proc fileReader.read(type t) throws {
+proc fileReader.read(type t): t throws {
   if isGenericType(t) then
     compilerError("reading generic types is not supported: '", t: string, "'");
   const source = chpl_hold();

@@ -84,7 +84,7 @@ private record rowWriter {
 record defaultDeserializer {
   proc type chpl_isPlainText param do return true;
 
-  proc ref deserializeType(reader, type readType) throws {
+  proc ref deserializeType(reader, type readType): readType throws {
     if isNilableClassType(readType) then if reader.matchLiteral("nil") then return nil: readType;
     if !isScalar(readType) then chpl_expectText(reader, readType);
     return chpl_readNew(reader, this, readType);
@@ -141,7 +141,7 @@ record chpl_itemReader {
     readItem(field);
   }
 
-  proc ref readField(name: string, type fieldType) throws {
+  proc ref readField(name: string, type fieldType): fieldType throws {
     startField(name);
     return newItem(fieldType);
   }
@@ -151,7 +151,7 @@ record chpl_itemReader {
     readItem(element);
   }
 
-  proc ref readElement(type eltType) throws {
+  proc ref readElement(type eltType): eltType throws {
     separate();
     return newItem(eltType);
   }
@@ -171,7 +171,7 @@ record chpl_itemReader {
     readItem(value);
   }
 
-  proc readValue(type valType) throws {
+  proc readValue(type valType): valType throws {
     reader.readLiteral(":");
     return newItem(valType);
   }

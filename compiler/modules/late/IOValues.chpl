@@ -145,10 +145,11 @@ private proc hasReadingInitializer(type t, reader, ref deserializer) param {
 private proc notNil(type t) type do return if isClassType(t) then t: class else t;
 
 // A `t` that is not `nil`. Once it has begun, the end of the input is a mistake.
+proc chpl_readNew(reader, ref deserializer, type t): t throws where isClassType(t) do
+  return readNewObject(reader, deserializer, t: class): t;
+
 proc chpl_readNew(reader, ref deserializer, type t) throws {
-  if isClassType(t) {
-    return readNewObject(reader, deserializer, t: class): t;
-  } else if hasReadingInitializer(t, reader, deserializer) || needsBuilding(t) {
+  if hasReadingInitializer(t, reader, deserializer) || needsBuilding(t) {
     return build(reader, deserializer, t);
   } else if isArrayType(t) && !hasDefault(t) {
     chpl_unsupported("reading a new array of '", t.eltType: string, "', which has no default");
@@ -232,7 +233,7 @@ private proc build(reader, ref deserializer, type t): t throws {
 private record fieldSource {
   var fields;
 
-  proc ref readField(name: string, type t) throws {
+  proc ref readField(name: string, type t): t throws {
     if t == nothing then return none; else return fields.readField(name, t);
   }
 }

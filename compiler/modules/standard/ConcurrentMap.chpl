@@ -170,8 +170,10 @@ private proc isWithin(a, b) throws {
   return true;
 }
 
+pragma "replaces built-in"
 operator ==(const ref a: ConcurrentMap(?), const ref b: ConcurrentMap(?)): bool throws do
   return isWithin(a.borrow(), b.borrow()) && isWithin(b.borrow(), a.borrow());
 
+pragma "replaces built-in"
 operator !=(const ref a: ConcurrentMap(?), const ref b: ConcurrentMap(?)): bool throws do
   return !(a == b);

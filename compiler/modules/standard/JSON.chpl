@@ -128,7 +128,7 @@ private record rowWriter {
 // Reading
 
 record jsonDeserializer {
-  proc ref deserializeType(reader, type readType) throws {
+  proc ref deserializeType(reader, type readType): readType throws {
     chpl_expectText(reader, readType);
     if isNilableClassType(readType) then if reader.matchLiteral("null") then return nil: readType;
     return chpl_readNew(reader, this, readType);
@@ -228,7 +228,7 @@ private record rowReader {
     items.readElement(element);
   }
 
-  proc ref readElement(type eltType) throws {
+  proc ref readElement(type eltType): eltType throws {
     separate();
     return items.readElement(eltType);
   }
@@ -246,7 +246,7 @@ private record mapReader {
 
   proc hasMore() throws do return items.hasMore();
   proc readValue(ref value) throws do items.readValue(value);
-  proc readValue(type valType) throws do return items.readValue(valType);
+  proc readValue(type valType): valType throws do return items.readValue(valType);
   proc endMap() throws do items.endMap();
   proc ref readKey(ref key) throws do key = readKey(key.type);
 
@@ -304,7 +304,7 @@ private record objectReader {
     expectEnd(name, stop);
   }
 
-  proc readField(name: string, type fieldType) throws {
+  proc readField(name: string, type fieldType): fieldType throws {
     const stop = goToMember(name);
     var field = reader.read(fieldType);
     expectEnd(name, stop);

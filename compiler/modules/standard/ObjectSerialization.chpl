@@ -27,7 +27,7 @@ record objectDeserializer {
 
   forwarding new binaryDeserializer(endian) except deserializeType, deserializeValue;
 
-  proc ref deserializeType(reader, type readType) throws {
+  proc ref deserializeType(reader, type readType): readType throws {
     if isClassType(readType) {
       const isThere = readPresence(reader, readType);
       if isNilableClassType(readType) then if !isThere then return nil: readType;

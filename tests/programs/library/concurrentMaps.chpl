@@ -26,3 +26,7 @@ on Locales[numLocales - 1] do a.addOrSet(1, 7);
 b = a;
 a.clearMap();
 writeln(a, " ", b);
+
+var twin = new shared ConcurrentMap(int, int), other = new shared ConcurrentMap(int, int);
+for each in (twin, other) do each.add(1, 2);
+writeln(twin == other, " ", twin != other);

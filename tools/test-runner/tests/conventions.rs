@@ -305,7 +305,7 @@ fn a_walk_passes_over_what_is_not_a_test_but_a_named_file_must_be_one() {
         ("off/a.chpl", "echo"),
         ("off/a.good", ""),
     ]);
-    let none = "error: no tests were found; a test is a .chpl file with a .good file beside it";
+    let none = "error: no tests were found; a test is a .chpl file that has a .good file beside it, or uses UnitTest";
     assert_lines(tree.run(&[""], &[]), &[none]);
     assert_lines(
         tree.run(&["helper.chpl", "marked.chpl", "off/a.chpl"], &[]),

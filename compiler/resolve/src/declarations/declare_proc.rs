@@ -76,7 +76,7 @@ impl<'a> Loader<'_, 'a> {
         if decl.is_override {
             self.decls.overrides.entry(name).or_default().push(proc);
         }
-        if is_operator && !self.decls.in_library(stmt.span) {
+        if is_operator && self.decls.may_replace_built_in(proc) {
             self.decls.user_operators.insert(name);
         }
         let home = if self.overloads_hook(name, stmt.span) { ScopeId::ROOT } else { self.scope };

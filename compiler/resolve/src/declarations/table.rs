@@ -102,6 +102,12 @@ impl<'a> Declarations<'a> {
         })
     }
 
+    /// Of an operator. The library's seldom do, which spares most operations a search.
+    pub fn may_replace_built_in(&self, proc: ProcId) -> bool {
+        let proc = &self.procs[proc];
+        !self.in_library(proc.decl.name.span) || proc.has_pragma("replaces built-in")
+    }
+
     pub fn new_scope(&mut self, parent: ScopeId) -> ScopeId {
         let module = self.scopes[parent].module;
         self.scopes.push(Scope { parent: Some(parent), module, ..Scope::default() })

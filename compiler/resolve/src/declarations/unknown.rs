@@ -102,10 +102,11 @@ impl Declarations<'_> {
         let file = (self.find_module)(Wanted::ModuleLike(&name), self.sources).ok().flatten();
         let stem = file.and_then(|file| Path::new(&self.sources[file].name).file_stem()?.to_str());
         let standard = belfry_modules::standard().map(Name::from);
-        let known: Vec<_> = standard
-            .chain(self.top_level_modules.keys().copied())
-            .chain(stem.map(Name::from))
-            .collect();
+        let mut known: Vec<_> =
+            self.top_level_modules.keys().copied().chain(stem.map(Name::from)).collect();
+        if similar_names(&name, &known).next().is_none() {
+            known.extend(standard);
+        }
         let error = Diagnostic::error(span, format!("cannot find a module or enum named '{name}'"));
         self.not_found(error, &name, Sought::Among(&known))
     }

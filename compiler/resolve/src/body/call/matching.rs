@@ -137,7 +137,7 @@ impl<'a> BodyResolver<'_, 'a> {
             }
             found.mappings = mappings.into_iter().flatten().collect();
             let is_excluded = matches!(call.callee, Callee::ExactOperator)
-                && (this.in_library(decl.name.span) || !found.is_exact(&this.types()));
+                && (!this.decls.may_replace_built_in(proc) || !found.is_exact(&this.types()));
             let applies = !is_excluded
                 && decl.where_clause.as_ref().map_or(Ok(true), |clause| this.param_bool(clause))?;
             Ok(if applies { Ok(found) } else { Err(Mismatch::Where) })

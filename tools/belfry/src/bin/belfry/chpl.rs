@@ -38,7 +38,7 @@ const MISSING_WARNINGS: &str = "
 const MISSING: &str = "
     count-tokens explain-call explain-instantiation print-callgraph print-chpl-home print-chpl-settings
     print-code-size
-    print-passes-file print-unused-functions";
+    print-unused-functions";
 
 /// Variables that stand for a flag, or with a value that starts with `n`, `f` or `0`, for its opposite.
 const SWITCHES: [(&str, &str); 7] = [

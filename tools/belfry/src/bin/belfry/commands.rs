@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use belfry_diagnostics::{Diagnostic, Severity, similar_names};
 use belfry_driver::{Cache, Compilation, Emit, Failed, Library, Options};
@@ -209,15 +210,21 @@ fn compile_as<T>(
         tell(&diagnostic.render(&compilation.sources, flags.style()));
     }
     if flags.reports.time_passes {
-        let total = ("total", compilation.times.iter().map(|(_, time)| *time).sum());
-        for (name, time) in compilation.times.iter().chain([&total]) {
-            tell(&format!("{:9.2} ms  {name}\n", time.as_secs_f64() * 1e3));
-        }
-        for (name, time) in &compilation.concurrent_times {
-            tell(&format!("{:9.2} ms  {name} (on a second thread)\n", time.as_secs_f64() * 1e3));
-        }
+        tell(&times_of(&compilation));
+    }
+    if let Some(file) = &flags.reports.print_passes_file {
+        belfry_emit::write(file, times_of(&compilation).as_bytes()).map_err(fail)?;
     }
     result.map_err(|Failed| ExitCode::FAILURE)
+}
+
+fn times_of(Compilation { times, concurrent_times, .. }: &Compilation) -> String {
+    let total = ("total", times.iter().map(|(_, time)| *time).sum());
+    let line = |(name, time): &(&str, Duration), rest| {
+        format!("{:9.2} ms  {name}{rest}\n", time.as_secs_f64() * 1e3)
+    };
+    let concurrent = concurrent_times.iter().map(|it| line(it, " (on a second thread)"));
+    times.iter().chain([&total]).map(|it| line(it, "")).chain(concurrent).collect()
 }
 
 /// A mistyped command arrives here as the name of a file.

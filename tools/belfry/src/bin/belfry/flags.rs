@@ -164,6 +164,9 @@ pub struct ReportFlags {
     /// Show how long each phase and pass took
     #[arg(long, alias = "print-passes")]
     pub time_passes: bool,
+    /// Write those times to this file
+    #[arg(long, value_name = "FILE")]
+    pub print_passes_file: Option<PathBuf>,
     /// List the Chapel files that were read
     #[arg(long)]
     pub print_module_files: bool,

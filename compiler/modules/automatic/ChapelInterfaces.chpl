@@ -1,7 +1,10 @@
 // What a type may say of itself. The library finds the methods that these promise without being told.
 
 interface hashable { }
-interface contextManager { }
+
+interface contextManager {
+  proc ref Self.enterContext();
+}
 
 interface writeSerializable { }
 interface readDeserializable { }

@@ -53,3 +53,14 @@ private inline proc scanOf(param op: string, a: []) {
     when "max" do return max scan a;
   }
 }
+
+// Arrays as elements are combined element by element, over the domain of the first.
+proc chpl_scanArrays(param op: string, arrays: []) {
+  if arrays.isEmpty() then halt("a scan of no arrays has no domain");
+  var total = chpl_newShare(op, arrays.first), totals: [arrays.domain] [total.domain] total.eltType;
+  for (soFar, array) in zip(totals, arrays) {
+    forall (sum, part) in zip(total, array) do sum = chpl_reduceCombine(op, sum, part);
+    soFar = total;
+  }
+  return totals;
+}

@@ -110,6 +110,7 @@ items! {
         ScanBy = "chpl_scanBy",
         ScansBlocks = "chpl_scansBlocks" in Scan,
         ScanBlocks = "chpl_scanBlocks" in Scan,
+        ScanArrays = "chpl_scanArrays" in Scan,
         EmptyShare = "chpl_emptyShare",
         MergeShare = "chpl_mergeShare",
         Reducer = "chpl_newReducer" in Reducers,
@@ -313,7 +314,7 @@ items! {
         /// Reduce intents whose operator is an object.
         Reducers = "ChapelReducers",
         RemoteVariables = "ChapelRemoteVars",
-        /// Of distributed arrays.
+        /// Of distributed arrays, and of arrays of arrays.
         Scan = "ChapelScan",
         /// Unpacks long array literals.
         Table = "ChapelTable",

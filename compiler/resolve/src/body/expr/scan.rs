@@ -25,6 +25,11 @@ impl<'a> BodyResolver<'_, 'a> {
             return Ok(result);
         }
         let (op, values) = (self.reduce_op(op, span)?, self.zipped_values(operand, true)?);
+        if let [arrays] = &values[..]
+            && self.element_type(arrays.ty).is_some_and(|it| self.types().is_array(it))
+        {
+            return self.call_library(Lang::ScanArrays, [op.into(), arrays.clone().into()], span);
+        }
         let domain = self.domain_type_of(&values[0])?;
         let (iterands, element) = self.elements_to_combine(operand, values)?;
         let (declaration, total) = self.new_total(op.clone(), element.ty, Holds::Value, span)?;

@@ -193,7 +193,7 @@ impl Server {
         files.dedup();
         for file in files {
             let mut diagnostics = Vec::new();
-            for (program, session) in &self.sessions {
+            for (program, session) in self.sessions.iter().filter(|it| it.1.is_current()) {
                 let here = session.problems.iter().filter(|it| home(it, program) == file);
                 for diagnostic in here.map(|it| self.diagnostic(it)) {
                     diagnostics.extend((!diagnostics.contains(&diagnostic)).then_some(diagnostic));

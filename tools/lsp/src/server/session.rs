@@ -53,6 +53,11 @@ impl Session {
         self.is_stale || self.worker.is_some()
     }
 
+    /// Whether its problems are those of the present text.
+    pub fn is_current(&self) -> bool {
+        !self.is_stale && self.worker.as_ref().is_none_or(|it| it.has_reported)
+    }
+
     pub fn start(
         &mut self,
         number: i32,

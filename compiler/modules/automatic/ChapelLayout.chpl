@@ -47,13 +47,20 @@ record chpl_boxLayout {
     const before = a.domain, kept = before[d];
     if d.chpl_dealt == chpl_dealing.copies then return d.distribution.chpl_resize(a, model, d);
     if __primitive("needs destructor", t) then
-      for i in before do if !kept.contains(i) then chpl_destroy(a[i]);
+      for i in beyond(before, kept) do if !kept.contains(i) then chpl_destroy(a[i]);
     const ref staying = a[(...kept._ranges)];
     chpl_reallocate(a, d, zeroed, staying.chpl_header);
     if !zeroed && kept.size < d.size then on a do
       if d.chpl_isDealt then forall i in d do startIfNew(a, model, kept, i);
-      else for i in d do startIfNew(a, model, kept, i);
+      else for i in beyond(d, kept) do startIfNew(a, model, kept, i);
   }
+}
+
+// The indices of `d`, less those of `kept` if they come first, as when an array grows at its end.
+private iter beyond(d: domain(?), kept: domain(?)) {
+  param rises = d.strides == strideKind.one;
+  const leads = rises && kept.size > 0 && d.indexOrder(kept.last) == kept.size - 1;
+  for order in (if leads then kept.size else 0)..<d.size do yield d.orderToIndex(order);
 }
 
 private inline proc startIfNew(ref a: [], model: [], kept: domain(?), i) do

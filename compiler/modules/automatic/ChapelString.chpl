@@ -128,13 +128,22 @@ inline proc chpl_text.c_str() {
 // Indexing
 
 // Where the character starts that is `count` after the one at `offset`, or else the end.
-proc chpl_text.chpl_skip(in offset: int, count: int) {
+// A negative count goes back.
+proc chpl_text.chpl_skip(in offset: int, in count: int) {
   if this.size == this._size then return min(offset + count, this._size);
-  for 1..count {
-    if offset == this._size then break;
-    do offset += 1; while offset < this._size && !this.chpl_starts(offset);
+  if count >= this.size then return this._size;
+  const step = if count < 0 then -1 else 1, end = if count < 0 then 0 else this._size;
+  while count != 0 && offset != end {
+    offset += step;
+    if offset == end || this.chpl_starts(offset) then count -= step;
   }
   return offset;
+}
+
+// It counts from the nearer end.
+inline proc chpl_text.chpl_offsetOf(position: int) {
+  const isLate = position > this.size / 2;
+  return this.chpl_skip(if isLate then this._size else 0, position - isLate * this.size);
 }
 
 inline proc chpl_text.chpl_checkIndex(position: int, size: int) {
@@ -144,7 +153,7 @@ inline proc chpl_text.chpl_checkIndex(position: int, size: int) {
 
 proc string.this(position: integral) {
   chpl_checkIndex(position: int, size);
-  const start = chpl_skip(0, position: int);
+  const start = chpl_offsetOf(position: int);
   return chpl_between(start, chpl_skip(start, 1));
 }
 
@@ -159,13 +168,16 @@ proc chpl_text.this(positions: range(?)): this.type {
   const all = 0..<this.size, wanted = all[positions];
   if boundsChecking && !chpl_spans(all, positions) then
     halt("range ", positions, " out of bounds for ", this.type: string, " with length ", all.size);
+  var start = if wanted.isEmpty() then 0 else this.chpl_offsetOf(wanted.first);
   if wanted.strides != strideKind.one then
     if wanted.stride != 1 {
       var slice: this.type;
-      for position in wanted do slice += this[position..position];
+      for wanted {
+        slice += this.chpl_between(start, this.chpl_skip(start, 1));
+        start = this.chpl_skip(start, wanted.stride);
+      }
       return slice;
     }
-  const start = if wanted.isEmpty() then 0 else this.chpl_skip(0, wanted.first);
   return this.chpl_between(start, this.chpl_skip(start, wanted.size));
 }
 

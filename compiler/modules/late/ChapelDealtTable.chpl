@@ -134,20 +134,25 @@ class chpl_dealtTable: chpl_sharedTable {
     return isDone;
   }
 
+  proc insertAll(in fresh: [] keyType) do changeAll(fresh, isAdded = true);
+  proc removeAll(in doomed: [] keyType) do changeAll(doomed, isAdded = false);
+
   // Each part gets its keys in one message.
-  proc insertAll(in fresh: [] keyType) {
-    const owners = for key in fresh do targetOf(key);
-    var counts: [0..<directory.parts.size] int, order: [0..<fresh.size] int;
+  proc changeAll(const given: [] keyType, param isAdded: bool) {
+    const owners = for key in given do targetOf(key);
+    var counts: [0..<directory.parts.size] int, order: [0..<given.size] int;
     for target in owners do counts[target] += 1;
     const ends = + scan counts;
     var next = ends - counts;
-    for (target, place) in zip(owners, fresh.domain) {
+    for (target, place) in zip(owners, given.domain) {
       order[next[target]] = place;
       next[target] += 1;
     }
-    const grouped = for place in order do fresh[place];
-    forall (part, target) in zip(directory.parts, 0..) do
-      part!.insertAll(grouped[ends[target] - counts[target]..<ends[target]]);
+    const grouped = for place in order do given[place];
+    forall (part, target) in zip(directory.parts, 0..) {
+      const share = ends[target] - counts[target]..<ends[target];
+      if isAdded then part!.insertAll(grouped[share]); else part!.removeAll(grouped[share]);
+    }
     recount(counts.dim(0));
   }
 
@@ -243,7 +248,7 @@ where chpl_isDealt && isSparse() {
   const own = localSubdomain(loc);
   for i in locIndices do if distribution.idxToLocale(i) != loc then
     halt("setLocalSubdomain() was given the index ", i, ", which another locale owns");
-  for i in own do if !locIndices.contains(i) then remove(i);
+  this -= for i in own do if !locIndices.contains(i) then i;
   this += locIndices;
 }
 

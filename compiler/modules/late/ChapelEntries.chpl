@@ -17,7 +17,8 @@ iter chpl_entriesAt(const ref table: chpl_table(?), share) {
     while reached != position {
       const step = if reached < position then 1 else -1;
       entry += step;
-      if table.hashes[entry] != 0 then reached += step;
+      if !table.has(entry) then entry = table.otherEnd(entry) + step;
+      reached += step;
     }
     yield entry;
   }

@@ -23,8 +23,9 @@ proc chpl_hash(const x: ?t): uint {
   } else if isClassType(t) {
     hash = __primitive("toggle own tag", __primitive("convert", x: chpl_address, int)): uint;
   } else if isRangeType(t) {
-    hash = if x.isBounded() then x.size: uint else 0;
+    hash = rangeHash(x);
   } else if isArrayType(t) {
+    hash = 1;
     for element in x do hash = 31 * hash + chpl_hash(element);
   } else if isDomainType(t) {
     compilerError("a domain has no hash");
@@ -37,6 +38,21 @@ proc chpl_hash(const x: ?t): uint {
   return mixed(hash);
 }
 
+// Of what `==` compares, which is the indices rather than the bounds.
+private proc rangeHash(r: range(?)): uint {
+  if r.isBounded() {
+    if r.isEmpty() then return 0;
+    const size = r.chpl_size: uint, step = if size > 1 then r.chpl_step else 0;
+    return chpl_hash((r.chpl_first, size, step));
+  } else if !isIntegralType(r.idxType) {
+    return 0;
+  } else {
+    if !r.isAligned() then return chpl_hash((r._low, r._high, r._stride));
+    const end = if r.hasLowBound() then r.low else if r.hasHighBound() then r.high else r.alignment;
+    return chpl_hash((end, r.chpl_step));
+  }
+}
+
 private inline proc areSame(const a, const b) do return if isArray(a) then a.equals(b) else a == b;
 
 // A table grows as it must, whatever a map or a set is told.
@@ -45,16 +61,17 @@ proc chpl_checkThreshold(resizeThreshold: real) {
     warning("'resizeThreshold' must be between 0 and 1. 'resizeThreshold' will be set to 0.5");
 }
 
-private param vacant = -1, removed = -2;
+private param vacant = -1;
 
 // Entries lie in the order in which they were added. The slots find them by linear probing.
 record chpl_table {
   type keyType, valType;
   var keys: chpl_buffer(keyType);
   var values: chpl_buffer(valType);
-  // For each entry its key's hash, made odd, or 0 once it is removed.
+  // For each entry its key's hash, made odd. A removed one has twice the number of an entry in
+  // its run of removed ones, and each end of such a run names the other.
   var hashes: chpl_buffer(uint);
-  // Twice as many as there is room for entries. Each is an entry's number, `vacant` or `removed`.
+  // Twice as many as there is room for entries. Each is an entry's number, or `vacant`.
   var slots: chpl_buffer(int);
   // How many entries there have been since the latest rebuilding, and how many are left.
   var used, size: int;
@@ -72,11 +89,19 @@ record chpl_table {
     for entry in other.entries() do add(other.keys[entry], other.values[entry]);
   }
 
-  proc deinit() do clear();
+  proc deinit() do for entry in entries() do discard(entry);
 
+  inline proc has(entry: int) do return hashes[entry] & 1 == 1;
+  inline proc otherEnd(removed: int) do return (hashes[removed] >> 1): int;
+
+  // The loop's body may remove entries, so it can come upon the middle of a run.
   iter entries() {
-    for entry in 0..<used do
-      if hashes[entry] != 0 then yield entry;
+    const end = used;
+    var entry = 0;
+    while entry < min(end, used) {
+      if has(entry) then yield entry; else entry = max(entry, otherEnd(entry));
+      entry += 1;
+    }
   }
 
   inline proc firstSlot(hash: uint) do return (hash >> 1): int & (slots.capacity - 1);
@@ -89,7 +114,7 @@ record chpl_table {
     var slot = firstSlot(hash);
     while slots[slot] != vacant {
       const entry = slots[slot];
-      if entry >= 0 && hashes[entry] == hash && areSame(keys[entry], key) then return slot;
+      if hashes[entry] == hash && areSame(keys[entry], key) then return slot;
       slot = nextSlot(slot);
     }
     return -1;
@@ -103,7 +128,7 @@ record chpl_table {
 
   // Returns the new entry. `key` has none yet.
   proc ref add(in key: keyType, in value: valType) {
-    if used == hashes.capacity then rebuild();
+    if used == hashes.capacity || used > 4 * size + 64 then rebuild();
     hashes[used] = chpl_hash(key) | 1;
     chpl_put(keys.box(used), key);
     chpl_put(values.box(used), value);
@@ -121,9 +146,26 @@ record chpl_table {
   // Returns the value that the entry in `slot` had.
   proc ref remove(slot: int) {
     const entry = slots[slot];
-    (slots[slot], hashes[entry], size) = (removed, 0, size - 1);
+    const first = if entry > 0 && !has(entry - 1) then otherEnd(entry - 1) else entry,
+          last = if entry + 1 < used && !has(entry + 1) then otherEnd(entry + 1) else entry;
+    hashes[entry] = 2 * last: uint;
+    (hashes[first], hashes[last]) = (2 * last: uint, 2 * first: uint);
+    vacate(slot);
+    size -= 1;
     chpl_discard(keys.box(entry));
     return chpl_take(values.box(entry));
+  }
+
+  // Moves back the later slots that a search would not find beyond a gap.
+  proc ref vacate(in gap: int) {
+    const mask = slots.capacity - 1;
+    var slot = nextSlot(gap);
+    while slots[slot] != vacant {
+      if (slot - firstSlot(hashes[slots[slot]])) & mask >= (slot - gap) & mask then
+        (slots[gap], gap) = (slots[slot], slot);
+      slot = nextSlot(slot);
+    }
+    slots[gap] = vacant;
   }
 
   // Closes the gaps between the entries, and makes room for as many again.
@@ -145,12 +187,19 @@ record chpl_table {
     used = count;
   }
 
+  inline proc discard(entry: int) {
+    chpl_discard(keys.box(entry));
+    chpl_discard(values.box(entry));
+  }
+
+  // It visits only the slots that are in use, since there may once have been many more.
   proc ref clear() {
     for entry in entries() {
-      chpl_discard(keys.box(entry));
-      chpl_discard(values.box(entry));
+      var slot = firstSlot(hashes[entry]);
+      while slots[slot] != entry do slot = nextSlot(slot);
+      slots[slot] = vacant;
+      discard(entry);
     }
-    for slot in 0..<slots.capacity do slots[slot] = vacant;
     (used, size) = (0, 0);
   }
 }

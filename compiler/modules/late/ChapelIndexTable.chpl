@@ -20,6 +20,26 @@ proc chpl_close(ref a: [], position: int, keepsOrder: bool) {
   belfry_array_close(chpl_site, a.chpl_header, position, keepsOrder);
 }
 
+// Drops the elements at the first `count` of some rising positions, and moves the others only once.
+private proc closeAll(ref a: [], const ref positions: [] int, count: int) {
+  // This waits for any kernel that is reading them.
+  chpl_close(a, positions[count - 1], keepsOrder = true);
+  if count == 1 then return;
+  on a {
+    var gone = 0;
+    for position in positions[0]..<a.size do
+      if gone < count - 1 && position == positions[gone] {
+        if __primitive("needs destructor", a.eltType) then
+          chpl_destroy(__primitive("element", a, position));
+        gone += 1;
+      } else {
+        __primitive("initialize", __primitive("element", a, position - gone),
+                    __primitive("take", __primitive("element", a, position)));
+      }
+  }
+  for 2..count do belfry_array_close(chpl_site, a.chpl_header, a.size - 1, true);
+}
+
 // The ranges of a sparse domain's parent. They are in an array, since that can follow a domain.
 record chpl_parentRanges {
   type rangesType;
@@ -61,9 +81,9 @@ class chpl_indexTable: chpl_sharedTable {
   var keys: [0..<0] keyType = for 0..<0 do chpl_noKey(keyType);
   // For linear probing: each is a position plus 1, or 0.
   var slots: [0..<0] int;
-  // Where the latest change was, or each place, if it added several.
+  // Where the latest change was, or each place, if it added or removed several.
   var changed: int;
-  var added: [0..<0] int;
+  var places: [0..<0] int;
 
   proc isSorted param do return parentType != nothing;
   proc isCompressed param do return linesType != nothing;
@@ -106,7 +126,7 @@ class chpl_indexTable: chpl_sharedTable {
   // Adds those that it lacks, in one change.
   proc insertAll(in fresh: [] keyType) {
     const nowhere: chpl_address;
-    chpl_reallocate(added, {0..<fresh.size}, zeroed = false, kept = nowhere);
+    chpl_reallocate(places, {0..<fresh.size}, zeroed = false, kept = nowhere);
     var count = 0;
     if isSorted {
       import Sort;
@@ -115,18 +135,18 @@ class chpl_indexTable: chpl_sharedTable {
       const first = fresh.domain.low;
       for key in fresh do
         if (count == 0 || key != fresh[first + count - 1]) && positionOf(key) < 0 {
-          (added[count], fresh[first + count]) = (placeFor(key) + count, key);
+          (places[count], fresh[first + count]) = (placeFor(key) + count, key);
           count += 1;
         }
-      if count > 0 then chpl_open(keys, added[0], count);
-      for k in 0..<count do keys[added[k]] = fresh[first + k];
+      if count > 0 then chpl_open(keys, places[0], count);
+      for k in 0..<count do keys[places[k]] = fresh[first + k];
       if isCompressed then if count > 0 then lines.rebuild(keys);
     } else for key in fresh do if positionOf(key) < 0 {
       insert(key);
-      added[count] = changed;
+      places[count] = changed;
       count += 1;
     }
-    if count == 1 then changed = added[0];
+    if count == 1 then changed = places[0];
   }
 
   // Returns whether it had the key.
@@ -136,16 +156,37 @@ class chpl_indexTable: chpl_sharedTable {
     return position >= 0;
   }
 
+  // Removes those that it has, in one change. It must be sorted.
+  proc removeAll(in doomed: [] keyType) {
+    import Sort;
+    const nowhere: chpl_address;
+    chpl_reallocate(places, {0..<doomed.size}, zeroed = false, kept = nowhere);
+    for (place, key) in zip(places, doomed) do place = positionOf(key);
+    if !Sort.isSorted(places) then Sort.sort(places);
+    var count = 0;
+    for place in places do
+      if place >= 0 && (count == 0 || place != places[count - 1]) {
+        places[count] = place;
+        count += 1;
+      }
+    if count == 1 then removeAt(places[0]);
+    if count <= 1 then return;
+    closeAll(keys, places, count);
+    if isCompressed then lines.rebuild(keys);
+  }
+
   proc clear() do while keys.size > 0 do removeAt(keys.size - 1);
 
   // Repeats the latest change in `elements`, which hold those of `a` by position.
   proc repeatChange(ref elements: [], const ref a: [], model: []) {
     const growth = keys.size - elements.size;
+    if isSorted then if growth < -1 && keys.size > 0 then
+      return closeAll(elements, places, -growth);
     for 1..-growth do chpl_close(elements, if growth == -1 then changed else elements.size - 1, isSorted);
     if growth < 1 then return;
-    chpl_open(elements, if growth == 1 then changed else added[0], growth);
+    chpl_open(elements, if growth == 1 then changed else places[0], growth);
     on elements do for k in 0..<growth do
-      __primitive("initialize", __primitive("element", elements, if growth == 1 then changed else added[k]),
+      __primitive("initialize", __primitive("element", elements, if growth == 1 then changed else places[k]),
                   if isSorted then a.IRV else chpl_newElement(a, model));
   }
 

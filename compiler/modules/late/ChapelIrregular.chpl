@@ -194,6 +194,21 @@ private proc addAll(ref d, const indices) {
   return d.size - before;
 }
 
+// Each removal from a sparse domain moves all later indices, so those go in one change.
+private proc removeAll(ref d, const indices) {
+  // They may be those of `d` itself.
+  const doomed = for i in each(indices) do asIndex(d.fullIdxType, i);
+  if d.isSparse() {
+    d.chpl_table.lock();
+    defer d.chpl_table.unlock();
+    const before = d.size;
+    d.chpl_table.removeAll(doomed);
+    if d.size < before then chpl_resizeArrays(d);
+  } else {
+    for i in doomed do d.remove(i);
+  }
+}
+
 private iter each(const indices) do for i in indices do yield i;
 private inline proc asIndex(type t, in i: t) do return i;
 
@@ -219,13 +234,8 @@ operator +=(ref d: domain(?), const x) where d.isIrregular() {
 }
 
 operator -=(ref d: domain(?), const x) where d.isIrregular() {
-  if isIndexOf(d, x) {
-    d.remove(x);
-  } else {
-    // `x` may be `d` itself.
-    const indices = x;
-    for i in indices do d.remove(i);
-  }
+  if isIndexOf(d, x) then d.remove(x);
+  else removeAll(d, x);
 }
 
 // Arrays keep their elements for the indices that stay, but sparse ones only if given a domain.
@@ -243,7 +253,8 @@ operator =(ref target: domain(?), const indices) where target.isIrregular() {
 }
 
 operator &=(ref d: domain(?), other: domain(?)) where d.isIrregular() {
-  for position in 0..<d.size by -1 {
+  if d.isSparse() then removeAll(d, for i in d do if !other.contains(i) then i);
+  else for position in 0..<d.size by -1 {
     const i = d.chpl_table.keys[position];
     if !other.contains(i) then d.remove(i);
   }
@@ -252,19 +263,35 @@ operator &=(ref d: domain(?), other: domain(?)) where d.isIrregular() {
 operator |=(ref d: domain(?), other: domain(?)) where d.isIrregular() do d += other;
 
 operator ^=(ref d: domain(?), in other: d.type) where d.isIrregular() {
-  for i in other do
-    if d.remove(i) == 0 then d.add(i);
+  if d.isSparse() {
+    const fresh = for i in other do if !d.contains(i) then i;
+    removeAll(d, other);
+    addAll(d, fresh);
+  } else {
+    for i in other do
+      if d.remove(i) == 0 then d.add(i);
+  }
 }
 
 operator +(in d: domain(?), const x) where d.isIrregular() { d += x; return d; }
 operator +(const x, d: domain(?)) where d.isIrregular() && isIndexOf(d, x) do return d + x;
 operator -(in d: domain(?), const x) where d.isIrregular() { d -= x; return d; }
 operator |(in d: domain(?), other: d.type) where d.isIrregular() { d |= other; return d; }
-operator &(in d: domain(?), other: d.type) where d.isIrregular() { d &= other; return d; }
 operator ^(in d: domain(?), other: d.type) where d.isIrregular() { d ^= other; return d; }
 
-operator ==(a: domain(?), b: domain(?)) where a.isIrregular() || b.isIrregular() do
+// It starts from a much smaller `b`, unless the result needs the parent or distribution of `a`.
+operator &(a: domain(?), b: a.type) where a.isIrregular() {
+  const takesB = a.isAssociative() && !a.chpl_isDealt && a.size > 32 * b.size;
+  var both = if takesB then b else a;
+  if takesB then both &= a; else both &= b;
+  return both;
+}
+
+operator ==(a: domain(?), b: domain(?)) where a.isIrregular() || b.isIrregular() {
+  // Each call that passes an array to a formal over its own domain asks this.
+  if a.type == b.type then if a.chpl_table.number == b.chpl_table.number then return true;
   return a.size == b.size && a.contains(b);
+}
 
 proc chpl_show(text: chpl_address, d: domain(?)) throws where d.isIrregular() {
   if d.isSparse() && d.chpl_isDealt then return chpl_show(text, gathered(d));

@@ -27,7 +27,7 @@ proc param chpl_text.byte(param i: int) param {
 
 proc string.codepoint(i: int) {
   chpl_checkIndex(i, size);
-  return chpl_code(chpl_skip(0, i));
+  return chpl_code(chpl_offsetOf(i));
 }
 
 proc string.item(i) do return this[i];
@@ -112,9 +112,15 @@ proc chpl_text.find(pattern: this.type, indices: ?t = ..) {
 
 proc chpl_text.rfind(pattern: this.type, indices: ?t = ..) {
   const (start, end) = this.chpl_offsets(indices);
-  for offset in start..end - pattern._size by -1 do
-    if holdsAt(this, pattern, offset) then return asIndex(this, offset);
-  return asIndex(this, -1);
+  // No match starts at `bound` or later. It looks ever further back, and then halves what is left.
+  var bound = end - pattern._size + 1, found = -1, reach = 1;
+  while bound > max(start, found + 1) {
+    const from = if found < 0 then max(start, bound - reach) else (found + 1 + bound) / 2;
+    const later = search(this, pattern, from, bound - 1 + pattern._size);
+    if later < 0 then bound = from; else found = later;
+    if found < 0 then reach *= 2;
+  }
+  return asIndex(this, found);
 }
 
 // Occurrences may overlap.

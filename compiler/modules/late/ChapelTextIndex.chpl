@@ -97,7 +97,8 @@ private proc positionsIn(s: chpl_text, region) {
 proc chpl_text.chpl_offsets(region) {
   const wanted = positionsIn(this, region), first = min(wanted.lowBound, this._size);
   if !isRange(region) then return (first, first + wanted.size);
-  const start = this.chpl_skip(0, first);
+  const start = this.chpl_offsetOf(first);
+  if first + wanted.size == this.size then return (start, this._size);
   return (start, this.chpl_skip(start, wanted.size));
 }
 

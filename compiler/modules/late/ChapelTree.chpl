@@ -104,6 +104,9 @@ operator =(ref target: chpl_tree(?), const ref source: target.type) {
   target.root <=> copy.root;
 }
 
+// Whether two comparators take the same keys for one, so that a search may walk either tree.
+proc chpl_surelyAgree(a, b) do return a.type == b.type && __primitive("size of", a.type) == 0;
+
 private inline proc sizeOf(node): int do return if node then node!.size else 0;
 
 private proc attach(ref top, position: int, node): void {

@@ -169,7 +169,7 @@ private proc readPairs(reader, ref deserializer, ref a: []) throws {
 }
 
 private proc takesBlocks(ref items, param method: string, type t) param {
-  if !isNumericType(t) then return false;
+  if !isNumericType(t) && t != bool then return false;
   else return __primitive("method resolves", items, method, new c_ptr(t), 0);
 }
 
@@ -198,14 +198,23 @@ record chpl_block {
   var size: int;
 }
 
-// Slices of whole rows, as the ranges that select them.
+// Slices whose elements follow one another, as the ranges that select them.
 private iter slabsOf(a: []) {
   if a.size == 0 then return;
-  const rows = a.shape(0), step = max(1, blockBytes / (a.size / rows * numBytes(a.eltType)));
-  var ranges = a.dims();
-  for first in 0..<rows by step {
-    const count = min(step, rows - first);
-    ranges(0) = a.dim(0) # (first + count) # -count;
+  const shape = a.shape;
+  var steps, counts: a.rank * int, room = blockBytes / c_sizeof(a.eltType): int, total = 1;
+  for param d in 0..<a.rank by -1 {
+    steps(d) = max(1, min(room, shape(d)));
+    counts(d) = (shape(d) - 1) / steps(d) + 1;
+    (room, total) = (room / shape(d), total * counts(d));
+  }
+  for number in 0..<total {
+    var ranges = a.dims(), rest = number;
+    for param d in 0..<a.rank by -1 {
+      const first = rest % counts(d) * steps(d), count = min(steps(d), shape(d) - first);
+      ranges(d) = ranges(d) # (first + count) # -count;
+      rest /= counts(d);
+    }
     yield ranges;
   }
 }

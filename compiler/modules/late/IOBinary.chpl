@@ -4,12 +4,14 @@ use CTypes, IOArrays, IOValues, OS;
 
 enum endianness { native = 0, big = 1, little = 2 }
 
+private proc sizeOf(type t) param do return if t == bool then 1 else numBytes(t);
+
 // Turns `count` numbers round, between that order of bytes and the host's, which is little-endian.
 inline proc chpl_reorder(numbers: c_ptr(?t), count: int, endian: endianness) {
-  param size = numBytes(t) / (1 + isComplexType(t));
+  param size = sizeOf(t) / (1 + isComplexType(t));
   const data = numbers: c_ptr(uint(8));
   if endian == endianness.big then
-    for start in 0..<count * numBytes(t) by size do
+    for start in 0..<count * sizeOf(t) by size do
       for param i in 0..<size / 2 do data[start + i] <=> data[start + size - 1 - i];
 }
 
@@ -66,7 +68,7 @@ private record binaryWriter {
   proc writeBulkElements(data: c_ptr(?eltType), numElements: int) throws {
     chpl_reorder(data, numElements, endian);
     defer chpl_reorder(data, numElements, endian);
-    writer.writeBinary(data, numElements * numBytes(eltType));
+    writer.writeBinary(data, numElements * sizeOf(eltType));
   }
 
   proc startClass(writer, name: string, size: int) do return this;
@@ -158,8 +160,9 @@ record chpl_plainReader {
   proc readValue(type valType): valType throws do return reader.read(valType);
 
   proc readBulkElements(data: c_ptr(?eltType), numElements: int) throws where hasBlocks {
-    const size = numElements * numBytes(eltType);
+    const size = numElements * sizeOf(eltType);
     if reader.readBinary(data, size) < size then throw new EofError();
+    if eltType == bool then for i in 0..<size do data[i] = (data: c_ptr(uint(8)))[i] != 0;
     chpl_reorder(data, numElements, endian);
   }
 

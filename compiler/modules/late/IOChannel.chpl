@@ -57,11 +57,24 @@ class chpl_input {
 
   inline proc skip(count: int) do cursor += count;
 
+  // Skips bytes that have not been peeked at, without holding them all. Returns how many.
+  proc pass(count: int) {
+    var done = 0;
+    while done < count && peek() >= 0 {
+      const size = min(count - done, filled - cursor);
+      skip(size);
+      done += size;
+    }
+    return done;
+  }
+
   proc fill(ahead: int): bool {
     if source == nil then failure = POSIX.EBADF;
     while failure == 0 && cursor + ahead >= filled {
       if filled == buffer.capacity then makeRoom();
-      const room = min(buffer.capacity - filled, limit - base - filled);
+      // The buffer may have grown for one long run, and the reader be about to seek.
+      const wanted = max(bufferSize, ahead - (filled - cursor) + 1);
+      const room = min(wanted, buffer.capacity - filled, limit - base - filled);
       if room <= 0 then return false;
       const (count, cause) = source!.read(buffer.address(filled), room, base + filled);
       if count == 0 then return false;

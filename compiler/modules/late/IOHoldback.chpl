@@ -6,11 +6,16 @@ use IOChannel, OS;
 private class heldBytes: chpl_holdback {
   var start: int;
   var data: bytes;
+  // How many of those bytes have gone on.
+  var sent: int;
 
   override proc put(output: borrowed chpl_output, piece: bytes) throws {
-    const from = output.offset - start, to = from + piece.size;
-    if from == data.size then data += piece;
-    else data = data.chpl_between(0, from) + piece + data.chpl_between(to, data.size);
+    const from = output.offset - start, overlap = min(piece.size, data.size - from);
+    if overlap > 0 {
+      data.chpl_ownBytes();
+      chpl_moveBytes(data.chpl_from(from), piece._data, overlap);
+    }
+    data += new bytes(piece.chpl_from(overlap), piece.size - overlap, false);
     output.offset += piece.size;
     release(output);
   }
@@ -18,8 +23,9 @@ private class heldBytes: chpl_holdback {
   // Sends what no mark holds back any more.
   proc release(output: borrowed chpl_output) throws {
     if output.latestMark != nil then return;
-    output.send(data.chpl_between(0, output.offset - start));
-    (data, start) = (data.chpl_between(output.offset - start, data.size), output.offset);
+    output.send(data.chpl_between(sent, output.offset - start));
+    sent = output.offset - start;
+    if sent == data.size then (data, start, sent) = (b"", output.offset, 0);
   }
 }
 

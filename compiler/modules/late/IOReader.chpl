@@ -345,16 +345,15 @@ proc fileReader.offset() do return if _source then _source!.offset else 0;
 proc fileReader.advance(amount: int) throws {
   const source = chpl_hold();
   if amount < 0 then throw new IllegalArgumentError("amount", "it must not be negative");
-  const size = source.available(amount);
-  source.skip(size);
-  if size < amount then throw new EofError("in fileReader.advance" + source.whereFrom());
+  if source.pass(amount) < amount then
+    throw new EofError("in fileReader.advance" + source.whereFrom());
 }
 
 proc fileReader.advanceTo(separator: chpl_text) throws {
   const source = chpl_hold();
   if separator.isEmpty() then throw new IllegalArgumentError("separator", "it must not be empty");
   if source.isAtEnd() then throw new EofError("in fileReader.advanceTo" + source.whereFrom());
-  source.skip(source.distanceTo(separator));
+  source.skipTo(separator);
   if source.isAtEnd() then throw new UnexpectedEofError("the separator was not found");
 }
 

@@ -69,6 +69,9 @@ proc chpl_input.distanceTo(separator: chpl_text) {
   return size;
 }
 
+proc chpl_input.skipTo(separator: chpl_text) do
+  while peek() >= 0 && !holds(separator, 0) do skip(1);
+
 proc chpl_input.skipBlanks() do while isBlank(peek()) do skip(1);
 
 // Takes `literal` if that comes next. It may itself start with some of the blanks before it.

@@ -3,10 +3,14 @@
 private use Set;
 
 proc drawEvenly(ref stream, ref orders: [] int, size: int, withReplacement: bool) {
-  var taken: set(int);
+  // A sample of most of them takes many draws for each, and a flag is quicker to look up.
+  const isDense = !withReplacement && orders.size > size / 8;
+  var taken: set(int), flags: [0..<(if isDense then size else 0)] bool;
   for order in orders {
-    do order = stream.chpl_upTo((size - 1): uint): int; while taken.contains(order);
-    if !withReplacement then taken.add(order);
+    do order = stream.chpl_upTo((size - 1): uint): int;
+    while if isDense then flags[order] else taken.contains(order);
+    if isDense then flags[order] = true;
+    else if !withReplacement then taken.add(order);
   }
 }
 

@@ -27,7 +27,7 @@ private proc search(input, const ref re: regex(?), ref found: chpl_matcher, from
 
 // It goes back in the buffer if it can, and otherwise in the file.
 private proc moveTo(input, offset: int) throws {
-  if offset >= input.offset then input.skip(input.available(offset - input.offset));
+  if offset >= input.offset then input.pass(offset - input.offset);
   else if offset >= input.base then input.cursor = offset - input.base;
   else if input.source != nil && input.source!.hasOffsets && input.latestMark == nil then
     input.restart(offset, input.limit);

@@ -96,7 +96,9 @@ record chpl_lines {
   }
 
   proc ref rebuild(const ref keys) {
-    (first, count, ascends) = (keys.first(major): int, 0, true);
+    (count, ascends) = (0, true);
+    if keys.size == 0 then return;
+    first = keys.first(major): int;
     reserve(keys.last(major): int - first + 1);
     for position in 0..<keys.size {
       while first + count <= keys[position](major): int {

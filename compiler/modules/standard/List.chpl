@@ -9,7 +9,8 @@ record list {
   type eltType;
   param parSafe = false;
   var _blocks: chpl_buffer(chpl_buffer(eltType));
-  var _size: int;
+  // The slots before `_start` are free, so that the first element comes and goes without a move.
+  var _start, _size: int;
   var _lock: chpl_lockType(parSafe);
 
   proc init(type eltType, param parSafe = false) {
@@ -57,25 +58,49 @@ private proc isSequence(type t) param do
 inline proc list.chpl_slot(i: int) ref do return chpl_boxAt(i).value;
 
 inline proc list.chpl_boxAt(i: int) ref {
-  const shifted = i + (1 << firstBlockLog), log = 63 - __primitive("math ctlz", shifted);
+  const shifted = _start + i + (1 << firstBlockLog), log = 63 - __primitive("math ctlz", shifted);
   return _blocks[log - firstBlockLog].box(shifted ^ 1 << log);
 }
 
-// Leaves `count` slots from `at` on without values.
-proc ref list.chpl_openGap(at: int, count: int) {
-  while (1 << (_blocks.capacity + firstBlockLog)) - (1 << firstBlockLog) < _size + count {
+// Makes room for the indices below `size`.
+proc ref list.chpl_reserve(size: int) {
+  while (1 << (_blocks.capacity + firstBlockLog)) - (1 << firstBlockLog) < _start + size {
     const block = _blocks.capacity;
     _blocks.resize(block + 1);
     chpl_put(_blocks.box(block), new chpl_buffer(eltType, 1 << (block + firstBlockLog)));
   }
-  for i in at..<_size by -1 do chpl_relocate(chpl_boxAt(i + count), chpl_boxAt(i));
+}
+
+// Moves the elements from `at` on.
+proc ref list.chpl_shift(at: int, distance: int) {
+  for k in 0..<_size - at {
+    const i = if distance > 0 then _size - 1 - k else at + k;
+    chpl_relocate(chpl_boxAt(i + distance), chpl_boxAt(i));
+  }
+}
+
+// Leaves `count` slots from `at` on without values.
+proc ref list.chpl_openGap(at: int, count: int) {
+  if at > 0 || _start < count {
+    const spare = if at == 0 then _size / 2 else 0;
+    chpl_reserve(_size + count + spare);
+    chpl_shift(at, count + spare);
+    _start += spare;
+  } else {
+    _start -= count;
+  }
   _size += count;
 }
 
 proc ref list.chpl_takeOut(at: int) {
   var taken = chpl_take(chpl_boxAt(at));
-  for i in at + 1..<_size do chpl_relocate(chpl_boxAt(i - 1), chpl_boxAt(i));
+  if at == 0 then _start += 1; else chpl_shift(at + 1, -1);
   _size -= 1;
+  // Or else a queue would take ever more room.
+  if at == 0 && _start > _size {
+    chpl_shift(0, -_start);
+    _start = 0;
+  }
   return taken;
 }
 
@@ -158,8 +183,9 @@ iter list.these(param tag: iterKind, followThis) ref where tag == iterKind.follo
 // Returns the new element's index.
 proc ref list.pushBack(in x: eltType) lifetime this < x {
   const guard = chpl_guarding(_lock);
-  chpl_openGap(_size, 1);
-  chpl_put(chpl_boxAt(_size - 1), x);
+  chpl_reserve(_size + 1);
+  chpl_put(chpl_boxAt(_size), x);
+  _size += 1;
   return _size - 1;
 }
 
@@ -175,7 +201,7 @@ proc ref list.chpl_insertAll(at: int, other) {
   // It may be this very list.
   var copies = new list(eltType);
   for x in other do copies.pushBack(x);
-  chpl_openGap(at, copies._size);
+  if copies._size > 0 then chpl_openGap(at, copies._size);
   for i in copies.indices do chpl_relocate(chpl_boxAt(at + i), copies.chpl_boxAt(i));
   copies._size = 0;
 }
@@ -211,7 +237,8 @@ proc ref list.update(i: int, updater) throws {
 proc ref list.popBack() {
   const guard = chpl_guarding(_lock);
   if isEmpty() then halt('Called "list.popBack" on an empty list.');
-  return chpl_takeOut(_size - 1);
+  _size -= 1;
+  return chpl_take(chpl_boxAt(_size));
 }
 
 proc ref list.getAndRemove(idx: int) {
@@ -223,6 +250,10 @@ proc ref list.getAndRemove(idx: int) {
 // Removes the first `count` that equal `x`, or with 0 all of them. Returns how many that was.
 proc ref list.remove(in x: eltType, count = 1) {
   const guard = chpl_guarding(_lock);
+  if count == 1 && _size > 0 && chpl_slot(0) == x {
+    chpl_takeOut(0);
+    return 1;
+  }
   var gone = 0;
   for i in 0..<_size {
     if (count <= 0 || gone < count) && chpl_slot(i) == x {
@@ -239,7 +270,7 @@ proc ref list.remove(in x: eltType, count = 1) {
 proc ref list.clear() {
   const guard = chpl_guarding(_lock);
   for i in 0..<_size do chpl_discard(chpl_boxAt(i));
-  _size = 0;
+  (_start, _size) = (0, 0);
 }
 
 proc ref list.sort() {
@@ -278,7 +309,7 @@ operator !=(const a: list(?), const b: list(a.eltType, ?)) do return !(a == b);
 
 proc list.hash() {
   use ChapelHash;
-  var hash: uint;
+  var hash: uint = 1;
   for x in this do hash = 31 * hash + chpl_hash(x);
   return hash;
 }

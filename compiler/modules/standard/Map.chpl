@@ -106,7 +106,7 @@ proc map.valuesToArray() {
 
 iter map.keys(param tag: iterKind) const ref where tag == iterKind.standalone do
   forall entry in 0..<_table.used do
-    if _table.hashes[entry] != 0 then yield _table.keys[entry];
+    if _table.has(entry) then yield _table.keys[entry];
 
 iter map.keys(param tag: iterKind) where tag == iterKind.leader do
   forall share in chpl_lead(0..<size) do yield share;
@@ -116,7 +116,7 @@ iter map.keys(param tag: iterKind, followThis) const ref where tag == iterKind.f
 
 iter map.values(param tag: iterKind) ref where tag == iterKind.standalone do
   forall entry in 0..<_table.used do
-    if _table.hashes[entry] != 0 then yield _table.values[entry];
+    if _table.has(entry) then yield _table.values[entry];
 
 iter map.values(param tag: iterKind) where tag == iterKind.leader do
   forall share in chpl_lead(0..<size) do yield share;
@@ -186,11 +186,12 @@ operator :(const ref x: map(?), type t: map(?)) {
 }
 
 operator ==(const ref a: map(?), const ref b: map(a.keyType, a.valType, ?)) {
+  if a.size != b.size then return false;
   for entry in a._table.entries() {
     const twin = b._table.find(a._table.keys[entry]);
     if twin < 0 || a._table.values[entry] != b._table.values[twin] then return false;
   }
-  return a.size == b.size;
+  return true;
 }
 
 operator !=(const ref a: map(?), const ref b: map(a.keyType, a.valType, ?)) do return !(a == b);

@@ -25,7 +25,7 @@ record headerPolicy {
 private proc pass(reader, delim) throws {
   if delim.isEmpty() then throw new IllegalArgumentError("delim", "it must not be empty");
   const source = reader.chpl_hold();
-  source.skip(source.distanceTo(delim));
+  source.skipTo(delim);
   return !source.isAtEnd() && source.match(delim, afterBlanks = false);
 }
 
@@ -115,7 +115,7 @@ private record items {
   proc findItem(reader, delim) throws {
     const source = reader.chpl_hold(), typed = reader.withDeserializer(deserializerType);
     while true {
-      source.skip(source.distanceTo(delim));
+      source.skipTo(delim);
       for step in 0..delim.numBytes {
         if source.isAtEnd() then return false;
         if canRead(typed, eltType) then return true;

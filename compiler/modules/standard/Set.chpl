@@ -46,13 +46,16 @@ proc set.contains(const x: eltType) {
   return _table.find(x) >= 0;
 }
 
-proc set.isIntersecting(const ref other: set(eltType, ?)) do return sharedCount(this, other) > 0;
-proc set.isDisjoint(const ref other: set(eltType, ?)) do return sharedCount(this, other) == 0;
+proc set.isIntersecting(const ref other: set(eltType, ?)) do
+  return if size <= other.size then hasAny(this, other, true) else hasAny(other, this, true);
 
-private proc sharedCount(const ref a, const ref b) {
-  var count = 0;
-  for x in a do count += b.contains(x);
-  return count;
+proc set.isDisjoint(const ref other: set(eltType, ?)) do return !isIntersecting(other);
+
+// Whether `a` has an element that is in `b`, or else one that is not.
+private proc hasAny(const ref a, const ref b, isIn: bool) {
+  for x in a do
+    if b.contains(x) == isIn then return true;
+  return false;
 }
 
 iter set.these() const ref {
@@ -61,7 +64,7 @@ iter set.these() const ref {
 
 iter set.these(param tag: iterKind) const ref where tag == iterKind.standalone do
   forall entry in 0..<_table.used do
-    if _table.hashes[entry] != 0 then yield _table.keys[entry];
+    if _table.has(entry) then yield _table.keys[entry];
 
 iter set.these(param tag: iterKind) where tag == iterKind.leader do
   forall share in chpl_lead(0..<size) do yield share;
@@ -113,18 +116,36 @@ operator +=(ref a: set(?), const ref b: set(a.eltType, ?)) do a |= b;
 // By way of a copy, since `b` may be `a`.
 operator -=(ref a: set(?), const ref b: set(a.eltType, ?)) do for x in b.toArray() do a.remove(x);
 
+operator ^=(ref a: set(?), const ref b: set(a.eltType, ?)) do
+  for x in b.toArray() do
+    if !a.remove(x) then a.add(x);
+
 operator |(in a: set(?), const ref b: set(a.eltType, ?)) {
   a |= b;
   return a;
 }
 
 operator +(const ref a: set(?), const ref b: set(a.eltType, ?)) do return a | b;
-operator &(const ref a: set(?), const ref b: set(a.eltType, ?)) do return filtered(a, b, true);
 operator -(const ref a: set(?), const ref b: set(a.eltType, ?)) do return filtered(a, b, false);
 operator ^(const ref a: set(?), const ref b: set(a.eltType, ?)) do return (a - b) | (b - a);
 
+// A much larger `a` is not walked, but gives the order all the same.
+operator &(const ref a: set(?), const ref b: set(a.eltType, ?)) {
+  use SortInPlace;
+  if a.size <= 32 * b.size then return filtered(a, b, true);
+  var entries = for x in b do a._table.find(x), kept: a.type;
+  chpl_sortInPlace(entries, new rising());
+  for entry in entries do
+    if entry >= 0 then kept.add(a._table.keys[entry]);
+  return kept;
+}
+
+private record rising {
+  inline proc precedes(a: int, b: int) do return a < b;
+}
+
 operator <=(const ref a: set(?), const ref b: set(a.eltType, ?)) do
-  return sharedCount(a, b) == a.size;
+  return a.size <= b.size && !hasAny(a, b, false);
 operator <(const ref a: set(?), const ref b: set(a.eltType, ?)) do return a.size < b.size && a <= b;
 operator >=(const ref a: set(?), const ref b: set(a.eltType, ?)) do return b <= a;
 operator >(const ref a: set(?), const ref b: set(a.eltType, ?)) do return b < a;

@@ -171,11 +171,12 @@ operator =(ref lhs: sortedMap(?), const ref rhs: sortedMap(lhs.keyType, lhs.valT
 }
 
 operator ==(const ref a: sortedMap(?), const ref b: sortedMap(a.keyType, a.valType, ?)) {
+  if a.size != b.size then return false;
   for node in a._tree.nodes() {
     const twin = locate(b, node.key)(1);
     if !twin || twin!.value != node.value then return false;
   }
-  return a.size == b.size;
+  return true;
 }
 
 operator !=(const ref a: sortedMap(?), const ref b: sortedMap(a.keyType, a.valType, ?)) do
@@ -193,13 +194,33 @@ private proc filtered(const ref a, const ref b, isIn: bool) {
 operator |=(ref a: sortedMap(?), const ref b: a.type) do
   for node in b._tree.nodes() do a.add(node.key, node.value);
 
+operator +=(ref a: sortedMap(?), const ref b: a.type) do a |= b;
+
+// By way of a copy, since `b` may be `a`.
+operator -=(ref a: sortedMap(?), const ref b: a.type) do
+  for key in b.keysToArray() do a.remove(key);
+
+operator ^=(ref a: sortedMap(?), const ref b: a.type) {
+  const fresh = b - a;
+  a -= b;
+  a |= fresh;
+}
+
+operator &(const ref a: sortedMap(?), const ref b: a.type) {
+  if a.size <= b.size || !chpl_surelyAgree(a.comparator, b.comparator) then
+    return filtered(a, b, true);
+  var kept = new sortedMap(a.keyType, a.valType, a.parSafe, a.comparator);
+  for key in b do
+    if const node = locate(a, key)(1) then kept.add(node.key, node.value);
+  return kept;
+}
+
 operator |(in a: sortedMap(?), const ref b: a.type) {
   a |= b;
   return a;
 }
 
 operator +(const ref a: sortedMap(?), const ref b: a.type) do return a | b;
-operator &(const ref a: sortedMap(?), const ref b: a.type) do return filtered(a, b, true);
 operator -(const ref a: sortedMap(?), const ref b: a.type) do return filtered(a, b, false);
 operator ^(const ref a: sortedMap(?), const ref b: a.type) do return (a - b) | (b - a);
 

@@ -47,8 +47,14 @@ proc sortedSet.contains(const x: eltType) {
   return _tree.locate(x, _comparator)(1) != nil;
 }
 
-proc sortedSet.isIntersecting(const ref other: sortedSet(eltType, ?)) {
-  for x in this do if other.contains(x) then return true;
+proc sortedSet.isIntersecting(const ref other: sortedSet(eltType, ?)): bool {
+  if other.size < size && chpl_surelyAgree(_comparator, other._comparator) then
+    return hasAnyOf(this, other);
+  return hasAnyOf(other, this);
+}
+
+private proc hasAnyOf(const ref s, const ref wanted) {
+  for x in wanted do if s.contains(x) then return true;
   return false;
 }
 
@@ -148,8 +154,16 @@ operator |(const ref a: sortedSet(?), const ref b: sortedSet(a.eltType, ?)) {
 }
 
 operator +(const ref a: sortedSet(?), const ref b: sortedSet(a.eltType, ?)) do return a | b;
-operator &(const ref a: sortedSet(?), const ref b: sortedSet(a.eltType, ?)) do
-  return filtered(a, b, true);
+
+operator &(const ref a: sortedSet(?), const ref b: sortedSet(a.eltType, ?)) {
+  if a.size <= b.size || !chpl_surelyAgree(a._comparator, b._comparator) then
+    return filtered(a, b, true);
+  var kept = new sortedSet(a.eltType, a.parSafe || b.parSafe, a._comparator);
+  for x in b do
+    if const node = a._tree.locate(x, a._comparator)(1) then kept.add(node.key);
+  return kept;
+}
+
 operator -(const ref a: sortedSet(?), const ref b: sortedSet(a.eltType, ?)) do
   return filtered(a, b, false);
 operator ^(const ref a: sortedSet(?), const ref b: sortedSet(a.eltType, ?)) do
@@ -158,7 +172,13 @@ operator ^(const ref a: sortedSet(?), const ref b: sortedSet(a.eltType, ?)) do
 operator |=(ref a: sortedSet(?), const ref b: sortedSet(a.eltType, ?)) do for x in b do a.add(x);
 operator +=(ref a: sortedSet(?), const ref b: sortedSet(a.eltType, ?)) do a |= b;
 operator &=(ref a: sortedSet(?), const ref b: sortedSet(a.eltType, ?)) do a = a & b;
-operator ^=(ref a: sortedSet(?), const ref b: sortedSet(a.eltType, ?)) do a = a ^ b;
+
+operator ^=(ref a: sortedSet(?), const ref b: sortedSet(a.eltType, ?)) {
+  const fresh = b - a;
+  a -= b;
+  a |= fresh;
+}
+
 // By way of a copy, since `b` may be `a`.
 operator -=(ref a: sortedSet(?), const ref b: sortedSet(a.eltType, ?)) do
   for x in b.toArray() do a.remove(x);

@@ -5,6 +5,7 @@ pub mod list;
 mod mirror;
 mod region;
 pub mod resizing;
+mod room;
 mod slices;
 mod storage;
 mod transfer;
@@ -17,6 +18,7 @@ use belfry_abi::{Array, Dim};
 
 pub use mirror::Mirror;
 pub use region::Region;
+pub use room::Room;
 pub use slices::Slices;
 pub use storage::{DeviceStorage, Storage};
 pub use transfer::transfer;

@@ -16,7 +16,7 @@ pub use self::borrowed::BorrowedHeader;
 pub use self::owned::OwnedHeader;
 pub use self::slice::Slice;
 use super::SourceLine;
-use crate::array::{Region, Slices, Storage, list, resizing};
+use crate::array::{Region, Slices, Storage, resizing};
 use crate::heap;
 use crate::memory::Address;
 use crate::task::{self, Locale};
@@ -116,13 +116,18 @@ impl<'a> Header<'a> {
         self.storage().size()
     }
 
-    /// Gives a whole array of one dimension the indices `0..count`.
+    pub fn with_dims(self, dims: &'a [Dim]) -> Header<'a> {
+        Header { dims, ..self }
+    }
+
+    /// Gives a whole array the indices of `rows` in its first dimension.
     ///
     /// # Safety
     /// `array` is live and has room for them, and no [`Header`] of it is used afterwards.
-    pub unsafe fn set_count(array: *mut Array, count: usize) {
+    pub unsafe fn set_rows(array: *mut Array, rows: Dim) {
         // SAFETY: the caller's promise; the dimension follows the fixed part.
-        unsafe { *array.add(1).cast() = list::dim(count) }
+        let first = unsafe { &mut *array.add(1).cast::<Dim>() };
+        *first = Dim { pitch: first.pitch, ..rows };
     }
 
     /// Whether nothing else refers to the elements: no view, and no reference of the program's.

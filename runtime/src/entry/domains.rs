@@ -8,7 +8,7 @@ use belfry_abi::{Array, Dim};
 
 use super::{elements, slice};
 use crate::array::resizing::{self, Destroy, Method, Model, Resize};
-use crate::array::{self, Declaration, list};
+use crate::array::{self, Declaration, Room, list};
 use crate::compiled::{Header, Label, Slice, SourceLine};
 use crate::distribution::Handling;
 use crate::heap;
@@ -90,9 +90,19 @@ pub unsafe extern "C-unwind" fn belfry_array_reallocate(
         is_zeroed,
         is_unified: old.is_unified(),
     };
-    let new = match old.map {
-        0 => task::visit(old.locale, || array::create(&new)),
-        map => task::visit(old.locale, || crate::distribution::create(&new, map)),
+    let new = match (old.map, Room::for_resize(old, &new).filter(|_| !kept.is_null())) {
+        // SAFETY: the array is live, and `old` is not used again.
+        (_, Some(Room::Enough(dims))) => return unsafe { resize_in_place(array, &new, &dims) },
+        (_, Some(Room::Wanted(count))) => {
+            let roomy = &[&[Dim { count, ..dims[0] }], &dims[1..]].concat();
+            let new =
+                task::visit(old.locale, || array::create(&Declaration { dims: roomy, ..new }));
+            // SAFETY: it is live, and has more rows than these.
+            unsafe { Header::set_rows(new, dims[0]) };
+            new
+        }
+        (0, None) => task::visit(old.locale, || array::create(&new)),
+        (map, None) => task::visit(old.locale, || crate::distribution::create(&new, map)),
     };
     // SAFETY: all are live headers on the heap. `array` and `new` have one rank, and no `Header` is
     // used after its array has changed.
@@ -107,6 +117,26 @@ pub unsafe extern "C-unwind" fn belfry_array_reallocate(
             Header::free(values);
         }
         Header::replace(array, new);
+    }
+}
+
+/// # Safety
+/// `array` is live and has room for `dims`, and no [`Header`] of it is used afterwards.
+unsafe fn resize_in_place(array: *mut Array, new: &Declaration, dims: &[Dim]) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let old = Header::new(array);
+        if old.is_unified() {
+            task::wait();
+        }
+        let end = (old.dims[0].count * old.dims[0].pitch) as usize * old.element_size;
+        if new.is_zeroed {
+            (old.data + end).fill(0, new.size().saturating_sub(end));
+        }
+        if let Some(slices) = Slice::all_of(array) {
+            slices.follow(new.line, old, old.with_dims(dims));
+        }
+        Header::set_rows(array, dims[0]);
     }
 }
 
@@ -134,7 +164,7 @@ pub unsafe extern "C-unwind" fn belfry_array_open(
             list::move_elements(line, current, position + 1, current, position - earlier..end);
             end = position - earlier;
         }
-        Header::set_count(array, count + positions.len());
+        Header::set_rows(array, list::dim(count + positions.len()));
     }
 }
 
@@ -153,7 +183,7 @@ pub unsafe extern "C-unwind" fn belfry_array_close(
     let first = if keeps_order != 0 { position + 1 } else { (count - 1).max(position + 1) };
     list::move_elements(line, current, position, current, first..count);
     // SAFETY: it shrinks, and `current` is not used again.
-    unsafe { Header::set_count(array, count - 1) }
+    unsafe { Header::set_rows(array, list::dim(count - 1)) }
 }
 
 /// Makes an empty array the keys of the domain `number`, and puts them where kernels can read them.

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use call::Lineage;
 pub use group::{Group, Token, count_as_running, running};
 pub use sync_variable::{State, SyncVariable};
-pub use waiting::set_waiting;
+pub use waiting::{give_way, set_waiting};
 
 use crate::compiled::SourceLine;
 use crate::gpu::{self, Stream};

@@ -1,12 +1,39 @@
 //! Serial control flow: `scf` where control enters at the top and leaves at the bottom, and `cf`
 //! blocks where a `break`, a `continue` or a `return` passes through.
 
+use std::iter::successors;
+
+use belfry_diagnostics::Span;
 use belfry_dialects::ops::IntPredicate;
 use belfry_dialects::{Block, Type, Value};
 use belfry_typed::{self as typed, Expr, LabelId, Node, Stmt, StmtKind};
 
 use crate::body::Body;
 use crate::scope::{Blocks, Landing};
+
+/// A longer chain of `else if`s or `when`s gets blocks side by side, since MLIR's cost for an
+/// operation grows with its depth.
+const LONGEST_NESTED_CHAIN: usize = 32;
+
+/// One test of such a chain.
+#[derive(Clone, Copy)]
+struct Link<'p> {
+    span: Span,
+    condition: &'p Expr,
+    then: &'p typed::Block,
+    otherwise: &'p typed::Block,
+}
+
+impl<'p> Link<'p> {
+    fn next(&self) -> Option<Link<'p>> {
+        match (&self.otherwise.statements[..], self.otherwise.label) {
+            ([Stmt { kind: StmtKind::If { condition, then, otherwise }, span }], None) => {
+                Some(Link { span: *span, condition, then, otherwise })
+            }
+            _ => None,
+        }
+    }
+}
 
 impl<'p> Body<'_, 'p> {
     pub fn block(&mut self, block: &'p typed::Block) {
@@ -52,21 +79,38 @@ impl<'p> Body<'_, 'p> {
         then: &'p typed::Block,
         otherwise: &'p typed::Block,
     ) {
+        let first = Link { span: whole.span, condition, then, otherwise };
+        let chain: Vec<_> = successors(Some(first), Link::next).collect();
+        if chain.len() > LONGEST_NESTED_CHAIN {
+            return self.branching(|body| body.flat_chain(&chain));
+        }
+        if self.is_left_early(whole) {
+            return self.flat_chain(&[first]);
+        }
         let condition = self.scoped(|body| body.value(condition));
-        if !self.is_left_early(whole) {
-            return self.either(condition, |body| body.branch(then), |body| body.branch(otherwise));
-        }
-        let arms = [then, otherwise].map(|arm| (arm, self.b.new_block(&[])));
-        self.b.branch_if(condition, arms[0].1, arms[1].1);
+        self.either(condition, |body| body.branch(then), |body| body.branch(otherwise));
+    }
+
+    fn flat_chain(&mut self, chain: &[Link<'p>]) {
         let mut end = None;
-        for (arm, start) in arms {
-            self.continue_in(start);
-            self.branch(arm);
-            if self.reachable {
-                let end = *end.get_or_insert_with(|| self.b.new_block(&[]));
-                self.jump(end, &[]);
+        let mut arm = |body: &mut Self, arm| {
+            body.branch(arm);
+            if body.reachable {
+                let end = *end.get_or_insert_with(|| body.b.new_block(&[]));
+                body.jump(end, &[]);
             }
+        };
+        for link in chain {
+            self.at(link.span, |body| {
+                let condition = body.scoped(|body| body.value(link.condition));
+                let [then, otherwise] = [(); 2].map(|()| body.b.new_block(&[]));
+                body.b.branch_if(condition, then, otherwise);
+                body.continue_in(then);
+                arm(body, link.then);
+                body.continue_in(otherwise);
+            });
         }
+        arm(self, chain.last().expect("a chain has a link").otherwise);
         if let Some(end) = end {
             self.continue_in(end);
         }

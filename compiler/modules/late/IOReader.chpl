@@ -191,23 +191,36 @@ iter fileReader.lines(param tag: iterKind, stripNewline = false, type t = string
   const source = try! chpl_hold(), f = getFile(), start = offset();
   const isDivisible = !isClosed() && source.source!.hasOffsets && source.latestMark == nil;
   const end = if isDivisible then min(source.limit, try! f.size) else start;
-  // A short file is not worth the tasks.
-  const tasks = min(here.maxTaskPar, (end - start) >> 16);
-  if tasks < 2 {
+  if !isDivisible {
     for line in lines(stripNewline, t) do yield line;
-  } else {
-    coforall task in 0..<tasks {
-      // It has the lines that start in its share.
-      const share = (end - start) / tasks, first = start + task * share;
-      const own = try! f.reader(region = first - (task > 0)..<end);
-      if task > 0 then try! own.readln();
-      var line: t;
-      while (task == tasks - 1 || own.offset() < first + share) &&
-            (try! own.readLine(line, stripNewline = stripNewline)) do
-        yield line;
-    }
-    source.restart(end, source.limit);
+    return;
   }
+  if places == nothing {
+    forall line in linesOfShare(f, start..<end, 0, 1, stripNewline, t) do yield line;
+  } else {
+    coforall (place, share) in zip(targetLocales, 0..) do on place do
+      forall line in linesOfShare(f, start..<end, share, targetLocales.size, stripNewline, t) do
+        yield line;
+  }
+  source.restart(end, source.limit);
+}
+
+// Those that start in one of some equal shares of the region.
+private iter linesOfShare(f: file, region, share: int, shares: int, stripNewline: bool, type t): t {
+  const first = region.low + region.size * share / shares,
+        next = region.low + region.size * (share + 1) / shares;
+  const own = try! f.reader(region = max(first - 1, region.low)..region.high);
+  if first > region.low then try! own.readln();
+  var line: t;
+  while own.offset() < next && (try! own.readLine(line, stripNewline = stripNewline)) do yield line;
+}
+
+private iter linesOfShare(param tag: iterKind, f: file, region, share: int, shares: int,
+                          stripNewline: bool, type t): t where tag == iterKind.standalone {
+  // A short share is not worth the tasks.
+  const tasks = max(min(here.maxTaskPar, region.size / shares >> 16), 1);
+  coforall part in share * tasks..#tasks do
+    for line in linesOfShare(f, region, part, shares * tasks, stripNewline, t) do yield line;
 }
 
 proc fileReader.readAll(ref s: string): int throws do return takeAll(this, s);

@@ -12,8 +12,9 @@ use super::captures::{chapel_name, free_values};
 use super::delegation::Delegation;
 use super::effects::Effects;
 use super::layout::{holds_handles, holds_pointers};
-use super::references::final_uses;
+use super::references::{final_uses, frees_through};
 use super::slices::is_inside;
+use super::weight::long_formulas;
 use crate::Runtime;
 use crate::report::explain::{library_entry, user_location};
 use crate::runtime::obstacle_of;
@@ -27,6 +28,7 @@ pub fn becomes_kernel(forall: Forall) -> bool {
 pub struct Eligibility {
     pub calls: CallGraph,
     pub recursive: FxHashSet<Function>,
+    pub long_formulas: FxHashSet<Function>,
     pub symbols: SymbolTable,
     pub delegation: Delegation,
     allows_recursion: bool,
@@ -44,6 +46,7 @@ impl Eligibility {
         let (calls, symbols) = (CallGraph::of(module), module.symbols());
         let (recursive, delegation) = (calls.recursive(), Delegation::of(&calls));
         Self {
+            long_formulas: long_formulas(&calls),
             calls,
             recursive,
             symbols,
@@ -247,6 +250,10 @@ impl Search<'_> {
     /// Looks at what `scope` may store through a `reference` to memory that outlives an iteration.
     fn check_stores(&mut self, reference: Value, scope: Operation, at: Operation) {
         let (symbols, pointee) = (&self.facts.symbols, reference.ty().element());
+        // A kernel frees nothing, since its own arrays are on its stack.
+        if holds_handles(pointee) && frees_through(reference, scope, symbols) {
+            return self.report(ObstacleKind::IndirectArray, None, at);
+        }
         let is_read_only = match reference.definition().map(Operation::view) {
             Some(View::Element(it)) => !it.writes(),
             Some(View::ElementAt(it)) => !it.writes(),

@@ -1,8 +1,10 @@
 //! Where a reference ends up.
 
-use belfry_dialects::ops::{Call, Function, View};
+use belfry_dialects::ops::{Call, Function, Load, View};
 use belfry_dialects::{Operation, SymbolTable, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::layout::holds_handles;
 
 /// Each operation in `scope`, or called from it, that does more with `reference` or a part of it
 /// than pass it on. With each comes the reference that it uses.
@@ -21,14 +23,50 @@ pub fn final_uses(
     let mut uses = Vec::new();
     search.reach([reference]);
     while let Some(derived) = search.pending.pop() {
-        let is_relevant = |user: &Operation| derived != reference || scope.contains(*user);
-        for user in derived.users().into_iter().filter(is_relevant) {
+        let users = match derived == reference {
+            true if scope.regions().next().is_none() => {
+                Vec::from_iter(scope.operands().contains(&reference).then_some(scope))
+            }
+            true => derived.users().into_iter().filter(|&user| scope.contains(user)).collect(),
+            false => derived.users(),
+        };
+        for user in users {
             if search.pass_on(user, derived).is_none() {
                 uses.push((user, derived));
             }
         }
     }
     uses
+}
+
+/// Whether `scope` may free an array that it loads through `reference`.
+pub fn frees_through(reference: Value, scope: Operation, symbols: &SymbolTable) -> bool {
+    let loads = final_uses(reference, scope, symbols).into_iter().filter(|it| it.0.is::<Load>());
+    let mut pending = Vec::from_iter(loads.map(|it| it.0.result()));
+    let mut seen = FxHashSet::default();
+    while let Some(value) = pending.pop() {
+        if !holds_handles(value.ty()) || !seen.insert(value) {
+            continue;
+        }
+        for user in value.users() {
+            match user.view() {
+                View::Free(_) => return true,
+                View::Extract(_) => pending.push(user.result()),
+                View::Call(call) => {
+                    pending.extend(formals_given(call, value, symbols).into_iter().flatten())
+                }
+                _ => {}
+            }
+        }
+    }
+    false
+}
+
+/// The formals that get `value`, unless the callee is extern.
+fn formals_given(call: Call, value: Value, symbols: &SymbolTable) -> Option<Vec<Value>> {
+    let callee = symbols.find::<Function>(call.callee()).filter(|it| !it.is_extern())?;
+    let pairs = call.arguments().into_iter().zip(callee.body().entry().arguments());
+    Some(pairs.filter(|pair| pair.0 == value).map(|pair| pair.1).collect())
 }
 
 struct Search<'a> {
@@ -63,10 +101,8 @@ impl Search<'_> {
                 self.reach(calls.iter().flat_map(|call| call.results()));
             }
             View::Call(call) => {
-                let callee =
-                    self.symbols.find::<Function>(call.callee()).filter(|it| !it.is_extern())?;
-                let pairs = call.arguments().into_iter().zip(callee.body().entry().arguments());
-                self.reach(pairs.filter(|pair| pair.0 == reference).map(|pair| pair.1));
+                self.reach(formals_given(call, reference, self.symbols)?);
+                let callee = self.symbols.find::<Function>(call.callee())?;
                 self.callers.entry(callee).or_default().push(call);
                 if self.returning.contains(&callee) {
                     self.reach(call.results());

@@ -77,10 +77,10 @@ pub fn inline_calls(scope: Operation, calls: &CallGraph, wanted: impl Fn(Functio
     }
 }
 
-/// Leaves in `root` only the calls that a kernel delegates, and those of recursive and extern
-/// functions.
+/// Leaves in `root` only the calls that a kernel delegates, and those of long formulas and of
+/// recursive and extern functions.
 pub fn inline_for_kernel(root: Operation, facts: &Eligibility) {
-    let Eligibility { calls, recursive, symbols, delegation, .. } = facts;
+    let Eligibility { calls, recursive, long_formulas, symbols, delegation, .. } = facts;
     keep_eligible_arms(root);
     let mut pending = root.find_all::<Call>();
     while let Some(call) = pending.pop() {
@@ -89,6 +89,7 @@ pub fn inline_for_kernel(root: Operation, facts: &Eligibility) {
         if !call.set_delegated(is_delegated).is_delegated()
             && !callee.is_extern()
             && !recursive.contains(&callee)
+            && !long_formulas.contains(&callee)
         {
             pending.extend(inline_with(call, callee, keep_eligible_arms));
         }

@@ -105,6 +105,6 @@ pub extern "C-unwind" fn belfry_spin(is_waiting: i64) {
     task::set_waiting(is_waiting != 0);
     if is_waiting != 0 {
         task::call::check();
-        std::thread::yield_now();
+        task::give_way();
     }
 }

@@ -3,9 +3,12 @@
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Condvar, MutexGuard};
+use std::thread;
+use std::time::Duration;
 
 use super::call;
 use crate::lock::held;
+use crate::workers;
 
 /// The low half counts the tasks that wait, and the high half the waits that have ended.
 static CENSUS: AtomicU64 = AtomicU64::new(0);
@@ -37,6 +40,17 @@ pub fn set_waiting(is_waiting: bool) {
     }
 }
 
+/// Lets others run, between two looks at an atomic variable. In a crowd it sleeps, so that all
+/// those that look leave the processors time for the tasks that they wait for.
+pub fn give_way() {
+    const CROWD: usize = 8;
+    const TURN: Duration = Duration::from_micros(20);
+    match Census::take().waiting() / workers::count() {
+        ..CROWD => thread::yield_now(),
+        for_each_processor => thread::sleep(TURN * for_each_processor as u32),
+    }
+}
+
 /// As [`Condvar::wait_while`], for a task.
 pub fn wait_while<'a, T>(
     changed: &Condvar,
@@ -58,7 +72,7 @@ pub fn wait_unless_failed<'a, T>(
     must_wait: impl Fn(&mut T) -> bool,
 ) -> MutexGuard<'a, T> {
     while cfg!(feature = "library") && must_wait(&mut state) {
-        if call::has_failed() && !std::thread::panicking() {
+        if call::has_failed() && !thread::panicking() {
             drop(state);
             call::check();
             unreachable!("the call has failed");

@@ -1,5 +1,6 @@
 //! Declaring procedures.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use belfry_diagnostics::Span;
@@ -22,6 +23,7 @@ impl<'a> Loader<'_, 'a> {
             private: false,
             last_resort: false,
             pragmas: &[],
+            first_record: OnceCell::new(),
         })
     }
 
@@ -69,6 +71,7 @@ impl<'a> Loader<'_, 'a> {
             private: stmt.visibility == Some(Visibility::Private),
             last_resort: stmt.pragmas.iter().any(|pragma| pragma == "last resort"),
             pragmas: &stmt.pragmas,
+            first_record: OnceCell::new(),
         });
         if self.decls.procs[proc].formals.iter().any(|formal| formal.intent == Intent::Out) {
             self.decls.has_out_formal.insert(name);

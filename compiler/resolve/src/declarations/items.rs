@@ -1,5 +1,6 @@
 //! Modules, variables, procedures and types as they are declared.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use belfry_diagnostics::Span;
@@ -89,6 +90,7 @@ pub struct Proc<'a> {
     /// Chosen only if nothing else applies, as what the compiler generates is.
     pub last_resort: bool,
     pub(super) pragmas: &'a [String],
+    pub(super) first_record: OnceCell<Option<RecordDeclId>>,
 }
 
 #[derive(Clone, Copy)]

@@ -1,11 +1,11 @@
 //! Finding what a name means from a given scope.
 
 use belfry_diagnostics::{Diagnostic, Span};
-use belfry_syntax::ast::{AggregateKind, Ident};
+use belfry_syntax::ast::{self, AggregateKind, ExprKind, Ident, TypeDecorator};
 use belfry_typed::Name;
 
 use super::ids::{ModuleId, ProcId, RecordDeclId, ScopeId};
-use super::items::{FormalType, Module, Proc, base_name};
+use super::items::{FormalType, Module, Proc};
 use super::scope::{Binding, Entry, Table, Use};
 use super::table::Declarations;
 use crate::error::Result;
@@ -189,11 +189,15 @@ impl<'a> Declarations<'a> {
     fn gather_procs(&self, tables: &[Table], depth: u32, procs: &mut Vec<Visible>, from: ScopeId) {
         for table in tables {
             let depth = if self.scopes[table.scope].automatic { Visible::AUTOMATIC } else { depth };
-            for &proc in self.scopes[table.scope].procs.get(&table.name).into_iter().flatten() {
-                let is_new = !procs.iter().any(|visible| visible.proc == proc);
-                if is_new && self.may_see(table.scope, self.procs[proc].private, from) {
-                    procs.push(Visible { proc, depth });
-                }
+            let Some(own) = self.scopes[table.scope].procs.get(&table.name) else { continue };
+            let mut seen = own
+                .iter()
+                .copied()
+                .filter(|&proc| self.may_see(table.scope, self.procs[proc].private, from))
+                .peekable();
+            // A table that is reached twice has given all of its procedures or none.
+            if seen.peek().is_some_and(|&first| procs.iter().all(|it| it.proc != first)) {
+                procs.extend(seen.map(|proc| Visible { proc, depth }));
             }
         }
     }
@@ -246,10 +250,44 @@ impl<'a> Declarations<'a> {
             })
     }
 
-    pub(super) fn record_of_first_formal(&self, proc: &Proc) -> Option<RecordDeclId> {
-        let FormalType::Written(ty) = proc.formals.first()?.ty else { return None };
-        match self.lookup_in_scope(proc.scope, base_name(ty))? {
+    /// The record or the class that the type of its first formal names.
+    pub fn record_of_first_formal(&self, proc: &Proc) -> Option<RecordDeclId> {
+        *proc.first_record.get_or_init(|| self.find_record_of_first_formal(proc))
+    }
+
+    /// The same, while declarations may still be coming.
+    pub(super) fn find_record_of_first_formal(&self, proc: &Proc) -> Option<RecordDeclId> {
+        match proc.formals.first()?.ty {
+            FormalType::Omitted => None,
+            FormalType::Enclosing(decl) => Some(decl),
+            FormalType::Written(ty) | FormalType::Receiver(ty) => self.record_named(ty, proc.scope),
+        }
+    }
+
+    fn record_named(&self, ty: &ast::Expr, from: ScopeId) -> Option<RecordDeclId> {
+        match self.written_binding(ty, from)? {
             Binding::Record(decl) => Some(decl),
+            _ => None,
+        }
+    }
+
+    fn written_binding(&self, ty: &ast::Expr, from: ScopeId) -> Option<Binding> {
+        let found = match &ty.kind {
+            &ExprKind::Name(name) => self.lookup(Ident { name, span: ty.span }, from),
+            ExprKind::Member { base, member } => {
+                let Binding::Module(module) = self.written_binding(base, from)? else {
+                    return None;
+                };
+                self.lookup_in(self.modules[module].scope, *member, from)
+            }
+            ExprKind::Call { callee: inner, .. }
+            | ExprKind::Decorated { ty: inner, decorator: TypeDecorator::Borrowed } => {
+                return self.written_binding(inner, from);
+            }
+            _ => return None,
+        };
+        match found.ok()? {
+            Found::Binding(binding, _) => Some(binding),
             _ => None,
         }
     }

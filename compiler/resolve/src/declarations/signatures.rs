@@ -25,7 +25,7 @@ impl Declarations<'_> {
             proc.receiver_name.map(|name| (name, self.lookup_in_scope(proc.scope, name)));
         let is_class = |decl: Option<RecordDeclId>| decl.is_some_and(|decl| self.is_class(decl));
         Some(match (proc.decl.name.name.as_str(), receiver) {
-            ("=", _) if is_class(self.record_of_first_formal(proc)) => {
+            ("=", _) if is_class(self.find_record_of_first_formal(proc)) => {
                 "assignment cannot be overloaded for a class"
             }
             ("init=", Some((_, Some(Binding::Record(decl))))) if self.is_class(decl) => {

@@ -28,6 +28,7 @@ use belfry_dialects::ops::{
     View,
 };
 use belfry_dialects::{Builder, FloatMode, Module, Operation, SymbolTable, TypeKind, Value};
+use rustc_hash::FxHashSet;
 
 use self::changing_parts::capture_changing_parts;
 use self::delegated::{leave_to_host, passes_objects};
@@ -37,7 +38,7 @@ use crate::Runtime;
 use crate::analysis::accesses::reference_of;
 use crate::analysis::aliases::may_overlap;
 use crate::analysis::arrays::{LocalArray, OWN_SUBLOCALE};
-use crate::analysis::call_graph::reachable_from;
+use crate::analysis::call_graph::{CallGraph, reachable_from};
 use crate::analysis::captures::{HostValue, chapel_name, free_values, may_store_into};
 use crate::analysis::delegation::is_on_heap;
 use crate::analysis::effects::Effects;
@@ -72,6 +73,7 @@ pub fn run(module: &Module) {
         simplify(version);
     });
 
+    let recursive = CallGraph::of(module).recursive();
     let may_fuse = module.target().float_mode == FloatMode::Default;
     for forall in loops {
         merge_task(forall);
@@ -89,7 +91,7 @@ pub fn run(module: &Module) {
         if may_fuse {
             allow_reordering(forall);
         }
-        outline_eligible(forall, &mut scope.symbols);
+        outline_eligible(forall, &recursive, &mut scope.symbols);
     }
 }
 
@@ -107,7 +109,7 @@ fn hoist_here(forall: Forall, scope: &mut Scope) {
         .for_each(|call| _ = Builder::before(*forall).insert(*call));
 }
 
-fn outline_eligible(forall: Forall, symbols: &mut SymbolTable) {
+fn outline_eligible(forall: Forall, recursive: &FxHashSet<Function>, symbols: &mut SymbolTable) {
     let captures = free_values(forall.regions());
     let code = Vec::from_iter(reachable_from(*forall, symbols));
     let described = captures.iter().map(|&it| describe(it, &code, symbols)).collect();
@@ -116,6 +118,7 @@ fn outline_eligible(forall: Forall, symbols: &mut SymbolTable) {
     let holds_arrays = |it: &Value| it.ty().is_reference() && holds_handles(it.ty().element());
     let follows_pointers =
         operations.into_iter().any(follows_pointer) || captures.iter().any(holds_arrays);
+    let recurses = code.iter().filter_map(|it| it.to()).any(|it| recursive.contains(&it));
     let asserts = matches!(forall.assertion(), Some(Assertion::OnGpu | Assertion::Call));
 
     let outlined = outline(forall, "chpl_gpu_kernel", &captures, symbols);
@@ -123,7 +126,7 @@ fn outline_eligible(forall: Forall, symbols: &mut SymbolTable) {
         symbols.find::<Function>(name).map(|it| it.set_holds_headers(true));
     }
     outlined.set_eligible(true).set_captures(Some(described));
-    outlined.set_asserts(asserts).set_recursive(code.len() > 1);
+    outlined.set_asserts(asserts).set_recursive(recurses);
     outlined.set_calls_host(calls_host).set_follows_pointers(follows_pointers);
 }
 

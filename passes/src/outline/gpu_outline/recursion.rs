@@ -1,4 +1,4 @@
-//! Versions of recursive functions that an eligible loop can call, since it cannot inline them.
+//! Versions that an eligible loop can call of what it does not inline: recursive functions and long formulas.
 //!
 //! A version is as self-contained as the loop's own body. It calls only other versions, holds
 //! arrays as headers, and takes each global and string literal that it needs as an argument.

@@ -1,5 +1,6 @@
 //! Which procedures a call can see, and which of those apply to it.
 
+use belfry_syntax::ast::Intent;
 use belfry_typed::{Type, TypeId};
 
 use super::matching::Match;
@@ -94,7 +95,9 @@ impl BodyResolver<'_, '_> {
         limit: &mut Option<Failure>,
     ) -> Result<Vec<Match>> {
         let (mut matches, mut is_withheld) = (Vec::new(), false);
-        for candidate in self.candidates(call, scope) {
+        let mut candidates = self.candidates(call, scope);
+        self.sift(&mut candidates, call);
+        for candidate in candidates {
             // A signature that calls its own procedure the same way must mean another overload.
             let attempt =
                 (candidate.proc, call.actuals.iter().map(|actual| actual.operand.ty()).collect());
@@ -135,6 +138,28 @@ impl BodyResolver<'_, '_> {
             *limit = None;
         }
         Ok(matches)
+    }
+
+    /// Drops those whose first formal is of a user's record or class that the first actual is not.
+    /// A name may have thousands of such overloads, and this is far quicker than matching each.
+    fn sift(&mut self, candidates: &mut Vec<Visible>, call: &Call) {
+        let Some(first) = call.actuals.first().map(|it| it.operand.ty()) else { return };
+        let first = self.element_type(first).unwrap_or(first);
+        let own = self.types().decl_of(first);
+        let is_plain = matches!(self.types()[first], Type::Bool | Type::Int(_) | Type::Real(_));
+        if own.is_none() && !is_plain || call.actuals.iter().any(|it| it.name.is_some()) {
+            return;
+        }
+        let lineage = Vec::from_iter(own.into_iter().flat_map(|it| self.decls.decl_lineage(it)));
+        candidates.retain(|it| {
+            let proc = &self.decls.procs[it.proc];
+            self.in_library(proc.decl.name.span)
+                || self.decls.record_of_first_formal(proc).is_none_or(|wanted| {
+                    lineage.contains(&wanted)
+                        || self.in_library(self.decls.records[wanted].span)
+                        || proc.formals[0].intent == Intent::Out
+                })
+        });
     }
 
     /// Whether the `=` or `init=` `proc`, which does not apply, keeps `call` from having the default one.

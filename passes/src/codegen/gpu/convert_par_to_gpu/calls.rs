@@ -1,6 +1,6 @@
 //! The calls that are left in a kernel, and what the `gpu.module` needs in order to make them.
 //!
-//! A recursive function gets a device version, whose first parameter is the `KernelHeader`. Some
+//! One that is not inlined gets a device version, whose first parameter is the `KernelHeader`. Some
 //! calls are [the host's](delegation), and an extern of libdevice is declared again.
 
 use belfry_dialects::ops::{AssertOnGpu, Call, Function};

@@ -46,6 +46,10 @@ impl LlvmFunction {
         self.set(Key::new("frame_pointer"), Attribute::parse("#llvm.framePointerKind<all>"));
     }
 
+    pub fn keep_small(self) {
+        self.set(Key::new("passthrough"), Attribute::parse(r#"["optsize", "minsize"]"#));
+    }
+
     pub fn mark_never_inlined(self) {
         self.set(Key::new("no_inline"), true);
     }

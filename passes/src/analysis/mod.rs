@@ -19,6 +19,7 @@ pub mod launch_site;
 pub mod layout;
 pub mod linear;
 pub mod nest;
+pub mod placement;
 pub mod product;
 pub mod records;
 pub mod references;

@@ -19,6 +19,7 @@ use crate::analysis::accesses::accesses_around_prefix;
 use crate::analysis::arguments::OutlinedLoop;
 use crate::analysis::indirection::{arrays_in_reach, needs_unified_heap};
 use crate::analysis::layout::{WORD, bytes_of, holds_handles, holds_pointers};
+use crate::analysis::placement::fallbacks;
 use crate::analysis::weight::heavy_functions;
 use crate::codegen::gpu::embed_fatbin::{FATBIN, FATBIN_SIZE};
 use crate::codegen::lowering::{GLOBALS_SHIFT, LaunchTarget, Literals, Lowering, Processor};
@@ -32,6 +33,9 @@ pub fn run(module: &Module) -> Outcome {
     if is_unified {
         (lowering.unified, lowering.literals) =
             (arrays_in_reach(module), Some(Literals::default()));
+    }
+    if module.target().fast {
+        lowering.kept_small = fallbacks(module);
     }
     for op in module.top_level::<Loop>() {
         let source = OutlinedLoop::of(op, &lowering.scope.symbols);

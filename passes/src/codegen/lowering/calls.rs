@@ -31,6 +31,8 @@ impl Lowering {
             lowered.mark_never_returns();
         } else if entry == Some(Runtime::ArrayTouch) {
             lowered.mark_always_returns();
+        } else if self.kept_small.contains(&function) {
+            lowered.keep_small();
         } else if self.never_inlined.contains(&function) {
             lowered.mark_never_inlined();
         }

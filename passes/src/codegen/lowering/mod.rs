@@ -53,6 +53,8 @@ pub struct Lowering {
     pub kernel_checks: Vec<KernelCheck>,
     /// The functions that LLVM is not to inline.
     pub never_inlined: FxHashSet<Function>,
+    /// Those that it is not to unroll or vectorise.
+    pub kept_small: FxHashSet<Function>,
     /// The arrays that the host makes where a kernel can reach them.
     pub unified: FxHashSet<Alloc>,
     /// The bytes of the program's string literals, if a kernel may read them.
@@ -80,6 +82,7 @@ impl Lowering {
             loops: FxHashMap::default(),
             kernel_checks: module.kernel_checks(),
             never_inlined: FxHashSet::default(),
+            kept_small: FxHashSet::default(),
             unified: FxHashSet::default(),
             literals: None,
             nodes: None,

@@ -20,6 +20,7 @@ use belfry_dialects::{Builder, Operation, Type, Value};
 use super::bins::has_bins;
 use super::grid::{block_number, kernel_of};
 use super::scratch::makes_scratch;
+use super::skew::skew;
 use super::tuning::resident_blocks;
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
 use crate::analysis::effects::Effects;
@@ -127,7 +128,16 @@ impl Mapping<'_> {
             let places = b.delinearize(block_number(&b), &tiles).into_iter().rev();
             places.zip(&spans).map(|(place, span)| b.mul(place, span.tile)).collect()
         };
-        let origins = b.if_else(has_own_axes(b), &vec![Type::i64(); spans.len()], own, numbered);
+        let mut origins =
+            b.if_else(has_own_axes(b), &vec![Type::i64(); spans.len()], own, numbered);
+        if let Some(skew) = skew(b, self.source, self.arguments) {
+            // The threads that this moves off the start of the row take its end.
+            let row = &spans[0];
+            let skew = b.and(skew, b.sub(row.tile, b.i64(1)));
+            let wraps = b.is_below(b.add(origins[0], row.in_tile), skew);
+            let round = b.select(wraps, b.mul(row.tiles(b), row.tile), b.i64(0));
+            origins[0] = b.add(b.sub(origins[0], skew), round);
+        }
         self.run_tile(b, &spans, &origins, &[])
     }
 

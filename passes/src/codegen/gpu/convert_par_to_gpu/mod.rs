@@ -34,6 +34,7 @@ mod records;
 mod reduction;
 mod scan;
 mod scratch;
+mod skew;
 mod square;
 mod staging;
 mod teams;

@@ -4,6 +4,8 @@
 //! shared memory. There are two such buffers, so that it loads the next stretch while it works on
 //! this one. A thread holds the totals of a few rows and columns in registers.
 
+use std::ops::Range;
+
 use belfry_abi::BLOCK_THREADS;
 use belfry_dialects::ops::{Axis, Grid, GridKind, Mapping, Schedule, ThreadQuery};
 use belfry_dialects::{Builder, Type, Value};
@@ -19,6 +21,10 @@ use crate::codegen::gpu::layout::Layout;
 
 const THREADS: i32 = BLOCK_THREADS as i32;
 const MAX_SHARED_BYTES: usize = 40 << 10;
+/// Such a block has a multiprocessor to itself, on a card that has this much.
+const TENSOR_SHARED_BYTES: usize = 72 << 10;
+/// The trips of one instruction of a tensor core.
+const TENSOR_STEP: i32 = 4;
 /// Spare elements after each trip's strip, which spread a stretch over the banks.
 const PADDING: i32 = 4;
 
@@ -38,9 +44,9 @@ pub fn run_square(
         ..Grid::new(GridKind::Tiles, THREADS as usize)
     }));
     kernel_of(b).set_launch_bounds(THREADS as usize, if is_tensor { 1 } else { 2 });
-    let fits = |&depth: &usize| {
-        2 * depth * (side + PADDING as usize) * product.operand_bytes() <= MAX_SHARED_BYTES
-    };
+    let room = if is_tensor { TENSOR_SHARED_BYTES } else { MAX_SHARED_BYTES };
+    let fits =
+        |&depth: &usize| 2 * depth * (side + PADDING as usize) * product.operand_bytes() <= room;
     let depth = [16, 8, 4].into_iter().find(fits).expect("the operands are few") as i32;
 
     let thread = b.narrow(b.thread_query(ThreadQuery::ThreadIndex, Axis::X));
@@ -50,8 +56,12 @@ pub fn run_square(
         Layout::plain(b, thread, points)
     };
     Square::run(b, (source, arguments, nest, product), side, layouts, |b, square| {
+        // One piece, since only one may be beyond the usual limit.
+        let slots = 2 * depth as usize * (side + PADDING as usize);
+        let mut next = b.block_memory(slots * product.operand_bytes(), Type::i8());
         let strip = |it: &Operand| {
-            b.block_memory(2 * depth as usize * (side + PADDING as usize), it.value.ty())
+            let end = b.offset(next, b.i32(slots as i32), it.value.ty());
+            std::mem::replace(&mut next, end)
         };
         let (strips, points) = (product.operands.iter().map(strip).collect(), points as i32);
         let stretches = Stretches { square, product, strips, thread, points, depth, is_tensor };
@@ -135,13 +145,16 @@ impl Stretches<'_> {
             let whole = b.fold(b.times(stretches), &carried, |b, stretch, carried| {
                 let (totals, waiting) = carried.split_at(totals.len());
                 let buffer = b.and(b.narrow(stretch), b.i32(1));
+                // With no other block to fill the gap, tensor cores get their work first.
+                let early = if self.is_tensor { self.depth - TENSOR_STEP } else { 0 };
+                let totals = &self.run_stretch(&b, buffer, 0..early, totals);
                 let fetched =
                     second.iter().zip(waiting).map(|(it, &value)| Fetched { value, ..*it });
                 self.put(&b, fetched.collect(), b.sub(b.i32(1), buffer));
                 let next = fetch_stretch(&b, b.min(b.add(stretch, b.i64(2)), last));
                 // Otherwise LLVM would start those loads only once it needs them.
                 b.compiler_fence();
-                let totals = self.run_stretch(&b, buffer, totals);
+                let totals = self.run_stretch(&b, buffer, early..self.depth, totals);
                 b.barrier();
                 totals.into_iter().chain(next.iter().map(|it| it.value)).collect()
             });
@@ -151,13 +164,22 @@ impl Stretches<'_> {
         b.if_else(b.equals(stretches, 0), &Value::types(&totals), |_| first.results(), run_whole)
     }
 
-    fn run_stretch(&self, b: &Builder, buffer: Value, totals: &[Value]) -> Vec<Value> {
-        let step = if self.is_tensor { 4 } else { 1 };
+    fn run_stretch(
+        &self,
+        b: &Builder,
+        buffer: Value,
+        trips: Range<i32>,
+        totals: &[Value],
+    ) -> Vec<Value> {
+        let step = if self.is_tensor { TENSOR_STEP } else { 1 };
+        if trips.is_empty() {
+            return totals.to_vec();
+        }
         let run = |b: Builder, trip, totals: &[Value]| match self.is_tensor {
             true => self.multiply(&b, buffer, trip, totals),
             false => self.mix(&b, buffer, trip, totals),
         };
-        let trips = b.fold([0, self.depth, step].map(|it| b.i32(it)), totals, run);
+        let trips = b.fold([trips.start, trips.end, step].map(|it| b.i32(it)), totals, run);
         trips.unroll_fully();
         trips.results()
     }

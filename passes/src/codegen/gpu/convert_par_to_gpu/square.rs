@@ -13,6 +13,10 @@ use crate::analysis::product::Product;
 use crate::codegen::gpu::layout::Layout;
 use crate::rewrite::copier::Copier;
 
+/// Within these limits the loop over the points is unrolled, so that their totals stay in registers.
+const MAX_UNROLLED_POINTS: usize = 64;
+const MAX_UNROLLED_OPERATIONS: usize = 16;
+
 pub struct Square<'a> {
     source: &'a OutlinedLoop,
     nest: &'a Nest,
@@ -147,7 +151,12 @@ impl Square<'_> {
                 .all([0, 1].map(|side| b.not(b.is_below(places[side], self.sides[side].repeated))));
             visit(&b, b.widen(point), copier, exists, carried)
         });
-        points.keep_rolled();
+        let rest = self.product.before.iter().chain(&self.product.after);
+        let operations = rest.flat_map(|it| it.descendants_and_self()).count();
+        match self.points() <= MAX_UNROLLED_POINTS && operations <= MAX_UNROLLED_OPERATIONS {
+            true => points.unroll_fully(),
+            false => points.keep_rolled(),
+        };
         points.results()
     }
 }

@@ -17,11 +17,12 @@ const MAX_LIGHT_BYTES: usize = 96;
 /// How many blocks a multiprocessor should hold, where ptxas would choose worse between that and
 /// starting many loads together.
 pub fn resident_blocks(source: &OutlinedLoop, schedule: &Schedule) -> Option<usize> {
-    let only_loops = source.body.descendants().len() <= MAX_UNROLLED_OPERATIONS
-        && source.body.find_all::<For>().iter().any(|it| !it.find_all::<Load>().is_empty());
+    let is_short_and_loads = |it: &For| {
+        it.descendants().len() <= MAX_UNROLLED_OPERATIONS && !it.find_all::<Load>().is_empty()
+    };
+    let only_loops = source.body.descendants().len() <= 2 * MAX_UNROLLED_OPERATIONS
+        && source.body.find_all::<For>().iter().any(is_short_and_loads);
     match schedule.mapping {
-        // A stencil that goes across planes.
-        Mapping::Jammed if schedule.width.is_some() => Some(2),
         Mapping::Jammed => Some(3),
         Mapping::Batched => Some(1),
         Mapping::Points if schedule.points == 2 && is_light_stencil(source) => Some(8),

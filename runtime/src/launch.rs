@@ -5,7 +5,7 @@ mod kernel;
 mod remote;
 mod variables;
 
-use crate::array::{Turn, Turns, User};
+use crate::array::{Storage, Turn, Turns, User};
 use crate::compiled::{Arguments, Header, Label, Program};
 use crate::memory::Address;
 use crate::task::{self, Locale};
@@ -65,6 +65,12 @@ impl Launch<'_> {
             return Vec::new();
         }
         let arrays = self.arguments.arrays().filter(|it| it.is_atomic).map(|it| it.header);
+        let arrays = arrays.flat_map(|array| match array.storage() {
+            Storage::Distributed(it) => {
+                it.tiles_on_cards().map(|it| Header::of_site(it.header)).collect()
+            }
+            _ => vec![array],
+        });
         let source = self.arguments.of;
         let others = Turns::of_all().filter(|_| source.follows_pointers() && source.has_atomics());
         Turns::take_all(

@@ -204,6 +204,8 @@ pub struct Capture {
     pub atomic: u64,
     /// 1 if the variable or the elements hold pointers.
     pub holds_pointers: u64,
+    /// 1 if it finds the elements of an array only by their indices, so that fluff may serve.
+    pub indexed: u64,
     /// The Chapel name, for messages.
     pub name: *const c_char,
 }

@@ -296,6 +296,16 @@ impl Layout {
         own.into_iter().flat_map(|target| self.tiles_of(target))
     }
 
+    /// The boxes that the GPUs of this node have.
+    pub fn tiles_on_cards(&self) -> impl Iterator<Item = &Tile> {
+        let targets = &self.map.targets;
+        let is_card = |&target: &usize| {
+            let place = targets.get(target);
+            place.node == cluster::here() && place.sublocale != belfry_abi::HOST
+        };
+        targets.listed().filter(is_card).flat_map(|target| self.tiles_of(target))
+    }
+
     /// The boxes that own the elements at the positions `window`, each with their positions in that.
     pub fn cover(&self, line: SourceLine, window: &[Span]) -> Vec<(&Tile, Spans)> {
         let (mut found, mut asked, mut missing) =

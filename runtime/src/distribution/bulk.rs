@@ -170,13 +170,13 @@ pub fn fragments(line: SourceLine, view: Header) -> Vec<Fragment> {
         .collect()
 }
 
-/// The first fragment of `view` that the task's own locale has, if any. Reading may use fluff.
-pub fn nearby(view: Header, is_write: bool) -> Option<Fragment> {
+/// The first fragment of `view` that the task's own locale has, if any.
+pub fn nearby(view: Header, must_own: bool) -> Option<Fragment> {
     let found = match view.storage() {
         Storage::Distributed(array) => {
             let (window, dimensions) = array.window(view);
             let share_of = |tile: &Tile| {
-                spans::all_shared(&window, if is_write { &tile.owned } else { &tile.stored })
+                spans::all_shared(&window, if must_own { &tile.owned } else { &tile.stored })
             };
             let shares = array.tiles_here().filter_map(|tile| Some((tile, share_of(tile)?)));
             let (tile, share) = shares.max_by_key(|it| spans::size(&it.1))?;

@@ -58,6 +58,11 @@ impl Targets {
         self.0.as_ref().map_or(Some(cluster::here()), search)
     }
 
+    /// Their numbers, or none if they are just the nodes in order.
+    pub fn listed(&self) -> std::ops::Range<usize> {
+        0..self.0.as_ref().map_or(0, |places| places.len())
+    }
+
     /// Whether the only one is this node. A task on one of its GPUs then stays there.
     pub fn are_just_here(&self) -> bool {
         self.count() == 1 && self.get(0) == Place { node: cluster::here(), sublocale: HOST }

@@ -51,7 +51,7 @@ pub fn bring_near(launch: &Launch) -> Option<Nearby> {
 
 /// Compiled code may know that the last pitch is 1, if it is.
 fn in_place(array: &ArrayCapture) -> Option<OwnedHeader> {
-    let site = distribution::nearby(array.header, array.is_written)?.site;
+    let site = distribution::nearby(array.header, !array.may_use_fluff)?.site;
     let view = site.array().over(&site.region);
     let is_dense =
         |header: crate::compiled::Header| header.dims.last().is_some_and(|it| it.pitch == 1);
@@ -72,7 +72,7 @@ fn may_copy(launch: &Launch, array: &ArrayCapture) -> bool {
         && !array.holds_pointers
         && !array.is_atomic
         && !may_change
-        && !header.has_fluff()
+        && !(header.has_fluff() && array.may_use_fluff)
 }
 
 fn copy_of(launch: &Launch, array: &ArrayCapture) -> OwnedHeader {

@@ -123,6 +123,7 @@ impl Forall {
         let (kind, offset) = (CaptureKind::Variable, offset_of!(Arguments, variable) as u64);
         self.captures.push(Capture {
             holds_pointers: 0,
+            indexed: 0,
             kind,
             offset,
             size: 8,
@@ -173,6 +174,7 @@ impl Forall {
         let (kind, written) = (CaptureKind::Array, (slot == 0).into());
         self.captures.push(Capture {
             holds_pointers: 0,
+            indexed: 0,
             kind,
             offset,
             size: 0,

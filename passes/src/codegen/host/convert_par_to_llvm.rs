@@ -11,7 +11,8 @@ use std::mem::offset_of;
 
 use belfry_abi::{self as abi, CaptureKind};
 use belfry_dialects::ops::{
-    Atomic, Function, Global, Grid, GridKind, LaunchValue, Loop, LoopKind, ScratchArray, View,
+    Atomic, Element, Function, Global, Grid, GridKind, LaunchValue, Loop, LoopKind, ScratchArray,
+    View,
 };
 use belfry_dialects::{Builder, Diagnostic, Linkage, Module, Operation, Type, TypeKind};
 
@@ -187,8 +188,12 @@ fn describe_captures(scope: &mut Scope, source: &OutlinedLoop) -> Vec<Word> {
             size: size,
             written: capture.written,
             holds_pointers: holds_pointers(ty.element()) || holds_handles(ty.element()),
+            indexed: value
+                .users()
+                .into_iter()
+                .all(|it| it.is::<Element>() || reads_only_bounds(it)),
             atomic: has_atomics && (capture.written || kind != CaptureKind::Variable),
-            name: scope.string(capture.name.unwrap_or("(unnamed)")),
+            name: scope.string(capture.name.filter(|it| !it.is_empty()).unwrap_or("(unnamed)")),
         }));
     }
     words

@@ -245,10 +245,11 @@ impl<'a> BodyResolver<'_, 'a> {
     ) -> Result<Expr> {
         // An iterator's variables outlive the loop's body.
         let yields = self.function().is_iterator;
-        let is_global =
-            place.as_variable().is_some_and(|it| self.program.variables[it].owner.is_none());
-        if !yields && !is_global && self.types().is_view(place.ty) {
-            return unsupported(place.span, "returning a slice by reference");
+        let outlives = place.as_variable().is_some_and(|it| {
+            self.program.variables[it].owner.is_none() || self.function().parameters.contains(&it)
+        });
+        if !yields && !outlives && self.types().is_view(place.ty) {
+            return unsupported(place.span, "returning a new slice by reference");
         }
         let is_temporary = match intent {
             Intent::Ref => self.is_never_a_place(&place),

@@ -38,12 +38,15 @@ private proc moveTo(input, offset: int) throws {
 private proc capture(input, m: regexMatch, ref arg) throws {
   const start = if m.matched then m.byteOffset: int - input.base else 0;
   const text = new bytes(input.buffer.address(start), m.numBytes, false);
-  try {
-    chpl_capture(arg, m, text.chpl_between(0, m.numBytes));
-  } catch {
-    throw createSystemError(POSIX.EINVAL, "a match cannot be read as " + arg.type: string +
-                                          input.whereFrom(m.byteOffset: int));
-  }
+  // `readf` comes here with each of its arguments, whatever their conversions.
+  if isPrimitiveValue(arg) || isEnum(arg) || arg.type == regexMatch ||
+     __primitive("call resolves", ":", "", arg.type) then
+    try {
+      chpl_capture(arg, m, text.chpl_between(0, m.numBytes));
+      return;
+    } catch { }
+  throw createSystemError(POSIX.EINVAL, "a match cannot be read as " + arg.type: string +
+                                        input.whereFrom(m.byteOffset: int));
 }
 
 // Each of these leaves the reader at the start of the match, or else at the end of its input.

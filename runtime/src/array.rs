@@ -120,7 +120,15 @@ pub fn swap(line: SourceLine, a: Header, b: Header) {
 impl Declaration<'_> {
     /// In bytes.
     pub fn size(&self) -> usize {
-        if self.dims.iter().any(|dim| dim.count <= 0) {
+        let has_wrapped =
+            |dim: &Dim| dim.count < 0 || (dim.low, dim.high, dim.count) == (i64::MIN, i64::MAX, 0);
+        if self.dims.iter().any(has_wrapped) {
+            task::fail(
+                self.line,
+                format_args!("{self} is too large: an int cannot count its elements"),
+            );
+        }
+        if self.dims.iter().any(|dim| dim.count == 0) {
             return 0;
         }
         let mut counts = self.dims.iter().map(|dim| dim.count);

@@ -14,6 +14,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, Weak};
 
 use crate::array::Mirror;
+use crate::cluster::{self, Manner};
 use crate::compiled::SourceLine;
 use crate::gpu::{self, Stream};
 use crate::lock::lock;
@@ -30,6 +31,7 @@ static MIRRORS: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
 /// How many mirrors there have been.
 static REGISTERED: AtomicU64 = AtomicU64::new(0);
 static HAS_ESCAPED: AtomicBool = AtomicBool::new(false);
+static KNOWS_REMOTE_MIRROR: AtomicBool = AtomicBool::new(false);
 
 /// Lets [`escape`] and [`mirror_at`] find the mirror for as long as it lives.
 pub fn register(mirror: Mirror) -> Arc<Mirror> {
@@ -76,6 +78,35 @@ pub fn mirror_at(address: Address) -> Option<Arc<Mirror>> {
         let mut holders = known.1.iter().filter(|(span, _)| span.contains(&address));
         holders.find_map(|(_, mirror)| mirror.upgrade())
     })
+}
+
+/// Says that this node has been given an address in another's mirror.
+pub fn note_remote_mirror() {
+    KNOWS_REMOTE_MIRROR.store(true, Release);
+}
+
+/// If `address` is in a mirror, on any node, keeps `size` bytes there coherent with the device.
+pub fn pin(address: Address, size: usize) {
+    let there = |(address, size)| _ = mirror_at(address).map(|it| it.pin(address, size));
+    if size > 0 {
+        at_home(address, size, there);
+    }
+}
+
+pub fn unpin(address: Address) {
+    at_home(address, 0, |(address, _)| _ = mirror_at(address).map(|it| it.unpin(address)));
+}
+
+#[inline]
+fn at_home(address: Address, size: usize, service: fn((Address, usize))) {
+    match address.remote_node() {
+        None => service((address, size)),
+        Some(node) if KNOWS_REMOTE_MIRROR.load(Acquire) => {
+            cluster::synchronize();
+            cluster::ask(node, Manner::Task, service, (address, size))
+        }
+        Some(_) => {}
+    }
 }
 
 /// Where that which the host sees at `address` really lies.

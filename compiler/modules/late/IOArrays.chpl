@@ -44,9 +44,10 @@ private proc scanRange(reader, type t) throws {
 }
 
 private proc stepped(r: range(?), step: int) throws {
-  if step == 0 || step == min(int) then
+  type strideType = chpl_strideType(r.idxType);
+  if step == 0 || step <= min(strideType) || step > max(strideType) then
     throw new BadFormatError("a range cannot have the stride " + step: string);
-  return r by step: chpl_strideType(r.idxType);
+  return r by step: strideType;
 }
 
 private proc fitted(r: range(?), type t) throws {

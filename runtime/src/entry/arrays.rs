@@ -12,8 +12,8 @@ use crate::cluster::{self, Manner};
 use crate::compiled::{Header, Label, Shape, Slice, SourceLine};
 use crate::distribution::Handling;
 use crate::memory::Address;
-use crate::profile;
 use crate::task::{self, Locale};
+use crate::{pointers, profile};
 
 /// A row-major array on the current locale. The pitches in `dims` are ignored.
 #[unsafe(no_mangle)]
@@ -144,7 +144,10 @@ fn touch_in(
     if locale == Locale::Host {
         return element;
     }
-    header.remote_node().inspect(|_| traffic::count(line, Kind::Get, size_of::<Address>()));
+    if header.remote_node().is_some() {
+        traffic::count(line, Kind::Get, size_of::<Address>());
+        pointers::note_remote_mirror();
+    }
     cluster::ask(header.node(), Manner::Task, there, (header, element, is_write))
 }
 
@@ -155,13 +158,18 @@ pub unsafe extern "C-unwind" fn belfry_array_pin(array: *const Array, element: *
     let array = unsafe { Header::new(array) };
     if let Some(storage) = array.device_storage().filter(|_| array.element_size > 0) {
         storage.pin(Address::of(element), array.element_size);
+    } else if array.is_elsewhere() {
+        pointers::pin(Address::of(element), array.element_size);
     }
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn belfry_array_unpin(array: *const Array, element: *mut u8) {
     // SAFETY: the array is live.
-    if let Some(storage) = unsafe { Header::new(array) }.device_storage() {
+    let array = unsafe { Header::new(array) };
+    if let Some(storage) = array.device_storage() {
         storage.unpin(Address::of(element));
+    } else if array.is_elsewhere() {
+        pointers::unpin(Address::of(element));
     }
 }

@@ -16,18 +16,12 @@ pub extern "C-unwind" fn belfry_escape(address: *mut u8) -> *mut u8 {
 /// If `address` is in a device array's mirror, keeps `size` bytes there coherent with the device.
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn belfry_pin(address: *mut u8, size: i64) {
-    let address = Address::of(address);
-    if let Some(mirror) = pointers::mirror_at(address).filter(|_| size > 0) {
-        mirror.pin(address, size as usize);
-    }
+    pointers::pin(Address::of(address), size as usize);
 }
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn belfry_unpin(address: *mut u8) {
-    let address = Address::of(address);
-    if let Some(mirror) = pointers::mirror_at(address) {
-        mirror.unpin(address);
-    }
+    pointers::unpin(Address::of(address));
 }
 
 #[unsafe(no_mangle)]

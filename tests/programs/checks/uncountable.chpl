@@ -1,0 +1,3 @@
+config const low = min(int), high = 3;
+var A: [low..high] int;
+A[-1_000_000_000_000] = 1;

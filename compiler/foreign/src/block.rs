@@ -5,6 +5,7 @@
 
 mod declarations;
 mod macros;
+mod outline;
 mod spelling;
 
 use belfry_diagnostics::{Diagnostic, SourceMap, Span};
@@ -30,7 +31,9 @@ pub fn declarations_of(
     let own = Regions::outside_system_headers(&expanded);
     let is_wanted = |name: &str, offset| own.contain(offset) || mentioned.contains(name);
 
-    let parsed = parse_preprocessed(&Config::with_gcc(), expanded.clone()).map_err(|error| {
+    let outline = outline::without_bodies(&expanded)
+        .map_err(|excess| Diagnostic::error(span, format!("in this extern block, {excess}")))?;
+    let parsed = parse_preprocessed(&Config::with_gcc(), outline).map_err(|error| {
         // The C compiler explains a mistake best. If it finds none, the C is beyond our parser.
         compiler.assembly_of(compiler.prelude()).err().map(located).unwrap_or_else(|| {
             let (place, _) = error.get_location();

@@ -76,7 +76,9 @@ impl<'p> Body<'_, 'p> {
         let mut uses = Uses::of(&[code], self.program);
         for served in self.served(code) {
             let Uses { variables, callees, .. } = Uses::of(&served.task_code(), self.program);
-            uses.variables.extend(variables);
+            // The task declares its own of these.
+            let own = Node::Block(&served.privates).inner_variables();
+            uses.variables.extend(variables.into_iter().filter(|it| !own.contains(it)));
             uses.callees.extend(callees);
             let accumulators = served.reductions.iter().map(|it| it.accumulator);
             uses.variables.extend(accumulators.clone());

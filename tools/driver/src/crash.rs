@@ -38,6 +38,18 @@ pub fn guarded(command: impl FnOnce() -> ExitCode + Send + 'static) -> ExitCode 
     }
 }
 
+/// The status of a compile that has failed with these diagnostics.
+pub fn status_after(diagnostics: &[belfry_diagnostics::Diagnostic]) -> ExitCode {
+    match diagnostics.iter().any(|it| is_internal(&it.message)) {
+        true => INTERNAL_ERROR.into(),
+        false => ExitCode::FAILURE,
+    }
+}
+
+pub(crate) fn is_internal(message: &str) -> bool {
+    message.starts_with("internal error")
+}
+
 #[allow(unsafe_code)]
 fn report_crashes() {
     panic::set_hook(Box::new(|panic| report(panic.to_string().replace('\n', " "))));

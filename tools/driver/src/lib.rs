@@ -23,7 +23,7 @@ use belfry_resolve::{Index, Resolved};
 use belfry_toolkit::Toolkit;
 use belfry_typed::Program;
 pub use cache::Cache;
-pub use crash::guarded;
+pub use crash::{guarded, status_after};
 pub use options::{Emit, Form, Gpu, Library, Options};
 
 /// One run of the compiler over one program.
@@ -252,7 +252,7 @@ impl<'a> Compilation<'a> {
         let details = error.details.into_iter().filter(|_| self.options.details);
         let context = error.context.map(|context| Box::new(note(*context)));
         let mut notes: Vec<_> = error.notes.into_iter().chain(details).map(note).collect();
-        if error.message.starts_with("internal error") {
+        if crash::is_internal(&error.message) {
             notes.push(Note { span: None, message: crash::REQUEST.to_owned() });
         }
         self.diagnostics.push(Diagnostic {

@@ -69,10 +69,17 @@ impl<'a> BodyResolver<'_, 'a> {
         right: Operand,
         span: Span,
     ) -> Result<Operand> {
-        let call = match self.users_operator(Call::operator(op.symbol(), [left, right], span))? {
-            Outcome::Resolved(result) => return Ok(result),
-            Outcome::NoMatch(call) => call,
-        };
+        // The overloads of `*` may well have such types as `3 * real` in their own signatures.
+        let is_tuple_type = op == BinaryOp::Multiply
+            && left.as_constant().is_some()
+            && !matches!(right, Operand::Value(_));
+        let mut call = Call::operator(op.symbol(), [left, right], span);
+        if !is_tuple_type {
+            call = match self.users_operator(call)? {
+                Outcome::Resolved(result) => return Ok(result),
+                Outcome::NoMatch(call) => call,
+            };
+        }
         let [left, right] = operands(call.actuals);
         let (left, right) = match (left, right) {
             (Operand::Value(left), Operand::Value(right)) => {

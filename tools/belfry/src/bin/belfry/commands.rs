@@ -215,7 +215,7 @@ fn compile_as<T>(
     if let Some(file) = &flags.reports.print_passes_file {
         belfry_emit::write(file, times_of(&compilation).as_bytes()).map_err(fail)?;
     }
-    result.map_err(|Failed| ExitCode::FAILURE)
+    result.map_err(|Failed| belfry_driver::status_after(&compilation.diagnostics))
 }
 
 fn times_of(Compilation { times, concurrent_times, .. }: &Compilation) -> String {

@@ -1,42 +1,57 @@
 //! Differential testing: random Chapel programs, compiled by Belfry, against an interpreter.
 
+mod campaign;
 mod check;
+mod configuration;
 mod generate;
 mod interpret;
 mod number;
 mod print;
 mod program;
 mod reduce;
+mod tally;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::{fs, io};
 
-use clap::Parser;
+use clap::{Parser, value_parser};
 
-use crate::check::{Build, Failure, Harness, expected_output};
-use crate::generate::generate;
-use crate::program::Program;
-
-/// Checks that generated programs print what they should on the host and the emulated GPU, with
-/// and without --fast.
+/// Checks that generated programs print what they should, in a configuration that varies by seed.
 #[derive(Parser)]
 struct Options {
     /// The seed of the first program
-    #[arg(long, default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u32,
     /// How many programs, with consecutive seeds
-    #[arg(long, default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = 1)]
     count: u32,
-    /// How many programs share an executable
-    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..))]
-    pack: u16,
     /// The compiler to test
-    #[arg(long, default_value = "belfry")]
+    #[arg(long, value_name = "PATH", default_value = "belfry")]
     compiler: PathBuf,
-    /// Shrink each program that fails, and print it
+    /// How many executables to work on at once
+    #[arg(long, short, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
+    jobs: u16,
+    /// Distribute every program's arrays over this many locales, on this machine
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
+    locales: u16,
+    /// Run on a real card, and build nothing for the emulated GPU
     #[arg(long)]
-    reduce: bool,
+    card: bool,
+    /// Where to save the programs that fail
+    #[arg(long, value_name = "FOLDER", default_value = "target/differential")]
+    failures: PathBuf,
+    /// Save them without shrinking them
+    #[arg(long)]
+    no_reduce: bool,
+    /// Start on no further programs after a failure
+    #[arg(long)]
+    fail_fast: bool,
+    /// How long a compilation or a run may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 120)]
+    timeout: u64,
+    /// Count the features used and the kernels launched, which takes twice as long
+    #[arg(long, conflicts_with = "locales")]
+    tally: bool,
     /// Run nothing, but write .chpl and .good files into this folder
     #[arg(long, value_name = "FOLDER")]
     write: Option<PathBuf>,
@@ -47,53 +62,16 @@ struct Options {
 
 fn main() -> ExitCode {
     let options = Options::parse();
-    let outcome = match &options.write {
-        Some(folder) => write(&options, folder).map(|()| ExitCode::SUCCESS),
-        None => check(&options),
+    let has_passed = match &options.write {
+        Some(folder) => campaign::write(&options, folder).map(|()| true),
+        None => campaign::run(&options),
     };
-    outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error}");
-        ExitCode::from(2)
-    })
-}
-
-fn packs(options: &Options) -> impl Iterator<Item = Vec<Program>> {
-    let (first, size) = (u64::from(options.seed), options.pack.into());
-    let end = first + u64::from(options.count);
-    (first..end).step_by(size).map(move |start| (start..end).take(size).map(generate).collect())
-}
-
-fn write(options: &Options, folder: &std::path::Path) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    packs(options).try_for_each(|programs| {
-        let stem = folder.join(format!("from{}", programs[0].seed));
-        fs::write(stem.with_extension("chpl"), print::source(&programs))?;
-        fs::write(stem.with_extension("good"), expected_output(&programs))
-    })
-}
-
-fn check(options: &Options) -> io::Result<ExitCode> {
-    let (compiler, flags) = (options.compiler.clone(), options.flags.clone());
-    let harness = Harness { compiler, flags, folder: tempfile::tempdir()? };
-    let (mut passed, mut failed) = (0, 0);
-    for programs in packs(options) {
-        let mut failures = harness.check(&programs, Build::Checked)?;
-        failures.extend(harness.check(&programs, Build::Fast)?);
-        failures.sort_by_key(|it| it.seed);
-        failures.dedup_by_key(|it| it.seed);
-        for failure @ Failure { seed, build, step, detail } in &failures {
-            println!("seed {seed}: {build:?}, {step:?}: {}", detail.trim_end());
-            if options.reduce {
-                let reduced = [reduce::reduce(generate(*seed), failure, &harness)?];
-                println!(
-                    "{}\n/* It should print:\n{}*/",
-                    print::source(&reduced),
-                    expected_output(&reduced)
-                );
-            }
+    match has_passed {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
         }
-        (passed, failed) = (passed + programs.len() - failures.len(), failed + failures.len());
-        println!("{passed} passed, {failed} failed");
     }
-    Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

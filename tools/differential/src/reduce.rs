@@ -1,87 +1,140 @@
-//! Shrinks a failing program for as long as it stays valid and fails at the same step.
+//! Shrinks a failing program for as long as it stays valid and fails alike.
 
 use std::io;
 
-use crate::check::{Failure, Harness};
-use crate::interpret::{Invalid, interpret};
-use crate::program::{Expr, Program, Statement};
+use crate::check::{Failure, Harness, Step};
+use crate::interpret::{Stop, interpret};
+use crate::program::*;
 
-pub fn reduce(mut program: Program, failure: &Failure, harness: &Harness) -> io::Result<Program> {
-    let mut tried = 0;
-    while let Some(candidate) = smaller_programs(&program).into_iter().nth(tried) {
-        let fails_alike = |found: Vec<Failure>| found.iter().any(|it| it.step == failure.step);
-        if is_valid(&candidate)
-            && fails_alike(harness.check(std::slice::from_ref(&candidate), failure.build)?)
-        {
-            program = candidate;
-        } else {
-            tried += 1;
+pub fn reduce(mut failure: Failure, harness: &Harness) -> io::Result<Failure> {
+    // A removal may allow an earlier one, so it goes round until nothing changes.
+    let (mut next, mut untried) = (0, usize::MAX);
+    while let [program] = &failure.programs[..] {
+        let mut candidates = smaller_programs(program);
+        untried = untried.min(candidates.len());
+        if untried == 0 {
+            break;
+        }
+        next %= candidates.len();
+        let programs = Vec::from_iter(interpreted(candidates.swap_remove(next)));
+        let fault = if programs.is_empty() { None } else { harness.first_fault(&programs)? };
+        match fault.filter(|(step, detail)| is_alike(&failure, *step, detail)) {
+            Some((step, detail)) => {
+                (failure, untried) = (Failure { programs, step, detail }, usize::MAX)
+            }
+            None => (next, untried) = (next + 1, untried - 1),
         }
     }
-    Ok(program)
+    Ok(failure)
 }
 
-fn is_valid(program: &Program) -> bool {
-    let outcome = |input| interpret(&program.body, input).1;
-    program.inputs.iter().all(|it| outcome(it).is_ok())
-        && program.stray.iter().all(|it| outcome(it) == Err(Invalid::Index))
+/// The compiler must make the same complaint, since a removal can earn a just one.
+fn is_alike(failure: &Failure, step: Step, detail: &str) -> bool {
+    let words = |text: &str| text.replace(|it: char| it.is_ascii_digit(), "");
+    step == failure.step && (step != Step::Compile || words(detail) == words(&failure.detail))
+}
+
+/// With the output that it has now, if it is still valid.
+fn interpreted(mut program: Program) -> Option<Program> {
+    let runs = program.runs.iter_mut().map(|it| (it, Ok(())));
+    for (run, wanted) in runs.chain(program.stray.iter_mut().map(|it| (it, Err(Stop::Index)))) {
+        (*run, _) = Some(interpret(&program.body, run.input)).filter(|it| it.1 == wanted)?;
+    }
+    Some(program)
 }
 
 fn smaller_programs(program: &Program) -> Vec<Program> {
-    let mut all = Vec::from_iter(program.stray.map(|_| Program { stray: None, ..program.clone() }));
-    if !program.is_constant {
-        all.extend(omissions(&program.inputs).map(|inputs| Program { inputs, ..program.clone() }));
+    let with_runs = |runs: &[Run], stray: Option<&Run>| Program {
+        runs: runs.to_vec(),
+        stray: stray.cloned(),
+        ..program.clone()
+    };
+    let mut all = Vec::new();
+    if program.runs.len() + program.stray.iter().len() > 1 {
+        all.extend(program.runs.chunks(1).map(|it| with_runs(it, None)));
+        all.extend(program.stray.iter().map(|it| with_runs(&[], Some(it))));
     }
-    let bodies = shorter_blocks(&program.body).into_iter().chain(simpler_blocks(&program.body));
+    let bodies =
+        variants(&program.body, &shorter).into_iter().chain(variants(&program.body, &simpler));
     all.extend(bodies.map(|body| Program { body, ..program.clone() }));
     all
 }
 
-/// From the end, so that uses go before their declarations.
-fn omissions<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> {
-    (0..items.len()).rev().map(|at| [&items[..at], &items[at + 1..]].concat())
-}
+/// The statements that could stand in for one.
+type Replacements<'a> = &'a dyn Fn(&Statement) -> Vec<Vec<Statement>>;
 
-fn shorter_blocks(block: &[Statement]) -> Vec<Vec<Statement>> {
+/// Each has one statement replaced, at any depth. From the end, so that uses go before declarations.
+fn variants(block: &[Statement], replacements: Replacements) -> Vec<Vec<Statement>> {
     let mut all = Vec::new();
-    for (at, without) in (0..block.len()).rev().zip(omissions(block)) {
-        all.push(without);
-        if let Statement::Nest(header, body) = &block[at] {
-            let nests =
-                shorter_blocks(body).into_iter().map(|it| Statement::Nest(header.clone(), it));
-            all.extend(nests.map(|nest| replaced(block, at, nest)));
+    for (at, statement) in block.iter().enumerate().rev() {
+        let mut own = replacements(statement);
+        if let Statement::Nest(header, body) = statement {
+            let bodies = variants(body, replacements).into_iter();
+            own.extend(bodies.map(|it| vec![Statement::Nest(header.clone(), it)]));
         }
+        all.extend(own.iter().map(|it| [&block[..at], it, &block[at + 1..]].concat()));
     }
     all
 }
 
-fn simpler_blocks(block: &[Statement]) -> Vec<Vec<Statement>> {
-    let simpler = |statement: &Statement| -> Vec<Statement> {
-        match statement {
-            Statement::Nest(header, body) => simpler_blocks(body)
-                .into_iter()
-                .map(|it| Statement::Nest(header.clone(), it))
-                .collect(),
-            Statement::Assign(place, operator, value) => operands(value)
-                .into_iter()
-                .map(|it| Statement::Assign(place.clone(), *operator, it))
-                .collect(),
-            _ => Vec::new(),
+fn shorter(statement: &Statement) -> Vec<Vec<Statement>> {
+    use Header::*;
+    match statement {
+        Statement::Nest(
+            Block | If(_) | On(_) | For(..) | While { .. } | Tasks(..) | Try(_),
+            body,
+        ) => {
+            vec![Vec::new(), body.clone()]
         }
-    };
-    let each = |at| simpler(&block[at]).into_iter().map(move |it| replaced(block, at, it));
-    (0..block.len()).flat_map(each).collect()
+        _ => vec![Vec::new()],
+    }
+}
+
+fn simpler(statement: &Statement) -> Vec<Vec<Statement>> {
+    let mut plainer = statement.clone();
+    let mut all = Vec::from_iter(make_plainer(&mut plainer).then(|| vec![plainer]));
+    for operand in value_of(&mut statement.clone()).map_or(Vec::new(), |it| operands(it)) {
+        let mut copy = statement.clone();
+        *value_of(&mut copy).expect("the original has one") = operand;
+        all.push(vec![copy]);
+    }
+    all
+}
+
+/// Gives it the usual spelling, and says whether it had another.
+fn make_plainer(statement: &mut Statement) -> bool {
+    fn set<T: PartialEq + Copy>(spelling: &mut T, usual: T) -> bool {
+        std::mem::replace(spelling, usual) != usual
+    }
+    match statement {
+        Statement::Array(Declaration { home, .. }) => set(home, Home::Here),
+        Statement::Variable { storage, .. } => set(storage, Storage::Local),
+        Statement::Reference { is_returned, .. } => set(is_returned, false),
+        Statement::Nest(Header::Loop(Loop { style, .. }), _) => set(style, Style::Forall(None)),
+        _ => false,
+    }
+}
+
+/// It leaves out a promoted expression, which must keep its operands.
+fn value_of(statement: &mut Statement) -> Option<&mut Expr> {
+    use Statement::*;
+    match statement {
+        Constant(_, value) | Variable { value, .. } | Print(value) => Some(value),
+        Assign(.., value) | Atomic(.., value) | Accumulate(.., value) => Some(value),
+        AssignAll(.., source)
+        | Reduce(.., source)
+        | Array(Declaration { value: Some(source), .. }) => {
+            (!source.is_promoted).then_some(&mut source.value)
+        }
+        _ => None,
+    }
 }
 
 /// The parts of an expression that could stand in for it.
 fn operands(expr: &Expr) -> Vec<Expr> {
     match expr {
-        Expr::Binary(_, both) | Expr::Choice(_, both) => both.to_vec(),
+        Expr::Binary(_, both) | Expr::Virtual(_, both) | Expr::Choice(_, both) => both.to_vec(),
         Expr::Cast(ty, operand) => operands(operand).into_iter().map(|it| it.to(*ty)).collect(),
         _ => Vec::new(),
     }
-}
-
-fn replaced(block: &[Statement], at: usize, statement: Statement) -> Vec<Statement> {
-    [&block[..at], &[statement], &block[at + 1..]].concat()
 }

@@ -1,7 +1,8 @@
 //! Values: of one iteration, and of whole arrays.
 
 use super::Generator;
-use super::arrays::Aim;
+use super::accesses::Aim;
+use super::scope::{Array, Objects, Role};
 use super::spans::Shape;
 use crate::number::Operator::{self, *};
 use crate::number::{INT, Number, Scalar};
@@ -10,10 +11,16 @@ use crate::program::*;
 impl Generator {
     /// What to store into an element.
     pub(super) fn value(&mut self, element: Element) -> Expr {
-        let &[first, second] = element.parts() else { return self.stored(element.parts()[0]) };
-        match self.array(|it| it.element == element).filter(|_| self.chance(30)) {
+        if element.part_count() == 1 {
+            return self.stored(element.part(0));
+        }
+        let copies = self.chance(40);
+        match copies.then(|| self.array_to(Role::Read, |it| it.element == element)).flatten() {
             Some(array) => Expr::Read(self.element_of(&array, Aim::Any)),
-            None => Expr::Pair(element, Box::new([self.stored(first), self.stored(second)])),
+            None if element.part_count() > 2 => {
+                Expr::Compound(element, element.parts().map(|it| self.expr(it, 0)).collect())
+            }
+            None => Expr::Compound(element, element.parts().map(|it| self.stored(it)).collect()),
         }
     }
 
@@ -24,7 +31,7 @@ impl Generator {
     }
 
     /// In a time loop, keeps a value from growing with each step.
-    fn tame(&mut self, value: Expr) -> Expr {
+    pub(super) fn tame(&mut self, value: Expr) -> Expr {
         match value.ty() {
             _ if !self.scope.is_repeated => value,
             Scalar::Uint(_) => value,
@@ -36,6 +43,9 @@ impl Generator {
         let neighbour = self.deviates(6).then(|| self.guarded_neighbour(ty)).flatten();
         match depth {
             0 => neighbour.unwrap_or_else(|| self.leaf().to(ty)),
+            _ if let Some(object) = self.object(ty) => {
+                Expr::Virtual(object, Box::new([self.expr(ty, depth - 1), self.expr(ty, 0)]))
+            }
             _ if self.deviates(10) => {
                 let arms = [self.expr(ty, depth - 1), self.expr(ty, 0)];
                 Expr::Choice(Box::new(self.condition()), Box::new(arms))
@@ -47,8 +57,20 @@ impl Generator {
         }
     }
 
+    /// One whose virtual method to call, now and then.
+    fn object(&mut self, ty: Scalar) -> Option<Place> {
+        let Objects { name, is_array, .. } =
+            *self.rng.choice(&self.scope.objects).filter(|it| it.ty == ty && self.rng.bool())?;
+        let class = is_array.then(|| self.number_below(Expr::int(VIRTUAL_OPERATORS.len() as i64)));
+        Some(Place { indices: Vec::from_iter(class), ..Place::variable(name, INT) })
+    }
+
     /// Applies an operator, to a literal or to what `right` makes.
-    fn combine(&mut self, left: Expr, right: impl FnOnce(&mut Self) -> Option<Expr>) -> Expr {
+    pub(super) fn combine(
+        &mut self,
+        left: Expr,
+        right: impl FnOnce(&mut Self) -> Option<Expr>,
+    ) -> Expr {
         let ty = left.ty();
         let operator = match ty.is_real() || self.chance(60) {
             true => self
@@ -86,29 +108,43 @@ impl Generator {
         Condition([left, right])
     }
 
-    /// An element, a constant or a position, of any type.
+    /// An element, a scalar or a position, of any type.
     pub(super) fn leaf(&mut self) -> Expr {
-        let (elements, constants) = (self.scope.elements.clone(), self.scope.constants.clone());
-        let place = match self.rng.u8(..10) {
-            0 | 1 if !constants.is_empty() => {
-                let (name, ty) = self.recent(&constants);
-                Some(Place::variable(name, ty))
-            }
-            2 if !self.scope.indices.is_empty() => {
+        let (is_free, has_indices) = (self.scope.owed.is_none(), !self.scope.indices.is_empty());
+        let (place, elements) = (self.rng.u8(..10), self.scope.elements.clone());
+        let place = match place {
+            0..=2 if is_free && let Some(scalar) = self.scalar() => return scalar,
+            3 if is_free && has_indices => {
                 let (index, span) = self.pick(&self.scope.indices.clone());
                 return span.position_of(index);
             }
-            _ if !elements.is_empty() && (self.scope.indices.is_empty() || self.rng.bool()) => {
-                Some(self.pick(&elements))
+            _ if !elements.is_empty() && (!has_indices || is_free && self.rng.bool()) => {
+                Some(self.pick(&elements).place)
             }
-            _ => self.array(|_| true).map(|array| self.element_of(&array, Aim::Any)),
+            _ => self.array_to(Role::Read, |_| true).map(|it| self.element_of(&it, Aim::Any)),
         };
-        place.map_or(Expr::variable(SHIFT, INT), |place| Expr::Read(self.part(place)))
+        let element = place.map(|it| Expr::Read(self.part(it)));
+        element.or_else(|| self.scalar()).unwrap_or(Expr::variable(SHIFT, INT))
+    }
+
+    /// A constant, or a number in a variable.
+    pub(super) fn scalar(&mut self) -> Option<Expr> {
+        let constants = self.scope.constants.iter().map(|&(name, ty)| Place::variable(name, ty));
+        let variables = self.scope.variables.iter().map(|it| it.place.clone());
+        let place = self.recent(&Vec::from_iter(variables.chain(constants)))?;
+        Some(Expr::Read(self.part(place)))
     }
 
     /// A number in the place.
     pub(super) fn part(&mut self, place: Place) -> Place {
-        Place { part: place.is_pair().then(|| self.rng.usize(..2)), ..place }
+        let part = place.is_compound().then(|| self.rng.usize(..place.element.part_count()));
+        Place { part: part.or(place.part), ..place }
+    }
+
+    /// A number in one of the array's elements.
+    pub(super) fn read_of(&mut self, array: &Array, ty: Scalar) -> Expr {
+        let place = self.element_of(array, Aim::Own);
+        Expr::Read(self.part(place)).to(ty)
     }
 
     /// A value for each index of `shape`, and the indices that an array of them would have.
@@ -120,39 +156,41 @@ impl Generator {
         if self.chance(65) {
             return self.promotion(shape, element);
         }
-        let scope = self.scope.clone();
-        let (iterands, shape) = self.iterands(shape)?;
-        let value = self.value(element);
-        self.scope = scope;
-        Some((Elemental { iterands, value, is_promoted: false }, shape))
+        self.scoped(|it| {
+            let (iterands, shape) = it.iterands(shape, Role::Read)?;
+            Some((Elemental::looped(iterands, it.value(element)), shape))
+        })
     }
 
-    fn promotion(&mut self, shape: &Shape, element: Element) -> Option<(Elemental, Shape)> {
-        let is_pair = element.parts().len() > 1;
+    pub(super) fn promotion(
+        &mut self,
+        shape: &Shape,
+        element: Element,
+    ) -> Option<(Elemental, Shape)> {
+        let is_compound = element.part_count() > 1;
+        let suits = |it: &Array| match is_compound {
+            true => it.element == element,
+            // Chapel promotes a field, but not a tuple's component.
+            false => matches!(it.element, Element::Plain(_) | Element::Record(_)),
+        };
         let mut operands = Vec::new();
-        let mut operand = |generator: &mut Self| {
-            let suits = |it| if is_pair { it == element } else { !matches!(it, Element::Tuple(_)) };
-            let ((view, array), name) = (generator.view(shape, suits)?, generator.name('e'));
-            generator.set_aside(array.name);
+        let mut operand = |it: &mut Self| {
+            let ((view, array), name) = (it.view(Role::Read, shape, suits)?, it.name('e'));
+            it.scope.set_aside(array.name);
             operands.push((Iterand::Elements(name, view), array.shape));
             let place = Place::whole(name, array.element);
-            Some(
-                Expr::Read(if is_pair { place } else { generator.part(place) })
-                    .to(element.parts()[0]),
-            )
+            Some(Expr::Read(if is_compound { place } else { it.part(place) }).to(element.part(0)))
         };
         let mut value = operand(self)?;
-        if !is_pair {
+        if !is_compound {
             for _ in 0..self.pick(&[0, 1, 1, 2, 2, 3]) {
-                let constant =
-                    self.rng.choice(self.scope.constants.clone()).filter(|_| self.chance(25));
-                let constant = constant.map(|(name, ty)| Expr::variable(name, ty).to(value.ty()));
-                value = self.combine(value, |it| constant.or_else(|| operand(it)));
+                let scalar = self.scalar().filter(|_| self.chance(30)).map(|it| it.to(value.ty()));
+                value = self.combine(value, |it| scalar.or_else(|| operand(it)));
             }
             value = self.tame(value);
         }
         let (iterands, mut shapes): (_, Vec<_>) = operands.into_iter().unzip();
-        Some((Elemental { iterands, value, is_promoted: true }, shapes.remove(0)))
+        Some((Elemental::promoted(iterands, value), shapes.remove(0)))
     }
 
     /// For a compound assignment.

@@ -1,117 +1,151 @@
 //! Parallel loops, and the statements of their bodies.
 
-use super::arrays::{Aim, small_span};
-use super::spans::{Shape, ranges};
-use super::{Generator, Theme};
-use crate::number::{Operator, Scalar};
+use super::Generator;
+use super::accesses::Aim;
+use super::scope::{Array, Role, Variable};
+use super::shapes::small_span;
+use super::spans::{Linear, Shape, ranges};
+use super::statements::Theme;
+use crate::number::Operator;
 use crate::program::*;
 
+/// A loop's reduce intent.
+pub(super) type Reduces = Option<(Operator, Name)>;
+
 impl Generator {
+    pub(super) fn storing_loop(&mut self) {
+        self.parallel_loop(None, Self::store);
+    }
+
     /// With `last` at the end of its body.
-    pub(super) fn parallel_loop(&mut self, last: impl Fn(&mut Self) -> Option<Statement>) {
-        self.offer(|it| {
-            let shape = it.loop_shape();
-            let (iterands, body) = it.loop_over(&shape, &last)?;
-            Some(it.loop_statement(&shape, iterands, None, body))
-        });
-    }
-
-    pub(super) fn loop_with_reduce_intent(&mut self) {
-        let (name, ty) = (self.name('r'), self.total_type());
-        let (operator, value) = (self.reduction(ty), self.literal(ty));
-        self.append(Statement::Scalar { name, is_constant: false, value });
-        self.offer(|it| {
-            let shape = it.loop_shape();
-            let accumulate =
-                |it: &mut Self| Some(Statement::Accumulate(name, operator, it.stored(ty)));
-            let (iterands, body) = it.loop_over(&shape, accumulate)?;
-            Some(it.loop_statement(&shape, iterands, Some((operator, name)), body))
-        });
-        self.append(Statement::Print(Expr::variable(name, ty)));
-    }
-
-    /// Sometimes one dimension gets an inner loop of its own, which may be serial.
-    fn loop_statement(
+    pub(super) fn parallel_loop(
         &mut self,
-        shape: &Shape,
-        mut iterands: Vec<Iterand>,
-        intent: Option<(Operator, Name)>,
-        mut body: Vec<Statement>,
-    ) -> Statement {
-        if let [Iterand::Indices(names, domain)] = &mut iterands[..]
-            && names.len() > 1
-            && self.chance(35)
-        {
-            let (mut outer, at) = (ranges(shape), self.rng.usize(..names.len()));
-            let (index, range) = (names.remove(at), outer.remove(at));
-            *domain = Domain::Literal(outer);
-            let header = match self.chance(60) {
-                true => Header::For(index, range),
-                false => self.header(vec![iterand_over(index, range)], intent),
-            };
-            body = vec![Statement::Nest(header, body)];
-        }
-        Statement::Nest(self.header(iterands, intent), body)
-    }
-
-    fn header(&mut self, iterands: Vec<Iterand>, intent: Option<(Operator, Name)>) -> Header {
-        match intent.is_none() && self.chance(12) {
-            true => Header::Foreach(iterands),
-            false => Header::Forall(iterands, intent),
-        }
-    }
-
-    /// One in which a sum is likely to fit.
-    pub(super) fn total_type(&mut self) -> Scalar {
-        match self.scalar_type() {
-            Scalar::Int(bits) => Scalar::Int(bits.max(32)),
-            ty => ty,
-        }
+        reduces: Reduces,
+        last: impl Fn(&mut Self) -> Option<Statement>,
+    ) {
+        self.offer(|it| {
+            let shape = it.loop_shape();
+            it.loop_over(&shape, reduces, &last)
+        });
     }
 
     pub(super) fn loop_over(
         &mut self,
         shape: &Shape,
+        reduces: Reduces,
         last: impl Fn(&mut Self) -> Option<Statement>,
-    ) -> Option<(Vec<Iterand>, Vec<Statement>)> {
-        let outer = self.scope.clone();
-        let (iterands, _) = self.iterands(shape)?;
-        let mut body = Vec::new();
-        for _ in 0..self.pick(&[0, 0, 0, 1, 1, 2]) {
-            match self.rng.u8(..7) {
-                2 => body.extend(self.inner_reduction()),
-                0 if self.deviates(100) => body.extend(self.inner_loop()),
-                1 => body.push(self.constant()),
-                _ => body.push(self.maybe_conditional(Self::store)?),
+    ) -> Option<Statement> {
+        let (mut iterands, mut body) = self.scoped(|it| {
+            let (iterands, _) = it.iterands(shape, Role::Write)?;
+            let mut body = Vec::new();
+            for _ in 0..it.pick(&[0, 0, 0, 0, 1, 1, 2]) {
+                body.extend(it.body_statements()?);
             }
+            body.push(it.maybe_conditional(last)?);
+            Some((iterands, body))
+        })?;
+        // Sometimes one dimension gets an inner loop of its own, which may be serial.
+        if let [Iterand::Indices(names, domain)] = &mut iterands[..]
+            && names.len() > 1
+            && !self.dialect.is_distributed
+            && self.scope.contested.is_none()
+            && self.chance(30)
+        {
+            let (mut outer, at) = (ranges(shape), self.rng.usize(..names.len()));
+            let (index, range) = (names.remove(at), outer.remove(at));
+            *domain = Domain::Literal(outer);
+            body = vec![match self.chance(60) {
+                true => Statement::Nest(Header::For(index, range), body),
+                false => forall(vec![Iterand::over(index, range)], reduces, body),
+            }];
         }
-        body.push(self.maybe_conditional(last)?);
-        self.scope.arrays = std::mem::replace(&mut self.scope, outer).arrays;
-        Some((iterands, body))
+        Some(self.styled_loop(iterands, reduces, body))
     }
 
-    /// Brings their variables into scope, and also returns the indices of the first.
-    pub(super) fn iterands(&mut self, shape: &Shape) -> Option<(Vec<Iterand>, Shape)> {
+    /// In any of the styles that suit it.
+    pub(super) fn styled_loop(
+        &mut self,
+        iterands: Vec<Iterand>,
+        reduces: Reduces,
+        body: Vec<Statement>,
+    ) -> Statement {
+        let rank = match &iterands[0] {
+            Iterand::Indices(names, _) => Some(names.len()),
+            Iterand::Elements(..) => None,
+        };
+        // An error leaves a serial loop at once, and cannot leave a `foreach`.
+        let (is_alone, may_throw) = (iterands.len() == 1, self.scope.is_in_try);
+        let is_unusual = self.chance(if self.theme == Theme::Iterators { 85 } else { 20 });
+        let intent = self.intent();
+        let style = match self.rng.u8(..9) {
+            _ if !is_unusual => Style::Forall(None),
+            0 | 1 if reduces.is_none() && !may_throw => Style::Foreach,
+            _ if self.theme != Theme::Iterators && !self.deviates(100) => Style::Forall(intent),
+            2 | 3 if is_alone && rank.is_some() => Style::Coforall,
+            4 if is_alone => Style::Standalone,
+            5 | 6 if rank == Some(1) => Style::LeaderFollower,
+            7 if !may_throw => Style::Serial,
+            8 if rank == Some(1) && !may_throw => Style::Recursive,
+            _ => Style::Forall(intent),
+        };
+        Statement::Nest(Header::Loop(Loop { iterands, reduces, style }), body)
+    }
+
+    /// One for the scalars that tasks only read.
+    pub(super) fn intent(&mut self) -> Option<Intent> {
+        use Intent::*;
+        self.pick(&[None, Some(In), Some(Const), Some(ConstIn), Some(ConstRef)])
+    }
+
+    /// Brings their variables into scope, and also returns the indices of the first. The `role` is
+    /// that of the first array among them.
+    pub(super) fn iterands(&mut self, shape: &Shape, role: Role) -> Option<(Vec<Iterand>, Shape)> {
         let (mut iterands, mut leader) = (Vec::new(), None);
-        let zips = self.theme != Theme::Transposes && self.chance(30);
+        let zips = self.theme != Theme::Transposes && self.chance(25);
         let zipped = if zips { self.rng.u8(1..=3) } else { 0 };
-        if zipped == 0 || self.rng.bool() {
-            let names: Vec<_> = shape.iter().map(|_| self.name('i')).collect();
-            self.scope.indices = names.iter().copied().zip(shape.clone()).collect();
-            iterands.push(Iterand::Indices(names, self.domain(shape)));
-            leader = Some(shape.clone());
-        }
-        for _ in 0..zipped {
-            let ((view, array), name) = (self.view(shape, |_| true)?, self.name('e'));
-            self.scope.elements.push(Place::whole(name, array.element));
-            self.set_aside(array.name);
+        let mut elements = Vec::new();
+        for role in std::iter::once(role).chain([Role::Read; 2]).take(zipped.into()) {
+            let ((view, array), name) = (self.view(role, shape, |_| true)?, self.name('e'));
+            let access = if role == Role::Write { Access::Mutable } else { Access::Constant };
+            elements.push(Variable::new(Place::whole(name, array.element), access));
+            self.scope.changed.extend((role == Role::Write).then_some(array.root));
+            self.scope.set_aside(array.name);
             iterands.push(Iterand::Elements(name, view));
             leader.get_or_insert(array.shape);
+        }
+        self.scope.elements.extend(elements);
+        if zipped == 0 || self.rng.bool() {
+            iterands.insert(0, self.indices_over(shape));
+            leader = Some(shape.clone());
         }
         Some((iterands, leader?))
     }
 
-    fn maybe_conditional(
+    /// Brings them into scope.
+    pub(super) fn indices_over(&mut self, shape: &Shape) -> Iterand {
+        let names: Vec<_> = shape.iter().map(|_| self.name('i')).collect();
+        self.scope.indices.extend(names.iter().copied().zip(shape.clone()));
+        Iterand::Indices(names, self.loop_domain(shape))
+    }
+
+    fn body_statements(&mut self) -> Option<Vec<Statement>> {
+        Some(vec![match self.rng.u8(..14) {
+            0 if self.scope.contested.is_none() && self.deviates(100) => {
+                let (ty, count) = (self.total_type(), self.pick(&[2, 5, 11, 63, 64, 97]));
+                let mut span = small_span(count);
+                span.count = span.count + self.pick(&[0.into(), Linear::from(SHIFT)]);
+                return Some(self.fold(&span.into(), ty, |it| it.stored(ty)).0);
+            }
+            1 | 2 => self.constant(),
+            3 | 4 => self.private_variable(),
+            5 | 6 => self.reference_to_own()?,
+            7 => self.call_in_loop()?,
+            8 if let Some(statement) = self.store_from_first_iteration() => statement,
+            _ => self.maybe_conditional(Self::store)?,
+        }])
+    }
+
+    pub(super) fn maybe_conditional(
         &mut self,
         propose: impl Fn(&mut Self) -> Option<Statement>,
     ) -> Option<Statement> {
@@ -125,65 +159,64 @@ impl Generator {
         let (name, ty) = (self.name('c'), self.scalar_type());
         let value = self.stored(ty);
         self.scope.constants.push((name, ty));
-        Statement::Scalar { name, is_constant: true, value }
+        Statement::Constant(name, value)
     }
 
-    /// A serial loop that sums into a variable, or stores.
-    fn inner_loop(&mut self) -> [Statement; 2] {
-        let (name, index, ty) = (self.name('s'), self.name('j'), self.total_type());
-        let mut span = small_span(self.rng.i64(2..12));
-        if self.rng.bool() {
-            span.count = span.count + SHIFT;
+    fn private_variable(&mut self) -> Statement {
+        let (name, element) = (self.name('w'), self.element());
+        let (value, storage) = (self.value(element), self.pick(&[Storage::Local, Storage::Task]));
+        self.scope.variables.push(Variable::new(Place::whole(name, element), Access::Constant));
+        Statement::Variable { name, element, value, storage }
+    }
+
+    /// The kernel then has a variable of the host's to bring back.
+    fn store_from_first_iteration(&mut self) -> Option<Statement> {
+        let positions = self.scope.indices.iter().map(|(index, span)| span.position_of(*index));
+        let distance = positions.reduce(|sum, it| sum.with(Operator::Add, it))?;
+        let place = self.mutable_variable()?;
+        let store = self.store_to(place);
+        Some(Statement::Nest(Header::If(distance.is_below(Expr::int(1))), vec![store]))
+    }
+
+    /// An element that the iteration is likely to have to itself.
+    pub(super) fn own_place(&mut self) -> Option<Place> {
+        let mutable = self.scope.elements.iter().rfind(|it| it.access == Access::Mutable);
+        match mutable.map(|it| it.place.clone()) {
+            Some(place) if self.scope.indices.is_empty() || self.chance(80) => Some(place),
+            _ => {
+                let array = self.array_to(Role::Write, |_| true)?;
+                self.scope.changed.push(array.root);
+                Some(self.element_of(&array, Aim::Own))
+            }
         }
-        self.scope.indices.push((index, span.clone()));
-        let add =
-            Statement::Assign(Place::variable(name, ty), Some(Operator::Add), self.stored(ty));
-        let body =
-            self.chance(25).then(|| self.store()).flatten().into_iter().chain([add]).collect();
-        self.scope.indices.pop();
-        self.scope.constants.push((name, ty));
-        let start = Statement::Scalar { name, is_constant: false, value: self.literal(ty) };
-        [start, Statement::Nest(Header::For(index, span.range()), body)]
-    }
-
-    /// A parallel loop that is long enough for a warp to share, and reduces into a variable.
-    fn inner_reduction(&mut self) -> [Statement; 2] {
-        let (name, index, ty) = (self.name('s'), self.name('j'), self.total_type());
-        let (operator, mut span) = (self.reduction(ty), small_span(self.pick(&[63, 64, 70, 97])));
-        span.count = span.count + SHIFT;
-        self.scope.indices.push((index, span.clone()));
-        let body = vec![Statement::Accumulate(name, operator, self.stored(ty))];
-        self.scope.indices.pop();
-        self.scope.constants.push((name, ty));
-        let start = Statement::Scalar { name, is_constant: false, value: self.literal(ty) };
-        let header =
-            Header::Forall(vec![iterand_over(index, span.range())], Some((operator, name)));
-        [start, Statement::Nest(header, body)]
     }
 
     pub(super) fn store(&mut self) -> Option<Statement> {
-        let place = match self.rng.choice(&self.scope.elements).cloned() {
-            Some(element) => element,
-            None => {
-                let array = self.array(|it| !matches!(it.element, Element::Atomic(_)))?;
-                self.element_of(&array, Aim::Own)
-            }
-        };
+        let place = self.own_place()?;
         Some(self.store_to(place))
     }
 
     pub(super) fn store_to(&mut self, place: Place) -> Statement {
+        let array = self.scope.arrays.iter().find(|it| it.name == place.name).cloned();
         if self.chance(70) {
-            self.set_aside(place.name);
+            self.scope.set_aside(place.name);
         }
         let place = if self.chance(40) { self.part(place) } else { place };
-        let element = if place.is_pair() { place.element } else { Element::Plain(place.ty()) };
-        let (operator, value) = (self.update(element), self.value(element));
-        self.note_written(place.name);
+        let (operator, value) = (self.update(place.content()), self.value(place.content()));
+        array.inspect(|it| self.scope.note_written(it));
+        Statement::Assign(place, operator, value)
+    }
+
+    /// Stores a number in the iteration's own element of the array.
+    pub(super) fn store_in(&mut self, array: &Array, value: Expr) -> Statement {
+        let place = self.element_of(array, Aim::Own);
+        let place = self.part(place);
+        let (operator, value) = (self.update(place.content()), self.tame(value.to(place.ty())));
+        self.scope.note_written(array);
         Statement::Assign(place, operator, value)
     }
 }
 
-fn iterand_over(index: Name, range: Range) -> Iterand {
-    Iterand::Indices(vec![index], Domain::Literal(vec![range]))
+pub(super) fn forall(iterands: Vec<Iterand>, reduces: Reduces, body: Vec<Statement>) -> Statement {
+    Statement::Nest(Header::Loop(Loop { iterands, reduces, style: Style::Forall(None) }), body)
 }

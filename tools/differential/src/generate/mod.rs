@@ -2,178 +2,127 @@
 //!
 //! The generator proposes one statement at a time, and keeps it if the interpreter still finds the
 //! program valid. So a proposal need only be well typed, and *likely* to be in bounds and free of
-//! races. Most loops have the same extents and use the latest arrays, as fusion likes; the rest
-//! just miss what some pass requires.
+//! races. Most have a form that some pass looks for; the rest just miss what it requires.
 
-mod arrays;
+mod accesses;
+mod aliases;
+mod calls;
+mod chains;
+mod collectives;
+mod control;
+mod declarations;
 mod expressions;
+mod inputs;
 mod loops;
+mod nests;
+mod rows;
+mod scope;
+mod shapes;
 mod spans;
 mod statements;
+mod time_loops;
 
 use fastrand::Rng;
 
+use self::scope::Scope;
 use self::spans::{Shape, Span};
-use crate::interpret::{Invalid, interpret};
+use self::statements::Theme;
+use crate::interpret::interpret;
 use crate::number::Scalar::{self, Int, Real, Uint};
 use crate::program::*;
 
-pub fn generate(seed: u64) -> Program {
-    let mut generator = Generator::new(seed);
+/// What changes how a whole executable is compiled, so that programs share one only if they agree.
+#[derive(Clone, Copy)]
+pub struct Dialect {
+    pub is_distributed: bool,
+    /// Whether kernels may follow pointers, which puts the heap in unified memory.
+    pub has_pointers: bool,
+}
+
+pub fn generate(seed: u64, dialect: Dialect) -> Program {
+    let mut generator = Generator::new(seed, dialect);
     generator.program();
     generator.finish(seed)
 }
 
 struct Generator {
     rng: Rng,
+    dialect: Dialect,
     theme: Theme,
     /// Whether it does without most slices, strides and irregular indices, which stop passes.
     is_regular: bool,
     names: usize,
     /// Small ones, with which every proposal is tried.
     inputs: Vec<Input>,
+    /// The sizes at which its loops get other versions.
+    wanted_sizes: Vec<[i64; 3]>,
+    has_time_loop: bool,
     body: Vec<Statement>,
     /// How many nests at the end of the body are still open.
     depth: usize,
-    /// The indices that most arrays and loops have.
+    /// One for each of the [`SIZES`].
+    axes: [Span; 3],
+    /// The indices that most arrays and loops have: the first few axes.
     shape: Shape,
+    /// The usual type, and another.
     types: [Scalar; 2],
     scope: Scope,
 }
 
-/// What a program has most of.
-#[derive(Clone, Copy, PartialEq)]
-enum Theme {
-    Mixture,
-    Chains,
-    Transposes,
-    Calls,
-    Histograms,
-    TimeLoops,
-}
-
-/// What the next statement can name.
-#[derive(Clone, Default)]
-struct Scope {
-    domains: Vec<(Name, Shape)>,
-    /// The latest to be written is last.
-    arrays: Vec<Array>,
-    constants: Vec<(Name, Scalar)>,
-    /// Variables and references, which only the host assigns.
-    variables: Vec<Place>,
-    /// Those of the enclosing parallel loop, and of serial loops inside it.
-    indices: Vec<(Name, Span)>,
-    /// The elements that the enclosing loop zips.
-    elements: Vec<Place>,
-    /// Whether a time loop encloses it, in which values must not grow.
-    is_repeated: bool,
-}
-
-#[derive(Clone)]
-struct Array {
-    name: Name,
-    shape: Shape,
-    element: Element,
-}
-
 const ATTEMPTS: usize = 20;
-const MAX_DEPTH: usize = 3;
+const MAX_DEPTH: usize = 4;
 
 impl Generator {
-    fn new(seed: u64) -> Self {
-        use Theme::*;
-        let themes = [
-            Mixture, Chains, Transposes, Calls, Chains, Mixture, Histograms, Transposes, Calls,
-            TimeLoops,
-        ];
-        let (mut rng, theme) = (Rng::with_seed(seed), themes[seed as usize % themes.len()]);
+    fn new(seed: u64, dialect: Dialect) -> Self {
+        let (mut rng, theme) = (Rng::with_seed(seed), Theme::of(seed, dialect));
         let mut generator = Self {
+            dialect,
             theme,
-            is_regular: theme != Mixture && rng.u8(..4) > 0,
+            is_regular: theme != Theme::Mixture && rng.u8(..5) > 0,
             rng,
             names: PARAMETERS.len(),
             inputs: Vec::new(),
+            wanted_sizes: Vec::new(),
+            has_time_loop: false,
             body: Vec::new(),
             depth: 0,
+            axes: SIZES.map(|size| Span::new(0, size)),
             shape: Shape::new(),
             types: [Int(64); 2],
             scope: Scope::default(),
         };
-        let usual =
-            generator.pick(&[Int(64), Int(64), Int(32), Real(64), Real(64), Real(32), Uint(32)]);
-        let integers = [8, 16, 32, 64].into_iter().flat_map(|bits| [Int(bits), Uint(bits)]);
-        generator.types =
-            [usual, generator.pick(&Vec::from_iter(integers.chain([Real(32), Real(64)])))];
-        let rank =
-            generator.pick(if theme == Transposes { &[2, 2, 3] } else { &[1, 1, 1, 2, 2, 3] });
-        generator.shape = (0..rank).map(|dimension| generator.main_span(dimension)).collect();
-        generator.inputs = vec![generator.input([5, 3, 4], 0, 3), generator.input([4, 4, 4], 1, 2)];
-        if generator.chance(40) {
-            let sizes = generator.pick(&[[0, 0, 0], [0, 2, 1], [1, 0, 2], [1, 1, 1], [2, 1, 0]]);
-            let input = generator.input(sizes, 0, 1);
-            generator.inputs.push(input);
-        }
+        generator.choose_types();
+        generator.choose_axes();
+        generator.choose_small_inputs();
         generator
     }
 
-    fn input(&mut self, [n0, n1, n2]: [i64; 3], shift: i64, steps: i64) -> Input {
-        let [o0, o1, o2] = [(); 3].map(|()| self.pick(&[0, 0, 1, 1, -3, 7, -1000, 1 << 33]));
-        [n0, n1, n2, o0, o1, o2, shift, steps]
-    }
-
-    /// Sizes that need several blocks, whole tiles and their edges, and bins.
-    fn large_input(&mut self) -> Input {
-        let mut size = |least: i64, most| self.rng.i64(least..=most);
-        let sizes = match self.shape.len() {
-            1 => [size(1, 5) * 1024 + size(-2, 2) * size(0, 150), size(1, 4), 2],
-            2 => [size(63, 70), size(63, 135), 2],
-            _ => [size(1, 3), size(63, 68), size(63, 68)],
-        };
-        let shift = self.rng.i64(0..=1);
-        self.input(sizes, shift, 2)
-    }
-
-    /// Adds the inputs that would have been too slow to try each proposal with.
-    fn finish(mut self, seed: u64) -> Program {
-        let mut inputs = self.inputs.clone();
-        // A graph is replayed only after several batches of launches.
-        let steps = self.rng.i64(300..450);
-        let long = self.input([3, 2, 3], 1, steps);
-        let large = [(); 3].map(|()| self.large_input());
-        let others = [3, 3, 9, 20].map(|most| {
-            let (sizes, shift) = ([(); 3].map(|()| self.rng.i64(0..=most)), self.rng.i64(0..=1));
-            self.input(sizes, shift, 5)
-        });
-        let strays = [2, -1, 3].map(|shift| self.input([5, 3, 4], shift, 2));
-        let outcome = |input: &Input| interpret(&self.body, input).1;
-        let is_time_loop = |it: &Statement| matches!(it, Statement::Nest(Header::For(..), _));
-        inputs.extend(
-            Some(long).filter(|it| self.body.iter().any(is_time_loop) && outcome(it).is_ok()),
-        );
-        inputs.extend(others.into_iter().chain(large).filter(|it| outcome(it).is_ok()));
-        let mut stray = strays.into_iter().find(|it| outcome(it) == Err(Invalid::Index));
-        let is_constant = self.chance(15);
-        if is_constant {
-            (inputs, stray) = (vec![self.recent(&inputs)], None);
-        }
-        Program { seed, body: self.body, inputs, stray, is_constant }
+    fn choose_types(&mut self) {
+        let usual = self.pick(&[Int(64), Int(64), Int(32), Real(64), Real(64), Real(32), Uint(32)]);
+        let integers = [8, 16, 32, 64].into_iter().flat_map(|bits| [Int(bits), Uint(bits)]);
+        let other = self.pick(&Vec::from_iter(integers.chain([Real(32), Real(64)])));
+        // Long sums would overflow a narrow type, and lose the program its large inputs.
+        let is_uniform = self.theme.has_long_sums() && self.chance(80);
+        self.types = [usual, if is_uniform { usual } else { other }];
     }
 
     /// Appends the first valid proposal to the innermost open nest, and says whether there was one.
     fn offer(&mut self, propose: impl Fn(&mut Self) -> Option<Statement>) -> bool {
-        (0..ATTEMPTS).any(|_| {
+        let is_kept = (0..ATTEMPTS).any(|_| {
             let scope = self.scope.clone();
             let is_kept = propose(self).is_some_and(|statement| self.append(statement));
             if !is_kept {
                 self.scope = scope;
             }
             is_kept
-        })
+        });
+        self.update_fluff();
+        is_kept
     }
 
     fn append(&mut self, statement: Statement) -> bool {
         self.open_block().push(statement);
-        let is_valid = self.inputs.iter().all(|input| interpret(&self.body, input).1.is_ok());
+        let is_valid = self.inputs.iter().all(|input| interpret(&self.body, *input).1.is_ok());
         if !is_valid {
             self.open_block().pop();
         }
@@ -186,7 +135,7 @@ impl Generator {
         propose: impl Fn(&mut Self) -> Option<Header>,
         fill: impl FnOnce(&mut Self),
     ) {
-        let scope = self.scope.clone();
+        let outer = self.scope.clone();
         if self.depth < MAX_DEPTH
             && self.offer(|it| Some(Statement::Nest(propose(it)?, Vec::new())))
         {
@@ -194,7 +143,16 @@ impl Generator {
             fill(self);
             self.depth -= 1;
         }
-        self.scope = scope;
+        self.scope.leave(outer);
+        self.update_fluff();
+    }
+
+    /// Makes part of a proposal, whose names end with it.
+    fn scoped<T>(&mut self, propose: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.clone();
+        let proposal = propose(self);
+        self.scope.leave(outer);
+        proposal
     }
 
     fn open_block(&mut self) -> &mut Vec<Statement> {
@@ -223,12 +181,20 @@ impl Generator {
     }
 
     /// Prefers the last.
-    fn recent<T: Clone>(&mut self, choices: &[T]) -> T {
-        if self.chance(35) { choices[choices.len() - 1].clone() } else { self.pick(choices) }
+    fn recent<T: Clone>(&mut self, choices: &[T]) -> Option<T> {
+        if self.chance(35) { choices.last() } else { self.rng.choice(choices) }.cloned()
     }
 
     fn scalar_type(&mut self) -> Scalar {
         self.types[usize::from(self.chance(25))]
+    }
+
+    /// One in which a sum is likely to fit.
+    fn total_type(&mut self) -> Scalar {
+        match self.scalar_type() {
+            Int(bits) => Int(bits.max(32)),
+            ty => ty,
+        }
     }
 }
 
@@ -240,9 +206,10 @@ mod tests {
     #[test]
     fn a_seed_always_gives_the_same_valid_program() {
         for seed in 0..10 {
-            let program = generate(seed);
-            assert!(program.inputs.iter().all(|it| interpret(&program.body, it).1.is_ok()));
-            assert_eq!(source(&[program]), source(&[generate(seed)]));
+            let dialect = Dialect { is_distributed: seed % 3 == 0, has_pointers: seed % 2 == 0 };
+            let program = generate(seed, dialect);
+            assert!(program.runs.iter().all(|it| interpret(&program.body, it.input).1.is_ok()));
+            assert_eq!(source(&[program]), source(&[generate(seed, dialect)]));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::{Add, Mul, Sub};
 
 use crate::number::{INT, Operator};
-use crate::program::{Expr, Name, Range};
+use crate::program::{Expr, NEAR_SIZE, Name, Range, SIZES};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Linear {
@@ -15,6 +15,12 @@ pub struct Linear {
 impl Linear {
     pub fn as_constant(&self) -> Option<i64> {
         self.factors.is_empty().then_some(self.constant)
+    }
+
+    /// The most that it can be, if the near size is as large as the first.
+    fn ceiling(&self) -> Self {
+        let factor = self.factors.get(&NEAR_SIZE).copied().unwrap_or(0);
+        self.clone() + (Self::from(SIZES[0]) - NEAR_SIZE) * factor
     }
 
     pub fn expr(&self) -> Expr {
@@ -89,6 +95,16 @@ pub struct Span {
 pub type Shape = Vec<Span>;
 
 impl Span {
+    pub fn new(first: impl Into<Linear>, count: impl Into<Linear>) -> Self {
+        Self { first: first.into(), count: count.into(), stride: 1 }
+    }
+
+    /// With `margin` more indices at each end.
+    pub fn widened(&self, margin: i64) -> Self {
+        let count = self.count.clone() + 2 * margin;
+        Self { first: self.at((-margin).into()), count, stride: self.stride }
+    }
+
     pub fn at(&self, position: Linear) -> Linear {
         self.first.clone() + position * self.stride
     }
@@ -109,7 +125,8 @@ impl Span {
     /// The pace at which `count` positions fit into it, and how many are then left over.
     pub fn room_for(&self, count: &Linear) -> Option<(i64, i64)> {
         [1, 2].into_iter().find_map(|pace| {
-            let left = (self.count.clone() - count.clone() * pace).as_constant()?;
+            let left = |count: Linear| (self.count.clone() - count * pace).as_constant();
+            let left = left(count.clone()).or_else(|| left(count.ceiling()))?;
             (left >= 0).then_some((pace, left))
         })
     }
@@ -135,6 +152,10 @@ impl Span {
 
 pub fn ranges(shape: &[Span]) -> Vec<Range> {
     shape.iter().map(Span::range).collect()
+}
+
+pub fn widened(shape: &[Span], margin: i64) -> Shape {
+    shape.iter().map(|it| it.widened(margin)).collect()
 }
 
 pub fn have_same_counts(one: &[Span], other: &[Span]) -> bool {

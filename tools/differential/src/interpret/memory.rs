@@ -1,82 +1,9 @@
-//! Arrays, their slices, and the detection of races on their elements.
+//! Numbers at addresses, and the detection of races on them.
 
-use super::Invalid;
+use super::{Result, Stop};
 use crate::number::{Number, Operator};
-use crate::program::Element;
 
-/// The indices of a range, in order.
-#[derive(Clone, Copy)]
-pub struct Axis {
-    pub first: i64,
-    pub stride: i64,
-    pub count: i64,
-}
-
-impl Axis {
-    pub fn new(low: i64, high: i64, stride: i64) -> Self {
-        let count = if high < low { 0 } else { (high - low) / stride.abs() + 1 };
-        Self { first: if stride > 0 { low } else { high }, stride, count }
-    }
-
-    pub fn index(self, position: i64) -> i64 {
-        self.first + position * self.stride
-    }
-
-    pub fn position(self, index: i64) -> Result<i64, Invalid> {
-        let position = index.wrapping_sub(self.first) / self.stride;
-        let is_member = (0..self.count).contains(&position) && self.index(position) == index;
-        is_member.then_some(position).ok_or(Invalid::Index)
-    }
-}
-
-pub fn size(axes: &[Axis]) -> i64 {
-    axes.iter().map(|axis| axis.count).product()
-}
-
-/// The positions of the element that comes `order`th in row-major order, the last first.
-pub fn positions(axes: &[Axis], mut order: i64) -> impl Iterator<Item = (usize, i64)> {
-    axes.iter().enumerate().rev().map(move |(dimension, axis)| {
-        let position = order % axis.count;
-        order /= axis.count;
-        (dimension, position)
-    })
-}
-
-#[derive(Clone)]
-pub struct Array {
-    pub element: Element,
-    pub axes: Vec<Axis>,
-    /// The address of the first element.
-    pub start: i64,
-    /// How far apart neighbours are along each axis.
-    pub steps: Vec<i64>,
-}
-
-impl Array {
-    pub fn address(&self, order: i64) -> i64 {
-        self.start + positions(&self.axes, order).map(|(at, it)| it * self.steps[at]).sum::<i64>()
-    }
-
-    pub fn narrow(&mut self, dimension: usize, to: Axis) -> Result<(), Invalid> {
-        let old = std::mem::replace(&mut self.axes[dimension], to);
-        // Slicing a reversed range would reverse the slice.
-        if old.stride < 0 || to.stride % old.stride != 0 {
-            return Err(Invalid::Shape);
-        }
-        if to.count > 0 {
-            let ends = old.position(to.index(to.count - 1)).and(old.position(to.first));
-            self.start += ends.or(Err(Invalid::Shape))? * self.steps[dimension];
-        }
-        self.steps[dimension] *= to.stride / old.stride;
-        Ok(())
-    }
-
-    pub fn fix(&mut self, dimension: usize, index: i64) -> Result<(), Invalid> {
-        let position = self.axes.remove(dimension).position(index).or(Err(Invalid::Shape))?;
-        self.start += position * self.steps.remove(dimension);
-        Ok(())
-    }
-}
+pub type Address = i64;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Use {
@@ -86,55 +13,87 @@ pub enum Use {
     Atomic(Operator),
 }
 
-/// How deeply parallel loops may nest.
-const LEVELS: usize = 3;
+/// A stack of cells, and the parallel loops that are running.
+#[derive(Default)]
+pub struct Memory {
+    values: Vec<Number>,
+    states: Vec<State>,
+    /// The cells below it outlive their scope.
+    kept: usize,
+    /// For each depth of nesting, what the latest loop there to use a cell did.
+    histories: Vec<Vec<History>>,
+    /// How many parallel loops have started.
+    loops: u32,
+    accesses: u32,
+    /// Outermost first.
+    running: Vec<Running>,
+}
 
-/// One number, and what the latest parallel loop of each level to use it did.
-#[derive(Clone, Copy, Default)]
-struct Cell {
-    value: Number,
-    histories: [History; LEVELS],
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    /// Any copy of it in a stencil's fluff is up to date.
+    Published,
+    Changed,
+    /// A loop that threw may or may not have changed it.
+    Unknown,
 }
 
 #[derive(Clone, Copy, Default)]
 struct History {
     used_in: u32,
-    /// `None` for several iterations.
-    used_by: Option<u32>,
+    used_by: u32,
     used_for: Use,
 }
 
-/// A parallel loop that is running.
+/// Enough for the least matrix product that gets the largest tiles.
+const MAX_ACCESSES: u32 = 50_000_000;
+
+/// In place of an iteration.
+const SEVERAL: u32 = u32::MAX;
+
 struct Running {
     number: u32,
     iteration: u32,
-}
-
-#[derive(Default)]
-pub struct Memory {
-    cells: Vec<Cell>,
-    /// How many parallel loops have started.
-    loops: u32,
-    /// Outermost first.
-    running: Vec<Running>,
+    /// The magnitude of all that it has added in no particular order.
+    added: Number,
 }
 
 impl Memory {
-    pub fn allocate(&mut self, element: Element, axes: Vec<Axis>) -> Array {
-        let (start, width) = (self.cells.len() as i64, element.parts().len() as i64);
-        self.cells.resize((start + width * size(&axes)) as usize, Cell::default());
-        let steps = (1..=axes.len()).map(|next| width * size(&axes[next..])).collect();
-        Array { element, axes, start, steps }
+    pub fn allocate(&mut self, count: i64) -> Address {
+        let start = self.top();
+        self.values.resize((start + count) as usize, 0);
+        self.states.resize(self.values.len(), State::Published);
+        start
     }
 
-    pub fn is_serial(&self) -> bool {
-        self.running.is_empty()
+    pub fn top(&self) -> Address {
+        self.values.len() as Address
+    }
+
+    pub fn release(&mut self, from: Address) {
+        let length = self.kept.max(from as usize);
+        if length < self.values.len() {
+            self.values.truncate(length);
+            self.states.truncate(length);
+            self.histories.iter_mut().for_each(|it| it.truncate(length));
+        }
+    }
+
+    pub fn keep_all(&mut self) {
+        self.kept = self.values.len();
+    }
+
+    /// How many parallel loops are running.
+    pub fn depth(&self) -> usize {
+        self.running.len()
     }
 
     pub fn start_loop(&mut self) {
-        assert!(self.running.len() < LEVELS, "the generator nests no deeper");
         self.loops += 1;
-        self.running.push(Running { number: self.loops, iteration: 0 });
+        self.running.push(Running { number: self.loops, iteration: 0, added: 0 });
+        if self.histories.len() < self.depth() {
+            self.histories.push(Vec::new());
+        }
     }
 
     pub fn start_iteration(&mut self, iteration: u32) {
@@ -145,26 +104,98 @@ impl Memory {
         self.running.pop();
     }
 
-    pub fn access(&mut self, address: i64, purpose: Use) -> Result<&mut Number, Invalid> {
-        let cell = &mut self.cells[address as usize];
-        for (history, running) in cell.histories.iter_mut().zip(&self.running) {
-            history.record(running, purpose)?;
+    /// Ends a loop of which any part may have run.
+    pub fn abandon_loop(&mut self) {
+        let Running { number, .. } = self.running.pop().expect("a loop has started");
+        for (history, state) in self.histories[self.running.len()].iter().zip(&mut self.states) {
+            if history.used_in == number && history.used_for != Use::Read {
+                *state = State::Unknown;
+            }
         }
-        Ok(&mut cell.value)
+    }
+
+    /// Counts a term of a sum that the loops from `depth` inwards share, and gives all so far.
+    pub fn add_magnitude(&mut self, depth: usize, term: Number) -> Number {
+        self.running.get_mut(depth).map_or(term.abs(), |it| {
+            it.added += term.abs();
+            it.added
+        })
+    }
+
+    pub fn read(&mut self, address: Address) -> Result<Number> {
+        self.record(address, Use::Read)?;
+        self.value(address)
+    }
+
+    /// Each task of the loops from `depth` inwards may have read it early, to make its own copy.
+    pub fn read_captured(&mut self, address: Address, depth: usize) -> Result<Number> {
+        self.record(address, Use::Read)?;
+        for (histories, running) in self.histories.iter_mut().zip(&self.running).skip(depth) {
+            histories[address as usize].record(running.number, SEVERAL, Use::Read)?;
+        }
+        self.value(address)
+    }
+
+    pub fn write(&mut self, address: Address, value: Number) -> Result<()> {
+        self.record(address, Use::Write)?;
+        (self.values[address as usize], self.states[address as usize]) = (value, State::Changed);
+        Ok(())
+    }
+
+    pub fn update(
+        &mut self,
+        address: Address,
+        purpose: Use,
+        change: impl FnOnce(Number) -> Result<Number>,
+    ) -> Result<()> {
+        self.record(address, purpose)?;
+        self.values[address as usize] = change(self.value(address)?)?;
+        self.states[address as usize] = State::Changed;
+        Ok(())
+    }
+
+    pub fn publish(&mut self, address: Address) -> Result<()> {
+        self.update(address, Use::Write, Ok)?;
+        self.states[address as usize] = State::Published;
+        Ok(())
+    }
+
+    pub fn is_published(&self, address: Address) -> bool {
+        self.states[address as usize] == State::Published
+    }
+
+    fn value(&self, address: Address) -> Result<Number> {
+        match self.states[address as usize] {
+            State::Unknown => Err(Stop::Unspecified),
+            _ => Ok(self.values[address as usize]),
+        }
+    }
+
+    fn record(&mut self, address: Address, purpose: Use) -> Result<()> {
+        self.accesses += 1;
+        if self.accesses > MAX_ACCESSES {
+            return Err(Stop::TooLarge);
+        }
+        for (histories, running) in self.histories.iter_mut().zip(&self.running) {
+            if histories.len() <= address as usize {
+                histories.resize(self.values.len(), History::default());
+            }
+            histories[address as usize].record(running.number, running.iteration, purpose)?;
+        }
+        Ok(())
     }
 }
 
 impl History {
-    fn record(&mut self, running: &Running, purpose: Use) -> Result<(), Invalid> {
-        let user = Some(running.iteration);
-        if self.used_in != running.number {
-            *self = Self { used_in: running.number, used_by: user, used_for: purpose };
+    fn record(&mut self, number: u32, iteration: u32, purpose: Use) -> Result<()> {
+        if self.used_in != number {
+            *self = Self { used_in: number, used_by: iteration, used_for: purpose };
         } else if self.used_for == purpose && purpose != Use::Write {
-            self.used_by = self.used_by.filter(|_| self.used_by == user);
-        } else if self.used_by == user {
+            self.used_by = if self.used_by == iteration { iteration } else { SEVERAL };
+        } else if self.used_by == iteration {
             self.used_for = Use::Write;
         } else {
-            return Err(Invalid::Race);
+            return Err(Stop::Race);
         }
         Ok(())
     }
@@ -173,15 +204,14 @@ impl History {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::number::INT;
 
     fn races(uses: &[(u32, Use)]) -> bool {
         let mut memory = Memory::default();
         memory.start_loop();
-        memory.allocate(Element::Plain(INT), Vec::new());
+        memory.allocate(1);
         uses.iter().any(|&(iteration, purpose)| {
             memory.start_iteration(iteration);
-            memory.access(0, purpose).is_err()
+            memory.record(0, purpose).is_err()
         })
     }
 

@@ -1,93 +1,110 @@
 //! Says what a program prints, or why Chapel does not define that. It shares no code with Belfry.
 
+mod arrays;
 mod expressions;
+mod loops;
 mod memory;
+mod nests;
+mod resize;
 
 use std::rc::Rc;
 
-use self::memory::{Array, Axis, Memory, Use, positions, size};
-use crate::number::{Number, Operator, Scalar};
-use crate::program::{Elemental, Header, Input, Iterand, Name, PARAMETERS, Statement};
+use self::arrays::{Array, Axis, Indices};
+use self::memory::{Address, Memory, Use};
+use crate::number::{INT, Number, Operator, Scalar};
+use crate::program::*;
 
 /// What the program printed, and whether it came to its end.
-pub fn interpret(body: &[Statement], input: &Input) -> (String, Result<()>) {
+pub fn interpret(body: &[Statement], input: Input) -> (Run, Result<()>) {
     let mut machine = Machine::default();
-    for (name, &value) in PARAMETERS.into_iter().zip(input) {
+    for (name, value) in PARAMETERS.into_iter().zip(input) {
         machine.bind(name, Binding::Number(value.into()));
     }
     let outcome = machine.run(body);
-    (machine.output, outcome)
+    (Run { input, output: machine.output }, outcome)
 }
 
+/// Why a statement did not come to its end. A program that does not is invalid.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Invalid {
+pub enum Stop {
     /// An overflow, a rounding or a division by zero.
     Number,
     Index,
     Shape,
     Race,
     Undeclared,
+    /// Correct compilers could differ for some other reason.
+    Unspecified,
+    /// It is valid so far, but would take too long.
+    TooLarge,
+    Thrown(i16),
+    Break,
 }
 
-type Result<T> = std::result::Result<T, Invalid>;
+const MAX_ELEMENTS: i64 = 1 << 21;
+
+type Result<T> = std::result::Result<T, Stop>;
 
 #[derive(Default)]
 struct Machine {
     bindings: Vec<Option<Binding>>,
+    /// The names of the open scopes, outermost first.
+    declared: Vec<Name>,
     memory: Memory,
-    /// The magnitude of all that the current loop has added in no particular order.
-    added: Number,
     output: String,
 }
 
 #[derive(Clone)]
 enum Binding {
     Number(Number),
-    Address(i64),
-    Domain(Vec<Axis>),
+    /// A variable, or a reference to one or to an element.
+    Scalar {
+        address: Address,
+        /// How many parallel loops are around its declaration.
+        depth: usize,
+        /// The domain with whose resizing it moves.
+        follows: Option<Name>,
+    },
+    Domain(Indices),
     Array(Rc<Array>),
 }
 
 impl Machine {
-    fn run(&mut self, body: &[Statement]) -> Result<()> {
-        body.iter().try_for_each(|statement| self.execute(statement))
-    }
-
     fn execute(&mut self, statement: &Statement) -> Result<()> {
         match statement {
-            Statement::Scalar { name, value, .. } => {
+            Statement::Constant(name, value) | Statement::Operation(name, _, Some(value)) => {
                 let value = self.evaluate(value)?;
-                self.bind(*name, Binding::Number(value));
+                self.declare(*name, Binding::Number(value));
             }
-            Statement::Domain(name, ranges) => {
+            Statement::Variable { name, element, value, .. } => {
+                let address = self.declare_variable(*name, *element);
+                self.store(address, *element, None, value)?;
+            }
+            Statement::Domain(name, access, domain) => {
+                let variable = Some(*name).filter(|_| *access == Access::Mutable);
+                let indices = Indices { variable, ..self.domain(domain)? };
+                self.declare(*name, Binding::Domain(indices));
+            }
+            Statement::Array(declaration) => self.declare_array(declaration)?,
+            Statement::Alias(name, alias) => {
+                let array = self.alias(alias)?;
+                self.declare(*name, Binding::Array(array));
+            }
+            Statement::Reference { name, place, .. } => {
+                let reference = self.reference(place)?;
+                self.declare(*name, reference);
+            }
+            Statement::Operation(name, _, None) => self.declare_operations(*name)?,
+            Statement::Resize(name, ranges) => {
                 let axes = self.axes(ranges)?;
-                self.bind(*name, Binding::Domain(axes));
+                self.resize(*name, axes)?;
             }
-            Statement::Array { name, domain, element, value, .. } => {
-                let axes = match (domain, value) {
-                    (Some(domain), _) => self.domain(domain)?,
-                    (None, value) => {
-                        self.leader(&value.as_ref().ok_or(Invalid::Shape)?.iterands)?
-                    }
-                };
-                let array = Rc::new(self.memory.allocate(*element, axes));
-                value.iter().try_for_each(|value| self.assign_all(&array, None, value))?;
-                self.bind(*name, Binding::Array(array));
-            }
-            Statement::Alias(name, view, ranges) => {
-                let (mut array, axes) = (self.view(view)?, self.axes(ranges)?);
-                if !axes.is_empty() {
-                    require_same_shape(&array.axes, &axes)?;
-                    Rc::make_mut(&mut array).axes = axes;
-                }
-                self.bind(*name, Binding::Array(array));
-            }
-            Statement::Reference(name, place) => {
-                let address = self.address(place)?;
-                self.bind(*name, Binding::Address(address));
-            }
+            Statement::UpdateFluff(name) => self.update_fluff(&*self.array(*name)?)?,
             Statement::Fill(name, seed) => self.fill(&*self.array(*name)?, *seed)?,
-            Statement::Assign(place, operator, value) => self.assign(place, *operator, value)?,
+            Statement::Assign(place, operator, value) => {
+                let address = self.address(place)?;
+                self.store(address, place.content(), *operator, value)?;
+            }
             Statement::AssignAll(target, operator, value) => {
                 let target = self.view(target)?;
                 self.assign_all(&target, *operator, value)?;
@@ -96,180 +113,132 @@ impl Machine {
                 let arrays = [self.view(one)?, self.view(other)?];
                 self.swap(&arrays)?;
             }
-            Statement::Atomic(place, operator, value) => {
-                let (address, term) = (self.address(place)?, self.evaluate(value)?);
-                let purpose = Use::Atomic(*operator);
-                let old = *self.memory.access(address, purpose)?;
-                *self.memory.access(address, purpose)? =
-                    self.merge(place.ty(), *operator, old, term)?;
+            Statement::Atomic(place, operator, value)
+            | Statement::Accumulate(place, operator, value) => {
+                self.accumulate(place, *operator, value)?;
             }
             Statement::Reduce(name, operator, source) => {
-                let (ty, totals) = (source.value.ty(), self.scan(*operator, source)?);
-                let total = ty.exact(totals.last().copied().unwrap_or(ty.identity(*operator)))?;
-                self.bind(*name, Binding::Number(total));
-            }
-            Statement::Accumulate(name, operator, value) => {
-                let (old, term) = (self.number(*name)?, self.evaluate(value)?);
-                let total = self.merge(value.ty(), *operator, old, term)?;
-                self.bind(*name, Binding::Number(total));
-            }
-            Statement::Scan(target, operator, source) => {
-                let target = self.view(target)?;
-                require_same_shape(&target.axes, &self.leader(&source.iterands)?)?;
-                for (order, total) in (0..).zip(self.scan(*operator, source)?) {
-                    *self.memory.access(target.address(order), Use::Write)? = total;
-                }
+                let total = self.reduce(*operator, source, |_| {})?;
+                self.declare(*name, Binding::Number(source.value.ty().exact(total)?));
             }
             Statement::Print(value) => {
                 let bits = self.evaluate(value)? as u64;
-                self.output += &format!("{bits}\n");
+                self.print(bits)?;
             }
             Statement::Digest(name) => self.digest(&*self.array(*name)?)?,
+            Statement::Throw(code) => return Err(Stop::Thrown((*code).into())),
+            Statement::Break => return Err(Stop::Break),
             Statement::Nest(header, body) => self.nest(header, body)?,
         }
         Ok(())
     }
 
-    fn nest(&mut self, header: &Header, body: &[Statement]) -> Result<()> {
-        match header {
-            Header::If(condition) if !self.holds(condition)? => Ok(()),
-            Header::If(_) | Header::Block => self.run(body),
-            Header::For(name, range) => {
-                let axis = self.axis(range)?;
-                (0..axis.count).try_for_each(|position| {
-                    self.bind(*name, Binding::Number(axis.index(position).into()));
-                    self.run(body)
-                })
-            }
-            Header::Forall(iterands, _) | Header::Foreach(iterands) => {
-                let axes = self.leader(iterands)?;
-                self.in_parallel(&axes, iterands, |machine, _| machine.run(body))
-            }
-            Header::Call(_, arguments) => {
-                for (formal, actual) in arguments {
-                    let array = self.view(actual)?;
-                    self.bind(*formal, Binding::Array(array));
-                }
-                self.run(body)
-            }
-        }
+    fn declare_variable(&mut self, name: Name, element: Element) -> Address {
+        let address = self.memory.allocate(element.part_count() as i64);
+        self.declare(name, Binding::Scalar { address, depth: self.memory.depth(), follows: None });
+        address
     }
 
-    /// Calls `iterate` with the order of each index in `axes`, and the iterands' variables bound.
-    fn in_parallel(
-        &mut self,
-        axes: &[Axis],
-        iterands: &[Iterand],
-        mut iterate: impl FnMut(&mut Self, i64) -> Result<()>,
-    ) -> Result<()> {
-        let (mut domains, mut arrays) = (Vec::new(), Vec::new());
-        for iterand in iterands {
-            require_same_shape(axes, &self.leader(std::slice::from_ref(iterand))?)?;
-            match iterand {
-                Iterand::Indices(names, domain) => domains.push((names, self.domain(domain)?)),
-                Iterand::Elements(name, view) => arrays.push((*name, self.view(view)?)),
+    fn declare_array(&mut self, declaration: &Declaration) -> Result<()> {
+        let Declaration { name, domain, element, value, home } = declaration;
+        let mut indices = match (domain, value) {
+            (Some(domain), _) => self.domain(domain)?,
+            (None, value) => {
+                let leader = self.leader(&value.as_ref().ok_or(Stop::Shape)?.iterands)?;
+                Indices { is_derived: true, ..leader }
             }
+        };
+        if indices.size() > MAX_ELEMENTS {
+            return Err(Stop::TooLarge);
         }
-        if self.memory.is_serial() {
-            self.added = 0;
+        if home.has_own_domain() {
+            indices.variable = Some(*name);
+            indices.is_derived &= indices.has_fluff;
         }
-        self.memory.start_loop();
-        for order in 0..size(axes) {
-            self.memory.start_iteration(order as u32);
-            for (names, axes) in &domains {
-                for (at, position) in positions(axes, order) {
-                    self.bind(names[at], Binding::Number(axes[at].index(position).into()));
-                }
-            }
-            for (name, array) in &arrays {
-                self.bind(*name, Binding::Address(array.address(order)));
-            }
-            iterate(self, order)?;
-        }
-        self.memory.end_loop();
+        let array = Rc::new(Array::new(*element, indices, &mut self.memory));
+        value.iter().try_for_each(|value| self.assign_all(&array, None, value))?;
+        self.declare(*name, Binding::Array(array));
         Ok(())
     }
 
-    fn leader(&mut self, iterands: &[Iterand]) -> Result<Vec<Axis>> {
-        match iterands.first().ok_or(Invalid::Shape)? {
-            Iterand::Indices(_, domain) => self.domain(domain),
-            Iterand::Elements(_, view) => Ok(self.view(view)?.axes.clone()),
-        }
+    /// An object is the number of its class.
+    fn declare_operations(&mut self, name: Name) -> Result<()> {
+        let axes = vec![Axis::new(0, VIRTUAL_OPERATORS.len() as i64 - 1, 1)];
+        let indices = Indices { axes, ..Indices::default() };
+        let array = Array::new(Element::Plain(INT), indices, &mut self.memory);
+        array.cells().zip(0..).try_for_each(|(cell, class)| self.memory.write(cell.0, class))?;
+        self.declare(name, Binding::Array(Rc::new(array)));
+        Ok(())
     }
 
-    fn assign_all(
-        &mut self,
-        target: &Array,
-        operator: Option<Operator>,
-        source: &Elemental,
-    ) -> Result<()> {
-        self.in_parallel(&target.axes, &source.iterands, |machine, order| {
-            machine.store(target.address(order), target.element.parts(), operator, &source.value)
-        })
-    }
-
-    fn swap(&mut self, arrays: &[Rc<Array>; 2]) -> Result<()> {
-        require_same_shape(&arrays[0].axes, &arrays[1].axes)?;
-        self.in_parallel(&arrays[0].axes, &[], |Self { memory, .. }, order| {
-            for part in 0..arrays[0].element.parts().len() as i64 {
-                let [one, other] = arrays.each_ref().map(|it| it.address(order) + part);
-                let first = *memory.access(one, Use::Write)?;
-                let second = std::mem::replace(memory.access(other, Use::Write)?, first);
-                *memory.access(one, Use::Write)? = second;
+    fn alias(&mut self, alias: &Alias) -> Result<Rc<Array>> {
+        match alias {
+            Alias::Direct(_, view) => self.view(view),
+            Alias::Returned(name) | Alias::Holder(name) => self.array(*name),
+            Alias::Choice(condition, [one, other]) => {
+                let both = (self.array(*one)?, self.array(*other)?);
+                Ok(if self.holds(condition)? { both.0 } else { both.1 })
             }
-            Ok(())
+            Alias::Reindexed(view, ranges) => {
+                let (array, axes) = (self.view(view)?, self.axes(ranges)?);
+                array.indices.require_shape(&axes)?;
+                let indices = Indices { axes, is_derived: true, ..array.indices };
+                Ok(Rc::new(Array { indices, source: None, ..Array::clone(&array) }))
+            }
+        }
+    }
+
+    /// It must be exact in any other order too.
+    fn accumulate(&mut self, place: &Place, operator: Operator, value: &Expr) -> Result<()> {
+        let (address, term, ty) = (self.address(place)?, self.evaluate(value)?, place.ty());
+        let depth = match self.look_up(place.name)? {
+            Binding::Scalar { depth, .. } => *depth,
+            _ => 0,
+        };
+        let added = self.memory.add_magnitude(depth, term);
+        self.memory.update(address, Use::Atomic(operator), |total| {
+            require_any_order(ty, operator, total.abs() + 2 * added)?;
+            ty.apply(operator, total, term)
         })
     }
 
-    /// The running totals.
-    fn scan(&mut self, operator: Operator, source: &Elemental) -> Result<Vec<Number>> {
-        let (ty, axes) = (source.value.ty(), self.leader(&source.iterands)?);
-        let (mut total, mut totals) = (ty.identity(operator), Vec::new());
-        self.in_parallel(&axes, &source.iterands, |machine, _| {
-            let term = machine.evaluate(&source.value)?;
-            total = machine.merge(ty, operator, total, term)?;
-            totals.push(total);
-            Ok(())
-        })?;
-        Ok(totals)
-    }
-
-    /// One step of a reduction, which must be exact in any other order too.
-    fn merge(
-        &mut self,
-        ty: Scalar,
-        operator: Operator,
-        total: Number,
-        term: Number,
-    ) -> Result<Number> {
-        if operator == Operator::Add && !matches!(ty, Scalar::Uint(_)) {
-            self.added += term.abs();
-            ty.exact(total.abs() + 2 * self.added)?;
+    fn update_fluff(&mut self, array: &Array) -> Result<()> {
+        if !array.indices.has_fluff || array.indices.is_derived {
+            return Err(Stop::Undeclared);
         }
-        ty.apply(operator, total, term)
+        array.cells().try_for_each(|(address, _)| self.memory.publish(address))
     }
 
     /// As `fill` in `prelude.chpl`.
     fn fill(&mut self, array: &Array, mut state: u32) -> Result<()> {
-        for (address, ty) in cells(array) {
+        array.cells().try_for_each(|(address, ty)| {
             state = state.wrapping_mul(1664525).wrapping_add(1013904223);
             let least = if matches!(ty, Scalar::Uint(_)) { 0 } else { -7 };
-            *self.memory.access(address, Use::Write)? =
-                (least + Number::from(state >> 16) % 23) * ty.one();
-        }
-        Ok(())
+            self.memory.write(address, (least + Number::from((state >> 16) % 23)) * ty.one())
+        })
     }
 
     /// As `digest` in `prelude.chpl`.
     fn digest(&mut self, array: &Array) -> Result<()> {
-        let mut hash = 1u64;
-        for (address, _) in cells(array) {
-            hash = hash
-                .wrapping_mul(1000003)
-                .wrapping_add(*self.memory.access(address, Use::Read)? as u64);
-        }
-        self.output += &format!("{hash}\n");
-        Ok(())
+        let hash = array.cells().try_fold(1u64, |hash, (address, _)| {
+            Ok(hash.wrapping_mul(1000003).wrapping_add(self.memory.read(address)? as u64))
+        })?;
+        self.print(hash)
+    }
+
+    fn print(&mut self, number: u64) -> Result<()> {
+        self.output += &format!("{number}\n");
+        self.require_serial()
+    }
+
+    fn require_serial(&self) -> Result<()> {
+        if self.memory.depth() == 0 { Ok(()) } else { Err(Stop::Race) }
+    }
+
+    /// Until the end of the innermost scope.
+    fn declare(&mut self, name: Name, binding: Binding) {
+        self.declared.push(name);
+        self.bind(name, binding);
     }
 
     fn bind(&mut self, Name(_, number): Name, binding: Binding) {
@@ -278,15 +247,16 @@ impl Machine {
         }
         self.bindings[number] = Some(binding);
     }
+
+    fn look_up(&self, Name(_, number): Name) -> Result<&Binding> {
+        self.bindings.get(number).and_then(Option::as_ref).ok_or(Stop::Undeclared)
+    }
 }
 
-/// The address and the type of each number in the array.
-fn cells(array: &Array) -> impl Iterator<Item = (i64, Scalar)> {
-    let parts = |order| (array.address(order)..).zip(array.element.parts().iter().copied());
-    (0..size(&array.axes)).flat_map(parts)
-}
-
-fn require_same_shape(one: &[Axis], other: &[Axis]) -> Result<()> {
-    let is_same = one.iter().map(|it| it.count).eq(other.iter().map(|it| it.count));
-    is_same.then_some(()).ok_or(Invalid::Shape)
+/// That no partial sum up to `magnitude` rounds or overflows.
+fn require_any_order(ty: Scalar, operator: Operator, magnitude: Number) -> Result<()> {
+    if operator == Operator::Add && !matches!(ty, Scalar::Uint(_)) {
+        ty.exact(magnitude)?;
+    }
+    Ok(())
 }

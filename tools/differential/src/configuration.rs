@@ -47,8 +47,11 @@ impl Configuration {
     pub fn of(seed: u64, Machine { locales, has_card }: Machine) -> Self {
         let pack = seed / PACK;
         let mut rng = Rng::with_seed(!pack);
-        let dialect =
-            Dialect { is_distributed: locales > 1 || pack % 7 == 1, has_pointers: pack % 5 == 2 };
+        let dialect = Dialect {
+            is_distributed: locales > 1 || pack % 7 == 1,
+            has_pointers: pack % 5 == 2,
+            has_graphs: has_card,
+        };
         // `--fast` takes twice as long to compile as `--no-checks`, and the passes see the same.
         let checks = [None, Some("--no-checks"), None, Some("--fast"), Some("--no-checks"), None]
             [pack as usize % 6];

@@ -1,7 +1,7 @@
 //! Calls whose formals overlap each other, or what the callee names at module level.
 
 use super::Generator;
-use super::scope::{Array, Scope, Variable};
+use super::scope::{Array, Role, Scope, Variable};
 use crate::program::*;
 
 impl Generator {
@@ -15,8 +15,13 @@ impl Generator {
 
     fn call_header(&mut self) -> Option<Header> {
         let (mut arguments, mut arrays, mut variables) = (Vec::new(), Vec::new(), Vec::new());
-        for _ in 0..self.rng.u8(2..=3) {
-            let root = arrays.last().map(|it: &Array| it.root).filter(|_| self.chance(45));
+        let contested = self.scope.contested;
+        for at in 0..if contested.is_some() { 4 } else { self.rng.u8(2..=3) } {
+            let root = match contested {
+                Some(root) if at < 2 => Some(root),
+                Some(_) => self.array_to(Role::Read, |_| true).map(|it| it.root),
+                None => arrays.last().map(|it: &Array| it.root).filter(|_| self.chance(45)),
+            };
             let (argument, formal) = self.array_argument(root, &arguments)?;
             arguments.push(argument);
             arrays.push(formal);
@@ -39,7 +44,7 @@ impl Generator {
     ) -> Option<(Argument, Array)> {
         let array =
             self.array(|it| !it.element.is_atomic() && root.is_none_or(|root| root == it.root))?;
-        let shape = if self.rng.bool() { array.shape.clone() } else { self.loop_shape() };
+        let shape = if self.chance(55) { array.shape.clone() } else { self.loop_shape() };
         let (formal, (view, array)) = (self.name('F'), self.slice(array, &shape)?);
         let intent = match self.rng.u8(..14) {
             0 => Intent::In,

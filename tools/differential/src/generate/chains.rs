@@ -27,12 +27,22 @@ const ROLES: [&[Role]; 7] = {
 impl Generator {
     pub(super) fn chain(&mut self) {
         let Some(array) = self.array_to_contest() else { return };
-        if self.chance(30) {
-            self.offer(|it| it.alias_of(array.clone()));
+        let outer = self.scope.contested.replace(array.root);
+        if self.depth == 0 && self.chance(30) {
+            // The callee gets it twice.
+            self.call_with(Self::links);
+        } else {
+            if self.chance(25) {
+                self.offer(|it| it.alias_of(array.clone()));
+            }
+            self.links();
         }
+        self.scope.contested = outer;
+    }
+
+    fn links(&mut self) {
         let usual = self.shape.clone();
         let roles = self.pick(&ROLES);
-        let outer = self.scope.contested.replace(array.root);
         for (at, &role) in roles.iter().enumerate() {
             if at > 0 && self.chance(25) {
                 self.offer(Self::interruption);
@@ -41,7 +51,7 @@ impl Generator {
             self.scope.owed = Some(role);
             self.link(role);
         }
-        (self.shape, self.scope.contested, self.scope.owed) = (usual, outer, None);
+        (self.shape, self.scope.owed) = (usual, None);
     }
 
     /// Mostly one with room for offsets.
@@ -53,14 +63,21 @@ impl Generator {
             3 | 4 => shape[at] = shape[at].widened(1),
             _ => shape = widened(&shape, 1),
         }
-        let is_formal = |it: &Array| it.home.is_none() && it.root != it.name;
-        match self.array_to(Role::Write, |it| it.shape == shape || is_formal(it)) {
-            Some(array) if self.chance(85) => Some(array),
-            _ => {
-                let element = self.element();
-                self.filled_array(shape, element)
-            }
+        let (known, element) = (self.array_to(Role::Write, |it| it.shape == shape), self.element());
+        // A new array would keep a time loop from being one kernel.
+        if known.is_some() && (self.scope.is_repeated || self.chance(60)) {
+            return known;
         }
+        if self.scope.is_repeated {
+            return self.array_to(Role::Write, |_| true);
+        }
+        if self.chance(75) {
+            return self.filled_array(shape, element);
+        }
+        // Fusion may do without a temporary, and the first loop without its zeros.
+        let temporary = self.declare('T', shape, element)?;
+        self.scope.arrays.push(temporary.clone());
+        Some(temporary)
     }
 
     fn nearly(&mut self, usual: &Shape) -> Shape {

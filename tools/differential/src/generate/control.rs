@@ -17,6 +17,7 @@ impl Generator {
     }
 
     pub(super) fn tasks(&mut self) {
+        self.prints_in_parallel = true;
         // Each task needs an array that no other uses.
         let results = [(); 2].map(|()| {
             let element = self.element();

@@ -80,7 +80,8 @@ impl Generator {
         let right = match operator {
             Divide if ty.is_real() => Some(Expr::Literal(ty, 2 * ty.one())),
             ShiftLeft | ShiftRight => Some(Expr::Literal(ty, self.rng.i128(1..4))),
-            Divide | Remainder if self.chance(70) => None,
+            // A check of the divisor stops several passes.
+            Divide | Remainder if !self.deviates(60) => None,
             _ if self.chance(20) => None,
             _ => right(self),
         };

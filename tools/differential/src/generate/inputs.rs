@@ -28,7 +28,9 @@ impl Generator {
 
     /// Whether to ask for one of the inputs that take as long as many programs together.
     pub(super) fn can_afford(&mut self, percent: u8) -> bool {
-        self.chance(percent) && !self.dialect.is_distributed
+        let can = self.chance(percent) && !self.has_huge_input && !self.dialect.is_distributed;
+        self.has_huge_input |= can;
+        can
     }
 
     /// Sizes that need several blocks, whole tiles and their edges, and bins.
@@ -50,7 +52,7 @@ impl Generator {
     pub(super) fn finish(mut self, seed: u64) -> Program {
         let is_distributed = self.dialect.is_distributed;
         let (mut inputs, own_sizes) = (self.inputs.clone(), std::mem::take(&mut self.wanted_sizes));
-        if self.has_time_loop && !is_distributed {
+        if self.has_time_loop && self.dialect.has_graphs && !is_distributed {
             // A graph is replayed only after several batches of launches.
             let steps = self.rng.i64(300..450);
             inputs.push(self.input([3, 2, 3], 1, steps));
@@ -73,7 +75,7 @@ impl Generator {
             true => (Vec::from_iter(runs.next_back()), None),
             false => (runs.collect(), strays.into_iter().find_map(|it| run(it, Err(Stop::Index)))),
         };
-        let stray = stray.map(|it| it.0);
+        let stray = stray.map(|it| it.0).filter(|_| !self.prints_in_parallel);
         Program { seed, body: self.body, runs, stray, is_constant, is_distributed }
     }
 }

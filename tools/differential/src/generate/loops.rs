@@ -38,7 +38,8 @@ impl Generator {
         let (mut iterands, mut body) = self.scoped(|it| {
             let (iterands, _) = it.iterands(shape, Role::Write)?;
             let mut body = Vec::new();
-            for _ in 0..it.pick(&[0, 0, 0, 0, 1, 1, 2]) {
+            let is_bare = it.scope.contested.is_some() && it.chance(70);
+            for _ in 0..if is_bare { 0 } else { it.pick(&[0, 0, 0, 0, 1, 1, 2]) } {
                 body.extend(it.body_statements()?);
             }
             body.push(it.maybe_conditional(last)?);
@@ -140,7 +141,7 @@ impl Generator {
             3 | 4 => self.private_variable(),
             5 | 6 => self.reference_to_own()?,
             7 => self.call_in_loop()?,
-            8 if let Some(statement) = self.store_from_first_iteration() => statement,
+            8 | 9 if let Some(statement) = self.in_first_iteration() => statement,
             _ => self.maybe_conditional(Self::store)?,
         }])
     }
@@ -169,13 +170,18 @@ impl Generator {
         Statement::Variable { name, element, value, storage }
     }
 
-    /// The kernel then has a variable of the host's to bring back.
-    fn store_from_first_iteration(&mut self) -> Option<Statement> {
+    /// The kernel then has a variable of the host's to bring back, or needs the host to print.
+    fn in_first_iteration(&mut self) -> Option<Statement> {
         let positions = self.scope.indices.iter().map(|(index, span)| span.position_of(*index));
         let distance = positions.reduce(|sum, it| sum.with(Operator::Add, it))?;
-        let place = self.mutable_variable()?;
-        let store = self.store_to(place);
-        Some(Statement::Nest(Header::If(distance.is_below(Expr::int(1))), vec![store]))
+        let statement = match self.mutable_variable().filter(|_| self.chance(70)) {
+            Some(place) => self.store_to(place),
+            None => {
+                self.prints_in_parallel = true;
+                Statement::Print(self.leaf())
+            }
+        };
+        Some(Statement::Nest(Header::If(distance.is_below(Expr::int(1))), vec![statement]))
     }
 
     /// An element that the iteration is likely to have to itself.

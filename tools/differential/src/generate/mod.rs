@@ -31,12 +31,14 @@ use crate::interpret::interpret;
 use crate::number::Scalar::{self, Int, Real, Uint};
 use crate::program::*;
 
-/// What changes how a whole executable is compiled, so that programs share one only if they agree.
+/// What the programs of one executable have in common, since it changes how they are built or run.
 #[derive(Clone, Copy)]
 pub struct Dialect {
     pub is_distributed: bool,
     /// Whether kernels may follow pointers, which puts the heap in unified memory.
     pub has_pointers: bool,
+    /// Whether time loops should be long enough to be replayed, which only a real card does.
+    pub has_graphs: bool,
 }
 
 pub fn generate(seed: u64, dialect: Dialect) -> Program {
@@ -57,6 +59,9 @@ struct Generator {
     /// The sizes at which its loops get other versions.
     wanted_sizes: Vec<[i64; 3]>,
     has_time_loop: bool,
+    has_huge_input: bool,
+    /// If it does, what it prints before a halt is not defined.
+    prints_in_parallel: bool,
     body: Vec<Statement>,
     /// How many nests at the end of the body are still open.
     depth: usize,
@@ -66,6 +71,8 @@ struct Generator {
     shape: Shape,
     /// The usual type, and another.
     types: [Scalar; 2],
+    /// The usual one, if it has any.
+    distribution: Distribution,
     scope: Scope,
 }
 
@@ -84,11 +91,14 @@ impl Generator {
             inputs: Vec::new(),
             wanted_sizes: Vec::new(),
             has_time_loop: false,
+            has_huge_input: false,
+            prints_in_parallel: false,
             body: Vec::new(),
             depth: 0,
             axes: SIZES.map(|size| Span::new(0, size)),
             shape: Shape::new(),
             types: [Int(64); 2],
+            distribution: Distribution::Block,
             scope: Scope::default(),
         };
         generator.choose_types();
@@ -173,7 +183,11 @@ impl Generator {
 
     /// Whether to do something irregular.
     fn deviates(&mut self, percent: u8) -> bool {
-        self.chance(if self.is_regular { percent / 4 } else { percent })
+        self.chance(match self.scope.contested {
+            Some(_) => percent / 12,
+            None if self.is_regular => percent / 4,
+            None => percent,
+        })
     }
 
     fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
@@ -206,7 +220,11 @@ mod tests {
     #[test]
     fn a_seed_always_gives_the_same_valid_program() {
         for seed in 0..10 {
-            let dialect = Dialect { is_distributed: seed % 3 == 0, has_pointers: seed % 2 == 0 };
+            let dialect = Dialect {
+                is_distributed: seed % 3 == 0,
+                has_pointers: seed % 2 == 0,
+                has_graphs: false,
+            };
             let program = generate(seed, dialect);
             assert!(program.runs.iter().all(|it| interpret(&program.body, it.input).1.is_ok()));
             assert_eq!(source(&[program]), source(&[generate(seed, dialect)]));

@@ -12,11 +12,7 @@ use crate::program::*;
 impl Generator {
     /// An array with room for these indices in this order, which is declared if need be.
     pub(super) fn operand(&mut self, role: Role, shape: &[Span]) -> Option<Array> {
-        let fits = |it: &Array| {
-            it.shape.len() == shape.len()
-                && !it.element.is_atomic()
-                && it.shape.iter().zip(shape).all(|(own, it)| own.room_for(&it.count).is_some())
-        };
+        let fits = |it: &Array| !it.element.is_atomic() && it.has_room_for(shape);
         let array = match self.array_to(role, fits) {
             Some(array) if self.chance(85) => array,
             _ => {
@@ -51,9 +47,9 @@ impl Generator {
         self.want([31..=33, 31..=34, 15..=17]);
         // The larger tiles need 36 whole ones, and only many trips are split.
         match self.rng.u8(..3) {
-            0 if self.can_afford(20) => self.want([384..=390, 384..=390, 16..=18]),
-            1 if self.can_afford(12) => self.want([32..=33, 32..=34, 2048..=2100]),
-            2 if ty != Scalar::Int(64) && self.can_afford(15) => {
+            0 if self.can_afford(60) => self.want([384..=390, 384..=390, 16..=18]),
+            1 if self.can_afford(35) => self.want([32..=33, 32..=34, 2048..=2100]),
+            2 if ty != Scalar::Int(64) && self.can_afford(45) => {
                 self.want([768..=770, 768..=770, 16..=17])
             }
             _ => {}

@@ -77,8 +77,8 @@ impl Generator {
         let is_turned = self.chance(20);
         let [outer, inner] = [is_turned, !is_turned].map(|it| plane[usize::from(it)].clone());
         let totals = self.operand(Role::Write, std::slice::from_ref(&outer))?;
-        let (mut has_scratch, is_plain) = (self.chance(22), self.chance(25));
-        has_scratch &= !is_plain;
+        let is_plain = self.chance(20);
+        let has_scratch = !is_plain && self.chance(30);
         self.offer(|it| {
             it.scoped(|it| {
                 let indices = it.indices_over(&vec![outer.clone()]);
@@ -90,15 +90,12 @@ impl Generator {
             })
         });
         let mut sizes = vec![[16..=70, 16..=70], [2..=20, 70..=600], [130..=300, 24..=40]];
-        if is_plain && self.can_afford(22) {
-            // Teams that hold their rows, and inner loops that are launches of their own.
-            sizes.push(self.pick(&[
-                [1024..=1030, 513..=520],
-                [3..=4, 350_000..=350_100],
-                [129..=131, 8130..=8200],
-            ]));
-        } else if !has_scratch && self.can_afford(3) {
-            sizes.push([250..=255, 4200..=4210]);
+        if is_plain && !is_turned && self.can_afford(35) {
+            // Teams hold their rows only if they fill the card.
+            sizes.push([1024..=1030, 513..=520]);
+        } else if !has_scratch && self.can_afford(if is_plain { 40 } else { 6 }) {
+            // Inner loops then become launches of their own.
+            sizes.push(self.pick(&[[3..=3, 350_000..=350_100], [129..=131, 8130..=8200]]));
         }
         for [rows, trips] in sizes {
             self.want(if is_turned { [trips, rows, 2..=2] } else { [rows, trips, 2..=2] });
@@ -148,15 +145,15 @@ impl Generator {
         for pass in 1..=passes {
             let target = if has_scratch && pass < passes { &source } else { result };
             match self.rng.u8(..10) {
-                0..=3 => {
+                0..=2 => {
                     let (fold, total) = self.fold(&line, ty, |it| it.term(&source, ty));
                     body.extend(fold);
                     body.extend(
                         (pass == passes || self.chance(25)).then(|| self.store_in(totals, total)),
                     );
                 }
-                4 => body.extend(self.whole_row_pass(&line.span, totals)?),
-                5 => {
+                3 => body.extend(self.whole_row_pass(&line.span, totals)?),
+                4 => {
                     let (index, store) = self.along(&line, |it| {
                         let value = it.term(&source, ty);
                         it.store_in(target, value)

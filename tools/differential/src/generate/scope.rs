@@ -102,6 +102,12 @@ impl Array {
         Self { name, home: None, ..self }
     }
 
+    /// Whether a loop over `shape` can walk it, dimension by dimension.
+    pub fn has_room_for(&self, shape: &[Span]) -> bool {
+        self.shape.len() == shape.len()
+            && self.shape.iter().zip(shape).all(|(own, it)| own.room_for(&it.count).is_some())
+    }
+
     pub fn is_plain(&self) -> bool {
         matches!(self.element, Element::Plain(_))
     }
@@ -136,7 +142,10 @@ impl Generator {
         }
         // A second access would mostly be a race, and leave only the harmless offsets.
         let avoided = contested.filter(|_| self.chance(85));
-        self.array(|it| suits(it) && Some(it.root) != avoided).or_else(|| self.array(suits))
+        let shape = self.shape.clone();
+        let is_harmless =
+            |it: &Array| avoided.is_none() || Some(it.root) != avoided && it.has_room_for(&shape);
+        self.array(|it| suits(it) && is_harmless(it)).or_else(|| self.array(suits))
     }
 
     pub(super) fn mutable_variable(&mut self) -> Option<Place> {

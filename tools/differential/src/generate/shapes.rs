@@ -5,12 +5,18 @@ use super::spans::{Shape, Span, ranges, widened};
 use super::statements::Theme;
 use crate::program::*;
 
+const DISTRIBUTIONS: [Distribution; 5] = {
+    use Distribution::*;
+    [Block, Block, Cyclic, Stencil, Stencil]
+};
+
 impl Generator {
     pub(super) fn choose_axes(&mut self) {
         for (at, origin) in ORIGINS.into_iter().enumerate() {
             self.axes[at].first = self.pick(&[0.into(), 1.into(), origin.into()]);
             self.axes[at].stride = if self.deviates(8) && self.has_strides() { 3 } else { 1 };
         }
+        self.distribution = self.pick(&DISTRIBUTIONS);
         let rank = self.pick(self.theme.ranks());
         // Only a square array can be read in transposed order by one loop, and not by the next.
         if rank > 1 && !self.theme.has_long_sums() && self.chance(30) {
@@ -70,9 +76,10 @@ impl Generator {
     }
 
     pub(super) fn new_domain(&mut self, shape: &Shape) -> Domain {
-        use Distribution::*;
         if self.dialect.is_distributed && shape.iter().all(|it| it.stride == 1) && self.chance(90) {
-            return Domain::Distributed(self.pick(&[Block, Block, Cyclic, Stencil]), ranges(shape));
+            let distribution =
+                if self.chance(75) { self.distribution } else { self.pick(&DISTRIBUTIONS) };
+            return Domain::Distributed(distribution, ranges(shape));
         }
         Domain::Literal(ranges(shape))
     }

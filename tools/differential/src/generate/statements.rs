@@ -65,11 +65,19 @@ impl Theme {
                 Objects,
                 Rows,
                 Errors,
-                Mixture,
-                Iterators,
                 Chains,
+                Iterators,
+                Mixture,
+                Products,
                 Collectives,
+                Chains,
                 Calls,
+                Rows,
+                TimeLoops,
+                Aliases,
+                Chains,
+                Stencils,
+                Transposes,
             ],
         };
         themes[seed as usize % themes.len()]
@@ -126,7 +134,11 @@ impl Generator {
             self.named_domain(widened(&self.shape, 1));
         }
         self.filled_array(self.shape.clone(), Element::Plain(self.types[0]));
-        for _ in 0..if self.theme.has_long_sums() { 0 } else { self.rng.u8(1..=2) } {
+        if self.theme == Theme::Chains {
+            self.filled_array(self.shape.clone(), Element::Plain(self.types[0]));
+        }
+        let is_sparing = self.theme.has_long_sums() || self.theme == Theme::Chains;
+        for _ in 0..if is_sparing { 0 } else { self.rng.u8(1..=2) } {
             let (shape, element) = (self.array_shape(), self.element());
             self.filled_array(shape, element);
         }
@@ -134,7 +146,7 @@ impl Generator {
             self.offer(Self::variable);
         }
         self.develop_theme();
-        if self.chance(30) && !self.theme.has_long_sums() {
+        if self.chance(30) && !is_sparing {
             self.any_statement();
         }
         self.show_since(&[], 0);
@@ -145,8 +157,10 @@ impl Generator {
         match theme {
             Theme::Mixture => self.statements(3..=3),
             Theme::Chains => {
-                self.perhaps_in_call(Self::chain);
-                self.some(0..=1, |it| it.statement(FUSIBLE));
+                self.chain();
+                // The second chain might overwrite a wrong result.
+                self.digest_all_but(&[]);
+                self.chain();
             }
             Theme::Aliases => {
                 self.offer(Self::variable);
@@ -161,7 +175,7 @@ impl Generator {
                 false => _ = it.window(),
             }),
             Theme::Rows if self.chance(12) => _ = self.packed_rows(),
-            Theme::Rows => self.perhaps_in_call(|it| _ = it.rows()),
+            Theme::Rows => self.perhaps_in_call(|it| it.some(1..=2, |it| _ = it.rows())),
             Theme::Products => self.perhaps_in_call(|it| _ = it.product()),
             Theme::Collectives => self.some(1..=2, Self::collective),
             Theme::TimeLoops if self.shape.len() < 3 && self.chance(15) => _ = self.wavefront(),
@@ -260,13 +274,17 @@ impl Generator {
     }
 
     /// It leaves out temporaries and aliases.
-    fn show_since(&mut self, older: &[Name], variables: usize) {
+    fn digest_all_but(&mut self, older: &[Name]) {
         for Array { name, .. } in self.scope.arrays.clone() {
             if name.0 == 'A' && !older.contains(&name) {
                 self.append(Statement::Digest(name));
             }
         }
-        for variable in self.scope.variables.clone().split_off(variables) {
+    }
+
+    fn show_since(&mut self, older: &[Name], variables: usize) {
+        self.digest_all_but(older);
+        for variable in self.scope.variables.clone().into_iter().skip(variables) {
             let number = self.part(variable.place);
             self.append(Statement::Print(Expr::Read(number)));
         }

@@ -101,6 +101,10 @@ impl Machine {
         }
         let whole = match self.look_up(place.name)? {
             Binding::Scalar { address, .. } => *address,
+            // The fluff reaches beyond the domain.
+            Binding::Array(array) if array.indices.has_fluff => {
+                array.address_of(index).or(Err(Stop::Unspecified))?
+            }
             Binding::Array(array) => array.address_of(index)?,
             _ => return Err(Stop::Undeclared),
         };

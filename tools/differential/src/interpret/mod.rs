@@ -20,7 +20,8 @@ pub fn interpret(body: &[Statement], input: Input) -> (Run, Result<()>) {
     for (name, value) in PARAMETERS.into_iter().zip(input) {
         machine.bind(name, Binding::Number(value.into()));
     }
-    let outcome = machine.run(body);
+    machine.memory.allocate(1);
+    let outcome = machine.run(body).and_then(|()| machine.memory.read(OUTPUT).map(drop));
     (Run { input, output: machine.output }, outcome)
 }
 
@@ -41,6 +42,8 @@ pub enum Stop {
     Break,
 }
 
+/// The cell that stands for the output, so that two iterations that print are a race.
+const OUTPUT: Address = 0;
 const MAX_ELEMENTS: i64 = 1 << 21;
 
 type Result<T> = std::result::Result<T, Stop>;
@@ -228,11 +231,7 @@ impl Machine {
 
     fn print(&mut self, number: u64) -> Result<()> {
         self.output += &format!("{number}\n");
-        self.require_serial()
-    }
-
-    fn require_serial(&self) -> Result<()> {
-        if self.memory.depth() == 0 { Ok(()) } else { Err(Stop::Race) }
+        self.memory.update(OUTPUT, Use::Write, Ok)
     }
 
     /// Until the end of the innermost scope.

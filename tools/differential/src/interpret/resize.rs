@@ -10,7 +10,9 @@ use crate::program::Name;
 impl Machine {
     /// A name whose meaning Chapel then leaves open, or that may dangle, is no longer declared.
     pub(super) fn resize(&mut self, variable: Name, axes: Vec<Axis>) -> Result<()> {
-        self.require_serial()?;
+        if self.memory.depth() > 0 {
+            return Err(Stop::Race);
+        }
         self.look_up(variable)?;
         let mut resizing = Resizing { axes, memory: &mut self.memory, moved: Vec::new() };
         for binding in &mut self.bindings {

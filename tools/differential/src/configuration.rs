@@ -40,7 +40,7 @@ const DISABLED: [&str; 5] = [
     "--disable=spread-reductions",
     "--disable=tile-products",
     "--disable=merge-launches",
-    "--disable=fuse-loops,hoist-checks",
+    "--disable=hoist-checks",
 ];
 
 impl Configuration {

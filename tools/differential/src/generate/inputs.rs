@@ -26,10 +26,10 @@ impl Generator {
         self.wanted_sizes.push(sizes);
     }
 
-    /// Whether to ask for one of the inputs that take as long as many programs together.
+    /// Whether to ask for a huge input, which a program does at most once.
     pub(super) fn can_afford(&mut self, percent: u8) -> bool {
-        let can = self.chance(percent) && !self.has_huge_input && !self.dialect.is_distributed;
-        self.has_huge_input |= can;
+        let can = self.may_be_huge && self.chance(percent);
+        self.may_be_huge &= !can;
         can
     }
 

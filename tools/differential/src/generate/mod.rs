@@ -59,7 +59,8 @@ struct Generator {
     /// The sizes at which its loops get other versions.
     wanted_sizes: Vec<[i64; 3]>,
     has_time_loop: bool,
-    has_huge_input: bool,
+    /// Whether it may still ask for an input that takes as long as many programs together.
+    may_be_huge: bool,
     /// If it does, what it prints before a halt is not defined.
     prints_in_parallel: bool,
     body: Vec<Statement>,
@@ -91,7 +92,7 @@ impl Generator {
             inputs: Vec::new(),
             wanted_sizes: Vec::new(),
             has_time_loop: false,
-            has_huge_input: false,
+            may_be_huge: !dialect.is_distributed,
             prints_in_parallel: false,
             body: Vec::new(),
             depth: 0,

@@ -86,6 +86,9 @@ impl Generator {
                     true => it.normalization(&inner.clone().into(), &matrix, &result),
                     false => it.passes(&inner, [&matrix, &result, &totals], has_scratch)?,
                 };
+                // Every thread of a team repeats a serial loop, which is slow to emulate.
+                it.may_be_huge &=
+                    !body.iter().any(|it| matches!(it, Statement::Nest(Header::For(..), _)));
                 Some(it.styled_loop(vec![indices], None, body))
             })
         });
@@ -93,7 +96,7 @@ impl Generator {
         if is_plain && !is_turned && self.can_afford(35) {
             // Teams hold their rows only if they fill the card.
             sizes.push([1024..=1030, 513..=520]);
-        } else if !has_scratch && self.can_afford(if is_plain { 40 } else { 6 }) {
+        } else if !has_scratch && self.can_afford(if is_plain { 40 } else { 25 }) {
             // Inner loops then become launches of their own.
             sizes.push(self.pick(&[[3..=3, 350_000..=350_100], [129..=131, 8130..=8200]]));
         }

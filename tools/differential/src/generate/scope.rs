@@ -141,7 +141,7 @@ impl Generator {
             return self.array(|it| suits(it) && Some(it.root) == contested);
         }
         // A second access would mostly be a race, and leave only the harmless offsets.
-        let avoided = contested.filter(|_| self.chance(85));
+        let avoided = contested.filter(|_| self.chance(92));
         let shape = self.shape.clone();
         let is_harmless =
             |it: &Array| avoided.is_none() || Some(it.root) != avoided && it.has_room_for(&shape);

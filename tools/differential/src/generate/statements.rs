@@ -158,9 +158,11 @@ impl Generator {
             Theme::Mixture => self.statements(3..=3),
             Theme::Chains => {
                 self.chain();
-                // The second chain might overwrite a wrong result.
-                self.digest_all_but(&[]);
-                self.chain();
+                self.some(1..=2, |it| {
+                    // The next chain might overwrite a wrong result.
+                    it.digest_all_but(&[]);
+                    it.chain();
+                });
             }
             Theme::Aliases => {
                 self.offer(Self::variable);
@@ -175,7 +177,11 @@ impl Generator {
                 false => _ = it.window(),
             }),
             Theme::Rows if self.chance(12) => _ = self.packed_rows(),
-            Theme::Rows => self.perhaps_in_call(|it| it.some(1..=2, |it| _ = it.rows())),
+            Theme::Rows if self.chance(40) => {
+                self.may_be_huge = false;
+                self.perhaps_in_call(|it| it.some(2..=2, |it| _ = it.rows()));
+            }
+            Theme::Rows => self.perhaps_in_call(|it| _ = it.rows()),
             Theme::Products => self.perhaps_in_call(|it| _ = it.product()),
             Theme::Collectives => self.some(1..=2, Self::collective),
             Theme::TimeLoops if self.shape.len() < 3 && self.chance(15) => _ = self.wavefront(),

@@ -99,6 +99,7 @@ impl Scope {
         self.variables.retain(|it| it.storage == Storage::Module);
         self.variables.extend(variables);
         self.elements.clear();
+        self.counter = None;
     }
 }
 

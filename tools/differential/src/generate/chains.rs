@@ -129,7 +129,16 @@ impl Generator {
             let place =
                 it.twisted(&array, &names).unwrap_or_else(|| it.element_of(&array, Aim::Own));
             if role == Role::Write {
-                return Some(forall(iterands, None, vec![it.store_to(place)]));
+                let mut body = vec![it.store_to(place)];
+                if it.chance(if it.depth > 0 { 40 } else { 10 }) {
+                    // It loads what it has just stored, perhaps by another name.
+                    let again =
+                        it.array(|it| Some(it.root) == contested && it.has_room_for(&shape))?;
+                    let place = it.twisted(&again, &names)?;
+                    let value = Expr::Read(it.part(place));
+                    body.push(it.store_aside(value)?);
+                }
+                return Some(forall(iterands, None, body));
             }
             let value = Expr::Read(it.part(place)).to(ty).with(Add, it.expr(ty, 0));
             if reduces {
@@ -138,13 +147,19 @@ impl Generator {
                 let terms = Elemental::looped(iterands, value.with(Multiply, weight));
                 return Some(Statement::Reduce(total, Add, terms));
             }
-            let suits = |it: &Array| Some(it.root) != contested && it.has_room_for(&shape);
-            let result = it.array_to(Role::Write, suits)?;
-            Some(forall(iterands, None, vec![it.store_in(&result, value)]))
+            Some(forall(iterands, None, vec![it.store_aside(value)?]))
         };
         if self.offer(|it| it.scoped(link)) && reduces {
             self.show(Expr::variable(total, ty));
         }
+    }
+
+    /// In an array other than the contested one.
+    fn store_aside(&mut self, value: Expr) -> Option<Statement> {
+        let (shape, contested) = (self.shape.clone(), self.scope.contested);
+        let result =
+            self.array_to(Role::Write, |it| Some(it.root) != contested && it.has_room_for(&shape))?;
+        Some(self.store_in(&result, value))
     }
 
     /// The element in the middle of the array's room for the loop, but for one twist.

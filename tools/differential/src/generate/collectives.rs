@@ -57,7 +57,14 @@ impl Generator {
         let shape = self.loop_shape();
         let line = vec![self.pick(&shape)];
         let (target, array) = self.view(Role::Write, &line, Array::is_plain)?;
-        let (source, _) = self.elemental(&line, array.element)?;
+        let (source, _) = self.scoped(|it| {
+            // A scan can go straight into its target only if it does not read that.
+            if it.scope.contested.is_none() && it.chance(35) {
+                (it.scope.contested, it.scope.owed) = (Some(array.root), Some(Role::Read));
+            }
+            it.elemental(&line, array.element)
+        })?;
+        self.scope.owed = None;
         let scan = Some(self.reduction(source.value.ty()));
         self.scope.note_written(&array);
         // Enough tiles for both levels of the look-back.
@@ -106,6 +113,23 @@ impl Generator {
             Some(Statement::Array(Declaration { name, domain, element, value, home: Home::Here }))
         });
         is_kept.then(|| Array::new(name, shape, element, Home::Here))
+    }
+
+    /// Runs `add` with an atomic variable in scope, and then shows its total.
+    pub(super) fn with_counter(&mut self, add: impl FnOnce(&mut Self)) {
+        let (name, ty) = (self.name('v'), self.pick(&[INT, Scalar::Uint(32), Scalar::Real(64)]));
+        let (element, value) = (Element::Atomic(ty), self.literal(ty));
+        self.append(Statement::Variable { name, element, value, storage: Storage::Local });
+        let outer = self.scope.counter.replace(Place::whole(name, element));
+        add(self);
+        self.scope.counter = outer;
+        self.show(Expr::Read(Place::whole(name, element)));
+    }
+
+    pub(super) fn count(&mut self) -> Option<Statement> {
+        let counter = self.scope.counter.clone()?;
+        let value = self.stored(counter.ty());
+        Some(Statement::Atomic(counter, Add, value))
     }
 
     /// Atomic updates of a few bins, or a reduce intent on them.

@@ -33,7 +33,13 @@ impl Generator {
                     it.scope.arrays.retain(|it| Some(it.root) != others);
                     Some(if it.chance(30) { Header::On(it.site()) } else { Header::Block })
                 };
-                it.nest(header, |it| it.statements(1..=2));
+                it.nest(header, |it| {
+                    if it.scope.counter.is_some() {
+                        it.parallel_loop(None, Self::count);
+                        it.offer(Self::count);
+                    }
+                    it.statements(1..=2)
+                });
             }
         });
     }

@@ -118,7 +118,7 @@ impl Generator {
     pub(super) fn new_array(&mut self) {
         let (letter, element) = (self.pick(&['A', 'T', 'T']), self.element());
         let shape = if self.chance(75) { self.shape.clone() } else { self.array_shape() };
-        if self.rng.bool() {
+        if self.chance(35) {
             self.offer(|it| it.initialized_array(letter, shape.clone(), element));
         } else if let Some(array) = self.declare(letter, shape, element) {
             self.offer(|it| it.first_use(&array));
@@ -151,7 +151,7 @@ impl Generator {
         Some(Statement::Array(Declaration { name, domain, element, value, home }))
     }
 
-    /// Stores into all of a new array, or only nearly.
+    /// Overwrites all of a new array, or only nearly: it may skip some elements, or read them first.
     fn first_use(&mut self, array: &Array) -> Option<Statement> {
         let mut shape = array.shape.clone();
         match self.rng.u8(..10) {
@@ -166,15 +166,17 @@ impl Generator {
             let (value, _) = self.elemental(&shape, array.element)?;
             return Some(Statement::AssignAll(target, self.update(array.element), value));
         }
-        let is_partial = self.chance(15);
-        self.loop_over(&shape, None, |it| {
+        self.scoped(|it| {
+            let indices = it.indices_over(&shape);
             let place = it.element_of(array, Aim::Own);
-            let store = it.store_to(place);
-            Some(if is_partial {
-                Statement::Nest(Header::If(it.condition()), vec![store])
-            } else {
-                store
-            })
+            if it.chance(15) {
+                it.scope.elements.push(Variable::new(place.clone(), Access::Constant));
+            }
+            let mut store = it.store_to(place);
+            if it.chance(12) {
+                store = Statement::Nest(Header::If(it.condition()), vec![store]);
+            }
+            Some(it.styled_loop(vec![indices], None, vec![store]))
         })
     }
 
@@ -206,6 +208,10 @@ impl Generator {
 
     /// Mostly to indices that still cover the usual loops.
     pub(super) fn resize(&mut self) {
+        // After a nest, the generator would not know which indices the arrays have.
+        if self.depth > 0 {
+            return self.resize_by(SHIFT);
+        }
         let is_resizable = |it: &Array| it.home.is_some() && it.follows.is_some();
         let Some(Array { follows, shape: old, .. }) = self.array_to(Role::Write, is_resizable)
         else {
@@ -228,12 +234,7 @@ impl Generator {
         let keeps_type = old.iter().chain(&shape).all(|it| it.stride == 1);
         let is_in_scope = self.scope.domains.iter().any(|it| it.name == variable)
             || self.scope.arrays.iter().any(|it| it.name == variable);
-        // After a nest, the generator would not know which indices the arrays have.
-        if keeps_type
-            && is_in_scope
-            && self.depth == 0
-            && self.append(Statement::Resize(variable, ranges(&shape)))
-        {
+        if keeps_type && is_in_scope && self.append(Statement::Resize(variable, ranges(&shape))) {
             let arrays = self.scope.arrays.iter_mut().filter(|it| it.follows == follows);
             for array in arrays.filter(|it| it.shape == old) {
                 array.shape = shape.clone();
@@ -245,8 +246,8 @@ impl Generator {
         }
     }
 
-    /// Makes an array grow or shrink with each step of a time loop, and keeps its usual indices.
-    pub(super) fn resize_by(&mut self, step: Name) {
+    /// Gives an array up to two indices beyond its usual ones, as the constant says.
+    pub(super) fn resize_by(&mut self, constant: Name) {
         let is_plain = |it: &Array| it.shape.iter().all(|span| span.stride == 1);
         let Some(array) =
             self.array(|it| it.home.is_some() && it.follows == Some(it.name) && is_plain(it))
@@ -254,7 +255,7 @@ impl Generator {
             return;
         };
         let mut ranges = ranges(&array.shape);
-        let growth = Expr::variable(step, INT).with(Operator::Remainder, Expr::int(3));
+        let growth = Expr::variable(constant, INT).with(Operator::Remainder, Expr::int(3));
         ranges[0].high = ranges[0].high.clone().with(Operator::Add, growth);
         self.append(Statement::Resize(array.name, ranges));
     }

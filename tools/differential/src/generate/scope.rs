@@ -18,6 +18,8 @@ pub struct Scope {
     /// Those of the enclosing loops, outermost first.
     pub indices: Vec<(Name, Span)>,
     pub objects: Vec<Objects>,
+    /// An atomic variable, which loops and tasks only add to.
+    pub counter: Option<Place>,
     /// The root of the array that neighbouring loops are to meet at.
     pub contested: Option<Name>,
     /// The access that the statement has yet to make to that.

@@ -12,6 +12,7 @@ use crate::program::*;
 pub(super) enum Theme {
     Mixture,
     Chains,
+    Temporaries,
     Aliases,
     Calls,
     Transposes,
@@ -56,6 +57,7 @@ impl Theme {
                 Chains,
                 Calls,
                 Resizing,
+                Temporaries,
                 Rows,
                 Transposes,
                 Tasks,
@@ -65,6 +67,9 @@ impl Theme {
                 Objects,
                 Rows,
                 Errors,
+                Chains,
+                Tasks,
+                Aliases,
                 Chains,
                 Iterators,
                 Mixture,
@@ -78,6 +83,8 @@ impl Theme {
                 Chains,
                 Stencils,
                 Transposes,
+                Temporaries,
+                Collectives,
             ],
         };
         themes[seed as usize % themes.len()]
@@ -196,7 +203,9 @@ impl Generator {
                 true => it.storing_loop(),
                 false => it.loop_with_reduce_intent(),
             }),
+            Theme::Tasks if self.chance(40) => self.with_counter(Self::tasks),
             Theme::Tasks => self.tasks(),
+            Theme::Temporaries => self.some(3..=4, Self::new_array),
             Theme::Errors => self.attempt(),
         }
     }
@@ -238,17 +247,22 @@ impl Generator {
         self.some(0..=1, |it| _ = it.offer(Self::alias));
         self.some(1..=2, |it| {
             it.statement(FUSIBLE);
-            it.resize();
+            match it.rng.u8(..6) {
+                0 => it.call_with(Self::resize),
+                1 => it.nest(|it| Some(Header::If(it.condition())), Self::resize),
+                _ => it.resize(),
+            }
             it.some(0..=1, Self::host_access);
         });
         if self.chance(25) { self.time_loop() } else { self.statement(FUSIBLE) }
     }
 
     fn collective(&mut self) {
-        match self.rng.u8(..10) {
+        match self.rng.u8(..13) {
             0..=4 => _ = self.histogram(),
             5 => _ = self.segmented_sum(),
             6 | 7 => _ = self.compaction(),
+            8 => self.with_counter(|it| it.parallel_loop(None, Self::count)),
             _ => _ = self.offer(Self::scan),
         }
     }

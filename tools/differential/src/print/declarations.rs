@@ -30,6 +30,7 @@ impl Printer {
                 privates.push(format!("var {name}: {element}"));
                 format!("{name} = {value};")
             }
+            _ if element.is_atomic() => format!("var {name}: {element} = {value};"),
             _ => format!("var {name} = {value};"),
         }
     }

@@ -32,7 +32,7 @@ pub enum Step {
 }
 
 pub struct Failure {
-    /// Several if none fails alone.
+    /// Several if none fails alone, as may happen with a race.
     pub programs: Vec<Program>,
     pub step: Step,
     pub detail: String,

@@ -86,7 +86,7 @@ impl Generator {
         self.offer(|it| {
             it.scoped(|it| {
                 let indices = it.indices_over(&line);
-                let is_kept = Expr::int(0).is_below(it.read_of(&flags, INT));
+                let is_kept = Expr::int(0).less_than(it.read_of(&flags, INT));
                 let place = packed.at(vec![it.read_of(&places, INT)]);
                 let store = Statement::Nest(Header::If(is_kept), vec![it.store_to(place)]);
                 Some(it.styled_loop(vec![indices], None, vec![store]))

@@ -75,7 +75,7 @@ impl Generator {
         if let Some(array) =
             victim.filter(|it| self.scope.arrays.iter().any(|own| own.name == it.name))
         {
-            let has_failed = Expr::Read(code.clone()).is_below(Expr::int(0));
+            let has_failed = Expr::Read(code.clone()).less_than(Expr::int(0));
             self.nest(|_| Some(Header::If(has_failed.clone())), |it| it.fill(&array));
         }
         self.scope.variables.push(Variable::new(code, Access::Constant));

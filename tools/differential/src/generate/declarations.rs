@@ -4,7 +4,7 @@ use super::Generator;
 use super::accesses::Aim;
 use super::scope::{Array, NamedDomain, Objects, Role, Variable};
 use super::spans::{Shape, ranges, widened};
-use super::statements::Theme;
+use super::themes::Theme;
 use crate::number::{INT, Operator};
 use crate::program::*;
 

@@ -5,7 +5,7 @@ use super::accesses::Aim;
 use super::scope::{Array, Role, Variable};
 use super::shapes::small_span;
 use super::spans::{Linear, Shape, ranges};
-use super::statements::Theme;
+use super::themes::Theme;
 use crate::number::Operator;
 use crate::program::*;
 
@@ -181,7 +181,7 @@ impl Generator {
                 Statement::Print(self.leaf())
             }
         };
-        Some(Statement::Nest(Header::If(distance.is_below(Expr::int(1))), vec![statement]))
+        Some(Statement::Nest(Header::If(distance.less_than(Expr::int(1))), vec![statement]))
     }
 
     /// An element that the iteration is likely to have to itself.

@@ -20,13 +20,14 @@ mod scope;
 mod shapes;
 mod spans;
 mod statements;
+mod themes;
 mod time_loops;
 
 use fastrand::Rng;
 
 use self::scope::Scope;
 use self::spans::{Shape, Span};
-use self::statements::Theme;
+use self::themes::Theme;
 use crate::interpret::interpret;
 use crate::number::Scalar::{self, Int, Real, Uint};
 use crate::program::*;
@@ -82,7 +83,8 @@ const MAX_DEPTH: usize = 4;
 
 impl Generator {
     fn new(seed: u64, dialect: Dialect) -> Self {
-        let (mut rng, theme) = (Rng::with_seed(seed), Theme::of(seed, dialect));
+        let mut rng = Rng::with_seed(seed);
+        let theme = Theme::choose(&mut rng, dialect);
         let mut generator = Self {
             dialect,
             theme,

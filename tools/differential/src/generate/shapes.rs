@@ -2,7 +2,7 @@
 
 use super::Generator;
 use super::spans::{Shape, Span, ranges, widened};
-use super::statements::Theme;
+use super::themes::Theme;
 use crate::program::*;
 
 const DISTRIBUTIONS: [Distribution; 5] = {

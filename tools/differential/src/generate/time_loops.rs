@@ -3,7 +3,7 @@
 use super::Generator;
 use super::scope::{Array, Role, Variable};
 use super::spans::widened;
-use super::statements::Theme;
+use super::themes::Theme;
 use crate::number::INT;
 use crate::number::Operator::*;
 use crate::program::*;
@@ -36,8 +36,8 @@ impl Generator {
     fn solver(&mut self, residual: &Place, buffers: Option<&[Array; 2]>) {
         let (trips, ty) = (self.declare_number('v', Expr::int(0)), residual.ty());
         let condition = match self.rng.bool() {
-            true => self.literal(ty).is_below(Expr::Read(residual.clone())),
-            false => Expr::Read(residual.clone()).is_below(Expr::Literal(ty, 50 * ty.one())),
+            true => self.literal(ty).less_than(Expr::Read(residual.clone())),
+            false => Expr::Read(residual.clone()).less_than(Expr::Literal(ty, 50 * ty.one())),
         };
         let header =
             Header::While { trips: trips.name, condition, is_tested_first: self.rng.bool() };
@@ -76,7 +76,7 @@ impl Generator {
                         let now = Expr::variable(step, INT)
                             .with(Remainder, Expr::int(it.pick(&[2, 130])));
                         it.nest(
-                            |_| Some(Header::If(now.clone().is_below(Expr::int(1)))),
+                            |_| Some(Header::If(now.clone().less_than(Expr::int(1)))),
                             Self::host_access,
                         );
                     }

@@ -173,7 +173,7 @@ impl Expr {
         Self::Binary(operator, Box::new([self, right]))
     }
 
-    pub fn is_below(self, other: Self) -> Condition {
+    pub fn less_than(self, other: Self) -> Condition {
         Condition([self, other])
     }
 

@@ -77,6 +77,8 @@ impl Generator {
         // An error leaves a serial loop at once, and cannot leave a `foreach`.
         let (is_alone, may_throw) = (iterands.len() == 1, self.scope.is_in_try);
         let is_unusual = self.chance(if self.theme == Theme::Iterators { 85 } else { 20 });
+        // Where an iterator keeps the loop on the host, each iteration would launch its inner loops.
+        let is_flat = !body.iter().any(is_parallel);
         let intent = self.intent();
         let style = match self.rng.u8(..9) {
             _ if !is_unusual => Style::Forall(None),
@@ -84,9 +86,9 @@ impl Generator {
             _ if self.theme != Theme::Iterators && !self.deviates(100) => Style::Forall(intent),
             2 | 3 if is_alone && rank.is_some() => Style::Coforall,
             4 if is_alone => Style::Standalone,
-            5 | 6 if rank == Some(1) => Style::LeaderFollower,
-            7 if !may_throw => Style::Serial,
-            8 if rank == Some(1) && !may_throw => Style::Recursive,
+            5 | 6 if is_flat && rank == Some(1) => Style::LeaderFollower,
+            7 if is_flat && !may_throw => Style::Serial,
+            8 if is_flat && rank == Some(1) && !may_throw => Style::Recursive,
             _ => Style::Forall(intent),
         };
         Statement::Nest(Header::Loop(Loop { iterands, reduces, style }), body)
@@ -221,6 +223,11 @@ impl Generator {
         self.scope.note_written(array);
         Statement::Assign(place, operator, value)
     }
+}
+
+fn is_parallel(statement: &Statement) -> bool {
+    use Statement::*;
+    matches!(statement, Reduce(..) | AssignAll(..) | Array(_) | Nest(Header::Loop(_), _))
 }
 
 pub(super) fn forall(iterands: Vec<Iterand>, reduces: Reduces, body: Vec<Statement>) -> Statement {

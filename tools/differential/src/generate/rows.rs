@@ -77,7 +77,7 @@ impl Generator {
         let is_turned = self.chance(20);
         let [outer, inner] = [is_turned, !is_turned].map(|it| plane[usize::from(it)].clone());
         let totals = self.operand(Role::Write, std::slice::from_ref(&outer))?;
-        let is_plain = self.chance(20);
+        let is_plain = self.chance(if self.may_be_huge { 30 } else { 10 });
         let has_scratch = !is_plain && self.chance(30);
         self.offer(|it| {
             it.scoped(|it| {
@@ -93,10 +93,10 @@ impl Generator {
             })
         });
         let mut sizes = vec![[16..=70, 16..=70], [2..=20, 70..=600], [130..=300, 24..=40]];
-        if is_plain && !is_turned && self.can_afford(35) {
+        if is_plain && !is_turned && self.can_afford(60) {
             // Teams hold their rows only if they fill the card.
             sizes.push([1024..=1030, 513..=520]);
-        } else if !has_scratch && self.can_afford(if is_plain { 40 } else { 25 }) {
+        } else if !has_scratch && self.can_afford(if is_plain { 70 } else { 35 }) {
             // Inner loops then become launches of their own.
             sizes.push(self.pick(&[[3..=3, 350_000..=350_100], [129..=131, 8130..=8200]]));
         }

@@ -118,9 +118,11 @@ impl Generator {
             }
             Theme::Calls => self.call_with(Self::loops_and_host_accesses),
             Theme::Transposes => self.perhaps_in_call(Self::transposes),
-            Theme::Stencils => self.some(1..=2, |it| match it.chance(60) {
-                true => _ = it.stencil(),
-                false => _ = it.window(),
+            Theme::Stencils => self.some(1..=2, |it| {
+                match it.chance(if it.dialect.is_distributed { 80 } else { 45 }) {
+                    true => _ = it.stencil(),
+                    false => _ = it.window(),
+                }
             }),
             Theme::Rows if self.chance(12) => _ = self.packed_rows(),
             Theme::Rows if self.chance(40) => {

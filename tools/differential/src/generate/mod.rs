@@ -121,16 +121,20 @@ impl Generator {
 
     /// Appends the first valid proposal to the innermost open nest, and says whether there was one.
     fn offer(&mut self, propose: impl Fn(&mut Self) -> Option<Statement>) -> bool {
-        let is_kept = (0..ATTEMPTS).any(|_| {
+        let is_kept = self.append_first_valid(propose);
+        self.update_fluff();
+        is_kept
+    }
+
+    fn append_first_valid(&mut self, propose: impl Fn(&mut Self) -> Option<Statement>) -> bool {
+        (0..ATTEMPTS).any(|_| {
             let scope = self.scope.clone();
             let is_kept = propose(self).is_some_and(|statement| self.append(statement));
             if !is_kept {
                 self.scope = scope;
             }
             is_kept
-        });
-        self.update_fluff();
-        is_kept
+        })
     }
 
     fn append(&mut self, statement: Statement) -> bool {
@@ -150,7 +154,7 @@ impl Generator {
     ) {
         let outer = self.scope.clone();
         if self.depth < MAX_DEPTH
-            && self.offer(|it| Some(Statement::Nest(propose(it)?, Vec::new())))
+            && self.append_first_valid(|it| Some(Statement::Nest(propose(it)?, Vec::new())))
         {
             self.depth += 1;
             fill(self);

@@ -64,7 +64,7 @@ impl Configuration {
             environment.push(("UCX_TLS", "self,sm".into()));
         }
         if !has_card {
-            flags.extend(rng.bool().then_some("--gpu-arch=sm_80"));
+            flags.extend((rng.u8(..4) > 0).then_some("--gpu-arch=sm_80"));
             let cards = if dialect.is_distributed && locales == 1 { 2..=4 } else { 1..=2 };
             environment.push(("CHPL_GPU", "cpu".into()));
             environment.push(("CHPL_RT_NUM_GPUS_PER_LOCALE", rng.u8(cards).to_string()));

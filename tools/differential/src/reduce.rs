@@ -63,7 +63,7 @@ fn smaller_programs(program: &Program) -> Vec<Program> {
 /// The statements that could stand in for one.
 type Replacements<'a> = &'a dyn Fn(&Statement) -> Vec<Vec<Statement>>;
 
-/// Each has one statement replaced, at any depth. From the end, so that uses go before declarations.
+/// Each has one statement replaced, at any depth. Backwards, so that uses go first.
 fn variants(block: &[Statement], replacements: Replacements) -> Vec<Vec<Statement>> {
     let mut all = Vec::new();
     for (at, statement) in block.iter().enumerate().rev() {

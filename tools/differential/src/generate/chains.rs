@@ -1,4 +1,4 @@
-//! Neighbouring loops that meet at one array, on either side of the line that fusion must not cross.
+//! Neighbouring loops that meet at one array, on either side of the limits of fusion.
 //!
 //! Most are bare, and spelled alike, so that a single [`Twist`] decides whether they can be fused.
 //! They may also differ in extent, or use two names for the array, and the host may read or write

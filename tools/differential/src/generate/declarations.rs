@@ -151,7 +151,7 @@ impl Generator {
         Some(Statement::Array(Declaration { name, domain, element, value, home }))
     }
 
-    /// Overwrites all of a new array, or only nearly: it may skip some elements, or read them first.
+    /// Overwrites all of a new array, or only nearly: it may skip elements, or read them first.
     fn first_use(&mut self, array: &Array) -> Option<Statement> {
         let mut shape = array.shape.clone();
         match self.rng.u8(..10) {

@@ -77,7 +77,7 @@ impl Generator {
         // An error leaves a serial loop at once, and cannot leave a `foreach`.
         let (is_alone, may_throw) = (iterands.len() == 1, self.scope.is_in_try);
         let is_unusual = self.chance(if self.theme == Theme::Iterators { 85 } else { 20 });
-        // Where an iterator keeps the loop on the host, each iteration would launch its inner loops.
+        // An iterator may keep it on the host, where each iteration launches its inner loops.
         let is_flat = !body.iter().any(is_parallel);
         let intent = self.intent();
         let style = match self.rng.u8(..9) {

@@ -36,25 +36,41 @@ impl Generator {
             [factor([rows.clone(), trips.clone()])?, factor([trips.clone(), columns.clone()])?];
         let plane = vec![rows, columns];
         let result = self.operand(Role::Write, &plane)?;
+        // Only a plain sum of products can go to tensor cores.
+        let is_textbook = self.chance(if ty == Scalar::Real(64) { 75 } else { 15 });
         self.offer(|it| {
             it.scoped(|it| {
                 let indices = it.indices_over(&plane);
-                let body = it.product_body(&factors, &result, ty);
+                let body = match is_textbook {
+                    true => it.sum_of_products(&factors, &result, ty),
+                    false => it.product_body(&factors, &result, ty),
+                };
                 Some(it.styled_loop(vec![indices], None, body))
             })
         });
         self.want([32..=70, 32..=70, 16..=50]);
         self.want([31..=33, 31..=34, 15..=17]);
         // The larger tiles need 36 whole ones, and only many trips are split.
-        match self.rng.u8(..3) {
+        match self.rng.u8(..2) {
+            _ if is_textbook && self.can_afford(55) => self.want([768..=770, 768..=770, 16..=17]),
             0 if self.can_afford(60) => self.want([384..=390, 384..=390, 16..=18]),
-            1 if self.can_afford(35) => self.want([32..=33, 32..=34, 2048..=2100]),
-            2 if ty != Scalar::Int(64) && self.can_afford(45) => {
-                self.want([768..=770, 768..=770, 16..=17])
-            }
+            1 if self.can_afford(30) => self.want([32..=33, 32..=34, 2048..=2100]),
             _ => {}
         }
         Some(())
+    }
+
+    fn sum_of_products(
+        &mut self,
+        [left, right]: &[Array; 2],
+        result: &Array,
+        ty: Scalar,
+    ) -> Vec<Statement> {
+        let (name, line) = (self.name('s'), Line::from(self.axes[2].clone()));
+        let (index, term) =
+            self.along(&line, |it| it.read_of(left, ty).with(Multiply, it.read_of(right, ty)));
+        let terms = Elemental::looped(vec![Iterand::over(index, line.range)], term);
+        vec![Statement::Reduce(name, Add, terms), self.store_in(result, Expr::variable(name, ty))]
     }
 
     fn product_body(

@@ -210,6 +210,7 @@ inline proc chpl_copy(source: []) {
 }
 
 // Not inline, since each way out of a scope would get its own copy of the loop.
+pragma "no gpu codegen"
 private proc destroyElements(ref a: []) {
   param dealing = __primitive("domain type", a.type).chpl_dealt;
   if dealing == chpl_dealing.copies then a.domain.distribution.chpl_end(a);

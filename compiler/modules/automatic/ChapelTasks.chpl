@@ -98,7 +98,10 @@ private proc atomicUpdateOf(param op: string, type t) param: string {
 
 proc chpl_newShare(param op: string, const total) {
   if isArray(total) {
-    var share: [total.domain] total.eltType = chpl_reduceStart(op, total.eltType);
+    // A task must read back what it has stored, which it might not through fluff.
+    param hasFluff = total.domain.chpl_dealt == chpl_dealing.halos;
+    var share: [if hasFluff then total.indices else total.domain] total.eltType =
+      chpl_reduceStart(op, total.eltType);
     return share;
   } else {
     if op != "+" && op != "|" then compilerError("a domain cannot be reduced with '", op, "'");

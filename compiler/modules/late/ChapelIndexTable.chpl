@@ -258,7 +258,8 @@ record chpl_tableHandle {
   proc init(type tableType, table: tableType) {
     this.tableType = tableType;
     this.table = table;
-    table.retain();
+    // Such a loop cannot outlast the array whose domain it asks for.
+    if chpl_inEligibleLoop() != 0 { } else table.retain();
   }
 
   proc init=(other: chpl_tableHandle(?)) {
@@ -268,7 +269,7 @@ record chpl_tableHandle {
     if table.isSorted then table.parent.adopt(other.table.parent);
   }
 
-  proc deinit() do table.release();
+  proc deinit() do if chpl_inEligibleLoop() != 0 { } else table.release();
 
   // Leaves the table to the arrays that use it, if there are any.
   proc ref unshare() {

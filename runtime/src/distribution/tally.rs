@@ -19,7 +19,9 @@ const SMALL: i64 = 1 << 10;
 pub fn start(line: SourceLine, array: Header, iterations: i64) -> Option<OwnedHeader> {
     let &Header { element_size, dims, .. } = &array;
     let size: i64 = dims.iter().map(|it| it.count).product();
-    let pays = array.is_elsewhere() && size <= SMALL.max(iterations.saturating_mul(MAX_SPARSENESS));
+    let is_off_card = task::locale().gpu().is_some() && array.locale != task::locale();
+    let pays = (array.is_elsewhere() || is_off_card)
+        && size <= SMALL.max(iterations.saturating_mul(MAX_SPARSENESS));
     let zeros = Declaration {
         line,
         name: Label::NONE,

@@ -78,6 +78,23 @@ pub fn keep_freed_memory() {
     }
 }
 
+/// Gives whatever reads stdout and stderr through pipes a moment to take what is in them.
+pub fn let_pipes_drain() {
+    let is_unread = |file| {
+        let mut bytes: libc::c_int = 0;
+        // SAFETY: zeros are a valid status, and each call stores only through its last argument.
+        unsafe {
+            let mut status: libc::stat = std::mem::zeroed();
+            libc::fstat(file, &mut status) == 0
+                && status.st_mode & libc::S_IFMT == libc::S_IFIFO
+                && libc::ioctl(file, libc::FIONREAD, &mut bytes) == 0
+                && bytes > 0
+        }
+    };
+    let attempts = (0..300).take_while(|_| is_unread(libc::STDOUT_FILENO) || is_unread(libc::STDERR_FILENO));
+    attempts.for_each(|_| std::thread::sleep(std::time::Duration::from_millis(1)));
+}
+
 /// Flushes C's streams. Nothing that is written to stderr afterwards is seen.
 pub fn discard_errors() {
     // SAFETY: a null stream means all of C's, and the name is a C string.

@@ -44,6 +44,8 @@ pub fn stop_at_first_node(text: String, status: i32) -> ! {
 pub fn abandon(status: i32) -> ! {
     if count() > 1 {
         let end = move || {
+            // A launcher drops what it has not read when the job ends.
+            system::let_pipes_drain();
             // Otherwise a launcher may leave the rest running, or report them as killed. What MPI says of
             // this would be a second message.
             system::discard_errors();

@@ -141,7 +141,7 @@ fn uses_the_device(operation: Operation) -> bool {
     match operation.view() {
         View::Launch(_) | View::ArrayCopy(_) => true,
         View::Call(call) => Runtime::of(call.callee()).is_some_and(|entry| {
-            matches!(entry, Runtime::ArraySwap | Runtime::AfterExtern)
+            matches!(entry, Runtime::ArraySwap | Runtime::Spread | Runtime::AfterExtern)
                 || call.arguments().iter().any(is_array)
         }),
         _ => false,

@@ -20,3 +20,14 @@ last = 5;
 A += 1;
 last += 1;
 writeln(+ reduce A, " ", last);
+
+proc same(ref x) ref do return x;
+proc returned() {
+  var B: [A.domain] int;
+  ref first = same(B[1]), last = same(B[8]);
+  forall b in B do b = 1;
+  first += 1;
+  last += 2;
+  writeln(B);
+}
+returned();

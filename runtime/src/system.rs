@@ -91,7 +91,8 @@ pub fn let_pipes_drain() {
                 && bytes > 0
         }
     };
-    let attempts = (0..300).take_while(|_| is_unread(libc::STDOUT_FILENO) || is_unread(libc::STDERR_FILENO));
+    let attempts =
+        (0..300).take_while(|_| is_unread(libc::STDOUT_FILENO) || is_unread(libc::STDERR_FILENO));
     attempts.for_each(|_| std::thread::sleep(std::time::Duration::from_millis(1)));
 }
 

@@ -143,10 +143,11 @@ fn localize(site: &LaunchSite, footprints: &[Footprint], scope: &mut Scope) {
     let may_divide = b.i64(launch.results().is_empty().into());
     let [rank, count] = [positions.len(), footprints.len()].map(|it| b.i64(it as i64));
     let [extents, described] = [site.extents(), described].map(|it| spill(&b, b.tuple(&it))[0]);
+    let [other_count, others] = describe_others(&b, footprints, site);
     let plan = b
         .call(
             scope.runtime(Runtime::PlanNew),
-            &[b.site(), rank, extents, count, described, may_divide],
+            &[b.site(), rank, extents, count, described, other_count, others, may_divide],
         )
         .expect("it has a result");
     let types =
@@ -184,6 +185,24 @@ fn localize(site: &LaunchSite, footprints: &[Footprint], scope: &mut Scope) {
     simplify(*site.source.body);
     for array in IndexSet::<Value>::from_iter(footprints.iter().map(|it| it.array)) {
         keep_only_bounds(array, *steps, site);
+    }
+}
+
+/// How many `belfry_abi::OtherArray`s there are, and where. A copy would not be an alias of one.
+fn describe_others(b: &Builder, footprints: &[Footprint], site: &LaunchSite) -> [Value; 2] {
+    let is_element = |it: Operation| it.is::<Element>() || it.is::<ElementAt>();
+    let is_other = |&(own, _): &(Value, _)| {
+        own.ty().is_array()
+            && own.users().into_iter().any(is_element)
+            && footprints.iter().all(|it| it.array != own)
+    };
+    let others = site.source.captures().into_iter().zip(site.captures()).filter(is_other);
+    let others = Vec::from_iter(others.map(|(_, (array, capture))| {
+        b.tuple(&[b.array_header(array), b.i64(capture.written.into())])
+    }));
+    match others.len() {
+        0 => [b.i64(0), b.zero(Type::pointer())],
+        count => [b.i64(count as i64), spill(b, b.tuple(&others))[0]],
     }
 }
 

@@ -112,3 +112,10 @@ pub enum Touch {
 
 /// In place of a distribution's number, for a tally that only one thread will add to.
 pub const UNSHARED: i64 = -1;
+
+/// An array that a loop uses at indices which no [`Footprint`] describes.
+#[repr(C)]
+pub struct OtherArray {
+    pub array: *const crate::Array,
+    pub is_written: i64,
+}

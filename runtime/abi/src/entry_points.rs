@@ -211,7 +211,7 @@ macro_rules! entry_points { ($reader:ident) => { $reader! {
         ): [Anything];
         PlanNew = belfry_plan_new(
             line: Pointer, rank: Int64, extents: Pointer, count: Int64, footprints: Pointer,
-            may_divide: Int64
+            other_count: Int64, others: Pointer, may_divide: Int64
         ) -> Pointer: [Anything];
         PlanNext = belfry_plan_next(plan: Pointer, words: Pointer) -> Int64: [Anything];
     }

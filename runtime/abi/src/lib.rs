@@ -14,8 +14,8 @@ use std::ffi::{c_char, c_void};
 use std::sync::atomic::{AtomicPtr, AtomicU32};
 
 pub use cluster::{
-    ELSEWHERE, Footprint, MPICH_VERSION, NODE_SHIFT, Reach, Shape, Span, Touch, UNSHARED, Update,
-    installation_home, mpich_folder,
+    ELSEWHERE, Footprint, MPICH_VERSION, NODE_SHIFT, OtherArray, Reach, Shape, Span, Touch,
+    UNSHARED, Update, installation_home, mpich_folder,
 };
 pub use entry_points::{Effect, Home, Returns, Runtime, Scalar, Subject};
 pub use geometry::{

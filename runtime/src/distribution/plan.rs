@@ -30,19 +30,24 @@ pub struct Step {
 }
 
 impl<'a> Plan<'a> {
+    /// `users` are the loop's other arrays, each with whether it is written.
     pub fn new(
         line: SourceLine,
         extents: &[i64],
         mut footprints: Vec<Footprint<'a>>,
+        mut users: Vec<(Header<'a>, bool)>,
         may_divide: bool,
     ) -> Plan<'a> {
-        for own in 0..footprints.len() {
-            let (one, others) =
-                (&footprints[own], footprints.iter().enumerate().filter(|it| it.0 != own));
-            let mut rivals =
-                others.filter(|(_, other)| other.array.shares_elements_with(one.array));
-            footprints[own].may_copy &=
-                !rivals.any(|(_, other)| one.is_written || other.is_written);
+        // A store that has been held back must not land after the loop's own.
+        crate::cluster::flush();
+        users.splice(..0, footprints.iter().map(|it| (it.array, it.is_written)));
+        for (own, footprint) in footprints.iter_mut().enumerate() {
+            let is_rival = |(place, &(array, is_written)): (usize, &(Header, bool))| {
+                place != own
+                    && (footprint.is_written || is_written)
+                    && array.shares_elements_with(footprint.array)
+            };
+            footprint.may_copy &= !users.iter().enumerate().any(is_rival);
         }
         let all = Vec::from_iter(extents.iter().map(|&it| spans::whole(it)));
         let interior = footprints

@@ -211,16 +211,20 @@ pub unsafe extern "C-unwind" fn belfry_plan_new(
     extents: *const i64,
     count: i64,
     footprints: *const belfry_abi::Footprint,
+    other_count: i64,
+    others: *const belfry_abi::OtherArray,
     may_divide: i64,
 ) -> *mut Plan<'static> {
     // SAFETY: the source line is a constant, there are that many of each, and they outlive the plan.
     unsafe {
-        let line = SourceLine::new(line);
+        let (site, line) = (line, SourceLine::new(line));
         let footprints = slice(footprints, count).iter().map(|it| Footprint::new(line, it));
+        let other = |it: &belfry_abi::OtherArray| (at_line(site, it.array).1, it.is_written != 0);
         Box::into_raw(Box::new(Plan::new(
             line,
             slice(extents, rank),
             footprints.collect(),
+            slice(others, other_count).iter().map(other).collect(),
             may_divide != 0,
         )))
     }

@@ -50,6 +50,8 @@ impl Machine {
             self.memory.start_iteration(order as u32);
             match iterate(self, order) {
                 Err(Stop::Thrown(_)) => has_thrown = true,
+                // Its task may have ended before it.
+                Err(Stop::Index) if has_thrown => return Err(Stop::Unspecified),
                 outcome => outcome?,
             }
         }

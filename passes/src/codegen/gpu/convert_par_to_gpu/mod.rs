@@ -42,7 +42,7 @@ mod tuning;
 mod turning;
 pub(super) mod words;
 
-use belfry_dialects::ops::{Loop, Mapping, Schedule, View};
+use belfry_dialects::ops::{Call, Loop, Mapping, Schedule, View};
 use belfry_dialects::{Builder, Location, Module, Operation, SymbolTable, Type, Value};
 
 use crate::analysis::arguments::{Arguments, OutlinedLoop};
@@ -93,7 +93,10 @@ fn refuse_other_nodes(kernel: Operation) {
         "not supported yet: a kernel that uses an object, a string or an array of another node's";
     for operation in kernel.descendants() {
         let b = Builder::before(operation);
+        let is_for_host = |user: Operation| user.to().is_some_and(Call::is_delegated);
         let pointer = match operation.view() {
+            // The host can reach any node, as it must for a loop's list of errors.
+            View::Dereference(it) if it.result().users().into_iter().all(is_for_host) => continue,
             View::Object(_) | View::Dereference(_) if follows_pointer(operation) => {
                 operation.operands()[0]
             }

@@ -33,13 +33,12 @@ pub fn declarations_of(
 
     let outline = outline::without_bodies(&expanded)
         .map_err(|excess| Diagnostic::error(span, format!("in this extern block, {excess}")))?;
+    // The C compiler explains a mistake best, and the parser may take very long to give up on one.
+    compiler.assembly_of(compiler.prelude()).map_err(located)?;
     let parsed = parse_preprocessed(&Config::with_gcc(), outline).map_err(|error| {
-        // The C compiler explains a mistake best. If it finds none, the C is beyond our parser.
-        compiler.assembly_of(compiler.prelude()).err().map(located).unwrap_or_else(|| {
-            let (place, _) = error.get_location();
-            let what = format!("the C at {}:{} in an extern block", place.file, place.line);
-            Diagnostic::unsupported(span, what)
-        })
+        let (place, _) = error.get_location();
+        let what = format!("the C at {}:{} in an extern block", place.file, place.line);
+        Diagnostic::unsupported(span, what)
     })?;
     let mut declarations = Declarations::of(&parsed.unit);
     macros::add_constants(&expanded, &mut declarations);

@@ -17,7 +17,7 @@ impl Generator {
         let (name, is_mutable) = (self.name('S'), array.access == Access::Mutable);
         let shape = if self.chance(35) { array.shape.clone() } else { self.loop_shape() };
         let (alias, array) = match self.rng.u8(..12) {
-            0 => (Alias::Returned(array.name), array),
+            0 if is_mutable || array.home.is_some() => (Alias::Returned(array.name), array),
             1..=5 if array.home.is_some_and(has_holder) => (Alias::Holder(array.name), array),
             6 | 7 if let Some(other) = self.twin(&array) => {
                 let condition = Expr::variable(SHIFT, INT).less_than(Expr::int(1));

@@ -67,12 +67,13 @@ fn may_copy(launch: &Launch, array: &ArrayCapture) -> bool {
     let may_change =
         arguments.arrays().any(|it| it.is_written && it.header.shares_elements_with(header))
             || arguments.variables().any(|it| it.is_written && it.address.remote_node().is_some());
+    let reads_fluff = header.has_fluff() && array.may_use_fluff;
     is_worth_it
         && arguments.of.is_plain()
         && !array.holds_pointers
         && !array.is_atomic
         && !may_change
-        && !(header.has_fluff() && array.may_use_fluff)
+        && !reads_fluff
 }
 
 fn copy_of(launch: &Launch, array: &ArrayCapture) -> OwnedHeader {

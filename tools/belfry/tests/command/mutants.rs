@@ -48,6 +48,12 @@ fn an_iterator_in_the_place_of_a_procedure_is_refused() {
     }
 }
 
+#[test]
+fn c_that_the_parser_would_never_finish_is_refused() {
+    let program = format!("extern {{ enum e {{ A = {} }}; }}", "-".repeat(60));
+    Project::new(&program).try_belfry("check a.chpl").assert_refused(&["a.chpl:1: error: "]);
+}
+
 fn programs_in(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();

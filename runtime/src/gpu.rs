@@ -2,6 +2,7 @@
 
 mod device;
 mod emulated;
+mod failure;
 mod mailbox;
 mod nvidia;
 mod peers;

@@ -44,7 +44,6 @@ pub fn create(count: usize) -> Vec<Box<dyn Device>> {
     (0..count).map(|_| Box::<EmulatedDevice>::default() as _).collect()
 }
 
-#[cfg(feature = "library")]
 pub fn is_one(device: &dyn Device) -> bool {
     (device as &dyn std::any::Any).is::<EmulatedDevice>()
 }

@@ -5,16 +5,16 @@ mod scratch;
 
 use std::sync::atomic::Ordering;
 
-use belfry_abi::{Failure, Geometry, KernelHeader, MAX_RANK, Mailbox};
+use belfry_abi::{Failure, Geometry, KernelHeader, Mailbox};
 
 pub use memory::DeviceMemory;
 
 use super::Gpu;
 use super::device::{Direction, Queue, Result, Transfer};
+use super::failure::FailureRecord;
 use super::mailbox::DeviceMailbox;
 use super::pool::{Block, Pool};
-use crate::checks;
-use crate::compiled::{Arguments, Program, SourceLine};
+use crate::compiled::{Arguments, SourceLine};
 use crate::memory::Address;
 use crate::output::{self, trace};
 use crate::profile::{self, Activity, Track, Work};
@@ -22,7 +22,7 @@ use crate::profile::{self, Activity, Track, Work};
 pub struct Stream {
     gpu: usize,
     queue: Box<dyn Queue>,
-    failure: Address,
+    failure: FailureRecord,
     /// Where the latest work that may still be in flight was asked for.
     in_flight: Option<SourceLine>,
     /// Memory freed while work was in flight. Only this stream can reuse it without waiting.
@@ -50,6 +50,11 @@ impl Stream {
             .and_then(|mut queue| Ok((queue.allocate_mapped(size_of::<Failure>())?, queue)));
         let (failure, queue) = opened.unwrap_or_else(|error| output::fail(line, error));
         failure.fill(0, size_of::<Failure>());
+        let failure = FailureRecord(failure);
+        // A library must not end its caller.
+        if !cfg!(feature = "library") && !super::emulated::is_one(&**device) {
+            failure.watch();
+        }
         let none = Block { start: Address::NULL, size: 0 };
         Stream {
             gpu,
@@ -133,7 +138,7 @@ impl Stream {
             stopped: self.stopped(line).pointer().cast(),
             mailbox: mailbox.pointer().cast(),
             scratch: scratch.map_or(Address::NULL, |it| it.start).pointer(),
-            failure: self.failure.pointer().cast(),
+            failure: self.failure.0.pointer().cast(),
             partials: (self.partials.start + PARTIALS_OFFSET).pointer(),
             finished: self.partials.start.pointer().cast(),
             result: self.result.start.pointer(),
@@ -150,7 +155,7 @@ impl Stream {
             let outcome = self.queue.wait();
             self.mailbox.iter().for_each(DeviceMailbox::finish);
             self.call(line, |_| outcome);
-            self.report_failed_check();
+            self.failure.report_any();
             crate::task::call::check();
         }
         if result_size > 0 {
@@ -167,7 +172,7 @@ impl Stream {
             let note = "note: the cause is here, or in work that this task gave the GPU earlier";
             queue.wait().map_err(|error| format!("{error}\n{note}"))
         });
-        self.report_failed_check();
+        self.failure.report_any();
         if !self.retired.is_empty() {
             let mut idle = self.idle();
             self.retired.take_all().into_iter().for_each(|block| idle.put(block));
@@ -261,20 +266,9 @@ impl Stream {
         work(&mut *self.queue).unwrap_or_else(|error| {
             // A check that failed earlier is the better report, whatever this wait returns.
             _ = self.queue.wait();
-            self.report_failed_check();
+            self.failure.report_any();
             output::fail(line, error)
         })
-    }
-
-    #[allow(unsafe_code)]
-    fn report_failed_check(&self) {
-        // SAFETY: the record is never freed, and no kernel of this stream is running.
-        let failure = unsafe { &*self.failure.pointer().cast::<Failure>() };
-        if failure.raised.load(Ordering::Acquire) != 0 {
-            failure.raised.store(0, Ordering::Relaxed);
-            let check = Program::get().check(failure.check);
-            checks::fail(&check, &failure.values[..check.value_count.min(4 * MAX_RANK)]);
-        }
     }
 }
 

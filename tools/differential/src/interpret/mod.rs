@@ -194,8 +194,13 @@ impl Machine {
     /// It must be exact in any other order too.
     fn accumulate(&mut self, place: &Place, operator: Operator, value: &Expr) -> Result<()> {
         let (address, term, ty) = (self.address(place)?, self.evaluate(value)?, place.ty());
+        let reads_by_index = matches!(operator, Operator::Min | Operator::Max);
         let depth = match self.look_up(place.name)? {
             Binding::Scalar { depth, .. } => *depth,
+            // A loop that is printed as a `for` has no share, so it would see stale fluff.
+            Binding::Array(array) if reads_by_index && array.indices.has_fluff => {
+                return Err(Stop::Unspecified);
+            }
             _ => 0,
         };
         let added = self.memory.add_magnitude(depth, term);
